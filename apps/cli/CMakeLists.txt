@@ -1,0 +1,3 @@
+add_executable(clproof_cli check.cpp devices.cpp main.cpp mandelbrot.cpp price.cpp report.cpp view.cpp)
+set_target_properties(clproof_cli PROPERTIES OUTPUT_NAME clproof)
+target_link_libraries(clproof_cli PRIVATE clproof_books clproof_checks clproof_common)

@@ -1,0 +1,44 @@
+#include <clproof/error.hpp>
+#include "commands.hpp"
+
+#include <array>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Action (*declare)(Arguments&);
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"devices", "List the OpenCL platforms and devices", devices_command},
+    {"price", "Price European options", price_command},
+    {"implied-vol", "Find the vols that option quotes imply", implied_vol_command},
+    {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
+    {"view", "Explore the Mandelbrot set in a window", nullptr},
+    {"check", "Test a device's driver", check_command},
+    {check_worker_name, "", check_worker_command},
+});
+
+Exit run(std::vector<std::string> words) {
+  if (!words.empty() && words[0] == "view") start_viewer(words);
+  Arguments arguments("clproof", "OpenCL compute that you can trust");
+  std::vector<std::pair<Arguments, Action>> declared;
+  for (const Command& command : commands) {
+    Arguments own = arguments.command(command.name, command.summary);
+    if (command.declare != nullptr) declared.emplace_back(own, command.declare(own));
+  }
+  if (!arguments.parse(std::move(words))) return Exit::done;
+  for (const auto& [own, action] : declared) {
+    if (own.was_chosen()) return action();
+  }
+  throw InputError("name a command, such as devices, price, mandelbrot or check; see --help");
+}
+
+}  // namespace
+}  // namespace clproof
+
+int main(int argc, char** argv) { return clproof::run_process(argc, argv, clproof::run); }

@@ -1,0 +1,166 @@
+#include <clproof/error.hpp>
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "common/console.hpp"
+#include "common/scene_flags.hpp"
+#include "locations/film.hpp"
+#include "locations/location.hpp"
+#include "locations/picture_job.hpp"
+#include "locations/scene_json.hpp"
+#include "mandelbrot/limits.hpp"
+#include "report.hpp"
+
+#include <fmt/core.h>
+
+namespace clproof {
+namespace {
+
+namespace fs = std::filesystem;
+using Text = const std::string&;
+// As the AMD sample counted them: three multiplications and four additions.
+constexpr double flop_an_iteration = 7;
+
+OutputFile* opened(std::optional<GuardedFile>& file, const fs::path& path) {
+  return path.empty() ? nullptr : &file.emplace(path);
+}
+
+class Mandelbrot {
+ public:
+  explicit Mandelbrot(Arguments& arguments) {
+    arguments.option("-o,--output", "FILE", "The PNG (mandelbrot.png, unless --counts is given)",
+                     [this](Text text) { png_path_ = text; });
+    arguments.option("--counts", "FILE", "Each pixel's count, as a NumPy .npy file",
+                     [this](Text text) { counts_path_ = text; });
+    arguments.option("--save-location", "FILE", "Also write the view as a .kfr or .f3.toml file",
+                     [this](Text text) {
+                       location_text(text, Scene{});
+                       location_path_ = text;
+                     });
+    arguments.option("--frames", "N", "Write a numbered film that zooms from the home view to this one",
+                     [this](Text text) { frames_ = whole_number32(text, 1, most_frames); });
+    arguments.exclusive("--frames", "--counts");
+    scene_flags_.declare(arguments);
+    flags_.declare(arguments);
+  }
+
+  Exit run() {
+    const Scene asked = scene_flags_.scene(flags_.quiet);
+    if (!flags_.dump.empty()) {
+      Renderer({flags_.devices().front()}, flags_.build).prepare(asked).save(flags_.dump);
+      return Exit::done;
+    }
+    if (png_path_.empty() && counts_path_.empty()) png_path_ = "mandelbrot.png";
+    if (png_path_.lexically_normal() == counts_path_.lexically_normal()) {
+      throw InputError("-o and --counts name the same file; give each its own");
+    }
+    std::optional<GuardedFile> png;
+    std::optional<GuardedFile> counts;
+    std::optional<GuardedFile> location;
+    const PictureRequest request{.png = frames_ > 0 ? nullptr : opened(png, png_path_),
+                                 .counts = opened(counts, counts_path_),
+                                 .verify = flags_.verify,
+                                 .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
+                                 .count_iterations = flags_.timing};
+    opened(location, location_path_);
+    Report report("mandelbrot", flags_, is_stdout(png_path_) || is_stdout(counts_path_));
+
+    Stopwatch setup;
+    const std::vector<Device> devices = flags_.devices();
+    Renderer renderer(devices, flags_.build);
+    Scene scene = asked;
+    // A scale that suited each frame would make the colours flicker.
+    if (frames_ > 0 && !scene.colour_scale) scene.colour_scale = ColourScale{};
+    scene = renderer.resolve(scene);
+    renderer.prepare(scene);
+    if (flags_.timing) warm_up(renderer, scene);
+    setup.stop();
+    report.add_devices(devices);
+    describe(scene, report);
+    if (location) location->write(location_text(location_path_, scene));
+
+    ProgressLine progress("Rendering", flags_.quiet);
+    const PictureOutcome outcome = frames_ > 0 ? draw_film(renderer, scene, asked.precision, request, progress, report)
+                                               : draw_picture(renderer, scene, request, progress.control());
+    progress.clear();
+    if (outcome.verdict.passed()) {
+      for (auto* file : {&location, &counts, &png}) {
+        if (*file) (*file)->commit();
+      }
+      for (const fs::path& path : {png ? png_path_ : "", counts_path_, location_path_}) {
+        if (!path.empty()) report.chat(fmt::format("Wrote {}\n", printable(path.string())));
+      }
+    }
+    report.add_timing(setup.seconds(), outcome.time, work_of(scene, outcome));
+    if (flags_.timing) report.json["timing"]["longest_launch_seconds"] = outcome.longest_launch;
+    report.add_verdict(outcome.verdict, "pixel");
+    return report.finish(outcome.verdict.passed() ? Exit::done : Exit::device_wrong);
+  }
+
+ private:
+  // Some drivers finish compiling at the first launch, which is set-up, not rendering.
+  static void warm_up(Renderer& renderer, Scene scene) {
+    scene.view.width = scene.view.height = 1;
+    scene.max_iterations = 1;
+    renderer.render(scene);
+  }
+
+  static void describe(const Scene& scene, Report& report) {
+    report.json["scene"] = Json::parse(scene_to_json(scene));
+    const char* fusing = *scene.fma ? ", fused" : ", unfused";
+    report.chat(fmt::format("{} x {} pixels, cap {}, {} precision{}\n", scene.view.width, scene.view.height,
+                            *scene.max_iterations, name_of(scene.precision),
+                            scene.precision == Precision::deep ? "" : fusing));
+  }
+
+  std::vector<Work> work_of(const Scene& scene, const PictureOutcome& outcome) const {
+    std::vector<Work> work{{1.0 * scene.view.width * scene.view.height * (frames_ > 0 ? frames_drawn_ : 1), "pixels"}};
+    // A deep view skips most of its iterations, so their rate would flatter the device.
+    if (scene.precision != Precision::deep) {
+      work.push_back({outcome.iterations, "iterations"});
+      work.push_back({outcome.iterations * flop_an_iteration, "FLOP"});
+    }
+    return work;
+  }
+
+  PictureOutcome draw_film(Renderer& renderer, const Scene& target, Precision precision,
+                           PictureRequest request, ProgressLine& progress, Report& report) {
+    if (const fs::path folder = frame_path(png_path_, 0).parent_path(); !folder.empty()) make_folder(folder);
+    PictureOutcome total;
+    for (std::uint32_t index = 0; index < frames_ && total.verdict.passed(); ++index) {
+      Scene frame = target;
+      frame.view = film_frame(target.view, index, frames_);
+      frame.precision = precision;
+      frame = renderer.resolve(frame);
+      if (is_rendered(frame_path(png_path_, index), frame)) continue;
+      GuardedFile file(frame_path(png_path_, index));
+      request.png = &file;
+      const PictureOutcome outcome = draw_picture(renderer, frame, request);
+      if (outcome.verdict.passed()) file.commit();
+      total.time += outcome.time;
+      total.iterations += outcome.iterations;
+      total.longest_launch = std::max(total.longest_launch, outcome.longest_launch);
+      total.verdict += outcome.verdict;
+      ++frames_drawn_;
+      progress.update(frames_drawn_, frames_drawn_ + frames_ - index - 1);
+    }
+    progress.clear();
+    report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
+    report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_, count_of(frames_, "frame"),
+                            printable(frame_path(png_path_, 0).string())));
+    return total;
+  }
+
+  DeviceFlags flags_;
+  SceneFlags scene_flags_;
+  fs::path png_path_;
+  fs::path counts_path_;
+  fs::path location_path_;
+  std::uint32_t frames_ = 0;
+  std::uint32_t frames_drawn_ = 0;
+};
+
+}  // namespace
+
+Action mandelbrot_command(Arguments& arguments) { return action_of<Mandelbrot>(arguments); }
+
+}  // namespace clproof

@@ -1,0 +1,195 @@
+#include <clproof/error.hpp>
+#include "base/text.hpp"
+#include "books/book_job.hpp"
+#include "books/sample_job.hpp"
+#include "commands.hpp"
+#include "common/console.hpp"
+#include "report.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace clproof {
+namespace {
+
+using Text = const std::string&;
+constexpr std::uint64_t default_samples = 262'144;
+constexpr std::uint64_t most_samples = 1'000'000'000'000;
+
+const Greek& greek_named(Text name) {
+  for (const Greek& greek : greeks) {
+    if (greek.name == lower_case(name)) return greek;
+  }
+  throw InputError(quote(name) + " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
+}
+
+// Both `price` and `implied-vol`.
+class Price {
+ public:
+  Price(Arguments& arguments, bool solve_for_vol) {
+    settings_.solve_for_vol = request_.solve_for_vol = solve_for_vol;
+    declare_results(arguments);
+    declare_book(arguments);
+    flags_.declare(arguments);
+  }
+
+  Exit run() {
+    if (book_path_.empty() && request_.solve_for_vol && flags_.dump.empty()) {
+      throw InputError("name a BOOK of quotes, or - for standard input");
+    }
+    if (book_path_.empty() && !book_flag_.empty()) throw InputError(book_flag_ + " needs a BOOK");
+    request_.verify = flags_.verify;
+    request_.passes = flags_.passes;
+    if (!flags_.dump.empty()) {
+      Pricer({flags_.devices().front()}, flags_.build).prepare(request_.job()).save(flags_.dump);
+      return Exit::done;
+    }
+
+    std::optional<Book> book;
+    if (!book_path_.empty()) {
+      for (Text notice : book.emplace(book_path_, settings_).plan().notices) warn(notice);
+      if (output_path_.empty()) output_path_ = "-";
+    }
+    std::optional<GuardedFile> output;
+    if (!output_path_.empty()) output.emplace(output_path_);
+    Report report(request_.solve_for_vol ? "implied-vol" : "price", flags_, is_stdout(output_path_));
+
+    Stopwatch setup;
+    const std::vector<Device> devices = flags_.devices();
+    Pricer pricer(devices, flags_.build);
+    pricer.prepare(request_.job());
+    if (flags_.timing) warm_up(pricer);
+    setup.stop();
+    report.add_devices(devices);
+
+    Valuer valuer(pricer, request_, book && book->plan().typed());
+    const RowCounts counts = book ? value_book(*book, valuer, *output)
+                                  : value_random(valuer, output ? &*output : nullptr, report);
+    const Verdict& verdict = valuer.totals().verdict;
+    if (output && verdict.passed()) output->commit();
+    report_rows(counts, report);
+    report.add_timing(setup.seconds(), valuer.totals().time, {{static_cast<double>(counts.rows), "options"}});
+    report.add_verdict(verdict, "result");
+    if (!verdict.passed()) return report.finish(Exit::device_wrong);
+    const bool refused = counts.bad == counts.rows || (strict_ && counts.bad > 0);
+    return report.finish(refused ? Exit::bad_input : Exit::done);
+  }
+
+ private:
+  void declare_results(Arguments& arguments) {
+    arguments.option("BOOK", "", "A CSV file, or - for standard input", [this](Text text) { book_path_ = text; });
+    arguments.option("-o,--output", "FILE", "Write the CSV here, not to standard output",
+                     [this](Text text) { output_path_ = text; });
+    if (!request_.solve_for_vol) {
+      arguments.option("-x,--samples", "N", "Price N random options, not a book (262144)",
+                       [this](Text text) { samples_ = whole_number(text, 1, most_samples); });
+      arguments.option("--seed", "N", "Of the random options (123)",
+                       [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
+      arguments.exclusive("--samples", "BOOK");
+    }
+    arguments.flag("--greeks", "Add all the Greeks", [this] { request_.greeks = {greeks.begin(), greeks.end()}; });
+    arguments.option("--only-greeks", "LIST", "Add just these, such as delta,vega", [this](Text text) {
+      request_.greeks.clear();
+      for (Text name : split(text, ", ")) {
+        std::erase_if(request_.greeks, [&](const Greek& greek) { return greek.name == lower_case(name); });
+        request_.greeks.push_back(greek_named(name));
+      }
+    });
+    arguments.option("--greek-units", "plain|desk", "desk is per day and per 1% (plain)",
+                     [this](Text text) { request_.desk_units = one_of(text, {"plain", "desk"}) == 1; });
+    arguments.flag("--strict", "Exit 2 if any row has no result", strict_);
+  }
+
+  void declare_book(Arguments& arguments) {
+    arguments.section("What the book lacks or leaves in doubt");
+    const auto value = [&](Field field, Text placeholder, Text help) {
+      const std::string flag = fmt::format("--{}", name_of(field));
+      arguments.option(flag, placeholder, help, [this, field, flag](Text text) {
+        settings_.values[field] = text;
+        book_flag_ = flag;
+      });
+    };
+    value(Field::spot, "PRICE", "The underlying's price");
+    value(Field::rate, "RATE", "Such as 0.05 or 5%");
+    value(Field::dividend, "RATE", "The dividend yield (0)");
+    if (!request_.solve_for_vol) value(Field::vol, "VOL", "Such as 0.2 or 20%");
+    value(Field::type, "call|put", "For every row");
+    value(Field::date, "DATE", "The valuation date, such as 2027-01-15 or 2027-01-15T10:30");
+    value(Field::expiry, "DATE", "For every row");
+    arguments.repeated("--column", "FIELD=HEADER", "Take a field from this column", [this](Text text) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string::npos) throw InputError(quote(text) + " is not FIELD=HEADER");
+      settings_.headers[field_named(text.substr(0, equals))] = text.substr(equals + 1);
+    });
+    for (const Unit unit : {Unit::percent, Unit::fraction}) {
+      const bool percent = unit == Unit::percent;
+      arguments.repeated(percent ? "--percent" : "--fraction", "FIELDS",
+                         fmt::format("Columns, of vol, rate and dividend, in which {} is 20%", percent ? "20" : "0.2"),
+                         [this, unit](Text text) {
+                           for (Text name : split(text, ", ")) {
+                             one_of(name, {"vol", "rate", "dividend"});
+                             settings_.units[field_named(name)] = unit;
+                           }
+                         });
+    }
+    arguments.option("--decimal", "point|comma", "The decimal mark", [this](Text text) {
+      settings_.decimal_mark = one_of(text, {"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
+    });
+    arguments.option("--date-order", "dmy|mdy", "How to read 01/02/2027", [this](Text text) {
+      settings_.date_order = static_cast<DateOrder>(one_of(text, {"dmy", "mdy"}));
+    });
+  }
+
+  // Some drivers finish compiling at the first launch, which is set-up, not pricing.
+  void warm_up(Pricer& pricer) const {
+    ValuationRequest request = request_;
+    request.passes = 1;
+    request.verify = false;
+    Valuer(pricer, request, true).value(sample_options({0, 1}));
+  }
+
+  RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output) const {
+    ProgressLine progress("Pricing", flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
+    return book.value(valuer, output, progress.control());
+  }
+
+  RowCounts value_random(Valuer& valuer, OutputFile* output, const Report& report) const {
+    const Table first = value_samples(samples_, seed_, valuer, output, ProgressLine("Pricing", flags_.quiet).control());
+    if (!is_stdout(output_path_)) report.chat(first.text());
+    return {.rows = samples_};
+  }
+
+  void report_rows(const RowCounts& counts, Report& report) const {
+    report.json["rows"] = counts.rows;
+    report.json["bad_rows"] = counts.bad;
+    const bool into_json = flags_.json && is_stdout(output_path_);
+    if (counts.bad > 0 && !into_json) {
+      warn(fmt::format("{} of {} could not be {}", counts.bad, count_of(counts.rows, "row"),
+                       request_.solve_for_vol ? "solved" : "priced"));
+    }
+    for (const BadRow& row : counts.examples) {
+      report.json["first_bad_rows"].push_back({{"line", row.line}, {"status", row.status}, {"reason", row.reason}});
+      if (!into_json) warn(fmt::format("line {}: {}: {}", row.line, row.status, row.reason));
+    }
+    if (is_stdout(output_path_)) return;
+    report.chat(fmt::format("{} {}.\n", request_.solve_for_vol ? "Solved" : "Priced",
+                            count_of(counts.rows - counts.bad, "option")));
+  }
+
+  DeviceFlags flags_;
+  BookSettings settings_;
+  ValuationRequest request_;
+  std::filesystem::path book_path_;
+  std::filesystem::path output_path_;
+  std::string book_flag_;
+  std::uint64_t samples_ = default_samples;
+  std::uint64_t seed_ = default_seed;
+  bool strict_ = false;
+};
+
+}  // namespace
+
+Action price_command(Arguments& arguments) { return action_of<Price>(arguments, false); }
+Action implied_vol_command(Arguments& arguments) { return action_of<Price>(arguments, true); }
+
+}  // namespace clproof

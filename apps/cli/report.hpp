@@ -1,0 +1,56 @@
+#pragma once
+
+#include <clproof/device.hpp>
+#include "common/device_flags.hpp"
+#include "common/process.hpp"
+#include "measure/passes.hpp"
+#include "measure/verdict.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const DeviceInfo& device);
+
+/// So much of something done in one pass, for a rate.
+struct Work {
+  double amount = 0;
+  /// "options" gives "options/s" and the key "options_per_second".
+  std::string unit;
+};
+
+/// What a command has to say, as text while it goes or as one JSON object at the end.
+class Report {
+ public:
+  /// With `stdout_taken`, the results are on stdout, so the report goes to stderr.
+  Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken = false);
+
+  /// Text that was asked for, and text that -q leaves out.
+  void say(std::string_view text) const;
+  void chat(std::string_view text) const;
+
+  void add_devices(const std::vector<Device>& devices);
+  /// Does nothing without -t.
+  void add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work);
+  /// Does nothing without -e. `noun` is what was counted.
+  void add_verdict(const Verdict& verdict, std::string_view noun);
+
+  /// Prints the JSON, if it was asked for, and passes `code` on.
+  Exit finish(Exit code = Exit::done) const;
+
+  Json json;
+
+ private:
+  void write(std::string_view text) const;
+
+  const DeviceFlags& flags_;
+  bool stdout_taken_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,129 @@
+#include "common/arguments.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/version.hpp>
+#include "base/text.hpp"
+#include "common/console.hpp"
+#include "mandelbrot/decimal.hpp"
+
+#include <fmt/format.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+void take_named(const std::string& names, const Arguments::Taker& take, const std::string& text) {
+  try {
+    if (text.empty()) throw InputError("its value is empty");
+    take(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", names.substr(names.rfind(',') + 1), error.what()));
+  }
+}
+
+}  // namespace
+
+Arguments::Arguments(std::shared_ptr<CLI::App> app) : app_(std::move(app)) {
+  app_->set_version_flag("-v,--version", fmt::format("clproof {}", version()), "Print the version and exit");
+  app_->get_formatter()->column_width(34);
+}
+
+Arguments::Arguments(const std::string& name, const std::string& summary)
+    : Arguments(std::make_shared<CLI::App>(summary, name)) {
+  app_->require_subcommand(0, 1);
+}
+
+Arguments Arguments::command(const std::string& name, const std::string& summary) {
+  CLI::App* command = app_->add_subcommand(name, summary)->group(summary.empty() ? "" : "Commands");
+  return Arguments(std::shared_ptr<CLI::App>(app_, command));
+}
+
+void Arguments::flag(const std::string& names, const std::string& help,
+                     const std::function<void()>& take) {
+  app_->add_flag_callback(names, take, help)->group(section_);
+}
+
+void Arguments::flag(const std::string& names, const std::string& help, bool& value) {
+  flag(names, help, [&value] { value = true; });
+}
+
+void Arguments::option(const std::string& names, const std::string& placeholder,
+                       const std::string& help, const Taker& take) {
+  CLI::Option* option = app_->add_option_function<std::string>(
+      names, [=](const std::string& text) { take_named(names, take, text); }, help);
+  option->type_name(placeholder)->group(section_);
+  if (names.front() == '-') option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void Arguments::repeated(const std::string& names, const std::string& placeholder,
+                         const std::string& help, const Taker& take) {
+  const auto take_all = [=](const CLI::results_t& texts) {
+    for (const std::string& text : texts) take_named(names, take, text);
+    return true;
+  };
+  CLI::Option* option = app_->add_option(names, take_all, help)->type_name(placeholder)->group(section_);
+  option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  if (names.front() != '-') option->expected(1, -1)->allow_extra_args();
+}
+
+void Arguments::exclusive(const std::string& first, const std::string& second) {
+  app_->get_option(first)->excludes(second);
+}
+
+bool Arguments::parse(std::vector<std::string> words) {
+  // CLI11 has no two-letter short flags.
+  for (std::string& word : words) {
+    if (word == "-xs" || word.starts_with("-xs=")) word.replace(0, 3, "--xsize");
+  }
+  std::reverse(words.begin(), words.end());
+  try {
+    app_->parse(words);
+    return true;
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app_->exit(request, text, text);
+    print(text.str());
+    return false;
+  } catch (const CLI::Error& error) {
+    throw InputError(fmt::format("{}; see --help", printable(error.what())));
+  }
+}
+
+bool Arguments::was_chosen() const { return app_->parsed(); }
+
+std::uint64_t whole_number(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  try {
+    const mpq_class value = parse_decimal(text, "");
+    if (value.get_den() == 1 && value >= least && value <= most) return value.get_num().get_ui();
+  } catch (const InputError&) {
+    // Refused below, in the same words.
+  }
+  throw InputError(fmt::format("{} is not a whole number from {} to {}", quote(text), least, most));
+}
+
+std::uint32_t whole_number32(std::string_view text, std::uint32_t least, std::uint32_t most) {
+  return static_cast<std::uint32_t>(whole_number(text, least, most));
+}
+
+double real_number(std::string_view text) {
+  const auto value = parse_number<double>(text);
+  if (!value || !std::isfinite(*value)) throw InputError(quote(text) + " is not a number such as 1.5");
+  return *value;
+}
+
+std::size_t one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  const auto* found = std::find(choices.begin(), choices.end(), lower_case(text));
+  if (found == choices.end()) {
+    throw InputError(fmt::format("{} is not one of {}", quote(text), fmt::join(choices, ", ")));
+  }
+  return found - choices.begin();
+}
+
+}  // namespace clproof

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace clproof {
+
+/// A program's or command's flags. It keeps CLI11, which is slow to compile and lenient with
+/// numbers, in one file. A taker may throw InputError; the flag's name is put before its message.
+class Arguments {
+ public:
+  using Taker = std::function<void(const std::string&)>;
+
+  Arguments(const std::string& name, const std::string& summary);
+
+  /// One with no summary is hidden.
+  Arguments command(const std::string& name, const std::string& summary);
+  /// The heading under which the flags that follow are listed.
+  void section(const std::string& title) { section_ = title; }
+
+  void flag(const std::string& names, const std::string& help, const std::function<void()>& take);
+  void flag(const std::string& names, const std::string& help, bool& value);
+  /// `names` without dashes is a positional argument.
+  void option(const std::string& names, const std::string& placeholder, const std::string& help,
+              const Taker& take);
+  void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
+                const Taker& take);
+  void exclusive(const std::string& first, const std::string& second);
+
+  /// Gives false if it printed the help or the version. Throws InputError for bad arguments.
+  bool parse(std::vector<std::string> words);
+  bool was_chosen() const;
+
+ private:
+  explicit Arguments(std::shared_ptr<CLI::App> app);
+
+  std::shared_ptr<CLI::App> app_;
+  std::string section_ = "Options";
+};
+
+// These throw InputError for anything else. A whole number may be written as 1e6.
+std::uint64_t whole_number(std::string_view text, std::uint64_t least, std::uint64_t most);
+std::uint32_t whole_number32(std::string_view text, std::uint32_t least, std::uint32_t most = UINT32_MAX);
+double real_number(std::string_view text);
+/// The index of `text` among `choices`.
+std::size_t one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+
+}  // namespace clproof

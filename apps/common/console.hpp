@@ -1,0 +1,43 @@
+#pragma once
+
+#include <clproof/scheduler.hpp>
+#include <clproof/timing.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// To standard output. Throws OutputError if that fails.
+void print(std::string_view text);
+void print_to_stderr(std::string_view text);
+
+/// One line on standard error, after the program's name.
+void warn(std::string_view message);
+
+/// Such as "12.3 ms", and "4.56 G" before a unit.
+std::string format_seconds(double seconds);
+std::string format_rate(double per_second);
+
+/// The share done and the time left, on one line of standard error if that is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine(std::string label, bool quiet);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  /// A total of 0 is an unknown number of bytes.
+  void update(std::uint64_t done, std::uint64_t total);
+  Control control();
+  void clear();
+
+ private:
+  std::string label_;
+  bool enabled_;
+  bool shown_ = false;
+  double next_seconds_ = 0.5;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,41 @@
+#include "common/device_flags.hpp"
+
+#include "common/console.hpp"
+
+namespace clproof {
+
+void DeviceFlags::declare(Arguments& arguments) {
+  using Text = const std::string&;
+  arguments.section("Device and report");
+  arguments.option("--device", "cpu|gpu|all", "Default: a GPU on any platform, else a CPU", [this](Text text) {
+    choice.kind = static_cast<DeviceChoice::Kind>(1 + one_of(text, {"cpu", "gpu", "all"}));
+  });
+  arguments.option("-p,--platformId", "N", "A platform, as 'clproof devices' numbers them",
+                   [this](Text text) { choice.platform = whole_number32(text, 0); });
+  arguments.option("-d,--deviceId", "N", "A device; with --device, counted within that type",
+                   [this](Text text) { choice.device = whole_number32(text, 0); });
+  arguments.flag("-e,--verify", "Compare with the host's reference", verify);
+  arguments.flag("-t,--timing", "Print set-up, transfer and kernel times, and rates", timing);
+  arguments.option("-i,--iterations", "N", "Time N passes, after a warm-up if N > 1",
+                   [this](Text text) { passes = whole_number(text, 1, 1'000'000'000); });
+  arguments.flag("-q,--quiet", "Print only what was asked for", quiet);
+  arguments.flag("--json", "Print the report as one JSON object", json);
+  arguments.option("--flags", "FILE", "Extra options for the OpenCL compiler",
+                   [this](Text text) { build.flags = read_flags_file(text); });
+  arguments.option("--dump", "FILE", "Write the built program and exit", [this](Text text) { dump = text; });
+  arguments.option("--load", "FILE", "Run from a program that --dump wrote",
+                   [this](Text text) { build.binary = text; });
+  arguments.flag("--no-cache", "Neither read nor write the cache of built programs",
+                 [this] { build.cache_directory.clear(); });
+  arguments.exclusive("--dump", "--load");
+}
+
+std::vector<Device> DeviceFlags::devices() const {
+  std::vector<Device> chosen = choose_devices(choice);
+  if (choice.kind == DeviceChoice::Kind::gpu && chosen[0].info().type != DeviceType::gpu) {
+    warn("no GPU was found, so this falls back to the CPU");
+  }
+  return chosen;
+}
+
+}  // namespace clproof

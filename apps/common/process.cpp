@@ -1,0 +1,115 @@
+#include "common/process.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/opencl.hpp>
+#include "base/text.hpp"
+#include "common/console.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <new>
+
+namespace clproof {
+namespace {
+
+constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
+
+std::array<std::atomic<const char*>, 8> unfinished_files;
+
+void remove_unfinished_files() {
+  for (const auto& file : unfinished_files) {
+    if (const char* path = file.load()) unlink(path);
+  }
+}
+
+// Ending at once, without waiting for a launch, is safe: outputs only appear by renaming.
+extern "C" void on_interrupt(int number) {
+  remove_unfinished_files();
+  static_cast<void>(std::signal(number, SIG_DFL));
+  static_cast<void>(std::raise(number));
+}
+
+// A CPU driver runs kernels in this process.
+extern "C" void on_crash(int /*number*/) {
+  constexpr std::string_view message =
+      "clproof: crashed, perhaps in the driver; 'clproof check' can find where\n";
+  remove_unfinished_files();
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(Exit::device_wrong));
+}
+
+void handle_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    // Leave alone what the caller has chosen to ignore, as nohup does.
+    if (std::signal(number, on_interrupt) == SIG_IGN) static_cast<void>(std::signal(number, SIG_IGN));
+  }
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // So that it is a failed write.
+  for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
+}
+
+Exit report(const OpenClError& error) {
+  const bool bad_flags = error.code() == CL_INVALID_BUILD_OPTIONS;
+  warn(std::string(error.what()) +
+       (bad_flags ? "; check the --flags file" : "; 'clproof check' tests the driver"));
+  if (!bad_flags && !error.build_log().empty()) {
+    for (const auto& [number, line] : numbered_lines(error.build_log())) {
+      print_to_stderr(printable(line) + '\n');
+    }
+  }
+  if (bad_flags) return Exit::bad_input;
+  const bool absent = error.code() == CL_DEVICE_NOT_AVAILABLE || error.code() == CL_COMPILER_NOT_AVAILABLE;
+  return absent ? Exit::unavailable : Exit::device_wrong;
+}
+
+Exit guarded(const std::function<Exit()>& body) {
+  const auto say = [](const char* message, Exit code) {
+    warn(message);
+    return code;
+  };
+  try {
+    return body();
+  } catch (const InputError& error) {
+    return say(error.what(), Exit::bad_input);
+  } catch (const OutputError& error) {
+    return say(error.what(), Exit::bad_input);
+  } catch (const UnavailableError& error) {
+    return say(error.what(), Exit::unavailable);
+  } catch (const OpenClError& error) {
+    return report(error);
+  } catch (const std::bad_alloc&) {
+    return say("out of memory; ask for a smaller job", Exit::bad_input);
+  } catch (const std::exception& error) {
+    return say(error.what(), Exit::device_wrong);
+  }
+}
+
+}  // namespace
+
+int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
+  handle_signals();
+  return static_cast<int>(guarded([&] { return body({argv + 1, argv + argc}); }));
+}
+
+void let_crashes_through() {
+  for (const int number : crash_signals) static_cast<void>(std::signal(number, SIG_DFL));
+}
+
+std::filesystem::path sibling_program(const std::string& name) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
+}
+
+GuardedFile::GuardedFile(const std::filesystem::path& path)
+    : OutputFile(path), unfinished_(unfinished_path()) {
+  for (const char* vacant = nullptr;
+       !unfinished_files.at(slot_).compare_exchange_strong(vacant, unfinished_.c_str());
+       vacant = nullptr) {
+    ++slot_;
+  }
+}
+
+GuardedFile::~GuardedFile() { unfinished_files[slot_] = nullptr; }
+
+}  // namespace clproof

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <clproof/device.hpp>
+#include <clproof/program.hpp>
+#include <clproof/scheduler.hpp>
+#include <clproof/timing.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+enum class OptionType : std::int8_t { put = -1, call = 1 };
+
+/// One value for each option, or one for all. It refers to an array and does not copy it.
+template <class T>
+class Column {
+ public:
+  Column(T value) : value_(value) {}
+
+  template <std::convertible_to<std::span<const T>> Array>
+  Column(const Array& values) : values_(values), scalar_(false) {}
+
+  bool is_scalar() const { return scalar_; }
+  std::span<const T> values() const { return values_; }
+  T operator[](std::size_t row) const { return scalar_ ? value_ : values_[row]; }
+
+ private:
+  T value_{};
+  std::span<const T> values_;
+  bool scalar_ = true;
+};
+
+/// European options. Time is in years; rates are fractions a year, continuously compounded.
+struct Options {
+  Column<OptionType> type = OptionType::call;
+  Column<double> spot = std::numeric_limits<double>::quiet_NaN();
+  Column<double> strike = std::numeric_limits<double>::quiet_NaN();
+  Column<double> time = std::numeric_limits<double>::quiet_NaN();
+  Column<double> rate = 0.0;
+  Column<double> dividend = 0.0;
+  /// Black-76: `spot` holds forward prices, and `dividend` is not used.
+  bool on_forward = false;
+};
+
+/// Why a row has no result. New values are only ever added at the end.
+enum class Status : std::uint8_t {
+  ok,
+  out_of_range,
+  bad_type,
+  bad_spot,
+  bad_strike,
+  bad_time,
+  bad_rate,
+  bad_dividend,
+  bad_vol,
+  expired,
+  no_quote,
+  below_intrinsic,
+  above_upper_bound,
+  undetermined,
+};
+std::string_view name_of(Status status);
+
+/// Where results go. Only spans that are not empty are computed. A bad row gets NaN.
+/// Theta and charm are per year that passes; the other Greeks are per 1.0 of their input.
+struct Valuation {
+  std::span<double> price;
+  std::span<double> call;  ///< Whatever the option's own type.
+  std::span<double> put;
+  std::span<double> delta;
+  std::span<double> gamma;
+  std::span<double> vega;
+  std::span<double> theta;
+  std::span<double> rho;
+  std::span<double> dividend_rho;
+  std::span<double> vanna;
+  std::span<double> volga;
+  std::span<double> charm;
+  std::span<Status> status;
+};
+
+struct ImpliedVols {
+  std::span<double> vol;
+  std::span<Status> status;
+};
+
+/// Black-Scholes-Merton in double precision. Calls from several threads take turns.
+/// All arrays of one call must be equally long, or it throws InputError.
+class Pricer {
+ public:
+  enum class Job { price, greeks, implied_vol };
+
+  /// Throws UnavailableError if a device lacks fp64.
+  explicit Pricer(const std::vector<Device>& devices = choose_devices(), BuildOptions options = {});
+  Pricer(Pricer&& other) noexcept;
+  Pricer& operator=(Pricer&& other) noexcept;
+  ~Pricer();
+
+  DeviceTime price(const Options& options, const Column<double>& vol, const Valuation& results,
+                   const Control& control = {});
+
+  DeviceTime implied_vol(const Options& options, const Column<double>& quote,
+                         const ImpliedVols& results, const Control& control = {});
+
+  /// Builds a job's programs now, not at first use, and gives the first device's.
+  Program prepare(Job job);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <clproof/context.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// `$XDG_CACHE_HOME/clproof`, else `$HOME/.cache/clproof`, else empty.
+std::filesystem::path default_cache_directory();
+
+/// Compiler options from a text file, on one line or several.
+std::string read_flags_file(const std::filesystem::path& path);
+
+struct BuildOptions {
+  std::string flags;
+  /// Where built programs are kept between runs; empty for nowhere.
+  std::filesystem::path cache_directory = default_cache_directory();
+  /// A file from `Program::save`, to use instead of compiling. One made for another device,
+  /// driver or source is refused with InputError.
+  std::filesystem::path binary;
+};
+
+/// OpenCL C, built for one device. Copies share it.
+class Program {
+ public:
+  enum class Origin { source, cache, file };
+
+  /// A failed build throws OpenClError, which carries the log.
+  Program(Context context, std::string_view source, const BuildOptions& options = {});
+
+  static Program from_file(Context context, const std::filesystem::path& source,
+                           const BuildOptions& options = {});
+
+  void save(const std::filesystem::path& path) const;
+  std::string build_log() const;
+  Origin origin() const { return origin_; }
+  const Context& context() const { return context_; }
+  cl_program handle() const { return handle_.get(); }
+
+ private:
+  Context context_;
+  std::string source_digest_;
+  Origin origin_ = Origin::source;
+  std::shared_ptr<_cl_program> handle_;
+};
+
+}  // namespace clproof

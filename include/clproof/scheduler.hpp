@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <stop_token>
+
+namespace clproof {
+
+/// How a caller watches and stops a long job.
+struct Control {
+  /// Once a stop is requested, the job throws Cancelled.
+  std::stop_token stop;
+  /// Called on the caller's thread as work is delivered.
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress;
+};
+
+struct Chunk {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+/// What remains to do with a computed chunk, in order and on the caller's thread. May be empty.
+using Delivery = std::function<void()>;
+
+/// Something that computes one chunk at a time. Two on one device overlap transfer with compute.
+struct Worker {
+  /// Chunks start at `smallest` items, and grow towards `largest` while they finish quickly.
+  /// All but the last are multiples of `smallest`.
+  std::uint64_t smallest = 1;
+  std::uint64_t largest = 1;
+  std::function<Delivery(Chunk, const std::stop_token&)> compute;
+};
+
+/// Hands items 0 to `total` - 1 to the workers as each becomes free, and delivers them in order.
+/// Undelivered work never passes twice the sum of the workers' `largest`. The first exception
+/// stops the rest and is rethrown.
+void run_chunks(std::uint64_t total, std::span<const Worker> workers, const Control& control = {});
+
+}  // namespace clproof

@@ -1,0 +1,3 @@
+clproof_module(base SOURCES error.cpp input_file.cpp output_file.cpp text.cpp version.cpp)
+set_source_files_properties(version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS CLPROOF_VERSION="${PROJECT_VERSION}")

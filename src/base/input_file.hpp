@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace clproof {
+
+/// A file read from start to end; "-" is standard input. Failures throw InputError.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+
+  /// The next `bytes` bytes, or fewer at the end.
+  std::string read(std::size_t bytes);
+  /// Unknown for a pipe.
+  std::optional<std::uint64_t> size() const;
+  /// As messages should show it.
+  const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+/// All of a file. One over `limit_mib` MiB is refused.
+std::string read_file(const std::filesystem::path& path, std::size_t limit_mib);
+
+/// As `read_file`, for UTF-8 text: without any byte order mark.
+std::string read_text_file(const std::filesystem::path& path, std::size_t limit_mib);
+
+/// Removes the byte order mark from the start of a file's text, and refuses what is not text.
+void require_text(std::string& start, const std::string& name);
+
+}  // namespace clproof

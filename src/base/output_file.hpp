@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// A file that appears whole or not at all: a hidden neighbour is written, then renamed.
+/// "-" (standard output), pipes and devices are written directly. Failures throw OutputError.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  /// Gets every byte to the file system. With several outputs, flush all before committing any.
+  void flush();
+  void commit();
+
+  /// What a signal handler must remove; empty when written directly.
+  const std::filesystem::path& unfinished_path() const { return unfinished_; }
+
+ private:
+  void open_unfinished(const std::filesystem::path& path);
+  [[noreturn]] void fail(int error) const;
+
+  std::string name_;
+  std::filesystem::path target_;
+  std::filesystem::path unfinished_;
+  std::FILE* file_ = nullptr;
+};
+
+bool is_stdout(const std::filesystem::path& path);
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Makes a folder and its parents, unless it is there.
+void make_folder(const std::filesystem::path& path);
+
+}  // namespace clproof

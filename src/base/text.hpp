@@ -1,0 +1,42 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace clproof {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// The pieces of `text` between any of `separators`, without empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+/// Each line with its number, from 1. Lines end in LF, CRLF or CR.
+std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view text);
+
+/// `text` with control characters escaped, so that it stays one inert line on a terminal.
+std::string printable(std::string_view text);
+
+/// Someone else's text for a message: printable, in quotes, and cut short if long.
+std::string quote(std::string_view text);
+
+/// "1 row" or "2 rows".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+/// The number that is the whole of `text`, if `T` can hold it.
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  if (error != std::errc{} || end != last) return std::nullopt;
+  return value;
+}
+
+}  // namespace clproof

@@ -1,0 +1,150 @@
+#include "books/book_job.hpp"
+
+#include <clproof/error.hpp>
+#include "base/text.hpp"
+#include "books/row_reader.hpp"
+#include "io/csv_writer.hpp"
+#include "runtime/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t examples_kept = 5;
+constexpr std::size_t evidence_records = 2000;
+// Past this the reader, which is one thread, cannot feed them.
+constexpr std::size_t most_threads = 6;
+
+std::string header_line(const Shape& shape, std::vector<std::string> added) {
+  added.emplace_back("status");
+  std::set<std::string> taken(added.begin(), added.end());
+  for (const std::string& name : shape.header) taken.insert(lower_case(trim(name)));
+  std::string line;
+  for (std::string name : shape.header) {
+    if (std::find(added.begin(), added.end(), lower_case(trim(name))) != added.end()) {
+      name = trim(name);
+      while (taken.contains(lower_case(name))) name.insert(0, "input_");
+    }
+    append_cell(line, name);
+    line += ',';
+  }
+  return line + fmt::format("{}\n", fmt::join(added, ","));
+}
+
+// The cells that overflow the header join the last one, so that nothing is lost.
+void append_inputs(std::string& text, const Shape& shape, const CsvBlock::Record& record,
+                   const Side& side, bool overflows) {
+  for (std::size_t column = 0; column < shape.header.size(); ++column) {
+    if (overflows && column + 1 == side.cells.size()) {
+      std::string joined(side.cell(record, column));
+      for (std::size_t extra = shape.record_cells; extra < record.size(); ++extra) {
+        (joined += ',') += record[extra];
+      }
+      append_cell(text, joined);
+    } else {
+      append_cell(text, side.cell(record, column));
+    }
+    text += ',';
+  }
+}
+
+struct ValuedBlock {
+  std::string text;
+  RowCounts counts;
+};
+
+ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t first_record,
+                        Valuer& valuer) {
+  const Rows rows = read_rows(plan, block, first_record);
+  const ResultTable results = valuer.value(rows.table);
+  ValuedBlock valued;
+  valued.text.reserve(block.text_bytes() * 2 + rows.table.size() * 24 * results.columns.size());
+  RowCounts& counts = valued.counts;
+  auto next_misread = rows.misreads.begin();
+  for (std::size_t index = first_record; index < block.size(); ++index) {
+    const CsvBlock::Record record = block[index];
+    for (const Side& side : plan.shape.sides) {
+      const std::size_t row = counts.rows++;
+      const Misread* misread = nullptr;
+      if (next_misread != rows.misreads.end() && next_misread->row == row) misread = &*next_misread++;
+      append_inputs(valued.text, plan.shape, record, side,
+                    misread != nullptr && misread->kind == Misread::Kind::ragged);
+      results.append_numbers(valued.text, row);
+      const Status outcome = results.statuses[row];
+      if (outcome == Status::ok) {
+        valued.text += "ok\n";
+        continue;
+      }
+      const std::string status =
+          misread != nullptr ? status_of(*misread) : std::string(name_of(outcome));
+      (valued.text += status) += '\n';
+      if (++counts.bad > examples_kept) continue;
+      counts.examples.push_back({record.line(), status,
+                                 misread != nullptr ? explain(*misread, plan, record, side)
+                                                    : std::string(meaning_of(outcome))});
+    }
+  }
+  return valued;
+}
+
+void add(RowCounts& total, const RowCounts& part) {
+  total.rows += part.rows;
+  total.bad += part.bad;
+  for (const BadRow& example : part.examples) {
+    if (total.examples.size() < examples_kept) total.examples.push_back(example);
+  }
+}
+
+}  // namespace
+
+Book::Book(const std::filesystem::path& path, const BookSettings& settings) : file_(path) {
+  std::string text = file_.read(CsvReader::longest_line);
+  require_text(text, file_.name());
+  const char delimiter = find_delimiter(text, settings);
+  reader_ = std::make_unique<CsvReader>(std::move(text), file_, delimiter);
+  start_ = reader_->next(evidence_records);
+  if (start_.size() == 0) {
+    throw InputError(file_.name() + " is empty; a book needs a header and a row for each option");
+  }
+  try {
+    plan_ = make_plan(start_, delimiter, settings);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file_.name(), error.what()));
+  }
+  if (start_.size() == plan_.shape.header_record + 1 && reader_->ended()) {
+    throw InputError(file_.name() + " has a header but no rows; add a row for each option");
+  }
+}
+
+RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control) {
+  output.write(header_line(plan_.shape, valuer.column_names()));
+  // Short records are padded to the header's width, so wide books take fewer at a time.
+  const std::size_t records = std::min<std::size_t>(32768, (1U << 21U) / plan_.shape.header.size());
+  const std::uint64_t file_bytes = file_.size().value_or(0);
+  RowCounts total;
+  bool first = true;
+  const auto claim = [&](std::size_t /*thread*/) -> std::optional<Task> {
+    const std::size_t first_record = first ? plan_.shape.header_record + 1 : 0;
+    const auto block = std::make_shared<const CsvBlock>(
+        std::exchange(first, false) ? std::move(start_) : reader_->next(records));
+    if (block->size() == 0) return std::nullopt;
+    return Task{1, [&, block, first_record, read = reader_->bytes_read()](const std::stop_token&) {
+                  return [&, read, valued = value_block(plan_, *block, first_record, valuer)] {
+                    output.write(valued.text);
+                    add(total, valued.counts);
+                    if (control.progress) control.progress(read, file_bytes);
+                  };
+                }};
+  };
+  // One more than the cores, because threads wait for the reader and the device.
+  const std::size_t threads = std::min(host_threads() + 1, most_threads);
+  run_pipeline(threads, 2 * threads, claim, control.stop);
+  return total;
+}
+
+}  // namespace clproof

@@ -1,0 +1,37 @@
+#include "books/cells.hpp"
+
+#include "base/text.hpp"
+
+namespace clproof {
+
+std::optional<OptionType> parse_option_type(std::string_view text) {
+  if (text == "call") return OptionType::call;
+  if (text == "put") return OptionType::put;
+  const std::string word = lower_case(trim(text));
+  if (word == "c" || word == "call" || word == "calls" || word == "ce") return OptionType::call;
+  if (word == "p" || word == "put" || word == "puts" || word == "pe") return OptionType::put;
+  return std::nullopt;
+}
+
+std::optional<OccSymbol> parse_occ_symbol(std::string_view text) {
+  constexpr std::size_t after_root = 15;
+  text = trim(text);
+  if (text.size() <= after_root) return std::nullopt;
+  text.remove_prefix(text.size() - after_root);
+  const auto digits = parse_number<unsigned>(text.substr(0, 6));
+  const auto type = parse_option_type(text.substr(6, 1));
+  const auto thousandths = parse_number<unsigned>(text.substr(7));
+  if (!digits || !type || !thousandths) return std::nullopt;
+  const std::chrono::year_month_day expiry(
+      std::chrono::year(2000 + static_cast<int>(*digits / 10000)),
+      std::chrono::month(*digits / 100 % 100), std::chrono::day(*digits % 100));
+  if (!expiry.ok()) return std::nullopt;
+  return OccSymbol{expiry, *type, *thousandths / 1000.0};
+}
+
+std::chrono::sys_seconds moment_of(const TypedDate& date) {
+  const std::chrono::seconds time = date.time_of_day.value_or(std::chrono::seconds(0));
+  return date.day + (time.count() == 0 ? std::chrono::hours(16) : time);
+}
+
+}  // namespace clproof

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+#include "io/typed_date.hpp"
+
+#include <chrono>
+#include <optional>
+#include <string_view>
+
+namespace clproof {
+
+std::optional<OptionType> parse_option_type(std::string_view text);
+
+struct OccSymbol {
+  std::chrono::sys_days expiry;
+  OptionType type;
+  double strike;
+};
+
+/// A symbol such as "XYZ270115C00100000": root, date, type, and strike in thousandths.
+std::optional<OccSymbol> parse_occ_symbol(std::string_view text);
+
+/// A date with no time is at 16:00, so that the span between two such dates is whole days. So is
+/// one at midnight, which is how data frames and spreadsheets write a plain date.
+std::chrono::sys_seconds moment_of(const TypedDate& date);
+
+}  // namespace clproof

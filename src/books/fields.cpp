@@ -1,0 +1,114 @@
+#include "books/fields.hpp"
+
+#include <clproof/error.hpp>
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace clproof {
+namespace {
+
+struct Vocabulary {
+  std::string_view name;
+  /// Normalised headers, most telling first.
+  std::string_view headers;
+};
+
+constexpr std::array<Vocabulary, field_count> vocabularies{{
+    {"type", "optiontype type callput putcall cp pc cpflag callorput putorcall opttype optiontyp "
+             "contracttype right flag kind"},
+    {"spot", "spot spotprice underlyingprice underlyinglast underlyingvalue stockprice "
+             "underlyingspot undprice s0 s underlying stock"},
+    {"forward", "forward forwardprice fwd futuresprice futureprice futures future f"},
+    {"strike", "strike strikeprice exerciseprice strikepr k x"},
+    {"time", "time years timetoexpiry timetoexpiration timetomaturity yearstoexpiry "
+             "yearstoexpiration yearstomaturity timeyears expiryyears maturityyears ttm tte tau t "
+             "maturity tenor"},
+    {"days", "days dte daystoexpiry daystoexpiration daystomaturity timedays"},
+    {"expiry", "expiry expiration expirydate expirationdate expiredate expdate exdate expirydt "
+               "maturitydate expires exp"},
+    {"date", "valuationdate quotedate pricingdate asofdate asof date"},
+    {"rate", "rate riskfreerate interestrate riskfree rfr rf r interest"},
+    {"dividend", "dividend dividendyield divyield dividendrate dividends div q yield"},
+    // Beside a column of implied vols, "Vol" is volume.
+    {"vol", "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol"},
+    {"quote", "quote price optionprice marketprice premium mid midprice mark"},
+    {"bid", "bid bidprice bestbid"},
+    {"ask", "ask askprice offer bestask bestoffer"},
+    {"last", "last lastprice lastsale lasttrade ltp close"},
+    {"symbol", "contractsymbol optionsymbol occsymbol occ osi contractname contract symbol option "
+               "ticker instrument"},
+}};
+
+const std::map<std::string, HeaderMatch>& known_headers() {
+  static const std::map<std::string, HeaderMatch> headers = [] {
+    std::map<std::string, HeaderMatch> all;
+    for (const Field field : all_fields()) {
+      for (const std::string& header :
+           split(vocabularies.at(static_cast<std::size_t>(field)).headers, " ")) {
+        all.emplace(header, HeaderMatch{field, all.size()});
+      }
+    }
+    return all;
+  }();
+  return headers;
+}
+
+}  // namespace
+
+std::array<Field, field_count> all_fields() {
+  std::array<Field, field_count> fields{};
+  for (std::size_t index = 0; index < field_count; ++index) fields[index] = static_cast<Field>(index);
+  return fields;
+}
+
+std::string_view name_of(Field field) {
+  return vocabularies.at(static_cast<std::size_t>(field)).name;
+}
+
+Field field_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Field field : all_fields()) {
+    if (name_of(field) == lower_case(trim(name))) return field;
+    names.push_back(name_of(field));
+  }
+  throw InputError(
+      fmt::format("there is no field {}; use one of {}", quote(name), fmt::join(names, ", ")));
+}
+
+std::string normalise_header(std::string_view header) {
+  std::string normal;
+  for (const char c : lower_case(header.substr(0, header.find_first_of("([")))) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) normal += c;
+  }
+  return normal;
+}
+
+std::optional<HeaderMatch> match_header(std::string_view header) {
+  std::string normal = normalise_header(header);
+  for (const std::string_view unit : {"pct", "percent"}) {
+    if (normal.ends_with(unit)) normal.resize(normal.size() - unit.size());
+  }
+  const auto found = known_headers().find(normal);
+  if (found == known_headers().end()) return std::nullopt;
+  HeaderMatch match = found->second;
+
+  // A bracketed unit can change the meaning. One that clproof does not convert is not guessed at.
+  const std::string lower = lower_case(header);
+  const auto mentions = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+  if (match.field == Field::time && mentions("day")) match.field = Field::days;
+  if (mentions("month") || mentions("week") || mentions("hour") || mentions("bp")) {
+    return std::nullopt;
+  }
+  return match;
+}
+
+bool header_says_percent(std::string_view header) {
+  const std::string lower = lower_case(header);
+  return lower.find('%') != std::string::npos || lower.find("pct") != std::string::npos ||
+         lower.find("percent") != std::string::npos;
+}
+
+}  // namespace clproof

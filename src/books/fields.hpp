@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// What a book's column can mean.
+enum class Field {
+  type, spot, forward, strike, time, days, expiry, date, rate, dividend, vol, quote, bid, ask, last,
+  symbol
+};
+inline constexpr std::size_t field_count = static_cast<std::size_t>(Field::symbol) + 1;
+
+template <class T>
+class PerField {
+ public:
+  T& operator[](Field field) { return values_[static_cast<std::size_t>(field)]; }
+  const T& operator[](Field field) const { return values_[static_cast<std::size_t>(field)]; }
+
+ private:
+  std::array<T, field_count> values_{};
+};
+
+std::array<Field, field_count> all_fields();
+std::string_view name_of(Field field);
+
+/// Throws InputError, listing the fields, if there is none of that name.
+Field field_named(std::string_view name);
+
+/// A header without its case, punctuation or bracketed remark: "Strike Price ($)" is "strikeprice".
+std::string normalise_header(std::string_view header);
+
+struct HeaderMatch {
+  Field field;
+  /// Where several columns match one field, the lowest rank is taken.
+  std::size_t rank;
+};
+
+std::optional<HeaderMatch> match_header(std::string_view header);
+
+/// Whether a header gives its unit as percent, as "Vol (%)" does.
+bool header_says_percent(std::string_view header);
+
+}  // namespace clproof

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "books/layouts.hpp"
+#include "books/settings.hpp"
+#include "books/shape.hpp"
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// Where one field comes from. A constant also stands in for a column's empty cells.
+struct Source {
+  std::optional<std::size_t> column;
+  /// A number; for dates, seconds since 1970.
+  std::optional<double> constant;
+  Unit unit = Unit::fraction;
+
+  bool exists() const { return column || constant; }
+};
+
+/// All that is settled from the start of a book, before its rows are read.
+struct Plan {
+  Shape shape;
+  Layout layout;
+  bool solve_for_vol = false;
+  /// Only fields that are used have a source.
+  PerField<Source> sources;
+  DecimalMark decimal_mark = DecimalMark::point;
+  std::optional<DateOrder> date_order;
+  /// Choices that the user might not expect.
+  std::vector<std::string> notices;
+
+  bool has(Field field) const { return sources[field].exists(); }
+  bool typed() const { return has(Field::type) || has(Field::symbol); }
+};
+
+/// Throws InputError, naming the flag that settles it, if an input is missing or ambiguous.
+Plan make_plan(const CsvBlock& start, char delimiter, const BookSettings& settings);
+
+/// The cells of one column in the rows of `start`, but for missing values.
+std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& start,
+                                        std::size_t column);
+
+}  // namespace clproof

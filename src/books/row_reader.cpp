@@ -1,0 +1,194 @@
+#include "books/row_reader.hpp"
+
+#include "base/text.hpp"
+#include "books/cells.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+namespace clproof {
+namespace {
+
+using Kind = Misread::Kind;
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+constexpr double days_a_year = 365;
+constexpr double seconds_a_year = days_a_year * 24 * 3600;
+
+double seconds_of(const TypedDate& date) {
+  return static_cast<double>(moment_of(date).time_since_epoch().count());
+}
+
+class RowReader {
+ public:
+  explicit RowReader(const Plan& plan) : plan_(plan) {
+    for (const Field field : all_fields()) {
+      const auto& column = plan.sources[field].column;
+      if (!column) continue;
+      for (const Side& side : plan.shape.sides) {
+        if (*column < side.cells.size()) needed_ = std::max(needed_, side.cells[*column] + 1);
+      }
+    }
+  }
+
+  void read(const CsvBlock::Record& record, const Side& side, Rows& rows) {
+    record_ = record;
+    side_ = &side;
+    misread_.reset();
+    if (ragged()) fail(Kind::ragged, Field::type);
+    symbol_ = plan_.has(Field::symbol) ? parse_occ_symbol(cell(Field::symbol)) : std::nullopt;
+
+    OptionTable& table = rows.table;
+    if (plan_.typed()) table.type.push_back(type());
+    table.spot.push_back(number(table.on_forward ? Field::forward : Field::spot));
+    table.strike.push_back(number(Field::strike));
+    table.time.push_back(time());
+    const bool expired = !misread_ && table.time.back() < 0;
+    table.rate.push_back(number(Field::rate));
+    if (plan_.has(Field::dividend)) table.dividend.push_back(number(Field::dividend));
+    table.vol.push_back(plan_.solve_for_vol ? quote() : vol());
+    if (!misread_ || expired) return;
+    table.spot.back() = nan;
+    misread_->row = table.size() - 1;
+    rows.misreads.push_back(*misread_);
+  }
+
+ private:
+  // Extra cells or lost ones shift the rest. Only empty or unused ones at the end are harmless.
+  bool ragged() const {
+    for (std::size_t extra = plan_.shape.record_cells; extra < record_.size(); ++extra) {
+      if (!trim(record_[extra]).empty()) return true;
+    }
+    return record_.size() < needed_;
+  }
+
+  double fail(Kind kind, Field field) {
+    if (!misread_) misread_ = {0, kind, field};
+    return nan;
+  }
+
+  std::string_view cell(Field field) const {
+    const auto& column = plan_.sources[field].column;
+    return column ? side_->cell(record_, *column) : std::string_view{};
+  }
+
+  // What stands in for a cell that gave no value.
+  double fallback(Field field) {
+    const Source& source = plan_.sources[field];
+    if (source.column && !is_missing(cell(field))) return fail(Kind::malformed, field);
+    if (symbol_ && field == Field::type) return static_cast<double>(symbol_->type);
+    if (symbol_ && field == Field::strike) return symbol_->strike;
+    if (symbol_ && field == Field::expiry) return seconds_of({symbol_->expiry, {}});
+    if (source.constant) return *source.constant;
+    if (field == Field::dividend) return 0;
+    return source.column ? fail(Kind::missing, field) : fail(Kind::malformed, Field::symbol);
+  }
+
+  double number(Field field) {
+    const Source& source = plan_.sources[field];
+    if (!source.column) return fallback(field);
+    const auto value =
+        parse_typed_number(cell(field), plan_.decimal_mark, source.unit == Unit::percent);
+    return value ? *value : fallback(field);
+  }
+
+  OptionType type() {
+    if (const auto parsed = parse_option_type(cell(Field::type))) return *parsed;
+    return fallback(Field::type) < 0 ? OptionType::put : OptionType::call;
+  }
+
+  double moment(Field field) {
+    if (!plan_.sources[field].column) return fallback(field);
+    // Dates are slow to parse, and a book has few different ones.
+    const auto [known, fresh] = moments_.try_emplace(cell(field), nan);
+    if (fresh) {
+      if (const auto date = parse_typed_date(cell(field), plan_.date_order)) {
+        known->second = seconds_of(*date);
+      }
+    }
+    return std::isnan(known->second) ? fallback(field) : known->second;
+  }
+
+  double time() {
+    if (plan_.has(Field::time)) return number(Field::time);
+    if (plan_.has(Field::days)) return number(Field::days) / days_a_year;
+    const double expiry = moment(Field::expiry);
+    return (expiry - moment(Field::date)) / seconds_a_year;
+  }
+
+  double vol() {
+    const double value = number(Field::vol);
+    if (value != 0 || !plan_.layout.zero_vol_is_missing) return value;
+    const auto& constant = plan_.sources[Field::vol].constant;
+    return constant ? *constant : fail(Kind::missing, Field::vol);
+  }
+
+  double quote() {
+    if (plan_.has(Field::quote)) return number(Field::quote);
+    // Feeds write 0 for no trade and no offer.
+    const Field upper = plan_.has(Field::last) ? Field::last : Field::ask;
+    const double high = number(upper);
+    if (high == 0) return fail(Kind::missing, upper);
+    if (upper == Field::last) return high;
+    const double low = number(Field::bid);
+    if (low < 0) return fail(Kind::malformed, Field::bid);
+    return low > high ? fail(Kind::crossed, Field::bid) : (low + high) / 2;
+  }
+
+  const Plan& plan_;
+  std::size_t needed_ = 0;
+  std::unordered_map<std::string_view, double> moments_;
+  CsvBlock::Record record_;
+  const Side* side_ = nullptr;
+  std::optional<OccSymbol> symbol_;
+  std::optional<Misread> misread_;
+};
+
+}  // namespace
+
+Rows read_rows(const Plan& plan, const CsvBlock& block, std::size_t first_record) {
+  Rows rows;
+  OptionTable& table = rows.table;
+  table.on_forward = plan.has(Field::forward);
+  for (auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
+    column->reserve(block.size() * plan.shape.sides.size());
+  }
+  RowReader reader(plan);
+  for (std::size_t index = first_record; index < block.size(); ++index) {
+    for (const Side& side : plan.shape.sides) reader.read(block[index], side, rows);
+  }
+  return rows;
+}
+
+std::string status_of(const Misread& misread) {
+  if (misread.kind == Kind::ragged) return "bad_row";
+  const bool quoted = misread.field >= Field::quote && misread.field <= Field::last;
+  return fmt::format("{}_{}", misread.kind == Kind::missing ? "no" : "bad",
+                     name_of(quoted ? Field::quote : misread.field));
+}
+
+std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Record& record,
+                    const Side& side) {
+  if (misread.kind == Kind::ragged) {
+    return fmt::format("it has {}, and the header has {}", count_of(record.size(), "cell"),
+                       plan.shape.record_cells);
+  }
+  if (misread.kind == Kind::crossed) return "the bid is above the ask";
+  const std::size_t column = plan.sources[misread.field].column.value_or(0);
+  const std::string header = quote(plan.shape.header[column]);
+  if (misread.kind == Kind::missing) return "there is no value under " + header;
+
+  const std::string_view text = side.cell(record, column);
+  std::string wanted = fmt::format("a number with a decimal {}",
+                                   plan.decimal_mark == DecimalMark::point ? "point" : "comma");
+  if (misread.field == Field::type) wanted = "call or put";
+  if (misread.field == Field::symbol) wanted = "an OCC symbol";
+  if (misread.field == Field::expiry || misread.field == Field::date) {
+    wanted = "a date, or needs --date-order";
+  }
+  return fmt::format("{} under {} is not {}", quote(text), header, wanted);
+}
+
+}  // namespace clproof

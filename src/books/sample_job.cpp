@@ -1,0 +1,60 @@
+#include "books/sample_job.hpp"
+
+#include "base/text.hpp"
+#include "io/csv_writer.hpp"
+#include "runtime/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t rows_shown = 5;
+// About 450 MB: far past any cache, and two chunks for a GPU to overlap.
+constexpr std::uint64_t batch_numbers = std::uint64_t{7} << 23U;
+
+std::string line_of(const OptionTable& table, const ResultTable& results, std::size_t row) {
+  std::string line;
+  for (const auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
+    append_number(line, (*column)[row]);
+    line += ',';
+  }
+  results.append_numbers(line, row);
+  return line += name_of(results.statuses[row]);
+}
+
+}  // namespace
+
+Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, OutputFile* output,
+                    const Control& control) {
+  const std::string header =
+      fmt::format("spot,strike,time,rate,vol,{},status", fmt::join(valuer.column_names(), ","));
+  if (output != nullptr) output->write(header + '\n');
+  Table shown(split(header, ","));
+  const std::uint64_t batch = batch_numbers / (5 + valuer.column_names().size());
+
+  for (std::uint64_t first = 0; first < count; first += batch) {
+    const OptionTable table = sample_options({first, std::min(batch, count - first)}, seed);
+    const ResultTable results = valuer.value(table);
+    for (std::size_t row = 0; first == 0 && row < std::min(rows_shown, table.size()); ++row) {
+      std::vector<std::string> cells = split(line_of(table, results, row), ",");
+      cells.resize(valuer.column_names().size() + 6);  // A wrong device may leave some empty.
+      shown.add_row(cells);
+    }
+    if (output != nullptr) {
+      run_on_host(table.size(), 8192, [&](Chunk chunk) {
+        std::string text;
+        for (std::size_t row = chunk.first; row < chunk.first + chunk.count; ++row) {
+          (text += line_of(table, results, row)) += '\n';
+        }
+        return [output, text = std::move(text)] { output->write(text); };
+      });
+    }
+    if (control.progress) control.progress(first + table.size(), count);
+  }
+  return shown;
+}
+
+}  // namespace clproof

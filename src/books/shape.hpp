@@ -1,0 +1,40 @@
+#pragma once
+
+#include "books/settings.hpp"
+#include "io/csv_reader.hpp"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// One contract's share of a record.
+struct Side {
+  /// For each of the shape's columns, the record's cell. Past them comes `type`, if there is one.
+  std::vector<std::size_t> cells;
+  std::string_view type;
+
+  std::string_view cell(const CsvBlock::Record& record, std::size_t column) const {
+    return column < cells.size() ? record[cells[column]] : type;
+  }
+};
+
+/// How a file's records become rows of one contract each.
+struct Shape {
+  /// Which record is the header. Those before it are titles.
+  std::size_t header_record = 0;
+  std::size_t record_cells = 0;
+  std::vector<std::string> header;
+  /// One, or two where calls and puts stand side by side.
+  std::vector<Side> sides;
+};
+
+/// The delimiter under which the start of a file has the most convincing header.
+char find_delimiter(std::string_view start, const BookSettings& settings);
+
+/// From a file's first records, of which there must be some.
+Shape find_shape(const CsvBlock& start, const BookSettings& settings);
+
+}  // namespace clproof

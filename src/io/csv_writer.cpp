@@ -1,0 +1,59 @@
+#include "io/csv_writer.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+// Digits with a sign, marks and an exponent can call nothing, whichever way a locale reads them.
+bool is_signed_number(std::string_view text) {
+  text.remove_prefix(1);
+  if (text.ends_with('%')) text.remove_suffix(1);
+  const std::size_t end = text.find_first_not_of("0123456789.,' ");
+  if (text.substr(0, end).find_first_of("0123456789") == std::string::npos) return false;
+  if (end == std::string::npos) return true;
+  return (text[end] == 'e' || text[end] == 'E') && parse_number<int>(text.substr(end + 1));
+}
+
+bool is_formula(std::string_view text) {
+  if (text.empty() || (text.front() >= '0' && text.front() != '=' && text.front() != '@')) {
+    return false;
+  }
+  const std::string_view core = trim(text);
+  if (core.empty() || core == "-") return false;
+  if (core.front() == '+' || core.front() == '-') return !is_signed_number(core);
+  return core.front() == '=' || core.front() == '@';
+}
+
+// Semicolons and tabs too, so that a spreadsheet which splits on those cannot free a formula.
+bool needs_quotes(char c) {
+  return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+}
+
+}  // namespace
+
+void append_cell(std::string& line, std::string_view text) {
+  const bool quoted = std::any_of(text.begin(), text.end(), [](char c) { return needs_quotes(c); });
+  if (quoted) line += '"';
+  if (is_formula(text)) line += '\'';
+  if (!quoted) {
+    line += text;
+    return;
+  }
+  for (const char c : text) line.append(c == '"' ? 2 : 1, c);
+  line += '"';
+}
+
+void append_number(std::string& line, double value) {
+  if (std::isnan(value)) return;
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+  line.append(digits.data(), end - digits.data());
+}
+
+}  // namespace clproof

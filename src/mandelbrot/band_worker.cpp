@@ -1,0 +1,99 @@
+#include "mandelbrot/band_worker.hpp"
+
+#include "mandelbrot/palettes.hpp"
+#include "runtime/scratch.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace clproof {
+
+BandWorker::BandWorker(const Program& program, Precision precision, const MandelbrotTuning& tuning,
+                       std::shared_ptr<std::mutex> device_turn)
+    : queue_(program.context()),
+      device_turn_(std::move(device_turn)),
+      iterator_(precision == Precision::deep
+                    ? make_deep_iterator(queue_, program, tuning)
+                    : make_direct_iterator(queue_, program, tuning, precision)),
+      colour_kernel_(program, "colour"),
+      total_kernel_(program, "total") {}
+
+void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const RenderOutputs& outputs) {
+  scene_ = &scene;
+  grid_ = &grid;
+  outputs_ = outputs;
+  iterator_->begin(grid);
+  if (outputs.rgb && scene.palette != palette_name_) upload_palette(scene.palette);
+}
+
+void BandWorker::upload_palette(const std::string& name) {
+  const Palette& palette = palette_named(name);
+  std::vector<cl_uint> packed(palette_size);
+  std::vector<cl_float> light(4 * palette_size);
+  std::vector<cl_uchar> encoding(palette_size);
+  for (std::size_t entry = 0; entry < palette_size; ++entry) {
+    const Colour colour = palette.at(static_cast<double>(entry) / palette_size);
+    for (std::size_t channel = 0; channel < colour.size(); ++channel) {
+      packed[entry] |= static_cast<cl_uint>(std::lround(colour[channel])) << (8 * channel);
+      light[4 * entry + channel] = static_cast<float>(light_of(colour[channel]));
+    }
+    const double root = static_cast<double>(entry) / (palette_size - 1);
+    encoding[entry] = static_cast<cl_uchar>(std::lround(level_of(root * root)));
+  }
+  palette_ = Buffer<cl_uint>(queue_.context(), packed);
+  light_ = Buffer<cl_float>(queue_.context(), light);
+  encoding_ = Buffer<cl_uchar>(queue_.context(), encoding);
+  palette_name_ = name;
+}
+
+Event BandWorker::colour(std::size_t pixels) {
+  const ColourScale& scale = *scene_->colour_scale;
+  return queue_.launch(colour_kernel_, colour_kernel_.padded_range({pixels}),
+                       at_least(rgb_, queue_.context(), 3 * pixels), rows_.counts, rows_.details,
+                       scene_->view.width, static_cast<cl_uint>(pixels), scene_->antialias,
+                       grid_->cap, cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period,
+                       palette_, light_, encoding_);
+}
+
+void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
+  std::vector<cl_float> totals(2 * divide_up(samples, total_run));
+  queue_.launch(total_kernel_, total_kernel_.padded_range({totals.size() / 2}, 64),
+                at_least(totals_, queue_.context(), totals.size()), rows_.counts, rows_.details,
+                static_cast<cl_uint>(samples), grid_->cap)
+      .wait();
+  queue_.read(totals_, totals);
+  for (std::size_t run = 0; run < totals.size(); run += 2) {
+    report.iterations += totals[run];
+    report.undecided += std::llround(totals[run + 1]);
+  }
+}
+
+RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
+  rows_.first = band.first_row * scene_->antialias;
+  rows_.count = band.rows * scene_->antialias;
+  const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
+  const std::size_t pixels = std::size_t{scene_->view.width} * band.rows;
+  at_least(rows_.counts, queue_.context(), samples);
+  at_least(rows_.details, queue_.context(), samples);
+
+  RenderReport report;
+  {
+    const std::scoped_lock turn(*device_turn_);
+    LaunchTimes times = iterator_->iterate(rows_, stop);
+    if (outputs_.rgb) times.add(colour(pixels));
+    if (outputs_.totals) add_totals(samples, report);
+    report.time.kernel = times.total;
+    report.longest_launch = times.longest;
+  }
+  if (outputs_.counts) {
+    band.counts.resize(samples);
+    report.time.transfer += queue_.read(rows_.counts, band.counts).seconds();
+  }
+  if (outputs_.rgb) {
+    band.rgb.resize(3 * pixels);
+    report.time.transfer += queue_.read(rgb_, band.rgb).seconds();
+  }
+  return report;
+}
+
+}  // namespace clproof

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace clproof {
+
+inline constexpr std::size_t palette_size = 4096;
+inline constexpr std::size_t total_run = 256;
+
+/// What picks one of the Mandelbrot programs.
+struct Arithmetic {
+  Precision precision = Precision::float32;
+  bool fused = true;
+  bool shortcuts = true;
+
+  auto operator<=>(const Arithmetic&) const = default;
+};
+
+/// How a program is fitted to a device. None of it changes a float or double count.
+struct MandelbrotTuning {
+  std::size_t width = 1;
+  /// Independent vectors in a work-item, a row each.
+  std::size_t chains = 1;
+  /// Steps between tests for escape.
+  std::size_t batch = 32;
+  /// A work-group's columns and rows of work-items.
+  std::size_t tile_columns = 1;
+  std::size_t tile_rows = 1;
+  /// Steps in a band's first launch.
+  std::size_t first_slice = 256;
+};
+
+MandelbrotTuning default_mandelbrot_tuning(const DeviceInfo& device, Precision precision);
+
+/// A deep work-item's lanes are a tile this wide.
+std::size_t deep_tile_width(const MandelbrotTuning& tuning);
+
+std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning);
+
+}  // namespace clproof

@@ -1,0 +1,85 @@
+#include "mandelbrot/limits.hpp"
+
+#include <clproof/error.hpp>
+#include "base/text.hpp"
+#include "mandelbrot/palettes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+constexpr std::array<std::string_view, 4> precision_names{"auto", "float", "double", "deep"};
+
+template <class... Arguments>
+void require(bool condition, fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+  if (!condition) throw InputError(fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+void validate_view(const View& view) {
+  require(std::min(view.width, view.height) >= 1 && std::max(view.width, view.height) <= largest_side,
+          "a picture of {} x {} is not possible; each side must be from 1 to {} pixels", view.width,
+          view.height, largest_side);
+  const mpq_class largest = parse_decimal(largest_coordinate, "");
+  const mpq_class size = parse_decimal(view.size, "the view's size");
+  require(size >= parse_decimal(smallest_size, "") && size <= largest,
+          "the view's size is {}, but must be from {} to {}", quote(view.size), smallest_size,
+          largest_coordinate);
+  require(abs(parse_decimal(view.x, "the centre's x")) <= largest &&
+              abs(parse_decimal(view.y, "the centre's y")) <= largest,
+          "the centre must be within {} of 0", largest_coordinate);
+  require(std::isfinite(view.rotation) && std::isfinite(view.stretch_angle),
+          "the view's angles must be finite");
+  require(view.stretch >= 1 / largest_stretch && view.stretch <= largest_stretch,
+          "the view is stretched by {}, but the limit is {}", view.stretch, largest_stretch);
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  validate_view(scene.view);
+  require(scene.antialias >= 1 && scene.antialias <= largest_antialias,
+          "antialias is {}, but must be from 1 to {}", scene.antialias, largest_antialias);
+  require(std::uint64_t{scene.view.width} * scene.antialias * scene.antialias <= most_samples_a_row,
+          "width x antialias x antialias passes the limit of {}; lower one of them",
+          most_samples_a_row);
+  require(scene.max_iterations != 0U, "the cap on iterations must be at least 1");
+  require(scene.max_iterations <= largest_deep_cap || precision_for(scene) != Precision::deep,
+          "the cap on iterations of a deep view must be at most {}", largest_deep_cap);
+  require(!scene.colour_scale || scene.colour_scale->period > 0,
+          "a colour scale's period must be at least 1");
+  palette_named(scene.palette);
+}
+
+bool resolves(Precision precision, const Geometry& geometry) {
+  if (precision == Precision::deep) return true;
+  // Each step of an orbit rounds at the scale of z, about 1, and acts like a shift of c. Floats
+  // must keep that under 1/1000 of a sample; doubles, whose successor costs more, under 1/100.
+  const double log2_least = precision == Precision::float32 ? -14 : -46;
+  const double log2_scale =
+      std::max({0.0, log2_of(geometry.centre.x), log2_of(geometry.centre.y)});
+  return geometry.log2_spacing() >= log2_least + log2_scale;
+}
+
+Precision precision_for(const Scene& scene) {
+  if (scene.precision != Precision::automatic) return scene.precision;
+  const Geometry geometry(scene.view, scene.antialias);
+  if (resolves(Precision::float32, geometry)) return Precision::float32;
+  return resolves(Precision::float64, geometry) ? Precision::float64 : Precision::deep;
+}
+
+std::string_view name_of(Precision precision) {
+  return precision_names.at(static_cast<std::size_t>(precision));
+}
+
+Precision precision_named(std::string_view name) {
+  const auto* found = std::find(precision_names.begin(), precision_names.end(), name);
+  require(found != precision_names.end(), "{} is not auto, float, double or deep", quote(name));
+  return static_cast<Precision>(found - precision_names.begin());
+}
+
+}  // namespace clproof

@@ -1,0 +1,83 @@
+#include "mandelbrot/palettes.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/mandelbrot.hpp>
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clproof {
+namespace {
+
+using Stops = std::array<std::uint32_t, 6>;
+constexpr Stops ocean{0x061238, 0x14508f, 0x5fb8dc, 0xf6f8ee, 0xf2a93b, 0x6e2a1c};
+constexpr Stops ember{0x16060f, 0x66122b, 0xd2441f, 0xfbb13c, 0xfdf3cf, 0x8a4a52};
+constexpr Stops aurora{0x0a0f2c, 0x11606b, 0x35c48d, 0xe4f7b8, 0xc77ddb, 0x452a8c};
+constexpr Stops dusk{0x1b1638, 0x5a3d8a, 0xd9688f, 0xffd7a8, 0x8fc1d4, 0x2f5484};
+constexpr Stops ink{0x14161c, 0x4a4f5a, 0xb9b8b2, 0xfaf7ee, 0xb9b8b2, 0x4a4f5a};
+
+constexpr std::array<Palette, 6> palettes{{{"classic", {}, 0},
+                                           {"ocean", ocean, 6},
+                                           {"ember", ember, 6},
+                                           {"aurora", aurora, 6},
+                                           {"dusk", dusk, 6},
+                                           {"ink", ink, 6}}};
+
+// The cosines of AMD's Mandelbrot sample, which truncated its levels.
+Colour classic_at(double place) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const auto level = [](double angle) { return std::max(127.5 * (1 + std::cos(angle)) - 0.5, 0.0); };
+  return {level(turn * place), level(turn * (2 * place + 1.0 / 3)), level(turn * (place - 1.0 / 3))};
+}
+
+}  // namespace
+
+Colour Palette::at(double place) const {
+  place -= std::floor(place);
+  if (stops.empty()) return classic_at(place);
+  // A Catmull-Rom spline: a kink in the gradient would show as a band.
+  const double position = place * static_cast<double>(stops.size());
+  const auto stop = static_cast<std::size_t>(position);
+  const double t = position - static_cast<double>(stop);
+  const std::array weights{t * (t * (2 - t) - 1) / 2, (t * t * (3 * t - 5) + 2) / 2,
+                           t * (t * (4 - 3 * t) + 1) / 2, t * t * (t - 1) / 2};
+  Colour colour{};
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    for (std::size_t near = 0; near < weights.size(); ++near) {
+      const std::uint32_t packed = stops[(stop + stops.size() + near - 1) % stops.size()];
+      colour[channel] += weights[near] * ((packed >> (16 - 8 * channel)) & 0xffU);
+    }
+    colour[channel] = std::clamp(colour[channel], 0.0, 255.0);
+  }
+  return colour;
+}
+
+std::vector<std::string> palette_names() {
+  std::vector<std::string> names;
+  names.reserve(palettes.size());
+  for (const Palette& palette : palettes) names.emplace_back(palette.name);
+  return names;
+}
+
+const Palette& palette_named(std::string_view name) {
+  for (const Palette& palette : palettes) {
+    if (palette.name == name) return palette;
+  }
+  throw InputError(fmt::format("there is no palette {}; use one of {}", quote(name),
+                               fmt::join(palette_names(), ", ")));
+}
+
+double light_of(double level) {
+  const double value = level / 255;
+  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
+double level_of(double light) {
+  return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055);
+}
+
+}  // namespace clproof

@@ -1,0 +1,190 @@
+#include <clproof/mandelbrot.hpp>
+
+#include <clproof/error.hpp>
+#include "mandelbrot/band_worker.hpp"
+#include "mandelbrot/limits.hpp"
+#include "mandelbrot/palettes.hpp"
+#include "mandelbrot/probe.hpp"
+#include "runtime/busiest.hpp"
+#include "runtime/specialise.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+Arithmetic arithmetic_of(const Scene& scene) {
+  return {scene.precision, scene.precision == Precision::deep || *scene.fma, !scene.brute_force};
+}
+
+// Rows of pixels for a band. Bands start on whole tiles, so a deep picture does not depend on them.
+Worker band_sizes(const DeviceInfo& device, const Scene& scene) {
+  constexpr std::uint64_t most_bytes_a_sample = 96;
+  const bool cpu = device.type == DeviceType::cpu;
+  const std::uint64_t most =
+      std::min({std::uint64_t{1} << (cpu ? 20U : 24U), device.max_buffer_bytes / most_bytes_a_sample,
+                device.global_memory_bytes / 4 / most_bytes_a_sample});
+  const std::uint64_t least = std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 16U);
+  const std::uint64_t row = std::uint64_t{scene.view.width} * scene.antialias * scene.antialias;
+  const std::uint64_t unit = 4 / std::gcd(4U, scene.antialias);
+  const std::uint64_t smallest = std::max<std::uint64_t>(least / row / unit, 1) * unit;
+  return {smallest, std::max(smallest, most / row), {}};
+}
+
+void append(Band& whole, const Band& band) {
+  whole.rows += band.rows;
+  whole.counts.insert(whole.counts.end(), band.counts.begin(), band.counts.end());
+  whole.rgb.insert(whole.rgb.end(), band.rgb.begin(), band.rgb.end());
+}
+
+}  // namespace
+
+struct Renderer::State {
+  struct Built {
+    Program program;
+    std::vector<BandWorker> workers;
+  };
+
+  Scene resolve(Scene scene, const std::stop_token& stop);
+  std::vector<Built>& build(const Scene& scene);
+  void prepare_orbit(const Scene& scene, const std::stop_token& stop);
+  SampleGrid grid_of(const Scene& scene, const std::stop_token& stop);
+  RenderReport render(const Scene& scene, const std::function<void(const Band&)>& deliver,
+                      const RenderOutputs& outputs, const Control& control);
+
+  std::mutex mutex;
+  BuildOptions options;
+  std::vector<Context> contexts;
+  std::unique_ptr<ReferenceOrbit> orbit;
+  std::map<Arithmetic, std::vector<Built>> programs;
+};
+
+Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
+  validate(scene);
+  scene.precision = precision_for(scene);
+  scene.fma = scene.fma.value_or(std::all_of(contexts.begin(), contexts.end(), [](const Context& c) {
+    return c.device().info().hardware_fma;
+  }));
+  suit_to_view(scene, [&](const Scene& small) {
+    // At the full picture's precision, so that the orbit serves that too.
+    Scene full = scene;
+    full.max_iterations = small.max_iterations;
+    prepare_orbit(full, stop);
+    Band whole;
+    const RenderReport report = render(small, [&](const Band& band) { append(whole, band); },
+                                       {.rgb = false, .totals = true}, {.stop = stop});
+    return Probe{std::move(whole.counts), report.undecided};
+  });
+  return scene;
+}
+
+std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) {
+  const Arithmetic arithmetic = arithmetic_of(scene);
+  if (programs.contains(arithmetic)) return programs[arithmetic];
+  std::vector<Built> all;
+  for (const Context& context : contexts) {
+    const DeviceInfo& device = context.device().info();
+    if (scene.precision != Precision::float32) {
+      require_fp64(device, "choose another device, or --precision float");
+    }
+    const MandelbrotTuning tuning = default_mandelbrot_tuning(device, scene.precision);
+    Built built{Program(context, mandelbrot_source(arithmetic, tuning), options), {}};
+    const auto turn = std::make_shared<std::mutex>();
+    for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
+      built.workers.emplace_back(built.program, scene.precision, tuning, turn);
+    }
+    all.push_back(std::move(built));
+  }
+  return programs[arithmetic] = std::move(all);
+}
+
+void Renderer::State::prepare_orbit(const Scene& scene, const std::stop_token& stop) {
+  if (scene.precision != Precision::deep) return;
+  const Geometry geometry(scene.view, scene.antialias);
+  if (!orbit || !orbit->serves(geometry)) orbit = std::make_unique<ReferenceOrbit>(geometry);
+  orbit->extend(geometry, *scene.max_iterations, stop);
+}
+
+SampleGrid Renderer::State::grid_of(const Scene& scene, const std::stop_token& stop) {
+  const Geometry geometry(scene.view, scene.antialias);
+  SampleGrid grid{geometry.columns, geometry.rows, *scene.max_iterations,
+                  palette_named(scene.palette).extra_steps, {}};
+  if (scene.precision == Precision::float32) grid.points = geometry.shares<float>();
+  if (scene.precision == Precision::float64) grid.points = geometry.shares<double>();
+  if (scene.precision == Precision::deep) {
+    prepare_orbit(scene, stop);
+    grid.points = perturbation_of(geometry, *orbit, stop);
+  }
+  return grid;
+}
+
+RenderReport Renderer::State::render(const Scene& scene,
+                                     const std::function<void(const Band&)>& deliver,
+                                     const RenderOutputs& outputs, const Control& control) {
+  std::vector<Built>& all = build(scene);
+  const SampleGrid grid = grid_of(scene, control.stop);
+  RenderReport total;
+  std::vector<DeviceTime> times(all.size());
+  std::vector<Worker> workers;
+  for (std::size_t device = 0; device < all.size(); ++device) {
+    for (BandWorker& band_worker : all[device].workers) {
+      band_worker.begin(scene, grid, outputs);
+      workers.push_back(band_sizes(contexts[device].device().info(), scene));
+      workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
+        Band band{static_cast<std::uint32_t>(rows.first), static_cast<std::uint32_t>(rows.count)};
+        const RenderReport report = band_worker.render(band, stop);
+        return [&, device, report, band = std::move(band)] {
+          times[device] += report.time;
+          total.longest_launch = std::max(total.longest_launch, report.longest_launch);
+          total.iterations += report.iterations;
+          total.undecided += report.undecided;
+          deliver(band);
+        };
+      };
+    }
+  }
+  run_chunks(scene.view.height, workers, control);
+  total.time = busiest(times);
+  return total;
+}
+
+Renderer::Renderer(const std::vector<Device>& devices, BuildOptions options)
+    : state_(std::make_unique<State>()) {
+  if (devices.empty()) throw InputError("rendering needs at least one device");
+  state_->options = std::move(options);
+  for (const Device& device : devices) state_->contexts.emplace_back(device);
+}
+
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+Scene Renderer::resolve(Scene scene, const Control& control) {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->resolve(std::move(scene), control.stop);
+}
+
+Program Renderer::prepare(const Scene& scene, const Control& control) {
+  const std::scoped_lock lock(state_->mutex);
+  const Scene resolved = state_->resolve(scene, control.stop);
+  Program program = state_->build(resolved).front().program;
+  state_->prepare_orbit(resolved, control.stop);
+  return program;
+}
+
+RenderReport Renderer::render(const Scene& scene, const std::function<void(const Band&)>& deliver,
+                              const RenderOutputs& outputs, const Control& control) {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->render(state_->resolve(scene, control.stop), deliver, outputs, control);
+}
+
+Band Renderer::render(const Scene& scene, const RenderOutputs& outputs, const Control& control) {
+  Band whole;
+  render(scene, [&](const Band& band) { append(whole, band); }, outputs, control);
+  return whole;
+}
+
+}  // namespace clproof

@@ -1,0 +1,153 @@
+#include "mandelbrot/verify.hpp"
+
+#include <clproof/fill.hpp>
+#include "mandelbrot/reference.hpp"
+#include "runtime/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace clproof {
+namespace {
+
+constexpr double colour_levels = 2;
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+constexpr double shift_pixels = 1e-4;
+constexpr std::uint64_t spot_seed = 6;
+
+long exact_bits(const Geometry& geometry) {
+  return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + 96;
+}
+
+// About as many as two cores can iterate in ten seconds, if all reach the cap.
+std::size_t spot_count(const Geometry& geometry, std::uint32_t cap) {
+  const double limbs = static_cast<double>(exact_bits(geometry)) / 64;
+  const double nanoseconds = cap * (150 + limbs * limbs);
+  return static_cast<std::size_t>(std::clamp(2e10 / nanoseconds, 16.0, 256.0));
+}
+
+template <class Levels>
+double colour_share(const Colour& expected, const Levels& actual) {
+  double worst = 0;
+  for (std::size_t channel = 0; channel < actual.size(); ++channel) {
+    worst = std::max(worst, std::abs(actual[channel] - std::round(expected[channel])));
+  }
+  return worst / colour_levels;
+}
+
+std::string wrong_count(std::size_t column, std::size_t row, std::uint32_t actual,
+                        std::uint32_t expected) {
+  return fmt::format("the count at column {}, row {} is {}, and should be {}", column, row, actual,
+                     expected);
+}
+
+std::string wrong_colour(std::size_t column, std::size_t row, std::span<const std::uint8_t> actual,
+                         const Colour& expected) {
+  return fmt::format("the colour at column {}, row {} is ({}), and should be ({:.0f})", column, row,
+                     fmt::join(actual, ", "), fmt::join(expected, ", "));
+}
+
+}  // namespace
+
+PictureVerifier::PictureVerifier(const Scene& scene)
+    : scene_(scene), geometry_(scene.view, scene.antialias) {
+  if (scene.precision == Precision::float32) shares_ = geometry_.shares<float>();
+  if (scene.precision == Precision::float64) shares_ = geometry_.shares<double>();
+  if (scene.precision != Precision::deep) return;
+  for (std::size_t spot = spot_count(geometry_, *scene.max_iterations); spot > 0; --spot) {
+    spots_.push_back({static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot) % geometry_.columns),
+                      static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot + 1) % geometry_.rows)});
+  }
+}
+
+template <class Real>
+void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) {
+  const std::size_t side = scene_.antialias;
+  const std::size_t width = scene_.view.width;
+  const auto check_pixel = [&](std::size_t pixel, std::vector<Escape>& samples, Verdict& verdict) {
+    const std::size_t pixel_row = band.first_row + pixel / width;
+    for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+      const std::size_t column = pixel % width * side + sample % side;
+      const std::size_t row = pixel_row * side + sample / side;
+      samples[sample] = replay(
+          shares.columns[column] + shares.rows[row],
+          shares.columns[geometry_.columns + column] + shares.rows[geometry_.rows + row],
+          *scene_.max_iterations, *scene_.fma);
+      const std::uint32_t actual =
+          band.counts[(row - band.first_row * side) * geometry_.columns + column];
+      if (actual == samples[sample].count) continue;
+      return verdict.add(unbounded,
+                         [&] { return wrong_count(column, row, actual, samples[sample].count); });
+    }
+    const auto rgb = band.rgb.empty() ? std::span(band.rgb) : std::span(band.rgb).subspan(3 * pixel, 3);
+    const Colour expected = rgb.empty() ? Colour{} : reference_colour(samples, scene_);
+    verdict.add(colour_share(expected, rgb),
+                [&] { return wrong_colour(pixel % width, pixel_row, rgb, expected); });
+  };
+  run_on_host(width * band.rows, 1024, [&](Chunk chunk) {
+    Verdict part;
+    std::vector<Escape> samples(side * side);
+    for (std::size_t pixel = chunk.first; pixel < chunk.first + chunk.count; ++pixel) {
+      part.item = band.first_row * width + pixel;
+      check_pixel(pixel, samples, part);
+    }
+    return [this, part] { verdict_ += part; };
+  });
+}
+
+void PictureVerifier::collect_spots(const Band& band) {
+  const std::uint32_t first = band.first_row * scene_.antialias;
+  for (Spot& spot : spots_) {
+    if (spot.row < first || spot.row >= first + band.rows * scene_.antialias) continue;
+    const std::size_t sample = std::size_t{spot.row - first} * geometry_.columns + spot.column;
+    spot.count = band.counts[sample];
+    if (scene_.antialias > 1 || band.rgb.empty()) continue;
+    const auto rgb = std::span(band.rgb).subspan(3 * sample, 3);
+    spot.rgb.assign(rgb.begin(), rgb.end());
+  }
+}
+
+void PictureVerifier::check(const Band& band) {
+  if (const auto* floats = std::get_if<Shares<float>>(&shares_)) replay_band(band, *floats);
+  if (const auto* doubles = std::get_if<Shares<double>>(&shares_)) replay_band(band, *doubles);
+  collect_spots(band);
+}
+
+Verdict PictureVerifier::check_spot(const Spot& spot) const {
+  const auto exact = [&](std::complex<double> shift) {
+    const ExactPoint c = geometry_.point(spot.column + shift.real(), spot.row + shift.imag());
+    const Escape escape = iterate_exactly(c, *scene_.max_iterations, exact_bits(geometry_));
+    return std::pair(escape.count, reference_colour({&escape, 1}, scene_));
+  };
+  const auto expected = exact(0);
+  const bool same_count = spot.count == expected.first;
+  const double share = same_count ? colour_share(expected.second, spot.rgb) : unbounded;
+  Verdict verdict{.item = std::uint64_t{spot.row} * geometry_.columns + spot.column};
+  if (share > 1) {
+    using Shift = std::complex<double>;
+    for (const Shift direction : {Shift(1, 0), Shift(0, 1), Shift(-1, 0), Shift(0, -1)}) {
+      const auto shifted = exact(direction * shift_pixels);
+      if (shifted.first != expected.first ||
+          (same_count && colour_share(expected.second, shifted.second) > 0.5)) {
+        return {.set_aside = 1};
+      }
+    }
+  }
+  verdict.add(share, [&] {
+    return same_count ? wrong_colour(spot.column, spot.row, spot.rgb, expected.second)
+                      : wrong_count(spot.column, spot.row, spot.count, expected.first);
+  });
+  return verdict;
+}
+
+Verdict PictureVerifier::finish() {
+  run_on_host(spots_.size(), 1, [&](Chunk chunk) {
+    return [this, part = check_spot(spots_[chunk.first])] { verdict_ += part; };
+  });
+  return verdict_;
+}
+
+}  // namespace clproof

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+#include "mandelbrot/geometry.hpp"
+#include "measure/verdict.hpp"
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+namespace clproof {
+
+/// Checks the bands of a resolved scene against the host, on all its cores. In float and double,
+/// every count must be exact and every colour within 2 levels. A deep picture is checked at seeded
+/// samples by direct MPFR iteration.
+class PictureVerifier {
+ public:
+  explicit PictureVerifier(const Scene& scene);
+
+  /// The band must have its counts; its colours are checked if it has them.
+  void check(const Band& band);
+
+  /// Call once, after the last band.
+  Verdict finish();
+
+ private:
+  struct Spot {
+    std::uint32_t column = 0;
+    std::uint32_t row = 0;
+    std::uint32_t count = 0;
+    std::vector<std::uint8_t> rgb;
+  };
+
+  template <class Real>
+  void replay_band(const Band& band, const Shares<Real>& shares);
+  void collect_spots(const Band& band);
+  Verdict check_spot(const Spot& spot) const;
+
+  Scene scene_;
+  Geometry geometry_;
+  std::variant<std::monostate, Shares<float>, Shares<double>> shares_;
+  std::vector<Spot> spots_;
+  Verdict verdict_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <cstdint>
+
+namespace clproof {
+
+/// (x + i y) 2^exponent, with the larger part from 1 to 2: the host's twin of wide.cl.
+struct Wide {
+  /// Zero's exponent. Sums of four still fit in 32 bits.
+  static constexpr int lowest_exponent = -(1 << 28);
+
+  Wide() = default;
+  Wide(double real, double imaginary, int scale) {
+    const double size = std::max(std::abs(real), std::abs(imaginary));
+    if (size == 0) return;
+    const int shift = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52U) - 1023;
+    x = real * power_of_two(-shift);
+    y = imaginary * power_of_two(-shift);
+    exponent = std::clamp(scale + shift, lowest_exponent, -lowest_exponent);
+  }
+
+  /// 0 below the normal doubles.
+  static double power_of_two(int power) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(std::max(power + 1023, 0)) << 52U);
+  }
+
+  Wide size() const { return {std::sqrt(x * x + y * y), 0, exponent}; }
+  Wide operator-() const { return {-x, -y, exponent}; }
+
+  friend Wide operator*(const Wide& a, const Wide& b) {
+    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x, a.exponent + b.exponent};
+  }
+
+  friend Wide operator+(const Wide& a, const Wide& b) {
+    const int common = std::max(a.exponent, b.exponent);
+    const double a_scale = power_of_two(a.exponent - common);
+    const double b_scale = power_of_two(b.exponent - common);
+    return {a.x * a_scale + b.x * b_scale, a.y * a_scale + b.y * b_scale, common};
+  }
+
+  /// Of real parts.
+  friend bool operator<(const Wide& a, const Wide& b) { return (a + -b).x < 0; }
+
+  double x = 0;
+  double y = 0;
+  int exponent = lowest_exponent;
+};
+
+}  // namespace clproof

@@ -1,0 +1,93 @@
+#include <clproof/compare.hpp>
+
+#include <clproof/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <type_traits>
+
+namespace clproof {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+template <class T>
+std::uint64_t ulps_between(T a, T b) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  const std::uint64_t first = std::bit_cast<Bits>(std::abs(a));
+  const std::uint64_t second = std::bit_cast<Bits>(std::abs(b));
+  if (std::signbit(a) != std::signbit(b)) return first + second;
+  return std::max(first, second) - std::min(first, second);
+}
+
+template <class T>
+Comparison::Element measure(std::size_t index, T expected, T actual) {
+  if (expected == actual || (std::isnan(expected) && std::isnan(actual))) {
+    return {index, expected, actual, 0, 0, 0};
+  }
+  if (!std::isfinite(expected) || !std::isfinite(actual)) {
+    return {index, expected, actual, infinity, infinity, std::numeric_limits<std::uint64_t>::max()};
+  }
+  const double error = std::abs(static_cast<double>(actual) - expected);
+  return {index, expected, actual, error, error / std::abs(expected), ulps_between(expected, actual)};
+}
+
+// The error as a share of the most generous tolerance.
+double share_of(const Tolerance& tolerance, const Comparison::Element& element) {
+  if (element.ulps == 0) return 0;
+  if (std::isinf(element.absolute_error)) return infinity;
+  return std::min({element.absolute_error / tolerance.absolute,
+                   element.relative_error / tolerance.relative,
+                   static_cast<double>(element.ulps) / static_cast<double>(tolerance.ulps)});
+}
+
+template <class T>
+Comparison compare_all(std::span<const T> expected, std::span<const T> actual,
+                       const Tolerance& tolerance) {
+  if (expected.size() != actual.size()) {
+    throw InputError(fmt::format("cannot compare {} expected values with {} actual ones",
+                                 expected.size(), actual.size()));
+  }
+  if (!(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
+    throw InputError("a tolerance must be zero or more");
+  }
+  Comparison result{.compared = expected.size()};
+  double worst_share = -1;
+  for (std::size_t index = 0; index < expected.size(); ++index) {
+    const Comparison::Element element = measure(index, expected[index], actual[index]);
+    const double share = share_of(tolerance, element);
+    if (share > 1) ++result.failures;
+    if (std::tie(share, element.ulps) > std::tie(worst_share, result.worst.ulps)) {
+      worst_share = share;
+      result.worst = element;
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string Comparison::summary() const {
+  return fmt::format(
+      "{} {} of {} elements are out of tolerance. Worst is [{}]: expected {}, got {} "
+      "(absolute {:.3g}, relative {:.3g}, {} ulp)",
+      passed() ? "Passed!" : "Failed:", failures, compared, worst.index, worst.expected,
+      worst.actual, worst.absolute_error, worst.relative_error, worst.ulps);
+}
+
+Comparison compare(std::span<const float> expected, std::span<const float> actual,
+                   const Tolerance& tolerance) {
+  return compare_all(expected, actual, tolerance);
+}
+
+Comparison compare(std::span<const double> expected, std::span<const double> actual,
+                   const Tolerance& tolerance) {
+  return compare_all(expected, actual, tolerance);
+}
+
+}  // namespace clproof

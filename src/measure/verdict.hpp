@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace clproof {
+
+/// How a job's results compared with their references.
+struct Verdict {
+  std::uint64_t checked = 0;
+  std::uint64_t wrong = 0;
+  /// Left unjudged, because the reference itself is unstable there.
+  std::uint64_t set_aside = 0;
+  /// The worst error as a share of what is allowed, and a description of it.
+  double worst_share = 0;
+  std::string worst;
+  /// The row or pixel of the worst, and the one that `add` is being told about.
+  std::uint64_t worst_item = 0;
+  std::uint64_t item = 0;
+
+  bool passed() const { return wrong == 0; }
+
+  /// Records one result. `describe` is called only for a new worst.
+  template <class Describe>
+  void add(double share, const Describe& describe) {
+    if (std::isnan(share)) share = std::numeric_limits<double>::infinity();
+    ++checked;
+    if (share > 1) ++wrong;
+    if (share <= worst_share) return;
+    worst_share = share;
+    worst = describe();
+    worst_item = item;
+  }
+
+  Verdict& operator+=(const Verdict& other) {
+    checked += other.checked;
+    wrong += other.wrong;
+    set_aside += other.set_aside;
+    if (other.worst_share > worst_share) {
+      worst_share = other.worst_share;
+      worst = other.worst;
+      worst_item = other.worst_item;
+    }
+    return *this;
+  }
+};
+
+}  // namespace clproof

@@ -1,0 +1,5 @@
+clproof_module(pricing
+  SOURCES column_kernel.cpp kernel_source.cpp pricer.cpp reference.cpp samples.cpp status.cpp verify.cpp
+  KERNELS kernels/coefficients.cl kernels/columns.cl kernels/implied_vol.cl kernels/market.cl
+          kernels/maths.cl kernels/price.cl
+  USES measure runtime)

@@ -1,0 +1,44 @@
+#include "pricing/kernel_source.hpp"
+
+#include "coefficients.cl.hpp"
+#include "columns.cl.hpp"
+#include "implied_vol.cl.hpp"
+#include "market.cl.hpp"
+#include "maths.cl.hpp"
+#include "price.cl.hpp"
+#include "pricing/bounds.hpp"
+#include "runtime/specialise.hpp"
+
+#include <algorithm>
+
+namespace clproof {
+
+PricingTuning default_pricing_tuning(const DeviceInfo& device) {
+  if (device.type != DeviceType::cpu) return {.width = 1, .group_size = 128};
+  // Two registers' worth gives the core two independent chains through the long polynomials.
+  return {.width = std::min<std::size_t>(2 * register_lanes(device, true), 16), .group_size = 256};
+}
+
+std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
+  const auto code = [](Status status) { return static_cast<int>(status); };
+  return specialise(true, {
+                     {"WIDTH", tuning.width},
+                     {"GREEKS", job == Pricer::Job::greeks},
+                     {"SMALLEST_AMOUNT", bounds::smallest_amount},
+                     {"LARGEST_GROWTH", bounds::largest_growth},
+                     {"ABSOLUTE_BOUND", bounds::absolute},
+                     {"RELATIVE_BOUND", bounds::relative},
+                     {"SMALLEST_RELATIVE_SPREAD", bounds::smallest_relative_spread},
+                     {"LARGEST_VOL_ERROR", bounds::largest_vol_error},
+                     {"OK", code(Status::ok)},
+                     {"OUT_OF_RANGE", code(Status::out_of_range)},
+                     {"EXPIRED", code(Status::expired)},
+                     {"NO_QUOTE", code(Status::no_quote)},
+                     {"BELOW_INTRINSIC", code(Status::below_intrinsic)},
+                     {"ABOVE_UPPER_BOUND", code(Status::above_upper_bound)},
+                     {"UNDETERMINED", code(Status::undetermined)}},
+                    {coefficients_cl, maths_cl, columns_cl, market_cl,
+                     job == Pricer::Job::implied_vol ? implied_vol_cl : price_cl});
+}
+
+}  // namespace clproof

@@ -1,0 +1,53 @@
+// What pricing and implied volatility both need to know about an option.
+
+#define OPTION_INPUTS                                                                      \
+  uint total, int on_forward, INPUT(char, type), INPUT(double, spot), INPUT(double, strike), \
+      INPUT(double, time), INPUT(double, rate), INPUT(double, dividend)
+
+#define READ_MARKET(mine)                                                                    \
+  market_of(read_signs(type_column, all_type, mine), READ(spot, mine), READ(strike, mine), \
+            READ(time, mine), READ(rate, mine), READ(dividend, mine), on_forward,            \
+            dividend_column || all_dividend != 0)
+
+typedef struct {
+  reals sign;  // 1 for a call, -1 for a put.
+  reals spot, time, rate, dividend;
+  reals discounted_spot, discounted_strike;
+  reals low, high;  // The lesser and the greater of those two.
+  reals moneyness;  // ln(forward / strike)
+  masks valid;
+} market;
+
+INLINE market market_of(reals sign, reals spot, reals strike, reals time, reals rate,
+                        reals dividend, bool on_forward, bool pays_dividend) {
+  market m;
+  m.sign = sign;
+  m.spot = spot;
+  m.time = time;
+  m.rate = rate;
+  m.dividend = on_forward ? rate : dividend;
+  m.discounted_spot = spot;
+  m.discounted_strike = strike * exp_minus_product(rate, time);
+  m.valid = (fabs(sign) == 1) & (spot >= SMALLEST_AMOUNT) & (strike >= SMALLEST_AMOUNT) &
+            (time >= 0) & (fabs(rate * time) <= LARGEST_GROWTH);
+
+  split log = log_ratio(spot, strike);
+  reals drift = rate;
+  if (on_forward || pays_dividend) {
+    m.discounted_spot *= exp_minus_product(m.dividend, time);
+    m.valid &= fabs(m.dividend * time) <= LARGEST_GROWTH;
+    // The subtraction's own rounding error matters when drift and logarithm nearly cancel.
+    drift = rate - m.dividend;
+    const reals kept = drift - rate;
+    log.rest = fma((rate - (drift - kept)) - (m.dividend + kept), time, log.rest);
+  }
+  m.moneyness = fma(drift, time, log.exact) + log.rest;
+  m.low = lesser(m.discounted_spot, m.discounted_strike);
+  m.high = greater(m.discounted_spot, m.discounted_strike);
+  m.valid &= (m.low >= SMALLEST_AMOUNT) & (m.high <= DBL_MAX);
+  return m;
+}
+
+INLINE reals intrinsic_value(market m, reals sign) {
+  return greater(sign * (m.discounted_spot - m.discounted_strike), 0.0);
+}

@@ -1,0 +1,63 @@
+// Branch-free exp, log and normal tail. The built-ins spend most of their time on special cases.
+
+typedef VECTOR(long) longs;
+#define BITS(x) VECTOR(as_long)(x)
+#define FROM_BITS(x) VECTOR(as_double)(x)
+
+// ln 2 in two parts. The first is short enough that its product with any exponent is exact.
+#define LN2_HIGH 0x1.62e42fee00000p-1
+#define LN2_LOW 0x1.a39ef35793c76p-33
+// Adding this leaves the nearest integer in the low bits.
+#define ROUNDER 0x1.8p52
+#define DENSITY_AT_ZERO 0.3989422804014327
+
+// exp(-a b) for |a b| <= 700, within 1 ulp. The product is never rounded.
+INLINE reals exp_minus_product(reals a, reals b) {
+  const reals rounded = fma(a * b, (reals)(-M_LOG2E), (reals)(ROUNDER));
+  const reals exponent = rounded - ROUNDER;
+  const reals rest = fma(exponent, (reals)(-LN2_LOW), fma(-a, b, exponent * -LN2_HIGH));
+  return FROM_BITS(BITS(fma(exp_series(rest), rest, (reals)(1))) + (BITS(rounded) << 52));
+}
+
+// An unevaluated sum, so that a caller can cancel `exact` against another term without loss.
+typedef struct {
+  reals exact;
+  reals rest;
+} split;
+
+// ln(a / b) for positive normal numbers, within 4 ulp of `rest`. The quotient is never formed, so
+// it neither overflows nor loses accuracy near 1.
+INLINE split log_ratio(reals a, reals b) {
+  const long mantissa = 0xfffffffffffffL;
+  const long one = 0x3ff0000000000000L;
+  const reals top = FROM_BITS((BITS(a) & mantissa) | one);
+  const reals unscaled = FROM_BITS((BITS(b) & mantissa) | one);
+  const reals scale =
+      top > unscaled * M_SQRT2 ? (reals)(2) : (top < unscaled * M_SQRT1_2 ? (reals)(0.5) : 1.0);
+  const reals bottom = unscaled * scale;
+  const longs shift = (BITS(a) >> 52) - (BITS(b) >> 52) + (BITS(scale) >> 52) - 1023;
+  const reals exponent = FROM_BITS(shift + as_long(ROUNDER)) - ROUNDER;
+
+  const reals s = (top - bottom) / (top + bottom);
+  const reals square = s * s;
+  split result;
+  result.exact = exponent * LN2_HIGH;
+  result.rest = fma(s, fma(square, atanh_series(square), (reals)(2)), exponent * LN2_LOW);
+  return result;
+}
+
+typedef struct {
+  reals near;
+  reals far;
+} tails;
+
+// N(-x) exp(x^2 / 2) at two points from 0 to 76, for one division.
+INLINE tails scaled_tails(reals near, reals far) {
+  const reals near_bottom = tail_denominator(near);
+  const reals far_bottom = tail_denominator(far);
+  const reals inverse = 1.0 / (near_bottom * far_bottom);
+  tails result;
+  result.near = tail_numerator(near) * far_bottom * inverse;
+  result.far = tail_numerator(far) * near_bottom * inverse;
+  return result;
+}

@@ -1,0 +1,70 @@
+#include "pricing/samples.hpp"
+
+#include <clproof/fill.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+// Each column draws from a stream of its own, so that inputs are independent.
+class Draws {
+ public:
+  Draws(Chunk rows, std::uint64_t seed) : rows_(rows), seed_(seed) {}
+
+  std::vector<double> uniform(double low, double high) {
+    std::vector<double> values(rows_.count);
+    fill_random<double>(values, low, high, random_bits(seed_, stream_++), rows_.first);
+    return values;
+  }
+
+  std::vector<double> log_uniform(double low, double high) {
+    std::vector<double> values = uniform(std::log(low), std::log(high));
+    for (double& value : values) value = std::exp(value);
+    return values;
+  }
+
+ private:
+  Chunk rows_;
+  std::uint64_t seed_;
+  std::uint64_t stream_ = 0;
+};
+
+}  // namespace
+
+Options OptionTable::options() const {
+  Options view{.spot = spot, .strike = strike, .time = time, .rate = rate, .on_forward = on_forward};
+  if (!type.empty()) view.type = type;
+  if (!dividend.empty()) view.dividend = dividend;
+  return view;
+}
+
+OptionTable sample_options(Chunk rows, std::uint64_t seed) {
+  Draws draws(rows, seed);
+  return {.spot = draws.uniform(10, 100),
+          .strike = draws.uniform(10, 100),
+          .time = draws.uniform(1, 10),
+          .rate = draws.uniform(0.01, 0.05),
+          .vol = draws.uniform(0.01, 0.10)};
+}
+
+OptionTable demanding_options(std::size_t rows, std::uint64_t seed) {
+  Draws draws({0, rows}, seed);
+  OptionTable table{.spot = draws.log_uniform(1e-3, 1e6),
+                    .time = draws.log_uniform(1e-7, 100),
+                    .rate = draws.uniform(-0.1, 0.4),
+                    .dividend = draws.uniform(-0.05, 0.2),
+                    .vol = draws.log_uniform(1e-4, 15)};
+  const std::vector<double> deviations = draws.log_uniform(1e-3, 40);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const double spread = table.vol[row] * std::sqrt(table.time[row]);
+    const double drift = (table.rate[row] - table.dividend[row]) * table.time[row];
+    const double gap = std::min(deviations[row] * spread, 100.0);
+    table.strike.push_back(table.spot[row] * std::exp(drift + (row % 4 < 2 ? gap : -gap)));
+    table.type.push_back(row % 2 == 0 ? OptionType::call : OptionType::put);
+  }
+  return table;
+}
+
+}  // namespace clproof

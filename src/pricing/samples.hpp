@@ -1,0 +1,35 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace clproof {
+
+/// Options that own their columns. An empty `type` or `dividend` is calls, or none.
+struct OptionTable {
+  std::vector<OptionType> type;
+  std::vector<double> spot;
+  std::vector<double> strike;
+  std::vector<double> time;
+  std::vector<double> rate;
+  std::vector<double> dividend;
+  /// Or the quotes, when solving for vols.
+  std::vector<double> vol;
+  bool on_forward = false;
+
+  std::size_t size() const { return spot.size(); }
+  Options options() const;
+};
+
+inline constexpr std::uint64_t default_seed = 123;
+
+/// Some rows of an endless seeded book, drawn from the ranges of AMD's BlackScholesDP sample.
+OptionTable sample_options(Chunk rows, std::uint64_t seed = default_seed);
+
+/// A seeded book of calls and puts that is hard to price: from seconds to decades, deep tails,
+/// tiny and huge vols, and negative rates.
+OptionTable demanding_options(std::size_t rows, std::uint64_t seed = default_seed);
+
+}  // namespace clproof

@@ -1,0 +1,62 @@
+#include "pricing/bounds.hpp"
+#include "pricing/option.hpp"
+
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+struct Wording {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+constexpr std::array<Wording, 14> wordings{{
+    {"ok", "it has a result"},
+    {"out_of_range", "its amounts, plain or discounted, are too large or small for a double"},
+    {"bad_type", "type must be call or put"},
+    {"bad_spot", "spot must be a number above 0"},
+    {"bad_strike", "strike must be a number above 0"},
+    {"bad_time", "time must be a number of years"},
+    {"bad_rate", "rate must be a number"},
+    {"bad_dividend", "dividend must be a number"},
+    {"bad_vol", "vol must be a number from 0 up"},
+    {"expired", "the contract has expired"},
+    {"no_quote", "there is no quote"},
+    {"below_intrinsic", "the quote is below the discounted intrinsic value"},
+    {"above_upper_bound", "the quote is above what any vol gives"},
+    {"undetermined", "many vols give this quote"},
+}};
+
+bool in_range(double amount, double rate, double time) {
+  const double discounted = amount * std::exp(-rate * time);
+  return std::abs(rate * time) <= bounds::largest_growth && amount >= bounds::smallest_amount &&
+         discounted >= bounds::smallest_amount && std::isfinite(discounted);
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  return wordings.at(static_cast<std::size_t>(status)).name;
+}
+
+std::string_view meaning_of(Status status) {
+  return wordings.at(static_cast<std::size_t>(status)).meaning;
+}
+
+Status diagnose(const Option& option, double vol) {
+  if (option.type != OptionType::call && option.type != OptionType::put) return Status::bad_type;
+  if (!std::isfinite(option.spot) || option.spot <= 0) return Status::bad_spot;
+  if (!std::isfinite(option.strike) || option.strike <= 0) return Status::bad_strike;
+  if (!std::isfinite(option.time)) return Status::bad_time;
+  if (option.time < 0) return Status::expired;
+  if (!std::isfinite(option.rate)) return Status::bad_rate;
+  if (!std::isfinite(option.dividend)) return Status::bad_dividend;
+  if (!std::isfinite(vol) || vol < 0) return Status::bad_vol;
+  const bool fits = in_range(option.spot, option.dividend, option.time) &&
+                    in_range(option.strike, option.rate, option.time) &&
+                    std::isfinite(vol * std::sqrt(option.time));
+  return fits ? Status::ok : Status::out_of_range;
+}
+
+}  // namespace clproof

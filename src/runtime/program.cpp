@@ -1,0 +1,122 @@
+#include <clproof/program.hpp>
+
+#include "base/input_file.hpp"
+#include "base/output_file.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/program_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+namespace fs = std::filesystem;
+using Handle = std::shared_ptr<_cl_program>;
+
+std::string log_of(cl_program program, const Device& device) {
+  return query_text("clGetProgramBuildInfo", clGetProgramBuildInfo, program, device.handle(),
+                    CL_PROGRAM_BUILD_LOG);
+}
+
+Handle build(cl_program program, const Device& device, const std::string& flags) {
+  Handle handle(program, clReleaseProgram);
+  cl_device_id id = device.handle();
+  const cl_int status = clBuildProgram(program, 1, &id, flags.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    throw OpenClError(status, "clBuildProgram", device.info().name, log_of(program, device));
+  }
+  return handle;
+}
+
+Handle from_source(const Context& context, std::string_view source, const std::string& flags) {
+  const std::string terminated(source);
+  const char* text = terminated.c_str();
+  cl_int status = CL_SUCCESS;
+  cl_program program = clCreateProgramWithSource(context.handle(), 1, &text, nullptr, &status);
+  check(status, "clCreateProgramWithSource", context.device());
+  return build(program, context.device(), flags);
+}
+
+Handle from_binary(const Context& context, const std::string& binary, const std::string& flags) {
+  cl_device_id device = context.device().handle();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  const std::size_t size = binary.size();
+  cl_int status = CL_SUCCESS;
+  cl_program program =
+      clCreateProgramWithBinary(context.handle(), 1, &device, &size, &bytes, nullptr, &status);
+  check(status, "clCreateProgramWithBinary", context.device());
+  return build(program, context.device(), flags);
+}
+
+// The cache's key cannot see a change in an included file.
+bool may_include_files(std::string_view text) { return text.find("include") != std::string::npos; }
+
+}  // namespace
+
+fs::path default_cache_directory() {
+  const auto folder = [](const char* variable) {
+    const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): only read
+    return fs::path(value == nullptr ? "" : value);
+  };
+  if (const fs::path cache = folder("XDG_CACHE_HOME"); !cache.empty()) return cache / "clproof";
+  const fs::path home = folder("HOME");
+  return home.empty() ? home : home / ".cache" / "clproof";
+}
+
+std::string read_flags_file(const fs::path& path) {
+  return fmt::format("{}", fmt::join(split(read_text_file(path, 1), " \t\r\n"), " "));
+}
+
+Program::Program(Context context, std::string_view source, const BuildOptions& options)
+    : context_(std::move(context)), source_digest_(digest(source)) {
+  const ProgramIdentity identity(context_.device().info(), source_digest_);
+  if (!options.binary.empty()) {
+    handle_ = from_binary(context_, read_program_file(options.binary, identity), options.flags);
+    origin_ = Origin::file;
+    return;
+  }
+  if (options.cache_directory.empty() || may_include_files(source) ||
+      may_include_files(options.flags)) {
+    handle_ = from_source(context_, source, options.flags);
+    return;
+  }
+
+  const fs::path entry = options.cache_directory / identity.cache_name(options.flags);
+  try {
+    handle_ = from_binary(context_, read_program_file(entry, identity), options.flags);
+    origin_ = Origin::cache;
+    return;
+  } catch (const Error&) {
+    // Missing, damaged or refused by the driver: build it again.
+  }
+  handle_ = from_source(context_, source, options.flags);
+  try {
+    make_folder(options.cache_directory);
+    save(entry);
+  } catch (const Error&) {
+    // The cache only saves time.
+  }
+}
+
+Program Program::from_file(Context context, const fs::path& source, const BuildOptions& options) {
+  return {std::move(context), read_text_file(source, 64), options};
+}
+
+void Program::save(const fs::path& path) const {
+  constexpr const char* call = "clGetProgramInfo";
+  const DeviceInfo& device = context_.device().info();
+  std::string binary(query<std::size_t>(call, clGetProgramInfo, handle(), CL_PROGRAM_BINARY_SIZES),
+                     '\0');
+  if (binary.empty()) throw UnavailableError(device.name + " does not give out built programs");
+  char* destination = binary.data();
+  check(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr),
+        call, device.name);
+  write_program_file(path, {device, source_digest_}, binary);
+}
+
+std::string Program::build_log() const { return log_of(handle(), context_.device()); }
+
+}  // namespace clproof
