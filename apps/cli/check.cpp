@@ -30,7 +30,8 @@ std::string section(std::string_view title, const std::vector<std::string>& line
   for (std::size_t index = 0; index < std::min(lines.size(), most_lines); ++index) {
     text += fmt::format("  {}\n", printable(lines[index]));
   }
-  if (lines.size() > most_lines) text += fmt::format("  and {} more; --json lists all\n", lines.size() - most_lines);
+  if (lines.size() > most_lines)
+    text += fmt::format("  and {} more; --json lists all\n", lines.size() - most_lines);
   return text;
 }
 
@@ -43,13 +44,15 @@ class Check {
     arguments.flag("--exhaustive", "Also store all 2^32 floats in each rounding mode", exhaustive_);
     arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
                      [this](Text text) { expectations_ = Expectations(text); });
-    arguments.option("--junit", "FILE", "Write the results as JUnit XML", [this](Text text) { junit_path_ = text; });
+    arguments.option("--junit", "FILE", "Write the results as JUnit XML",
+                     [this](Text text) { junit_path_ = text; });
     arguments.option("--reproducers", "DIR", "Write a C program that shows each failure",
                      [this](Text text) { reproducers_ = text; });
-    arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)", [this](Text text) {
-      settings_.timeout = real_number(text);
-      if (settings_.timeout <= 0) throw InputError("it must be above 0");
-    });
+    arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
+                     [this](Text text) {
+                       settings_.timeout = real_number(text);
+                       if (settings_.timeout <= 0) throw InputError("it must be above 0");
+                     });
     arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
     flags_.declare(arguments);
@@ -57,7 +60,8 @@ class Check {
 
   Exit run() {
     if (!flags_.dump.empty() || !flags_.build.binary.empty()) {
-      throw InputError("check tests the compiler, so it always builds from source; drop --dump and --load");
+      throw InputError(
+          "check tests the compiler, so it always builds from source; drop --dump and --load");
     }
     const std::vector<CaseInfo> cases = suites_.select(patterns_, exhaustive_);
     Report report("check", flags_, is_stdout(junit_path_));
@@ -68,20 +72,23 @@ class Check {
 
     std::vector<Device> devices = flags_.devices();
     if (devices.size() > 1 && flags_.choice.kind != DeviceChoice::Kind::all) {
-      if (!flags_.quiet) warn("checking the first device; -d picks another, and --device all takes each in turn");
+      if (!flags_.quiet)
+        warn("checking the first device; -d picks another, and --device all takes each in turn");
       devices.erase(devices.begin() + 1, devices.end());
     }
     settings_.worker_command = {"/proc/self/exe", check_worker_name};
     settings_.flags = flags_.build.flags;
     settings_.passes = flags_.passes;
-    settings_.jobs = jobs_.value_or(flags_.timing ? 1 : std::min(host_threads(), most_default_jobs));
+    settings_.jobs =
+        jobs_.value_or(flags_.timing ? 1 : std::min(host_threads(), most_default_jobs));
 
     std::vector<DeviceResults> all;
     bool passed = true;
     for (const Device& device : devices) {
       report.add_devices({device});
       const Stopwatch stopwatch;
-      all.push_back({device, run_cases(cases, device, settings_, ProgressLine("Checking", flags_.quiet).control())});
+      all.push_back({device, run_cases(cases, device, settings_,
+                                       ProgressLine("Checking", flags_.quiet).control())});
       passed &= summarise(all.back(), stopwatch.seconds(), devices.size() > 1, report);
     }
     if (junit) {
@@ -101,9 +108,12 @@ class Check {
     return report.finish();
   }
 
-  Json record(const CaseResult& result, const Device& device, bool several, std::size_t device_number) const {
+  Json record(const CaseResult& result, const Device& device, bool several,
+              std::size_t device_number) const {
     const DeviceInfo& info = device.info();
-    Json json{{"name", result.name}, {"status", name_of(result.status)}, {"device", device_number},
+    Json json{{"name", result.name},
+              {"status", name_of(result.status)},
+              {"device", device_number},
               {"seconds", result.seconds}};
     if (!result.detail.empty()) json["detail"] = result.detail;
     if (expectations_.excuses(result, info)) json["expected"] = true;
@@ -113,8 +123,11 @@ class Check {
       json["best_ns"] = result.best_ns;
     }
     if (!reproducers_.empty() && is_failure(result.status)) {
-      const auto folder = several ? reproducers_ / fmt::format("device-{}-{}", info.platform_index, info.index) : reproducers_;
-      const Experiment experiment = suites_.of(result.name).reproduce(result.name, result.clue, device);
+      const auto folder =
+          several ? reproducers_ / fmt::format("device-{}-{}", info.platform_index, info.index)
+                  : reproducers_;
+      const Experiment experiment =
+          suites_.of(result.name).reproduce(result.name, result.clue, device);
       json["reproducer"] = write_reproducer(folder, result, experiment, info, flags_.build.flags);
     }
     return json;
@@ -130,29 +143,35 @@ class Check {
     Table times({"Case", "Average ns/element", "Best ns/element"});
     std::size_t passes = 0;
     for (const CaseResult& result : results.cases) {
-      report.json["cases"].push_back(record(result, results.device, several, report.json["devices"].size() - 1));
+      report.json["cases"].push_back(
+          record(result, results.device, several, report.json["devices"].size() - 1));
       if (result.status == CaseStatus::pass) ++passes;
       if (result.status == CaseStatus::skip) skipped[result.detail].push_back(result.name);
       if (is_failure(result.status)) {
         (expectations_.excuses(result, device) ? known : failures)
-            .push_back(fmt::format("{} {}: {}", name_of(result.status), result.name, result.detail));
+            .push_back(
+                fmt::format("{} {}: {}", name_of(result.status), result.name, result.detail));
       }
       if (expectations_.is_unexpected_pass(result, device)) surprises.push_back(result.name);
       if (result.average_ns > 0) {
-        times.add_row({result.name, fmt::format("{:.4f}", result.average_ns), fmt::format("{:.4f}", result.best_ns)});
+        times.add_row({result.name, fmt::format("{:.4f}", result.average_ns),
+                       fmt::format("{:.4f}", result.best_ns)});
       }
     }
     std::vector<std::string> skips;
     skips.reserve(skipped.size());
     for (const auto& [reason, names] : skipped) {
-      skips.push_back(fmt::format("{}: {}", names.size() == 1 ? names[0] : count_of(names.size(), "case"), reason));
+      skips.push_back(fmt::format(
+          "{}: {}", names.size() == 1 ? names[0] : count_of(names.size(), "case"), reason));
     }
     report.say(section("Failures", failures) + section("Unexpected passes", surprises));
     report.chat(section("Expected failures", known) + section("Skipped", skips));
     if (flags_.timing) report.say(times.text());
-    report.say(fmt::format("{} {} passed, {} failed, {}{} skipped, in {}.\n", failures.empty() ? "Passed!" : "Failed:",
-                           passes, failures.size(), known.empty() ? "" : fmt::format("{} failed as expected, ", known.size()),
-                           results.cases.size() - passes - failures.size() - known.size(), format_seconds(seconds)));
+    report.say(fmt::format(
+        "{} {} passed, {} failed, {}{} skipped, in {}.\n",
+        failures.empty() ? "Passed!" : "Failed:", passes, failures.size(),
+        known.empty() ? "" : fmt::format("{} failed as expected, ", known.size()),
+        results.cases.size() - passes - failures.size() - known.size(), format_seconds(seconds)));
     return failures.empty();
   }
 

@@ -29,12 +29,16 @@ class Devices {
     Json& listed = report.json["platforms"] = Json::array();
     for (const Platform& platform : platforms()) {
       report.say(printable(fmt::format("Platform {}: {} ({})", listed.size(), platform.name,
-                                       platform.version)) + '\n');
+                                       platform.version)) +
+                 '\n');
       Json devices = Json::array();
       for (const Device& device : platform.devices) devices.push_back(describe(device, report));
       if (platform.devices.empty()) report.say("  No devices\n");
-      listed.push_back({{"index", listed.size()}, {"name", platform.name}, {"vendor", platform.vendor},
-                        {"version", platform.version}, {"devices", devices}});
+      listed.push_back({{"index", listed.size()},
+                        {"name", platform.name},
+                        {"vendor", platform.vendor},
+                        {"version", platform.version},
+                        {"devices", devices}});
     }
     return report.finish();
   }
@@ -42,14 +46,18 @@ class Devices {
  private:
   Json describe(const Device& device, const Report& report) const {
     const DeviceInfo& info = device.info();
-    report.say(printable(fmt::format("  Device {}: {} ({}, {}, {:.1f} GiB, {}, driver {})", info.index,
-                                     info.name, name_of(info.type), count_of(info.compute_units, "compute unit"),
+    report.say(printable(fmt::format("  Device {}: {} ({}, {}, {:.1f} GiB, {}, driver {})",
+                                     info.index, info.name, name_of(info.type),
+                                     count_of(info.compute_units, "compute unit"),
                                      static_cast<double>(info.global_memory_bytes) / (1U << 30U),
-                                     info.fp64 ? "fp64" : "no fp64", info.driver_version)) + '\n');
+                                     info.fp64 ? "fp64" : "no fp64", info.driver_version)) +
+               '\n');
     Json json = json_of(info);
     for (const Property& property : all_ ? device.properties() : std::vector<Property>{}) {
-      report.say(fmt::format("    {:<31}{}\n", property.name, printable(std::visit(AsText(), property.value))));
-      std::visit([&](const auto& value) { json["properties"][property.name] = value; }, property.value);
+      report.say(fmt::format("    {:<31}{}\n", property.name,
+                             printable(std::visit(AsText(), property.value))));
+      std::visit([&](const auto& value) { json["properties"][property.name] = value; },
+                 property.value);
     }
     return json;
   }

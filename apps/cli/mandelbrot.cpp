@@ -36,7 +36,8 @@ class Mandelbrot {
                        location_text(text, Scene{});
                        location_path_ = text;
                      });
-    arguments.option("--frames", "N", "Write a numbered film that zooms from the home view to this one",
+    arguments.option("--frames", "N",
+                     "Write a numbered film that zooms from the home view to this one",
                      [this](Text text) { frames_ = whole_number32(text, 1, most_frames); });
     arguments.exclusive("--frames", "--counts");
     scene_flags_.declare(arguments);
@@ -56,11 +57,12 @@ class Mandelbrot {
     std::optional<GuardedFile> png;
     std::optional<GuardedFile> counts;
     std::optional<GuardedFile> location;
-    const PictureRequest request{.png = frames_ > 0 ? nullptr : opened(png, png_path_),
-                                 .counts = opened(counts, counts_path_),
-                                 .verify = flags_.verify,
-                                 .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
-                                 .count_iterations = flags_.timing};
+    const PictureRequest request{
+        .png = frames_ > 0 ? nullptr : opened(png, png_path_),
+        .counts = opened(counts, counts_path_),
+        .verify = flags_.verify,
+        .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
+        .count_iterations = flags_.timing};
     opened(location, location_path_);
     Report report("mandelbrot", flags_, is_stdout(png_path_) || is_stdout(counts_path_));
 
@@ -79,8 +81,9 @@ class Mandelbrot {
     if (location) location->write(location_text(location_path_, scene));
 
     ProgressLine progress("Rendering", flags_.quiet);
-    const PictureOutcome outcome = frames_ > 0 ? draw_film(renderer, scene, asked.precision, request, progress, report)
-                                               : draw_picture(renderer, scene, request, progress.control());
+    const PictureOutcome outcome =
+        frames_ > 0 ? draw_film(renderer, scene, asked.precision, request, progress, report)
+                    : draw_picture(renderer, scene, request, progress.control());
     progress.clear();
     if (outcome.verdict.passed()) {
       for (auto* file : {&location, &counts, &png}) {
@@ -107,13 +110,14 @@ class Mandelbrot {
   static void describe(const Scene& scene, Report& report) {
     report.json["scene"] = Json::parse(scene_to_json(scene));
     const char* fusing = *scene.fma ? ", fused" : ", unfused";
-    report.chat(fmt::format("{} x {} pixels, cap {}, {} precision{}\n", scene.view.width, scene.view.height,
-                            *scene.max_iterations, name_of(scene.precision),
+    report.chat(fmt::format("{} x {} pixels, cap {}, {} precision{}\n", scene.view.width,
+                            scene.view.height, *scene.max_iterations, name_of(scene.precision),
                             scene.precision == Precision::deep ? "" : fusing));
   }
 
   std::vector<Work> work_of(const Scene& scene, const PictureOutcome& outcome) const {
-    std::vector<Work> work{{1.0 * scene.view.width * scene.view.height * (frames_ > 0 ? frames_drawn_ : 1), "pixels"}};
+    std::vector<Work> work{
+        {1.0 * scene.view.width * scene.view.height * (frames_ > 0 ? frames_drawn_ : 1), "pixels"}};
     // A deep view skips most of its iterations, so their rate would flatter the device.
     if (scene.precision != Precision::deep) {
       work.push_back({outcome.iterations, "iterations"});
@@ -124,7 +128,8 @@ class Mandelbrot {
 
   PictureOutcome draw_film(Renderer& renderer, const Scene& target, Precision precision,
                            PictureRequest request, ProgressLine& progress, Report& report) {
-    if (const fs::path folder = frame_path(png_path_, 0).parent_path(); !folder.empty()) make_folder(folder);
+    if (const fs::path folder = frame_path(png_path_, 0).parent_path(); !folder.empty())
+      make_folder(folder);
     PictureOutcome total;
     for (std::uint32_t index = 0; index < frames_ && total.verdict.passed(); ++index) {
       Scene frame = target;
@@ -145,7 +150,8 @@ class Mandelbrot {
     }
     progress.clear();
     report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
-    report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_, count_of(frames_, "frame"),
+    report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,
+                            count_of(frames_, "frame"),
                             printable(frame_path(png_path_, 0).string())));
     return total;
   }

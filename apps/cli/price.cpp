@@ -20,7 +20,8 @@ const Greek& greek_named(Text name) {
   for (const Greek& greek : greeks) {
     if (greek.name == lower_case(name)) return greek;
   }
-  throw InputError(quote(name) + " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
+  throw InputError(quote(name) +
+                   " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
 }
 
 // Both `price` and `implied-vol`.
@@ -52,7 +53,8 @@ class Price {
     }
     std::optional<GuardedFile> output;
     if (!output_path_.empty()) output.emplace(output_path_);
-    Report report(request_.solve_for_vol ? "implied-vol" : "price", flags_, is_stdout(output_path_));
+    Report report(request_.solve_for_vol ? "implied-vol" : "price", flags_,
+                  is_stdout(output_path_));
 
     Stopwatch setup;
     const std::vector<Device> devices = flags_.devices();
@@ -68,7 +70,8 @@ class Price {
     const Verdict& verdict = valuer.totals().verdict;
     if (output && verdict.passed()) output->commit();
     report_rows(counts, report);
-    report.add_timing(setup.seconds(), valuer.totals().time, {{static_cast<double>(counts.rows), "options"}});
+    report.add_timing(setup.seconds(), valuer.totals().time,
+                      {{static_cast<double>(counts.rows), "options"}});
     report.add_verdict(verdict, "result");
     if (!verdict.passed()) return report.finish(Exit::device_wrong);
     const bool refused = counts.bad == counts.rows || (strict_ && counts.bad > 0);
@@ -77,7 +80,8 @@ class Price {
 
  private:
   void declare_results(Arguments& arguments) {
-    arguments.option("BOOK", "", "A CSV file, or - for standard input", [this](Text text) { book_path_ = text; });
+    arguments.option("BOOK", "", "A CSV file, or - for standard input",
+                     [this](Text text) { book_path_ = text; });
     arguments.option("-o,--output", "FILE", "Write the CSV here, not to standard output",
                      [this](Text text) { output_path_ = text; });
     if (!request_.solve_for_vol) {
@@ -87,16 +91,22 @@ class Price {
                        [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
       arguments.exclusive("--samples", "BOOK");
     }
-    arguments.flag("--greeks", "Add all the Greeks", [this] { request_.greeks = {greeks.begin(), greeks.end()}; });
-    arguments.option("--only-greeks", "LIST", "Add just these, such as delta,vega", [this](Text text) {
-      request_.greeks.clear();
-      for (Text name : split(text, ", ")) {
-        std::erase_if(request_.greeks, [&](const Greek& greek) { return greek.name == lower_case(name); });
-        request_.greeks.push_back(greek_named(name));
-      }
+    arguments.flag("--greeks", "Add all the Greeks", [this] {
+      request_.greeks = {greeks.begin(), greeks.end()};
     });
+    arguments.option(
+        "--only-greeks", "LIST", "Add just these, such as delta,vega", [this](Text text) {
+          request_.greeks.clear();
+          for (Text name : split(text, ", ")) {
+            std::erase_if(request_.greeks,
+                          [&](const Greek& greek) { return greek.name == lower_case(name); });
+            request_.greeks.push_back(greek_named(name));
+          }
+        });
     arguments.option("--greek-units", "plain|desk", "desk is per day and per 1% (plain)",
-                     [this](Text text) { request_.desk_units = one_of(text, {"plain", "desk"}) == 1; });
+                     [this](Text text) {
+                       request_.desk_units = one_of(text, {"plain", "desk"}) == 1;
+                     });
     arguments.flag("--strict", "Exit 2 if any row has no result", strict_);
   }
 
@@ -116,15 +126,17 @@ class Price {
     value(Field::type, "call|put", "For every row");
     value(Field::date, "DATE", "The valuation date, such as 2027-01-15 or 2027-01-15T10:30");
     value(Field::expiry, "DATE", "For every row");
-    arguments.repeated("--column", "FIELD=HEADER", "Take a field from this column", [this](Text text) {
-      const std::size_t equals = text.find('=');
-      if (equals == std::string::npos) throw InputError(quote(text) + " is not FIELD=HEADER");
-      settings_.headers[field_named(text.substr(0, equals))] = text.substr(equals + 1);
-    });
+    arguments.repeated(
+        "--column", "FIELD=HEADER", "Take a field from this column", [this](Text text) {
+          const std::size_t equals = text.find('=');
+          if (equals == std::string::npos) throw InputError(quote(text) + " is not FIELD=HEADER");
+          settings_.headers[field_named(text.substr(0, equals))] = text.substr(equals + 1);
+        });
     for (const Unit unit : {Unit::percent, Unit::fraction}) {
       const bool percent = unit == Unit::percent;
       arguments.repeated(percent ? "--percent" : "--fraction", "FIELDS",
-                         fmt::format("Columns, of vol, rate and dividend, in which {} is 20%", percent ? "20" : "0.2"),
+                         fmt::format("Columns, of vol, rate and dividend, in which {} is 20%",
+                                     percent ? "20" : "0.2"),
                          [this, unit](Text text) {
                            for (Text name : split(text, ", ")) {
                              one_of(name, {"vol", "rate", "dividend"});
@@ -133,7 +145,8 @@ class Price {
                          });
     }
     arguments.option("--decimal", "point|comma", "The decimal mark", [this](Text text) {
-      settings_.decimal_mark = one_of(text, {"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
+      settings_.decimal_mark =
+          one_of(text, {"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
     });
     arguments.option("--date-order", "dmy|mdy", "How to read 01/02/2027", [this](Text text) {
       settings_.date_order = static_cast<DateOrder>(one_of(text, {"dmy", "mdy"}));
@@ -149,12 +162,14 @@ class Price {
   }
 
   RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output) const {
-    ProgressLine progress("Pricing", flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
+    ProgressLine progress("Pricing",
+                          flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
     return book.value(valuer, output, progress.control());
   }
 
   RowCounts value_random(Valuer& valuer, OutputFile* output, const Report& report) const {
-    const Table first = value_samples(samples_, seed_, valuer, output, ProgressLine("Pricing", flags_.quiet).control());
+    const Table first = value_samples(samples_, seed_, valuer, output,
+                                      ProgressLine("Pricing", flags_.quiet).control());
     if (!is_stdout(output_path_)) report.chat(first.text());
     return {.rows = samples_};
   }
@@ -168,7 +183,8 @@ class Price {
                        request_.solve_for_vol ? "solved" : "priced"));
     }
     for (const BadRow& row : counts.examples) {
-      report.json["first_bad_rows"].push_back({{"line", row.line}, {"status", row.status}, {"reason", row.reason}});
+      report.json["first_bad_rows"].push_back(
+          {{"line", row.line}, {"status", row.status}, {"reason", row.reason}});
       if (!into_json) warn(fmt::format("line {}: {}: {}", row.line, row.status, row.reason));
     }
     if (is_stdout(output_path_)) return;

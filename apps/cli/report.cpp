@@ -12,15 +12,23 @@
 namespace clproof {
 
 Json json_of(const DeviceInfo& device) {
-  return {{"platform", device.platform_index}, {"index", device.index},
-          {"type", name_of(device.type)},      {"name", device.name},
-          {"vendor", device.vendor},           {"driver_version", device.driver_version},
-          {"compute_units", device.compute_units}, {"global_memory_bytes", device.global_memory_bytes},
-          {"fp64", device.fp64},               {"fp16", device.fp16}};
+  return {{"platform", device.platform_index},
+          {"index", device.index},
+          {"type", name_of(device.type)},
+          {"name", device.name},
+          {"vendor", device.vendor},
+          {"driver_version", device.driver_version},
+          {"compute_units", device.compute_units},
+          {"global_memory_bytes", device.global_memory_bytes},
+          {"fp64", device.fp64},
+          {"fp16", device.fp16}};
 }
 
 Report::Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken)
-    : json({{"format", "clproof-report"}, {"version", 1}, {"clproof", version()}, {"command", command}}),
+    : json({{"format", "clproof-report"},
+            {"version", 1},
+            {"clproof", version()},
+            {"command", command}}),
       flags_(flags),
       stdout_taken_(stdout_taken) {}
 
@@ -39,7 +47,8 @@ void Report::chat(std::string_view text) const {
 void Report::add_devices(const std::vector<Device>& devices) {
   for (const Device& device : devices) {
     json["devices"].push_back(json_of(device.info()));
-    if (!stdout_taken_ || flags_.timing) chat(fmt::format("Device: {}\n", printable(device.info().name)));
+    if (!stdout_taken_ || flags_.timing)
+      chat(fmt::format("Device: {}\n", printable(device.info().name)));
   }
 }
 
@@ -64,7 +73,9 @@ void Report::add_timing(double setup_seconds, const PassTime& time, const std::v
   }
   Table table(header);
   for (std::vector<std::string> row : {{"Set-up", format_seconds(setup_seconds)},
-                                       {"Transfer", format_seconds(time.device.transfer)}, kernel, whole}) {
+                                       {"Transfer", format_seconds(time.device.transfer)},
+                                       kernel,
+                                       whole}) {
     row.resize(header.size());
     table.add_row(row);
   }
@@ -79,16 +90,19 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
                           {"set_aside", verdict.set_aside},
                           {"worst_share_of_bound", verdict.worst_share},
                           {"worst", verdict.worst}};
-  std::string text = verdict.passed()
-                         ? fmt::format("Passed! Checked {}", count_of(verdict.checked, noun))
-                         : fmt::format("Failed: {} of {} wrong", verdict.wrong, count_of(verdict.checked, noun));
-  if (verdict.set_aside > 0) text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
+  std::string text =
+      verdict.passed()
+          ? fmt::format("Passed! Checked {}", count_of(verdict.checked, noun))
+          : fmt::format("Failed: {} of {} wrong", verdict.wrong, count_of(verdict.checked, noun));
+  if (verdict.set_aside > 0)
+    text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
   text += ". Worst error: ";
   if (std::isfinite(verdict.worst_share)) {
     text += fmt::format("{:.2g} of its bound{}", verdict.worst_share, verdict.passed() ? "" : "; ");
   }
   say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
-  if (!verdict.passed() && !stdout_taken_) warn("the device's results are wrong, so no file was written");
+  if (!verdict.passed() && !stdout_taken_)
+    warn("the device's results are wrong, so no file was written");
 }
 
 Exit Report::finish(Exit code) const {

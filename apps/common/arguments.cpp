@@ -31,7 +31,8 @@ void take_named(const std::string& names, const Arguments::Taker& take, const st
 }  // namespace
 
 Arguments::Arguments(std::shared_ptr<CLI::App> app) : app_(std::move(app)) {
-  app_->set_version_flag("-v,--version", fmt::format("clproof {}", version()), "Print the version and exit");
+  app_->set_version_flag("-v,--version", fmt::format("clproof {}", version()),
+                         "Print the version and exit");
   app_->get_formatter()->column_width(34);
 }
 
@@ -68,7 +69,8 @@ void Arguments::repeated(const std::string& names, const std::string& placeholde
     for (const std::string& text : texts) take_named(names, take, text);
     return true;
   };
-  CLI::Option* option = app_->add_option(names, take_all, help)->type_name(placeholder)->group(section_);
+  CLI::Option* option =
+      app_->add_option(names, take_all, help)->type_name(placeholder)->group(section_);
   option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (names.front() != '-') option->expected(1, -1)->allow_extra_args();
 }
@@ -114,7 +116,8 @@ std::uint32_t whole_number32(std::string_view text, std::uint32_t least, std::ui
 
 double real_number(std::string_view text) {
   const auto value = parse_number<double>(text);
-  if (!value || !std::isfinite(*value)) throw InputError(quote(text) + " is not a number such as 1.5");
+  if (!value || !std::isfinite(*value))
+    throw InputError(quote(text) + " is not a number such as 1.5");
   return *value;
 }
 

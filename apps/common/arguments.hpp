@@ -49,7 +49,8 @@ class Arguments {
 
 // These throw InputError for anything else. A whole number may be written as 1e6.
 std::uint64_t whole_number(std::string_view text, std::uint64_t least, std::uint64_t most);
-std::uint32_t whole_number32(std::string_view text, std::uint32_t least, std::uint32_t most = UINT32_MAX);
+std::uint32_t whole_number32(std::string_view text, std::uint32_t least,
+                             std::uint32_t most = UINT32_MAX);
 double real_number(std::string_view text);
 /// The index of `text` among `choices`.
 std::size_t one_of(std::string_view text, std::initializer_list<std::string_view> choices);

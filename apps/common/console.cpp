@@ -29,12 +29,13 @@ void print_to_stderr(std::string_view text) {
 
 void warn(std::string_view message) {
   print_to_stderr(fmt::format("{}clproof: {}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "",
-                        printable(message)));
+                              printable(message)));
 }
 
 std::string format_seconds(double seconds) {
   if (seconds >= 1) return three_digits(seconds) + " s";
-  return seconds >= 1e-3 ? three_digits(seconds * 1e3) + " ms" : three_digits(seconds * 1e6) + " us";
+  return seconds >= 1e-3 ? three_digits(seconds * 1e3) + " ms"
+                         : three_digits(seconds * 1e6) + " us";
 }
 
 std::string format_rate(double per_second) {
@@ -56,10 +57,12 @@ void ProgressLine::update(std::uint64_t done, std::uint64_t total) {
   if (!enabled_ || seconds < next_seconds_ || done == 0) return;
   next_seconds_ = seconds + 0.2;
   shown_ = true;
-  if (total == 0) return print_to_stderr(fmt::format("{}{}: {} MB", erase_line, label_, done / 1'000'000));
+  if (total == 0)
+    return print_to_stderr(fmt::format("{}{}: {} MB", erase_line, label_, done / 1'000'000));
   const double share = static_cast<double>(done) / static_cast<double>(total);
   const auto left = static_cast<long>(std::ceil(seconds * (1 - share) / share));
-  print_to_stderr(fmt::format("{}{}: {:.0f}%, {}:{:02} left", erase_line, label_, 100 * share, left / 60, left % 60));
+  print_to_stderr(fmt::format("{}{}: {:.0f}%, {}:{:02} left", erase_line, label_, 100 * share,
+                              left / 60, left % 60));
 }
 
 Control ProgressLine::control() {

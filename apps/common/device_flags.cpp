@@ -7,9 +7,10 @@ namespace clproof {
 void DeviceFlags::declare(Arguments& arguments) {
   using Text = const std::string&;
   arguments.section("Device and report");
-  arguments.option("--device", "cpu|gpu|all", "Default: a GPU on any platform, else a CPU", [this](Text text) {
-    choice.kind = static_cast<DeviceChoice::Kind>(1 + one_of(text, {"cpu", "gpu", "all"}));
-  });
+  arguments.option(
+      "--device", "cpu|gpu|all", "Default: a GPU on any platform, else a CPU", [this](Text text) {
+        choice.kind = static_cast<DeviceChoice::Kind>(1 + one_of(text, {"cpu", "gpu", "all"}));
+      });
   arguments.option("-p,--platformId", "N", "A platform, as 'clproof devices' numbers them",
                    [this](Text text) { choice.platform = whole_number32(text, 0); });
   arguments.option("-d,--deviceId", "N", "A device; with --device, counted within that type",
@@ -22,7 +23,8 @@ void DeviceFlags::declare(Arguments& arguments) {
   arguments.flag("--json", "Print the report as one JSON object", json);
   arguments.option("--flags", "FILE", "Extra options for the OpenCL compiler",
                    [this](Text text) { build.flags = read_flags_file(text); });
-  arguments.option("--dump", "FILE", "Write the built program and exit", [this](Text text) { dump = text; });
+  arguments.option("--dump", "FILE", "Write the built program and exit",
+                   [this](Text text) { dump = text; });
   arguments.option("--load", "FILE", "Run from a program that --dump wrote",
                    [this](Text text) { build.binary = text; });
   arguments.flag("--no-cache", "Neither read nor write the cache of built programs",

@@ -44,7 +44,8 @@ extern "C" void on_crash(int /*number*/) {
 void handle_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     // Leave alone what the caller has chosen to ignore, as nohup does.
-    if (std::signal(number, on_interrupt) == SIG_IGN) static_cast<void>(std::signal(number, SIG_IGN));
+    if (std::signal(number, on_interrupt) == SIG_IGN)
+      static_cast<void>(std::signal(number, SIG_IGN));
   }
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // So that it is a failed write.
   for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
@@ -60,7 +61,8 @@ Exit report(const OpenClError& error) {
     }
   }
   if (bad_flags) return Exit::bad_input;
-  const bool absent = error.code() == CL_DEVICE_NOT_AVAILABLE || error.code() == CL_COMPILER_NOT_AVAILABLE;
+  const bool absent =
+      error.code() == CL_DEVICE_NOT_AVAILABLE || error.code() == CL_COMPILER_NOT_AVAILABLE;
   return absent ? Exit::unavailable : Exit::device_wrong;
 }
 

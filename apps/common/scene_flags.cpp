@@ -25,7 +25,8 @@ std::optional<ColourScale> parse_colour_scale(Text text) {
   return ColourScale{.period = whole_number32(text, 1)};
 }
 
-std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now, std::uint32_t other_before) {
+std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
+                            std::uint32_t other_before) {
   const double scaled = std::round(static_cast<double>(side) * other_now / other_before);
   return static_cast<std::uint32_t>(std::clamp<double>(scaled, 1, UINT32_MAX));
 }
@@ -70,7 +71,9 @@ void SceneFlags::declare_view(Arguments& arguments) {
   arguments.option("--stretch-angle", "DEGREES", "The direction of that widening (0)",
                    [=](Text text) { set(&View::stretch_angle, real_number(text)); });
   arguments.option("--imaginary", "up|down", "Where the imaginary axis points (up)",
-                   [=](Text text) { set(&View::flipped, one_of(text, {"up", "down"}) == 1); });
+                   [=](Text text) {
+                     set(&View::flipped, one_of(text, {"up", "down"}) == 1);
+                   });
 }
 
 void SceneFlags::declare_arithmetic(Arguments& arguments) {
@@ -79,12 +82,15 @@ void SceneFlags::declare_arithmetic(Arguments& arguments) {
   };
   arguments.section("Arithmetic");
   arguments.option("--max-iterations", "N|auto", "The cap (1024)", [=](Text text) {
-    set(&Scene::max_iterations, text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
+    set(&Scene::max_iterations,
+        text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
   });
   arguments.option("--precision", "NAME", "auto, float, double or deep (auto)",
                    [this](Text text) { precision_ = precision_named(text); });
-  arguments.flag("--double", "The same as --precision double", [this] { precision_ = Precision::float64; });
-  arguments.flag("--fma", "Fuse multiply-adds (if all devices do so in hardware)", [=] { set(&Scene::fma, true); });
+  arguments.flag("--double", "The same as --precision double",
+                 [this] { precision_ = Precision::float64; });
+  arguments.flag("--fma", "Fuse multiply-adds (if all devices do so in hardware)",
+                 [=] { set(&Scene::fma, true); });
   arguments.flag("--no-fma", "Round products separately", [=] { set(&Scene::fma, false); });
   arguments.flag("--brute-force", "No interior shortcuts", [=] { set(&Scene::brute_force, true); });
   arguments.exclusive("--double", "--precision");
@@ -93,28 +99,37 @@ void SceneFlags::declare_arithmetic(Arguments& arguments) {
 
 void SceneFlags::declare_colour(Arguments& arguments) {
   arguments.section("Colour");
-  arguments.option("--antialias", "N", "Average N x N samples for each pixel (1)", [this](Text text) {
-    changes_.emplace_back([side = whole_number32(text, 1, largest_antialias)](Scene& scene) { scene.antialias = side; });
-  });
+  arguments.option(
+      "--antialias", "N", "Average N x N samples for each pixel (1)", [this](Text text) {
+        changes_.emplace_back([side = whole_number32(text, 1, largest_antialias)](Scene& scene) {
+          scene.antialias = side;
+        });
+      });
   arguments.option("--palette", "NAME", fmt::format("{}", fmt::join(palette_names(), ", ")),
                    [this](Text text) { palette_ = text; });
   arguments.option("--colour-scale", "SCALE",
-                   "auto, iterations a cycle, or log:START:PERIOD (classic: 256; others: auto)", [this](Text text) {
-    changes_.emplace_back([scale = parse_colour_scale(text)](Scene& scene) { scene.colour_scale = scale; });
-  });
+                   "auto, iterations a cycle, or log:START:PERIOD (classic: 256; others: auto)",
+                   [this](Text text) {
+                     changes_.emplace_back([scale = parse_colour_scale(text)](Scene& scene) {
+                       scene.colour_scale = scale;
+                     });
+                   });
 }
 
 Scene SceneFlags::scene(bool quiet) const {
   Location location = location_.empty() ? Location{} : read_location(location_);
-  if (location.has_colours && !quiet) warn("the location's colour settings are not used; see --palette");
+  if (location.has_colours && !quiet)
+    warn("the location's colour settings are not used; see --palette");
   Scene& scene = location.scene;
   View& view = scene.view;
   // One side alone keeps the shape of a location's picture.
   const bool keep_shape = !location_.empty() && view.width > 0 && view.height > 0;
   const View before = view;
   const std::uint32_t antialias_before = scene.antialias;
-  view.width = width_.value_or(keep_shape && height_ ? in_proportion(before.width, *height_, before.height) : before.width);
-  view.height = height_.value_or(keep_shape && width_ ? in_proportion(before.height, *width_, before.width) : before.height);
+  view.width = width_.value_or(
+      keep_shape && height_ ? in_proportion(before.width, *height_, before.height) : before.width);
+  view.height = height_.value_or(
+      keep_shape && width_ ? in_proportion(before.height, *width_, before.width) : before.height);
   location.fit_size();
   view.size = size_.value_or(view.size);
   if (palette_ && usual_scale_of(*palette_) != usual_scale_of(scene.palette) &&
@@ -136,9 +151,10 @@ Scene SceneFlags::scene(bool quiet) const {
 
 std::string command_for(const Scene& scene) {
   const View& view = scene.view;
-  std::string command = fmt::format("clproof mandelbrot -x {} -y {} -xs {} -W {} -H {} --max-iterations {}",
-                                    trim(view.x), trim(view.y), trim(view.size), view.width, view.height,
-                                    scene.max_iterations ? std::to_string(*scene.max_iterations) : "auto");
+  std::string command =
+      fmt::format("clproof mandelbrot -x {} -y {} -xs {} -W {} -H {} --max-iterations {}",
+                  trim(view.x), trim(view.y), trim(view.size), view.width, view.height,
+                  scene.max_iterations ? std::to_string(*scene.max_iterations) : "auto");
   const auto add = [&](bool needed, std::string_view flag, const auto& value) {
     if (needed) command += fmt::format(" --{} {}", flag, value);
   };
@@ -151,7 +167,8 @@ std::string command_for(const Scene& scene) {
   add(scene.palette != Scene{}.palette, "palette", scene.palette);
   if (const auto& scale = scene.colour_scale; scale && scale != usual_scale_of(scene.palette)) {
     add(true, "colour-scale",
-        fmt::format("{}:{}:{}", scale->logarithmic ? "log" : "linear", scale->start, scale->period));
+        fmt::format("{}:{}:{}", scale->logarithmic ? "log" : "linear", scale->start,
+                    scale->period));
   }
   if (scene.fma) command += *scene.fma ? " --fma" : " --no-fma";
   return command;

@@ -48,8 +48,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit_mib) 
   for (std::string block; !(block = file.read(1U << 16U)).empty();) {
     data += block;
     if (std::max<std::uint64_t>(data.size(), file.size().value_or(0)) > limit_mib << 20U) {
-      throw InputError(fmt::format("{} is over the limit of {} MiB; check that it is the right file",
-                                   file.name(), limit_mib));
+      throw InputError(
+          fmt::format("{} is over the limit of {} MiB; check that it is the right file",
+                      file.name(), limit_mib));
     }
   }
   return data;

@@ -71,7 +71,8 @@ ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t fir
     for (const Side& side : plan.shape.sides) {
       const std::size_t row = counts.rows++;
       const Misread* misread = nullptr;
-      if (next_misread != rows.misreads.end() && next_misread->row == row) misread = &*next_misread++;
+      if (next_misread != rows.misreads.end() && next_misread->row == row)
+        misread = &*next_misread++;
       append_inputs(valued.text, plan.shape, record, side,
                     misread != nullptr && misread->kind == Misread::Kind::ragged);
       results.append_numbers(valued.text, row);

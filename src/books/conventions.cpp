@@ -104,7 +104,8 @@ void question_unit(Plan& plan, const CsvBlock& start, Field field, std::size_t c
 
 void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSettings& settings) {
   Source& source = plan.sources[field];
-  if (source.constant && !settings.units[field] && std::abs(*source.constant) > largest_usual(field) &&
+  if (source.constant && !settings.units[field] &&
+      std::abs(*source.constant) > largest_usual(field) &&
       settings.values[field]->find('%') == std::string::npos) {
     plan.notices.push_back(fmt::format("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%",
                                        name_of(field), *source.constant, 100 * *source.constant));

@@ -17,29 +17,35 @@ struct Vocabulary {
 };
 
 constexpr std::array<Vocabulary, field_count> vocabularies{{
-    {"type", "optiontype type callput putcall cp pc cpflag callorput putorcall opttype optiontyp "
-             "contracttype right flag kind"},
-    {"spot", "spot spotprice underlyingprice underlyinglast underlyingvalue stockprice "
-             "underlyingspot undprice s0 s underlying stock"},
+    {"type",
+     "optiontype type callput putcall cp pc cpflag callorput putorcall opttype optiontyp "
+     "contracttype right flag kind"},
+    {"spot",
+     "spot spotprice underlyingprice underlyinglast underlyingvalue stockprice "
+     "underlyingspot undprice s0 s underlying stock"},
     {"forward", "forward forwardprice fwd futuresprice futureprice futures future f"},
     {"strike", "strike strikeprice exerciseprice strikepr k x"},
-    {"time", "time years timetoexpiry timetoexpiration timetomaturity yearstoexpiry "
-             "yearstoexpiration yearstomaturity timeyears expiryyears maturityyears ttm tte tau t "
-             "maturity tenor"},
+    {"time",
+     "time years timetoexpiry timetoexpiration timetomaturity yearstoexpiry "
+     "yearstoexpiration yearstomaturity timeyears expiryyears maturityyears ttm tte tau t "
+     "maturity tenor"},
     {"days", "days dte daystoexpiry daystoexpiration daystomaturity timedays"},
-    {"expiry", "expiry expiration expirydate expirationdate expiredate expdate exdate expirydt "
-               "maturitydate expires exp"},
+    {"expiry",
+     "expiry expiration expirydate expirationdate expiredate expdate exdate expirydt "
+     "maturitydate expires exp"},
     {"date", "valuationdate quotedate pricingdate asofdate asof date"},
     {"rate", "rate riskfreerate interestrate riskfree rfr rf r interest"},
     {"dividend", "dividend dividendyield divyield dividendrate dividends div q yield"},
     // Beside a column of implied vols, "Vol" is volume.
-    {"vol", "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol"},
+    {"vol",
+     "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol"},
     {"quote", "quote price optionprice marketprice premium mid midprice mark"},
     {"bid", "bid bidprice bestbid"},
     {"ask", "ask askprice offer bestask bestoffer"},
     {"last", "last lastprice lastsale lasttrade ltp close"},
-    {"symbol", "contractsymbol optionsymbol occsymbol occ osi contractname contract symbol option "
-               "ticker instrument"},
+    {"symbol",
+     "contractsymbol optionsymbol occsymbol occ osi contractname contract symbol option "
+     "ticker instrument"},
 }};
 
 const std::map<std::string, HeaderMatch>& known_headers() {
@@ -60,7 +66,8 @@ const std::map<std::string, HeaderMatch>& known_headers() {
 
 std::array<Field, field_count> all_fields() {
   std::array<Field, field_count> fields{};
-  for (std::size_t index = 0; index < field_count; ++index) fields[index] = static_cast<Field>(index);
+  for (std::size_t index = 0; index < field_count; ++index)
+    fields[index] = static_cast<Field>(index);
   return fields;
 }
 
@@ -97,7 +104,9 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
 
   // A bracketed unit can change the meaning. One that clproof does not convert is not guessed at.
   const std::string lower = lower_case(header);
-  const auto mentions = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+  const auto mentions = [&](std::string_view word) {
+    return lower.find(word) != std::string::npos;
+  };
   if (match.field == Field::time && mentions("day")) match.field = Field::days;
   if (mentions("month") || mentions("week") || mentions("hour") || mentions("bp")) {
     return std::nullopt;

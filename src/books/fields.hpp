@@ -11,7 +11,21 @@ namespace clproof {
 
 /// What a book's column can mean.
 enum class Field {
-  type, spot, forward, strike, time, days, expiry, date, rate, dividend, vol, quote, bid, ask, last,
+  type,
+  spot,
+  forward,
+  strike,
+  time,
+  days,
+  expiry,
+  date,
+  rate,
+  dividend,
+  vol,
+  quote,
+  bid,
+  ask,
+  last,
   symbol
 };
 inline constexpr std::size_t field_count = static_cast<std::size_t>(Field::symbol) + 1;

@@ -87,7 +87,8 @@ class Planner {
                            field != Field::symbol && field != Field::date;
         if (plausible(field, column)) {
           ranked.emplace_back(found->rank, column);
-        } else if (exact || (field != Field::symbol && sample_of(plan_.shape, start_, column).empty())) {
+        } else if (exact ||
+                   (field != Field::symbol && sample_of(plan_.shape, start_, column).empty())) {
           ranked.emplace_back(std::numeric_limits<std::size_t>::max(), column);
         }
       }

@@ -75,11 +75,13 @@ ResultTable Valuer::value(const OptionTable& table) {
   totals_.time += time_passes(request_.passes, [&] {
     DeviceTime time;
     if (request_.solve_for_vol) time = pricer_.implied_vol(table.options(), table.vol, vols);
-    for (const PricingCall& call : calls) time += pricer_.price(call.options, call.vol, call.results);
+    for (const PricingCall& call : calls)
+      time += pricer_.price(call.options, call.vol, call.results);
     return time;
   });
   if (request_.verify) {
-    if (request_.solve_for_vol) totals_.verdict += verify_implied_vols(table.options(), table.vol, vols);
+    if (request_.solve_for_vol)
+      totals_.verdict += verify_implied_vols(table.options(), table.vol, vols);
     for (const PricingCall& call : calls) {
       totals_.verdict += verify_valuation(table.size(), call.options, call.vol, call.results);
     }

@@ -26,7 +26,8 @@ std::optional<std::string> run_experiment(const Experiment& experiment, const Pr
   std::vector<Buffer<std::byte>> buffers(experiment.arguments.size());
   for (unsigned index = 0; index < experiment.arguments.size(); ++index) {
     const Experiment::Argument& argument = experiment.arguments[index];
-    if (argument.kind == Kind::value) kernel.set_bytes(index, argument.bytes.size(), argument.bytes.data());
+    if (argument.kind == Kind::value)
+      kernel.set_bytes(index, argument.bytes.size(), argument.bytes.data());
     if (argument.kind == Kind::local) kernel.set_argument(index, LocalMemory{argument.size});
     if (argument.kind != Kind::buffer) continue;
     std::vector<std::byte> contents(argument.size);

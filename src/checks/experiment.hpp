@@ -45,8 +45,10 @@ struct Experiment {
   template <class T>
   void add_buffer(std::size_t size, std::span<const T> known = {}, std::size_t first = 0) {
     const auto bytes = std::as_bytes(known);
-    arguments.push_back(
-        {Argument::Kind::buffer, {bytes.begin(), bytes.end()}, size * sizeof(T), first * sizeof(T)});
+    arguments.push_back({Argument::Kind::buffer,
+                         {bytes.begin(), bytes.end()},
+                         size * sizeof(T),
+                         first * sizeof(T)});
   }
 
   std::string source;

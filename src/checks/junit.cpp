@@ -55,7 +55,8 @@ std::string suite_xml(const DeviceResults& results, const Expectations& expectat
 }  // namespace
 
 std::string junit_xml(std::span<const DeviceResults> devices, const Expectations& expectations) {
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clproof check\">\n";
+  std::string xml =
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clproof check\">\n";
   for (const DeviceResults& results : devices) xml += suite_xml(results, expectations);
   return xml + "</testsuites>\n";
 }

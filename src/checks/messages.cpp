@@ -14,7 +14,8 @@ std::string line_of(const Json& json) {
 }  // namespace
 
 std::string encode(const Order& order) {
-  return line_of({order.platform, order.device, order.flags, order.passes, order.cases, order.first});
+  return line_of(
+      {order.platform, order.device, order.flags, order.passes, order.cases, order.first});
 }
 
 Order decode_order(const std::string& line) {

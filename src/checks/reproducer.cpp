@@ -10,7 +10,8 @@
 namespace clproof {
 namespace {
 
-constexpr std::string_view program_start = R"(/* Shows an OpenCL fault. It exits 1, crashes or hangs while the fault is there.
+constexpr std::string_view program_start =
+    R"(/* Shows an OpenCL fault. It exits 1, crashes or hangs while the fault is there.
  *   cc reproduce.c -lOpenCL -o reproduce && ./reproduce [PLATFORM [DEVICE]] */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -114,8 +115,8 @@ std::string c_string(std::string_view text, bool readable = true) {
 
 std::string argument_code(const Experiment::Argument& argument, std::size_t index) {
   using Kind = Experiment::Argument::Kind;
-  const std::string bytes =
-      c_string({reinterpret_cast<const char*>(argument.bytes.data()), argument.bytes.size()}, false);
+  const std::string bytes = c_string(
+      {reinterpret_cast<const char*>(argument.bytes.data()), argument.bytes.size()}, false);
   const auto set = [&](const auto& size, std::string_view value) {
     return fmt::format("  CHECK(clSetKernelArg(kernel, {}, {}, {}));\n", index, size, value);
   };
@@ -134,7 +135,8 @@ std::string requirement_code(const Experiment::Requirement& required) {
       fmt::arg("argument", required.argument), fmt::arg("index", required.index),
       fmt::arg("low", required.low), fmt::arg("mask", required.mask),
       fmt::arg("span", required.high - required.low),
-      fmt::arg("range", required.high > required.low ? fmt::format(" to {:#x}", required.high) : ""));
+      fmt::arg("range",
+               required.high > required.low ? fmt::format(" to {:#x}", required.high) : ""));
 }
 
 }  // namespace
@@ -142,22 +144,25 @@ std::string requirement_code(const Experiment::Requirement& required) {
 std::filesystem::path write_reproducer(const std::filesystem::path& directory,
                                        const CaseResult& result, const Experiment& experiment,
                                        const DeviceInfo& device, const std::string& flags) {
-  const std::string seen = fmt::format("{} on {}, driver {}\n{}: {}", result.name, printable(device.name),
-                                       printable(device.driver_version), name_of(result.status), printable(result.detail));
+  const std::string seen = fmt::format("{} on {}, driver {}\n{}: {}", result.name,
+                                       printable(device.name), printable(device.driver_version),
+                                       name_of(result.status), printable(result.detail));
   std::string code(program_start);
   code += fmt::format(main_start, fmt::arg("source", c_string(experiment.source)),
                       fmt::arg("seen", c_string(seen)), fmt::arg("platform", device.platform_index),
                       fmt::arg("device", device.index), fmt::arg("flags", c_string(flags)));
   if (experiment.through_binary) code += reload;
-  code += fmt::format("  cl_kernel kernel = clCreateKernel(program, \"{}\", &status);\n  CHECK(status);\n\n",
-                      experiment.kernel);
+  code += fmt::format(
+      "  cl_kernel kernel = clCreateKernel(program, \"{}\", &status);\n  CHECK(status);\n\n",
+      experiment.kernel);
   for (std::size_t index = 0; index < experiment.arguments.size(); ++index) {
     code += argument_code(experiment.arguments[index], index);
   }
   code += fmt::format(launch, fmt::join(experiment.range.global, ", "),
                       fmt::join(experiment.range.local, ", "), experiment.range.global.size());
   for (const auto& required : experiment.requirements) code += requirement_code(required);
-  code += "  puts(wrong ? \"The fault is there.\" : \"No fault this time.\");\n  return wrong;\n}\n";
+  code +=
+      "  puts(wrong ? \"The fault is there.\" : \"No fault this time.\");\n  return wrong;\n}\n";
 
   std::string name = result.name;
   std::replace(name.begin(), name.end(), '/', '.');

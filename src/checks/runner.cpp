@@ -87,8 +87,9 @@ class Runner {
     std::optional<Child> child;
     std::unique_lock lock(mutex_);
     // A batch that is still running may yet be split, so an idle thread stays for that.
-    while (changed_.wait(lock, stop_.get_token(), [&] { return !waiting_.empty() || busy_ == 0; }) &&
-           !waiting_.empty()) {
+    while (changed_.wait(lock, stop_.get_token(), [&] {
+      return !waiting_.empty() || busy_ == 0;
+    }) && !waiting_.empty()) {
       const Batch batch = std::move(waiting_.front());
       waiting_.pop_front();
       ++busy_;
@@ -109,21 +110,25 @@ class Runner {
 
   // The next note, or a fault that says why none came.
   Note listen(Child& child, double patience) {
-    const auto line = child.socket().receive(std::chrono::duration<double>(patience), stop_.get_token());
+    const auto line =
+        child.socket().receive(std::chrono::duration<double>(patience), stop_.get_token());
     if (line) return decode_note(*line);
     if (child.socket().closed()) {
       return {Note::Kind::fault, {.status = CaseStatus::crash, .detail = child.end()}};
     }
-    return {Note::Kind::fault,
-            {.status = CaseStatus::timeout, .detail = fmt::format("no answer in {:g} s", patience)}};
+    return {
+        Note::Kind::fault,
+        {.status = CaseStatus::timeout, .detail = fmt::format("no answer in {:g} s", patience)}};
   }
 
   // Gives whether the child is still fit to use.
   bool run_batch(const Batch& batch, Child& child) {
-    Order order{device_.platform_index, device_.index, settings_.flags, settings_.passes, {}, batch.first};
+    Order order{
+        device_.platform_index, device_.index, settings_.flags, settings_.passes, {}, batch.first};
     for (const std::size_t index : batch.cases) order.cases.push_back(cases_[index].name);
     child.socket().send(encode(order));
-    const double build_patience = settings_.timeout * (2 + static_cast<double>(batch.cases.size()) / 32);
+    const double build_patience =
+        settings_.timeout * (2 + static_cast<double>(batch.cases.size()) / 32);
     if (Note note = listen(child, build_patience); note.kind != Note::Kind::built) {
       note.result.detail.insert(0, "while building: ");
       after_failed_build(batch, note.result);

@@ -13,12 +13,13 @@ namespace clproof {
 namespace {
 
 void obey(const Order& order, const Context& context, const Suites& suites, LineSocket& socket) {
-  const Bench bench{context,
-                    {.flags = order.flags, .cache_directory = {}},
-                    order.passes,
-                    [&](std::uint64_t launch, double fraction) {
-                      socket.send(encode(Note{Note::Kind::heartbeat, {.clue = {launch}}, fraction}));
-                    }};
+  const Bench bench{
+      context,
+      {.flags = order.flags, .cache_directory = {}},
+      order.passes,
+      [&](std::uint64_t launch, double fraction) {
+        socket.send(encode(Note{Note::Kind::heartbeat, {.clue = {launch}}, fraction}));
+      }};
   const BuiltCases run = suites.of(order.cases.at(0)).build(order.cases, bench);
   socket.send(encode(Note{Note::Kind::built}));
   for (std::size_t index = order.first; index < order.cases.size(); ++index) {

@@ -93,7 +93,8 @@ class CsvReader::Parser {
 
   void end(int terminator) {
     const auto cells = static_cast<std::uint32_t>(block_.bounds_.size() - 1 - first_cell_);
-    const std::string_view text = std::string_view(block_.text_).substr(block_.bounds_[first_cell_]);
+    const std::string_view text =
+        std::string_view(block_.text_).substr(block_.bounds_[first_cell_]);
     if (text.size() + cells > longest_line + 1) fail_too_long();
     const bool ends_crlf = cells == 0 && terminator == '\n' && last_terminator_ == '\r';
     const std::uint64_t line = line_;

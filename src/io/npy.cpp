@@ -13,7 +13,8 @@ static_assert(std::endian::native == std::endian::little);
 void write_npy_header(OutputFile& file, std::uint64_t rows, std::uint64_t columns) {
   // Format 1.0: a signature, the text's length, then text padded to a multiple of 64 bytes.
   std::string header("\x93NUMPY\x01\x00..", 10);
-  header += fmt::format("{{'descr': '<u4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
+  header +=
+      fmt::format("{{'descr': '<u4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
   header.resize(round_up(header.size() + 1, 64), ' ');
   header.back() = '\n';
   header[8] = static_cast<char>(header.size() - 10);

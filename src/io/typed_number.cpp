@@ -49,7 +49,8 @@ bool take_whole_part(std::string_view& text, DecimalMark mark, std::string& plai
   const std::string_view first = take_digits(text);
   plain += first;
   std::size_t last_group = 3;
-  while (take_front(text, other_mark) || take_front(text, spaces) || take_front(text, apostrophes)) {
+  while (take_front(text, other_mark) || take_front(text, spaces) ||
+         take_front(text, apostrophes)) {
     const std::string_view group = take_digits(text);
     last_group = group.size();
     if (first.empty() || first.size() > 3 || first[0] == '0' || last_group < 2 || last_group > 3) {

@@ -93,14 +93,15 @@ Location parse_fraktaler(std::string_view text) {
   const bool reflect = flag(table, "transform.reflect");
   Location location{.view_height = height_at_zoom(decimal(table, "location.zoom", "1")),
                     .has_colours = table.contains("colour") || table.contains("postprocessing")};
-  location.scene.view = {.x = decimal(table, "location.real", "0"),
-                         .y = decimal(table, "location.imag", "0"),
-                         .width = whole(table, "image.width", 1024),
-                         .height = whole(table, "image.height", 576),
-                         .flipped = reflect,
-                         .stretch = std::exp2(real("transform.stretch_amount") / 100),
-                         .stretch_angle = real("transform.stretch_angle"),
-                         .rotation = reflect ? 0 - real("transform.rotate") : real("transform.rotate")};
+  location.scene.view = {
+      .x = decimal(table, "location.real", "0"),
+      .y = decimal(table, "location.imag", "0"),
+      .width = whole(table, "image.width", 1024),
+      .height = whole(table, "image.height", 576),
+      .flipped = reflect,
+      .stretch = std::exp2(real("transform.stretch_amount") / 100),
+      .stretch_angle = real("transform.stretch_angle"),
+      .rotation = reflect ? 0 - real("transform.rotate") : real("transform.rotate")};
   location.scene.max_iterations = whole(table, "bailout.iterations", 1024);
   return location;
 }
@@ -120,9 +121,9 @@ transform.rotate = {rotate:.16e}
 transform.stretch_angle = {angle:.16e}
 transform.stretch_amount = {amount:.16e}
 )",
-                     trim(view.x), trim(view.y), zoom_of(view), fmt::arg("cap", *scene.max_iterations),
-                     fmt::arg("width", view.width), fmt::arg("height", view.height),
-                     fmt::arg("reflect", view.flipped),
+                     trim(view.x), trim(view.y), zoom_of(view),
+                     fmt::arg("cap", *scene.max_iterations), fmt::arg("width", view.width),
+                     fmt::arg("height", view.height), fmt::arg("reflect", view.flipped),
                      fmt::arg("rotate", view.flipped ? 0 - view.rotation : view.rotation),
                      fmt::arg("angle", view.stretch_angle),
                      fmt::arg("amount", 100 * std::log2(view.stretch)));

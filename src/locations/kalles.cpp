@@ -34,7 +34,8 @@ class Settings {
   bool has(std::string_view key) const { return values_.contains(lower_case(key)); }
 
   const std::string& text(std::string_view key) const {
-    if (!has(key)) throw InputError(fmt::format("it has no line '{}: ...', which a .kfr needs", key));
+    if (!has(key))
+      throw InputError(fmt::format("it has no line '{}: ...', which a .kfr needs", key));
     return values_.at(lower_case(key));
   }
 
@@ -61,15 +62,19 @@ class Settings {
 };
 
 void require_mandelbrot(const Settings& settings) {
-  for (const auto& [key, plain] : std::initializer_list<std::pair<const char*, double>>{
-           {"FractalType", 0}, {"Power", 2}, {"UseHybridFormula", 0}, {"SeedR", 0}, {"SeedI", 0},
-           {"ExponentialMap", 0}}) {
+  for (const auto& [key, plain] :
+       std::initializer_list<std::pair<const char*, double>>{{"FractalType", 0},
+                                                             {"Power", 2},
+                                                             {"UseHybridFormula", 0},
+                                                             {"SeedR", 0},
+                                                             {"SeedI", 0},
+                                                             {"ExponentialMap", 0}}) {
     const double value = settings.number(key, plain);
     if (value == plain) continue;
     const bool ship = std::string_view(key) == "FractalType" && value == 1;
-    throw InputError(fmt::format(
-        "{} is {}{}, and clproof draws only the plain Mandelbrot set, z^2 + c ({}: {})", key, value,
-        ship ? " (Burning Ship)" : "", key, plain));
+    throw InputError(
+        fmt::format("{} is {}{}, and clproof draws only the plain Mandelbrot set, z^2 + c ({}: {})",
+                    key, value, ship ? " (Burning Ship)" : "", key, plain));
   }
 }
 

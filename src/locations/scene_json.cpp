@@ -27,24 +27,25 @@ std::uint32_t whole(const Json& object, const char* key) {
 std::string scene_to_json(const Scene& scene) {
   const View& view = scene.view;
   const ColourScale& scale = *scene.colour_scale;
-  return Json{{"format", "clproof-scene"},
-              {"version", format_version},
-              {"xpos", trim(view.x)},
-              {"ypos", trim(view.y)},
-              {"xsize", trim(view.size)},
-              {"width", view.width},
-              {"height", view.height},
-              {"flipped", view.flipped},
-              {"stretch", view.stretch},
-              {"stretch_angle", view.stretch_angle},
-              {"rotation", view.rotation},
-              {"max_iterations", *scene.max_iterations},
-              {"precision", name_of(scene.precision)},
-              {"fma", *scene.fma},
-              {"antialias", scene.antialias},
-              {"palette", scene.palette},
-              {"colour_scale",
-               {{"logarithmic", scale.logarithmic}, {"start", scale.start}, {"period", scale.period}}}}
+  return Json{
+      {"format", "clproof-scene"},
+      {"version", format_version},
+      {"xpos", trim(view.x)},
+      {"ypos", trim(view.y)},
+      {"xsize", trim(view.size)},
+      {"width", view.width},
+      {"height", view.height},
+      {"flipped", view.flipped},
+      {"stretch", view.stretch},
+      {"stretch_angle", view.stretch_angle},
+      {"rotation", view.rotation},
+      {"max_iterations", *scene.max_iterations},
+      {"precision", name_of(scene.precision)},
+      {"fma", *scene.fma},
+      {"antialias", scene.antialias},
+      {"palette", scene.palette},
+      {"colour_scale",
+       {{"logarithmic", scale.logarithmic}, {"start", scale.start}, {"period", scale.period}}}}
       .dump();
 }
 
@@ -63,7 +64,8 @@ Scene scene_from_json(std::string_view text) {
             .fma = json.at("fma").get<bool>(),
             .antialias = whole(json, "antialias"),
             .palette = json.at("palette"),
-            .colour_scale = ColourScale{scale.at("logarithmic"), whole(scale, "start"), whole(scale, "period")}};
+            .colour_scale = ColourScale{scale.at("logarithmic"), whole(scale, "start"),
+                                        whole(scale, "period")}};
   } catch (const Json::exception& error) {
     throw InputError("its scene is malformed: " + quote(error.what()));
   }

@@ -1,6 +1,7 @@
 #include "mandelbrot/band_worker.hpp"
 
 #include "mandelbrot/palettes.hpp"
+#include "runtime/quirks.hpp"
 #include "runtime/scratch.hpp"
 
 #include <cmath>
@@ -46,20 +47,22 @@ void BandWorker::upload_palette(const std::string& name) {
   palette_name_ = name;
 }
 
-Event BandWorker::colour(std::size_t pixels) {
+Event BandWorker::colour(std::size_t rows) {
+  const std::size_t width = scene_->view.width;
   const ColourScale& scale = *scene_->colour_scale;
-  return queue_.launch(colour_kernel_, colour_kernel_.padded_range({pixels}),
-                       at_least(rgb_, queue_.context(), 3 * pixels), rows_.counts, rows_.details,
-                       scene_->view.width, static_cast<cl_uint>(pixels), scene_->antialias,
-                       grid_->cap, cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period,
-                       palette_, light_, encoding_);
+  return queue_.launch(colour_kernel_, quirks::rows_range(colour_kernel_, width, rows, 128),
+                       at_least(rgb_, queue_.context(), 3 * width * rows), rows_.counts,
+                       rows_.details, scene_->view.width, scene_->antialias, grid_->cap,
+                       cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period, palette_,
+                       light_, encoding_);
 }
 
 void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
   std::vector<cl_float> totals(2 * divide_up(samples, total_run));
-  queue_.launch(total_kernel_, total_kernel_.padded_range({totals.size() / 2}, 64),
-                at_least(totals_, queue_.context(), totals.size()), rows_.counts, rows_.details,
-                static_cast<cl_uint>(samples), grid_->cap)
+  queue_
+      .launch(total_kernel_, total_kernel_.padded_range({totals.size() / 2}, 64),
+              at_least(totals_, queue_.context(), totals.size()), rows_.counts, rows_.details,
+              static_cast<cl_uint>(samples), grid_->cap)
       .wait();
   queue_.read(totals_, totals);
   for (std::size_t run = 0; run < totals.size(); run += 2) {
@@ -80,7 +83,7 @@ RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
   {
     const std::scoped_lock turn(*device_turn_);
     LaunchTimes times = iterator_->iterate(rows_, stop);
-    if (outputs_.rgb) times.add(colour(pixels));
+    if (outputs_.rgb) times.add(colour(band.rows));
     if (outputs_.totals) add_totals(samples, report);
     report.time.kernel = times.total;
     report.longest_launch = times.longest;

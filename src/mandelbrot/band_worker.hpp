@@ -23,7 +23,7 @@ class BandWorker {
 
  private:
   void upload_palette(const std::string& name);
-  Event colour(std::size_t pixels);
+  Event colour(std::size_t rows);
   void add_totals(std::size_t samples, RenderReport& report);
 
   Queue queue_;

@@ -9,7 +9,12 @@ namespace clproof {
 class BigOrbit {
  public:
   BigOrbit(const ExactPoint& c, long bits)
-      : cx_(c.x, bits), cy_(c.y, bits), x_(c.x, bits), y_(c.y, bits), xx_(bits), yy_(bits),
+      : cx_(c.x, bits),
+        cy_(c.y, bits),
+        x_(c.x, bits),
+        y_(c.y, bits),
+        xx_(bits),
+        yy_(bits),
         norm_(bits) {
     square();
   }

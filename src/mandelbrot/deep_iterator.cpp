@@ -41,12 +41,12 @@ class DeepIterator : public Iterator {
       if (stop.stop_requested()) throw Cancelled();
       std::array<cl_uint, 1> unfinished{0};
       queue_.write(unfinished_, unfinished);
-      const double seconds = times.add(queue_.launch(
-          kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts, rows.details,
-          grid_->columns, rows.count, grid_->cap, grid_->extra_steps, orbit_, skips_,
-          static_cast<cl_int>(points.orbit.size() - 1), points.corner, points.across, points.down,
-          points.exponent, rows.first, saved_, paused_, resuming, static_cast<cl_int>(budget),
-          unfinished_));
+      const double seconds = times.add(
+          queue_.launch(kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts,
+                        rows.details, grid_->columns, rows.count, grid_->cap, grid_->extra_steps,
+                        orbit_, skips_, static_cast<cl_int>(points.orbit.size() - 1), points.corner,
+                        points.across, points.down, points.exponent, rows.first, saved_, paused_,
+                        resuming, static_cast<cl_int>(budget), unfinished_));
       queue_.read(unfinished_, unfinished);
       if (unfinished[0] == 0) return times;
       budget = next_slice(budget, seconds, 4, skip_block);

@@ -59,7 +59,8 @@ class DirectIterator : public Iterator {
       const std::size_t entered = resumed == 0 ? samples : resumed;
       if (parked[0] > entered) throw Error("the device resumed more samples than it was given");
       // Packing pays only while samples are finishing.
-      slice = next_slice(slice, seconds, parked[0] > entered - entered / 8 ? 4 : 1.5, tuning_.batch);
+      slice =
+          next_slice(slice, seconds, parked[0] > entered - entered / 8 ? 4 : 1.5, tuning_.batch);
       done += steps;
       resumed = parked[0];
       std::swap(lists_[0], lists_[1]);

@@ -15,7 +15,8 @@ Complex turn(double degrees) {
   int quarters = 0;
   const double rest = std::remquo(degrees, 90.0, &quarters);
   Complex turned = std::polar(1.0, rest * std::numbers::pi / 180);
-  for (int done = 0; done < (quarters % 4 + 4) % 4; ++done) turned = {-turned.imag(), turned.real()};
+  for (int done = 0; done < (quarters % 4 + 4) % 4; ++done)
+    turned = {-turned.imag(), turned.real()};
   return turned;
 }
 
@@ -108,8 +109,8 @@ template Shares<double> Geometry::shares() const;
 View moved(View view, const ExactPoint& centre, const mpq_class& size) {
   constexpr double digits_past_the_size = 9;
   const double zeros = std::max(0.0, -log2_of(size) * std::log10(2.0));
-  const auto digits = static_cast<long>(zeros + digits_past_the_size +
-                                        std::abs(std::log10(view.stretch)) + 1);
+  const auto digits =
+      static_cast<long>(zeros + digits_past_the_size + std::abs(std::log10(view.stretch)) + 1);
   view.x = to_decimal(centre.x, digits);
   view.y = to_decimal(centre.y, digits);
   view.size = to_decimal(size, 9);

@@ -16,7 +16,8 @@
 
 namespace clproof {
 
-/// Where a deep view's samples are, from the reference: (corner + column across + row down) 2^exponent.
+/// Where a deep view's samples are, from the reference: (corner + column across + row down)
+/// 2^exponent.
 struct Perturbation {
   std::span<const OrbitPoint> orbit;
   std::vector<Skip> skips;
@@ -87,9 +88,10 @@ inline std::size_t next_slice(std::size_t slice, double seconds, double growth, 
 /// Work-items for `columns` x `rows`, in the tuning's groups or the largest that are legal.
 inline Range tiled_range(const Kernel& kernel, const MandelbrotTuning& tuning, std::size_t columns,
                          std::size_t rows) {
-  const Extent local =
-      kernel.exact_range({tuning.tile_columns, tuning.tile_rows}, tuning.tile_columns * tuning.tile_rows)
-          .local;
+  const Extent local = kernel
+                           .exact_range({tuning.tile_columns, tuning.tile_rows},
+                                        tuning.tile_columns * tuning.tile_rows)
+                           .local;
   return {{round_up(columns, local[0]), round_up(rows, local[1])}, local};
 }
 

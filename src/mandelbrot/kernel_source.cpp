@@ -31,8 +31,8 @@ std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
 
 std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning) {
   const bool deep = arithmetic.precision == Precision::deep;
-  return specialise(arithmetic.precision != Precision::float32, {
-                     {"FUSED", arithmetic.fused},
+  return specialise(arithmetic.precision != Precision::float32,
+                    {{"FUSED", arithmetic.fused},
                      {"SHORTCUTS", arithmetic.shortcuts},
                      {"WIDTH", tuning.width},
                      {"CHAINS", tuning.chains},

@@ -21,9 +21,10 @@ void require(bool condition, fmt::format_string<Arguments...> message, Arguments
 }
 
 void validate_view(const View& view) {
-  require(std::min(view.width, view.height) >= 1 && std::max(view.width, view.height) <= largest_side,
-          "a picture of {} x {} is not possible; each side must be from 1 to {} pixels", view.width,
-          view.height, largest_side);
+  require(
+      std::min(view.width, view.height) >= 1 && std::max(view.width, view.height) <= largest_side,
+      "a picture of {} x {} is not possible; each side must be from 1 to {} pixels", view.width,
+      view.height, largest_side);
   const mpq_class largest = parse_decimal(largest_coordinate, "");
   const mpq_class size = parse_decimal(view.size, "the view's size");
   require(size >= parse_decimal(smallest_size, "") && size <= largest,
@@ -60,8 +61,7 @@ bool resolves(Precision precision, const Geometry& geometry) {
   // Each step of an orbit rounds at the scale of z, about 1, and acts like a shift of c. Floats
   // must keep that under 1/1000 of a sample; doubles, whose successor costs more, under 1/100.
   const double log2_least = precision == Precision::float32 ? -14 : -46;
-  const double log2_scale =
-      std::max({0.0, log2_of(geometry.centre.x), log2_of(geometry.centre.y)});
+  const double log2_scale = std::max({0.0, log2_of(geometry.centre.x), log2_of(geometry.centre.y)});
   return geometry.log2_spacing() >= log2_least + log2_scale;
 }
 

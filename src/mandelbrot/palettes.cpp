@@ -30,8 +30,11 @@ constexpr std::array<Palette, 6> palettes{{{"classic", {}, 0},
 // The cosines of AMD's Mandelbrot sample, which truncated its levels.
 Colour classic_at(double place) {
   constexpr double turn = 2 * std::numbers::pi;
-  const auto level = [](double angle) { return std::max(127.5 * (1 + std::cos(angle)) - 0.5, 0.0); };
-  return {level(turn * place), level(turn * (2 * place + 1.0 / 3)), level(turn * (place - 1.0 / 3))};
+  const auto level = [](double angle) {
+    return std::max(127.5 * (1 + std::cos(angle)) - 0.5, 0.0);
+  };
+  return {level(turn * place), level(turn * (2 * place + 1.0 / 3)),
+          level(turn * (place - 1.0 / 3))};
 }
 
 }  // namespace

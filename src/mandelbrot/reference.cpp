@@ -33,10 +33,12 @@ Colour sample_colour(const Escape& sample, const Scene& scene, const Palette& pa
   std::complex<double> z = sample.z;
   std::uint32_t extra = 0;
   for (; extra < palette.extra_steps && std::norm(z) < smooth_norm; ++extra) z = z * z + sample.c;
-  const double smooth = 1.0 + sample.count + extra - std::log2(std::log2(std::max(std::norm(z), 2.0)));
+  const double smooth =
+      1.0 + sample.count + extra - std::log2(std::log2(std::max(std::norm(z), 2.0)));
   const ColourScale& scale = *scene.colour_scale;
   const double place = (smooth - scale.start) / scale.period;
-  return palette.at(scale.logarithmic ? std::copysign(std::log2(1 + std::abs(place)), place) : place);
+  return palette.at(scale.logarithmic ? std::copysign(std::log2(1 + std::abs(place)), place)
+                                      : place);
 }
 
 }  // namespace

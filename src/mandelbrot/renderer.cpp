@@ -24,10 +24,11 @@ Arithmetic arithmetic_of(const Scene& scene) {
 Worker band_sizes(const DeviceInfo& device, const Scene& scene) {
   constexpr std::uint64_t most_bytes_a_sample = 96;
   const bool cpu = device.type == DeviceType::cpu;
-  const std::uint64_t most =
-      std::min({std::uint64_t{1} << (cpu ? 20U : 24U), device.max_buffer_bytes / most_bytes_a_sample,
-                device.global_memory_bytes / 4 / most_bytes_a_sample});
-  const std::uint64_t least = std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 16U);
+  const std::uint64_t most = std::min({std::uint64_t{1} << (cpu ? 20U : 24U),
+                                       device.max_buffer_bytes / most_bytes_a_sample,
+                                       device.global_memory_bytes / 4 / most_bytes_a_sample});
+  const std::uint64_t least =
+      std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 16U);
   const std::uint64_t row = std::uint64_t{scene.view.width} * scene.antialias * scene.antialias;
   const std::uint64_t unit = 4 / std::gcd(4U, scene.antialias);
   const std::uint64_t smallest = std::max<std::uint64_t>(least / row / unit, 1) * unit;
@@ -65,9 +66,10 @@ struct Renderer::State {
 Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
   validate(scene);
   scene.precision = precision_for(scene);
-  scene.fma = scene.fma.value_or(std::all_of(contexts.begin(), contexts.end(), [](const Context& c) {
-    return c.device().info().hardware_fma;
-  }));
+  scene.fma =
+      scene.fma.value_or(std::all_of(contexts.begin(), contexts.end(), [](const Context& c) {
+        return c.device().info().hardware_fma;
+      }));
   suit_to_view(scene, [&](const Scene& small) {
     // At the full picture's precision, so that the orbit serves that too.
     Scene full = scene;
@@ -110,8 +112,11 @@ void Renderer::State::prepare_orbit(const Scene& scene, const std::stop_token& s
 
 SampleGrid Renderer::State::grid_of(const Scene& scene, const std::stop_token& stop) {
   const Geometry geometry(scene.view, scene.antialias);
-  SampleGrid grid{geometry.columns, geometry.rows, *scene.max_iterations,
-                  palette_named(scene.palette).extra_steps, {}};
+  SampleGrid grid{geometry.columns,
+                  geometry.rows,
+                  *scene.max_iterations,
+                  palette_named(scene.palette).extra_steps,
+                  {}};
   if (scene.precision == Precision::float32) grid.points = geometry.shares<float>();
   if (scene.precision == Precision::float64) grid.points = geometry.shares<double>();
   if (scene.precision == Precision::deep) {
@@ -183,7 +188,8 @@ RenderReport Renderer::render(const Scene& scene, const std::function<void(const
 
 Band Renderer::render(const Scene& scene, const RenderOutputs& outputs, const Control& control) {
   Band whole;
-  render(scene, [&](const Band& band) { append(whole, band); }, outputs, control);
+  render(
+      scene, [&](const Band& band) { append(whole, band); }, outputs, control);
   return whole;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 // A step may drop delta^2 while that is under 2^-38 of the term that it keeps. The error acts like
 // that relative change in a sample's offset: a millionth of a pixel, or less, at usual sizes.
-const int log2_tolerance = getenv("TOL") ? atoi(getenv("TOL")) : -38;
+constexpr int log2_tolerance = -38;
 
 // delta <- a delta + b dc, for |delta| under `radius`.
 struct Linear {

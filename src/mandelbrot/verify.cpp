@@ -58,8 +58,9 @@ PictureVerifier::PictureVerifier(const Scene& scene)
   if (scene.precision == Precision::float64) shares_ = geometry_.shares<double>();
   if (scene.precision != Precision::deep) return;
   for (std::size_t spot = spot_count(geometry_, *scene.max_iterations); spot > 0; --spot) {
-    spots_.push_back({static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot) % geometry_.columns),
-                      static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot + 1) % geometry_.rows)});
+    spots_.push_back(
+        {static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot) % geometry_.columns),
+         static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot + 1) % geometry_.rows)});
   }
 }
 
@@ -72,17 +73,18 @@ void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) 
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
       const std::size_t column = pixel % width * side + sample % side;
       const std::size_t row = pixel_row * side + sample / side;
-      samples[sample] = replay(
-          shares.columns[column] + shares.rows[row],
-          shares.columns[geometry_.columns + column] + shares.rows[geometry_.rows + row],
-          *scene_.max_iterations, *scene_.fma);
+      samples[sample] =
+          replay(shares.columns[column] + shares.rows[row],
+                 shares.columns[geometry_.columns + column] + shares.rows[geometry_.rows + row],
+                 *scene_.max_iterations, *scene_.fma);
       const std::uint32_t actual =
           band.counts[(row - band.first_row * side) * geometry_.columns + column];
       if (actual == samples[sample].count) continue;
       return verdict.add(unbounded,
                          [&] { return wrong_count(column, row, actual, samples[sample].count); });
     }
-    const auto rgb = band.rgb.empty() ? std::span(band.rgb) : std::span(band.rgb).subspan(3 * pixel, 3);
+    const auto rgb =
+        band.rgb.empty() ? std::span(band.rgb) : std::span(band.rgb).subspan(3 * pixel, 3);
     const Colour expected = rgb.empty() ? Colour{} : reference_colour(samples, scene_);
     verdict.add(colour_share(expected, rgb),
                 [&] { return wrong_colour(pixel % width, pixel_row, rgb, expected); });

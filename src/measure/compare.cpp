@@ -34,7 +34,8 @@ Comparison::Element measure(std::size_t index, T expected, T actual) {
     return {index, expected, actual, infinity, infinity, std::numeric_limits<std::uint64_t>::max()};
   }
   const double error = std::abs(static_cast<double>(actual) - expected);
-  return {index, expected, actual, error, error / std::abs(expected), ulps_between(expected, actual)};
+  return {
+      index, expected, actual, error, error / std::abs(expected), ulps_between(expected, actual)};
 }
 
 // The error as a share of the most generous tolerance.

@@ -1,8 +1,10 @@
 #include "pricing/column_kernel.hpp"
 
 #include "base/integers.hpp"
+#include "runtime/quirks.hpp"
 #include "runtime/scratch.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace clproof {
@@ -60,7 +62,9 @@ DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk) {
   {
     const std::scoped_lock turn(*device_turn_);
     const std::size_t items = divide_up(chunk.count, tuning_.width);
-    time.kernel = queue_.launch(kernel_, kernel_.padded_range({items}, tuning_.group_size)).seconds();
+    const std::size_t row = divide_up(items, divide_up(items, quirks::small_launch));
+    const Range range = quirks::rows_range(kernel_, row, divide_up(items, row), tuning_.group_size);
+    time.kernel = queue_.launch(kernel_, range).seconds();
   }
 
   for (std::size_t index = 0; index < columns.outputs.size(); ++index) {

@@ -21,8 +21,8 @@ PricingTuning default_pricing_tuning(const DeviceInfo& device) {
 
 std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
   const auto code = [](Status status) { return static_cast<int>(status); };
-  return specialise(true, {
-                     {"WIDTH", tuning.width},
+  return specialise(true,
+                    {{"WIDTH", tuning.width},
                      {"GREEKS", job == Pricer::Job::greeks},
                      {"SMALLEST_AMOUNT", bounds::smallest_amount},
                      {"LARGEST_GROWTH", bounds::largest_growth},

@@ -21,9 +21,9 @@ struct Option {
 };
 
 inline Option option_at(const Options& options, std::size_t row) {
-  return {options.type[row], options.spot[row],
+  return {options.type[row],   options.spot[row],
           options.strike[row], options.time[row],
-          options.rate[row],  options.on_forward ? options.rate[row] : options.dividend[row],
+          options.rate[row],   options.on_forward ? options.rate[row] : options.dividend[row],
           options.on_forward};
 }
 

@@ -52,8 +52,8 @@ class ColumnGatherer {
   template <class T>
   void input(const Column<T>& column) {
     if (!column.is_scalar()) require_rows(column.values().size());
-    columns_.inputs.push_back({std::as_bytes(column.values()),
-                               column.is_scalar() ? static_cast<double>(column[0]) : 0});
+    columns_.inputs.push_back(
+        {std::as_bytes(column.values()), column.is_scalar() ? static_cast<double>(column[0]) : 0});
   }
 
   void require_rows(std::size_t rows) {

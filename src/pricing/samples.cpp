@@ -34,7 +34,8 @@ class Draws {
 }  // namespace
 
 Options OptionTable::options() const {
-  Options view{.spot = spot, .strike = strike, .time = time, .rate = rate, .on_forward = on_forward};
+  Options view{
+      .spot = spot, .strike = strike, .time = time, .rate = rate, .on_forward = on_forward};
   if (!type.empty()) view.type = type;
   if (!dividend.empty()) view.dividend = dividend;
   return view;

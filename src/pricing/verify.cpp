@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -31,8 +32,8 @@ Verdict verify_rows(std::size_t rows, const std::function<void(std::size_t, Verd
   run_on_host(rows, 4096, [&](Chunk chunk) {
     Verdict part;
     for (part.item = chunk.first; part.item < chunk.first + chunk.count; ++part.item) {
- verify(part.item, part);
-}
+      verify(part.item, part);
+    }
     return [&total, part] { total += part; };
   });
   return total;
@@ -109,9 +110,9 @@ void verify_vol(const Option& option, double quote, double vol, Status status, V
     // The bound is far below the curvature's scale, so one Newton step measures the error.
     const ReferenceValuation at_vol = reference_valuation(option, vol);
     long double bound = vol_bound(at_vol, vol);
-    if (quote < bounds::smallest_relative_price * option.spot) {
-      // No vol is owed for so small a quote, but one that is given must be as good as any other.
-      bound = bounds::relative_vol * vol + bounds::relative * quote / at_vol.vega;
+    if (bound >= bounds::largest_vol_error) {
+      // No vol is owed here, but one that is given must be as good as any other.
+      bound = std::min(bound, bounds::relative_vol * vol + bounds::relative * quote / at_vol.vega);
     }
     if (bound < 2 * bounds::largest_vol_error) {
       share = share_of({vol + (quote - at_vol.price.value) / at_vol.vega, bound}, vol);

@@ -35,9 +35,9 @@ Range fit_range(const Extent& items, std::size_t group_size, Fit fit, const Work
       while (fit == Fit::exact && count % local != 0) --local;
       room /= local;
     } else if (fit == Fit::exact && count % local != 0) {
-      throw InputError(fmt::format(
-          "the kernel requires groups of {}, which do not divide {}; use padded_range", local,
-          count));
+      throw InputError(
+          fmt::format("the kernel requires groups of {}, which do not divide {}; use padded_range",
+                      local, count));
     }
     range.local.push_back(local);
     range.global.push_back(round_up(count, local));

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <clproof/kernel.hpp>
+
+#include <cstddef>
 #include <string_view>
 
 // Every workaround for a particular driver. `check` uses none that could hide a fault.
@@ -19,5 +22,16 @@ inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_amd_fp64 : enable
 #endif
 )";
+
+/// PoCL compiles a kernel again when a launch's dimension first reaches 65,535.
+inline constexpr std::size_t small_launch = 32768;
+
+/// At least `columns` work-items in each of `rows`, in groups whose shape does not depend on
+/// either: PoCL compiles a kernel again for each new shape.
+inline Range rows_range(const Kernel& kernel, std::size_t columns, std::size_t rows,
+                        std::size_t group_size) {
+  const Range row = kernel.padded_range({columns}, group_size);
+  return {{row.global[0], rows}, {row.local[0], 1}};
+}
 
 }  // namespace clproof::quirks

@@ -23,8 +23,8 @@ struct Definition {
 /// Pragmas for the start of any source: no contraction, and perhaps double precision.
 std::string preamble(bool double_precision);
 
-/// A workload's source: the preamble, `definitions` as macros, vectors.cl, then `files`. The macros are in the
-/// text, not the options, so that a saved program's identity covers them.
+/// A workload's source: the preamble, `definitions` as macros, vectors.cl, then `files`. The macros
+/// are in the text, not the options, so that a saved program's identity covers them.
 std::string specialise(bool double_precision, std::initializer_list<Definition> definitions,
                        std::initializer_list<std::string_view> files);
 

@@ -21,7 +21,8 @@ void add_loads(std::vector<Case>& cases, Case load) {
     load.space = space;
     cases.push_back(load);
     if (space != Space::global) continue;
-    for (const Shape shape : {Shape::invariant, Shape::invariant_shifted, Shape::arithmetic, Shape::tiny}) {
+    for (const Shape shape :
+         {Shape::invariant, Shape::invariant_shifted, Shape::arithmetic, Shape::tiny}) {
       add(cases, load, shape);
     }
   }
@@ -69,9 +70,15 @@ std::string Case::function() const {
 }
 
 std::string Case::name() const {
-  constexpr std::array shapes{"",           "/shifted",           "/adjacent",
-                              "/invariant", "/invariant-shifted", "/arithmetic",
-                              "/round-trip", "/tiny",             "/exhaustive"};
+  constexpr std::array shapes{"",
+                              "/shifted",
+                              "/adjacent",
+                              "/invariant",
+                              "/invariant-shifted",
+                              "/arithmetic",
+                              "/round-trip",
+                              "/tiny",
+                              "/exhaustive"};
   const char* type = source == Element::float64 ? "/double" : "/float";
   return fmt::format("half/{}/{}{}{}", function(), name_of(space), store ? type : "",
                      shapes.at(static_cast<std::size_t>(shape)));
@@ -85,7 +92,8 @@ std::vector<Case> all_cases() {
       if (aligned && width == 1) continue;  // OpenCL C has no scalar aligned form.
       add_loads(loads, {.aligned = aligned, .width = width});
       for (const Rounding rounding : roundings) {
-        add_stores(stores, {.store = true, .aligned = aligned, .width = width, .rounding = rounding});
+        add_stores(stores,
+                   {.store = true, .aligned = aligned, .width = width, .rounding = rounding});
       }
     }
   }

@@ -30,7 +30,8 @@ std::uint16_t narrow(double value, Rounding rounding) {
   if (std::isinf(value)) return static_cast<std::uint16_t>(sign | infinity_bits);
   // Everything past the largest half rounds as this does, which is over the last midpoint.
   const double size = std::min(std::abs(value), 65528.0);
-  const int exponent = std::max(static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52U) - 1023, -14);
+  const int exponent =
+      std::max(static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52U) - 1023, -14);
   const double units = size * two_to(10 - exponent);
   const auto whole = static_cast<unsigned>(units);
   const double rest = units - whole;

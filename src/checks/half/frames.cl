@@ -20,7 +20,8 @@ kernel void probe(ARGUMENTS) {
   const uint size = get_local_size(0);
   const uint first = get_group_id(0) * size;
   const uint halves = first < items ? shift + (min(size, items - first) + 1) * pitch : 0;
-  for (uint k = size - 1 - get_local_id(0); k < halves; k += size) copy[k] = input[first * pitch + k];
+  for (uint k = size - 1 - get_local_id(0); k < halves; k += size)
+    copy[k] = input[first * pitch + k];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const size_t to = get_global_id(0);
@@ -38,7 +39,8 @@ kernel void probe(ARGUMENTS) {
   ushort16 storage[4];
   ushort* copy = (ushort*)storage;
   const size_t from = 1 + to % 2;
-  for (uint k = 0; k < shift + (from + 1) * pitch; ++k) copy[k] = input[(to + 1 - from) * pitch + k];
+  for (uint k = 0; k < shift + (from + 1) * pitch; ++k)
+    copy[k] = input[(to + 1 - from) * pitch + k];
   const half* in = (const half*)copy + shift;
   global float* out = output + GUARD;
   BODY;

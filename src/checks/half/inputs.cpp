@@ -16,7 +16,8 @@ constexpr std::size_t widest = 16;
 constexpr std::uint64_t seed = 16;
 constexpr std::size_t random_count = 8192;
 
-// Neighbours differ widely, so a value in the wrong lane never passes, and any part is a fair sample.
+// Neighbours differ widely, so a value in the wrong lane never passes, and any part is a fair
+// sample.
 template <class T>
 void shuffle(std::vector<T>& values) {
   for (std::size_t index = values.size() - 1; index > 0; --index) {
@@ -30,10 +31,24 @@ std::vector<Real> edge_values() {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   const Bits infinity = std::bit_cast<Bits>(Limits::infinity());
   // The first NaN's payload is all in the bits that narrowing drops.
-  return {std::bit_cast<Real>(infinity + 1), Limits::quiet_NaN(), Limits::signaling_NaN(),
-          std::bit_cast<Real>(~Bits{0} >> 1U), Limits::infinity(), Limits::max(), Limits::min(),
-          Limits::denorm_min(), std::numeric_limits<float>::max(), std::numeric_limits<float>::min(),
-          0, Real(0x1p-25), Real(0x1p-24), Real(0x1p-14), 65504, 65520, 65536, 131072};
+  return {std::bit_cast<Real>(infinity + 1),
+          Limits::quiet_NaN(),
+          Limits::signaling_NaN(),
+          std::bit_cast<Real>(~Bits{0} >> 1U),
+          Limits::infinity(),
+          Limits::max(),
+          Limits::min(),
+          Limits::denorm_min(),
+          std::numeric_limits<float>::max(),
+          std::numeric_limits<float>::min(),
+          0,
+          Real(0x1p-25),
+          Real(0x1p-24),
+          Real(0x1p-14),
+          65504,
+          65520,
+          65536,
+          131072};
 }
 
 // The edges come first, so that the shapes which take few inputs have them too.
@@ -67,7 +82,8 @@ std::vector<Real> store_inputs() {
 
 std::vector<std::uint16_t> every_half() {
   std::vector<std::uint16_t> halves(1U << 16U);
-  for (std::size_t bits = 0; bits < halves.size(); ++bits) halves[bits] = static_cast<std::uint16_t>(bits);
+  for (std::size_t bits = 0; bits < halves.size(); ++bits)
+    halves[bits] = static_cast<std::uint16_t>(bits);
   shuffle(halves);
   return halves;
 }
@@ -152,7 +168,8 @@ bool is_allowed(const Case& test, const Allowances& allowances, std::uint64_t in
   // The sign of a flushed zero is undefined.
   double given = value_of(input, test.input());
   const bool arithmetic = test.shape == Shape::arithmetic;
-  if (arithmetic && test.store) given = given * factor + (test.source == Element::float32 ? term : 0);
+  if (arithmetic && test.store)
+    given = given * factor + (test.source == Element::float32 ? term : 0);
   const bool flushable =
       (allowances.flush_halves && std::abs(given) < 0x1p-14) ||
       (allowances.flush_floats && test.input() == Element::float32 && std::abs(given) < 0x1p-126);

@@ -2,6 +2,7 @@
 
 #include "base/integers.hpp"
 #include "checks/half/source.hpp"
+#include "runtime/quirks.hpp"
 
 #include <fmt/core.h>
 
@@ -70,27 +71,32 @@ std::uint64_t bits_at(const std::vector<std::byte>& bytes, std::size_t index, El
 std::size_t group_size_for(const Case& test, const DeviceInfo& device) {
   if (test.shape == Shape::tiny) return 1;
   // A local store needs 64 bytes for each work-item, and a little more.
-  const std::size_t fits = std::min<std::size_t>(
-      {64, device.max_work_group_size, device.max_work_item_sizes.at(0), device.local_memory_bytes / 128});
+  const std::size_t fits =
+      std::min<std::size_t>({64, device.max_work_group_size, device.max_work_item_sizes.at(0),
+                             device.local_memory_bytes / 128});
   return std::bit_floor(std::max<std::size_t>(fits, 1));
 }
 
 std::vector<Launch> Launch::all(const Case& test, const Stream& stream, const DeviceInfo& device) {
   Launch launch(test, stream);
-  if (test.store && test.shape != Shape::adjacent) launch.stride = test.space == Space::private_ ? 3 : 2;
+  if (test.store && test.shape != Shape::adjacent)
+    launch.stride = test.space == Space::private_ ? 3 : 2;
   if (test.invariant()) launch.repeats = invariant_repeats;
   const bool thorough = test.shape == Shape::plain || test.shape == Shape::round_trip;
-  const bool shifts = !test.aligned && (test.shape == Shape::shifted || test.shape == Shape::adjacent ||
-                                        test.shape == Shape::invariant_shifted ||
-                                        (!test.store && test.shape == Shape::plain));
-  std::size_t most_items = most_elements / test.width;
+  const bool shifts =
+      !test.aligned &&
+      (test.shape == Shape::shifted || test.shape == Shape::adjacent ||
+       test.shape == Shape::invariant_shifted || (!test.store && test.shape == Shape::plain));
+  std::size_t most_items = std::min(most_elements / test.width, quirks::small_launch);
   if (test.space == Space::constant) {
-    most_items = std::min<std::size_t>(most_items, (device.max_constant_buffer_bytes / 2 - 32) / test.pitch());
+    most_items = std::min<std::size_t>(most_items,
+                                       (device.max_constant_buffer_bytes / 2 - 32) / test.pitch());
   }
 
   std::vector<Launch> launches;
   // Each turn starts one place later in the stream, which moves every input to the next lane.
-  for (std::size_t turn = 0; turn < (thorough ? test.width : std::max<std::size_t>(test.width, 4)); ++turn) {
+  for (std::size_t turn = 0; turn < (thorough ? test.width : std::max<std::size_t>(test.width, 4));
+       ++turn) {
     std::size_t items = divide_up(thorough ? stream.size : few_elements, test.width);
     if (test.shape == Shape::arithmetic) items = divide_up(stream.size / 8, test.width) - 1;
     if (test.shape == Shape::tiny) items = turn % 4 + 1;
@@ -127,7 +133,8 @@ void Launch::fill(std::vector<std::byte>& input, std::vector<std::byte>& expecte
   const std::size_t out = size_of(test_.output());
   const std::size_t step = stride * output_pitch();
   const std::size_t elements = first_output() + std::size_t{items} * repeats * step + guard;
-  test_.store ? fill_with(prefill, elements, half_sentinel) : fill_with(prefill, elements, float_sentinel);
+  test_.store ? fill_with(prefill, elements, half_sentinel)
+              : fill_with(prefill, elements, float_sentinel);
   expected = prefill;
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
     spread(&expected[(first_output() + repeat * step) * out], repeats * step * out,

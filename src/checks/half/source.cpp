@@ -41,14 +41,16 @@ std::string store_body(const Case& test) {
   }
   if (!test.invariant()) return fmt::format("{}({}, to, out);", test.function(), value);
   return fmt::format(
-      "{{ const {}{} value = {}; for (uint k = 0; k < repeats; ++k) {}(value, to + k * stride, out); }}",
+      "{{ const {}{} value = {}; for (uint k = 0; k < repeats; ++k) {}(value, to + k * stride, "
+      "out); }}",
       type_of(test.source), width_of(test), value, test.function());
 }
 
 // The one frame that is needed, so that a reproducer's kernel is short.
 std::string frame_of(const Case& test) {
   const Space space = test.space == Space::constant ? Space::global : test.space;
-  const std::string title = fmt::format("// {} {}\n", test.store ? "store" : "load", name_of(space));
+  const std::string title =
+      fmt::format("// {} {}\n", test.store ? "store" : "load", name_of(space));
   const std::size_t start = frames_cl.find(title) + title.size();
   return std::string(frames_cl.substr(start, frames_cl.find("\n}\n", start) + 3 - start));
 }
@@ -77,14 +79,17 @@ Source source_of(std::span<const Case> cases, std::size_t group_size) {
     bodies.push_back(body);
   }
   const Case& test = cases.front();
-  source.text = preamble(test.input() == Element::float64) + fmt::format(
-      "#define IN {}\n#define OUT {}\n#define SPACE {}\n#define GROUP {}\n#define GUARD {}\n"
-      "#define ARGUMENTS SPACE const IN *input, global OUT *output, uint which, uint items, \\\n"
-      "  uint shift, uint pitch, uint stride, uint repeats, float factor, float term\n"
-      "#define BODY switch (which) {{ \\\n{}}}\n\n{}",
-      type_of(test.input()), type_of(test.output()),
-      test.space == Space::constant ? "constant" : "global", group_size, guard, choices,
-      frame_of(test));
+  source.text =
+      preamble(test.input() == Element::float64) +
+      fmt::format(
+          "#define IN {}\n#define OUT {}\n#define SPACE {}\n#define GROUP {}\n#define GUARD {}\n"
+          "#define ARGUMENTS SPACE const IN *input, global OUT *output, uint which, uint items, "
+          "\\\n"
+          "  uint shift, uint pitch, uint stride, uint repeats, float factor, float term\n"
+          "#define BODY switch (which) {{ \\\n{}}}\n\n{}",
+          type_of(test.input()), type_of(test.output()),
+          test.space == Space::constant ? "constant" : "global", group_size, guard, choices,
+          frame_of(test));
   return source;
 }
 

@@ -34,8 +34,9 @@ class Probe {
         kernel_(Program(bench.context, source_.text, bench.build), "probe") {
     // Some drivers finish compiling only at the first launch. With no items it does nothing.
     const Buffer<std::byte> unused(bench.context, Bytes(1024));
-    queue_.launch(kernel_, kernel_.padded_range({1}, group_size_), unused, unused, 0U, 0U, 0U, 1U,
-                  1U, 1U, factor, term)
+    queue_
+        .launch(kernel_, kernel_.padded_range({1}, group_size_), unused, unused, 0U, 0U, 0U, 1U, 1U,
+                1U, factor, term)
         .wait();
   }
 
@@ -56,7 +57,8 @@ class Probe {
                             static_cast<cl_uint>(test.pitch()), launch.stride, launch.repeats,
                             factor, term);
       for (std::uint64_t pass = 0; pass < bench_.passes; ++pass) {
-        const double took = queue_.launch(kernel_, kernel_.padded_range({launch.items}, group_size_)).seconds();
+        const double took =
+            queue_.launch(kernel_, kernel_.padded_range({launch.items}, group_size_)).seconds();
         const auto count = static_cast<double>(launch.items * test.width * launch.repeats);
         result.best_ns = std::min(result.best_ns, 1e9 * took / count);
         seconds += took;
@@ -94,7 +96,8 @@ class HalfSuite : public Suite {
     std::vector<CaseInfo> infos;
     for (Case test : all_) {
       CaseInfo info{test.name(), batch_of(test)};
-      if (test.shape == Shape::plain) info.cost = static_cast<double>(test.width) * (test.store ? 1 : 0.2);
+      if (test.shape == Shape::plain)
+        info.cost = static_cast<double>(test.width) * (test.store ? 1 : 0.2);
       if (test.shape == Shape::exhaustive) {
         test.shape = Shape::plain;
         info.extends = test.name();

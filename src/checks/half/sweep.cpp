@@ -42,14 +42,17 @@ std::uint16_t right_result(std::uint64_t bits, Rounding rounding) {
 
 // The first float, of those from `first`, whose result is wrong.
 std::optional<std::uint64_t> first_wrong(const Case& test, const Allowances& allowances,
-                                         std::uint64_t first, std::span<const std::uint16_t> results) {
+                                         std::uint64_t first,
+                                         std::span<const std::uint16_t> results) {
   const Rounding rounding = allowances.rounding_of(test);
-  for (std::size_t start = 0; start < results.size() && first + start < all_floats; start += run_length) {
+  for (std::size_t start = 0; start < results.size() && first + start < all_floats;
+       start += run_length) {
     const auto run = results.subspan(start, run_length);
     const bool uniform = std::memcmp(&run[1], &run[2], (run_length - 2) * sizeof run[0]) == 0;
     for (std::size_t index = 0; index < (uniform ? 2 : run_length); ++index) {
       const std::uint64_t bits = first + start + index;
-      if (!is_allowed(test, allowances, bits, right_result(bits, rounding), run[index])) return bits;
+      if (!is_allowed(test, allowances, bits, right_result(bits, rounding), run[index]))
+        return bits;
     }
   }
   return std::nullopt;
@@ -71,13 +74,16 @@ class Sweeper {
 
   CaseResult sweep(std::uint64_t launch) {
     const std::uint64_t first = launch * launch_floats;
-    queue_.launch(kernel_, kernel_.exact_range({launch_floats / test_.width}), buffer_,
-                  static_cast<cl_uint>(first)).wait();
+    queue_
+        .launch(kernel_, kernel_.exact_range({launch_floats / test_.width}), buffer_,
+                static_cast<cl_uint>(first))
+        .wait();
     queue_.read(buffer_, results_);
     std::span<const std::uint16_t> dense = results_;
     if (test_.pitch() != test_.width) {
       packed_.resize(launch_floats);
-      for (std::size_t index = 0; index < launch_floats; ++index) packed_[index] = results_[index + index / 3];
+      for (std::size_t index = 0; index < launch_floats; ++index)
+        packed_[index] = results_[index + index / 3];
       dense = packed_;
     }
     const auto wrong = first_wrong(test_, allowances_, first, dense);
@@ -107,7 +113,8 @@ Experiment::Requirement requirement_for(std::size_t argument, std::size_t index,
   const std::size_t bytes = size_of(element);
   if (!std::isnan(value_of(bits, element))) return {argument, bytes, index, bits, bits};
   const std::uint64_t magnitude = element == Element::half ? 0x7fff : 0x7fffffff;
-  return {argument, bytes, index, element == Element::half ? 0x7c01U : 0x7f800001U, magnitude, magnitude};
+  return {argument,  bytes,    index, element == Element::half ? 0x7c01U : 0x7f800001U,
+          magnitude, magnitude};
 }
 
 Program build_sweep(const Case& test, const Bench& bench) {
@@ -127,7 +134,8 @@ CaseResult run_sweep(const Case& test, const Program& program, const Bench& benc
     Sweeper& sweeper = *sweepers.emplace_back(std::make_unique<Sweeper>(test, program, allowances));
     workers.push_back({1, 1, [&](Chunk chunk, const std::stop_token& /*stop*/) -> Delivery {
                          return [&, next = chunk.first + 1, result = sweeper.sweep(chunk.first)] {
-                           bench.heartbeat(next, static_cast<double>(next) / static_cast<double>(launches));
+                           bench.heartbeat(
+                               next, static_cast<double>(next) / static_cast<double>(launches));
                            outcome = result;
                            if (is_failure(result.status)) stop.request_stop();
                          };
@@ -143,7 +151,8 @@ CaseResult run_sweep(const Case& test, const Program& program, const Bench& benc
 
 Experiment reproduce_sweep(const Case& test, const Clue& clue, const Device& device) {
   const std::size_t items = launch_floats / test.width;
-  const std::size_t group = std::bit_floor(std::min<std::size_t>(256, device.info().max_work_group_size));
+  const std::size_t group =
+      std::bit_floor(std::min<std::size_t>(256, device.info().max_work_group_size));
   Experiment experiment{.source = source_of(test), .kernel = "sweep", .range = {{items}, {group}}};
   const std::uint64_t first = clue.launch * launch_floats;
   experiment.add_buffer<std::uint16_t>(items * test.pitch());

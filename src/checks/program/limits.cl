@@ -19,7 +19,9 @@ kernel void local_memory(global uint* out, volatile local uint* shared, uint wor
   *out = intact;
 }
 
-kernel void constant_memory(global uint* out, constant uint* table, uint last) { *out = table[last]; }
+kernel void constant_memory(global uint* out, constant uint* table, uint last) {
+  *out = table[last];
+}
 
 kernel void scramble(global uint* out, uint seed) {
   uint value = seed + get_global_id(0);

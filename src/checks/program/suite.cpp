@@ -52,7 +52,8 @@ Experiment binary(const DeviceInfo& /*device*/, const KernelLimits& /*limits*/) 
 Experiment fp64(const DeviceInfo& /*device*/, const KernelLimits& /*limits*/) {
   constexpr double a = 1 + 0x1p-40;
   constexpr double b = 3e200;
-  Experiment experiment{preamble(true) + R"(kernel void fp64(global double* out, double a, double b) {
+  Experiment experiment{
+      preamble(true) + R"(kernel void fp64(global double* out, double a, double b) {
   out[0] = a + 0x1p-52;
   out[1] = a * b;
   out[2] = a / b;
@@ -60,8 +61,12 @@ Experiment fp64(const DeviceInfo& /*device*/, const KernelLimits& /*limits*/) {
   out[4] = fma(a, a, -1.0);
   out[5] = a * 0x1p-1030;
 }
-)", "fp64", false, {{1}, {1}}};
-  const std::array results{a + 0x1p-52, a * b, a / b, std::sqrt(b), std::fma(a, a, -1.0), a * 0x1p-1030};
+)",
+      "fp64",
+      false,
+      {{1}, {1}}};
+  const std::array results{a + 0x1p-52,          a * b,        a / b, std::sqrt(b),
+                           std::fma(a, a, -1.0), a * 0x1p-1030};
   experiment.add_buffer<double>(results.size());
   experiment.add_value(a);
   experiment.add_value(b);
@@ -81,11 +86,15 @@ kernel void fp16(global half* out, float a, float b) {
   out[1] = x * y;
   out[2] = (half)(y * (half)4096) + x;
 }
-)", "fp16", false, {{1}, {1}}};
+)",
+                        "fp16",
+                        false,
+                        {{1}, {1}}};
   experiment.add_buffer<cl_ushort>(3);
   experiment.add_value(1.5F);
   experiment.add_value(2.25F);
-  experiment.requirements = {{0, 2, 0, 0x4380, 0x4380}, {0, 2, 1, 0x42c0, 0x42c0}, {0, 2, 2, 0x7080, 0x7080}};
+  experiment.requirements = {
+      {0, 2, 0, 0x4380, 0x4380}, {0, 2, 1, 0x42c0, 0x42c0}, {0, 2, 2, 0x7080, 0x7080}};
   return experiment;
 }
 
@@ -114,7 +123,8 @@ Experiment local_memory(const DeviceInfo& device, const KernelLimits& limits) {
 
 Experiment constant_memory(const DeviceInfo& device, const KernelLimits& /*limits*/) {
   // Some devices advertise gigabytes.
-  const std::size_t words = std::min<std::uint64_t>(device.max_constant_buffer_bytes, 64U << 20U) / 4;
+  const std::size_t words =
+      std::min<std::uint64_t>(device.max_constant_buffer_bytes, 64U << 20U) / 4;
   const std::array<cl_uint, 1> mark{0xc0ffee};
   Experiment experiment = with_output("constant_memory", {{1}, {1}}, 1);
   experiment.add_buffer<cl_uint>(words, mark, words - 1);
@@ -147,7 +157,8 @@ const ProgramCase& case_named(const std::string& name) {
 
 Program reloaded(const Program& program, const std::string& source, BuildOptions options) {
   options.binary = fs::temp_directory_path() / fmt::format("clproof-check-{}.bin", getpid());
-  const std::shared_ptr<void> remove(nullptr, [&](void* /*nothing*/) { unlink(options.binary.c_str()); });
+  const std::shared_ptr<void> remove(nullptr,
+                                     [&](void* /*nothing*/) { unlink(options.binary.c_str()); });
   program.save(options.binary);
   return {program.context(), source, options};
 }

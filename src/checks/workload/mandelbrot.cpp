@@ -31,8 +31,8 @@ std::uint32_t add_deep(Experiment& experiment, const Scene& scene, double column
   experiment.add_buffer(points.orbit.size(), points.orbit);
   experiment.add_buffer<Skip>(points.skips.size(), points.skips);
   experiment.add_value(static_cast<cl_int>(points.orbit.size() - 1));
-  for (const auto& offset : {points.corner + column * points.across + row * points.down,
-                             points.across, points.down}) {
+  for (const auto& offset :
+       {points.corner + column * points.across + row * points.down, points.across, points.down}) {
     experiment.add_value(offset);
   }
   experiment.add_value(points.exponent);
@@ -48,7 +48,8 @@ std::uint32_t add_deep(Experiment& experiment, const Scene& scene, double column
 }  // namespace
 
 std::function<Verdict()> build_mandelbrot(const Scene& scene, const Bench& bench) {
-  const auto renderer = std::make_shared<Renderer>(std::vector{bench.context.device()}, bench.build);
+  const auto renderer =
+      std::make_shared<Renderer>(std::vector{bench.context.device()}, bench.build);
   renderer->prepare(scene);
   return [renderer, scene] {
     PictureVerifier verifier(scene);
@@ -69,8 +70,10 @@ Experiment reproduce_mandelbrot(const Scene& scene, std::size_t pixel, const Dev
   const std::size_t column = pixel % scene.view.width;
   const std::size_t row = pixel / scene.view.width;
   std::uint32_t count = 0;
-  if (scene.precision == Precision::float32) count = add_direct<float>(experiment, scene, column, row);
-  if (scene.precision == Precision::float64) count = add_direct<double>(experiment, scene, column, row);
+  if (scene.precision == Precision::float32)
+    count = add_direct<float>(experiment, scene, column, row);
+  if (scene.precision == Precision::float64)
+    count = add_direct<double>(experiment, scene, column, row);
   if (scene.precision == Precision::deep) {
     count = add_deep(experiment, scene, static_cast<double>(column), static_cast<double>(row));
   }

@@ -38,15 +38,17 @@ Verdict run(Pricer& pricer, Pricer::Job job) {
   return verify_valuation(rows, table.options(), table.vol, results);
 }
 
-// Adds an output, whose size must be within the bound. Doubles of one sign are ordered as their bits.
+// Adds an output, whose size must be within the bound. Doubles of one sign are ordered as their
+// bits.
 void add_output(Experiment& experiment, const Expected& expected) {
   const auto bits = [](long double value) {
     return std::bit_cast<std::uint64_t>(static_cast<double>(std::max(value, 0.0L)));
   };
   if (std::isfinite(expected.bound)) {
     const long double size = std::abs(expected.value);
-    experiment.requirements.push_back({experiment.arguments.size(), 8, 0, bits(size - expected.bound),
-                                       bits(size + expected.bound), ~std::uint64_t{0} >> 1U});
+    experiment.requirements.push_back({experiment.arguments.size(), 8, 0,
+                                       bits(size - expected.bound), bits(size + expected.bound),
+                                       ~std::uint64_t{0} >> 1U});
   }
   experiment.add_buffer<double>(1);
 }
@@ -69,8 +71,9 @@ Experiment reproduce_pricing(Pricer::Job job, std::size_t row, const DeviceInfo&
                         .range = {{1}, {1}}};
   experiment.add_value(cl_uint{1});
   experiment.add_value(cl_int{0});
-  for (const double input : {static_cast<double>(option.type), option.spot, option.strike, option.time,
-                             option.rate, option.dividend, solving ? quote_of(table, row) : vol}) {
+  for (const double input :
+       {static_cast<double>(option.type), option.spot, option.strike, option.time, option.rate,
+        option.dividend, solving ? quote_of(table, row) : vol}) {
     experiment.add_buffer<double>(0);
     experiment.add_value(input);
   }

@@ -16,11 +16,11 @@ INLINE uint palette_entry(uint count, float detail, colour_scale scale) {
 
 // `palette` is in sRGB and `light` in linear light; `encoding` maps sqrt(light) to sRGB.
 kernel void colour(global uchar* restrict rgb, global const uint* counts,
-                   global const float* details, uint width, uint pixels, uint side, uint cap,
-                   uint logarithmic, uint start, uint period, global const uint* palette,
-                   global const float4* light, global const uchar* encoding) {
-  const uint pixel = get_global_id(0);
-  if (pixel >= pixels) return;
+                   global const float* details, uint width, uint side, uint cap, uint logarithmic,
+                   uint start, uint period, global const uint* palette, global const float4* light,
+                   global const uchar* encoding) {
+  if (get_global_id(0) >= width) return;
+  const uint pixel = get_global_id(1) * width + get_global_id(0);
   const colour_scale scale = {logarithmic, start, period};
   rgb += 3 * (size_t)pixel;
   if (side == 1) {
@@ -31,12 +31,13 @@ kernel void colour(global uchar* restrict rgb, global const uint* counts,
     rgb[2] = packed >> 16;
     return;
   }
-  const uint corner = (pixel / width * width * side + pixel % width) * side;
+  const uint corner = (get_global_id(1) * width * side + get_global_id(0)) * side;
   float4 sum = 0;
   for (uint row = 0; row < side; ++row) {
     for (uint column = 0; column < side; ++column) {
       const uint sample = corner + row * width * side + column;
-      if (counts[sample] != cap) sum += light[palette_entry(counts[sample], details[sample], scale)];
+      if (counts[sample] != cap)
+        sum += light[palette_entry(counts[sample], details[sample], scale)];
     }
   }
   const int4 level = convert_int4(sqrt(sum) * ((PALETTE_SIZE - 1.0f) / side) + 0.5f);

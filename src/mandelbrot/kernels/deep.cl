@@ -235,9 +235,9 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   const masks present = (columns < (int)width) & (rows < (int)band_rows);
   const reals u = VECTOR(convert_double)(columns);
   const reals v = VECTOR(convert_double)(rows + (int)first_row);
-  const wide dc = normalised(fma(u, (reals)(across.x), fma(v, (reals)(down.x), (reals)(corner.x))),
-                             fma(u, (reals)(across.y), fma(v, (reals)(down.y), (reals)(corner.y))),
-                             exponent);
+  const wide dc =
+      normalised(fma(u, (reals)(across.x), fma(v, (reals)(down.x), (reals)(corner.x))),
+                 fma(u, (reals)(across.y), fma(v, (reals)(down.y), (reals)(corner.y))), exponent);
   lanes all;
   if (resuming) {
     all = saved[item];
@@ -263,9 +263,9 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   const reals dc_scale = power_of_two(dc.exponent, -100);
   const double c_scale = orbit[1].exponent == 0;
   const VECTOR(int) at_cap = VECTOR(convert_int)(all.group == CAPPED);
-  const floats smooth = SMOOTHING(all.delta.x * scale, all.delta.y * scale,
-                                  dc.x * dc_scale + orbit[1].x * c_scale,
-                                  dc.y * dc_scale + orbit[1].y * c_scale, extra_steps);
+  const floats smooth =
+      SMOOTHING(all.delta.x * scale, all.delta.y * scale, dc.x * dc_scale + orbit[1].x * c_scale,
+                dc.y * dc_scale + orbit[1].y * c_scale, extra_steps);
   uint lane_counts[WIDTH];
   float lane_details[WIDTH];
   STORE(at_cap ? (uints)(cap) : VECTOR(convert_uint)(all.count), lane_counts);

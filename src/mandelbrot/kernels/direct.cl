@@ -63,19 +63,19 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
   points z[CHAINS];
   points anchor[CHAINS];
   masks any_running = 0;
-  FOR_EACH_CHAIN(k) {
+  FOR_EACH_CHAIN (k) {
     z[k] = anchor[k] = chains[k].z;
-    running[k] = chains[k].open & (norm_of(z[k]) <= 4) &
-                 (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
+    running[k] =
+        chains[k].open & (norm_of(z[k]) <= 4) & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
     any_running |= running[k];
   }
   for (int done = BATCH; done <= slice && ANY(any_running); done += BATCH) {
 #pragma unroll UNROLL
     for (int step = 0; step < BATCH; ++step) {
-      FOR_EACH_CHAIN(k) z[k] = next_point(z[k], chains[k].c);
+      FOR_EACH_CHAIN (k) z[k] = next_point(z[k], chains[k].c);
     }
     any_running = 0;
-    FOR_EACH_CHAIN(k) {
+    FOR_EACH_CHAIN (k) {
       running[k] &= norm_of(z[k]) <= 4;
 #if WIDTH * CHAINS == 1
       if (!running[k]) return;
@@ -97,15 +97,15 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
 // Takes each open lane to its exact escape, or to the end of the slice.
 INLINE void run_single_steps(chain chains[CHAINS], int slice) {
   masks running[CHAINS];
-  FOR_EACH_CHAIN(k) running[k] = chains[k].open & !chains[k].interior;
+  FOR_EACH_CHAIN (k) running[k] = chains[k].open & !chains[k].interior;
   while (true) {
     masks any_running = 0;
-    FOR_EACH_CHAIN(k) {
+    FOR_EACH_CHAIN (k) {
       running[k] &= (norm_of(chains[k].z) <= 4) & (chains[k].steps < slice);
       any_running |= running[k];
     }
     if (!ANY(any_running)) return;
-    FOR_EACH_CHAIN(k) {
+    FOR_EACH_CHAIN (k) {
       chains[k].z = choose(running[k], next_point(chains[k].z, chains[k].c), chains[k].z);
       chains[k].steps = running[k] ? chains[k].steps + 1 : chains[k].steps;
     }
@@ -117,7 +117,7 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
                  global real* list, global uint* list_samples, uint capacity,
                  volatile global uint* list_size) {
   masks per_lane = 0;
-  FOR_EACH_CHAIN(k) per_lane += parked[k] & 1;
+  FOR_EACH_CHAIN (k) per_lane += parked[k] & 1;
   if (!ANY(per_lane > 0)) return;
   MASK lane_totals[WIDTH];
   STORE(per_lane, lane_totals);
@@ -125,7 +125,7 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
   for (int lane = 0; lane < WIDTH; ++lane) total += lane_totals[lane];
   uint place = WIDTH * CHAINS == 1 ? atomic_inc(list_size) : atomic_add(list_size, total);
 
-  FOR_EACH_CHAIN(k) {
+  FOR_EACH_CHAIN (k) {
     const reals parts[4] = {chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y};
     if (!ANY(!parked[k])) {
       for (int part = 0; part < 4; ++part) STORE(parts[part], list + part * capacity + place);
@@ -163,7 +163,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   chain chains[CHAINS];
   uints samples[CHAINS];
   masks present[CHAINS];
-  FOR_EACH_CHAIN(k) {
+  FOR_EACH_CHAIN (k) {
     chains[k].interior = 0;
     chains[k].steps = 0;
     if (resumed) {
@@ -192,7 +192,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   run_single_steps(chains, slice);
 
   masks parked[CHAINS];
-  FOR_EACH_CHAIN(k) {
+  FOR_EACH_CHAIN (k) {
     const uints count = VECTOR(convert_uint)(chains[k].steps) + done;
     const masks capped = chains[k].interior | TO_MASKS(count == cap);
     parked[k] = present[k] & !capped & (norm_of(chains[k].z) <= 4);
@@ -201,9 +201,9 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
 
     const VECTOR(int) at_cap = VECTOR(convert_int)(capped);
     const uints result = at_cap ? (uints)(cap) : count;
-    const floats detail = at_cap ? VECTOR(convert_float)(count)
-                                 : SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x,
-                                             chains[k].c.y, extra_steps);
+    const floats detail =
+        at_cap ? VECTOR(convert_float)(count)
+               : SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y, extra_steps);
     uint indices[WIDTH];
     STORE(samples[k], indices);
     if (WIDTH == 1 || (!resumed && !ANY(!present[k]))) {

@@ -7,13 +7,13 @@ typedef VECTOR(uint) uints;
 #define TO_MASKS(x) JOIN(convert_, VECTOR(MASK))(x)
 
 // log2 within 3e-6, for positive normal numbers: the atanh series about the nearest power of two.
-#define DEFINE_LOG2(name, type, integers)                                                   \
-  INLINE type name(type x) {                                                                \
-    const integers exponent = (JOIN(as_, integers)(x) - as_int(M_SQRT1_2_F)) >> 23;         \
-    const type mantissa = JOIN(as_, type)(JOIN(as_, integers)(x) - (exponent << 23));       \
-    const type s = (mantissa - 1) / (mantissa + 1);                                         \
-    const type series = (s * s * 0.2f + 1.0f / 3) * (s * s) + 1;                            \
-    return 2 * M_LOG2E_F * s * series + JOIN(convert_, type)(exponent);                     \
+#define DEFINE_LOG2(name, type, integers)                                             \
+  INLINE type name(type x) {                                                          \
+    const integers exponent = (JOIN(as_, integers)(x) - as_int(M_SQRT1_2_F)) >> 23;   \
+    const type mantissa = JOIN(as_, type)(JOIN(as_, integers)(x) - (exponent << 23)); \
+    const type s = (mantissa - 1) / (mantissa + 1);                                   \
+    const type series = (s * s * 0.2f + 1.0f / 3) * (s * s) + 1;                      \
+    return 2 * M_LOG2E_F * s * series + JOIN(convert_, type)(exponent);               \
   }
 DEFINE_LOG2(log2_lanes, VECTOR(float), VECTOR(int))
 DEFINE_LOG2(log2_one, float, int)
@@ -32,9 +32,9 @@ INLINE floats smoothing(floats x, floats y, floats cx, floats cy, uint extra_ste
   }
   return steps - log2_lanes(log2_lanes(norm > 2 ? norm : 2.0f));
 }
-#define SMOOTHING(x, y, cx, cy, extra_steps)                                   \
-  smoothing(VECTOR(convert_float)(x), VECTOR(convert_float)(y),                \
-            VECTOR(convert_float)(cx), VECTOR(convert_float)(cy), extra_steps)
+#define SMOOTHING(x, y, cx, cy, extra_steps)                                               \
+  smoothing(VECTOR(convert_float)(x), VECTOR(convert_float)(y), VECTOR(convert_float)(cx), \
+            VECTOR(convert_float)(cy), extra_steps)
 
 // Launches are two-dimensional so that a GPU's warps cover compact tiles, which diverge least.
 INLINE uint linear_work_item(void) {

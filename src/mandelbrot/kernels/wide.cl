@@ -15,7 +15,9 @@ INLINE reals power_of_two(masks exponent, int vanishing) {
 INLINE reals alignment(masks own, masks common) { return power_of_two(own - common, -400); }
 
 INLINE masks larger_exponent(masks a, masks b) { return a > b ? a : b; }
-INLINE masks exponent_of(reals positive) { return TO_MASKS(VECTOR(as_long)(positive) >> 52) - 1023; }
+INLINE masks exponent_of(reals positive) {
+  return TO_MASKS(VECTOR(as_long)(positive) >> 52) - 1023;
+}
 
 // With the larger part from 1 to 2, or the lowest exponent for zero.
 INLINE wide normalised(reals x, reals y, masks exponent) {

@@ -15,8 +15,8 @@ INLINE reals tail_difference(tails tail, reals near, reals far, reals spread) {
 
 INLINE reals first_guess(masks below, reals target, reals gap, reals inflection,
                          reals at_inflection) {
-  const split log = log_ratio(below ? gap / fma(gap, (reals)(0.4), (reals)(1)) : 1 - at_inflection,
-                              target);
+  const split log =
+      log_ratio(below ? gap / fma(gap, (reals)(0.4), (reals)(1)) : 1 - at_inflection, target);
   // Inverts a bell curve, less an offset that stands for the slowly changing tails.
   const reals depth = greater(log.exact + log.rest, 0.0);
   const reals root = sqrt(fma((reals)(2), depth, below ? (reals)(0) : 0.64));
@@ -63,23 +63,23 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), global uchar* statu
     const reals pull = distance * per_spread * newton;
     const reals second = bend + miss;
     const reals third = fma(second, second + miss, -fma(3 * pull, pull, 0.25 * newton * newton));
-    const reals factor = fma(second, (reals)(0.5), (reals)(1)) /
-                         fma(third, (reals)(1.0 / 6), second + 1);
+    const reals factor =
+        fma(second, (reals)(0.5), (reals)(1)) / fma(third, (reals)(1.0 / 6), second + 1);
     const reals change = newton * lesser(greater(factor, 0.25), 4.0);
 
     // A finished lane stands still, so that a row's result does not depend on its neighbours.
     const reals next = greater(spread + change, 0.25 * spread);
     spread = moving ? (below ? lesser(next, inflection) : greater(next, inflection)) : spread;
     tails_sum = moving ? sum : tails_sum;
-    moving &= fabs(change) > fma(lesser(spread, 1.0), (reals)(LAST_STEP), below ? (reals)(0) : 1e-14);
+    moving &=
+        fabs(change) > fma(lesser(spread, 1.0), (reals)(LAST_STEP), below ? (reals)(0) : 1e-14);
   }
 
   // The quote determines a vol only if the uncertainty of a price is a small change of vol.
   const reals root_time = sqrt(m.time);
   const reals noise = ABSOLUTE_BOUND * m.high;
-  const reals uncertainty = spread >= 0.99 * SMALLEST_RELATIVE_SPREAD
-                                ? lesser(noise, RELATIVE_BOUND * quote)
-                                : noise;
+  const reals uncertainty =
+      spread >= 0.99 * SMALLEST_RELATIVE_SPREAD ? lesser(noise, RELATIVE_BOUND * quote) : noise;
   const reals vega_times_sum = m.low * target * DENSITY_AT_ZERO * root_time;
   const masks determined =
       solvable & !moving & (uncertainty * tails_sum < 1.1 * LARGEST_VOL_ERROR * vega_times_sum);

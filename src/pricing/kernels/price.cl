@@ -34,8 +34,8 @@ kernel void price(OPTION_INPUTS, INPUT(double, vol), global uchar* status, globa
   // One exponential serves both tails: low exp(-near^2 / 2) = high exp(-far^2 / 2).
   const reals bell =
       (deviation < LAST_DEVIATION ? m.low : 0.0) * exp_minus_product(0.5 * deviation, deviation);
-  const reals computed = near >= 0 ? bell * (tail.near - tail.far)
-                                   : fma(-bell, tail.near + tail.far, m.low);
+  const reals computed =
+      near >= 0 ? bell * (tail.near - tail.far) : fma(-bell, tail.near + tail.far, m.low);
   const reals time_value = ((spread > 0) & (computed > 0)) ? computed : 0.0;
   const reals value = time_value + intrinsic_value(m, m.sign);
 
