@@ -24,7 +24,7 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 # Modules may use only those that their own CMakeLists.txt names.
-set(modules base runtime measure io pricing books mandelbrot locations checks)
+set(modules base runtime measure io pricing books mandelbrot locations checks benchmarks page)
 add_library(clproof INTERFACE)
 add_library(clproof::clproof ALIAS clproof)
 target_link_libraries(clproof INTERFACE clproof_public)

@@ -5,14 +5,14 @@ target_link_libraries(clproof_public INTERFACE OpenCL::OpenCL Threads::Threads)
 
 # Makes the current folder the library clproof_<name>. Its headers are included as
 # "<name>/header.hpp", and only by targets that link it: its include root holds nothing else.
-# Each of KERNELS, such as kernels/price.cl, becomes the string `price_cl` in "price.cl.hpp".
+# Each of EMBEDS, such as kernels/price.cl, becomes the string `price_cl` in "price.cl.hpp".
 function(clproof_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EMBEDS;USES;LINKS")
   set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
 
-  foreach(kernel IN LISTS arg_KERNELS)
+  foreach(kernel IN LISTS arg_EMBEDS)
     cmake_path(GET kernel FILENAME file)
     string(MAKE_C_IDENTIFIER ${file} identifier)
     file(READ ${kernel} text)

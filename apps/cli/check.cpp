@@ -8,7 +8,8 @@
 #include "checks/worker.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "report.hpp"
+#include "common/report.hpp"
+#include "measure/units.hpp"
 #include "runtime/pipeline.hpp"
 
 #include <fmt/format.h>
@@ -50,8 +51,8 @@ class Check {
                      [this](Text text) { reproducers_ = text; });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
                      [this](Text text) {
-                       settings_.timeout = real_number(text);
-                       if (settings_.timeout <= 0) throw InputError("it must be above 0");
+                       timeout_ = real_number(text);
+                       if (timeout_ <= 0) throw InputError("it must be above 0");
                      });
     arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
@@ -59,10 +60,7 @@ class Check {
   }
 
   Exit run() {
-    if (!flags_.dump.empty() || !flags_.build.binary.empty()) {
-      throw InputError(
-          "check tests the compiler, so it always builds from source; drop --dump and --load");
-    }
+    flags_.refuse_program_files("check tests the compiler, so it always builds from source");
     const std::vector<CaseInfo> cases = suites_.select(patterns_, exhaustive_);
     Report report("check", flags_, is_stdout(junit_path_));
     if (list_) return list(cases, report);
@@ -70,24 +68,17 @@ class Check {
     if (!junit_path_.empty()) junit.emplace(junit_path_);
     if (!reproducers_.empty()) make_folder(reproducers_);
 
-    std::vector<Device> devices = flags_.devices();
-    if (devices.size() > 1 && flags_.choice.kind != DeviceChoice::Kind::all) {
-      if (!flags_.quiet)
-        warn("checking the first device; -d picks another, and --device all takes each in turn");
-      devices.erase(devices.begin() + 1, devices.end());
-    }
-    settings_.worker_command = {"/proc/self/exe", check_worker_name};
-    settings_.flags = flags_.build.flags;
-    settings_.passes = flags_.passes;
-    settings_.jobs =
-        jobs_.value_or(flags_.timing ? 1 : std::min(host_threads(), most_default_jobs));
+    const std::vector<Device> devices = flags_.devices_in_turn();
+    RunSettings settings = check_settings(flags_);
+    settings.jobs = jobs_.value_or(settings.jobs);
+    settings.timeout = timeout_;
 
     std::vector<DeviceResults> all;
     bool passed = true;
     for (const Device& device : devices) {
       report.add_devices({device});
       const Stopwatch stopwatch;
-      all.push_back({device, run_cases(cases, device, settings_,
+      all.push_back({device, run_cases(cases, device, settings,
                                        ProgressLine("Checking", flags_.quiet).control())});
       passed &= summarise(all.back(), stopwatch.seconds(), devices.size() > 1, report);
     }
@@ -177,7 +168,7 @@ class Check {
 
   DeviceFlags flags_;
   Suites suites_;
-  RunSettings settings_;
+  double timeout_ = RunSettings{}.timeout;
   Expectations expectations_;
   std::vector<std::string> patterns_;
   std::filesystem::path junit_path_;
@@ -188,6 +179,13 @@ class Check {
 };
 
 }  // namespace
+
+RunSettings check_settings(const DeviceFlags& flags) {
+  return {.worker_command = {"/proc/self/exe", check_worker_name},
+          .flags = flags.build.flags,
+          .passes = flags.passes,
+          .jobs = flags.timing ? 1 : std::min(host_threads(), most_default_jobs)};
+}
 
 Action check_command(Arguments& arguments) { return action_of<Check>(arguments); }
 

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "report.hpp"
+#include "common/report.hpp"
 
 #include <fmt/format.h>
 

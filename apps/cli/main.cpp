@@ -20,6 +20,9 @@ constexpr auto commands = std::to_array<Command>({
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},
     {"check", "Test a device's driver", check_command},
+    {"bench", "Measure a device's ceilings, and how near them the workloads run", bench_command},
+    {"tune", "Fit the workloads to a device", tune_command},
+    {"report", "Write a web page on a device's correctness and speed", report_command},
     {check_worker_name, "", check_worker_command},
 });
 

@@ -2,13 +2,13 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
+#include "common/report.hpp"
 #include "common/scene_flags.hpp"
 #include "locations/film.hpp"
 #include "locations/location.hpp"
 #include "locations/picture_job.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
-#include "report.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "books/sample_job.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "report.hpp"
+#include "common/report.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,113 +1,72 @@
-#include "report.hpp"
-
-#include <clproof/table.hpp>
-#include <clproof/version.hpp>
+#include "common/report.hpp"
 #include "base/text.hpp"
+#include "checks/runner.hpp"
+#include "checks/suites.hpp"
+#include "commands.hpp"
 #include "common/console.hpp"
+#include "common/measurements.hpp"
+#include "page/page.hpp"
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 namespace clproof {
+namespace {
 
-Json json_of(const DeviceInfo& device) {
-  return {{"platform", device.platform_index},
-          {"index", device.index},
-          {"type", name_of(device.type)},
-          {"name", device.name},
-          {"vendor", device.vendor},
-          {"driver_version", device.driver_version},
-          {"compute_units", device.compute_units},
-          {"global_memory_bytes", device.global_memory_bytes},
-          {"fp64", device.fp64},
-          {"fp16", device.fp16}};
-}
-
-Report::Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken)
-    : json({{"format", "clproof-report"},
-            {"version", 1},
-            {"clproof", version()},
-            {"command", command}}),
-      flags_(flags),
-      stdout_taken_(stdout_taken) {}
-
-void Report::write(std::string_view text) const {
-  stdout_taken_ ? print_to_stderr(text) : print(text);
-}
-
-void Report::say(std::string_view text) const {
-  if (!flags_.json) write(text);
-}
-
-void Report::chat(std::string_view text) const {
-  if (!flags_.quiet) say(text);
-}
-
-void Report::add_devices(const std::vector<Device>& devices) {
-  for (const Device& device : devices) {
-    json["devices"].push_back(json_of(device.info()));
-    if (!stdout_taken_ || flags_.timing)
-      chat(fmt::format("Device: {}\n", printable(device.info().name)));
+class ReportCommand {
+ public:
+  explicit ReportCommand(Arguments& arguments) {
+    arguments.option("-o,--output", "FILE", "The page (report.html)",
+                     [this](const std::string& text) { path_ = text; });
+    arguments.repeated("--cases", "PATTERN", "Check only the cases that match",
+                       [this](const std::string& text) { patterns_.push_back(text); });
+    arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
+                     [this](const std::string& text) { expectations_ = Expectations(text); });
+    declare_scale(arguments, scale_);
+    flags_.declare(arguments);
   }
-}
 
-void Report::add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work) {
-  if (!flags_.timing) return;
-  Json& timing = json["timing"] = {{"passes", flags_.passes},
-                                   {"setup_seconds", setup_seconds},
-                                   {"transfer_seconds", time.device.transfer},
-                                   {"kernel_seconds", time.device.kernel},
-                                   {"host_to_host_seconds", time.wall}};
-  std::vector<std::string> header{"Stage", "Time"};
-  std::vector<std::string> kernel{"Kernel", format_seconds(time.device.kernel)};
-  std::vector<std::string> whole{"Host to host", format_seconds(time.wall)};
-  for (const Work& done : work) {
-    header.push_back(done.unit + "/s");
-    kernel.emplace_back(trim(format_rate(done.amount / time.device.kernel)));
-    whole.emplace_back(trim(format_rate(done.amount / time.wall)));
-    const std::string key = lower_case(done.unit);
-    timing[key] = done.amount;
-    timing[key + "_per_second"] = done.amount / time.wall;
-    timing["kernel_" + key + "_per_second"] = done.amount / time.device.kernel;
-  }
-  Table table(header);
-  for (std::vector<std::string> row : {{"Set-up", format_seconds(setup_seconds)},
-                                       {"Transfer", format_seconds(time.device.transfer)},
-                                       kernel,
-                                       whole}) {
-    row.resize(header.size());
-    table.add_row(row);
-  }
-  say(table.text());
-}
+  Exit run() {
+    flags_.refuse_program_files("report builds many programs");
+    const std::vector<CaseInfo> cases = Suites().select(patterns_, false);
+    GuardedFile file(path_);
+    Report report("report", flags_, is_stdout(path_));
+    std::vector<Findings> all;
+    for (const Device& device : flags_.devices_in_turn()) {
+      report.add_devices({device});
+      Findings& findings = all.emplace_back(Findings{device, expectations_});
+      findings.cases = run_cases(cases, device, check_settings(flags_),
+                                 ProgressLine("Checking", flags_.quiet).control());
+      // The rest runs in this process, so a driver that cannot run the workloads must not get to
+      // it.
+      if (!findings.can_run_workloads()) continue;
+      Rig rig{Context(device), flags_.build, scale_};
+      findings.measurements =
+          run_benchmarks(all_benchmarks(), rig, ProgressLine("Measuring", flags_.quiet).control());
+      findings.pictures = draw_gallery(rig);
+    }
+    file.write(report_page(all));
+    file.commit();
 
-void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
-  if (!flags_.verify) return;
-  json["verification"] = {{"passed", verdict.passed()},
-                          {"checked", verdict.checked},
-                          {"wrong", verdict.wrong},
-                          {"set_aside", verdict.set_aside},
-                          {"worst_share_of_bound", verdict.worst_share},
-                          {"worst", verdict.worst}};
-  std::string text =
-      verdict.passed()
-          ? fmt::format("Passed! Checked {}", count_of(verdict.checked, noun))
-          : fmt::format("Failed: {} of {} wrong", verdict.wrong, count_of(verdict.checked, noun));
-  if (verdict.set_aside > 0)
-    text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
-  text += ". Worst error: ";
-  if (std::isfinite(verdict.worst_share)) {
-    text += fmt::format("{:.2g} of its bound{}", verdict.worst_share, verdict.passed() ? "" : "; ");
+    std::size_t faults = 0;
+    for (const Findings& findings : all) faults += findings.faults();
+    report.json["passed"] = faults == 0;
+    report.chat(fmt::format("Wrote {}\n", printable(path_.string())));
+    report.say(faults == 0
+                   ? "Passed!\n"
+                   : fmt::format("Failed: the page lists {}.\n", count_of(faults, "fault")));
+    return report.finish(faults == 0 ? Exit::done : Exit::device_wrong);
   }
-  say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
-  if (!verdict.passed() && !stdout_taken_)
-    warn("the device's results are wrong, so no file was written");
-}
 
-Exit Report::finish(Exit code) const {
-  if (flags_.json) write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
-  return code;
-}
+ private:
+  DeviceFlags flags_;
+  Expectations expectations_;
+  std::vector<std::string> patterns_;
+  std::filesystem::path path_ = "report.html";
+  double scale_ = 1;
+};
+
+}  // namespace
+
+Action report_command(Arguments& arguments) { return action_of<ReportCommand>(arguments); }
 
 }  // namespace clproof

@@ -1,4 +1,5 @@
 clproof_module(common
-  SOURCES arguments.cpp console.cpp device_flags.cpp process.cpp scene_flags.cpp
-  USES locations
+  SOURCES arguments.cpp console.cpp device_flags.cpp measurements.cpp process.cpp report.cpp
+          scene_flags.cpp
+  USES benchmarks locations
   LINKS CLI11::CLI11)

@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
 
-std::string three_digits(double value) {
-  return fmt::format("{:.{}f}", value, value < 10 ? 2 : static_cast<int>(value < 100));
-}
-
 }  // namespace
 
 void print(std::string_view text) { write_file("-", text); }
@@ -30,19 +26,6 @@ void print_to_stderr(std::string_view text) {
 void warn(std::string_view message) {
   print_to_stderr(fmt::format("{}clproof: {}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "",
                               printable(message)));
-}
-
-std::string format_seconds(double seconds) {
-  if (seconds >= 1) return three_digits(seconds) + " s";
-  return seconds >= 1e-3 ? three_digits(seconds * 1e3) + " ms"
-                         : three_digits(seconds * 1e6) + " us";
-}
-
-std::string format_rate(double per_second) {
-  if (!std::isfinite(per_second)) return "- ";
-  std::string_view prefixes = " kMGTP";
-  for (; per_second >= 1000 && prefixes.size() > 1; per_second /= 1000) prefixes.remove_prefix(1);
-  return three_digits(per_second) + ' ' + std::string(trim(prefixes.substr(0, 1)));
 }
 
 ProgressLine::ProgressLine(std::string label, bool quiet)

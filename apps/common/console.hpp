@@ -15,10 +15,6 @@ void print_to_stderr(std::string_view text);
 /// One line on standard error, after the program's name.
 void warn(std::string_view message);
 
-/// Such as "12.3 ms", and "4.56 G" before a unit.
-std::string format_seconds(double seconds);
-std::string format_rate(double per_second);
-
 /// The share done and the time left, on one line of standard error if that is a terminal.
 class ProgressLine {
  public:

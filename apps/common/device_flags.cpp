@@ -1,5 +1,7 @@
 #include "common/device_flags.hpp"
 
+#include <clproof/error.hpp>
+
 #include "common/console.hpp"
 
 namespace clproof {
@@ -29,6 +31,8 @@ void DeviceFlags::declare(Arguments& arguments) {
                    [this](Text text) { build.binary = text; });
   arguments.flag("--no-cache", "Neither read nor write the cache of built programs",
                  [this] { build.cache_directory.clear(); });
+  arguments.flag("--no-tuning", "Ignore what 'clproof tune' has stored",
+                 [this] { build.tuning_directory.clear(); });
   arguments.exclusive("--dump", "--load");
 }
 
@@ -38,6 +42,19 @@ std::vector<Device> DeviceFlags::devices() const {
     warn("no GPU was found, so this falls back to the CPU");
   }
   return chosen;
+}
+
+std::vector<Device> DeviceFlags::devices_in_turn() const {
+  std::vector<Device> chosen = devices();
+  if (chosen.size() == 1 || choice.kind == DeviceChoice::Kind::all) return chosen;
+  if (!quiet)
+    warn("taking the first device; -d picks another, and --device all takes each in turn");
+  return {chosen.front()};
+}
+
+void DeviceFlags::refuse_program_files(std::string_view reason) const {
+  if (dump.empty() && build.binary.empty()) return;
+  throw InputError(std::string(reason) + "; drop --dump and --load");
 }
 
 }  // namespace clproof

@@ -17,6 +17,12 @@ struct DeviceFlags {
   /// The chosen devices, with a notice if a GPU was asked for and there is none.
   std::vector<Device> devices() const;
 
+  /// For commands that take one device at a time: the first, or with `--device all`, each.
+  std::vector<Device> devices_in_turn() const;
+
+  /// Throws InputError, starting with `reason`, if --dump or --load was given.
+  void refuse_program_files(std::string_view reason) const;
+
   DeviceChoice choice;
   BuildOptions build;
   std::filesystem::path dump;

@@ -109,6 +109,10 @@ class Pricer {
   DeviceTime implied_vol(const Options& options, const Column<double>& quote,
                          const ImpliedVols& results, const Control& control = {});
 
+  /// Uninitialised memory for `size` numbers, which the first device reaches at its link's full
+  /// speed. It may outlive the pricer.
+  std::shared_ptr<double[]> pinned_array(std::size_t size);
+
   /// Builds a job's programs now, not at first use, and gives the first device's.
   Program prepare(Job job);
 

@@ -12,6 +12,9 @@ namespace clproof {
 /// `$XDG_CACHE_HOME/clproof`, else `$HOME/.cache/clproof`, else empty.
 std::filesystem::path default_cache_directory();
 
+/// `$XDG_CONFIG_HOME/clproof/tunings`, else `$HOME/.config/clproof/tunings`, else empty.
+std::filesystem::path default_tuning_directory();
+
 /// Compiler options from a text file, on one line or several.
 std::string read_flags_file(const std::filesystem::path& path);
 
@@ -22,6 +25,8 @@ struct BuildOptions {
   /// A file from `Program::save`, to use instead of compiling. One made for another device,
   /// driver or source is refused with InputError.
   std::filesystem::path binary;
+  /// Where Pricer and Renderer look for what `clproof tune` found; empty for their defaults.
+  std::filesystem::path tuning_directory = default_tuning_directory();
 };
 
 /// OpenCL C, built for one device. Copies share it.

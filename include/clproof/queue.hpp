@@ -15,6 +15,9 @@ namespace clproof {
 /// A command that has been queued. Copies share it.
 class Event {
  public:
+  /// Takes over a reference to `handle`. `command` names it in errors.
+  Event(cl_event handle, Device device, std::string command);
+
   /// Blocks until the command ends. Throws OpenClError if it failed.
   void wait() const;
   /// Waits, then gives the time that the device spent on the command.
@@ -22,9 +25,6 @@ class Event {
   cl_event handle() const { return handle_.get(); }
 
  private:
-  friend class Queue;
-  Event(cl_event handle, Device device, std::string command);
-
   std::shared_ptr<_cl_event> handle_;
   Device device_;
   std::string command_;

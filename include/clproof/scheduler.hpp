@@ -30,6 +30,8 @@ struct Worker {
   std::uint64_t smallest = 1;
   std::uint64_t largest = 1;
   std::function<Delivery(Chunk, const std::stop_token&)> compute;
+  /// Whether it may be left idle once it proves so slow that it would hold up the rest.
+  bool optional = false;
 };
 
 /// Hands items 0 to `total` - 1 to the workers as each becomes free, and delivers them in order.

@@ -1,3 +1,4 @@
-clproof_module(base SOURCES error.cpp input_file.cpp output_file.cpp text.cpp version.cpp)
+clproof_module(base
+  SOURCES error.cpp input_file.cpp output_file.cpp temporary_folder.cpp text.cpp timing.cpp version.cpp)
 set_source_files_properties(version.cpp PROPERTIES
                             COMPILE_DEFINITIONS CLPROOF_VERSION="${PROJECT_VERSION}")

@@ -60,6 +60,22 @@ std::string quote(std::string_view text) {
                      text.size() > longest ? "..." : "");
 }
 
+// A driver's text may be in any encoding, and XML forbids most control characters: keep to ASCII.
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80) {
+      escaped += fmt::format("\\x{:02x}", byte);
+    } else if (c == '<' || c == '>' || c == '&' || c == '"') {
+      escaped += fmt::format("&#{};", byte);
+    } else {
+      escaped += c;
+    }
+  }
+  return escaped;
+}
+
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -25,6 +25,9 @@ std::string printable(std::string_view text);
 /// Someone else's text for a message: printable, in quotes, and cut short if long.
 std::string quote(std::string_view text);
 
+/// Someone else's text for the content or a quoted attribute of XML or HTML.
+std::string markup_text(std::string_view text);
+
 /// "1 row" or "2 rows".
 std::string count_of(std::uint64_t count, std::string_view noun);
 

@@ -4,6 +4,6 @@ clproof_module(checks
           half/cases.cpp half/conversion.cpp half/inputs.cpp half/launch.cpp half/source.cpp
           half/suite.cpp half/sweep.cpp
           program/suite.cpp workload/mandelbrot.cpp workload/pricing.cpp workload/suite.cpp
-  KERNELS half/frames.cl program/limits.cl
+  EMBEDS half/frames.cl program/limits.cl
   USES mandelbrot pricing
   LINKS nlohmann_json::nlohmann_json)

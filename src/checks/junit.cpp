@@ -9,22 +9,6 @@
 namespace clproof {
 namespace {
 
-// A driver's text may be in any encoding, and XML forbids most control characters: keep to ASCII.
-std::string attribute(std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80) {
-      escaped += fmt::format("\\x{:02x}", byte);
-    } else if (c == '<' || c == '>' || c == '&' || c == '"') {
-      escaped += fmt::format("&#{};", byte);
-    } else {
-      escaped += c;
-    }
-  }
-  return escaped;
-}
-
 std::string suite_xml(const DeviceResults& results, const Expectations& expectations) {
   const DeviceInfo& device = results.device.info();
   std::map<std::string_view, std::size_t> counts;
@@ -42,13 +26,14 @@ std::string suite_xml(const DeviceResults& results, const Expectations& expectat
       continue;
     }
     ++counts[tag];
-    body += fmt::format(">\n      <{} message=\"{}{}: {}\"/>\n    </testcase>\n", tag,
-                        known ? "expected " : "", name_of(result.status), attribute(result.detail));
+    body +=
+        fmt::format(">\n      <{} message=\"{}{}: {}\"/>\n    </testcase>\n", tag,
+                    known ? "expected " : "", name_of(result.status), markup_text(result.detail));
   }
   return fmt::format(
       R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">)"
       "\n{}  </testsuite>\n",
-      attribute(device.name + ", driver " + device.driver_version), results.cases.size(),
+      markup_text(device.name + ", driver " + device.driver_version), results.cases.size(),
       counts["failure"], counts["error"], counts["skipped"], seconds, body);
 }
 

@@ -15,7 +15,7 @@ namespace {
 void obey(const Order& order, const Context& context, const Suites& suites, LineSocket& socket) {
   const Bench bench{
       context,
-      {.flags = order.flags, .cache_directory = {}},
+      {.flags = order.flags, .cache_directory = {}, .tuning_directory = {}},
       order.passes,
       [&](std::uint64_t launch, double fraction) {
         socket.send(encode(Note{Note::Kind::heartbeat, {.clue = {launch}}, fraction}));

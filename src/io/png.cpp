@@ -10,9 +10,9 @@
 
 namespace clproof {
 
-PngWriter::PngWriter(OutputFile& file, std::uint32_t width, std::uint32_t height,
+PngWriter::PngWriter(Sink sink, std::uint32_t width, std::uint32_t height,
                      const std::string& keyword, std::string text)
-    : file_(file),
+    : sink_(std::move(sink)),
       row_bytes_(std::size_t{3} * width),
       text_(std::move(text)),
       context_(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free) {
@@ -20,7 +20,7 @@ PngWriter::PngWriter(OutputFile& file, std::uint32_t width, std::uint32_t height
   const auto write = [](spng_ctx* /*context*/, void* self, void* bytes, std::size_t size) -> int {
     auto& writer = *static_cast<PngWriter*>(self);
     try {
-      writer.file_.write({static_cast<const char*>(bytes), size});
+      writer.sink_({static_cast<const char*>(bytes), size});
       return 0;
     } catch (...) {
       writer.failure_ = std::current_exception();

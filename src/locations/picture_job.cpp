@@ -37,8 +37,8 @@ PictureOutcome draw_picture(Renderer& renderer, const Scene& scene, const Pictur
   std::optional<PngWriter> png;
   std::optional<PictureVerifier> verifier;
   if (request.png != nullptr) {
-    png.emplace(*request.png, scene.view.width, scene.view.height, scene_keyword,
-                scene_to_json(scene));
+    png.emplace([&](std::string_view bytes) { request.png->write(bytes); }, scene.view.width,
+                scene.view.height, scene_keyword, scene_to_json(scene));
   }
   if (request.counts != nullptr)
     write_npy_header(*request.counts, scene.view.height, scene.view.width);

@@ -12,6 +12,7 @@ namespace clproof {
 BandWorker::BandWorker(const Program& program, Precision precision, const MandelbrotTuning& tuning,
                        std::shared_ptr<std::mutex> device_turn)
     : queue_(program.context()),
+      courier_(queue_),
       device_turn_(std::move(device_turn)),
       iterator_(precision == Precision::deep
                     ? make_deep_iterator(queue_, program, tuning)
@@ -88,14 +89,12 @@ RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
     report.time.kernel = times.total;
     report.longest_launch = times.longest;
   }
-  if (outputs_.counts) {
-    band.counts.resize(samples);
-    report.time.transfer += queue_.read(rows_.counts, band.counts).seconds();
-  }
-  if (outputs_.rgb) {
-    band.rgb.resize(3 * pixels);
-    report.time.transfer += queue_.read(rgb_, band.rgb).seconds();
-  }
+  band.counts.resize(outputs_.counts ? samples : 0);
+  band.rgb.resize(outputs_.rgb ? 3 * pixels : 0);
+  const std::array<Parcel, 2> results{
+      {{rows_.counts, std::as_writable_bytes(std::span(band.counts))},
+       {rgb_, std::as_writable_bytes(std::span(band.rgb))}}};
+  report.time.transfer = courier_.read(results);
   return report;
 }
 

@@ -2,6 +2,7 @@
 
 #include <clproof/mandelbrot.hpp>
 #include "mandelbrot/iterator.hpp"
+#include "runtime/courier.hpp"
 
 #include <memory>
 #include <mutex>
@@ -27,6 +28,7 @@ class BandWorker {
   void add_totals(std::size_t samples, RenderReport& report);
 
   Queue queue_;
+  Courier courier_;
   std::shared_ptr<std::mutex> device_turn_;
   std::unique_ptr<Iterator> iterator_;
   Kernel colour_kernel_;

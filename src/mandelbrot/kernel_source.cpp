@@ -13,7 +13,9 @@
 
 namespace clproof {
 
-MandelbrotTuning default_mandelbrot_tuning(const DeviceInfo& device, Precision precision) {
+namespace {
+
+MandelbrotTuning default_tuning(const DeviceInfo& device, Precision precision) {
   if (device.type != DeviceType::cpu) {
     return {.batch = 32, .tile_columns = 8, .tile_rows = 16, .first_slice = 512};
   }
@@ -23,6 +25,28 @@ MandelbrotTuning default_mandelbrot_tuning(const DeviceInfo& device, Precision p
   }
   // A step is two dependent multiply-adds, so it takes four chains to keep two pipes busy.
   return {.width = lanes, .chains = 4, .batch = 16, .tile_columns = 4, .first_slice = 256};
+}
+
+}  // namespace
+
+std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs() {
+  return {{"width", &MandelbrotTuning::width, {1, 2, 4, 8, 16}},
+          {"chains", &MandelbrotTuning::chains, {1, 2, 3, 4, 5, 6, 8}},
+          {"batch", &MandelbrotTuning::batch, {8, 16, 32, 64}},
+          {"tile_columns", &MandelbrotTuning::tile_columns, {1, 2, 4, 8, 16, 32}},
+          {"tile_rows", &MandelbrotTuning::tile_rows, {1, 2, 4, 8, 16, 32}},
+          {"first_slice", &MandelbrotTuning::first_slice, {64, 128, 256, 512, 1024}}};
+}
+
+std::string workload_name(Precision precision) {
+  return precision == Precision::float32 ? "mandelbrot/float" : "mandelbrot/double";
+}
+
+MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, Precision precision,
+                                   const std::filesystem::path& directory) {
+  const MandelbrotTuning tuning = default_tuning(device, precision);
+  if (precision == Precision::deep) return tuning;
+  return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(precision));
 }
 
 std::size_t deep_tile_width(const MandelbrotTuning& tuning) {

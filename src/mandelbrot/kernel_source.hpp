@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string>
 
+#include "measure/tuning.hpp"
+
 namespace clproof {
 
 inline constexpr std::size_t palette_size = 4096;
@@ -35,7 +37,15 @@ struct MandelbrotTuning {
   std::size_t first_slice = 256;
 };
 
-MandelbrotTuning default_mandelbrot_tuning(const DeviceInfo& device, Precision precision);
+std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs();
+
+/// "mandelbrot/float" or "mandelbrot/double": the name of a tuning.
+std::string workload_name(Precision precision);
+
+/// The device's default, or what is stored in `directory`. Deep zoom always takes the default,
+/// because its lanes share decisions, and another width could change an unstable count.
+MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, Precision precision,
+                                   const std::filesystem::path& directory = {});
 
 /// A deep work-item's lanes are a tile this wide.
 std::size_t deep_tile_width(const MandelbrotTuning& tuning);

@@ -21,7 +21,9 @@ Arithmetic arithmetic_of(const Scene& scene) {
 }
 
 // Rows of pixels for a band. Bands start on whole tiles, so a deep picture does not depend on them.
-Worker band_sizes(const DeviceInfo& device, const Scene& scene) {
+// A device of another model than the first may be far slower, so it starts with the least.
+Worker band_sizes(const DeviceInfo& device, const DeviceInfo& first, const Scene& scene) {
+  const bool optional = device.name != first.name;
   constexpr std::uint64_t most_bytes_a_sample = 96;
   const bool cpu = device.type == DeviceType::cpu;
   const std::uint64_t most = std::min({std::uint64_t{1} << (cpu ? 20U : 24U),
@@ -31,8 +33,9 @@ Worker band_sizes(const DeviceInfo& device, const Scene& scene) {
       std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 16U);
   const std::uint64_t row = std::uint64_t{scene.view.width} * scene.antialias * scene.antialias;
   const std::uint64_t unit = 4 / std::gcd(4U, scene.antialias);
-  const std::uint64_t smallest = std::max<std::uint64_t>(least / row / unit, 1) * unit;
-  return {smallest, std::max(smallest, most / row), {}};
+  const std::uint64_t smallest =
+      optional ? unit : std::max<std::uint64_t>(least / row / unit, 1) * unit;
+  return {smallest, std::max(smallest, most / row), {}, optional};
 }
 
 void append(Band& whole, const Band& band) {
@@ -92,7 +95,8 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
     if (scene.precision != Precision::float32) {
       require_fp64(device, "choose another device, or --precision float");
     }
-    const MandelbrotTuning tuning = default_mandelbrot_tuning(device, scene.precision);
+    const MandelbrotTuning tuning =
+        mandelbrot_tuning(device, scene.precision, options.tuning_directory);
     Built built{Program(context, mandelbrot_source(arithmetic, tuning), options), {}};
     const auto turn = std::make_shared<std::mutex>();
     for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
@@ -137,7 +141,8 @@ RenderReport Renderer::State::render(const Scene& scene,
   for (std::size_t device = 0; device < all.size(); ++device) {
     for (BandWorker& band_worker : all[device].workers) {
       band_worker.begin(scene, grid, outputs);
-      workers.push_back(band_sizes(contexts[device].device().info(), scene));
+      workers.push_back(
+          band_sizes(contexts[device].device().info(), contexts[0].device().info(), scene));
       workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
         Band band{static_cast<std::uint32_t>(rows.first), static_cast<std::uint32_t>(rows.count)};
         const RenderReport report = band_worker.render(band, stop);

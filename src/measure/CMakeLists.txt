@@ -1,1 +1,4 @@
-clproof_module(measure SOURCES compare.cpp fill.cpp passes.cpp table.cpp timing.cpp USES base)
+clproof_module(measure
+  SOURCES compare.cpp fill.cpp passes.cpp sampling.cpp table.cpp tuning.cpp units.cpp
+  USES runtime
+  LINKS nlohmann_json::nlohmann_json)

@@ -3,9 +3,12 @@
 #include <clproof/queue.hpp>
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
+#include "pricing/columns.hpp"
 #include "pricing/kernel_source.hpp"
+#include "runtime/courier.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -13,36 +16,35 @@
 
 namespace clproof {
 
-/// The host arrays of one call, in the order of the kernel's arguments (see columns.cl).
-struct Columns {
-  struct Input {
-    std::span<const std::byte> bytes;  ///< Empty for a scalar.
-    double scalar = 0;
-  };
-
-  std::size_t rows = 0;
-  bool on_forward = false;
-  std::vector<Input> inputs;
-  std::vector<std::span<std::byte>> outputs;  ///< Empty where not wanted.
-};
-
 /// Runs one of the pricing kernels over chunks of host columns, on one queue.
 class ColumnKernel {
  public:
-  /// Queues of one device share `device_turn`, so that their kernels' times do not overlap.
-  ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
-               std::shared_ptr<std::mutex> device_turn);
+  using PinnedTest = std::function<bool(const std::byte*)>;
 
-  DeviceTime run(const Columns& columns, Chunk chunk);
+  /// Queues of one device share `device_turn`: one uploads and computes while another downloads.
+  ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
+               std::shared_ptr<std::mutex> device_turn = std::make_shared<std::mutex>());
+
+  DeviceTime run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
+
+  // The steps of `run`, for timing the kernel alone. Those that take time give it in seconds.
+  void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
+  double upload() { return courier_.write(inputs_); }
+  double launch();
+  double download();
 
  private:
   const Buffer<std::byte>& scratch(std::size_t slot, std::size_t bytes);
 
   Queue queue_;
+  Courier courier_;
   Kernel kernel_;
   PricingTuning tuning_;
   std::shared_ptr<std::mutex> device_turn_;
   std::vector<Buffer<std::byte>> scratch_;
+  std::vector<Parcel> inputs_;
+  std::vector<Parcel> outputs_;
+  std::size_t rows_ = 0;
 };
 
 }  // namespace clproof

@@ -13,10 +13,24 @@
 
 namespace clproof {
 
-PricingTuning default_pricing_tuning(const DeviceInfo& device) {
-  if (device.type != DeviceType::cpu) return {.width = 1, .group_size = 128};
-  // Two registers' worth gives the core two independent chains through the long polynomials.
-  return {.width = std::min<std::size_t>(2 * register_lanes(device, true), 16), .group_size = 256};
+std::vector<Knob<PricingTuning>> pricing_knobs() {
+  return {{"width", &PricingTuning::width, {1, 2, 4, 8, 16}},
+          {"group_size", &PricingTuning::group_size, {32, 64, 128, 256, 512}}};
+}
+
+std::string workload_name(Pricer::Job job) {
+  if (job == Pricer::Job::price) return "pricing/price";
+  return job == Pricer::Job::greeks ? "pricing/greeks" : "pricing/implied-vol";
+}
+
+PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+                             const std::filesystem::path& directory) {
+  PricingTuning tuning{.width = 1, .group_size = 128};
+  if (device.type == DeviceType::cpu) {
+    // Two registers' worth gives the core two independent chains through the long polynomials.
+    tuning = {std::min<std::size_t>(2 * register_lanes(device, true), 16), 256};
+  }
+  return with_stored(tuning, pricing_knobs(), directory, device, workload_name(job));
 }
 
 std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {

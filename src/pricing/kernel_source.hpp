@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <string>
 
+#include "measure/tuning.hpp"
+
 namespace clproof {
 
 struct PricingTuning {
@@ -12,7 +14,14 @@ struct PricingTuning {
   std::size_t group_size = 1;
 };
 
-PricingTuning default_pricing_tuning(const DeviceInfo& device);
+std::vector<Knob<PricingTuning>> pricing_knobs();
+
+/// Such as "pricing/greeks": the name of a job's benchmark and tuning.
+std::string workload_name(Pricer::Job job);
+
+/// The device's default, or what is stored in `directory`.
+PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+                             const std::filesystem::path& directory = {});
 
 std::string pricing_source(Pricer::Job job, const PricingTuning& tuning);
 

@@ -22,6 +22,7 @@ class Pipeline {
   Pipeline(std::uint64_t window, const Claim& claim) : window_(window), claim_(claim) {}
 
   void run(std::size_t thread_count, const std::stop_token& stop) {
+    claiming_ = thread_count;
     {
       const std::stop_callback cancel(stop, [&] { fail(std::make_exception_ptr(Cancelled())); });
       std::vector<std::jthread> threads;
@@ -62,13 +63,13 @@ class Pipeline {
     while (true) {
       std::unique_lock turn(claim_mutex_);
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, [&] { return failure_ || exhausted_ || undelivered_ < window_; });
-      if (failure_ || exhausted_) return;
+      changed_.wait(lock, [&] { return failure_ || undelivered_ < window_; });
+      if (failure_) return;
       lock.unlock();
       const std::optional<Task> task = claim_(thread);  // May block on input.
       lock.lock();
       if (!task) {
-        exhausted_ = true;
+        --claiming_;
         changed_.notify_all();
         return;
       }
@@ -88,7 +89,7 @@ class Pipeline {
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] {
-        return failure_ || (slots_.empty() ? exhausted_ : slots_.front().delivery.has_value());
+        return failure_ || (slots_.empty() ? claiming_ == 0 : slots_.front().delivery.has_value());
       });
       if (failure_ || slots_.empty()) return;
       Slot slot = std::move(slots_.front());
@@ -109,7 +110,7 @@ class Pipeline {
   std::condition_variable changed_;
   std::deque<Slot> slots_;
   std::uint64_t undelivered_ = 0;
-  bool exhausted_ = false;
+  std::size_t claiming_ = 0;
   std::exception_ptr failure_;
   std::stop_source abort_;
 };

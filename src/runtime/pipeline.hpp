@@ -19,6 +19,7 @@ struct Task {
 /// The engine under `run_chunks`, for work whose length is unknown. Each of `threads` threads
 /// claims a task (one thread at a time) and computes it (all at once); the caller's thread runs the
 /// deliveries in the order of claiming. Claiming pauses while undelivered tasks weigh `window`.
+/// A thread ends when it is given no task.
 void run_pipeline(std::size_t threads, std::uint64_t window,
                   const std::function<std::optional<Task>(std::size_t thread)>& claim,
                   const std::stop_token& stop = {});

@@ -54,16 +54,22 @@ Handle from_binary(const Context& context, const std::string& binary, const std:
 // The cache's key cannot see a change in an included file.
 bool may_include_files(std::string_view text) { return text.find("include") != std::string::npos; }
 
-}  // namespace
-
-fs::path default_cache_directory() {
-  const auto folder = [](const char* variable) {
-    const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): only read
+fs::path user_directory(const char* variable, const char* under_home, const char* own) {
+  const auto folder = [](const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read
     return fs::path(value == nullptr ? "" : value);
   };
-  if (const fs::path cache = folder("XDG_CACHE_HOME"); !cache.empty()) return cache / "clproof";
+  if (const fs::path chosen = folder(variable); !chosen.empty()) return chosen / own;
   const fs::path home = folder("HOME");
-  return home.empty() ? home : home / ".cache" / "clproof";
+  return home.empty() ? home : home / under_home / own;
+}
+
+}  // namespace
+
+fs::path default_cache_directory() { return user_directory("XDG_CACHE_HOME", ".cache", "clproof"); }
+
+fs::path default_tuning_directory() {
+  return user_directory("XDG_CONFIG_HOME", ".config", "clproof/tunings");
 }
 
 std::string read_flags_file(const fs::path& path) {

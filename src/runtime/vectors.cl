@@ -27,7 +27,16 @@
 #endif
 #define LOAD(pointer) VECTOR(vload)(0, pointer)
 #define STORE(value, pointer) VECTOR(vstore)(value, 0, pointer)
-#define ANY(mask) any(mask)
+// PoCL's any() tests one lane at a time. It makes a single test of this.
+#if WIDTH == 2
+#define ANY(mask) (as_ushort(convert_char2(mask)) != 0)
+#elif WIDTH == 4
+#define ANY(mask) (as_uint(convert_char4(mask)) != 0)
+#elif WIDTH == 8
+#define ANY(mask) (as_ulong(convert_char8(mask)) != 0)
+#else
+#define ANY(mask) (as_ulong(convert_char8((mask).lo | (mask).hi)) != 0)
+#endif
 #endif
 
 typedef REAL real;

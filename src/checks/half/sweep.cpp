@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include <clproof/queue.hpp>
 #include "base/integers.hpp"
+#include "runtime/pinned.hpp"
 #include "runtime/pipeline.hpp"
 #include "runtime/specialise.hpp"
 
@@ -36,6 +37,8 @@ std::string source_of(const Case& test) {
              test.function(), width, test.width, lanes);
 }
 
+std::size_t halves_of(const Case& test) { return launch_floats / test.width * test.pitch(); }
+
 std::uint16_t right_result(std::uint64_t bits, Rounding rounding) {
   return narrow(value_of(bits, Element::float32), rounding);
 }
@@ -67,10 +70,13 @@ class Sweeper {
         allowances_(allowances),
         queue_(program.context()),
         kernel_(program, "sweep"),
-        results_(launch_floats / test.width * test.pitch(), 0x5a5b),
-        buffer_(program.context().device().info().shares_host_memory
-                    ? Buffer<std::uint16_t>::writing(program.context(), results_)
-                    : Buffer<std::uint16_t>(program.context(), results_)) {}
+        pinned_(pin_memory(queue_, 2 * halves_of(test))),
+        results_(reinterpret_cast<std::uint16_t*>(pinned_.get()), halves_of(test)) {
+    std::fill(results_.begin(), results_.end(), 0x5a5b);
+    buffer_ = program.context().device().info().shares_host_memory
+                  ? Buffer<std::uint16_t>::writing(program.context(), results_)
+                  : Buffer<std::uint16_t>(program.context(), results_);
+  }
 
   CaseResult sweep(std::uint64_t launch) {
     const std::uint64_t first = launch * launch_floats;
@@ -101,7 +107,8 @@ class Sweeper {
   Allowances allowances_;
   Queue queue_;
   Kernel kernel_;
-  std::vector<std::uint16_t> results_;
+  std::shared_ptr<std::byte> pinned_;
+  std::span<std::uint16_t> results_;
   std::vector<std::uint16_t> packed_;
   Buffer<std::uint16_t> buffer_;
 };
@@ -155,7 +162,7 @@ Experiment reproduce_sweep(const Case& test, const Clue& clue, const Device& dev
       std::bit_floor(std::min<std::size_t>(256, device.info().max_work_group_size));
   Experiment experiment{.source = source_of(test), .kernel = "sweep", .range = {{items}, {group}}};
   const std::uint64_t first = clue.launch * launch_floats;
-  experiment.add_buffer<std::uint16_t>(items * test.pitch());
+  experiment.add_buffer<std::uint16_t>(halves_of(test));
   experiment.add_value(static_cast<cl_uint>(first));
   if (const auto element = clue.element) {
     experiment.requirements.push_back(requirement_for(

@@ -2,11 +2,11 @@
 
 #include <clproof/error.hpp>
 #include "base/integers.hpp"
+#include "base/temporary_folder.hpp"
 #include "limits.cl.hpp"
 #include "runtime/specialise.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,6 @@
 namespace clproof {
 namespace {
 
-namespace fs = std::filesystem;
 using Requirement = Experiment::Requirement;
 
 // Each maker takes the most work-items or bytes that the built kernel allows, where that matters.
@@ -156,9 +155,8 @@ const ProgramCase& case_named(const std::string& name) {
 }
 
 Program reloaded(const Program& program, const std::string& source, BuildOptions options) {
-  options.binary = fs::temp_directory_path() / fmt::format("clproof-check-{}.bin", getpid());
-  const std::shared_ptr<void> remove(nullptr,
-                                     [&](void* /*nothing*/) { unlink(options.binary.c_str()); });
+  const TemporaryFolder folder;
+  options.binary = folder.path() / "program.bin";
   program.save(options.binary);
   return {program.context(), source, options};
 }

@@ -61,7 +61,7 @@ std::function<Verdict()> build_mandelbrot(const Scene& scene, const Bench& bench
 Experiment reproduce_mandelbrot(const Scene& scene, std::size_t pixel, const DeviceInfo& device) {
   Experiment experiment{
       .source = mandelbrot_source({scene.precision, *scene.fma, !scene.brute_force},
-                                  default_mandelbrot_tuning(device, scene.precision)),
+                                  mandelbrot_tuning(device, scene.precision)),
       .kernel = "iterate",
       .range = {{1, 1}, {1, 1}}};
   experiment.add_buffer<cl_uint>(1);

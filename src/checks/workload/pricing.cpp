@@ -66,7 +66,7 @@ Experiment reproduce_pricing(Pricer::Job job, std::size_t row, const DeviceInfo&
   const Option option = option_at(table.options(), row);
   const double vol = table.vol[row];
   const bool solving = job == Pricer::Job::implied_vol;
-  Experiment experiment{.source = pricing_source(job, default_pricing_tuning(device)),
+  Experiment experiment{.source = pricing_source(job, pricing_tuning(device, job)),
                         .kernel = solving ? "implied_vol" : "price",
                         .range = {{1}, {1}}};
   experiment.add_value(cl_uint{1});

@@ -1,0 +1,144 @@
+#include <clproof/error.hpp>
+#include <clproof/table.hpp>
+#include "base/input_file.hpp"
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "common/console.hpp"
+#include "common/measurements.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace clproof {
+namespace {
+
+// What an earlier `bench --json` measured.
+struct Baseline {
+  struct Entry {
+    double rate;
+    double spread;
+  };
+
+  explicit Baseline(const std::string& path) {
+    const auto refuse = [&](const std::string& cause) {
+      return InputError(quote(path) + ' ' + cause);
+    };
+    try {
+      const Json json = Json::parse(read_text_file(path, 16));
+      if (json.at("version") != 1) throw refuse("is from a later clproof; upgrade to read it");
+      scale = json.at("scale");
+      for (const Json& device : json.at("devices")) devices.push_back(device.at("name"));
+      for (const Json& entry : json.at("benchmarks")) {
+        if (entry.at("status") != "pass") continue;
+        const Entry old{entry.at("per_second"), entry.at("spread")};
+        if (!(old.rate > 0 && old.spread >= 0))
+          throw refuse("has a rate or spread that is not possible");
+        entries[{entry.at("device"), entry.at("name")}] = old;
+      }
+    } catch (const Json::exception& error) {
+      throw refuse("is not the output of 'clproof bench --json': " + quote(error.what()));
+    }
+  }
+
+  double scale = 1;
+  std::vector<std::string> devices;
+  std::map<std::pair<std::size_t, std::string>, Entry> entries;
+};
+
+class BenchCommand {
+ public:
+  explicit BenchCommand(Arguments& arguments) {
+    arguments.repeated("PATTERN", "", "Run only those that match, such as 'pricing/*'",
+                       [this](const std::string& text) { patterns_.push_back(text); });
+    arguments.flag("--list", "Name the benchmarks, and run none", list_);
+    arguments.option("--compare", "FILE", "Say what changed since this output of --json",
+                     [this](const std::string& text) { baseline_.emplace(text); });
+    declare_scale(arguments, scale_);
+    flags_.declare(arguments);
+  }
+
+  Exit run() {
+    flags_.refuse_program_files("bench builds many programs");
+    const std::vector<Benchmark> benchmarks = select_benchmarks(all_benchmarks(), patterns_);
+    Report report("bench", flags_);
+    if (list_) {
+      for (const Benchmark& benchmark : benchmarks) {
+        report.say(benchmark.name + '\n');
+        report.json["benchmarks"].push_back({{"name", benchmark.name}});
+      }
+      return report.finish();
+    }
+    report.json["scale"] = scale_;
+    if (baseline_ && baseline_->scale != scale_) warn("the earlier run had another --scale");
+    bool passed = true;
+    for (const Device& device : flags_.devices_in_turn()) {
+      report.add_devices({device});
+      Rig rig{Context(device), flags_.build, scale_};
+      const auto measurements =
+          run_benchmarks(benchmarks, rig, ProgressLine("Measuring", flags_.quiet).control());
+      passed &= summarise(measurements, device.info(), report);
+    }
+    report.json["passed"] = passed;
+    return report.finish(passed ? Exit::done : Exit::device_wrong);
+  }
+
+ private:
+  std::string compare(const Measurement& now, std::size_t device, Json& json) const {
+    const auto old = baseline_->entries.find({device, now.name});
+    if (old == baseline_->entries.end()) return "new";
+    const Change change =
+        change_of(old->second.rate, old->second.spread, now.rate, now.samples.spread);
+    json["change"] = name_of(change);
+    json["ratio"] = now.rate / old->second.rate;
+    return fmt::format("{} ({:.2f}x)", name_of(change), now.rate / old->second.rate);
+  }
+
+  bool summarise(const std::vector<Measurement>& measurements, const DeviceInfo& device,
+                 Report& report) const {
+    const std::size_t number = report.json["devices"].size() - 1;
+    if (baseline_ && number < baseline_->devices.size() &&
+        baseline_->devices[number] != device.name) {
+      warn("the earlier run was on " + quote(baseline_->devices[number]));
+    }
+    std::vector<std::string> header = measurement_header();
+    if (baseline_) header.emplace_back("Change");
+    Table table(header);
+    std::string notes;
+    bool passed = true;
+    for (const Measurement& measurement : measurements) {
+      Json json = json_of(measurement);
+      json["device"] = number;
+      if (measurement.outcome == Measurement::Outcome::measured) {
+        std::vector<std::string> row = measurement_row(measurement);
+        if (baseline_) row.push_back(compare(measurement, number, json));
+        table.add_row(row);
+      } else {
+        const bool wrong = measurement.outcome == Measurement::Outcome::wrong;
+        passed &= !wrong;
+        notes += fmt::format("{} {}: {}\n", wrong ? "Failed" : "Skipped", measurement.name,
+                             measurement.detail);
+      }
+      if (measurement.share > 1 + measurement.samples.spread) {
+        notes += fmt::format("{} passes its ceiling, so {} was measured too low\n",
+                             measurement.name, measurement.ceiling);
+      }
+      report.json["benchmarks"].push_back(json);
+    }
+    report.say(table.text() + notes + (passed ? "Passed! Every result was verified.\n" : ""));
+    return passed;
+  }
+
+  DeviceFlags flags_;
+  std::vector<std::string> patterns_;
+  std::optional<Baseline> baseline_;
+  double scale_ = 1;
+  bool list_ = false;
+};
+
+}  // namespace
+
+Action bench_command(Arguments& arguments) { return action_of<BenchCommand>(arguments); }
+
+}  // namespace clproof

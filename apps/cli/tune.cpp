@@ -1,0 +1,132 @@
+#include <clproof/error.hpp>
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "benchmarks/runner.hpp"
+#include "benchmarks/tuner.hpp"
+#include "checks/suites.hpp"
+#include "commands.hpp"
+#include "common/console.hpp"
+#include "common/measurements.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clproof {
+namespace {
+
+std::string text_of(const Settings& settings) {
+  std::string text;
+  for (const auto& [name, value] : settings)
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, value);
+  return text;
+}
+
+class TuneCommand {
+ public:
+  explicit TuneCommand(Arguments& arguments) {
+    arguments.repeated("PATTERN", "", "Tune only workloads that match, such as 'mandelbrot/*'",
+                       [this](const std::string& text) { patterns_.push_back(text); });
+    arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
+    declare_scale(arguments, scale_);
+    flags_.declare(arguments);
+  }
+
+  Exit run() {
+    flags_.refuse_program_files("tune builds many programs");
+    folder_ = flags_.build.tuning_directory;
+    if (folder_.empty() && !dry_run_) {
+      throw InputError(
+          "there is nowhere to store a tuning; set XDG_CONFIG_HOME and drop --no-tuning, or give "
+          "--dry-run");
+    }
+    // The losers would only fill the cache.
+    flags_.build.cache_directory.clear();
+    Report report("tune", flags_);
+    bool passed = true;
+    for (const Device& device : flags_.devices_in_turn()) {
+      const std::vector<Tunable> chosen = select(device.info());
+      if (!dry_run_) {
+        // Better to learn of a damaged file or a protected folder before the search.
+        stored_settings(folder_, device.info(), "");
+        make_folder(folder_);
+        const OutputFile probe(tuning_path(folder_, device.info()));
+      }
+      report.add_devices({device});
+      Rig rig{Context(device), flags_.build, scale_};
+      for (const Tunable& tunable : chosen) passed &= search(tunable, rig, report);
+      if (!dry_run_) {
+        report.chat(fmt::format("Tunings are kept in {}\n",
+                                printable(tuning_path(folder_, device.info()).string())));
+      }
+    }
+    report.json["passed"] = passed;
+    return report.finish(passed ? Exit::done : Exit::device_wrong);
+  }
+
+ private:
+  std::vector<Tunable> select(const DeviceInfo& device) const {
+    std::vector<Tunable> all = tunables(device);
+    for (const std::string& pattern : patterns_) {
+      if (std::none_of(all.begin(), all.end(),
+                       [&](const Tunable& t) { return matches(pattern, t.name); })) {
+        std::string names;
+        for (const Tunable& tunable : all) names += ' ' + tunable.name;
+        throw InputError(fmt::format("no workload matches {}; they are{}", quote(pattern), names));
+      }
+    }
+    std::erase_if(all, [&](const Tunable& tunable) {
+      return !patterns_.empty() &&
+             std::none_of(patterns_.begin(), patterns_.end(),
+                          [&](const std::string& p) { return matches(p, tunable.name); });
+    });
+    return all;
+  }
+
+  bool search(const Tunable& tunable, Rig& rig, Report& report) const {
+    Json json{{"name", tunable.name}, {"device", report.json["devices"].size() - 1}};
+    if (const auto reason = obstacle(tunable.needs, rig.device())) {
+      report.say(fmt::format("Skipped {}: {}\n", tunable.name, *reason));
+      json["status"] = "skip";
+      report.json["workloads"].push_back(json);
+      return true;
+    }
+    report.chat(tunable.name + ":\n");
+    const TuningOutcome outcome = tune(tunable, rig, [&](const Candidate& candidate) {
+      const bool rejected = !candidate.rejection.empty();
+      report.chat(fmt::format("  {}: {}\n", text_of(candidate.settings),
+                              rejected ? "rejected, as " + printable(candidate.rejection)
+                                       : format_seconds(candidate.seconds)));
+      json["candidates"].push_back(
+          {{"settings", candidate.settings},
+           rejected ? Json{"rejected", candidate.rejection} : Json{"seconds", candidate.seconds}});
+    });
+    const bool sound = outcome.tried.front().rejection.empty();
+    json["status"] = sound ? "pass" : "fail";
+    if (sound) {
+      json["best"] = outcome.best;
+      json["speed_up"] = outcome.speed_up;
+      if (!dry_run_) store_settings(folder_, rig.device(), tunable.name, outcome.best);
+      report.say(fmt::format("Best for {}: {} ({:.2f}x the defaults)\n", tunable.name,
+                             text_of(outcome.best), outcome.speed_up));
+    } else {
+      report.say(
+          fmt::format("Failed {}: {}\n", tunable.name, printable(outcome.tried.front().rejection)));
+    }
+    report.json["workloads"].push_back(json);
+    return sound;
+  }
+
+  DeviceFlags flags_;
+  std::vector<std::string> patterns_;
+  std::filesystem::path folder_;
+  double scale_ = 1;
+  bool dry_run_ = false;
+};
+
+}  // namespace
+
+Action tune_command(Arguments& arguments) { return action_of<TuneCommand>(arguments); }
+
+}  // namespace clproof

@@ -1,0 +1,34 @@
+#include "common/measurements.hpp"
+
+#include <clproof/error.hpp>
+
+namespace clproof {
+
+void declare_scale(Arguments& arguments, double& scale) {
+  arguments.option("--scale", "FACTOR", "Multiply the size of each problem, from 0.0001 to 16 (1)",
+                   [&scale](const std::string& text) {
+                     scale = real_number(text);
+                     if (scale < 1e-4 || scale > 16)
+                       throw InputError("it must be from 0.0001 to 16");
+                   });
+}
+
+Json json_of(const Measurement& measurement) {
+  Json json{{"name", measurement.name}, {"status", name_of(measurement.outcome)}};
+  if (measurement.outcome != Measurement::Outcome::measured) {
+    json["detail"] = measurement.detail;
+    return json;
+  }
+  json["unit"] = measurement.unit;
+  json["per_second"] = measurement.rate;
+  json["seconds"] = measurement.samples.median;
+  json["spread"] = measurement.samples.spread;
+  json["samples"] = measurement.samples.count;
+  if (!measurement.ceiling.empty()) {
+    json["ceiling"] = measurement.ceiling;
+    json["share"] = measurement.share;
+  }
+  return json;
+}
+
+}  // namespace clproof

@@ -1,0 +1,114 @@
+#include "common/report.hpp"
+
+#include <clproof/table.hpp>
+#include <clproof/version.hpp>
+#include "base/text.hpp"
+#include "common/console.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace clproof {
+
+Json json_of(const DeviceInfo& device) {
+  return {{"platform", device.platform_index},
+          {"index", device.index},
+          {"type", name_of(device.type)},
+          {"name", device.name},
+          {"vendor", device.vendor},
+          {"driver_version", device.driver_version},
+          {"compute_units", device.compute_units},
+          {"global_memory_bytes", device.global_memory_bytes},
+          {"fp64", device.fp64},
+          {"fp16", device.fp16}};
+}
+
+Report::Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken)
+    : json({{"format", "clproof-report"},
+            {"version", 1},
+            {"clproof", version()},
+            {"command", command}}),
+      flags_(flags),
+      stdout_taken_(stdout_taken) {}
+
+void Report::write(std::string_view text) const {
+  stdout_taken_ ? print_to_stderr(text) : print(text);
+}
+
+void Report::say(std::string_view text) const {
+  if (!flags_.json) write(text);
+}
+
+void Report::chat(std::string_view text) const {
+  if (!flags_.quiet) say(text);
+}
+
+void Report::add_devices(const std::vector<Device>& devices) {
+  for (const Device& device : devices) {
+    json["devices"].push_back(json_of(device.info()));
+    if (!stdout_taken_ || flags_.timing)
+      chat(fmt::format("Device: {}\n", printable(device.info().name)));
+  }
+}
+
+void Report::add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work) {
+  if (!flags_.timing) return;
+  Json& timing = json["timing"] = {{"passes", flags_.passes},
+                                   {"setup_seconds", setup_seconds},
+                                   {"transfer_seconds", time.device.transfer},
+                                   {"kernel_seconds", time.device.kernel},
+                                   {"host_to_host_seconds", time.wall}};
+  std::vector<std::string> header{"Stage", "Time"};
+  std::vector<std::string> kernel{"Kernel", format_seconds(time.device.kernel)};
+  std::vector<std::string> whole{"Host to host", format_seconds(time.wall)};
+  for (const Work& done : work) {
+    header.push_back(done.unit + "/s");
+    kernel.emplace_back(trim(format_rate(done.amount / time.device.kernel)));
+    whole.emplace_back(trim(format_rate(done.amount / time.wall)));
+    const std::string key = lower_case(done.unit);
+    timing[key] = done.amount;
+    timing[key + "_per_second"] = done.amount / time.wall;
+    timing["kernel_" + key + "_per_second"] = done.amount / time.device.kernel;
+  }
+  Table table(header);
+  for (std::vector<std::string> row : {{"Set-up", format_seconds(setup_seconds)},
+                                       {"Transfer", format_seconds(time.device.transfer)},
+                                       kernel,
+                                       whole}) {
+    row.resize(header.size());
+    table.add_row(row);
+  }
+  say(table.text());
+}
+
+void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
+  if (!flags_.verify) return;
+  json["verification"] = {{"passed", verdict.passed()},
+                          {"checked", verdict.checked},
+                          {"wrong", verdict.wrong},
+                          {"set_aside", verdict.set_aside},
+                          {"worst_share_of_bound", verdict.worst_share},
+                          {"worst", verdict.worst}};
+  std::string text =
+      verdict.passed()
+          ? fmt::format("Passed! Checked {}", count_of(verdict.checked, noun))
+          : fmt::format("Failed: {} of {} wrong", verdict.wrong, count_of(verdict.checked, noun));
+  if (verdict.set_aside > 0)
+    text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
+  text += ". Worst error: ";
+  if (std::isfinite(verdict.worst_share)) {
+    text += fmt::format("{:.2g} of its bound{}", verdict.worst_share, verdict.passed() ? "" : "; ");
+  }
+  say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
+  if (!verdict.passed() && !stdout_taken_)
+    warn("the device's results are wrong, so no file was written");
+}
+
+Exit Report::finish(Exit code) const {
+  if (flags_.json) write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  return code;
+}
+
+}  // namespace clproof

@@ -1,0 +1,16 @@
+find_package(OpenMP REQUIRED)
+
+clproof_module(peers
+  SOURCES mandelbrot.cpp native.cpp pricing.cpp
+  EMBEDS peers.cl
+  USES benchmarks
+  LINKS OpenMP::OpenMP_CXX m)
+# -ffast-math is what lets the compiler call glibc's vector functions (libmvec).
+set(native_options -O3 -ffast-math -ffp-contract=fast -march=native)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND native_options -mprefer-vector-width=512)
+endif()
+set_source_files_properties(native.cpp PROPERTIES COMPILE_OPTIONS "${native_options}")
+
+add_executable(clproof-peers main.cpp)
+target_link_libraries(clproof-peers PRIVATE clproof_common clproof_peers)

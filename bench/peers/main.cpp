@@ -1,0 +1,37 @@
+// Measures the OpenCL and native peers as `clproof bench --json` measures clproof.
+
+#include "common/measurements.hpp"
+#include "peers/peers.hpp"
+
+namespace clproof {
+namespace {
+
+Exit run_peers(std::vector<std::string> words) {
+  Arguments arguments("clproof-peers", "Measure what clproof is compared with");
+  std::vector<std::string> patterns;
+  double scale = 1;
+  DeviceFlags flags;
+  arguments.repeated("PATTERN", "", "Run only those that match",
+                     [&](const std::string& text) { patterns.push_back(text); });
+  declare_scale(arguments, scale);
+  flags.declare(arguments);
+  if (!arguments.parse(std::move(words))) return Exit::done;
+
+  std::vector<Benchmark> peers = pricing_peers();
+  for (const Benchmark& peer : mandelbrot_peers()) peers.push_back(peer);
+  flags.json = true;
+  Report report("peers", flags);
+  Rig rig{Context(flags.devices().front()), flags.build, scale};
+  report.add_devices({rig.context.device()});
+  Exit code = Exit::done;
+  for (const Measurement& measurement : run_benchmarks(select_benchmarks(peers, patterns), rig)) {
+    report.json["benchmarks"].push_back(json_of(measurement));
+    if (measurement.outcome == Measurement::Outcome::wrong) code = Exit::device_wrong;
+  }
+  return report.finish(code);
+}
+
+}  // namespace
+}  // namespace clproof
+
+int main(int argc, char** argv) { return clproof::run_process(argc, argv, clproof::run_peers); }

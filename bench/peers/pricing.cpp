@@ -1,0 +1,105 @@
+#include <clproof/queue.hpp>
+#include <clproof/timing.hpp>
+#include "benchmarks/option_book.hpp"
+#include "peers.cl.hpp"
+#include "peers/native.hpp"
+#include "peers/peers.hpp"
+#include "pricing/reference.hpp"
+#include "runtime/specialise.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+// No peer meets clproof's bounds, so each is held to what its method can give, on a sample.
+std::optional<std::string> verify_loosely(const OptionBook& book, std::size_t rows, double bound) {
+  for (std::size_t row = 0; row < rows; row += 1009) {
+    const Option option = option_at(book.options(), row);
+    const long double expected = reference_valuation(option, book.last()[row]).price.value;
+    const double actual = book.valuation().call[row];
+    if (!(std::abs(actual - expected) <= bound * std::max(option.spot, option.strike))) {
+      return fmt::format("row {} is {}, and should be {}", row, actual, expected);
+    }
+  }
+  return std::nullopt;
+}
+
+std::array<std::span<const double>, 5> inputs_of(const OptionBook& book) {
+  const Options options = book.options();
+  return {options.spot.values(), options.strike.values(), options.time.values(),
+          options.rate.values(), book.last()};
+}
+
+// With `copies`, what is timed is the driver's copying of the arrays in and out, and no kernel.
+Trial opencl_pricing(const Rig& rig, std::size_t width, bool copies) {
+  const auto book = std::make_shared<OptionBook>(rig, Pricer::Job::price);
+  Kernel kernel(Program(rig.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), rig.build),
+                "price");
+  std::vector<Buffer<double>> buffers;
+  for (const auto input : inputs_of(*book)) buffers.emplace_back(rig.context, input);
+  while (buffers.size() < 7) buffers.emplace_back(rig.context, book->rows());
+  for (unsigned index = 0; index < buffers.size(); ++index)
+    kernel.set_argument(index, buffers[index]);
+  const std::size_t items = book->rows() / width;
+  kernel.set_argument(7, static_cast<cl_uint>(items));
+
+  Queue queue(rig.context);
+  auto download = [=]() mutable {
+    queue.read(buffers[5], book->valuation().call);
+    queue.read(buffers[6], book->valuation().put);
+  };
+  const auto verify = [=]() mutable {
+    download();
+    return verify_loosely(*book, items * width, width == 1 ? 1e-14 : 2e-7);
+  };
+  std::vector<Trial> trials;
+  for (const std::size_t group : {64, 128, 256}) {
+    trials.push_back({static_cast<double>(items * width),
+                      [=]() mutable {
+                        return queue.launch(kernel, kernel.padded_range({items}, group)).seconds();
+                      },
+                      verify});
+  }
+  Trial trial = quickest_of(trials);
+  if (!copies) return trial;
+  trial.run = [=]() mutable {
+    const Stopwatch stopwatch;
+    for (std::size_t index = 0; index < 5; ++index)
+      queue.write(buffers[index], inputs_of(*book)[index]);
+    download();
+    return stopwatch.seconds();
+  };
+  return trial;
+}
+
+Trial native_pricing(const Rig& rig) {
+  const auto book = std::make_shared<OptionBook>(rig, Pricer::Job::price);
+  const auto run = [book] {
+    const auto in = inputs_of(*book);
+    const Stopwatch stopwatch;
+    price_natively(book->rows(), in[0].data(), in[1].data(), in[2].data(), in[3].data(),
+                   in[4].data(), book->valuation().call.data(), book->valuation().put.data());
+    return stopwatch.seconds();
+  };
+  return {static_cast<double>(book->rows()), run,
+          [book] { return verify_loosely(*book, book->rows(), 1e-13); }};
+}
+
+}  // namespace
+
+std::vector<Benchmark> pricing_peers() {
+  using Needs = Benchmark::Needs;
+  return {{"textbook/price", "options", Needs::fp64,
+           [](Rig& rig) { return opencl_pricing(rig, 1, false); }},
+          {"original/price", "options", Needs::fp64,
+           [](Rig& rig) { return opencl_pricing(rig, 4, false); }},
+          {"copies/price", "options", Needs::link_and_fp64,
+           [](Rig& rig) { return opencl_pricing(rig, 4, true); }},
+          {"native/price", "options", Needs::nothing, native_pricing}};
+}
+
+}  // namespace clproof

@@ -1,0 +1,49 @@
+# Shared by the scripts beside it: installs packages and builds. All its talk goes to stderr.
+# shellcheck shell=bash disable=SC2034
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+build_packages=(g++ cmake ninja-build pkgconf ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev
+  libcsv-dev libfmt-dev libhowardhinnant-date-dev libmpfr-dev libspng-dev libtomlplusplus-dev
+  libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+viewer_packages=(libsdl2-dev libsdl2-ttf-dev fonts-dejavu-core)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev oclgrind python3-mpmath python3-numpy
+  python3-pil python3-pytest xauth xdotool xvfb)
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If the build fails, install your system's versions of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! command -v sudo >/dev/null; then
+      echo "As root, run: apt-get install ${missing[*]}"
+      exit 2
+    fi
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+} >&2 </dev/null
+
+# build PRESET [-DOPTION=VALUE...]. Options stay in force for later builds of the preset.
+build() (
+  local preset=$1
+  shift
+  cd "$root" && mkdir -p "build/$preset"
+  # Both ends of a pipeline may be this script.
+  exec 9>"build/$preset/lock" && flock 9
+  if (($# > 0)) || [[ ! -f build/$preset/build.ninja ]]; then
+    cmake --preset "$preset" --log-level=WARNING "$@"
+  fi
+  [[ $(ninja -C "build/$preset" -n) == *"no work to do"* ]] ||
+    cmake --build --preset "$preset" --parallel "$(nproc)"
+) >&2 </dev/null

@@ -1,0 +1,42 @@
+#include "benchmarks/benchmark.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace clproof {
+
+std::vector<Benchmark> all_benchmarks() {
+  std::vector<Benchmark> all;
+  for (const auto& family : {memory_benchmarks, arithmetic_benchmarks, link_benchmarks,
+                             half_benchmarks, pricing_benchmarks, mandelbrot_benchmarks}) {
+    for (const Benchmark& benchmark : family()) all.push_back(benchmark);
+  }
+  return all;
+}
+
+std::size_t Rig::scaled(std::size_t usual) const {
+  return std::max<std::size_t>(static_cast<std::size_t>(static_cast<double>(usual) * scale), 1);
+}
+
+std::size_t uncached_bytes(const Rig& rig) {
+  // A GPU also needs this much for a launch's overhead not to show.
+  std::uint64_t bytes = std::uint64_t{1} << (rig.device().type == DeviceType::cpu ? 29U : 31U);
+  for (const Property& property : rig.context.device().properties()) {
+    if (property.name != "global_mem_cache_size") continue;
+    bytes = std::max(bytes, 8 * std::get<std::uint64_t>(property.value));
+  }
+  return std::min({std::uint64_t{rig.scaled(bytes)}, rig.device().max_buffer_bytes,
+                   rig.device().global_memory_bytes / 4});
+}
+
+Trial quickest_of(const std::vector<Trial>& trials) {
+  std::vector<double> best(trials.size(), std::numeric_limits<double>::max());
+  for (int round = 0; round < 4; ++round) {
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+      best[index] = std::min(best[index], trials[index].run() / trials[index].amount);
+    }
+  }
+  return trials[std::min_element(best.begin(), best.end()) - best.begin()];
+}
+
+}  // namespace clproof

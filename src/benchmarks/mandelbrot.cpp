@@ -1,0 +1,85 @@
+#include "benchmarks/scenes.hpp"
+#include "mandelbrot/limits.hpp"
+#include "mandelbrot/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+namespace clproof {
+namespace {
+
+std::optional<std::string> verify_counts(Rig& rig, Place place, const Scene& scene,
+                                         const Band& band) {
+  if (place == Place::inside) {
+    // The view lies within the main cardioid.
+    const auto at_cap = std::count(band.counts.begin(), band.counts.end(), *scene.max_iterations);
+    if (at_cap == std::ssize(band.counts)) return std::nullopt;
+    return "an interior point escaped";
+  }
+  auto& confirmed =
+      rig.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
+  if (band.counts == confirmed) return std::nullopt;
+  PictureVerifier verifier(scene);
+  verifier.check(band);
+  const Verdict verdict = verifier.finish();
+  if (!verdict.passed()) return verdict.worst;
+  confirmed = band.counts;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Scene benchmark_scene(const Rig& rig, Place place, Precision precision) {
+  Scene scene{.precision = precision, .fma = rig.device().hardware_fma};
+  if (place == Place::inside) scene.view = {"-0.1", "0", "0.1"};
+  if (place == Place::home) scene.view = {"-0.5", "0", "3"};
+  if (place == Place::seahorse) {
+    scene.view = {"-0.743643887037151", "0.13182590420533", "3e-5"};
+    scene.max_iterations = 4096;
+  }
+  scene.brute_force = place == Place::inside;
+  const std::size_t pixels = rig.scaled(1U << (rig.device().type == DeviceType::cpu ? 20U : 24U));
+  scene.view.width = scene.view.height = static_cast<std::uint32_t>(std::sqrt(pixels));
+  return scene;
+}
+
+Trial mandelbrot_trial(Rig& rig, Place place, Precision precision) {
+  const Scene scene = benchmark_scene(rig, place, precision);
+  const auto renderer = std::make_shared<Renderer>(std::vector{rig.context.device()}, rig.build);
+  const auto picture = std::make_shared<Band>(Band{0, scene.view.height});
+  picture->counts.resize(std::size_t{scene.view.width} * scene.view.height);
+  const auto render = [=](bool totals) {
+    const auto keep = [&](const Band& band) {
+      std::copy(band.counts.begin(), band.counts.end(),
+                &picture->counts[std::size_t{band.first_row} * scene.view.width]);
+    };
+    return renderer->render(scene, keep, {.rgb = false, .totals = totals});
+  };
+  return {scene.brute_force ? render(true).iterations : static_cast<double>(picture->counts.size()),
+          [render] { return render(false).time.kernel; },
+          [=, &rig] { return verify_counts(rig, place, scene, *picture); }};
+}
+
+std::vector<Benchmark> mandelbrot_benchmarks() {
+  const auto of = [](const char* name, Place place, Precision precision) {
+    const bool wide = precision == Precision::float64;
+    Benchmark benchmark{name, place == Place::inside ? "iterations" : "pixels",
+                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing,
+                        [=](Rig& rig) { return mandelbrot_trial(rig, place, precision); }};
+    // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
+    if (place == Place::inside) {
+      benchmark.demand = {0, 8.0 / 1024, 4,
+                          wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
+    }
+    return benchmark;
+  };
+  return {of("mandelbrot/inside/float", Place::inside, Precision::float32),
+          of("mandelbrot/inside/double", Place::inside, Precision::float64),
+          of("mandelbrot/home/double", Place::home, Precision::float64),
+          of("mandelbrot/seahorse/double", Place::seahorse, Precision::float64)};
+}
+
+}  // namespace clproof

@@ -1,0 +1,91 @@
+#include <clproof/fill.hpp>
+#include <clproof/queue.hpp>
+#include "benchmarks/benchmark.hpp"
+#include "memory.cl.hpp"
+#include "runtime/quirks.hpp"
+#include "runtime/specialise.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+namespace clproof {
+namespace {
+
+struct Streaming {
+  Streaming(const Rig& rig, std::size_t words)
+      : queue(rig.context), width(rig.device().type == DeviceType::cpu ? 16 : 4) {
+    // Rows of a little under a power of two keep the streams off the same lines of cache.
+    constexpr std::size_t row_words = std::size_t{31} * 256 * 16 * 16;
+    data.resize(std::max(words / row_words, std::size_t{1}) * row_words);
+    // Words come in pairs of a random one and its complement, so each pair adds up to -1.
+    for (std::size_t index = 0; index < data.size(); index += 2) {
+      data[index] = static_cast<cl_uint>(random_bits(1, index));
+      data[index + 1] = ~data[index];
+    }
+    buffer = Buffer<cl_uint>(rig.context, data);
+  }
+
+  std::function<double()> launcher(Kernel kernel, std::size_t streams) {
+    const std::size_t row = std::size_t{31} * 256;
+    const Range range = quirks::rows_range(kernel, row, data.size() / width / streams / row, 256);
+    return [this, kernel, range]() mutable { return queue.launch(kernel, range).seconds(); };
+  }
+
+  Program program(const Rig& rig, std::size_t streams) const {
+    return {rig.context, specialise(false, {{"WIDTH", width}, {"STREAMS", streams}}, {memory_cl}),
+            rig.build};
+  }
+
+  double bytes() const { return static_cast<double>(data.size() * sizeof(cl_uint)); }
+
+  Queue queue;
+  std::size_t width;
+  std::vector<cl_uint> data;
+  Buffer<cl_uint> buffer;
+};
+
+Trial prepare_read(Rig& rig) {
+  const auto memory = std::make_shared<Streaming>(rig, uncached_bytes(rig) / sizeof(cl_uint));
+  const Buffer<cl_uint> mismatches(rig.context, std::vector<cl_uint>{0});
+  const auto verify = [memory, mismatches]() -> std::optional<std::string> {
+    const cl_uint count = memory->queue.read(mismatches)[0];
+    if (count == 0) return std::nullopt;
+    return fmt::format("{} work-items read wrong data", count);
+  };
+  std::vector<Trial> trials;
+  for (const std::size_t streams : {2, 4, 8, 16}) {
+    Kernel kernel(memory->program(rig, streams), "read");
+    kernel.set_arguments(memory->buffer, mismatches,
+                         cl_uint{0} - static_cast<cl_uint>(streams * memory->width / 2));
+    trials.push_back({memory->bytes(), memory->launcher(kernel, streams), verify});
+  }
+  return quickest_of(trials);
+}
+
+Trial prepare_copy(Rig& rig) {
+  const auto memory = std::make_shared<Streaming>(rig, uncached_bytes(rig) / 2 / sizeof(cl_uint));
+  const Buffer<cl_uint> out(rig.context, memory->data.size());
+  const auto verify = [memory, out]() -> std::optional<std::string> {
+    if (memory->queue.read(out) == memory->data) return std::nullopt;
+    return "the copy differs from its source";
+  };
+  std::vector<Trial> trials;
+  for (const std::size_t streams : {1, 2, 4, 8}) {
+    Kernel kernel(memory->program(rig, streams), "copy");
+    kernel.set_arguments(memory->buffer, out);
+    trials.push_back({2 * memory->bytes(), memory->launcher(kernel, streams), verify});
+  }
+  const Trial quickest = quickest_of(trials);
+  memory->queue.write(out, std::vector<cl_uint>(out.size()));  // The others have filled it.
+  return quickest;
+}
+
+}  // namespace
+
+std::vector<Benchmark> memory_benchmarks() {
+  return {{"memory/read", "B", Benchmark::Needs::nothing, prepare_read},
+          {"memory/copy", "B", Benchmark::Needs::nothing, prepare_copy}};
+}
+
+}  // namespace clproof

@@ -1,0 +1,69 @@
+#include <clproof/timing.hpp>
+#include "benchmarks/benchmark.hpp"
+#include "benchmarks/option_book.hpp"
+#include "pricing/column_kernel.hpp"
+
+namespace clproof {
+namespace {
+
+using Job = Pricer::Job;
+
+// One launch over arrays that are already on the device.
+Trial kernel_trial(const Rig& rig, Job job) {
+  const auto book = std::make_shared<OptionBook>(rig, job);
+  const PricingTuning tuning = pricing_tuning(rig.device(), job, rig.build.tuning_directory);
+  const auto kernel = std::make_shared<ColumnKernel>(
+      Program(rig.context, pricing_source(job, tuning), rig.build), job, tuning);
+  const Columns columns = job == Job::implied_vol
+                              ? columns_of(book->options(), book->last(), book->implied_vols())
+                              : columns_of(book->options(), book->last(), book->valuation());
+  kernel->bind(columns, {0, book->rows()}, [](const std::byte* /*address*/) { return false; });
+  kernel->upload();
+  return {static_cast<double>(book->rows()), [book, kernel] { return kernel->launch(); },
+          [book, kernel] {
+            kernel->download();
+            return book->verify();
+          }};
+}
+
+// The library's call, by the host's clock.
+Trial host_trial(const Rig& rig, Job job, bool pinned) {
+  const auto pricer = std::make_shared<Pricer>(std::vector{rig.context.device()}, rig.build);
+  const auto book = std::make_shared<OptionBook>(
+      rig, job,
+      pinned ? OptionBook::Allocate([&](std::size_t size) { return pricer->pinned_array(size); })
+             : nullptr);
+  const auto run = [=] {
+    const Stopwatch stopwatch;
+    job == Job::implied_vol
+        ? pricer->implied_vol(book->options(), book->last(), book->implied_vols())
+        : pricer->price(book->options(), book->last(), book->valuation());
+    return stopwatch.seconds();
+  };
+  return {static_cast<double>(book->rows()), run, [book] { return book->verify(); }};
+}
+
+}  // namespace
+
+std::vector<Benchmark> pricing_benchmarks() {
+  using Needs = Benchmark::Needs;
+  // Additions, multiplications and multiply-adds in the source; for a vol, with two steps.
+  const Demand price{40, 16, 90, "arithmetic/fp64-mixed"};
+  const Demand with_greeks{40, 80, 135, "arithmetic/fp64-mixed"};
+  const Demand vol{40, 9, 280, "arithmetic/fp64-mixed"};
+  const auto kernel = [](Job job, const Demand& demand) {
+    return Benchmark{workload_name(job), "options", Needs::fp64,
+                     [job](Rig& rig) { return kernel_trial(rig, job); }, demand};
+  };
+  const auto host = [](Job job, Demand demand, bool pinned) {
+    demand.from_host = true;
+    return Benchmark{workload_name(job) + (pinned ? "/pinned" : "/host"), "options",
+                     pinned ? Needs::link_and_fp64 : Needs::fp64,
+                     [=](Rig& rig) { return host_trial(rig, job, pinned); }, demand};
+  };
+  return {kernel(Job::price, price),     host(Job::price, price, false),
+          host(Job::price, price, true), kernel(Job::greeks, with_greeks),
+          kernel(Job::implied_vol, vol), host(Job::implied_vol, vol, false)};
+}
+
+}  // namespace clproof

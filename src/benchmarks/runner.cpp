@@ -1,0 +1,144 @@
+#include "benchmarks/runner.hpp"
+
+#include <fmt/core.h>
+#include <clproof/error.hpp>
+#include <clproof/timing.hpp>
+
+#include "base/text.hpp"
+#include "checks/suites.hpp"
+#include "measure/units.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+namespace clproof {
+namespace {
+
+// Long enough for a GPU to leave its idle clock.
+constexpr double warm_up_seconds = 0.1;
+constexpr double patience_seconds = 0.7;
+
+std::vector<std::string> ceilings_of(const Demand& demand) {
+  std::vector<std::string> names;
+  if (demand.instructions > 0) names.push_back(demand.instruction_ceiling);
+  if (demand.read_bytes > 0) names.insert(names.end(), {"memory/read", "memory/copy"});
+  if (demand.from_host) names.insert(names.end(), {"link/to-device", "link/from-device"});
+  return names;
+}
+
+Measurement measure(const Benchmark& benchmark, Rig& rig) {
+  Measurement result{benchmark.name, benchmark.unit, benchmark.demand};
+  if (const auto reason = obstacle(benchmark.needs, rig.device())) {
+    result.outcome = Measurement::Outcome::skipped;
+    result.detail = *reason;
+    return result;
+  }
+  const Trial trial = benchmark.prepare(rig);
+  trial.run();
+  for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(rig.scale, 1.0);)
+    trial.run();
+  const Samples samples =
+      sample_until_settled(trial.run, patience_seconds * std::min(rig.scale, 1.0));
+  if (const auto fault = trial.verify()) {
+    result.outcome = Measurement::Outcome::wrong;
+    result.detail = *fault;
+  } else {
+    result.samples = samples;
+    result.rate = trial.amount / samples.median;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string_view name_of(Measurement::Outcome outcome) {
+  constexpr std::array names{"pass", "fail", "skip"};
+  return names.at(static_cast<std::size_t>(outcome));
+}
+
+std::vector<std::string> measurement_header() {
+  return {"Benchmark", "Median rate", "Time", "Spread", "Share of ceiling"};
+}
+
+std::vector<std::string> measurement_row(const Measurement& measurement) {
+  const bool symbol = measurement.unit == "B" || measurement.unit == "FLOP";
+  const std::string rate(trim(format_rate(measurement.rate)));
+  return {measurement.name, fmt::format("{}{}{}/s", rate, symbol ? "" : " ", measurement.unit),
+          format_seconds(measurement.samples.median),
+          fmt::format("{:.1f}%", 100 * measurement.samples.spread),
+          measurement.ceiling.empty()
+              ? ""
+              : fmt::format("{:.0f}% of {}", 100 * measurement.share, measurement.ceiling)};
+}
+
+std::optional<std::string> obstacle(Benchmark::Needs needs, const DeviceInfo& device) {
+  using Needs = Benchmark::Needs;
+  if ((needs == Needs::fp64 || needs == Needs::link_and_fp64) && !device.fp64) {
+    return "the device has no fp64";
+  }
+  if ((needs == Needs::link || needs == Needs::link_and_fp64) && device.shares_host_memory) {
+    return "the device shares the host's memory";
+  }
+  return std::nullopt;
+}
+
+std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
+                                         const std::vector<std::string>& patterns) {
+  std::set<std::string> wanted;
+  for (const std::string& pattern : patterns) {
+    bool found = false;
+    for (const Benchmark& benchmark : all) {
+      if (!matches(pattern, benchmark.name)) continue;
+      found = true;
+      wanted.insert(benchmark.name);
+      for (const std::string& ceiling : ceilings_of(benchmark.demand)) wanted.insert(ceiling);
+    }
+    if (!found)
+      throw InputError("no benchmark matches " + quote(pattern) + "; --list names them all");
+  }
+  std::vector<Benchmark> chosen = all;
+  std::erase_if(chosen, [&](const Benchmark& benchmark) {
+    return !patterns.empty() && !wanted.contains(benchmark.name);
+  });
+  return chosen;
+}
+
+std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks, Rig& rig,
+                                        const Control& control) {
+  std::vector<Measurement> measurements;
+  for (const Benchmark& benchmark : benchmarks) {
+    if (control.stop.stop_requested()) throw Cancelled();
+    measurements.push_back(measure(benchmark, rig));
+    if (control.progress) control.progress(measurements.size(), benchmarks.size());
+  }
+  find_shares(measurements);
+  return measurements;
+}
+
+void find_shares(std::vector<Measurement>& measurements) {
+  std::map<std::string, double> seconds_each;
+  for (const Measurement& measurement : measurements) {
+    if (measurement.rate > 0) seconds_each[measurement.name] = 1 / measurement.rate;
+  }
+  for (Measurement& workload : measurements) {
+    const Demand& demand = workload.demand;
+    const auto consider = [&](const std::string& ceiling, double least_seconds) {
+      if (least_seconds * workload.rate <= workload.share) return;
+      workload.share = least_seconds * workload.rate;
+      workload.ceiling = ceiling;
+    };
+    consider(demand.instruction_ceiling,
+             demand.instructions * seconds_each[demand.instruction_ceiling]);
+    // A written byte costs what a copied one does beyond its reading.
+    const double read = seconds_each["memory/read"];
+    const double write = std::max(2 * seconds_each["memory/copy"] - read, 0.0);
+    consider("memory", demand.read_bytes * read + demand.written_bytes * write);
+    if (!demand.from_host) continue;
+    consider("link/to-device", demand.read_bytes * seconds_each["link/to-device"]);
+    consider("link/from-device", demand.written_bytes * seconds_each["link/from-device"]);
+  }
+}
+
+}  // namespace clproof

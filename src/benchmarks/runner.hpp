@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clproof/scheduler.hpp>
+#include "benchmarks/benchmark.hpp"
+#include "measure/sampling.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+struct Measurement {
+  enum class Outcome { measured, wrong, skipped };
+
+  std::string name;
+  std::string unit;
+  Demand demand;
+  Outcome outcome = Outcome::measured;
+  /// What is wrong, or why it was skipped.
+  std::string detail;
+  /// Units a second, at the median time.
+  double rate = 0;
+  Samples samples;
+  /// For a workload: the ceiling that binds it, and how near that it runs.
+  std::string ceiling;
+  double share = 0;
+};
+
+/// "pass", "fail" or "skip".
+std::string_view name_of(Measurement::Outcome outcome);
+
+// The cells of a table of what was measured.
+std::vector<std::string> measurement_header();
+std::vector<std::string> measurement_row(const Measurement& measurement);
+
+/// Why a device cannot run a benchmark, if it cannot.
+std::optional<std::string> obstacle(Benchmark::Needs needs, const DeviceInfo& device);
+
+/// Those that match any pattern, or all with none, and the ceilings that they are measured against.
+/// A pattern that matches nothing throws InputError.
+std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
+                                         const std::vector<std::string>& patterns);
+
+/// Warms up, samples and verifies each in turn, then finds the shares.
+std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks, Rig& rig,
+                                        const Control& control = {});
+
+/// Sets each workload's `ceiling` and `share` from the ceilings among the measurements.
+void find_shares(std::vector<Measurement>& measurements);
+
+}  // namespace clproof

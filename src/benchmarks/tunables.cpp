@@ -1,0 +1,46 @@
+#include "benchmarks/scenes.hpp"
+#include "benchmarks/tuner.hpp"
+#include "mandelbrot/kernel_source.hpp"
+#include "pricing/kernel_source.hpp"
+
+#include <algorithm>
+
+namespace clproof {
+namespace {
+
+template <class Tuning>
+Tunable tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
+                   const Tuning& defaults) {
+  Tunable tunable{std::move(name), Benchmark::Needs::fp64};
+  for (const Knob<Tuning>& knob : knobs) {
+    tunable.axes.push_back({knob.name, knob.choices});
+    tunable.defaults[knob.name] = defaults.*knob.member;
+  }
+  return tunable;
+}
+
+}  // namespace
+
+std::vector<Tunable> tunables(const DeviceInfo& device) {
+  std::vector<Tunable> all;
+  for (const auto job : {Pricer::Job::price, Pricer::Job::greeks, Pricer::Job::implied_vol}) {
+    all.push_back(tunable_of(workload_name(job), pricing_knobs(), pricing_tuning(device, job)));
+    for (const Benchmark& benchmark : pricing_benchmarks()) {
+      if (benchmark.name != workload_name(job)) continue;
+      all.back().trials = [benchmark](Rig& rig) { return std::vector{benchmark.prepare(rig)}; };
+    }
+  }
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    all.push_back(tunable_of(workload_name(precision), mandelbrot_knobs(),
+                             mandelbrot_tuning(device, precision)));
+    if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
+    all.back().trials = [precision](Rig& rig) {
+      return std::vector{mandelbrot_trial(rig, Place::inside, precision),
+                         mandelbrot_trial(rig, Place::home, precision),
+                         mandelbrot_trial(rig, Place::seahorse, precision)};
+    };
+  }
+  return all;
+}
+
+}  // namespace clproof

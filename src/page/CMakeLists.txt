@@ -1,0 +1,5 @@
+clproof_module(page
+  SOURCES case_grid.cpp gallery.cpp page.cpp roofline.cpp
+  EMBEDS page.css
+  USES benchmarks locations
+  LINKS resolv)

@@ -1,0 +1,137 @@
+#include "page/page.hpp"
+
+#include <clproof/version.hpp>
+#include "base/integers.hpp"
+#include "base/text.hpp"
+#include "measure/units.hpp"
+#include "page.css.hpp"
+
+#include <fmt/format.h>
+#include <resolv.h>
+
+#include <algorithm>
+
+namespace clproof {
+namespace {
+
+std::string base64(std::string_view bytes) {
+  std::string text(divide_up(bytes.size(), 3) * 4 + 1, '\0');
+  text.resize(b64_ntop(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                       text.data(), text.size()));
+  return text;
+}
+
+std::string device_section(const DeviceInfo& device) {
+  std::string html = "<h2>Device</h2>\n<table>\n";
+  const auto row = [&](std::string_view name, const std::string& value) {
+    html += fmt::format("<tr><th>{}<td>{}\n", name, markup_text(value));
+  };
+  row("Vendor", device.vendor);
+  row("Platform", fmt::format("{} ({})", device.platform_name, device.platform_version));
+  row("Driver", fmt::format("{} ({})", device.driver_version, device.version));
+  row("Hardware", fmt::format("{}, {}, {:.1f} GiB", name_of(device.type),
+                              count_of(device.compute_units, "compute unit"),
+                              static_cast<double>(device.global_memory_bytes) / (1U << 30U)));
+  row("Precision",
+      fmt::format("{}fp64, {}fp16", device.fp64 ? "" : "no ", device.fp16 ? "" : "no "));
+  return html + "</table>\n";
+}
+
+std::string check_section(const Findings& findings) {
+  std::string failures;
+  for (const CaseResult& result : findings.cases) {
+    if (!is_failure(result.status)) continue;
+    failures += fmt::format(
+        "<li><code>{}</code>: {}{}, {}\n", result.name,
+        findings.expectations.excuses(result, findings.device.info()) ? "expected " : "",
+        name_of(result.status), markup_text(result.detail));
+  }
+  return fmt::format(
+      "<h2>Correctness</h2>\n<p>{}. A cell counts those that passed (&#x2713;) or, if any did not, "
+      "those that failed (&#x2717;) or failed as expected (!).\n{}{}",
+      count_of(findings.cases.size(), "case"),
+      failures.empty() ? "" : "<ul>\n" + failures + "</ul>\n", case_grid(findings));
+}
+
+std::string speed_section(std::span<const Measurement> measurements) {
+  std::string html = fmt::format("<h2>Speed</h2>\n{}<table>\n<tr><th>{}\n", roofline(measurements),
+                                 fmt::join(measurement_header(), "<th>"));
+  for (const Measurement& measurement : measurements) {
+    if (measurement.outcome == Measurement::Outcome::measured) {
+      html += fmt::format("<tr><td>{}\n", fmt::join(measurement_row(measurement), "<td>"));
+    } else if (measurement.outcome == Measurement::Outcome::wrong) {
+      html += fmt::format("<tr class=fail><td>{}<td colspan=4>Wrong: {}\n", measurement.name,
+                          markup_text(measurement.detail));
+    }
+  }
+  return html + "</table>\n";
+}
+
+std::string picture_section(std::span<const Picture> pictures) {
+  std::string html = "<h2>Pictures</h2>\n<div class=pictures>\n";
+  for (const Picture& picture : pictures) {
+    const Verdict& verdict = picture.verdict;
+    html += fmt::format(
+        R"(<figure><img alt="{0}" src="data:image/png;base64,{1}"><figcaption{2}>{0}: {3}. {4}.</figcaption></figure>)",
+        picture.caption, base64(picture.png), verdict.passed() ? "" : " class=fail",
+        format_seconds(picture.kernel_seconds),
+        verdict.passed() ? "Verified " + count_of(verdict.checked, "pixel")
+                         : "Wrong: " + markup_text(verdict.worst));
+  }
+  return html + "</div>\n";
+}
+
+std::string verdict_line(const Findings& findings) {
+  if (findings.faults() > 0) {
+    return fmt::format("<p class=\"verdict fail\">Failed: {}.\n",
+                       count_of(findings.faults(), "fault"));
+  }
+  const auto known =
+      std::count_if(findings.cases.begin(), findings.cases.end(),
+                    [](const CaseResult& result) { return is_failure(result.status); });
+  if (known == 0) return "<p class=\"verdict pass\">Passed!\n";
+  return fmt::format("<p class=\"verdict known\">Passed, but for {}.\n",
+                     count_of(known, "expected failure"));
+}
+
+}  // namespace
+
+std::size_t Findings::faults() const {
+  return std::count_if(cases.begin(), cases.end(),
+                       [&](const CaseResult& result) {
+                         return is_failure(result.status) &&
+                                !expectations.excuses(result, device.info());
+                       }) +
+         std::count_if(measurements.begin(), measurements.end(),
+                       [](const Measurement& measurement) {
+                         return measurement.outcome == Measurement::Outcome::wrong;
+                       }) +
+         std::count_if(pictures.begin(), pictures.end(),
+                       [](const Picture& picture) { return !picture.verdict.passed(); });
+}
+
+bool Findings::can_run_workloads() const {
+  return std::none_of(cases.begin(), cases.end(), [](const CaseResult& result) {
+    return result.name.starts_with("workload/") &&
+           (result.status == CaseStatus::crash || result.status == CaseStatus::timeout);
+  });
+}
+
+std::string report_page(std::span<const Findings> devices) {
+  std::string html = fmt::format(
+      "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+      "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+      "<title>clproof: {}</title>\n<style>\n{}</style>\n",
+      markup_text(devices.front().device.info().name), page_css);
+  for (const Findings& findings : devices) {
+    const DeviceInfo& device = findings.device.info();
+    html += fmt::format("<h1>{}</h1>\n", markup_text(device.name)) + verdict_line(findings) +
+            device_section(device) + check_section(findings);
+    html += findings.can_run_workloads()
+                ? speed_section(findings.measurements) + picture_section(findings.pictures)
+                : "<p>A workload crashed or hung, so nothing was measured or drawn.\n";
+  }
+  return html + fmt::format("<p><small>Made by clproof {}.</small>\n</html>\n", version());
+}
+
+}  // namespace clproof

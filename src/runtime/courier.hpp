@@ -1,0 +1,39 @@
+#pragma once
+
+#include <clproof/queue.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace clproof {
+
+/// Host bytes, and the buffer whose start they go to or come from.
+struct Parcel {
+  Memory memory;
+  std::span<std::byte> bytes;
+  /// Whether the bytes are from `pin_memory`.
+  bool pinned = false;
+};
+
+/// Moves data at near the link's speed. A driver copies ordinary memory to a pinned area with one
+/// thread, which is several times slower than the link; this does so with several.
+class Courier {
+ public:
+  explicit Courier(Queue queue) : queue_(std::move(queue)) {}
+
+  /// Both block, and give the seconds taken. `write` leaves the bytes alone.
+  double write(std::span<const Parcel> parcels) { return carry(parcels, true); }
+  double read(std::span<const Parcel> parcels) { return carry(parcels, false); }
+
+ private:
+  double carry(std::span<const Parcel> parcels, bool writing);
+  void transfer(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
+                bool writing) const;
+
+  Queue queue_;
+  std::vector<std::shared_ptr<std::byte>> slots_;
+};
+
+}  // namespace clproof
