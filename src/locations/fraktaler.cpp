@@ -114,6 +114,7 @@ location.zoom = "{}"
 bailout.iterations = {cap}
 bailout.maximum_reference_iterations = {cap}
 bailout.maximum_perturb_iterations = {cap}
+bailout.maximum_bla_steps = {cap}
 image.width = {width}
 image.height = {height}
 transform.reflect = {reflect}

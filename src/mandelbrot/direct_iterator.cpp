@@ -20,6 +20,7 @@ class DirectIterator : public Iterator {
 
   void begin(const SampleGrid& grid) override {
     grid_ = &grid;
+    first_slice_ = tuning_.first_slice;
     // Padded, so that the last work-item of a row can load a whole vector.
     stride_ = round_up(grid.columns, tuning_.width);
     std::vector<Real> padded(2 * stride_);
@@ -36,7 +37,7 @@ class DirectIterator : public Iterator {
     // Off a power of two, or the list's arrays would contend for the same lines of cache.
     const std::size_t capacity = round_up(samples, 1024) + 2 * per_item + 64;
     LaunchTimes times;
-    std::size_t slice = tuning_.first_slice;
+    std::size_t slice = first_slice_;
     std::uint32_t done = 0;
     cl_uint resumed = 0;
     do {
@@ -58,9 +59,13 @@ class DirectIterator : public Iterator {
       if (!last) queue_.read(list_size_, parked);
       const std::size_t entered = resumed == 0 ? samples : resumed;
       if (parked[0] > entered) throw Error("the device resumed more samples than it was given");
-      // Packing pays only while samples are finishing.
-      slice =
-          next_slice(slice, seconds, parked[0] > entered - entered / 8 ? 4 : 1.5, tuning_.batch);
+      // Packing pays only while samples are finishing. Bands are like their neighbours in that.
+      const bool few_finished = parked[0] > entered - entered / 8;
+      slice = next_slice(slice, seconds, few_finished ? 4 : 1.5, tuning_.batch);
+      if (done == 0 && !last) {
+        first_slice_ =
+            few_finished ? std::min(slice, 4 * tuning_.first_slice) : tuning_.first_slice;
+      }
       done += steps;
       resumed = parked[0];
       std::swap(lists_[0], lists_[1]);
@@ -98,6 +103,7 @@ class DirectIterator : public Iterator {
   Kernel kernel_;
   MandelbrotTuning tuning_;
   const SampleGrid* grid_ = nullptr;
+  std::size_t first_slice_ = 0;
   std::size_t stride_ = 0;
   Buffer<Real> columns_;
   Buffer<Real> rows_;

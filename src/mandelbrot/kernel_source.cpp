@@ -23,8 +23,13 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, Precision precision) {
   if (precision == Precision::deep) {
     return {.width = std::min<std::size_t>(2 * lanes, 16), .tile_columns = 2, .first_slice = 4096};
   }
-  // A step is two dependent multiply-adds, so it takes four chains to keep two pipes busy.
-  return {.width = lanes, .chains = 4, .batch = 16, .tile_columns = 4, .first_slice = 256};
+  // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
+  const std::size_t width = std::min<std::size_t>(2 * lanes, 16);
+  return {.width = width,
+          .chains = 6 * lanes / width,
+          .batch = 32,
+          .tile_columns = 8,
+          .first_slice = 256};
 }
 
 }  // namespace

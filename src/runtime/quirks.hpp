@@ -6,6 +6,7 @@
 #include <string_view>
 
 // Every workaround for a particular driver. `check` uses none that could hide a fault.
+// Three more are macros in vectors.cl: ANY, UNALIGNED and FETCH_AHEAD.
 
 namespace clproof::quirks {
 

@@ -69,28 +69,40 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
         chains[k].open & (norm_of(z[k]) <= 4) & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
     any_running |= running[k];
   }
-  for (int done = BATCH; done <= slice && ANY(any_running); done += BATCH) {
+  int done = 0;
+  for (bool going = ANY(any_running); going && done + BATCH <= slice; done += BATCH) {
+    points before[CHAINS];
+    FOR_EACH_CHAIN (k) before[k] = z[k];
 #pragma unroll UNROLL
     for (int step = 0; step < BATCH; ++step) {
       FOR_EACH_CHAIN (k) z[k] = next_point(z[k], chains[k].c);
     }
+    masks inside[CHAINS];
+    masks cycled[CHAINS];
+    masks any_ending = 0;
+    FOR_EACH_CHAIN (k) {
+      inside[k] = norm_of(z[k]) <= 4;
+      // An orbit that repeats bit for bit repeats for ever (Brent's cycle detection).
+      cycled[k] = SHORTCUTS ? (z[k].x == anchor[k].x) & (z[k].y == anchor[k].y) : (masks)(0);
+      any_ending |= running[k] & (!inside[k] | cycled[k]);
+    }
+    if (SHORTCUTS && (done & (done - 1)) == 0)
+      FOR_EACH_CHAIN (k) anchor[k] = z[k];
+    if (!ANY(any_ending)) continue;
+
     any_running = 0;
     FOR_EACH_CHAIN (k) {
-      running[k] &= norm_of(z[k]) <= 4;
-#if WIDTH * CHAINS == 1
-      if (!running[k]) return;
-#endif
-      chains[k].z = choose(running[k], z[k], chains[k].z);
+      chains[k].z = choose(running[k], before[k], chains[k].z);
       chains[k].steps = running[k] ? (masks)(done) : chains[k].steps;
-#if SHORTCUTS
-      // An orbit that repeats bit for bit repeats for ever (Brent's cycle detection).
-      const masks cycled = running[k] & (z[k].x == anchor[k].x) & (z[k].y == anchor[k].y);
-      chains[k].interior |= cycled;
-      running[k] &= !cycled;
-      if ((done & (done - 1)) == 0) anchor[k] = z[k];
-#endif
+      chains[k].interior |= running[k] & cycled[k];
+      running[k] &= inside[k] & !cycled[k];
       any_running |= running[k];
     }
+    going = ANY(any_running);
+  }
+  FOR_EACH_CHAIN (k) {
+    chains[k].z = choose(running[k], z[k], chains[k].z);
+    chains[k].steps = running[k] ? (masks)(done) : chains[k].steps;
   }
 }
 

@@ -14,33 +14,43 @@ INLINE rows rows_of_work_item(uint total) {
 }
 
 #define INPUT(type, name) global const type *name##_column, double all_##name
-#define READ(name, mine) read_reals(name##_column, all_##name, mine)
+#define READ(name, mine) read_double(name##_column, all_##name, mine)
 
-#define DEFINE_READ(name, type)                                                                \
-  INLINE reals name(global const type* column, double value, rows mine) {                      \
-    if (!column) return value;                                                                 \
-    column += mine.first;                                                                      \
-    if (WIDTH == 1 || mine.count == WIDTH) return VECTOR(convert_double)(LOAD(column));        \
-    double lanes[WIDTH];                                                                       \
-    for (uint lane = 0; lane < WIDTH; ++lane) lanes[lane] = column[min(lane, mine.count - 1)]; \
-    return LOAD(lanes);                                                                        \
+#define DEFINE_COLUMN(type)                                                                   \
+  typedef struct UNALIGNED {                                                                  \
+    VECTOR(type) values;                                                                      \
+  } unaligned_##type;                                                                         \
+  INLINE VECTOR(type) read_last_##type(global const type* column, uint count) {               \
+    type lanes[WIDTH];                                                                        \
+    _Pragma("unroll 1") for (uint lane = 0; lane < WIDTH; ++lane) lanes[lane] =               \
+        column[min(lane, count - 1)];                                                         \
+    return LOAD(lanes);                                                                       \
+  }                                                                                           \
+  INLINE void write_last_##type(global type* column, VECTOR(type) values, uint count) {       \
+    type lanes[WIDTH];                                                                        \
+    STORE(values, lanes);                                                                     \
+    _Pragma("unroll 1") for (uint lane = 0; lane < count; ++lane) column[lane] = lanes[lane]; \
+  }                                                                                           \
+  INLINE reals read_##type(global const type* column, double value, rows mine) {              \
+    if (!column) return value;                                                                \
+    column += mine.first;                                                                     \
+    FETCH_AHEAD(column);                                                                      \
+    return VECTOR(convert_double)(WIDTH == 1 || mine.count == WIDTH                           \
+                                      ? ((global const unaligned_##type*)column)->values      \
+                                      : read_last_##type(column, mine.count));                \
+  }                                                                                           \
+  INLINE void write_##type(global type* column, VECTOR(type) values, rows mine) {             \
+    if (!column) return;                                                                      \
+    column += mine.first;                                                                     \
+    FETCH_AHEAD(column);                                                                      \
+    if (WIDTH == 1 || mine.count == WIDTH) {                                                  \
+      ((global unaligned_##type*)column)->values = values;                                    \
+    } else {                                                                                  \
+      write_last_##type(column, values, mine.count);                                          \
+    }                                                                                         \
   }
-DEFINE_READ(read_reals, double)
-DEFINE_READ(read_signs, char)
 
-#define DEFINE_WRITE(name, type)                                                 \
-  INLINE void name(global type* column, VECTOR(type) values, rows mine) {        \
-    if (!column) return;                                                         \
-    column += mine.first;                                                        \
-    if (WIDTH == 1 || mine.count == WIDTH) {                                     \
-      STORE(values, column);                                                     \
-    } else {                                                                     \
-      type lanes[WIDTH];                                                         \
-      STORE(values, lanes);                                                      \
-      for (uint lane = 0; lane < mine.count; ++lane) column[lane] = lanes[lane]; \
-    }                                                                            \
-  }
-DEFINE_WRITE(write_reals, double)
-DEFINE_WRITE(write_bytes, uchar)
+DEFINE_COLUMN(double)
+DEFINE_COLUMN(char)
 
-#define WRITE_STATUS(column, status, mine) write_bytes(column, VECTOR(convert_uchar)(status), mine)
+#define WRITE_STATUS(column, status, mine) write_char(column, VECTOR(convert_char)(status), mine)

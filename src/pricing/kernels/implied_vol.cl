@@ -26,7 +26,7 @@ INLINE reals first_guess(masks below, reals target, reals gap, reals inflection,
   return below ? (near > 0.45 ? 2 * gap / sum : tangent) : sum;
 }
 
-kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), global uchar* status,
+kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), global char* status,
                         global double* vol) {
   const rows mine = rows_of_work_item(total);
   if (mine.count == 0) return;
@@ -91,5 +91,5 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), global uchar* statu
   outcome = m.time == 0 ? (masks)(EXPIRED) : outcome;
   outcome = m.valid ? outcome : (masks)(OUT_OF_RANGE);
   if (status) WRITE_STATUS(status, outcome, mine);
-  write_reals(vol, outcome == OK ? spread / root_time : (reals)(NAN), mine);
+  write_double(vol, outcome == OK ? spread / root_time : (reals)(NAN), mine);
 }

@@ -4,9 +4,9 @@
   uint total, int on_forward, INPUT(char, type), INPUT(double, spot), INPUT(double, strike), \
       INPUT(double, time), INPUT(double, rate), INPUT(double, dividend)
 
-#define READ_MARKET(mine)                                                                  \
-  market_of(read_signs(type_column, all_type, mine), READ(spot, mine), READ(strike, mine), \
-            READ(time, mine), READ(rate, mine), READ(dividend, mine), on_forward,          \
+#define READ_MARKET(mine)                                                                 \
+  market_of(read_char(type_column, all_type, mine), READ(spot, mine), READ(strike, mine), \
+            READ(time, mine), READ(rate, mine), READ(dividend, mine), on_forward,         \
             dividend_column || all_dividend != 0)
 
 typedef struct {

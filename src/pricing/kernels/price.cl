@@ -6,9 +6,9 @@
 #define LAST_TAIL 76.0
 
 #define WRITE(column, value) \
-  if (column) write_reals(column, valid ? (value) : (reals)(NAN), mine)
+  if (column) write_double(column, valid ? (value) : (reals)(NAN), mine)
 
-kernel void price(OPTION_INPUTS, INPUT(double, vol), global uchar* status, global double* price,
+kernel void price(OPTION_INPUTS, INPUT(double, vol), global char* status, global double* price,
                   global double* call, global double* put
 #if GREEKS
                   ,
