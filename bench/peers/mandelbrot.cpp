@@ -37,8 +37,8 @@ Trial opencl_mandelbrot(const Rig& rig, Place place, std::size_t width) {
           .seconds();
     };
     trials.push_back(
-        {static_cast<double>(counts.size()) * (scene.brute_force ? *scene.max_iterations : 1), run,
-         verify});
+        {static_cast<double>(counts.size()) * (place == Place::inside ? *scene.max_iterations : 1),
+         run, verify});
   }
   return quickest_of(trials);
 }

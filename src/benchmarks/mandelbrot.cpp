@@ -40,14 +40,15 @@ Scene benchmark_scene(const Rig& rig, Place place, Precision precision) {
     scene.view = {"-0.743643887037151", "0.13182590420533", "3e-5"};
     scene.max_iterations = 4096;
   }
-  scene.brute_force = place == Place::inside;
+
   const std::size_t pixels = rig.scaled(1U << (rig.device().type == DeviceType::cpu ? 20U : 24U));
   scene.view.width = scene.view.height = static_cast<std::uint32_t>(std::sqrt(pixels));
   return scene;
 }
 
-Trial mandelbrot_trial(Rig& rig, Place place, Precision precision) {
-  const Scene scene = benchmark_scene(rig, place, precision);
+Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_force) {
+  Scene scene = benchmark_scene(rig, place, precision);
+  scene.brute_force = brute_force;
   const auto renderer = std::make_shared<Renderer>(std::vector{rig.context.device()}, rig.build);
   const auto picture = std::make_shared<Band>(Band{0, scene.view.height});
   picture->counts.resize(std::size_t{scene.view.width} * scene.view.height);
@@ -67,8 +68,9 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
   const auto of = [](const char* name, Place place, Precision precision) {
     const bool wide = precision == Precision::float64;
     Benchmark benchmark{name, place == Place::inside ? "iterations" : "pixels",
-                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing,
-                        [=](Rig& rig) { return mandelbrot_trial(rig, place, precision); }};
+                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing, [=](Rig& rig) {
+                          return mandelbrot_trial(rig, place, precision, place == Place::inside);
+                        }};
     // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
     if (place == Place::inside) {
       benchmark.demand = {0, 8.0 / 1024, 4,

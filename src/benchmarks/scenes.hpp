@@ -16,6 +16,6 @@ Scene benchmark_scene(const Rig& rig, Place place, Precision precision);
 
 /// Kernel time for a scene's counts. The amount is the iterations executed if it is brute force,
 /// and otherwise the pixels.
-Trial mandelbrot_trial(Rig& rig, Place place, Precision precision);
+Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_force);
 
 }  // namespace clproof

@@ -31,14 +31,18 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
     }
   }
   for (const Precision precision : {Precision::float32, Precision::float64}) {
-    all.push_back(tunable_of(workload_name(precision), mandelbrot_knobs(),
-                             mandelbrot_tuning(device, precision)));
-    if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
-    all.back().trials = [precision](Rig& rig) {
-      return std::vector{mandelbrot_trial(rig, Place::inside, precision),
-                         mandelbrot_trial(rig, Place::home, precision),
-                         mandelbrot_trial(rig, Place::seahorse, precision)};
-    };
+    for (const bool shortcuts : {true, false}) {
+      const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
+      all.push_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
+                               mandelbrot_tuning(device, arithmetic)));
+      if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
+      all.back().trials = [=](Rig& rig) {
+        // "inside" alone would not show a candidate that gets escapes wrong.
+        return std::vector{mandelbrot_trial(rig, shortcuts ? Place::seahorse : Place::inside,
+                                            precision, !shortcuts),
+                           mandelbrot_trial(rig, Place::home, precision, !shortcuts)};
+      };
+    }
   }
   return all;
 }

@@ -43,7 +43,9 @@ void serve_checks() {
   try {
     while (const auto line = socket.receive(std::chrono::hours(24))) {
       const Order order = decode_order(*line);
-      if (!context) context.emplace(platforms().at(order.platform).devices.at(order.device));
+      if (!context)
+        context.emplace(
+            choose_devices({.platform = order.platform, .device = order.device}).front());
       obey(order, *context, suites, socket);
     }
   } catch (const OpenClError& error) {

@@ -1,8 +1,11 @@
 #include "mandelbrot/kernel_source.hpp"
 
+#include <fmt/core.h>
+
 #include "colour.cl.hpp"
 #include "deep.cl.hpp"
 #include "direct.cl.hpp"
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "mandelbrot/skips.hpp"
 #include "runtime/specialise.hpp"
@@ -15,21 +18,26 @@ namespace clproof {
 
 namespace {
 
-MandelbrotTuning default_tuning(const DeviceInfo& device, Precision precision) {
+// Without shortcuts most time goes to long runs in the interior; with them, to the boundary.
+MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arithmetic) {
+  const bool deep = arithmetic.precision == Precision::deep;
   if (device.type != DeviceType::cpu) {
-    return {.batch = 32, .tile_columns = 8, .tile_rows = 16, .first_slice = 512};
+    if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
+    if (arithmetic.shortcuts) return {.batch = 16, .marks = 2, .tile_columns = 8, .tile_rows = 16};
+    return {.chains = 4, .batch = 64, .tile_columns = 16, .tile_rows = 8, .first_slice = 1024};
   }
-  const std::size_t lanes = register_lanes(device, precision != Precision::float32);
-  if (precision == Precision::deep) {
-    return {.width = std::min<std::size_t>(2 * lanes, 16), .tile_columns = 2, .first_slice = 4096};
-  }
-  // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
+  const std::size_t lanes = register_lanes(device, arithmetic.precision != Precision::float32);
   const std::size_t width = std::min<std::size_t>(2 * lanes, 16);
-  return {.width = width,
-          .chains = 6 * lanes / width,
-          .batch = 32,
-          .tile_columns = 8,
-          .first_slice = 256};
+  if (deep) return {.width = width, .tile_columns = 2, .first_slice = 4096};
+  // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
+  MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};
+  if (arithmetic.shortcuts) {
+    tuning.marks = 2;
+  } else {
+    tuning.batch = 64;
+    tuning.first_slice = 1024;
+  }
+  return tuning;
 }
 
 }  // namespace
@@ -38,20 +46,22 @@ std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs() {
   return {{"width", &MandelbrotTuning::width, {1, 2, 4, 8, 16}},
           {"chains", &MandelbrotTuning::chains, {1, 2, 3, 4, 5, 6, 8}},
           {"batch", &MandelbrotTuning::batch, {8, 16, 32, 64}},
+          {"marks", &MandelbrotTuning::marks, {1, 2, 4, 8}},
           {"tile_columns", &MandelbrotTuning::tile_columns, {1, 2, 4, 8, 16, 32}},
           {"tile_rows", &MandelbrotTuning::tile_rows, {1, 2, 4, 8, 16, 32}},
           {"first_slice", &MandelbrotTuning::first_slice, {64, 128, 256, 512, 1024}}};
 }
 
-std::string workload_name(Precision precision) {
-  return precision == Precision::float32 ? "mandelbrot/float" : "mandelbrot/double";
+std::string workload_name(const Arithmetic& arithmetic) {
+  return fmt::format("mandelbrot/{}{}", name_of(arithmetic.precision),
+                     arithmetic.shortcuts ? "" : "/brute-force");
 }
 
-MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, Precision precision,
+MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const Arithmetic& arithmetic,
                                    const std::filesystem::path& directory) {
-  const MandelbrotTuning tuning = default_tuning(device, precision);
-  if (precision == Precision::deep) return tuning;
-  return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(precision));
+  const MandelbrotTuning tuning = default_tuning(device, arithmetic);
+  if (arithmetic.precision == Precision::deep) return tuning;
+  return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(arithmetic));
 }
 
 std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
@@ -66,7 +76,8 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
                      {"WIDTH", tuning.width},
                      {"CHAINS", tuning.chains},
                      {"BATCH", tuning.batch},
-                     {"UNROLL", tuning.chains == 1 ? tuning.batch : 4},
+                     {"MARKS", tuning.marks},
+                     {"UNROLL", tuning.width == 1 ? tuning.batch : 4},
                      {"TILE", deep_tile_width(tuning)},
                      {"BLOCK", skip_block},
                      {"LOWEST_EXPONENT", Wide::lowest_exponent},

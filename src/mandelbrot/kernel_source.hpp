@@ -30,6 +30,8 @@ struct MandelbrotTuning {
   std::size_t chains = 1;
   /// Steps between tests for escape.
   std::size_t batch = 32;
+  /// Places in a batch from which an escape can be retraced.
+  std::size_t marks = 1;
   /// A work-group's columns and rows of work-items.
   std::size_t tile_columns = 1;
   std::size_t tile_rows = 1;
@@ -39,12 +41,12 @@ struct MandelbrotTuning {
 
 std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs();
 
-/// "mandelbrot/float" or "mandelbrot/double": the name of a tuning.
-std::string workload_name(Precision precision);
+/// Such as "mandelbrot/double/brute-force": the name of a tuning.
+std::string workload_name(const Arithmetic& arithmetic);
 
 /// The device's default, or what is stored in `directory`. Deep zoom always takes the default,
 /// because its lanes share decisions, and another width could change an unstable count.
-MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, Precision precision,
+MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const Arithmetic& arithmetic,
                                    const std::filesystem::path& directory = {});
 
 /// A deep work-item's lanes are a tile this wide.

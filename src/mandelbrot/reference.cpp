@@ -22,7 +22,7 @@ Escape replay_as(Real cx, Real cy, std::uint32_t cap, bool fused) {
   std::uint32_t count = 0;
   for (; count < cap && multiply_add(x, x, y * y) <= 4; ++count) {
     const Real next_x = multiply_add(x, x, multiply_add(-y, y, cx));
-    y = multiply_add(x + x, y, cy);
+    y = 2 * multiply_add(x, y, cy / 2);
     x = next_x;
   }
   return {count, {x, y}, {cx, cy}};

@@ -95,8 +95,7 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
     if (scene.precision != Precision::float32) {
       require_fp64(device, "choose another device, or --precision float");
     }
-    const MandelbrotTuning tuning =
-        mandelbrot_tuning(device, scene.precision, options.tuning_directory);
+    const MandelbrotTuning tuning = mandelbrot_tuning(device, arithmetic, options.tuning_directory);
     Built built{Program(context, mandelbrot_source(arithmetic, tuning), options), {}};
     const auto turn = std::make_shared<std::mutex>();
     for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {

@@ -30,12 +30,13 @@ ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const Pricin
 
 const Bytes& ColumnKernel::scratch(std::size_t slot, std::size_t bytes) {
   if (scratch_.size() <= slot) scratch_.resize(slot + 1);
-  return at_least(scratch_[slot], queue_.context(), bytes);
+  return at_least(scratch_[slot], queue_.context(),
+                  round_up(bytes, tuning_.width * sizeof(double)));
 }
 
 void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
   const Context& context = queue_.context();
-  const bool in_place = context.device().info().shares_host_memory;
+  const bool in_place = tuning_.in_place;
   rows_ = chunk.count;
   inputs_.clear();
   outputs_.clear();
@@ -82,8 +83,9 @@ DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTe
   bind(columns, chunk, is_pinned);
   DeviceTime time;
   {
+    if (getenv("EARLY")) time.transfer = upload();
     const std::scoped_lock turn(*device_turn_);
-    time.transfer = upload();
+    if (!getenv("EARLY")) time.transfer = upload();
     time.kernel = launch();
   }
   time.transfer += download();

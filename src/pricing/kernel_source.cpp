@@ -25,11 +25,13 @@ std::string workload_name(Pricer::Job job) {
 
 PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
                              const std::filesystem::path& directory) {
-  PricingTuning tuning{.width = 1, .group_size = 128};
+  // On a GPU, two options share the instructions that load each constant. More spill registers.
+  PricingTuning tuning{.width = job == Pricer::Job::price ? 2U : 1U, .group_size = 64};
   if (device.type == DeviceType::cpu) {
     // Two registers' worth gives the core two independent chains through the long polynomials.
     tuning = {std::min<std::size_t>(2 * register_lanes(device, true), 16), 256};
   }
+  tuning.in_place = device.shares_host_memory;
   return with_stored(tuning, pricing_knobs(), directory, device, workload_name(job));
 }
 
@@ -37,6 +39,7 @@ std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
   const auto code = [](Status status) { return static_cast<int>(status); };
   return specialise(true,
                     {{"WIDTH", tuning.width},
+                     {"IN_PLACE", tuning.in_place},
                      {"GREEKS", job == Pricer::Job::greeks},
                      {"SMALLEST_AMOUNT", bounds::smallest_amount},
                      {"LARGEST_GROWTH", bounds::largest_growth},

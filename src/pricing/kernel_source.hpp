@@ -12,6 +12,8 @@ namespace clproof {
 struct PricingTuning {
   std::size_t width = 1;
   std::size_t group_size = 1;
+  /// Whether kernels work on the caller's arrays. This follows from the device.
+  bool in_place = false;
 };
 
 std::vector<Knob<PricingTuning>> pricing_knobs();

@@ -25,8 +25,10 @@ std::uint64_t largest_chunk(const DeviceInfo& device) {
 
 // The kernels only tell valid from invalid; naming the cause is rare work, so the host does it.
 void name_causes(const Options& options, const Column<double>& vol, std::span<Status> statuses) {
-  for (std::size_t row = 0; row < statuses.size(); ++row) {
-    if (statuses[row] != Status::out_of_range) continue;
+  const std::string_view bytes(reinterpret_cast<const char*>(statuses.data()), statuses.size());
+  constexpr auto invalid = static_cast<char>(Status::out_of_range);
+  for (auto row = bytes.find(invalid); row != std::string::npos;
+       row = bytes.find(invalid, row + 1)) {
     const Status cause = diagnose(option_at(options, row), vol[row]);
     if (cause != Status::ok) statuses[row] = cause;
   }
@@ -67,7 +69,10 @@ std::vector<Pricer::State::Built>& Pricer::State::build(Job job) {
     const PricingTuning tuning = pricing_tuning(device, job, options.tuning_directory);
     Built built{Program(context, pricing_source(job, tuning), options), {}};
     const auto turn = std::make_shared<std::mutex>();
-    for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
+    for (int queue = device.shares_host_memory ? 1
+                     : getenv("Q")             ? atoi(getenv("Q"))
+                                               : 2;
+         queue > 0; --queue) {
       built.queues.emplace_back(built.program, job, tuning, turn);
     }
     all.push_back(std::move(built));

@@ -6,12 +6,17 @@
 #include "runtime/pipeline.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <future>
+#include <optional>
 
 namespace clproof {
 namespace {
 
+// Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
 const std::size_t slot_bytes = std::size_t{1} << (getenv("SLOT") ? atoi(getenv("SLOT")) : 21);
-const std::size_t most_slots = getenv("SLOTS") ? atoi(getenv("SLOTS")) : 8;
+const std::size_t most_lanes = getenv("SLOTS") ? atoi(getenv("SLOTS")) : 8;
 
 struct Piece {
   const Memory* memory;
@@ -19,52 +24,83 @@ struct Piece {
   std::span<std::byte> bytes;
 };
 
-}  // namespace
-
-// Not a blocking call, during which a driver may keep other threads off the queue.
-void Courier::transfer(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
-                       bool writing) const {
+Event start_transfer(const Queue& queue, const Piece& piece, std::byte* host, bool writing) {
   const char* call = writing ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer";
   const auto enqueue = [&](auto function, cl_event* event) {
-    return function(queue_.handle(), memory.handle(), CL_FALSE, offset, bytes.size(), bytes.data(),
-                    0, nullptr, event);
+    return function(queue.handle(), piece.memory->handle(), CL_FALSE, piece.offset,
+                    piece.bytes.size(), host, 0, nullptr, event);
   };
+  const Device& device = queue.context().device();
   cl_event event = nullptr;
   check(writing ? enqueue(clEnqueueWriteBuffer, &event) : enqueue(clEnqueueReadBuffer, &event),
-        call, queue_.context().device());
-  Event(event, queue_.context().device(), call).wait();
+        call, device);
+  Event started(event, device, call);
+  check(clFlush(queue.handle()), "clFlush", device);
+  return started;
 }
+
+// One thread's share of the pieces. It copies with one slot while the link works on the other.
+void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::size_t>& next,
+           std::byte* slots, bool writing) {
+  struct Flight {
+    const Piece* piece;
+    Event event;
+  };
+  std::array<std::optional<Flight>, 2> flights;
+  for (std::size_t side = 0;; side = 1 - side) {
+    std::byte* slot = slots + side * slot_bytes;
+    if (const std::optional<Flight> flight = std::exchange(flights[side], std::nullopt)) {
+      flight->event.wait();
+      const std::span<std::byte> bytes = flight->piece->bytes;
+      if (!writing) std::copy_n(slot, bytes.size(), bytes.begin());
+    }
+    if (const std::size_t index = next++; index < pieces.size()) {
+      const Piece& piece = pieces[index];
+      if (writing) std::copy(piece.bytes.begin(), piece.bytes.end(), slot);
+      flights[side] = {&piece, start_transfer(queue, piece, slot, writing)};
+    } else if (!flights[1 - side]) {
+      return;
+    }
+  }
+}
+
+}  // namespace
 
 double Courier::carry(std::span<const Parcel> parcels, bool writing) {
   const Stopwatch stopwatch;
   const bool linked = !queue_.context().device().info().shares_host_memory;
-  std::vector<Piece> pieces;
-  for (const Parcel& parcel : parcels) {
-    const std::size_t size = parcel.bytes.size();
-    if (!linked || parcel.pinned || size < slot_bytes) {
-      if (size > 0) transfer(parcel.memory, 0, parcel.bytes, writing);
-      continue;
+  std::vector<Piece> staged;
+  std::vector<Event> direct;
+  try {
+    for (const Parcel& parcel : parcels) {
+      const std::size_t size = parcel.bytes.size();
+      if (!linked || parcel.pinned || size < slot_bytes) {
+        if (size > 0)
+          direct.push_back(start_transfer(queue_, {&parcel.memory, 0, parcel.bytes},
+                                          parcel.bytes.data(), writing));
+        continue;
+      }
+      for (std::size_t offset = 0; offset < size; offset += slot_bytes) {
+        staged.push_back({&parcel.memory, offset,
+                          parcel.bytes.subspan(offset, std::min(slot_bytes, size - offset))});
+      }
     }
-    for (std::size_t offset = 0; offset < size; offset += slot_bytes) {
-      pieces.push_back({&parcel.memory, offset,
-                        parcel.bytes.subspan(offset, std::min(slot_bytes, size - offset))});
-    }
-  }
-  if (pieces.empty()) return stopwatch.seconds();
 
-  std::vector<Worker> workers;
-  while (workers.size() < std::min({pieces.size(), host_threads(), most_slots})) {
-    if (slots_.size() == workers.size()) slots_.push_back(pin_memory(queue_, slot_bytes));
-    workers.push_back(
-        {1, 1, [&, slot = slots_[workers.size()].get()](Chunk chunk, const std::stop_token&) {
-           const Piece& piece = pieces[chunk.first];
-           if (writing) std::copy(piece.bytes.begin(), piece.bytes.end(), slot);
-           transfer(*piece.memory, piece.offset, {slot, piece.bytes.size()}, writing);
-           if (!writing) std::copy_n(slot, piece.bytes.size(), piece.bytes.begin());
-           return Delivery();
-         }});
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> lanes;
+    while (lanes.size() < std::min({staged.size(), host_threads(), most_lanes})) {
+      if (slots_.size() == lanes.size()) slots_.push_back(pin_memory(queue_, 2 * slot_bytes));
+      lanes.push_back(std::async(std::launch::async, [&, slots = slots_[lanes.size()].get()] {
+        relay(queue_, staged, next, slots, writing);
+      }));
+    }
+    for (std::future<void>& lane : lanes) lane.get();
+    // The queue is in order, so waiting for the last first spares waking for each.
+    for (auto event = direct.rbegin(); event != direct.rend(); ++event) event->wait();
+  } catch (...) {
+    clFinish(queue_.handle());  // No transfer may outlive the caller's memory.
+    throw;
   }
-  run_chunks(pieces.size(), workers);
   return stopwatch.seconds();
 }
 

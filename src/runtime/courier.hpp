@@ -29,10 +29,8 @@ class Courier {
 
  private:
   double carry(std::span<const Parcel> parcels, bool writing);
-  void transfer(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
-                bool writing) const;
-
   Queue queue_;
+  /// Two for each thread.
   std::vector<std::shared_ptr<std::byte>> slots_;
 };
 

@@ -1,10 +1,13 @@
 #include <clproof/device.hpp>
 
 #include "runtime/calls.hpp"
+#include "runtime/quirks.hpp"
 
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
 
 namespace clproof {
 namespace {
@@ -18,6 +21,16 @@ DeviceType type_of(cl_device_id device) {
   // CPU first: a simulator that claims every type must not be preferred to a real GPU.
   if ((bits & CL_DEVICE_TYPE_CPU) != 0) return DeviceType::cpu;
   return (bits & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::gpu : DeviceType::other;
+}
+
+// Makes the loader's first call, and undoes what that does to the environment.
+void load_drivers() {
+  char* value = std::getenv(quirks::consumed_variable);  // NOLINT(concurrency-mt-unsafe)
+  if (value == nullptr) return;
+  const std::string whole = value;
+  cl_uint count = 0;
+  clGetPlatformIDs(0, nullptr, &count);
+  if (whole != value) whole.copy(value, whole.size());
 }
 
 std::vector<Device> devices_of(cl_platform_id platform, std::size_t platform_index) {
@@ -81,6 +94,8 @@ bool Device::has_extension(std::string_view name) const {
 }
 
 std::vector<Platform> platforms() {
+  static std::once_flag loaded;
+  std::call_once(loaded, load_drivers);
   cl_uint count = 0;
   const cl_int status = clGetPlatformIDs(0, nullptr, &count);
   if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {

@@ -6,15 +6,21 @@
 #include <string_view>
 
 // Every workaround for a particular driver. `check` uses none that could hide a fault.
-// Three more are macros in vectors.cl: ANY, UNALIGNED and FETCH_AHEAD.
+// Two more are macros in vectors.cl: ANY and FETCH_AHEAD.
 
 namespace clproof::quirks {
 
 /// PoCL prints a count of warnings to stderr, and warns of vectors wider than the CPU's registers.
-inline constexpr std::string_view quiet_wide_vectors = R"(#ifdef __clang__
+inline constexpr std::string_view quiet_wide_vectors = R"(#ifdef __has_warning
+#if __has_warning("-Wpsabi")
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
+#endif
 )";
+
+/// The ICD loader of NVIDIA's toolkit cuts this list of drivers short as it reads it, in the
+/// environment itself, so that a child process would see only the first.
+inline constexpr const char* consumed_variable = "OCL_ICD_FILENAMES";
 
 /// Older AMD GPUs offer double precision only under AMD's own extension.
 inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64

@@ -39,14 +39,6 @@
 #endif
 #endif
 
-// Makes a struct of one vector fit any address. PoCL splits vloadn and vstoren in two, but not
-// this.
-#if WIDTH == 1
-#define UNALIGNED
-#else
-#define UNALIGNED __attribute__((packed))
-#endif
-
 // A CPU's own prefetcher loses track of many arrays. The standard prefetch() may do nothing.
 #if WIDTH >= 8 && defined(__clang__) && defined(__x86_64__)
 #define FETCH_AHEAD(pointer)                                      \

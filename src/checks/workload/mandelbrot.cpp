@@ -59,9 +59,9 @@ std::function<Verdict()> build_mandelbrot(const Scene& scene, const Bench& bench
 }
 
 Experiment reproduce_mandelbrot(const Scene& scene, std::size_t pixel, const DeviceInfo& device) {
+  const Arithmetic arithmetic{scene.precision, *scene.fma, !scene.brute_force};
   Experiment experiment{
-      .source = mandelbrot_source({scene.precision, *scene.fma, !scene.brute_force},
-                                  mandelbrot_tuning(device, scene.precision)),
+      .source = mandelbrot_source(arithmetic, mandelbrot_tuning(device, arithmetic)),
       .kernel = "iterate",
       .range = {{1, 1}, {1, 1}}};
   experiment.add_buffer<cl_uint>(1);

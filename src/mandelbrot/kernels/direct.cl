@@ -15,10 +15,12 @@ typedef struct {
   reals x, y;
 } points;
 
+// Doubling last, not first, lets a GPU read fewer registers.
 INLINE points next_point(points z, points c) {
+  const reals half_y = MULTIPLY_ADD(z.x, z.y, c.y * (real)0.5f);
   points next;
   next.x = MULTIPLY_ADD(z.x, z.x, MULTIPLY_ADD(-z.y, z.y, c.x));
-  next.y = MULTIPLY_ADD(z.x + z.x, z.y, c.y);
+  next.y = half_y + half_y;
   return next;
 }
 
@@ -57,7 +59,9 @@ typedef struct {
   masks steps;     // In this slice.
 } chain;
 
-// Runs whole batches. A lane that escapes is left at the start of the batch in which it did.
+// Runs whole batches, noting z at MARKS places in each. A lane that escapes is left at its last
+// mark before that.
+
 INLINE void run_batches(chain chains[CHAINS], int slice) {
   masks running[CHAINS];
   points z[CHAINS];
@@ -71,11 +75,14 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
   }
   int done = 0;
   for (bool going = ANY(any_running); going && done + BATCH <= slice; done += BATCH) {
-    points before[CHAINS];
-    FOR_EACH_CHAIN (k) before[k] = z[k];
+    points marks[MARKS][CHAINS];
+#pragma unroll
+    for (int mark = 0; mark < MARKS; ++mark) {
+      FOR_EACH_CHAIN (k) marks[mark][k] = z[k];
 #pragma unroll UNROLL
-    for (int step = 0; step < BATCH; ++step) {
-      FOR_EACH_CHAIN (k) z[k] = next_point(z[k], chains[k].c);
+      for (int step = 0; step < BATCH / MARKS; ++step) {
+        FOR_EACH_CHAIN (k) z[k] = next_point(z[k], chains[k].c);
+      }
     }
     masks inside[CHAINS];
     masks cycled[CHAINS];
@@ -92,8 +99,12 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
 
     any_running = 0;
     FOR_EACH_CHAIN (k) {
-      chains[k].z = choose(running[k], before[k], chains[k].z);
-      chains[k].steps = running[k] ? (masks)(done) : chains[k].steps;
+#pragma unroll
+      for (int mark = 0; mark < MARKS; ++mark) {
+        const masks reached = mark == 0 ? running[k] : running[k] & (norm_of(marks[mark][k]) <= 4);
+        chains[k].z = choose(reached, marks[mark][k], chains[k].z);
+        chains[k].steps = reached ? (masks)(done + mark * (BATCH / MARKS)) : chains[k].steps;
+      }
       chains[k].interior |= running[k] & cycled[k];
       running[k] &= inside[k] & !cycled[k];
       any_running |= running[k];

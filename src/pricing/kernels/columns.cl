@@ -2,24 +2,34 @@
 // null output for one that is not wanted.
 
 typedef struct {
-  size_t first;
-  uint count;  // Under WIDTH only at the end of the table.
+  uint first;
+  uint count;  // Under WIDTH only at the end of a caller's arrays: the device's own are padded.
 } rows;
 
 INLINE rows rows_of_work_item(uint total) {
   rows mine;
-  mine.first = (get_global_id(1) * get_global_size(0) + get_global_id(0)) * WIDTH;
-  mine.count = mine.first < total ? min((uint)(total - mine.first), (uint)WIDTH) : 0;
+  mine.first = ((uint)get_global_id(1) * (uint)get_global_size(0) + (uint)get_global_id(0)) * WIDTH;
+  mine.count = mine.first >= total ? 0 : (IN_PLACE ? min(total - mine.first, (uint)WIDTH) : WIDTH);
   return mine;
 }
+
+#define IS_WHOLE(mine) (!IN_PLACE || WIDTH == 1 || mine.count == WIDTH)
 
 #define INPUT(type, name) global const type *name##_column, double all_##name
 #define READ(name, mine) read_double(name##_column, all_##name, mine)
 
+// A caller's own arrays are aligned only to their elements. This is quicker than vloadn and
+// vstoren.
+#if IN_PLACE
+#define ALIGNMENT(type) __attribute__((packed, aligned(sizeof(type))))
+#else
+#define ALIGNMENT(type)
+#endif
+
 #define DEFINE_COLUMN(type)                                                                   \
-  typedef struct UNALIGNED {                                                                  \
+  typedef struct ALIGNMENT(type) {                                                            \
     VECTOR(type) values;                                                                      \
-  } unaligned_##type;                                                                         \
+  } vector_of_##type;                                                                         \
   INLINE VECTOR(type) read_last_##type(global const type* column, uint count) {               \
     type lanes[WIDTH];                                                                        \
     _Pragma("unroll 1") for (uint lane = 0; lane < WIDTH; ++lane) lanes[lane] =               \
@@ -35,16 +45,16 @@ INLINE rows rows_of_work_item(uint total) {
     if (!column) return value;                                                                \
     column += mine.first;                                                                     \
     FETCH_AHEAD(column);                                                                      \
-    return VECTOR(convert_double)(WIDTH == 1 || mine.count == WIDTH                           \
-                                      ? ((global const unaligned_##type*)column)->values      \
+    return VECTOR(convert_double)(IS_WHOLE(mine)                                              \
+                                      ? ((global const vector_of_##type*)column)->values      \
                                       : read_last_##type(column, mine.count));                \
   }                                                                                           \
   INLINE void write_##type(global type* column, VECTOR(type) values, rows mine) {             \
     if (!column) return;                                                                      \
     column += mine.first;                                                                     \
     FETCH_AHEAD(column);                                                                      \
-    if (WIDTH == 1 || mine.count == WIDTH) {                                                  \
-      ((global unaligned_##type*)column)->values = values;                                    \
+    if (IS_WHOLE(mine)) {                                                                     \
+      ((global vector_of_##type*)column)->values = values;                                    \
     } else {                                                                                  \
       write_last_##type(column, values, mine.count);                                          \
     }                                                                                         \

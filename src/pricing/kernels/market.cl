@@ -49,5 +49,5 @@ INLINE market market_of(reals sign, reals spot, reals strike, reals time, reals 
 }
 
 INLINE reals intrinsic_value(market m, reals sign) {
-  return greater(sign * (m.discounted_spot - m.discounted_strike), 0.0);
+  return positive_part(sign * (m.discounted_spot - m.discounted_strike));
 }

@@ -11,6 +11,9 @@ typedef VECTOR(long) longs;
 #define ROUNDER 0x1.8p52
 #define DENSITY_AT_ZERO 0.3989422804014327
 
+// A GPU has no maximum of doubles, and its comparisons take the arithmetic units' time.
+INLINE reals positive_part(reals x) { return FROM_BITS(BITS(x) & ~(BITS(x) >> 63)); }
+
 // exp(-a b) for |a b| <= 700, within 1 ulp. The product is never rounded.
 INLINE reals exp_minus_product(reals a, reals b) {
   const reals rounded = fma(a * b, (reals)(-M_LOG2E), (reals)(ROUNDER));

@@ -36,13 +36,14 @@ kernel void price(OPTION_INPUTS, INPUT(double, vol), global char* status, global
       (deviation < LAST_DEVIATION ? m.low : 0.0) * exp_minus_product(0.5 * deviation, deviation);
   const reals computed =
       near >= 0 ? bell * (tail.near - tail.far) : fma(-bell, tail.near + tail.far, m.low);
-  const reals time_value = ((spread > 0) & (computed > 0)) ? computed : 0.0;
+  const reals time_value = valid ? (spread > 0 ? positive_part(computed) : 0.0) : (reals)(NAN);
   const reals value = time_value + intrinsic_value(m, m.sign);
 
   if (status) WRITE_STATUS(status, valid ? (masks)(OK) : (masks)(OUT_OF_RANGE), mine);
-  WRITE(price, value);
-  WRITE(call, time_value + intrinsic_value(m, 1.0));
-  WRITE(put, time_value + intrinsic_value(m, -1.0));
+  const reals forward_value = m.discounted_spot - m.discounted_strike;
+  if (price) write_double(price, value, mine);
+  if (call) write_double(call, time_value + positive_part(forward_value), mine);
+  if (put) write_double(put, time_value + positive_part(-forward_value), mine);
 
 #if GREEKS
   // spot_leg = sign discounted_spot N(sign d1), strike_leg = sign discounted_strike N(sign d2).
