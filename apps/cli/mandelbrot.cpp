@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
+#include "common/picture_files.hpp"
 #include "common/report.hpp"
 #include "common/scene_flags.hpp"
 #include "locations/film.hpp"
@@ -20,22 +21,10 @@ using Text = const std::string&;
 // As the AMD sample counted them: three multiplications and four additions.
 constexpr double flop_an_iteration = 7;
 
-OutputFile* opened(std::optional<GuardedFile>& file, const fs::path& path) {
-  return path.empty() ? nullptr : &file.emplace(path);
-}
-
 class Mandelbrot {
  public:
   explicit Mandelbrot(Arguments& arguments) {
-    arguments.option("-o,--output", "FILE", "The PNG (mandelbrot.png, unless --counts is given)",
-                     [this](Text text) { png_path_ = text; });
-    arguments.option("--counts", "FILE", "Each pixel's count, as a NumPy .npy file",
-                     [this](Text text) { counts_path_ = text; });
-    arguments.option("--save-location", "FILE", "Also write the view as a .kfr or .f3.toml file",
-                     [this](Text text) {
-                       location_text(text, Scene{});
-                       location_path_ = text;
-                     });
+    paths_.declare(arguments, "mandelbrot.png, unless --counts is given");
     arguments.option("--frames", "N",
                      "Write a numbered film that zooms from the home view to this one",
                      [this](Text text) { frames_ = whole_number32(text, 1, most_frames); });
@@ -50,21 +39,17 @@ class Mandelbrot {
       Renderer({flags_.devices().front()}, flags_.build).prepare(asked).save(flags_.dump);
       return Exit::done;
     }
-    if (png_path_.empty() && counts_path_.empty()) png_path_ = "mandelbrot.png";
-    if (png_path_.lexically_normal() == counts_path_.lexically_normal()) {
-      throw InputError("-o and --counts name the same file; give each its own");
-    }
-    std::optional<GuardedFile> png;
-    std::optional<GuardedFile> counts;
-    std::optional<GuardedFile> location;
+    if (paths_.png.empty() && paths_.counts.empty()) paths_.png = "mandelbrot.png";
+    PicturePaths single = paths_;
+    if (frames_ > 0) single.png.clear();
+    PictureFiles files(single);
     const PictureRequest request{
-        .png = frames_ > 0 ? nullptr : opened(png, png_path_),
-        .counts = opened(counts, counts_path_),
+        .png = files.png(),
+        .counts = files.counts(),
         .verify = flags_.verify,
         .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
         .count_iterations = flags_.timing};
-    opened(location, location_path_);
-    Report report("mandelbrot", flags_, is_stdout(png_path_) || is_stdout(counts_path_));
+    Report report("mandelbrot", flags_, is_stdout(paths_.png) || is_stdout(paths_.counts));
 
     Stopwatch setup;
     const std::vector<Device> devices = flags_.devices();
@@ -78,18 +63,16 @@ class Mandelbrot {
     setup.stop();
     report.add_devices(devices);
     describe(scene, report);
-    if (location) location->write(location_text(location_path_, scene));
 
     ProgressLine progress("Rendering", flags_.quiet);
     const PictureOutcome outcome =
-        frames_ > 0 ? draw_film(renderer, scene, asked.precision, request, progress, report)
-                    : draw_picture(renderer, scene, request, progress.control());
+        frames_ > 0
+            ? draw_film(renderer, scene, scene_flags_.forced_precision(), request, progress, report)
+            : draw_picture(renderer, scene, request, progress.control());
     progress.clear();
     if (outcome.verdict.passed()) {
-      for (auto* file : {&location, &counts, &png}) {
-        if (*file) (*file)->commit();
-      }
-      for (const fs::path& path : {png ? png_path_ : "", counts_path_, location_path_}) {
+      files.commit(scene);
+      for (const fs::path& path : {single.png, single.counts, single.location}) {
         if (!path.empty()) report.chat(fmt::format("Wrote {}\n", printable(path.string())));
       }
     }
@@ -128,7 +111,7 @@ class Mandelbrot {
 
   PictureOutcome draw_film(Renderer& renderer, const Scene& target, Precision precision,
                            PictureRequest request, ProgressLine& progress, Report& report) {
-    if (const fs::path folder = frame_path(png_path_, 0).parent_path(); !folder.empty())
+    if (const fs::path folder = frame_path(paths_.png, 0).parent_path(); !folder.empty())
       make_folder(folder);
     PictureOutcome total;
     for (std::uint32_t index = 0; index < frames_ && total.verdict.passed(); ++index) {
@@ -136,8 +119,8 @@ class Mandelbrot {
       frame.view = film_frame(target.view, index, frames_);
       frame.precision = precision;
       frame = renderer.resolve(frame);
-      if (is_rendered(frame_path(png_path_, index), frame)) continue;
-      GuardedFile file(frame_path(png_path_, index));
+      if (is_rendered(frame_path(paths_.png, index), frame)) continue;
+      GuardedFile file(frame_path(paths_.png, index));
       request.png = &file;
       const PictureOutcome outcome = draw_picture(renderer, frame, request);
       if (outcome.verdict.passed()) file.commit();
@@ -152,15 +135,13 @@ class Mandelbrot {
     report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
     report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,
                             count_of(frames_, "frame"),
-                            printable(frame_path(png_path_, 0).string())));
+                            printable(frame_path(paths_.png, 0).string())));
     return total;
   }
 
   DeviceFlags flags_;
   SceneFlags scene_flags_;
-  fs::path png_path_;
-  fs::path counts_path_;
-  fs::path location_path_;
+  PicturePaths paths_;
   std::uint32_t frames_ = 0;
   std::uint32_t frames_drawn_ = 0;
 };

@@ -1,5 +1,6 @@
 clproof_module(common
-  SOURCES arguments.cpp console.cpp device_flags.cpp measurements.cpp process.cpp report.cpp
+  SOURCES arguments.cpp console.cpp device_flags.cpp measurements.cpp picture_files.cpp
+          process.cpp report.cpp
           scene_flags.cpp
   USES benchmarks locations
   LINKS CLI11::CLI11)

@@ -65,8 +65,8 @@ void Report::add_timing(double setup_seconds, const PassTime& time, const std::v
   std::vector<std::string> whole{"Host to host", format_seconds(time.wall)};
   for (const Work& done : work) {
     header.push_back(done.unit + "/s");
-    kernel.emplace_back(trim(format_rate(done.amount / time.device.kernel)));
-    whole.emplace_back(trim(format_rate(done.amount / time.wall)));
+    kernel.emplace_back(format_amount(done.amount / time.device.kernel));
+    whole.emplace_back(format_amount(done.amount / time.wall));
     const std::string key = lower_case(done.unit);
     timing[key] = done.amount;
     timing[key + "_per_second"] = done.amount / time.wall;

@@ -19,6 +19,9 @@ class SceneFlags {
   /// Reads the location, and warns of what the user might not expect. Throws InputError.
   Scene scene(bool quiet) const;
 
+  /// Automatic unless a flag says otherwise, whatever the location was drawn in.
+  Precision forced_precision() const { return precision_.value_or(Precision::automatic); }
+
  private:
   void declare_view(Arguments& arguments);
   void declare_arithmetic(Arguments& arguments);

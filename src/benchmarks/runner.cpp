@@ -63,9 +63,7 @@ std::vector<std::string> measurement_header() {
 }
 
 std::vector<std::string> measurement_row(const Measurement& measurement) {
-  const bool symbol = measurement.unit == "B" || measurement.unit == "FLOP";
-  const std::string rate(trim(format_rate(measurement.rate)));
-  return {measurement.name, fmt::format("{}{}{}/s", rate, symbol ? "" : " ", measurement.unit),
+  return {measurement.name, format_rate(measurement.rate, measurement.unit),
           format_seconds(measurement.samples.median),
           fmt::format("{:.1f}%", 100 * measurement.samples.spread),
           measurement.ceiling.empty()

@@ -21,11 +21,17 @@ std::string format_seconds(double seconds) {
                          : three_digits(seconds * 1e6) + " us";
 }
 
-std::string format_rate(double per_second) {
-  if (!std::isfinite(per_second)) return "- ";
+std::string format_amount(double amount) {
+  if (!std::isfinite(amount)) return "-";
   std::string_view prefixes = " kMGTP";
-  for (; per_second >= 1000 && prefixes.size() > 1; per_second /= 1000) prefixes.remove_prefix(1);
-  return three_digits(per_second) + ' ' + std::string(trim(prefixes.substr(0, 1)));
+  for (; amount >= 999.5 && prefixes.size() > 1; amount /= 1000) prefixes.remove_prefix(1);
+  return std::string(trim(three_digits(amount) + ' ' + prefixes.front()));
+}
+
+std::string format_rate(double per_second, std::string_view unit) {
+  const std::string amount = format_amount(per_second);
+  const bool joined = (unit == "B" || unit == "FLOP") && amount.back() > '9';
+  return fmt::format("{}{}{}/s", amount, joined ? "" : " ", unit);
 }
 
 }  // namespace clproof

@@ -37,7 +37,7 @@ struct Plot {
     for (int decade = lowest; decade <= highest; ++decade) {
       svg += fmt::format(
           R"(<path class="rule" d="M{1} {0:.0f}H{2}"/><text x="{3}" y="{0:.0f}" dy="4" text-anchor="end">{4}</text>)",
-          y(std::pow(10, decade)), left, right, left - 6, format_rate(std::pow(10, decade)));
+          y(std::pow(10, decade)), left, right, left - 6, format_amount(std::pow(10, decade)));
     }
     return svg +
            fmt::format(

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "common/arguments.hpp"
+#include "common/process.hpp"
+#include "locations/picture_job.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace clproof {
+
+/// The flags that name a picture's files. An empty path is a file that is not wanted.
+struct PicturePaths {
+  void declare(Arguments& arguments, const std::string& usual_png);
+
+  std::filesystem::path png;
+  std::filesystem::path counts;
+  std::filesystem::path location;
+};
+
+/// Those files, open. They appear together, or not at all.
+class PictureFiles {
+ public:
+  /// Throws InputError if two paths are one file, and OutputError if one cannot be written.
+  explicit PictureFiles(const PicturePaths& paths);
+
+  OutputFile* png() { return png_ ? &*png_ : nullptr; }
+  OutputFile* counts() { return counts_ ? &*counts_ : nullptr; }
+  void commit(const Scene& resolved);
+
+ private:
+  std::filesystem::path location_path_;
+  std::optional<GuardedFile> png_;
+  std::optional<GuardedFile> counts_;
+  std::optional<GuardedFile> location_;
+};
+
+}  // namespace clproof

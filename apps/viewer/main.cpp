@@ -1,0 +1,39 @@
+#include <clproof/error.hpp>
+#include "common/report.hpp"
+#include "common/scene_flags.hpp"
+#include "viewer.hpp"
+
+namespace clproof {
+namespace {
+
+Exit run_viewer(std::vector<std::string> words) {
+  Arguments arguments("clproof view",
+                      "Explore the Mandelbrot set in a window; s saves the files named here");
+  PicturePaths paths;
+  SceneFlags scene_flags;
+  DeviceFlags flags;
+  paths.declare(arguments, "mandelbrot-1.png and so on");
+  scene_flags.declare(arguments);
+  flags.declare(arguments);
+  if (!arguments.parse(std::move(words))) return Exit::done;
+
+  Scene scene = scene_flags.scene(flags.quiet);
+  scene.precision = scene_flags.forced_precision();
+  if (!flags.dump.empty()) {
+    Renderer({flags.devices().front()}, flags.build).prepare(scene).save(flags.dump);
+    return Exit::done;
+  }
+  Report report("view", flags);
+  {
+    Viewer viewer(scene, flags, paths);
+    report.add_devices(viewer.devices());
+    viewer.run();
+    report.json["last_view"] = command_for(viewer.scene());
+  }
+  return report.finish();
+}
+
+}  // namespace
+}  // namespace clproof
+
+int main(int argc, char** argv) { return clproof::run_process(argc, argv, clproof::run_viewer); }

@@ -1,0 +1,64 @@
+#include "pointer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+constexpr double drag_pixels = 3;
+constexpr double hold_seconds = 0.25;
+constexpr double doublings_a_second = 1.5;
+constexpr double doublings_a_notch = 0.5;
+
+}  // namespace
+
+void Pointer::press(Button button, Pixel at) {
+  state_ = button == Button::left ? State::pressed : State::zooming_out;
+  at_ = pressed_at_ = at;
+  held_seconds_ = 0;
+}
+
+void Pointer::move(Pixel to) {
+  inside_ = true;
+  Pixel from = std::exchange(at_, to).value_or(to);
+  if (state_ == State::pressed && std::abs(to - pressed_at_) > drag_pixels) {
+    state_ = State::dragging;
+    from = pressed_at_;
+  }
+  if (state_ == State::dragging) navigator_.pan(to - from);
+}
+
+void Pointer::turn_wheel(double notches) {
+  navigator_.zoom(std::exp2(doublings_a_notch * notches), at_.value_or(navigator_.middle()));
+}
+
+Pixel Pointer::edge_velocity() const {
+  if (!edge_panning_ || !inside_ || state_ == State::dragging) return 0;
+  // Nothing in the middle half, and up to half the window a second at the edge.
+  const auto along = [](double at, double middle) {
+    const double beyond = std::clamp(2 * std::abs(at - middle) - middle, 0.0, middle);
+    return std::copysign(beyond, middle - at);
+  };
+  const Pixel at = at_.value_or(navigator_.middle());
+  return {along(at.real(), navigator_.middle().real()),
+          along(at.imag(), navigator_.middle().imag())};
+}
+
+bool Pointer::is_active() const {
+  return (state_ != State::idle && state_ != State::dragging) || edge_velocity() != 0.0;
+}
+
+void Pointer::advance(double seconds) {
+  held_seconds_ += seconds;
+  if (state_ == State::pressed && held_seconds_ > hold_seconds) state_ = State::zooming_in;
+  if (state_ == State::zooming_in || state_ == State::zooming_out) {
+    const double doublings =
+        doublings_a_second * (state_ == State::zooming_in ? seconds : -seconds);
+    navigator_.zoom(std::exp2(doublings), at_.value_or(navigator_.middle()));
+  }
+  if (edge_velocity() != 0.0) navigator_.pan(edge_velocity() * seconds);
+}
+
+}  // namespace clproof

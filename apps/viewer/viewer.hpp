@@ -1,0 +1,54 @@
+#pragma once
+
+#include "common/picture_files.hpp"
+#include "navigator.hpp"
+#include "painter.hpp"
+#include "pointer.hpp"
+#include "window.hpp"
+
+#include <optional>
+#include <string>
+
+namespace clproof {
+
+/// Joins the window, the user's input and the painter.
+class Viewer {
+ public:
+  /// The flags and paths must outlive it.
+  Viewer(Scene scene, const DeviceFlags& flags, const PicturePaths& paths);
+
+  /// Until the user quits.
+  void run();
+
+  /// What is being shown, with the colour scale that the painter chose.
+  Scene scene() const;
+  const std::vector<Device>& devices() const { return painter_.devices(); }
+
+ private:
+  enum class Captions { help, status, none };
+
+  void handle(const SDL_Event& event);
+  void handle_character(char character);
+  void handle_key(SDL_Keycode key);
+  void say(const std::string& message);
+  void gather_news();
+  void present();
+
+  const DeviceFlags& flags_;
+  const PicturePaths& paths_;
+  Window window_;
+  Navigator navigator_;
+  Pointer pointer_;
+  Layers layers_;
+  Painter painter_;
+
+  std::optional<Scene> resolved_;
+  std::optional<double> frame_seconds_;
+  bool busy_ = false;
+  bool open_ = true;
+  Captions captions_ = Captions::help;
+  std::string message_;
+  Stopwatch message_age_;
+};
+
+}  // namespace clproof
