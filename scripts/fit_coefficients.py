@@ -35,26 +35,20 @@ def fit(
                 for w, u, x in zip(weights, units, points, strict=True)
             ]
         )
-        solution = list(
-            mp.qr_solve(scales * mp.matrix(rows), scales * mp.matrix(values))[0]
-        )
+        solution = list(mp.qr_solve(scales * mp.matrix(rows), scales * mp.matrix(values))[0])
         p, q = solution[: top + 1], [mp.mpf(1), *solution[top + 1 :]]
         errors = [
             abs(evaluate(p, x) / evaluate(q, x) - y) / u
             for x, y, u in zip(points, values, units, strict=True)
         ]
         if step >= 4:  # The first steps only settle the denominator.
-            weights = [
-                w * e / max(errors) for w, e in zip(weights, errors, strict=True)
-            ]
+            weights = [w * e / max(errors) for w, e in zip(weights, errors, strict=True)]
     return p, q, max(errors)
 
 
 def chebyshev_points(low: float, high: float) -> list[mp.mpf]:
     count = 100
-    fractions = [
-        (1 - mp.cospi(mp.mpf(2 * k + 1) / (2 * count))) / 2 for k in range(count)
-    ]
+    fractions = [(1 - mp.cospi(mp.mpf(2 * k + 1) / (2 * count))) / 2 for k in range(count)]
     return [low + (high - low) * fraction for fraction in fractions]
 
 
@@ -74,9 +68,7 @@ def print_exponential() -> None:
         chebyshev_points(-0.347, 0.347),
         (10, 0),
     )
-    print(
-        f"\n// (exp(x) - 1) / x for |x| <= ln(2) / 2. Relative error in exp: {float(error):.1e}."
-    )
+    print(f"\n// (exp(x) - 1) / x for |x| <= ln(2) / 2. Relative error in exp: {float(error):.1e}.")
     print_polynomial("exp_series", p)
 
 
@@ -103,18 +95,14 @@ def print_normal_tail() -> None:
     points = [4 * (1 + y) / (1 - y) for y in chebyshev_points(-1, 0.9)]
     p, q, error = fit(scaled_tail, unit, points, (8, 9))
     print("\n// N(-x) exp(x^2 / 2) is numerator / denominator for 0 <= x <= 76.")
-    print(
-        f"// Error in N(-x): {float(error):.1e} absolute and {float(1000 * error):.1e} relative."
-    )
+    print(f"// Error in N(-x): {float(error):.1e} absolute and {float(1000 * error):.1e} relative.")
     print_polynomial("tail_numerator", p)
     print()
     print_polynomial("tail_denominator", q)
 
 
 if __name__ == "__main__":
-    print(
-        "// Made by scripts/fit_coefficients.py. Errors are those of the fits, before rounding."
-    )
+    print("// Made by scripts/fit_coefficients.py. Errors are those of the fits, before rounding.")
     print_exponential()
     print_logarithm()
     print_normal_tail()

@@ -84,7 +84,12 @@ ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t fir
       const std::string status =
           misread != nullptr ? status_of(*misread) : std::string(name_of(outcome));
       (valued.text += status) += '\n';
-      if (++counts.bad > examples_kept) continue;
+      ++counts.bad;
+      // The two sides of a record often fail alike.
+      const bool repeats = !counts.examples.empty() &&
+                           counts.examples.back().line == record.line() &&
+                           counts.examples.back().status == status;
+      if (repeats || counts.examples.size() == examples_kept) continue;
       counts.examples.push_back({record.line(), status,
                                  misread != nullptr ? explain(*misread, plan, record, side)
                                                     : std::string(meaning_of(outcome))});

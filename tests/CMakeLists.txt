@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+# The one that has the distribution's packages, whatever comes first on the path.
+find_program(CLPROOF_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+add_library(fault_layer MODULE faults/layer.cpp)
+target_link_libraries(fault_layer PRIVATE clproof_public)
+
+add_executable(library_tests
+  fuzz/readers.cpp library/book_cells.cpp library/cache.cpp library/compare.cpp library/fuzz.cpp
+  library/half.cpp library/implied_vol.cpp library/measuring.cpp library/pricing.cpp
+  library/renderer.cpp library/runtime.cpp library/scheduler.cpp)
+target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(library_tests PRIVATE clproof_benchmarks clproof_books clproof_locations
+                                            GTest::gmock_main)
+
+# Both builds share what the driver has compiled, which is most of a test's time.
+set(environment
+    XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
+    XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-config
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt:print_suppressions=0
+    CLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    CLPROOF_FAULT_LAYER=$<TARGET_FILE:fault_layer>)
+
+function(clproof_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+clproof_test(library library_tests --gtest_brief=1)
+clproof_test(example own_kernel)
+
+set(topics arguments books locations)
+if(NOT CLPROOF_SANITIZE)
+  list(APPEND topics bench check deep_zoom docs faults films mandelbrot oclgrind pictures
+       planted_faults pricing programs report stored tune)
+  if(CLPROOF_VIEWER)
+    list(APPEND topics viewer)
+  endif()
+endif()
+foreach(topic IN LISTS topics)
+  clproof_test(${topic} ${CLPROOF_TEST_PYTHON} -m pytest -q tests/command/test_${topic}.py)
+endforeach()

@@ -1,0 +1,126 @@
+// An OpenCL layer that makes a sound driver faulty. The loader takes it from OPENCL_LAYERS, and it
+// takes its orders from the environment:
+//
+//   FAULT_FIND, FAULT_REPLACE  A substitution in every program's source
+//   FAULT_PRELUDE              Text to put before a source that has FAULT_FIND
+//   FAULT_ONLY                 Leave alone sources without this text
+//   FAULT_BUILD                crash, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
+//   FAULT_BINARY               refuse
+//   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+namespace {
+
+const cl_icd_dispatch* driver = nullptr;
+cl_icd_dispatch planted{};
+
+std::string order(const std::string& name) {
+  const char* value = std::getenv(("FAULT_" + name).c_str());
+  return value == nullptr ? "" : value;
+}
+
+void crash_or_hang(const std::string& how) {
+  if (how == "crash") static_cast<void>(std::raise(SIGSEGV));
+  while (how == "hang") pause();
+}
+
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
+              std::size_t* out_size) {
+  if (out != nullptr && room < size) return CL_INVALID_VALUE;
+  if (out != nullptr) std::memcpy(out, value, size);
+  if (out_size != nullptr) *out_size = size;
+  return CL_SUCCESS;
+}
+
+cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
+                   std::size_t* out_size) {
+  if (const std::string text = order("TEXT_" + std::to_string(name)); !text.empty()) {
+    return answer(text.c_str(), text.size() + 1, room, out, out_size);
+  }
+  if (const std::string digits = order("NUMBER_" + std::to_string(name)); !digits.empty()) {
+    const cl_ulong number = std::stoull(digits);
+    std::size_t size = 0;
+    driver->clGetDeviceInfo(device, name, 0, nullptr, &size);
+    return answer(&number, size, room, out, out_size);
+  }
+  return driver->clGetDeviceInfo(device, name, room, out, out_size);
+}
+
+cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts,
+                       const std::size_t* /*sizes*/, cl_int* status) {
+  std::string source = texts[0];
+  const std::string find = order("FIND");
+  if (!find.empty() && source.find(find) != std::string::npos &&
+      source.find(order("ONLY")) != std::string::npos) {
+    crash_or_hang(order("BUILD"));
+    const std::string replacement = order("REPLACE");
+    for (auto at = source.find(find); at != std::string::npos;
+         at = source.find(find, at + replacement.size())) {
+      source.replace(at, find.size(), replacement);
+    }
+    source = (order("BUILD") == "refuse" ? "#error planted" : order("PRELUDE")) + '\n' + source;
+  }
+  const char* text = source.c_str();
+  return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
+}
+
+cl_program from_binary(cl_context context, cl_uint count, const cl_device_id* devices,
+                       const std::size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                       cl_int* status) {
+  if (order("BINARY").empty()) {
+    return driver->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
+                                             status);
+  }
+  *status = CL_INVALID_BINARY;
+  return nullptr;
+}
+
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+              const std::size_t* offset, const std::size_t* global, const std::size_t* local,
+              cl_uint waits, const cl_event* wait_for, cl_event* event) {
+  const std::string how = order("LAUNCH");
+  crash_or_hang(how);
+  if (how == "drop") return driver->clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
+  if (how == "small" && *std::max_element(local, local + dimensions) > 64)
+    return CL_INVALID_WORK_GROUP_SIZE;
+  if (how == "fail") {
+    cl_context context = nullptr;
+    driver->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+    *event = driver->clCreateUserEvent(context, nullptr);
+    return driver->clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+  }
+  return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                        wait_for, event);
+}
+
+}  // namespace
+
+cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
+                      size_t* param_value_size_ret) {
+  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  if (param_name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
+  return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
+}
+
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                   cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
+  driver = target_dispatch;
+  planted.clGetDeviceInfo = device_info;
+  planted.clCreateProgramWithSource = from_source;
+  planted.clCreateProgramWithBinary = from_binary;
+  planted.clEnqueueNDRangeKernel = launch;
+  *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
+  *layer_dispatch_ret = &planted;
+  return CL_SUCCESS;
+}

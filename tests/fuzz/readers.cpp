@@ -1,0 +1,67 @@
+#include "fuzz/readers.hpp"
+
+#include <clproof/error.hpp>
+#include "base/output_file.hpp"
+#include "base/temporary_folder.hpp"
+#include "books/book_job.hpp"
+#include "checks/expectations.hpp"
+#include "locations/location.hpp"
+#include "locations/scene_json.hpp"
+#include "mandelbrot/limits.hpp"
+
+#include <cstdint>
+#include <fstream>
+
+namespace clproof {
+namespace {
+
+void read_book(const std::filesystem::path& path, bool solve_for_vol) {
+  static Pricer pricer;
+  BookSettings settings{.solve_for_vol = solve_for_vol};
+  settings.values[Field::rate] = "5%";
+  settings.values[Field::date] = "2027-01-04";
+  Book book(path, settings);
+  Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.plan().typed());
+  OutputFile nowhere("/dev/null");
+  book.value(valuer, nowhere, {});
+}
+
+void use_scene(const Scene& scene) {
+  validate(scene);
+  precision_for(scene);
+  kalles_text(scene);
+  fraktaler_text(scene);
+}
+
+}  // namespace
+
+int read_as_every_format(std::string_view bytes) {
+  static const TemporaryFolder folder;
+  int taken = 0;
+  const auto attempt = [&](const char* name, const auto& read) {
+    std::ofstream(folder.path() / name, std::ios::binary) << bytes;
+    try {
+      read(folder.path() / name);
+      ++taken;
+    } catch (const InputError&) {
+      // A clear refusal is a right answer.
+    }
+  };
+  for (const bool solve : {false, true})
+    attempt("a.csv", [&](const auto& path) { read_book(path, solve); });
+  for (const char* name : {"a.kfr", "a.f3.toml"}) {
+    attempt(name, [](const auto& path) { use_scene(read_location(path).scene); });
+  }
+  attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
+  attempt("a.txt", [](const auto& path) { return Expectations(path); });
+  return taken;
+}
+
+}  // namespace clproof
+
+// libFuzzer's entry; docs/architecture.md gives the commands.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  clproof::read_as_every_format({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+namespace clproof {
+
+class Pricing : public testing::Test {
+ protected:
+  /// One result column for `rows` options.
+  std::vector<double> column(std::size_t rows, const Options& options, const Column<double>& vol,
+                             std::span<double> Valuation::*which = &Valuation::price) {
+    std::vector<double> values(rows);
+    Valuation results;
+    results.*which = values;
+    pricer.price(options, vol, results);
+    return values;
+  }
+
+  double one(const Options& options, double vol,
+             std::span<double> Valuation::*which = &Valuation::price) {
+    return column(1, options, vol, which)[0];
+  }
+
+  Pricer pricer;
+};
+
+}  // namespace clproof
