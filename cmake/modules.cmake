@@ -1,5 +1,6 @@
 add_library(clproof_public INTERFACE)
-target_include_directories(clproof_public INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(clproof_public INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(clproof_public INTERFACE cxx_std_20)
 target_link_libraries(clproof_public INTERFACE OpenCL::OpenCL Threads::Threads)
 

@@ -7,8 +7,13 @@ build_packages=(g++ cmake ninja-build pkgconf ocl-icd-opencl-dev pocl-opencl-icd
   libcsv-dev libfmt-dev libhowardhinnant-date-dev libmpfr-dev libspng-dev libtomlplusplus-dev
   libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 viewer_packages=(libsdl2-dev libsdl2-ttf-dev fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev oclgrind python3-mpmath python3-numpy
-  python3-pil python3-pytest xauth xdotool xvfb)
+fleet_packages=(libopenmpi-dev openmpi-bin)
+python_packages=(python3-dev python3-venv)
+test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[@]}"
+  "${python_packages[@]}" libgtest-dev libgmock-dev oclgrind xdotool xvfb)
+
+venv=$root/build/venv
+everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}=ON "-DPython_EXECUTABLE=$venv/bin/python")
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -32,6 +37,12 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
+} >&2 </dev/null
+
+# install_requirements FILE, into the project's own environment.
+install_requirements() {
+  [[ -x $venv/bin/pip ]] || PATH=/usr/bin:$PATH python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$root/$1"
 } >&2 </dev/null
 
 # build PRESET [-DOPTION=VALUE...]. Options stay in force for later builds of the preset.

@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
-# The one that has the distribution's packages, whatever comes first on the path.
-find_program(CLPROOF_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_package(Python REQUIRED COMPONENTS Interpreter)
 
 add_library(fault_layer MODULE faults/layer.cpp)
 target_link_libraries(fault_layer PRIVATE clproof_public)
@@ -18,6 +17,7 @@ set(environment
     XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
     XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-config
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt:print_suppressions=0
+    PYTHONPATH=${PROJECT_BINARY_DIR}/python
     CLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     CLPROOF_FAULT_LAYER=$<TARGET_FILE:fault_layer>)
 
@@ -33,10 +33,16 @@ set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
   list(APPEND topics bench check deep_zoom docs faults films mandelbrot oclgrind pictures
        planted_faults pricing programs report stored tune)
+  if(CLPROOF_FLEET)
+    list(APPEND topics fleet)
+  endif()
+  if(CLPROOF_PYTHON)
+    list(APPEND topics python)
+  endif()
   if(CLPROOF_VIEWER)
     list(APPEND topics viewer)
   endif()
 endif()
 foreach(topic IN LISTS topics)
-  clproof_test(${topic} ${CLPROOF_TEST_PYTHON} -m pytest -q tests/command/test_${topic}.py)
+  clproof_test(${topic} ${Python_EXECUTABLE} -m pytest -q tests/command/test_${topic}.py)
 endforeach()

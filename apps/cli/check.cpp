@@ -7,10 +7,10 @@
 #include "checks/suites.hpp"
 #include "checks/worker.hpp"
 #include "commands.hpp"
+#include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/report.hpp"
 #include "measure/units.hpp"
-#include "runtime/pipeline.hpp"
 
 #include <fmt/format.h>
 
@@ -21,8 +21,6 @@ namespace {
 
 using Text = const std::string&;
 constexpr std::size_t most_lines = 20;
-// Each process holds a context, which on a GPU takes hundreds of megabytes.
-constexpr std::size_t most_default_jobs = 16;
 
 // A heading and the first few lines under it.
 std::string section(std::string_view title, const std::vector<std::string>& lines) {
@@ -50,10 +48,7 @@ class Check {
     arguments.option("--reproducers", "DIR", "Write a C program that shows each failure",
                      [this](Text text) { reproducers_ = text; });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
-                     [this](Text text) {
-                       timeout_ = real_number(text);
-                       if (timeout_ <= 0) throw InputError("it must be above 0");
-                     });
+                     [this](Text text) { timeout_ = positive_number(text); });
     arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
     flags_.declare(arguments);
@@ -102,13 +97,8 @@ class Check {
   Json record(const CaseResult& result, const Device& device, bool several,
               std::size_t device_number) const {
     const DeviceInfo& info = device.info();
-    Json json{{"name", result.name},
-              {"status", name_of(result.status)},
-              {"device", device_number},
-              {"seconds", result.seconds}};
-    if (!result.detail.empty()) json["detail"] = result.detail;
-    if (expectations_.excuses(result, info)) json["expected"] = true;
-    if (expectations_.is_unexpected_pass(result, info)) json["unexpected_pass"] = true;
+    Json json = json_of(result, expectations_, info);
+    json["device"] = device_number;
     if (flags_.timing && result.average_ns > 0) {
       json["average_ns"] = result.average_ns;
       json["best_ns"] = result.best_ns;
@@ -179,13 +169,6 @@ class Check {
 };
 
 }  // namespace
-
-RunSettings check_settings(const DeviceFlags& flags) {
-  return {.worker_command = {"/proc/self/exe", check_worker_name},
-          .flags = flags.build.flags,
-          .passes = flags.passes,
-          .jobs = flags.timing ? 1 : std::min(host_threads(), most_default_jobs)};
-}
 
 Action check_command(Arguments& arguments) { return action_of<Check>(arguments); }
 

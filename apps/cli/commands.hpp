@@ -1,8 +1,6 @@
 #pragma once
 
-#include "checks/runner.hpp"
 #include "common/arguments.hpp"
-#include "common/device_flags.hpp"
 #include "common/process.hpp"
 
 #include <functional>
@@ -25,11 +23,6 @@ Action bench_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
 Action check_worker_command(Arguments& arguments);
-
-inline constexpr const char* check_worker_name = "check-worker";
-
-/// For running cases in copies of this program.
-RunSettings check_settings(const DeviceFlags& flags);
 
 /// Replaces this process with the viewer.
 [[noreturn]] void start_viewer(std::vector<std::string> words);

@@ -1,5 +1,6 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
+#include "common/check_settings.hpp"
 
 #include <array>
 #include <utility>

@@ -17,7 +17,6 @@ namespace clproof {
 namespace {
 
 namespace fs = std::filesystem;
-using Text = const std::string&;
 // As the AMD sample counted them: three multiplications and four additions.
 constexpr double flop_an_iteration = 7;
 
@@ -25,10 +24,7 @@ class Mandelbrot {
  public:
   explicit Mandelbrot(Arguments& arguments) {
     paths_.declare(arguments, "mandelbrot.png, unless --counts is given");
-    arguments.option("--frames", "N",
-                     "Write a numbered film that zooms from the home view to this one",
-                     [this](Text text) { frames_ = whole_number32(text, 1, most_frames); });
-    arguments.exclusive("--frames", "--counts");
+    declare_frames(arguments, frames_);
     scene_flags_.declare(arguments);
     flags_.declare(arguments);
   }
@@ -39,7 +35,7 @@ class Mandelbrot {
       Renderer({flags_.devices().front()}, flags_.build).prepare(asked).save(flags_.dump);
       return Exit::done;
     }
-    if (paths_.png.empty() && paths_.counts.empty()) paths_.png = "mandelbrot.png";
+    paths_ = paths_.or_default();
     PicturePaths single = paths_;
     if (frames_ > 0) single.png.clear();
     PictureFiles files(single);
@@ -54,10 +50,7 @@ class Mandelbrot {
     Stopwatch setup;
     const std::vector<Device> devices = flags_.devices();
     Renderer renderer(devices, flags_.build);
-    Scene scene = asked;
-    // A scale that suited each frame would make the colours flicker.
-    if (frames_ > 0 && !scene.colour_scale) scene.colour_scale = ColourScale{};
-    scene = renderer.resolve(scene);
+    const Scene scene = renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked);
     renderer.prepare(scene);
     if (flags_.timing) warm_up(renderer, scene);
     setup.stop();
@@ -67,7 +60,8 @@ class Mandelbrot {
     ProgressLine progress("Rendering", flags_.quiet);
     const PictureOutcome outcome =
         frames_ > 0
-            ? draw_film(renderer, scene, scene_flags_.forced_precision(), request, progress, report)
+            ? draw_film(renderer, {scene, scene_flags_.forced_precision(), frames_, paths_.png},
+                        request, progress, report)
             : draw_picture(renderer, scene, request, progress.control());
     progress.clear();
     if (outcome.verdict.passed()) {
@@ -109,33 +103,27 @@ class Mandelbrot {
     return work;
   }
 
-  PictureOutcome draw_film(Renderer& renderer, const Scene& target, Precision precision,
-                           PictureRequest request, ProgressLine& progress, Report& report) {
-    if (const fs::path folder = frame_path(paths_.png, 0).parent_path(); !folder.empty())
-      make_folder(folder);
+  PictureOutcome draw_film(Renderer& renderer, const Film& film, PictureRequest request,
+                           ProgressLine& progress, Report& report) {
+    const std::vector<std::uint32_t> missing = film.missing_frames();
     PictureOutcome total;
-    for (std::uint32_t index = 0; index < frames_ && total.verdict.passed(); ++index) {
-      Scene frame = target;
-      frame.view = film_frame(target.view, index, frames_);
-      frame.precision = precision;
-      frame = renderer.resolve(frame);
-      if (is_rendered(frame_path(paths_.png, index), frame)) continue;
-      GuardedFile file(frame_path(paths_.png, index));
+    while (frames_drawn_ < missing.size() && total.verdict.passed()) {
+      GuardedFile file(film.path(missing[frames_drawn_]));
       request.png = &file;
-      const PictureOutcome outcome = draw_picture(renderer, frame, request);
+      const PictureOutcome outcome =
+          draw_picture(renderer, film.frame(missing[frames_drawn_]), request);
       if (outcome.verdict.passed()) file.commit();
       total.time += outcome.time;
       total.iterations += outcome.iterations;
       total.longest_launch = std::max(total.longest_launch, outcome.longest_launch);
       total.verdict += outcome.verdict;
       ++frames_drawn_;
-      progress.update(frames_drawn_, frames_drawn_ + frames_ - index - 1);
+      progress.update(frames_drawn_, missing.size());
     }
     progress.clear();
     report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
     report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,
-                            count_of(frames_, "frame"),
-                            printable(frame_path(paths_.png, 0).string())));
+                            count_of(frames_, "frame"), printable(film.path(0).string())));
     return total;
   }
 

@@ -3,6 +3,7 @@
 #include "checks/runner.hpp"
 #include "checks/suites.hpp"
 #include "commands.hpp"
+#include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "page/page.hpp"

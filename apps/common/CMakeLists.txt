@@ -1,5 +1,6 @@
 clproof_module(common
-  SOURCES arguments.cpp console.cpp device_flags.cpp measurements.cpp picture_files.cpp
+  SOURCES arguments.cpp check_settings.cpp console.cpp device_flags.cpp
+          measurements.cpp picture_files.cpp
           process.cpp report.cpp
           scene_flags.cpp
   USES benchmarks locations

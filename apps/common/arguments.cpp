@@ -121,6 +121,11 @@ double real_number(std::string_view text) {
   return *value;
 }
 
+double positive_number(std::string_view text) {
+  if (real_number(text) <= 0) throw InputError("it must be above 0");
+  return real_number(text);
+}
+
 std::size_t one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   const auto* found = std::find(choices.begin(), choices.end(), lower_case(text));
   if (found == choices.end()) {

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "locations/film.hpp"
 #include "locations/location.hpp"
 
 #include <set>
@@ -18,6 +19,17 @@ void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
                      location_text(text, Scene{});  // Refuses another format before any work.
                      location = text;
                    });
+}
+
+PicturePaths PicturePaths::or_default() const {
+  return {png.empty() && counts.empty() ? "mandelbrot.png" : png, counts, location};
+}
+
+void declare_frames(Arguments& arguments, std::uint32_t& frames) {
+  arguments.option(
+      "--frames", "N", "Write a numbered film that zooms from the home view to this one",
+      [&frames](const std::string& text) { frames = whole_number32(text, 1, most_frames); });
+  arguments.exclusive("--frames", "--counts");
 }
 
 PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.location) {

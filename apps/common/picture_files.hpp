@@ -14,10 +14,16 @@ namespace clproof {
 struct PicturePaths {
   void declare(Arguments& arguments, const std::string& usual_png);
 
+  /// With "mandelbrot.png" if neither a picture nor counts were named.
+  PicturePaths or_default() const;
+
   std::filesystem::path png;
   std::filesystem::path counts;
   std::filesystem::path location;
 };
+
+/// The --frames flag. Declare it after the paths.
+void declare_frames(Arguments& arguments, std::uint32_t& frames);
 
 /// Those files, open. They appear together, or not at all.
 class PictureFiles {

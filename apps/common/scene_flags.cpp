@@ -5,6 +5,7 @@
 #include "common/console.hpp"
 #include "locations/location.hpp"
 #include "mandelbrot/limits.hpp"
+#include "mandelbrot/palettes.hpp"
 
 #include <fmt/format.h>
 
@@ -32,10 +33,6 @@ std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
 }
 
 }  // namespace
-
-std::optional<ColourScale> usual_scale_of(const std::string& palette) {
-  return palette == Scene{}.palette ? Scene{}.colour_scale : std::nullopt;
-}
 
 void SceneFlags::declare(Arguments& arguments) {
   arguments.option("LOCATION", "", "A PNG that clproof made, or a .kfr or .f3.toml file",

@@ -36,9 +36,6 @@ class SceneFlags {
   std::vector<std::function<void(Scene&)>> changes_;
 };
 
-/// The colour scale that goes with a palette when none is given.
-std::optional<ColourScale> usual_scale_of(const std::string& palette);
-
 /// A command that renders a scene.
 std::string command_for(const Scene& scene);
 

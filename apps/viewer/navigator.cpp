@@ -1,9 +1,9 @@
 #include "navigator.hpp"
 
-#include "common/scene_flags.hpp"
 #include "mandelbrot/decimal.hpp"
 #include "mandelbrot/geometry.hpp"
 #include "mandelbrot/limits.hpp"
+#include "mandelbrot/palettes.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,11 @@
 find_package(OpenMP REQUIRED)
+find_library(QUANTLIB_LIBRARY QuantLib REQUIRED)
 
 clproof_module(peers
-  SOURCES mandelbrot.cpp native.cpp pricing.cpp
+  SOURCES mandelbrot.cpp native.cpp pricing.cpp quantlib.cpp
   EMBEDS peers.cl
   USES benchmarks
-  LINKS OpenMP::OpenMP_CXX m)
+  LINKS OpenMP::OpenMP_CXX ${QUANTLIB_LIBRARY} m)
 # -ffast-math is what lets the compiler call glibc's vector functions (libmvec).
 set(native_options -O3 -ffast-math -ffp-contract=fast -march=native)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -17,8 +17,10 @@ Exit run_peers(std::vector<std::string> words) {
   flags.declare(arguments);
   if (!arguments.parse(std::move(words))) return Exit::done;
 
-  std::vector<Benchmark> peers = pricing_peers();
-  for (const Benchmark& peer : mandelbrot_peers()) peers.push_back(peer);
+  std::vector<Benchmark> peers;
+  for (const auto& family : {pricing_peers, mandelbrot_peers, quantlib_peers}) {
+    for (const Benchmark& peer : family()) peers.push_back(peer);
+  }
   flags.json = true;
   Report report("peers", flags);
   Rig rig{Context(flags.devices().front()), flags.build, scale};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "benchmarks/benchmark.hpp"
+#include "benchmarks/option_book.hpp"
 
 #include <vector>
 
@@ -8,5 +9,10 @@ namespace clproof {
 
 std::vector<Benchmark> pricing_peers();
 std::vector<Benchmark> mandelbrot_peers();
+std::vector<Benchmark> quantlib_peers();
+
+/// No peer meets clproof's bounds, so each is held to what its method can give, on a sample.
+std::optional<std::string> verify_loosely(OptionBook& book, std::size_t rows, double bound,
+                                          bool solved_for_vol = false);
 
 }  // namespace clproof

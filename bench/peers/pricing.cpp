@@ -15,19 +15,6 @@
 namespace clproof {
 namespace {
 
-// No peer meets clproof's bounds, so each is held to what its method can give, on a sample.
-std::optional<std::string> verify_loosely(const OptionBook& book, std::size_t rows, double bound) {
-  for (std::size_t row = 0; row < rows; row += 1009) {
-    const Option option = option_at(book.options(), row);
-    const long double expected = reference_valuation(option, book.last()[row]).price.value;
-    const double actual = book.valuation().call[row];
-    if (!(std::abs(actual - expected) <= bound * std::max(option.spot, option.strike))) {
-      return fmt::format("row {} is {}, and should be {}", row, actual, expected);
-    }
-  }
-  return std::nullopt;
-}
-
 std::array<std::span<const double>, 5> inputs_of(const OptionBook& book) {
   const Options options = book.options();
   return {options.spot.values(), options.strike.values(), options.time.values(),
@@ -90,6 +77,20 @@ Trial native_pricing(const Rig& rig) {
 }
 
 }  // namespace
+
+std::optional<std::string> verify_loosely(OptionBook& book, std::size_t rows, double bound,
+                                          bool solved_for_vol) {
+  for (std::size_t row = 0; row < rows; row += 1009) {
+    const Option option = option_at(book.options(), row);
+    const double vol = solved_for_vol ? book.implied_vols().vol[row] : book.last()[row];
+    const double price = solved_for_vol ? book.last()[row] : book.valuation().call[row];
+    const long double expected = reference_valuation(option, vol).price.value;
+    if (!(std::abs(price - expected) <= bound * std::max(option.spot, option.strike))) {
+      return fmt::format("row {} has the price {}, and should have {}", row, price, expected);
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<Benchmark> pricing_peers() {
   using Needs = Benchmark::Needs;

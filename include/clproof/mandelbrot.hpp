@@ -77,6 +77,10 @@ struct RenderOutputs {
   bool rgb = true;
   /// Whether to fill in the RenderReport's totals, which costs a pass over the counts.
   bool totals = false;
+  /// Only these rows, or all from `first_row` on. A deep picture's rows are the same as in the
+  /// whole if `first_row` is a multiple of 4.
+  std::uint32_t first_row = 0;
+  std::optional<std::uint32_t> rows;
 };
 
 struct RenderReport {
@@ -110,7 +114,7 @@ class Renderer {
   RenderReport render(const Scene& scene, const std::function<void(const Band&)>& deliver,
                       const RenderOutputs& outputs = {}, const Control& control = {});
 
-  /// The whole picture as one band.
+  /// All the rows as one band.
   Band render(const Scene& scene, const RenderOutputs& outputs = {}, const Control& control = {});
 
  private:

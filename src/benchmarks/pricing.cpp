@@ -19,7 +19,7 @@ Trial kernel_trial(const Rig& rig, Job job) {
                               : columns_of(book->options(), book->last(), book->valuation());
   kernel->bind(columns, {0, book->rows()}, [](const std::byte* /*address*/) { return false; });
   kernel->upload();
-  return {static_cast<double>(book->rows()), [book, kernel] { return kernel->launch(); },
+  return {static_cast<double>(book->rows()), [book, kernel] { return kernel->launch().seconds(); },
           [book, kernel] {
             kernel->download();
             return book->verify();

@@ -1,7 +1,6 @@
 #include "checks/child.hpp"
 
 #include <clproof/error.hpp>
-#include "checks/messages.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -21,6 +20,8 @@
 
 namespace clproof {
 namespace {
+
+constexpr int worker_descriptor = 3;
 
 [[noreturn]] void cannot_start() {
   throw Error("cannot start a child process: " + std::generic_category().message(errno));
@@ -47,15 +48,16 @@ void LineSocket::send(const std::string& line) const {
 
 std::optional<std::string> LineSocket::receive(std::chrono::duration<double> patience,
                                                const std::stop_token& stop) {
-  constexpr int glance_ms = 100;
+  const int glance_ms = patience.count() > 0 ? 100 : 0;
   std::size_t end = 0;
   // Counted in glances, not by the clock, so that being suspended is not taken for a hang.
   for (double waited = 0; (end = received_.find('\n')) == std::string::npos;) {
     if (stop.stop_requested()) throw Cancelled();
-    if (closed_ || waited >= patience.count()) return std::nullopt;
+    if (closed_) return std::nullopt;
     pollfd readable{descriptor_, POLLIN, 0};
     if (poll(&readable, 1, glance_ms) <= 0) {
       waited += glance_ms / 1000.0;
+      if (waited >= patience.count()) return std::nullopt;
       continue;
     }
     std::array<char, 4096> bytes{};
@@ -66,6 +68,13 @@ std::optional<std::string> LineSocket::receive(std::chrono::duration<double> pat
   std::string line = received_.substr(0, end);
   received_.erase(0, end + 1);
   return line;
+}
+
+LineSocket socket_to_parent() {
+  // Or a compiler that the driver starts would keep the socket open after a crash.
+  if (fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC) != 0)
+    throw InputError("this command is only for clproof itself to start");
+  return LineSocket(worker_descriptor);
 }
 
 Child::Child(const std::vector<std::string>& command) {

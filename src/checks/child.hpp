@@ -18,7 +18,7 @@ class LineSocket {
   /// A failure is left for `receive` to find.
   void send(const std::string& line) const;
 
-  /// Nothing once the other end has gone, or if no line comes within `patience`.
+  /// Nothing once the other end has gone, or if no line comes within `patience`, which may be 0.
   std::optional<std::string> receive(std::chrono::duration<double> patience,
                                      const std::stop_token& stop = {});
   bool closed() const { return closed_; }
@@ -28,6 +28,9 @@ class LineSocket {
   std::string received_;
   bool closed_ = false;
 };
+
+/// In a Child's own process, its end of the socket. Elsewhere it throws InputError.
+LineSocket socket_to_parent();
 
 /// A process with a socket to this one. It dies with this object, this thread or this process.
 class Child {

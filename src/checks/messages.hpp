@@ -11,9 +11,6 @@
 
 namespace clproof {
 
-/// The child's end of the socket.
-inline constexpr int worker_descriptor = 3;
-
 struct Order {
   std::size_t platform = 0;
   std::size_t device = 0;

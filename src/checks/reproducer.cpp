@@ -78,7 +78,7 @@ constexpr std::string_view reload = R"(  size_t size;
   build(program, device, flags);
 )";
 
-constexpr std::string_view launch = R"(  const size_t global[] = {{{}}}, local[] = {{{}}};
+constexpr std::string_view launch_lines = R"(  const size_t global[] = {{{}}}, local[] = {{{}}};
   CHECK(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, global, local, 0, NULL, NULL));
   CHECK(clFinish(queue));
 
@@ -158,7 +158,7 @@ std::filesystem::path write_reproducer(const std::filesystem::path& directory,
   for (std::size_t index = 0; index < experiment.arguments.size(); ++index) {
     code += argument_code(experiment.arguments[index], index);
   }
-  code += fmt::format(launch, fmt::join(experiment.range.global, ", "),
+  code += fmt::format(launch_lines, fmt::join(experiment.range.global, ", "),
                       fmt::join(experiment.range.local, ", "), experiment.range.global.size());
   for (const auto& required : experiment.requirements) code += requirement_code(required);
   code +=

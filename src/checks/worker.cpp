@@ -5,8 +5,6 @@
 #include "checks/messages.hpp"
 #include "checks/suites.hpp"
 
-#include <fcntl.h>
-
 #include <optional>
 
 namespace clproof {
@@ -30,11 +28,7 @@ void obey(const Order& order, const Context& context, const Suites& suites, Line
 }  // namespace
 
 void serve_checks() {
-  // Or a compiler that the driver starts would keep the socket open after a crash.
-  if (fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
-    throw InputError("this command is only for 'clproof check' to start");
-  }
-  LineSocket socket(worker_descriptor);
+  LineSocket socket = socket_to_parent();
   const Suites suites;
   std::optional<Context> context;
   const auto report_fault = [&](CaseStatus status, const std::string& detail) {

@@ -1,10 +1,12 @@
 #include "locations/film.hpp"
 
 #include <clproof/error.hpp>
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/geometry.hpp"
+#include "mandelbrot/limits.hpp"
 
 #include <fmt/core.h>
 
@@ -23,9 +25,7 @@ bool ends_as_png(const std::filesystem::path& path) {
   return end == last_chunk;
 }
 
-}  // namespace
-
-View film_frame(const View& target, std::uint32_t index, std::uint32_t count) {
+View view_of_frame(const View& target, std::uint32_t index, std::uint32_t count) {
   if (index + 1 == count) return target;
   const mpq_class home_size = parse_decimal(View{}.size, "");
   const double progress = index / (count - 1.0);
@@ -38,18 +38,44 @@ View film_frame(const View& target, std::uint32_t index, std::uint32_t count) {
                home_size * two_to_the(log2_scale));
 }
 
-std::filesystem::path frame_path(const std::filesystem::path& output, std::uint32_t index) {
+bool is_rendered(const std::filesystem::path& path, const Scene& scene) {
+  try {
+    return scene_to_json(read_location(path).scene) == scene_to_json(scene);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Scene with_steady_colours(Scene scene) {
+  scene.colour_scale = scene.colour_scale.value_or(ColourScale{});
+  return scene;
+}
+
+Scene Film::frame(std::uint32_t index) const {
+  Scene scene = target;
+  scene.view = view_of_frame(target.view, index, frames);
+  scene.precision = precision;
+  scene.precision = precision_for(scene);
+  return scene;
+}
+
+std::filesystem::path Film::path(std::uint32_t index) const {
   const bool named = lower_case(output.extension().string()) == ".png";
   return (named ? output.parent_path() : output) /
          fmt::format("{}-{:05}.png", named ? output.stem().string() : "frame", index);
 }
 
-bool is_rendered(const std::filesystem::path& path, const Scene& scene) {
-  try {
-    return scene_to_json(read_location(path).scene) == scene_to_json(scene) && ends_as_png(path);
-  } catch (const InputError&) {
-    return false;
+std::vector<std::uint32_t> Film::missing_frames() const {
+  if (const std::filesystem::path folder = path(0).parent_path(); !folder.empty())
+    make_folder(folder);
+  std::vector<std::uint32_t> missing;
+  for (std::uint32_t index = 0; index < frames; ++index) {
+    if (!ends_as_png(path(index)) || !is_rendered(path(index), frame(index)))
+      missing.push_back(index);
   }
+  return missing;
 }
 
 }  // namespace clproof

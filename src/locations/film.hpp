@@ -4,18 +4,32 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <vector>
 
 namespace clproof {
 
 inline constexpr std::uint32_t most_frames = 1'000'000;
 
-/// Frame `index` of `count`, from the home view to `target` at a constant rate of zoom.
-View film_frame(const View& target, std::uint32_t index, std::uint32_t count);
+/// A scale that suited each frame would make the colours flicker, so an automatic one is replaced.
+Scene with_steady_colours(Scene scene);
 
-/// "zoom.png" gives "zoom-00042.png", and a folder gives "frame-00042.png" in it.
-std::filesystem::path frame_path(const std::filesystem::path& output, std::uint32_t index);
+/// Frames from the home view to a target, at a constant rate of zoom.
+struct Film {
+  /// Resolved.
+  Scene frame(std::uint32_t index) const;
 
-/// Whether the file is a PNG of just this resolved scene.
-bool is_rendered(const std::filesystem::path& path, const Scene& scene);
+  /// "zoom.png" gives "zoom-00042.png", and a folder gives "frame-00042.png" in it.
+  std::filesystem::path path(std::uint32_t index) const;
+
+  /// Those whose file is not a whole PNG of just that frame. It makes their folder.
+  std::vector<std::uint32_t> missing_frames() const;
+
+  /// Resolved.
+  Scene target;
+  /// If automatic, each frame takes the cheapest.
+  Precision precision;
+  std::uint32_t frames;
+  std::filesystem::path output;
+};
 
 }  // namespace clproof

@@ -26,8 +26,9 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
     if (arithmetic.shortcuts) return {.batch = 16, .marks = 2, .tile_columns = 8, .tile_rows = 16};
     return {.chains = 4, .batch = 64, .tile_columns = 16, .tile_rows = 8, .first_slice = 1024};
   }
-  const std::size_t lanes = register_lanes(device, arithmetic.precision != Precision::float32);
-  const std::size_t width = std::min<std::size_t>(2 * lanes, 16);
+  const bool wide = arithmetic.precision != Precision::float32;
+  const std::size_t lanes = register_lanes(device, wide);
+  const std::size_t width = paired_lanes(device, wide);
   if (deep) return {.width = width, .tile_columns = 2, .first_slice = 4096};
   // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
   MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};

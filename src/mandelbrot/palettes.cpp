@@ -74,6 +74,10 @@ const Palette& palette_named(std::string_view name) {
                                fmt::join(palette_names(), ", ")));
 }
 
+std::optional<ColourScale> usual_scale_of(std::string_view palette) {
+  return palette == Scene{}.palette ? Scene{}.colour_scale : std::nullopt;
+}
+
 double light_of(double level) {
   const double value = level / 255;
   return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);

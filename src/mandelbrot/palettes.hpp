@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clproof/mandelbrot.hpp>
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -26,6 +28,9 @@ struct Palette {
 
 /// Throws InputError, listing the palettes, if there is none of that name.
 const Palette& palette_named(std::string_view name);
+
+/// The colour scale that goes with a palette when none is given.
+std::optional<ColourScale> usual_scale_of(std::string_view palette);
 
 /// Between an sRGB level and linear light from 0 to 1 (IEC 61966-2-1).
 double light_of(double level);

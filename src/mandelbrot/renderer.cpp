@@ -132,6 +132,10 @@ SampleGrid Renderer::State::grid_of(const Scene& scene, const std::stop_token& s
 RenderReport Renderer::State::render(const Scene& scene,
                                      const std::function<void(const Band&)>& deliver,
                                      const RenderOutputs& outputs, const Control& control) {
+  const std::uint32_t height = scene.view.height;
+  if (outputs.first_row > height || outputs.rows > height - outputs.first_row) {
+    throw InputError("the rows that were asked for are not all in the picture");
+  }
   std::vector<Built>& all = build(scene);
   const SampleGrid grid = grid_of(scene, control.stop);
   RenderReport total;
@@ -143,7 +147,8 @@ RenderReport Renderer::State::render(const Scene& scene,
       workers.push_back(
           band_sizes(contexts[device].device().info(), contexts[0].device().info(), scene));
       workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
-        Band band{static_cast<std::uint32_t>(rows.first), static_cast<std::uint32_t>(rows.count)};
+        Band band{outputs.first_row + static_cast<std::uint32_t>(rows.first),
+                  static_cast<std::uint32_t>(rows.count)};
         const RenderReport report = band_worker.render(band, stop);
         return [&, device, report, band = std::move(band)] {
           times[device] += report.time;
@@ -155,7 +160,7 @@ RenderReport Renderer::State::render(const Scene& scene,
       };
     }
   }
-  run_chunks(scene.view.height, workers, control);
+  run_chunks(outputs.rows.value_or(height - outputs.first_row), workers, control);
   total.time = busiest(times);
   return total;
 }
@@ -191,7 +196,7 @@ RenderReport Renderer::render(const Scene& scene, const std::function<void(const
 }
 
 Band Renderer::render(const Scene& scene, const RenderOutputs& outputs, const Control& control) {
-  Band whole;
+  Band whole{outputs.first_row};
   render(
       scene, [&](const Band& band) { append(whole, band); }, outputs, control);
   return whole;

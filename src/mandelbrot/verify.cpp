@@ -140,12 +140,13 @@ Verdict PictureVerifier::check_spot(const Spot& spot) const {
   }
   verdict.add(share, [&] {
     return same_count ? wrong_colour(spot.column, spot.row, spot.rgb, expected.second)
-                      : wrong_count(spot.column, spot.row, spot.count, expected.first);
+                      : wrong_count(spot.column, spot.row, *spot.count, expected.first);
   });
   return verdict;
 }
 
 Verdict PictureVerifier::finish() {
+  std::erase_if(spots_, [](const Spot& spot) { return !spot.count; });
   run_on_host(spots_.size(), 1, [&](Chunk chunk) {
     return [this, part = check_spot(spots_[chunk.first])] { verdict_ += part; };
   });

@@ -27,7 +27,8 @@ class PictureVerifier {
   struct Spot {
     std::uint32_t column = 0;
     std::uint32_t row = 0;
-    std::uint32_t count = 0;
+    /// Empty until its band comes.
+    std::optional<std::uint32_t> count;
     std::vector<std::uint8_t> rgb;
   };
 

@@ -64,11 +64,11 @@ void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& i
   }
 }
 
-double ColumnKernel::launch() {
+Event ColumnKernel::launch() {
   const std::size_t items = divide_up(rows_, tuning_.width);
   const std::size_t row = divide_up(items, divide_up(items, quirks::small_launch));
   const Range range = quirks::rows_range(kernel_, row, divide_up(items, row), tuning_.group_size);
-  return queue_.launch(kernel_, range).seconds();
+  return queue_.launch(kernel_, range);
 }
 
 double ColumnKernel::download() {
@@ -82,11 +82,19 @@ double ColumnKernel::download() {
 DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
   bind(columns, chunk, is_pinned);
   DeviceTime time;
+  if (tuning_.in_place) {
+    // Waiting once, not twice, is much of a small call's time.
+    const Event kernel = launch();
+    const double both = download();
+    time.kernel = kernel.seconds();
+    time.transfer = std::max(both - time.kernel, 0.0);
+    return time;
+  }
   {
     if (getenv("EARLY")) time.transfer = upload();
     const std::scoped_lock turn(*device_turn_);
     if (!getenv("EARLY")) time.transfer = upload();
-    time.kernel = launch();
+    time.kernel = launch().seconds();
   }
   time.transfer += download();
   return time;

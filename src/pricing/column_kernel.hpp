@@ -30,7 +30,7 @@ class ColumnKernel {
   // The steps of `run`, for timing the kernel alone. Those that take time give it in seconds.
   void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
   double upload() { return courier_.write(inputs_); }
-  double launch();
+  Event launch();
   double download();
 
  private:

@@ -27,10 +27,7 @@ PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
                              const std::filesystem::path& directory) {
   // On a GPU, two options share the instructions that load each constant. More spill registers.
   PricingTuning tuning{.width = job == Pricer::Job::price ? 2U : 1U, .group_size = 64};
-  if (device.type == DeviceType::cpu) {
-    // Two registers' worth gives the core two independent chains through the long polynomials.
-    tuning = {std::min<std::size_t>(2 * register_lanes(device, true), 16), 256};
-  }
+  if (device.type == DeviceType::cpu) tuning = {paired_lanes(device, true), 256};
   tuning.in_place = device.shares_host_memory;
   return with_stored(tuning, pricing_knobs(), directory, device, workload_name(job));
 }

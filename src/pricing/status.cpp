@@ -1,3 +1,5 @@
+#include <clproof/error.hpp>
+
 #include "pricing/bounds.hpp"
 #include "pricing/option.hpp"
 
@@ -28,6 +30,13 @@ constexpr std::array<Wording, 14> wordings{{
     {"undetermined", "many vols give this quote"},
 }};
 
+const Wording& wording_of(Status status) {
+  const auto index = static_cast<std::size_t>(status);
+  if (index >= wordings.size())
+    throw Error("the device gave a status that does not exist; 'clproof check' tests the driver");
+  return wordings[index];
+}
+
 bool in_range(double amount, double rate, double time) {
   const double discounted = amount * std::exp(-rate * time);
   return std::abs(rate * time) <= bounds::largest_growth && amount >= bounds::smallest_amount &&
@@ -36,13 +45,9 @@ bool in_range(double amount, double rate, double time) {
 
 }  // namespace
 
-std::string_view name_of(Status status) {
-  return wordings.at(static_cast<std::size_t>(status)).name;
-}
+std::string_view name_of(Status status) { return wording_of(status).name; }
 
-std::string_view meaning_of(Status status) {
-  return wordings.at(static_cast<std::size_t>(status)).meaning;
-}
+std::string_view meaning_of(Status status) { return wording_of(status).meaning; }
 
 Status diagnose(const Option& option, double vol) {
   if (option.type != OptionType::call && option.type != OptionType::put) return Status::bad_type;

@@ -33,6 +33,11 @@ std::size_t register_lanes(const DeviceInfo& device, bool double_precision) {
   return std::bit_floor(std::clamp<std::size_t>(native, 1, 16));
 }
 
+std::size_t paired_lanes(const DeviceInfo& device, bool double_precision) {
+  const std::size_t lanes = register_lanes(device, double_precision);
+  return lanes == 1 ? 1 : std::min<std::size_t>(2 * lanes, 16);
+}
+
 void require_fp64(const DeviceInfo& device, std::string_view cure) {
   if (device.fp64) return;
   throw UnavailableError(

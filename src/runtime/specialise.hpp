@@ -32,6 +32,9 @@ std::string specialise(bool double_precision, std::initializer_list<Definition> 
 /// their work-items already are the lanes.
 std::size_t register_lanes(const DeviceInfo& device, bool double_precision);
 
+/// The lanes of two registers, which give a CPU two independent chains; or 1 if it has no vectors.
+std::size_t paired_lanes(const DeviceInfo& device, bool double_precision);
+
 /// Throws UnavailableError, ending in `cure`, unless the device has double precision.
 void require_fp64(const DeviceInfo& device, std::string_view cure);
 

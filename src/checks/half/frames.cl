@@ -67,7 +67,7 @@ kernel void probe(ARGUMENTS) {
   const uint halves = first < items ? min(size, items - first) * stride * pitch : 0;
   global ushort* part = output + GUARD + shift + (halves ? first * stride * pitch : 0);
   for (uint k = get_local_id(0); k < halves; k += size) copy[k] = part[k];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   const size_t from = get_global_id(0);
   if (from < items) {

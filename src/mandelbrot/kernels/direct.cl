@@ -74,6 +74,7 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
     any_running |= running[k];
   }
   int done = 0;
+  int next_anchor = 0;
   for (bool going = ANY(any_running); going && done + BATCH <= slice; done += BATCH) {
     points marks[MARKS][CHAINS];
 #pragma unroll
@@ -93,8 +94,10 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
       cycled[k] = SHORTCUTS ? (z[k].x == anchor[k].x) & (z[k].y == anchor[k].y) : (masks)(0);
       any_ending |= running[k] & (!inside[k] | cycled[k]);
     }
-    if (SHORTCUTS && (done & (done - 1)) == 0)
+    if (SHORTCUTS && done >= next_anchor) {
       FOR_EACH_CHAIN (k) anchor[k] = z[k];
+      next_anchor = 2 * done;
+    }
     if (!ANY(any_ending)) continue;
 
     any_running = 0;

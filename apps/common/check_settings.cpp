@@ -1,0 +1,26 @@
+#include "common/check_settings.hpp"
+
+#include "runtime/pipeline.hpp"
+
+#include <algorithm>
+
+namespace clproof {
+
+RunSettings check_settings(const DeviceFlags& flags) {
+  // Each process holds a context, which on a GPU takes hundreds of megabytes.
+  constexpr std::size_t most_jobs = 16;
+  return {.worker_command = {"/proc/self/exe", check_worker_name},
+          .flags = flags.build.flags,
+          .passes = flags.passes,
+          .jobs = flags.timing ? 1 : std::min(host_threads(), most_jobs)};
+}
+
+Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device) {
+  Json json{{"name", result.name}, {"status", name_of(result.status)}, {"seconds", result.seconds}};
+  if (!result.detail.empty()) json["detail"] = result.detail;
+  if (expectations.excuses(result, device)) json["expected"] = true;
+  if (expectations.is_unexpected_pass(result, device)) json["unexpected_pass"] = true;
+  return json;
+}
+
+}  // namespace clproof

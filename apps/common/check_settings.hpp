@@ -1,0 +1,19 @@
+#pragma once
+
+#include "checks/expectations.hpp"
+#include "checks/runner.hpp"
+#include "common/device_flags.hpp"
+#include "common/report.hpp"
+
+namespace clproof {
+
+/// The hidden command that runs cases.
+inline constexpr const char* check_worker_name = "check-worker";
+
+/// For running cases in copies of this program, which must have that command.
+RunSettings check_settings(const DeviceFlags& flags);
+
+/// One entry of a report's "cases".
+Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device);
+
+}  // namespace clproof

@@ -1,0 +1,44 @@
+#include "settings.hpp"
+
+#include <clproof/error.hpp>
+#include "common/measurements.hpp"
+#include "locations/film.hpp"
+
+namespace clproof {
+
+bool FleetSettings::parse(const std::vector<std::string>& words) {
+  using Text = const std::string&;
+  Arguments arguments("clproof-fleet",
+                      "Under mpirun or srun, gives each rank a device of its host");
+  Arguments check = arguments.command("check", "Test every device's driver");
+  Arguments bench = arguments.command("bench", "Measure every device, and name the slow ones");
+  Arguments mandelbrot =
+      arguments.command("mandelbrot", "Share out a poster's bands or a film's frames");
+
+  for (Arguments* own : {&check, &bench}) {
+    own->repeated("PATTERN", "", "Run only those that match",
+                  [this](Text text) { patterns.push_back(text); });
+  }
+  check.option("--expect", "FILE", "Known failures, which do not fail the run",
+               [this](Text text) { expectations = Expectations(text); });
+  declare_scale(bench, scale);
+  paths.declare(mandelbrot, "mandelbrot.png, unless --counts is given");
+  declare_frames(mandelbrot, frames);
+  for (Arguments* own : {&check, &bench, &mandelbrot}) {
+    own->option("--timeout", "SECONDS", "Give up on a device that is silent for this long (300)",
+                [this](Text text) { timeout = positive_number(text); });
+    if (own == &mandelbrot) scene.declare(*own);
+    flags.declare(*own);
+  }
+
+  if (!arguments.parse(words)) return false;
+  if (check.was_chosen()) command = "check";
+  if (bench.was_chosen()) command = "bench";
+  if (mandelbrot.was_chosen()) command = "mandelbrot";
+  if (command.empty()) throw InputError("name a command: check, bench or mandelbrot; see --help");
+  flags.refuse_program_files("the devices of a fleet may differ");
+  if (flags.choice.device) throw InputError("each rank takes the next device of its host; drop -d");
+  return true;
+}
+
+}  // namespace clproof

@@ -1,0 +1,88 @@
+#include "base/text.hpp"
+#include "benchmarks/runner.hpp"
+#include "checks/suites.hpp"
+#include "jobs.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace clproof {
+namespace {
+
+// Sound devices of one model differ by a few per cent.
+constexpr double slow_share = 0.9;
+
+// A line for each member: "ok", or the first of its wrong results and how many there are.
+bool report_results(const std::vector<Member>& members, const char* key, const Report& report) {
+  bool passed = true;
+  for (const Member& member : members) {
+    if (!member.is_sound()) continue;
+    std::vector<const Json*> wrong;
+    for (const Json& result : member.json[key]) {
+      if (result["status"] != "pass" && result["status"] != "skip" && !result.contains("expected"))
+        wrong.push_back(&result);
+    }
+    if (wrong.empty()) {
+      report.chat(member.label() + ": ok\n");
+      continue;
+    }
+    passed = false;
+    report.say(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
+                           member.json[key].size(), wrong[0]->value("name", ""),
+                           printable(wrong[0]->value("detail", ""))));
+  }
+  return passed;
+}
+
+struct Entrant {
+  const Member* member;
+  Json* result;
+};
+
+void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
+  for (const Entrant& own : entrants) {
+    std::vector<double> others;
+    for (const Entrant& other : entrants) {
+      if (&other != &own) others.push_back((*other.result)["per_second"]);
+    }
+    if (others.empty()) return;
+    Json& result = *own.result;
+    const double rate = result["per_second"];
+    const double usual = summarise_samples(others).median;
+    if (rate * (1 + result["spread"].get<double>()) >= slow_share * usual) continue;
+    result["slow"] = true;
+    report.say(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
+                           own.member->label(), result.value("name", ""),
+                           format_rate(rate, result.value("unit", "")), format_amount(usual)));
+  }
+}
+
+}  // namespace
+
+bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report) {
+  Suites().select(settings.patterns, false);  // A bad pattern is no fault of the devices.
+  ask_all(members, {{"do", "check"}});
+  return report_results(members, "cases", report);
+}
+
+bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& members,
+                       Report& report) {
+  select_benchmarks(all_benchmarks(), settings.patterns);
+  ask_all(members, {{"do", "bench"}});
+  const bool passed = report_results(members, "benchmarks", report);
+  std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
+  for (Member& member : members) {
+    if (!member.is_sound()) continue;
+    const std::string model = member.json["device"]["name"];
+    for (Json& result : member.json["benchmarks"]) {
+      if (result["status"] == "pass")
+        contests[{model, result["name"]}].push_back({&member, &result});
+    }
+  }
+  for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
+  return passed;
+}
+
+}  // namespace clproof

@@ -1,0 +1,27 @@
+"""Verified OpenCL workloads: option pricing, the Mandelbrot set, and a check of the driver."""
+
+from clproof._checking import Case, CheckReport, check
+from clproof._core import Error, InputError, UnavailableError
+from clproof._core import version as __version__
+from clproof._devices import Device, devices
+from clproof._mandelbrot import Picture, mandelbrot
+from clproof._pricing import GREEKS, Status, greeks, implied_vol, price
+
+__all__ = [
+    "GREEKS",
+    "Case",
+    "CheckReport",
+    "Device",
+    "Error",
+    "InputError",
+    "Picture",
+    "Status",
+    "UnavailableError",
+    "__version__",
+    "check",
+    "devices",
+    "greeks",
+    "implied_vol",
+    "mandelbrot",
+    "price",
+]

@@ -1,0 +1,53 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+version: str
+
+class Error(RuntimeError): ...
+class UnavailableError(Error): ...
+class InputError(Error, ValueError): ...
+
+def devices(all: bool, /) -> list[tuple[int, int, str, bytes, bytes, int, int, bool]]: ...
+
+class Pricer:
+    @staticmethod
+    def on(indices: Sequence[tuple[int, int]], /) -> Pricer: ...
+    def value(
+        self,
+        type: int | NDArray[np.int8],
+        numbers: Sequence[float | NDArray[np.float64]],
+        on_forward: bool,
+        results: dict[str, NDArray[np.float64]],
+        status: NDArray[np.uint8] | None,
+        /,
+    ) -> None: ...
+
+class Scene:
+    @staticmethod
+    def of(
+        x: str,
+        y: str,
+        size: str,
+        width: int,
+        height: int,
+        rotation: float,
+        cap: int | None,
+        precision: str,
+        fma: bool | None,
+        antialias: int,
+        palette: str,
+        /,
+    ) -> Scene: ...
+    @property
+    def max_iterations(self) -> int: ...
+    @property
+    def precision(self) -> str: ...
+
+class Renderer:
+    @staticmethod
+    def on(indices: Sequence[tuple[int, int]], /) -> Renderer: ...
+    def draw(
+        self, scene: Scene, counts: NDArray[np.uint32], rgb: NDArray[np.uint8], /
+    ) -> Scene: ...

@@ -1,0 +1,71 @@
+"""Choosing devices, and keeping their engines warm."""
+
+import functools
+import os
+from dataclasses import dataclass
+
+from clproof import _core
+
+_process_of_driver: int | None = None
+
+
+@dataclass(frozen=True)
+class Device:
+    platform: int
+    index: int
+    type: str
+    name: str
+    driver_version: str
+    compute_units: int
+    global_memory_bytes: int
+    fp64: bool
+
+
+def require_own_driver() -> None:
+    """A driver's threads do not survive a fork, so a child that used it would hang."""
+    global _process_of_driver
+    if _process_of_driver not in (None, os.getpid()):
+        raise _core.Error(
+            "OpenCL was started before this process forked, and cannot be used in it; "
+            "use multiprocessing's 'spawn' or 'forkserver' method, or fork before the first call"
+        )
+    _process_of_driver = os.getpid()
+
+
+def _described(every: bool) -> list[Device]:
+    require_own_driver()
+    return [
+        Device(
+            platform,
+            index,
+            kind,
+            name.decode(errors="replace"),
+            driver.decode(errors="replace"),
+            units,
+            memory,
+            fp64,
+        )
+        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(every)
+    ]
+
+
+def devices() -> list[Device]:
+    """Every device, best first. Raises UnavailableError if there is no driver."""
+    return _described(every=True)
+
+
+def _indices(device: Device | None) -> list[tuple[int, int]]:
+    if not isinstance(device, Device | None):
+        raise TypeError("device must be one of clproof.devices()")
+    chosen = _described(every=False) if device is None else [device]
+    return [(each.platform, each.index) for each in chosen]
+
+
+@functools.cache
+def pricer(device: Device | None) -> _core.Pricer:
+    return _core.Pricer.on(_indices(device))
+
+
+@functools.cache
+def renderer(device: Device | None) -> _core.Renderer:
+    return _core.Renderer.on(_indices(device))

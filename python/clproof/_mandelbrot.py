@@ -1,0 +1,57 @@
+"""The Mandelbrot set."""
+
+import operator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clproof import _core, _devices
+
+Coordinate = str | float | Decimal
+
+
+@dataclass(frozen=True)
+class Picture:
+    counts: NDArray[np.uint32]
+    """One for each sample: the shape is (height, width), times the antialias."""
+    rgb: NDArray[np.uint8]
+    max_iterations: int
+    precision: str
+
+
+def _count(name: str, value: int) -> int:
+    if not 1 <= operator.index(value) < 2**32:
+        raise ValueError(f"{name} must be from 1 to {2**32 - 1}, not {value}")
+    return operator.index(value)
+
+
+def mandelbrot(
+    x: Coordinate = 0,
+    y: Coordinate = 0,
+    size: Coordinate = 4,
+    width: int = 1024,
+    height: int = 1024,
+    *,
+    max_iterations: int | Literal["auto"] = 1024,
+    precision: Literal["auto", "float", "double", "deep"] = "auto",
+    fma: bool | None = None,
+    antialias: int = 1,
+    palette: str = "classic",
+    rotate: float = 0,
+    device: _devices.Device | None = None,
+) -> Picture:
+    """Renders the view of width `size` about x + iy. Give a deep view's numbers as text."""
+    _devices.require_own_driver()
+    width, height = _count("width", width), _count("height", height)
+    antialias = _count("antialias", antialias)
+    cap = None if max_iterations == "auto" else _count("max_iterations", max_iterations)
+    scene = _core.Scene.of(
+        str(x), str(y), str(size), width, height, rotate, cap, precision, fma, antialias, palette
+    )
+    counts = np.empty((height * antialias, width * antialias), np.uint32)
+    rgb = np.empty((height, width, 3), np.uint8)
+    resolved = _devices.renderer(device).draw(scene, counts, rgb)
+    return Picture(counts, rgb, resolved.max_iterations, resolved.precision)

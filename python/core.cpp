@@ -1,0 +1,191 @@
+// The compiled half of the Python package. Its Python half shapes and checks the arguments.
+
+#include <clproof/clproof.hpp>
+#include "mandelbrot/limits.hpp"
+#include "mandelbrot/palettes.hpp"
+#include "pricing/option.hpp"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <future>
+
+namespace nb = nanobind;
+
+namespace clproof {
+namespace {
+
+template <class T>
+using Array = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+template <class T>
+using Input = std::variant<T, Array<const T>>;
+using Indices = std::vector<std::pair<std::size_t, std::size_t>>;
+
+template <class T>
+std::span<T> span_of(const std::optional<Array<T>>& array) {
+  return array ? std::span(array->data(), array->size()) : std::span<T>();
+}
+
+Column<double> column_of(const Input<double>& input) {
+  if (const auto* array = std::get_if<1>(&input)) return std::span(array->data(), array->size());
+  return std::get<0>(input);
+}
+
+Column<OptionType> column_of(const Input<std::int8_t>& input) {
+  if (const auto* array = std::get_if<1>(&input)) {
+    return std::span(reinterpret_cast<const OptionType*>(array->data()), array->size());
+  }
+  return static_cast<OptionType>(std::get<0>(input));
+}
+
+std::vector<Device> devices_at(const Indices& indices) {
+  const nb::gil_scoped_release released;
+  std::vector<Device> devices;
+  for (const auto& [platform, device] : indices) {
+    devices.push_back(choose_devices({.platform = platform, .device = device}).front());
+  }
+  return devices;
+}
+
+// Runs a job without the GIL. A long one gets a thread, so that this one can notice Ctrl-C.
+void interruptibly(bool is_long, const std::function<void(const Control&)>& job) {
+  const nb::gil_scoped_release released;
+  if (!is_long) return job({});
+  std::stop_source stop;
+  std::future<void> done = std::async(std::launch::async, job, Control{stop.get_token()});
+  while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() == 0) continue;
+    stop.request_stop();
+    throw nb::python_error();
+  }
+  done.get();
+}
+
+// `numbers` are spot, strike, time, rate, dividend, and the vols, or the quotes if the one result
+// is "implied_vol".
+void value(Pricer& pricer, const Input<std::int8_t>& type,
+           const std::vector<Input<double>>& numbers, bool on_forward,
+           const std::map<std::string, Array<double>>& results,
+           const std::optional<Array<std::uint8_t>>& status) {
+  const Options options{column_of(type),
+                        column_of(numbers.at(0)),
+                        column_of(numbers.at(1)),
+                        column_of(numbers.at(2)),
+                        column_of(numbers.at(3)),
+                        column_of(numbers.at(4)),
+                        on_forward};
+  const Column<double> last = column_of(numbers.at(5));
+  const auto result = [&](std::string_view name) {
+    const auto found = results.find(std::string(name));
+    return found == results.end() ? std::span<double>() : span_of<double>(found->second);
+  };
+  const std::span statuses(reinterpret_cast<Status*>(span_of(status).data()),
+                           span_of(status).size());
+  Valuation valuation{.price = result("price"), .status = statuses};
+  for (const Greek& greek : greeks) valuation.*greek.results = result(greek.name);
+  const std::span<double> vols = result("implied_vol");
+
+  constexpr std::size_t many_rows = 1U << 20U;
+  interruptibly(results.begin()->second.size() > many_rows, [&](const Control& control) {
+    results.contains("implied_vol") ? pricer.implied_vol(options, last, {vols, statuses}, control)
+                                    : pricer.price(options, last, valuation, control);
+  });
+}
+
+Scene draw(Renderer& renderer, const Scene& scene, const Array<std::uint32_t>& counts,
+           const Array<std::uint8_t>& rgb) {
+  Scene resolved;
+  interruptibly(true, [&](const Control& control) {
+    resolved = renderer.resolve(scene, control);
+    const std::size_t pixels = std::size_t{scene.view.width} * scene.view.height;
+    if (rgb.size() != 3 * pixels || counts.size() != pixels * scene.antialias * scene.antialias) {
+      throw InputError("the arrays do not fit the picture");
+    }
+    std::uint32_t* next_count = counts.data();
+    std::uint8_t* next_level = rgb.data();
+    const auto keep = [&](const Band& band) {
+      next_count = std::copy(band.counts.begin(), band.counts.end(), next_count);
+      next_level = std::copy(band.rgb.begin(), band.rgb.end(), next_level);
+    };
+    renderer.render(resolved, keep, {}, control);
+  });
+  return resolved;
+}
+
+Scene scene_of(const std::string& x, const std::string& y, const std::string& size,
+               std::uint32_t width, std::uint32_t height, double rotation,
+               std::optional<std::uint32_t> cap, std::string_view precision,
+               std::optional<bool> fma, std::uint32_t antialias, const std::string& palette) {
+  Scene scene{
+      .view =
+          {.x = x, .y = y, .size = size, .width = width, .height = height, .rotation = rotation},
+      .max_iterations = cap,
+      .precision = precision_named(precision),
+      .fma = fma,
+      .antialias = antialias,
+      .palette = palette,
+      .colour_scale = usual_scale_of(palette)};
+  validate(scene);
+  return scene;
+}
+
+nb::list describe_devices(bool all) {
+  std::vector<Device> devices;
+  {
+    const nb::gil_scoped_release released;
+    devices = choose_devices({all ? DeviceChoice::Kind::all : DeviceChoice::Kind::best});
+  }
+  nb::list described;
+  for (const Device& device : devices) {
+    const DeviceInfo& info = device.info();
+    const auto bytes = [](const std::string& text) { return nb::bytes(text.data(), text.size()); };
+    described.append(nb::make_tuple(info.platform_index, info.index, name_of(info.type),
+                                    bytes(info.name), bytes(info.driver_version),
+                                    info.compute_units, info.global_memory_bytes, info.fp64));
+  }
+  return described;
+}
+
+// Never freed: releasing a driver's objects at exit, or in a forked child, can hang.
+template <class Engine>
+Engine* immortal(const Indices& indices) {
+  const std::vector<Device> devices = devices_at(indices);
+  const nb::gil_scoped_release released;
+  return new Engine(devices);
+}
+
+void define_module(nb::module_& module) {
+  const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
+  const nb::exception<UnavailableError> unavailable(module, "UnavailableError", error);
+  const nb::exception<InputError> input(module, "InputError",
+                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+  nb::set_leak_warnings(false);
+
+  module.attr("version") = version();
+  module.def("devices", describe_devices);
+  nb::class_<Pricer>(module, "Pricer")
+      .def_static("on", immortal<Pricer>, nb::rv_policy::reference)
+      .def("value", value, nb::arg(), nb::arg().noconvert(), nb::arg(), nb::arg().noconvert(),
+           nb::arg().noconvert().none());
+  nb::class_<Renderer>(module, "Renderer")
+      .def_static("on", immortal<Renderer>, nb::rv_policy::reference)
+      .def("draw", draw, nb::arg(), nb::arg().noconvert(), nb::arg().noconvert());
+  nb::class_<Scene>(module, "Scene")
+      .def_static("of", scene_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+                  nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
+      .def_ro("max_iterations", &Scene::max_iterations)
+      .def_prop_ro("precision", [](const Scene& scene) { return name_of(scene.precision); });
+}
+
+}  // namespace
+}  // namespace clproof
+
+NB_MODULE(_core, module) { clproof::define_module(module); }  // NOLINT: nanobind's own code

@@ -1,0 +1,109 @@
+"""What the command's tests share."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import mpmath
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests" / "data"
+BOOK = ROOT / "examples" / "book.csv"
+KNOWN_FAILURES = ROOT / "examples" / "known-failures.txt"
+PROGRAM = Path(os.environ.get("CLPROOF_BIN", ROOT / "build/release/bin")) / "clproof"
+
+# Constants of clGetDeviceInfo.
+TYPE, MAX_GROUP, SINGLE_CONFIG, CONSTANT_BYTES, LOCAL_BYTES = 0x1000, 0x1004, 0x101B, 0x1020, 0x1023
+NAME, VENDOR, DRIVER, PROFILE, EXTENSIONS = 0x102B, 0x102C, 0x102D, 0x102E, 0x1030
+UNIFIED_MEMORY = 0x1035
+
+
+def faults(device=None, **orders):
+    """The environment of a driver with faults; tests/faults/layer.cpp lists the orders."""
+    env = {f"FAULT_{name.upper()}": value for name, value in orders.items()}
+    for constant, value in (device or {}).items():
+        env[f"FAULT_{'TEXT' if isinstance(value, str) else 'NUMBER'}_{constant}"] = str(value)
+    return env | {"OPENCL_LAYERS": os.environ["CLPROOF_FAULT_LAYER"]}
+
+
+def command(*words):
+    """A string is split at spaces; a path or number is one word."""
+    parts = (word.split() if isinstance(word, str) else [str(word)] for word in words)
+    return [str(PROGRAM), *(part for some in parts for part in some)]
+
+
+def run(*words, code=0, env=None, under=(), **options):
+    result = subprocess.run(
+        [*under, *command(*words)],
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        timeout=600,
+        **options,
+    )
+    assert code is None or result.returncode == code, result.stdout[-2000:] + result.stderr
+    return result
+
+
+def refusal(*words, code=2, **options):
+    """The one line of a command that fails, which must leave the folder as it was."""
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    result = run(*words, code=code, **options)
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+    assert result.stderr.count("\n") == 1, result.stderr
+    return result.stderr
+
+
+def report(*words, **options):
+    return json.loads(run(*words, "--json", **options).stdout)
+
+
+def rows(*words, **options):
+    return list(csv.DictReader(io.StringIO(run(*words, **options).stdout)))
+
+
+def cases(*words, **options):
+    return {case["name"]: case for case in report("check", *words, **options)["cases"]}
+
+
+def counts(*words, **options):
+    run("mandelbrot --counts counts.npy", *words, **options)
+    return np.load("counts.npy")
+
+
+def pixels(path):
+    with Image.open(path) as image:
+        return np.asarray(image).astype(int)
+
+
+def scene_of(path):
+    with Image.open(path) as image:
+        return json.loads(image.info["clproof"])
+
+
+def write(name, text):
+    Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return Path(name)
+
+
+def view_flags(view):
+    names = ["xpos", "ypos", "xsize", "width", "height", "max_iterations"]
+    return " ".join(f"--{name.replace('_', '-')} {view[name]}" for name in names)
+
+
+def exact_count(view, column, row, digits):
+    with mpmath.workdps(digits):
+        offset = mpmath.mpc(column - view["width"] / 2, view["height"] / 2 - row)
+        step = mpmath.mpf(view["xsize"]) / view["width"]
+        z = c = mpmath.mpc(view["xpos"], view["ypos"]) + offset * step
+        for count in range(view["max_iterations"]):
+            if z.real**2 + z.imag**2 > 4:
+                return count
+            z = z * z + c
+        return view["max_iterations"]

@@ -1,0 +1,102 @@
+import resource
+from pathlib import Path
+
+import pytest
+from support import BOOK, EXTENSIONS, NAME, faults, refusal, report, run, write
+
+NO_FP64 = {EXTENSIONS: "cl_khr_byte_addressable_store"}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("", "name a command"),
+        ("price --bogus", "--bogus"),
+        ("price -x 0", "--samples: '0' is not a whole number"),
+        ("price -x 2.5", "'2.5'"),
+        ("price -i 0", "--iterations"),
+        ("price --device fpga", "cpu, gpu, all"),
+        ("price absent.csv", "absent.csv"),
+        ("price --flags absent.txt", "absent.txt"),
+        ("price --rate 5%", "needs a BOOK"),
+        ("implied-vol", "name a BOOK"),
+        ("mandelbrot -W 0", "--width"),
+        ("mandelbrot -H 4294967297", "--height"),
+        ("mandelbrot -W 1000001", "1000000"),
+        ("mandelbrot -x 0,5", "'0,5'"),
+        ("mandelbrot -xs 0", "size"),
+        ("mandelbrot -xs 1e-10001", "1e-10000"),
+        ("mandelbrot -xs 1e-99999999999", "1e-99999999999"),
+        ("mandelbrot --max-iterations 0", "--max-iterations"),
+        ("mandelbrot -xs 1e-99 --max-iterations 3e8", "200000000"),
+        ("mandelbrot --palette plaid", "ocean"),
+        ("mandelbrot --fma --no-fma", "excludes"),
+        ("mandelbrot -o a --counts ./a", "its own file"),
+        ("mandelbrot -o absent/a.png", "cannot write"),
+        ("check half/nothing*", "no case matches"),
+        ("check --load a.bin", "from source"),
+        ("bench nothing", "no benchmark matches"),
+        ("tune nothing", "no workload matches"),
+    ],
+)
+def test_a_bad_argument_gets_one_line(words, cause):
+    assert cause in refusal(words)
+
+
+@pytest.mark.parametrize("words", ["devices", "price", "mandelbrot", "check", "bench"])
+def test_no_driver_says_how_to_get_one(words):
+    Path("empty").mkdir()
+    assert "pocl-opencl-icd" in refusal(words, code=3, env={"OCL_ICD_VENDORS": "empty"})
+
+
+@pytest.mark.parametrize("flags", ["-p 99", "-d 99", "--device cpu -d 99"])
+def test_a_wrong_index_points_to_the_list(flags):
+    assert "clproof devices" in refusal("price", flags, code=3)
+
+
+@pytest.mark.parametrize("words", ["price", "mandelbrot --double", "mandelbrot -xs 1e-40"])
+def test_a_device_without_fp64_is_unavailable(words):
+    assert "fp64" in refusal(words, code=3, env=faults(NO_FP64))
+
+
+def test_amds_own_fp64_counts():
+    assert "Passed!" in run("price -x 9 -e", env=faults({EXTENSIONS: "cl_amd_fp64"})).stdout
+
+
+def test_a_missing_gpu_falls_back_with_a_notice():
+    assert "falls back to the CPU" in run("price -x 1 -p 0 --device gpu").stderr
+
+
+def test_a_full_disk_leaves_the_earlier_file():
+    write("out.csv", "earlier")
+    run("price -x 1")  # The driver's own files must be there before the limit is.
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 22, 1 << 22))
+
+    assert "free some space" in refusal("price -q -o out.csv", preexec_fn=limit)
+    assert "No space left" in refusal("price", BOOK, "-o /dev/full")
+
+
+def test_devices_lists_each_with_its_properties():
+    env = faults({NAME: "Evil\x1b[2J\nname"}) | {"POCL_DEVICES": "pthread pthread"}
+    assert "  Device 1: Evil\\x1b[2J\\x0aname (cpu" in run("devices", env=env).stdout
+    properties = report("devices --all")["platforms"][0]["devices"][0]["properties"]
+    assert len(properties) >= 55
+    assert "fma" in properties["double_fp_config"]
+    assert len(properties["max_work_item_sizes"]) == properties["max_work_item_dimensions"]
+
+
+def test_every_command_has_help_and_a_version():
+    for name in [
+        "devices",
+        "price",
+        "implied-vol",
+        "mandelbrot",
+        "check",
+        "bench",
+        "tune",
+        "report",
+    ]:
+        assert "Usage: clproof " + name in run(name, "-h").stdout
+    assert run("-v").stdout == run("price --version").stdout != ""

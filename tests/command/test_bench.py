@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from support import EXTENSIONS, UNIFIED_MEMORY, faults, refusal, report, run, write
+
+SMALL = "--scale 0.002"
+
+
+def measured(*words, **options):
+    return {
+        entry["name"]: entry for entry in report("bench", SMALL, *words, **options)["benchmarks"]
+    }
+
+
+def test_every_benchmark_runs_and_each_workload_has_a_share():
+    found = measured(env=faults({UNIFIED_MEMORY: 0}))
+    assert list(found) == run("bench --list").stdout.split()
+    for entry in found.values():
+        assert entry["status"] == "pass"
+        assert entry["samples"] >= 5
+    inside = found["mandelbrot/inside/double"]
+    assert inside["share"] == pytest.approx(
+        4 * inside["per_second"] / found[inside["ceiling"]]["per_second"]
+    )
+    assert inside["per_second"] * inside["seconds"] == pytest.approx(45 * 45 * 1024)
+
+
+def test_what_a_device_cannot_run_is_skipped():
+    found = measured("arithmetic/fp64 link/to-device", env=faults({EXTENSIONS: "none"}))
+    assert [entry["status"] for entry in found.values()] == ["skip", "skip"]
+
+
+def test_a_device_that_does_nothing_gets_no_rate():
+    found = measured(
+        "half/* launch/* memory/* arithmetic/fp32 pricing/price", env=faults(launch="drop"), code=1
+    )
+    assert {entry["status"] for entry in found.values()} == {"fail"}
+    assert not any("per_second" in entry for entry in found.values())
+
+
+@pytest.mark.parametrize(
+    ("factor", "spread", "change"), [(1e-6, 0, "faster"), (1e6, 0, "slower"), (1, 1e6, "unclear")]
+)
+def test_compare(factor, spread, change):
+    old = report("bench launch/*", SMALL)
+    old["benchmarks"][0]["per_second"] *= factor
+    old["benchmarks"][0]["spread"] = spread
+    assert (
+        measured("launch/* --compare", write("old.json", json.dumps(old)))["launch/latency"][
+            "change"
+        ]
+        == change
+    )
+
+
+def test_compare_refuses_another_kind_of_file():
+    assert "bench --json" in refusal(
+        "bench --compare", write("old.json", run("devices --json").stdout)
+    )

@@ -1,0 +1,187 @@
+from pathlib import Path
+
+import pytest
+from support import refusal, rows, run, write
+
+HEADER = "type,spot,strike,time,rate,vol\n"
+PRICE = "104.50583572185565"  # Of a call at 1000 and 1000, for a year, at 5% and 20%.
+
+
+def priced(text, flags="", command="price"):
+    return rows(command, write("book.csv", text), flags)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (HEADER + "call,1000,1000,1,0.05,0.2\n", ""),
+        ("\ufeff" + HEADER.replace("\n", "\r\n") + "C,1000,1e3,1,0.05,0.2\r\n\r\n", ""),
+        ("My book\n\n" + HEADER.upper() + ',,,,,\nCall,"1,000.00",1000,1,5%,20%', ""),
+        ("Sigma;r;T;K;S;Put/Call\n0,2;0,05;1;1.000,0;1 000;c\n", ""),
+        (
+            "Option Type\tUnderlying Price\tStrike Price ($)\tDTE\tRate (%)\tIV %\ncall\t1000\t1000\t365\t5\t20\n",
+            "",
+        ),
+        (
+            "type,strike,expiry,vol\ncall,1000,15 Jan 2027,0.2\n",
+            "--spot 1000 --rate 5% --date 2026-01-15",
+        ),
+        (
+            "symbol,spot,vol\nXYZ270115C01000000,1000,20\n",
+            "--rate 0.05 --date 2026-01-15 --percent vol",
+        ),
+        (
+            "type,spot,strike,expiry,date,rate,vol\nc,1000,1000,01/02/2027,01/02/2026,.05,.2\n",
+            "--date-order dmy",
+        ),
+        ("type,spot,level,time,rate,vol\ncall,1000,1000,1,0.05,0.2\n", "--column strike=level"),
+        ("type,spot,strike,time,rate,Vol,IV\ncall,1000,1000,1,0.05,731,0.2\n", ""),
+    ],
+)
+def test_a_book_as_people_save_it(text, flags):
+    [row] = priced(text, flags)
+    assert float(row["price"]) == pytest.approx(float(PRICE), rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        (HEADER, "no rows"),
+        ("type,spot,strike,time,vol\ncall,1,1,1,0.2\n", "--rate"),
+        ("type,spot,strike,expiry,rate,vol\ncall,1,1,2027-01-15,0,0.2\n", "--date"),
+        ("spot,strike,expiry,date,rate,vol\n1,1,01/02/2027,01/02/2026,0,0.2\n", "--date-order"),
+        (HEADER + "call,1,1,1,0,20\nput,1,1,1,0,25\n", "--percent vol"),
+        ("spot;strike;time;rate;vol\n1.000;1.000;1;0;1\n", "--decimal"),
+        ("spot,spot,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "two columns"),
+        ("spot,forward,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "--column forward"),
+        (HEADER + 'call,"1,1,1,0,0.2\n', "never closed"),
+        ((HEADER + "call,1,1,1,0,0.2\n").encode("utf-16"), "UTF-8"),
+        pytest.param(HEADER + "x" * (1 << 20) + "xx\n", "1 MiB", id="long"),
+        pytest.param("a," * 10_000 + "a\n", "10000 columns", id="wide"),
+    ],
+)
+def test_a_doubtful_book_names_the_cause(text, cause):
+    assert cause in refusal("price", write("book.csv", text), "-o out.csv")
+
+
+def test_a_large_fractional_vol_is_not_taken_for_percent():
+    found = priced(HEADER + "call,100,100,0.01,0,12.9\ncall,100,100,0.01,0,0.3\n")
+    assert float(found[0]["price"]) == pytest.approx(48.1073, abs=1e-4)
+
+
+def test_bad_rows_keep_their_place_and_are_named():
+    lines = [
+        "call,1000,1000,1,0.05,0.2",
+        "call,abc,1,1,0,0.2",
+        "swap,1,1,1,0,0.2",
+        "put,1,1,1,0,",
+        "put,1,1",
+        "put,1,1,-1,0,0.2",
+    ]
+    book = write("book.csv", HEADER + "\n".join(lines + lines[:1]))
+    found = rows("price", book)
+    assert [row["status"] for row in found] == [
+        "ok",
+        "bad_spot",
+        "bad_type",
+        "no_vol",
+        "bad_row",
+        "expired",
+        "ok",
+    ]
+    assert {row["price"] for row in found[1:-1]} == {""}
+    assert found[-1]["price"] == found[0]["price"]
+    errors = run("price --strict", book, code=2).stderr
+    assert "5 of 7 rows" in errors
+    assert "line 3: bad_spot: 'abc'" in errors
+    run("price", write("none.csv", HEADER + lines[1]), code=2)
+
+
+def test_text_passes_through_inert():
+    [row] = priced(
+        'note,=h,Price,spot,strike,time,rate,vol\n"a,""b""\n é ",=1+1,-,100.0,1e2,1,-0.01,.2\n'
+    )
+    assert list(row)[:3] == ["note", "'=h", "input_Price"]
+    assert list(row.values())[:8] == [
+        'a,"b"\n é ',
+        "'=1+1",
+        "-",
+        "100.0",
+        "1e2",
+        "1",
+        "-0.01",
+        ".2",
+    ]
+    assert list(row)[8:] == ["call", "put", "status"]
+
+
+def test_a_same_day_expiry_runs_to_four_in_the_afternoon():
+    text = "type,spot,strike,expiry,rate,vol\ncall,100,100,2027-01-15,0,0.2\n"
+    assert float(priced(text, "--date 2027-01-15T10:00")[0]["price"]) == pytest.approx(
+        0.208816, abs=1e-6
+    )
+    assert priced(text, "--date 2027-01-15")[0]["price"] == "0"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("quote,price,bid,ask", "7.965567,1,1,2"),
+        ("price,bid,ask", "7.965567,1,2"),
+        ("last,bid,ask", "1,7.865567,8.065567"),
+        ("last", "7.965567"),
+    ],
+)
+def test_which_column_is_the_quote(header, cells):
+    [row] = priced(
+        f"type,spot,strike,time,rate,{header}\nc,100,100,1,0,{cells}\n", "--greeks", "implied-vol"
+    )
+    assert float(row["implied_vol"]) == pytest.approx(0.2, abs=1e-7)
+    assert float(row["delta"]) == pytest.approx(0.539828, abs=1e-6)
+
+
+YFINANCE = """contractSymbol,lastTradeDate,strike,lastPrice,bid,ask,impliedVolatility,inTheMoney
+XYZ270115C01000000,2026-01-14 16:20:02+00:00,1000.0,90,104,105.01167144,0.2,False
+XYZ270115P01000000,2026-01-14 16:20:02+00:00,1000.0,50,0.0,0.0,0.2,False
+"""
+CBOE = """
+XYZ INDEX,Last: 1000,Change:  8.5
+"Date: January 15, 2026 at 4:00 PM EST",Bid: 999,Ask: 1001
+Expiration Date,Calls,Last Sale,Net,Bid,Ask,IV,Open Interest,Strike,Puts,Last Sale,Net,Bid,Ask,IV,Open Interest
+Fri Jan 15 2027,XYZW270115C01000000,90,-1.1,104,105.01167144,0.2,24,1000.00,XYZW270115P01000000,50,0,0,0,0.2,0
+"""
+NSE = """CALLS,,PUTS
+,OI,CHNG IN OI,IV,LTP,BID,ASK,STRIKE,BID,ASK,LTP,IV,CHNG IN OI,OI,
+,"1,500",-,20.00,90,104.00,105.01167144,"1,000.00",1.80,-,-,20.00,-,-,
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (YFINANCE, "--spot 1000 --date 2026-01-15"),
+        (CBOE, ""),
+        (NSE, "--spot 1000 --date 2026-01-15 --expiry 2027-01-15"),
+    ],
+    ids=["yfinance", "cboe", "nse"],
+)
+def test_a_download_needs_only_what_it_lacks(text, flags):
+    prices = [float(row["price"]) for row in priced(text, flags + " --rate 5%")]
+    assert prices == pytest.approx([float(PRICE), 55.73526022], rel=1e-9)
+    call, put = priced(text, flags + " --rate 5%", "implied-vol")
+    assert float(call["implied_vol"]) == pytest.approx(0.2, rel=1e-9)
+    assert put["status"] == "no_quote"
+
+
+def test_a_long_pipe_keeps_its_order():
+    text = HEADER + "".join(f"call,{spot},1,0,0,0.2\n" for spot in range(1, 100_001))
+    assert [float(row["price"]) for row in rows("price -", input=text)] == list(range(100_000))
+
+
+def test_a_book_may_be_its_own_output_but_is_kept_if_that_fails():
+    book = write("book.csv", HEADER + "call,2,1,0,0,0.2\n" * 50_000)
+    run("price book.csv -o book.csv")
+    assert Path("book.csv").read_text().endswith("call,2,1,0,0,0.2,1,ok\n")
+    write(book, HEADER + "call,2,1,0,0,0.2\n" * 50_000 + '"')
+    assert "line 50002" in refusal("price book.csv -o book.csv -q")

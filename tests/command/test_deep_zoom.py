@@ -1,0 +1,65 @@
+import json
+
+import numpy as np
+import pytest
+from support import DATA, TYPE, counts, exact_count, faults, report, view_flags
+
+VIEWS = json.loads((DATA / "deep_pixels.json").read_text())
+
+
+def misses(view, **options):
+    found = counts(view_flags(view), **options)
+    return sum(found[row, column] != count for column, row, count in view["pixels"])
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view["name"])
+def test_reference_pixels(view):
+    assert misses(view) <= 1
+
+
+def test_a_gpus_tuning():
+    assert misses(VIEWS[-1], env=faults({TYPE: 4})) <= 1
+
+
+# Around i there is detail at every scale. The sizes are on both sides of each change: float to
+# double, double to deep, plain to extended offsets, and the end of doubles' range.
+@pytest.mark.parametrize(
+    ("size", "precision"),
+    [("1.3e-3", "float"), ("1.2e-3", "double"), ("2.9e-13", "double"), ("2.8e-13", "deep")]
+    + [(f"1e-{digits}", "deep") for digits in (88, 92, 305, 325, 5000)],
+)
+def test_each_side_of_each_change_of_number_type(size, precision):
+    view = {
+        "xpos": "0",
+        "ypos": "1",
+        "xsize": size,
+        "width": 20,
+        "height": 7,
+        "max_iterations": 20000,
+    }
+    assert report("mandelbrot --counts c.npy", view_flags(view))["scene"]["precision"] == precision
+    digits = int(size.split("-")[1]) + 40
+    for column, row in [(2, 1), (17, 5)] if digits < 1000 else [(2, 1)]:
+        assert np.load("c.npy")[row, column] == exact_count(view, column, row, digits)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "-x 0.5 -y 0.6 -xs 3",  # The centre escapes at once, and much of the view never does.
+        "-x -2 -y 0 -xs 1e-60",  # |z| stays within a hair of 2.
+        "-x -1.7548776662466927600495 -y 1e-30 -xs 1e-25",  # Interior.
+        "-x -0.743643887037158704752191506114774 -y 0.131825904205311970493132056385139 -xs 1e-20 "
+        "--rotate 33 --stretch 5 --antialias 2 --palette ember",
+    ],
+)
+def test_verification_against_mpfr(view):
+    flags = "-W 45 -H 19 --precision deep --max-iterations 12000 -e"
+    verdict = report("mandelbrot", view, flags)["verification"]
+    assert verdict["passed"]
+    assert verdict["checked"] > 200
+
+
+def test_interior_detection_ends_a_huge_cap():
+    view = "-x -1.7548776662466927600495 -y 1e-30 -xs 1e-25 -W 16 -H 9"
+    assert (counts(view, "--max-iterations 100000000") == 100_000_000).all()

@@ -1,0 +1,31 @@
+import math
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from support import pixels, report, run, scene_of
+
+TARGET = "mandelbrot -x 0 -y 1 -xs 4e-20 -W 40 -H 18 --palette ocean"
+
+
+def test_a_film_zooms_steadily_and_resumes():
+    assert report(TARGET, "--frames 6 -o film -e")["frames"] == {"total": 6, "drawn": 6}
+    frames = sorted(Path("film").iterdir())
+    assert [path.name for path in frames] == [f"frame-0000{index}.png" for index in range(6)]
+    scenes = [scene_of(path) for path in frames]
+    assert [math.log10(float(s["xsize"]) / 4) for s in scenes] == pytest.approx(
+        [0, -4, -8, -12, -16, -20]
+    )
+    assert [scenes[index]["precision"] for index in (0, 2, 5)] == ["float", "double", "deep"]
+    assert (scenes[0]["xpos"], scenes[0]["ypos"]) == ("0", "0")
+    for scene in scenes[1:]:
+        assert abs(Decimal(scene["ypos"]) - 1) < Decimal(scene["xsize"]) / 10
+        assert scene["colour_scale"] == scenes[0]["colour_scale"]
+
+    run("mandelbrot", frames[-1], "-o last.png")
+    assert (pixels("last.png") == pixels(frames[-1])).all()
+
+    frames[1].unlink()
+    frames[4].write_bytes(frames[4].read_bytes()[:-20])
+    assert report(TARGET, "--frames 6 -o film")["frames"]["drawn"] == 2
+    assert report(TARGET, "--frames 6 -o film --max-iterations 99")["frames"]["drawn"] == 6

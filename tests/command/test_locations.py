@@ -1,0 +1,89 @@
+import cmath
+import io
+import math
+
+import pytest
+from PIL import Image
+from support import counts, refusal, report, run, write
+
+KFR = "Re: -0.75\r\nIm: 0.25\r\nZoom: 2.00e000\r\nIterations: 90\r\n"
+TOML = '[location]\nreal = """\\\n-0.7\\\n5"""\nimag = "0.25"\nzoom = "2"\n[bailout]\niterations = 90\n'
+SIZE = "-W 60 -H 20"
+SAME = "-x -0.75 -y 0.25 -xs 6 --max-iterations 90 " + SIZE
+
+
+def scene(name, text, flags=""):
+    return report("mandelbrot", write(name, text), SIZE, flags)["scene"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flags"),
+    [
+        ("a.kfr", KFR, "--imaginary down"),
+        ("a.KFR", "\ufeff" + KFR + "ImagPointsUp: 1\nRatio: 360.000000\nRotate: 0\n", ""),
+        ("a.f3.toml", TOML, ""),
+        ("a.f3.toml", "transform.reflect = true\n" + TOML, "--imaginary down"),
+        ("a.f3.toml", TOML + "[transform]\nrotate = 30\n[[formula]]\npower = 2\n", "--rotate 30"),
+        ("a.f3.toml", "transform.stretch_amount = 100\n" + TOML, "--stretch 2"),
+        (
+            "a.kfr",
+            KFR + "ImagPointsUp: 1\nStretchAmount: 1\nStretchAngle: 45\n",
+            "--stretch 2 --stretch-angle 45",
+        ),
+    ],
+)
+def test_a_location_is_the_same_as_flags(name, text, flags):
+    assert (counts(write(name, text), SIZE) == counts(SAME, flags)).all()
+
+
+def test_a_transform_moves_each_pixel_as_documented():
+    found = counts(SAME, "--imaginary down --stretch 2 --stretch-angle 30 --rotate 50 --double")
+    for column, row in [(28, 9), (33, 12), (25, 14), (37, 6), (31, 10)]:
+        along = complex(column - 30, row - 10) / 10 * cmath.rect(1, math.radians(-30))
+        offset = complex(2 * along.real, along.imag / 2) * cmath.rect(1, math.radians(80))
+        z = c = complex(-0.75, 0.25) + offset
+        count = 0
+        while count < 90 and abs(z) <= 2:
+            z, count = z * z + c, count + 1
+        assert found[row, column] == count
+
+
+def test_flags_override_the_file_and_colours_are_mentioned_once():
+    found = scene("a.kfr", KFR, "-x 0.1 --max-iterations 7")
+    assert (found["xpos"], found["ypos"], found["max_iterations"]) == ("0.1", "0.25", 7)
+    assert (
+        run("mandelbrot", write("b.kfr", KFR + "Colors: 0,0,0\n"), SIZE).stderr.count("colour") == 1
+    )
+
+
+@pytest.mark.parametrize("name", ["a.kfr", "a.f3.toml"])
+@pytest.mark.parametrize("axis", ["up", "down"])
+def test_a_saved_location_reads_back(name, axis):
+    flags = f"-x -0.{'7' * 60} --rotate 40 --stretch 4 --stretch-angle 10 --imaginary {axis}"
+    saved = report("mandelbrot", SAME, flags, "--save-location", name)["scene"]
+    assert report("mandelbrot", name, SIZE)["scene"] == saved
+
+
+def foreign_png():
+    Image.new("RGB", (1, 1)).save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.kfr", KFR + "FractalType: 1\n", "Burning Ship"),
+        ("a.kfr", KFR + "Power: 3\n", "Power is 3"),
+        ("a.kfr", KFR.replace("Zoom", "Zom"), "Zoom"),
+        ("a.kfr", KFR.replace("2.00e000", "0"), "above 0"),
+        ("a.f3.toml", TOML + "[[formula]]\nabs_x = true\n", "abs_x"),
+        ("a.f3.toml", TOML + "[[formula]]\npower = 4\n", "power = 4"),
+        ("a.f3.toml", "location.real = 0.1\n", "in quotes"),
+        ("a.f3.toml", "[location\n", "line 1"),
+        ("a.txt", KFR, ".kfr"),
+        ("a.png", foreign_png(), "no view"),
+        ("a.png", foreign_png()[:30], "damaged"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused_by_name(name, text, cause):
+    assert cause in refusal("mandelbrot", write(name, text))

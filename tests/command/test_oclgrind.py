@@ -1,0 +1,32 @@
+"""Every kernel, on a second implementation that finds races and bad accesses."""
+
+from pathlib import Path
+
+import pytest
+from support import BOOK, DATA, run, write
+
+OCLGRIND = ["oclgrind", "--data-races", "--log", "oclgrind.log"]
+VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["price -x 37"],
+        ["price --greeks -o out.csv", BOOK],
+        ["implied-vol --column quote=true_price -o out.csv quotes.csv"],
+        [VALLEY, "--no-fma"],
+        [VALLEY, "--double --antialias 2 --palette ocean -W 5 -H 3"],
+        ["mandelbrot -y 1 -xs 1e-320 -W 7 -H 3 --max-iterations 1000"],
+        [
+            "check --timeout 200 */tiny program/[bw]* half/vstore_half3_rtp/*/shifted half/vload_half3/private"
+        ],
+    ],
+    ids=["samples", "greeks", "vols", "float", "double", "deep", "check"],
+)
+def test_kernels_are_clean(words):
+    write("quotes.csv", "".join((DATA / "prices.csv").read_text().splitlines(True)[:40]))
+    output = run(*words, "-e --no-cache", under=OCLGRIND).stdout
+    assert "Oclgrind" in output
+    assert "Passed!" in output
+    assert Path("oclgrind.log").read_text() == ""

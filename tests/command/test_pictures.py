@@ -1,0 +1,71 @@
+import os
+import pty
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import command, counts, pixels, report, run, scene_of, write
+
+SPIRAL = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 --double"
+
+
+def light(levels):
+    values = levels / 255
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
+
+
+def test_antialiasing_averages_in_linear_light():
+    run(SPIRAL, "-W 64 -H 20 --antialias 3 -e -o smooth.png")
+    shift = 0.0065 / 192  # A pixel's samples are centred on its point.
+    run(SPIRAL, f"-W 192 -H 60 -x {-0.7453 - shift:.25} -y {0.1127 + shift:.25} -o large.png")
+    mean = light(pixels("large.png")).reshape(20, 3, 64, 3, 3).mean(axis=(1, 3))
+    assert np.quantile(np.abs(light(pixels("smooth.png")) - mean), 0.98) < 0.01
+
+
+@pytest.mark.parametrize("palette", ["ocean", "ember", "aurora", "dusk", "ink"])
+def test_a_palette_has_no_bands(palette):
+    found = counts(
+        "-x 0.6 -y 0.9 -xs 0.5 -W 900 -H 3 -e -o a.png --colour-scale 12 --palette", palette
+    )
+    colours = pixels("a.png")[1]
+    assert len(set(found[1])) > 1
+    assert np.abs(np.diff(colours, axis=0)).max() <= 2
+    assert np.ptp(colours, axis=0).max() > 30
+
+
+def test_automatic_cap_and_colours_suit_the_view():
+    view = "-x -0.743643887037151 -y 0.13182590420533 -xs 1e-11 -W 90 -H 40"
+    found = counts(view, "--max-iterations auto --palette ocean -o a.png")
+    scene = scene_of("a.png")
+    assert (found == scene["max_iterations"]).mean() < 0.01
+    assert found.min() <= scene["colour_scale"]["start"] < np.median(found)
+    assert report("mandelbrot --max-iterations auto")["scene"]["max_iterations"] <= 16384
+
+
+def test_a_picture_carries_its_view():
+    run(
+        SPIRAL,
+        "-W 70 -H 30 --palette dusk --antialias 2 --rotate 20 --max-iterations 777 -o old.png",
+    )
+    run("mandelbrot old.png -o same.png")
+    assert Path("same.png").read_bytes() == Path("old.png").read_bytes()
+    run("mandelbrot old.png -W 700 -o large.png")
+    assert scene_of("large.png") == scene_of("old.png") | {"width": 700, "height": 300}
+
+
+def test_ctrl_c_leaves_the_earlier_file_and_a_terminal_shows_progress():
+    write("poster.png", "earlier")
+    terminal, its_end = pty.openpty()
+    process = subprocess.Popen(command(SPIRAL, "-W 50000 -H 50000 -o poster.png"), stderr=its_end)
+    os.close(its_end)
+    shown = b""
+    while b"left" not in shown:
+        shown += os.read(terminal, 100)
+    time.sleep(0.1)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == -signal.SIGINT
+    os.close(terminal)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"poster.png": "earlier"}

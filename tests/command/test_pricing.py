@@ -1,0 +1,114 @@
+import csv
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import BOOK, DATA, TYPE, UNIFIED_MEMORY, faults, report, rows, run, write
+
+# PoCL, posing as a GPU with its own memory, takes a GPU's tuning and transfers.
+DEVICES = pytest.mark.parametrize("device", [{}, {TYPE: 4, UNIFIED_MEMORY: 0}], ids=["cpu", "gpu"])
+
+
+def numbers(row):
+    return {
+        key: float(row[key]) for key in row if row[key] and key not in ("regime", "type", "status")
+    }
+
+
+def price_bound(r):
+    scale = max(
+        r["spot"] * math.exp(-r["dividend"] * r["time"]),
+        r["strike"] * math.exp(-r["rate"] * r["time"]),
+    )
+    return min(4e-15 * scale, 1e-9 * r["true_price"] if is_relative(r) else math.inf)
+
+
+def is_relative(r):
+    return r["true_price"] >= 1e-100 * r["spot"] and r["vol"] * math.sqrt(r["time"]) >= 1e-4
+
+
+@DEVICES
+@pytest.mark.parametrize("flags", ["", "--greeks"])
+def test_reference_prices_and_greeks(device, flags):
+    priced = [numbers(row) for row in rows("price", DATA / "prices.csv", flags, env=faults(device))]
+    assert len(priced) == 2000
+    for r in priced:
+        assert r["price"] >= 0
+        assert abs(r["price"] - r["true_price"]) <= price_bound(r), r
+        for greek in ["delta", "gamma", "vega", "theta", "rho"] if flags and is_relative(r) else []:
+            assert r[greek] == pytest.approx(r["true_" + greek], rel=1e-9, abs=1e-100), r
+
+
+@DEVICES
+def test_every_vol_that_is_owed(device):
+    owed = 0
+    for row in rows(
+        "implied-vol", DATA / "prices.csv", "--column quote=true_price", env=faults(device)
+    ):
+        r = numbers(row)
+        bound = 1e-12 * r["vol"] + price_bound(r) / r["true_vega"] if r["true_vega"] else math.inf
+        if bound < 1e-4 and r["true_price"] >= 1e-100 * r["spot"]:
+            owed += 1
+            assert abs(r["implied_vol"] - r["vol"]) <= bound, r
+    assert owed == 1818
+
+
+def test_published_values():
+    priced = rows("price", DATA / "published_prices.csv", "--greeks")
+    assert len(priced) == 64
+    for row in priced:
+        row["elasticity"] = float(row["delta"]) * float(row["spot"]) / float(row["price"])
+        row["theta_per_day"] = float(row["theta"]) / 365
+        assert abs(float(row[row["quantity"]]) - float(row["value"])) <= float(row["tolerance"]), (
+            row
+        )
+
+
+def test_forwards_and_desk_units():
+    book = write("book.csv", "type,forward,strike,time,rate,vol\nput,19,19,0.75,0.1,0.28\n")
+    [plain] = rows("price", book, "--greeks")
+    [desk] = rows("price", book, "--only-greeks theta,vega,rho --greek-units desk")
+    assert float(plain["price"]) == pytest.approx(1.7011, abs=1e-4)  # Haug's Black-76 example.
+    assert "delta" not in desk
+    for greek, divisor in [("theta", 365), ("vega", 100), ("rho", 100)]:
+        assert float(desk[greek]) == float(plain[greek]) / divisor
+
+
+def test_samples_are_exactly_as_many_as_asked_independent_and_never_negative():
+    assert "Passed!" in run("price -x 1000000 -e -o all.csv").stdout
+    table = np.loadtxt("all.csv", delimiter=",", skiprows=1, usecols=range(7))
+    assert table.shape == (1_000_000, 7)
+    assert table[:, 5:].min() >= 0
+    assert np.abs(np.corrcoef(table[:, :5].T) - np.eye(5)).max() < 0.01
+    assert np.allclose(table[:, :5].min(axis=0), [10, 10, 1, 0.01, 0.01], rtol=1e-3)
+    assert np.allclose(table[:, :5].max(axis=0), [100, 100, 10, 0.05, 0.1], rtol=1e-3)
+
+
+def test_any_devices_give_the_same_file():
+    outputs = set()
+    for env in [{}, {"POCL_DEVICES": "pthread pthread"}, faults({TYPE: 4, UNIFIED_MEMORY: 0})]:
+        run("price -x 700001 -o out.csv", env=env)
+        outputs.add(Path("out.csv").read_bytes())
+    assert len(outputs) == 1
+
+
+def test_two_devices_share_a_job_of_several_chunks():
+    result = report("price -x 8000000 -e", env={"POCL_DEVICES": "pthread pthread"})
+    assert len(result["devices"]) == 2
+    assert result["verification"]["checked"] == 16_000_000
+
+
+def test_the_rate_leaves_out_set_up():
+    timing = report("price -x 1000 -t -i 3 --no-cache")["timing"]
+    assert timing["passes"] == 3
+    assert timing["options_per_second"] == pytest.approx(1000 / timing["host_to_host_seconds"])
+    assert timing["setup_seconds"] > 0
+
+
+def test_reports_keep_out_of_the_csv():
+    result = run("price", BOOK, "-e -t")
+    assert len(list(csv.reader(result.stdout.splitlines()))) == 7
+    assert "Passed!" in result.stderr
+    assert "Kernel" in result.stderr
+    assert run("price -q").stdout == ""

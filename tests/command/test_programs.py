@@ -1,0 +1,45 @@
+"""Saved programs, compiler flags and the cache."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from support import BOOK, DRIVER, NAME, command, faults, refusal, run, write
+
+
+def test_a_dumped_program_runs_only_where_it_belongs():
+    assert run("price", BOOK, "--dump a.bin").stdout == ""
+    no_compiler = faults(find="kernel", build="refuse")
+    assert (
+        run("price", BOOK, "--load a.bin --no-cache", env=no_compiler).stdout
+        == run("price", BOOK).stdout
+    )
+    assert "another kernel" in refusal("price --greeks --load a.bin")
+    assert "another kernel" in refusal("mandelbrot --load a.bin")
+    assert "another device" in refusal("price --load a.bin", env=faults({NAME: "Other"}))
+    assert "another driver" in refusal("price --load a.bin", env=faults({DRIVER: "0.1"}))
+    assert "damaged" in refusal("price --load", write("b.bin", Path("a.bin").read_bytes()[:-1]))
+
+
+def test_flags_reach_the_compiler():
+    flags = write("flags.txt", "-DONE=1\r\n -DTWO=2\n")
+    env = faults(
+        find="kernel void price", replace="kernel void price", prelude="typedef int sum[ONE + TWO];"
+    )
+    run("price -x 1 --no-cache --flags", flags, env=env)
+    assert "ONE" in run("price -x 1 --no-cache", env=env, code=1).stderr
+    assert "--flags" in refusal("price --flags", write("bad.txt", "-no-such-option"))
+
+
+def test_processes_share_a_cache_unless_told_not_to():
+    drivers_own = os.path.join(os.environ["XDG_CACHE_HOME"], "pocl", "kcache")
+    env = {"XDG_CACHE_HOME": str(Path("cache").absolute()), "POCL_CACHE_DIR": drivers_own}
+    run("price -x 1 --no-cache", env=env)
+    assert not Path("cache/clproof").exists()
+    racers = [
+        subprocess.Popen(command("price -x 99 -q -e"), env=os.environ | env) for _ in range(4)
+    ]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    assert len(list(Path("cache/clproof").iterdir())) == 1
+    run("price -x 1", env=env | faults(find="kernel", build="refuse"))
+    run("price -x 1", env=env | faults(binary="refuse"))

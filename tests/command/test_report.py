@@ -1,0 +1,48 @@
+import base64
+import io
+from html.parser import HTMLParser
+from pathlib import Path
+
+from support import VENDOR, faults, pixels, run
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(Path(path).read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def all(self, name):
+        return [attributes for tag, attributes in self.tags if tag == name]
+
+
+def test_the_page_is_whole_and_keeps_a_drivers_text_as_text():
+    evil = '<script>alert("x")</script>&amp;'
+    env = faults(
+        {VENDOR: evil},
+        find="vload_half2(from, in)",
+        replace="vload_half2(from, in).yx",
+        only="local ushort16",
+    )
+    run("report --scale 0.002 --cases half/vload_half2/*", env=env, code=1)
+    page = Page("report.html")
+    assert evil in page.text
+    assert "Failed: 1 fault" in page.text
+    assert page.all("script") == page.all("link") == []
+    assert [cell["class"] for cell in page.all("td") if cell] == ["pass", "fail", "pass", "pass"]
+    assert len(page.all("circle")) == 2 * 5
+    sources = [image["src"].removeprefix("data:image/png;base64,") for image in page.all("img")]
+    assert [pixels(io.BytesIO(base64.b64decode(source))).shape for source in sources] == [
+        (256, 384, 3)
+    ] * 3
+
+
+def test_a_driver_that_crashes_still_gets_a_page():
+    run("report --cases workload/pricing/price", env=faults(launch="crash"), code=1)
+    assert "nothing was measured" in Page("report.html").text

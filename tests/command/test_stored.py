@@ -1,0 +1,35 @@
+"""What users stored with version 1 of each format still opens."""
+
+from pathlib import Path
+
+import numpy as np
+from support import DATA, cases, faults, pixels, report, run, scene_of
+
+STORED = DATA / "stored"
+
+
+def test_a_picture():
+    run("mandelbrot", STORED / "picture.png", "-o again.png")
+    assert scene_of(STORED / "picture.png").items() <= scene_of("again.png").items()
+    assert np.abs(pixels("again.png") - pixels(STORED / "picture.png")).max() <= 2
+
+
+def test_a_benchmark_report():
+    [entry] = report("bench launch/* --compare", STORED / "bench.json")["benchmarks"]
+    assert entry["ratio"] > 0
+
+
+def test_expectations():
+    found = cases(
+        "half/vload_half/global --expect", STORED / "expectations.txt", env=faults(launch="drop")
+    )
+    assert found["half/vload_half/global"]["expected"]
+
+
+def test_a_tuning():
+    env = {"XDG_CONFIG_HOME": "."}
+    run("tune pricing/price --scale 0.0001", env=env)
+    next(Path("clproof/tunings").iterdir()).write_bytes((STORED / "tuning.json").read_bytes())
+    odd_tuning = faults(find="#define WIDTH 2\n#define CHAINS 5\n#define BATCH 8\n", build="refuse")
+    run("mandelbrot -W 9 -H 9 --no-cache", env=env | odd_tuning, code=1)
+    run("mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 90 -H 31 -e", env=env)

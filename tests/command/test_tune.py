@@ -1,0 +1,40 @@
+import json
+from pathlib import Path
+
+from support import DRIVER, faults, refusal, report, run
+
+OWN = {"XDG_CONFIG_HOME": "."}
+TUNE = "tune pricing/price --scale 0.001"
+
+
+def stored_file():
+    [path] = Path("clproof/tunings").iterdir()
+    return path
+
+
+def test_a_wrong_candidate_is_rejected_and_the_winner_stored():
+    wrong = "sqrt(m.time) * (get_local_size(0) == 256 ? 1 : 1.001)"
+    [workload] = report(TUNE, env=OWN | faults(find="sqrt(m.time)", replace=wrong))["workloads"]
+    for candidate in workload["candidates"]:
+        assert ("rejected" in candidate) == (candidate["settings"]["group_size"] != 256)
+    assert len(workload["candidates"]) >= 6
+    assert json.loads(stored_file().read_text())["workloads"] == {"pricing/price": workload["best"]}
+
+    stored_file().write_text('{"version": 1, "workloads": {"pricing/price": {"width": 1}}}')
+    refuses_scalars = OWN | faults(find="#define WIDTH 1\n", build="refuse")
+    run("price -x 9 --no-cache", env=refuses_scalars, code=1)
+    run("price -x 9 --no-cache --no-tuning", env=refuses_scalars)
+    run("price -x 9 --no-cache", env=refuses_scalars | faults({DRIVER: "newer"}))
+
+    for text, cause in [
+        ('{"version": 1, "workloads": {"pricing/price": {"width": 5}}}', "width to 5"),
+        ('{"version": 2}', "later clproof"),
+        ("{", "damaged"),
+    ]:
+        stored_file().write_text(text)
+        assert cause in refusal("price", env=OWN)
+
+
+def test_nothing_is_stored_for_a_device_that_is_wrong():
+    assert "Failed" in run(TUNE, env=OWN | faults(launch="drop"), code=1).stdout
+    assert list(Path("clproof/tunings").iterdir()) == []

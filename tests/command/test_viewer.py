@@ -1,0 +1,156 @@
+"""Drives the real window, under Xvfb, with real key and mouse events."""
+
+import os
+import subprocess
+import time
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+from support import PROGRAM, command, pixels, run, scene_of
+
+START = "-x -0.75 -y 0.25 -xs 1 -W 500 -H 200"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="module")
+def display():
+    words = "Xvfb -displayfd 1 -screen 0 900x600x24 -nolisten tcp -noreset".split()
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+class Window:
+    def __init__(self, display, flags):
+        self.display = display
+        self.env = os.environ | {"DISPLAY": display}
+        self.process = subprocess.Popen(
+            command("view -q", flags), env=self.env, stdout=subprocess.PIPE, text=True
+        )
+        self.id = eventually(lambda: self.send("search --onlyvisible --name ^clproof:.x").strip())
+        self.send(f"windowmove {self.id} 0 0 mousemove 100 50")
+        self.status()
+
+    def send(self, words):
+        return subprocess.run(
+            ["xdotool", *words.split()], env=self.env, capture_output=True, text=True
+        ).stdout
+
+    def status(self):
+        """The title, once the frame is finished."""
+        return eventually(
+            lambda: "s on " in (title := self.send(f"getwindowname {self.id}")) and title
+        )
+
+    def answer_to(self, key):
+        self.send("key " + key)
+        return self.process.stdout.readline()
+
+    def view(self):
+        words = self.answer_to("c").split()
+        return dict(zip(words[2::2], words[3::2], strict=True))
+
+    def place(self):
+        view = self.view()
+        return [float(view[flag]) for flag in ("-x", "-y", "-xs")]
+
+    def shows(self, path):
+        expected = pixels(path)
+        box = (0, 0, expected.shape[1], expected.shape[0])
+        return (
+            np.asarray(ImageGrab.grab(box, xdisplay=self.display).convert("RGB")) == expected
+        ).all()
+
+
+@pytest.fixture()
+def window(display, request):
+    opened = Window(display, getattr(request, "param", START))
+    yield opened
+    opened.process.kill()
+    opened.process.communicate()
+
+
+def test_dragging_zooming_and_resizing_show_what_the_printed_command_draws(window):
+    window.send("mousedown 1 mousemove 150 70 mouseup 1")
+    assert window.place() == pytest.approx([-0.85, 0.29, 1])
+    window.send("click --repeat 2 4")
+    assert window.place() == pytest.approx([-0.95, 0.32, 0.5])
+    window.send(f"windowsize {window.id} 300 420")
+    eventually(lambda: window.view()["-H"] == "420")
+    assert window.place() == pytest.approx([-0.95, 0.32, 0.3])
+    window.send("key n")
+    eventually(lambda: "ocean" in window.status())
+    run(window.answer_to("c").removeprefix("clproof"), "-o expected.png")
+    eventually(lambda: window.shows("expected.png"))
+    window.send("key h")
+    eventually(lambda: not window.shows("expected.png"))
+
+
+def test_keys(window):
+    window.send("key i i I Up plus")
+    assert window.view()["--max-iterations"] == "2048"
+    assert window.place() == pytest.approx([-0.75, 0.3, 0.5])
+    assert window.answer_to("b").startswith("Benchmark: ")
+    assert [window.answer_to("s") for _ in range(2)] == [
+        f"Wrote mandelbrot-{n}.png\n" for n in (1, 2)
+    ]
+    assert scene_of("mandelbrot-1.png")["xsize"] == "0.5"
+    window.send("key r")
+    assert " ".join(f"{flag} {value}" for flag, value in window.view().items()).startswith(START)
+
+
+@pytest.mark.parametrize("key", ["q", "Escape"])
+def test_quitting_finishes_a_save(window, key):
+    window.send("key s " + key)
+    assert window.process.wait(60) == 0
+    assert Path("mandelbrot-1.png").exists()
+
+
+@pytest.mark.parametrize(("button", "direction"), [(1, -1), (3, 1)])
+def test_holding_a_button_zooms_about_the_pointer(window, button, direction):
+    window.send(f"mousedown {button}")
+    eventually(lambda: direction * (window.place()[2] - 1) > 0.2)
+    window.send(f"mouseup {button}")
+    x, y, size = window.place()
+    assert [x - 0.3 * size, y + 0.1 * size] == pytest.approx([-1.05, 0.35])
+
+
+def test_the_pointer_pans_at_the_edges_only_when_asked(window):
+    window.send("mousemove 495 100 sleep 0.2")
+    assert window.place() == [-0.75, 0.25, 1]
+    window.send("key p")
+    eventually(lambda: window.place()[0] > -0.7)
+    window.send("key p")
+    assert window.place() == window.place()
+    assert window.place()[1:] == [0.25, 1]
+
+
+@pytest.mark.parametrize("window", ["-x 0 -y 1 -xs 1 -W 200 -H 90"], indirect=True)
+def test_precision_follows_the_zoom_both_ways(window):
+    for key, presses, precision in [
+        ("plus", 20, "double"),
+        ("plus", 50, "deep"),
+        ("minus", 50, "double"),
+        ("minus", 20, "float"),
+    ]:
+        window.send(f"key --repeat {presses} {key}")
+        eventually(lambda precision=precision: precision in window.status())
+        assert Decimal(window.view()["-y"]) == 1
+
+
+def test_without_a_display_it_points_to_mandelbrot():
+    env = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
+    result = subprocess.run(command("view"), env=env, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (3, 1)
+    assert "clproof mandelbrot" in result.stderr
+    assert "SDL" not in subprocess.run(["ldd", PROGRAM], capture_output=True, text=True).stdout
