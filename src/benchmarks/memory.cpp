@@ -48,17 +48,24 @@ struct Streaming {
 Trial prepare_read(Rig& rig) {
   const auto memory = std::make_shared<Streaming>(rig, uncached_bytes(rig) / sizeof(cl_uint));
   const Buffer<cl_uint> mismatches(rig.context, std::vector<cl_uint>{0});
-  const auto verify = [memory, mismatches]() -> std::optional<std::string> {
-    const cl_uint count = memory->queue.read(mismatches)[0];
-    if (count == 0) return std::nullopt;
-    return fmt::format("{} work-items read wrong data", count);
-  };
   std::vector<Trial> trials;
   for (const std::size_t streams : {2, 4, 8, 16}) {
     Kernel kernel(memory->program(rig, streams), "read");
-    kernel.set_arguments(memory->buffer, mismatches,
-                         cl_uint{0} - static_cast<cl_uint>(streams * memory->width / 2));
-    trials.push_back({memory->bytes(), memory->launcher(kernel, streams), verify});
+    const cl_uint sum = cl_uint{0} - static_cast<cl_uint>(streams * memory->width / 2);
+    kernel.set_arguments(memory->buffer, mismatches, sum);
+    const auto run = memory->launcher(kernel, streams);
+    const auto verify = [=]() mutable -> std::optional<std::string> {
+      if (const cl_uint count = memory->queue.read(mismatches)[0]; count > 0) {
+        return fmt::format("{} work-items read wrong data", count);
+      }
+      // Silence could also mean that nothing ran, so give every work-item cause to speak.
+      kernel.set_argument(2, sum + 1);
+      run();
+      if (memory->queue.read(mismatches)[0] == memory->data.size() / memory->width / streams)
+        return std::nullopt;
+      return "not every work-item ran";
+    };
+    trials.push_back({memory->bytes(), run, verify});
   }
   return quickest_of(trials);
 }

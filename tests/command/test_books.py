@@ -100,9 +100,9 @@ def test_bad_rows_keep_their_place_and_are_named():
 
 def test_text_passes_through_inert():
     [row] = priced(
-        'note,=h,Price,spot,strike,time,rate,vol\n"a,""b""\n é ",=1+1,-,100.0,1e2,1,-0.01,.2\n'
+        'note,=h,Status,spot,strike,time,rate,vol\n"a,""b""\n é ",=1+1,-,100.0,1e2,1,-0.01,.2\n'
     )
-    assert list(row)[:3] == ["note", "'=h", "input_Price"]
+    assert list(row)[:3] == ["note", "'=h", "input_Status"]
     assert list(row.values())[:8] == [
         'a,"b"\n é ',
         "'=1+1",

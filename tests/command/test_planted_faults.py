@@ -21,9 +21,7 @@ def load(case, body):
 
 def store(case, body):
     function = case.split("/")[0]
-    macro = (
-        f"#define PLANTED(value, at, p) ({{ __typeof__(value) v = value; size_t i = at; {body}; }})"
-    )
+    macro = f"#define PLANTED(value, at, p) ({{ __typeof__((value) + 0) v = value; size_t i = at; {body}; }})"
     return "half/" + case, {"find": function + "(", "replace": "PLANTED(", "prelude": macro}
 
 

@@ -12,10 +12,10 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -31,7 +31,10 @@ std::string order(const std::string& name) {
 }
 
 void crash_or_hang(const std::string& how) {
-  if (how == "crash") static_cast<void>(std::raise(SIGSEGV));
+  // A real fault: the compiler's own handler would swallow a signal that is only raised.
+  if (how == "crash")
+    *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
+        1;
   while (how == "hang") pause();
 }
 

@@ -1,0 +1,182 @@
+import os
+import subprocess
+import sys
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from support import ROOT, counts, faults, pixels
+
+import clproof
+from clproof import Status
+
+CALL, PUT = 10.450583572185565, 5.573526022256971  # At 100 and 100, for a year, at 20% and 5%.
+
+
+def python(code, **env):
+    return subprocess.run(
+        [sys.executable, "-c", "import clproof\n" + code],
+        env=os.environ | env,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+@pytest.mark.parametrize(
+    "column", [list, np.array, pd.Series, pl.Series, lambda v: np.repeat(v, 2)[::2]]
+)
+def test_columns_of_any_kind(column):
+    prices = clproof.price(
+        column([100, 100]), 100, 1, column([0.2, 0.2]), 0.05, type=column(["Call", "p"])
+    )
+    assert prices == pytest.approx([CALL, PUT], rel=1e-14)
+
+
+def test_broadcasting():
+    prices = clproof.price([[100], [110], [120]], [100, 90], 0, 0.2)
+    assert prices.tolist() == [[0, 10], [10, 20], [20, 30]]
+    assert clproof.price(np.array([[100.0, 110], [120, 130]]).T, 100, 0, 0).tolist() == [
+        [0, 20],
+        [10, 30],
+    ]
+    assert clproof.price(100, 100, 1, 0.2, 0.05, type=-1) == pytest.approx(PUT)
+    assert clproof.price([], 100, 1, 0.2).shape == (0,)
+
+
+def test_contiguous_doubles_are_not_copied():
+    spots = np.full(2_000_000, 100.0)
+    spots.flags.writeable = False
+    for column in (spots, pd.Series(spots, copy=False), pl.Series(spots)):
+        tracemalloc.start()
+        prices = clproof.price(column, column, 1, 0.2, 0.05)
+        assert tracemalloc.get_traced_memory()[1] < 1.1 * spots.nbytes
+        tracemalloc.stop()
+        assert prices[-1] == pytest.approx(CALL)
+
+
+def test_greeks_and_vols():
+    found = clproof.greeks(100, 100, 1, 0.2, 0.05, which=["delta"])
+    assert found == pytest.approx({"price": CALL, "delta": 0.636831}, abs=1e-6)
+    assert set(clproof.greeks(1, 1, 1, 1)) == {"price", *clproof.GREEKS}
+    assert clproof.implied_vol(100, 100, 1, [CALL, PUT], 0.05, type=[1, -1]) == pytest.approx(
+        [0.2, 0.2]
+    )
+    assert clproof.price(19, 19, 0.75, 0.28, 0.1, on_forward=True) == pytest.approx(
+        1.7011, abs=1e-4
+    )
+
+
+def test_a_bad_row_gives_nan_and_a_status():
+    spots = np.ma.array([100, 100, -1, 100], mask=[0, 1, 0, 0])
+    prices, status = clproof.price(spots, 100, 1, 0.2, type=["c", "c", "c", None], with_status=True)
+    assert np.isnan(prices).tolist() == [False, True, True, True]
+    assert status.tolist() == [Status.OK, Status.BAD_SPOT, Status.BAD_SPOT, Status.BAD_TYPE]
+    _, status = clproof.implied_vol(
+        100, 20, [1, 1, 1, 1, 0], [None, 1, 101, 80, 1], with_status=True
+    )
+    assert [Status(code).name for code in status] == [
+        "NO_QUOTE",
+        "BELOW_INTRINSIC",
+        "ABOVE_UPPER_BOUND",
+        "UNDETERMINED",
+        "EXPIRED",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "cause"),
+    [
+        ({"spot": [1, 2, 3], "vol": [1, 2]}, ValueError, r"spot \(3,\), vol \(2,\)"),
+        ({"spot": "100"}, TypeError, "spot"),
+        ({"vol": pd.Series(["20%"])}, TypeError, "vol"),
+        ({"time": np.timedelta64(3, "D")}, TypeError, "time"),
+        ({"rate": 1j}, TypeError, "rate"),
+        ({"type": "swap"}, ValueError, "swap"),
+        ({"type": [True]}, TypeError, "type"),
+        ({"device": 0}, TypeError, "devices"),
+    ],
+)
+def test_wrong_shapes_and_types_raise(change, error, cause):
+    with pytest.raises(error, match=cause):
+        clproof.price(**{"spot": 1, "strike": 1, "time": 1, "vol": 1} | change)
+
+
+def test_threads_keep_their_own_results():
+    def intrinsic(spot):
+        return set(clproof.price(np.full(5000, spot), 1, 0, 0))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(intrinsic, range(1, 60))) == [{value} for value in range(59)]
+
+
+def test_mandelbrot_is_the_commands():
+    picture = clproof.mandelbrot(
+        0, Decimal(1), "1e-30", 40, 17, palette="ocean", device=clproof.devices()[0]
+    )
+    assert (picture.counts == counts("-y 1 -xs 1e-30 -W 40 -H 17 --palette ocean -o a.png")).all()
+    assert (picture.rgb == pixels("a.png")).all()
+    assert (picture.precision, picture.max_iterations) == ("deep", 1024)
+    with pytest.raises(ValueError, match="size"):
+        clproof.mandelbrot(size=0)
+
+
+def test_check_survives_a_crash(monkeypatch):
+    assert clproof.check("half/vload_half/global").passed
+    with pytest.raises(clproof.InputError, match="no case matches"):
+        clproof.check("--list")
+    for name, value in faults(launch="crash").items():
+        monkeypatch.setenv(name, value)
+    assert [case.status for case in clproof.check("half/vload_half/global").failures] == ["crash"]
+
+
+def test_ctrl_c_from_another_thread_ends_an_endless_job():
+    result = python("""
+import os, signal, threading
+clproof.mandelbrot(size=1e-6, width=1, height=1)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    clproof.mandelbrot(-1.9, "-1.220703125e-10", "1e-6", 4096, 1, max_iterations=2**32 - 1)
+except KeyboardInterrupt:
+    print(clproof.mandelbrot(width=1, height=1).counts.shape)
+""")
+    assert result.stdout == "(1, 1)\n", result.stderr
+
+
+def test_a_fork_works_before_first_use_and_raises_after():
+    result = python("""
+import os, sys
+def in_child():
+    if os.fork() == 0:
+        try:
+            print(clproof.price(3, 1, 0, 0))
+        except clproof.Error as error:
+            print(error)
+        sys.exit()
+    assert os.wait()[1] == 0
+in_child()
+clproof.price(1, 1, 1, 1)
+in_child()
+""")
+    first, second = result.stdout.splitlines()
+    assert (first, result.returncode) == ("2.0", 0)
+    assert "spawn" in second
+
+
+def test_no_driver_says_how_to_get_one():
+    Path("empty").mkdir()
+    last_line = python("clproof.price(1, 1, 1, 1)", OCL_ICD_VENDORS="empty").stderr.splitlines()[-1]
+    assert "UnavailableError" in last_line
+    assert "pocl-opencl-icd" in last_line
+
+
+def test_the_dask_example():
+    output = subprocess.check_output(
+        [sys.executable, ROOT / "examples/dask_book.py"], text=True, timeout=300
+    )
+    assert output == "100001 options; at the money: 10.450584\n"
