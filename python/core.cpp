@@ -128,11 +128,11 @@ Scene scene_of(const std::string& x, const std::string& y, const std::string& si
       .view =
           {.x = x, .y = y, .size = size, .width = width, .height = height, .rotation = rotation},
       .max_iterations = cap,
-      .precision = precision_named(precision),
       .fma = fma,
       .antialias = antialias,
-      .palette = palette,
-      .colour_scale = usual_scale_of(palette)};
+      .palette = palette};
+  scene.precision = precision_named(precision);
+  scene.colour_scale = usual_scale_of(palette);
   validate(scene);
   return scene;
 }

@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED)
-find_library(QUANTLIB_LIBRARY QuantLib REQUIRED)
+find_library(QUANTLIB_LIBRARY NAMES libQuantLib.a QuantLib REQUIRED)
 
 clproof_module(peers
   SOURCES mandelbrot.cpp native.cpp pricing.cpp quantlib.cpp

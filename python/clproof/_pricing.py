@@ -48,8 +48,8 @@ def _value(
     try:
         shape = np.broadcast(signs, *arrays).shape
     except ValueError:
-        shapes = zip(["type", *inputs], [signs, *arrays], strict=True)
-        listed = ", ".join(f"{name} {array.shape}" for name, array in shapes if array.ndim)
+        shapes = zip(["type", *inputs], [signs.shape, *(a.shape for a in arrays)], strict=True)
+        listed = ", ".join(f"{name} {sizes}" for name, sizes in shapes if sizes)
         raise ValueError(f"these shapes do not broadcast: {listed}") from None
     results = {name: np.empty(shape) for name in names}
     status = np.empty(shape if with_status else 0, np.uint8)

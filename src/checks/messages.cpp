@@ -33,7 +33,8 @@ std::string encode(const Note& note) {
 Note decode_note(const std::string& line) {
   try {
     const Json json = Json::parse(line);
-    Note note{.kind = json.at(0), .fraction = json.at(1)};
+    Note note{.kind = json.at(0)};
+    note.fraction = json.at(1);
     note.result = {.status = json.at(2),
                    .detail = json.at(3),
                    .clue = {.launch = json.at(4)},

@@ -91,8 +91,9 @@ Location parse_fraktaler(std::string_view text) {
 
   const auto real = [&](std::string_view key) { return setting(table, key, 0.0, "a number"); };
   const bool reflect = flag(table, "transform.reflect");
-  Location location{.view_height = height_at_zoom(decimal(table, "location.zoom", "1")),
-                    .has_colours = table.contains("colour") || table.contains("postprocessing")};
+  Location location;
+  location.view_height = height_at_zoom(decimal(table, "location.zoom", "1"));
+  location.has_colours = table.contains("colour") || table.contains("postprocessing");
   location.scene.view = {
       .x = decimal(table, "location.real", "0"),
       .y = decimal(table, "location.imag", "0"),

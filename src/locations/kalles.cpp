@@ -101,9 +101,10 @@ void read_transform(const Settings& settings, Location& location) {
 Location parse_kalles(std::string_view text) {
   const Settings settings(text);
   require_mandelbrot(settings);
-  Location location{.scene = {.view = {.x = settings.text("Re"), .y = settings.text("Im")}},
-                    .view_height = height_at_zoom(settings.text("Zoom")),
-                    .has_colours = settings.has("Colors") || settings.has("IterDiv")};
+  Location location;
+  location.scene.view = {.x = settings.text("Re"), .y = settings.text("Im")};
+  location.view_height = height_at_zoom(settings.text("Zoom"));
+  location.has_colours = settings.has("Colors") || settings.has("IterDiv");
   const double cap = settings.number("Iterations", *location.scene.max_iterations);
   if (cap < 1 || cap > UINT32_MAX || cap != std::floor(cap)) {
     throw InputError(fmt::format("Iterations must be a whole number from 1 to {}", UINT32_MAX));

@@ -56,9 +56,11 @@ Scene scene_from_json(std::string_view text) {
       throw InputError("it was made by a later clproof; upgrade to read it");
     }
     const Json& scale = json.at("colour_scale");
-    return {.view = {json.at("xpos"), json.at("ypos"), json.at("xsize"), whole(json, "width"),
-                     whole(json, "height"), json.at("flipped"), json.at("stretch"),
-                     json.at("stretch_angle"), json.at("rotation")},
+    // Named, because GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+    const View view{json.at("xpos"),      json.at("ypos"),          json.at("xsize"),
+                    whole(json, "width"), whole(json, "height"),    json.at("flipped"),
+                    json.at("stretch"),   json.at("stretch_angle"), json.at("rotation")};
+    return {.view = view,
             .max_iterations = whole(json, "max_iterations"),
             .precision = precision_named(json.at("precision").get<std::string>()),
             .fma = json.at("fma").get<bool>(),

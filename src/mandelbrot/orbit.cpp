@@ -11,6 +11,8 @@ constexpr long spare_bits = 24;
 constexpr int smallest_plain_exponent = -100;
 // A sample's offset is then rounded, and skipped, at no more than a few times its usual error.
 constexpr double furthest_radii = 3;
+// Well past the 2^-80 at which deep.cl takes a sample to be interior.
+constexpr int attracted_exponent = -100;
 
 long bits_needed(const Geometry& geometry) {
   return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + guard_bits;
@@ -66,8 +68,13 @@ void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap,
     // Samples restart from the orbit's beginning at its end, which loses them nothing if they have
     // escaped, or if the orbit is nearer 0 there than neighbouring samples are to each other.
     if (z_.exponent >= 2 || z_.exponent < derivative_.exponent + log2_spacing - 8) return;
+    // Nor if it has fallen into a cycle: the samples that are still close to it have fallen too.
+    const Wide twice(z_.x, z_.y, z_.exponent + 1);
+    const Wide growth = twice * growth_;
+    if (growth.exponent < attracted_exponent) return;
     if (points_.size() % 256 == 0 && stop.stop_requested()) throw Cancelled();
-    derivative_ = Wide(z_.x, z_.y, z_.exponent + 1) * derivative_ + Wide(1, 0, 0);
+    growth_ = growth;
+    derivative_ = twice * derivative_ + Wide(1, 0, 0);
     orbit_.step();
     record();
   }

@@ -43,7 +43,9 @@ class ReferenceOrbit {
   BigOrbit orbit_;
   std::vector<OrbitPoint> points_;
   Wide z_;
+  /// Of z, by c and by the first z.
   Wide derivative_{1, 0, 0};
+  Wide growth_{1, 0, 0};
 };
 
 }  // namespace clproof

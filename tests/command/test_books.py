@@ -19,7 +19,8 @@ def priced(text, flags="", command="price"):
         ("My book\n\n" + HEADER.upper() + ',,,,,\nCall,"1,000.00",1000,1,5%,20%', ""),
         ("Sigma;r;T;K;S;Put/Call\n0,2;0,05;1;1.000,0;1 000;c\n", ""),
         (
-            "Option Type\tUnderlying Price\tStrike Price ($)\tDTE\tRate (%)\tIV %\ncall\t1000\t1000\t365\t5\t20\n",
+            "Option Type\tUnderlying Price\tStrike Price ($)\tDTE\tRate (%)\tIV %\n"
+            "call\t1000\t1000\t365\t5\t20\n",
             "",
         ),
         (
@@ -148,8 +149,10 @@ XYZ270115P01000000,2026-01-14 16:20:02+00:00,1000.0,50,0.0,0.0,0.2,False
 CBOE = """
 XYZ INDEX,Last: 1000,Change:  8.5
 "Date: January 15, 2026 at 4:00 PM EST",Bid: 999,Ask: 1001
-Expiration Date,Calls,Last Sale,Net,Bid,Ask,IV,Open Interest,Strike,Puts,Last Sale,Net,Bid,Ask,IV,Open Interest
-Fri Jan 15 2027,XYZW270115C01000000,90,-1.1,104,105.01167144,0.2,24,1000.00,XYZW270115P01000000,50,0,0,0,0.2,0
+Expiration Date,Calls,Last Sale,Net,Bid,Ask,IV,Open Interest,Strike,\
+Puts,Last Sale,Net,Bid,Ask,IV,Open Interest
+Fri Jan 15 2027,XYZW270115C01000000,90,-1.1,104,105.01167144,0.2,24,1000.00,\
+XYZW270115P01000000,50,0,0,0,0.2,0
 """
 NSE = """CALLS,,PUTS
 ,OI,CHNG IN OI,IV,LTP,BID,ASK,STRIKE,BID,ASK,LTP,IV,CHNG IN OI,OI,

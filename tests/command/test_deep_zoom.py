@@ -49,6 +49,8 @@ def test_each_side_of_each_change_of_number_type(size, precision):
         "-x 0.5 -y 0.6 -xs 3",  # The centre escapes at once, and much of the view never does.
         "-x -2 -y 0 -xs 1e-60",  # |z| stays within a hair of 2.
         "-x -1.7548776662466927600495 -y 1e-30 -xs 1e-25",  # Interior.
+        # The centre is inside a small copy of the set but off its nucleus, so its orbit ends early.
+        "-x -1.99999999999999998715922416011970505930 -y 5e-36 -xs 2e-34",
         "-x -0.743643887037158704752191506114774 -y 0.131825904205311970493132056385139 -xs 1e-20 "
         "--rotate 33 --stretch 5 --antialias 2 --palette ember",
     ],

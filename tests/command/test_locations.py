@@ -7,7 +7,10 @@ from PIL import Image
 from support import counts, refusal, report, run, write
 
 KFR = "Re: -0.75\r\nIm: 0.25\r\nZoom: 2.00e000\r\nIterations: 90\r\n"
-TOML = '[location]\nreal = """\\\n-0.7\\\n5"""\nimag = "0.25"\nzoom = "2"\n[bailout]\niterations = 90\n'
+TOML = (
+    '[location]\nreal = """\\\n-0.7\\\n5"""\nimag = "0.25"\nzoom = "2"\n'
+    "[bailout]\niterations = 90\n"
+)
 SIZE = "-W 60 -H 20"
 SAME = "-x -0.75 -y 0.25 -xs 6 --max-iterations 90 " + SIZE
 

@@ -19,7 +19,8 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
         [VALLEY, "--double --antialias 2 --palette ocean -W 5 -H 3"],
         ["mandelbrot -y 1 -xs 1e-320 -W 7 -H 3 --max-iterations 1000"],
         [
-            "check --timeout 200 */tiny program/[bw]* half/vstore_half3_rtp/*/shifted half/vload_half3/private"
+            "check --timeout 200 */tiny program/[bw]* "
+            "half/vstore_half3_rtp/*/shifted half/vload_half3/private"
         ],
     ],
     ids=["samples", "greeks", "vols", "float", "double", "deep", "check"],

@@ -21,7 +21,8 @@ def load(case, body):
 
 def store(case, body):
     function = case.split("/")[0]
-    macro = f"#define PLANTED(value, at, p) ({{ __typeof__((value) + 0) v = value; size_t i = at; {body}; }})"
+    names = "__typeof__((value) + 0) v = value; size_t i = at"
+    macro = f"#define PLANTED(value, at, p) ({{ {names}; {body}; }})"
     return "half/" + case, {"find": function + "(", "replace": "PLANTED(", "prelude": macro}
 
 

@@ -124,6 +124,8 @@ def test_mandelbrot_is_the_commands():
     assert (picture.precision, picture.max_iterations) == ("deep", 1024)
     with pytest.raises(ValueError, match="size"):
         clproof.mandelbrot(size=0)
+    with pytest.raises(ValueError, match="not auto, float"):
+        clproof.mandelbrot(x="0." + "1" * 50, precision="quad")
 
 
 def test_check_survives_a_crash(monkeypatch):

@@ -24,7 +24,17 @@ def eventually(condition):
 
 @pytest.fixture(scope="module")
 def display():
-    words = "Xvfb -displayfd 1 -screen 0 900x600x24 -nolisten tcp -noreset".split()
+    words = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "900x600x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         yield ":" + server.stdout.readline().strip()
         server.terminate()
@@ -72,7 +82,7 @@ class Window:
         ).all()
 
 
-@pytest.fixture()
+@pytest.fixture
 def window(display, request):
     opened = Window(display, getattr(request, "param", START))
     yield opened

@@ -9,15 +9,19 @@
 namespace clproof {
 namespace {
 
+// Long coordinates live on the heap, where a sanitizer can watch them.
 constexpr std::array fuzz_seeds{
     "name,type,spot,strike,time,vol,bid,ask\n\"a,b\",call,100,95,1,20%,7,8\nc,P,\"1,000.5\",900,0."
     "5,0.2,-,3\n",
     "Symbol;Spot;IV;Last\r\nXYZ270115C00100000;101,5;0,25;3,1\r\n",
     "CALLS,,PUTS\nIV,LTP,STRIKE,LTP,IV,Expiry,Spot\n0.2,5,100,4,0.3,15-Jan-2027 4:00 PM,101\n",
-    "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 900\r\nRotate: 1\r\nRatio: 200\r\n",
-    "[location]\nreal = \"-0.75\"\nzoom = \"1e30\"\n[transform]\nrotate = 30\nstretch_amount = 50\n"
+    "Re: -0.75000000000000000001\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 900\r\nRotate: "
+    "1\r\nRatio: 200\r\n",
+    "[location]\nreal = \"-0.75000000000000000001\"\nzoom = \"1e30\"\n[transform]\nrotate = "
+    "30\nstretch_amount = 50\n"
     "[[formula]]\npower = 2\n",
-    R"({"version":1,"xpos":"0","ypos":"1","xsize":"1e-9","width":5,"height":3,"flipped":false,)"
+    R"({"version":1,"xpos":"0.00000000000000000001",)"
+    R"("ypos":"1","xsize":"1e-9","width":5,"height":3,"flipped":false,)"
     R"("stretch":1,"stretch_angle":0,"rotation":0,"max_iterations":9,"precision":"double","fma":true,)"
     R"("antialias":1,"palette":"ink","colour_scale":{"logarithmic":true,"start":0,"period":2}})",
     "version 1\n[PoCL*]\nhalf/* crash pass # why\n"};

@@ -43,7 +43,10 @@ TEST_F(ImpliedVol, ComesBackToThePrice) {
     if (statuses[row] != Status::ok) continue;
     ++solved;
     ASSERT_NEAR(vols[row], table.vol[row], 2e-4) << row;
-    ASSERT_NEAR(again[row], prices[row], 1e-8 * prices[row]) << row;
+    // Under this spread a price's bound is only absolute.
+    const bool relative = table.vol[row] * std::sqrt(table.time[row]) >= 1e-4;
+    const double scale = std::max(table.spot[row], table.strike[row]);
+    ASSERT_NEAR(again[row], prices[row], relative ? 1e-8 * prices[row] : 1e-14 * scale) << row;
   }
   EXPECT_GT(solved, rows * 3 / 4);
 }
