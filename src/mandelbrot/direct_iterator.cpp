@@ -61,7 +61,7 @@ class DirectIterator : public Iterator {
       if (parked[0] > entered) throw Error("the device resumed more samples than it was given");
       // Packing pays only while samples are finishing. Bands are like their neighbours in that.
       const bool few_finished = parked[0] > entered - entered / 8;
-      slice = next_slice(slice, seconds, few_finished ? 4 : 1.5, tuning_.batch);
+      slice = next_slice(slice, seconds, few_finished ? 4 : 1, tuning_.batch);
       if (done == 0 && !last) {
         first_slice_ =
             few_finished ? std::min(slice, 4 * tuning_.first_slice) : tuning_.first_slice;

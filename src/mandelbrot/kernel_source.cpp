@@ -21,19 +21,25 @@ namespace {
 // Without shortcuts most time goes to long runs in the interior; with them, to the boundary.
 MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arithmetic) {
   const bool deep = arithmetic.precision == Precision::deep;
+  const bool wide = arithmetic.precision != Precision::float32;
   if (device.type != DeviceType::cpu) {
     if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
-    if (arithmetic.shortcuts) return {.batch = 16, .marks = 2, .tile_columns = 8, .tile_rows = 16};
-    return {.chains = 4, .batch = 64, .tile_columns = 16, .tile_rows = 8, .first_slice = 1024};
+    if (arithmetic.shortcuts) return {.marks = 4, .tile_columns = 8, .tile_rows = 8};
+    return {.chains = wide ? 4U : 3U,
+            .batch = 64,
+            .marks = wide ? 1U : 2U,
+            .tile_columns = 16,
+            .tile_rows = 8,
+            .first_slice = 1024};
   }
-  const bool wide = arithmetic.precision != Precision::float32;
   const std::size_t lanes = register_lanes(device, wide);
   const std::size_t width = paired_lanes(device, wide);
   if (deep) return {.width = width, .tile_columns = 2, .first_slice = 4096};
   // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
   MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};
   if (arithmetic.shortcuts) {
-    tuning.marks = 2;
+    tuning.chains = 4 * lanes / width;  // Fewer lanes wait for the slowest.
+    tuning.marks = 4;
   } else {
     tuning.batch = 64;
     tuning.first_slice = 1024;
@@ -83,6 +89,7 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
                      {"BLOCK", skip_block},
                      {"LOWEST_EXPONENT", Wide::lowest_exponent},
                      {"SMOOTH_NORM", smooth_norm},
+                     {"UNSMOOTHED", unsmoothed},
                      {"PALETTE_SIZE", palette_size},
                      {"TOTAL_RUN", total_run}},
                     {samples_cl, deep ? wide_cl : "", deep ? deep_cl : direct_cl, colour_cl});

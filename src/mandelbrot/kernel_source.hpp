@@ -13,6 +13,8 @@ namespace clproof {
 
 inline constexpr std::size_t palette_size = 4096;
 inline constexpr std::size_t total_run = 256;
+/// In place of a palette's extra steps, when no colours are wanted.
+inline constexpr std::uint32_t unsmoothed = 0xffff;
 
 /// What picks one of the Mandelbrot programs.
 struct Arithmetic {

@@ -137,7 +137,8 @@ RenderReport Renderer::State::render(const Scene& scene,
     throw InputError("the rows that were asked for are not all in the picture");
   }
   std::vector<Built>& all = build(scene);
-  const SampleGrid grid = grid_of(scene, control.stop);
+  SampleGrid grid = grid_of(scene, control.stop);
+  if (!outputs.rgb) grid.extra_steps = unsmoothed;
   RenderReport total;
   std::vector<DeviceTime> times(all.size());
   std::vector<Worker> workers;

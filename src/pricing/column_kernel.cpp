@@ -91,9 +91,8 @@ DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTe
     return time;
   }
   {
-    if (getenv("EARLY")) time.transfer = upload();
     const std::scoped_lock turn(*device_turn_);
-    if (!getenv("EARLY")) time.transfer = upload();
+    time.transfer = upload();
     time.kernel = launch().seconds();
   }
   time.transfer += download();

@@ -69,10 +69,7 @@ std::vector<Pricer::State::Built>& Pricer::State::build(Job job) {
     const PricingTuning tuning = pricing_tuning(device, job, options.tuning_directory);
     Built built{Program(context, pricing_source(job, tuning), options), {}};
     const auto turn = std::make_shared<std::mutex>();
-    for (int queue = device.shares_host_memory ? 1
-                     : getenv("Q")             ? atoi(getenv("Q"))
-                                               : 2;
-         queue > 0; --queue) {
+    for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
       built.queues.emplace_back(built.program, job, tuning, turn);
     }
     all.push_back(std::move(built));

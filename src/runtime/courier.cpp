@@ -15,8 +15,8 @@ namespace clproof {
 namespace {
 
 // Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
-const std::size_t slot_bytes = std::size_t{1} << (getenv("SLOT") ? atoi(getenv("SLOT")) : 21);
-const std::size_t most_lanes = getenv("SLOTS") ? atoi(getenv("SLOTS")) : 8;
+constexpr std::size_t slot_bytes = std::size_t{1} << 21U;
+constexpr std::size_t most_lanes = 8;
 
 struct Piece {
   const Memory* memory;

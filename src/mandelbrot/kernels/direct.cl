@@ -26,6 +26,17 @@ INLINE points next_point(points z, points c) {
 
 INLINE reals norm_of(points z) { return MULTIPLY_ADD(z.x, z.x, z.y * z.y); }
 
+// A GPU compares doubles on the units that multiply them, but integers on idle ones.
+#if DOUBLE && WIDTH == 1
+INLINE masks is_inside(points z) { return as_ulong(norm_of(z)) <= as_ulong(4.0); }
+INLINE masks is_same(points a, points b) {
+  return (as_ulong(a.x) == as_ulong(b.x)) & (as_ulong(a.y) == as_ulong(b.y));
+}
+#else
+INLINE masks is_inside(points z) { return norm_of(z) <= 4; }
+INLINE masks is_same(points a, points b) { return (a.x == b.x) & (a.y == b.y); }
+#endif
+
 INLINE points choose(masks first, points a, points b) {
   points chosen;
   chosen.x = first ? a.x : b.x;
@@ -59,6 +70,12 @@ typedef struct {
   masks steps;     // In this slice.
 } chain;
 
+INLINE bool any_inside(points z[CHAINS], masks among[CHAINS]) {
+  masks inside = 0;
+  FOR_EACH_CHAIN (k) inside |= among[k] & is_inside(z[k]);
+  return ANY(inside);
+}
+
 // Runs whole batches, noting z at MARKS places in each. A lane that escapes is left at its last
 // mark before that.
 
@@ -69,8 +86,8 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
   masks any_running = 0;
   FOR_EACH_CHAIN (k) {
     z[k] = anchor[k] = chains[k].z;
-    running[k] =
-        chains[k].open & (norm_of(z[k]) <= 4) & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
+    // z is c itself, or was inside when it was parked.
+    running[k] = chains[k].open & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
     any_running |= running[k];
   }
   int done = 0;
@@ -79,6 +96,8 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
     points marks[MARKS][CHAINS];
 #pragma unroll
     for (int mark = 0; mark < MARKS; ++mark) {
+      // Most of a wide view escapes at once.
+      if (SHORTCUTS && mark == 1 && done == 0 && !any_inside(z, running)) return;
       FOR_EACH_CHAIN (k) marks[mark][k] = z[k];
 #pragma unroll UNROLL
       for (int step = 0; step < BATCH / MARKS; ++step) {
@@ -89,9 +108,9 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
     masks cycled[CHAINS];
     masks any_ending = 0;
     FOR_EACH_CHAIN (k) {
-      inside[k] = norm_of(z[k]) <= 4;
+      inside[k] = is_inside(z[k]);
       // An orbit that repeats bit for bit repeats for ever (Brent's cycle detection).
-      cycled[k] = SHORTCUTS ? (z[k].x == anchor[k].x) & (z[k].y == anchor[k].y) : (masks)(0);
+      cycled[k] = SHORTCUTS ? is_same(z[k], anchor[k]) : (masks)(0);
       any_ending |= running[k] & (!inside[k] | cycled[k]);
     }
     if (SHORTCUTS && done >= next_anchor) {
@@ -104,7 +123,7 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
     FOR_EACH_CHAIN (k) {
 #pragma unroll
       for (int mark = 0; mark < MARKS; ++mark) {
-        const masks reached = mark == 0 ? running[k] : running[k] & (norm_of(marks[mark][k]) <= 4);
+        const masks reached = mark == 0 ? running[k] : running[k] & is_inside(marks[mark][k]);
         chains[k].z = choose(reached, marks[mark][k], chains[k].z);
         chains[k].steps = reached ? (masks)(done + mark * (BATCH / MARKS)) : chains[k].steps;
       }
@@ -127,7 +146,7 @@ INLINE void run_single_steps(chain chains[CHAINS], int slice) {
   while (true) {
     masks any_running = 0;
     FOR_EACH_CHAIN (k) {
-      running[k] &= (norm_of(chains[k].z) <= 4) & (chains[k].steps < slice);
+      running[k] &= is_inside(chains[k].z) & (chains[k].steps < slice);
       any_running |= running[k];
     }
     if (!ANY(any_running)) return;
@@ -221,7 +240,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   FOR_EACH_CHAIN (k) {
     const uints count = VECTOR(convert_uint)(chains[k].steps) + done;
     const masks capped = chains[k].interior | TO_MASKS(count == cap);
-    parked[k] = present[k] & !capped & (norm_of(chains[k].z) <= 4);
+    parked[k] = present[k] & !capped & is_inside(chains[k].z);
     const masks finished = present[k] & !parked[k];
     if (!ANY(finished)) continue;
 

@@ -20,6 +20,7 @@ DEFINE_LOG2(log2_one, float, int)
 
 // Iterating a little past the escape, to a large radius, removes the seams between counts.
 INLINE floats smoothing(floats x, floats y, floats cx, floats cy, uint extra_steps) {
+  if (extra_steps == UNSMOOTHED) return 0;
   floats steps = 1;
   floats norm = x * x + y * y;
   for (uint step = 0; step < extra_steps; ++step) {
