@@ -55,7 +55,7 @@ def contestants(device: Any) -> list[Callable[[], Figures]]:
         "clproof-peers */price */implied-vol",
         "clproof bench mandelbrot/*",
         "clproof-peers */inside */home */seahorse",
-        "clproof bench arithmetic/fp?? link/latency half/*",
+        "clproof bench arithmetic/fp?? launch/latency half/*",
     ]
     runs: list[Callable[[], Figures]] = [partial(rates, command) for command in commands]
     runs.append(partial(clpeak, device))

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "common/console.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <array>
@@ -92,6 +93,9 @@ Exit guarded(const std::function<Exit()>& body) {
 
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
   handle_signals();
+  // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   return static_cast<int>(guarded([&] { return body({argv + 1, argv + argc}); }));
 }
 

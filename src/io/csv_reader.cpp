@@ -30,7 +30,7 @@ CsvBlock::Record CsvBlock::operator[](std::size_t index) const {
 // Collects libcsv's callbacks. They record a fault, since exceptions must not cross the C library.
 class CsvReader::Parser {
  public:
-  explicit Parser(char delimiter) {
+  explicit Parser(char delimiter) : delimiter_(delimiter) {
     csv_init(&state_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
     csv_set_delim(&state_, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&state_, std::size_t{1} << 16U);
@@ -42,10 +42,17 @@ class CsvReader::Parser {
 
   void feed(std::string_view bytes) {
     const std::uint64_t line_before = line_;
-    if (csv_parse(&state_, bytes.data(), bytes.size(), on_cell, on_end, this) != bytes.size()) {
-      fail(csv_strerror(csv_error(&state_)));
-    }
     fed_ += bytes.size();
+    while (!bytes.empty()) {
+      const std::string_view line =
+          bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+      bytes.remove_prefix(line.size());
+      if (between_lines_ && split_if_plain(line)) continue;
+      between_lines_ = false;
+      if (csv_parse(&state_, line.data(), line.size(), on_cell, on_end, this) != line.size()) {
+        fail(csv_strerror(csv_error(&state_)));
+      }
+    }
     if (line_ != line_before) fed_at_line_ = fed_;
     if (fed_ - fed_at_line_ > longest_line) fail_too_long();
   }
@@ -79,13 +86,32 @@ class CsvReader::Parser {
   std::uint64_t fed() const { return fed_; }
 
  private:
+  // libcsv makes a call for each byte, which a whole line with no quotes can do without.
+  bool split_if_plain(std::string_view line) {
+    if (!line.ends_with('\n')) return false;
+    line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+    if (line.empty() || line.find('"') != std::string::npos ||
+        line.find('\r') != std::string::npos) {
+      return false;
+    }
+    for (std::size_t start = 0; start <= line.size();) {
+      const std::size_t stop = std::min(line.find(delimiter_, start), line.size());
+      add_cell(line.substr(start, stop - start));
+      start = stop + 1;
+    }
+    end('\n');
+    return true;
+  }
+
   static void on_cell(void* text, std::size_t size, void* self) {
-    auto& parser = *static_cast<Parser*>(self);
-    CsvBlock& block = parser.block_;
-    if (size > 0) block.text_.append(static_cast<const char*>(text), size);
-    block.bounds_.push_back(static_cast<std::uint32_t>(block.text_.size()));
-    if (block.bounds_.size() - parser.first_cell_ == most_columns + 2) {
-      parser.fail(fmt::format("has over {} columns, which is the limit", most_columns));
+    static_cast<Parser*>(self)->add_cell({static_cast<const char*>(text), size});
+  }
+
+  void add_cell(std::string_view text) {
+    block_.text_.append(text);
+    block_.bounds_.push_back(static_cast<std::uint32_t>(block_.text_.size()));
+    if (block_.bounds_.size() - first_cell_ == most_columns + 2) {
+      fail(fmt::format("has over {} columns, which is the limit", most_columns));
     }
   }
 
@@ -99,6 +125,7 @@ class CsvReader::Parser {
     const bool ends_crlf = cells == 0 && terminator == '\n' && last_terminator_ == '\r';
     const std::uint64_t line = line_;
     last_terminator_ = terminator;
+    between_lines_ = terminator == '\n';
     if (!ends_crlf) ++line_;
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
       ++line_;
@@ -120,7 +147,9 @@ class CsvReader::Parser {
     if (fault_.empty()) fault_ = fmt::format("line {} {}", line_, cause);
   }
 
+  char delimiter_;
   csv_parser state_{};
+  bool between_lines_ = true;
   CsvBlock block_;
   std::uint32_t first_cell_ = 0;
   std::uint64_t line_ = 1;

@@ -31,14 +31,17 @@ bool is_formula(std::string_view text) {
 }
 
 // Semicolons and tabs too, so that a spreadsheet which splits on those cannot free a formula.
-bool needs_quotes(char c) {
-  return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
-}
+constexpr auto needs_quotes = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char c : std::string_view(",\"\n\r;\t")) table[c] = true;
+  return table;
+}();
 
 }  // namespace
 
 void append_cell(std::string& line, std::string_view text) {
-  const bool quoted = std::any_of(text.begin(), text.end(), [](char c) { return needs_quotes(c); });
+  const bool quoted =
+      std::any_of(text.begin(), text.end(), [](unsigned char c) { return needs_quotes[c]; });
   if (quoted) line += '"';
   if (is_formula(text)) line += '\'';
   if (!quoted) {

@@ -95,7 +95,9 @@ std::optional<double> parse_decorated(std::string_view text, DecimalMark mark, b
 
 std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark, bool percent) {
   if (mark == DecimalMark::point && !percent) {
-    if (const auto plain = parse_number<double>(text); plain && std::isfinite(*plain)) return plain;
+    double plain = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), plain);
+    if (error == std::errc{} && end == text.end() && std::isfinite(plain)) return plain;
   }
   return parse_decorated(text, mark, percent);
 }

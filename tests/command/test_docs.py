@@ -1,2 +1,80 @@
-def test_x():
-    pass
+"""Runs the manual's examples, and checks its links and flags."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import PROGRAM, ROOT, pixels, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(code, id=page.stem)
+        for page in PAGES
+        for code in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+    ]
+
+
+def stdout_of(*words):
+    env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    result = subprocess.run(words, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_examples(_in_an_empty_folder):
+    Path("examples").symlink_to(ROOT / "examples")
+
+
+@pytest.mark.parametrize("code", blocks("sh"))
+def test_commands_succeed(code):
+    assert stdout_of("bash", "-ec", code)
+    for picture in Path().glob("*.png"):
+        if (shown := ROOT / "docs" / picture.name).exists():
+            assert np.abs(pixels(picture) - pixels(shown)).mean() < 1
+
+
+@pytest.mark.parametrize("code", blocks("console"))
+def test_sessions_print_what_is_shown(code):
+    for step in re.split(r"^\$ ", code, flags=re.M)[1:]:
+        typed, shown = step.split("\n", 1)
+        assert stdout_of("bash", "-c", typed) == shown
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python_prints_what_its_comments_say(code):
+    pytest.importorskip("clproof")
+    assert stdout_of(sys.executable, "-c", code).splitlines() == re.findall(r"\)  # (.*)", code)
+
+
+@pytest.mark.parametrize("code", blocks("cpp"))
+def test_cpp_prints_what_its_comments_say(code):
+    Path("main.cpp").write_text(code)
+    build = PROGRAM.parents[1]
+    linking = [f"-L{build}", f"-Wl,-rpath,{build}", "-lclproof", "-lOpenCL"]
+    stdout_of("c++", "-std=c++20", f"-I{ROOT}/include", "main.cpp", *linking)
+    assert stdout_of("./a.out").splitlines() == re.findall(r"'\\n';  // (.*)", code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_flag_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    for name in ["price", "implied-vol", "mandelbrot", "check", "bench", "tune", "report"]:
+        for spellings in re.findall(r"^  (-\S+)", run(name, "--help").stdout, re.M):
+            assert any(flag in manual for flag in spellings.split(",")), spellings
