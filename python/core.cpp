@@ -14,6 +14,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <future>
 
@@ -45,8 +46,27 @@ Column<OptionType> column_of(const Input<std::int8_t>& input) {
   return static_cast<OptionType>(std::get<0>(input));
 }
 
+// Python ends a daemon thread that wants the GIL back at exit by unwinding it, which would abort
+// the process. Such a thread waits here for the end instead.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 std::vector<Device> devices_at(const Indices& indices) {
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   std::vector<Device> devices;
   for (const auto& [platform, device] : indices) {
     devices.push_back(choose_devices({.platform = platform, .device = device}).front());
@@ -56,12 +76,17 @@ std::vector<Device> devices_at(const Indices& indices) {
 
 // Runs a job without the GIL. A long one gets a thread, so that this one can notice Ctrl-C.
 void interruptibly(bool is_long, const std::function<void(const Control&)>& job) {
-  const nb::gil_scoped_release released;
-  if (!is_long) return job({});
+  if (!is_long) {
+    const WithoutGil released;
+    return job({});
+  }
   std::stop_source stop;
   std::future<void> done = std::async(std::launch::async, job, Control{stop.get_token()});
-  while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    const nb::gil_scoped_acquire acquired;
+  const auto ends_soon = [&] {
+    const WithoutGil released;
+    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+  };
+  while (!ends_soon()) {
     if (PyErr_CheckSignals() == 0) continue;
     stop.request_stop();
     throw nb::python_error();
@@ -140,7 +165,7 @@ Scene scene_of(const std::string& x, const std::string& y, const std::string& si
 nb::list describe_devices(bool all) {
   std::vector<Device> devices;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     devices = choose_devices({all ? DeviceChoice::Kind::all : DeviceChoice::Kind::best});
   }
   nb::list described;
@@ -158,7 +183,7 @@ nb::list describe_devices(bool all) {
 template <class Engine>
 Engine* immortal(const Indices& indices) {
   const std::vector<Device> devices = devices_at(indices);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   return new Engine(devices);
 }
 

@@ -13,7 +13,7 @@ test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[
   "${python_packages[@]}" libgtest-dev libgmock-dev oclgrind xdotool xvfb)
 
 venv=$root/build/venv
-everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}=ON "-DPython_EXECUTABLE=$venv/bin/python")
+everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}"=ON" "-DPython_EXECUTABLE=$venv/bin/python")
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then

@@ -107,6 +107,7 @@ class BenchCommand {
     Table table(header);
     std::string notes;
     bool passed = true;
+    bool measured = false;
     for (const Measurement& measurement : measurements) {
       Json json = json_of(measurement);
       json["device"] = number;
@@ -114,6 +115,7 @@ class BenchCommand {
         std::vector<std::string> row = measurement_row(measurement);
         if (baseline_) row.push_back(compare(measurement, number, json));
         table.add_row(row);
+        measured = true;
       } else {
         const bool wrong = measurement.outcome == Measurement::Outcome::wrong;
         passed &= !wrong;
@@ -126,7 +128,8 @@ class BenchCommand {
       }
       report.json["benchmarks"].push_back(json);
     }
-    report.say(table.text() + notes + (passed ? "Passed! Every result was verified.\n" : ""));
+    report.say(table.text() + notes +
+               (passed && measured ? "Passed! Every result was verified.\n" : ""));
     return passed;
   }
 

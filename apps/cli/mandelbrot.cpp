@@ -31,6 +31,7 @@ class Mandelbrot {
 
   Exit run() {
     const Scene asked = scene_flags_.scene(flags_.quiet);
+    if (frames_ > 0) flags_.refuse_program_files("a film takes a program for each precision");
     if (!flags_.dump.empty()) {
       Renderer({flags_.devices().front()}, flags_.build).prepare(asked).save(flags_.dump);
       return Exit::done;
@@ -105,7 +106,7 @@ class Mandelbrot {
 
   PictureOutcome draw_film(Renderer& renderer, const Film& film, PictureRequest request,
                            ProgressLine& progress, Report& report) {
-    const std::vector<std::uint32_t> missing = film.missing_frames();
+    const std::vector<std::uint32_t> missing = frames_to_draw(film, request.verify);
     PictureOutcome total;
     while (frames_drawn_ < missing.size() && total.verdict.passed()) {
       GuardedFile file(film.path(missing[frames_drawn_]));

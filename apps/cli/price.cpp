@@ -39,6 +39,9 @@ class Price {
       throw InputError("name a BOOK of quotes, or - for standard input");
     }
     if (book_path_.empty() && !book_flag_.empty()) throw InputError(book_flag_ + " needs a BOOK");
+    if (request_.solve_for_vol && !request_.greeks.empty()) {
+      flags_.refuse_program_files("implied vols with Greeks take two programs");
+    }
     request_.verify = flags_.verify;
     request_.passes = flags_.passes;
     if (!flags_.dump.empty()) {
@@ -134,15 +137,15 @@ class Price {
         });
     for (const Unit unit : {Unit::percent, Unit::fraction}) {
       const bool percent = unit == Unit::percent;
-      arguments.repeated(percent ? "--percent" : "--fraction", "FIELDS",
-                         fmt::format("Columns, of vol, rate and dividend, in which {} is 20%",
-                                     percent ? "20" : "0.2"),
-                         [this, unit](Text text) {
-                           for (Text name : split(text, ", ")) {
-                             one_of(name, {"vol", "rate", "dividend"});
-                             settings_.units[field_named(name)] = unit;
-                           }
-                         });
+      arguments.repeated(
+          percent ? "--percent" : "--fraction", "FIELDS",
+          fmt::format("Those of vol, rate and dividend in which {} is 20%", percent ? "20" : "0.2"),
+          [this, unit](Text text) {
+            for (Text name : split(text, ", ")) {
+              one_of(name, {"vol", "rate", "dividend"});
+              settings_.units[field_named(name)] = unit;
+            }
+          });
     }
     arguments.option("--decimal", "point|comma", "The decimal mark", [this](Text text) {
       settings_.decimal_mark =

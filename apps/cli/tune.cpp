@@ -1,15 +1,15 @@
 #include <clproof/error.hpp>
 #include "base/output_file.hpp"
+#include "base/patterns.hpp"
 #include "base/text.hpp"
 #include "benchmarks/runner.hpp"
 #include "benchmarks/tuner.hpp"
-#include "checks/suites.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "measure/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -68,19 +68,10 @@ class TuneCommand {
  private:
   std::vector<Tunable> select(const DeviceInfo& device) const {
     std::vector<Tunable> all = tunables(device);
-    for (const std::string& pattern : patterns_) {
-      if (std::none_of(all.begin(), all.end(),
-                       [&](const Tunable& t) { return matches(pattern, t.name); })) {
-        std::string names;
-        for (const Tunable& tunable : all) names += ' ' + tunable.name;
-        throw InputError(fmt::format("no workload matches {}; they are{}", quote(pattern), names));
-      }
-    }
-    std::erase_if(all, [&](const Tunable& tunable) {
-      return !patterns_.empty() &&
-             std::none_of(patterns_.begin(), patterns_.end(),
-                          [&](const std::string& p) { return matches(p, tunable.name); });
-    });
+    const std::vector<std::string> names = names_of(all);
+    const auto wanted =
+        matching(patterns_, names, "workload", fmt::format("they are {}", fmt::join(names, " ")));
+    std::erase_if(all, [&](const Tunable& tunable) { return !wanted.contains(tunable.name); });
     return all;
   }
 

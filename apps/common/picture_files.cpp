@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
-#include "locations/film.hpp"
+#include "common/console.hpp"
 #include "locations/location.hpp"
 
 #include <set>
@@ -30,6 +30,22 @@ void declare_frames(Arguments& arguments, std::uint32_t& frames) {
       "--frames", "N", "Write a numbered film that zooms from the home view to this one",
       [&frames](const std::string& text) { frames = whole_number32(text, 1, most_frames); });
   arguments.exclusive("--frames", "--counts");
+}
+
+std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
+  if (is_stdout(film.output)) throw InputError("a film is many files; give -o a name or a folder");
+  std::vector<std::uint32_t> frames = film.missing_frames();
+  if (verify && (frames.empty() || frames.back() + 1 < film.frames))
+    frames.push_back(film.frames - 1);
+  if (verify && frames.size() < film.frames) {
+    warn("an earlier run left " + count_of(film.frames - frames.size(), "frame") +
+         ", kept and not verified; delete a frame to have it drawn and verified");
+  }
+  if (std::error_code ignored; std::filesystem::exists(film.path(film.frames), ignored)) {
+    warn("the frames from " + quote(film.path(film.frames).string()) +
+         " on are of a longer film; delete them before you join this one");
+  }
+  return frames;
 }
 
 PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.location) {

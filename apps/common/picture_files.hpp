@@ -2,6 +2,7 @@
 
 #include "common/arguments.hpp"
 #include "common/process.hpp"
+#include "locations/film.hpp"
 #include "locations/picture_job.hpp"
 
 #include <filesystem>
@@ -25,7 +26,10 @@ struct PicturePaths {
 /// The --frames flag. Declare it after the paths.
 void declare_frames(Arguments& arguments, std::uint32_t& frames);
 
-/// Those files, open. They appear together, or not at all.
+/// The missing frames and, to verify, the last too. It warns of kept ones that could mislead.
+std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify);
+
+/// A picture's files, open. They appear together, or not at all.
 class PictureFiles {
  public:
   /// Throws InputError if two paths are one file, and OutputError if one cannot be written.

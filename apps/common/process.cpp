@@ -8,6 +8,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -52,11 +53,12 @@ void handle_signals() {
   for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
 }
 
-Exit report(const OpenClError& error) {
-  const bool bad_flags = error.code() == CL_INVALID_BUILD_OPTIONS;
+Exit report(const OpenClError& error, bool has_flags) {
+  const bool refused = error.code() == CL_INVALID_BUILD_OPTIONS;
+  const bool bad_flags = refused || (has_flags && error.code() == CL_BUILD_PROGRAM_FAILURE);
   warn(std::string(error.what()) +
        (bad_flags ? "; check the --flags file" : "; 'clproof check' tests the driver"));
-  if (!bad_flags && !error.build_log().empty()) {
+  if (!refused && !error.build_log().empty()) {
     for (const auto& [number, line] : numbered_lines(error.build_log())) {
       print_to_stderr(printable(line) + '\n');
     }
@@ -67,13 +69,14 @@ Exit report(const OpenClError& error) {
   return absent ? Exit::unavailable : Exit::device_wrong;
 }
 
-Exit guarded(const std::function<Exit()>& body) {
+Exit guarded(const std::function<Exit(std::vector<std::string>)>& body,
+             const std::vector<std::string>& words) {
   const auto say = [](const char* message, Exit code) {
     warn(message);
     return code;
   };
   try {
-    return body();
+    return body(words);
   } catch (const InputError& error) {
     return say(error.what(), Exit::bad_input);
   } catch (const OutputError& error) {
@@ -81,7 +84,9 @@ Exit guarded(const std::function<Exit()>& body) {
   } catch (const UnavailableError& error) {
     return say(error.what(), Exit::unavailable);
   } catch (const OpenClError& error) {
-    return report(error);
+    return report(error, std::any_of(words.begin(), words.end(), [](const std::string& word) {
+                    return word.starts_with("--flags");
+                  }));
   } catch (const std::bad_alloc&) {
     return say("out of memory; ask for a smaller job", Exit::bad_input);
   } catch (const std::exception& error) {
@@ -96,7 +101,7 @@ int run_process(int argc, char** argv, const std::function<Exit(std::vector<std:
   // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  return static_cast<int>(guarded([&] { return body({argv + 1, argv + argc}); }));
+  return static_cast<int>(guarded(body, {argv + 1, argv + argc}));
 }
 
 void let_crashes_through() {

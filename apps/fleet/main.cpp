@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace clproof {
 namespace {
 
@@ -31,23 +33,29 @@ Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
       drawing ? share_rendering : (settings.command == "check" ? survey_checks : survey_benchmarks);
   const bool right = job(settings, members, report);
 
-  std::size_t absent = 0;
-  std::size_t broken = 0;
+  std::map<std::string, std::size_t> faults;
+  std::size_t sound = 0;
   for (const Member& member : members) {
     report.json["ranks"].push_back(member.json);
-    if (member.is_sound()) continue;
-    ++(member.json["fault"] == "unavailable" ? absent : broken);
+    if (member.is_sound()) {
+      ++sound;
+      continue;
+    }
+    ++faults[member.json["fault"]];
     report.say(fmt::format("{}: {}: {}\n", member.label(), member.json.value("fault", ""),
                            printable(member.json.value("detail", ""))));
   }
   // A picture that the others finished has no need of the devices that were absent.
-  Exit code = absent > 0 && !(drawing && right) ? Exit::unavailable : Exit::done;
-  if (broken > 0 || (!right && !drawing)) code = Exit::device_wrong;
+  Exit code =
+      faults.erase("unavailable") > 0 && !(drawing && right) ? Exit::unavailable : Exit::done;
+  if (faults.erase("bad input") > 0) code = Exit::bad_input;
+  if (!faults.empty() || (!right && !drawing)) code = Exit::device_wrong;
   report.json["passed"] = code == Exit::done;
   report.json["seconds"] = stopwatch.seconds();
-  report.say(fmt::format(
-      "{} {} of {} answered, in {:.1f} s.\n", code == Exit::done ? "Passed!" : "Failed:",
-      members.size() - absent - broken, count_of(members.size(), "rank"), stopwatch.seconds()));
+  const char* success = drawing ? "Done:" : "Passed!";
+  report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
+                         code == Exit::done ? success : "Failed:", sound,
+                         count_of(members.size(), "rank"), stopwatch.seconds()));
   return report.finish(code);
 }
 

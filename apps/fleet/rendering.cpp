@@ -73,8 +73,15 @@ std::string_view bytes_of(const Json& binary) {
   return {reinterpret_cast<const char*>(binary.get_binary().data()), binary.get_binary().size()};
 }
 
+Verdict verdict_of(const Json& reply) {
+  return {.checked = reply["checked"],
+          .set_aside = reply["set_aside"],
+          .worst_share = reply["worst_share"],
+          .worst = reply["worst"]};
+}
+
 bool share_bands(const Scene& scene, PictureFiles& files, std::vector<Member>& members,
-                 ProgressLine& progress) {
+                 ProgressLine& progress, Verdict& verdict) {
   const View& view = scene.view;
   // Whole tiles, so that a deep picture is the same as from one process; and enough to go round.
   constexpr std::uint32_t tile = 4;
@@ -102,12 +109,14 @@ bool share_bands(const Scene& scene, PictureFiles& files, std::vector<Member>& m
   return hand_out(members, bands, request, [&](std::size_t band, const Json& reply) {
     if (png) png->write(reply["rgb"].get_binary());
     if (files.counts() != nullptr) files.counts()->write(bytes_of(reply["counts"]));
+    verdict += verdict_of(reply);
     progress.update(band + 1, bands);
   });
 }
 
-bool share_frames(const Film& film, std::vector<Member>& members, ProgressLine& progress) {
-  const std::vector<std::uint32_t> missing = film.missing_frames();
+bool share_frames(const Film& film, bool verify, std::vector<Member>& members,
+                  ProgressLine& progress, Verdict& verdict) {
+  const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
   if (missing.empty()) return true;
   ask_all(members, request_for("prepare", film.target));
   return hand_out(
@@ -117,6 +126,7 @@ bool share_frames(const Film& film, std::vector<Member>& members, ProgressLine& 
         GuardedFile file(film.path(missing[piece]));
         file.write(bytes_of(reply["png"]));
         file.commit();
+        verdict += verdict_of(reply);
         progress.update(piece + 1, missing.size());
       });
 }
@@ -146,11 +156,12 @@ bool share_rendering(const FleetSettings& settings, std::vector<Member>& members
   for (Member& member : members) member.json["pieces"] = 0;
 
   ProgressLine progress("Rendering", settings.flags.quiet);
+  Verdict verdict;
   const bool whole =
       settings.frames > 0
           ? share_frames({scene, settings.scene.forced_precision(), settings.frames, paths.png},
-                         members, progress)
-          : share_bands(scene, files, members, progress);
+                         settings.flags.verify, members, progress, verdict)
+          : share_bands(scene, files, members, progress, verdict);
   if (!whole) return false;
   files.commit(scene);
   progress.clear();
@@ -162,6 +173,7 @@ bool share_rendering(const FleetSettings& settings, std::vector<Member>& members
   }
   report.chat(fmt::format("Wrote {}\n",
                           printable((paths.png.empty() ? paths.counts : paths.png).string())));
+  report.add_verdict(verdict, "pixel");
   return true;
 }
 

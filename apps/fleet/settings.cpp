@@ -38,6 +38,9 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   if (command.empty()) throw InputError("name a command: check, bench or mandelbrot; see --help");
   flags.refuse_program_files("the devices of a fleet may differ");
   if (flags.choice.device) throw InputError("each rank takes the next device of its host; drop -d");
+  if (flags.timing || flags.passes > 1) {
+    throw InputError("a fleet reports its whole time, and 'bench' each device's; drop -t and -i");
+  }
   return true;
 }
 

@@ -44,7 +44,10 @@ std::optional<Json> LocalStation::poll() {
   if (child_.socket().closed()) return Json{{"fault", "crash"}, {"detail", child_.end()}};
   if (silence_.seconds() < timeout_) return std::nullopt;
   child_.end();
-  return Json{{"fault", "timeout"}, {"detail", fmt::format("no answer in {:g} s", timeout_)}};
+  return Json{
+      {"fault", "timeout"},
+      {"detail",
+       fmt::format("no answer in {:g} s; if the work is that long, raise --timeout", timeout_)}};
 }
 
 }  // namespace clproof

@@ -1,3 +1,4 @@
+#include <clproof/table.hpp>
 #include "base/text.hpp"
 #include "benchmarks/runner.hpp"
 #include "checks/suites.hpp"
@@ -6,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace clproof {
@@ -23,6 +25,9 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
     for (const Json& result : member.json[key]) {
       if (result["status"] != "pass" && result["status"] != "skip" && !result.contains("expected"))
         wrong.push_back(&result);
+      if (result.contains("unexpected_pass"))
+        report.say(
+            fmt::format("{}: unexpected pass of {}\n", member.label(), result.value("name", "")));
     }
     if (wrong.empty()) {
       report.chat(member.label() + ": ok\n");
@@ -81,6 +86,19 @@ bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& membe
         contests[{model, result["name"]}].push_back({&member, &result});
     }
   }
+  Table table({"Model", "Benchmark", "Slowest", "Fastest"});
+  for (const auto& [contest, entrants] : contests) {
+    const auto rate = [](const Entrant& entrant) {
+      return entrant.result->value("per_second", 0.0);
+    };
+    const auto [slowest, fastest] =
+        std::minmax_element(entrants.begin(), entrants.end(),
+                            [&](const Entrant& a, const Entrant& b) { return rate(a) < rate(b); });
+    const std::string unit = entrants[0].result->value("unit", "");
+    table.add_row({printable(contest.first), contest.second, format_rate(rate(*slowest), unit),
+                   format_rate(rate(*fastest), unit)});
+  }
+  report.say(table.text());
   for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
   return passed;
 }

@@ -25,7 +25,10 @@ void append_bytes(Json& binary, const std::vector<T>& values) {
 
 Json judged(Json reply, const Verdict& verdict) {
   if (!verdict.passed()) return {{"fault", "fail"}, {"detail", verdict.worst}};
-  reply["checked"] = verdict.checked;
+  reply.update({{"checked", verdict.checked},
+                {"set_aside", verdict.set_aside},
+                {"worst_share", verdict.worst_share},
+                {"worst", verdict.worst}});
   return reply;
 }
 
@@ -128,6 +131,11 @@ void serve_station(const std::vector<std::string>& words) {
       reply = worker->answer(Json::parse(*line), reply_path);
     } catch (const UnavailableError& error) {
       reply = {{"fault", "unavailable"}, {"detail", error.what()}};
+    } catch (const InputError& error) {
+      reply = {{"fault", "bad input"}, {"detail", error.what()}};
+    } catch (const OpenClError& error) {
+      reply = {{"fault", error.code() == CL_INVALID_BUILD_OPTIONS ? "bad input" : "fail"},
+               {"detail", error.what()}};
     } catch (const std::exception& error) {
       reply = {{"fault", "fail"}, {"detail", error.what()}};
     }

@@ -24,13 +24,11 @@ Exit run_viewer(std::vector<std::string> words) {
     return Exit::done;
   }
   Report report("view", flags);
-  {
-    Viewer viewer(scene, flags, paths);
-    report.add_devices(viewer.devices());
-    viewer.run();
-    report.json["last_view"] = command_for(viewer.scene());
-  }
-  return report.finish();
+  Viewer viewer(scene, flags, paths);
+  report.add_devices(viewer.devices());
+  const Exit code = viewer.run();
+  report.json["last_view"] = command_for(viewer.scene());
+  return report.finish(code);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/integers.hpp"
+#include "common/console.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -49,7 +50,16 @@ Painter::Painter(const DeviceFlags& flags, std::function<void()> wake) : wake_(s
   ready.get();
 }
 
-Painter::~Painter() {
+Painter::~Painter() { close(); }
+
+bool Painter::finish() {
+  close();
+  thread_.join();
+  if (failure_) std::rethrow_exception(failure_);
+  return errand_done_;
+}
+
+void Painter::close() {
   const std::scoped_lock lock(mutex_);
   closing_.request_stop();
   frame_stop_.request_stop();
@@ -114,13 +124,20 @@ bool Painter::serve_one(Renderer& renderer) {
   const auto say = [&](const std::string& message) {
     tell([&](News& news) { news.messages.push_back(message); });
   };
+  const bool errand_next = !errands_.empty();
+  const auto complain = [&](const Error& error) {
+    if (errand_next) errand_done_ = false;
+    if (std::exchange(last_complaint_, error.what()) != error.what()) warn(error.what());
+    say(error.what());
+  };
   try {
-    if (!errands_.empty()) {
+    if (errand_next) {
       // Even when closing: a picture that the user asked to save must not be lost.
       const auto [scene, errand] = errands_.front();
       errands_.pop_front();
       lock.unlock();
       say(errand(renderer, resolve(renderer, scene, {}), closing_.get_token()));
+      errand_done_ = true;
     } else if (closing_.stop_requested()) {
       return false;
     } else {
@@ -133,11 +150,11 @@ bool Painter::serve_one(Renderer& renderer) {
   } catch (const Cancelled&) {
     // The user has moved on.
   } catch (const InputError& error) {
-    say(error.what());
+    complain(error);
   } catch (const OutputError& error) {
-    say(error.what());
+    complain(error);
   } catch (const UnavailableError& error) {
-    say(error.what());
+    complain(error);
   }
   return true;
 }

@@ -47,8 +47,11 @@ class Painter {
   void run(const Scene& scene, Errand errand);
   /// Rethrows a failure of the device.
   News take_news();
+  /// Waits for the errands, and gives whether the last one was done. Rethrows as `take_news` does.
+  bool finish();
 
  private:
+  void close();
   void work(const DeviceFlags& flags, std::promise<void>& started);
   bool serve_one(Renderer& renderer);
   Scene resolve(Renderer& renderer, const Scene& scene, const std::stop_token& stop);
@@ -73,6 +76,8 @@ class Painter {
   // The other thread's own.
   std::optional<ColourScale> colour_scale_;
   double seconds_a_sample_ = 1e-6;
+  bool errand_done_ = true;
+  std::string last_complaint_;
 
   std::jthread thread_;
 };

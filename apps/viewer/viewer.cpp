@@ -50,7 +50,7 @@ Scene Viewer::scene() const {
   return scene;
 }
 
-void Viewer::run() {
+Exit Viewer::run() {
   std::optional<Scene> requested;
   for (Stopwatch tick; open_;) {
     if (navigator_.scene() != requested) painter_.show(*(requested = navigator_.scene()));
@@ -72,6 +72,7 @@ void Viewer::run() {
     tick.reset();
   }
   window_.hide();
+  return painter_.finish() ? Exit::done : Exit::bad_input;
 }
 
 void Viewer::handle(const SDL_Event& event) {

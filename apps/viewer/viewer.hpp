@@ -18,7 +18,7 @@ class Viewer {
   Viewer(Scene scene, const DeviceFlags& flags, const PicturePaths& paths);
 
   /// Until the user quits.
-  void run();
+  Exit run();
 
   /// What is being shown, with the colour scale that the painter chose.
   Scene scene() const;

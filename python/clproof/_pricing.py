@@ -58,11 +58,12 @@ def _value(
         _devices.pricer(device).value(
             _columns.column(signs, shape),
             columns,
-            on_forward,
+            bool(on_forward),
             results,
             status if with_status else None,
         )
-    return results, status
+    # As from a NumPy function, numbers alone give a number.
+    return {name: values[()] for name, values in results.items()}, status[()]
 
 
 @overload

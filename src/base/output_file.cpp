@@ -21,8 +21,9 @@ OutputFile::OutputFile(const fs::path& path) : name_(quote(path.string())) {
   if (is_stdout(path)) {
     name_ = "standard output";
     file_ = stdout;
-  } else if (!path.has_filename() || (fs::exists(existing) && !fs::is_regular_file(existing))) {
-    file_ = std::fopen(path.c_str(), "wbe");
+  } else if (!path.has_filename() || (fs::exists(existing) && !fs::is_regular_file(existing)) ||
+             path == "/dev/stderr" || path.parent_path() == "/dev/fd") {
+    file_ = std::fopen(path.c_str(), "abe");  // The shell has opened or emptied it already.
   } else {
     open_unfinished(path);
   }
@@ -36,6 +37,7 @@ void OutputFile::open_unfinished(const fs::path& path) {
   std::error_code error;
   target_ = fs::weakly_canonical(path, error);  // Write through a link, not over it.
   if (error) fail(error.value());
+  if (fs::is_symlink(target_, error)) target_ = target_.parent_path() / fs::read_symlink(target_);
   // Renaming would replace a file that its owner has protected.
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) fail(errno);
   std::random_device random;

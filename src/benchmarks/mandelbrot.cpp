@@ -11,23 +11,30 @@
 namespace clproof {
 namespace {
 
-std::optional<std::string> verify_counts(Rig& rig, Place place, const Scene& scene,
-                                         const Band& band) {
+std::optional<std::string> replay_counts(const Scene& scene, const Band& band) {
+  PictureVerifier verifier(scene);
+  verifier.check(band);
+  const Verdict verdict = verifier.finish();
+  return verdict.passed() ? std::nullopt : std::optional(verdict.worst);
+}
+
+std::optional<std::string> verify_counts(Rig& rig, Renderer& renderer, Place place,
+                                         const Scene& scene, const Band& band) {
   if (place == Place::inside) {
     // The view lies within the main cardioid.
     const auto at_cap = std::count(band.counts.begin(), band.counts.end(), *scene.max_iterations);
-    if (at_cap == std::ssize(band.counts)) return std::nullopt;
-    return "an interior point escaped";
+    if (at_cap != std::ssize(band.counts)) return "an interior point escaped";
+    // A kernel that did no arithmetic would pass that, so it must draw some of the boundary too.
+    Scene boundary = scene;
+    boundary.view = {"-0.76", "0.12", "0.11", 64, 48};
+    return replay_counts(boundary, renderer.render(boundary, {.rgb = false}));
   }
   auto& confirmed =
       rig.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
   if (band.counts == confirmed) return std::nullopt;
-  PictureVerifier verifier(scene);
-  verifier.check(band);
-  const Verdict verdict = verifier.finish();
-  if (!verdict.passed()) return verdict.worst;
-  confirmed = band.counts;
-  return std::nullopt;
+  auto fault = replay_counts(scene, band);
+  if (!fault) confirmed = band.counts;
+  return fault;
 }
 
 }  // namespace
@@ -61,7 +68,7 @@ Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_fo
   };
   return {scene.brute_force ? render(true).iterations : static_cast<double>(picture->counts.size()),
           [render] { return render(false).time.kernel; },
-          [=, &rig] { return verify_counts(rig, place, scene, *picture); }};
+          [=, &rig] { return verify_counts(rig, *renderer, place, scene, *picture); }};
 }
 
 std::vector<Benchmark> mandelbrot_benchmarks() {

@@ -1,11 +1,11 @@
 #include "benchmarks/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <clproof/error.hpp>
 #include <clproof/timing.hpp>
 
+#include "base/patterns.hpp"
 #include "base/text.hpp"
-#include "checks/suites.hpp"
 #include "measure/units.hpp"
 
 #include <algorithm>
@@ -84,22 +84,14 @@ std::optional<std::string> obstacle(Benchmark::Needs needs, const DeviceInfo& de
 
 std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns) {
-  std::set<std::string> wanted;
-  for (const std::string& pattern : patterns) {
-    bool found = false;
-    for (const Benchmark& benchmark : all) {
-      if (!matches(pattern, benchmark.name)) continue;
-      found = true;
-      wanted.insert(benchmark.name);
-      for (const std::string& ceiling : ceilings_of(benchmark.demand)) wanted.insert(ceiling);
-    }
-    if (!found)
-      throw InputError("no benchmark matches " + quote(pattern) + "; --list names them all");
+  std::set<std::string> wanted =
+      matching(patterns, names_of(all), "benchmark", "--list names them all");
+  for (const Benchmark& benchmark : all) {
+    if (!wanted.contains(benchmark.name)) continue;
+    for (const std::string& ceiling : ceilings_of(benchmark.demand)) wanted.insert(ceiling);
   }
   std::vector<Benchmark> chosen = all;
-  std::erase_if(chosen, [&](const Benchmark& benchmark) {
-    return !patterns.empty() && !wanted.contains(benchmark.name);
-  });
+  std::erase_if(chosen, [&](const Benchmark& each) { return !wanted.contains(each.name); });
   return chosen;
 }
 

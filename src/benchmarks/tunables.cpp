@@ -37,7 +37,7 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
                                mandelbrot_tuning(device, arithmetic)));
       if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
       all.back().trials = [=](Rig& rig) {
-        // "inside" alone would not show a candidate that gets escapes wrong.
+        // One scene of long runs, and one of short ones.
         return std::vector{mandelbrot_trial(rig, shortcuts ? Place::seahorse : Place::inside,
                                             precision, !shortcuts),
                            mandelbrot_trial(rig, Place::home, precision, !shortcuts)};

@@ -7,7 +7,8 @@ namespace clproof {
 std::optional<OptionType> parse_option_type(std::string_view text) {
   if (text == "call") return OptionType::call;
   if (text == "put") return OptionType::put;
-  const std::string word = lower_case(trim(text));
+  std::string word = lower_case(trim(text));
+  if (word.ends_with(" option")) word.resize(word.find(' '));
   if (word == "c" || word == "call" || word == "calls" || word == "ce") return OptionType::call;
   if (word == "p" || word == "put" || word == "puts" || word == "pe") return OptionType::put;
   return std::nullopt;
@@ -32,6 +33,10 @@ std::optional<OccSymbol> parse_occ_symbol(std::string_view text) {
 std::chrono::sys_seconds moment_of(const TypedDate& date) {
   const std::chrono::seconds time = date.time_of_day.value_or(std::chrono::seconds(0));
   return date.day + (time.count() == 0 ? std::chrono::hours(16) : time);
+}
+
+double seconds_of(const TypedDate& date) {
+  return static_cast<double>(moment_of(date).time_since_epoch().count());
 }
 
 }  // namespace clproof

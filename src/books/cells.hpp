@@ -24,4 +24,7 @@ std::optional<OccSymbol> parse_occ_symbol(std::string_view text);
 /// one at midnight, which is how data frames and spreadsheets write a plain date.
 std::chrono::sys_seconds moment_of(const TypedDate& date);
 
+/// That moment, in seconds since 1970.
+double seconds_of(const TypedDate& date);
+
 }  // namespace clproof

@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "books/cells.hpp"
+#include "books/constants.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +14,6 @@
 namespace clproof {
 namespace {
 
-bool is_date(Field field) { return field == Field::expiry || field == Field::date; }
 bool is_number(Field field) {
   return !is_date(field) && field != Field::type && field != Field::symbol;
 }
@@ -51,9 +51,7 @@ DecimalMark find_decimal_mark(const Plan& plan, const CsvBlock& start, char deli
   }
   if (marks.only_second > marks.only_first) return DecimalMark::comma;
   if (marks.only_second == marks.only_first && !marks.doubt.empty() && delimiter != ',') {
-    throw InputError(fmt::format(
-        "{} could have a decimal mark or grouped digits; give --decimal point or --decimal comma",
-        marks.doubt));
+    refuse_decimal_mark(marks.doubt);
   }
   return DecimalMark::point;
 }
@@ -63,11 +61,6 @@ std::optional<std::chrono::sys_days> day_of(std::string_view cell, DateOrder ord
   return date ? std::optional(date->day) : std::nullopt;
 }
 
-[[noreturn]] void refuse_date(const std::string& date) {
-  throw InputError(fmt::format(
-      "{} could have its day or its month first; give --date-order dmy or --date-order mdy", date));
-}
-
 std::optional<DateOrder> find_date_order(const Plan& plan, const CsvBlock& start) {
   Evidence orders;
   for (const std::string_view cell : distinct_cells(plan, start, is_date)) {
@@ -75,7 +68,7 @@ std::optional<DateOrder> find_date_order(const Plan& plan, const CsvBlock& start
   }
   if (orders.only_first > 0 && orders.only_second == 0) return DateOrder::day_first;
   if (orders.only_second > 0 && orders.only_first == 0) return DateOrder::month_first;
-  if (!orders.doubt.empty()) refuse_date(orders.doubt);
+  if (!orders.doubt.empty()) refuse_date_order(orders.doubt);
   return std::nullopt;
 }
 
@@ -106,7 +99,7 @@ void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSetti
   Source& source = plan.sources[field];
   if (source.constant && !settings.units[field] &&
       std::abs(*source.constant) > largest_usual(field) &&
-      settings.values[field]->find('%') == std::string::npos) {
+      source.text->find('%') == std::string::npos) {
     plan.notices.push_back(fmt::format("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%",
                                        name_of(field), *source.constant, 100 * *source.constant));
   }
@@ -118,49 +111,55 @@ void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSetti
   source.unit = unit.value_or(Unit::fraction);
 }
 
+void question_years(Plan& plan, const CsvBlock& start) {
+  const auto& column = plan.sources[Field::time].column;
+  if (!column) return;
+  const auto cells = sample_of(plan.shape, start, *column);
+  const auto long_lived = std::count_if(cells.begin(), cells.end(), [&](std::string_view cell) {
+    return parse_typed_number(cell, plan.decimal_mark) >= 30;
+  });
+  if (2 * long_lived <= std::ssize(cells)) return;
+  plan.notices.push_back(fmt::format(
+      "the column {} is read as years; if it is not, give --column days=HEADER or expiry=HEADER",
+      quote(plan.shape.header[*column])));
+}
+
+// Text or a gap that shifts into a used column is noticed there. A number is not.
+void settle_width(Plan& plan, const CsvBlock& start) {
+  const Shape& shape = plan.shape;
+  for (std::size_t column = 0; column < shape.sides[0].cells.size(); ++column) {
+    const auto fields = all_fields();
+    const auto cells = sample_of(shape, start, column);
+    if (std::any_of(fields.begin(), fields.end(),
+                    [&](Field field) { return plan.sources[field].column == column; }) ||
+        std::any_of(cells.begin(), cells.end(), looks_like_number)) {
+      for (const Side& side : shape.sides) {
+        plan.fewest_cells = std::max(plan.fewest_cells, side.cells[column] + 1);
+      }
+    }
+  }
+  std::size_t padded = 0;
+  bool ends_in_gaps = false;
+  for (std::size_t index = shape.header_record + 1; index < start.size(); ++index) {
+    if (start[index].size() > shape.record_cells) ++padded;
+    ends_in_gaps |= trim(start[index][shape.record_cells - 1]).empty();
+  }
+  plan.allows_padding = !ends_in_gaps || 2 * padded >= start.size() - shape.header_record;
+}
+
 }  // namespace
-
-bool looks_like_number(std::string_view cell) {
-  return parse_typed_number(cell, DecimalMark::point) ||
-         parse_typed_number(cell, DecimalMark::comma);
-}
-
-bool looks_like_date(std::string_view cell) {
-  return day_of(cell, DateOrder::day_first) || day_of(cell, DateOrder::month_first);
-}
-
-double parse_constant(Field field, const std::string& text, const std::string& origin,
-                      const BookSettings& settings) {
-  const auto refuse = [&](std::string_view wanted) {
-    return InputError(fmt::format("{}: {} is not {}", origin, quote(text), wanted));
-  };
-  if (field == Field::type) {
-    const auto type = parse_option_type(text);
-    if (!type) throw refuse("call or put");
-    return static_cast<double>(*type);
-  }
-  if (is_date(field)) {
-    const auto date = parse_typed_date(text, settings.date_order);
-    if (!date && !settings.date_order && looks_like_date(text)) refuse_date(quote(text));
-    if (!date) throw refuse("a date such as 2027-01-15 or 2027-01-15T10:30");
-    return static_cast<double>(moment_of(*date).time_since_epoch().count());
-  }
-  auto value = parse_typed_number(text, DecimalMark::point);
-  if (!value) value = parse_typed_number(text, DecimalMark::comma);
-  if (field == Field::spot && !(value > 0)) throw refuse("a number above 0");
-  if (field == Field::vol && !(value >= 0)) throw refuse("a number from 0 up");
-  if (!value) throw refuse("a number such as 0.05 or 5%");
-  return *value;
-}
 
 void settle_conventions(Plan& plan, const CsvBlock& start, char delimiter,
                         const BookSettings& settings) {
   plan.decimal_mark =
       settings.decimal_mark ? *settings.decimal_mark : find_decimal_mark(plan, start, delimiter);
   plan.date_order = settings.date_order ? settings.date_order : find_date_order(plan, start);
+  parse_constants(plan, settings);
   for (const Field field : {Field::vol, Field::rate, Field::dividend}) {
     settle_unit(plan, start, field, settings);
   }
+  question_years(plan, start);
+  settle_width(plan, start);
 }
 
 }  // namespace clproof

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 namespace clproof {
@@ -36,7 +37,6 @@ constexpr std::array<Vocabulary, field_count> vocabularies{{
     {"date", "valuationdate quotedate pricingdate asofdate asof date"},
     {"rate", "rate riskfreerate interestrate riskfree rfr rf r interest"},
     {"dividend", "dividend dividendyield divyield dividendrate dividends div q yield"},
-    // Beside a column of implied vols, "Vol" is volume.
     {"vol",
      "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol"},
     {"quote", "quote price optionprice marketprice premium mid midprice mark"},
@@ -60,6 +60,15 @@ const std::map<std::string, HeaderMatch>& known_headers() {
     return all;
   }();
   return headers;
+}
+
+// The first telling word in brackets: "years" in "Time (in years)".
+std::string unit_of(std::string_view header) {
+  header.remove_prefix(std::min(header.find_first_of("(["), header.size()));
+  for (const std::string& word : split(lower_case(header), "()[] ,.=/")) {
+    if (word != "in" && word != "calendar" && word != "t") return word;
+  }
+  return "";
 }
 
 }  // namespace
@@ -102,15 +111,12 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
   if (found == known_headers().end()) return std::nullopt;
   HeaderMatch match = found->second;
 
-  // A bracketed unit can change the meaning. One that clproof does not convert is not guessed at.
-  const std::string lower = lower_case(header);
-  const auto mentions = [&](std::string_view word) {
-    return lower.find(word) != std::string::npos;
-  };
-  if (match.field == Field::time && mentions("day")) match.field = Field::days;
-  if (mentions("month") || mentions("week") || mentions("hour") || mentions("bp")) {
-    return std::nullopt;
-  }
+  const std::string unit = unit_of(header);
+  const bool in_days = unit == "d" || unit.starts_with("day");
+  if (match.field == Field::time && in_days) match.field = Field::days;
+  if (match.field == Field::days) match.usable = in_days || unit.empty();
+  if (match.field == Field::time) match.usable = unit.starts_with('y') || unit.empty();
+  if (unit.starts_with("bp") || unit == "basis") match.usable = false;
   return match;
 }
 

@@ -40,6 +40,8 @@ class PerField {
   std::array<T, field_count> values_{};
 };
 
+inline bool is_date(Field field) { return field == Field::expiry || field == Field::date; }
+
 std::array<Field, field_count> all_fields();
 std::string_view name_of(Field field);
 
@@ -53,6 +55,8 @@ struct HeaderMatch {
   Field field;
   /// Where several columns match one field, the lowest rank is taken.
   std::size_t rank;
+  /// False if the header names a unit that clproof does not convert, as "Time (months)" does.
+  bool usable = true;
 };
 
 std::optional<HeaderMatch> match_header(std::string_view header);

@@ -40,6 +40,7 @@ class Planner {
       throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(lacking_, ", "),
                                    quote(fmt::format("{}", fmt::join(header(), ",")))));
     }
+    note_what_is_passed_over();
     return plan_;
   }
 
@@ -57,7 +58,7 @@ class Planner {
     return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
       if (field == Field::type) return parse_option_type(cell).has_value();
       if (field == Field::symbol) return parse_occ_symbol(cell).has_value();
-      if (field == Field::expiry || field == Field::date) return looks_like_date(cell);
+      if (is_date(field)) return looks_like_date(cell);
       return looks_like_number(cell);
     });
   }
@@ -68,11 +69,25 @@ class Planner {
       return std::nullopt;
     }
     auto found = match_header(header()[column]);
-    if (found && normalise_header(header()[column]) == "maturity" &&
-        plausible(Field::expiry, column)) {
-      found->field = Field::expiry;
-    }
+    const std::string name = normalise_header(header()[column]);
+    if (name == "maturity" && plausible(Field::expiry, column))
+      found = {Field::expiry, found->rank};
+    // Beside a column of implied vols, "Vol" is volume; beside OCC symbols, "Ex-Date" is a
+    // dividend's.
+    if (name == "vol" && has_other(Field::vol, column)) return std::nullopt;
+    if (name == "exdate" && has_other(Field::symbol, column)) return std::nullopt;
     return found;
+  }
+
+  bool has_other(Field field, std::size_t than) const {
+    for (std::size_t column = 0; column < header().size(); ++column) {
+      const auto found = match_header(header()[column]);
+      if (found && found->field == field && (field != Field::symbol || plausible(field, column)) &&
+          normalise_header(header()[column]) != normalise_header(header()[than])) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // The columns that may hold a field, best first.
@@ -81,7 +96,8 @@ class Planner {
     for (std::size_t column = 0; column < header().size(); ++column) {
       if (settings_.headers[field]) {
         if (chosen_for(field, column)) ranked.emplace_back(0, column);
-      } else if (const auto found = match(column); found && found->field == field) {
+      } else if (const auto found = match(column);
+                 found && found->field == field && found->usable) {
         // A column with the field's own name is taken even if unreadable, so its rows say why.
         const bool exact = normalise_header(header()[column]) == name_of(field) &&
                            field != Field::symbol && field != Field::date;
@@ -140,13 +156,39 @@ class Planner {
 
   bool use(Field field) {
     if (in_file(field)) take_column(field);
-    if (const auto& flag = settings_.values[field]) {
-      plan_.sources[field].constant =
-          parse_constant(field, *flag, fmt::format("--{}", name_of(field)), settings_);
-    } else if (const auto title = title_value(field)) {
-      plan_.sources[field].constant = parse_constant(field, *title, "the title row", settings_);
-    }
+    const auto& flag = settings_.values[field];
+    plan_.sources[field].text = flag ? flag : title_value(field);
+    plan_.sources[field].origin = flag ? fmt::format("--{}", name_of(field)) : "the title row";
     return plan_.has(field);
+  }
+
+  void note_what_is_passed_over() {
+    for (const Field field : all_fields()) {
+      if (!settings_.values[field]) continue;
+      if (!plan_.has(field)) {
+        const Field instead = first_of(field == Field::spot || field == Field::dividend
+                                           ? Fields{Field::forward}
+                                           : Fields{Field::time, Field::days})
+                                  .value();
+        plan_.notices.push_back(fmt::format("--{} is not used: the book has {}", name_of(field),
+                                            quote(header()[candidates_[instead][0]])));
+      } else if (plan_.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
+        plan_.notices.push_back(
+            fmt::format("--{} only fills rows that have no OCC symbol", name_of(field)));
+      }
+    }
+    // Without these the book is still priced, so nothing else would show the loss.
+    for (std::size_t column = 0; column < header().size(); ++column) {
+      const auto found = match(column);
+      if (!found || plan_.has(found->field)) continue;
+      const bool optional = (found->field == Field::type && !plan_.typed()) ||
+                            (found->field == Field::dividend && !plan_.has(Field::forward)) ||
+                            (found->field == Field::expiry && !plan_.has(Field::date));
+      if (!optional) continue;
+      plan_.notices.push_back(
+          fmt::format("the column {0} is not read as the {1}; --column {1}=HEADER changes that",
+                      quote(header()[column]), name_of(found->field)));
+    }
   }
 
   // Of fields that say the same thing, the one that the user named, else the first in the file.
@@ -194,10 +236,6 @@ class Planner {
     const Field field = first_of({Field::time, Field::days, Field::expiry}).value_or(Field::expiry);
     if (field != Field::expiry) {
       use(field);
-      if (settings_.values[Field::date] || settings_.values[Field::expiry]) {
-        plan_.notices.push_back(fmt::format("--date and --expiry are not used: the book has {}",
-                                            quote(header()[candidates_[field][0]])));
-      }
       return;
     }
     if (!use(Field::expiry) && !plan_.has(Field::symbol)) {
@@ -210,6 +248,8 @@ class Planner {
   }
 
   void choose_quote() {
+    if (settings_.headers[Field::bid] && !in_file(Field::ask)) lack("the ask", "", Field::ask);
+    if (settings_.headers[Field::ask] && !in_file(Field::bid)) lack("the bid", "", Field::bid);
     const auto field = in_file(Field::bid) && in_file(Field::ask)
                            ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
                            : first_of({Field::quote, Field::last});

@@ -15,11 +15,14 @@ namespace clproof {
 /// Where one field comes from. A constant also stands in for a column's empty cells.
 struct Source {
   std::optional<std::size_t> column;
+  /// The constant as typed, and the flag or title that gave it.
+  std::optional<std::string> text;
+  std::string origin;
   /// A number; for dates, seconds since 1970.
   std::optional<double> constant;
   Unit unit = Unit::fraction;
 
-  bool exists() const { return column || constant; }
+  bool exists() const { return column || text; }
 };
 
 /// All that is settled from the start of a book, before its rows are read.
@@ -31,6 +34,10 @@ struct Plan {
   PerField<Source> sources;
   DecimalMark decimal_mark = DecimalMark::point;
   std::optional<DateOrder> date_order;
+  /// A record with fewer cells has lost one, and the rest may have shifted.
+  std::size_t fewest_cells = 0;
+  /// Whether empty cells past the header's are harmless, and no sign of a split cell.
+  bool allows_padding = false;
   /// Choices that the user might not expect.
   std::vector<std::string> notices;
 

@@ -17,21 +17,9 @@ constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double days_a_year = 365;
 constexpr double seconds_a_year = days_a_year * 24 * 3600;
 
-double seconds_of(const TypedDate& date) {
-  return static_cast<double>(moment_of(date).time_since_epoch().count());
-}
-
 class RowReader {
  public:
-  explicit RowReader(const Plan& plan) : plan_(plan) {
-    for (const Field field : all_fields()) {
-      const auto& column = plan.sources[field].column;
-      if (!column) continue;
-      for (const Side& side : plan.shape.sides) {
-        if (*column < side.cells.size()) needed_ = std::max(needed_, side.cells[*column] + 1);
-      }
-    }
-  }
+  explicit RowReader(const Plan& plan) : plan_(plan) {}
 
   void read(const CsvBlock::Record& record, const Side& side, Rows& rows) {
     record_ = record;
@@ -56,12 +44,12 @@ class RowReader {
   }
 
  private:
-  // Extra cells or lost ones shift the rest. Only empty or unused ones at the end are harmless.
+  // Extra cells or lost ones shift the rest.
   bool ragged() const {
     for (std::size_t extra = plan_.shape.record_cells; extra < record_.size(); ++extra) {
-      if (!trim(record_[extra]).empty()) return true;
+      if (!plan_.allows_padding || !trim(record_[extra]).empty()) return true;
     }
-    return record_.size() < needed_;
+    return record_.size() < plan_.fewest_cells;
   }
 
   double fail(Kind kind, Field field) {
@@ -138,7 +126,6 @@ class RowReader {
   }
 
   const Plan& plan_;
-  std::size_t needed_ = 0;
   std::unordered_map<std::string_view, double> moments_;
   CsvBlock::Record record_;
   const Side* side_ = nullptr;

@@ -14,15 +14,17 @@ namespace {
 
 constexpr std::size_t most_title_rows = 100;
 
-// "Call Bid" and "bid_call" are a call's "Bid"; a bare "Calls" has no name of its own.
+// "Call Bid", "bid_call" and "Bid (call)" are a call's "Bid"; a bare "Calls" has no name of its
+// own.
 struct SidedHeader {
   std::optional<OptionType> side;
   std::string name;
 };
 
 SidedHeader split_side(std::string_view header) {
-  constexpr std::string_view gaps = " _-.";
+  constexpr std::string_view gaps = " _-.(";
   header = trim(header);
+  if (header.ends_with(".1")) header.remove_suffix(2);  // How pandas renames a twin.
   const std::size_t first = header.find_first_of(gaps);
   if (first == std::string::npos) {
     const auto side = parse_option_type(header);
@@ -32,7 +34,7 @@ SidedHeader split_side(std::string_view header) {
     return {side, std::string(trim(header.substr(first + 1)))};
   }
   const std::size_t last = header.find_last_of(gaps);
-  const auto side = parse_option_type(header.substr(last + 1));
+  const auto side = parse_option_type(header.substr(last + 1, header.find(')', last) - last - 1));
   return {side, std::string(side ? trim(header.substr(0, last)) : header)};
 }
 
@@ -40,7 +42,10 @@ std::size_t fields_named(const CsvBlock::Record& record, const BookSettings& set
   std::set<Field> named;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
     const std::string name = lower_case(trim(record[cell]));
-    if (const auto match = match_header(name)) named.insert(match->field);
+    for (const std::string& spelling :
+         {name, parse_option_type(name) ? "" : split_side(name).name}) {
+      if (const auto match = match_header(spelling)) named.insert(match->field);
+    }
     for (const Field field : all_fields()) {
       const auto& chosen = settings.headers[field];
       if (chosen && lower_case(trim(*chosen)) == name) named.insert(field);
@@ -66,8 +71,11 @@ HeaderRow find_header(const CsvBlock& start, const BookSettings& settings) {
 // Which type a title such as "CALLS,,PUTS", or the header itself, names first.
 std::optional<OptionType> left_side(const CsvBlock& start, std::size_t header_record) {
   for (std::size_t index = header_record + 1; index-- > 0;) {
+    std::optional<OptionType> first;
     for (std::size_t cell = 0; cell < start[index].size(); ++cell) {
-      if (const auto side = parse_option_type(start[index][cell])) return side;
+      const auto side = parse_option_type(start[index][cell]);
+      if (first && side && side != first) return first;
+      if (!first) first = side;
     }
   }
   return std::nullopt;

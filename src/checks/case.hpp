@@ -42,7 +42,7 @@ struct CaseInfo {
   std::string name;
   /// Cases with the same batch share a program.
   std::string batch;
-  /// For an exhaustive sweep: the ordinary case that it extends.
+  /// For an exhaustive sweep: how the names of the cases that it extends begin.
   std::string extends;
   /// Roughly how long it takes; the longest batches start first.
   double cost = 1;

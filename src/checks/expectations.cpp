@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "base/input_file.hpp"
+#include "base/patterns.hpp"
 #include "base/text.hpp"
-#include "checks/suites.hpp"
 
 #include <fmt/core.h>
 

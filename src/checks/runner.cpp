@@ -186,6 +186,10 @@ class Runner {
   }
 
   void record(std::size_t index, CaseResult result) {
+    if (!settings_.flags.empty() &&
+        result.detail.find(error_name(CL_INVALID_BUILD_OPTIONS)) != std::string::npos) {
+      throw InputError("the compiler refuses the options in the --flags file; check them");
+    }
     const std::scoped_lock lock(mutex_);
     result.name = cases_[index].name;
     results_[index] = std::move(result);

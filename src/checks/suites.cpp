@@ -1,10 +1,6 @@
 #include "checks/suites.hpp"
 
-#include <clproof/error.hpp>
-#include "base/text.hpp"
-
-#include <fmt/core.h>
-#include <fnmatch.h>
+#include "base/patterns.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,10 +11,6 @@ namespace clproof {
 std::string_view name_of(CaseStatus status) {
   constexpr std::array names{"pass", "fail", "crash", "timeout", "skip"};
   return names.at(static_cast<std::size_t>(status));
-}
-
-bool matches(const std::string& pattern, const std::string& name) {
-  return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 Suites::Suites() {
@@ -33,25 +25,25 @@ Suite& Suites::of(const std::string& case_name) const {
 
 std::vector<CaseInfo> Suites::select(const std::vector<std::string>& patterns,
                                      bool exhaustive) const {
-  std::set<std::string> unmatched(patterns.begin(), patterns.end());
-  std::set<std::string> swept;
-  std::vector<CaseInfo> chosen;
+  std::vector<CaseInfo> all;
   for (const auto& [name, suite] : suites_) {
     for (const CaseInfo& info : suite->cases()) {
-      const bool sweep = !info.extends.empty();
-      if (sweep && !exhaustive) continue;
-      bool wanted = patterns.empty();
-      for (const std::string& pattern : patterns) {
-        if (!matches(pattern, info.name) && !(sweep && matches(pattern, info.extends))) continue;
-        unmatched.erase(pattern);
-        wanted = true;
-      }
-      if (wanted && (!sweep || swept.insert(info.batch).second)) chosen.push_back(info);
+      if (exhaustive || info.extends.empty()) all.push_back(info);
     }
   }
-  if (!unmatched.empty()) {
-    throw InputError(fmt::format("no case matches {}; 'clproof check --list' names them all",
-                                 quote(*unmatched.begin())));
+  const std::set<std::string> wanted =
+      matching(patterns, names_of(all), "case", "'clproof check --list' names them all");
+  const auto extends_one = [&](const CaseInfo& sweep) {
+    return std::any_of(wanted.begin(), wanted.end(),
+                       [&](const std::string& name) { return name.starts_with(sweep.extends); });
+  };
+  std::set<std::string> swept;
+  std::vector<CaseInfo> chosen;
+  for (const CaseInfo& info : all) {
+    if (info.extends.empty() ? wanted.contains(info.name)
+                             : extends_one(info) && swept.insert(info.batch).second) {
+      chosen.push_back(info);
+    }
   }
   return chosen;
 }

@@ -9,9 +9,6 @@
 
 namespace clproof {
 
-/// Whether a name matches a glob whose * crosses slashes.
-bool matches(const std::string& pattern, const std::string& name);
-
 /// Every suite, by the first part of its cases' names.
 class Suites {
  public:

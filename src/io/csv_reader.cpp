@@ -12,6 +12,9 @@
 namespace clproof {
 namespace {
 
+constexpr unsigned char lenient = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
+constexpr std::string_view open_quote =
+    "opens a quote that is never closed; close it, or double it";
 constexpr std::size_t slice_bytes = 4096;
 constexpr std::size_t read_bytes = std::size_t{1} << 18U;
 
@@ -31,7 +34,7 @@ CsvBlock::Record CsvBlock::operator[](std::size_t index) const {
 class CsvReader::Parser {
  public:
   explicit Parser(char delimiter) : delimiter_(delimiter) {
-    csv_init(&state_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_init(&state_, lenient);
     csv_set_delim(&state_, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&state_, std::size_t{1} << 16U);
     csv_set_space_func(&state_, [](unsigned char /*byte*/) { return 0; });  // Cells keep spaces.
@@ -49,9 +52,8 @@ class CsvReader::Parser {
       bytes.remove_prefix(line.size());
       if (between_lines_ && split_if_plain(line)) continue;
       between_lines_ = false;
-      if (csv_parse(&state_, line.data(), line.size(), on_cell, on_end, this) != line.size()) {
-        fail(csv_strerror(csv_error(&state_)));
-      }
+      parse(line);
+      if (line.ends_with('\n') && !between_lines_) continue_record();
     }
     if (line_ != line_before) fed_at_line_ = fed_;
     if (fed_ - fed_at_line_ > longest_line) fail_too_long();
@@ -59,9 +61,7 @@ class CsvReader::Parser {
 
   void finish() {
     csv_set_opts(&state_, CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&state_, on_cell, on_end, this) != 0) {
-      fail("opens a quote that is never closed; close it, or double it");
-    }
+    if (csv_fini(&state_, on_cell, on_end, this) != 0) fail(open_quote);
   }
 
   /// The complete records; an unfinished one moves to the next block.
@@ -86,6 +86,25 @@ class CsvReader::Parser {
   std::uint64_t fed() const { return fed_; }
 
  private:
+  void parse(std::string_view bytes) {
+    quotes_ += std::count(bytes.begin(), bytes.end(), '"');
+    if (csv_parse(&state_, bytes.data(), bytes.size(), on_cell, on_end, this) == bytes.size())
+      return;
+    fail(csv_error(&state_) == CSV_EPARSE ? open_quote : csv_strerror(csv_error(&state_)));
+  }
+
+  // libcsv lets a stray quote run on to any later one, which would swallow the rows between. So a
+  // line whose quotes are paired ends here, and a record that does go on must be well formed.
+  void continue_record() {
+    if (quotes_ % 2 == 0 && csv_get_opts(&state_) == lenient) {
+      closing_ = true;
+      parse("\"\n");
+      closing_ = false;
+    } else {
+      csv_set_opts(&state_, lenient | CSV_STRICT);
+    }
+  }
+
   // libcsv makes a call for each byte, which a whole line with no quotes can do without.
   bool split_if_plain(std::string_view line) {
     if (!line.ends_with('\n')) return false;
@@ -108,7 +127,7 @@ class CsvReader::Parser {
   }
 
   void add_cell(std::string_view text) {
-    block_.text_.append(text);
+    block_.text_.append(closing_ ? trim(text) : text);
     block_.bounds_.push_back(static_cast<std::uint32_t>(block_.text_.size()));
     if (block_.bounds_.size() - first_cell_ == most_columns + 2) {
       fail(fmt::format("has over {} columns, which is the limit", most_columns));
@@ -125,6 +144,7 @@ class CsvReader::Parser {
     const bool ends_crlf = cells == 0 && terminator == '\n' && last_terminator_ == '\r';
     const std::uint64_t line = line_;
     last_terminator_ = terminator;
+    if (std::exchange(quotes_, 0) > 0) csv_set_opts(&state_, lenient);
     between_lines_ = terminator == '\n';
     if (!ends_crlf) ++line_;
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
@@ -150,6 +170,8 @@ class CsvReader::Parser {
   char delimiter_;
   csv_parser state_{};
   bool between_lines_ = true;
+  bool closing_ = false;
+  std::ptrdiff_t quotes_ = 0;
   CsvBlock block_;
   std::uint32_t first_cell_ = 0;
   std::uint64_t line_ = 1;

@@ -1,6 +1,7 @@
 #include "io/csv_writer.hpp"
 
 #include "base/text.hpp"
+#include "io/typed_number.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,23 +11,13 @@
 namespace clproof {
 namespace {
 
-// Digits with a sign, marks and an exponent can call nothing, whichever way a locale reads them.
-bool is_signed_number(std::string_view text) {
-  text.remove_prefix(1);
-  if (text.ends_with('%')) text.remove_suffix(1);
-  const std::size_t end = text.find_first_not_of("0123456789.,' ");
-  if (text.substr(0, end).find_first_of("0123456789") == std::string::npos) return false;
-  if (end == std::string::npos) return true;
-  return (text[end] == 'e' || text[end] == 'E') && parse_number<int>(text.substr(end + 1));
-}
-
 bool is_formula(std::string_view text) {
   if (text.empty() || (text.front() >= '0' && text.front() != '=' && text.front() != '@')) {
     return false;
   }
   const std::string_view core = trim(text);
   if (core.empty() || core == "-") return false;
-  if (core.front() == '+' || core.front() == '-') return !is_signed_number(core);
+  if (core.front() == '+' || core.front() == '-') return !looks_like_number(core);
   return core.front() == '=' || core.front() == '@';
 }
 

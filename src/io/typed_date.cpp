@@ -43,11 +43,18 @@ Days parse_then_year(const std::string& words, const std::string& start) {
   return full ? full : parse_with(words, start + "%y");
 }
 
+// A format would otherwise split a number: "mar 2027" into the 20th and '27.
+bool has_three_parts(const std::string& words) {
+  const bool named_month = words.find_first_not_of("0123456789 ") != std::string::npos;
+  return split(words, " abcdefghijklmnopqrstuvwxyz").size() == (named_month ? 2 : 3);
+}
+
 Days parse_day(const std::string& words, std::optional<DateOrder> order) {
+  if (words.size() == 8 && parse_number<unsigned>(words)) return parse_with(words, "%Y%m%d");
+  if (!has_three_parts(words)) return std::nullopt;
   for (const char* format : {"%Y %m %d", "%Y %b %d"}) {
     if (const Days day = parse_with(words, format)) return day;
   }
-  if (words.size() == 8 && parse_number<unsigned>(words)) return parse_with(words, "%Y%m%d");
   for (const char* start : {"%d %b ", "%b %d ", "%a %b %d ", "%a %d %b "}) {
     if (const Days day = parse_then_year(words, start)) return day;
   }
@@ -67,7 +74,8 @@ std::optional<std::chrono::seconds> parse_time(std::string_view text) {
   for (std::size_t part = 0; part < parts.size(); ++part) {
     clock.at(part) = parse_number<unsigned>(parts[part]).value_or(60);
   }
-  const std::string suffix = lower_case(trim(text.substr(end)));
+  std::string suffix = lower_case(text.substr(end));
+  std::erase_if(suffix, [](char c) { return c < 'a' || c > 'z'; });
   if (suffix.starts_with("am") || suffix.starts_with("pm")) {
     if (clock[0] > 12) return std::nullopt;
     clock[0] = clock[0] % 12 + (suffix[0] == 'p' ? 12 : 0);
@@ -91,6 +99,11 @@ std::optional<TypedDate> parse_typed_date(std::string_view text, std::optional<D
   const Days day = parse_day(spaced(text), order);
   if (!day) return std::nullopt;
   return TypedDate{*day, time};
+}
+
+bool looks_like_date(std::string_view text) {
+  return parse_typed_date(text, DateOrder::day_first) ||
+         parse_typed_date(text, DateOrder::month_first);
 }
 
 }  // namespace clproof

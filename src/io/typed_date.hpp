@@ -18,4 +18,7 @@ struct TypedDate {
 /// "01/02/2027"; without it such a date is read only if one order alone is possible.
 std::optional<TypedDate> parse_typed_date(std::string_view text, std::optional<DateOrder> order);
 
+/// Whether it is one in either order.
+bool looks_like_date(std::string_view text);
+
 }  // namespace clproof

@@ -102,9 +102,14 @@ std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark
   return parse_decorated(text, mark, percent);
 }
 
+bool looks_like_number(std::string_view text) {
+  return parse_typed_number(text, DecimalMark::point) ||
+         parse_typed_number(text, DecimalMark::comma);
+}
+
 bool is_missing(std::string_view text) {
   constexpr auto words = std::to_array<std::string_view>(
-      {"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "na", "null", "none"});
+      {"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "null", "none"});
   trim_spaces(text);
   return std::find(words.begin(), words.end(), lower_case(text)) != words.end();
 }

@@ -13,6 +13,9 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark,
                                          bool percent = false);
 
+/// Whether it is one with either mark.
+bool looks_like_number(std::string_view text);
+
 /// Whether a cell says "no value": empty, a dash, "N/A" and the like.
 bool is_missing(std::string_view text);
 

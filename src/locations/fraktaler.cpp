@@ -62,6 +62,16 @@ void require_mandelbrot(const toml::node& node) {
   }
 }
 
+// What is left out has its default, so a mistyped key would draw another place.
+void require_known_keys(const toml::table& location) {
+  if (location.contains("real") && location.contains("imag") && location.contains("zoom")) return;
+  for (const auto& [key, value] : location) {
+    if (key == "real" || key == "imag" || key == "zoom") continue;
+    throw InputError(fmt::format("[location] has the key {}; its keys are real, imag and zoom",
+                                 quote(key.str())));
+  }
+}
+
 toml::table parse_toml(std::string_view text) {
   // The parser recurses once for each part of a dotted key.
   if (std::count(text.begin(), text.end(), '.') > 2000) {
@@ -82,6 +92,7 @@ Location parse_fraktaler(std::string_view text) {
   if (!table["location"].is_table() && !table.contains("program") && !table.contains("bailout")) {
     throw InputError("it has no [location], so it is not a Fraktaler 3 location");
   }
+  if (const toml::table* place = table["location"].as_table()) require_known_keys(*place);
   if (const toml::array* formulas = table["formula"].as_array()) {
     for (const toml::node& formula : *formulas) require_mandelbrot(formula);
   } else if (const toml::node* formula = table.get("formula")) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -19,14 +20,19 @@ constexpr double neutral_ratio = 360;
 class Settings {
  public:
   explicit Settings(std::string_view text) {
-    for (const auto& [number, line] : numbered_lines(text)) {
+    std::string* last = nullptr;
+    for (auto [number, line] : numbered_lines(text)) {
       const std::size_t colon = line.find(':');
       if (colon != std::string::npos) {
-        last_key_ = lower_case(trim(std::string_view(line).substr(0, colon)));
-        add(trim(std::string_view(line).substr(colon + 1)), number);
-      } else if ((last_key_ == "re" || last_key_ == "im") && !trim(line).empty() &&
-                 trim(line).find_first_not_of("0123456789") == std::string::npos) {
-        values_[last_key_] += trim(line);  // Forums and mail wrap long lines.
+        last = &values_[lower_case(trim(line.substr(0, colon)))].emplace_back(
+            trim(line.substr(colon + 1)));
+        continue;
+      }
+      // Forums and mail wrap long lines, and put spaces in them.
+      std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+      if (last != nullptr && (line.find_first_of("0123456789") == 0 ||
+                              line.find_first_not_of("0123456789.eE+-") == std::string::npos)) {
+        *last += line;
       }
     }
   }
@@ -36,7 +42,11 @@ class Settings {
   const std::string& text(std::string_view key) const {
     if (!has(key))
       throw InputError(fmt::format("it has no line '{}: ...', which a .kfr needs", key));
-    return values_.at(lower_case(key));
+    const std::vector<std::string>& given = values_.at(lower_case(key));
+    if (std::count(given.begin(), given.end(), given[0]) != std::ssize(given)) {
+      throw InputError(fmt::format("it gives {} a second value; keep one", key));
+    }
+    return given[0];
   }
 
   double number(std::string_view key, double absent) const {
@@ -49,16 +59,7 @@ class Settings {
   }
 
  private:
-  void add(std::string_view value, std::size_t line) {
-    const auto [entry, fresh] = values_.emplace(last_key_, value);
-    const bool places = last_key_ == "re" || last_key_ == "im" || last_key_ == "zoom";
-    if (places && !fresh && entry->second != value) {
-      throw InputError(fmt::format("line {} gives {} a second value; keep one", line, last_key_));
-    }
-  }
-
-  std::map<std::string, std::string> values_;
-  std::string last_key_;
+  std::map<std::string, std::vector<std::string>> values_;
 };
 
 void require_mandelbrot(const Settings& settings) {

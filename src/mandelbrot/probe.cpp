@@ -8,7 +8,8 @@ namespace {
 
 constexpr double probe_side = 96;
 constexpr std::uint32_t first_cap = 1024;
-constexpr std::uint32_t last_cap = 1U << 26U;
+// Near a cusp no cap is enough, and a deep view's orbit takes memory in proportion.
+constexpr std::uint32_t last_cap = 1U << 24U;
 
 Scene miniature(Scene scene) {
   View& view = scene.view;

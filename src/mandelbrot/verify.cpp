@@ -7,8 +7,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace clproof {
 namespace {
@@ -23,9 +25,10 @@ long exact_bits(const Geometry& geometry) {
 }
 
 // About as many as two cores can iterate in ten seconds, if all reach the cap.
-std::size_t spot_count(const Geometry& geometry, std::uint32_t cap) {
+std::size_t spot_count(const Geometry& geometry, const Scene& scene) {
   const double limbs = static_cast<double>(exact_bits(geometry)) / 64;
-  const double nanoseconds = cap * (150 + limbs * limbs);
+  const double nanoseconds =
+      (150 + limbs * limbs) * *scene.max_iterations * scene.antialias * scene.antialias;
   return static_cast<std::size_t>(std::clamp(2e10 / nanoseconds, 16.0, 256.0));
 }
 
@@ -57,10 +60,15 @@ PictureVerifier::PictureVerifier(const Scene& scene)
   if (scene.precision == Precision::float32) shares_ = geometry_.shares<float>();
   if (scene.precision == Precision::float64) shares_ = geometry_.shares<double>();
   if (scene.precision != Precision::deep) return;
-  for (std::size_t spot = spot_count(geometry_, *scene.max_iterations); spot > 0; --spot) {
+  const std::uint64_t width = scene.view.width;
+  const std::uint64_t pixels = width * scene.view.height;
+  std::set<std::uint64_t> chosen;
+  for (std::uint64_t draw = 0; chosen.size() < std::min(pixels, spot_count(geometry_, scene));) {
+    chosen.insert(random_bits(spot_seed, draw++) % pixels);
+  }
+  for (const std::uint64_t pixel : chosen) {
     spots_.push_back(
-        {static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot) % geometry_.columns),
-         static_cast<std::uint32_t>(random_bits(spot_seed, 2 * spot + 1) % geometry_.rows)});
+        {static_cast<std::uint32_t>(pixel % width), static_cast<std::uint32_t>(pixel / width)});
   }
 }
 
@@ -101,13 +109,16 @@ void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) 
 }
 
 void PictureVerifier::collect_spots(const Band& band) {
-  const std::uint32_t first = band.first_row * scene_.antialias;
+  const std::size_t side = scene_.antialias;
   for (Spot& spot : spots_) {
-    if (spot.row < first || spot.row >= first + band.rows * scene_.antialias) continue;
-    const std::size_t sample = std::size_t{spot.row - first} * geometry_.columns + spot.column;
-    spot.count = band.counts[sample];
-    if (scene_.antialias > 1 || band.rgb.empty()) continue;
-    const auto rgb = std::span(band.rgb).subspan(3 * sample, 3);
+    if (spot.row < band.first_row || spot.row >= band.first_row + band.rows) continue;
+    const std::size_t row = spot.row - band.first_row;
+    for (std::size_t sample = 0; sample < side * side; ++sample) {
+      spot.counts.push_back(band.counts[(row * side + sample / side) * geometry_.columns +
+                                        spot.column * side + sample % side]);
+    }
+    if (band.rgb.empty()) continue;
+    const auto rgb = std::span(band.rgb).subspan(3 * (row * scene_.view.width + spot.column), 3);
     spot.rgb.assign(rgb.begin(), rgb.end());
   }
 }
@@ -119,34 +130,44 @@ void PictureVerifier::check(const Band& band) {
 }
 
 Verdict PictureVerifier::check_spot(const Spot& spot) const {
-  const auto exact = [&](std::complex<double> shift) {
-    const ExactPoint c = geometry_.point(spot.column + shift.real(), spot.row + shift.imag());
-    const Escape escape = iterate_exactly(c, *scene_.max_iterations, exact_bits(geometry_));
-    return std::pair(escape.count, reference_colour({&escape, 1}, scene_));
+  using Shift = std::complex<double>;
+  const std::uint32_t side = scene_.antialias;
+  const auto exact = [&](std::uint32_t sample, Shift shift) {
+    const std::uint32_t column = spot.column * side + sample % side;
+    const std::uint32_t row = spot.row * side + sample / side;
+    return iterate_exactly(geometry_.point(column + shift.real(), row + shift.imag()),
+                           *scene_.max_iterations, exact_bits(geometry_));
   };
-  const auto expected = exact(0);
-  const bool same_count = spot.count == expected.first;
-  const double share = same_count ? colour_share(expected.second, spot.rgb) : unbounded;
-  Verdict verdict{.item = std::uint64_t{spot.row} * geometry_.columns + spot.column};
-  if (share > 1) {
-    using Shift = std::complex<double>;
-    for (const Shift direction : {Shift(1, 0), Shift(0, 1), Shift(-1, 0), Shift(0, -1)}) {
-      const auto shifted = exact(direction * shift_pixels);
-      if (shifted.first != expected.first ||
-          (same_count && colour_share(expected.second, shifted.second) > 0.5)) {
-        return {.set_aside = 1};
-      }
+  constexpr std::array shifts{Shift(shift_pixels, 0), Shift(0, shift_pixels),
+                              Shift(-shift_pixels, 0), Shift(0, -shift_pixels)};
+  Verdict verdict{.item = std::uint64_t{spot.row} * scene_.view.width + spot.column};
+  std::vector<Escape> samples;
+  for (std::uint32_t sample = 0; sample < side * side; ++sample) {
+    const std::uint32_t count = samples.emplace_back(exact(sample, 0)).count;
+    if (spot.counts[sample] == count) continue;
+    for (const Shift shift : shifts) {
+      if (exact(sample, shift).count != count) return {.set_aside = 1};
     }
+    verdict.add(unbounded,
+                [&] { return wrong_count(spot.column, spot.row, spot.counts[sample], count); });
+    return verdict;
   }
-  verdict.add(share, [&] {
-    return same_count ? wrong_colour(spot.column, spot.row, spot.rgb, expected.second)
-                      : wrong_count(spot.column, spot.row, *spot.count, expected.first);
-  });
+
+  const Colour expected = reference_colour(samples, scene_);
+  const double share = colour_share(expected, spot.rgb);
+  for (std::size_t shift = 0; share > 1 && shift < shifts.size(); ++shift) {
+    for (std::uint32_t sample = 0; sample < side * side; ++sample) {
+      samples[sample] = exact(sample, shifts.at(shift));
+      if (samples[sample].count != spot.counts[sample]) return {.set_aside = 1};
+    }
+    if (colour_share(expected, reference_colour(samples, scene_)) > 0.5) return {.set_aside = 1};
+  }
+  verdict.add(share, [&] { return wrong_colour(spot.column, spot.row, spot.rgb, expected); });
   return verdict;
 }
 
 Verdict PictureVerifier::finish() {
-  std::erase_if(spots_, [](const Spot& spot) { return !spot.count; });
+  std::erase_if(spots_, [](const Spot& spot) { return spot.counts.empty(); });
   run_on_host(spots_.size(), 1, [&](Chunk chunk) {
     return [this, part = check_spot(spots_[chunk.first])] { verdict_ += part; };
   });

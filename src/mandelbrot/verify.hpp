@@ -12,7 +12,7 @@ namespace clproof {
 
 /// Checks the bands of a resolved scene against the host, on all its cores. In float and double,
 /// every count must be exact and every colour within 2 levels. A deep picture is checked at seeded
-/// samples by direct MPFR iteration.
+/// pixels by direct MPFR iteration.
 class PictureVerifier {
  public:
   explicit PictureVerifier(const Scene& scene);
@@ -27,8 +27,8 @@ class PictureVerifier {
   struct Spot {
     std::uint32_t column = 0;
     std::uint32_t row = 0;
-    /// Empty until its band comes.
-    std::optional<std::uint32_t> count;
+    /// Of its samples, row by row. Empty until its band comes.
+    std::vector<std::uint32_t> counts;
     std::vector<std::uint8_t> rgb;
   };
 

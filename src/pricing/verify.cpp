@@ -110,7 +110,8 @@ void verify_vol(const Option& option, double quote, double vol, Status status, V
     // The bound is far below the curvature's scale, so one Newton step measures the error.
     const ReferenceValuation at_vol = reference_valuation(option, vol);
     long double bound = vol_bound(at_vol, vol);
-    if (bound >= bounds::largest_vol_error) {
+    const bool relative = vol * std::sqrt(option.time) >= 0.98 * bounds::smallest_relative_spread;
+    if (bound >= bounds::largest_vol_error && relative) {
       // No vol is owed here, but one that is given must be as good as any other.
       bound = std::min(bound, bounds::relative_vol * vol + bounds::relative * quote / at_vol.vega);
     }

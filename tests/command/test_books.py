@@ -37,6 +37,20 @@ def priced(text, flags="", command="price"):
         ),
         ("type,spot,level,time,rate,vol\ncall,1000,1000,1,0.05,0.2\n", "--column strike=level"),
         ("type,spot,strike,time,rate,Vol,IV\ncall,1000,1000,1,0.05,731,0.2\n", ""),
+        ("type,spot,strike,time,rate,Vol,IV\ncall,1000,1000,1,0.05,2,NaN\n", "--vol 0.2"),
+        ("type;strike;time;vol\ncall;1000;1;0,2\n", "--spot 1000,000 --rate 5,000%"),
+        ("type;strike;time;vol\ncall;1000;1;0,2\n", "--spot 1.000 --rate 0.05 --decimal comma"),
+        (
+            "type,spot,strike,time\nCall Option,1000,1000,1\n",
+            "--rate 5 --vol 20 --percent vol,rate",
+        ),
+        ("type,spot,strike,Time (d),rate,vol\ncall,1000,1000,365,0.05,0.2\n", ""),
+        ("type,spot,strike,T (years = days/365),rate,vol,note\ncall,1000,1000,1,0.05,0.2\n", ""),
+        (HEADER + "call,1000,1000,1,0.05,0.2,\n", ""),
+        (
+            "symbol,spot,Ex-Date,rate,vol\nXYZ270115C01000000,1000,2026-11-05,0.05,0.2\n",
+            "--date 2026-01-15",
+        ),
     ],
 )
 def test_a_book_as_people_save_it(text, flags):
@@ -57,6 +71,8 @@ def test_a_book_as_people_save_it(text, flags):
         ("spot,spot,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "two columns"),
         ("spot,forward,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "--column forward"),
         (HEADER + 'call,"1,1,1,0,0.2\n', "never closed"),
+        ("name," + HEADER + '"a,call,1,1,1,0,0.2\n"c",put,1,2,1,0,0.2\n', "line 2 opens a quote"),
+        ("type,spot,strike,Tenor (M),rate,vol\ncall,1,1,6,0,0.2\n", "time to expiry"),
         ((HEADER + "call,1,1,1,0,0.2\n").encode("utf-16"), "UTF-8"),
         pytest.param(HEADER + "x" * (1 << 20) + "xx\n", "1 MiB", id="long"),
         pytest.param("a," * 10_000 + "a\n", "10000 columns", id="wide"),
@@ -64,6 +80,74 @@ def test_a_book_as_people_save_it(text, flags):
 )
 def test_a_doubtful_book_names_the_cause(text, cause):
     assert cause in refusal("price", write("book.csv", text), "-o out.csv")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--spot 18.500", "--decimal"),
+        ("--spot 1 --vol 0.2 --percent vol", "% sign"),
+    ],
+)
+def test_a_doubtful_flag_names_the_cause(flags, cause):
+    book = write("book.csv", "type;strike;time;rate;vol\ncall;18.500,00;1;0;0,2\n")
+    assert cause in refusal("price", book, flags)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "notice"),
+    [
+        ("spot,time,Dividend (bp)\n1,1,300\n", "", "'Dividend (bp)' is not read as the dividend"),
+        ("spot,time,expiry\n1,1,2027-01-15\n", "", "'expiry' is not read as the expiry"),
+        ("spot,maturity\n1,2027\n", "", "read as years"),
+        ("forward,time\n1,1\n", "--spot 2", "--spot is not used"),
+        ("spot,days\n1,1\n", "--date 2027-01-15", "--date is not used"),
+        ("spot,time,symbol\n1,1,XYZ270115C01000000\n", "--type put", "no OCC symbol"),
+    ],
+)
+def test_what_is_passed_over_is_said(text, flags, notice):
+    book = write("book.csv", "strike," + text.replace("\n", "\n1,", 1))
+    assert notice in run("price --rate 0 --vol 0.2", book, flags).stderr
+
+
+@pytest.mark.parametrize(
+    ("extra", "line"),
+    [
+        ("note", '"Big" trade,call,1000,1000,1,0.05,0.2,'),
+        ("note", "a,call,1000,1,000,1,0.05,0.2,"),
+        ("qty", "a,call,1000,1,0.05,0.2,1"),
+    ],
+    ids=["stray quote", "split cell", "lost cell"],
+)
+def test_a_shifted_row_is_not_priced_and_spoils_no_other(extra, line):
+    sound = '"b\nc",call,1000,1000,1,0.05,0.2,' + ("7" if extra == "qty" else "")
+    found = priced("\n".join([f"name,{HEADER.strip()},{extra}", sound, line, sound]))
+    assert [row["status"] for row in found] == ["ok", "bad_row", "ok"]
+    assert found[2]["name"] == "b\nc"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Date,2027-01-01\nCall IV,Strike,Put IV\n",
+        "Type:,Put\nIV (Call),Strike,IV (Put)\n",
+        "CALLS,,PUTS\nIV,Strike,IV.1\n",
+    ],
+)
+def test_sides_keep_their_own_vols(top):
+    flags = "--spot 1000 --rate 5% --date 2026-01-15 --expiry 2027-01-15"
+    call, put = priced(top + "0.2,1000,0\n", flags)
+    assert (call["type"], float(call["price"])) == ("call", pytest.approx(float(PRICE)))
+    assert (put["type"], put["price"]) == ("put", "0")
+
+
+def test_output_follows_a_link_or_a_descriptor():
+    book = write("book.csv", HEADER + "call,2,1,0,0,0.2\n")
+    Path("link").symlink_to("target")
+    run("price -o link", book)
+    with write("log", "kept\n").open("a") as log:
+        run(f"price -o /dev/fd/{log.fileno()}", book, pass_fds=[log.fileno()])
+    assert Path("log").read_text() == "kept\n" + Path("target").read_text()
 
 
 def test_a_large_fractional_vol_is_not_taken_for_percent():

@@ -36,7 +36,7 @@ def reproduce(case, env=None):
 
 def test_the_whole_check_finds_only_known_failures_and_their_reproducers_crash():
     found = cases("--expect", KNOWN_FAILURES, "--reproducers out")
-    assert len(found) == 883
+    assert len(found) == 885
     for case in [case for case in found.values() if case["status"] == "crash"][:1]:
         assert reproduce(case) == -signal.SIGSEGV
         run("check", case["name"], code=1)

@@ -27,8 +27,13 @@ PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
             "r->count += best_length;",
             "r->count += best_length + 1;",
         ),
+        (
+            [PICTURE, "-y 1 -x 0 -xs 1e-30 --antialias 2"],
+            "rgb[0] = encoding[level.x];",
+            "rgb[0] = 9;",
+        ),
     ],
-    ids=["price", "greeks", "vol", "count", "colour", "deep"],
+    ids=["price", "greeks", "vol", "count", "colour", "deep", "deep colour"],
 )
 def test_verify_fails_and_writes_nothing(words, find, replace):
     assert (
@@ -36,6 +41,19 @@ def test_verify_fails_and_writes_nothing(words, find, replace):
         in run(*words, "-e --no-cache", env=faults(find=find, replace=replace), code=1).stdout
     )
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "find", "replace"),
+    [
+        ("check */antialias", "rgb[0] = encoding[level.x];", "rgb[0] = 9;"),
+        ("check */deep-boundary", "all = saved[item];", "all = saved[item]; all.count += 1;"),
+        ("check */deep-boundary", "growth.exponent < -160", "growth.exponent < 0"),
+        ("bench */inside/float --scale 0.01 --no-cache", "return next;", "return z;"),
+    ],
+)
+def test_a_wrong_workload_is_caught(words, find, replace):
+    assert "should be" in run(words, env=faults(find=find, replace=replace), code=1).stdout
 
 
 @pytest.mark.parametrize("words", ["price -o out", PICTURE])

@@ -29,3 +29,11 @@ def test_a_film_zooms_steadily_and_resumes():
     frames[4].write_bytes(frames[4].read_bytes()[:-20])
     assert report(TARGET, "--frames 6 -o film")["frames"]["drawn"] == 2
     assert report(TARGET, "--frames 6 -o film --max-iterations 99")["frames"]["drawn"] == 6
+
+
+def test_frames_that_a_rerun_keeps_are_never_taken_for_verified_or_for_its_own():
+    run(TARGET, "--frames 3 -o film")
+    again = run(TARGET, "--frames 3 -o film -e")
+    assert "left 2 frames, kept and not verified" in again.stderr
+    assert "Checked 256 pixels" in again.stdout
+    assert "longer film" in run(TARGET, "--frames 2 -o film").stderr

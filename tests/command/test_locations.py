@@ -24,6 +24,11 @@ def scene(name, text, flags=""):
     [
         ("a.kfr", KFR, "--imaginary down"),
         ("a.KFR", "\ufeff" + KFR + "ImagPointsUp: 1\nRatio: 360.000000\nRotate: 0\n", ""),
+        (
+            "a.kfr",
+            "Re: -7.\n5 0\nE-1\nIm: 0.25\nZoom: 0.2\n0e1\nIterations: 90",
+            "--imaginary down",
+        ),
         ("a.f3.toml", TOML, ""),
         ("a.f3.toml", "transform.reflect = true\n" + TOML, "--imaginary down"),
         ("a.f3.toml", TOML + "[transform]\nrotate = 30\n[[formula]]\npower = 2\n", "--rotate 30"),
@@ -77,6 +82,8 @@ def foreign_png():
     [
         ("a.kfr", KFR + "FractalType: 1\n", "Burning Ship"),
         ("a.kfr", KFR + "Power: 3\n", "Power is 3"),
+        ("a.kfr", KFR + "Power: 2\nPower: 3\n", "Power a second value"),
+        ("a.f3.toml", TOML.replace("imag", "im"), "'im'"),
         ("a.kfr", KFR.replace("Zoom", "Zom"), "Zoom"),
         ("a.kfr", KFR.replace("2.00e000", "0"), "above 0"),
         ("a.f3.toml", TOML + "[[formula]]\nabs_x = true\n", "abs_x"),

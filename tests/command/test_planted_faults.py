@@ -185,6 +185,11 @@ def test_only_the_exhaustive_sweep_finds_one_float_in_four_billion():
     assert "input 0x01234567" in found[case + "/exhaustive"]["detail"]
 
 
+def test_any_case_of_a_store_brings_its_sweep():
+    names = list(cases("--list --exhaustive half/vstore_half4_rtp/local/double"))
+    assert "half/vstore_half4_rtp/global/float/exhaustive" in names
+
+
 def test_the_embedded_profile_may_flush_and_truncate():
     for name, device in [
         ("flushed subnormals", {PROFILE: "EMBEDDED_PROFILE"}),

@@ -29,6 +29,13 @@ def test_flags_reach_the_compiler():
     run("price -x 1 --no-cache --flags", flags, env=env)
     assert "ONE" in run("price -x 1 --no-cache", env=env, code=1).stderr
     assert "--flags" in refusal("price --flags", write("bad.txt", "-no-such-option"))
+    assert "--flags" in refusal("check program/fp64/* -q --flags bad.txt")
+    assert "--flags" in run("price --flags", write("bad.txt", "-D total=1+"), code=2).stderr
+
+
+def test_a_job_of_several_programs_cannot_be_dumped():
+    for words in ["implied-vol --greeks", "mandelbrot --frames 3"]:
+        assert "drop --dump" in refusal(words, "--dump program.bin")
 
 
 def test_processes_share_a_cache_unless_told_not_to():

@@ -99,12 +99,45 @@ def test_a_bad_row_gives_nan_and_a_status():
         ({"rate": 1j}, TypeError, "rate"),
         ({"type": "swap"}, ValueError, "swap"),
         ({"type": [True]}, TypeError, "type"),
+        ({"type": None}, ValueError, "None"),
+        ({"spot": None}, TypeError, "spot"),
         ({"device": 0}, TypeError, "devices"),
     ],
 )
 def test_wrong_shapes_and_types_raise(change, error, cause):
     with pytest.raises(error, match=cause):
         clproof.price(**{"spot": 1, "strike": 1, "time": 1, "vol": 1} | change)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"type": [1, None]},
+        {"type": np.ma.array(["CE", "PE"], mask=[0, 1])},
+        {"dividend": pd.Series([0, pd.NA])},
+    ],
+)
+def test_a_missing_value_spoils_only_its_row(columns):
+    prices = clproof.price(100, 100, 1, 0.2, 0.05, on_forward=np.False_, **columns)
+    assert prices == pytest.approx([CALL, np.nan], nan_ok=True)
+
+
+def test_numbers_alone_give_a_number():
+    assert round(clproof.price(100, 100, 1, 0.2), 2) == 7.97
+
+
+@pytest.mark.parametrize("rows", [1, 2_000_000])
+def test_python_exits_cleanly_while_a_daemon_thread_prices(rows):
+    result = python(
+        "import numpy, threading, time\n"
+        f"spots = numpy.full({rows}, 100.0)\n"
+        "def work():\n"
+        "    while True: clproof.price(spots, 100, 1, 0.2)\n"
+        "clproof.price(spots, 100, 1, 0.2)\n"
+        "threading.Thread(target=work, daemon=True).start()\n"
+        "time.sleep(0.2)"
+    )
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_threads_keep_their_own_results():

@@ -126,6 +126,12 @@ def test_quitting_finishes_a_save(window, key):
     assert Path("mandelbrot-1.png").exists()
 
 
+@pytest.mark.parametrize("window", [START + " -o absent/a.png"], indirect=True)
+def test_a_failed_save_sets_the_exit_code(window):
+    window.send("key s q")
+    assert window.process.wait(60) == 2
+
+
 @pytest.mark.parametrize(("button", "direction"), [(1, -1), (3, 1)])
 def test_holding_a_button_zooms_about_the_pointer(window, button, direction):
     window.send(f"mousedown {button}")

@@ -41,9 +41,11 @@ TEST(TypedDate, ReadsWhatPeopleType) {
     EXPECT_EQ(moment_of(*date), sys_days(2027y / January / 15) + 16h) << text;
   }
   EXPECT_EQ(parse_typed_date("January 7, 2024 at 12:52 AM EST", {})->time_of_day, 52min);
+  EXPECT_EQ(parse_typed_date("2027-01-15 3:30 p.m.", {})->time_of_day, 15h + 30min);
   EXPECT_EQ(parse_typed_date("01/02/2027", DateOrder::day_first)->day,
             sys_days(2027y / February / 1));
-  for (const char* text : {"01/02/2027", "2027-02-30", "2027-01-15T25:00", "0.5", "soon"}) {
+  for (const char* text :
+       {"01/02/2027", "2027-02-30", "2027-01-15T25:00", "0.5", "soon", "Mar 2027", "2027 115"}) {
     EXPECT_FALSE(parse_typed_date(text, {})) << text;
   }
 }
@@ -59,6 +61,7 @@ TEST(CsvCell, IsQuotedAndInert) {
                                                                   {"-", "-"},
                                                                   {"-1.5e-3", "-1.5e-3"},
                                                                   {"+5%", "+5%"},
+                                                                  {"-$12.50", "-$12.50"},
                                                                   {"\t=1", "\"'\t=1\""}}) {
     std::string line;
     append_cell(line, text);

@@ -51,6 +51,22 @@ TEST_F(ImpliedVol, ComesBackToThePrice) {
   EXPECT_GT(solved, rows * 3 / 4);
 }
 
+TEST_F(ImpliedVol, AgreesWithItsVerifierAtTinySpreads) {
+  constexpr std::size_t rows = 20'000;
+  std::vector<double> strikes = random_values<double>(rows, -12, -3, 1);
+  std::vector<double> vols = random_values<double>(rows, -1, 1.3, 2);
+  for (std::size_t row = 0; row < rows; ++row) {
+    strikes[row] = 100 * (1 + std::pow(10, strikes[row]));
+    vols[row] = std::log(strikes[row] / 100) / std::pow(10, vols[row]);
+  }
+  const Options options{.spot = 100, .strike = strikes, .time = 1};
+  const auto prices = column(rows, options, vols);
+  std::vector<Status> statuses(rows);
+  pricer.implied_vol(options, prices, {vols, statuses});
+  const Verdict verdict = verify_implied_vols(options, prices, {vols, statuses});
+  EXPECT_TRUE(verdict.passed()) << verdict.worst;
+}
+
 TEST_F(ImpliedVol, AWithheldVolFailsVerification) {
   std::vector<double> vols{NAN};
   std::vector<Status> statuses{Status::undetermined};

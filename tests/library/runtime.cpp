@@ -1,4 +1,6 @@
 #include <clproof/clproof.hpp>
+#include "base/output_file.hpp"
+#include "base/temporary_folder.hpp"
 
 #include <gmock/gmock.h>
 
@@ -27,6 +29,15 @@ class Runtime : public testing::Test {
   Queue queue{context};
   Program program{context, counting_source};
 };
+
+TEST_F(Runtime, BuildsAFileAsAWindowsEditorSavesIt) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "a.cl", "\ufeffkernel void one(global int* out) {\r\n*out = 1;\r\n}");
+  Kernel kernel(Program::from_file(context, folder.path() / "a.cl"), "one");
+  const Buffer<int> out(context, 1);
+  queue.launch(kernel, kernel.exact_range({1}), out).wait();
+  EXPECT_THAT(queue.read(out), ElementsAre(1));
+}
 
 TEST_F(Runtime, RangesAreLegalForAnySize) {
   const Kernel kernel(program, "count");

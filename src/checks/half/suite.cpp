@@ -47,7 +47,6 @@ class Probe {
     double seconds = 0;
     double elements = 0;
     for (std::size_t number = 0; number < launches.size(); ++number) {
-      bench_.heartbeat(number, 0);
       const Launch& launch = launches[number];
       launch.fill(input_, expected_, actual_);
       // Exactly sized, so that a checking driver sees any access past the ends.
@@ -57,6 +56,7 @@ class Probe {
                             static_cast<cl_uint>(test.pitch()), launch.stride, launch.repeats,
                             factor, term);
       for (std::uint64_t pass = 0; pass < bench_.passes; ++pass) {
+        bench_.heartbeat(number, 0);
         const double took =
             queue_.launch(kernel_, kernel_.padded_range({launch.items}, group_size_)).seconds();
         const auto count = static_cast<double>(launch.items * test.width * launch.repeats);
@@ -99,8 +99,7 @@ class HalfSuite : public Suite {
       if (test.shape == Shape::plain)
         info.cost = static_cast<double>(test.width) * (test.store ? 1 : 0.2);
       if (test.shape == Shape::exhaustive) {
-        test.shape = Shape::plain;
-        info.extends = test.name();
+        info.extends = "half/" + test.function() + '/';
         info.cost = 2000;
       }
       infos.push_back(info);

@@ -16,6 +16,19 @@ Scene boundary(Precision precision, bool fused) {
           .fma = fused};
 }
 
+// Doubles could draw this, but its samples rebase, fall into cycles and outlast a launch.
+Scene deep_boundary() {
+  Scene scene = boundary(Precision::deep, true);
+  scene.max_iterations = 5000;
+  return scene;
+}
+
+Scene antialiased() {
+  Scene scene = boundary(Precision::float32, true);
+  scene.antialias = 3;
+  return scene;
+}
+
 // The point i is on the boundary at every scale. This size is past the range of doubles.
 Scene deep_spiral() {
   return {.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14},
@@ -70,7 +83,9 @@ class WorkloadSuite : public Suite {
       {"workload/mandelbrot/float-unfused", boundary(Precision::float32, false)},
       {"workload/mandelbrot/double", boundary(Precision::float64, true)},
       {"workload/mandelbrot/double-unfused", boundary(Precision::float64, false)},
+      {"workload/mandelbrot/antialias", antialiased()},
       {"workload/mandelbrot/deep", deep_spiral()},
+      {"workload/mandelbrot/deep-boundary", deep_boundary()},
   };
 };
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Whether a name matches a glob whose * crosses slashes.
+bool matches(const std::string& pattern, const std::string& name);
+
+/// The names that match any pattern, or all with none. A pattern that matches nothing throws
+/// InputError: "no `noun` matches ...; `cure`".
+std::set<std::string> matching(const std::vector<std::string>& patterns,
+                               const std::vector<std::string>& names, std::string_view noun,
+                               std::string_view cure);
+
+template <class Item>
+std::vector<std::string> names_of(const std::vector<Item>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Item& item : items) names.push_back(item.name);
+  return names;
+}
+
+}  // namespace clproof
