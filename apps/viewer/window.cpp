@@ -22,7 +22,7 @@ std::shared_ptr<void> start_libraries() {
   SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-  const std::shared_ptr<void> libraries(nullptr, [](void* /*nothing*/) {
+  std::shared_ptr<void> libraries(nullptr, [](void* /*nothing*/) {
     TTF_Quit();
     SDL_Quit();
   });

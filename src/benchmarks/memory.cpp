@@ -83,7 +83,7 @@ Trial prepare_copy(Rig& rig) {
     kernel.set_arguments(memory->buffer, out);
     trials.push_back({2 * memory->bytes(), memory->launcher(kernel, streams), verify});
   }
-  const Trial quickest = quickest_of(trials);
+  Trial quickest = quickest_of(trials);
   memory->queue.write(out, std::vector<cl_uint>(out.size()));  // The others have filled it.
   return quickest;
 }

@@ -22,6 +22,7 @@ struct Arithmetic {
   bool fused = true;
   bool shortcuts = true;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr, readability-implicit-bool-conversion): on generated code
   auto operator<=>(const Arithmetic&) const = default;
 };
 

@@ -19,8 +19,8 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 template <class T>
 std::uint64_t ulps_between(T a, T b) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  const std::uint64_t first = std::bit_cast<Bits>(std::abs(a));
-  const std::uint64_t second = std::bit_cast<Bits>(std::abs(b));
+  const auto first = std::bit_cast<Bits>(std::abs(a));
+  const auto second = std::bit_cast<Bits>(std::abs(b));
   if (std::signbit(a) != std::signbit(b)) return first + second;
   return std::max(first, second) - std::min(first, second);
 }

@@ -96,7 +96,7 @@ double Courier::carry(std::span<const Parcel> parcels, bool writing) {
     }
     for (std::future<void>& lane : lanes) lane.get();
     // The queue is in order, so waiting for the last first spares waking for each.
-    for (auto event = direct.rbegin(); event != direct.rend(); ++event) event->wait();
+    std::for_each(direct.rbegin(), direct.rend(), [](const Event& event) { event.wait(); });
   } catch (...) {
     clFinish(queue_.handle());  // No transfer may outlive the caller's memory.
     throw;

@@ -71,7 +71,7 @@ std::uint64_t bits_at(const std::vector<std::byte>& bytes, std::size_t index, El
 std::size_t group_size_for(const Case& test, const DeviceInfo& device) {
   if (test.shape == Shape::tiny) return 1;
   // A local store needs 64 bytes for each work-item, and a little more.
-  const std::size_t fits =
+  const auto fits =
       std::min<std::size_t>({64, device.max_work_group_size, device.max_work_item_sizes.at(0),
                              device.local_memory_bytes / 128});
   return std::bit_floor(std::max<std::size_t>(fits, 1));
