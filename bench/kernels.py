@@ -70,7 +70,10 @@ def measure(count: int) -> None:
     runs = contestants(device)
     rounds = [{name: rate for run in runs for name, rate in run().items()} for _ in range(count)]
     for name in sorted(rounds[0]):
-        show(name, typical(rounds, name) / 1e9, "G/s")
+        if name == "launch/latency":
+            show(name, 1e6 / typical(rounds, name), "us")
+        else:
+            show(name, typical(rounds, name) / 1e9, "G/s")
     gpu = device["type"] == "gpu"
     for ours, theirs, on_gpu, on_cpu in TARGETS:
         if theirs in rounds[0]:

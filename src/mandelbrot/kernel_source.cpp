@@ -84,7 +84,7 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
                      {"CHAINS", tuning.chains},
                      {"BATCH", tuning.batch},
                      {"MARKS", tuning.marks},
-                     {"UNROLL", tuning.width == 1 ? tuning.batch : 4},
+                     {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
                      {"TILE", deep_tile_width(tuning)},
                      {"BLOCK", skip_block},
                      {"LOWEST_EXPONENT", Wide::lowest_exponent},

@@ -27,7 +27,11 @@ PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
                              const std::filesystem::path& directory) {
   // On a GPU, two options share the instructions that load each constant. More spill registers.
   PricingTuning tuning{.width = job == Pricer::Job::price ? 2U : 1U, .group_size = 64};
-  if (device.type == DeviceType::cpu) tuning = {paired_lanes(device, true), 256};
+  if (device.type == DeviceType::cpu) {
+    // The polynomials are long chains, so four registers side by side repay their spills.
+    const std::size_t paired = paired_lanes(device, true);
+    tuning = {job != Pricer::Job::greeks && paired == 8 ? 16 : paired, 256};
+  }
   tuning.in_place = device.shares_host_memory;
   return with_stored(tuning, pricing_knobs(), directory, device, workload_name(job));
 }

@@ -11,15 +11,22 @@
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
+// With only 16 registers, a compiler would keep c in them and spill z, whose latency matters.
+#if WIDTH > 1 && defined(__x86_64__) && !defined(__AVX512F__)
+#define RELOADED volatile
+#else
+#define RELOADED
+#endif
+
 typedef struct {
   reals x, y;
 } points;
 
 // Doubling last, not first, lets a GPU read fewer registers.
-INLINE points next_point(points z, points c) {
-  const reals half_y = MULTIPLY_ADD(z.x, z.y, c.y * (real)0.5f);
+INLINE points next_point(points z, reals cx, reals half_cy) {
+  const reals half_y = MULTIPLY_ADD(z.x, z.y, half_cy);
   points next;
-  next.x = MULTIPLY_ADD(z.x, z.x, MULTIPLY_ADD(-z.y, z.y, c.x));
+  next.x = MULTIPLY_ADD(z.x, z.x, MULTIPLY_ADD(-z.y, z.y, cx));
   next.y = half_y + half_y;
   return next;
 }
@@ -83,9 +90,13 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
   masks running[CHAINS];
   points z[CHAINS];
   points anchor[CHAINS];
+  RELOADED reals cx[CHAINS];
+  RELOADED reals half_cy[CHAINS];
   masks any_running = 0;
   FOR_EACH_CHAIN (k) {
     z[k] = anchor[k] = chains[k].z;
+    cx[k] = chains[k].c.x;
+    half_cy[k] = chains[k].c.y * (real)0.5f;
     // z is c itself, or was inside when it was parked.
     running[k] = chains[k].open & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
     any_running |= running[k];
@@ -101,7 +112,7 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
       FOR_EACH_CHAIN (k) marks[mark][k] = z[k];
 #pragma unroll UNROLL
       for (int step = 0; step < BATCH / MARKS; ++step) {
-        FOR_EACH_CHAIN (k) z[k] = next_point(z[k], chains[k].c);
+        FOR_EACH_CHAIN (k) z[k] = next_point(z[k], cx[k], half_cy[k]);
       }
     }
     masks inside[CHAINS];
@@ -151,7 +162,8 @@ INLINE void run_single_steps(chain chains[CHAINS], int slice) {
     }
     if (!ANY(any_running)) return;
     FOR_EACH_CHAIN (k) {
-      chains[k].z = choose(running[k], next_point(chains[k].z, chains[k].c), chains[k].z);
+      const points next = next_point(chains[k].z, chains[k].c.x, chains[k].c.y * (real)0.5f);
+      chains[k].z = choose(running[k], next, chains[k].z);
       chains[k].steps = running[k] ? chains[k].steps + 1 : chains[k].steps;
     }
   }
