@@ -10,6 +10,8 @@ INSIDE = "clproof mandelbrot -x -0.1 -xs 0.1 --brute-force --double --counts /de
 
 
 def seconds_to_stop(command: str) -> float:
+    # A background job ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command.split(), stdout=subprocess.DEVNULL) as process:
         time.sleep(4)
         if process.poll() is not None:

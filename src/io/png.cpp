@@ -34,7 +34,7 @@ PngWriter::PngWriter(Sink sink, std::uint32_t width, std::uint32_t height,
   spng_text chunk{.type = SPNG_TEXT, .length = text_.size(), .text = text_.data()};
   keyword.copy(chunk.keyword, sizeof chunk.keyword - 1);
   check(spng_set_text(context, &chunk, 1));
-  // Compressing is slower than rendering. The defaults take four times as long for a fifth less.
+  // Compressing is slower than rendering, so these favour speed over size.
   check(spng_set_option(context, SPNG_IMG_COMPRESSION_LEVEL, 2));
   check(spng_set_option(context, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
   check(spng_encode_image(context, nullptr, 0, SPNG_FMT_PNG,

@@ -43,7 +43,7 @@
 #if WIDTH >= 8 && defined(__clang__) && defined(__x86_64__)
 #define FETCH_AHEAD(pointer)                                      \
   for (uint byte = 0; byte < WIDTH * sizeof *pointer; byte += 64) \
-  __builtin_prefetch((global const char*)(pointer + 128) + byte)
+  __builtin_prefetch((global const char*)((pointer) + 128) + byte)
 #else
 #define FETCH_AHEAD(pointer)
 #endif

@@ -11,7 +11,10 @@ INLINE size_t place(uint stream) {
 kernel void read(global const uints* data, volatile global uint* mismatches, uint wanted) {
   uints sum = 0;
 #pragma unroll
-  for (uint stream = 0; stream < STREAMS; ++stream) sum += data[place(stream)];
+  for (uint stream = 0; stream < STREAMS; ++stream) {
+    FETCH_AHEAD((global const uint*)(data + place(stream)));
+    sum += data[place(stream)];
+  }
   uint lanes[WIDTH];
   STORE(sum, lanes);
   uint total = 0;
