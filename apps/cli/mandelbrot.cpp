@@ -33,8 +33,8 @@ class Mandelbrot {
     const Scene asked = scene_flags_.scene(flags_.quiet);
     if (frames_ > 0) flags_.refuse_program_files("a film takes a program for each precision");
     if (!flags_.dump.empty()) {
-      Renderer({flags_.devices().front()}, flags_.build).prepare(asked).save(flags_.dump);
-      return Exit::done;
+      Renderer renderer({flags_.devices().front()}, flags_.build);
+      return dump_program("mandelbrot", flags_, renderer.prepare(asked));
     }
     paths_ = paths_.or_default();
     PicturePaths single = paths_;

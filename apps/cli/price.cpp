@@ -44,9 +44,10 @@ class Price {
     }
     request_.verify = flags_.verify;
     request_.passes = flags_.passes;
+    const char* name = request_.solve_for_vol ? "implied-vol" : "price";
     if (!flags_.dump.empty()) {
-      Pricer({flags_.devices().front()}, flags_.build).prepare(request_.job()).save(flags_.dump);
-      return Exit::done;
+      Pricer pricer({flags_.devices().front()}, flags_.build);
+      return dump_program(name, flags_, pricer.prepare(request_.job()));
     }
 
     std::optional<Book> book;
@@ -56,8 +57,7 @@ class Price {
     }
     std::optional<GuardedFile> output;
     if (!output_path_.empty()) output.emplace(output_path_);
-    Report report(request_.solve_for_vol ? "implied-vol" : "price", flags_,
-                  is_stdout(output_path_));
+    Report report(name, flags_, is_stdout(output_path_));
 
     Stopwatch setup;
     const std::vector<Device> devices = flags_.devices();

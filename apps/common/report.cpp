@@ -2,6 +2,7 @@
 
 #include <clproof/table.hpp>
 #include <clproof/version.hpp>
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
 #include "measure/units.hpp"
@@ -109,6 +110,13 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
 Exit Report::finish(Exit code) const {
   if (flags_.json) write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
   return code;
+}
+
+Exit dump_program(std::string_view command, const DeviceFlags& flags, const Program& program) {
+  program.save(flags.dump);
+  Report report(command, flags, is_stdout(flags.dump));
+  report.json["devices"].push_back(json_of(flags.devices().front().info()));
+  return report.finish();
 }
 
 }  // namespace clproof

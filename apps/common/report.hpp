@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clproof/device.hpp>
+#include <clproof/program.hpp>
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
 #include "measure/passes.hpp"
@@ -52,5 +53,8 @@ class Report {
   const DeviceFlags& flags_;
   bool stdout_taken_;
 };
+
+/// Writes `program` to the file of --dump. Only --json prints anything.
+Exit dump_program(std::string_view command, const DeviceFlags& flags, const Program& program);
 
 }  // namespace clproof

@@ -20,8 +20,8 @@ Exit run_viewer(std::vector<std::string> words) {
   Scene scene = scene_flags.scene(flags.quiet);
   scene.precision = scene_flags.forced_precision();
   if (!flags.dump.empty()) {
-    Renderer({flags.devices().front()}, flags.build).prepare(scene).save(flags.dump);
-    return Exit::done;
+    Renderer renderer({flags.devices().front()}, flags.build);
+    return dump_program("view", flags, renderer.prepare(scene));
   }
   Report report("view", flags);
   Viewer viewer(scene, flags, paths);

@@ -76,12 +76,14 @@ std::string roofline(std::span<const Measurement> measurements) {
 
   std::string svg =
       R"(<svg viewBox="0 0 900 420" role="img" aria-label="Roofline plot">)" + plot.axes();
+  // Past the highest roof's knee, no slope crosses a label.
+  const double label_x = Plot::x(most / bandwidth) + 6;
   for (const Measurement* roof : roofs) {
     const double knee = std::max(roof->rate / bandwidth, first_intensity);
     svg += fmt::format(
         R"(<path class="roof" d="M{} {:.1f}L{:.1f} {:.1f}H{}"/><text x="{:.1f}" y="{:.1f}" dy="-6">{}</text>)",
         Plot::left, plot.y(std::min(bandwidth * first_intensity, roof->rate)), Plot::x(knee),
-        plot.y(roof->rate), Plot::right, Plot::x(knee) + 6, plot.y(roof->rate), roof->name);
+        plot.y(roof->rate), Plot::right, label_x, plot.y(roof->rate), roof->name);
   }
   std::string key;
   for (std::size_t index = 0; index < points.size(); ++index) {

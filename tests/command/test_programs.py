@@ -4,7 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from support import BOOK, DRIVER, NAME, command, faults, refusal, run, write
+import pytest
+from support import BOOK, DRIVER, NAME, command, faults, refusal, report, run, write
 
 
 def test_a_dumped_program_runs_only_where_it_belongs():
@@ -31,6 +32,14 @@ def test_flags_reach_the_compiler():
     assert "--flags" in refusal("price --flags", write("bad.txt", "-no-such-option"))
     assert "--flags" in refusal("check program/fp64/* -q --flags bad.txt")
     assert "--flags" in run("price --flags", write("bad.txt", "-D total=1+"), code=2).stderr
+
+
+@pytest.mark.parametrize("name", ["price", "implied-vol", "mandelbrot"])
+def test_a_dump_names_its_device_in_json(name):
+    said = report(name, "--dump a.bin")
+    assert said["command"] == name
+    assert said["devices"] == report("price -x 1")["devices"]
+    assert Path("a.bin").stat().st_size > 0
 
 
 def test_a_job_of_several_programs_cannot_be_dumped():
