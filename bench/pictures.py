@@ -6,7 +6,7 @@ import time
 
 from harness import default_device, interleave, ratio, report, seconds_of, show, typical
 
-INSIDE = "clproof mandelbrot -x -0.1 -xs 0.1 --brute-force --double --counts /dev/null -t"
+INSIDE = "clproof mandelbrot -x -0.1 -xs 0.1 --brute-force --double --counts /dev/null -t -q"
 
 
 def seconds_to_stop(command: str) -> float:
@@ -29,7 +29,7 @@ def measure(rounds: int) -> None:
         "a cap of 100 million": "-W 4000 -H 4000 --max-iterations 100000000",
         "a poster": "-W 200000 -H 200000 -o poster.png",
     }.items():
-        show(f"Ctrl-C during {name}", seconds_to_stop(f"{INSIDE} -q {flags}"), "s", most=1)
+        show(f"Ctrl-C during {name}", seconds_to_stop(f"{INSIDE} {flags}"), "s", most=1)
     if not gpu:
         return
 

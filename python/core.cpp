@@ -207,6 +207,10 @@ void define_module(nb::module_& module) {
       .def_static("of", scene_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
                   nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def_ro("max_iterations", &Scene::max_iterations)
+      .def_prop_ro("is_resolved",
+                   [](const Scene& scene) {
+                     return resolves(precision_for(scene), Geometry(scene.view, scene.antialias));
+                   })
       .def_prop_ro("precision", [](const Scene& scene) { return name_of(scene.precision); });
 }
 

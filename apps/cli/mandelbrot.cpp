@@ -70,6 +70,9 @@ class Mandelbrot {
       for (const fs::path& path : {single.png, single.counts, single.location}) {
         if (!path.empty()) report.chat(fmt::format("Wrote {}\n", printable(path.string())));
       }
+      if (frames_ == 0 && !outcome.shows_anything && asked.max_iterations && !flags_.quiet) {
+        warn("every pixel reached the cap, so all are black; try --max-iterations auto");
+      }
     }
     report.add_timing(setup.seconds(), outcome.time, work_of(scene, outcome));
     if (flags_.timing) report.json["timing"]["longest_launch_seconds"] = outcome.longest_launch;

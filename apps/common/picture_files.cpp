@@ -5,15 +5,35 @@
 #include "common/console.hpp"
 #include "locations/location.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace clproof {
 
+namespace {
+
+// Any name will do but one that promises another format, as that of a location just read does.
+std::filesystem::path named_for(std::string_view format, const std::filesystem::path& path) {
+  const auto formats = split(
+      ".png .npy .kfr .toml .jpg .jpeg .gif .bmp .tif .tiff .webp .exr .svg .pdf .mp4 .csv .txt "
+      ".json",
+      " ");
+  const std::string extension = lower_case(path.extension().string());
+  if (extension != format &&
+      std::find(formats.begin(), formats.end(), extension) != formats.end()) {
+    throw InputError(quote(path.string()) + " names another format; end it in " +
+                     std::string(format));
+  }
+  return path;
+}
+
+}  // namespace
+
 void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
   arguments.option("-o,--output", "FILE", "The PNG (" + usual_png + ")",
-                   [this](const std::string& text) { png = text; });
+                   [this](const std::string& text) { png = named_for(".png", text); });
   arguments.option("--counts", "FILE", "Each pixel's count, as a NumPy .npy file",
-                   [this](const std::string& text) { counts = text; });
+                   [this](const std::string& text) { counts = named_for(".npy", text); });
   arguments.option("--save-location", "FILE", "Also write the view as a .kfr or .f3.toml file",
                    [this](const std::string& text) {
                      location_text(text, Scene{});  // Refuses another format before any work.

@@ -1,6 +1,7 @@
 """The Mandelbrot set."""
 
 import operator
+import warnings
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -24,7 +25,7 @@ class Picture:
 
 def _count(name: str, value: int) -> int:
     if not 1 <= operator.index(value) < 2**32:
-        raise ValueError(f"{name} must be from 1 to {2**32 - 1}, not {value}")
+        raise ValueError(f"{name} is too {'small' if value < 1 else 'large'}: {value}")
     return operator.index(value)
 
 
@@ -51,6 +52,8 @@ def mandelbrot(
     scene = _core.Scene.of(
         str(x), str(y), str(size), width, height, rotate, cap, precision, fma, antialias, palette
     )
+    if not scene.is_resolved:
+        warnings.warn(f"{precision} precision cannot resolve this view; 'auto' would", stacklevel=2)
     counts = np.empty((height * antialias, width * antialias), np.uint32)
     rgb = np.empty((height, width, 3), np.uint8)
     resolved = _devices.renderer(device).draw(scene, counts, rgb)

@@ -169,6 +169,7 @@ def greeks(
     with_status: bool = False,
 ) -> dict[str, Floats] | tuple[dict[str, Floats], Statuses]:
     """The price and the Greeks in `which`, by name. The rest is as for `price`."""
+    which = [which] if isinstance(which, str) else which
     if unknown := set(which) - set(GREEKS):
         raise ValueError(f"which must be a list from {GREEKS}, but has {sorted(unknown)}")
     inputs = {

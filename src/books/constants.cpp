@@ -51,7 +51,7 @@ double constant_of(Field field, const Plan& plan, const BookSettings& settings) 
     if (!date) throw refuse("a date such as 2027-01-15 or 2027-01-15T10:30");
     return seconds_of(*date);
   }
-  const auto value = number_of(field, plan, settings);
+  const auto value = has_wrong_sign(field, text) ? std::nullopt : number_of(field, plan, settings);
   if (field == Field::spot && !(value > 0)) throw refuse("a number above 0");
   if (field == Field::vol && !(value >= 0)) throw refuse("a number from 0 up");
   if (!value) throw refuse("a number such as 0.05 or 5%");

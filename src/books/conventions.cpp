@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "books/cells.hpp"
+#include "books/columns.hpp"
 #include "books/constants.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +16,7 @@ namespace clproof {
 namespace {
 
 bool is_number(Field field) {
-  return !is_date(field) && field != Field::type && field != Field::symbol;
+  return is_money(field) || is_fraction(field) || field == Field::time || field == Field::days;
 }
 
 // How many cells read under only one of two conventions, and one that reads differently under each.
@@ -32,8 +33,8 @@ struct Evidence {
   }
 };
 
-std::set<std::string_view> distinct_cells(const Plan& plan, const CsvBlock& start,
-                                          bool (*wanted)(Field)) {
+template <class Wanted>
+std::set<std::string_view> distinct_cells(const Plan& plan, const CsvBlock& start, Wanted wanted) {
   std::set<std::string_view> cells;
   for (const Field field : all_fields()) {
     const auto& column = plan.sources[field].column;
@@ -43,17 +44,43 @@ std::set<std::string_view> distinct_cells(const Plan& plan, const CsvBlock& star
   return cells;
 }
 
-DecimalMark find_decimal_mark(const Plan& plan, const CsvBlock& start, char delimiter) {
+// clproof writes its results with points, beside whatever mark the book had.
+bool is_earlier_result(const Plan& plan, const CsvBlock& start, std::size_t column) {
+  const std::string& name = plan.shape.header[column];
+  if (plan.shape.header.back() != "status" || (name != "price" && name != "implied_vol"))
+    return false;
+  const auto cells = sample_of(plan.shape, start, column);
+  return std::all_of(cells.begin(), cells.end(),
+                     [](std::string_view cell) { return parse_number<double>(cell).has_value(); });
+}
+
+std::optional<DecimalMark> find_decimal_mark(const Plan& plan, const CsvBlock& start,
+                                             char delimiter) {
+  const auto open = [&](Field f) { return is_number(f) && !plan.sources[f].decimal_mark; };
   Evidence marks;
-  for (const std::string_view cell : distinct_cells(plan, start, is_number)) {
+  for (const std::string_view cell : distinct_cells(plan, start, open)) {
     marks.weigh(cell, parse_typed_number(cell, DecimalMark::point),
                 parse_typed_number(cell, DecimalMark::comma));
   }
   if (marks.only_second > marks.only_first) return DecimalMark::comma;
-  if (marks.only_second == marks.only_first && !marks.doubt.empty() && delimiter != ',') {
-    refuse_decimal_mark(marks.doubt);
+  if (marks.only_first > marks.only_second || delimiter == ',') return DecimalMark::point;
+  if (!marks.doubt.empty()) refuse_decimal_mark(marks.doubt);
+  return std::nullopt;
+}
+
+void settle_decimal_marks(Plan& plan, const CsvBlock& start, char delimiter,
+                          const BookSettings& settings) {
+  for (const Field field : {Field::quote, Field::vol}) {
+    Source& source = plan.sources[field];
+    if (delimiter == ',' && source.column && is_earlier_result(plan, start, *source.column))
+      source.decimal_mark = DecimalMark::point;
   }
-  return DecimalMark::point;
+  const auto mark =
+      settings.decimal_mark ? settings.decimal_mark : find_decimal_mark(plan, start, delimiter);
+  plan.decimal_mark = mark.value_or(DecimalMark::point);
+  for (const Field field : all_fields()) {
+    if (!plan.sources[field].decimal_mark) plan.sources[field].decimal_mark = mark;
+  }
 }
 
 std::optional<std::chrono::sys_days> day_of(std::string_view cell, DateOrder order) {
@@ -72,27 +99,27 @@ std::optional<DateOrder> find_date_order(const Plan& plan, const CsvBlock& start
   return std::nullopt;
 }
 
-// Past these, a bare number is more often a percentage than a fraction.
-double largest_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
-
 std::string percent_doubt(Field field, const std::string& subject) {
   return fmt::format("{} looks like percent; give --percent {} if it is, or --fraction {} if not",
                      subject, name_of(field), name_of(field));
 }
 
 // Size never decides the unit: real vols reach 12.9. It only decides whether to ask.
-void question_unit(Plan& plan, const CsvBlock& start, Field field, std::size_t column) {
+std::optional<Unit> find_unit(Plan& plan, const CsvBlock& start, Field field, std::size_t column) {
+  const DecimalMark mark = plan.sources[field].decimal_mark.value_or(plan.decimal_mark);
   std::size_t bare = 0;
   std::size_t large = 0;
   for (const std::string_view cell : sample_of(plan.shape, start, column)) {
-    const auto value = parse_typed_number(cell, plan.decimal_mark);
+    const auto value = parse_typed_number(cell, mark);
     if (!value || *value == 0 || cell.find('%') != std::string::npos) continue;
+    if (has_currency_sign(cell)) continue;
     ++bare;
     if (std::abs(*value) > largest_usual(field)) ++large;
   }
   const std::string doubt = percent_doubt(field, "the column " + quote(plan.shape.header[column]));
   if (large >= 2 && 10 * large >= 9 * bare) throw InputError(doubt);
   if (2 * large > bare) plan.notices.push_back(doubt + "; it is read as fractions");
+  return bare > 0 ? std::optional(Unit::fraction) : std::nullopt;
 }
 
 void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSettings& settings) {
@@ -107,32 +134,15 @@ void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSetti
   std::optional<Unit> unit = settings.units[field];
   if (!unit && header_says_percent(plan.shape.header[*source.column])) unit = Unit::percent;
   if (!unit && field == Field::vol) unit = plan.layout.vol_unit;
-  if (!unit) question_unit(plan, start, field, *source.column);
-  source.unit = unit.value_or(Unit::fraction);
-}
-
-void question_years(Plan& plan, const CsvBlock& start) {
-  const auto& column = plan.sources[Field::time].column;
-  if (!column) return;
-  const auto cells = sample_of(plan.shape, start, *column);
-  const auto long_lived = std::count_if(cells.begin(), cells.end(), [&](std::string_view cell) {
-    return parse_typed_number(cell, plan.decimal_mark) >= 30;
-  });
-  if (2 * long_lived <= std::ssize(cells)) return;
-  plan.notices.push_back(fmt::format(
-      "the column {} is read as years; if it is not, give --column days=HEADER or expiry=HEADER",
-      quote(plan.shape.header[*column])));
+  source.unit = unit ? unit : find_unit(plan, start, field, *source.column);
 }
 
 // Text or a gap that shifts into a used column is noticed there. A number is not.
 void settle_width(Plan& plan, const CsvBlock& start) {
   const Shape& shape = plan.shape;
   for (std::size_t column = 0; column < shape.sides[0].cells.size(); ++column) {
-    const auto fields = all_fields();
     const auto cells = sample_of(shape, start, column);
-    if (std::any_of(fields.begin(), fields.end(),
-                    [&](Field field) { return plan.sources[field].column == column; }) ||
-        std::any_of(cells.begin(), cells.end(), looks_like_number)) {
+    if (plan.reads(column) || std::any_of(cells.begin(), cells.end(), looks_like_number)) {
       for (const Side& side : shape.sides) {
         plan.fewest_cells = std::max(plan.fewest_cells, side.cells[column] + 1);
       }
@@ -151,14 +161,12 @@ void settle_width(Plan& plan, const CsvBlock& start) {
 
 void settle_conventions(Plan& plan, const CsvBlock& start, char delimiter,
                         const BookSettings& settings) {
-  plan.decimal_mark =
-      settings.decimal_mark ? *settings.decimal_mark : find_decimal_mark(plan, start, delimiter);
+  settle_decimal_marks(plan, start, delimiter, settings);
   plan.date_order = settings.date_order ? settings.date_order : find_date_order(plan, start);
   parse_constants(plan, settings);
   for (const Field field : {Field::vol, Field::rate, Field::dividend}) {
     settle_unit(plan, start, field, settings);
   }
-  question_years(plan, start);
   settle_width(plan, start);
 }
 

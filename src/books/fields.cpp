@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "io/typed_number.hpp"
 
 #include <fmt/format.h>
 
@@ -32,11 +33,13 @@ constexpr std::array<Vocabulary, field_count> vocabularies{{
      "maturity tenor"},
     {"days", "days dte daystoexpiry daystoexpiration daystomaturity timedays"},
     {"expiry",
-     "expiry expiration expirydate expirationdate expiredate expdate exdate expirydt "
-     "maturitydate expires exp"},
+     "expiry expiration expirydate expirationdate expiredate expdate expirydt "
+     "maturitydate expires exp exdate"},
     {"date", "valuationdate quotedate pricingdate asofdate asof date"},
-    {"rate", "rate riskfreerate interestrate riskfree rfr rf r interest"},
-    {"dividend", "dividend dividendyield divyield dividendrate dividends div q yield"},
+    {"clock", "clock timeofday quotetime"},
+    {"rate", "rate riskfreerate interestrate riskfree domesticrate rd rfr rf r interest"},
+    {"dividend",
+     "dividend dividendyield divyield divyld dividendrate foreignrate dividends div q yield"},
     {"vol",
      "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol"},
     {"quote", "quote price optionprice marketprice premium mid midprice mark"},
@@ -60,6 +63,13 @@ const std::map<std::string, HeaderMatch>& known_headers() {
     return all;
   }();
   return headers;
+}
+
+// Some feeds put each whole header in brackets.
+std::string_view unbracketed(std::string_view header) {
+  header = trim(header);
+  const bool bracketed = header.starts_with('[') && header.ends_with(']');
+  return bracketed ? header.substr(1, header.size() - 2) : header;
 }
 
 // The first telling word in brackets: "years" in "Time (in years)".
@@ -95,6 +105,7 @@ Field field_named(std::string_view name) {
 }
 
 std::string normalise_header(std::string_view header) {
+  header = unbracketed(header);
   std::string normal;
   for (const char c : lower_case(header.substr(0, header.find_first_of("([")))) {
     if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) normal += c;
@@ -111,13 +122,26 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
   if (found == known_headers().end()) return std::nullopt;
   HeaderMatch match = found->second;
 
-  const std::string unit = unit_of(header);
+  const std::string unit = unit_of(unbracketed(header));
   const bool in_days = unit == "d" || unit.starts_with("day");
   if (match.field == Field::time && in_days) match.field = Field::days;
   if (match.field == Field::days) match.usable = in_days || unit.empty();
   if (match.field == Field::time) match.usable = unit.starts_with('y') || unit.empty();
   if (unit.starts_with("bp") || unit == "basis") match.usable = false;
+  if (is_money(match.field) && header_says_percent(header)) match.usable = false;
+  // A rate may well be a currency's, but a dividend or a volume in one is cash.
+  const bool in_cash = has_currency_sign(header) || unit == "usd" || unit == "eur" || unit == "gbp";
+  if (in_cash && (match.field == Field::dividend || match.field == Field::vol))
+    match.usable = false;
   return match;
+}
+
+bool has_wrong_sign(Field field, std::string_view text) {
+  // Either sign stands at an end, and nearly every cell has digits there.
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return false;
+  return (!is_fraction(field) && text.find('%') != std::string::npos) ||
+         (!is_money(field) && has_currency_sign(text));
 }
 
 bool header_says_percent(std::string_view header) {

@@ -19,6 +19,7 @@ enum class Field {
   days,
   expiry,
   date,
+  clock,
   rate,
   dividend,
   vol,
@@ -41,6 +42,17 @@ class PerField {
 };
 
 inline bool is_date(Field field) { return field == Field::expiry || field == Field::date; }
+inline bool is_quote(Field field) { return field >= Field::quote && field <= Field::last; }
+inline bool is_money(Field field) {
+  return (field >= Field::spot && field <= Field::strike) || is_quote(field);
+}
+inline bool is_fraction(Field field) { return field >= Field::rate && field <= Field::vol; }
+
+/// Past this, a bare number is more often a percentage than a fraction.
+inline double largest_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
+
+/// Whether text has a sign that belies its field: a strike in percent, or a dividend in cash.
+bool has_wrong_sign(Field field, std::string_view text);
 
 std::array<Field, field_count> all_fields();
 std::string_view name_of(Field field);

@@ -2,14 +2,14 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
-#include "books/cells.hpp"
+#include "books/cautions.hpp"
+#include "books/columns.hpp"
 #include "books/conventions.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
-#include <limits>
 
 namespace clproof {
 namespace {
@@ -19,11 +19,10 @@ using Fields = std::initializer_list<Field>;
 class Planner {
  public:
   Planner(const CsvBlock& start, const BookSettings& settings)
-      : start_(start), settings_(settings) {
-    plan_.shape = find_shape(start, settings);
+      : start_(start), settings_(settings), plan_{.shape = find_shape(start, settings)} {
     plan_.layout = layout_of(plan_.shape.header);
     plan_.solve_for_vol = settings.solve_for_vol;
-    for (const Field field : all_fields()) candidates_[field] = candidates_for(field);
+    for (const Field field : all_fields()) candidates_[field] = columns_.candidates_for(field);
   }
 
   Plan plan() {
@@ -38,7 +37,7 @@ class Planner {
     }
     if (!lacking_.empty()) {
       throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(lacking_, ", "),
-                                   quote(fmt::format("{}", fmt::join(header(), ",")))));
+                                   columns_.quoted_header()));
     }
     note_what_is_passed_over();
     return plan_;
@@ -46,80 +45,6 @@ class Planner {
 
  private:
   const std::vector<std::string>& header() const { return plan_.shape.header; }
-
-  bool chosen_for(Field field, std::size_t column) const {
-    const auto& chosen = settings_.headers[field];
-    return chosen && lower_case(trim(*chosen)) == lower_case(trim(header()[column]));
-  }
-
-  // What a column holds can overrule its header: "Underlying" is often a ticker, "Time" a clock.
-  bool plausible(Field field, std::size_t column) const {
-    const auto cells = sample_of(plan_.shape, start_, column);
-    return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
-      if (field == Field::type) return parse_option_type(cell).has_value();
-      if (field == Field::symbol) return parse_occ_symbol(cell).has_value();
-      if (is_date(field)) return looks_like_date(cell);
-      return looks_like_number(cell);
-    });
-  }
-
-  std::optional<HeaderMatch> match(std::size_t column) const {
-    const auto fields = all_fields();
-    if (std::any_of(fields.begin(), fields.end(), [&](Field f) { return chosen_for(f, column); })) {
-      return std::nullopt;
-    }
-    auto found = match_header(header()[column]);
-    const std::string name = normalise_header(header()[column]);
-    if (name == "maturity" && plausible(Field::expiry, column))
-      found = {Field::expiry, found->rank};
-    // Beside a column of implied vols, "Vol" is volume; beside OCC symbols, "Ex-Date" is a
-    // dividend's.
-    if (name == "vol" && has_other(Field::vol, column)) return std::nullopt;
-    if (name == "exdate" && has_other(Field::symbol, column)) return std::nullopt;
-    return found;
-  }
-
-  bool has_other(Field field, std::size_t than) const {
-    for (std::size_t column = 0; column < header().size(); ++column) {
-      const auto found = match_header(header()[column]);
-      if (found && found->field == field && (field != Field::symbol || plausible(field, column)) &&
-          normalise_header(header()[column]) != normalise_header(header()[than])) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  // The columns that may hold a field, best first.
-  std::vector<std::size_t> candidates_for(Field field) const {
-    std::vector<std::pair<std::size_t, std::size_t>> ranked;
-    for (std::size_t column = 0; column < header().size(); ++column) {
-      if (settings_.headers[field]) {
-        if (chosen_for(field, column)) ranked.emplace_back(0, column);
-      } else if (const auto found = match(column);
-                 found && found->field == field && found->usable) {
-        // A column with the field's own name is taken even if unreadable, so its rows say why.
-        const bool exact = normalise_header(header()[column]) == name_of(field) &&
-                           field != Field::symbol && field != Field::date;
-        if (plausible(field, column)) {
-          ranked.emplace_back(found->rank, column);
-        } else if (exact ||
-                   (field != Field::symbol && sample_of(plan_.shape, start_, column).empty())) {
-          ranked.emplace_back(std::numeric_limits<std::size_t>::max(), column);
-        }
-      }
-    }
-    if (settings_.headers[field] && ranked.empty()) {
-      throw InputError(fmt::format("--column {}: the book has no column {}; its header is {}",
-                                   name_of(field), quote(*settings_.headers[field]),
-                                   quote(fmt::format("{}", fmt::join(header(), ",")))));
-    }
-    std::sort(ranked.begin(), ranked.end());
-    std::vector<std::size_t> columns;
-    columns.reserve(ranked.size());
-    for (const auto& [rank, column] : ranked) columns.push_back(column);
-    return columns;
-  }
 
   bool in_file(Field field) const { return !candidates_[field].empty(); }
 
@@ -162,6 +87,13 @@ class Planner {
     return plan_.has(field);
   }
 
+  bool may_be_dividend(std::size_t column) const {
+    const std::string name = normalise_header(header()[column]);
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    return (name.starts_with("div") || has("dividend") || has("yield") || has("yld")) &&
+           !plan_.reads(column) && columns_.plausible(Field::dividend, column);
+  }
+
   void note_what_is_passed_over() {
     for (const Field field : all_fields()) {
       if (!settings_.values[field]) continue;
@@ -179,7 +111,8 @@ class Planner {
     }
     // Without these the book is still priced, so nothing else would show the loss.
     for (std::size_t column = 0; column < header().size(); ++column) {
-      const auto found = match(column);
+      auto found = columns_.match(column);
+      if (!found && may_be_dividend(column)) found = HeaderMatch{Field::dividend, 0};
       if (!found || plan_.has(found->field)) continue;
       const bool optional = (found->field == Field::type && !plan_.typed()) ||
                             (found->field == Field::dividend && !plan_.has(Field::forward)) ||
@@ -197,7 +130,7 @@ class Planner {
       if (settings_.headers[field]) return field;
     }
     for (const Field field : fields) {
-      if (in_file(field) && plausible(field, candidates_[field][0])) return field;
+      if (in_file(field) && columns_.plausible(field, candidates_[field][0])) return field;
     }
     for (const Field field : fields) {
       if (in_file(field)) return field;
@@ -206,7 +139,13 @@ class Planner {
   }
 
   void lack(std::string_view what, std::string_view flag, Field field) {
-    lacking_.push_back(fmt::format("{} (give {}{}--column {}=HEADER)", what, flag,
+    std::string cause;
+    for (std::size_t column = 0; column < header().size(); ++column) {
+      const auto found = columns_.match(column);
+      if (found && !found->usable && found->field == field)
+        cause = fmt::format("the unit of {} is not converted; ", quote(header()[column]));
+    }
+    lacking_.push_back(fmt::format("{} ({}give {}{}--column {}=HEADER)", what, cause, flag,
                                    flag.empty() ? "" : " or ", name_of(field)));
   }
 
@@ -241,10 +180,12 @@ class Planner {
     if (!use(Field::expiry) && !plan_.has(Field::symbol)) {
       lack("the time to expiry", "--expiry with --date,", Field::time);
     } else if (!use(Field::date)) {
-      const bool numeric = in_file(field) && !plausible(field, candidates_[field][0]);
+      const bool numeric = in_file(field) && !columns_.plausible(field, candidates_[field][0]);
       numeric ? lack("the time to expiry, as its expiries are not dates", "", Field::time)
               : lack("the valuation date", "--date", Field::date);
     }
+    // Beside a flag's date, a column of times is more likely that of the last trades.
+    if (in_file(Field::date) || settings_.headers[Field::clock]) use(Field::clock);
   }
 
   void choose_quote() {
@@ -258,6 +199,14 @@ class Planner {
                            !settings_.headers[Field::last];
     use(two_sided ? Field::bid : *field);
     if (two_sided) use(Field::ask);
+    if (two_sided || settings_.headers[*field]) return;
+    // A last trade may be stale, and a screener's "Price" is often the underlying's.
+    const std::string& name = header()[candidates_[*field][0]];
+    if (field == Field::last || (in_file(Field::bid) && normalise_header(name) == "price")) {
+      plan_.notices.push_back(fmt::format(
+          "the quote is read from {}; --column bid=HEADER with ask=HEADER takes their middle",
+          quote(name)));
+    }
   }
 
   const CsvBlock& start_;
@@ -265,25 +214,21 @@ class Planner {
   PerField<std::vector<std::size_t>> candidates_;
   std::vector<std::string> lacking_;
   Plan plan_;
+  Columns columns_{plan_.shape, start_, settings_};
 };
 
 }  // namespace
 
-std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& start,
-                                        std::size_t column) {
-  std::vector<std::string_view> cells;
-  for (std::size_t index = shape.header_record + 1; index < start.size(); ++index) {
-    for (const Side& side : shape.sides) {
-      const std::string_view cell = side.cell(start[index], column);
-      if (!is_missing(cell)) cells.push_back(cell);
-    }
-  }
-  return cells;
+bool Plan::reads(std::size_t column) const {
+  const auto fields = all_fields();
+  return std::any_of(fields.begin(), fields.end(),
+                     [&](Field field) { return sources[field].column == column; });
 }
 
 Plan make_plan(const CsvBlock& start, char delimiter, const BookSettings& settings) {
   Plan plan = Planner(start, settings).plan();
   settle_conventions(plan, start, delimiter, settings);
+  add_cautions(plan, start);
   return plan;
 }
 

@@ -20,7 +20,9 @@ struct Source {
   std::string origin;
   /// A number; for dates, seconds since 1970.
   std::optional<double> constant;
-  Unit unit = Unit::fraction;
+  /// Empty while the first rows leave them open; a later cell that needs one is then a bad row.
+  std::optional<Unit> unit = Unit::fraction;
+  std::optional<DecimalMark> decimal_mark;
 
   bool exists() const { return column || text; }
 };
@@ -32,6 +34,7 @@ struct Plan {
   bool solve_for_vol = false;
   /// Only fields that are used have a source.
   PerField<Source> sources;
+  /// The likeliest, for the file as a whole.
   DecimalMark decimal_mark = DecimalMark::point;
   std::optional<DateOrder> date_order;
   /// A record with fewer cells has lost one, and the rest may have shifted.
@@ -42,14 +45,11 @@ struct Plan {
   std::vector<std::string> notices;
 
   bool has(Field field) const { return sources[field].exists(); }
+  bool reads(std::size_t column) const;
   bool typed() const { return has(Field::type) || has(Field::symbol); }
 };
 
 /// Throws InputError, naming the flag that settles it, if an input is missing or ambiguous.
 Plan make_plan(const CsvBlock& start, char delimiter, const BookSettings& settings);
-
-/// The cells of one column in the rows of `start`, but for missing values.
-std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& start,
-                                        std::size_t column);
 
 }  // namespace clproof

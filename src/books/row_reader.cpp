@@ -15,7 +15,8 @@ namespace {
 using Kind = Misread::Kind;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double days_a_year = 365;
-constexpr double seconds_a_year = days_a_year * 24 * 3600;
+constexpr double seconds_a_day = 24 * 3600;
+constexpr double seconds_a_year = days_a_year * seconds_a_day;
 
 class RowReader {
  public:
@@ -77,9 +78,23 @@ class RowReader {
   double number(Field field) {
     const Source& source = plan_.sources[field];
     if (!source.column) return fallback(field);
-    const auto value =
-        parse_typed_number(cell(field), plan_.decimal_mark, source.unit == Unit::percent);
-    return value ? *value : fallback(field);
+    const std::string_view text = cell(field);
+    const auto read = [&](DecimalMark mark) {
+      return parse_typed_number(text, mark, source.unit == Unit::percent);
+    };
+    std::optional<double> value = read(source.decimal_mark.value_or(DecimalMark::point));
+    if (!source.decimal_mark) {
+      const auto other = read(DecimalMark::comma);
+      if (value && other && value != other) return fail(Kind::open_mark, field);
+      if (other) value = other;
+    }
+    if (!value) return fallback(field);
+    if (has_wrong_sign(field, text)) return fail(Kind::wrong_sign, field);
+    if (!source.unit && std::abs(*value) > largest_usual(field) &&
+        text.find('%') == std::string::npos) {
+      return fail(Kind::open_unit, field);
+    }
+    return *value;
   }
 
   OptionType type() {
@@ -99,11 +114,20 @@ class RowReader {
     return std::isnan(known->second) ? fallback(field) : known->second;
   }
 
+  double valuation_moment() {
+    const double date = moment(Field::date);
+    if (!plan_.has(Field::clock) || is_missing(cell(Field::clock))) return date;
+    const auto clock = parse_time_of_day(cell(Field::clock));
+    if (!clock) return fail(Kind::malformed, Field::clock);
+    const double midnight = std::floor(date / seconds_a_day) * seconds_a_day;
+    return midnight + seconds_of({{}, clock});
+  }
+
   double time() {
     if (plan_.has(Field::time)) return number(Field::time);
     if (plan_.has(Field::days)) return number(Field::days) / days_a_year;
     const double expiry = moment(Field::expiry);
-    return (expiry - moment(Field::date)) / seconds_a_year;
+    return (expiry - valuation_moment()) / seconds_a_year;
   }
 
   double vol() {
@@ -151,9 +175,8 @@ Rows read_rows(const Plan& plan, const CsvBlock& block, std::size_t first_record
 
 std::string status_of(const Misread& misread) {
   if (misread.kind == Kind::ragged) return "bad_row";
-  const bool quoted = misread.field >= Field::quote && misread.field <= Field::last;
   return fmt::format("{}_{}", misread.kind == Kind::missing ? "no" : "bad",
-                     name_of(quoted ? Field::quote : misread.field));
+                     name_of(is_quote(misread.field) ? Field::quote : misread.field));
 }
 
 std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Record& record,
@@ -168,8 +191,21 @@ std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Re
   if (misread.kind == Kind::missing) return "there is no value under " + header;
 
   const std::string_view text = side.cell(record, column);
-  std::string wanted = fmt::format("a number with a decimal {}",
-                                   plan.decimal_mark == DecimalMark::point ? "point" : "comma");
+  if (misread.kind == Kind::open_mark) {
+    return fmt::format("{} under {} needs --decimal point or --decimal comma", quote(text), header);
+  }
+  if (misread.kind == Kind::open_unit) {
+    return fmt::format("{0} under {1} needs --percent {2} or --fraction {2}", quote(text), header,
+                       name_of(misread.field));
+  }
+  const bool comma = plan.sources[misread.field].decimal_mark == DecimalMark::comma;
+  std::string wanted = comma ? "a number with a decimal comma" : "a number with a decimal point";
+  if (misread.kind == Kind::wrong_sign) {
+    wanted = is_fraction(misread.field) ? "a fraction a year, but money"
+             : is_money(misread.field)  ? "an amount of money, but a percentage"
+                                        : "a span of time";
+  }
+  if (misread.field == Field::clock) wanted = "a time of day";
   if (misread.field == Field::type) wanted = "call or put";
   if (misread.field == Field::symbol) wanted = "an OCC symbol";
   if (misread.field == Field::expiry || misread.field == Field::date) {

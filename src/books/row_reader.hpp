@@ -10,7 +10,7 @@ namespace clproof {
 
 /// Why a row could not be read. Such a row's inputs are NaN.
 struct Misread {
-  enum class Kind { missing, malformed, crossed, ragged };
+  enum class Kind { missing, malformed, wrong_sign, open_mark, open_unit, crossed, ragged };
   std::size_t row = 0;
   Kind kind = Kind::missing;
   Field field = Field::type;

@@ -1,5 +1,6 @@
 #include "checks/suites.hpp"
 
+#include <clproof/error.hpp>
 #include "base/patterns.hpp"
 
 #include <algorithm>
@@ -44,6 +45,10 @@ std::vector<CaseInfo> Suites::select(const std::vector<std::string>& patterns,
                              : extends_one(info) && swept.insert(info.batch).second) {
       chosen.push_back(info);
     }
+  }
+  if (exhaustive && swept.empty()) {
+    throw InputError(
+        "--exhaustive sweeps half stores, and no chosen case is one; add 'half/vstore*'");
   }
   return chosen;
 }

@@ -66,7 +66,10 @@ Days parse_day(const std::string& words, std::optional<DateOrder> order) {
   return day_first ? day_first : month_first;
 }
 
-std::optional<std::chrono::seconds> parse_time(std::string_view text) {
+}  // namespace
+
+std::optional<std::chrono::seconds> parse_time_of_day(std::string_view text) {
+  text = trim(text);
   const std::size_t end = std::min(text.find_first_not_of("0123456789:"), text.size());
   const auto parts = split(text.substr(0, end), ":");
   if (parts.size() < 2 || parts.size() > 3) return std::nullopt;
@@ -84,15 +87,13 @@ std::optional<std::chrono::seconds> parse_time(std::string_view text) {
   return std::chrono::seconds(clock[0] * 3600 + clock[1] * 60 + clock[2]);
 }
 
-}  // namespace
-
 std::optional<TypedDate> parse_typed_date(std::string_view text, std::optional<DateOrder> order) {
   constexpr std::size_t longest = 80;
   if (text.size() > longest) return std::nullopt;
   std::optional<std::chrono::seconds> time;
   if (const std::size_t colon = text.find(':'); colon != std::string::npos) {
     const std::size_t start = text.substr(0, colon).find_last_not_of("0123456789") + 1;
-    time = parse_time(text.substr(start));
+    time = parse_time_of_day(text.substr(start));
     if (!time) return std::nullopt;
     text = text.substr(0, start);
   }

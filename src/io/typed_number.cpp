@@ -107,6 +107,11 @@ bool looks_like_number(std::string_view text) {
          parse_typed_number(text, DecimalMark::comma);
 }
 
+bool has_currency_sign(std::string_view text) {
+  return std::any_of(currencies.begin(), currencies.end(),
+                     [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
+}
+
 bool is_missing(std::string_view text) {
   constexpr auto words = std::to_array<std::string_view>(
       {"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "null", "none"});

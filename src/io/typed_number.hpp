@@ -16,6 +16,8 @@ std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark
 /// Whether it is one with either mark.
 bool looks_like_number(std::string_view text);
 
+bool has_currency_sign(std::string_view text);
+
 /// Whether a cell says "no value": empty, a dash, "N/A" and the like.
 bool is_missing(std::string_view text);
 

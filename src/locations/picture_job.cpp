@@ -5,9 +5,20 @@
 #include "locations/scene_json.hpp"
 #include "mandelbrot/verify.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace clproof {
+
+namespace {
+
+bool has_escapes(const Band& band, const Scene& scene) {
+  return std::any_of(band.rgb.begin(), band.rgb.end(), [](auto level) { return level > 0; }) ||
+         std::any_of(band.counts.begin(), band.counts.end(),
+                     [&](auto count) { return count < scene.max_iterations; });
+}
+
+}  // namespace
 
 PictureOutcome draw_picture(Renderer& renderer, const Scene& scene, const PictureRequest& request,
                             const Control& control) {
@@ -49,6 +60,7 @@ PictureOutcome draw_picture(Renderer& renderer, const Scene& scene, const Pictur
     if (png) png->write(band.rgb);
     if (request.counts != nullptr) write_npy_values(*request.counts, band.counts);
     if (verifier) verifier->check(band);
+    outcome.shows_anything = outcome.shows_anything || has_escapes(band, scene);
   };
   const Stopwatch stopwatch;
   const RenderReport report = renderer.render(scene, deliver, outputs, control);

@@ -23,6 +23,8 @@ struct PictureOutcome {
   double iterations = 0;
   double longest_launch = 0;
   Verdict verdict;
+  /// Whether any pixel escaped before the cap.
+  bool shows_anything = false;
 };
 
 /// Streams a resolved scene into the files, which are flushed but not committed.

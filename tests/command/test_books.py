@@ -51,6 +51,13 @@ def priced(text, flags="", command="price"):
             "symbol,spot,Ex-Date,rate,vol\nXYZ270115C01000000,1000,2026-11-05,0.05,0.2\n",
             "--date 2026-01-15",
         ),
+        ("[TYPE], [SPOT], [STRIKE], [DTE], [IV]\ncall,1000,1000,365,0.2\n", "--rate 5%"),
+        ("type,spot,strike,time,rf,rd,vol\ncall,1000,1000,1,0,0.05,0.2\n", ""),
+        (
+            "type,spot,strike,Ex Date,Maturity Date,vol\nc,1000,1000,2026-03-01,2027-01-15,0.2\n",
+            "--date 2026-01-15 --rate 5%",
+        ),
+        ("type,spot,strike,time,bid,Vol\ncall,$1000,1000 €,1,3,20\n", "--rate 5% --percent vol"),
     ],
 )
 def test_a_book_as_people_save_it(text, flags):
@@ -72,7 +79,9 @@ def test_a_book_as_people_save_it(text, flags):
         ("spot,forward,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "--column forward"),
         (HEADER + 'call,"1,1,1,0,0.2\n', "never closed"),
         ("name," + HEADER + '"a,call,1,1,1,0,0.2\n"c",put,1,2,1,0,0.2\n', "line 2 opens a quote"),
-        ("type,spot,strike,Tenor (M),rate,vol\ncall,1,1,6,0,0.2\n", "time to expiry"),
+        ("type,spot,strike,Tenor (M),rate,vol\ncall,1,1,6,0,0.2\n", "unit of 'Tenor (M)'"),
+        ("spot,Strike %,time,rate,vol\n4700,105,1,0,0.2\n", "unit of 'Strike %'"),
+        ("spot,strike,time,rate,Last,Vol\n100,100,1,0,10.45,2\n", "lacks the volatility"),
         ((HEADER + "call,1,1,1,0,0.2\n").encode("utf-16"), "UTF-8"),
         pytest.param(HEADER + "x" * (1 << 20) + "xx\n", "1 MiB", id="long"),
         pytest.param("a," * 10_000 + "a\n", "10000 columns", id="wide"),
@@ -86,6 +95,8 @@ def test_a_doubtful_book_names_the_cause(text, cause):
     ("flags", "cause"),
     [
         ("--spot 18.500", "--decimal"),
+        ("--spot 105%", "not a number above 0"),
+        ("--spot 1 --dividend $0.26", "such as 0.05"),
         ("--spot 1 --vol 0.2 --percent vol", "% sign"),
     ],
 )
@@ -98,6 +109,10 @@ def test_a_doubtful_flag_names_the_cause(flags, cause):
     ("text", "flags", "notice"),
     [
         ("spot,time,Dividend (bp)\n1,1,300\n", "", "'Dividend (bp)' is not read as the dividend"),
+        ("spot,time,Dividend ($)\n1,1,0.24\n", "", "'Dividend ($)' is not read as the dividend"),
+        ("spot,time,Fwd Div Yld\n1,1,0.03\n", "", "'Fwd Div Yld' is not read as the dividend"),
+        ("spot,time,Style\n1,1,American\n", "", "valued as European"),
+        ("spot,time\n0.001,1\n", "", "in one unit"),
         ("spot,time,expiry\n1,1,2027-01-15\n", "", "'expiry' is not read as the expiry"),
         ("spot,maturity\n1,2027\n", "", "read as years"),
         ("forward,time\n1,1\n", "--spot 2", "--spot is not used"),
@@ -139,6 +154,33 @@ def test_sides_keep_their_own_vols(top):
     call, put = priced(top + "0.2,1000,0\n", flags)
     assert (call["type"], float(call["price"])) == ("call", pytest.approx(float(PRICE)))
     assert (put["type"], put["price"]) == ("put", "0")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("c;100;105%;1;0;20%;0", "bad_strike", "but a percentage"),
+        ("c;100;100;1;0;20%;$1", "bad_dividend", "but money"),
+        ("c;1.250;1.200;1;0;20%;0", "bad_spot", "--decimal"),
+        ("c;100;100;1;0;20;0", "bad_vol", "--percent vol"),
+        ("c;100;100;1;3;20%;0", "bad_rate", "--percent rate"),
+    ],
+)
+def test_a_late_doubt_is_not_guessed(line, status, cause):
+    start = "type;spot;strike;time;rate;vol;div\n" + "c;100;100;1;0;20%;0\n" * 2500
+    book = write("book.csv", f"{start}{line}\nc;1000;1000;1;0,05;0.2;0\n")
+    *_, doubtful, plain = rows("price", book)
+    assert doubtful["status"] == status
+    assert float(plain["price"]) == pytest.approx(float(PRICE))
+    assert cause in run("price", book).stderr
+
+
+def test_output_is_a_book_whatever_the_decimal_mark():
+    run("price -o a.csv", write("book.csv", "type;spot;strike;time;rate;vol\nc;1.250;1.200;0,5;0;0,2"))
+    run("implied-vol a.csv -o b.csv")
+    [row] = rows("price b.csv")
+    assert float(row["implied_vol"]) == pytest.approx(0.2)
+    assert float(row["price"]) == pytest.approx(float(row["input_price"]))
 
 
 def test_output_follows_a_link_or_a_descriptor():
@@ -207,6 +249,19 @@ def test_a_same_day_expiry_runs_to_four_in_the_afternoon():
         0.208816, abs=1e-6
     )
     assert priced(text, "--date 2027-01-15")[0]["price"] == "0"
+
+
+def test_a_column_of_times_joins_the_dates():
+    lines = [f"2027-01-15,{clock},c,100,100,2027-01-15\n" for clock in ["10:00 AM", "", "25:00"]]
+    found = priced("Date,Time,type,spot,strike,expiry\n" + "".join(lines), "--rate 0 --vol 0.2")
+    assert float(found[0]["price"]) == pytest.approx(0.208816, abs=1e-6)
+    assert (found[1]["price"], found[2]["status"]) == ("0", "bad_clock")
+
+
+@pytest.mark.parametrize(("header", "said"), [("close,a", True), ("Price,bid", True), ("mid,bid", False)])
+def test_a_doubtful_source_of_quotes_is_said(header, said):
+    book = write("book.csv", f"type,spot,strike,time,rate,{header}\nc,100,100,1,0,8,7\n")
+    assert ("the quote is read from" in run("implied-vol", book).stderr) == said
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import command, counts, pixels, report, run, scene_of, write
+from support import command, counts, pixels, refusal, report, run, scene_of, write
 
 SPIRAL = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 --double"
 
@@ -69,3 +69,16 @@ def test_ctrl_c_leaves_the_earlier_file_and_a_terminal_shows_progress():
     assert process.wait(60) == -signal.SIGINT
     os.close(terminal)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"poster.png": "earlier"}
+
+
+@pytest.mark.parametrize("flags", ["-o mine.kfr", "-o a.JPG", "--counts a.png"])
+def test_an_output_named_as_another_format_is_refused(flags):
+    write("mine.kfr", "Re: 0\nIm: 1\nZoom: 100\nIterations: 100\n")
+    assert "another format" in refusal("mandelbrot mine.kfr -W 8 -H 8", flags)
+
+
+@pytest.mark.parametrize("output", ["-o a.png", "--counts a.npy"])
+def test_an_all_black_picture_suggests_a_higher_cap(output):
+    deep = f"mandelbrot -y 1 -xs 1e-100 -W 9 -H 5 {output} --max-iterations"
+    assert "--max-iterations auto" in run(deep, "100").stderr
+    assert run(deep, "1000").stderr == ""

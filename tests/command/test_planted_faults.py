@@ -188,6 +188,7 @@ def test_only_the_exhaustive_sweep_finds_one_float_in_four_billion():
 def test_any_case_of_a_store_brings_its_sweep():
     names = list(cases("--list --exhaustive half/vstore_half4_rtp/local/double"))
     assert "half/vstore_half4_rtp/global/float/exhaustive" in names
+    assert "no chosen case" in run("check --exhaustive half/vload*", code=2).stderr
 
 
 def test_the_embedded_profile_may_flush_and_truncate():

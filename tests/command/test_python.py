@@ -62,6 +62,7 @@ def test_contiguous_doubles_are_not_copied():
 
 def test_greeks_and_vols():
     found = clproof.greeks(100, 100, 1, 0.2, 0.05, which=["delta"])
+    assert clproof.greeks(100, 100, 1, 0.2, 0.05, which="delta") == found
     assert found == pytest.approx({"price": CALL, "delta": 0.636831}, abs=1e-6)
     assert set(clproof.greeks(1, 1, 1, 1)) == {"price", *clproof.GREEKS}
     assert clproof.implied_vol(100, 100, 1, [CALL, PUT], 0.05, type=[1, -1]) == pytest.approx(
@@ -157,6 +158,10 @@ def test_mandelbrot_is_the_commands():
     assert (picture.precision, picture.max_iterations) == ("deep", 1024)
     with pytest.raises(ValueError, match="size"):
         clproof.mandelbrot(size=0)
+    with pytest.raises(ValueError, match="width is too small"):
+        clproof.mandelbrot(width=-8)
+    with pytest.warns(UserWarning, match="cannot resolve"):
+        clproof.mandelbrot(y=1, size=1e-20, width=4, height=4, precision="float")
     with pytest.raises(ValueError, match="not auto, float"):
         clproof.mandelbrot(x="0." + "1" * 50, precision="quad")
 

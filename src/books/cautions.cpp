@@ -1,0 +1,71 @@
+#include "books/cautions.hpp"
+
+#include "base/text.hpp"
+#include "books/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clproof {
+namespace {
+
+// The median of a field's first values.
+std::optional<double> typical_value(const Plan& plan, const CsvBlock& start, Field field) {
+  const Source& source = plan.sources[field];
+  if (!source.column) return source.constant;
+  std::vector<double> values;
+  for (const std::string_view cell : sample_of(plan.shape, start, *source.column)) {
+    if (const auto value = parse_typed_number(cell, plan.decimal_mark)) values.push_back(*value);
+  }
+  if (values.empty()) return source.constant;
+  std::sort(values.begin(), values.end());
+  return values[(values.size() - 1) / 2];
+}
+
+void question_years(Plan& plan, const CsvBlock& start) {
+  const auto& column = plan.sources[Field::time].column;
+  if (!column || !(typical_value(plan, start, Field::time) >= 30)) return;
+  plan.notices.push_back(fmt::format(
+      "the column {} is read as years; if it is not, give --column days=HEADER or expiry=HEADER",
+      quote(plan.shape.header[*column])));
+}
+
+// Some feeds give strikes in thousandths, and some markets quote in pence.
+void question_strikes(Plan& plan, const CsvBlock& start) {
+  constexpr double widest_ratio = 50;
+  const Field underlying = plan.has(Field::forward) ? Field::forward : Field::spot;
+  const double strike = typical_value(plan, start, Field::strike).value_or(0);
+  const double level = typical_value(plan, start, underlying).value_or(0);
+  const auto [low, high] = std::minmax(strike, level);
+  if (low <= 0 || high <= widest_ratio * low) return;
+  plan.notices.push_back(fmt::format(
+      "the strikes are about {:g} and the {} about {:g}; check that they are in one unit", strike,
+      name_of(underlying), level));
+}
+
+void question_style(Plan& plan, const CsvBlock& start, std::size_t column) {
+  const std::string name = normalise_header(plan.shape.header[column]);
+  if (!name.ends_with("style") && !name.starts_with("exercise")) return;
+  const auto cells = sample_of(plan.shape, start, column);
+  if (std::any_of(cells.begin(), cells.end(), [](std::string_view cell) {
+        const std::string style = lower_case(trim(cell));
+        return style == "a" || style.starts_with("amer") || style.starts_with("berm");
+      })) {
+    plan.notices.push_back(
+        fmt::format("the column {} allows early exercise, but every option is valued as European",
+                    quote(plan.shape.header[column])));
+  }
+}
+
+}  // namespace
+
+void add_cautions(Plan& plan, const CsvBlock& start) {
+  question_years(plan, start);
+  question_strikes(plan, start);
+  for (std::size_t column = 0; column < plan.shape.header.size(); ++column) {
+    question_style(plan, start, column);
+  }
+}
+
+}  // namespace clproof
