@@ -176,7 +176,10 @@ def test_a_late_doubt_is_not_guessed(line, status, cause):
 
 
 def test_output_is_a_book_whatever_the_decimal_mark():
-    run("price -o a.csv", write("book.csv", "type;spot;strike;time;rate;vol\nc;1.250;1.200;0,5;0;0,2"))
+    run(
+        "price -o a.csv",
+        write("book.csv", "type;spot;strike;time;rate;vol\nc;1.250;1.200;0,5;0;0,2"),
+    )
     run("implied-vol a.csv -o b.csv")
     [row] = rows("price b.csv")
     assert float(row["implied_vol"]) == pytest.approx(0.2)
@@ -258,7 +261,9 @@ def test_a_column_of_times_joins_the_dates():
     assert (found[1]["price"], found[2]["status"]) == ("0", "bad_clock")
 
 
-@pytest.mark.parametrize(("header", "said"), [("close,a", True), ("Price,bid", True), ("mid,bid", False)])
+@pytest.mark.parametrize(
+    ("header", "said"), [("close,a", True), ("Price,bid", True), ("mid,bid", False)]
+)
 def test_a_doubtful_source_of_quotes_is_said(header, said):
     book = write("book.csv", f"type,spot,strike,time,rate,{header}\nc,100,100,1,0,8,7\n")
     assert ("the quote is read from" in run("implied-vol", book).stderr) == said

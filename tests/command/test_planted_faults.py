@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import EXTENSIONS, LOCAL_BYTES, PROFILE, SINGLE_CONFIG, cases, faults
+from support import EXTENSIONS, LOCAL_BYTES, PROFILE, SINGLE_CONFIG, cases, faults, refusal
 
 HALVES = "((global ushort*)p)"
 INPUT = "((global const ushort*)p)"
@@ -188,7 +188,7 @@ def test_only_the_exhaustive_sweep_finds_one_float_in_four_billion():
 def test_any_case_of_a_store_brings_its_sweep():
     names = list(cases("--list --exhaustive half/vstore_half4_rtp/local/double"))
     assert "half/vstore_half4_rtp/global/float/exhaustive" in names
-    assert "no chosen case" in run("check --exhaustive half/vload*", code=2).stderr
+    assert "no chosen case" in refusal("check --exhaustive half/vload*")
 
 
 def test_the_embedded_profile_may_flush_and_truncate():
