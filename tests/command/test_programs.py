@@ -42,6 +42,10 @@ def test_a_dump_names_its_device_in_json(name):
     assert Path("a.bin").stat().st_size > 0
 
 
+def test_a_dump_says_once_that_it_falls_back():
+    assert run("price -p 0 --device gpu --dump a.bin").stderr.count("falls back") == 1
+
+
 def test_a_job_of_several_programs_cannot_be_dumped():
     for words in ["implied-vol --greeks", "mandelbrot --frames 3"]:
         assert "drop --dump" in refusal(words, "--dump program.bin")
