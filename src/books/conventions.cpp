@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace clproof {
@@ -114,7 +113,7 @@ std::optional<Unit> find_unit(Plan& plan, const CsvBlock& start, Field field, st
     if (!value || *value == 0 || cell.find('%') != std::string::npos) continue;
     if (has_currency_sign(cell)) continue;
     ++bare;
-    if (std::abs(*value) > largest_usual(field)) ++large;
+    if (may_be_percent(field, *value, cell)) ++large;
   }
   const std::string doubt = percent_doubt(field, "the column " + quote(plan.shape.header[column]));
   if (large >= 2 && 10 * large >= 9 * bare) throw InputError(doubt);
@@ -125,8 +124,7 @@ std::optional<Unit> find_unit(Plan& plan, const CsvBlock& start, Field field, st
 void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSettings& settings) {
   Source& source = plan.sources[field];
   if (source.constant && !settings.units[field] &&
-      std::abs(*source.constant) > largest_usual(field) &&
-      source.text->find('%') == std::string::npos) {
+      may_be_percent(field, *source.constant, *source.text)) {
     plan.notices.push_back(fmt::format("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%",
                                        name_of(field), *source.constant, 100 * *source.constant));
   }

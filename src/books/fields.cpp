@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace clproof {
@@ -134,6 +135,11 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
   if (in_cash && (match.field == Field::dividend || match.field == Field::vol))
     match.usable = false;
   return match;
+}
+
+bool may_be_percent(Field field, double value, std::string_view text) {
+  const double largest_usual = field == Field::vol ? 3 : 0.5;
+  return std::abs(value) > largest_usual && text.find('%') == std::string::npos;
 }
 
 bool has_wrong_sign(Field field, std::string_view text) {

@@ -48,8 +48,8 @@ inline bool is_money(Field field) {
 }
 inline bool is_fraction(Field field) { return field >= Field::rate && field <= Field::vol; }
 
-/// Past this, a bare number is more often a percentage than a fraction.
-inline double largest_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
+/// Whether `value`, typed as `text` with no % sign, is more often a percentage than a fraction.
+bool may_be_percent(Field field, double value, std::string_view text);
 
 /// Whether text has a sign that belies its field: a strike in percent, or a dividend in cash.
 bool has_wrong_sign(Field field, std::string_view text);

@@ -90,10 +90,7 @@ class RowReader {
     }
     if (!value) return fallback(field);
     if (has_wrong_sign(field, text)) return fail(Kind::wrong_sign, field);
-    if (!source.unit && std::abs(*value) > largest_usual(field) &&
-        text.find('%') == std::string::npos) {
-      return fail(Kind::open_unit, field);
-    }
+    if (!source.unit && may_be_percent(field, *value, text)) return fail(Kind::open_unit, field);
     return *value;
   }
 
@@ -157,6 +154,20 @@ class RowReader {
   std::optional<Misread> misread_;
 };
 
+std::string_view what_was_wanted(const Misread& misread, const Plan& plan) {
+  const Field field = misread.field;
+  if (field == Field::clock) return "a time of day";
+  if (field == Field::type) return "call or put";
+  if (field == Field::symbol) return "an OCC symbol";
+  if (is_date(field)) return "a date, or needs --date-order";
+  if (misread.kind == Kind::wrong_sign) {
+    if (is_fraction(field)) return "a fraction a year, but money";
+    return is_money(field) ? "an amount of money, but a percentage" : "a span of time";
+  }
+  const bool comma = plan.sources[field].decimal_mark == DecimalMark::comma;
+  return comma ? "a number with a decimal comma" : "a number with a decimal point";
+}
+
 }  // namespace
 
 Rows read_rows(const Plan& plan, const CsvBlock& block, std::size_t first_record) {
@@ -198,20 +209,7 @@ std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Re
     return fmt::format("{0} under {1} needs --percent {2} or --fraction {2}", quote(text), header,
                        name_of(misread.field));
   }
-  const bool comma = plan.sources[misread.field].decimal_mark == DecimalMark::comma;
-  std::string wanted = comma ? "a number with a decimal comma" : "a number with a decimal point";
-  if (misread.kind == Kind::wrong_sign) {
-    wanted = is_fraction(misread.field) ? "a fraction a year, but money"
-             : is_money(misread.field)  ? "an amount of money, but a percentage"
-                                        : "a span of time";
-  }
-  if (misread.field == Field::clock) wanted = "a time of day";
-  if (misread.field == Field::type) wanted = "call or put";
-  if (misread.field == Field::symbol) wanted = "an OCC symbol";
-  if (misread.field == Field::expiry || misread.field == Field::date) {
-    wanted = "a date, or needs --date-order";
-  }
-  return fmt::format("{} under {} is not {}", quote(text), header, wanted);
+  return fmt::format("{} under {} is not {}", quote(text), header, what_was_wanted(misread, plan));
 }
 
 }  // namespace clproof
