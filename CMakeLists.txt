@@ -15,6 +15,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -33,7 +36,7 @@ include(cmake/modules.cmake)
 
 # Modules may use only those that their own CMakeLists.txt names.
 set(public_modules base runtime measure pricing mandelbrot)
-foreach(module IN LISTS public_modules ITEMS io books locations checks benchmarks page)
+foreach(module IN LISTS public_modules ITEMS io books locations pictures checks benchmarks page)
   add_subdirectory(src/${module})
 endforeach()
 
@@ -43,6 +46,7 @@ add_library(clproof::clproof ALIAS clproof)
 target_link_libraries(clproof PUBLIC clproof_public)
 set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(clproof PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 foreach(module IN LISTS public_modules)
   target_sources(clproof PRIVATE $<TARGET_OBJECTS:clproof_${module}>)
   target_link_libraries(clproof PRIVATE clproof_${module})

@@ -5,7 +5,8 @@ target_compile_features(clproof_public INTERFACE cxx_std_20)
 target_link_libraries(clproof_public INTERFACE OpenCL::OpenCL Threads::Threads)
 
 # Makes the current folder the library clproof_<name>. Its headers are included as
-# "<name>/header.hpp", and only by targets that link it: its include root holds nothing else.
+# "<name>/header.hpp", and only by targets that name it: its include root holds nothing else, and
+# USES is not passed on.
 # Each of EMBEDS, such as kernels/price.cl, becomes the string `price_cl` in "price.cl.hpp".
 function(clproof_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EMBEDS;USES;LINKS")
@@ -30,5 +31,11 @@ inline constexpr std::string_view @identifier@ = R"kernel(@text@)kernel";
   add_library(clproof_${name} STATIC ${arg_SOURCES})
   target_include_directories(clproof_${name} PUBLIC ${root})
   list(TRANSFORM arg_USES PREPEND clproof_)
-  target_link_libraries(clproof_${name} PUBLIC clproof_public fmt::fmt ${arg_USES} ${arg_LINKS})
+  target_link_libraries(clproof_${name} PUBLIC clproof_public fmt::fmt ${arg_LINKS} PRIVATE ${arg_USES})
+endfunction()
+
+# Lets a program include and link the modules that follow.
+function(clproof_uses target)
+  list(TRANSFORM ARGN PREPEND clproof_)
+  target_link_libraries(${target} PRIVATE ${ARGN})
 endfunction()

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
 add_library(fault_layer MODULE faults/layer.cpp)
+set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
 add_executable(library_tests
@@ -9,8 +10,9 @@ add_executable(library_tests
   library/half.cpp library/implied_vol.cpp library/measuring.cpp library/pricing.cpp
   library/renderer.cpp library/runtime.cpp library/scheduler.cpp)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(library_tests PRIVATE clproof_benchmarks clproof_books clproof_locations
-                                            GTest::gmock_main)
+set(modules base benchmarks books checks io locations mandelbrot measure pricing runtime)
+clproof_uses(library_tests ${modules})
+target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 
 # Both builds share what the driver has compiled, which is most of a test's time.
 set(environment
@@ -50,6 +52,6 @@ endforeach()
 if(CLPROOF_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
   target_include_directories(fuzz_readers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(fuzz_readers PRIVATE clproof_books clproof_checks clproof_locations)
+  clproof_uses(fuzz_readers ${modules})
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
 endif()

@@ -75,9 +75,9 @@ class BenchCommand {
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_devices({device});
-      Rig rig{Context(device), flags_.build, scale_};
+      BenchmarkContext bench{Context(device), flags_.build, scale_};
       const auto measurements =
-          run_benchmarks(benchmarks, rig, ProgressLine("Measuring", flags_.quiet).control());
+          run_benchmarks(benchmarks, bench, ProgressLine("Measuring", flags_.quiet).control());
       passed &= summarise(measurements, device.info(), report);
     }
     report.json["passed"] = passed;

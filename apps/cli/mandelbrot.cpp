@@ -5,11 +5,11 @@
 #include "common/picture_files.hpp"
 #include "common/report.hpp"
 #include "common/scene_flags.hpp"
-#include "locations/film.hpp"
 #include "locations/location.hpp"
-#include "locations/picture_job.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
+#include "pictures/film.hpp"
+#include "pictures/picture_job.hpp"
 
 #include <fmt/core.h>
 
@@ -40,9 +40,7 @@ class Mandelbrot {
     PicturePaths single = paths_;
     if (frames_ > 0) single.png.clear();
     PictureFiles files(single);
-    const PictureRequest request{
-        .png = files.png(),
-        .counts = files.counts(),
+    const RenderRequest request{
         .verify = flags_.verify,
         .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
         .count_iterations = flags_.timing};
@@ -63,7 +61,8 @@ class Mandelbrot {
         frames_ > 0
             ? draw_film(renderer, {scene, scene_flags_.forced_precision(), frames_, paths_.png},
                         request, progress, report)
-            : draw_picture(renderer, scene, request, progress.control());
+            : write_picture(scene, files.sinks(),
+                            rendered_by(renderer, request, progress.control()));
     progress.clear();
     if (outcome.verdict.passed()) {
       files.commit(scene);
@@ -107,15 +106,14 @@ class Mandelbrot {
     return work;
   }
 
-  PictureOutcome draw_film(Renderer& renderer, const Film& film, PictureRequest request,
+  PictureOutcome draw_film(Renderer& renderer, const Film& film, const RenderRequest& request,
                            ProgressLine& progress, Report& report) {
     const std::vector<std::uint32_t> missing = frames_to_draw(film, request.verify);
     PictureOutcome total;
     while (frames_drawn_ < missing.size() && total.verdict.passed()) {
       GuardedFile file(film.path(missing[frames_drawn_]));
-      request.png = &file;
-      const PictureOutcome outcome =
-          draw_picture(renderer, film.frame(missing[frames_drawn_]), request);
+      const PictureOutcome outcome = write_picture(
+          film.frame(missing[frames_drawn_]), {.png = file.sink()}, rendered_by(renderer, request));
       if (outcome.verdict.passed()) file.commit();
       total.time += outcome.time;
       total.iterations += outcome.iterations;

@@ -40,10 +40,10 @@ class ReportCommand {
       // The rest runs in this process, so a driver that cannot run the workloads must not get to
       // it.
       if (!findings.can_run_workloads()) continue;
-      Rig rig{Context(device), flags_.build, scale_};
-      findings.measurements =
-          run_benchmarks(all_benchmarks(), rig, ProgressLine("Measuring", flags_.quiet).control());
-      findings.pictures = draw_gallery(rig);
+      BenchmarkContext bench{Context(device), flags_.build, scale_};
+      findings.measurements = run_benchmarks(all_benchmarks(), bench,
+                                             ProgressLine("Measuring", flags_.quiet).control());
+      findings.pictures = draw_gallery(bench);
     }
     file.write(report_page(all));
     file.commit();

@@ -54,8 +54,8 @@ class TuneCommand {
         const OutputFile probe(tuning_path(folder_, device.info()));
       }
       report.add_devices({device});
-      Rig rig{Context(device), flags_.build, scale_};
-      for (const Tunable& tunable : chosen) passed &= search(tunable, rig, report);
+      BenchmarkContext bench{Context(device), flags_.build, scale_};
+      for (const Tunable& tunable : chosen) passed &= search(tunable, bench, report);
       if (!dry_run_) {
         report.chat(fmt::format("Tunings are kept in {}\n",
                                 printable(tuning_path(folder_, device.info()).string())));
@@ -75,16 +75,16 @@ class TuneCommand {
     return all;
   }
 
-  bool search(const Tunable& tunable, Rig& rig, Report& report) const {
+  bool search(const Tunable& tunable, BenchmarkContext& bench, Report& report) const {
     Json json{{"name", tunable.name}, {"device", report.json["devices"].size() - 1}};
-    if (const auto reason = obstacle(tunable.needs, rig.device())) {
+    if (const auto reason = skip_reason(tunable.needs, bench.device())) {
       report.say(fmt::format("Skipped {}: {}\n", tunable.name, *reason));
       json["status"] = "skip";
       report.json["workloads"].push_back(json);
       return true;
     }
     report.chat(tunable.name + ":\n");
-    const TuningOutcome outcome = tune(tunable, rig, [&](const Candidate& candidate) {
+    const TuningOutcome outcome = tune(tunable, bench, [&](const Candidate& candidate) {
       const bool rejected = !candidate.rejection.empty();
       report.chat(fmt::format("  {}: {}\n", text_of(candidate.settings),
                               rejected ? "rejected, as " + printable(candidate.rejection)
@@ -98,7 +98,7 @@ class TuneCommand {
     if (sound) {
       json["best"] = outcome.best;
       json["speed_up"] = outcome.speed_up;
-      if (!dry_run_) store_settings(folder_, rig.device(), tunable.name, outcome.best);
+      if (!dry_run_) store_settings(folder_, bench.device(), tunable.name, outcome.best);
       report.say(fmt::format("Best for {}: {} ({:.2f}x the defaults)\n", tunable.name,
                              text_of(outcome.best), outcome.speed_up));
     } else {

@@ -3,5 +3,5 @@ clproof_module(common
           measurements.cpp picture_files.cpp
           process.cpp report.cpp
           scene_flags.cpp
-  USES benchmarks locations
+  USES base benchmarks checks locations mandelbrot measure pictures runtime
   LINKS CLI11::CLI11)

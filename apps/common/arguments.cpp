@@ -4,7 +4,6 @@
 #include <clproof/version.hpp>
 #include "base/text.hpp"
 #include "common/console.hpp"
-#include "mandelbrot/decimal.hpp"
 
 #include <fmt/format.h>
 #include <CLI/App.hpp>
@@ -13,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <sstream>
 #include <utility>
 
@@ -101,11 +101,11 @@ bool Arguments::parse(std::vector<std::string> words) {
 bool Arguments::was_chosen() const { return app_->parsed(); }
 
 std::uint64_t whole_number(std::string_view text, std::uint64_t least, std::uint64_t most) {
-  try {
-    const mpq_class value = parse_decimal(text, "");
-    if (value.get_den() == 1 && value >= least && value <= most) return value.get_num().get_ui();
-  } catch (const InputError&) {
-    // Refused below, in the same words.
+  static_assert(std::numeric_limits<long double>::digits >= 64,
+                "it must hold every 64-bit integer");
+  const auto value = parse_number<long double>(trim(text));
+  if (value && *value == std::floor(*value) && *value >= least && *value <= most) {
+    return static_cast<std::uint64_t>(*value);
   }
   throw InputError(fmt::format("{} is not a whole number from {} to {}", quote(text), least, most));
 }

@@ -42,9 +42,9 @@ void ProgressLine::update(std::uint64_t done, std::uint64_t total) {
   shown_ = true;
   if (total == 0)
     return print_to_stderr(fmt::format("{}{}: {} MB", erase_line, label_, done / 1'000'000));
-  const double share = static_cast<double>(done) / static_cast<double>(total);
-  const auto left = static_cast<long>(std::ceil(seconds * (1 - share) / share));
-  print_to_stderr(fmt::format("{}{}: {:.0f}%, {}:{:02} left", erase_line, label_, 100 * share,
+  const double fraction = static_cast<double>(done) / static_cast<double>(total);
+  const auto left = static_cast<long>(std::ceil(seconds * (1 - fraction) / fraction));
+  print_to_stderr(fmt::format("{}{}: {:.0f}%, {}:{:02} left", erase_line, label_, 100 * fraction,
                               left / 60, left % 60));
 }
 

@@ -15,7 +15,7 @@ void print_to_stderr(std::string_view text);
 /// One line on standard error, after the program's name.
 void warn(std::string_view message);
 
-/// The share done and the time left, on one line of standard error if that is a terminal.
+/// The fraction done and the time left, on one line of standard error if that is a terminal.
 class ProgressLine {
  public:
   ProgressLine(std::string label, bool quiet);

@@ -85,10 +85,16 @@ PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.loc
   open(location_, paths.location);
 }
 
+PictureSinks PictureFiles::sinks() {
+  return {png_ ? png_->sink() : nullptr, counts_ ? counts_->sink() : nullptr};
+}
+
 void PictureFiles::commit(const Scene& resolved) {
   if (location_) location_->write(location_text(location_path_, resolved));
-  for (auto* file : {&location_, &counts_, &png_}) {
-    if (*file) (*file)->commit();
+  for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
+    for (auto* file : {&location_, &counts_, &png_}) {
+      if (*file) (**file.*step)();
+    }
   }
 }
 

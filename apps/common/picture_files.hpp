@@ -2,8 +2,8 @@
 
 #include "common/arguments.hpp"
 #include "common/process.hpp"
-#include "locations/film.hpp"
-#include "locations/picture_job.hpp"
+#include "pictures/film.hpp"
+#include "pictures/picture_job.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -35,8 +35,7 @@ class PictureFiles {
   /// Throws InputError if two paths are one file, and OutputError if one cannot be written.
   explicit PictureFiles(const PicturePaths& paths);
 
-  OutputFile* png() { return png_ ? &*png_ : nullptr; }
-  OutputFile* counts() { return counts_ ? &*counts_ : nullptr; }
+  PictureSinks sinks();
   void commit(const Scene& resolved);
 
  private:

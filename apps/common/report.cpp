@@ -90,7 +90,7 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
                           {"checked", verdict.checked},
                           {"wrong", verdict.wrong},
                           {"set_aside", verdict.set_aside},
-                          {"worst_share_of_bound", verdict.worst_share},
+                          {"worst_share_of_bound", verdict.worst_ratio},
                           {"worst", verdict.worst}};
   std::string text =
       verdict.passed()
@@ -99,8 +99,8 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
   if (verdict.set_aside > 0)
     text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
   text += ". Worst error: ";
-  if (std::isfinite(verdict.worst_share)) {
-    text += fmt::format("{:.2g} of its bound{}", verdict.worst_share, verdict.passed() ? "" : "; ");
+  if (std::isfinite(verdict.worst_ratio)) {
+    text += fmt::format("{:.2g} of its bound{}", verdict.worst_ratio, verdict.passed() ? "" : "; ");
   }
   say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
   if (!verdict.passed() && !stdout_taken_)

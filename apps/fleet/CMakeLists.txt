@@ -3,4 +3,5 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 
 add_executable(clproof-fleet main.cpp ranks.cpp rendering.cpp settings.cpp station.cpp survey.cpp
                              worker.cpp)
-target_link_libraries(clproof-fleet PRIVATE clproof_common MPI::MPI_CXX)
+clproof_uses(clproof-fleet base benchmarks checks common locations mandelbrot measure pictures)
+target_link_libraries(clproof-fleet PRIVATE MPI::MPI_CXX)

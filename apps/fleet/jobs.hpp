@@ -13,6 +13,7 @@ namespace clproof {
 
 bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
 bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
-bool share_rendering(const FleetSettings& settings, std::vector<Member>& members, Report& report);
+bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& members,
+                          Report& report);
 
 }  // namespace clproof

@@ -29,8 +29,8 @@ Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
   const Stopwatch stopwatch;
   ask_all(members, {{"do", "introduce"}});
   const bool drawing = settings.command == "mandelbrot";
-  const auto job =
-      drawing ? share_rendering : (settings.command == "check" ? survey_checks : survey_benchmarks);
+  const auto job = drawing ? distribute_rendering
+                           : (settings.command == "check" ? survey_checks : survey_benchmarks);
   const bool right = job(settings, members, report);
 
   std::map<std::string, std::size_t> faults;

@@ -1,12 +1,10 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "common/console.hpp"
-#include "io/npy.hpp"
-#include "io/png.hpp"
 #include "jobs.hpp"
-#include "locations/film.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
+#include "pictures/film.hpp"
 
 #include <fmt/core.h>
 
@@ -76,12 +74,12 @@ std::string_view bytes_of(const Json& binary) {
 Verdict verdict_of(const Json& reply) {
   return {.checked = reply["checked"],
           .set_aside = reply["set_aside"],
-          .worst_share = reply["worst_share"],
+          .worst_ratio = reply["worst_share"],
           .worst = reply["worst"]};
 }
 
-bool share_bands(const Scene& scene, PictureFiles& files, std::vector<Member>& members,
-                 ProgressLine& progress, Verdict& verdict) {
+bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, const BandSink& sink,
+                      std::vector<Member>& members, ProgressLine& progress, Verdict& verdict) {
   const View& view = scene.view;
   // Whole tiles, so that a deep picture is the same as from one process; and enough to go round.
   constexpr std::uint32_t tile = 4;
@@ -92,30 +90,27 @@ bool share_bands(const Scene& scene, PictureFiles& files, std::vector<Member>& m
           1));
   const std::size_t bands = (view.height + rows - 1) / rows;
 
-  std::optional<PngWriter> png;
-  if (files.png() != nullptr) {
-    png.emplace([&](std::string_view bytes) { files.png()->write(bytes); }, view.width, view.height,
-                scene_keyword, scene_to_json(scene));
-  }
-  if (files.counts() != nullptr) write_npy_header(*files.counts(), view.height, view.width);
   const auto request = [&](std::size_t band) {
     Json json = request_for("band", scene);
     json.update({{"first_row", band * rows},
                  {"rows", std::min<std::size_t>(rows, view.height - band * rows)},
-                 {"rgb", png.has_value()},
-                 {"counts", files.counts() != nullptr}});
+                 {"rgb", outputs.rgb},
+                 {"counts", outputs.counts}});
     return json;
   };
   return hand_out(members, bands, request, [&](std::size_t band, const Json& reply) {
-    if (png) png->write(reply["rgb"].get_binary());
-    if (files.counts() != nullptr) files.counts()->write(bytes_of(reply["counts"]));
+    const std::string_view counts = bytes_of(reply["counts"]);
+    Band pixels{.counts = std::vector<std::uint32_t>(counts.size() / 4),
+                .rgb = reply["rgb"].get_binary()};
+    counts.copy(reinterpret_cast<char*>(pixels.counts.data()), counts.size());
+    sink(pixels);
     verdict += verdict_of(reply);
     progress.update(band + 1, bands);
   });
 }
 
-bool share_frames(const Film& film, bool verify, std::vector<Member>& members,
-                  ProgressLine& progress, Verdict& verdict) {
+bool distribute_frames(const Film& film, bool verify, std::vector<Member>& members,
+                       ProgressLine& progress, Verdict& verdict) {
   const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
   if (missing.empty()) return true;
   ask_all(members, request_for("prepare", film.target));
@@ -133,11 +128,9 @@ bool share_frames(const Film& film, bool verify, std::vector<Member>& members,
 
 }  // namespace
 
-bool share_rendering(const FleetSettings& settings, std::vector<Member>& members, Report& report) {
+bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& members,
+                          Report& report) {
   Scene scene = settings.scene.scene(settings.flags.quiet);
-  if (scene.antialias > 1 && !settings.paths.counts.empty()) {
-    throw InputError("a fleet writes --counts only without --antialias");
-  }
   if (settings.frames > 0) scene = with_steady_colours(scene);
   const PicturePaths paths = settings.paths.or_default();
   PictureFiles files(settings.frames > 0 ? PicturePaths{.location = paths.location} : paths);
@@ -157,11 +150,19 @@ bool share_rendering(const FleetSettings& settings, std::vector<Member>& members
 
   ProgressLine progress("Rendering", settings.flags.quiet);
   Verdict verdict;
-  const bool whole =
-      settings.frames > 0
-          ? share_frames({scene, settings.scene.forced_precision(), settings.frames, paths.png},
-                         settings.flags.verify, members, progress, verdict)
-          : share_bands(scene, files, members, progress, verdict);
+  bool whole = true;
+  if (settings.frames > 0) {
+    whole =
+        distribute_frames({scene, settings.scene.forced_precision(), settings.frames, paths.png},
+                          settings.flags.verify, members, progress, verdict);
+  } else {
+    write_picture(scene, files.sinks(),
+                  [&](const Scene& part, const RenderOutputs& outputs, const BandSink& sink) {
+                    whole =
+                        whole && distribute_bands(part, outputs, sink, members, progress, verdict);
+                    return PictureOutcome{};
+                  });
+  }
   if (!whole) return false;
   files.commit(scene);
   progress.clear();

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "common/measurements.hpp"
-#include "locations/film.hpp"
+#include "pictures/film.hpp"
 
 namespace clproof {
 

@@ -14,7 +14,7 @@ namespace clproof {
 namespace {
 
 // Sound devices of one model differ by a few per cent.
-constexpr double slow_share = 0.9;
+constexpr double slow_ratio = 0.9;
 
 // A line for each member: "ok", or the first of its wrong results and how many there are.
 bool report_results(const std::vector<Member>& members, const char* key, const Report& report) {
@@ -56,7 +56,7 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
     Json& result = *own.result;
     const double rate = result["per_second"];
     const double usual = summarise_samples(others).median;
-    if (rate * (1 + result["spread"].get<double>()) >= slow_share * usual) continue;
+    if (rate * (1 + result["spread"].get<double>()) >= slow_ratio * usual) continue;
     result["slow"] = true;
     report.say(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
                            own.member->label(), result.value("name", ""),

@@ -27,7 +27,7 @@ Json judged(Json reply, const Verdict& verdict) {
   if (!verdict.passed()) return {{"fault", "fail"}, {"detail", verdict.worst}};
   reply.update({{"checked", verdict.checked},
                 {"set_aside", verdict.set_aside},
-                {"worst_share", verdict.worst_share},
+                {"worst_share", verdict.worst_ratio},
                 {"worst", verdict.worst}});
   return reply;
 }
@@ -46,7 +46,7 @@ class StationWorker {
         device_(own_device(settings.flags, place)),
         alive_{.progress = [&socket](std::uint64_t, std::uint64_t) { socket.send("alive\n"); }} {}
 
-  Json answer(const Json& request, const std::filesystem::path& scratch) {
+  Json answer(const Json& request) {
     if (request["do"] == "introduce") return {{"device", json_of(device_.info())}};
     if (request["do"] == "check") return check();
     if (request["do"] == "bench") return bench();
@@ -54,7 +54,7 @@ class StationWorker {
     Scene scene = scene_from_json(request["scene"].get<std::string>());
     scene.brute_force = request["brute_force"];
     if (request["do"] == "band") return band(scene, request);
-    if (request["do"] == "frame") return frame(scene, scratch);
+    if (request["do"] == "frame") return frame(scene);
     if (request["choose_cap"]) scene.max_iterations.reset();
     if (request["choose_fma"]) scene.fma.reset();
     if (request["choose_colours"]) scene.colour_scale.reset();
@@ -74,10 +74,10 @@ class StationWorker {
   }
 
   Json bench() const {
-    Rig rig{Context(device_), settings_.flags.build, settings_.scale};
+    BenchmarkContext bench{Context(device_), settings_.flags.build, settings_.scale};
     Json benchmarks = Json::array();
     for (const Measurement& measurement :
-         run_benchmarks(select_benchmarks(all_benchmarks(), settings_.patterns), rig, alive_)) {
+         run_benchmarks(select_benchmarks(all_benchmarks(), settings_.patterns), bench, alive_)) {
       benchmarks.push_back(json_of(measurement));
     }
     return {{"benchmarks", benchmarks}};
@@ -99,13 +99,12 @@ class StationWorker {
     return judged(reply, verifier.finish());
   }
 
-  Json frame(const Scene& scene, const std::filesystem::path& scratch) {
-    OutputFile file(scratch);
+  Json frame(const Scene& scene) {
+    std::string png;
     const Verdict verdict =
-        draw_picture(*renderer_, scene, {.png = &file, .verify = settings_.flags.verify}, alive_)
+        write_picture(scene, {.png = [&](std::string_view bytes) { png += bytes; }},
+                      rendered_by(*renderer_, {.verify = settings_.flags.verify}, alive_))
             .verdict;
-    file.commit();
-    const std::string png = read_file(scratch, largest_reply_mib - 1);
     return judged({{"png", Json::binary({png.begin(), png.end()})}}, verdict);
   }
 
@@ -128,7 +127,7 @@ void serve_station(const std::vector<std::string>& words) {
     Json reply;
     try {
       if (!worker) worker.emplace(settings, std::stoul(words[1]), socket);
-      reply = worker->answer(Json::parse(*line), reply_path);
+      reply = worker->answer(Json::parse(*line));
     } catch (const UnavailableError& error) {
       reply = {{"fault", "unavailable"}, {"detail", error.what()}};
     } catch (const InputError& error) {

@@ -56,7 +56,7 @@ bool Painter::finish() {
   close();
   thread_.join();
   if (failure_) std::rethrow_exception(failure_);
-  return errand_done_;
+  return task_done_;
 }
 
 void Painter::close() {
@@ -74,9 +74,9 @@ void Painter::show(const Scene& scene) {
   changed_.notify_all();
 }
 
-void Painter::run(const Scene& scene, Errand errand) {
+void Painter::run(const Scene& scene, BackgroundTask task) {
   const std::scoped_lock lock(mutex_);
-  errands_.emplace_back(scene, std::move(errand));
+  tasks_.emplace_back(scene, std::move(task));
   news_.busy = true;
   changed_.notify_all();
 }
@@ -110,7 +110,7 @@ void Painter::work(const DeviceFlags& flags, std::promise<void>& started) {
   }
   try {
     while (serve_one(*renderer)) {
-      tell([&](News& news) { news.busy = wanted_ || !errands_.empty(); });
+      tell([&](News& news) { news.busy = wanted_ || !tasks_.empty(); });
     }
   } catch (...) {
     tell([&](News& /*news*/) { failure_ = std::current_exception(); });
@@ -120,24 +120,24 @@ void Painter::work(const DeviceFlags& flags, std::promise<void>& started) {
 bool Painter::serve_one(Renderer& renderer) {
   std::unique_lock lock(mutex_);
   sketching_.reset();
-  changed_.wait(lock, [&] { return wanted_ || !errands_.empty() || closing_.stop_requested(); });
+  changed_.wait(lock, [&] { return wanted_ || !tasks_.empty() || closing_.stop_requested(); });
   const auto say = [&](const std::string& message) {
     tell([&](News& news) { news.messages.push_back(message); });
   };
-  const bool errand_next = !errands_.empty();
+  const bool task_next = !tasks_.empty();
   const auto complain = [&](const Error& error) {
-    if (errand_next) errand_done_ = false;
+    if (task_next) task_done_ = false;
     if (std::exchange(last_complaint_, error.what()) != error.what()) warn(error.what());
     say(error.what());
   };
   try {
-    if (errand_next) {
+    if (task_next) {
       // Even when closing: a picture that the user asked to save must not be lost.
-      const auto [scene, errand] = errands_.front();
-      errands_.pop_front();
+      const auto [scene, task] = tasks_.front();
+      tasks_.pop_front();
       lock.unlock();
-      say(errand(renderer, resolve(renderer, scene, {}), closing_.get_token()));
-      errand_done_ = true;
+      say(task(renderer, resolve(renderer, scene, {}), closing_.get_token()));
+      task_done_ = true;
     } else if (closing_.stop_requested()) {
       return false;
     } else {

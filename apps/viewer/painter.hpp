@@ -23,7 +23,7 @@ namespace clproof {
 class Painter {
  public:
   /// Work that moving on does not cancel. It gives a line for the user.
-  using Errand =
+  using BackgroundTask =
       std::function<std::string(Renderer&, const Scene& resolved, const std::stop_token&)>;
 
   struct News {
@@ -44,10 +44,10 @@ class Painter {
 
   const std::vector<Device>& devices() const { return devices_; }
   void show(const Scene& scene);
-  void run(const Scene& scene, Errand errand);
+  void run(const Scene& scene, BackgroundTask task);
   /// Rethrows a failure of the device.
   News take_news();
-  /// Waits for the errands, and gives whether the last one was done. Rethrows as `take_news` does.
+  /// Waits for the tasks, and gives whether the last one was done. Rethrows as `take_news` does.
   bool finish();
 
  private:
@@ -65,7 +65,7 @@ class Painter {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Scene> wanted_;
-  std::deque<std::pair<Scene, Errand>> errands_;
+  std::deque<std::pair<Scene, BackgroundTask>> tasks_;
   std::stop_source frame_stop_;
   std::stop_source closing_;
   /// Runs while a coarse picture is being made.
@@ -76,7 +76,7 @@ class Painter {
   // The other thread's own.
   std::optional<ColourScale> colour_scale_;
   double seconds_a_sample_ = 1e-6;
-  bool errand_done_ = true;
+  bool task_done_ = true;
   std::string last_complaint_;
 
   std::jthread thread_;

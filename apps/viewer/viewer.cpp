@@ -1,9 +1,9 @@
 #include "viewer.hpp"
 
 #include <clproof/error.hpp>
+#include "background_tasks.hpp"
 #include "common/console.hpp"
 #include "common/scene_flags.hpp"
-#include "errands.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/core.h>
@@ -58,10 +58,10 @@ Exit Viewer::run() {
     present();
 
     const bool active = pointer_.is_active();
-    const int patience = active ? frame_ms : busy_ || !message_.empty() ? glance_ms : -1;
+    const int timeout_ms = active ? frame_ms : busy_ || !message_.empty() ? glance_ms : -1;
     SDL_Event event;
     try {
-      for (int waiting = SDL_WaitEventTimeout(&event, patience); waiting != 0;
+      for (int waiting = SDL_WaitEventTimeout(&event, timeout_ms); waiting != 0;
            waiting = SDL_PollEvent(&event)) {
         handle(event);
       }
@@ -144,9 +144,9 @@ void Viewer::handle_character(char character) {
       print(command_for(scene()) + '\n');
       return say("Printed the command for this view");
     case 's':
-      return painter_.run(navigator_.scene(), save_errand(paths_, flags_));
+      return painter_.run(navigator_.scene(), save_task(paths_, flags_));
     case 'b':
-      return painter_.run(navigator_.scene(), benchmark_errand(flags_));
+      return painter_.run(navigator_.scene(), benchmark_task(flags_));
     case 'h':
     case '?':
       captions_ = static_cast<Captions>((static_cast<int>(captions_) + 1) % 3);

@@ -4,7 +4,7 @@ find_library(QUANTLIB_LIBRARY NAMES libQuantLib.a QuantLib REQUIRED)
 clproof_module(peers
   SOURCES mandelbrot.cpp native.cpp pricing.cpp quantlib.cpp
   EMBEDS peers.cl
-  USES benchmarks
+  USES base benchmarks mandelbrot measure pricing runtime
   LINKS OpenMP::OpenMP_CXX ${QUANTLIB_LIBRARY} m)
 # -ffast-math is what lets the compiler call glibc's vector functions (libmvec).
 set(native_options -O3 -ffast-math -ffp-contract=fast -march=native)
@@ -14,4 +14,4 @@ endif()
 set_source_files_properties(native.cpp PROPERTIES COMPILE_OPTIONS "${native_options}")
 
 add_executable(clproof-peers main.cpp)
-target_link_libraries(clproof-peers PRIVATE clproof_common clproof_peers)
+clproof_uses(clproof-peers base benchmarks common measure peers)

@@ -23,10 +23,10 @@ Exit run_peers(std::vector<std::string> words) {
   }
   flags.json = true;
   Report report("peers", flags);
-  Rig rig{Context(flags.devices().front()), flags.build, scale};
-  report.add_devices({rig.context.device()});
+  BenchmarkContext bench{Context(flags.devices().front()), flags.build, scale};
+  report.add_devices({bench.context.device()});
   Exit code = Exit::done;
-  for (const Measurement& measurement : run_benchmarks(select_benchmarks(peers, patterns), rig)) {
+  for (const Measurement& measurement : run_benchmarks(select_benchmarks(peers, patterns), bench)) {
     report.json["benchmarks"].push_back(json_of(measurement));
     if (measurement.outcome == Measurement::Outcome::wrong) code = Exit::device_wrong;
   }

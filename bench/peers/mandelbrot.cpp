@@ -10,20 +10,21 @@
 namespace clproof {
 namespace {
 
-Trial opencl_mandelbrot(const Rig& rig, Place place, std::size_t width) {
-  Scene scene = benchmark_scene(rig, place, Precision::float64);
+Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t width) {
+  Scene scene = benchmark_scene(bench, place, Precision::float64);
   scene.fma = true;
   scene.view.width = std::max(scene.view.width / 4, 1U) * 4;
-  const Shares<double> shares = Geometry(scene.view).shares<double>();
-  const Buffer<double> columns(rig.context, shares.columns);
-  const Buffer<double> rows(rig.context, std::span(shares.rows).last(scene.view.height));
-  const Buffer<cl_uint> counts(rig.context, std::size_t{scene.view.width} * scene.view.height);
-  Kernel kernel(Program(rig.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), rig.build),
-                "mandelbrot");
+  const AxisTerms<double> terms = Geometry(scene.view).axis_terms<double>();
+  const Buffer<double> columns(bench.context, terms.columns);
+  const Buffer<double> rows(bench.context, std::span(terms.rows).last(scene.view.height));
+  const Buffer<cl_uint> counts(bench.context, std::size_t{scene.view.width} * scene.view.height);
+  Kernel kernel(
+      Program(bench.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), bench.build),
+      "mandelbrot");
 
-  Queue queue(rig.context);
-  const auto verify = [=, &rig]() mutable -> std::optional<std::string> {
-    if (queue.read(counts) == Renderer({rig.context.device()}, rig.build).render(scene).counts)
+  Queue queue(bench.context);
+  const auto verify = [=, &bench]() mutable -> std::optional<std::string> {
+    if (queue.read(counts) == Renderer({bench.context.device()}, bench.build).render(scene).counts)
       return std::nullopt;
     return "its counts differ from clproof's";
   };
@@ -51,10 +52,11 @@ std::vector<Benchmark> mandelbrot_peers() {
     for (const auto& [name, place] :
          {std::pair("inside", Place::inside), std::pair("home", Place::home),
           std::pair("seahorse", Place::seahorse)}) {
-      peers.push_back(
-          {fmt::format("{}/{}", width == 1 ? "textbook" : "original", name),
-           place == Place::inside ? "iterations" : "pixels", Benchmark::Needs::fp64,
-           [width, at = place](Rig& rig) { return opencl_mandelbrot(rig, at, width); }});
+      peers.push_back({fmt::format("{}/{}", width == 1 ? "textbook" : "original", name),
+                       place == Place::inside ? "iterations" : "pixels", Benchmark::Needs::fp64,
+                       [width, at = place](BenchmarkContext& bench) {
+                         return opencl_mandelbrot(bench, at, width);
+                       }});
     }
   }
   return peers;

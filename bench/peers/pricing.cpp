@@ -22,19 +22,20 @@ std::array<std::span<const double>, 5> inputs_of(const OptionBook& book) {
 }
 
 // With `copies`, what is timed is the driver's copying of the arrays in and out, and no kernel.
-Trial opencl_pricing(const Rig& rig, std::size_t width, bool copies) {
-  const auto book = std::make_shared<OptionBook>(rig, Pricer::Job::price);
-  Kernel kernel(Program(rig.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), rig.build),
-                "price");
+Trial opencl_pricing(const BenchmarkContext& bench, std::size_t width, bool copies) {
+  const auto book = std::make_shared<OptionBook>(bench, Pricer::Job::price);
+  Kernel kernel(
+      Program(bench.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), bench.build),
+      "price");
   std::vector<Buffer<double>> buffers;
-  for (const auto input : inputs_of(*book)) buffers.emplace_back(rig.context, input);
-  while (buffers.size() < 7) buffers.emplace_back(rig.context, book->rows());
+  for (const auto input : inputs_of(*book)) buffers.emplace_back(bench.context, input);
+  while (buffers.size() < 7) buffers.emplace_back(bench.context, book->rows());
   for (unsigned index = 0; index < buffers.size(); ++index)
     kernel.set_argument(index, buffers[index]);
   const std::size_t items = book->rows() / width;
   kernel.set_argument(7, static_cast<cl_uint>(items));
 
-  Queue queue(rig.context);
+  Queue queue(bench.context);
   auto download = [=]() mutable {
     queue.read(buffers[5], book->valuation().call);
     queue.read(buffers[6], book->valuation().put);
@@ -63,8 +64,8 @@ Trial opencl_pricing(const Rig& rig, std::size_t width, bool copies) {
   return trial;
 }
 
-Trial native_pricing(const Rig& rig) {
-  const auto book = std::make_shared<OptionBook>(rig, Pricer::Job::price);
+Trial native_pricing(const BenchmarkContext& bench) {
+  const auto book = std::make_shared<OptionBook>(bench, Pricer::Job::price);
   const auto run = [book] {
     const auto in = inputs_of(*book);
     const Stopwatch stopwatch;
@@ -95,11 +96,11 @@ std::optional<std::string> verify_loosely(OptionBook& book, std::size_t rows, do
 std::vector<Benchmark> pricing_peers() {
   using Needs = Benchmark::Needs;
   return {{"textbook/price", "options", Needs::fp64,
-           [](Rig& rig) { return opencl_pricing(rig, 1, false); }},
+           [](BenchmarkContext& bench) { return opencl_pricing(bench, 1, false); }},
           {"original/price", "options", Needs::fp64,
-           [](Rig& rig) { return opencl_pricing(rig, 4, false); }},
+           [](BenchmarkContext& bench) { return opencl_pricing(bench, 4, false); }},
           {"copies/price", "options", Needs::link_and_fp64,
-           [](Rig& rig) { return opencl_pricing(rig, 4, true); }},
+           [](BenchmarkContext& bench) { return opencl_pricing(bench, 4, true); }},
           {"native/price", "options", Needs::nothing, native_pricing}};
 }
 

@@ -10,10 +10,10 @@ namespace clproof {
 namespace {
 
 // QuantLib's plain functions, which are far quicker than its instruments, on every core.
-Trial quantlib_trial(Rig rig, bool solve_for_vol) {
-  rig.scale /= 8;  // It is too slow for the caches to matter.
+Trial quantlib_trial(BenchmarkContext bench, bool solve_for_vol) {
+  bench.scale /= 8;  // It is too slow for the caches to matter.
   const auto book = std::make_shared<OptionBook>(
-      rig, solve_for_vol ? Pricer::Job::implied_vol : Pricer::Job::price);
+      bench, solve_for_vol ? Pricer::Job::implied_vol : Pricer::Job::price);
   const auto run = [=] {
     const Options in = book->options();
     const Valuation prices = solve_for_vol ? Valuation{} : book->valuation();
@@ -45,9 +45,9 @@ Trial quantlib_trial(Rig rig, bool solve_for_vol) {
 
 std::vector<Benchmark> quantlib_peers() {
   return {{"quantlib/price", "options", Benchmark::Needs::nothing,
-           [](Rig& rig) { return quantlib_trial(rig, false); }},
+           [](BenchmarkContext& bench) { return quantlib_trial(bench, false); }},
           {"quantlib/implied-vol", "options", Benchmark::Needs::nothing,
-           [](Rig& rig) { return quantlib_trial(rig, true); }}};
+           [](BenchmarkContext& bench) { return quantlib_trial(bench, true); }}};
 }
 
 }  // namespace clproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/context.hpp>
 
 #include <cstddef>
@@ -10,7 +11,7 @@
 namespace clproof {
 
 /// Device memory of any element type. Copies share it. As a kernel argument, an empty one is null.
-class Memory {
+class CLPROOF_API Memory {
  public:
   Memory() = default;
   cl_mem handle() const { return handle_.get(); }

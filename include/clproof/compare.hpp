@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -15,7 +17,7 @@ struct Tolerance {
   std::uint64_t ulps = 0;
 };
 
-struct Comparison {
+struct CLPROOF_API Comparison {
   struct Element {
     std::size_t index = 0;
     double expected = 0;
@@ -36,9 +38,9 @@ struct Comparison {
 };
 
 /// Compares every element. Throws InputError if the sizes differ.
-Comparison compare(std::span<const float> expected, std::span<const float> actual,
-                   const Tolerance& tolerance = {});
-Comparison compare(std::span<const double> expected, std::span<const double> actual,
-                   const Tolerance& tolerance = {});
+CLPROOF_API Comparison compare(std::span<const float> expected, std::span<const float> actual,
+                               const Tolerance& tolerance = {});
+CLPROOF_API Comparison compare(std::span<const double> expected, std::span<const double> actual,
+                               const Tolerance& tolerance = {});
 
 }  // namespace clproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/device.hpp>
 
 #include <memory>
@@ -7,7 +8,7 @@
 namespace clproof {
 
 /// The home of one device's programs, buffers and queues. Copies share it.
-class Context {
+class CLPROOF_API Context {
  public:
   explicit Context(Device device = default_device());
 

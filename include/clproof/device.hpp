@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/opencl.hpp>
 
 #include <cstddef>
@@ -14,7 +15,7 @@
 namespace clproof {
 
 enum class DeviceType { cpu, gpu, other };
-std::string_view name_of(DeviceType type);
+CLPROOF_API std::string_view name_of(DeviceType type);
 
 /// What programs most often need to know. `Device::properties` has the rest.
 struct DeviceInfo {
@@ -51,7 +52,7 @@ struct Property {
       value;
 };
 
-class Device {
+class CLPROOF_API Device {
  public:
   explicit Device(cl_device_id handle, std::size_t platform_index = 0, std::size_t index = 0);
 
@@ -73,7 +74,7 @@ struct Platform {
 };
 
 /// Every installed platform. Throws UnavailableError if there is none.
-std::vector<Platform> platforms();
+CLPROOF_API std::vector<Platform> platforms();
 
 struct DeviceChoice {
   /// `best` is GPUs on any platform, else CPUs, else whatever there is.
@@ -86,7 +87,7 @@ struct DeviceChoice {
 
 /// The chosen devices, best first and never none. `gpu` gives CPUs where there is no GPU.
 /// They share one platform, but for `all` with no index, which takes every platform's.
-std::vector<Device> choose_devices(const DeviceChoice& choice = {});
+CLPROOF_API std::vector<Device> choose_devices(const DeviceChoice& choice = {});
 
 inline Device default_device() { return choose_devices().front(); }
 

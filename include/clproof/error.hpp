@@ -1,42 +1,44 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <stdexcept>
 #include <string>
 
 namespace clproof {
 
 /// The base of everything that clproof throws. `what()` is one line.
-class Error : public std::runtime_error {
+class CLPROOF_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// A bad argument or input file.
-class InputError : public Error {
+class CLPROOF_API InputError : public Error {
  public:
   using Error::Error;
 };
 
 /// A file could not be written.
-class OutputError : public Error {
+class CLPROOF_API OutputError : public Error {
  public:
   using Error::Error;
 };
 
 /// There is no driver, no such device, or the device lacks a feature.
-class UnavailableError : public Error {
+class CLPROOF_API UnavailableError : public Error {
  public:
   using Error::Error;
 };
 
 /// The caller asked a job to stop.
-class Cancelled : public Error {
+class CLPROOF_API Cancelled : public Error {
  public:
   Cancelled() : Error("cancelled") {}
 };
 
 /// An OpenCL call or command failed.
-class OpenClError : public Error {
+class CLPROOF_API OpenClError : public Error {
  public:
   OpenClError(int code, std::string call, std::string device, std::string build_log = {});
 
@@ -53,6 +55,6 @@ class OpenClError : public Error {
 };
 
 /// The name of an OpenCL status, such as "CL_OUT_OF_RESOURCES".
-std::string error_name(int code);
+CLPROOF_API std::string error_name(int code);
 
 }  // namespace clproof

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,7 +11,7 @@
 namespace clproof {
 
 /// The `index`th 64 random bits of the stream `seed`: the same on every machine.
-std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index);
+CLPROOF_API std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index);
 
 /// Fills `values` uniformly from `low` to `high` inclusive, starting at `first` in the stream.
 template <class T>

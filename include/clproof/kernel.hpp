@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/buffer.hpp>
 #include <clproof/program.hpp>
 
@@ -36,7 +37,7 @@ struct WorkGroupInfo {
 };
 
 /// One function of a program. It holds its arguments, so each thread needs its own.
-class Kernel {
+class CLPROOF_API Kernel {
  public:
   Kernel(const Program& program, std::string name);
 

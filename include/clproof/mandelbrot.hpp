@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/device.hpp>
 #include <clproof/program.hpp>
 #include <clproof/scheduler.hpp>
@@ -92,11 +93,11 @@ struct RenderReport {
   std::uint64_t undecided = 0;
 };
 
-std::vector<std::string> palette_names();
+CLPROOF_API std::vector<std::string> palette_names();
 
 /// Draws the Mandelbrot set on one or more devices. Calls from several threads take turns.
 /// A scene past the limits throws InputError; one that needs absent fp64, UnavailableError.
-class Renderer {
+class CLPROOF_API Renderer {
  public:
   explicit Renderer(const std::vector<Device>& devices = choose_devices(),
                     BuildOptions options = {});
@@ -118,7 +119,7 @@ class Renderer {
   Band render(const Scene& scene, const RenderOutputs& outputs = {}, const Control& control = {});
 
  private:
-  struct State;
+  struct CLPROOF_PRIVATE State;
   std::unique_ptr<State> state_;
 };
 

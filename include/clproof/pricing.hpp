@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/device.hpp>
 #include <clproof/program.hpp>
 #include <clproof/scheduler.hpp>
@@ -66,7 +67,7 @@ enum class Status : std::uint8_t {
   above_upper_bound,
   undetermined,
 };
-std::string_view name_of(Status status);
+CLPROOF_API std::string_view name_of(Status status);
 
 /// Where results go. Only spans that are not empty are computed. A bad row gets NaN.
 /// Theta and charm are per year that passes; the other Greeks are per 1.0 of their input.
@@ -93,7 +94,7 @@ struct ImpliedVols {
 
 /// Black-Scholes-Merton in double precision. Calls from several threads take turns.
 /// All arrays of one call must be equally long, or it throws InputError.
-class Pricer {
+class CLPROOF_API Pricer {
  public:
   enum class Job { price, greeks, implied_vol };
 
@@ -117,7 +118,7 @@ class Pricer {
   Program prepare(Job job);
 
  private:
-  struct State;
+  struct CLPROOF_PRIVATE State;
   std::unique_ptr<State> state_;
 };
 

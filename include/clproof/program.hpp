@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/context.hpp>
 
 #include <filesystem>
@@ -10,13 +11,13 @@
 namespace clproof {
 
 /// `$XDG_CACHE_HOME/clproof`, else `$HOME/.cache/clproof`, else empty.
-std::filesystem::path default_cache_directory();
+CLPROOF_API std::filesystem::path default_cache_directory();
 
 /// `$XDG_CONFIG_HOME/clproof/tunings`, else `$HOME/.config/clproof/tunings`, else empty.
-std::filesystem::path default_tuning_directory();
+CLPROOF_API std::filesystem::path default_tuning_directory();
 
 /// Compiler options from a text file, on one line or several.
-std::string read_flags_file(const std::filesystem::path& path);
+CLPROOF_API std::string read_flags_file(const std::filesystem::path& path);
 
 struct BuildOptions {
   std::string flags;
@@ -30,7 +31,7 @@ struct BuildOptions {
 };
 
 /// OpenCL C, built for one device. Copies share it.
-class Program {
+class CLPROOF_API Program {
  public:
   enum class Origin { source, cache, file };
 

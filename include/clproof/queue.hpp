@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/api.hpp>
 #include <clproof/buffer.hpp>
 #include <clproof/kernel.hpp>
 
@@ -13,7 +14,7 @@
 namespace clproof {
 
 /// A command that has been queued. Copies share it.
-class Event {
+class CLPROOF_API Event {
  public:
   /// Takes over a reference to `handle`. `command` names it in errors.
   Event(cl_event handle, Device device, std::string command);
@@ -31,7 +32,7 @@ class Event {
 };
 
 /// Runs commands in order. Transfers block, so that no command outlives the host memory it uses.
-class Queue {
+class CLPROOF_API Queue {
  public:
   explicit Queue(Context context);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -37,6 +39,7 @@ struct Worker {
 /// Hands items 0 to `total` - 1 to the workers as each becomes free, and delivers them in order.
 /// Undelivered work never passes twice the sum of the workers' `largest`. The first exception
 /// stops the rest and is rethrown.
-void run_chunks(std::uint64_t total, std::span<const Worker> workers, const Control& control = {});
+CLPROOF_API void run_chunks(std::uint64_t total, std::span<const Worker> workers,
+                            const Control& control = {});
 
 }  // namespace clproof

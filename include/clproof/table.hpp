@@ -1,12 +1,14 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <string>
 #include <vector>
 
 namespace clproof {
 
 /// Text in aligned columns under a header.
-class Table {
+class CLPROOF_API Table {
  public:
   explicit Table(std::vector<std::string> header);
 

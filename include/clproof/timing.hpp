@@ -1,11 +1,13 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <chrono>
 
 namespace clproof {
 
 /// Wall-clock time. It runs from construction, and adds up over stops and starts.
-class Stopwatch {
+class CLPROOF_API Stopwatch {
  public:
   void start();
   void stop();

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <clproof/api.hpp>
+
 #include <string_view>
 
 namespace clproof {
 
 /// The library's version, as "major.minor.patch".
-std::string_view version();
+CLPROOF_API std::string_view version();
 
 }  // namespace clproof

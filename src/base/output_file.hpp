@@ -2,10 +2,13 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace clproof {
+
+using ByteSink = std::function<void(std::string_view bytes)>;
 
 /// A file that appears whole or not at all: a hidden neighbour is written, then renamed.
 /// "-" (standard output), pipes and devices are written directly. Failures throw OutputError.
@@ -17,6 +20,9 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  ByteSink sink() {
+    return [this](std::string_view bytes) { write(bytes); };
+  }
   /// Gets every byte to the file system. With several outputs, flush all before committing any.
   void flush();
   void commit();

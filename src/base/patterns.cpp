@@ -14,7 +14,7 @@ bool matches(const std::string& pattern, const std::string& name) {
 
 std::set<std::string> matching(const std::vector<std::string>& patterns,
                                const std::vector<std::string>& names, std::string_view noun,
-                               std::string_view cure) {
+                               std::string_view hint) {
   if (patterns.empty()) return {names.begin(), names.end()};
   std::set<std::string> chosen;
   for (const std::string& pattern : patterns) {
@@ -24,7 +24,7 @@ std::set<std::string> matching(const std::vector<std::string>& patterns,
       chosen.insert(name);
       found = true;
     }
-    if (!found) throw InputError(fmt::format("no {} matches {}; {}", noun, quote(pattern), cure));
+    if (!found) throw InputError(fmt::format("no {} matches {}; {}", noun, quote(pattern), hint));
   }
   return chosen;
 }

@@ -11,10 +11,10 @@ namespace clproof {
 bool matches(const std::string& pattern, const std::string& name);
 
 /// The names that match any pattern, or all with none. A pattern that matches nothing throws
-/// InputError: "no `noun` matches ...; `cure`".
+/// InputError: "no `noun` matches ...; `hint`".
 std::set<std::string> matching(const std::vector<std::string>& patterns,
                                const std::vector<std::string>& names, std::string_view noun,
-                               std::string_view cure);
+                               std::string_view hint);
 
 template <class Item>
 std::vector<std::string> names_of(const std::vector<Item>& items) {

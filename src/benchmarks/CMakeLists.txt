@@ -3,4 +3,4 @@ clproof_module(benchmarks
           pricing.cpp
           runner.cpp tunables.cpp tuner.cpp
   EMBEDS kernels/arithmetic.cl kernels/half.cl kernels/memory.cl
-  USES checks)
+  USES base checks mandelbrot measure pricing runtime)

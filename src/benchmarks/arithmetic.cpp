@@ -10,28 +10,28 @@ namespace clproof {
 namespace {
 
 template <class Real>
-Trial chains_trial(const Rig& rig, std::size_t chains, bool mixed) {
+Trial chains_trial(const BenchmarkContext& bench, std::size_t chains, bool mixed) {
   constexpr bool wide = sizeof(Real) == sizeof(double);
   constexpr std::size_t steps = 16;
   constexpr cl_uint rounds = 256;
-  const bool cpu = rig.device().type == DeviceType::cpu;
-  const std::size_t width = register_lanes(rig.device(), wide);
+  const bool cpu = bench.device().type == DeviceType::cpu;
+  const std::size_t width = register_lanes(bench.device(), wide);
   const std::string source = specialise(wide,
                                         {{"WIDTH", width},
                                          {"CHAINS", chains},
                                          {"ADDERS", mixed ? chains / 4 : 0},
                                          {"STEPS", steps},
-                                         {"FUSED", rig.device().hardware_fma}},
+                                         {"FUSED", bench.device().hardware_fma}},
                                         {arithmetic_cl});
-  Kernel kernel(Program(rig.context, source, rig.build), "chains");
+  Kernel kernel(Program(bench.context, source, bench.build), "chains");
   const Range range = kernel.padded_range(
-      {rig.scaled(rig.device().compute_units * (cpu ? 2048 : 16384))}, cpu ? 16 : 256);
+      {bench.scaled(bench.device().compute_units * (cpu ? 2048 : 16384))}, cpu ? 16 : 256);
   std::vector<Real> lanes(width);
   std::iota(lanes.begin(), lanes.end(), Real{0});
-  const Buffer<Real> starts(rig.context, lanes);
-  const Buffer<Real> out(rig.context, std::vector<Real>(range.global[0] * width));
+  const Buffer<Real> starts(bench.context, lanes);
+  const Buffer<Real> out(bench.context, std::vector<Real>(range.global[0] * width));
 
-  Queue queue(rig.context);
+  Queue queue(bench.context);
   const auto run = [=]() mutable {
     return queue.launch(kernel, range, out, starts, Real{1}, Real{1}, rounds).seconds();
   };
@@ -49,9 +49,9 @@ Trial chains_trial(const Rig& rig, std::size_t chains, bool mixed) {
 }
 
 template <class Real, bool Mixed>
-Trial prepare_chains(Rig& rig) {
+Trial prepare_chains(BenchmarkContext& bench) {
   // Enough chains to fill the pipes, but not more than a CPU with 16 registers can hold.
-  return quickest_of({chains_trial<Real>(rig, 12, Mixed), chains_trial<Real>(rig, 24, Mixed)});
+  return quickest_of({chains_trial<Real>(bench, 12, Mixed), chains_trial<Real>(bench, 24, Mixed)});
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace clproof {
 
 /// What benchmarks run on.
-struct Rig {
+struct BenchmarkContext {
   /// `usual` items, times the scale.
   std::size_t scaled(std::size_t usual) const;
   const DeviceInfo& device() const { return context.device().info(); }
@@ -55,7 +55,7 @@ struct Benchmark {
   /// Such as "B" or "options".
   std::string unit;
   Needs needs = Needs::nothing;
-  std::function<Trial(Rig&)> prepare;
+  std::function<Trial(BenchmarkContext&)> prepare;
   Demand demand;
 };
 
@@ -70,7 +70,7 @@ std::vector<Benchmark> pricing_benchmarks();
 std::vector<Benchmark> mandelbrot_benchmarks();
 
 /// Bytes that no cache of the device can hold much of.
-std::size_t uncached_bytes(const Rig& rig);
+std::size_t uncached_bytes(const BenchmarkContext& bench);
 
 /// Runs each of several ways to do a job, and keeps the quickest: a ceiling must be the best.
 Trial quickest_of(const std::vector<Trial>& trials);

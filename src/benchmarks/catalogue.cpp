@@ -14,19 +14,19 @@ std::vector<Benchmark> all_benchmarks() {
   return all;
 }
 
-std::size_t Rig::scaled(std::size_t usual) const {
+std::size_t BenchmarkContext::scaled(std::size_t usual) const {
   return std::max<std::size_t>(static_cast<std::size_t>(static_cast<double>(usual) * scale), 1);
 }
 
-std::size_t uncached_bytes(const Rig& rig) {
+std::size_t uncached_bytes(const BenchmarkContext& bench) {
   // A GPU also needs this much for a launch's overhead not to show.
-  std::uint64_t bytes = std::uint64_t{1} << (rig.device().type == DeviceType::cpu ? 29U : 31U);
-  for (const Property& property : rig.context.device().properties()) {
+  std::uint64_t bytes = std::uint64_t{1} << (bench.device().type == DeviceType::cpu ? 29U : 31U);
+  for (const Property& property : bench.context.device().properties()) {
     if (property.name != "global_mem_cache_size") continue;
     bytes = std::max(bytes, 8 * std::get<std::uint64_t>(property.value));
   }
-  return std::min({std::uint64_t{rig.scaled(bytes)}, rig.device().max_buffer_bytes,
-                   rig.device().global_memory_bytes / 4});
+  return std::min({std::uint64_t{bench.scaled(bytes)}, bench.device().max_buffer_bytes,
+                   bench.device().global_memory_bytes / 4});
 }
 
 Trial quickest_of(const std::vector<Trial>& trials) {

@@ -17,11 +17,11 @@ namespace {
 constexpr std::size_t half_period = 65521;
 
 template <class T>
-Buffer<T> repeated(const Rig& rig, const std::vector<T>& period, std::size_t size) {
+Buffer<T> repeated(const BenchmarkContext& bench, const std::vector<T>& period, std::size_t size) {
   std::vector<T> values;
   values.reserve(size + period.size());
   while (values.size() < size) values.insert(values.end(), period.begin(), period.end());
-  return {rig.context, std::span<const T>(values).first(size)};
+  return {bench.context, std::span<const T>(values).first(size)};
 }
 
 template <class T>
@@ -36,10 +36,11 @@ std::optional<std::string> differs(const std::vector<T>& values, const std::vect
   return std::nullopt;
 }
 
-Trial half_trial(const Rig& rig, bool store) {
+Trial half_trial(const BenchmarkContext& bench, bool store) {
   constexpr std::size_t row = 1024;
-  const std::size_t width = rig.device().type == DeviceType::cpu ? 16 : 4;
-  const std::size_t rows = std::clamp<std::size_t>(uncached_bytes(rig) / 6 / width / row, 1, 65000);
+  const std::size_t width = bench.device().type == DeviceType::cpu ? 16 : 4;
+  const std::size_t rows =
+      std::clamp<std::size_t>(uncached_bytes(bench) / 6 / width / row, 1, 65000);
   const std::size_t size = rows * row * width;
 
   const auto patterns = random_values<std::uint16_t>(half_period, 0x0400, 0x7bff, 3);
@@ -47,12 +48,13 @@ Trial half_trial(const Rig& rig, bool store) {
   std::transform(patterns.begin(), patterns.end(), values.begin(),
                  [](std::uint16_t bits) { return static_cast<float>(half::widen(bits)); });
   const auto halves =
-      repeated(rig, store ? std::vector<std::uint16_t>(half_period) : patterns, size);
-  const auto floats = repeated(rig, store ? values : std::vector<float>(half_period), size);
+      repeated(bench, store ? std::vector<std::uint16_t>(half_period) : patterns, size);
+  const auto floats = repeated(bench, store ? values : std::vector<float>(half_period), size);
 
-  Kernel kernel(Program(rig.context, specialise(false, {{"WIDTH", width}}, {half_cl}), rig.build),
-                store ? "narrow" : "widen");
-  Queue queue(rig.context);
+  Kernel kernel(
+      Program(bench.context, specialise(false, {{"WIDTH", width}}, {half_cl}), bench.build),
+      store ? "narrow" : "widen");
+  Queue queue(bench.context);
   return {static_cast<double>(size),
           [=]() mutable {
             return queue.launch(kernel, quirks::rows_range(kernel, row, rows, 256), halves, floats)
@@ -68,9 +70,9 @@ Trial half_trial(const Rig& rig, bool store) {
 
 std::vector<Benchmark> half_benchmarks() {
   return {{"half/load", "halves", Benchmark::Needs::nothing,
-           [](Rig& rig) { return half_trial(rig, false); }},
+           [](BenchmarkContext& bench) { return half_trial(bench, false); }},
           {"half/store", "halves", Benchmark::Needs::nothing,
-           [](Rig& rig) { return half_trial(rig, true); }}};
+           [](BenchmarkContext& bench) { return half_trial(bench, true); }}};
 }
 
 }  // namespace clproof

@@ -11,19 +11,19 @@ namespace clproof {
 namespace {
 
 // The driver's own transfers, from pinned or from ordinary memory.
-Trial link_trial(const Rig& rig, bool to_device, bool pinned) {
-  const std::size_t words = std::min(rig.scaled(1U << 25U), uncached_bytes(rig) / 8);
+Trial link_trial(const BenchmarkContext& bench, bool to_device, bool pinned) {
+  const std::size_t words = std::min(bench.scaled(1U << 25U), uncached_bytes(bench) / 8);
   const auto data = std::make_shared<std::vector<cl_ulong>>(
       random_values<cl_ulong>(std::max<std::size_t>(words, 1), 1, ~cl_ulong{0}, 2));
   const std::size_t bytes = data->size() * sizeof(cl_ulong);
-  Queue queue(rig.context);
+  Queue queue(bench.context);
   const std::shared_ptr<void> memory =
       pinned ? std::shared_ptr<void>(pin_memory(queue, bytes))
              : std::shared_ptr<void>(std::make_unique<cl_ulong[]>(data->size()));
   const std::span host(static_cast<cl_ulong*>(memory.get()), data->size());
   const std::vector<cl_ulong> zeros(data->size());
   std::copy_n((to_device ? *data : zeros).begin(), host.size(), host.begin());
-  const Buffer<cl_ulong> buffer(rig.context, to_device ? zeros : *data);
+  const Buffer<cl_ulong> buffer(bench.context, to_device ? zeros : *data);
 
   const auto run = [=, keep = memory]() mutable {
     const Stopwatch stopwatch;
@@ -41,14 +41,14 @@ Trial link_trial(const Rig& rig, bool to_device, bool pinned) {
 }
 
 // From enqueueing a kernel that does next to nothing, to knowing that it is done.
-Trial prepare_latency(Rig& rig) {
+Trial prepare_latency(BenchmarkContext& bench) {
   Kernel kernel(
-      Program(rig.context, "kernel void count(global uint* total) { ++*total; }", rig.build),
+      Program(bench.context, "kernel void count(global uint* total) { ++*total; }", bench.build),
       "count");
-  const Buffer<cl_uint> total(rig.context, std::vector<cl_uint>{0});
+  const Buffer<cl_uint> total(bench.context, std::vector<cl_uint>{0});
   kernel.set_arguments(total);
   const auto launches = std::make_shared<cl_uint>(0);
-  Queue queue(rig.context);
+  Queue queue(bench.context);
   const auto run = [=]() mutable {
     const Stopwatch stopwatch;
     queue.launch(kernel, {{1}, {1}}).wait();
@@ -67,7 +67,7 @@ Trial prepare_latency(Rig& rig) {
 std::vector<Benchmark> link_benchmarks() {
   const auto link = [](const char* name, bool to_device, bool pinned) {
     return Benchmark{name, "B", Benchmark::Needs::link,
-                     [=](Rig& rig) { return link_trial(rig, to_device, pinned); }};
+                     [=](BenchmarkContext& bench) { return link_trial(bench, to_device, pinned); }};
   };
   return {link("link/to-device", true, true),
           link("link/from-device", false, true),

@@ -18,7 +18,7 @@ std::optional<std::string> replay_counts(const Scene& scene, const Band& band) {
   return verdict.passed() ? std::nullopt : std::optional(verdict.worst);
 }
 
-std::optional<std::string> verify_counts(Rig& rig, Renderer& renderer, Place place,
+std::optional<std::string> verify_counts(BenchmarkContext& bench, Renderer& renderer, Place place,
                                          const Scene& scene, const Band& band) {
   if (place == Place::inside) {
     // The view lies within the main cardioid.
@@ -30,7 +30,7 @@ std::optional<std::string> verify_counts(Rig& rig, Renderer& renderer, Place pla
     return replay_counts(boundary, renderer.render(boundary, {.rgb = false}));
   }
   auto& confirmed =
-      rig.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
+      bench.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
   if (band.counts == confirmed) return std::nullopt;
   auto fault = replay_counts(scene, band);
   if (!fault) confirmed = band.counts;
@@ -39,8 +39,8 @@ std::optional<std::string> verify_counts(Rig& rig, Renderer& renderer, Place pla
 
 }  // namespace
 
-Scene benchmark_scene(const Rig& rig, Place place, Precision precision) {
-  Scene scene{.precision = precision, .fma = rig.device().hardware_fma};
+Scene benchmark_scene(const BenchmarkContext& bench, Place place, Precision precision) {
+  Scene scene{.precision = precision, .fma = bench.device().hardware_fma};
   if (place == Place::inside) scene.view = {"-0.1", "0", "0.1"};
   if (place == Place::home) scene.view = {"-0.5", "0", "3"};
   if (place == Place::seahorse) {
@@ -48,15 +48,18 @@ Scene benchmark_scene(const Rig& rig, Place place, Precision precision) {
     scene.max_iterations = 4096;
   }
 
-  const std::size_t pixels = rig.scaled(1U << (rig.device().type == DeviceType::cpu ? 20U : 24U));
+  const std::size_t pixels =
+      bench.scaled(1U << (bench.device().type == DeviceType::cpu ? 20U : 24U));
   scene.view.width = scene.view.height = static_cast<std::uint32_t>(std::sqrt(pixels));
   return scene;
 }
 
-Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_force) {
-  Scene scene = benchmark_scene(rig, place, precision);
+Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision,
+                       bool brute_force) {
+  Scene scene = benchmark_scene(bench, place, precision);
   scene.brute_force = brute_force;
-  const auto renderer = std::make_shared<Renderer>(std::vector{rig.context.device()}, rig.build);
+  const auto renderer =
+      std::make_shared<Renderer>(std::vector{bench.context.device()}, bench.build);
   const auto picture = std::make_shared<Band>(Band{0, scene.view.height});
   picture->counts.resize(std::size_t{scene.view.width} * scene.view.height);
   const auto render = [=](bool totals) {
@@ -68,15 +71,16 @@ Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_fo
   };
   return {scene.brute_force ? render(true).iterations : static_cast<double>(picture->counts.size()),
           [render] { return render(false).time.kernel; },
-          [=, &rig] { return verify_counts(rig, *renderer, place, scene, *picture); }};
+          [=, &bench] { return verify_counts(bench, *renderer, place, scene, *picture); }};
 }
 
 std::vector<Benchmark> mandelbrot_benchmarks() {
   const auto of = [](const char* name, Place place, Precision precision) {
     const bool wide = precision == Precision::float64;
     Benchmark benchmark{name, place == Place::inside ? "iterations" : "pixels",
-                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing, [=](Rig& rig) {
-                          return mandelbrot_trial(rig, place, precision, place == Place::inside);
+                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing,
+                        [=](BenchmarkContext& bench) {
+                          return mandelbrot_trial(bench, place, precision, place == Place::inside);
                         }};
     // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
     if (place == Place::inside) {

@@ -13,8 +13,8 @@ namespace clproof {
 namespace {
 
 struct Streaming {
-  Streaming(const Rig& rig, std::size_t words)
-      : queue(rig.context), width(rig.device().type == DeviceType::cpu ? 16 : 4) {
+  Streaming(const BenchmarkContext& bench, std::size_t words)
+      : queue(bench.context), width(bench.device().type == DeviceType::cpu ? 16 : 4) {
     // Rows of a little under a power of two keep the streams off the same lines of cache.
     constexpr std::size_t row_words = std::size_t{31} * 256 * 16 * 16;
     data.resize(std::max(words / row_words, std::size_t{1}) * row_words);
@@ -23,7 +23,7 @@ struct Streaming {
       data[index] = static_cast<cl_uint>(random_bits(1, index));
       data[index + 1] = ~data[index];
     }
-    buffer = Buffer<cl_uint>(rig.context, data);
+    buffer = Buffer<cl_uint>(bench.context, data);
   }
 
   std::function<double()> launcher(Kernel kernel, std::size_t streams) {
@@ -32,9 +32,9 @@ struct Streaming {
     return [this, kernel, range]() mutable { return queue.launch(kernel, range).seconds(); };
   }
 
-  Program program(const Rig& rig, std::size_t streams) const {
-    return {rig.context, specialise(false, {{"WIDTH", width}, {"STREAMS", streams}}, {memory_cl}),
-            rig.build};
+  Program program(const BenchmarkContext& bench, std::size_t streams) const {
+    return {bench.context, specialise(false, {{"WIDTH", width}, {"STREAMS", streams}}, {memory_cl}),
+            bench.build};
   }
 
   double bytes() const { return static_cast<double>(data.size() * sizeof(cl_uint)); }
@@ -45,12 +45,12 @@ struct Streaming {
   Buffer<cl_uint> buffer;
 };
 
-Trial prepare_read(Rig& rig) {
-  const auto memory = std::make_shared<Streaming>(rig, uncached_bytes(rig) / sizeof(cl_uint));
-  const Buffer<cl_uint> mismatches(rig.context, std::vector<cl_uint>{0});
+Trial prepare_read(BenchmarkContext& bench) {
+  const auto memory = std::make_shared<Streaming>(bench, uncached_bytes(bench) / sizeof(cl_uint));
+  const Buffer<cl_uint> mismatches(bench.context, std::vector<cl_uint>{0});
   std::vector<Trial> trials;
   for (const std::size_t streams : {2, 4, 8, 16}) {
-    Kernel kernel(memory->program(rig, streams), "read");
+    Kernel kernel(memory->program(bench, streams), "read");
     const cl_uint sum = cl_uint{0} - static_cast<cl_uint>(streams * memory->width / 2);
     kernel.set_arguments(memory->buffer, mismatches, sum);
     const auto run = memory->launcher(kernel, streams);
@@ -70,16 +70,17 @@ Trial prepare_read(Rig& rig) {
   return quickest_of(trials);
 }
 
-Trial prepare_copy(Rig& rig) {
-  const auto memory = std::make_shared<Streaming>(rig, uncached_bytes(rig) / 2 / sizeof(cl_uint));
-  const Buffer<cl_uint> out(rig.context, memory->data.size());
+Trial prepare_copy(BenchmarkContext& bench) {
+  const auto memory =
+      std::make_shared<Streaming>(bench, uncached_bytes(bench) / 2 / sizeof(cl_uint));
+  const Buffer<cl_uint> out(bench.context, memory->data.size());
   const auto verify = [memory, out]() -> std::optional<std::string> {
     if (memory->queue.read(out) == memory->data) return std::nullopt;
     return "the copy differs from its source";
   };
   std::vector<Trial> trials;
   for (const std::size_t streams : {1, 2, 4, 8}) {
-    Kernel kernel(memory->program(rig, streams), "copy");
+    Kernel kernel(memory->program(bench, streams), "copy");
     kernel.set_arguments(memory->buffer, out);
     trials.push_back({2 * memory->bytes(), memory->launcher(kernel, streams), verify});
   }

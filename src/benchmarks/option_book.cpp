@@ -39,9 +39,10 @@ OptionTable quoted_options(std::size_t rows) {
 
 }  // namespace
 
-OptionBook::OptionBook(const Rig& rig, Pricer::Job job, const Allocate& allocate)
+OptionBook::OptionBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate)
     : job_(job),
-      rows_(std::max<std::size_t>(uncached_bytes(rig) / sizeof(double) / (5 + outputs_of(job)), 1)),
+      rows_(
+          std::max<std::size_t>(uncached_bytes(bench) / sizeof(double) / (5 + outputs_of(job)), 1)),
       period_(std::min(book_period, rows_)),
       statuses_(job == Pricer::Job::implied_vol ? rows_ : 0) {
   const auto new_array = [&] {

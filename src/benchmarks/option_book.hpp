@@ -20,7 +20,7 @@ class OptionBook {
   using Allocate = std::function<std::shared_ptr<double[]>(std::size_t)>;
 
   /// `allocate` may be empty, for ordinary memory.
-  OptionBook(const Rig& rig, Pricer::Job job, const Allocate& allocate = {});
+  OptionBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate = {});
 
   std::size_t rows() const { return rows_; }
   Options options() const { return options_of(rows_); }

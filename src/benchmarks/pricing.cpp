@@ -9,11 +9,11 @@ namespace {
 using Job = Pricer::Job;
 
 // One launch over arrays that are already on the device.
-Trial kernel_trial(const Rig& rig, Job job) {
-  const auto book = std::make_shared<OptionBook>(rig, job);
-  const PricingTuning tuning = pricing_tuning(rig.device(), job, rig.build.tuning_directory);
+Trial kernel_trial(const BenchmarkContext& bench, Job job) {
+  const auto book = std::make_shared<OptionBook>(bench, job);
+  const PricingTuning tuning = pricing_tuning(bench.device(), job, bench.build.tuning_directory);
   const auto kernel = std::make_shared<ColumnKernel>(
-      Program(rig.context, pricing_source(job, tuning), rig.build), job, tuning);
+      Program(bench.context, pricing_source(job, tuning), bench.build), job, tuning);
   const Columns columns = job == Job::implied_vol
                               ? columns_of(book->options(), book->last(), book->implied_vols())
                               : columns_of(book->options(), book->last(), book->valuation());
@@ -27,10 +27,10 @@ Trial kernel_trial(const Rig& rig, Job job) {
 }
 
 // The library's call, by the host's clock.
-Trial host_trial(const Rig& rig, Job job, bool pinned) {
-  const auto pricer = std::make_shared<Pricer>(std::vector{rig.context.device()}, rig.build);
+Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
+  const auto pricer = std::make_shared<Pricer>(std::vector{bench.context.device()}, bench.build);
   const auto book = std::make_shared<OptionBook>(
-      rig, job,
+      bench, job,
       pinned ? OptionBook::Allocate([&](std::size_t size) { return pricer->pinned_array(size); })
              : nullptr);
   const auto run = [=] {
@@ -53,13 +53,14 @@ std::vector<Benchmark> pricing_benchmarks() {
   const Demand vol{40, 9, 280, "arithmetic/fp64-mixed"};
   const auto kernel = [](Job job, const Demand& demand) {
     return Benchmark{workload_name(job), "options", Needs::fp64,
-                     [job](Rig& rig) { return kernel_trial(rig, job); }, demand};
+                     [job](BenchmarkContext& bench) { return kernel_trial(bench, job); }, demand};
   };
   const auto host = [](Job job, Demand demand, bool pinned) {
     demand.from_host = true;
     return Benchmark{workload_name(job) + (pinned ? "/pinned" : "/host"), "options",
                      pinned ? Needs::link_and_fp64 : Needs::fp64,
-                     [=](Rig& rig) { return host_trial(rig, job, pinned); }, demand};
+                     [=](BenchmarkContext& bench) { return host_trial(bench, job, pinned); },
+                     demand};
   };
   return {kernel(Job::price, price),     host(Job::price, price, false),
           host(Job::price, price, true), kernel(Job::greeks, with_greeks),

@@ -18,7 +18,7 @@ namespace {
 
 // Long enough for a GPU to leave its idle clock.
 constexpr double warm_up_seconds = 0.1;
-constexpr double patience_seconds = 0.7;
+constexpr double sampling_seconds = 0.7;
 
 std::vector<std::string> ceilings_of(const Demand& demand) {
   std::vector<std::string> names;
@@ -28,19 +28,19 @@ std::vector<std::string> ceilings_of(const Demand& demand) {
   return names;
 }
 
-Measurement measure(const Benchmark& benchmark, Rig& rig) {
+Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench) {
   Measurement result{benchmark.name, benchmark.unit, benchmark.demand};
-  if (const auto reason = obstacle(benchmark.needs, rig.device())) {
+  if (const auto reason = skip_reason(benchmark.needs, bench.device())) {
     result.outcome = Measurement::Outcome::skipped;
     result.detail = *reason;
     return result;
   }
-  const Trial trial = benchmark.prepare(rig);
+  const Trial trial = benchmark.prepare(bench);
   trial.run();
-  for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(rig.scale, 1.0);)
+  for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(bench.scale, 1.0);)
     trial.run();
   const Samples samples =
-      sample_until_settled(trial.run, patience_seconds * std::min(rig.scale, 1.0));
+      sample_until_settled(trial.run, sampling_seconds * std::min(bench.scale, 1.0));
   if (const auto fault = trial.verify()) {
     result.outcome = Measurement::Outcome::wrong;
     result.detail = *fault;
@@ -71,7 +71,7 @@ std::vector<std::string> measurement_row(const Measurement& measurement) {
               : fmt::format("{:.0f}% of {}", 100 * measurement.share, measurement.ceiling)};
 }
 
-std::optional<std::string> obstacle(Benchmark::Needs needs, const DeviceInfo& device) {
+std::optional<std::string> skip_reason(Benchmark::Needs needs, const DeviceInfo& device) {
   using Needs = Benchmark::Needs;
   if ((needs == Needs::fp64 || needs == Needs::link_and_fp64) && !device.fp64) {
     return "the device has no fp64";
@@ -95,12 +95,12 @@ std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
   return chosen;
 }
 
-std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks, Rig& rig,
-                                        const Control& control) {
+std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks,
+                                        BenchmarkContext& bench, const Control& control) {
   std::vector<Measurement> measurements;
   for (const Benchmark& benchmark : benchmarks) {
     if (control.stop.stop_requested()) throw Cancelled();
-    measurements.push_back(measure(benchmark, rig));
+    measurements.push_back(measure(benchmark, bench));
     if (control.progress) control.progress(measurements.size(), benchmarks.size());
   }
   find_shares(measurements);

@@ -35,7 +35,7 @@ std::vector<std::string> measurement_header();
 std::vector<std::string> measurement_row(const Measurement& measurement);
 
 /// Why a device cannot run a benchmark, if it cannot.
-std::optional<std::string> obstacle(Benchmark::Needs needs, const DeviceInfo& device);
+std::optional<std::string> skip_reason(Benchmark::Needs needs, const DeviceInfo& device);
 
 /// Those that match any pattern, or all with none, and the ceilings that they are measured against.
 /// A pattern that matches nothing throws InputError.
@@ -43,8 +43,8 @@ std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns);
 
 /// Warms up, samples and verifies each in turn, then finds the shares.
-std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks, Rig& rig,
-                                        const Control& control = {});
+std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks,
+                                        BenchmarkContext& bench, const Control& control = {});
 
 /// Sets each workload's `ceiling` and `share` from the ceilings among the measurements.
 void find_shares(std::vector<Measurement>& measurements);

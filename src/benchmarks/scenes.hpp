@@ -11,11 +11,11 @@ namespace clproof {
 /// Wholly interior; the whole set; and a view of the boundary, where neighbours differ most.
 enum class Place { inside, home, seahorse };
 
-/// A resolved scene, at the size that suits the rig.
-Scene benchmark_scene(const Rig& rig, Place place, Precision precision);
+/// A resolved scene, at the size that suits the device.
+Scene benchmark_scene(const BenchmarkContext& bench, Place place, Precision precision);
 
 /// Kernel time for a scene's counts. The amount is the iterations executed if it is brute force,
 /// and otherwise the pixels.
-Trial mandelbrot_trial(Rig& rig, Place place, Precision precision, bool brute_force);
+Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision, bool brute_force);
 
 }  // namespace clproof

@@ -27,7 +27,9 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
     all.push_back(tunable_of(workload_name(job), pricing_knobs(), pricing_tuning(device, job)));
     for (const Benchmark& benchmark : pricing_benchmarks()) {
       if (benchmark.name != workload_name(job)) continue;
-      all.back().trials = [benchmark](Rig& rig) { return std::vector{benchmark.prepare(rig)}; };
+      all.back().trials = [benchmark](BenchmarkContext& bench) {
+        return std::vector{benchmark.prepare(bench)};
+      };
     }
   }
   for (const Precision precision : {Precision::float32, Precision::float64}) {
@@ -36,11 +38,11 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
       all.push_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
                                mandelbrot_tuning(device, arithmetic)));
       if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
-      all.back().trials = [=](Rig& rig) {
+      all.back().trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.
-        return std::vector{mandelbrot_trial(rig, shortcuts ? Place::seahorse : Place::inside,
+        return std::vector{mandelbrot_trial(bench, shortcuts ? Place::seahorse : Place::inside,
                                             precision, !shortcuts),
-                           mandelbrot_trial(rig, Place::home, precision, !shortcuts)};
+                           mandelbrot_trial(bench, Place::home, precision, !shortcuts)};
       };
     }
   }

@@ -17,13 +17,13 @@ constexpr double least_gain = 1.015;
 // Candidates reach the workloads as stored tunings do, so what is timed is what will run.
 class Search {
  public:
-  Search(const Tunable& tunable, Rig& rig)
+  Search(const Tunable& tunable, BenchmarkContext& bench)
       : tunable_(tunable),
-        rig_(rig),
-        own_folder_(std::exchange(rig.build.tuning_directory, folder_.path())) {}
+        bench_(bench),
+        own_folder_(std::exchange(bench.build.tuning_directory, folder_.path())) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
-  ~Search() { rig_.build.tuning_directory = own_folder_; }
+  ~Search() { bench_.build.tuning_directory = own_folder_; }
 
   Candidate assess(const Settings& settings) {
     try {
@@ -48,8 +48,8 @@ class Search {
 
  private:
   std::vector<Trial> warm_trials(const Settings& settings) {
-    store_settings(folder_.path(), rig_.device(), tunable_.name, settings);
-    std::vector<Trial> trials = tunable_.trials(rig_);
+    store_settings(folder_.path(), bench_.device(), tunable_.name, settings);
+    std::vector<Trial> trials = tunable_.trials(bench_);
     for (const Trial& trial : trials) trial.run();
     return trials;
   }
@@ -61,16 +61,16 @@ class Search {
   }
 
   const Tunable& tunable_;
-  Rig& rig_;
+  BenchmarkContext& bench_;
   TemporaryFolder folder_;
   std::filesystem::path own_folder_;
 };
 
 }  // namespace
 
-TuningOutcome tune(const Tunable& tunable, Rig& rig,
+TuningOutcome tune(const Tunable& tunable, BenchmarkContext& bench,
                    const std::function<void(const Candidate&)>& on_candidate) {
-  Search search(tunable, rig);
+  Search search(tunable, bench);
   TuningOutcome outcome{.best = tunable.defaults};
   const auto attempt = [&](const Settings& settings) {
     on_candidate(outcome.tried.emplace_back(search.assess(settings)));

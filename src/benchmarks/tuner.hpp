@@ -20,8 +20,8 @@ struct Tunable {
   Benchmark::Needs needs = Benchmark::Needs::nothing;
   std::vector<Axis> axes;
   Settings defaults;
-  /// What a candidate is timed on, with the tuning that the rig's folder holds.
-  std::function<std::vector<Trial>(Rig&)> trials;
+  /// What a candidate is timed on, with the tuning that the context's folder holds.
+  std::function<std::vector<Trial>(BenchmarkContext&)> trials;
 };
 
 std::vector<Tunable> tunables(const DeviceInfo& device);
@@ -43,7 +43,7 @@ struct TuningOutcome {
 
 /// Walks each axis in turn from the defaults, for as long as that helps. It stores nothing.
 /// If the defaults are rejected, they are all that is tried.
-TuningOutcome tune(const Tunable& tunable, Rig& rig,
+TuningOutcome tune(const Tunable& tunable, BenchmarkContext& bench,
                    const std::function<void(const Candidate&)>& on_candidate);
 
 }  // namespace clproof

@@ -20,12 +20,12 @@ constexpr std::size_t evidence_records = 2000;
 // Past this the reader, which is one thread, cannot feed them.
 constexpr std::size_t most_threads = 6;
 
-std::string header_line(const Shape& shape, std::vector<std::string> added) {
+std::string header_line(const RecordLayout& record_layout, std::vector<std::string> added) {
   added.emplace_back("status");
   std::set<std::string> taken(added.begin(), added.end());
-  for (const std::string& name : shape.header) taken.insert(lower_case(trim(name)));
+  for (const std::string& name : record_layout.header) taken.insert(lower_case(trim(name)));
   std::string line;
-  for (std::string name : shape.header) {
+  for (std::string name : record_layout.header) {
     if (std::find(added.begin(), added.end(), lower_case(trim(name))) != added.end()) {
       name = trim(name);
       while (taken.contains(lower_case(name))) name.insert(0, "input_");
@@ -37,12 +37,12 @@ std::string header_line(const Shape& shape, std::vector<std::string> added) {
 }
 
 // The cells that overflow the header join the last one, so that nothing is lost.
-void append_inputs(std::string& text, const Shape& shape, const CsvBlock::Record& record,
-                   const Side& side, bool overflows) {
-  for (std::size_t column = 0; column < shape.header.size(); ++column) {
+void append_inputs(std::string& text, const RecordLayout& record_layout,
+                   const CsvBlock::Record& record, const Side& side, bool overflows) {
+  for (std::size_t column = 0; column < record_layout.header.size(); ++column) {
     if (overflows && column + 1 == side.cells.size()) {
       std::string joined(side.cell(record, column));
-      for (std::size_t extra = shape.record_cells; extra < record.size(); ++extra) {
+      for (std::size_t extra = record_layout.record_cells; extra < record.size(); ++extra) {
         (joined += ',') += record[extra];
       }
       append_cell(text, joined);
@@ -68,12 +68,12 @@ ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t fir
   auto next_misread = rows.misreads.begin();
   for (std::size_t index = first_record; index < block.size(); ++index) {
     const CsvBlock::Record record = block[index];
-    for (const Side& side : plan.shape.sides) {
+    for (const Side& side : plan.record_layout.sides) {
       const std::size_t row = counts.rows++;
       const Misread* misread = nullptr;
       if (next_misread != rows.misreads.end() && next_misread->row == row)
         misread = &*next_misread++;
-      append_inputs(valued.text, plan.shape, record, side,
+      append_inputs(valued.text, plan.record_layout, record, side,
                     misread != nullptr && misread->kind == Misread::Kind::ragged);
       results.append_numbers(valued.text, row);
       const Status outcome = results.statuses[row];
@@ -122,20 +122,21 @@ Book::Book(const std::filesystem::path& path, const BookSettings& settings) : fi
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file_.name(), error.what()));
   }
-  if (start_.size() == plan_.shape.header_record + 1 && reader_->ended()) {
+  if (start_.size() == plan_.record_layout.header_record + 1 && reader_->ended()) {
     throw InputError(file_.name() + " has a header but no rows; add a row for each option");
   }
 }
 
 RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control) {
-  output.write(header_line(plan_.shape, valuer.column_names()));
+  output.write(header_line(plan_.record_layout, valuer.column_names()));
   // Short records are padded to the header's width, so wide books take fewer at a time.
-  const std::size_t records = std::min<std::size_t>(32768, (1U << 21U) / plan_.shape.header.size());
+  const std::size_t records =
+      std::min<std::size_t>(32768, (1U << 21U) / plan_.record_layout.header.size());
   const std::uint64_t file_bytes = file_.size().value_or(0);
   RowCounts total;
   bool first = true;
   const auto claim = [&](std::size_t /*thread*/) -> std::optional<Task> {
-    const std::size_t first_record = first ? plan_.shape.header_record + 1 : 0;
+    const std::size_t first_record = first ? plan_.record_layout.header_record + 1 : 0;
     const auto block = std::make_shared<const CsvBlock>(
         std::exchange(first, false) ? std::move(start_) : reader_->next(records));
     if (block->size() == 0) return std::nullopt;

@@ -12,10 +12,10 @@ namespace {
 
 // The median of a field's first values.
 std::optional<double> typical_value(const Plan& plan, const CsvBlock& start, Field field) {
-  const Source& source = plan.sources[field];
+  const FieldSource& source = plan.sources[field];
   if (!source.column) return source.constant;
   std::vector<double> values;
-  for (const std::string_view cell : sample_of(plan.shape, start, *source.column)) {
+  for (const std::string_view cell : sample_of(plan.record_layout, start, *source.column)) {
     if (const auto value = parse_typed_number(cell, plan.decimal_mark)) values.push_back(*value);
   }
   if (values.empty()) return source.constant;
@@ -28,7 +28,7 @@ void question_years(Plan& plan, const CsvBlock& start) {
   if (!column || !(typical_value(plan, start, Field::time) >= 30)) return;
   plan.notices.push_back(fmt::format(
       "the column {} is read as years; if it is not, give --column days=HEADER or expiry=HEADER",
-      quote(plan.shape.header[*column])));
+      quote(plan.record_layout.header[*column])));
 }
 
 // Some feeds give strikes in thousandths, and some markets quote in pence.
@@ -45,16 +45,16 @@ void question_strikes(Plan& plan, const CsvBlock& start) {
 }
 
 void question_style(Plan& plan, const CsvBlock& start, std::size_t column) {
-  const std::string name = normalise_header(plan.shape.header[column]);
+  const std::string name = normalise_header(plan.record_layout.header[column]);
   if (!name.ends_with("style") && !name.starts_with("exercise")) return;
-  const auto cells = sample_of(plan.shape, start, column);
+  const auto cells = sample_of(plan.record_layout, start, column);
   if (std::any_of(cells.begin(), cells.end(), [](std::string_view cell) {
         const std::string style = lower_case(trim(cell));
         return style == "a" || style.starts_with("amer") || style.starts_with("berm");
       })) {
     plan.notices.push_back(
         fmt::format("the column {} allows early exercise, but every option is valued as European",
-                    quote(plan.shape.header[column])));
+                    quote(plan.record_layout.header[column])));
   }
 }
 
@@ -63,7 +63,7 @@ void question_style(Plan& plan, const CsvBlock& start, std::size_t column) {
 void add_cautions(Plan& plan, const CsvBlock& start) {
   question_years(plan, start);
   question_strikes(plan, start);
-  for (std::size_t column = 0; column < plan.shape.header.size(); ++column) {
+  for (std::size_t column = 0; column < plan.record_layout.header.size(); ++column) {
     question_style(plan, start, column);
   }
 }

@@ -12,11 +12,11 @@
 
 namespace clproof {
 
-std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& start,
+std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const CsvBlock& start,
                                         std::size_t column) {
   std::vector<std::string_view> cells;
-  for (std::size_t index = shape.header_record + 1; index < start.size(); ++index) {
-    for (const Side& side : shape.sides) {
+  for (std::size_t index = record_layout.header_record + 1; index < start.size(); ++index) {
+    for (const Side& side : record_layout.sides) {
       const std::string_view cell = side.cell(start[index], column);
       if (!is_missing(cell)) cells.push_back(cell);
     }
@@ -24,12 +24,12 @@ std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& star
   return cells;
 }
 
-bool Columns::chosen_for(Field field, std::size_t column) const {
+bool HeaderColumns::chosen_for(Field field, std::size_t column) const {
   const auto& chosen = settings_.headers[field];
   return chosen && lower_case(trim(*chosen)) == lower_case(trim(shape_.header[column]));
 }
 
-bool Columns::plausible(Field field, std::size_t column) const {
+bool HeaderColumns::plausible(Field field, std::size_t column) const {
   const auto cells = sample_of(shape_, start_, column);
   return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
     if (field == Field::type) return parse_option_type(cell).has_value();
@@ -40,7 +40,7 @@ bool Columns::plausible(Field field, std::size_t column) const {
   });
 }
 
-bool Columns::has_other(Field field, std::size_t than) const {
+bool HeaderColumns::has_other(Field field, std::size_t than) const {
   for (std::size_t column = 0; column < shape_.header.size(); ++column) {
     const auto found = match_header(shape_.header[column]);
     if (found && found->field == field && (field != Field::symbol || plausible(field, column)) &&
@@ -51,13 +51,13 @@ bool Columns::has_other(Field field, std::size_t than) const {
   return false;
 }
 
-bool Columns::has_header(std::string_view normalised) const {
+bool HeaderColumns::has_header(std::string_view normalised) const {
   return std::any_of(shape_.header.begin(), shape_.header.end(),
                      [&](const std::string& name) { return normalise_header(name) == normalised; });
 }
 
 // "Vol" is volume beside a column of implied vols, or as whole numbers beside a market's quotes.
-bool Columns::is_volume(std::size_t column) const {
+bool HeaderColumns::is_volume(std::size_t column) const {
   if (has_other(Field::vol, column)) return true;
   if (settings_.units[Field::vol] || header_says_percent(shape_.header[column])) return false;
   const auto cells = sample_of(shape_, start_, column);
@@ -69,7 +69,7 @@ bool Columns::is_volume(std::size_t column) const {
          std::all_of(cells.begin(), cells.end(), is_count);
 }
 
-std::optional<HeaderMatch> Columns::match(std::size_t column) const {
+std::optional<HeaderMatch> HeaderColumns::match(std::size_t column) const {
   const auto fields = all_fields();
   if (std::any_of(fields.begin(), fields.end(), [&](Field f) { return chosen_for(f, column); })) {
     return std::nullopt;
@@ -87,7 +87,7 @@ std::optional<HeaderMatch> Columns::match(std::size_t column) const {
   return found;
 }
 
-std::vector<std::size_t> Columns::candidates_for(Field field) const {
+std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
   std::vector<std::pair<std::size_t, std::size_t>> ranked;
   for (std::size_t column = 0; column < shape_.header.size(); ++column) {
     if (settings_.headers[field]) {
@@ -115,7 +115,7 @@ std::vector<std::size_t> Columns::candidates_for(Field field) const {
   return columns;
 }
 
-std::string Columns::quoted_header() const {
+std::string HeaderColumns::quoted_header() const {
   return quote(fmt::format("{}", fmt::join(shape_.header, ",")));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "books/record_layout.hpp"
 #include "books/settings.hpp"
-#include "books/shape.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -12,14 +12,15 @@
 namespace clproof {
 
 /// The cells of one column in the rows of `start`, but for missing values.
-std::vector<std::string_view> sample_of(const Shape& shape, const CsvBlock& start,
+std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const CsvBlock& start,
                                         std::size_t column);
 
 /// What a book's columns may mean, by their headers and their first cells.
-class Columns {
+class HeaderColumns {
  public:
-  Columns(const Shape& shape, const CsvBlock& start, const BookSettings& settings)
-      : shape_(shape), start_(start), settings_(settings) {}
+  HeaderColumns(const RecordLayout& record_layout, const CsvBlock& start,
+                const BookSettings& settings)
+      : shape_(record_layout), start_(start), settings_(settings) {}
 
   /// Nothing for a column that --column names.
   std::optional<HeaderMatch> match(std::size_t column) const;
@@ -39,7 +40,7 @@ class Columns {
   bool has_header(std::string_view normalised) const;
   bool is_volume(std::size_t column) const;
 
-  const Shape& shape_;
+  const RecordLayout& shape_;
   const CsvBlock& start_;
   const BookSettings& settings_;
 };

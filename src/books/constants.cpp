@@ -14,7 +14,7 @@ namespace {
 // People type a flag with either mark, whatever their file has. Only a spot can have grouped
 // digits.
 std::optional<double> number_of(Field field, const Plan& plan, const BookSettings& settings) {
-  const Source& source = plan.sources[field];
+  const FieldSource& source = plan.sources[field];
   const std::string& text = *source.text;
   const bool percent = settings.units[field] == Unit::percent;
   const auto point = parse_typed_number(text, DecimalMark::point, percent);

@@ -38,17 +38,18 @@ std::set<std::string_view> distinct_cells(const Plan& plan, const CsvBlock& star
   for (const Field field : all_fields()) {
     const auto& column = plan.sources[field].column;
     if (!column || !wanted(field)) continue;
-    for (const std::string_view cell : sample_of(plan.shape, start, *column)) cells.insert(cell);
+    for (const std::string_view cell : sample_of(plan.record_layout, start, *column))
+      cells.insert(cell);
   }
   return cells;
 }
 
 // clproof writes its results with points, beside whatever mark the book had.
 bool is_earlier_result(const Plan& plan, const CsvBlock& start, std::size_t column) {
-  const std::string& name = plan.shape.header[column];
-  if (plan.shape.header.back() != "status" || (name != "price" && name != "implied_vol"))
+  const std::string& name = plan.record_layout.header[column];
+  if (plan.record_layout.header.back() != "status" || (name != "price" && name != "implied_vol"))
     return false;
-  const auto cells = sample_of(plan.shape, start, column);
+  const auto cells = sample_of(plan.record_layout, start, column);
   return std::all_of(cells.begin(), cells.end(),
                      [](std::string_view cell) { return parse_number<double>(cell).has_value(); });
 }
@@ -70,7 +71,7 @@ std::optional<DecimalMark> find_decimal_mark(const Plan& plan, const CsvBlock& s
 void settle_decimal_marks(Plan& plan, const CsvBlock& start, char delimiter,
                           const BookSettings& settings) {
   for (const Field field : {Field::quote, Field::vol}) {
-    Source& source = plan.sources[field];
+    FieldSource& source = plan.sources[field];
     if (delimiter == ',' && source.column && is_earlier_result(plan, start, *source.column))
       source.decimal_mark = DecimalMark::point;
   }
@@ -108,21 +109,22 @@ std::optional<Unit> find_unit(Plan& plan, const CsvBlock& start, Field field, st
   const DecimalMark mark = plan.sources[field].decimal_mark.value_or(plan.decimal_mark);
   std::size_t bare = 0;
   std::size_t large = 0;
-  for (const std::string_view cell : sample_of(plan.shape, start, column)) {
+  for (const std::string_view cell : sample_of(plan.record_layout, start, column)) {
     const auto value = parse_typed_number(cell, mark);
     if (!value || *value == 0 || cell.find('%') != std::string::npos) continue;
     if (has_currency_sign(cell)) continue;
     ++bare;
     if (may_be_percent(field, *value, cell)) ++large;
   }
-  const std::string doubt = percent_doubt(field, "the column " + quote(plan.shape.header[column]));
+  const std::string doubt =
+      percent_doubt(field, "the column " + quote(plan.record_layout.header[column]));
   if (large >= 2 && 10 * large >= 9 * bare) throw InputError(doubt);
   if (2 * large > bare) plan.notices.push_back(doubt + "; it is read as fractions");
   return bare > 0 ? std::optional(Unit::fraction) : std::nullopt;
 }
 
 void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSettings& settings) {
-  Source& source = plan.sources[field];
+  FieldSource& source = plan.sources[field];
   if (source.constant && !settings.units[field] &&
       may_be_percent(field, *source.constant, *source.text)) {
     plan.notices.push_back(fmt::format("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%",
@@ -130,29 +132,29 @@ void settle_unit(Plan& plan, const CsvBlock& start, Field field, const BookSetti
   }
   if (!source.column) return;
   std::optional<Unit> unit = settings.units[field];
-  if (!unit && header_says_percent(plan.shape.header[*source.column])) unit = Unit::percent;
+  if (!unit && header_says_percent(plan.record_layout.header[*source.column])) unit = Unit::percent;
   if (!unit && field == Field::vol) unit = plan.layout.vol_unit;
   source.unit = unit ? unit : find_unit(plan, start, field, *source.column);
 }
 
 // Text or a gap that shifts into a used column is noticed there. A number is not.
 void settle_width(Plan& plan, const CsvBlock& start) {
-  const Shape& shape = plan.shape;
-  for (std::size_t column = 0; column < shape.sides[0].cells.size(); ++column) {
-    const auto cells = sample_of(shape, start, column);
+  const RecordLayout& record_layout = plan.record_layout;
+  for (std::size_t column = 0; column < record_layout.sides[0].cells.size(); ++column) {
+    const auto cells = sample_of(record_layout, start, column);
     if (plan.reads(column) || std::any_of(cells.begin(), cells.end(), looks_like_number)) {
-      for (const Side& side : shape.sides) {
+      for (const Side& side : record_layout.sides) {
         plan.fewest_cells = std::max(plan.fewest_cells, side.cells[column] + 1);
       }
     }
   }
   std::size_t padded = 0;
   bool ends_in_gaps = false;
-  for (std::size_t index = shape.header_record + 1; index < start.size(); ++index) {
-    if (start[index].size() > shape.record_cells) ++padded;
-    ends_in_gaps |= trim(start[index][shape.record_cells - 1]).empty();
+  for (std::size_t index = record_layout.header_record + 1; index < start.size(); ++index) {
+    if (start[index].size() > record_layout.record_cells) ++padded;
+    ends_in_gaps |= trim(start[index][record_layout.record_cells - 1]).empty();
   }
-  plan.allows_padding = !ends_in_gaps || 2 * padded >= start.size() - shape.header_record;
+  plan.allows_padding = !ends_in_gaps || 2 * padded >= start.size() - record_layout.header_record;
 }
 
 }  // namespace

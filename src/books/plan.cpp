@@ -19,8 +19,10 @@ using Fields = std::initializer_list<Field>;
 class Planner {
  public:
   Planner(const CsvBlock& start, const BookSettings& settings)
-      : start_(start), settings_(settings), plan_{.shape = find_shape(start, settings)} {
-    plan_.layout = layout_of(plan_.shape.header);
+      : start_(start),
+        settings_(settings),
+        plan_{.record_layout = find_record_layout(start, settings)} {
+    plan_.layout = layout_of(plan_.record_layout.header);
     plan_.solve_for_vol = settings.solve_for_vol;
     for (const Field field : all_fields()) candidates_[field] = columns_.candidates_for(field);
   }
@@ -44,7 +46,7 @@ class Planner {
   }
 
  private:
-  const std::vector<std::string>& header() const { return plan_.shape.header; }
+  const std::vector<std::string>& header() const { return plan_.record_layout.header; }
 
   bool in_file(Field field) const { return !candidates_[field].empty(); }
 
@@ -52,7 +54,8 @@ class Planner {
     if (field != Field::spot && field != Field::date) return std::nullopt;
     const std::string_view label =
         field == Field::spot ? plan_.layout.spot_label : plan_.layout.date_label;
-    for (std::size_t index = 0; !label.empty() && index < plan_.shape.header_record; ++index) {
+    for (std::size_t index = 0; !label.empty() && index < plan_.record_layout.header_record;
+         ++index) {
       for (std::size_t cell = 0; cell < start_[index].size(); ++cell) {
         const std::string_view text = trim(start_[index][cell]);
         if (text.starts_with(label)) return std::string(trim(text.substr(label.size())));
@@ -214,7 +217,7 @@ class Planner {
   PerField<std::vector<std::size_t>> candidates_;
   std::vector<std::string> lacking_;
   Plan plan_;
-  Columns columns_{plan_.shape, start_, settings_};
+  HeaderColumns columns_{plan_.record_layout, start_, settings_};
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "books/layouts.hpp"
+#include "books/record_layout.hpp"
 #include "books/settings.hpp"
-#include "books/shape.hpp"
 
 #include <chrono>
 #include <cstddef>
@@ -13,7 +13,7 @@
 namespace clproof {
 
 /// Where one field comes from. A constant also stands in for a column's empty cells.
-struct Source {
+struct FieldSource {
   std::optional<std::size_t> column;
   /// The constant as typed, and the flag or title that gave it.
   std::optional<std::string> text;
@@ -29,11 +29,11 @@ struct Source {
 
 /// All that is settled from the start of a book, before its rows are read.
 struct Plan {
-  Shape shape;
+  RecordLayout record_layout;
   Layout layout;
   bool solve_for_vol = false;
   /// Only fields that are used have a source.
-  PerField<Source> sources;
+  PerField<FieldSource> sources;
   /// The likeliest, for the file as a whole.
   DecimalMark decimal_mark = DecimalMark::point;
   std::optional<DateOrder> date_order;

@@ -47,7 +47,7 @@ class RowReader {
  private:
   // Extra cells or lost ones shift the rest.
   bool ragged() const {
-    for (std::size_t extra = plan_.shape.record_cells; extra < record_.size(); ++extra) {
+    for (std::size_t extra = plan_.record_layout.record_cells; extra < record_.size(); ++extra) {
       if (!plan_.allows_padding || !trim(record_[extra]).empty()) return true;
     }
     return record_.size() < plan_.fewest_cells;
@@ -65,7 +65,7 @@ class RowReader {
 
   // What stands in for a cell that gave no value.
   double fallback(Field field) {
-    const Source& source = plan_.sources[field];
+    const FieldSource& source = plan_.sources[field];
     if (source.column && !is_missing(cell(field))) return fail(Kind::malformed, field);
     if (symbol_ && field == Field::type) return static_cast<double>(symbol_->type);
     if (symbol_ && field == Field::strike) return symbol_->strike;
@@ -76,7 +76,7 @@ class RowReader {
   }
 
   double number(Field field) {
-    const Source& source = plan_.sources[field];
+    const FieldSource& source = plan_.sources[field];
     if (!source.column) return fallback(field);
     const std::string_view text = cell(field);
     const auto read = [&](DecimalMark mark) {
@@ -175,11 +175,11 @@ Rows read_rows(const Plan& plan, const CsvBlock& block, std::size_t first_record
   OptionTable& table = rows.table;
   table.on_forward = plan.has(Field::forward);
   for (auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
-    column->reserve(block.size() * plan.shape.sides.size());
+    column->reserve(block.size() * plan.record_layout.sides.size());
   }
   RowReader reader(plan);
   for (std::size_t index = first_record; index < block.size(); ++index) {
-    for (const Side& side : plan.shape.sides) reader.read(block[index], side, rows);
+    for (const Side& side : plan.record_layout.sides) reader.read(block[index], side, rows);
   }
   return rows;
 }
@@ -194,11 +194,11 @@ std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Re
                     const Side& side) {
   if (misread.kind == Kind::ragged) {
     return fmt::format("it has {}, and the header has {}", count_of(record.size(), "cell"),
-                       plan.shape.record_cells);
+                       plan.record_layout.record_cells);
   }
   if (misread.kind == Kind::crossed) return "the bid is above the ask";
   const std::size_t column = plan.sources[misread.field].column.value_or(0);
-  const std::string header = quote(plan.shape.header[column]);
+  const std::string header = quote(plan.record_layout.header[column]);
   if (misread.kind == Kind::missing) return "there is no value under " + header;
 
   const std::string_view text = side.cell(record, column);

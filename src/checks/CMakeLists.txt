@@ -5,5 +5,5 @@ clproof_module(checks
           half/suite.cpp half/sweep.cpp
           program/suite.cpp workload/mandelbrot.cpp workload/pricing.cpp workload/suite.cpp
   EMBEDS half/frames.cl program/limits.cl
-  USES mandelbrot pricing
+  USES base mandelbrot measure pricing runtime
   LINKS nlohmann_json::nlohmann_json)

@@ -8,7 +8,7 @@
 namespace clproof {
 
 /// Starts a NumPy file of little-endian 32-bit unsigned integers.
-void write_npy_header(OutputFile& file, std::uint64_t rows, std::uint64_t columns);
-void write_npy_values(OutputFile& file, std::span<const std::uint32_t> values);
+void write_npy_header(const ByteSink& sink, std::uint64_t rows, std::uint64_t columns);
+void write_npy_values(const ByteSink& sink, std::span<const std::uint32_t> values);
 
 }  // namespace clproof

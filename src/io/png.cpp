@@ -10,7 +10,7 @@
 
 namespace clproof {
 
-PngWriter::PngWriter(Sink sink, std::uint32_t width, std::uint32_t height,
+PngWriter::PngWriter(ByteSink sink, std::uint32_t width, std::uint32_t height,
                      const std::string& keyword, std::string text)
     : sink_(std::move(sink)),
       row_bytes_(std::size_t{3} * width),

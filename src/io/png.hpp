@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/output_file.hpp"
+
 #include <cstdint>
 #include <exception>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,9 +17,7 @@ namespace clproof {
 /// Writes an 8-bit RGB PNG row by row, with one text chunk before the pixels.
 class PngWriter {
  public:
-  using Sink = std::function<void(std::string_view bytes)>;
-
-  PngWriter(Sink sink, std::uint32_t width, std::uint32_t height, const std::string& keyword,
+  PngWriter(ByteSink sink, std::uint32_t width, std::uint32_t height, const std::string& keyword,
             std::string text);
 
   /// Whole rows. The picture is complete with its last.
@@ -27,7 +26,7 @@ class PngWriter {
  private:
   void check(int status) const;
 
-  Sink sink_;
+  ByteSink sink_;
   std::size_t row_bytes_;
   std::string text_;
   std::exception_ptr failure_;

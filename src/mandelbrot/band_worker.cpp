@@ -12,7 +12,7 @@ namespace clproof {
 BandWorker::BandWorker(const Program& program, Precision precision, const MandelbrotTuning& tuning,
                        std::shared_ptr<std::mutex> device_turn)
     : queue_(program.context()),
-      courier_(queue_),
+      transfer_(queue_),
       device_turn_(std::move(device_turn)),
       iterator_(precision == Precision::deep
                     ? make_deep_iterator(queue_, program, tuning)
@@ -91,10 +91,10 @@ RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
   }
   band.counts.resize(outputs_.counts ? samples : 0);
   band.rgb.resize(outputs_.rgb ? 3 * pixels : 0);
-  const std::array<Parcel, 2> results{
+  const std::array<TransferRegion, 2> results{
       {{rows_.counts, std::as_writable_bytes(std::span(band.counts))},
        {rgb_, std::as_writable_bytes(std::span(band.rgb))}}};
-  report.time.transfer = courier_.read(results);
+  report.time.transfer = transfer_.read(results);
   return report;
 }
 

@@ -2,7 +2,7 @@
 
 #include <clproof/mandelbrot.hpp>
 #include "mandelbrot/iterator.hpp"
-#include "runtime/courier.hpp"
+#include "runtime/staged_transfer.hpp"
 
 #include <memory>
 #include <mutex>
@@ -28,7 +28,7 @@ class BandWorker {
   void add_totals(std::size_t samples, RenderReport& report);
 
   Queue queue_;
-  Courier courier_;
+  StagedTransfer transfer_;
   std::shared_ptr<std::mutex> device_turn_;
   std::unique_ptr<Iterator> iterator_;
   Kernel colour_kernel_;

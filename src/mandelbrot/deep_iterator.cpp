@@ -24,7 +24,7 @@ class DeepIterator : public Iterator {
     grid_ = &grid;
     const auto& points = std::get<Perturbation>(grid.points);
     orbit_ = Buffer<OrbitPoint>::reading(queue_.context(), points.orbit);
-    skips_ = Buffer<Skip>::reading(queue_.context(), points.skips);
+    bla_table_ = Buffer<BlaStep>::reading(queue_.context(), points.bla_table);
   }
 
   LaunchTimes iterate(const SampleRows& rows, const std::stop_token& stop) override {
@@ -44,12 +44,12 @@ class DeepIterator : public Iterator {
       const double seconds = times.add(
           queue_.launch(kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts,
                         rows.details, grid_->columns, rows.count, grid_->cap, grid_->extra_steps,
-                        orbit_, skips_, static_cast<cl_int>(points.orbit.size() - 1), points.corner,
-                        points.across, points.down, points.exponent, rows.first, saved_, paused_,
-                        resuming, static_cast<cl_int>(budget), unfinished_));
+                        orbit_, bla_table_, static_cast<cl_int>(points.orbit.size() - 1),
+                        points.corner, points.across, points.down, points.exponent, rows.first,
+                        saved_, paused_, resuming, static_cast<cl_int>(budget), unfinished_));
       queue_.read(unfinished_, unfinished);
       if (unfinished[0] == 0) return times;
-      budget = next_slice(budget, seconds, 4, skip_block);
+      budget = next_slice(budget, seconds, 4, bla_block);
     }
   }
 
@@ -59,7 +59,7 @@ class DeepIterator : public Iterator {
   MandelbrotTuning tuning_;
   const SampleGrid* grid_ = nullptr;
   Buffer<OrbitPoint> orbit_;
-  Buffer<Skip> skips_;
+  Buffer<BlaStep> bla_table_;
   Buffer<cl_ulong> saved_;
   Buffer<cl_uchar> paused_;
   Buffer<cl_uint> unfinished_;
@@ -72,9 +72,10 @@ Perturbation perturbation_of(const Geometry& geometry, const ReferenceOrbit& orb
   long exponent = 0;
   const double step = mpfr_get_d_2exp(&exponent, BigFloat(geometry.step, 53).get(), MPFR_RNDN);
   const std::complex<double> reference = geometry.offset_of(orbit.c());
-  const Wide reach(step * (geometry.radius() + std::abs(reference)), 0, static_cast<int>(exponent));
+  const ComplexFloatExp reach(step * (geometry.radius() + std::abs(reference)), 0,
+                              static_cast<int>(exponent));
   return {orbit.points(),
-          build_skips(orbit.points(), reach, stop),
+          build_bla_table(orbit.points(), reach, stop),
           step * (geometry.offset(0, 0) - reference),
           step * geometry.across,
           step * geometry.down,

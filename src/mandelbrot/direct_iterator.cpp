@@ -24,7 +24,7 @@ class DirectIterator : public Iterator {
     // Padded, so that the last work-item of a row can load a whole vector.
     stride_ = round_up(grid.columns, tuning_.width);
     std::vector<Real> padded(2 * stride_);
-    const std::vector<Real>& columns = shares().columns;
+    const std::vector<Real>& columns = axis_terms().columns;
     std::copy_n(columns.begin(), grid.columns, padded.begin());
     std::copy_n(columns.begin() + grid.columns, grid.columns, padded.begin() + stride_);
     queue_.write(at_least(columns_, queue_.context(), padded.size()), padded);
@@ -79,10 +79,10 @@ class DirectIterator : public Iterator {
     Buffer<cl_uint> samples;
   };
 
-  const Shares<Real>& shares() const { return std::get<Shares<Real>>(grid_->points); }
+  const AxisTerms<Real>& axis_terms() const { return std::get<AxisTerms<Real>>(grid_->points); }
 
   void upload_rows(const SampleRows& rows) {
-    const auto x = shares().rows.begin() + rows.first;
+    const auto x = axis_terms().rows.begin() + rows.first;
     std::vector<Real> band(x, x + rows.count);
     band.insert(band.end(), x + grid_->rows, x + grid_->rows + rows.count);
     queue_.write(at_least(rows_, queue_.context(), band.size()), band);

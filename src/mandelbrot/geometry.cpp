@@ -89,8 +89,8 @@ double Geometry::radius() const {
 }
 
 template <class Real>
-Shares<Real> Geometry::shares() const {
-  Shares<Real> result;
+AxisTerms<Real> Geometry::axis_terms() const {
+  AxisTerms<Real> result;
   const auto append = [&](std::vector<Real>& values, const mpq_class& base, double slope,
                           double middle, std::uint32_t count) {
     const mpq_class increment = step * mpq_class(slope);
@@ -103,8 +103,8 @@ Shares<Real> Geometry::shares() const {
   return result;
 }
 
-template Shares<float> Geometry::shares() const;
-template Shares<double> Geometry::shares() const;
+template AxisTerms<float> Geometry::axis_terms() const;
+template AxisTerms<double> Geometry::axis_terms() const;
 
 View moved(View view, const ExactPoint& centre, const mpq_class& size) {
   constexpr double digits_past_the_size = 9;

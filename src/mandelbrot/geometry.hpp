@@ -14,9 +14,9 @@ struct ExactPoint {
   mpq_class y;
 };
 
-/// Each column's and each row's share of c: all the x parts, then all the y parts.
+/// Each column's and each row's term of c: all the x parts, then all the y parts.
 template <class Real>
-struct Shares {
+struct AxisTerms {
   std::vector<Real> columns;
   std::vector<Real> rows;
 };
@@ -41,7 +41,7 @@ struct Geometry {
   /// Each rounded once from its exact value. The centre is in the columns' x and the rows' y, so
   /// unless the view is rotated or skewed, the other two parts are 0.
   template <class Real>
-  Shares<Real> shares() const;
+  AxisTerms<Real> axis_terms() const;
 
   ExactPoint centre;
   mpq_class step;

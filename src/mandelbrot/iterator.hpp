@@ -2,9 +2,9 @@
 
 #include <clproof/queue.hpp>
 #include "base/integers.hpp"
+#include "mandelbrot/bla.hpp"
 #include "mandelbrot/geometry.hpp"
 #include "mandelbrot/kernel_source.hpp"
-#include "mandelbrot/skips.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -20,7 +20,7 @@ namespace clproof {
 /// 2^exponent.
 struct Perturbation {
   std::span<const OrbitPoint> orbit;
-  std::vector<Skip> skips;
+  std::vector<BlaStep> bla_table;
   std::complex<double> corner;
   std::complex<double> across;
   std::complex<double> down;
@@ -37,7 +37,7 @@ struct SampleGrid {
   std::uint32_t rows = 0;
   std::uint32_t cap = 0;
   std::uint32_t extra_steps = 0;
-  std::variant<Shares<float>, Shares<double>, Perturbation> points;
+  std::variant<AxisTerms<float>, AxisTerms<double>, Perturbation> points;
 };
 
 /// Rows of samples, and the device memory for their results (see samples.cl).

@@ -5,12 +5,12 @@
 #include "colour.cl.hpp"
 #include "deep.cl.hpp"
 #include "direct.cl.hpp"
+#include "float_exp.cl.hpp"
+#include "mandelbrot/bla.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
-#include "mandelbrot/skips.hpp"
 #include "runtime/specialise.hpp"
 #include "samples.cl.hpp"
-#include "wide.cl.hpp"
 
 #include <algorithm>
 
@@ -86,13 +86,13 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
                      {"MARKS", tuning.marks},
                      {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
                      {"TILE", deep_tile_width(tuning)},
-                     {"BLOCK", skip_block},
-                     {"LOWEST_EXPONENT", Wide::lowest_exponent},
+                     {"BLOCK", bla_block},
+                     {"LOWEST_EXPONENT", ComplexFloatExp::lowest_exponent},
                      {"SMOOTH_NORM", smooth_norm},
                      {"UNSMOOTHED", unsmoothed},
                      {"PALETTE_SIZE", palette_size},
                      {"TOTAL_RUN", total_run}},
-                    {samples_cl, deep ? wide_cl : "", deep ? deep_cl : direct_cl, colour_cl});
+                    {samples_cl, deep ? float_exp_cl : "", deep ? deep_cl : direct_cl, colour_cl});
 }
 
 }  // namespace clproof

@@ -18,17 +18,17 @@ long bits_needed(const Geometry& geometry) {
   return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + guard_bits;
 }
 
-Wide widen(mpfr_srcptr value, bool imaginary) {
+ComplexFloatExp widen(mpfr_srcptr value, bool imaginary) {
   long exponent = 0;
   const double mantissa = mpfr_get_d_2exp(&exponent, value, MPFR_RNDN);
-  const int scale = static_cast<int>(std::max<long>(exponent, Wide::lowest_exponent));
-  return imaginary ? Wide(0, mantissa, scale) : Wide(mantissa, 0, scale);
+  const int scale = static_cast<int>(std::max<long>(exponent, ComplexFloatExp::lowest_exponent));
+  return imaginary ? ComplexFloatExp(0, mantissa, scale) : ComplexFloatExp(mantissa, 0, scale);
 }
 
-Wide plain_if_possible(Wide value) {
+ComplexFloatExp plain_if_possible(ComplexFloatExp value) {
   if (value.exponent < smallest_plain_exponent) return value;
-  value.x *= Wide::power_of_two(value.exponent);
-  value.y *= Wide::power_of_two(value.exponent);
+  value.x *= ComplexFloatExp::power_of_two(value.exponent);
+  value.y *= ComplexFloatExp::power_of_two(value.exponent);
   value.exponent = 0;
   return value;
 }
@@ -40,7 +40,7 @@ ReferenceOrbit::ReferenceOrbit(const Geometry& geometry)
       // MPFR is quickest just under a whole number of limbs.
       bits_((bits_needed(geometry) + spare_bits) | 63),
       orbit_(c_, bits_),
-      points_{{0, 0, 4, Wide::lowest_exponent, 0}} {
+      points_{{0, 0, 4, ComplexFloatExp::lowest_exponent, 0}} {
   record();
 }
 
@@ -51,10 +51,10 @@ bool ReferenceOrbit::serves(const Geometry& geometry) const {
 
 void ReferenceOrbit::record() {
   z_ = widen(orbit_.x(), false) + widen(orbit_.y(), true);
-  const Wide z = plain_if_possible(z_);
+  const ComplexFloatExp z = plain_if_possible(z_);
   OrbitPoint point{z.x, z.y, z.exponent == 0 ? 4 - (z.x * z.x + z.y * z.y) : 4, z.exponent, 0};
   if (std::abs(point.room) < 0x1p-6) {
-    const Wide room = plain_if_possible(-widen(orbit_.excess(), false));
+    const ComplexFloatExp room = plain_if_possible(-widen(orbit_.excess(), false));
     point.room = room.x;
     point.room_exponent = room.exponent;
   }
@@ -69,12 +69,12 @@ void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap,
     // escaped, or if the orbit is nearer 0 there than neighbouring samples are to each other.
     if (z_.exponent >= 2 || z_.exponent < derivative_.exponent + log2_spacing - 8) return;
     // Nor if it has fallen into a cycle: the samples that are still close to it have fallen too.
-    const Wide twice(z_.x, z_.y, z_.exponent + 1);
-    const Wide growth = twice * growth_;
+    const ComplexFloatExp twice(z_.x, z_.y, z_.exponent + 1);
+    const ComplexFloatExp growth = twice * growth_;
     if (growth.exponent < attracted_exponent) return;
     if (points_.size() % 256 == 0 && stop.stop_requested()) throw Cancelled();
     growth_ = growth;
-    derivative_ = twice * derivative_ + Wide(1, 0, 0);
+    derivative_ = twice * derivative_ + ComplexFloatExp(1, 0, 0);
     orbit_.step();
     record();
   }

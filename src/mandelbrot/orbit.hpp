@@ -1,8 +1,8 @@
 #pragma once
 
 #include "mandelbrot/big_orbit.hpp"
+#include "mandelbrot/float_exp.hpp"
 #include "mandelbrot/geometry.hpp"
-#include "mandelbrot/wide.hpp"
 
 #include <cstdint>
 #include <span>
@@ -42,10 +42,10 @@ class ReferenceOrbit {
   long bits_;
   BigOrbit orbit_;
   std::vector<OrbitPoint> points_;
-  Wide z_;
+  ComplexFloatExp z_;
   /// Of z, by c and by the first z.
-  Wide derivative_{1, 0, 0};
-  Wide growth_{1, 0, 0};
+  ComplexFloatExp derivative_{1, 0, 0};
+  ComplexFloatExp growth_{1, 0, 0};
 };
 
 }  // namespace clproof

@@ -4,7 +4,7 @@
 #include "mandelbrot/band_worker.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
-#include "mandelbrot/probe.hpp"
+#include "mandelbrot/preview.hpp"
 #include "runtime/busiest.hpp"
 #include "runtime/specialise.hpp"
 
@@ -81,7 +81,7 @@ Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
     Band whole;
     const RenderReport report = render(small, [&](const Band& band) { append(whole, band); },
                                        {.rgb = false, .totals = true}, {.stop = stop});
-    return Probe{std::move(whole.counts), report.undecided};
+    return Preview{std::move(whole.counts), report.undecided};
   });
   return scene;
 }
@@ -120,8 +120,8 @@ SampleGrid Renderer::State::grid_of(const Scene& scene, const std::stop_token& s
                   *scene.max_iterations,
                   palette_named(scene.palette).extra_steps,
                   {}};
-  if (scene.precision == Precision::float32) grid.points = geometry.shares<float>();
-  if (scene.precision == Precision::float64) grid.points = geometry.shares<double>();
+  if (scene.precision == Precision::float32) grid.points = geometry.axis_terms<float>();
+  if (scene.precision == Precision::float64) grid.points = geometry.axis_terms<double>();
   if (scene.precision == Precision::deep) {
     prepare_orbit(scene, stop);
     grid.points = perturbation_of(geometry, *orbit, stop);

@@ -33,7 +33,7 @@ std::size_t spot_count(const Geometry& geometry, const Scene& scene) {
 }
 
 template <class Levels>
-double colour_share(const Colour& expected, const Levels& actual) {
+double colour_error_ratio(const Colour& expected, const Levels& actual) {
   double worst = 0;
   for (std::size_t channel = 0; channel < actual.size(); ++channel) {
     worst = std::max(worst, std::abs(actual[channel] - std::round(expected[channel])));
@@ -57,8 +57,8 @@ std::string wrong_colour(std::size_t column, std::size_t row, std::span<const st
 
 PictureVerifier::PictureVerifier(const Scene& scene)
     : scene_(scene), geometry_(scene.view, scene.antialias) {
-  if (scene.precision == Precision::float32) shares_ = geometry_.shares<float>();
-  if (scene.precision == Precision::float64) shares_ = geometry_.shares<double>();
+  if (scene.precision == Precision::float32) terms_ = geometry_.axis_terms<float>();
+  if (scene.precision == Precision::float64) terms_ = geometry_.axis_terms<double>();
   if (scene.precision != Precision::deep) return;
   const std::uint64_t width = scene.view.width;
   const std::uint64_t pixels = width * scene.view.height;
@@ -73,7 +73,7 @@ PictureVerifier::PictureVerifier(const Scene& scene)
 }
 
 template <class Real>
-void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) {
+void PictureVerifier::replay_band(const Band& band, const AxisTerms<Real>& terms) {
   const std::size_t side = scene_.antialias;
   const std::size_t width = scene_.view.width;
   const auto check_pixel = [&](std::size_t pixel, std::vector<Escape>& samples, Verdict& verdict) {
@@ -82,8 +82,8 @@ void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) 
       const std::size_t column = pixel % width * side + sample % side;
       const std::size_t row = pixel_row * side + sample / side;
       samples[sample] =
-          replay(shares.columns[column] + shares.rows[row],
-                 shares.columns[geometry_.columns + column] + shares.rows[geometry_.rows + row],
+          replay(terms.columns[column] + terms.rows[row],
+                 terms.columns[geometry_.columns + column] + terms.rows[geometry_.rows + row],
                  *scene_.max_iterations, *scene_.fma);
       const std::uint32_t actual =
           band.counts[(row - band.first_row * side) * geometry_.columns + column];
@@ -94,7 +94,7 @@ void PictureVerifier::replay_band(const Band& band, const Shares<Real>& shares) 
     const auto rgb =
         band.rgb.empty() ? std::span(band.rgb) : std::span(band.rgb).subspan(3 * pixel, 3);
     const Colour expected = rgb.empty() ? Colour{} : reference_colour(samples, scene_);
-    verdict.add(colour_share(expected, rgb),
+    verdict.add(colour_error_ratio(expected, rgb),
                 [&] { return wrong_colour(pixel % width, pixel_row, rgb, expected); });
   };
   run_on_host(width * band.rows, 1024, [&](Chunk chunk) {
@@ -124,8 +124,8 @@ void PictureVerifier::collect_spots(const Band& band) {
 }
 
 void PictureVerifier::check(const Band& band) {
-  if (const auto* floats = std::get_if<Shares<float>>(&shares_)) replay_band(band, *floats);
-  if (const auto* doubles = std::get_if<Shares<double>>(&shares_)) replay_band(band, *doubles);
+  if (const auto* floats = std::get_if<AxisTerms<float>>(&terms_)) replay_band(band, *floats);
+  if (const auto* doubles = std::get_if<AxisTerms<double>>(&terms_)) replay_band(band, *doubles);
   collect_spots(band);
 }
 
@@ -154,15 +154,16 @@ Verdict PictureVerifier::check_spot(const Spot& spot) const {
   }
 
   const Colour expected = reference_colour(samples, scene_);
-  const double share = colour_share(expected, spot.rgb);
-  for (std::size_t shift = 0; share > 1 && shift < shifts.size(); ++shift) {
+  const double ratio = colour_error_ratio(expected, spot.rgb);
+  for (std::size_t shift = 0; ratio > 1 && shift < shifts.size(); ++shift) {
     for (std::uint32_t sample = 0; sample < side * side; ++sample) {
       samples[sample] = exact(sample, shifts.at(shift));
       if (samples[sample].count != spot.counts[sample]) return {.set_aside = 1};
     }
-    if (colour_share(expected, reference_colour(samples, scene_)) > 0.5) return {.set_aside = 1};
+    if (colour_error_ratio(expected, reference_colour(samples, scene_)) > 0.5)
+      return {.set_aside = 1};
   }
-  verdict.add(share, [&] { return wrong_colour(spot.column, spot.row, spot.rgb, expected); });
+  verdict.add(ratio, [&] { return wrong_colour(spot.column, spot.row, spot.rgb, expected); });
   return verdict;
 }
 

@@ -33,13 +33,13 @@ class PictureVerifier {
   };
 
   template <class Real>
-  void replay_band(const Band& band, const Shares<Real>& shares);
+  void replay_band(const Band& band, const AxisTerms<Real>& terms);
   void collect_spots(const Band& band);
   Verdict check_spot(const Spot& spot) const;
 
   Scene scene_;
   Geometry geometry_;
-  std::variant<std::monostate, Shares<float>, Shares<double>> shares_;
+  std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
   std::vector<Spot> spots_;
   Verdict verdict_;
 };

@@ -38,8 +38,8 @@ Comparison::Element measure(std::size_t index, T expected, T actual) {
       index, expected, actual, error, error / std::abs(expected), ulps_between(expected, actual)};
 }
 
-// The error as a share of the most generous tolerance.
-double share_of(const Tolerance& tolerance, const Comparison::Element& element) {
+// The error divided by the most generous tolerance.
+double error_ratio(const Tolerance& tolerance, const Comparison::Element& element) {
   if (element.ulps == 0) return 0;
   if (std::isinf(element.absolute_error)) return infinity;
   return std::min({element.absolute_error / tolerance.absolute,
@@ -58,13 +58,13 @@ Comparison compare_all(std::span<const T> expected, std::span<const T> actual,
     throw InputError("a tolerance must be zero or more");
   }
   Comparison result{.compared = expected.size()};
-  double worst_share = -1;
+  double worst_ratio = -1;
   for (std::size_t index = 0; index < expected.size(); ++index) {
     const Comparison::Element element = measure(index, expected[index], actual[index]);
-    const double share = share_of(tolerance, element);
-    if (share > 1) ++result.failures;
-    if (std::tie(share, element.ulps) > std::tie(worst_share, result.worst.ulps)) {
-      worst_share = share;
+    const double ratio = error_ratio(tolerance, element);
+    if (ratio > 1) ++result.failures;
+    if (std::tie(ratio, element.ulps) > std::tie(worst_ratio, result.worst.ulps)) {
+      worst_ratio = ratio;
       result.worst = element;
     }
   }

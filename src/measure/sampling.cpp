@@ -31,14 +31,14 @@ Samples summarise_samples(std::vector<double> seconds) {
   return {median, median > 0 ? range / median : 0, seconds.size()};
 }
 
-Samples sample_until_settled(const std::function<double()>& run, double patience) {
+Samples sample_until_settled(const std::function<double()>& run, double time_limit) {
   const Stopwatch stopwatch;
   std::vector<double> seconds;
   Samples before;
   // Settled means that doubling the samples moved neither the median nor the spread.
   for (std::size_t goal = fewest_samples;; goal *= 2) {
     while (seconds.size() < goal) {
-      if (seconds.size() >= fewest_samples && stopwatch.seconds() > patience) {
+      if (seconds.size() >= fewest_samples && stopwatch.seconds() > time_limit) {
         return summarise_samples(seconds);
       }
       seconds.push_back(run());

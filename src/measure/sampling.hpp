@@ -19,8 +19,8 @@ struct Samples {
 Samples summarise_samples(std::vector<double> seconds);
 
 /// Calls `run`, which gives seconds, until the spread settles: at least five times, and after
-/// that for at most `patience` seconds. It does not warm up.
-Samples sample_until_settled(const std::function<double()>& run, double patience);
+/// that for at most `time_limit` seconds. It does not warm up.
+Samples sample_until_settled(const std::function<double()>& run, double time_limit);
 
 enum class Change { faster, slower, unclear };
 std::string_view name_of(Change change);

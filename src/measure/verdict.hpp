@@ -13,8 +13,8 @@ struct Verdict {
   std::uint64_t wrong = 0;
   /// Left unjudged, because the reference itself is unstable there.
   std::uint64_t set_aside = 0;
-  /// The worst error as a share of what is allowed, and a description of it.
-  double worst_share = 0;
+  /// The worst error divided by what is allowed, and a description of it.
+  double worst_ratio = 0;
   std::string worst;
   /// The row or pixel of the worst, and the one that `add` is being told about.
   std::uint64_t worst_item = 0;
@@ -24,12 +24,12 @@ struct Verdict {
 
   /// Records one result. `describe` is called only for a new worst.
   template <class Describe>
-  void add(double share, const Describe& describe) {
-    if (std::isnan(share)) share = std::numeric_limits<double>::infinity();
+  void add(double ratio, const Describe& describe) {
+    if (std::isnan(ratio)) ratio = std::numeric_limits<double>::infinity();
     ++checked;
-    if (share > 1) ++wrong;
-    if (share <= worst_share) return;
-    worst_share = share;
+    if (ratio > 1) ++wrong;
+    if (ratio <= worst_ratio) return;
+    worst_ratio = ratio;
     worst = describe();
     worst_item = item;
   }
@@ -38,8 +38,8 @@ struct Verdict {
     checked += other.checked;
     wrong += other.wrong;
     set_aside += other.set_aside;
-    if (other.worst_share > worst_share) {
-      worst_share = other.worst_share;
+    if (other.worst_ratio > worst_ratio) {
+      worst_ratio = other.worst_ratio;
       worst = other.worst;
       worst_item = other.worst_item;
     }

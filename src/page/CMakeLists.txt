@@ -1,5 +1,5 @@
 clproof_module(page
   SOURCES case_grid.cpp gallery.cpp page.cpp roofline.cpp
   EMBEDS page.css
-  USES benchmarks locations
+  USES base benchmarks checks mandelbrot measure pictures
   LINKS resolv)

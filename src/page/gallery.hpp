@@ -16,6 +16,6 @@ struct Picture {
 };
 
 /// A verified picture in each precision that the device has.
-std::vector<Picture> draw_gallery(const Rig& rig);
+std::vector<Picture> draw_gallery(const BenchmarkContext& bench);
 
 }  // namespace clproof

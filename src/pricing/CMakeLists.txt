@@ -3,4 +3,4 @@ clproof_module(pricing
           status.cpp verify.cpp
   EMBEDS kernels/coefficients.cl kernels/columns.cl kernels/implied_vol.cl kernels/market.cl
           kernels/maths.cl kernels/price.cl
-  USES measure)
+  USES base measure runtime)

@@ -23,7 +23,7 @@ std::span<Byte> rows_of(std::span<Byte> column, std::size_t rows, Chunk chunk) {
 ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
                            std::shared_ptr<std::mutex> device_turn)
     : queue_(program.context()),
-      courier_(queue_),
+      transfer_(queue_),
       kernel_(program, job == Pricer::Job::implied_vol ? "implied_vol" : "price"),
       tuning_(tuning),
       device_turn_(std::move(device_turn)) {}
@@ -72,7 +72,7 @@ Event ColumnKernel::launch() {
 }
 
 double ColumnKernel::download() {
-  const double seconds = courier_.read(outputs_);
+  const double seconds = transfer_.read(outputs_);
   // Buffers that wrap the caller's arrays must not outlive the call.
   inputs_.clear();
   outputs_.clear();

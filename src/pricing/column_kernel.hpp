@@ -5,7 +5,7 @@
 #include <clproof/timing.hpp>
 #include "pricing/columns.hpp"
 #include "pricing/kernel_source.hpp"
-#include "runtime/courier.hpp"
+#include "runtime/staged_transfer.hpp"
 
 #include <cstddef>
 #include <functional>
@@ -29,7 +29,7 @@ class ColumnKernel {
 
   // The steps of `run`, for timing the kernel alone. Those that take time give it in seconds.
   void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
-  double upload() { return courier_.write(inputs_); }
+  double upload() { return transfer_.write(inputs_); }
   Event launch();
   double download();
 
@@ -37,13 +37,13 @@ class ColumnKernel {
   const Buffer<std::byte>& scratch(std::size_t slot, std::size_t bytes);
 
   Queue queue_;
-  Courier courier_;
+  StagedTransfer transfer_;
   Kernel kernel_;
   PricingTuning tuning_;
   std::shared_ptr<std::mutex> device_turn_;
   std::vector<Buffer<std::byte>> scratch_;
-  std::vector<Parcel> inputs_;
-  std::vector<Parcel> outputs_;
+  std::vector<TransferRegion> inputs_;
+  std::vector<TransferRegion> outputs_;
   std::size_t rows_ = 0;
 };
 

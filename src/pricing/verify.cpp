@@ -22,7 +22,7 @@ std::string describe(const Option& option, std::string_view last_name, double la
                      option.time, option.rate, option.dividend, last_name, last);
 }
 
-double share_of(const Expected& expected, double actual) {
+double error_ratio(const Expected& expected, double actual) {
   if (std::isinf(expected.bound) || actual == static_cast<double>(expected.value)) return 0;
   return static_cast<double>(std::abs(actual - expected.value) / expected.bound);
 }
@@ -44,12 +44,12 @@ void verify_valuation_row(const Option& option, double vol, const Valuation& res
   const Status status = diagnose(option, vol);
   const auto judge = [&](std::string_view name, const Option& judged, const Expected& expected,
                          double actual) {
-    double share = share_of(expected, actual);
-    if (name == "price" && actual < 0) share = unbounded;
+    double ratio = error_ratio(expected, actual);
+    if (name == "price" && actual < 0) ratio = unbounded;
     if (std::isnan(actual) || status != Status::ok) {
-      share = std::isnan(actual) == (status != Status::ok) ? 0 : unbounded;
+      ratio = std::isnan(actual) == (status != Status::ok) ? 0 : unbounded;
     }
-    verdict.add(share, [&] {
+    verdict.add(ratio, [&] {
       return fmt::format("the {} of {} is {}, and should be {}", name, describe(judged, "vol", vol),
                          actual, status == Status::ok ? static_cast<double>(expected.value) : NAN);
     });
@@ -101,10 +101,10 @@ bool explains(Status status, const Option& option, double quote) {
 }
 
 void verify_vol(const Option& option, double quote, double vol, Status status, Verdict& verdict) {
-  double share = unbounded;
+  double ratio = unbounded;
   if (status != Status::ok) {
     if (std::isnan(vol) && status <= Status::undetermined && explains(status, option, quote)) {
-      share = 0;
+      ratio = 0;
     }
   } else if (diagnose(option, vol) == Status::ok) {
     // The bound is far below the curvature's scale, so one Newton step measures the error.
@@ -116,10 +116,10 @@ void verify_vol(const Option& option, double quote, double vol, Status status, V
       bound = std::min(bound, bounds::relative_vol * vol + bounds::relative * quote / at_vol.vega);
     }
     if (bound < 2 * bounds::largest_vol_error) {
-      share = share_of({vol + (quote - at_vol.price.value) / at_vol.vega, bound}, vol);
+      ratio = error_ratio({vol + (quote - at_vol.price.value) / at_vol.vega, bound}, vol);
     }
   }
-  verdict.add(share, [&] {
+  verdict.add(ratio, [&] {
     return fmt::format("the vol of {} is {}, with status {}", describe(option, "quote", quote), vol,
                        status <= Status::undetermined ? name_of(status) : "unknown");
   });

@@ -1,5 +1,5 @@
 clproof_module(runtime
-  SOURCES buffer.cpp choice.cpp context.cpp courier.cpp device.cpp kernel.cpp pacing.cpp pinned.cpp
+  SOURCES buffer.cpp choice.cpp context.cpp staged_transfer.cpp device.cpp kernel.cpp pacing.cpp pinned.cpp
           pipeline.cpp program.cpp program_file.cpp properties.cpp queue.cpp scheduler.cpp
           specialise.cpp
   EMBEDS vectors.cl

@@ -35,10 +35,10 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::uint64_t remaining) con
                           static_cast<double>(limits.largest)});
   if (limits.optional && own.rate * straggling < fastest) {
     // It must be done well before the others fill the window or run out of work.
-    const double share =
+    const double allowance =
         static_cast<double>(std::min(window_, remaining)) * own.rate / together / 4;
-    if (share < static_cast<double>(limits.smallest)) return 0;
-    size = std::min(size, share);
+    if (allowance < static_cast<double>(limits.smallest)) return 0;
+    size = std::min(size, allowance);
   }
   const std::uint64_t units = static_cast<std::uint64_t>(size) / limits.smallest;
   return std::min(std::max<std::uint64_t>(units, 1) * limits.smallest, remaining);

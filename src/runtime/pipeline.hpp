@@ -11,7 +11,7 @@
 namespace clproof {
 
 struct Task {
-  /// Its share of the pipeline's window.
+  /// How much it takes of the pipeline's window.
   std::uint64_t weight = 1;
   std::function<Delivery(const std::stop_token&)> compute;
 };

@@ -38,10 +38,10 @@ std::size_t paired_lanes(const DeviceInfo& device, bool double_precision) {
   return lanes == 1 ? 1 : std::min<std::size_t>(2 * lanes, 16);
 }
 
-void require_fp64(const DeviceInfo& device, std::string_view cure) {
+void require_fp64(const DeviceInfo& device, std::string_view hint) {
   if (device.fp64) return;
   throw UnavailableError(
-      fmt::format("{} has no double precision (fp64); {}", printable(device.name), cure));
+      fmt::format("{} has no double precision (fp64); {}", printable(device.name), hint));
 }
 
 }  // namespace clproof

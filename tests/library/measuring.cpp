@@ -37,7 +37,7 @@ TEST(Passes, WarmUpOnlyIfThereAreSeveral) {
   }
 }
 
-TEST(Shares, AreOfTheCeilingThatBinds) {
+TEST(CeilingShares, AreOfTheCeilingThatBinds) {
   std::vector<Measurement> all{{.name = "memory/read", .rate = 100},
                                {.name = "memory/copy", .rate = 80},
                                {.name = "fma", .rate = 1000},
@@ -56,18 +56,18 @@ TEST(Tuner, PicksTheFastestCandidateThatIsRight) {
       .name = "made-up",
       .axes = {{"width", {1, 2, 4, 8, 16}}},
       .defaults = {{"width", 2}},
-      .trials = [](Rig& rig) {
+      .trials = [](BenchmarkContext& bench) {
         const std::size_t width =
-            stored_settings(rig.build.tuning_directory, rig.device(), "made-up").at("width");
+            stored_settings(bench.build.tuning_directory, bench.device(), "made-up").at("width");
         return std::vector{Trial{
             1, [width] { return 1 / static_cast<double>(width); },
             [width] { return width == 16 ? std::optional<std::string>("wrong") : std::nullopt; }}};
       }};
-  Rig rig{Context(), {.tuning_directory = "kept"}};
-  const TuningOutcome outcome = tune(tunable, rig, [](const Candidate& /*candidate*/) {});
+  BenchmarkContext bench{Context(), {.tuning_directory = "kept"}};
+  const TuningOutcome outcome = tune(tunable, bench, [](const Candidate& /*candidate*/) {});
   EXPECT_EQ(outcome.best.at("width"), 8);
   EXPECT_EQ(outcome.speed_up, 4);
-  EXPECT_EQ(rig.build.tuning_directory, "kept");
+  EXPECT_EQ(bench.build.tuning_directory, "kept");
 }
 
 }  // namespace

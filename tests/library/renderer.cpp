@@ -63,7 +63,7 @@ TEST(Renderer, CanBeCancelledInsideAPixelAndUsedAgain) {
 TEST(Geometry, HoldsPicturesOfOverFourBillionPixels) {
   const Geometry geometry({"0", "0", "7", 70'000, 70'000});
   EXPECT_EQ(geometry.point(69'999, 69'999).x, mpq_class(34'999, 10'000));
-  EXPECT_EQ(geometry.shares<double>().rows.back(), -3.4999);
+  EXPECT_EQ(geometry.axis_terms<double>().rows.back(), -3.4999);
 }
 
 TEST(ReferenceOrbit, ServesNearbyViewsOnly) {

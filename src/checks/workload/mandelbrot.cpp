@@ -13,8 +13,8 @@ template <class Real>
 std::uint32_t add_direct(Experiment& experiment, const Scene& scene, std::size_t column,
                          std::size_t row) {
   constexpr cl_uint widest = 16;
-  const Shares<Real> shares = Geometry(scene.view).shares<Real>();
-  const std::array<Real, 2> c{shares.columns[column], shares.rows[scene.view.height + row]};
+  const AxisTerms<Real> terms = Geometry(scene.view).axis_terms<Real>();
+  const std::array<Real, 2> c{terms.columns[column], terms.rows[scene.view.height + row]};
   experiment.add_buffer<Real>(2 * widest);
   experiment.add_value(widest);
   experiment.add_buffer<Real>(c.size(), c);
@@ -29,7 +29,7 @@ std::uint32_t add_deep(Experiment& experiment, const Scene& scene, double column
   orbit.extend(geometry, *scene.max_iterations, {});
   const Perturbation points = perturbation_of(geometry, orbit, {});
   experiment.add_buffer(points.orbit.size(), points.orbit);
-  experiment.add_buffer<Skip>(points.skips.size(), points.skips);
+  experiment.add_buffer<BlaStep>(points.bla_table.size(), points.bla_table);
   experiment.add_value(static_cast<cl_int>(points.orbit.size() - 1));
   for (const auto& offset :
        {points.corner + column * points.across + row * points.down, points.across, points.down}) {

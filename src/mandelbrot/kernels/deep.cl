@@ -2,7 +2,7 @@
 // docs/deep-zoom.md gives the method. The lanes of a vector form groups that share a place on the
 // orbit, so the orbit is read once for all of them; a group splits when its lanes must part.
 
-// These two match orbit.hpp and skips.hpp.
+// These two match orbit.hpp and bla.hpp.
 typedef struct {
   double x, y;
   double room;  // 4 - |Z|^2, which doubles could not work out when |Z| is very near 2.
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   double ax, ay, bx, by;
   int a_exponent, b_exponent, limit, unused;
-} skip;
+} bla_step;
 
 // Squared ratios. A lane must move to the orbit's start once |delta| is 16 |z|, or it would lose
 // precision. Its group goes along, but for lanes that would lose more by that: |z| over 64 |delta|.
@@ -31,7 +31,7 @@ typedef struct {
 
 // What a work-item keeps between launches. A finished lane keeps its last z in `delta`.
 typedef struct {
-  wide delta;
+  complex_exp delta;
   magnitude growth;  // |dz/dz_first|^2
   masks place, count;
   masks group;  // A number that only its group's lanes have, or one of the two below.
@@ -41,14 +41,14 @@ typedef struct {
 
 typedef struct {
   global const orbit_point* orbit;
-  global const skip* skips;
+  global const bla_step* bla_table;
   int last;
   int cap;
 } reference;
 
 // The group that is running.
 typedef struct {
-  wide delta;
+  complex_exp delta;
   magnitude growth;
   masks active;
   int place, count, budget;
@@ -75,7 +75,7 @@ INLINE masks is_attracted(magnitude growth) {
 }
 
 // Takes lanes out of the running group, and keeps their state.
-INLINE void leave(lanes* all, run* r, masks leaving, wide delta, masks group) {
+INLINE void leave(lanes* all, run* r, masks leaving, complex_exp delta, masks group) {
   all->delta = choose(leaving, delta, all->delta);
   all->growth.mantissa = leaving ? r->growth.mantissa : all->growth.mantissa;
   all->growth.exponent = leaving ? r->growth.exponent : all->growth.exponent;
@@ -86,10 +86,10 @@ INLINE void leave(lanes* all, run* r, masks leaving, wide delta, masks group) {
 }
 
 // Level 0 has a skip for each BLOCK steps from place 1, and each level above has half as many.
-INLINE bool try_skip(run* r, reference ref, wide dc) {
+INLINE bool try_bla_step(run* r, reference ref, complex_exp dc) {
   if ((r->place - 1) % BLOCK != 0) return false;
-  global const skip* level = ref.skips;
-  global const skip* best = 0;
+  global const bla_step* level = ref.bla_table;
+  global const bla_step* best = 0;
   int index = (r->place - 1) / BLOCK;
   int length = BLOCK;
   int best_length = 0;
@@ -112,17 +112,17 @@ INLINE bool try_skip(run* r, reference ref, wide dc) {
 }
 
 // One step at any scale, with every test: for escape, for rebasing, and for splitting the group.
-INLINE void careful_step(lanes* all, run* r, reference ref, wide dc) {
+INLINE void careful_step(lanes* all, run* r, reference ref, complex_exp dc) {
   const orbit_point point = ref.orbit[r->place];
   const masks common = larger_exponent(r->delta.exponent, point.exponent);
   const reals point_scale = alignment(point.exponent, common);
   const reals delta_scale = alignment(r->delta.exponent, common);
   const reals dx = r->delta.x * delta_scale;
   const reals dy = r->delta.y * delta_scale;
-  const wide z = {fma(point_scale, (reals)(point.x), dx), fma(point_scale, (reals)(point.y), dy),
-                  common};
-  wide factor = {fma(point_scale, (reals)(2 * point.x), dx),
-                 fma(point_scale, (reals)(2 * point.y), dy), common};
+  const complex_exp z = {fma(point_scale, (reals)(point.x), dx),
+                         fma(point_scale, (reals)(point.y), dy), common};
+  complex_exp factor = {fma(point_scale, (reals)(2 * point.x), dx),
+                        fma(point_scale, (reals)(2 * point.y), dy), common};
 
   // |z|^2 - |Z|^2 is the dot product of 2 Z + delta and delta.
   const masks excess = common + r->delta.exponent - point.room_exponent;
@@ -150,7 +150,7 @@ INLINE void careful_step(lanes* all, run* r, reference ref, wide dc) {
 }
 
 // Steps in plain doubles, until something needs `careful_step` or a skip may be possible.
-INLINE void quick_steps(run* r, reference ref, wide dc) {
+INLINE void quick_steps(run* r, reference ref, complex_exp dc) {
   if (ANY(r->active & (r->delta.exponent < SMALLEST_PLAIN_EXPONENT))) return;
   // Idle lanes follow the reference itself, which keeps their numbers tame.
   const reals scale = r->active ? power_of_two(r->delta.exponent, -1023) : 0.0;
@@ -169,7 +169,7 @@ INLINE void quick_steps(run* r, reference ref, wide dc) {
       grow(r, growth, 0);
       growth = 1;
       if (place - start >= r->budget || place + BLOCK > ref.last) break;
-      const int limit = max(ref.skips[(place - 1) / BLOCK].limit, SMALLEST_PLAIN_EXPONENT);
+      const int limit = max(ref.bla_table[(place - 1) / BLOCK].limit, SMALLEST_PLAIN_EXPONENT);
       const reals skippable = power_of_two(2 * limit + 3, -1023);
       const reals tiny = power_of_two(2 * SMALLEST_PLAIN_EXPONENT, -1023);
       if (!ANY(r->active & (delta_norm >= skippable))) break;
@@ -195,7 +195,7 @@ INLINE void quick_steps(run* r, reference ref, wide dc) {
 }
 
 // Runs the group with the highest number until it ends or the budget is spent; gives what is left.
-INLINE int run_group(lanes* all, reference ref, wide dc, int budget) {
+INLINE int run_group(lanes* all, reference ref, complex_exp dc, int budget) {
   run r;
   r.active = all->group == largest_lane(all->group);
   r.delta = all->delta;
@@ -208,7 +208,7 @@ INLINE int run_group(lanes* all, reference ref, wide dc, int budget) {
     if (ANY(capped)) leave(all, &r, capped, r.delta, CAPPED);
     if (r.budget <= 0 || !ANY(r.active)) break;
     r.budget -= CAREFUL_COST;
-    if (try_skip(&r, ref, dc)) continue;
+    if (try_bla_step(&r, ref, dc)) continue;
     careful_step(all, &r, ref, dc);
     quick_steps(&r, ref, dc);
   }
@@ -220,7 +220,7 @@ INLINE int run_group(lanes* all, reference ref, wide dc, int budget) {
 // TILE wide. `paused` marks the work-items that have state in `saved`.
 kernel void iterate(global uint* restrict counts, global float* restrict details, uint width,
                     uint band_rows, uint cap, uint extra_steps, global const orbit_point* orbit,
-                    global const skip* skips, int last, double2 corner, double2 across,
+                    global const bla_step* bla_table, int last, double2 corner, double2 across,
                     double2 down, int exponent, uint first_row, global lanes* saved,
                     global uchar* paused, int resuming, int budget,
                     volatile global uint* unfinished) {
@@ -235,7 +235,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   const masks present = (columns < (int)width) & (rows < (int)band_rows);
   const reals u = VECTOR(convert_double)(columns);
   const reals v = VECTOR(convert_double)(rows + (int)first_row);
-  const wide dc =
+  const complex_exp dc =
       normalised(fma(u, (reals)(across.x), fma(v, (reals)(down.x), (reals)(corner.x))),
                  fma(u, (reals)(across.y), fma(v, (reals)(down.y), (reals)(corner.y))), exponent);
   lanes all;
@@ -250,7 +250,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
     all.group = present ? (masks)(1) : (masks)(CAPPED);
   }
 
-  const reference ref = {orbit, skips, last, cap};
+  const reference ref = {orbit, bla_table, last, cap};
   while (budget > 0 && ANY(all.group > 0)) budget = run_group(&all, ref, dc, budget);
   paused[item] = ANY(all.group > 0);
   if (ANY(all.group > 0)) {

@@ -205,7 +205,7 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
   }
 }
 
-// `columns` and `rows` hold each one's share of c: all the x parts, then all the y parts.
+// `columns` and `rows` hold each one's term of c: all the x parts, then all the y parts.
 // With `resumed` at 0 this starts a band; otherwise it resumes that many samples from a list.
 kernel void iterate(global uint* restrict counts, global float* restrict details, uint width,
                     uint band_rows, uint cap, uint extra_steps, global const real* columns,

@@ -3,7 +3,7 @@
 typedef struct {
   reals x, y;
   masks exponent;
-} wide;
+} complex_exp;
 
 // 2^exponent, but 0 from `vanishing` down, which keeps slow subnormal numbers out of products.
 INLINE reals power_of_two(masks exponent, int vanishing) {
@@ -20,27 +20,27 @@ INLINE masks exponent_of(reals positive) {
 }
 
 // With the larger part from 1 to 2, or the lowest exponent for zero.
-INLINE wide normalised(reals x, reals y, masks exponent) {
+INLINE complex_exp normalised(reals x, reals y, masks exponent) {
   const reals size = greater(fabs(x), fabs(y));
   const masks shift = exponent_of(size);
   const reals scale = power_of_two(-shift, -1023);
-  wide result;
+  complex_exp result;
   result.x = x * scale;
   result.y = y * scale;
   result.exponent = size > 0 ? larger_exponent(exponent + shift, LOWEST_EXPONENT) : LOWEST_EXPONENT;
   return result;
 }
 
-INLINE wide widened(double x, double y, int exponent) {
-  wide result;
+INLINE complex_exp widened(double x, double y, int exponent) {
+  complex_exp result;
   result.x = x;
   result.y = y;
   result.exponent = exponent;
   return result;
 }
 
-INLINE wide choose(masks first, wide a, wide b) {
-  wide chosen;
+INLINE complex_exp choose(masks first, complex_exp a, complex_exp b) {
+  complex_exp chosen;
   chosen.x = first ? a.x : b.x;
   chosen.y = first ? a.y : b.y;
   chosen.exponent = first ? a.exponent : b.exponent;
@@ -48,8 +48,8 @@ INLINE wide choose(masks first, wide a, wide b) {
 }
 
 // Not normalised.
-INLINE wide product(wide a, wide b) {
-  wide result;
+INLINE complex_exp product(complex_exp a, complex_exp b) {
+  complex_exp result;
   result.x = fma(a.x, b.x, -a.y * b.y);
   result.y = fma(a.x, b.y, a.y * b.x);
   result.exponent = a.exponent + b.exponent;
@@ -57,7 +57,7 @@ INLINE wide product(wide a, wide b) {
 }
 
 // a b + c. It rounds just as the same sum in plain doubles does.
-INLINE wide multiply_add(wide a, wide b, wide c) {
+INLINE complex_exp multiply_add(complex_exp a, complex_exp b, complex_exp c) {
   const masks common = larger_exponent(a.exponent + b.exponent, c.exponent);
   const reals a_scale = alignment(a.exponent + b.exponent, common);
   const reals c_scale = alignment(c.exponent, common);

@@ -7,9 +7,9 @@
 namespace clproof {
 
 /// Writes the files that were named, or else the first "mandelbrot-N.png" that is not there yet.
-Painter::Errand save_errand(const PicturePaths& paths, const DeviceFlags& flags);
+Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags);
 
 /// Times the frame, and prints the result.
-Painter::Errand benchmark_errand(const DeviceFlags& flags);
+Painter::BackgroundTask benchmark_task(const DeviceFlags& flags);
 
 }  // namespace clproof

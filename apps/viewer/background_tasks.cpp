@@ -1,6 +1,6 @@
 #include <clproof/error.hpp>
 
-#include "errands.hpp"
+#include "background_tasks.hpp"
 
 #include "base/text.hpp"
 #include "common/console.hpp"
@@ -26,13 +26,14 @@ std::string announced(const std::string& line) {
 
 }  // namespace
 
-Painter::Errand save_errand(const PicturePaths& paths, const DeviceFlags& flags) {
+Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags) {
   return [&paths, &flags](Renderer& renderer, const Scene& scene, const std::stop_token& /*stop*/) {
     PicturePaths named = paths;
     if (named.png.empty()) named.png = unused_name();
     PictureFiles files(named);
     const Verdict verdict =
-        draw_picture(renderer, scene, {files.png(), files.counts(), flags.verify}).verdict;
+        write_picture(scene, files.sinks(), rendered_by(renderer, {.verify = flags.verify}))
+            .verdict;
     if (!verdict.passed())
       throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
     files.commit(scene);
@@ -41,7 +42,7 @@ Painter::Errand save_errand(const PicturePaths& paths, const DeviceFlags& flags)
   };
 }
 
-Painter::Errand benchmark_errand(const DeviceFlags& flags) {
+Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {
   return [&flags](Renderer& renderer, const Scene& scene, const std::stop_token& stop) {
     const auto render = [&](bool totals) {
       return renderer.render(scene, [](const Band& /*band*/) {},

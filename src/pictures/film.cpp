@@ -1,4 +1,4 @@
-#include "locations/film.hpp"
+#include "pictures/film.hpp"
 
 #include <clproof/error.hpp>
 #include "base/output_file.hpp"

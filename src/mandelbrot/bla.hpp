@@ -11,17 +11,17 @@
 namespace clproof {
 
 /// The steps that the shortest skip stands for.
-inline constexpr std::size_t skip_block = 8;
+inline constexpr std::size_t bla_block = 8;
 
 /// As in deep.cl.
-struct Skip {
+struct BlaStep {
   double ax, ay, bx, by;
   std::int32_t a_exponent, b_exponent, limit, unused;
 };
 
 /// Bivariate linear approximations along an orbit, level after level, for samples whose c is within
 /// `reach` of the orbit's. Throws Cancelled if stopped.
-std::vector<Skip> build_skips(std::span<const OrbitPoint> orbit, const Wide& reach,
-                              const std::stop_token& stop);
+std::vector<BlaStep> build_bla_table(std::span<const OrbitPoint> orbit,
+                                     const ComplexFloatExp& reach, const std::stop_token& stop);
 
 }  // namespace clproof

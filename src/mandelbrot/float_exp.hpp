@@ -8,13 +8,13 @@
 
 namespace clproof {
 
-/// (x + i y) 2^exponent, with the larger part from 1 to 2: the host's twin of wide.cl.
-struct Wide {
+/// (x + i y) 2^exponent, with the larger part from 1 to 2: the host's twin of float_exp.cl.
+struct ComplexFloatExp {
   /// Zero's exponent. Sums of four still fit in 32 bits.
   static constexpr int lowest_exponent = -(1 << 28);
 
-  Wide() = default;
-  Wide(double real, double imaginary, int scale) {
+  ComplexFloatExp() = default;
+  ComplexFloatExp(double real, double imaginary, int scale) {
     const double size = std::max(std::abs(real), std::abs(imaginary));
     if (size == 0) return;
     const int shift = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52U) - 1023;
@@ -28,14 +28,14 @@ struct Wide {
     return std::bit_cast<double>(static_cast<std::uint64_t>(std::max(power + 1023, 0)) << 52U);
   }
 
-  Wide size() const { return {std::sqrt(x * x + y * y), 0, exponent}; }
-  Wide operator-() const { return {-x, -y, exponent}; }
+  ComplexFloatExp size() const { return {std::sqrt(x * x + y * y), 0, exponent}; }
+  ComplexFloatExp operator-() const { return {-x, -y, exponent}; }
 
-  friend Wide operator*(const Wide& a, const Wide& b) {
+  friend ComplexFloatExp operator*(const ComplexFloatExp& a, const ComplexFloatExp& b) {
     return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x, a.exponent + b.exponent};
   }
 
-  friend Wide operator+(const Wide& a, const Wide& b) {
+  friend ComplexFloatExp operator+(const ComplexFloatExp& a, const ComplexFloatExp& b) {
     const int common = std::max(a.exponent, b.exponent);
     const double a_scale = power_of_two(a.exponent - common);
     const double b_scale = power_of_two(b.exponent - common);
@@ -43,7 +43,9 @@ struct Wide {
   }
 
   /// Of real parts.
-  friend bool operator<(const Wide& a, const Wide& b) { return (a + -b).x < 0; }
+  friend bool operator<(const ComplexFloatExp& a, const ComplexFloatExp& b) {
+    return (a + -b).x < 0;
+  }
 
   double x = 0;
   double y = 0;

@@ -1,4 +1,4 @@
-#include "mandelbrot/skips.hpp"
+#include "mandelbrot/bla.hpp"
 
 #include <clproof/error.hpp>
 
@@ -13,29 +13,31 @@ constexpr int log2_tolerance = -38;
 
 // delta <- a delta + b dc, for |delta| under `radius`.
 struct Linear {
-  Wide a;
-  Wide b;
-  Wide radius;
+  ComplexFloatExp a;
+  ComplexFloatExp b;
+  ComplexFloatExp radius;
 };
 
 Linear one_step(const OrbitPoint& point) {
-  const Wide twice(point.x, point.y, point.exponent + 1);
+  const ComplexFloatExp twice(point.x, point.y, point.exponent + 1);
   // Nor may a skip pass over an escape: |z|^2 is within 5 |delta| of |Z|^2.
-  const Wide safe(std::max(point.room, 0.0) / 5, 0, point.room_exponent);
-  return {twice, Wide(1, 0, 0), std::min(twice.size() * Wide(1, 0, log2_tolerance), safe)};
+  const ComplexFloatExp safe(std::max(point.room, 0.0) / 5, 0, point.room_exponent);
+  return {twice, ComplexFloatExp(1, 0, 0),
+          std::min(twice.size() * ComplexFloatExp(1, 0, log2_tolerance), safe)};
 }
 
-Linear followed_by(const Linear& first, const Linear& second, const Wide& reach) {
-  const Wide slack = second.radius + -(first.b.size() * reach);
-  const Wide gain = first.a.size();
-  Wide radius;
+Linear followed_by(const Linear& first, const Linear& second, const ComplexFloatExp& reach) {
+  const ComplexFloatExp slack = second.radius + -(first.b.size() * reach);
+  const ComplexFloatExp gain = first.a.size();
+  ComplexFloatExp radius;
   if (slack.x > 0 && gain.x > 0) {
-    radius = std::min(first.radius, Wide(slack.x / gain.x, 0, slack.exponent - gain.exponent));
+    radius = std::min(first.radius,
+                      ComplexFloatExp(slack.x / gain.x, 0, slack.exponent - gain.exponent));
   }
   return {second.a * first.a, second.a * first.b + second.b, radius};
 }
 
-Skip packed(const Linear& linear) {
+BlaStep packed(const Linear& linear) {
   // A normalised delta with exponent e is under 2^(e + 1.5).
   const int limit = linear.radius.exponent - (linear.radius.x >= std::sqrt(2.0) ? 1 : 2);
   return {linear.a.x,        linear.a.y,        linear.b.x, linear.b.y,
@@ -44,25 +46,25 @@ Skip packed(const Linear& linear) {
 
 }  // namespace
 
-std::vector<Skip> build_skips(std::span<const OrbitPoint> orbit, const Wide& reach,
-                              const std::stop_token& stop) {
-  const std::size_t blocks = (orbit.size() - 2) / skip_block;
+std::vector<BlaStep> build_bla_table(std::span<const OrbitPoint> orbit,
+                                     const ComplexFloatExp& reach, const std::stop_token& stop) {
+  const std::size_t blocks = (orbit.size() - 2) / bla_block;
   std::vector<std::size_t> level_starts{0};
   for (std::size_t size = blocks; size > 0; size /= 2) {
     level_starts.push_back(level_starts.back() + size);
   }
-  std::vector<Skip> skips(level_starts.back());
+  std::vector<BlaStep> table(level_starts.back());
   // As in counting in binary: each level holds a first half until its second half is made.
   std::vector<Linear> first_halves(level_starts.size());
   for (std::size_t block = 0; block < blocks; ++block) {
     if (block % 4096 == 0 && stop.stop_requested()) throw Cancelled();
-    const auto points = orbit.subspan(1 + block * skip_block, skip_block);
+    const auto points = orbit.subspan(1 + block * bla_block, bla_block);
     Linear linear = one_step(points[0]);
     for (const OrbitPoint& point : points.subspan(1)) {
       linear = followed_by(linear, one_step(point), reach);
     }
     for (std::size_t level = 0, index = block;; ++level, index /= 2) {
-      skips[level_starts[level] + index] = packed(linear);
+      table[level_starts[level] + index] = packed(linear);
       if (index % 2 == 0) {
         first_halves[level] = linear;
         break;
@@ -70,7 +72,7 @@ std::vector<Skip> build_skips(std::span<const OrbitPoint> orbit, const Wide& rea
       linear = followed_by(first_halves[level], linear, reach);
     }
   }
-  return skips;
+  return table;
 }
 
 }  // namespace clproof

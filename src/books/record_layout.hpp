@@ -10,9 +10,9 @@
 
 namespace clproof {
 
-/// One contract's share of a record.
+/// One contract's part of a record.
 struct Side {
-  /// For each of the shape's columns, the record's cell. Past them comes `type`, if there is one.
+  /// For each of the layout's columns, the record's cell. Past them comes `type`, if there is one.
   std::vector<std::size_t> cells;
   std::string_view type;
 
@@ -22,7 +22,7 @@ struct Side {
 };
 
 /// How a file's records become rows of one contract each.
-struct Shape {
+struct RecordLayout {
   /// Which record is the header. Those before it are titles.
   std::size_t header_record = 0;
   std::size_t record_cells = 0;
@@ -35,6 +35,6 @@ struct Shape {
 char find_delimiter(std::string_view start, const BookSettings& settings);
 
 /// From a file's first records, of which there must be some.
-Shape find_shape(const CsvBlock& start, const BookSettings& settings);
+RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings);
 
 }  // namespace clproof

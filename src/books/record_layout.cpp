@@ -1,4 +1,4 @@
-#include "books/shape.hpp"
+#include "books/record_layout.hpp"
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
@@ -87,8 +87,8 @@ bool is_one_contracts(std::string_view name) {
 }
 
 // Pairs up calls' and puts' columns: by their names, or as twins on both sides of the strike.
-void split_sides(Shape& shape, std::optional<OptionType> left) {
-  const std::vector<std::string> header = shape.header;
+void split_sides(RecordLayout& record_layout, std::optional<OptionType> left) {
+  const std::vector<std::string> header = record_layout.header;
   std::size_t strike = 0;
   for (std::size_t cell = 0; cell < header.size(); ++cell) {
     const auto match = match_header(header[cell]);
@@ -105,7 +105,7 @@ void split_sides(Shape& shape, std::optional<OptionType> left) {
     places.emplace(std::pair(lower_case(sided[cell].name), side), cell);
   }
 
-  Shape paired{shape.header_record, header.size(), {}, {{{}, "call"}, {{}, "put"}}};
+  RecordLayout paired{record_layout.header_record, header.size(), {}, {{{}, "call"}, {{}, "put"}}};
   bool convincing = false;
   for (std::size_t cell = 0; cell < header.size(); ++cell) {
     const auto call = places.find({lower_case(sided[cell].name), OptionType::call});
@@ -125,7 +125,7 @@ void split_sides(Shape& shape, std::optional<OptionType> left) {
     }
   }
   paired.header.emplace_back("type");
-  if (convincing) shape = paired;
+  if (convincing) record_layout = paired;
 }
 
 }  // namespace
@@ -142,15 +142,16 @@ char find_delimiter(std::string_view start, const BookSettings& settings) {
   return best;
 }
 
-Shape find_shape(const CsvBlock& start, const BookSettings& settings) {
-  Shape shape{.header_record = find_header(start, settings).record};
-  const CsvBlock::Record header = start[shape.header_record];
-  shape.record_cells = header.size();
-  for (std::size_t cell = 0; cell < header.size(); ++cell) shape.header.emplace_back(header[cell]);
-  shape.sides.push_back({std::vector<std::size_t>(header.size()), {}});
-  std::iota(shape.sides[0].cells.begin(), shape.sides[0].cells.end(), 0);
-  split_sides(shape, left_side(start, shape.header_record));
-  return shape;
+RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings) {
+  RecordLayout record_layout{.header_record = find_header(start, settings).record};
+  const CsvBlock::Record header = start[record_layout.header_record];
+  record_layout.record_cells = header.size();
+  for (std::size_t cell = 0; cell < header.size(); ++cell)
+    record_layout.header.emplace_back(header[cell]);
+  record_layout.sides.push_back({std::vector<std::size_t>(header.size()), {}});
+  std::iota(record_layout.sides[0].cells.begin(), record_layout.sides[0].cells.end(), 0);
+  split_sides(record_layout, left_side(start, record_layout.header_record));
+  return record_layout;
 }
 
 }  // namespace clproof

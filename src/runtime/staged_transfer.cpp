@@ -1,4 +1,4 @@
-#include "runtime/courier.hpp"
+#include "runtime/staged_transfer.hpp"
 
 #include <clproof/timing.hpp>
 #include "runtime/calls.hpp"
@@ -39,7 +39,7 @@ Event start_transfer(const Queue& queue, const Piece& piece, std::byte* host, bo
   return started;
 }
 
-// One thread's share of the pieces. It copies with one slot while the link works on the other.
+// One thread's part of the work. It copies with one slot while the link works on the other.
 void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::size_t>& next,
            std::byte* slots, bool writing) {
   struct Flight {
@@ -66,23 +66,23 @@ void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::s
 
 }  // namespace
 
-double Courier::carry(std::span<const Parcel> parcels, bool writing) {
+double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool writing) {
   const Stopwatch stopwatch;
   const bool linked = !queue_.context().device().info().shares_host_memory;
   std::vector<Piece> staged;
   std::vector<Event> direct;
   try {
-    for (const Parcel& parcel : parcels) {
-      const std::size_t size = parcel.bytes.size();
-      if (!linked || parcel.pinned || size < slot_bytes) {
+    for (const TransferRegion& region : regions) {
+      const std::size_t size = region.bytes.size();
+      if (!linked || region.pinned || size < slot_bytes) {
         if (size > 0)
-          direct.push_back(start_transfer(queue_, {&parcel.memory, 0, parcel.bytes},
-                                          parcel.bytes.data(), writing));
+          direct.push_back(start_transfer(queue_, {&region.memory, 0, region.bytes},
+                                          region.bytes.data(), writing));
         continue;
       }
       for (std::size_t offset = 0; offset < size; offset += slot_bytes) {
-        staged.push_back({&parcel.memory, offset,
-                          parcel.bytes.subspan(offset, std::min(slot_bytes, size - offset))});
+        staged.push_back({&region.memory, offset,
+                          region.bytes.subspan(offset, std::min(slot_bytes, size - offset))});
       }
     }
 

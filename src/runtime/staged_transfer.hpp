@@ -10,7 +10,7 @@
 namespace clproof {
 
 /// Host bytes, and the buffer whose start they go to or come from.
-struct Parcel {
+struct TransferRegion {
   Memory memory;
   std::span<std::byte> bytes;
   /// Whether the bytes are from `pin_memory`.
@@ -19,16 +19,16 @@ struct Parcel {
 
 /// Moves data at near the link's speed. A driver copies ordinary memory to a pinned area with one
 /// thread, which is several times slower than the link; this does so with several.
-class Courier {
+class StagedTransfer {
  public:
-  explicit Courier(Queue queue) : queue_(std::move(queue)) {}
+  explicit StagedTransfer(Queue queue) : queue_(std::move(queue)) {}
 
   /// Both block, and give the seconds taken. `write` leaves the bytes alone.
-  double write(std::span<const Parcel> parcels) { return carry(parcels, true); }
-  double read(std::span<const Parcel> parcels) { return carry(parcels, false); }
+  double write(std::span<const TransferRegion> regions) { return transfer(regions, true); }
+  double read(std::span<const TransferRegion> regions) { return transfer(regions, false); }
 
  private:
-  double carry(std::span<const Parcel> parcels, bool writing);
+  double transfer(std::span<const TransferRegion> regions, bool writing);
   Queue queue_;
   /// Two for each thread.
   std::vector<std::shared_ptr<std::byte>> slots_;

@@ -8,13 +8,13 @@
 
 namespace clproof {
 
-struct Probe {
+struct Preview {
   std::vector<std::uint32_t> counts;
   std::uint64_t undecided = 0;
 };
 
 /// Gives a scene the cap and colour scale that it leaves automatic, judging by small renderings of
 /// it. All else in it must be resolved.
-void suit_to_view(Scene& scene, const std::function<Probe(const Scene&)>& render);
+void suit_to_view(Scene& scene, const std::function<Preview(const Scene&)>& render);
 
 }  // namespace clproof

@@ -1,0 +1,76 @@
+#include "pictures/picture_job.hpp"
+
+#include "io/npy.hpp"
+#include "io/png.hpp"
+#include "locations/scene_json.hpp"
+#include "mandelbrot/verify.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace clproof {
+
+namespace {
+
+bool has_escapes(const Band& band, const Scene& scene) {
+  return std::any_of(band.rgb.begin(), band.rgb.end(), [](auto level) { return level > 0; }) ||
+         std::any_of(band.counts.begin(), band.counts.end(),
+                     [&](auto count) { return count < scene.max_iterations; });
+}
+
+}  // namespace
+
+BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const Control& control) {
+  return [&renderer, request, control](const Scene& scene, RenderOutputs outputs,
+                                       const BandSink& sink) {
+    PictureOutcome outcome;
+    if (request.timed_passes > 0) {
+      outcome.time = time_passes(request.timed_passes, [&] {
+        return renderer.render(scene, [](const Band& /*band*/) {}, outputs, {control.stop}).time;
+      });
+    }
+    std::optional<PictureVerifier> verifier;
+    if (request.verify) verifier.emplace(scene);
+    outputs.counts |= request.verify;
+    outputs.totals = request.count_iterations;
+    const auto deliver = [&](const Band& band) {
+      sink(band);
+      if (verifier) verifier->check(band);
+      outcome.shows_anything = outcome.shows_anything || has_escapes(band, scene);
+    };
+    const Stopwatch stopwatch;
+    const RenderReport report = renderer.render(scene, deliver, outputs, control);
+    if (request.timed_passes == 0) outcome.time = {stopwatch.seconds(), report.time};
+    outcome.iterations = report.iterations;
+    outcome.longest_launch = report.longest_launch;
+    if (verifier) outcome.verdict = verifier->finish();
+    return outcome;
+  };
+}
+
+PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
+                             const BandSource& source) {
+  // Counts are those of the pixels' own points, which are not among an antialiased pixel's samples.
+  if (sinks.counts && scene.antialias > 1) {
+    Scene plain = scene;
+    plain.antialias = 1;
+    PictureOutcome counted = write_picture(plain, {.counts = sinks.counts}, source);
+    if (!sinks.png) return counted;
+    PictureOutcome drawn = write_picture(scene, {.png = sinks.png}, source);
+    drawn.verdict += counted.verdict;
+    return drawn;
+  }
+
+  const View& view = scene.view;
+  std::optional<PngWriter> png;
+  if (sinks.png)
+    png.emplace(sinks.png, view.width, view.height, scene_keyword, scene_to_json(scene));
+  if (sinks.counts) write_npy_header(sinks.counts, view.height, view.width);
+  return source(scene, {.counts = sinks.counts != nullptr, .rgb = png.has_value()},
+                [&](const Band& band) {
+                  if (png) png->write(band.rgb);
+                  if (sinks.counts) write_npy_values(sinks.counts, band.counts);
+                });
+}
+
+}  // namespace clproof
