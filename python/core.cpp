@@ -162,11 +162,12 @@ Scene scene_of(const std::string& x, const std::string& y, const std::string& si
   return scene;
 }
 
-nb::list describe_devices(bool all) {
+nb::list describe_devices(bool all, bool fp64) {
   std::vector<Device> devices;
   {
     const WithoutGil released;
-    devices = choose_devices({all ? DeviceChoice::Kind::all : DeviceChoice::Kind::best});
+    const DeviceChoice choice{all ? DeviceChoice::Kind::all : DeviceChoice::Kind::best};
+    devices = fp64 ? choose_fp64_devices(choice) : choose_devices(choice);
   }
   nb::list described;
   for (const Device& device : devices) {
@@ -207,6 +208,7 @@ void define_module(nb::module_& module) {
       .def_static("of", scene_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
                   nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def_ro("max_iterations", &Scene::max_iterations)
+      .def_prop_ro("needs_fp64", needs_fp64)
       .def_prop_ro("is_resolved",
                    [](const Scene& scene) {
                      return resolves(precision_for(scene), Geometry(scene.view, scene.antialias));

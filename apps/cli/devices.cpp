@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "common/report.hpp"
+#include "runtime/drivers.hpp"
 
 #include <fmt/format.h>
 
@@ -39,6 +40,11 @@ class Devices {
                         {"vendor", platform.vendor},
                         {"version", platform.version},
                         {"devices", devices}});
+    }
+    for (const DriverProblem& problem : driver_problems()) {
+      report.say(printable(fmt::format("Unusable: {}: {}", problem.driver, problem.reason)) + '\n');
+      report.json["unusable_drivers"].push_back(
+          {{"driver", problem.driver}, {"reason", problem.reason}});
     }
     return report.finish();
   }

@@ -33,7 +33,7 @@ class Mandelbrot {
     const Scene asked = scene_flags_.scene(flags_.quiet);
     if (frames_ > 0) flags_.refuse_program_files("a film takes a program for each precision");
     if (!flags_.dump.empty()) {
-      Renderer renderer({flags_.devices().front()}, flags_.build);
+      Renderer renderer({flags_.devices(needs_fp64(asked)).front()}, flags_.build);
       return dump_program("mandelbrot", flags_, renderer.prepare(asked));
     }
     paths_ = paths_.or_default();
@@ -47,10 +47,14 @@ class Mandelbrot {
     Report report("mandelbrot", flags_, is_stdout(paths_.png) || is_stdout(paths_.counts));
 
     Stopwatch setup;
-    const std::vector<Device> devices = flags_.devices();
+    const std::vector<Device> devices = flags_.devices(needs_fp64(asked));
     Renderer renderer(devices, flags_.build);
-    const Scene scene = renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked);
-    renderer.prepare(scene);
+    Scene scene;
+    const auto prepare = [&] {
+      scene = renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked);
+      renderer.prepare(scene);
+    };
+    if (!report.passes_self_test(devices, prepare)) return report.finish(Exit::device_wrong);
     if (flags_.timing) warm_up(renderer, scene);
     setup.stop();
     report.add_devices(devices);
@@ -64,6 +68,7 @@ class Mandelbrot {
             : write_picture(scene, files.sinks(),
                             rendered_by(renderer, request, progress.control()));
     progress.clear();
+    report.add_workarounds(renderer.workarounds());
     if (outcome.verdict.passed()) {
       files.commit(scene);
       for (const fs::path& path : {single.png, single.counts, single.location}) {

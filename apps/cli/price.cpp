@@ -46,7 +46,7 @@ class Price {
     request_.passes = flags_.passes;
     const char* name = request_.solve_for_vol ? "implied-vol" : "price";
     if (!flags_.dump.empty()) {
-      Pricer pricer({flags_.devices().front()}, flags_.build);
+      Pricer pricer({flags_.devices(true).front()}, flags_.build);
       return dump_program(name, flags_, pricer.prepare(request_.job()));
     }
 
@@ -60,9 +60,10 @@ class Price {
     Report report(name, flags_, is_stdout(output_path_));
 
     Stopwatch setup;
-    const std::vector<Device> devices = flags_.devices();
+    const std::vector<Device> devices = flags_.devices(true);
     Pricer pricer(devices, flags_.build);
-    pricer.prepare(request_.job());
+    if (!report.passes_self_test(devices, [&] { pricer.prepare(request_.job()); }))
+      return report.finish(Exit::device_wrong);
     if (flags_.timing) warm_up(pricer);
     setup.stop();
     report.add_devices(devices);
@@ -72,6 +73,7 @@ class Price {
                                   : value_random(valuer, output ? &*output : nullptr, report);
     const Verdict& verdict = valuer.totals().verdict;
     if (output && verdict.passed()) output->commit();
+    report.add_workarounds(pricer.workarounds());
     report_rows(counts, report);
     report.add_timing(setup.seconds(), valuer.totals().time,
                       {{static_cast<double>(counts.rows), "options"}});

@@ -3,6 +3,9 @@
 #include <clproof/error.hpp>
 
 #include "common/console.hpp"
+#include "runtime/drivers.hpp"
+
+#include <fmt/core.h>
 
 namespace clproof {
 
@@ -36,10 +39,11 @@ void DeviceFlags::declare(Arguments& arguments) {
   arguments.exclusive("--dump", "--load");
 }
 
-std::vector<Device> DeviceFlags::devices() const {
-  std::vector<Device> chosen = choose_devices(choice);
+std::vector<Device> DeviceFlags::devices(bool fp64) const {
+  std::vector<Device> chosen = fp64 ? choose_fp64_devices(choice) : choose_devices(choice);
   if (choice.kind == DeviceChoice::Kind::gpu && chosen[0].info().type != DeviceType::gpu) {
-    warn("no GPU was found, so this falls back to the CPU");
+    warn(fmt::format("no GPU{} was found, so this falls back to the CPU{}",
+                     fp64 ? " with fp64" : "", driver_problems_text()));
   }
   return chosen;
 }

@@ -14,8 +14,9 @@ namespace clproof {
 struct DeviceFlags {
   void declare(Arguments& arguments);
 
-  /// The chosen devices, with a notice if a GPU was asked for and there is none.
-  std::vector<Device> devices() const;
+  /// The chosen devices, with a notice if a GPU was asked for and there is none. For a job that
+  /// needs `fp64`, devices without it are passed over.
+  std::vector<Device> devices(bool fp64 = false) const;
 
   /// For commands that take one device at a time: the first, or with `--device all`, each.
   std::vector<Device> devices_in_turn() const;

@@ -5,6 +5,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "measure/self_test.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/core.h>
@@ -51,6 +52,26 @@ void Report::add_devices(const std::vector<Device>& devices) {
     json["devices"].push_back(json_of(device.info()));
     if (!stdout_taken_ || flags_.timing)
       chat(fmt::format("Device: {}\n", printable(device.info().name)));
+  }
+}
+
+void Report::add_workarounds(const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices) {
+    json["workarounds"].push_back(notice);
+    if (!(flags_.json && stdout_taken_)) warn(notice);
+  }
+}
+
+bool Report::passes_self_test(const std::vector<Device>& devices,
+                              const std::function<void()>& build) {
+  try {
+    build();
+    return true;
+  } catch (const SelfTestError& error) {
+    if (!flags_.verify) throw;
+    add_devices(devices);
+    add_verdict(error.verdict, "self-test result");
+    return false;
   }
 }
 

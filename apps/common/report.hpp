@@ -37,6 +37,10 @@ class Report {
   void chat(std::string_view text) const;
 
   void add_devices(const std::vector<Device>& devices);
+  void add_workarounds(const std::vector<std::string>& notices);
+  /// Runs what builds a job's programs. With -e, a failed self-test is reported as a failed
+  /// verification; without, it is left to end the command as an error.
+  bool passes_self_test(const std::vector<Device>& devices, const std::function<void()>& build);
   /// Does nothing without -t.
   void add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work);
   /// Does nothing without -e. `noun` is what was counted.

@@ -94,7 +94,7 @@ class StationWorker {
     append_bytes(reply["rgb"], band.rgb);
     if (request["counts"]) append_bytes(reply["counts"], band.counts);
     if (!verify) return judged(reply, {});
-    PictureVerifier verifier(scene);
+    PictureVerifier verifier(scene, {device_});
     verifier.check(band);
     return judged(reply, verifier.finish());
   }

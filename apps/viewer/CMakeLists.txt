@@ -6,5 +6,5 @@ find_file(CLPROOF_FONT DejaVuSansMono.ttf REQUIRED
 add_executable(clproof-view captions.cpp background_tasks.cpp layers.cpp main.cpp navigator.cpp painter.cpp
                             pointer.cpp viewer.cpp window.cpp)
 target_compile_definitions(clproof-view PRIVATE CLPROOF_FONT="${CLPROOF_FONT}")
-clproof_uses(clproof-view base common mandelbrot measure pictures)
+clproof_uses(clproof-view base common mandelbrot measure pictures runtime)
 target_link_libraries(clproof-view PRIVATE PkgConfig::sdl)

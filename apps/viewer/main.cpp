@@ -1,6 +1,7 @@
 #include <clproof/error.hpp>
 #include "common/report.hpp"
 #include "common/scene_flags.hpp"
+#include "mandelbrot/limits.hpp"
 #include "viewer.hpp"
 
 namespace clproof {
@@ -20,7 +21,7 @@ Exit run_viewer(std::vector<std::string> words) {
   Scene scene = scene_flags.scene(flags.quiet);
   scene.precision = scene_flags.forced_precision();
   if (!flags.dump.empty()) {
-    Renderer renderer({flags.devices().front()}, flags.build);
+    Renderer renderer({flags.devices(needs_fp64(scene)).front()}, flags.build);
     return dump_program("view", flags, renderer.prepare(scene));
   }
   Report report("view", flags);

@@ -42,11 +42,12 @@ bool still_suits(const ColourScale& old, const ColourScale& fresh) {
 
 }  // namespace
 
-Painter::Painter(const DeviceFlags& flags, std::function<void()> wake) : wake_(std::move(wake)) {
+Painter::Painter(const DeviceFlags& flags, bool fp64, std::function<void()> wake)
+    : wake_(std::move(wake)) {
   std::promise<void> started;
   std::future<void> ready = started.get_future();
   thread_ = std::jthread(
-      [this, &flags, started = std::move(started)]() mutable { work(flags, started); });
+      [this, &flags, fp64, started = std::move(started)]() mutable { work(flags, fp64, started); });
   ready.get();
 }
 
@@ -97,12 +98,12 @@ void Painter::tell(const std::function<void(News&)>& change) {
   wake_();
 }
 
-void Painter::work(const DeviceFlags& flags, std::promise<void>& started) {
+void Painter::work(const DeviceFlags& flags, bool fp64, std::promise<void>& started) {
   // A CPU driver's threads inherit this, so they yield to the window's thread.
   setpriority(PRIO_PROCESS, gettid(), 10);
   std::optional<Renderer> renderer;
   try {
-    devices_ = flags.devices();
+    devices_ = flags.devices(fp64);
     renderer.emplace(devices_, flags.build);
     started.set_value();
   } catch (...) {

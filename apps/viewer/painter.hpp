@@ -37,7 +37,7 @@ class Painter {
   };
 
   /// `wake` is called from the other thread whenever there is news. Throws if there is no device.
-  Painter(const DeviceFlags& flags, std::function<void()> wake);
+  Painter(const DeviceFlags& flags, bool fp64, std::function<void()> wake);
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();
@@ -52,7 +52,7 @@ class Painter {
 
  private:
   void close();
-  void work(const DeviceFlags& flags, std::promise<void>& started);
+  void work(const DeviceFlags& flags, bool fp64, std::promise<void>& started);
   bool serve_one(Renderer& renderer);
   Scene resolve(Renderer& renderer, const Scene& scene, const std::stop_token& stop);
   void paint(Renderer& renderer, const Scene& scene, const std::stop_token& stop);

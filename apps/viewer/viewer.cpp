@@ -40,7 +40,8 @@ Viewer::Viewer(Scene scene, const DeviceFlags& flags, const PicturePaths& paths)
       window_(scene.view.width, scene.view.height),
       navigator_(fitted(std::move(scene), window_)),
       pointer_(navigator_),
-      painter_(flags, wake_window),
+      // Unless it is held to floats, the view may be zoomed to any depth.
+      painter_(flags, navigator_.scene().precision != Precision::float32, wake_window),
       captions_(flags.quiet ? Captions::none : Captions::help) {}
 
 Scene Viewer::scene() const {

@@ -89,6 +89,10 @@ struct DeviceChoice {
 /// They share one platform, but for `all` with no index, which takes every platform's.
 CLPROOF_API std::vector<Device> choose_devices(const DeviceChoice& choice = {});
 
+/// As `choose_devices`, but it passes over devices without fp64, unless that would leave none or
+/// `choice.device` names one.
+CLPROOF_API std::vector<Device> choose_fp64_devices(const DeviceChoice& choice = {});
+
 inline Device default_device() { return choose_devices().front(); }
 
 }  // namespace clproof

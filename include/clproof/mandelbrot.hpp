@@ -96,10 +96,12 @@ struct RenderReport {
 CLPROOF_API std::vector<std::string> palette_names();
 
 /// Draws the Mandelbrot set on one or more devices. Calls from several threads take turns.
-/// A scene past the limits throws InputError; one that needs absent fp64, UnavailableError.
+/// A scene past the limits throws InputError; one that needs absent fp64, UnavailableError. A
+/// device that draws wrong pixels in a program's self-test, with every workaround too, throws
+/// Error.
 class CLPROOF_API Renderer {
  public:
-  explicit Renderer(const std::vector<Device>& devices = choose_devices(),
+  explicit Renderer(const std::vector<Device>& devices = choose_fp64_devices(),
                     BuildOptions options = {});
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;
@@ -117,6 +119,11 @@ class CLPROOF_API Renderer {
 
   /// All the rows as one band.
   Band render(const Scene& scene, const RenderOutputs& outputs = {}, const Control& control = {});
+
+  std::vector<Device> devices() const;
+
+  /// A line for each program that failed its self-test as it was, and runs with a workaround.
+  std::vector<std::string> workarounds() const;
 
  private:
   struct CLPROOF_PRIVATE State;

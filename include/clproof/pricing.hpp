@@ -12,6 +12,7 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -93,13 +94,15 @@ struct ImpliedVols {
 };
 
 /// Black-Scholes-Merton in double precision. Calls from several threads take turns.
-/// All arrays of one call must be equally long, or it throws InputError.
+/// All arrays of one call must be equally long, or it throws InputError. A device that computes
+/// wrong results in a program's self-test, with every workaround too, throws Error.
 class CLPROOF_API Pricer {
  public:
   enum class Job { price, greeks, implied_vol };
 
   /// Throws UnavailableError if a device lacks fp64.
-  explicit Pricer(const std::vector<Device>& devices = choose_devices(), BuildOptions options = {});
+  explicit Pricer(const std::vector<Device>& devices = choose_fp64_devices(),
+                  BuildOptions options = {});
   Pricer(Pricer&& other) noexcept;
   Pricer& operator=(Pricer&& other) noexcept;
   ~Pricer();
@@ -116,6 +119,9 @@ class CLPROOF_API Pricer {
 
   /// Builds a job's programs now, not at first use, and gives the first device's.
   Program prepare(Job job);
+
+  /// A line for each program that failed its self-test as it was, and runs with a workaround.
+  std::vector<std::string> workarounds() const;
 
  private:
   struct CLPROOF_PRIVATE State;

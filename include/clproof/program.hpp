@@ -48,6 +48,8 @@ class CLPROOF_API Program {
   cl_program handle() const { return handle_.get(); }
 
  private:
+  friend class CacheEntry;
+
   Context context_;
   std::string source_digest_;
   Origin origin_ = Origin::source;

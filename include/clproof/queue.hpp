@@ -3,6 +3,7 @@
 #include <clproof/api.hpp>
 #include <clproof/buffer.hpp>
 #include <clproof/kernel.hpp>
+#include <clproof/timing.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -21,11 +22,16 @@ class CLPROOF_API Event {
 
   /// Blocks until the command ends. Throws OpenClError if it failed.
   void wait() const;
-  /// Waits, then gives the time that the device spent on the command.
+  /// Waits, then gives the time that the device spent on the command. Where the driver's figure
+  /// disagrees with the host's clock, it gives the host's time from enqueueing to the first wait's
+  /// end.
   double seconds() const;
   cl_event handle() const { return handle_.get(); }
 
  private:
+  friend class Queue;
+  CLPROOF_PRIVATE Event(cl_event handle, Device device, std::string command, const Stopwatch& age);
+
   std::shared_ptr<_cl_event> handle_;
   Device device_;
   std::string command_;

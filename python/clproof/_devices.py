@@ -32,7 +32,7 @@ def require_own_driver() -> None:
     _process_of_driver = os.getpid()
 
 
-def _described(every: bool) -> list[Device]:
+def _described(every: bool, fp64_only: bool) -> list[Device]:
     require_own_driver()
     return [
         Device(
@@ -45,27 +45,32 @@ def _described(every: bool) -> list[Device]:
             memory,
             fp64,
         )
-        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(every)
+        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(every, fp64_only)
     ]
 
 
 def devices() -> list[Device]:
     """Every device, best first. Raises UnavailableError if there is no driver."""
-    return _described(every=True)
+    return _described(every=True, fp64_only=False)
 
 
-def _indices(device: Device | None) -> list[tuple[int, int]]:
+def _indices(device: Device | None, fp64: bool) -> list[tuple[int, int]]:
     if not isinstance(device, Device | None):
         raise TypeError("device must be one of clproof.devices()")
-    chosen = _described(every=False) if device is None else [device]
+    chosen = _described(every=False, fp64_only=fp64) if device is None else [device]
     return [(each.platform, each.index) for each in chosen]
 
 
 @functools.cache
 def pricer(device: Device | None) -> _core.Pricer:
-    return _core.Pricer.on(_indices(device))
+    return _core.Pricer.on(_indices(device, fp64=True))
 
 
 @functools.cache
-def renderer(device: Device | None) -> _core.Renderer:
-    return _core.Renderer.on(_indices(device))
+def _renderer_on(indices: tuple[tuple[int, int], ...]) -> _core.Renderer:
+    return _core.Renderer.on(list(indices))
+
+
+@functools.cache
+def renderer(device: Device | None, fp64: bool) -> _core.Renderer:
+    return _renderer_on(tuple(_indices(device, fp64)))

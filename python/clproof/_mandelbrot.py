@@ -56,5 +56,5 @@ def mandelbrot(
         warnings.warn(f"{precision} precision cannot resolve this view; 'auto' would", stacklevel=2)
     counts = np.empty((height * antialias, width * antialias), np.uint32)
     rgb = np.empty((height, width, 3), np.uint8)
-    resolved = _devices.renderer(device).draw(scene, counts, rgb)
+    resolved = _devices.renderer(device, scene.needs_fp64).draw(scene, counts, rgb)
     return Picture(counts, rgb, resolved.max_iterations, resolved.precision)

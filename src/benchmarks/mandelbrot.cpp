@@ -11,8 +11,9 @@
 namespace clproof {
 namespace {
 
-std::optional<std::string> replay_counts(const Scene& scene, const Band& band) {
-  PictureVerifier verifier(scene);
+std::optional<std::string> replay_counts(const Renderer& renderer, const Scene& scene,
+                                         const Band& band) {
+  PictureVerifier verifier(scene, renderer.devices());
   verifier.check(band);
   const Verdict verdict = verifier.finish();
   return verdict.passed() ? std::nullopt : std::optional(verdict.worst);
@@ -27,12 +28,12 @@ std::optional<std::string> verify_counts(BenchmarkContext& bench, Renderer& rend
     // A kernel that did no arithmetic would pass that, so it must draw some of the boundary too.
     Scene boundary = scene;
     boundary.view = {"-0.76", "0.12", "0.11", 64, 48};
-    return replay_counts(boundary, renderer.render(boundary, {.rgb = false}));
+    return replay_counts(renderer, boundary, renderer.render(boundary, {.rgb = false}));
   }
   auto& confirmed =
       bench.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
   if (band.counts == confirmed) return std::nullopt;
-  auto fault = replay_counts(scene, band);
+  auto fault = replay_counts(renderer, scene, band);
   if (!fault) confirmed = band.counts;
   return fault;
 }

@@ -1,6 +1,6 @@
 #include "benchmarks/option_book.hpp"
 
-#include "pricing/reference.hpp"
+#include "pricing/option.hpp"
 #include "pricing/samples.hpp"
 #include "pricing/verify.hpp"
 
@@ -31,9 +31,8 @@ OptionTable quoted_options(std::size_t rows) {
     const double deviations = (table.strike[row] - 55) / 18;
     table.strike[row] =
         table.spot[row] * std::exp(deviations * table.vol[row] * std::sqrt(table.time[row]));
-    const auto value = reference_valuation(option_at(table.options(), row), table.vol[row]);
-    table.vol[row] = static_cast<double>(value.price.value);
   }
+  table.vol = fair_quotes(table);
   return table;
 }
 

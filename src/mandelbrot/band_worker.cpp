@@ -20,31 +20,20 @@ BandWorker::BandWorker(const Program& program, Precision precision, const Mandel
       colour_kernel_(program, "colour"),
       total_kernel_(program, "total") {}
 
-void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const RenderOutputs& outputs) {
+void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
+                       const RenderOutputs& outputs) {
   scene_ = &scene;
   grid_ = &grid;
   outputs_ = outputs;
-  iterator_->begin(grid);
+  iterator_->begin(grid, orbit);
   if (outputs.rgb && scene.palette != palette_name_) upload_palette(scene.palette);
 }
 
 void BandWorker::upload_palette(const std::string& name) {
-  const Palette& palette = palette_named(name);
-  std::vector<cl_uint> packed(palette_size);
-  std::vector<cl_float> light(4 * palette_size);
-  std::vector<cl_uchar> encoding(palette_size);
-  for (std::size_t entry = 0; entry < palette_size; ++entry) {
-    const Colour colour = palette.at(static_cast<double>(entry) / palette_size);
-    for (std::size_t channel = 0; channel < colour.size(); ++channel) {
-      packed[entry] |= static_cast<cl_uint>(std::lround(colour[channel])) << (8 * channel);
-      light[4 * entry + channel] = static_cast<float>(light_of(colour[channel]));
-    }
-    const double root = static_cast<double>(entry) / (palette_size - 1);
-    encoding[entry] = static_cast<cl_uchar>(std::lround(level_of(root * root)));
-  }
-  palette_ = Buffer<cl_uint>(queue_.context(), packed);
-  light_ = Buffer<cl_float>(queue_.context(), light);
-  encoding_ = Buffer<cl_uchar>(queue_.context(), encoding);
+  const PaletteTables tables(palette_named(name));
+  palette_ = Buffer<cl_uint>(queue_.context(), tables.packed);
+  light_ = Buffer<cl_float>(queue_.context(), tables.light);
+  encoding_ = Buffer<cl_uchar>(queue_.context(), tables.encoding);
   palette_name_ = name;
 }
 

@@ -17,8 +17,10 @@ class BandWorker {
   BandWorker(const Program& program, Precision precision, const MandelbrotTuning& tuning,
              std::shared_ptr<std::mutex> device_turn);
 
-  /// The scene must be resolved. It and the grid must outlive the calls of `render` that follow.
-  void begin(const Scene& scene, const SampleGrid& grid, const RenderOutputs& outputs);
+  /// The scene must be resolved. It, the grid and the orbit must outlive the calls of `render` that
+  /// follow.
+  void begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
+             const RenderOutputs& outputs);
 
   RenderReport render(Band& band, const std::stop_token& stop);
 

@@ -9,9 +9,6 @@
 namespace clproof {
 namespace {
 
-// At least the size of deep.cl's `lanes`, for each lane.
-constexpr std::size_t saved_words = 8;
-
 class DeepIterator : public Iterator {
  public:
   DeepIterator(Queue queue, const Program& program, const MandelbrotTuning& tuning)
@@ -20,11 +17,9 @@ class DeepIterator : public Iterator {
         tuning_(tuning),
         unfinished_(queue_.context(), 1) {}
 
-  void begin(const SampleGrid& grid) override {
+  void begin(const SampleGrid& grid, const OrbitBuffers& orbit) override {
     grid_ = &grid;
-    const auto& points = std::get<Perturbation>(grid.points);
-    orbit_ = Buffer<OrbitPoint>::reading(queue_.context(), points.orbit);
-    bla_table_ = Buffer<BlaStep>::reading(queue_.context(), points.bla_table);
+    orbit_ = &orbit;
   }
 
   LaunchTimes iterate(const SampleRows& rows, const std::stop_token& stop) override {
@@ -32,7 +27,7 @@ class DeepIterator : public Iterator {
     const std::size_t tile_width = deep_tile_width(tuning_);
     const std::size_t across = divide_up(grid_->columns, tile_width);
     const std::size_t down = divide_up(rows.count, tuning_.width / tile_width);
-    at_least(saved_, queue_.context(), across * down * tuning_.width * saved_words);
+    at_least(saved_, queue_.context(), across * down * tuning_.width * deep_saved_words);
     at_least(paused_, queue_.context(), across * down);
 
     LaunchTimes times;
@@ -41,12 +36,12 @@ class DeepIterator : public Iterator {
       if (stop.stop_requested()) throw Cancelled();
       std::array<cl_uint, 1> unfinished{0};
       queue_.write(unfinished_, unfinished);
-      const double seconds = times.add(
-          queue_.launch(kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts,
-                        rows.details, grid_->columns, rows.count, grid_->cap, grid_->extra_steps,
-                        orbit_, bla_table_, static_cast<cl_int>(points.orbit.size() - 1),
-                        points.corner, points.across, points.down, points.exponent, rows.first,
-                        saved_, paused_, resuming, static_cast<cl_int>(budget), unfinished_));
+      const double seconds = times.add(queue_.launch(
+          kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts, rows.details,
+          grid_->columns, rows.count, grid_->cap, grid_->extra_steps, orbit_->orbit,
+          orbit_->bla_table, static_cast<cl_int>(points.orbit.size() - 1), points.corner,
+          points.across, points.down, points.exponent, rows.first, saved_, paused_, resuming,
+          static_cast<cl_int>(budget), unfinished_));
       queue_.read(unfinished_, unfinished);
       if (unfinished[0] == 0) return times;
       budget = next_slice(budget, seconds, 4, bla_block);
@@ -58,29 +53,13 @@ class DeepIterator : public Iterator {
   Kernel kernel_;
   MandelbrotTuning tuning_;
   const SampleGrid* grid_ = nullptr;
-  Buffer<OrbitPoint> orbit_;
-  Buffer<BlaStep> bla_table_;
+  const OrbitBuffers* orbit_ = nullptr;
   Buffer<cl_ulong> saved_;
   Buffer<cl_uchar> paused_;
   Buffer<cl_uint> unfinished_;
 };
 
 }  // namespace
-
-Perturbation perturbation_of(const Geometry& geometry, const ReferenceOrbit& orbit,
-                             const std::stop_token& stop) {
-  long exponent = 0;
-  const double step = mpfr_get_d_2exp(&exponent, BigFloat(geometry.step, 53).get(), MPFR_RNDN);
-  const std::complex<double> reference = geometry.offset_of(orbit.c());
-  const ComplexFloatExp reach(step * (geometry.radius() + std::abs(reference)), 0,
-                              static_cast<int>(exponent));
-  return {orbit.points(),
-          build_bla_table(orbit.points(), reach, stop),
-          step * (geometry.offset(0, 0) - reference),
-          step * geometry.across,
-          step * geometry.down,
-          static_cast<int>(exponent)};
-}
 
 std::unique_ptr<Iterator> make_deep_iterator(const Queue& queue, const Program& program,
                                              const MandelbrotTuning& tuning) {

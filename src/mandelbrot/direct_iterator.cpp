@@ -18,7 +18,7 @@ class DirectIterator : public Iterator {
         tuning_(tuning),
         list_size_(queue_.context(), 1) {}
 
-  void begin(const SampleGrid& grid) override {
+  void begin(const SampleGrid& grid, const OrbitBuffers& /*orbit*/) override {
     grid_ = &grid;
     first_slice_ = tuning_.first_slice;
     // Padded, so that the last work-item of a row can load a whole vector.

@@ -2,43 +2,15 @@
 
 #include <clproof/queue.hpp>
 #include "base/integers.hpp"
-#include "mandelbrot/bla.hpp"
-#include "mandelbrot/geometry.hpp"
 #include "mandelbrot/kernel_source.hpp"
+#include "mandelbrot/sample_grid.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <stop_token>
-#include <variant>
-#include <vector>
 
 namespace clproof {
-
-/// Where a deep view's samples are, from the reference: (corner + column across + row down)
-/// 2^exponent.
-struct Perturbation {
-  std::span<const OrbitPoint> orbit;
-  std::vector<BlaStep> bla_table;
-  std::complex<double> corner;
-  std::complex<double> across;
-  std::complex<double> down;
-  int exponent = 0;
-};
-
-/// It refers to the orbit's points. Throws Cancelled if stopped.
-Perturbation perturbation_of(const Geometry& geometry, const ReferenceOrbit& orbit,
-                             const std::stop_token& stop);
-
-/// What the host works out once for all the bands of a resolved scene.
-struct SampleGrid {
-  std::uint32_t columns = 0;
-  std::uint32_t rows = 0;
-  std::uint32_t cap = 0;
-  std::uint32_t extra_steps = 0;
-  std::variant<AxisTerms<float>, AxisTerms<double>, Perturbation> points;
-};
 
 /// Rows of samples, and the device memory for their results (see samples.cl).
 struct SampleRows {
@@ -65,8 +37,8 @@ class Iterator {
  public:
   virtual ~Iterator() = default;
 
-  /// `grid` must outlive the calls of `iterate` that follow.
-  virtual void begin(const SampleGrid& grid) = 0;
+  /// Both must outlive the calls of `iterate` that follow.
+  virtual void begin(const SampleGrid& grid, const OrbitBuffers& orbit) = 0;
   /// Throws Cancelled, between launches, if stopped.
   virtual LaunchTimes iterate(const SampleRows& rows, const std::stop_token& stop) = 0;
 };

@@ -11,8 +11,9 @@
 
 namespace clproof {
 
-inline constexpr std::size_t palette_size = 4096;
 inline constexpr std::size_t total_run = 256;
+/// At least the size of deep.cl's `lanes`, for each lane.
+inline constexpr std::size_t deep_saved_words = 8;
 /// In place of a palette's extra steps, when no colours are wanted.
 inline constexpr std::uint32_t unsmoothed = 0xffff;
 

@@ -27,6 +27,8 @@ bool resolves(Precision precision, const Geometry& geometry);
 /// The scene's precision or, if that is automatic, the cheapest that resolves it.
 Precision precision_for(const Scene& scene);
 
+inline bool needs_fp64(const Scene& scene) { return precision_for(scene) != Precision::float32; }
+
 std::string_view name_of(Precision precision);
 /// Throws InputError if there is none of that name.
 Precision precision_named(std::string_view name);

@@ -2,6 +2,8 @@
 
 #include <clproof/error.hpp>
 
+#include <fmt/core.h>
+
 namespace clproof {
 namespace {
 
@@ -62,7 +64,7 @@ void ReferenceOrbit::record() {
 }
 
 void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap,
-                            const std::stop_token& stop) {
+                            const std::stop_token& stop, std::uint64_t most_bytes) {
   const int log2_spacing = static_cast<int>(std::floor(geometry.log2_spacing()));
   while (points_.size() <= std::size_t{cap} + 1) {
     // Samples restart from the orbit's beginning at its end, which loses them nothing if they have
@@ -73,6 +75,12 @@ void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap,
     const ComplexFloatExp growth = twice * growth_;
     if (growth.exponent < attracted_exponent) return;
     if (points_.size() % 256 == 0 && stop.stop_requested()) throw Cancelled();
+    if (points_.size() >= most_bytes / sizeof(OrbitPoint)) {
+      throw UnavailableError(fmt::format(
+          "the reference orbit passes the {} bytes that a buffer of this device can hold; lower "
+          "the cap on iterations to {}",
+          most_bytes, points_.size() - 2));
+    }
     growth_ = growth;
     derivative_ = twice * derivative_ + ComplexFloatExp(1, 0, 0);
     orbit_.step();

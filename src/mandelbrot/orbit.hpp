@@ -29,8 +29,10 @@ class ReferenceOrbit {
   /// Whether it is near and precise enough for a geometry.
   bool serves(const Geometry& geometry) const;
 
-  /// Makes it long enough for a geometry and a cap. Throws Cancelled if stopped.
-  void extend(const Geometry& geometry, std::uint32_t cap, const std::stop_token& stop);
+  /// Makes it long enough for a geometry and a cap. Throws Cancelled if stopped, and
+  /// UnavailableError as soon as it passes `most_bytes`: an orbit may end long before the cap.
+  void extend(const Geometry& geometry, std::uint32_t cap, const std::stop_token& stop = {},
+              std::uint64_t most_bytes = UINT64_MAX);
 
   const ExactPoint& c() const { return c_; }
   std::span<const OrbitPoint> points() const { return points_; }

@@ -66,6 +66,19 @@ std::vector<std::string> palette_names() {
   return names;
 }
 
+PaletteTables::PaletteTables(const Palette& palette)
+    : packed(palette_size), light(4 * palette_size), encoding(palette_size) {
+  for (std::size_t entry = 0; entry < palette_size; ++entry) {
+    const Colour colour = palette.at(static_cast<double>(entry) / palette_size);
+    for (std::size_t channel = 0; channel < colour.size(); ++channel) {
+      packed[entry] |= static_cast<std::uint32_t>(std::lround(colour[channel])) << (8 * channel);
+      light[4 * entry + channel] = static_cast<float>(light_of(colour[channel]));
+    }
+    const double root = static_cast<double>(entry) / (palette_size - 1);
+    encoding[entry] = static_cast<std::uint8_t>(std::lround(level_of(root * root)));
+  }
+}
+
 const Palette& palette_named(std::string_view name) {
   for (const Palette& palette : palettes) {
     if (palette.name == name) return palette;

@@ -26,6 +26,17 @@ struct Palette {
   Colour at(double place) const;
 };
 
+inline constexpr std::size_t palette_size = 4096;
+
+/// A palette as colour.cl reads it.
+struct PaletteTables {
+  explicit PaletteTables(const Palette& palette);
+
+  std::vector<std::uint32_t> packed;
+  std::vector<float> light;
+  std::vector<std::uint8_t> encoding;
+};
+
 /// Throws InputError, listing the palettes, if there is none of that name.
 const Palette& palette_named(std::string_view name);
 

@@ -13,19 +13,69 @@ namespace clproof {
 namespace {
 
 template <class Real>
-Escape replay_as(Real cx, Real cy, std::uint32_t cap, bool fused) {
-  const auto multiply_add = [fused](Real a, Real b, Real c) {
-    return fused ? std::fma(a, b, c) : a * b + c;
+struct DefaultRounding {
+  static Real add(Real a, Real b) { return a + b; }
+  static Real multiply(Real a, Real b) { return a * b; }
+  static Real fused(Real a, Real b, Real c) { return std::fma(a, b, c); }
+};
+
+// Float arithmetic that flushes subnormals, rounds toward zero, or both.
+struct EmulatedRounding {
+  float add(float a, float b) const { return fused(a, 1, b); }
+  float multiply(float a, float b) const { return fused(a, b, 0); }
+
+  float fused(float a, float b, float c) const {
+    a = flushed(a);
+    b = flushed(b);
+    c = flushed(c);
+    float result = std::fma(a, b, c);
+    if (mode.toward_zero) {
+      // The product is exact in a double, and Knuth's two-sum gives what the addition loses.
+      const double product = static_cast<double>(a) * b;
+      const double sum = product + c;
+      const double lost = (product - (sum - (sum - product))) + (c - (sum - product));
+      if (((sum - result) + lost) * result < 0) result = std::nextafter(result, 0.0F);
+    }
+    return flushed(result);
+  }
+
+  float flushed(float value) const {
+    return mode.flush_subnormals && std::fpclassify(value) == FP_SUBNORMAL ? 0 : value;
+  }
+
+  FloatMode mode;
+};
+
+template <class Real, class Rounding>
+Escape replay_as(const AxisTerms<Real>& terms, std::size_t column, std::size_t row,
+                 const Scene& scene, Rounding rounding) {
+  const auto multiply_add = [rounding, fused = *scene.fma](Real a, Real b, Real c) {
+    return fused ? rounding.fused(a, b, c) : rounding.add(rounding.multiply(a, b), c);
   };
+  const Real cx = rounding.add(terms.columns[column], terms.rows[row]);
+  const Real cy = rounding.add(terms.columns[terms.columns.size() / 2 + column],
+                               terms.rows[terms.rows.size() / 2 + row]);
+  const Real half_cy = rounding.multiply(cy, 0.5F);
+  const std::uint32_t cap = *scene.max_iterations;
   Real x = cx;
   Real y = cy;
   std::uint32_t count = 0;
-  for (; count < cap && multiply_add(x, x, y * y) <= 4; ++count) {
+  for (; count < cap && multiply_add(x, x, rounding.multiply(y, y)) <= 4; ++count) {
     const Real next_x = multiply_add(x, x, multiply_add(-y, y, cx));
-    y = 2 * multiply_add(x, y, cy / 2);
+    y = 2 * multiply_add(x, y, half_cy);
     x = next_x;
   }
   return {count, {x, y}, {cx, cy}};
+}
+
+CLPROOF_ALSO_WITH_FMA Escape replay_floats(const AxisTerms<float>& terms, std::size_t column,
+                                           std::size_t row, const Scene& scene) {
+  return replay_as(terms, column, row, scene, DefaultRounding<float>());
+}
+
+CLPROOF_ALSO_WITH_FMA Escape replay_doubles(const AxisTerms<double>& terms, std::size_t column,
+                                            std::size_t row, const Scene& scene) {
+  return replay_as(terms, column, row, scene, DefaultRounding<double>());
 }
 
 Colour sample_colour(const Escape& sample, const Scene& scene, const Palette& palette) {
@@ -43,12 +93,15 @@ Colour sample_colour(const Escape& sample, const Scene& scene, const Palette& pa
 
 }  // namespace
 
-CLPROOF_ALSO_WITH_FMA Escape replay(float cx, float cy, std::uint32_t cap, bool fused) {
-  return replay_as(cx, cy, cap, fused);
+Escape replay(const AxisTerms<float>& terms, std::size_t column, std::size_t row,
+              const Scene& scene, FloatMode mode) {
+  if (mode == FloatMode{}) return replay_floats(terms, column, row, scene);
+  return replay_as(terms, column, row, scene, EmulatedRounding{mode});
 }
 
-CLPROOF_ALSO_WITH_FMA Escape replay(double cx, double cy, std::uint32_t cap, bool fused) {
-  return replay_as(cx, cy, cap, fused);
+Escape replay(const AxisTerms<double>& terms, std::size_t column, std::size_t row,
+              const Scene& scene, FloatMode /*mode*/) {
+  return replay_doubles(terms, column, row, scene);
 }
 
 Escape iterate_exactly(const ExactPoint& c, std::uint32_t cap, long bits) {

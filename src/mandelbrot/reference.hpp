@@ -3,6 +3,7 @@
 #include <clproof/mandelbrot.hpp>
 #include "mandelbrot/geometry.hpp"
 #include "mandelbrot/palettes.hpp"
+#include "runtime/features.hpp"
 
 #include <complex>
 #include <cstdint>
@@ -17,9 +18,12 @@ struct Escape {
   std::complex<double> c;
 };
 
-/// The documented roundings, one sample and one step at a time, with no shortcuts.
-Escape replay(float cx, float cy, std::uint32_t cap, bool fused);
-Escape replay(double cx, double cy, std::uint32_t cap, bool fused);
+/// The documented roundings for a sample of a grid, one step at a time, with no shortcuts.
+/// The scene must be resolved. `mode` applies only to floats.
+Escape replay(const AxisTerms<float>& terms, std::size_t column, std::size_t row,
+              const Scene& scene, FloatMode mode = {});
+Escape replay(const AxisTerms<double>& terms, std::size_t column, std::size_t row,
+              const Scene& scene, FloatMode mode = {});
 
 /// Direct iteration in MPFR.
 Escape iterate_exactly(const ExactPoint& c, std::uint32_t cap, long bits);

@@ -3,12 +3,14 @@
 #include <clproof/error.hpp>
 #include "mandelbrot/band_worker.hpp"
 #include "mandelbrot/limits.hpp"
-#include "mandelbrot/palettes.hpp"
 #include "mandelbrot/preview.hpp"
+#include "mandelbrot/self_test.hpp"
+#include "measure/self_test.hpp"
 #include "runtime/busiest.hpp"
-#include "runtime/specialise.hpp"
+#include "runtime/features.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -55,7 +57,6 @@ struct Renderer::State {
   Scene resolve(Scene scene, const std::stop_token& stop);
   std::vector<Built>& build(const Scene& scene);
   void prepare_orbit(const Scene& scene, const std::stop_token& stop);
-  SampleGrid grid_of(const Scene& scene, const std::stop_token& stop);
   RenderReport render(const Scene& scene, const std::function<void(const Band&)>& deliver,
                       const RenderOutputs& outputs, const Control& control);
 
@@ -64,6 +65,7 @@ struct Renderer::State {
   std::vector<Context> contexts;
   std::unique_ptr<ReferenceOrbit> orbit;
   std::map<Arithmetic, std::vector<Built>> programs;
+  std::vector<std::string> workarounds;
 };
 
 Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
@@ -95,11 +97,26 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
     if (scene.precision != Precision::float32) {
       require_fp64(device, "choose another device, or --precision float");
     }
-    const MandelbrotTuning tuning = mandelbrot_tuning(device, arithmetic, options.tuning_directory);
-    Built built{Program(context, mandelbrot_source(arithmetic, tuning), options), {}};
+    const MandelbrotTuning usual = mandelbrot_tuning(device, arithmetic, options.tuning_directory);
+    const auto tuning_with = [&](const quirks::Workaround& workaround) {
+      MandelbrotTuning tuning = usual;
+      if (workaround.scalar) tuning.width = tuning.chains = 1;
+      return tuning;
+    };
+    const SelfTest test{workload_name(arithmetic),
+                        [&](const auto& workaround) {
+                          return mandelbrot_source(arithmetic, tuning_with(workaround));
+                        },
+                        [&](const Program& program, const auto& workaround) {
+                          return test_mandelbrot(program, arithmetic, tuning_with(workaround));
+                        }};
+    const TestedProgram tested = build_tested(context, test, options);
+    if (!tested.notice.empty()) workarounds.push_back(tested.notice);
+    Built built{tested.program, {}};
     const auto turn = std::make_shared<std::mutex>();
     for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
-      built.workers.emplace_back(built.program, scene.precision, tuning, turn);
+      built.workers.emplace_back(built.program, scene.precision, tuning_with(tested.workaround),
+                                 turn);
     }
     all.push_back(std::move(built));
   }
@@ -110,23 +127,11 @@ void Renderer::State::prepare_orbit(const Scene& scene, const std::stop_token& s
   if (scene.precision != Precision::deep) return;
   const Geometry geometry(scene.view, scene.antialias);
   if (!orbit || !orbit->serves(geometry)) orbit = std::make_unique<ReferenceOrbit>(geometry);
-  orbit->extend(geometry, *scene.max_iterations, stop);
-}
-
-SampleGrid Renderer::State::grid_of(const Scene& scene, const std::stop_token& stop) {
-  const Geometry geometry(scene.view, scene.antialias);
-  SampleGrid grid{geometry.columns,
-                  geometry.rows,
-                  *scene.max_iterations,
-                  palette_named(scene.palette).extra_steps,
-                  {}};
-  if (scene.precision == Precision::float32) grid.points = geometry.axis_terms<float>();
-  if (scene.precision == Precision::float64) grid.points = geometry.axis_terms<double>();
-  if (scene.precision == Precision::deep) {
-    prepare_orbit(scene, stop);
-    grid.points = perturbation_of(geometry, *orbit, stop);
+  std::uint64_t most_bytes = UINT64_MAX;
+  for (const Context& context : contexts) {
+    most_bytes = std::min(most_bytes, context.device().info().max_buffer_bytes);
   }
-  return grid;
+  orbit->extend(geometry, *scene.max_iterations, stop, most_bytes);
 }
 
 RenderReport Renderer::State::render(const Scene& scene,
@@ -137,14 +142,17 @@ RenderReport Renderer::State::render(const Scene& scene,
     throw InputError("the rows that were asked for are not all in the picture");
   }
   std::vector<Built>& all = build(scene);
-  SampleGrid grid = grid_of(scene, control.stop);
+  prepare_orbit(scene, control.stop);
+  SampleGrid grid = sample_grid(scene, orbit.get(), control.stop);
+  std::deque<OrbitBuffers> orbits;
   if (!outputs.rgb) grid.extra_steps = unsmoothed;
   RenderReport total;
   std::vector<DeviceTime> times(all.size());
   std::vector<Worker> workers;
   for (std::size_t device = 0; device < all.size(); ++device) {
+    orbits.emplace_back(contexts[device], grid, device == 0);
     for (BandWorker& band_worker : all[device].workers) {
-      band_worker.begin(scene, grid, outputs);
+      band_worker.begin(scene, grid, orbits.back(), outputs);
       workers.push_back(
           band_sizes(contexts[device].device().info(), contexts[0].device().info(), scene));
       workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
@@ -176,6 +184,17 @@ Renderer::Renderer(const std::vector<Device>& devices, BuildOptions options)
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
+
+std::vector<Device> Renderer::devices() const {
+  std::vector<Device> devices;
+  for (const Context& context : state_->contexts) devices.push_back(context.device());
+  return devices;
+}
+
+std::vector<std::string> Renderer::workarounds() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->workarounds;
+}
 
 Scene Renderer::resolve(Scene scene, const Control& control) {
   const std::scoped_lock lock(state_->mutex);

@@ -32,6 +32,18 @@ std::size_t spot_count(const Geometry& geometry, const Scene& scene) {
   return static_cast<std::size_t>(std::clamp(2e10 / nanoseconds, 16.0, 256.0));
 }
 
+// A device that may flush subnormals need not.
+std::vector<FloatMode> allowed_modes(const std::vector<Device>& devices) {
+  std::vector<FloatMode> modes;
+  for (const Device& device : devices) {
+    const FloatMode own = float_mode(device);
+    for (const FloatMode mode : {FloatMode{.toward_zero = own.toward_zero}, own}) {
+      if (std::find(modes.begin(), modes.end(), mode) == modes.end()) modes.push_back(mode);
+    }
+  }
+  return modes;
+}
+
 template <class Levels>
 double colour_error_ratio(const Colour& expected, const Levels& actual) {
   double worst = 0;
@@ -55,8 +67,8 @@ std::string wrong_colour(std::size_t column, std::size_t row, std::span<const st
 
 }  // namespace
 
-PictureVerifier::PictureVerifier(const Scene& scene)
-    : scene_(scene), geometry_(scene.view, scene.antialias) {
+PictureVerifier::PictureVerifier(const Scene& scene, const std::vector<Device>& devices)
+    : scene_(scene), geometry_(scene.view, scene.antialias), modes_(allowed_modes(devices)) {
   if (scene.precision == Precision::float32) terms_ = geometry_.axis_terms<float>();
   if (scene.precision == Precision::float64) terms_ = geometry_.axis_terms<double>();
   if (scene.precision != Precision::deep) return;
@@ -81,13 +93,13 @@ void PictureVerifier::replay_band(const Band& band, const AxisTerms<Real>& terms
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
       const std::size_t column = pixel % width * side + sample % side;
       const std::size_t row = pixel_row * side + sample / side;
-      samples[sample] =
-          replay(terms.columns[column] + terms.rows[row],
-                 terms.columns[geometry_.columns + column] + terms.rows[geometry_.rows + row],
-                 *scene_.max_iterations, *scene_.fma);
       const std::uint32_t actual =
           band.counts[(row - band.first_row * side) * geometry_.columns + column];
-      if (actual == samples[sample].count) continue;
+      const auto matches = [&](FloatMode mode) {
+        samples[sample] = replay(terms, column, row, scene_, mode);
+        return samples[sample].count == actual;
+      };
+      if (std::any_of(modes_.begin(), modes_.end(), matches)) continue;
       return verdict.add(unbounded,
                          [&] { return wrong_count(column, row, actual, samples[sample].count); });
     }

@@ -3,6 +3,7 @@
 #include <clproof/mandelbrot.hpp>
 #include "mandelbrot/geometry.hpp"
 #include "measure/verdict.hpp"
+#include "runtime/features.hpp"
 
 #include <cstdint>
 #include <variant>
@@ -15,7 +16,8 @@ namespace clproof {
 /// pixels by direct MPFR iteration.
 class PictureVerifier {
  public:
-  explicit PictureVerifier(const Scene& scene);
+  /// A float sample may be rounded in any way that one of the `devices` is allowed to.
+  PictureVerifier(const Scene& scene, const std::vector<Device>& devices);
 
   /// The band must have its counts; its colours are checked if it has them.
   void check(const Band& band);
@@ -39,6 +41,7 @@ class PictureVerifier {
 
   Scene scene_;
   Geometry geometry_;
+  std::vector<FloatMode> modes_;
   std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
   std::vector<Spot> spots_;
   Verdict verdict_;

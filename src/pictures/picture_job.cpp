@@ -30,7 +30,7 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
       });
     }
     std::optional<PictureVerifier> verifier;
-    if (request.verify) verifier.emplace(scene);
+    if (request.verify) verifier.emplace(scene, renderer.devices());
     outputs.counts |= request.verify;
     outputs.totals = request.count_iterations;
     const auto deliver = [&](const Band& band) {

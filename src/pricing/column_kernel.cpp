@@ -18,6 +18,28 @@ std::span<Byte> rows_of(std::span<Byte> column, std::size_t rows, Chunk chunk) {
   return column.subspan(chunk.first * stride, chunk.count * stride);
 }
 
+// Picks the columns that kernels use in place. OpenCL leaves the result undefined if buffers that
+// wrap host memory overlap, as they would when one array is given as two columns.
+class InPlaceColumns {
+ public:
+  explicit InPlaceColumns(bool allowed) : allowed_(allowed) {}
+
+  bool take(std::span<const std::byte> column) {
+    const auto overlaps = [&](std::span<const std::byte> other) {
+      return std::less()(column.data(), other.data() + other.size()) &&
+             std::less()(other.data(), column.data() + column.size());
+    };
+    if (column.empty()) return true;
+    if (!allowed_ || std::any_of(taken_.begin(), taken_.end(), overlaps)) return false;
+    taken_.push_back(column);
+    return true;
+  }
+
+ private:
+  bool allowed_;
+  std::vector<std::span<const std::byte>> taken_;
+};
+
 }  // namespace
 
 ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
@@ -36,16 +58,24 @@ const Bytes& ColumnKernel::scratch(std::size_t slot, std::size_t bytes) {
 
 void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
   const Context& context = queue_.context();
-  const bool in_place = tuning_.in_place;
   rows_ = chunk.count;
-  inputs_.clear();
-  outputs_.clear();
-  unsigned argument = 0;
-  kernel_.set_argument(argument++, static_cast<cl_uint>(chunk.count));
-  kernel_.set_argument(argument++, cl_int{columns.on_forward ? 1 : 0});
+  unbind();
+  kernel_.set_arguments(static_cast<cl_uint>(chunk.count), cl_int{columns.on_forward ? 1 : 0});
+  constexpr unsigned first_input = 2;
+  // Outputs first, so that an input that is also an output is copied before it is overwritten.
+  InPlaceColumns in_place(tuning_.in_place);
+  auto argument = static_cast<unsigned>(first_input + 2 * columns.inputs.size());
+  for (const auto& output : columns.outputs) {
+    const auto bytes = rows_of(output, columns.rows, chunk);
+    outputs_.push_back(
+        {in_place.take(output) ? Bytes::writing(context, bytes) : scratch(argument, bytes.size()),
+         bytes, is_pinned(bytes.data())});
+    kernel_.set_argument(argument++, outputs_.back().memory);
+  }
+  argument = first_input;
   for (const Columns::Input& input : columns.inputs) {
     const auto bytes = rows_of(input.bytes, columns.rows, chunk);
-    if (in_place || bytes.empty()) {
+    if (in_place.take(input.bytes)) {
       inputs_.push_back({Bytes::reading(context, bytes)});
     } else {
       inputs_.push_back({scratch(argument, bytes.size()),
@@ -54,13 +84,6 @@ void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& i
     }
     kernel_.set_argument(argument++, inputs_.back().memory);
     kernel_.set_argument(argument++, input.scalar);
-  }
-  for (const auto& output : columns.outputs) {
-    const auto bytes = rows_of(output, columns.rows, chunk);
-    outputs_.push_back({in_place || bytes.empty() ? Bytes::writing(context, bytes)
-                                                  : scratch(argument, bytes.size()),
-                        bytes, is_pinned(bytes.data())});
-    kernel_.set_argument(argument++, outputs_.back().memory);
   }
 }
 
@@ -73,21 +96,40 @@ Event ColumnKernel::launch() {
 
 double ColumnKernel::download() {
   const double seconds = transfer_.read(outputs_);
-  // Buffers that wrap the caller's arrays must not outlive the call.
-  inputs_.clear();
-  outputs_.clear();
+  unbind();
   return seconds;
 }
 
+// Buffers that wrap the caller's arrays must not outlive the call.
+void ColumnKernel::unbind() {
+  inputs_.clear();
+  outputs_.clear();
+}
+
 DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
-  bind(columns, chunk, is_pinned);
+  try {
+    bind(columns, chunk, is_pinned);
+    return run_bound();
+  } catch (...) {
+    clFinish(queue_.handle());
+    unbind();
+    throw;
+  }
+}
+
+DeviceTime ColumnKernel::run_bound() {
   DeviceTime time;
   if (tuning_.in_place) {
-    // Waiting once, not twice, is much of a small call's time.
+    time.transfer = upload();
+    const Stopwatch both;
     const Event kernel = launch();
-    const double both = download();
+    // Waiting once, not twice, is much of a small call's time. A large one waits for the kernel,
+    // so that its time can be checked against the host's clock.
+    constexpr std::size_t many_rows = 1U << 16U;
+    if (rows_ >= many_rows) kernel.wait();
+    download();
     time.kernel = kernel.seconds();
-    time.transfer = std::max(both - time.kernel, 0.0);
+    time.transfer += std::max(both.seconds() - time.kernel, 0.0);
     return time;
   }
   {

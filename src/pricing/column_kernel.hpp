@@ -34,6 +34,8 @@ class ColumnKernel {
   double download();
 
  private:
+  DeviceTime run_bound();
+  void unbind();
   const Buffer<std::byte>& scratch(std::size_t slot, std::size_t bytes);
 
   Queue queue_;

@@ -2,11 +2,13 @@
 
 #include <clproof/error.hpp>
 #include "base/integers.hpp"
+#include "measure/self_test.hpp"
 #include "pricing/column_kernel.hpp"
 #include "pricing/option.hpp"
+#include "pricing/self_test.hpp"
 #include "runtime/busiest.hpp"
+#include "runtime/features.hpp"
 #include "runtime/pinned.hpp"
-#include "runtime/specialise.hpp"
 
 #include <algorithm>
 #include <map>
@@ -50,6 +52,7 @@ struct Pricer::State {
   BuildOptions options;
   std::vector<Context> contexts;
   std::map<Job, std::vector<Built>> jobs;
+  std::vector<std::string> workarounds;
   std::vector<std::pair<std::weak_ptr<std::byte>, std::size_t>> pinned_arrays;
 };
 
@@ -66,11 +69,22 @@ std::vector<Pricer::State::Built>& Pricer::State::build(Job job) {
   std::vector<Built> all;
   for (const Context& context : contexts) {
     const DeviceInfo& device = context.device().info();
-    const PricingTuning tuning = pricing_tuning(device, job, options.tuning_directory);
-    Built built{Program(context, pricing_source(job, tuning), options), {}};
+    const PricingTuning usual = pricing_tuning(device, job, options.tuning_directory);
+    const auto tuning_with = [&](const quirks::Workaround& workaround) {
+      return workaround.scalar ? PricingTuning{1, usual.group_size, usual.in_place} : usual;
+    };
+    const SelfTest test{
+        workload_name(job),
+        [&](const auto& workaround) { return pricing_source(job, tuning_with(workaround)); },
+        [&](const Program& program, const auto& workaround) {
+          return test_pricing(program, job, tuning_with(workaround));
+        }};
+    const TestedProgram tested = build_tested(context, test, options);
+    if (!tested.notice.empty()) workarounds.push_back(tested.notice);
+    Built built{tested.program, {}};
     const auto turn = std::make_shared<std::mutex>();
     for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
-      built.queues.emplace_back(built.program, job, tuning, turn);
+      built.queues.emplace_back(built.program, job, tuning_with(tested.workaround), turn);
     }
     all.push_back(std::move(built));
   }
@@ -126,6 +140,11 @@ std::shared_ptr<double[]> Pricer::pinned_array(std::size_t size) {
 Program Pricer::prepare(Job job) {
   const std::scoped_lock lock(state_->mutex);
   return state_->build(job).front().program;
+}
+
+std::vector<std::string> Pricer::workarounds() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->workarounds;
 }
 
 DeviceTime Pricer::price(const Options& options, const Column<double>& vol,

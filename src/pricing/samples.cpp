@@ -1,6 +1,7 @@
 #include "pricing/samples.hpp"
 
 #include <clproof/fill.hpp>
+#include "pricing/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -66,6 +67,15 @@ OptionTable demanding_options(std::size_t rows, std::uint64_t seed) {
     table.type.push_back(row % 2 == 0 ? OptionType::call : OptionType::put);
   }
   return table;
+}
+
+std::vector<double> fair_quotes(const OptionTable& table) {
+  std::vector<double> quotes(table.size());
+  for (std::size_t row = 0; row < quotes.size(); ++row) {
+    const Option option = option_at(table.options(), row);
+    quotes[row] = static_cast<double>(reference_valuation(option, table.vol[row]).price.value);
+  }
+  return quotes;
 }
 
 }  // namespace clproof

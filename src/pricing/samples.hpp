@@ -32,4 +32,7 @@ OptionTable sample_options(Chunk rows, std::uint64_t seed = default_seed);
 /// tiny and huge vols, and negative rates.
 OptionTable demanding_options(std::size_t rows, std::uint64_t seed = default_seed);
 
+/// The price of each option at its vol, by the reference.
+std::vector<double> fair_quotes(const OptionTable& table);
+
 }  // namespace clproof

@@ -47,6 +47,13 @@ T device_value(cl_device_id device, cl_device_info name) {
   return query<T>("clGetDeviceInfo", clGetDeviceInfo, device, name);
 }
 
+inline std::string platform_text(cl_platform_id platform, cl_platform_info name) {
+  return query_text("clGetPlatformInfo", clGetPlatformInfo, platform, name);
+}
+
+/// What the loader lists, which may be nothing.
+std::vector<cl_platform_id> platform_handles();
+
 inline std::string device_text(cl_device_id device, cl_device_info name) {
   return query_text("clGetDeviceInfo", clGetDeviceInfo, device, name);
 }

@@ -2,6 +2,7 @@
 #include <clproof/error.hpp>
 
 #include "base/text.hpp"
+#include "runtime/drivers.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +14,8 @@ namespace {
 using Kind = DeviceChoice::Kind;
 
 [[noreturn]] void refuse(const std::string& cause) {
-  throw UnavailableError(cause + "; 'clproof devices' lists what there is");
+  throw UnavailableError(cause + driver_problems_text() +
+                         "; 'clproof devices' lists what there is");
 }
 
 std::vector<Device> of_type(std::vector<Device> devices, DeviceType type) {
@@ -29,9 +31,9 @@ std::vector<Device> best_first(const std::vector<Device>& devices) {
   return sorted;
 }
 
-}  // namespace
+bool lacks_fp64(const Device& device) { return !device.info().fp64; }
 
-std::vector<Device> choose_devices(const DeviceChoice& choice) {
+std::vector<Device> choose(const DeviceChoice& choice, bool fp64) {
   const std::vector<Platform> installed = platforms();
   if (choice.platform && *choice.platform >= installed.size()) {
     refuse(fmt::format("there is no platform {} among the {} installed", *choice.platform,
@@ -48,12 +50,16 @@ std::vector<Device> choose_devices(const DeviceChoice& choice) {
                        choice.platform ? fmt::format(" on platform {}", *choice.platform) : ""));
   }
 
+  // A device's number means the same in every job.
+  fp64 = fp64 && !choice.device && !std::all_of(candidates.begin(), candidates.end(), lacks_fp64);
+  if (fp64) std::erase_if(candidates, lacks_fp64);
   candidates = best_first(candidates);
   if (choice.kind == Kind::all && !choice.device) return candidates;
   const DeviceInfo& best = candidates.front().info();
   std::vector<Device> chosen = installed[best.platform_index].devices;
   const bool typed = choice.kind == Kind::cpu || choice.kind == Kind::gpu;
   if (typed || !choice.device) chosen = of_type(chosen, best.type);
+  if (fp64) std::erase_if(chosen, lacks_fp64);
   if (!choice.device) return chosen;
   if (*choice.device >= chosen.size()) {
     const std::string noun = typed ? fmt::format("{} device", name_of(best.type)) : "device";
@@ -62,5 +68,11 @@ std::vector<Device> choose_devices(const DeviceChoice& choice) {
   }
   return {chosen[*choice.device]};
 }
+
+}  // namespace
+
+std::vector<Device> choose_devices(const DeviceChoice& choice) { return choose(choice, false); }
+
+std::vector<Device> choose_fp64_devices(const DeviceChoice& choice) { return choose(choice, true); }
 
 }  // namespace clproof

@@ -1,6 +1,7 @@
 #include <clproof/device.hpp>
 
 #include "runtime/calls.hpp"
+#include "runtime/drivers.hpp"
 #include "runtime/quirks.hpp"
 
 #include <CL/cl_ext.h>
@@ -11,10 +12,6 @@
 
 namespace clproof {
 namespace {
-
-std::string platform_text(cl_platform_id platform, cl_platform_info name) {
-  return query_text("clGetPlatformInfo", clGetPlatformInfo, platform, name);
-}
 
 DeviceType type_of(cl_device_id device) {
   const auto bits = device_value<cl_device_type>(device, CL_DEVICE_TYPE);
@@ -36,8 +33,8 @@ void load_drivers() {
 std::vector<Device> devices_of(cl_platform_id platform, std::size_t platform_index) {
   cl_uint count = 0;
   const cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-  if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0)) return {};
-  check(status, "clGetDeviceIDs");
+  // One broken driver must not hide the others. `driver_problems` reports it.
+  if (status != CL_SUCCESS || count == 0) return {};
   std::vector<cl_device_id> handles(count);
   check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, handles.data(), nullptr),
         "clGetDeviceIDs");
@@ -93,20 +90,28 @@ bool Device::has_extension(std::string_view name) const {
   return std::find(extensions.begin(), extensions.end(), name) != extensions.end();
 }
 
-std::vector<Platform> platforms() {
+std::vector<cl_platform_id> platform_handles() {
   static std::once_flag loaded;
   std::call_once(loaded, load_drivers);
   cl_uint count = 0;
   const cl_int status = clGetPlatformIDs(0, nullptr, &count);
-  if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
-    throw UnavailableError(
-        "no OpenCL driver is installed; install your GPU's driver, or pocl-opencl-icd for the CPU");
-  }
+  if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) return {};
   check(status, "clGetPlatformIDs");
   std::vector<cl_platform_id> handles(count);
   check(clGetPlatformIDs(count, handles.data(), nullptr), "clGetPlatformIDs");
+  return handles;
+}
+
+std::vector<Platform> platforms() {
+  const std::vector<cl_platform_id> handles = platform_handles();
+  if (handles.empty()) {
+    const std::string problems = driver_problems_text();
+    throw UnavailableError(problems.empty() ? "no OpenCL driver is installed; install your GPU's "
+                                              "driver, or pocl-opencl-icd for the CPU"
+                                            : "no OpenCL driver works" + problems);
+  }
   std::vector<Platform> found;
-  found.reserve(count);
+  found.reserve(handles.size());
   for (cl_platform_id handle : handles) {
     found.push_back({platform_text(handle, CL_PLATFORM_NAME),
                      platform_text(handle, CL_PLATFORM_VENDOR),

@@ -1,13 +1,13 @@
 #include <clproof/program.hpp>
 
+#include "base/environment.hpp"
 #include "base/input_file.hpp"
-#include "base/output_file.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/program_cache.hpp"
 #include "runtime/program_file.hpp"
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <utility>
 
 namespace clproof {
@@ -51,16 +51,9 @@ Handle from_binary(const Context& context, const std::string& binary, const std:
   return build(program, context.device(), flags);
 }
 
-// The cache's key cannot see a change in an included file.
-bool may_include_files(std::string_view text) { return text.find("include") != std::string::npos; }
-
 fs::path user_directory(const char* variable, const char* under_home, const char* own) {
-  const auto folder = [](const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read
-    return fs::path(value == nullptr ? "" : value);
-  };
-  if (const fs::path chosen = folder(variable); !chosen.empty()) return chosen / own;
-  const fs::path home = folder("HOME");
+  if (const fs::path chosen = environment(variable); !chosen.empty()) return chosen / own;
+  const fs::path home = environment("HOME");
   return home.empty() ? home : home / under_home / own;
 }
 
@@ -84,27 +77,13 @@ Program::Program(Context context, std::string_view source, const BuildOptions& o
     origin_ = Origin::file;
     return;
   }
-  if (options.cache_directory.empty() || may_include_files(source) ||
-      may_include_files(options.flags)) {
-    handle_ = from_source(context_, source, options.flags);
+  const CacheEntry entry(context_, source, options);
+  if (const std::optional<Program> cached = entry.load()) {
+    *this = *cached;
     return;
-  }
-
-  const fs::path entry = options.cache_directory / identity.cache_name(options.flags);
-  try {
-    handle_ = from_binary(context_, read_program_file(entry, identity), options.flags);
-    origin_ = Origin::cache;
-    return;
-  } catch (const Error&) {
-    // Missing, damaged or refused by the driver: build it again.
   }
   handle_ = from_source(context_, source, options.flags);
-  try {
-    make_folder(options.cache_directory);
-    save(entry);
-  } catch (const Error&) {
-    // The cache only saves time.
-  }
+  entry.store(*this);
 }
 
 Program Program::from_file(Context context, const fs::path& source, const BuildOptions& options) {

@@ -1,7 +1,11 @@
 #include <clproof/queue.hpp>
 
+#include <clproof/timing.hpp>
 #include "runtime/calls.hpp"
+#include "runtime/event_clock.hpp"
 
+#include <atomic>
+#include <limits>
 #include <utility>
 
 namespace clproof {
@@ -18,14 +22,35 @@ void drain_and_release(cl_command_queue queue) {
   clReleaseCommandQueue(queue);
 }
 
+// The deleter of an Event's handle. It carries the host's view of the command, so that copies of
+// an Event share that, and the class keeps the size that built programs rely on.
+struct EventState {
+  void operator()(cl_event event) const { clReleaseEvent(event); }
+
+  /// Started before the command was enqueued, if a Queue did that.
+  std::optional<Stopwatch> age;
+  HostTimes host;
+};
+
 }  // namespace
 
 Event::Event(cl_event handle, Device device, std::string command)
-    : handle_(handle, clReleaseEvent), device_(std::move(device)), command_(std::move(command)) {}
+    : handle_(handle, EventState()), device_(std::move(device)), command_(std::move(command)) {}
+
+Event::Event(cl_event handle, Device device, std::string command, const Stopwatch& age)
+    : handle_(handle, EventState{age}), device_(std::move(device)), command_(std::move(command)) {}
 
 void Event::wait() const {
   cl_event event = handle();
+  const Stopwatch blocked;
   const cl_int waited = clWaitForEvents(1, &event);
+  // Only the first wait says when the command ended.
+  auto* state = std::get_deleter<EventState>(handle_);
+  double unset = 0;
+  if (state != nullptr && state->age &&
+      std::atomic_ref(state->host.elapsed).compare_exchange_strong(unset, state->age->seconds())) {
+    std::atomic_ref(state->host.waited) = blocked.seconds();
+  }
   // The event's own status names the cause; the wait only says that there was one.
   const auto outcome =
       query<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -34,12 +59,13 @@ void Event::wait() const {
 
 double Event::seconds() const {
   wait();
-  const auto nanoseconds = [&](cl_profiling_info moment) {
-    return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, handle(), moment);
-  };
-  const cl_ulong start = nanoseconds(CL_PROFILING_COMMAND_START);
-  const cl_ulong end = nanoseconds(CL_PROFILING_COMMAND_END);
-  return end > start ? static_cast<double>(end - start) * 1e-9 : 0;
+  EventState& state = *std::get_deleter<EventState>(handle_);
+  if (!state.age) {
+    return believable_seconds(handle(), {.elapsed = std::numeric_limits<double>::max()})
+        .value_or(0);
+  }
+  const HostTimes host{std::atomic_ref(state.host.elapsed), std::atomic_ref(state.host.waited)};
+  return believable_seconds(handle(), host).value_or(host.elapsed);
 }
 
 Queue::Queue(Context context) : context_(std::move(context)) {
@@ -52,22 +78,24 @@ Queue::Queue(Context context) : context_(std::move(context)) {
 
 Event Queue::write_bytes(const Memory& memory, std::span<const std::byte> bytes) {
   constexpr const char* call = "clEnqueueWriteBuffer";
+  const Stopwatch age;
   cl_event event = nullptr;
   check(bytes.empty() ? enqueue_nothing(handle(), &event)
                       : clEnqueueWriteBuffer(handle(), memory.handle(), CL_TRUE, 0, bytes.size(),
                                              bytes.data(), 0, nullptr, &event),
         call, context_.device());
-  return {event, context_.device(), call};
+  return {event, context_.device(), call, age};
 }
 
 Event Queue::read_bytes(const Memory& memory, std::span<std::byte> bytes) {
   constexpr const char* call = "clEnqueueReadBuffer";
+  const Stopwatch age;
   cl_event event = nullptr;
   check(bytes.empty() ? enqueue_nothing(handle(), &event)
                       : clEnqueueReadBuffer(handle(), memory.handle(), CL_TRUE, 0, bytes.size(),
                                             bytes.data(), 0, nullptr, &event),
         call, context_.device());
-  return {event, context_.device(), call};
+  return {event, context_.device(), call, age};
 }
 
 Event Queue::enqueue(const Kernel& kernel, const Range& range) {
@@ -75,13 +103,14 @@ Event Queue::enqueue(const Kernel& kernel, const Range& range) {
     throw InputError("a range's local and global sizes must have the same number of dimensions");
   }
   const std::string command = "kernel " + kernel.name();
+  const Stopwatch age;
   cl_event event = nullptr;
   check(clEnqueueNDRangeKernel(handle(), kernel.handle(), static_cast<cl_uint>(range.global.size()),
                                nullptr, range.global.data(),
                                range.local.empty() ? nullptr : range.local.data(), 0, nullptr,
                                &event),
         command, context_.device());
-  Event launched(event, context_.device(), command);
+  Event launched(event, context_.device(), command, age);
   check(clFlush(handle()), "clFlush", context_.device());
   return launched;
 }

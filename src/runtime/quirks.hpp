@@ -2,19 +2,32 @@
 
 #include <clproof/kernel.hpp>
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 
 // Every workaround for a particular driver. `check` uses none that could hide a fault.
-// Two more are macros in vectors.cl: ANY and FETCH_AHEAD.
+// Three more are in kernels: ANY and FETCH_AHEAD in vectors.cl, and `advance` in direct.cl.
 
 namespace clproof::quirks {
 
-/// PoCL prints a count of warnings to stderr, and warns of vectors wider than the CPU's registers.
-inline constexpr std::string_view quiet_wide_vectors = R"(#ifdef __has_warning
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
+/// What to try, in order, when a workload's program fails its self-test.
+struct Workaround {
+  std::string_view name;
+  /// One lane and one chain in each work-item.
+  bool scalar = false;
+  std::string_view flags;
+};
+inline constexpr auto workarounds = std::to_array<Workaround>({
+    {.name = ""},
+    {.name = "without vectors", .scalar = true},
+    {.name = "with -cl-opt-disable", .scalar = true, .flags = "-cl-opt-disable"},
+});
+
+/// PoCL prints a count of warnings to stderr. It warns of vectors wider than the CPU's registers,
+/// and of loops that it chose not to unroll.
+inline constexpr std::string_view quiet_warnings = R"(#ifdef __clang__
+#pragma clang diagnostic ignored "-Weverything"
 #endif
 )";
 

@@ -1,7 +1,5 @@
 #include "runtime/specialise.hpp"
 
-#include <clproof/error.hpp>
-#include "base/text.hpp"
 #include "runtime/quirks.hpp"
 #include "vectors.cl.hpp"
 
@@ -13,7 +11,7 @@
 namespace clproof {
 
 std::string preamble(bool double_precision) {
-  return std::string(quirks::quiet_wide_vectors) + "#pragma OPENCL FP_CONTRACT OFF\n" +
+  return std::string(quirks::quiet_warnings) + "#pragma OPENCL FP_CONTRACT OFF\n" +
          std::string(double_precision ? quirks::enable_either_fp64 : "");
 }
 
@@ -36,12 +34,6 @@ std::size_t register_lanes(const DeviceInfo& device, bool double_precision) {
 std::size_t paired_lanes(const DeviceInfo& device, bool double_precision) {
   const std::size_t lanes = register_lanes(device, double_precision);
   return lanes == 1 ? 1 : std::min<std::size_t>(2 * lanes, 16);
-}
-
-void require_fp64(const DeviceInfo& device, std::string_view hint) {
-  if (device.fp64) return;
-  throw UnavailableError(
-      fmt::format("{} has no double precision (fp64); {}", printable(device.name), hint));
 }
 
 }  // namespace clproof

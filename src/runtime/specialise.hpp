@@ -35,7 +35,4 @@ std::size_t register_lanes(const DeviceInfo& device, bool double_precision);
 /// The lanes of two registers, which give a CPU two independent chains; or 1 if it has no vectors.
 std::size_t paired_lanes(const DeviceInfo& device, bool double_precision);
 
-/// Throws UnavailableError, ending in `hint`, unless the device has double precision.
-void require_fp64(const DeviceInfo& device, std::string_view hint);
-
 }  // namespace clproof

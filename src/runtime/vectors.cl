@@ -27,16 +27,28 @@
 #endif
 #define LOAD(pointer) VECTOR(vload)(0, pointer)
 #define STORE(value, pointer) VECTOR(vstore)(value, 0, pointer)
-// PoCL's any() tests one lane at a time. It makes a single test of this.
-#if WIDTH == 2
-#define ANY(mask) (as_ushort(convert_char2(mask)) != 0)
-#elif WIDTH == 4
-#define ANY(mask) (as_uint(convert_char4(mask)) != 0)
-#elif WIDTH == 8
-#define ANY(mask) (as_ulong(convert_char8(mask)) != 0)
+// PoCL's any() tests one lane at a time. It makes a single test of this. A union, because the
+// result of an as_type that changes the number of elements is implementation-defined.
+#if WIDTH == 16
+#define ANY(mask) any_byte(convert_char8((mask).lo | (mask).hi))
+#define BYTES char8
 #else
-#define ANY(mask) (as_ulong(convert_char8((mask).lo | (mask).hi)) != 0)
+#define ANY(mask) any_byte(VECTOR(convert_char)(mask))
+#define BYTES VECTOR(char)
 #endif
+INLINE bool any_byte(BYTES bytes) {
+  const union {
+    BYTES lanes;
+#if WIDTH == 2
+    ushort all;
+#elif WIDTH == 4
+    uint all;
+#else
+    ulong all;
+#endif
+  } both = {bytes};
+  return both.all != 0;
+}
 #endif
 
 // A CPU's own prefetcher loses track of many arrays. The standard prefetch() may do nothing.

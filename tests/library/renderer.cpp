@@ -22,7 +22,7 @@ TEST(Renderer, OneRendererServesScenesOfEveryPrecisionInTurn) {
         std::pair("1e-7", Precision::float64), std::pair("1e-17", Precision::deep)}) {
     const Scene scene = renderer.resolve(small_scene(size, 9001));
     EXPECT_EQ(scene.precision, precision);
-    PictureVerifier verifier(scene);
+    PictureVerifier verifier(scene, {default_device()});
     verifier.check(renderer.render(scene));
     const Verdict verdict = verifier.finish();
     EXPECT_TRUE(verdict.passed()) << verdict.worst;
@@ -36,7 +36,7 @@ TEST(Renderer, TheVerifierSeesOneWrongCountOrColour) {
   const auto wrong_after = [&](const std::function<void(Band&)>& damage) {
     Band band = renderer.render(scene);
     damage(band);
-    PictureVerifier verifier(scene);
+    PictureVerifier verifier(scene, {default_device()});
     verifier.check(band);
     return verifier.finish().wrong;
   };

@@ -20,14 +20,14 @@ std::uint32_t add_direct(Experiment& experiment, const Scene& scene, std::size_t
   experiment.add_buffer<Real>(c.size(), c);
   for (const cl_uint value : {0U, 0U, *scene.max_iterations, 0U}) experiment.add_value(value);
   for (int list = 0; list < 5; ++list) experiment.add_buffer<Real>(0);
-  return replay(c[0], c[1], *scene.max_iterations, *scene.fma).count;
+  return replay(terms, column, row, scene).count;
 }
 
 std::uint32_t add_deep(Experiment& experiment, const Scene& scene, double column, double row) {
   const Geometry geometry(scene.view);
   ReferenceOrbit orbit(geometry);
   orbit.extend(geometry, *scene.max_iterations, {});
-  const Perturbation points = perturbation_of(geometry, orbit, {});
+  const Perturbation points = std::get<Perturbation>(sample_grid(scene, &orbit).points);
   experiment.add_buffer(points.orbit.size(), points.orbit);
   experiment.add_buffer<BlaStep>(points.bla_table.size(), points.bla_table);
   experiment.add_value(static_cast<cl_int>(points.orbit.size() - 1));
@@ -52,7 +52,7 @@ std::function<Verdict()> build_mandelbrot(const Scene& scene, const Bench& bench
       std::make_shared<Renderer>(std::vector{bench.context.device()}, bench.build);
   renderer->prepare(scene);
   return [renderer, scene] {
-    PictureVerifier verifier(scene);
+    PictureVerifier verifier(scene, renderer->devices());
     renderer->render(scene, [&](const Band& band) { verifier.check(band); });
     return verifier.finish();
   };

@@ -22,12 +22,17 @@ typedef struct {
   reals x, y;
 } points;
 
+// In place, because Rusticl 25.0 loses a struct that is assigned whole in nested loops.
 // Doubling last, not first, lets a GPU read fewer registers.
+INLINE void advance(points* z, reals cx, reals half_cy) {
+  const reals half_y = MULTIPLY_ADD(z->x, z->y, half_cy);
+  z->x = MULTIPLY_ADD(z->x, z->x, MULTIPLY_ADD(-z->y, z->y, cx));
+  z->y = half_y + half_y;
+}
+
 INLINE points next_point(points z, reals cx, reals half_cy) {
-  const reals half_y = MULTIPLY_ADD(z.x, z.y, half_cy);
-  points next;
-  next.x = MULTIPLY_ADD(z.x, z.x, MULTIPLY_ADD(-z.y, z.y, cx));
-  next.y = half_y + half_y;
+  points next = z;
+  advance(&next, cx, half_cy);
   return next;
 }
 
@@ -112,7 +117,7 @@ INLINE void run_batches(chain chains[CHAINS], int slice) {
       FOR_EACH_CHAIN (k) marks[mark][k] = z[k];
 #pragma unroll UNROLL
       for (int step = 0; step < BATCH / MARKS; ++step) {
-        FOR_EACH_CHAIN (k) z[k] = next_point(z[k], cx[k], half_cy[k]);
+        FOR_EACH_CHAIN (k) advance(&z[k], cx[k], half_cy[k]);
       }
     }
     masks inside[CHAINS];

@@ -1,0 +1,33 @@
+#include "pricing/self_test.hpp"
+
+#include "pricing/column_kernel.hpp"
+#include "pricing/samples.hpp"
+#include "pricing/verify.hpp"
+
+namespace clproof {
+
+Verdict test_pricing(const Program& program, Pricer::Job job, const PricingTuning& tuning) {
+  constexpr std::size_t rows = 251;  // Not a multiple of any vector width.
+  const OptionTable table = demanding_options(rows);
+  ColumnKernel kernel(program, job, tuning);
+  const auto run = [&](const Columns& columns) {
+    kernel.run(columns, {0, rows}, [](const std::byte* /*address*/) { return false; });
+  };
+  constexpr double unwritten = -1;
+  std::vector<std::vector<double>> outputs(3 + greeks.size(), std::vector(rows, unwritten));
+  std::vector statuses(rows, Status::bad_type);
+  if (job == Pricer::Job::implied_vol) {
+    const std::vector<double> quotes = fair_quotes(table);
+    const ImpliedVols results{outputs[0], statuses};
+    run(columns_of(table.options(), quotes, results));
+    return verify_implied_vols(table.options(), quotes, results);
+  }
+  Valuation results{.price = outputs[0], .call = outputs[1], .put = outputs[2], .status = statuses};
+  for (std::size_t index = 0; job == Pricer::Job::greeks && index < greeks.size(); ++index) {
+    results.*greeks[index].results = outputs[3 + index];
+  }
+  run(columns_of(table.options(), table.vol, results));
+  return verify_valuation(rows, table.options(), table.vol, results);
+}
+
+}  // namespace clproof

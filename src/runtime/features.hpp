@@ -1,0 +1,39 @@
+#pragma once
+
+#include <clproof/device.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// What a case, benchmark or tuning requires of a device.
+struct Requirements {
+  bool fp64 = false;
+  bool fp16 = false;
+  /// Memory of its own, across a link such as PCIe.
+  bool link = false;
+  /// Float arithmetic that rounds to nearest.
+  bool round_to_nearest = false;
+};
+
+/// The first requirement that a device does not meet, if there is one.
+std::optional<std::string> skip_reason(const Requirements& requirements, const Device& device);
+
+/// Throws UnavailableError, ending in `hint`, unless the device has double precision.
+void require_fp64(const DeviceInfo& device, std::string_view hint);
+
+/// How float arithmetic may differ from IEEE 754's default. Double arithmetic may not.
+struct FloatMode {
+  /// Allowed without CL_FP_DENORM.
+  bool flush_subnormals = false;
+  /// The default of an embedded-profile device without CL_FP_ROUND_TO_NEAREST.
+  bool toward_zero = false;
+
+  bool operator==(const FloatMode&) const = default;
+};
+
+FloatMode float_mode(const Device& device);
+
+}  // namespace clproof
