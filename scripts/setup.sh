@@ -10,20 +10,28 @@ viewer_packages=(libsdl2-dev libsdl2-ttf-dev fonts-dejavu-core)
 fleet_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-dev python3-venv)
 test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[@]}"
-  "${python_packages[@]}" libgtest-dev libgmock-dev oclgrind xdotool xvfb)
+  "${python_packages[@]}" libgtest-dev libgmock-dev 'oclgrind?' xdotool xvfb)
 
 venv=$root/build/venv
 everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}"=ON" "-DPython_EXECUTABLE=$venv/bin/python")
 
+apt_has() { [[ $(LC_ALL=C apt-cache policy "$1") == *"Candidate: "[0-9]* ]]; }
+
+# A name that ends in ? is installed only if the release has it.
 install_packages() {
   if ! command -v apt-get >/dev/null; then
-    echo "There is no apt here. If the build fails, install your system's versions of: $*"
+    echo "There is no apt here. If the build fails, install your system's versions of: ${*%\?}"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=() optional=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      missing+=("$package")
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "${package%\?}" 2>/dev/null) == installed* ]]; then
+      continue
+    elif [[ $package == *\? ]] && ! apt_has "${package%\?}"; then
+      optional+=("${package%\?}")
+    else
+      missing+=("${package%\?}")
+    fi
   done
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)); then
@@ -35,6 +43,9 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
+  for package in "${optional[@]}"; do
+    if apt_has "$package"; then missing+=("$package"); fi
+  done
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 } >&2 </dev/null

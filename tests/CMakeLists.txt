@@ -5,12 +5,19 @@ add_library(fault_layer MODULE faults/layer.cpp)
 set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
+add_executable(broken_worker faults/broken_worker.cpp)
+clproof_uses(broken_worker base checks isolation measure plan runtime)
+
 add_executable(library_tests
   fuzz/readers.cpp library/book_cells.cpp library/cache.cpp library/compare.cpp library/fuzz.cpp
-  library/half.cpp library/implied_vol.cpp library/measuring.cpp library/pricing.cpp
-  library/renderer.cpp library/runtime.cpp library/scheduler.cpp)
+  library/half.cpp library/implied_vol.cpp library/measuring.cpp library/plans.cpp
+  library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
+  library/scheduler.cpp)
+target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
+add_dependencies(library_tests broken_worker)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-set(modules base benchmarks books checks io locations mandelbrot measure pricing runtime)
+set(modules base benchmarks books checks io isolation locations mandelbrot measure plan pricing
+            runtime)
 clproof_uses(library_tests ${modules})
 target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 
@@ -33,8 +40,8 @@ clproof_test(example own_kernel)
 
 set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
-  list(APPEND topics bench check deep_zoom docs faults films mandelbrot oclgrind pictures
-       planted_faults pricing programs report stored tune)
+  list(APPEND topics bench check check_runs deep_zoom docs driver_behaviour exports faults films
+       mandelbrot oclgrind pictures planted_faults pricing programs report reproducers stored tune)
   if(CLPROOF_FLEET)
     list(APPEND topics fleet)
   endif()

@@ -2,6 +2,7 @@
 #include <clproof/table.hpp>
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "benchmarks/isolated.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
@@ -56,6 +57,7 @@ class BenchCommand {
     arguments.option("--compare", "FILE", "Say what changed since this output of --json",
                      [this](const std::string& text) { baseline_.emplace(text); });
     declare_scale(arguments, scale_);
+    declare_timeout(arguments, timeout_);
     flags_.declare(arguments);
   }
 
@@ -75,9 +77,15 @@ class BenchCommand {
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_devices({device});
-      BenchmarkContext bench{Context(device), flags_.build, scale_};
+      IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);
       const auto measurements =
-          run_benchmarks(benchmarks, bench, ProgressLine("Measuring", flags_.quiet).control());
+          isolated.run(benchmarks, ProgressLine("Measuring", flags_.quiet).control());
+      if (!isolated.trusts_event_times()) {
+        report.json["devices"].back()["event_times_wrong"] = true;
+        warn(
+            "the driver's event times disagree with the host's clock, so launches were timed by "
+            "the host");
+      }
       passed &= summarise(measurements, device.info(), report);
     }
     report.json["passed"] = passed;
@@ -120,7 +128,7 @@ class BenchCommand {
         const bool wrong = measurement.outcome == Measurement::Outcome::wrong;
         passed &= !wrong;
         notes += fmt::format("{} {}: {}\n", wrong ? "Failed" : "Skipped", measurement.name,
-                             measurement.detail);
+                             printable(measurement.detail));
       }
       if (measurement.share > 1 + measurement.samples.spread) {
         notes += fmt::format("{} passes its ceiling, so {} was measured too low\n",
@@ -137,6 +145,7 @@ class BenchCommand {
   std::vector<std::string> patterns_;
   std::optional<Baseline> baseline_;
   double scale_ = 1;
+  double timeout_ = default_benchmark_timeout;
   bool list_ = false;
 };
 

@@ -1,16 +1,13 @@
 #include <clproof/error.hpp>
-#include <clproof/table.hpp>
 #include "base/text.hpp"
+#include "check_summary.hpp"
+#include "checks/diagnosis.hpp"
+#include "checks/journal.hpp"
 #include "checks/junit.hpp"
-#include "checks/reproducer.hpp"
-#include "checks/runner.hpp"
-#include "checks/suites.hpp"
-#include "checks/worker.hpp"
+#include "checks/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
-#include "common/report.hpp"
-#include "measure/units.hpp"
 
 #include <fmt/format.h>
 
@@ -20,164 +17,207 @@ namespace clproof {
 namespace {
 
 using Text = const std::string&;
-constexpr std::size_t most_lines = 20;
-
-// A heading and the first few lines under it.
-std::string section(std::string_view title, const std::vector<std::string>& lines) {
-  if (lines.empty()) return "";
-  std::string text = fmt::format("{}:\n", title);
-  for (std::size_t index = 0; index < std::min(lines.size(), most_lines); ++index) {
-    text += fmt::format("  {}\n", printable(lines[index]));
-  }
-  if (lines.size() > most_lines)
-    text += fmt::format("  and {} more; --json lists all\n", lines.size() - most_lines);
-  return text;
-}
+// A driver that fails everything would take longer to diagnose than to check, and fill a log.
+constexpr std::size_t most_diagnosed = 20;
+constexpr std::size_t most_announced = 5;
 
 class Check {
  public:
   explicit Check(Arguments& arguments) {
-    arguments.repeated("PATTERN", "", "Run only cases that match, such as 'half/vload*'",
-                       [this](Text text) { patterns_.push_back(text); });
-    arguments.flag("--list", "Name the cases, and run none", list_);
-    arguments.flag("--exhaustive", "Also store all 2^32 floats in each rounding mode", exhaustive_);
-    arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
-                     [this](Text text) { expectations_ = Expectations(text); });
-    arguments.option("--junit", "FILE", "Write the results as JUnit XML",
-                     [this](Text text) { junit_path_ = text; });
-    arguments.option("--reproducers", "DIR", "Write a C program that shows each failure",
-                     [this](Text text) { reproducers_ = text; });
+    declare_selection(arguments);
+    arguments.section("Running and reporting");
+    arguments.option("--seed", "N", fmt::format("Of the random inputs ({})", default_check_seed),
+                     [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
                      [this](Text text) { timeout_ = positive_number(text); });
     arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
+    arguments.flag("--verbose", "Print each result as it comes", verbose_);
+    arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",
+                     [this](Text text) { journal_path_ = text; });
+    arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
+                     [this](Text text) { expectations_ = Expectations(text); });
+    arguments.option("--write-expectations", "FILE", "Write this run's failures, for --expect",
+                     [this](Text text) { expectations_path_ = text; });
+    arguments.option("--junit", "FILE", "Write the results as JUnit XML",
+                     [this](Text text) { junit_path_ = text; });
+    arguments.option("--reproducers", "DIR", "Write a small C program that shows each fault",
+                     [this](Text text) { reproducers_ = text; });
     flags_.declare(arguments);
   }
 
   Exit run() {
     flags_.refuse_program_files("check tests the compiler, so it always builds from source");
-    const std::vector<CaseInfo> cases = suites_.select(patterns_, exhaustive_);
-    Report report("check", flags_, is_stdout(junit_path_));
-    if (list_) return list(cases, report);
+    cases_ = select_cases(selection_);
+    Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
+    report.json["cases"] = Json::array();
+    if (list_) return list(report);
+    require_different_files({junit_path_, expectations_path_, journal_path_});
     std::optional<GuardedFile> junit;
+    std::optional<GuardedFile> expectations;
     if (!junit_path_.empty()) junit.emplace(junit_path_);
+    if (!expectations_path_.empty()) expectations.emplace(expectations_path_);
     if (!reproducers_.empty()) make_folder(reproducers_);
-
     const std::vector<Device> devices = flags_.devices_in_turn();
-    RunSettings settings = check_settings(flags_);
-    settings.jobs = jobs_.value_or(settings.jobs);
-    settings.timeout = timeout_;
+    settings_ = check_settings(flags_);
+    settings_.jobs = jobs_.value_or(settings_.jobs);
+    settings_.timeout = timeout_;
+    settings_.seed = seed_;
+    if (!journal_path_.empty()) journal_.emplace(journal_path_, settings_);
 
+    const DeferredInterrupt interrupt;
+    report.json["faults"] = Json::array();
     std::vector<DeviceResults> all;
-    bool passed = true;
+    Exit code = Exit::done;
     for (const Device& device : devices) {
       report.add_devices({device});
-      const Stopwatch stopwatch;
-      all.push_back({device, run_cases(cases, device, settings,
-                                       ProgressLine("Checking", flags_.quiet).control())});
-      passed &= summarise(all.back(), stopwatch.seconds(), devices.size() > 1, report);
+      all.push_back(check(device, devices.size() > 1, report, interrupt.stop()));
+      const Exit own = summarise_check(all.back(), expectations_, flags_, report);
+      if (code != Exit::device_wrong && own != Exit::done) code = own;
     }
+    const bool interrupted = interrupt.stop().stop_requested();
     if (junit) {
-      junit->write(junit_xml(all, expectations_));
+      junit->write(junit_xml(all, interrupted));
       junit->commit();
     }
-    report.json["passed"] = passed;
-    return report.finish(passed ? Exit::done : Exit::device_wrong);
+    // A list from part of a run would replace a whole one.
+    if (expectations && !interrupted) {
+      expectations->write(expectations_header);
+      for (const DeviceResults& each : all)
+        expectations->write(expectations_text(each.device.info(), each.results));
+      expectations->commit();
+    }
+    report.json["seed"] = seed_;
+    if (interrupted) report.json["interrupted"] = true;
+    report.json["passed"] = code == Exit::done && !interrupted;
+    return report.finish(code);
   }
 
  private:
-  static Exit list(const std::vector<CaseInfo>& cases, Report& report) {
-    for (const CaseInfo& info : cases) {
+  void declare_selection(Arguments& arguments) {
+    arguments.repeated("PATTERN", "", "Run only cases that match, such as 'half/vload*'",
+                       [this](Text text) { selection_.patterns.push_back(text); });
+    arguments.repeated("--exclude", "PATTERN", "Leave out cases that match",
+                       [this](Text text) { selection_.excluded.push_back(text); });
+    arguments.flag("--quick", "Run a sample of every suite", selection_.quick);
+    arguments.flag("--exhaustive", "Also store all 2^32 floats in each rounding mode",
+                   selection_.exhaustive);
+    arguments.option("--shard", "I/N", "Run part I of N, counting from 1", [this](Text text) {
+      const std::size_t slash = text.find('/');
+      if (slash == std::string::npos) throw InputError(quote(text) + " is not I/N, such as 1/4");
+      selection_.shards = whole_number(text.substr(slash + 1), 1, 1'000'000);
+      selection_.shard = whole_number(text.substr(0, slash), 1, selection_.shards);
+    });
+    arguments.flag("--list", "Name the cases, and run none", list_);
+  }
+
+  Exit list(Report& report) const {
+    for (const CaseInfo& info : cases_) {
       report.say(info.name + '\n');
       report.json["cases"].push_back({{"name", info.name}});
     }
     return report.finish();
   }
 
-  Json record(const CaseResult& result, const Device& device, bool several,
-              std::size_t device_number) const {
-    const DeviceInfo& info = device.info();
-    Json json = json_of(result, expectations_, info);
-    json["device"] = device_number;
-    if (flags_.timing && result.average_ns > 0) {
-      json["average_ns"] = result.average_ns;
-      json["best_ns"] = result.best_ns;
+  // Gives what has finished, even if it is stopped.
+  std::map<std::string, CaseResult> run_remaining(const Device& device, const Report& report,
+                                                  const std::stop_token& stop) {
+    std::map<std::string, CaseResult> finished;
+    std::vector<CaseInfo> remaining;
+    for (const CaseInfo& info : cases_) {
+      if (const CaseResult* earlier =
+              journal_ ? journal_->find(device.info(), info.name) : nullptr) {
+        finished[info.name] = *earlier;
+      } else {
+        remaining.push_back(info);
+      }
     }
-    if (!reproducers_.empty() && is_failure(result.status)) {
-      const auto folder =
-          several ? reproducers_ / fmt::format("device-{}-{}", info.platform_index, info.index)
-                  : reproducers_;
-      const Experiment experiment =
-          suites_.of(result.name).reproduce(result.name, result.clue, device);
-      json["reproducer"] = write_reproducer(folder, result, experiment, info, flags_.build.flags);
+    if (!finished.empty())
+      report.chat(fmt::format("Resuming after {}\n", count_of(finished.size(), "case")));
+
+    ProgressLine progress("Checking", flags_.quiet, true);
+    std::size_t failures = 0;
+    const auto on_result = [&](const CaseResult& result) {
+      finished[result.name] = result;
+      if (journal_ && result.status != CaseStatus::internal) journal_->add(device.info(), result);
+      const bool news = is_failure(result.status) && !expectations_.excuses(result, device.info());
+      failures += news ? 1 : 0;
+      progress.set_detail(
+          fmt::format("{} of {} cases, {} failed", finished.size(), cases_.size(), failures));
+      if (verbose_ || (news && !flags_.quiet && failures <= most_announced)) {
+        progress.clear();
+        print_to_stderr(result_line(result) + '\n');
+      }
+    };
+    settings_.is_expected = [this, device](const CaseResult& result) {
+      return expectations_.excuses(result, device.info());
+    };
+    try {
+      run_cases(remaining, device, settings_, {stop, progress.control().progress}, on_result);
+    } catch (const Cancelled&) {
+      // The summary says how many were not run.
     }
-    return json;
+    return finished;
   }
 
-  // Gives whether nothing failed but what was expected to.
-  bool summarise(const DeviceResults& results, double seconds, bool several, Report& report) const {
-    const DeviceInfo& device = results.device.info();
-    std::vector<std::string> failures;
-    std::vector<std::string> known;
-    std::vector<std::string> surprises;
-    std::map<std::string, std::vector<std::string>> skipped;
-    Table times({"Case", "Average ns/element", "Best ns/element"});
-    std::size_t passes = 0;
-    for (const CaseResult& result : results.cases) {
-      report.json["cases"].push_back(
-          record(result, results.device, several, report.json["devices"].size() - 1));
-      if (result.status == CaseStatus::pass) ++passes;
-      if (result.status == CaseStatus::skip) skipped[result.detail].push_back(result.name);
-      if (is_failure(result.status)) {
-        (expectations_.excuses(result, device) ? known : failures)
-            .push_back(
-                fmt::format("{} {}: {}", name_of(result.status), result.name, result.detail));
-      }
-      if (expectations_.is_unexpected_pass(result, device)) surprises.push_back(result.name);
-      if (result.average_ns > 0) {
-        times.add_row({result.name, fmt::format("{:.4f}", result.average_ns),
-                       fmt::format("{:.4f}", result.best_ns)});
+  void diagnose_groups(DeviceResults& run, const std::filesystem::path& directory,
+                       const std::stop_token& stop) const {
+    ProgressLine progress("Diagnosing", flags_.quiet, true);
+    std::size_t diagnosed = 0;
+    for (std::size_t index = 0; index < run.groups.size() && !stop.stop_requested(); ++index) {
+      FailureGroup& group = run.groups[index];
+      if (directory.empty() && (group.expected || ++diagnosed > most_diagnosed)) continue;
+      progress.update(index, run.groups.size());
+      diagnose(group, run, settings_, directory, stop);
+      if (!directory.empty() && !group.reproducer) {
+        warn(fmt::format("{} has no reproducer, because it did not fail again",
+                         run.results[group.members[0]].name));
       }
     }
-    std::vector<std::string> skips;
-    skips.reserve(skipped.size());
-    for (const auto& [reason, names] : skipped) {
-      skips.push_back(fmt::format(
-          "{}: {}", names.size() == 1 ? names[0] : count_of(names.size(), "case"), reason));
+  }
+
+  DeviceResults check(const Device& device, bool several, const Report& report,
+                      const std::stop_token& stop) {
+    const Stopwatch stopwatch;
+    const std::map<std::string, CaseResult> finished = run_remaining(device, report, stop);
+    DeviceResults run{.device = device, .not_run = cases_.size() - finished.size()};
+    for (const CaseInfo& info : cases_) {
+      if (!finished.contains(info.name)) continue;
+      run.cases.push_back(info);
+      run.results.push_back(finished.at(info.name));
     }
-    report.say(section("Failures", failures) + section("Unexpected passes", surprises));
-    report.chat(section("Expected failures", known) + section("Skipped", skips));
-    if (flags_.timing) report.say(times.text());
-    report.say(fmt::format(
-        "{} {} passed, {} failed, {}{} skipped, in {}.\n",
-        failures.empty() ? "Passed!" : "Failed:", passes, failures.size(),
-        known.empty() ? "" : fmt::format("{} failed as expected, ", known.size()),
-        results.cases.size() - passes - failures.size() - known.size(), format_seconds(seconds)));
-    return failures.empty();
+    run.groups = group_failures(run, expectations_);
+    std::filesystem::path directory = reproducers_;
+    if (several && !directory.empty())
+      directory /= fmt::format("device-{}-{}", device.info().platform_index, device.info().index);
+    try {
+      diagnose_groups(run, directory, stop);
+    } catch (const Cancelled&) {
+      // The results stand without it.
+    }
+    run.seconds = stopwatch.seconds();
+    return run;
   }
 
   DeviceFlags flags_;
-  Suites suites_;
+  Selection selection_;
+  std::vector<CaseInfo> cases_;
+  RunSettings settings_;
   double timeout_ = RunSettings{}.timeout;
+  std::uint64_t seed_ = default_check_seed;
   Expectations expectations_;
-  std::vector<std::string> patterns_;
+  std::optional<Journal> journal_;
+  std::filesystem::path journal_path_;
+  std::filesystem::path expectations_path_;
   std::filesystem::path junit_path_;
   std::filesystem::path reproducers_;
   std::optional<std::size_t> jobs_;
   bool list_ = false;
-  bool exhaustive_ = false;
+  bool verbose_ = false;
 };
 
 }  // namespace
 
 Action check_command(Arguments& arguments) { return action_of<Check>(arguments); }
-
-Action check_worker_command(Arguments& /*arguments*/) {
-  return [] {
-    let_crashes_through();
-    serve_checks();
-    return Exit::done;
-  };
-}
 
 }  // namespace clproof

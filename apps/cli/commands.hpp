@@ -22,7 +22,6 @@ Action check_command(Arguments& arguments);
 Action bench_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
-Action check_worker_command(Arguments& arguments);
 
 /// Replaces this process with the viewer.
 [[noreturn]] void start_viewer(std::vector<std::string> words);

@@ -1,12 +1,27 @@
 #include <clproof/error.hpp>
+#include "benchmarks/isolated.hpp"
+#include "checks/worker.hpp"
 #include "commands.hpp"
-#include "common/check_settings.hpp"
+#include "isolation/server.hpp"
+#include "page/gallery.hpp"
 
 #include <array>
 #include <utility>
 
 namespace clproof {
 namespace {
+
+Action serve_command(Arguments& /*arguments*/) {
+  return [] {
+    Server server;
+    let_crashes_through();
+    serve_checks(server);
+    serve_benchmarks(server);
+    serve_gallery(server);
+    server.serve();
+    return Exit::done;
+  };
+}
 
 struct Command {
   const char* name;
@@ -24,7 +39,7 @@ constexpr auto commands = std::to_array<Command>({
     {"bench", "Measure a device's ceilings, and how near them the workloads run", bench_command},
     {"tune", "Fit the workloads to a device", tune_command},
     {"report", "Write a web page on a device's correctness and speed", report_command},
-    {check_worker_name, "", check_worker_command},
+    {worker_name, "", serve_command},
 });
 
 Exit run(std::vector<std::string> words) {

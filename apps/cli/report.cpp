@@ -1,7 +1,7 @@
 #include "common/report.hpp"
 #include "base/text.hpp"
-#include "checks/runner.hpp"
-#include "checks/suites.hpp"
+#include "benchmarks/isolated.hpp"
+#include "checks/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
@@ -23,27 +23,30 @@ class ReportCommand {
     arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
                      [this](const std::string& text) { expectations_ = Expectations(text); });
     declare_scale(arguments, scale_);
+    declare_timeout(arguments, timeout_);
     flags_.declare(arguments);
   }
 
   Exit run() {
     flags_.refuse_program_files("report builds many programs");
-    const std::vector<CaseInfo> cases = Suites().select(patterns_, false);
+    const std::vector<CaseInfo> cases = select_cases({.patterns = patterns_});
     GuardedFile file(path_);
     Report report("report", flags_, is_stdout(path_));
     std::vector<Findings> all;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_devices({device});
-      Findings& findings = all.emplace_back(Findings{device, expectations_});
-      findings.cases = run_cases(cases, device, check_settings(flags_),
-                                 ProgressLine("Checking", flags_.quiet).control());
-      // The rest runs in this process, so a driver that cannot run the workloads must not get to
-      // it.
-      if (!findings.can_run_workloads()) continue;
-      BenchmarkContext bench{Context(device), flags_.build, scale_};
-      findings.measurements = run_benchmarks(all_benchmarks(), bench,
-                                             ProgressLine("Measuring", flags_.quiet).control());
-      findings.pictures = draw_gallery(bench);
+      Findings& findings = all.emplace_back(Findings{{device, cases}});
+      findings.check.results = run_cases(cases, device, check_settings(flags_),
+                                         ProgressLine("Checking", flags_.quiet).control());
+      for (const CaseResult& result : findings.check.results) {
+        if (result.status == CaseStatus::internal)
+          throw std::runtime_error(result.name + ": " + result.detail);
+      }
+      findings.check.groups = group_failures(findings.check, expectations_);
+      findings.measurements =
+          IsolatedBenchmarks(worker_command(), device, flags_.build, scale_, timeout_)
+              .run(all_benchmarks(), ProgressLine("Measuring", flags_.quiet).control());
+      findings.pictures = draw_gallery(worker_command(), device, flags_.build, timeout_);
     }
     file.write(report_page(all));
     file.commit();
@@ -64,6 +67,7 @@ class ReportCommand {
   std::vector<std::string> patterns_;
   std::filesystem::path path_ = "report.html";
   double scale_ = 1;
+  double timeout_ = 120;
 };
 
 }  // namespace

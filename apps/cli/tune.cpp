@@ -2,8 +2,7 @@
 #include "base/output_file.hpp"
 #include "base/patterns.hpp"
 #include "base/text.hpp"
-#include "benchmarks/runner.hpp"
-#include "benchmarks/tuner.hpp"
+#include "benchmarks/isolated.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
@@ -30,6 +29,7 @@ class TuneCommand {
                        [this](const std::string& text) { patterns_.push_back(text); });
     arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
     declare_scale(arguments, scale_);
+    declare_timeout(arguments, timeout_);
     flags_.declare(arguments);
   }
 
@@ -54,8 +54,8 @@ class TuneCommand {
         const OutputFile probe(tuning_path(folder_, device.info()));
       }
       report.add_devices({device});
-      BenchmarkContext bench{Context(device), flags_.build, scale_};
-      for (const Tunable& tunable : chosen) passed &= search(tunable, bench, report);
+      IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);
+      for (const Tunable& tunable : chosen) passed &= search(tunable, device, isolated, report);
       if (!dry_run_) {
         report.chat(fmt::format("Tunings are kept in {}\n",
                                 printable(tuning_path(folder_, device.info()).string())));
@@ -75,30 +75,32 @@ class TuneCommand {
     return all;
   }
 
-  bool search(const Tunable& tunable, BenchmarkContext& bench, Report& report) const {
+  bool search(const Tunable& tunable, const Device& device, IsolatedBenchmarks& isolated,
+              Report& report) const {
     Json json{{"name", tunable.name}, {"device", report.json["devices"].size() - 1}};
-    if (const auto reason = skip_reason(tunable.needs, bench.device())) {
+    if (const auto reason = skip_reason(tunable.requirements, device)) {
       report.say(fmt::format("Skipped {}: {}\n", tunable.name, *reason));
       json["status"] = "skip";
       report.json["workloads"].push_back(json);
       return true;
     }
     report.chat(tunable.name + ":\n");
-    const TuningOutcome outcome = tune(tunable, bench, [&](const Candidate& candidate) {
-      const bool rejected = !candidate.rejection.empty();
-      report.chat(fmt::format("  {}: {}\n", text_of(candidate.settings),
-                              rejected ? "rejected, as " + printable(candidate.rejection)
-                                       : format_seconds(candidate.seconds)));
-      json["candidates"].push_back(
-          {{"settings", candidate.settings},
-           rejected ? Json{"rejected", candidate.rejection} : Json{"seconds", candidate.seconds}});
-    });
+    const TuningOutcome outcome =
+        tune(tunable, isolated.timer_for(tunable), [&](const Candidate& candidate) {
+          const bool rejected = !candidate.rejection.empty();
+          report.chat(fmt::format("  {}: {}\n", text_of(candidate.settings),
+                                  rejected ? "rejected, as " + printable(candidate.rejection)
+                                           : format_seconds(candidate.seconds)));
+          json["candidates"].push_back({{"settings", candidate.settings},
+                                        rejected ? Json{"rejected", candidate.rejection}
+                                                 : Json{"seconds", candidate.seconds}});
+        });
     const bool sound = outcome.tried.front().rejection.empty();
     json["status"] = sound ? "pass" : "fail";
     if (sound) {
       json["best"] = outcome.best;
       json["speed_up"] = outcome.speed_up;
-      if (!dry_run_) store_settings(folder_, bench.device(), tunable.name, outcome.best);
+      if (!dry_run_) store_settings(folder_, device.info(), tunable.name, outcome.best);
       report.say(fmt::format("Best for {}: {} ({:.2f}x the defaults)\n", tunable.name,
                              text_of(outcome.best), outcome.speed_up));
     } else {
@@ -113,6 +115,7 @@ class TuneCommand {
   std::vector<std::string> patterns_;
   std::filesystem::path folder_;
   double scale_ = 1;
+  double timeout_ = 120;
   bool dry_run_ = false;
 };
 

@@ -9,7 +9,7 @@ namespace clproof {
 RunSettings check_settings(const DeviceFlags& flags) {
   // Each process holds a context, which on a GPU takes hundreds of megabytes.
   constexpr std::size_t most_jobs = 16;
-  return {.worker_command = {"/proc/self/exe", check_worker_name},
+  return {.worker_command = worker_command(),
           .flags = flags.build.flags,
           .passes = flags.passes,
           .jobs = flags.timing ? 1 : std::min(host_threads(), most_jobs)};
@@ -19,6 +19,8 @@ Json json_of(const CaseResult& result, const Expectations& expectations, const D
   Json json{{"name", result.name}, {"status", name_of(result.status)}, {"seconds", result.seconds}};
   if (!result.detail.empty()) json["detail"] = result.detail;
   if (expectations.excuses(result, device)) json["expected"] = true;
+  if (result.status == CaseStatus::flaky) json["first_status"] = name_of(result.first_status);
+  if (const auto known = known_faults().note_on(result, device)) json["known"] = *known;
   if (expectations.is_unexpected_pass(result, device)) json["unexpected_pass"] = true;
   return json;
 }

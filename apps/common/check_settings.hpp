@@ -7,10 +7,7 @@
 
 namespace clproof {
 
-/// The hidden command that runs cases.
-inline constexpr const char* check_worker_name = "check-worker";
-
-/// For running cases in copies of this program, which must have that command.
+/// For running cases in copies of this program.
 RunSettings check_settings(const DeviceFlags& flags);
 
 /// One entry of a report's "cases".

@@ -28,8 +28,10 @@ void warn(std::string_view message) {
                               printable(message)));
 }
 
-ProgressLine::ProgressLine(std::string label, bool quiet)
-    : label_(std::move(label)), enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}
+ProgressLine::ProgressLine(std::string label, bool quiet, bool logged)
+    : label_(std::move(label)),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      enabled_(!quiet && (terminal_ || logged)) {}
 
 void ProgressLine::clear() {
   if (std::exchange(shown_, false)) print_to_stderr(erase_line);
@@ -37,15 +39,20 @@ void ProgressLine::clear() {
 
 void ProgressLine::update(std::uint64_t done, std::uint64_t total) {
   const double seconds = stopwatch_.seconds();
-  if (!enabled_ || seconds < next_seconds_ || done == 0) return;
-  next_seconds_ = seconds + 0.2;
-  shown_ = true;
-  if (total == 0)
-    return print_to_stderr(fmt::format("{}{}: {} MB", erase_line, label_, done / 1'000'000));
-  const double fraction = static_cast<double>(done) / static_cast<double>(total);
-  const auto left = static_cast<long>(std::ceil(seconds * (1 - fraction) / fraction));
-  print_to_stderr(fmt::format("{}{}: {:.0f}%, {}:{:02} left", erase_line, label_, 100 * fraction,
-                              left / 60, left % 60));
+  if (!enabled_ || seconds < next_seconds_ || (done == 0 && terminal_)) return;
+  const double fraction = total == 0 ? 0 : static_cast<double>(done) / static_cast<double>(total);
+  if (!terminal_ && fraction < logged_fraction_ + 0.1 && seconds < next_seconds_ + 30) return;
+  next_seconds_ = seconds + (terminal_ ? 0.2 : 1);
+  logged_fraction_ = fraction;
+  std::string text = total == 0 ? fmt::format("{}: {} MB", label_, done / 1'000'000)
+                                : fmt::format("{}: {:.0f}%", label_, 100 * fraction);
+  if (!detail_.empty()) text += ", " + detail_;
+  if (fraction > 0) {
+    const auto left = static_cast<long>(std::ceil(seconds * (1 - fraction) / fraction));
+    text += fmt::format(", {}:{:02} left", left / 60, left % 60);
+  }
+  shown_ = terminal_;
+  print_to_stderr(terminal_ ? std::string(erase_line) + text : text + '\n');
 }
 
 Control ProgressLine::control() {

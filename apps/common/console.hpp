@@ -18,7 +18,8 @@ void warn(std::string_view message);
 /// The fraction done and the time left, on one line of standard error if that is a terminal.
 class ProgressLine {
  public:
-  ProgressLine(std::string label, bool quiet);
+  /// With `logged`, anything but a terminal gets a new line for each tenth, or each half minute.
+  ProgressLine(std::string label, bool quiet, bool logged = false);
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
@@ -26,13 +27,18 @@ class ProgressLine {
   /// A total of 0 is an unknown number of bytes.
   void update(std::uint64_t done, std::uint64_t total);
   Control control();
+  /// Shown after the fraction, such as "412 of 886 cases".
+  void set_detail(std::string detail) { detail_ = std::move(detail); }
   void clear();
 
  private:
   std::string label_;
+  std::string detail_;
+  bool terminal_;
   bool enabled_;
   bool shown_ = false;
   double next_seconds_ = 0.5;
+  double logged_fraction_ = 0;
   Stopwatch stopwatch_;
 };
 

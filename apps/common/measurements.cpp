@@ -2,6 +2,8 @@
 
 #include <clproof/error.hpp>
 
+#include <fmt/core.h>
+
 namespace clproof {
 
 void declare_scale(Arguments& arguments, double& scale) {
@@ -11,6 +13,12 @@ void declare_scale(Arguments& arguments, double& scale) {
                      if (scale < 1e-4 || scale > 16)
                        throw InputError("it must be from 0.0001 to 16");
                    });
+}
+
+void declare_timeout(Arguments& arguments, double& timeout) {
+  arguments.option("--timeout", "SECONDS",
+                   fmt::format("Give up on a device that is silent for this long ({})", timeout),
+                   [&timeout](const std::string& text) { timeout = positive_number(text); });
 }
 
 Json json_of(const Measurement& measurement) {

@@ -6,7 +6,6 @@
 #include "locations/location.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace clproof {
 
@@ -69,16 +68,9 @@ std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
 }
 
 PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.location) {
-  std::set<std::filesystem::path> taken;
+  require_different_files({paths.png, paths.counts, paths.location});
   const auto open = [&](std::optional<GuardedFile>& file, const std::filesystem::path& path) {
-    if (path.empty()) return;
-    std::error_code ignored;
-    const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
-    if (!taken.insert(whole).second && path != "/dev/null") {
-      throw InputError("two outputs are named " + quote(path.string()) +
-                       "; give each its own file");
-    }
-    file.emplace(path);
+    if (!path.empty()) file.emplace(path);
   };
   open(png_, paths.png);
   open(counts_, paths.counts);

@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
+#include <mutex>
 #include <new>
 
 namespace clproof {
@@ -20,6 +22,8 @@ namespace {
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
 
 std::array<std::atomic<const char*>, 8> unfinished_files;
+std::atomic<bool> deferring;
+std::atomic<int> deferred_signal;
 
 void remove_unfinished_files() {
   for (const auto& file : unfinished_files) {
@@ -29,6 +33,10 @@ void remove_unfinished_files() {
 
 // Ending at once, without waiting for a launch, is safe: outputs only appear by renaming.
 extern "C" void on_interrupt(int number) {
+  if (deferring && number != SIGPIPE) {
+    deferred_signal = number;
+    return;
+  }
   remove_unfinished_files();
   static_cast<void>(std::signal(number, SIG_DFL));
   static_cast<void>(std::raise(number));
@@ -89,8 +97,11 @@ Exit guarded(const std::function<Exit(std::vector<std::string>)>& body,
                   }));
   } catch (const std::bad_alloc&) {
     return say("out of memory; ask for a smaller job", Exit::bad_input);
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     return say(error.what(), Exit::device_wrong);
+  } catch (const std::exception& error) {
+    warn(std::string("an error in clproof or its host, not in the device: ") + error.what());
+    return Exit::internal;
   }
 }
 
@@ -106,6 +117,30 @@ int run_process(int argc, char** argv, const std::function<Exit(std::vector<std:
 
 void let_crashes_through() {
   for (const int number : crash_signals) static_cast<void>(std::signal(number, SIG_DFL));
+}
+
+DeferredInterrupt::DeferredInterrupt()
+    : watcher_([this](const std::stop_token& done) {
+        // A signal handler may not request a stop itself.
+        std::mutex mutex;
+        std::condition_variable_any never;
+        std::unique_lock lock(mutex);
+        const auto doze = [&](int milliseconds) {
+          never.wait_for(lock, done, std::chrono::milliseconds(milliseconds), [] { return false; });
+          return !done.stop_requested();
+        };
+        while (deferred_signal == 0 && doze(20)) {
+        }
+        stop_.request_stop();
+        doze(1000);  // `timeout` sends its signal twice.
+        deferring = false;
+      }) {
+  deferring = true;
+}
+
+DeferredInterrupt::~DeferredInterrupt() {
+  deferring = false;
+  if (deferred_signal != 0) on_interrupt(deferred_signal);
 }
 
 std::filesystem::path sibling_program(const std::string& name) {

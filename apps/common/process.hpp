@@ -5,19 +5,42 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <stop_token>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace clproof {
 
-enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3 };
+enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3, internal = 4 };
 
 /// All of a `main`: it runs `body` on the arguments, and turns an exception into one line and an
 /// exit code.
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body);
 
-/// Undoes the handling of crashes, for a child whose parent reports them.
+/// The hidden command that makes a program a worker, and the words that start this program as one.
+inline constexpr const char* worker_name = "worker";
+inline std::vector<std::string> worker_command() { return {"/proc/self/exe", worker_name}; }
+
+/// Undoes the handling of crashes, for a worker whose parent reports them.
 void let_crashes_through();
+
+/// While this lives, Ctrl-C, SIGTERM and SIGHUP only request a stop, so that a command can write
+/// what it has. A second later, another one ends the process at once.
+class DeferredInterrupt {
+ public:
+  DeferredInterrupt();
+  DeferredInterrupt(const DeferredInterrupt&) = delete;
+  DeferredInterrupt& operator=(const DeferredInterrupt&) = delete;
+  /// If there was a signal, this ends the process by it.
+  ~DeferredInterrupt();
+
+  std::stop_token stop() const { return stop_.get_token(); }
+
+ private:
+  std::stop_source stop_;
+  std::jthread watcher_;
+};
 
 /// A program that was installed beside this one.
 std::filesystem::path sibling_program(const std::string& name);

@@ -1,19 +1,98 @@
 #pragma once
 
-#include "common/report.hpp"
-#include "ranks.hpp"
-#include "settings.hpp"
+#include <clproof/mandelbrot.hpp>
+#include "base/optional_json.hpp"
+#include "benchmarks/measurement_json.hpp"
+#include "checks/case_json.hpp"
+#include "isolation/messages.hpp"
+#include "measure/verdict_json.hpp"
 
+#include <string>
 #include <vector>
+
+// What the leader asks of each rank's worker.
 
 namespace clproof {
 
-// What the leader does for each command. Each gives whether every result was right, and leaves
-// the faults of whole members for its caller to report.
+/// It comes first, and gives the worker its device.
+struct IntroduceJob {
+  static constexpr const char* name = "introduce";
+  using Result = DeviceInfo;
 
-bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
-bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
-bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& members,
-                          Report& report);
+  DeviceChoice choice;
+  bool fp64 = false;
+  /// The rank's number among those of its host.
+  std::size_t place = 0;
+  std::string flags;
+  /// Each host has its own folders for these.
+  bool use_cache = true;
+  bool use_tuning = true;
+};
+
+struct CheckJob {
+  static constexpr const char* name = "check";
+  using Result = std::vector<CaseResult>;
+
+  std::vector<std::string> patterns;
+};
+
+struct BenchJob {
+  static constexpr const char* name = "bench";
+  using Result = std::vector<Measurement>;
+
+  std::vector<std::string> patterns;
+  double scale = 1;
+};
+
+struct ResolveJob {
+  static constexpr const char* name = "resolve";
+  using Result = Scene;
+
+  Scene scene;
+  /// Whether also to build its program and its reference orbit.
+  bool prepare = false;
+};
+
+/// Bytes are strings here, which CBOR carries as they are.
+struct RenderedPiece {
+  std::string rgb_or_png;
+  std::string counts;
+  Verdict verdict;
+};
+
+struct BandJob {
+  static constexpr const char* name = "band";
+  using Result = RenderedPiece;
+
+  Scene scene;
+  RenderOutputs outputs;
+  bool verify = false;
+};
+
+struct FrameJob {
+  static constexpr const char* name = "frame";
+  using Result = RenderedPiece;
+
+  Scene scene;
+  bool verify = false;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, kind, platform, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, platform_index, index, type, name, vendor,
+                                   driver_version, platform_version, compute_units,
+                                   global_memory_bytes, fp64, fp16)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
+                                   rotation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
+                                   antialias, palette, colour_scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, place, flags, use_cache, use_tuning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolveJob, scene, prepare)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, verdict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BandJob, scene, outputs, verify)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameJob, scene, verify)
 
 }  // namespace clproof

@@ -1,8 +1,6 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
-#include "checks/worker.hpp"
-#include "common/check_settings.hpp"
-#include "jobs.hpp"
+#include "commands.hpp"
 #include "worker.hpp"
 
 #include <fmt/core.h>
@@ -15,19 +13,16 @@ namespace {
 Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
   // First, so that the other ranks are dismissed whatever goes wrong here.
   std::vector<Member> members;
-  for (const std::string& host : ranks.hosts()) {
+  for (const Ranks::Location& location : ranks.locations()) {
     const auto rank = static_cast<int>(members.size());
-    members.push_back(
-        {rank == 0 ? nullptr : Ranks::station_of(rank), {{"rank", rank}, {"host", host}}});
+    members.push_back({rank, location, Ranks::worker_of(rank)});
   }
   FleetSettings settings;
   if (!settings.parse(words)) return Exit::done;
-  members[0].station = std::make_unique<LocalStation>(words, ranks.place(), settings.timeout);
 
   Report report("fleet " + settings.command, settings.flags,
                 is_stdout(settings.paths.png) || is_stdout(settings.paths.counts));
   const Stopwatch stopwatch;
-  ask_all(members, {{"do", "introduce"}});
   const bool drawing = settings.command == "mandelbrot";
   const auto job = drawing ? distribute_rendering
                            : (settings.command == "check" ? survey_checks : survey_benchmarks);
@@ -36,19 +31,20 @@ Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
   std::map<std::string, std::size_t> faults;
   std::size_t sound = 0;
   for (const Member& member : members) {
-    report.json["ranks"].push_back(member.json);
+    const Json& entry = report.json["ranks"].emplace_back(json_of(member));
     if (member.is_sound()) {
       ++sound;
       continue;
     }
-    ++faults[member.json["fault"]];
-    report.say(fmt::format("{}: {}: {}\n", member.label(), member.json.value("fault", ""),
-                           printable(member.json.value("detail", ""))));
+    ++faults[entry["fault"]];
+    report.say(fmt::format("{}: {}: {}\n", member.label(), entry.value("fault", ""),
+                           printable(entry.value("detail", ""))));
   }
   // A picture that the others finished has no need of the devices that were absent.
   Exit code =
       faults.erase("unavailable") > 0 && !(drawing && right) ? Exit::unavailable : Exit::done;
   if (faults.erase("bad input") > 0) code = Exit::bad_input;
+  if (faults.erase("internal") > 0) code = Exit::internal;
   if (!faults.empty() || (!right && !drawing)) code = Exit::device_wrong;
   report.json["passed"] = code == Exit::done;
   report.json["seconds"] = stopwatch.seconds();
@@ -59,36 +55,14 @@ Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
   return report.finish(code);
 }
 
-void follow(const Ranks& ranks, const std::vector<std::string>& words) {
-  std::optional<LocalStation> station;
-  Ranks::follow([&](const Json& request) -> Json {
-    try {
-      if (!station) {
-        FleetSettings settings;
-        settings.parse(words);
-        station.emplace(words, ranks.place(), settings.timeout);
-      }
-      station->send(request);
-      return station->wait();
-    } catch (const std::exception& error) {
-      return {{"fault", "unavailable"}, {"detail", error.what()}};
-    }
-  });
-}
-
 Exit run_fleet(const std::vector<std::string>& words) {
-  if (words.size() > 3 && words[0] == fleet_worker_name) {
-    serve_station(words);
-    return Exit::done;
-  }
-  if (words.size() == 1 && words[0] == check_worker_name) {
-    let_crashes_through();
-    serve_checks();
+  if (words.size() == 1 && words[0] == worker_name) {
+    serve_fleet();
     return Exit::done;
   }
   const Ranks ranks;
   if (ranks.leads()) return lead(ranks, words);
-  follow(ranks, words);
+  Ranks::follow();
   return Exit::done;
 }
 

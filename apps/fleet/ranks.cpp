@@ -1,8 +1,5 @@
 #include "ranks.hpp"
 
-#include "base/text.hpp"
-
-#include <fmt/core.h>
 #include <mpi.h>
 
 #include <array>
@@ -10,12 +7,12 @@
 namespace clproof {
 namespace {
 
-void send_to(int rank, const Json& message) {
-  const std::vector<std::uint8_t> bytes = Json::to_cbor(message);
+void send_to(int rank, const nlohmann::json& message) {
+  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(message);
   MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, 0, MPI_COMM_WORLD);
 }
 
-std::optional<Json> receive_from(int rank) {
+std::optional<nlohmann::json> receive_from(int rank) {
   int waiting = 0;
   MPI_Status status;
   MPI_Iprobe(rank, 0, MPI_COMM_WORLD, &waiting, &status);
@@ -24,28 +21,29 @@ std::optional<Json> receive_from(int rank) {
   MPI_Get_count(&status, MPI_BYTE, &size);
   std::vector<std::uint8_t> bytes(size);
   MPI_Recv(bytes.data(), size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  return Json::from_cbor(bytes);
+  return std::make_optional(nlohmann::json::from_cbor(bytes));
 }
 
-class RemoteStation : public Station {
+class RemoteWorker : public DeviceWorker {
  public:
-  explicit RemoteStation(int rank) : rank_(rank) {}
+  explicit RemoteWorker(int rank) : rank_(rank) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): if MPI fails, the job must end
-  ~RemoteStation() override {
+  ~RemoteWorker() override {
     while (owes_reply_ && !receive_from(rank_)) doze();
     send_to(rank_, nullptr);
   }
 
-  void send(const Json& request) override {
-    send_to(rank_, request);
+  void send(const Request& request, double timeout) override {
+    send_to(rank_, {{"request", request}, {"timeout", timeout}});
     owes_reply_ = true;
   }
 
-  std::optional<Json> poll() override {
-    std::optional<Json> reply = receive_from(rank_);
-    if (reply) owes_reply_ = false;
-    return reply;
+  std::optional<Response> poll() override {
+    const std::optional<nlohmann::json> reply = receive_from(rank_);
+    if (!reply) return std::nullopt;
+    owes_reply_ = false;
+    return reply->get<Response>();
   }
 
  private:
@@ -62,54 +60,39 @@ Ranks::Ranks() {
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   MPI_Comm host = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
-  MPI_Comm_rank(host, &place_);
+  struct Plain {
+    std::array<char, MPI_MAX_PROCESSOR_NAME> host;
+    int place;
+  } own{};
+  MPI_Comm_rank(host, &own.place);
   MPI_Comm_free(&host);
-
-  using Name = std::array<char, MPI_MAX_PROCESSOR_NAME>;
-  Name own{};
   int length = 0;
-  MPI_Get_processor_name(own.data(), &length);
-  std::vector<Name> names(leads() ? size : 0);
-  MPI_Gather(own.data(), sizeof own, MPI_CHAR, names.data(), sizeof own, MPI_CHAR, 0,
-             MPI_COMM_WORLD);
-  for (const Name& name : names) hosts_.emplace_back(name.data());
+  MPI_Get_processor_name(own.host.data(), &length);
+  std::vector<Plain> all(leads() ? size : 0);
+  MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD);
+  for (const Plain& each : all)
+    locations_.push_back({each.host.data(), static_cast<std::size_t>(each.place)});
 }
 
 Ranks::~Ranks() { MPI_Finalize(); }
 
-std::unique_ptr<Station> Ranks::station_of(int rank) {
-  return std::make_unique<RemoteStation>(rank);
+std::unique_ptr<DeviceWorker> Ranks::worker_of(int rank) {
+  if (rank == 0) return std::make_unique<LocalWorker>();
+  return std::make_unique<RemoteWorker>(rank);
 }
 
-void Ranks::follow(const std::function<Json(const Json&)>& answer) {
+void Ranks::follow() {
+  LocalWorker worker;
   for (;; doze()) {
-    const std::optional<Json> request = receive_from(0);
-    if (request && request->is_null()) return;
-    if (request) send_to(0, answer(*request));
-  }
-}
-
-bool Member::accept(const Json& reply) {
-  if (reply.contains("fault")) json.update(reply);
-  return is_sound();
-}
-
-std::string Member::label() const {
-  std::string text =
-      fmt::format("{}, rank {}", json["host"].get<std::string>(), json["rank"].get<int>());
-  if (json.contains("device")) {
-    text += fmt::format(", device {} ({})", json["device"]["index"].get<int>(),
-                        json["device"]["name"].get<std::string>());
-  }
-  return printable(text);
-}
-
-void ask_all(std::vector<Member>& members, const Json& request) {
-  for (Member& member : members) {
-    if (member.is_sound()) member.station->send(request);
-  }
-  for (Member& member : members) {
-    if (member.is_sound()) member.json.update(member.station->wait());
+    const std::optional<nlohmann::json> message = receive_from(0);
+    if (!message) continue;
+    if (message->is_null()) return;
+    try {
+      worker.send(message->at("request"), message->at("timeout"));
+      send_to(0, worker.wait());
+    } catch (const std::exception&) {
+      send_to(0, Response{Response::Kind::fault, fault_of(std::current_exception())});
+    }
   }
 }
 

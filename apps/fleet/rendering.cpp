@@ -1,7 +1,7 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "commands.hpp"
 #include "common/console.hpp"
-#include "jobs.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
 #include "pictures/film.hpp"
@@ -17,30 +17,27 @@ namespace {
 
 // Gives pieces 0 to `count` - 1 to members as they become free, and takes their replies in order.
 // The piece of a member that fails goes to another. Gives false if none is left.
+template <class Job>
 bool hand_out(std::vector<Member>& members, std::size_t count,
-              const std::function<Json(std::size_t)>& request,
-              const std::function<void(std::size_t, const Json&)>& take) {
+              const std::function<Job(std::size_t)>& job_for,
+              const std::function<void(std::size_t, const typename Job::Result&)>& take) {
   std::set<std::size_t> returned;
   std::map<Member*, std::size_t> working;
-  std::map<std::size_t, Json> finished;
+  std::map<std::size_t, typename Job::Result> finished;
   std::size_t next = 0;
   for (std::size_t taken = 0; taken < count;) {
     for (Member& member : members) {
       if (working.contains(&member)) {
-        std::optional<Json> reply = member.station->poll();
-        if (!reply) continue;
-        const std::size_t piece = working.extract(&member).mapped();
-        if (!member.accept(*reply)) {
-          returned.insert(piece);
-          continue;
-        }
-        member.json["pieces"] = member.json.value("pieces", 0) + 1;
-        finished[piece] = *std::move(reply);
+        auto result = member.poll<Job>();
+        if (!member.is_sound()) returned.insert(working.extract(&member).mapped());
+        if (!result) continue;
+        member.results["pieces"] = member.results.value("pieces", 0) + 1;
+        finished[working.extract(&member).mapped()] = *std::move(result);
       }
       const bool room = next < std::min(count, taken + 3 * members.size());
       if (!member.is_sound() || (returned.empty() && !room)) continue;
       working[&member] = returned.empty() ? next++ : returned.extract(returned.begin()).value();
-      member.station->send(request(working[&member]));
+      member.send(job_for(working[&member]));
     }
     if (std::none_of(members.begin(), members.end(), std::mem_fn(&Member::is_sound))) return false;
     if (!finished.contains(taken)) {
@@ -53,33 +50,9 @@ bool hand_out(std::vector<Member>& members, std::size_t count,
   return true;
 }
 
-// The stored form of a scene has nothing automatic, so the request says what is left to choose.
-Json request_for(const char* action, Scene scene) {
-  Json request{{"do", action},
-               {"brute_force", scene.brute_force},
-               {"choose_cap", !scene.max_iterations},
-               {"choose_fma", !scene.fma},
-               {"choose_colours", !scene.colour_scale}};
-  scene.max_iterations = scene.max_iterations.value_or(1);
-  scene.fma = scene.fma.value_or(true);
-  scene.colour_scale = scene.colour_scale.value_or(ColourScale{});
-  request["scene"] = scene_to_json(scene);
-  return request;
-}
-
-std::string_view bytes_of(const Json& binary) {
-  return {reinterpret_cast<const char*>(binary.get_binary().data()), binary.get_binary().size()};
-}
-
-Verdict verdict_of(const Json& reply) {
-  return {.checked = reply["checked"],
-          .set_aside = reply["set_aside"],
-          .worst_ratio = reply["worst_share"],
-          .worst = reply["worst"]};
-}
-
-bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, const BandSink& sink,
-                      std::vector<Member>& members, ProgressLine& progress, Verdict& verdict) {
+bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, bool verify,
+                      const BandSink& sink, std::vector<Member>& members, ProgressLine& progress,
+                      Verdict& verdict) {
   const View& view = scene.view;
   // Whole tiles, so that a deep picture is the same as from one process; and enough to go round.
   constexpr std::uint32_t tile = 4;
@@ -90,39 +63,45 @@ bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, const Ba
           1));
   const std::size_t bands = (view.height + rows - 1) / rows;
 
-  const auto request = [&](std::size_t band) {
-    Json json = request_for("band", scene);
-    json.update({{"first_row", band * rows},
-                 {"rows", std::min<std::size_t>(rows, view.height - band * rows)},
-                 {"rgb", outputs.rgb},
-                 {"counts", outputs.counts}});
-    return json;
+  const auto job_for = [&](std::size_t band) {
+    BandJob job{scene, outputs, verify};
+    job.outputs.first_row = static_cast<std::uint32_t>(band * rows);
+    job.outputs.rows = std::min(rows, view.height - job.outputs.first_row);
+    return job;
   };
-  return hand_out(members, bands, request, [&](std::size_t band, const Json& reply) {
-    const std::string_view counts = bytes_of(reply["counts"]);
-    Band pixels{.counts = std::vector<std::uint32_t>(counts.size() / 4),
-                .rgb = reply["rgb"].get_binary()};
-    counts.copy(reinterpret_cast<char*>(pixels.counts.data()), counts.size());
-    sink(pixels);
-    verdict += verdict_of(reply);
-    progress.update(band + 1, bands);
-  });
+  return hand_out<BandJob>(
+      members, bands, job_for, [&](std::size_t band, const RenderedPiece& piece) {
+        Band pixels;
+        pixels.rgb.assign(piece.rgb_or_png.begin(), piece.rgb_or_png.end());
+        pixels.counts.resize(piece.counts.size() / sizeof(std::uint32_t));
+        piece.counts.copy(reinterpret_cast<char*>(pixels.counts.data()), piece.counts.size());
+        sink(pixels);
+        verdict += piece.verdict;
+        progress.update(band + 1, bands);
+      });
 }
 
 bool distribute_frames(const Film& film, bool verify, std::vector<Member>& members,
                        ProgressLine& progress, Verdict& verdict) {
   const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
   if (missing.empty()) return true;
-  ask_all(members, request_for("prepare", film.target));
-  return hand_out(
+  ask_all<ResolveJob>(
+      members,
+      [&](const Member& /*member*/) {
+        return ResolveJob{film.target, true};
+      },
+      [](Member& /*member*/, const Scene& /*scene*/) {});
+  return hand_out<FrameJob>(
       members, missing.size(),
-      [&](std::size_t piece) { return request_for("frame", film.frame(missing[piece])); },
-      [&](std::size_t piece, const Json& reply) {
-        GuardedFile file(film.path(missing[piece]));
-        file.write(bytes_of(reply["png"]));
+      [&](std::size_t frame) {
+        return FrameJob{film.frame(missing[frame]), verify};
+      },
+      [&](std::size_t frame, const RenderedPiece& piece) {
+        GuardedFile file(film.path(missing[frame]));
+        file.write(piece.rgb_or_png);
         file.commit();
-        verdict += verdict_of(reply);
-        progress.update(piece + 1, missing.size());
+        verdict += piece.verdict;
+        progress.update(frame + 1, missing.size());
       });
 }
 
@@ -135,18 +114,15 @@ bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& me
   const PicturePaths paths = settings.paths.or_default();
   PictureFiles files(settings.frames > 0 ? PicturePaths{.location = paths.location} : paths);
 
+  introduce(members, settings, needs_fp64(scene));
   // One device makes every choice, so that all draw the same picture.
-  const bool brute_force = scene.brute_force;
-  const auto resolved = [&](std::size_t /*piece*/, const Json& reply) {
-    scene = scene_from_json(reply["scene"].get<std::string>());
-  };
-  if (!hand_out(
-          members, 1, [&](std::size_t /*piece*/) { return request_for("resolve", scene); },
-          resolved))
+  if (!hand_out<ResolveJob>(
+          members, 1, [&](std::size_t /*piece*/) { return ResolveJob{scene}; },
+          [&](std::size_t /*piece*/, const Scene& resolved) { scene = resolved; })) {
     return false;
-  scene.brute_force = brute_force;
+  }
   report.json["scene"] = Json::parse(scene_to_json(scene));
-  for (Member& member : members) member.json["pieces"] = 0;
+  for (Member& member : members) member.results["pieces"] = 0;
 
   ProgressLine progress("Rendering", settings.flags.quiet);
   Verdict verdict;
@@ -158,8 +134,8 @@ bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& me
   } else {
     write_picture(scene, files.sinks(),
                   [&](const Scene& part, const RenderOutputs& outputs, const BandSink& sink) {
-                    whole =
-                        whole && distribute_bands(part, outputs, sink, members, progress, verdict);
+                    whole = whole && distribute_bands(part, outputs, settings.flags.verify, sink,
+                                                      members, progress, verdict);
                     return PictureOutcome{};
                   });
   }
@@ -170,7 +146,7 @@ bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& me
     if (!member.is_sound()) continue;
     report.chat(
         fmt::format("{}: {}\n", member.label(),
-                    count_of(member.json["pieces"], settings.frames > 0 ? "frame" : "band")));
+                    count_of(member.results["pieces"], settings.frames > 0 ? "frame" : "band")));
   }
   report.chat(fmt::format("Wrote {}\n",
                           printable((paths.png.empty() ? paths.counts : paths.png).string())));

@@ -11,7 +11,7 @@
 
 namespace clproof {
 
-/// The command line, which every rank and every worker reads alike.
+/// The command line. Only the leader reads it.
 struct FleetSettings {
   /// Gives false if it printed the help or the version. Throws InputError.
   bool parse(const std::vector<std::string>& words);

@@ -1,8 +1,10 @@
 #include <clproof/table.hpp>
 #include "base/text.hpp"
 #include "benchmarks/runner.hpp"
-#include "checks/suites.hpp"
-#include "jobs.hpp"
+#include "checks/selection.hpp"
+#include "commands.hpp"
+#include "common/check_settings.hpp"
+#include "common/measurements.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/core.h>
@@ -22,7 +24,7 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
   for (const Member& member : members) {
     if (!member.is_sound()) continue;
     std::vector<const Json*> wrong;
-    for (const Json& result : member.json[key]) {
+    for (const Json& result : member.results[key]) {
       if (result["status"] != "pass" && result["status"] != "skip" && !result.contains("expected"))
         wrong.push_back(&result);
       if (result.contains("unexpected_pass"))
@@ -35,7 +37,7 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
     }
     passed = false;
     report.say(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
-                           member.json[key].size(), wrong[0]->value("name", ""),
+                           member.results[key].size(), wrong[0]->value("name", ""),
                            printable(wrong[0]->value("detail", ""))));
   }
   return passed;
@@ -67,21 +69,39 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
 }  // namespace
 
 bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report) {
-  Suites().select(settings.patterns, false);  // A bad pattern is no fault of the devices.
-  ask_all(members, {{"do", "check"}});
+  select_cases({.patterns = settings.patterns});  // A bad pattern is no fault of the devices.
+  introduce(members, settings, false);
+  ask_all<CheckJob>(
+      members, [&](const Member& /*member*/) { return CheckJob{settings.patterns}; },
+      [&](Member& member, const std::vector<CaseResult>& results) {
+        for (const CaseResult& result : results) {
+          member.results["cases"].push_back(json_of(result, settings.expectations, *member.device));
+          if (result.status == CaseStatus::internal)
+            member.fault = {Fault::Kind::internal, result.name + ": " + result.detail};
+        }
+      });
   return report_results(members, "cases", report);
 }
 
 bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& members,
                        Report& report) {
   select_benchmarks(all_benchmarks(), settings.patterns);
-  ask_all(members, {{"do", "bench"}});
+  introduce(members, settings, false);
+  ask_all<BenchJob>(
+      members,
+      [&](const Member& /*member*/) {
+        return BenchJob{settings.patterns, settings.scale};
+      },
+      [](Member& member, const std::vector<Measurement>& measurements) {
+        for (const Measurement& measurement : measurements)
+          member.results["benchmarks"].push_back(json_of(measurement));
+      });
   const bool passed = report_results(members, "benchmarks", report);
   std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
   for (Member& member : members) {
     if (!member.is_sound()) continue;
-    const std::string model = member.json["device"]["name"];
-    for (Json& result : member.json["benchmarks"]) {
+    const std::string model = member.device->name;
+    for (Json& result : member.results["benchmarks"]) {
       if (result["status"] == "pass")
         contests[{model, result["name"]}].push_back({&member, &result});
     }

@@ -23,10 +23,10 @@ Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t 
       "mandelbrot");
 
   Queue queue(bench.context);
-  const auto verify = [=, &bench]() mutable -> std::optional<std::string> {
-    if (queue.read(counts) == Renderer({bench.context.device()}, bench.build).render(scene).counts)
-      return std::nullopt;
-    return "its counts differ from clproof's";
+  const auto verify = [=, &bench]() mutable {
+    return Verdict::of(
+        queue.read(counts) == Renderer({bench.context.device()}, bench.build).render(scene).counts,
+        "its counts differ from clproof's");
   };
   std::vector<Trial> trials;
   for (const std::size_t group : {64, 128, 256}) {
@@ -53,7 +53,7 @@ std::vector<Benchmark> mandelbrot_peers() {
          {std::pair("inside", Place::inside), std::pair("home", Place::home),
           std::pair("seahorse", Place::seahorse)}) {
       peers.push_back({fmt::format("{}/{}", width == 1 ? "textbook" : "original", name),
-                       place == Place::inside ? "iterations" : "pixels", Benchmark::Needs::fp64,
+                       place == Place::inside ? "iterations" : "pixels", Requirements{.fp64 = true},
                        [width, at = place](BenchmarkContext& bench) {
                          return opencl_mandelbrot(bench, at, width);
                        }});

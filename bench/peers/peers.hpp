@@ -12,7 +12,7 @@ std::vector<Benchmark> mandelbrot_peers();
 std::vector<Benchmark> quantlib_peers();
 
 /// No peer meets clproof's bounds, so each is held to what its method can give, on a sample.
-std::optional<std::string> verify_loosely(OptionBook& book, std::size_t rows, double bound,
-                                          bool solved_for_vol = false);
+Verdict verify_loosely(OptionBook& book, std::size_t rows, double bound,
+                       bool solved_for_vol = false);
 
 }  // namespace clproof

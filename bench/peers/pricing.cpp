@@ -79,29 +79,28 @@ Trial native_pricing(const BenchmarkContext& bench) {
 
 }  // namespace
 
-std::optional<std::string> verify_loosely(OptionBook& book, std::size_t rows, double bound,
-                                          bool solved_for_vol) {
+Verdict verify_loosely(OptionBook& book, std::size_t rows, double bound, bool solved_for_vol) {
   for (std::size_t row = 0; row < rows; row += 1009) {
     const Option option = option_at(book.options(), row);
     const double vol = solved_for_vol ? book.implied_vols().vol[row] : book.last()[row];
     const double price = solved_for_vol ? book.last()[row] : book.valuation().call[row];
     const long double expected = reference_valuation(option, vol).price.value;
     if (!(std::abs(price - expected) <= bound * std::max(option.spot, option.strike))) {
-      return fmt::format("row {} has the price {}, and should have {}", row, price, expected);
+      return Verdict::of(
+          false, fmt::format("row {} has the price {}, and should have {}", row, price, expected));
     }
   }
-  return std::nullopt;
+  return Verdict::of(true, "");
 }
 
 std::vector<Benchmark> pricing_peers() {
-  using Needs = Benchmark::Needs;
-  return {{"textbook/price", "options", Needs::fp64,
+  return {{"textbook/price", "options", Requirements{.fp64 = true},
            [](BenchmarkContext& bench) { return opencl_pricing(bench, 1, false); }},
-          {"original/price", "options", Needs::fp64,
+          {"original/price", "options", Requirements{.fp64 = true},
            [](BenchmarkContext& bench) { return opencl_pricing(bench, 4, false); }},
-          {"copies/price", "options", Needs::link_and_fp64,
+          {"copies/price", "options", Requirements{.fp64 = true, .link = true},
            [](BenchmarkContext& bench) { return opencl_pricing(bench, 4, true); }},
-          {"native/price", "options", Needs::nothing, native_pricing}};
+          {"native/price", "options", Requirements{}, native_pricing}};
 }
 
 }  // namespace clproof

@@ -44,9 +44,9 @@ Trial quantlib_trial(BenchmarkContext bench, bool solve_for_vol) {
 }  // namespace
 
 std::vector<Benchmark> quantlib_peers() {
-  return {{"quantlib/price", "options", Benchmark::Needs::nothing,
+  return {{"quantlib/price", "options", Requirements{},
            [](BenchmarkContext& bench) { return quantlib_trial(bench, false); }},
-          {"quantlib/implied-vol", "options", Benchmark::Needs::nothing,
+          {"quantlib/implied-vol", "options", Requirements{},
            [](BenchmarkContext& bench) { return quantlib_trial(bench, true); }}};
 }
 

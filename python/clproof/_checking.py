@@ -14,7 +14,7 @@ from clproof._devices import Device
 class Case:
     name: str
     status: str
-    """pass, fail, crash, timeout or skip."""
+    """pass, fail, crash, timeout, error, flaky, internal or skip."""
     detail: str
     expected: bool
 

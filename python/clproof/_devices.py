@@ -45,7 +45,9 @@ def _described(every: bool, fp64_only: bool) -> list[Device]:
             memory,
             fp64,
         )
-        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(every, fp64_only)
+        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(
+            every, fp64_only
+        )
     ]
 
 

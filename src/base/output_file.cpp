@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -75,6 +76,18 @@ void OutputFile::fail(int error) const {
 }
 
 bool is_stdout(const fs::path& path) { return path == "-" || path == "/dev/stdout"; }
+
+void require_different_files(std::initializer_list<fs::path> paths) {
+  std::set<fs::path> taken;
+  for (const fs::path& path : paths) {
+    if (path.empty() || path == "/dev/null") continue;
+    std::error_code ignored;
+    if (!taken.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second) {
+      throw InputError("two outputs are named " + quote(path.string()) +
+                       "; give each its own file");
+    }
+  }
+}
 
 void write_file(const fs::path& path, std::string_view bytes) {
   OutputFile file(path);

@@ -42,6 +42,9 @@ class OutputFile {
 
 bool is_stdout(const std::filesystem::path& path);
 
+/// Throws InputError if two outputs are one file. Empty paths are passed over.
+void require_different_files(std::initializer_list<std::filesystem::path> paths);
+
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Makes a folder and its parents, unless it is there.

@@ -31,6 +31,13 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
+  for (auto at = text.find(old); at != std::string::npos;
+       at = text.find(old, at + replacement.size())) {
+    text.replace(at, old.size(), replacement);
+  }
+}
+
 std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view text) {
   std::vector<std::pair<std::size_t, std::string>> lines;
   while (!text.empty()) {

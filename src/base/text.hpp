@@ -16,6 +16,8 @@ std::string lower_case(std::string_view text);
 /// The pieces of `text` between any of `separators`, without empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 
+void replace_all(std::string& text, std::string_view old, std::string_view replacement);
+
 /// Each line with its number, from 1. Lines end in LF, CRLF or CR.
 std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view text);
 

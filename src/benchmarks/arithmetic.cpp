@@ -1,7 +1,6 @@
-#include <clproof/compare.hpp>
-#include <clproof/queue.hpp>
 #include "arithmetic.cl.hpp"
 #include "benchmarks/benchmark.hpp"
+#include "plan/executor.hpp"
 #include "runtime/specialise.hpp"
 
 #include <numeric>
@@ -23,29 +22,24 @@ Trial chains_trial(const BenchmarkContext& bench, std::size_t chains, bool mixed
                                          {"STEPS", steps},
                                          {"FUSED", bench.device().hardware_fma}},
                                         {arithmetic_cl});
-  Kernel kernel(Program(bench.context, source, bench.build), "chains");
-  const Range range = kernel.padded_range(
+  TestPlan plan{.source = source};
+  PlanProgram program(bench.context, plan, bench.build);
+  const Range range = program.kernel("chains").padded_range(
       {bench.scaled(bench.device().compute_units * (cpu ? 2048 : 16384))}, cpu ? 16 : 256);
   std::vector<Real> lanes(width);
   std::iota(lanes.begin(), lanes.end(), Real{0});
-  const Buffer<Real> starts(bench.context, lanes);
-  const Buffer<Real> out(bench.context, std::vector<Real>(range.global[0] * width));
-
-  Queue queue(bench.context);
-  const auto run = [=]() mutable {
-    return queue.launch(kernel, range, out, starts, Real{1}, Real{1}, rounds).seconds();
-  };
-  const auto verify = [=]() mutable -> std::optional<std::string> {
-    std::vector<Real> expected(out.size());
-    for (std::size_t index = 0; index < expected.size(); ++index) {
-      const std::size_t first = index % width + index / width % 64 + steps * rounds;
-      const std::size_t sum = chains * first + chains * (chains - 1) / 2;
-      expected[index] = static_cast<Real>(sum);
-    }
-    const Comparison comparison = compare(expected, queue.read(out));
-    return comparison.passed() ? std::nullopt : std::optional(comparison.summary());
-  };
-  return {static_cast<double>(out.size() * chains * steps * rounds * (mixed ? 1 : 2)), run, verify};
+  std::vector<Real> sums(range.global[0] * width);
+  for (std::size_t index = 0; index < sums.size(); ++index) {
+    const std::size_t first = index % width + index / width % 64 + steps * rounds;
+    const std::size_t sum = chains * first + chains * (chains - 1) / 2;
+    sums[index] = static_cast<Real>(sum);
+  }
+  const Argument out = plan.add(PlanBuffer::output("sums", {sums}));
+  const Argument starts = plan.add(PlanBuffer::input("starts", lanes));
+  const Argument one = Argument::of(Real{1});
+  plan.launches.push_back({"chains", range, {out, starts, one, one, Argument::of(rounds)}});
+  return trial_of(std::move(program), plan,
+                  static_cast<double>(sums.size() * chains * steps * rounds * (mixed ? 1 : 2)));
 }
 
 template <class Real, bool Mixed>
@@ -57,11 +51,11 @@ Trial prepare_chains(BenchmarkContext& bench) {
 }  // namespace
 
 std::vector<Benchmark> arithmetic_benchmarks() {
-  using Needs = Benchmark::Needs;
-  return {{"arithmetic/fp32", "FLOP", Needs::nothing, prepare_chains<float, false>},
-          {"arithmetic/fp64", "FLOP", Needs::fp64, prepare_chains<double, false>},
-          {"arithmetic/fp32-mixed", "instructions", Needs::nothing, prepare_chains<float, true>},
-          {"arithmetic/fp64-mixed", "instructions", Needs::fp64, prepare_chains<double, true>}};
+  return {{"arithmetic/fp32", "FLOP", Requirements{}, prepare_chains<float, false>},
+          {"arithmetic/fp64", "FLOP", Requirements{.fp64 = true}, prepare_chains<double, false>},
+          {"arithmetic/fp32-mixed", "instructions", Requirements{}, prepare_chains<float, true>},
+          {"arithmetic/fp64-mixed", "instructions", Requirements{.fp64 = true},
+           prepare_chains<double, true>}};
 }
 
 }  // namespace clproof

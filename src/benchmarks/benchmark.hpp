@@ -2,12 +2,13 @@
 
 #include <clproof/context.hpp>
 #include <clproof/program.hpp>
+#include "measure/verdict.hpp"
+#include "runtime/features.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct BenchmarkContext {
   double scale = 1;
   /// Counts that the host has confirmed, by scene, so that tuning need not replay them each time.
   std::map<std::string, std::vector<std::uint32_t>> confirmed_counts;
+  /// Called between timed runs, to show that the job has not hung.
+  std::function<void()> heartbeat = [] {};
 };
 
 /// A benchmark with its data in place.
@@ -33,8 +36,8 @@ struct Trial {
   double amount = 0;
   /// Gives the seconds that count.
   std::function<double()> run;
-  /// Checks all that the last run gave, and describes what is wrong.
-  std::function<std::optional<std::string>()> verify;
+  /// Checks all that the last run gave.
+  std::function<Verdict()> verify;
 };
 
 /// The least that one unit of a workload asks of the device.
@@ -49,12 +52,10 @@ struct Demand {
 };
 
 struct Benchmark {
-  enum class Needs { nothing, fp64, link, link_and_fp64 };
-
   std::string name;
   /// Such as "B" or "options".
   std::string unit;
-  Needs needs = Needs::nothing;
+  Requirements requirements;
   std::function<Trial(BenchmarkContext&)> prepare;
   Demand demand;
 };
@@ -71,6 +72,16 @@ std::vector<Benchmark> mandelbrot_benchmarks();
 
 /// Bytes that no cache of the device can hold much of.
 std::size_t uncached_bytes(const BenchmarkContext& bench);
+
+class PlanProgram;
+struct TestPlan;
+/// A plan as a trial, whose runs the executor times and judges.
+Trial trial_of(PlanProgram program, const TestPlan& plan, double amount);
+
+/// Fails if there is any notice of a workaround: its speed would not be the program's own.
+inline Verdict without_workarounds(const std::vector<std::string>& notices) {
+  return notices.empty() ? Verdict() : Verdict::of(false, notices.front());
+}
 
 /// Runs each of several ways to do a job, and keeps the quickest: a ceiling must be the best.
 Trial quickest_of(const std::vector<Trial>& trials);

@@ -1,5 +1,7 @@
 #include "benchmarks/benchmark.hpp"
 
+#include "plan/executor.hpp"
+
 #include <algorithm>
 #include <limits>
 
@@ -27,6 +29,20 @@ std::size_t uncached_bytes(const BenchmarkContext& bench) {
   }
   return std::min({std::uint64_t{bench.scaled(bytes)}, bench.device().max_buffer_bytes,
                    bench.device().global_memory_bytes / 4});
+}
+
+Trial trial_of(PlanProgram program, const TestPlan& plan, double amount) {
+  struct Prepared {
+    Prepared(PlanProgram built, TestPlan described)
+        : plan(std::move(described)), program(std::move(built)), execution(program, plan) {}
+
+    TestPlan plan;
+    PlanProgram program;
+    Execution execution;
+  };
+  const auto prepared = std::make_shared<Prepared>(std::move(program), plan);
+  return {amount, [prepared] { return prepared->execution.run(); },
+          [prepared] { return prepared->execution.verify().verdict; }};
 }
 
 Trial quickest_of(const std::vector<Trial>& trials) {

@@ -1,7 +1,7 @@
+#include "plan/half.hpp"
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include "benchmarks/benchmark.hpp"
-#include "checks/half/conversion.hpp"
 #include "half.cl.hpp"
 #include "runtime/quirks.hpp"
 #include "runtime/specialise.hpp"
@@ -25,15 +25,16 @@ Buffer<T> repeated(const BenchmarkContext& bench, const std::vector<T>& period, 
 }
 
 template <class T>
-std::optional<std::string> differs(const std::vector<T>& values, const std::vector<T>& period) {
+Verdict differs(const std::vector<T>& values, const std::vector<T>& period) {
   for (std::size_t first = 0; first < values.size(); first += period.size()) {
     const auto part =
         std::span(values).subspan(first, std::min(period.size(), values.size() - first));
     const auto [actual, expected] = std::mismatch(part.begin(), part.end(), period.begin());
     if (actual != part.end())
-      return fmt::format("a result is {}, and should be {}", *actual, *expected);
+      return Verdict::of(false,
+                         fmt::format("a result is {}, and should be {}", *actual, *expected));
   }
-  return std::nullopt;
+  return {.checked = values.size()};
 }
 
 Trial half_trial(const BenchmarkContext& bench, bool store) {
@@ -69,9 +70,9 @@ Trial half_trial(const BenchmarkContext& bench, bool store) {
 }  // namespace
 
 std::vector<Benchmark> half_benchmarks() {
-  return {{"half/load", "halves", Benchmark::Needs::nothing,
+  return {{"half/load", "halves", Requirements{},
            [](BenchmarkContext& bench) { return half_trial(bench, false); }},
-          {"half/store", "halves", Benchmark::Needs::nothing,
+          {"half/store", "halves", Requirements{},
            [](BenchmarkContext& bench) { return half_trial(bench, true); }}};
 }
 

@@ -30,12 +30,10 @@ Trial link_trial(const BenchmarkContext& bench, bool to_device, bool pinned) {
     (to_device ? queue.write(buffer, host) : queue.read(buffer, host)).wait();
     return stopwatch.seconds();
   };
-  const auto verify = [=, keep = memory]() mutable -> std::optional<std::string> {
-    if (to_device ? queue.read(buffer) == *data
-                  : std::equal(host.begin(), host.end(), data->begin())) {
-      return std::nullopt;
-    }
-    return "the data changed on the way";
+  const auto verify = [=, keep = memory]() mutable {
+    return Verdict::of(to_device ? queue.read(buffer) == *data
+                                 : std::equal(host.begin(), host.end(), data->begin()),
+                       "the data changed on the way");
   };
   return {static_cast<double>(bytes), run, verify};
 }
@@ -55,9 +53,8 @@ Trial prepare_latency(BenchmarkContext& bench) {
     ++*launches;
     return stopwatch.seconds();
   };
-  const auto verify = [=]() mutable -> std::optional<std::string> {
-    if (queue.read(total)[0] == *launches) return std::nullopt;
-    return "not every launch ran once";
+  const auto verify = [=]() mutable {
+    return Verdict::of(queue.read(total)[0] == *launches, "not every launch ran once");
   };
   return {1, run, verify};
 }
@@ -66,14 +63,14 @@ Trial prepare_latency(BenchmarkContext& bench) {
 
 std::vector<Benchmark> link_benchmarks() {
   const auto link = [](const char* name, bool to_device, bool pinned) {
-    return Benchmark{name, "B", Benchmark::Needs::link,
+    return Benchmark{name, "B", Requirements{.link = true},
                      [=](BenchmarkContext& bench) { return link_trial(bench, to_device, pinned); }};
   };
   return {link("link/to-device", true, true),
           link("link/from-device", false, true),
           link("link/to-device-ordinary", true, false),
           link("link/from-device-ordinary", false, false),
-          {"launch/latency", "launches", Benchmark::Needs::nothing, prepare_latency}};
+          {"launch/latency", "launches", Requirements{}, prepare_latency}};
 }
 
 }  // namespace clproof

@@ -11,20 +11,18 @@
 namespace clproof {
 namespace {
 
-std::optional<std::string> replay_counts(const Renderer& renderer, const Scene& scene,
-                                         const Band& band) {
+Verdict replay_counts(const Renderer& renderer, const Scene& scene, const Band& band) {
   PictureVerifier verifier(scene, renderer.devices());
   verifier.check(band);
-  const Verdict verdict = verifier.finish();
-  return verdict.passed() ? std::nullopt : std::optional(verdict.worst);
+  return verifier.finish();
 }
 
-std::optional<std::string> verify_counts(BenchmarkContext& bench, Renderer& renderer, Place place,
-                                         const Scene& scene, const Band& band) {
+Verdict verify_counts(BenchmarkContext& bench, Renderer& renderer, Place place, const Scene& scene,
+                      const Band& band) {
   if (place == Place::inside) {
     // The view lies within the main cardioid.
     const auto at_cap = std::count(band.counts.begin(), band.counts.end(), *scene.max_iterations);
-    if (at_cap != std::ssize(band.counts)) return "an interior point escaped";
+    if (at_cap != std::ssize(band.counts)) return Verdict::of(false, "an interior point escaped");
     // A kernel that did no arithmetic would pass that, so it must draw some of the boundary too.
     Scene boundary = scene;
     boundary.view = {"-0.76", "0.12", "0.11", 64, 48};
@@ -32,10 +30,10 @@ std::optional<std::string> verify_counts(BenchmarkContext& bench, Renderer& rend
   }
   auto& confirmed =
       bench.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
-  if (band.counts == confirmed) return std::nullopt;
-  auto fault = replay_counts(renderer, scene, band);
-  if (!fault) confirmed = band.counts;
-  return fault;
+  if (band.counts == confirmed) return {.checked = confirmed.size()};
+  Verdict verdict = replay_counts(renderer, scene, band);
+  if (verdict.passed()) confirmed = band.counts;
+  return verdict;
 }
 
 }  // namespace
@@ -72,15 +70,17 @@ Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision
   };
   return {scene.brute_force ? render(true).iterations : static_cast<double>(picture->counts.size()),
           [render] { return render(false).time.kernel; },
-          [=, &bench] { return verify_counts(bench, *renderer, place, scene, *picture); }};
+          [=, &bench] {
+            return without_workarounds(renderer->workarounds()) +=
+                   verify_counts(bench, *renderer, place, scene, *picture);
+          }};
 }
 
 std::vector<Benchmark> mandelbrot_benchmarks() {
   const auto of = [](const char* name, Place place, Precision precision) {
     const bool wide = precision == Precision::float64;
     Benchmark benchmark{name, place == Place::inside ? "iterations" : "pixels",
-                        wide ? Benchmark::Needs::fp64 : Benchmark::Needs::nothing,
-                        [=](BenchmarkContext& bench) {
+                        Requirements{.fp64 = wide}, [=](BenchmarkContext& bench) {
                           return mandelbrot_trial(bench, place, precision, place == Place::inside);
                         }};
     // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.

@@ -54,16 +54,16 @@ Trial prepare_read(BenchmarkContext& bench) {
     const cl_uint sum = cl_uint{0} - static_cast<cl_uint>(streams * memory->width / 2);
     kernel.set_arguments(memory->buffer, mismatches, sum);
     const auto run = memory->launcher(kernel, streams);
-    const auto verify = [=]() mutable -> std::optional<std::string> {
+    const auto verify = [=]() mutable {
       if (const cl_uint count = memory->queue.read(mismatches)[0]; count > 0) {
-        return fmt::format("{} work-items read wrong data", count);
+        return Verdict::of(false, fmt::format("{} work-items read wrong data", count));
       }
       // Silence could also mean that nothing ran, so give every work-item cause to speak.
       kernel.set_argument(2, sum + 1);
       run();
-      if (memory->queue.read(mismatches)[0] == memory->data.size() / memory->width / streams)
-        return std::nullopt;
-      return "not every work-item ran";
+      return Verdict::of(
+          memory->queue.read(mismatches)[0] == memory->data.size() / memory->width / streams,
+          "not every work-item ran");
     };
     trials.push_back({memory->bytes(), run, verify});
   }
@@ -74,9 +74,8 @@ Trial prepare_copy(BenchmarkContext& bench) {
   const auto memory =
       std::make_shared<Streaming>(bench, uncached_bytes(bench) / 2 / sizeof(cl_uint));
   const Buffer<cl_uint> out(bench.context, memory->data.size());
-  const auto verify = [memory, out]() -> std::optional<std::string> {
-    if (memory->queue.read(out) == memory->data) return std::nullopt;
-    return "the copy differs from its source";
+  const auto verify = [memory, out]() {
+    return Verdict::of(memory->queue.read(out) == memory->data, "the copy differs from its source");
   };
   std::vector<Trial> trials;
   for (const std::size_t streams : {1, 2, 4, 8}) {
@@ -92,8 +91,8 @@ Trial prepare_copy(BenchmarkContext& bench) {
 }  // namespace
 
 std::vector<Benchmark> memory_benchmarks() {
-  return {{"memory/read", "B", Benchmark::Needs::nothing, prepare_read},
-          {"memory/copy", "B", Benchmark::Needs::nothing, prepare_copy}};
+  return {{"memory/read", "B", Requirements{}, prepare_read},
+          {"memory/copy", "B", Requirements{}, prepare_copy}};
 }
 
 }  // namespace clproof

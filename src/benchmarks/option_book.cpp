@@ -79,20 +79,18 @@ Valuation OptionBook::valuation_of(std::size_t rows) const {
   return results;
 }
 
-std::optional<std::string> OptionBook::verify() {
-  const Verdict verdict =
+Verdict OptionBook::verify() {
+  Verdict verdict =
       job_ == Pricer::Job::implied_vol
           ? verify_implied_vols(options_of(period_), last(),
                                 {outputs_[0].first(period_), std::span(statuses_).first(period_)})
           : verify_valuation(period_, options_of(period_), last(), valuation_of(period_));
-  if (!verdict.passed()) return verdict.worst;
   for (const std::span<double> output : outputs_) {
-    if (std::memcmp(output.data(), output.data() + period_, (rows_ - period_) * sizeof(double)) !=
-        0) {
-      return "equal options have different results";
-    }
+    verdict += Verdict::of(std::memcmp(output.data(), output.data() + period_,
+                                       (rows_ - period_) * sizeof(double)) == 0,
+                           "equal options have different results");
   }
-  return std::nullopt;
+  return verdict;
 }
 
 }  // namespace clproof

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,7 +28,7 @@ class OptionBook {
   Valuation valuation() const { return valuation_of(rows_); }
   ImpliedVols implied_vols() { return {outputs_[0], statuses_}; }
 
-  std::optional<std::string> verify();
+  Verdict verify();
 
  private:
   Options options_of(std::size_t rows) const;

@@ -40,25 +40,25 @@ Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
         : pricer->price(book->options(), book->last(), book->valuation());
     return stopwatch.seconds();
   };
-  return {static_cast<double>(book->rows()), run, [book] { return book->verify(); }};
+  return {static_cast<double>(book->rows()), run,
+          [=] { return without_workarounds(pricer->workarounds()) += book->verify(); }};
 }
 
 }  // namespace
 
 std::vector<Benchmark> pricing_benchmarks() {
-  using Needs = Benchmark::Needs;
   // Additions, multiplications and multiply-adds in the source; for a vol, with two steps.
   const Demand price{40, 16, 90, "arithmetic/fp64-mixed"};
   const Demand with_greeks{40, 80, 135, "arithmetic/fp64-mixed"};
   const Demand vol{40, 9, 280, "arithmetic/fp64-mixed"};
   const auto kernel = [](Job job, const Demand& demand) {
-    return Benchmark{workload_name(job), "options", Needs::fp64,
+    return Benchmark{workload_name(job), "options", Requirements{.fp64 = true},
                      [job](BenchmarkContext& bench) { return kernel_trial(bench, job); }, demand};
   };
   const auto host = [](Job job, Demand demand, bool pinned) {
     demand.from_host = true;
     return Benchmark{workload_name(job) + (pinned ? "/pinned" : "/host"), "options",
-                     pinned ? Needs::link_and_fp64 : Needs::fp64,
+                     Requirements{.fp64 = true, .link = pinned},
                      [=](BenchmarkContext& bench) { return host_trial(bench, job, pinned); },
                      demand};
   };

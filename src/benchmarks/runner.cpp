@@ -6,6 +6,7 @@
 
 #include "base/patterns.hpp"
 #include "base/text.hpp"
+#include "measure/self_test.hpp"
 #include "measure/units.hpp"
 
 #include <algorithm>
@@ -28,30 +29,33 @@ std::vector<std::string> ceilings_of(const Demand& demand) {
   return names;
 }
 
+}  // namespace
+
 Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench) {
-  Measurement result{benchmark.name, benchmark.unit, benchmark.demand};
-  if (const auto reason = skip_reason(benchmark.needs, bench.device())) {
-    result.outcome = Measurement::Outcome::skipped;
-    result.detail = *reason;
-    return result;
-  }
-  const Trial trial = benchmark.prepare(bench);
-  trial.run();
-  for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(bench.scale, 1.0);)
-    trial.run();
-  const Samples samples =
-      sample_until_settled(trial.run, sampling_seconds * std::min(bench.scale, 1.0));
-  if (const auto fault = trial.verify()) {
-    result.outcome = Measurement::Outcome::wrong;
-    result.detail = *fault;
-  } else {
+  Measurement result{benchmark.name, benchmark.unit, benchmark.demand, Measurement::Outcome::wrong};
+  try {
+    const Trial trial = benchmark.prepare(bench);
+    const auto run = [&] {
+      bench.heartbeat();
+      return trial.run();
+    };
+    run();
+    for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(bench.scale, 1.0);)
+      run();
+    const Samples samples =
+        sample_until_settled(run, sampling_seconds * std::min(bench.scale, 1.0));
+    if (const Verdict verdict = trial.verify(); !verdict.passed()) {
+      result.detail = verdict.worst;
+      return result;
+    }
+    result.outcome = Measurement::Outcome::measured;
     result.samples = samples;
     result.rate = trial.amount / samples.median;
+  } catch (const SelfTestError& error) {
+    result.detail = error.what();
   }
   return result;
 }
-
-}  // namespace
 
 std::string_view name_of(Measurement::Outcome outcome) {
   constexpr std::array names{"pass", "fail", "skip"};
@@ -71,17 +75,6 @@ std::vector<std::string> measurement_row(const Measurement& measurement) {
               : fmt::format("{:.0f}% of {}", 100 * measurement.share, measurement.ceiling)};
 }
 
-std::optional<std::string> skip_reason(Benchmark::Needs needs, const DeviceInfo& device) {
-  using Needs = Benchmark::Needs;
-  if ((needs == Needs::fp64 || needs == Needs::link_and_fp64) && !device.fp64) {
-    return "the device has no fp64";
-  }
-  if ((needs == Needs::link || needs == Needs::link_and_fp64) && device.shares_host_memory) {
-    return "the device shares the host's memory";
-  }
-  return std::nullopt;
-}
-
 std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns) {
   std::set<std::string> wanted =
@@ -95,16 +88,29 @@ std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
   return chosen;
 }
 
-std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks,
-                                        BenchmarkContext& bench, const Control& control) {
+std::vector<Measurement> run_benchmarks(
+    const std::vector<Benchmark>& benchmarks, const Device& device,
+    const std::function<Measurement(const Benchmark&)>& measure_one, const Control& control) {
   std::vector<Measurement> measurements;
   for (const Benchmark& benchmark : benchmarks) {
     if (control.stop.stop_requested()) throw Cancelled();
-    measurements.push_back(measure(benchmark, bench));
+    if (const auto reason = skip_reason(benchmark.requirements, device)) {
+      measurements.push_back({benchmark.name, benchmark.unit, benchmark.demand,
+                              Measurement::Outcome::skipped, *reason});
+    } else {
+      measurements.push_back(measure_one(benchmark));
+    }
     if (control.progress) control.progress(measurements.size(), benchmarks.size());
   }
   find_shares(measurements);
   return measurements;
+}
+
+std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks,
+                                        BenchmarkContext& bench, const Control& control) {
+  return run_benchmarks(
+      benchmarks, bench.context.device(),
+      [&](const Benchmark& benchmark) { return measure(benchmark, bench); }, control);
 }
 
 void find_shares(std::vector<Measurement>& measurements) {

@@ -4,7 +4,6 @@
 #include "benchmarks/benchmark.hpp"
 #include "measure/sampling.hpp"
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,15 +33,18 @@ std::string_view name_of(Measurement::Outcome outcome);
 std::vector<std::string> measurement_header();
 std::vector<std::string> measurement_row(const Measurement& measurement);
 
-/// Why a device cannot run a benchmark, if it cannot.
-std::optional<std::string> skip_reason(Benchmark::Needs needs, const DeviceInfo& device);
-
 /// Those that match any pattern, or all with none, and the ceilings that they are measured against.
 /// A pattern that matches nothing throws InputError.
 std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns);
 
-/// Warms up, samples and verifies each in turn, then finds the shares.
+/// Warms up, samples and verifies, in this process.
+Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench);
+
+/// Measures each that the device can run, then finds the shares.
+std::vector<Measurement> run_benchmarks(
+    const std::vector<Benchmark>& benchmarks, const Device& device,
+    const std::function<Measurement(const Benchmark&)>& measure_one, const Control& control = {});
 std::vector<Measurement> run_benchmarks(const std::vector<Benchmark>& benchmarks,
                                         BenchmarkContext& bench, const Control& control = {});
 

@@ -11,7 +11,7 @@ namespace {
 template <class Tuning>
 Tunable tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
                    const Tuning& defaults) {
-  Tunable tunable{std::move(name), Benchmark::Needs::fp64};
+  Tunable tunable{std::move(name), Requirements{.fp64 = true}};
   for (const Knob<Tuning>& knob : knobs) {
     tunable.axes.push_back({knob.name, knob.choices});
     tunable.defaults[knob.name] = defaults.*knob.member;
@@ -37,7 +37,7 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
       const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
       all.push_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
                                mandelbrot_tuning(device, arithmetic)));
-      if (precision == Precision::float32) all.back().needs = Benchmark::Needs::nothing;
+      if (precision == Precision::float32) all.back().requirements = {};
       all.back().trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.
         return std::vector{mandelbrot_trial(bench, shortcuts ? Place::seahorse : Place::inside,

@@ -17,7 +17,7 @@ struct Tunable {
   };
 
   std::string name;
-  Benchmark::Needs needs = Benchmark::Needs::nothing;
+  Requirements requirements;
   std::vector<Axis> axes;
   Settings defaults;
   /// What a candidate is timed on, with the tuning that the context's folder holds.
@@ -41,9 +41,23 @@ struct TuningOutcome {
   double speed_up = 1;
 };
 
+/// Times and verifies a workload with the tuning that the context's folder holds, in this process.
+Candidate assess(const Tunable& tunable, BenchmarkContext& bench);
+
+/// The speed with the tuning in `folder` over that with the context's, in interleaved runs.
+double speed_up_with(const std::filesystem::path& folder, const Tunable& tunable,
+                     BenchmarkContext& bench);
+
+/// How the search learns about candidates.
+struct CandidateTimer {
+  std::function<Candidate(const Settings&)> assess;
+  /// Over the defaults.
+  std::function<double(const Settings&)> speed_up;
+};
+
 /// Walks each axis in turn from the defaults, for as long as that helps. It stores nothing.
 /// If the defaults are rejected, they are all that is tried.
-TuningOutcome tune(const Tunable& tunable, BenchmarkContext& bench,
+TuningOutcome tune(const Tunable& tunable, const CandidateTimer& timer,
                    const std::function<void(const Candidate&)>& on_candidate);
 
 }  // namespace clproof

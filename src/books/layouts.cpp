@@ -9,7 +9,7 @@
 namespace clproof {
 namespace {
 
-constexpr auto layouts = std::to_array<Layout>({
+constexpr auto layouts = std::to_array<VendorLayout>({
     // yfinance
     {.signature = "contractsymbol strike impliedvolatility inthemoney", .vol_unit = Unit::fraction},
     // CBOE's delayed quotes
@@ -24,10 +24,10 @@ constexpr auto layouts = std::to_array<Layout>({
 
 }  // namespace
 
-Layout layout_of(const std::vector<std::string>& header) {
+VendorLayout layout_of(const std::vector<std::string>& header) {
   std::set<std::string> present;
   for (const std::string& name : header) present.insert(normalise_header(name));
-  for (const Layout& layout : layouts) {
+  for (const VendorLayout& layout : layouts) {
     const auto needed = split(layout.signature, " ");
     if (std::all_of(needed.begin(), needed.end(),
                     [&](const std::string& name) { return present.contains(name); })) {

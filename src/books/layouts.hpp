@@ -11,7 +11,7 @@
 namespace clproof {
 
 /// What a publisher's download means but does not say.
-struct Layout {
+struct VendorLayout {
   /// Normalised headers that together mark the download.
   std::string_view signature;
   std::optional<Unit> vol_unit;
@@ -22,6 +22,6 @@ struct Layout {
 };
 
 /// The known layout with these headers, or one that assumes nothing.
-Layout layout_of(const std::vector<std::string>& header);
+VendorLayout layout_of(const std::vector<std::string>& header);
 
 }  // namespace clproof

@@ -30,7 +30,7 @@ struct FieldSource {
 /// All that is settled from the start of a book, before its rows are read.
 struct Plan {
   RecordLayout record_layout;
-  Layout layout;
+  VendorLayout layout;
   bool solve_for_vol = false;
   /// Only fields that are used have a source.
   PerField<FieldSource> sources;

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <clproof/context.hpp>
-#include <clproof/program.hpp>
-#include "checks/experiment.hpp"
+#include "runtime/features.hpp"
 
-#include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,24 +9,24 @@
 
 namespace clproof {
 
-enum class CaseStatus { pass, fail, crash, timeout, skip };
+/// docs/checking.md defines each.
+enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal };
 std::string_view name_of(CaseStatus status);
+std::optional<CaseStatus> status_named(std::string_view name);
 
+/// Whether the device or its driver did wrong.
 inline bool is_failure(CaseStatus status) {
-  return status != CaseStatus::pass && status != CaseStatus::skip;
+  return status != CaseStatus::pass && status != CaseStatus::skip && status != CaseStatus::internal;
 }
-
-/// Where in a case things went wrong: enough to make its reproducer.
-struct Clue {
-  std::uint64_t launch = 0;
-  std::optional<std::uint64_t> element;
-};
 
 struct CaseResult {
   std::string name;
   CaseStatus status = CaseStatus::pass;
   std::string detail;
-  Clue clue;
+  /// What failures with one cause have in common, such as "missing write".
+  std::string symptom;
+  /// For a flaky case, how it failed.
+  CaseStatus first_status = CaseStatus::pass;
   double seconds = 0;
   /// Kernel time for one element: the mean and the best over the case's launches, or 0.
   double average_ns = 0;
@@ -40,44 +35,21 @@ struct CaseResult {
 
 struct CaseInfo {
   std::string name;
-  /// Cases with the same batch share a program.
+  /// Cases of one batch share a program.
   std::string batch;
-  /// For an exhaustive sweep: how the names of the cases that it extends begin.
-  std::string extends;
+  Requirements requirements;
   /// Roughly how long it takes; the longest batches start first.
   double cost = 1;
+  /// Whether --quick runs it.
+  bool quick = true;
+  /// Whether -t gives its time.
+  bool timed = false;
+  /// For an exhaustive sweep: how the names of the cases that it extends begin.
+  std::string extends;
+  /// Only failures of one family can have one cause. Empty for a family of its own.
+  std::string family;
+  /// What tells it from the rest of its family, such as its width and its address space.
+  std::vector<int> traits;
 };
-
-/// What a case may use, in the child process.
-struct Bench {
-  Context context;
-  /// With no cache: `check` tests the compiler.
-  BuildOptions build;
-  std::uint64_t passes = 1;
-  /// Says that a launch is about to start, and restarts the timeout. `fraction` is for long cases.
-  std::function<void(std::uint64_t launch, double fraction)> heartbeat;
-};
-
-/// Runs one of the cases that were built together. It may throw.
-using BuiltCases = std::function<CaseResult(const std::string& name)>;
-
-/// A family of cases. To add one, implement this and list it in suites.cpp.
-class Suite {
- public:
-  virtual ~Suite() = default;
-
-  /// The same for every device: one that cannot run a case skips it.
-  virtual std::vector<CaseInfo> cases() const = 0;
-
-  /// Compiles what the named cases share. `bench` outlives the result.
-  virtual BuiltCases build(const std::vector<std::string>& names, const Bench& bench) = 0;
-
-  /// The smallest launch that should show a case's failure. It builds and runs nothing.
-  virtual Experiment reproduce(const std::string& name, const Clue& clue, const Device& device) = 0;
-};
-
-std::unique_ptr<Suite> make_half_suite();
-std::unique_ptr<Suite> make_program_suite();
-std::unique_ptr<Suite> make_workload_suite();
 
 }  // namespace clproof

@@ -3,7 +3,10 @@
 #include "checks/case.hpp"
 
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clproof {
@@ -14,9 +17,13 @@ class Expectations {
   Expectations() = default;
   /// Throws InputError, naming the line, for a malformed file.
   explicit Expectations(const std::filesystem::path& path);
+  Expectations(std::string_view text, const std::string& file_name);
 
-  /// Whether a result is a known failure.
-  bool excuses(const CaseResult& result, const DeviceInfo& device) const;
+  /// The comment on the line that excuses a result, if one does. The comment may be empty.
+  std::optional<std::string> note_on(const CaseResult& result, const DeviceInfo& device) const;
+  bool excuses(const CaseResult& result, const DeviceInfo& device) const {
+    return note_on(result, device).has_value();
+  }
   /// Whether a result passed, but was expected to fail every time.
   bool is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const;
 
@@ -26,11 +33,20 @@ class Expectations {
     std::string cases;
     /// Any failure, if empty.
     std::vector<CaseStatus> statuses;
+    std::string note;
   };
 
+  static Entry parse_entry(const std::vector<std::string>& words);
   static bool covers(const Entry& entry, const CaseResult& result, const DeviceInfo& device);
 
   std::vector<Entry> entries_;
 };
+
+/// The faults of real drivers that ship with clproof, from examples/known-failures.txt.
+const Expectations& known_faults();
+
+/// The start of an expectations file, and a part of one that excuses a device's failures.
+inline constexpr std::string_view expectations_header = "version 1\n";
+std::string expectations_text(const DeviceInfo& device, std::span<const CaseResult> results);
 
 }  // namespace clproof

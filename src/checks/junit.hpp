@@ -1,20 +1,14 @@
 #pragma once
 
-#include "checks/case.hpp"
-#include "checks/expectations.hpp"
+#include "checks/grouping.hpp"
 
 #include <span>
 #include <string>
-#include <vector>
 
 namespace clproof {
 
-struct DeviceResults {
-  Device device;
-  std::vector<CaseResult> cases;
-};
-
-/// A test suite for each device. Crashes and timeouts are errors; known failures are skipped.
-std::string junit_xml(std::span<const DeviceResults> devices, const Expectations& expectations);
+/// A test suite for each device. Wrong and flaky results are failures, expected ones are skipped,
+/// and all else that went wrong is an error, an interruption too.
+std::string junit_xml(std::span<const DeviceResults> devices, bool interrupted);
 
 }  // namespace clproof

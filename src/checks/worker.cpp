@@ -1,56 +1,79 @@
 #include "checks/worker.hpp"
 
-#include <clproof/error.hpp>
-#include "checks/child.hpp"
-#include "checks/messages.hpp"
-#include "checks/suites.hpp"
+#include "checks/jobs.hpp"
+#include "isolation/server.hpp"
 
+#include <map>
 #include <optional>
 
 namespace clproof {
 namespace {
 
-void obey(const Order& order, const Context& context, const Suites& suites, LineSocket& socket) {
-  const Bench bench{
-      context,
-      {.flags = order.flags, .cache_directory = {}, .tuning_directory = {}},
-      order.passes,
-      [&](std::uint64_t launch, double fraction) {
-        socket.send(encode(Note{Note::Kind::heartbeat, {.clue = {launch}}, fraction}));
-      }};
-  const BuiltCases run = suites.of(order.cases.at(0)).build(order.cases, bench);
-  socket.send(encode(Note{Note::Kind::built}));
-  for (std::size_t index = order.first; index < order.cases.size(); ++index) {
-    socket.send(encode(Note{Note::Kind::result, run(order.cases[index])}));
+class CheckHandler {
+ public:
+  CheckHandler(Server& server, std::span<const SuiteEntry> suites)
+      : server_(server), entries_(suites) {}
+
+  bool build(const BuildBatchJob& job) {
+    TestContext& context = context_for(job.target);
+    server_.heartbeat(Phase::host);
+    run_ = suite_of(job.cases.at(0)).build(job.cases, context);
+    return true;
   }
-}
+
+  CaseOutcome run(const RunCaseJob& job) {
+    server_.heartbeat(Phase::host);
+    TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
+    const PlanResult result = run_(job.case_name);
+    if (result.verdict.checked == 0) throw std::logic_error("the case checked nothing");
+    return {result.verdict, result.location, 1e9 * timing.seconds / timing.values, timing.best_ns};
+  }
+
+  CaseOutcome run(const RunPlanJob& job) {
+    const PlanResult result = context_for({.device = job.device}).execute(job.plan);
+    return {result.verdict, result.location};
+  }
+
+ private:
+  TestContext& context_for(const CheckTarget& target) {
+    run_ = nullptr;
+    if (!context_ || target != target_) {
+      target_ = target;
+      TestContext::Watcher watcher;
+      watcher.phase = [this](Phase phase) { server_.heartbeat(phase); };
+      watcher.plan = [this](const TestPlan& plan) {
+        if (target_.record) server_.send_event({{"plan", plan}});
+      };
+      watcher.progress = [this](double fraction) { server_.send_event({{"progress", fraction}}); };
+      context_.emplace(server_.context(target.device), target.flags, target.seed, watcher);
+    }
+    context_->timing = {};
+    return *context_;
+  }
+
+  Suite& suite_of(const std::string& case_name) {
+    const std::string name = case_name.substr(0, case_name.find('/'));
+    for (const SuiteEntry& entry : entries_) {
+      if (entry.name == name && !suites_.contains(name)) suites_[name] = entry.make();
+    }
+    return *suites_.at(name);
+  }
+
+  Server& server_;
+  std::span<const SuiteEntry> entries_;
+  std::map<std::string, std::unique_ptr<Suite>> suites_;
+  CheckTarget target_;
+  std::optional<TestContext> context_;
+  RunCase run_;
+};
 
 }  // namespace
 
-void serve_checks() {
-  LineSocket socket = socket_to_parent();
-  const Suites suites;
-  std::optional<Context> context;
-  const auto report_fault = [&](CaseStatus status, const std::string& detail) {
-    socket.send(encode(Note{Note::Kind::fault, {.status = status, .detail = detail}}));
-  };
-  try {
-    while (const auto line = socket.receive(std::chrono::hours(24))) {
-      const Order order = decode_order(*line);
-      if (!context)
-        context.emplace(
-            choose_devices({.platform = order.platform, .device = order.device}).front());
-      obey(order, *context, suites, socket);
-    }
-  } catch (const OpenClError& error) {
-    // On a GPU, a kernel that faults shows as an error from the next call.
-    const bool building = error.call() == "clBuildProgram";
-    constexpr std::size_t longest_log = 2000;
-    report_fault(building ? CaseStatus::fail : CaseStatus::crash,
-                 error.what() + (building ? ": " + error.build_log().substr(0, longest_log) : ""));
-  } catch (const std::exception& error) {
-    report_fault(CaseStatus::fail, error.what());
-  }
+void serve_checks(Server& server, std::span<const SuiteEntry> suites) {
+  const auto handler = std::make_shared<CheckHandler>(server, suites);
+  server.handle<BuildBatchJob>([handler](const BuildBatchJob& job) { return handler->build(job); });
+  server.handle<RunCaseJob>([handler](const RunCaseJob& job) { return handler->run(job); });
+  server.handle<RunPlanJob>([handler](const RunPlanJob& job) { return handler->run(job); });
 }
 
 }  // namespace clproof

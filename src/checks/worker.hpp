@@ -1,8 +1,12 @@
 #pragma once
 
+#include "checks/suite.hpp"
+
 namespace clproof {
 
-/// The life of a child process: it runs the runner's orders until there are no more, or a fault.
-void serve_checks();
+class Server;
+
+/// Lets a worker process run cases and plans.
+void serve_checks(Server& server, std::span<const SuiteEntry> suites = built_in_suites());
 
 }  // namespace clproof

@@ -15,7 +15,6 @@
 namespace clproof {
 namespace {
 
-constexpr double colour_levels = 2;
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 constexpr double shift_pixels = 1e-4;
 constexpr std::uint64_t spot_seed = 6;
@@ -66,6 +65,35 @@ std::string wrong_colour(std::size_t column, std::size_t row, std::span<const st
 }
 
 }  // namespace
+
+ExactPixel exact_pixel(const Scene& scene, const Geometry& geometry, std::uint32_t column,
+                       std::uint32_t row, std::complex<double> shift) {
+  const std::uint32_t side = scene.antialias;
+  ExactPixel pixel;
+  std::vector<Escape> samples;
+  for (std::uint32_t down = row * side; down < (row + 1) * side; ++down) {
+    for (std::uint32_t across = column * side; across < (column + 1) * side; ++across) {
+      samples.push_back(iterate_exactly(geometry.point(across + shift.real(), down + shift.imag()),
+                                        *scene.max_iterations, exact_bits(geometry)));
+      pixel.counts.push_back(samples.back().count);
+    }
+  }
+  pixel.colour = reference_colour(samples, scene);
+  return pixel;
+}
+
+Stability stability_of(const ExactPixel& pixel, const Scene& scene, const Geometry& geometry,
+                       std::uint32_t column, std::uint32_t row) {
+  using Shift = std::complex<double>;
+  Stability stability;
+  for (const Shift shift : {Shift(shift_pixels, 0), Shift(0, shift_pixels), Shift(-shift_pixels, 0),
+                            Shift(0, -shift_pixels)}) {
+    const ExactPixel moved = exact_pixel(scene, geometry, column, row, shift);
+    if (moved.counts != pixel.counts) return {false, false};
+    stability.colour &= colour_error_ratio(pixel.colour, moved.colour) <= 0.5;
+  }
+  return stability;
+}
 
 PictureVerifier::PictureVerifier(const Scene& scene, const std::vector<Device>& devices)
     : scene_(scene), geometry_(scene.view, scene.antialias), modes_(allowed_modes(devices)) {
@@ -142,40 +170,27 @@ void PictureVerifier::check(const Band& band) {
 }
 
 Verdict PictureVerifier::check_spot(const Spot& spot) const {
-  using Shift = std::complex<double>;
+  const ExactPixel exact = exact_pixel(scene_, geometry_, spot.column, spot.row);
+  Verdict verdict{.item = std::uint64_t{spot.row} * scene_.view.width + spot.column};
   const std::uint32_t side = scene_.antialias;
-  const auto exact = [&](std::uint32_t sample, Shift shift) {
+  for (std::uint32_t sample = 0; sample < exact.counts.size(); ++sample) {
+    if (spot.counts[sample] == exact.counts[sample]) continue;
+    // That sample alone: an unstable neighbour in its pixel is no excuse.
+    Scene samples = scene_;
+    samples.antialias = 1;
     const std::uint32_t column = spot.column * side + sample % side;
     const std::uint32_t row = spot.row * side + sample / side;
-    return iterate_exactly(geometry_.point(column + shift.real(), row + shift.imag()),
-                           *scene_.max_iterations, exact_bits(geometry_));
-  };
-  constexpr std::array shifts{Shift(shift_pixels, 0), Shift(0, shift_pixels),
-                              Shift(-shift_pixels, 0), Shift(0, -shift_pixels)};
-  Verdict verdict{.item = std::uint64_t{spot.row} * scene_.view.width + spot.column};
-  std::vector<Escape> samples;
-  for (std::uint32_t sample = 0; sample < side * side; ++sample) {
-    const std::uint32_t count = samples.emplace_back(exact(sample, 0)).count;
-    if (spot.counts[sample] == count) continue;
-    for (const Shift shift : shifts) {
-      if (exact(sample, shift).count != count) return {.set_aside = 1};
-    }
-    verdict.add(unbounded,
-                [&] { return wrong_count(spot.column, spot.row, spot.counts[sample], count); });
+    if (!stability_of({{exact.counts[sample]}}, samples, geometry_, column, row).counts)
+      return {.set_aside = 1};
+    verdict.add(unbounded, [&] {
+      return wrong_count(spot.column, spot.row, spot.counts[sample], exact.counts[sample]);
+    });
     return verdict;
   }
-
-  const Colour expected = reference_colour(samples, scene_);
-  const double ratio = colour_error_ratio(expected, spot.rgb);
-  for (std::size_t shift = 0; ratio > 1 && shift < shifts.size(); ++shift) {
-    for (std::uint32_t sample = 0; sample < side * side; ++sample) {
-      samples[sample] = exact(sample, shifts.at(shift));
-      if (samples[sample].count != spot.counts[sample]) return {.set_aside = 1};
-    }
-    if (colour_error_ratio(expected, reference_colour(samples, scene_)) > 0.5)
-      return {.set_aside = 1};
-  }
-  verdict.add(ratio, [&] { return wrong_colour(spot.column, spot.row, spot.rgb, expected); });
+  const double ratio = colour_error_ratio(exact.colour, spot.rgb);
+  if (ratio > 1 && !stability_of(exact, scene_, geometry_, spot.column, spot.row).colour)
+    return {.set_aside = 1};
+  verdict.add(ratio, [&] { return wrong_colour(spot.column, spot.row, spot.rgb, exact.colour); });
   return verdict;
 }
 

@@ -2,6 +2,7 @@
 
 #include <clproof/mandelbrot.hpp>
 #include "mandelbrot/geometry.hpp"
+#include "mandelbrot/palettes.hpp"
 #include "measure/verdict.hpp"
 #include "runtime/features.hpp"
 
@@ -10,6 +11,27 @@
 #include <vector>
 
 namespace clproof {
+
+/// How far a colour's channel may be from the reference's, rounded.
+inline constexpr double colour_levels = 2;
+
+/// A pixel of a deep picture, by direct MPFR iteration.
+struct ExactPixel {
+  /// Of its samples, row by row.
+  std::vector<std::uint32_t> counts;
+  Colour colour;
+};
+/// The scene must be resolved.
+ExactPixel exact_pixel(const Scene& scene, const Geometry& geometry, std::uint32_t column,
+                       std::uint32_t row, std::complex<double> shift = 0);
+
+/// What stays the same when a pixel moves by a ten-thousandth of a sample, and so can be judged.
+struct Stability {
+  bool counts = true;
+  bool colour = true;
+};
+Stability stability_of(const ExactPixel& pixel, const Scene& scene, const Geometry& geometry,
+                       std::uint32_t column, std::uint32_t row);
 
 /// Checks the bands of a resolved scene against the host, on all its cores. In float and double,
 /// every count must be exact and every colour within 2 levels. A deep picture is checked at seeded

@@ -20,6 +20,13 @@ struct Verdict {
   std::uint64_t worst_item = 0;
   std::uint64_t item = 0;
 
+  /// For a result that is simply right or wrong.
+  static Verdict of(bool right, const std::string& otherwise) {
+    Verdict verdict;
+    verdict.add(right ? 0 : std::numeric_limits<double>::infinity(), [&] { return otherwise; });
+    return verdict;
+  }
+
   bool passed() const { return wrong == 0; }
 
   /// Records one result. `describe` is called only for a new worst.

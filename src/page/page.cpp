@@ -37,20 +37,21 @@ std::string device_section(const DeviceInfo& device) {
   return html + "</table>\n";
 }
 
-std::string check_section(const Findings& findings) {
+std::string check_section(const DeviceResults& run) {
   std::string failures;
-  for (const CaseResult& result : findings.cases) {
-    if (!is_failure(result.status)) continue;
-    failures += fmt::format(
-        "<li><code>{}</code>: {}{}, {}\n", result.name,
-        findings.expectations.excuses(result, findings.device.info()) ? "expected " : "",
-        name_of(result.status), markup_text(result.detail));
+  for (const FailureGroup& group : run.groups) {
+    const CaseResult& result = run.results[group.members[0]];
+    failures += fmt::format("<li><code>{}</code>: {}{}, {}\n", markup_text(result.name),
+                            group.expected ? "expected " : "", name_of(result.status),
+                            markup_text(result.detail));
+    for (const std::string& remark : remarks_on(group))
+      failures += "<br>" + markup_text(remark) + '\n';
   }
   return fmt::format(
       "<h2>Correctness</h2>\n<p>{}. A cell counts those that passed (&#x2713;) or, if any did not, "
       "those that failed (&#x2717;) or failed as expected (!).\n{}{}",
-      count_of(findings.cases.size(), "case"),
-      failures.empty() ? "" : "<ul>\n" + failures + "</ul>\n", case_grid(findings));
+      count_of(run.results.size(), "case"), failures.empty() ? "" : "<ul>\n" + failures + "</ul>\n",
+      case_grid(run));
 }
 
 std::string speed_section(std::span<const Measurement> measurements) {
@@ -64,13 +65,21 @@ std::string speed_section(std::span<const Measurement> measurements) {
                           markup_text(measurement.detail));
     }
   }
-  return html + "</table>\n";
+  const bool measured = std::any_of(measurements.begin(), measurements.end(),
+                                    [](const Measurement& each) { return each.rate > 0; });
+  return html + "</table>\n" +
+         (measured ? "" : "<p>No benchmark passed, so nothing was measured.\n");
 }
 
 std::string picture_section(std::span<const Picture> pictures) {
   std::string html = "<h2>Pictures</h2>\n<div class=pictures>\n";
   for (const Picture& picture : pictures) {
     const Verdict& verdict = picture.verdict;
+    if (picture.png.empty()) {
+      html += fmt::format("<p class=fail>{}: not drawn, as {}\n", picture.caption,
+                          markup_text(verdict.worst));
+      continue;
+    }
     html += fmt::format(
         R"(<figure><img alt="{0}" src="data:image/png;base64,{1}"><figcaption{2}>{0}: {3}. {4}.</figcaption></figure>)",
         picture.caption, base64(picture.png), verdict.passed() ? "" : " class=fail",
@@ -86,9 +95,8 @@ std::string verdict_line(const Findings& findings) {
     return fmt::format("<p class=\"verdict fail\">Failed: {}.\n",
                        count_of(findings.faults(), "fault"));
   }
-  const auto known =
-      std::count_if(findings.cases.begin(), findings.cases.end(),
-                    [](const CaseResult& result) { return is_failure(result.status); });
+  std::size_t known = 0;
+  for (const FailureGroup& group : findings.check.groups) known += group.members.size();
   if (known == 0) return "<p class=\"verdict pass\">Passed!\n";
   return fmt::format("<p class=\"verdict known\">Passed, but for {}.\n",
                      count_of(known, "expected failure"));
@@ -97,11 +105,8 @@ std::string verdict_line(const Findings& findings) {
 }  // namespace
 
 std::size_t Findings::faults() const {
-  return std::count_if(cases.begin(), cases.end(),
-                       [&](const CaseResult& result) {
-                         return is_failure(result.status) &&
-                                !expectations.excuses(result, device.info());
-                       }) +
+  return std::count_if(check.groups.begin(), check.groups.end(),
+                       [](const FailureGroup& group) { return !group.expected; }) +
          std::count_if(measurements.begin(), measurements.end(),
                        [](const Measurement& measurement) {
                          return measurement.outcome == Measurement::Outcome::wrong;
@@ -110,26 +115,17 @@ std::size_t Findings::faults() const {
                        [](const Picture& picture) { return !picture.verdict.passed(); });
 }
 
-bool Findings::can_run_workloads() const {
-  return std::none_of(cases.begin(), cases.end(), [](const CaseResult& result) {
-    return result.name.starts_with("workload/") &&
-           (result.status == CaseStatus::crash || result.status == CaseStatus::timeout);
-  });
-}
-
 std::string report_page(std::span<const Findings> devices) {
   std::string html = fmt::format(
       "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
       "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
       "<title>clproof: {}</title>\n<style>\n{}</style>\n",
-      markup_text(devices.front().device.info().name), page_css);
+      markup_text(devices.front().check.device.info().name), page_css);
   for (const Findings& findings : devices) {
-    const DeviceInfo& device = findings.device.info();
+    const DeviceInfo& device = findings.check.device.info();
     html += fmt::format("<h1>{}</h1>\n", markup_text(device.name)) + verdict_line(findings) +
-            device_section(device) + check_section(findings);
-    html += findings.can_run_workloads()
-                ? speed_section(findings.measurements) + picture_section(findings.pictures)
-                : "<p>A workload crashed or hung, so nothing was measured or drawn.\n";
+            device_section(device) + check_section(findings.check) +
+            speed_section(findings.measurements) + picture_section(findings.pictures);
   }
   return html + fmt::format("<p><small>Made by clproof {}.</small>\n</html>\n", version());
 }

@@ -21,8 +21,8 @@ Real normal_density(Real x) {
 }
 
 // A Greek that can change sign is only as accurate as its largest term.
-Expected sum_of(std::initializer_list<Real> terms) {
-  Expected sum;
+BoundedValue sum_of(std::initializer_list<Real> terms) {
+  BoundedValue sum;
   for (const Real term : terms) {
     sum.value += term;
     sum.bound = std::max(sum.bound, bounds::relative * std::abs(term) + bounds::greek_floor);

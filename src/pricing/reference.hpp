@@ -7,15 +7,15 @@
 namespace clproof {
 
 /// A true value, and how far from it a result may be.
-struct Expected {
+struct BoundedValue {
   long double value = 0;
   long double bound = 0;
 };
 
 struct ReferenceValuation {
-  Expected price;
+  BoundedValue price;
   /// In the order of `greeks`. The bounds are infinite where none is promised.
-  std::array<Expected, greeks.size()> derivatives;
+  std::array<BoundedValue, greeks.size()> derivatives;
   long double vega = 0;
 };
 

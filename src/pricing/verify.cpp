@@ -22,7 +22,7 @@ std::string describe(const Option& option, std::string_view last_name, double la
                      option.time, option.rate, option.dividend, last_name, last);
 }
 
-double error_ratio(const Expected& expected, double actual) {
+double error_ratio(const BoundedValue& expected, double actual) {
   if (std::isinf(expected.bound) || actual == static_cast<double>(expected.value)) return 0;
   return static_cast<double>(std::abs(actual - expected.value) / expected.bound);
 }
@@ -42,7 +42,7 @@ Verdict verify_rows(std::size_t rows, const std::function<void(std::size_t, Verd
 void verify_valuation_row(const Option& option, double vol, const Valuation& results,
                           std::size_t row, Verdict& verdict) {
   const Status status = diagnose(option, vol);
-  const auto judge = [&](std::string_view name, const Option& judged, const Expected& expected,
+  const auto judge = [&](std::string_view name, const Option& judged, const BoundedValue& expected,
                          double actual) {
     double ratio = error_ratio(expected, actual);
     if (name == "price" && actual < 0) ratio = unbounded;
@@ -88,7 +88,7 @@ bool explains(Status status, const Option& option, double quote) {
   if (const Status cause = diagnose(option, 0); cause != Status::ok) return status == cause;
   if (option.time == 0) return status == Status::expired;
   if (std::isnan(quote)) return status == Status::no_quote;
-  const Expected floor = reference_valuation(option, 0).price;
+  const BoundedValue floor = reference_valuation(option, 0).price;
   const long double ceiling = reference_valuation(option, 1e300L).price.value;
   if (status == Status::below_intrinsic) return quote < floor.value;
   if (status == Status::above_upper_bound) return quote > ceiling;
@@ -100,6 +100,21 @@ bool explains(Status status, const Option& option, double quote) {
   return vol_bound(reference_valuation(option, vol), vol) >= bounds::largest_vol_error;
 }
 
+// The vol that gives a quote, from a guess near it. The bound is NaN if no vol may be given.
+BoundedValue vol_near(const Option& option, double quote, double guess) {
+  const ReferenceValuation at_guess = reference_valuation(option, guess);
+  long double bound = vol_bound(at_guess, guess);
+  const bool relative = guess * std::sqrt(option.time) >= 0.98 * bounds::smallest_relative_spread;
+  if (bound >= bounds::largest_vol_error && relative) {
+    // No vol is owed here, but one that is given must be as good as any other.
+    bound =
+        std::min(bound, bounds::relative_vol * guess + bounds::relative * quote / at_guess.vega);
+  }
+  if (!(bound < 2 * bounds::largest_vol_error)) return {NAN, NAN};
+  // The bound is far below the curvature's scale, so one Newton step is enough.
+  return {guess + (quote - at_guess.price.value) / at_guess.vega, bound};
+}
+
 void verify_vol(const Option& option, double quote, double vol, Status status, Verdict& verdict) {
   double ratio = unbounded;
   if (status != Status::ok) {
@@ -107,17 +122,7 @@ void verify_vol(const Option& option, double quote, double vol, Status status, V
       ratio = 0;
     }
   } else if (diagnose(option, vol) == Status::ok) {
-    // The bound is far below the curvature's scale, so one Newton step measures the error.
-    const ReferenceValuation at_vol = reference_valuation(option, vol);
-    long double bound = vol_bound(at_vol, vol);
-    const bool relative = vol * std::sqrt(option.time) >= 0.98 * bounds::smallest_relative_spread;
-    if (bound >= bounds::largest_vol_error && relative) {
-      // No vol is owed here, but one that is given must be as good as any other.
-      bound = std::min(bound, bounds::relative_vol * vol + bounds::relative * quote / at_vol.vega);
-    }
-    if (bound < 2 * bounds::largest_vol_error) {
-      ratio = error_ratio({vol + (quote - at_vol.price.value) / at_vol.vega, bound}, vol);
-    }
+    ratio = error_ratio(vol_near(option, quote, vol), vol);
   }
   verdict.add(ratio, [&] {
     return fmt::format("the vol of {} is {}, with status {}", describe(option, "quote", quote), vol,
@@ -132,6 +137,27 @@ Verdict verify_valuation(std::size_t rows, const Options& options, const Column<
   return verify_rows(rows, [&](std::size_t row, Verdict& verdict) {
     verify_valuation_row(option_at(options, row), vol[row], results, row, verdict);
   });
+}
+
+AllowedVol allowed_vol(const Option& option, double quote, double true_vol) {
+  AllowedVol allowed{.vol = vol_near(option, quote, true_vol)};
+  for (const Status status :
+       {Status::below_intrinsic, Status::above_upper_bound, Status::undetermined}) {
+    if (explains(status, option, quote)) allowed.excuses.push_back(status);
+  }
+  if (allowed.excuses.empty()) return allowed;
+  // The quote hardly fixes the vol here, so the vols that give it are not all near the true one.
+  const long double slack = std::min<long double>(reference_valuation(option, true_vol).price.bound,
+                                                  bounds::relative * quote);
+  const auto low =
+      static_cast<double>(reference_vol(option, static_cast<double>(quote - 2 * slack)));
+  const auto high =
+      static_cast<double>(reference_vol(option, static_cast<double>(quote + 2 * slack)));
+  if (!std::isnan(vol_near(option, quote, low).bound) ||
+      !std::isnan(vol_near(option, quote, high).bound)) {
+    allowed.vol = {(low + high) / 2, (high - low) / 2 + bounds::relative_vol * high};
+  }
+  return allowed;
 }
 
 Verdict verify_implied_vols(const Options& options, const Column<double>& quote,

@@ -20,15 +20,25 @@ PROGRAM = Path(os.environ.get("CLPROOF_BIN", ROOT / "build/release/bin")) / "clp
 # Constants of clGetDeviceInfo.
 TYPE, MAX_GROUP, SINGLE_CONFIG, CONSTANT_BYTES, LOCAL_BYTES = 0x1000, 0x1004, 0x101B, 0x1020, 0x1023
 NAME, VENDOR, DRIVER, PROFILE, EXTENSIONS = 0x102B, 0x102C, 0x102D, 0x102E, 0x1030
-UNIFIED_MEMORY = 0x1035
+UNIFIED_MEMORY, MAX_BUFFER = 0x1035, 0x1010
+
+TWO_LOADS = "half/vload_half2/global half/vload_half4/global"
+SWAPPED = {"find": "vload_half2(from, in)", "replace": "vload_half2(from, in).yx"}
+TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
 
 
-def faults(device=None, **orders):
+def faults(device=None, /, **orders):
     """The environment of a driver with faults; tests/faults/layer.cpp lists the orders."""
     env = {f"FAULT_{name.upper()}": value for name, value in orders.items()}
     for constant, value in (device or {}).items():
         env[f"FAULT_{'TEXT' if isinstance(value, str) else 'NUMBER'}_{constant}"] = str(value)
     return env | {"OPENCL_LAYERS": os.environ["CLPROOF_FAULT_LAYER"]}
+
+
+def own_cache():
+    """The environment for an empty program cache in this folder, with the driver's kept warm."""
+    drivers = os.path.join(os.environ["XDG_CACHE_HOME"], "pocl", "kcache")
+    return {"XDG_CACHE_HOME": os.path.abspath("cache"), "POCL_CACHE_DIR": drivers}
 
 
 def command(*words):
@@ -70,6 +80,15 @@ def rows(*words, **options):
 
 def cases(*words, **options):
     return {case["name"]: case for case in report("check", *words, **options)["cases"]}
+
+
+def reproduce(fault, env=None, under=()):
+    """The exit code of a case's or fault's reproducer."""
+    source = Path(fault["reproducer"]) / "reproduce.c"
+    strictly = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-Wno-overlength-strings"]
+    subprocess.run(["cc", *strictly, source, "-lOpenCL", "-o", "reproduce"], check=True)
+    env = os.environ | (env or {})
+    return subprocess.run([*under, "./reproduce"], env=env, capture_output=True).returncode
 
 
 def counts(*words, **options):

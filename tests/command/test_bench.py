@@ -38,6 +38,13 @@ def test_a_device_that_does_nothing_gets_no_rate():
     assert not any("per_second" in entry for entry in found.values())
 
 
+def test_a_benchmark_that_crashes_leaves_the_rest():
+    env = faults(find="kernel void chains", build="crash")
+    found = measured("arithmetic/fp32 launch/* --no-cache", env=env, code=1)
+    assert [entry["status"] for entry in found.values()] == ["fail", "pass"]
+    assert "SIGSEGV" in found["arithmetic/fp32"]["detail"]
+
+
 @pytest.mark.parametrize(
     ("factor", "spread", "change"), [(1e-6, 0, "faster"), (1e6, 0, "slower"), (1, 1e6, "unclear")]
 )

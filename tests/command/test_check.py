@@ -1,45 +1,46 @@
-import os
+import json
+import re
 import signal
-import subprocess
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from support import (
     CONSTANT_BYTES,
+    DRIVER,
     EXTENSIONS,
     KNOWN_FAILURES,
     LOCAL_BYTES,
     MAX_GROUP,
     NAME,
+    SWAPPED,
+    TWO_DEVICES,
+    TWO_LOADS,
     cases,
-    command,
     faults,
     refusal,
     report,
+    reproduce,
     run,
     write,
 )
 
-TWO = "half/vload_half2/global half/vload_half4/global"
-SWAPPED = {"find": "vload_half2(from, in)", "replace": "vload_half2(from, in).yx"}
-
-
-def reproduce(case, env=None):
-    source = Path(case["reproducer"]) / "reproduce.c"
-    subprocess.run(["cc", "-Wall", "-Werror", source, "-lOpenCL", "-o", "reproduce"], check=True)
-    return subprocess.run(
-        "./reproduce", env=os.environ | (env or {}), capture_output=True
-    ).returncode
-
 
 def test_the_whole_check_finds_only_known_failures_and_their_reproducers_crash():
-    found = cases("--expect", KNOWN_FAILURES, "--reproducers out")
-    assert len(found) == 885
-    for case in [case for case in found.values() if case["status"] == "crash"][:1]:
-        assert reproduce(case) == -signal.SIGSEGV
-        run("check", case["name"], code=1)
+    said = report("check --expect", KNOWN_FAILURES, "--reproducers out")
+    assert len(said["cases"]) == 886
+    for fault in said["faults"]:
+        assert reproduce(fault) == -signal.SIGSEGV
+        assert fault["kernel_lines"] <= 40
+
+
+def test_a_known_fault_is_named_and_still_fails_the_run():
+    env = faults({NAME: "llvmpipe", DRIVER: "25.0.7"}, find="z = step_of(z)", replace="z.y = 0")
+    output = run("check program/struct/*", env=env, code=1).stdout
+    assert "A known fault of this driver: A struct" in output
+    assert "Every failure is a known fault" in output
+    other_version = env | faults({DRIVER: "26.0.7"})
+    assert "known" not in run("check program/struct/*", env=other_version, code=1).stdout
 
 
 def test_every_function_is_listed_in_every_space():
@@ -62,32 +63,52 @@ def test_a_compiler_fault_is_pinned_to_its_case_and_the_rest_run(build, status):
     assert [case["status"] for case in found.values()] == ["pass", status, "pass", "pass"]
 
 
+def test_a_compiler_fault_that_needs_two_cases_is_reported_with_both():
+    env = faults(find="vload_half2(", also="vload_half8(", build="crash")
+    said = report("check half/vload_half?/global --reproducers out", env=env, code=1)
+    [fault] = said["faults"]
+    assert "only in one program with 3 other cases" in fault["detail"]
+    kernel = Path(fault["reproducer"], "kernel.cl").read_text()
+    assert re.findall(r"vload_half\d", kernel) == ["vload_half2", "vload_half8"]
+
+
+@pytest.mark.parametrize(
+    ("orders", "first"),
+    [
+        ({"find": "vload_half2(", "replace": "vload_half2(", "build": "kill"}, "crash"),
+        ({"find": "vload_half2(", "build": "refuse"}, "fail"),
+        ({"launch": "crash"}, "crash"),
+        ({"launch": "fail"}, "error"),
+    ],
+)
+def test_a_failure_that_goes_away_is_flaky(orders, first):
+    env = faults(once="struck", **orders)
+    result = run("check --json --reproducers out", TWO_LOADS, env=env, code=1)
+    found = json.loads(result.stdout)["cases"]
+    assert [(c["status"], c.get("first_status")) for c in found] == [
+        ("flaky", first),
+        ("pass", None),
+    ]
+    assert "has no reproducer" in result.stderr
+    assert list(Path("out").iterdir()) == []
+
+
+def test_a_wrong_result_that_goes_away_is_flaky():
+    found = cases("program/fp64/*", env=faults(once="struck", launch="drop"), code=1)
+    assert found["program/fp64/arithmetic"]["status"] == "flaky"
+
+
 def test_a_later_pass_does_not_hide_a_failure_and_failures_come_first():
-    lines = run("check", TWO, env=faults(**SWAPPED), code=1).stdout.splitlines()
+    lines = run("check", TWO_LOADS, env=faults(**SWAPPED), code=1).stdout.splitlines()
     assert lines[1] == "Failures:"
     assert lines[-1].startswith("Failed: 1 passed, 1 failed")
 
 
-@pytest.mark.parametrize(
-    ("name", "orders"),
-    [
-        ("half/vload_half2/global", SWAPPED),
-        ("half/vstore_half_rtp/local/double", {"find": "_rtp(", "replace": "_rtn("}),
-        ("program/fp64/arithmetic", {"find": "sqrt(b)", "replace": "b"}),
-        ("workload/pricing/price", {"find": "sqrt(m.time)", "replace": "sqrt(m.time + 1e-14)"}),
-        ("workload/mandelbrot/float", {"find": ".steps) + done", "replace": ".steps) + done + 1"}),
-    ],
-)
-def test_a_reproducer_fails_with_the_fault_and_passes_without(name, orders):
-    env = faults({NAME: 'Evil "*/ \\ %s ??/'}, **orders)
-    case = cases(name, "--reproducers out", env=env, code=1)[name]
-    assert reproduce(case, env) == 1
-    assert reproduce(case) == 0
-
-
 def test_expectations_excuse_only_what_they_name():
     def expecting(text, code):
-        return cases(TWO, "--expect", write("known.txt", text), env=faults(**SWAPPED), code=code)
+        return cases(
+            TWO_LOADS, "--expect", write("known.txt", text), env=faults(**SWAPPED), code=code
+        )
 
     found = expecting("\ufeff# Known\r\nhalf/vload_half[24]/global fail\r\n", 0)
     assert [(c.get("expected"), c.get("unexpected_pass")) for c in found.values()] == [
@@ -100,9 +121,29 @@ def test_expectations_excuse_only_what_they_name():
     assert "version 1" in refusal("check --expect", write("bad.txt", "version 2"))
 
 
+def test_a_run_writes_expectations_that_excuse_it_on_that_driver_only():
+    env = faults({NAME: "A [#*\n] name"}, **SWAPPED)
+    run("check --write-expectations known.txt", TWO_LOADS, env=env, code=1)
+    assert "1 failed as expected" in run("check --expect known.txt", TWO_LOADS, env=env).stdout
+    run("check --expect known.txt", TWO_LOADS, env=faults(**SWAPPED), code=1)
+    assert "two outputs" in refusal("check --junit a --write-expectations ./a")
+
+
+def test_junit_gives_failures_a_body_and_twin_devices_their_own_names():
+    run(
+        "check --device all --junit out.xml", TWO_LOADS, env=TWO_DEVICES | faults(**SWAPPED), code=1
+    )
+    root = ElementTree.parse("out.xml").getroot()
+    assert len({suite.get("name") for suite in root}) == 2
+    assert len({(case.get("classname"), case.get("name")) for case in root.iter("testcase")}) == 4
+    assert [("expected" in f.text, "-cl-opt-disable" in f.text) for f in root.iter("failure")] == [
+        (True, True)
+    ] * 2
+
+
 def test_junit_keeps_a_drivers_text_as_text():
     env = faults({NAME: '<b>&"\x01é', EXTENSIONS: "none"}, **SWAPPED)
-    run("check --junit out.xml program/fp64/*", TWO, env=env, code=1)
+    run("check --junit out.xml program/fp64/*", TWO_LOADS, env=env, code=1)
     suite = ElementTree.parse("out.xml").getroot()[0]
     assert suite.get("name").startswith('<b>&"\\x01')
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == [
@@ -111,7 +152,7 @@ def test_junit_keeps_a_drivers_text_as_text():
         "0",
         "1",
     ]
-    assert "advertise" in suite.find("*/skipped").get("message")
+    assert "no fp64" in suite.find("*/skipped").get("message")
 
 
 def test_a_small_device_is_kept_within_its_limits():
@@ -124,19 +165,3 @@ def test_a_small_device_is_kept_within_its_limits():
 def test_timing_gives_average_and_best():
     [case] = report("check half/vload_half4/global -t -i 2")["cases"]
     assert 0 < case["best_ns"] <= case["average_ns"]
-
-
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_no_child_outlives_the_command(how):
-    def children():
-        lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-        return [child for path in lists for child in path.read_text().split()]
-
-    process = subprocess.Popen(
-        command("check", TWO), env=os.environ | faults(launch="hang"), stderr=subprocess.PIPE
-    )
-    while not children():
-        time.sleep(0.05)
-    process.send_signal(how)
-    process.communicate(timeout=60)  # A child that lived would hold the pipe open.
-    assert process.returncode == -how

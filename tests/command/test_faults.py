@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import BOOK, DATA, faults, refusal, run
+from support import BOOK, DATA, counts, faults, own_cache, refusal, report, run
 
 PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
 
@@ -35,12 +36,60 @@ PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
     ],
     ids=["price", "greeks", "vol", "count", "colour", "deep", "deep colour"],
 )
-def test_verify_fails_and_writes_nothing(words, find, replace):
-    assert (
-        "Failed"
-        in run(*words, "-e --no-cache", env=faults(find=find, replace=replace), code=1).stdout
-    )
+def test_a_wrong_program_fails_its_self_test_and_nothing_is_written(words, find, replace):
+    env = faults(find=find, replace=replace)
+    assert "fails its self-test" in refusal(*words, "--no-cache", env=env, code=1)
+    assert "Failed" in run(*words, "-e --no-cache", env=env, code=1).stdout
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "find", "replace"),
+    [
+        ("price -x 999 -o out", "sqrt(m.time)", "sqrt(m.time) * (total == 999 ? 1.000001 : 1)"),
+        (PICTURE, "rgb[1] = packed >> 8;", "rgb[1] = (packed >> 8) ^ (pixel == 9999 ? 4 : 0);"),
+        (PICTURE, ".steps) + done", ".steps) + done + (width == 200)"),
+        (PICTURE + " -y 1 -x 0 -xs 1e-40", "all.count = 0;", "all.count = width == 200;"),
+    ],
+    ids=["price", "colour", "count", "deep"],
+)
+def test_verify_catches_what_the_self_test_cannot(words, find, replace):
+    output = run(words, "-e --no-cache", env=faults(find=find, replace=replace), code=1).stdout
+    assert "Failed" in output
+    assert "self-test" not in output
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("orders", "workaround"),
+    [
+        ({"replace": ".steps) + done + (WIDTH > 1)"}, "without vectors"),
+        ({"replace": ".steps) + done + 1", "optimised": "yes"}, "with -cl-opt-disable"),
+    ],
+)
+def test_a_workaround_gives_the_right_picture_and_is_cached_with_it(orders, workaround):
+    view = "-x -0.76 -y 0.12 -xs 0.11 -W 90 -H 31"
+    right = counts(view)
+    env = own_cache() | faults(find=".steps) + done", **orders)
+    no_compiler = own_cache() | faults(find="kernel", build="refuse")
+    for each in (env, no_compiler):
+        assert workaround in run("mandelbrot --counts c.npy", view, env=each).stderr
+        assert (np.load("c.npy") == right).all()
+    run("mandelbrot --dump a.bin", view, env=env)
+    assert (counts(view, "--load a.bin", env=no_compiler) == right).all()
+
+
+def test_pricing_has_workarounds_too():
+    env = faults(find="sqrt(m.time)", replace="sqrt(m.time) * (WIDTH > 1 ? 2 : 1)")
+    assert "without vectors" in report("price -x 999 -e --no-cache", env=env)["workarounds"][0]
+
+
+def test_only_a_program_that_passed_is_cached_and_it_is_not_tested_again():
+    wrong = own_cache() | faults(find="sqrt(m.time)", replace="m.time")
+    for _ in range(2):
+        assert "self-test" in refusal("price -x 1", env=wrong, code=1)
+    run("price -x 1", env=own_cache())
+    run("price --dump a.bin", env=own_cache() | faults(launch="crash"))
 
 
 @pytest.mark.parametrize(

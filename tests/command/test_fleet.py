@@ -72,6 +72,12 @@ def test_a_poster_has_the_pixels_of_one_process(view):
     assert Path("alone.png").read_bytes() == Path("shared.png").read_bytes()
 
 
+def test_counts_come_with_an_antialiased_poster():
+    fleet(f"mandelbrot {POSTER} --antialias 2 -o shared.png --counts shared.npy", {}, {})
+    assert (counts(POSTER, "--antialias 2 -o alone.png") == np.load("shared.npy")).all()
+    assert Path("alone.png").read_bytes() == Path("shared.png").read_bytes()
+
+
 def test_the_bands_of_a_device_that_fails_go_to_the_others():
     found = ranks_of(
         f"mandelbrot {POSTER} -e -o shared.png",

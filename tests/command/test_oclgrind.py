@@ -1,9 +1,12 @@
 """Every kernel, on a second implementation that finds races and bad accesses."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 from support import BOOK, DATA, run, write
+
+pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Debian 13 has no Oclgrind")
 
 OCLGRIND = ["oclgrind", "--data-races", "--log", "oclgrind.log"]
 VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"

@@ -110,11 +110,31 @@ FAULTS = {
     ),
     "fp16 only advertised": (
         "program/fp16/arithmetic",
-        {"device": {EXTENSIONS: "cl_khr_fp16"}, "find": "cl_khr_fp16", "build": "refuse"},
+        {f"text_{EXTENSIONS}": "cl_khr_fp16", "find": "cl_khr_fp16", "build": "refuse"},
     ),
     "local memory overstated": (
         "program/memory/local",
-        {"device": {LOCAL_BYTES: 65536}, "find": "shared[k]", "replace": "shared[k % 8192]"},
+        {f"number_{LOCAL_BYTES}": "65536", "find": "shared[k]", "replace": "shared[k % 8192]"},
+    ),
+    "struct not updated": (
+        "program/struct/nested-loops",
+        {"find": "z = step_of(z)", "replace": "z.y = step_of(z).y"},
+    ),
+    "write before the buffer": store(
+        "vstorea_half2/global/float",
+        "vstorea_half2(v, i, p); if (i == 1) vstore_half(1.0f, 0, p - 1)",
+    ),
+    "resumed samples restart their count": (
+        "workload/mandelbrot/double",
+        {"find": ".steps) + done", "replace": ".steps)"},
+    ),
+    "last short vector lost": (
+        "workload/pricing/greeks",
+        {"find": "lane < count; ++lane", "replace": "lane + 1 < count; ++lane"},
+    ),
+    "vol stops early": (
+        "workload/pricing/implied-vol",
+        {"find": "LAST_STEP 3e-4", "replace": "LAST_STEP 0.3"},
     ),
     "wrong square root": (
         "workload/pricing/price",
@@ -140,9 +160,9 @@ FATAL = {
         {"find": "vload_half", "build": "hang"},
         "timeout",
     ),
-    "event fails": ("half/vload_half/global", {"launch": "fail"}, "crash"),
-    "own binary refused": ("program/binary/reload", {"binary": "refuse"}, "crash"),
-    "group size overstated": ("program/work_group/x", {"launch": "small"}, "crash"),
+    "event fails": ("half/vload_half/global", {"launch": "fail"}, "error"),
+    "own binary refused": ("program/binary/reload", {"binary": "refuse"}, "error"),
+    "group size overstated": ("program/work_group/x", {"launch": "small"}, "error"),
 }
 
 
@@ -156,10 +176,10 @@ def test_a_wrong_result_is_caught(name):
 
 
 @pytest.mark.parametrize("name", FATAL)
-def test_a_crash_or_hang_is_caught(name):
+def test_a_crash_hang_or_api_error_is_caught_and_called_that(name):
     case, orders, status = FATAL[name]
-    patience = "--timeout 3" if status == "timeout" else ""
-    assert cases(case, patience, env=faults(**orders), code=1)[case]["status"] == status
+    timeout = "--timeout 2" if status == "timeout" else ""
+    assert cases(case, timeout, env=faults(**orders), code=1)[case]["status"] == status
 
 
 def test_a_failure_names_input_lane_expected_and_actual():
@@ -172,7 +192,7 @@ def test_a_failure_names_input_lane_expected_and_actual():
 
 def test_a_fault_in_one_address_space_is_pinned_to_it():
     _, orders = load("vload_half2/local", "v.yx")
-    found = cases("half/vload_half2/*", env=faults(only="local ushort16", **orders), code=1)
+    found = cases("half/vload_half2/*", env=faults(only="local uint8", **orders), code=1)
     assert [name for name in found if found[name]["status"] != "pass"] == ["half/vload_half2/local"]
 
 

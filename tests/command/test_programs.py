@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BOOK, DRIVER, NAME, command, faults, refusal, report, run, write
+from support import BOOK, DRIVER, NAME, command, faults, own_cache, refusal, report, run, write
 
 
 def test_a_dumped_program_runs_only_where_it_belongs():
@@ -52,8 +52,7 @@ def test_a_job_of_several_programs_cannot_be_dumped():
 
 
 def test_processes_share_a_cache_unless_told_not_to():
-    drivers_own = os.path.join(os.environ["XDG_CACHE_HOME"], "pocl", "kcache")
-    env = {"XDG_CACHE_HOME": str(Path("cache").absolute()), "POCL_CACHE_DIR": drivers_own}
+    env = own_cache()
     run("price -x 1 --no-cache", env=env)
     assert not Path("cache/clproof").exists()
     racers = [

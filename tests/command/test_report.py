@@ -28,7 +28,7 @@ def test_the_page_is_whole_and_keeps_a_drivers_text_as_text():
         {VENDOR: evil},
         find="vload_half2(from, in)",
         replace="vload_half2(from, in).yx",
-        only="local ushort16",
+        only="local uint8",
     )
     run("report --scale 0.002 --cases half/vload_half2/*", env=env, code=1)
     page = Page("report.html")

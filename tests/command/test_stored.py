@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from support import DATA, cases, faults, pixels, report, run, scene_of
+from support import DATA, DRIVER, NAME, cases, faults, pixels, report, run, scene_of, write
 
 STORED = DATA / "stored"
 
@@ -24,6 +24,19 @@ def test_expectations():
         "half/vload_half/global --expect", STORED / "expectations.txt", env=faults(launch="drop")
     )
     assert found["half/vload_half/global"]["expected"]
+
+
+def test_an_expected_crash_still_excuses_an_api_error():
+    known = write("known.txt", "version 1\nhalf/vload_half/global crash\n")
+    found = cases("half/vload_half/global --expect", known, env=faults(launch="fail"))
+    assert found["half/vload_half/global"]["status"] == "error"
+
+
+def test_a_journal():
+    write("run.jsonl", (STORED / "journal.jsonl").read_bytes())
+    env = faults({NAME: "Stored", DRIVER: "1.0"}, launch="crash")
+    found = cases("half/vload_half[24]/global --resume run.jsonl", env=env, code=1)
+    assert [case["status"] for case in found.values()] == ["fail", "pass"]
 
 
 def test_a_tuning():

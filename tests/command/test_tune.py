@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from support import DRIVER, faults, refusal, report, run
 
 OWN = {"XDG_CONFIG_HOME": "."}
@@ -33,6 +34,15 @@ def test_a_wrong_candidate_is_rejected_and_the_winner_stored():
     ]:
         stored_file().write_text(text)
         assert cause in refusal("price", env=OWN)
+
+
+@pytest.mark.parametrize(("how", "cause"), [("crash", "SIGSEGV"), ("hang", "no answer")])
+def test_a_candidate_that_breaks_the_compiler_is_passed_over(how, cause):
+    env = OWN | faults(find="#define WIDTH 8\n", build=how)
+    [workload] = report(TUNE, "--timeout 10", env=env)["workloads"]
+    rejected = [c for c in workload["candidates"] if "rejected" in c]
+    assert [(c["settings"]["width"], cause in c["rejected"]) for c in rejected] == [(8, True)]
+    assert workload["best"]["width"] != 8
 
 
 def test_nothing_is_stored_for_a_device_that_is_wrong():

@@ -4,21 +4,33 @@
 //   FAULT_FIND, FAULT_REPLACE  A substitution in every program's source
 //   FAULT_PRELUDE              Text to put before a source that has FAULT_FIND
 //   FAULT_ONLY                 Leave alone sources without this text
-//   FAULT_BUILD                crash, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_ALSO                 And without this text
+//   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
+//   FAULT_ONCE                 A file. Only the first process to create it plants the fault
+//   FAULT_BUILD                crash, kill, hang or refuse, for a source that has FAULT_FIND
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse
+//   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
+//   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes while
+//   wrapped FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <string>
+#include <string_view>
 
 namespace {
 
@@ -30,7 +42,14 @@ std::string order(const std::string& name) {
   return value == nullptr ? "" : value;
 }
 
+// Whether the fault is to happen now.
+bool strikes() {
+  const std::string marker = order("ONCE");
+  return marker.empty() || close(open(marker.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
+}
+
 void crash_or_hang(const std::string& how) {
+  if (how == "kill") static_cast<void>(std::raise(SIGKILL));
   // A real fault: the compiler's own handler would swallow a signal that is only raised.
   if (how == "crash")
     *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
@@ -46,8 +65,18 @@ cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
   return CL_SUCCESS;
 }
 
+bool is_chosen(cl_device_id device) {
+  if (order("DEVICE").empty()) return true;
+  cl_platform_id platform = nullptr;
+  driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::array<cl_device_id, 8> all{};
+  driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  return all.at(std::stoul(order("DEVICE"))) == device;
+}
+
 cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
                    std::size_t* out_size) {
+  if (!is_chosen(device)) return driver->clGetDeviceInfo(device, name, room, out, out_size);
   if (const std::string text = order("TEXT_" + std::to_string(name)); !text.empty()) {
     return answer(text.c_str(), text.size() + 1, room, out, out_size);
   }
@@ -65,7 +94,8 @@ cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts
   std::string source = texts[0];
   const std::string find = order("FIND");
   if (!find.empty() && source.find(find) != std::string::npos &&
-      source.find(order("ONLY")) != std::string::npos) {
+      source.find(order("ONLY")) != std::string::npos &&
+      source.find(order("ALSO")) != std::string::npos && strikes()) {
     crash_or_hang(order("BUILD"));
     const std::string replacement = order("REPLACE");
     for (auto at = source.find(find); at != std::string::npos;
@@ -73,9 +103,58 @@ cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts
       source.replace(at, find.size(), replacement);
     }
     source = (order("BUILD") == "refuse" ? "#error planted" : order("PRELUDE")) + '\n' + source;
+    if (!order("OPTIMISED").empty())
+      source = "#ifdef UNOPTIMISED\n" + std::string(texts[0]) + "\n#else\n" + source + "\n#endif\n";
   }
   const char* text = source.c_str();
   return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
+}
+
+cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* given,
+             void (*notify)(cl_program, void*), void* data) {
+  std::string options = given == nullptr ? "" : given;
+  if (options.find("-cl-opt-disable") != std::string::npos) options += " -DUNOPTIMISED";
+  return driver->clBuildProgram(program, count, devices, options.c_str(), notify, data);
+}
+
+cl_int profiling_info(cl_event event, cl_profiling_info name, std::size_t room, void* out,
+                      std::size_t* out_size) {
+  const std::string how = order("CLOCK");
+  if (how == "absent") return CL_PROFILING_INFO_NOT_AVAILABLE;
+  cl_ulong time = 0;
+  const cl_int status = driver->clGetEventProfilingInfo(event, name, sizeof time, &time, nullptr);
+  if (how == "fixed") time = name - CL_PROFILING_COMMAND_QUEUED;  // As Rusticl 22.3 does.
+  if (how == "fast") time *= 1000;
+  if (how == "slow") time /= 1000;
+  return status != CL_SUCCESS ? status : answer(&time, sizeof time, room, out, out_size);
+}
+
+struct Wrapped {
+  std::string_view memory;
+  /// Of a read-only buffer.
+  std::string copy;
+};
+std::mutex wrapped_mutex;
+std::map<cl_mem, Wrapped> wrapped;
+
+cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                     cl_int* status) {
+  cl_mem buffer = driver->clCreateBuffer(context, flags, size, host, status);
+  if (order("HOST_POINTERS").empty() || (flags & CL_MEM_USE_HOST_PTR) == 0) return buffer;
+  const std::string_view memory(static_cast<const char*>(host), size);
+  const std::scoped_lock lock(wrapped_mutex);
+  for (const auto& [handle, other] : wrapped) {
+    if (memory.begin() < other.memory.end() && other.memory.begin() < memory.end()) std::abort();
+  }
+  wrapped[buffer] = {memory, std::string((flags & CL_MEM_READ_ONLY) != 0 ? memory : "")};
+  return buffer;
+}
+
+cl_int release_buffer(cl_mem buffer) {
+  const std::scoped_lock lock(wrapped_mutex);
+  const auto entry = wrapped.extract(buffer);
+  if (entry && !entry.mapped().memory.starts_with(entry.mapped().copy)) std::abort();
+  return driver->clReleaseMemObject(buffer);
 }
 
 cl_program from_binary(cl_context context, cl_uint count, const cl_device_id* devices,
@@ -92,7 +171,7 @@ cl_program from_binary(cl_context context, cl_uint count, const cl_device_id* de
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
               const std::size_t* offset, const std::size_t* global, const std::size_t* local,
               cl_uint waits, const cl_event* wait_for, cl_event* event) {
-  const std::string how = order("LAUNCH");
+  const std::string how = !order("LAUNCH").empty() && strikes() ? order("LAUNCH") : "";
   crash_or_hang(how);
   if (how == "drop") return driver->clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
   if (how == "small" && *std::max_element(local, local + dimensions) > 64)
@@ -122,6 +201,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clGetDeviceInfo = device_info;
   planted.clCreateProgramWithSource = from_source;
   planted.clCreateProgramWithBinary = from_binary;
+  planted.clBuildProgram = build;
+  planted.clGetEventProfilingInfo = profiling_info;
+  planted.clCreateBuffer = create_buffer;
+  planted.clReleaseMemObject = release_buffer;
   planted.clEnqueueNDRangeKernel = launch;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
   *layer_dispatch_ret = &planted;

@@ -5,6 +5,7 @@
 #include "base/temporary_folder.hpp"
 #include "books/book_job.hpp"
 #include "checks/expectations.hpp"
+#include "checks/journal.hpp"
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
@@ -54,6 +55,7 @@ int read_as_every_format(std::string_view bytes) {
   }
   attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
+  attempt("a.jsonl", [](const auto& path) { const Journal journal(path, {}); });
   return taken;
 }
 

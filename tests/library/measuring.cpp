@@ -52,22 +52,22 @@ TEST(CeilingShares, AreOfTheCeilingThatBinds) {
 }
 
 TEST(Tuner, PicksTheFastestCandidateThatIsRight) {
-  const Tunable tunable{
-      .name = "made-up",
-      .axes = {{"width", {1, 2, 4, 8, 16}}},
-      .defaults = {{"width", 2}},
-      .trials = [](BenchmarkContext& bench) {
-        const std::size_t width =
-            stored_settings(bench.build.tuning_directory, bench.device(), "made-up").at("width");
-        return std::vector{Trial{
-            1, [width] { return 1 / static_cast<double>(width); },
-            [width] { return width == 16 ? std::optional<std::string>("wrong") : std::nullopt; }}};
-      }};
-  BenchmarkContext bench{Context(), {.tuning_directory = "kept"}};
-  const TuningOutcome outcome = tune(tunable, bench, [](const Candidate& /*candidate*/) {});
-  EXPECT_EQ(outcome.best.at("width"), 8);
-  EXPECT_EQ(outcome.speed_up, 4);
-  EXPECT_EQ(bench.build.tuning_directory, "kept");
+  Tunable tunable{.name = "made-up"};
+  tunable.axes = {{"width", {1, 2, 4, 8, 16}}};
+  tunable.defaults = {{"width", 2}};
+  CandidateTimer timer;
+  timer.assess = [](const Settings& settings) {
+    const std::size_t width = settings.at("width");
+    return Candidate{.seconds = 1 / static_cast<double>(width),
+                     .rejection = width == 16 ? "wrong" : ""};
+  };
+  // The winner must win again, side by side with the defaults.
+  for (const auto& [speed_up, width] : {std::pair(4.0, 8), std::pair(1.0, 2)}) {
+    timer.speed_up = [ratio = speed_up](const Settings& /*settings*/) { return ratio; };
+    const TuningOutcome outcome = tune(tunable, timer, [](const Candidate& /*candidate*/) {});
+    EXPECT_EQ(outcome.best.at("width"), width);
+    EXPECT_EQ(outcome.speed_up, speed_up);
+  }
 }
 
 }  // namespace

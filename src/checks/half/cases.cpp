@@ -10,8 +10,9 @@ namespace {
 constexpr std::array roundings{Rounding::standard, Rounding::nearest_even, Rounding::toward_zero,
                                Rounding::upward, Rounding::downward};
 
-void add(std::vector<Case>& cases, Case base, Shape shape) {
-  const bool needs_unaligned = shape == Shape::shifted || shape == Shape::invariant_shifted;
+void add(std::vector<Case>& cases, Case base, KernelShape shape) {
+  const bool needs_unaligned =
+      shape == KernelShape::shifted || shape == KernelShape::invariant_shifted;
   base.shape = shape;
   if (!needs_unaligned || !base.aligned) cases.push_back(base);
 }
@@ -21,8 +22,8 @@ void add_loads(std::vector<Case>& cases, Case load) {
     load.space = space;
     cases.push_back(load);
     if (space != Space::global) continue;
-    for (const Shape shape :
-         {Shape::invariant, Shape::invariant_shifted, Shape::arithmetic, Shape::tiny}) {
+    for (const KernelShape shape : {KernelShape::invariant, KernelShape::invariant_shifted,
+                                    KernelShape::arithmetic, KernelShape::tiny}) {
       add(cases, load, shape);
     }
   }
@@ -32,23 +33,25 @@ void add_loads(std::vector<Case>& cases, Case load) {
 // they are tried from floats to global memory, where the optimiser does most.
 void add_stores(std::vector<Case>& cases, Case store) {
   for (const Space space : {Space::global, Space::local, Space::private_}) {
-    for (const Element source : {Element::float32, Element::float64}) {
+    for (const ScalarType source : {ScalarType::float32, ScalarType::float64}) {
       store.space = space;
       store.source = source;
-      add(cases, store, Shape::plain);
-      add(cases, store, Shape::shifted);
+      add(cases, store, KernelShape::plain);
+      add(cases, store, KernelShape::shifted);
       // Only these widths can leave a word half written.
-      if (space != Space::private_ && store.pitch() % 2 == 1) add(cases, store, Shape::adjacent);
+      if (space != Space::private_ && store.pitch() % 2 == 1)
+        add(cases, store, KernelShape::adjacent);
       if (space != Space::global) continue;
-      if (source == Element::float32 || store.rounding == Rounding::standard) {
-        for (const Shape shape : {Shape::invariant, Shape::invariant_shifted, Shape::arithmetic}) {
+      if (source == ScalarType::float32 || store.rounding == Rounding::standard) {
+        for (const KernelShape shape :
+             {KernelShape::invariant, KernelShape::invariant_shifted, KernelShape::arithmetic}) {
           add(cases, store, shape);
         }
       }
-      if (source != Element::float32) continue;
-      add(cases, store, Shape::tiny);
-      add(cases, store, Shape::exhaustive);
-      if (store.rounding == Rounding::standard) add(cases, store, Shape::round_trip);
+      if (source != ScalarType::float32) continue;
+      add(cases, store, KernelShape::tiny);
+      add(cases, store, KernelShape::exhaustive);
+      if (store.rounding == Rounding::standard) add(cases, store, KernelShape::round_trip);
     }
   }
 }
@@ -59,8 +62,6 @@ std::string_view name_of(Space space) {
   constexpr std::array names{"global", "local", "private", "constant"};
   return names.at(static_cast<std::size_t>(space));
 }
-
-std::size_t size_of(Element element) { return std::size_t{2} << static_cast<unsigned>(element); }
 
 std::string Case::function() const {
   constexpr std::array suffixes{"", "_rte", "_rtz", "_rtp", "_rtn"};
@@ -79,7 +80,7 @@ std::string Case::name() const {
                               "/round-trip",
                               "/tiny",
                               "/exhaustive"};
-  const char* type = source == Element::float64 ? "/double" : "/float";
+  const char* type = source == ScalarType::float64 ? "/double" : "/float";
   return fmt::format("half/{}/{}{}{}", function(), name_of(space), store ? type : "",
                      shapes.at(static_cast<std::size_t>(shape)));
 }

@@ -1,6 +1,7 @@
 #include "checks/half/inputs.hpp"
 
 #include <clproof/fill.hpp>
+#include "runtime/features.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -12,14 +13,14 @@
 namespace clproof::half {
 namespace {
 
-constexpr std::size_t widest = 16;
-constexpr std::uint64_t seed = 16;
+// Two of the widest vectors.
+constexpr std::size_t wrap_length = 32;
 constexpr std::size_t random_count = 8192;
 
 // Neighbours differ widely, so a value in the wrong lane never passes, and any part is a fair
 // sample.
 template <class T>
-void shuffle(std::vector<T>& values) {
+void shuffle(std::vector<T>& values, std::uint64_t seed) {
   for (std::size_t index = values.size() - 1; index > 0; --index) {
     std::swap(values[index], values[random_bits(seed, index) % (index + 1)]);
   }
@@ -53,7 +54,7 @@ std::vector<Real> edge_values() {
 
 // The edges come first, so that the shapes which take few inputs have them too.
 template <class Real>
-std::vector<Real> store_inputs() {
+std::vector<Real> store_inputs(std::uint64_t seed) {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   std::vector<Real> values;
   const auto add_around = [&](Real value) {
@@ -73,37 +74,55 @@ std::vector<Real> store_inputs() {
     const double fraction = static_cast<double>(static_cast<std::int64_t>(bits)) * 0x1p-63;
     values.push_back(static_cast<Real>(std::ldexp(fraction, static_cast<int>(index % 44) - 26)));
   }
-  shuffle(values);
+  shuffle(values, seed);
   const std::vector<Real> rest = std::exchange(values, {});
   for (const Real edge : edge_values<Real>()) add_around(edge);
   values.insert(values.end(), rest.begin(), rest.end());
   return values;
 }
 
-std::vector<std::uint16_t> every_half() {
+std::vector<std::uint16_t> every_half(std::uint64_t seed) {
   std::vector<std::uint16_t> halves(1U << 16U);
   for (std::size_t bits = 0; bits < halves.size(); ++bits)
     halves[bits] = static_cast<std::uint16_t>(bits);
-  shuffle(halves);
+  shuffle(halves, seed);
   return halves;
 }
 
-template <class In, class Convert>
-Stream stream_of(std::vector<In> inputs, const Convert& convert) {
-  const std::size_t size = inputs.size();
-  inputs.reserve(size + 2 * widest);
-  for (std::size_t index = 0; index < 2 * widest; ++index) inputs.push_back(inputs[index]);
-  std::vector<decltype(convert(In{}))> results(inputs.size());
-  std::transform(inputs.begin(), inputs.end(), results.begin(), convert);
-  const auto in = std::as_bytes(std::span(inputs));
-  const auto out = std::as_bytes(std::span(results));
-  return {size, {in.begin(), in.end()}, {out.begin(), out.end()}};
+template <class T>
+Array wrapped(std::vector<T> values, ScalarType type) {
+  values.reserve(values.size() + wrap_length);
+  for (std::size_t index = 0; index < wrap_length; ++index) values.push_back(values[index]);
+  return {std::move(values), type};
+}
+
+// `before` gives the value on the wide side of the conversion, and `result` the output for it.
+template <class In, class Before, class Result>
+Expected results_of(const Case& test, const Allowances& allowances, const Array& array,
+                    const Before& before, const Result& result) {
+  const std::span inputs(reinterpret_cast<const In*>(array.bytes().data()), array.size());
+  std::vector<decltype(result(0))> results(inputs.size());
+  std::transform(inputs.begin(), inputs.end(), results.begin(),
+                 [&](In input) { return result(before(input)); });
+  Expected expected;
+  if (allowances.may_flush(std::numeric_limits<float>::denorm_min(), test.input())) {
+    auto flushed = results;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      // The zero that differs from the result, if that is a zero too.
+      const double value = before(inputs[index]);
+      if (allowances.may_flush(value, test.input()))
+        flushed[index] = result(std::copysign(0.0, -value));
+    }
+    expected.alternatives = Array(std::move(flushed), test.output());
+  }
+  expected.values = Array(std::move(results), test.output());
+  return expected;
 }
 
 // Inputs that the arithmetic takes to near the hard values, with no subnormal on the way.
 template <class Real>
-std::vector<Real> arithmetic_inputs() {
-  std::vector<Real> values = store_inputs<Real>();
+std::vector<Real> arithmetic_inputs(std::uint64_t seed) {
+  std::vector<Real> values = store_inputs<Real>(seed);
   for (Real& value : values) {
     value = (value - (sizeof(Real) == 4 ? term : 0)) / factor;
     if (std::abs(value) < Real(0x1p-60)) value = 0;
@@ -111,69 +130,60 @@ std::vector<Real> arithmetic_inputs() {
   return values;
 }
 
-Stream make_stream(const Case& test, Rounding rounding) {
-  const bool arithmetic = test.shape == Shape::arithmetic;
-  const auto round = [rounding](double value) { return narrow(value, rounding); };
-  if (!test.store) {
-    return stream_of(every_half(), [&](std::uint16_t bits) {
-      const auto value = static_cast<float>(widen(bits));
-      return arithmetic ? value * factor + term : value;
-    });
+Array make_inputs(const Case& test, std::uint64_t seed) {
+  const bool arithmetic = test.shape == KernelShape::arithmetic;
+  if (test.input() == ScalarType::half) return wrapped(every_half(seed), ScalarType::half);
+  if (test.input() == ScalarType::float32)
+    return wrapped(arithmetic ? arithmetic_inputs<float>(seed) : store_inputs<float>(seed),
+                   test.input());
+  return wrapped(arithmetic ? arithmetic_inputs<double>(seed) : store_inputs<double>(seed),
+                 test.input());
+}
+
+Expected results_for(const Case& test, const Allowances& allowances, const Array& inputs) {
+  const bool arithmetic = test.shape == KernelShape::arithmetic;
+  const auto narrowed = [rounding = allowances.rounding_of(test)](double value) {
+    return narrow(value, rounding);
+  };
+  const auto widened = [arithmetic](double value) {
+    return arithmetic ? static_cast<float>(value) * factor + term : static_cast<float>(value);
+  };
+  if (!test.store) return results_of<std::uint16_t>(test, allowances, inputs, widen, widened);
+  if (test.input() == ScalarType::half)
+    return results_of<std::uint16_t>(test, allowances, inputs, widen, narrowed);
+  if (test.input() == ScalarType::float32) {
+    return results_of<float>(
+        test, allowances, inputs, [=](float x) { return arithmetic ? x * factor + term : x; },
+        narrowed);
   }
-  if (test.input() == Element::half) {
-    return stream_of(every_half(), [](std::uint16_t bits) { return bits; });
-  }
-  if (test.source == Element::float32) {
-    if (!arithmetic) return stream_of(store_inputs<float>(), round);
-    return stream_of(arithmetic_inputs<float>(), [&](float x) { return round(x * factor + term); });
-  }
-  if (!arithmetic) return stream_of(store_inputs<double>(), round);
-  return stream_of(arithmetic_inputs<double>(),
-                   [&](double x) { return round(static_cast<float>(x * factor)); });
+  return results_of<double>(
+      test, allowances, inputs,
+      [=](double x) { return arithmetic ? static_cast<float>(x * factor) : x; }, narrowed);
 }
 
 }  // namespace
 
-Allowances::Allowances(const Device& device) : flush_halves(device.info().embedded_profile) {
-  for (const Property& property : device.properties()) {
-    const auto* features = std::get_if<std::vector<std::string>>(&property.value);
-    if (property.name != "single_fp_config" || features == nullptr) continue;
-    const auto has = [&](std::string_view feature) {
-      return std::find(features->begin(), features->end(), feature) != features->end();
-    };
-    flush_floats = !has("denorm");
-    if (flush_halves && !has("round_to_nearest")) default_rounding = Rounding::toward_zero;
-  }
+Allowances::Allowances(const Device& device)
+    : flush_halves(device.info().embedded_profile),
+      default_rounding(float_mode(device).toward_zero ? Rounding::toward_zero
+                                                      : Rounding::nearest_even),
+      flush_floats(float_mode(device).flush_subnormals) {}
+
+bool Allowances::may_flush(double value, ScalarType type) const {
+  return value != 0 &&
+         ((flush_halves && std::abs(value) < 0x1p-14) ||
+          (flush_floats && type == ScalarType::float32 && std::abs(value) < 0x1p-126));
 }
 
-const Stream& Streams::of(const Case& test, const Allowances& allowances) {
-  const Rounding rounding = allowances.rounding_of(test);
+const Stream& Streams::of(const Case& test) {
+  const bool arithmetic = test.shape == KernelShape::arithmetic;
   const auto [entry, fresh] =
-      made_.try_emplace({test.store, test.input(), rounding, test.shape == Shape::arithmetic});
-  if (fresh) entry->second = make_stream(test, rounding);
+      made_.try_emplace({test.store, test.input(), allowances_.rounding_of(test), arithmetic});
+  if (!fresh) return entry->second;
+  Array& inputs = inputs_[{test.input(), arithmetic}];
+  if (inputs.empty()) inputs = make_inputs(test, seed_);
+  entry->second = {inputs.size() - wrap_length, inputs, results_for(test, allowances_, inputs)};
   return entry->second;
-}
-
-double value_of(std::uint64_t bits, Element element) {
-  if (element == Element::half) return widen(static_cast<std::uint16_t>(bits));
-  if (element == Element::float32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return std::bit_cast<double>(bits);
-}
-
-bool is_allowed(const Case& test, const Allowances& allowances, std::uint64_t input,
-                std::uint64_t expected, std::uint64_t actual) {
-  if (actual == expected) return true;
-  const double got = value_of(actual, test.output());
-  if (std::isnan(value_of(expected, test.output()))) return std::isnan(got);
-  // The sign of a flushed zero is undefined.
-  double given = value_of(input, test.input());
-  const bool arithmetic = test.shape == Shape::arithmetic;
-  if (arithmetic && test.store)
-    given = given * factor + (test.source == Element::float32 ? term : 0);
-  const bool flushable =
-      (allowances.flush_halves && std::abs(given) < 0x1p-14) ||
-      (allowances.flush_floats && test.input() == Element::float32 && std::abs(given) < 0x1p-126);
-  return flushable && given != 0 && got == (arithmetic && !test.store ? term : 0);
 }
 
 }  // namespace clproof::half

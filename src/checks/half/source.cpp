@@ -1,26 +1,21 @@
 #include "checks/half/source.hpp"
 
+#include "base/text.hpp"
 #include "frames.cl.hpp"
 #include "runtime/specialise.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace clproof::half {
 namespace {
-
-std::string_view type_of(Element element) {
-  constexpr std::array names{"ushort", "float", "double"};
-  return names.at(static_cast<std::size_t>(element));
-}
 
 std::string width_of(const Case& test) { return test.width == 1 ? "" : std::to_string(test.width); }
 
 std::string load_body(const Case& test) {
   std::string value = fmt::format("{}(from, in)", test.function());
-  if (test.shape == Shape::arithmetic) value += " * factor + term";
+  if (test.shape == KernelShape::arithmetic) value += " * factor + term";
   const std::string place = test.invariant() ? "to * repeats + k" : "to";
   const std::string write = test.width == 1
                                 ? fmt::format("out[{}] = {};", place, value)
@@ -30,12 +25,12 @@ std::string load_body(const Case& test) {
 
 std::string store_body(const Case& test) {
   std::string value = test.width == 1 ? "in[from]" : fmt::format("vload{}(from, in)", test.width);
-  if (test.shape == Shape::round_trip) {
+  if (test.shape == KernelShape::round_trip) {
     const Case load{.aligned = test.aligned, .width = test.width};
-    value = load.function() + "(from, (global const half*)in)";
-  } else if (test.shape == Shape::arithmetic) {
+    value = load.function() + "(from, in)";
+  } else if (test.shape == KernelShape::arithmetic) {
     // From a double this rounds twice, and a compiler must not fold the two into one.
-    value = test.source == Element::float64
+    value = test.source == ScalarType::float64
                 ? fmt::format("convert_float{}({} * (double)factor)", width_of(test), value)
                 : value + " * factor + term";
   }
@@ -43,7 +38,7 @@ std::string store_body(const Case& test) {
   return fmt::format(
       "{{ const {}{} value = {}; for (uint k = 0; k < repeats; ++k) {}(value, to + k * stride, "
       "out); }}",
-      type_of(test.source), width_of(test), value, test.function());
+      name_of(test.source), width_of(test), value, test.function());
 }
 
 // The one frame that is needed, so that a reproducer's kernel is short.
@@ -58,39 +53,41 @@ std::string frame_of(const Case& test) {
 }  // namespace
 
 std::string batch_of(const Case& test) {
-  if (test.shape == Shape::exhaustive) {
+  if (test.shape == KernelShape::exhaustive) {
     return fmt::format("half sweep {}", static_cast<int>(test.rounding));
   }
   // Tiny launches have their own work-group size, for which some drivers compile again.
   return fmt::format("half {} {} {}{}", test.store ? "store" : "load", name_of(test.space),
-                     type_of(test.input()), test.shape == Shape::tiny ? " tiny" : "");
+                     name_of(test.input()), test.shape == KernelShape::tiny ? " tiny" : "");
 }
 
-Source source_of(std::span<const Case> cases, std::size_t group_size) {
-  Source source;
+BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) {
   std::vector<std::string> bodies;
   std::string choices;
   for (const Case& test : cases) {
     const std::string body = test.store ? store_body(test) : load_body(test);
     const auto known = std::find(bodies.begin(), bodies.end(), body);
-    source.selectors.push_back(static_cast<unsigned>(known - bodies.begin()));
+    selectors[test.name()] = static_cast<unsigned>(known - bodies.begin());
     if (known != bodies.end()) continue;
-    choices += fmt::format("  case {}: {} break; \\\n", bodies.size(), body);
+    choices += fmt::format("    case {}: {} break;\n", bodies.size(), body);
     bodies.push_back(body);
   }
   const Case& test = cases.front();
-  source.text =
-      preamble(test.input() == Element::float64) +
-      fmt::format(
-          "#define IN {}\n#define OUT {}\n#define SPACE {}\n#define GROUP {}\n#define GUARD {}\n"
-          "#define ARGUMENTS SPACE const IN *input, global OUT *output, uint which, uint items, "
-          "\\\n"
-          "  uint shift, uint pitch, uint stride, uint repeats, float factor, float term\n"
-          "#define BODY switch (which) {{ \\\n{}}}\n\n{}",
-          type_of(test.input()), type_of(test.output()),
-          test.space == Space::constant ? "constant" : "global", group_size, guard, choices,
-          frame_of(test));
-  return source;
+  text = frame_of(test);
+  const bool copies_halves = device.fp16 && text.find("CELL") != std::string::npos;
+  replace_all(
+      text, "ARGUMENTS",
+      fmt::format("SPACE const SOURCE* input, global {}* output, uint which, uint items,\n"
+                  "    uint shift, uint pitch, uint stride, uint repeats, float factor, float term",
+                  name_of(test.output())));
+  replace_all(text, "SPACE", test.space == Space::constant ? "constant" : "global");
+  replace_all(text, "SOURCE", name_of(test.input()));
+  replace_all(text, "CELL", copies_halves ? "half" : "uchar");
+  replace_all(text, "PER_HALF * ", copies_halves ? "" : "2 * ");
+  replace_all(text, "BODY;",
+              bodies.size() == 1 ? bodies[0] : "switch (which) {\n" + choices + "  }");
+  text.insert(0, preamble(test.input() == ScalarType::float64) +
+                     (copies_halves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : ""));
 }
 
 }  // namespace clproof::half

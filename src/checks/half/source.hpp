@@ -1,27 +1,24 @@
 #pragma once
 
+#include <clproof/device.hpp>
 #include "checks/half/cases.hpp"
 
-#include <cstddef>
+#include <map>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace clproof::half {
-
-/// Elements before the first output, and at least as many after the last.
-inline constexpr std::size_t guard = 32;
 
 /// The name that cases share if they can be in one program.
 std::string batch_of(const Case& test);
 
-struct Source {
-  std::string text;
-  /// For each case, the value of the kernel's `which`.
-  std::vector<unsigned> selectors;
-};
+/// One kernel, `probe`, for cases of one batch.
+struct BatchSource {
+  BatchSource(std::span<const Case> cases, const DeviceInfo& device);
 
-/// One kernel, `probe`, for cases of one batch and work-groups of up to `group_size`.
-Source source_of(std::span<const Case> cases, std::size_t group_size);
+  std::string text;
+  /// By the case's name, the value of the kernel's `which`.
+  std::map<std::string, unsigned> selectors;
+};
 
 }  // namespace clproof::half

@@ -1,22 +1,23 @@
+#include "checks/table_suite.hpp"
 #include "checks/workload/workloads.hpp"
+#include "mandelbrot/limits.hpp"
+#include "pricing/kernel_source.hpp"
 
-#include <map>
-#include <variant>
+#include <fmt/core.h>
 
 namespace clproof {
 namespace {
 
-using Workload = std::variant<Pricer::Job, Scene>;
+constexpr double workload_cost = 60;
 
-// Off the axis, in no round size, with interior, boundary and more than one launch of iterations.
+// Off the axis, in no round size, with interior and boundary.
 Scene boundary(Precision precision, bool fused) {
-  return {.view = {.x = "-0.76", .y = "0.12", .size = "0.11", .width = 67, .height = 43},
-          .max_iterations = 1001,
-          .precision = precision,
-          .fma = fused};
+  Scene scene{.max_iterations = 1001, .precision = precision, .fma = fused};
+  scene.view = {.x = "-0.76", .y = "0.12", .size = "0.11", .width = 67, .height = 43};
+  return scene;
 }
 
-// Doubles could draw this, but its samples rebase, fall into cycles and outlast a launch.
+// Doubles could draw this, but its samples rebase and fall into cycles.
 Scene deep_boundary() {
   Scene scene = boundary(Precision::deep, true);
   scene.max_iterations = 5000;
@@ -31,66 +32,58 @@ Scene antialiased() {
 
 // The point i is on the boundary at every scale. This size is past the range of doubles.
 Scene deep_spiral() {
-  return {.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14},
-          .max_iterations = 2000,
-          .precision = Precision::deep,
-          .fma = true};
+  Scene scene{.max_iterations = 2000, .precision = Precision::deep, .fma = true};
+  scene.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14};
+  return scene;
 }
 
-class WorkloadSuite : public Suite {
- public:
-  std::vector<CaseInfo> cases() const override {
-    std::vector<CaseInfo> infos;
-    for (const auto& [name, workload] : workloads_) {
-      infos.push_back({.name = name, .batch = name, .cost = 60});
-    }
-    return infos;
-  }
+TableSuite::Row pricing_case(Pricer::Job job) {
+  const std::string name = "workload/" + workload_name(job);
+  const CaseInfo info{.name = name,
+                      .batch = name,
+                      .requirements = {.fp64 = true},
+                      .cost = workload_cost,
+                      .quick = job != Pricer::Job::greeks,
+                      .family = "pricing"};
+  return {info,
+          [job](TestContext& context) { return context.execute_all(pricing_plans(job, context)); }};
+}
 
-  BuiltCases build(const std::vector<std::string>& names, const Bench& bench) override {
-    const Workload& workload = workloads_.at(names.at(0));
-    const auto* scene = std::get_if<Scene>(&workload);
-    const bool needs_fp64 = scene == nullptr || scene->precision != Precision::float32;
-    if (needs_fp64 && !bench.context.device().info().fp64) {
-      return [](const std::string& /*name*/) {
-        return CaseResult{.status = CaseStatus::skip, .detail = "the device has no fp64"};
-      };
-    }
-    return [run = scene != nullptr ? build_mandelbrot(*scene, bench)
-                                   : build_pricing(std::get<Pricer::Job>(workload), bench)](
-               const std::string& /*name*/) -> CaseResult {
-      const Verdict verdict = run();
-      if (verdict.passed()) return {};
-      return {.status = CaseStatus::fail, .detail = verdict.worst, .clue = {0, verdict.worst_item}};
-    };
-  }
-
-  Experiment reproduce(const std::string& name, const Clue& clue, const Device& device) override {
-    const Workload& workload = workloads_.at(name);
-    const std::size_t item = clue.element.value_or(0);
-    if (const auto* scene = std::get_if<Scene>(&workload)) {
-      return reproduce_mandelbrot(*scene, item, device.info());
-    }
-    return reproduce_pricing(std::get<Pricer::Job>(workload), item, device.info());
-  }
-
- private:
-  std::map<std::string, Workload> workloads_{
-      {"workload/pricing/price", Pricer::Job::price},
-      {"workload/pricing/greeks", Pricer::Job::greeks},
-      {"workload/pricing/implied-vol", Pricer::Job::implied_vol},
-      {"workload/mandelbrot/float", boundary(Precision::float32, true)},
-      {"workload/mandelbrot/float-unfused", boundary(Precision::float32, false)},
-      {"workload/mandelbrot/double", boundary(Precision::float64, true)},
-      {"workload/mandelbrot/double-unfused", boundary(Precision::float64, false)},
-      {"workload/mandelbrot/antialias", antialiased()},
-      {"workload/mandelbrot/deep", deep_spiral()},
-      {"workload/mandelbrot/deep-boundary", deep_boundary()},
-  };
-};
+TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, bool quick) {
+  const bool deep = scene.precision == Precision::deep;
+  const CaseInfo info{
+      .name = "workload/mandelbrot/" + name,
+      .batch = fmt::format("mandelbrot {} {}", name_of(scene.precision), *scene.fma),
+      .requirements = {.fp64 = needs_fp64(scene)},
+      .cost = workload_cost,
+      .quick = quick,
+      .family = deep ? "deep zoom" : "direct iteration"};
+  return {info, [scene, deep](TestContext& context) {
+            PlanResult result = check_picture(scene, context);
+            if (deep || scene.antialias > 1 || !result.passed()) return result;
+            Scene spiral = scene;
+            spiral.view = {
+                .x = "-0.7453", .y = "0.1127", .size = "0.0065", .width = 43, .height = 29};
+            return result += check_resuming(spiral, context);
+          }};
+}
 
 }  // namespace
 
-std::unique_ptr<Suite> make_workload_suite() { return std::make_unique<WorkloadSuite>(); }
+std::unique_ptr<Suite> make_workload_suite() {
+  constexpr bool quick = true;
+  return std::make_unique<TableSuite>(std::vector{
+      mandelbrot_case("antialias", antialiased(), !quick),
+      mandelbrot_case("deep", deep_spiral(), quick),
+      mandelbrot_case("deep-boundary", deep_boundary(), !quick),
+      mandelbrot_case("double", boundary(Precision::float64, true), quick),
+      mandelbrot_case("double-unfused", boundary(Precision::float64, false), !quick),
+      mandelbrot_case("float", boundary(Precision::float32, true), !quick),
+      mandelbrot_case("float-unfused", boundary(Precision::float32, false), quick),
+      pricing_case(Pricer::Job::greeks),
+      pricing_case(Pricer::Job::implied_vol),
+      pricing_case(Pricer::Job::price),
+  });
+}
 
 }  // namespace clproof

@@ -2,20 +2,21 @@
 
 #include <clproof/mandelbrot.hpp>
 #include <clproof/pricing.hpp>
-#include "checks/case.hpp"
-#include "measure/verdict.hpp"
+#include "checks/test_context.hpp"
 
-#include <functional>
+#include <vector>
+
+// Plans that run the workloads' own kernels, with their default tunings and no workaround.
 
 namespace clproof {
 
-// Each `build` compiles a workload, and gives what runs and verifies it. Each `reproduce` runs the
-// workload's own kernel on the row or pixel that was worst.
+std::vector<TestPlan> pricing_plans(Pricer::Job job, TestContext& context);
 
-std::function<Verdict()> build_pricing(Pricer::Job job, const Bench& bench);
-Experiment reproduce_pricing(Pricer::Job job, std::size_t row, const DeviceInfo& device);
+/// The scene must be resolved, and not antialiased if it is deep.
+PlanResult check_picture(const Scene& scene, TestContext& context);
 
-std::function<Verdict()> build_mandelbrot(const Scene& scene, const Bench& bench);
-Experiment reproduce_mandelbrot(const Scene& scene, std::size_t pixel, const DeviceInfo& device);
+/// A direct scene's counts in two launches, of which the second resumes from the first's list. None
+/// of its samples may be in the main cardioid or bulb, or settle into a cycle early.
+PlanResult check_resuming(const Scene& scene, TestContext& context);
 
 }  // namespace clproof

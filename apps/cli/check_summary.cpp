@@ -1,0 +1,149 @@
+#include "check_summary.hpp"
+
+#include <clproof/table.hpp>
+#include "base/text.hpp"
+#include "common/check_settings.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t most_entries = 20;
+
+// A heading and the first few entries under it.
+std::string section(std::string_view title, const std::vector<std::string>& entries) {
+  if (entries.empty()) return "";
+  std::string text = fmt::format("{}:\n", title);
+  for (std::size_t index = 0; index < std::min(entries.size(), most_entries); ++index)
+    text += fmt::format("  {}\n", entries[index]);
+  if (entries.size() > most_entries)
+    text += fmt::format("  and {} more; --json lists all\n", entries.size() - most_entries);
+  return text;
+}
+
+Json fault_json(const FailureGroup& group, const DeviceResults& run) {
+  const CaseResult& first = run.results[group.members[0]];
+  Json json{{"status", name_of(first.status)}, {"detail", first.detail}};
+  for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
+  if (group.expected) json["expected"] = true;
+  if (group.known) json["known"] = *group.known;
+  if (group.cured_by_opt_disable) json["cured_by_opt_disable"] = *group.cured_by_opt_disable;
+  if (group.reproducer) {
+    json["reproducer"] = group.reproducer->folder;
+    json["kernel_lines"] = group.reproducer->kernel_lines;
+    json["reproducer_compiled"] = group.reproducer->compiled;
+  }
+  return json;
+}
+
+void add_json(const DeviceResults& run, const Expectations& expectations, bool timing,
+              Json& report) {
+  const std::size_t device = report["devices"].size() - 1;
+  const std::size_t first_fault = report["faults"].size();
+  for (const FailureGroup& group : run.groups) {
+    report["faults"].emplace_back(fault_json(group, run))["device"] = device;
+  }
+  for (std::size_t index = 0; index < run.results.size(); ++index) {
+    const CaseResult& result = run.results[index];
+    Json& json = report["cases"].emplace_back(json_of(result, expectations, run.device.info()));
+    json["device"] = device;
+    if (timing && result.average_ns > 0) {
+      json["average_ns"] = result.average_ns;
+      json["best_ns"] = result.best_ns;
+    }
+    if (const FailureGroup* group = run.group_of(index)) {
+      json["fault"] = first_fault + (group - run.groups.data());
+      if (group->reproducer) json["reproducer"] = group->reproducer->folder;
+    }
+  }
+}
+
+std::vector<std::string> group_entries(const DeviceResults& run, bool expected) {
+  std::vector<std::string> entries;
+  for (const FailureGroup& group : run.groups) {
+    if (group.expected != expected) continue;
+    entries.push_back(result_line(run.results[group.members[0]]));
+    for (const std::string& remark : remarks_on(group))
+      entries.back() += "\n    " + printable(remark);
+  }
+  return entries;
+}
+
+std::vector<std::string> skip_entries(const DeviceResults& run) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const CaseResult& result : run.results) {
+    if (result.status == CaseStatus::skip) by_reason[result.detail].push_back(result.name);
+  }
+  std::vector<std::string> entries;
+  entries.reserve(by_reason.size());
+  for (const auto& [reason, names] : by_reason) {
+    entries.push_back(printable(fmt::format(
+        "{}: {}", names.size() == 1 ? names[0] : count_of(names.size(), "case"), reason)));
+  }
+  return entries;
+}
+
+std::string times_table(const DeviceResults& run) {
+  Table times({"Case", "Average ns/element", "Best ns/element"});
+  for (const CaseResult& result : run.results) {
+    if (result.average_ns > 0)
+      times.add_row({result.name, fmt::format("{:.4f}", result.average_ns),
+                     fmt::format("{:.4f}", result.best_ns)});
+  }
+  return times.text();
+}
+
+}  // namespace
+
+std::string result_line(const CaseResult& result) {
+  return printable(fmt::format("{} {}{}{}", name_of(result.status), result.name,
+                               result.detail.empty() ? "" : ": ", result.detail));
+}
+
+Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
+                     const DeviceFlags& flags, Report& report) {
+  add_json(run, expectations, flags.timing, report.json);
+  std::map<CaseStatus, std::size_t> counts;
+  std::vector<std::string> surprises;
+  std::vector<std::string> internal;
+  for (const CaseResult& result : run.results) {
+    ++counts[result.status];
+    if (expectations.is_unexpected_pass(result, run.device.info()))
+      surprises.push_back(result.name);
+    if (result.status == CaseStatus::internal) internal.push_back(result_line(result));
+  }
+  std::size_t failed = 0;
+  std::size_t expected = 0;
+  bool all_known = true;
+  for (const FailureGroup& group : run.groups) {
+    (group.expected ? expected : failed) += group.members.size();
+    all_known &= group.expected || group.known;
+  }
+
+  report.say(section("Failures", group_entries(run, false)) +
+             section("Errors in clproof, not in the device", internal) +
+             section("Unexpected passes", surprises));
+  report.chat(section("Expected failures", group_entries(run, true)) +
+              section("Skipped", skip_entries(run)));
+  if (flags.timing) report.say(times_table(run));
+  const auto mention = [](std::size_t count, std::string_view what) {
+    return count == 0 ? "" : fmt::format("{} {}, ", count, what);
+  };
+  const char* outcome = failed > 0 ? "Failed:" : "Passed!";
+  if (failed == 0 && !internal.empty()) outcome = "Incomplete:";
+  report.say(
+      fmt::format("{} {} passed, {} failed, {}{} skipped, {}in {}.{}\n",
+                  run.not_run > 0 ? "Interrupted:" : outcome, counts[CaseStatus::pass], failed,
+                  mention(expected, "failed as expected"), counts[CaseStatus::skip],
+                  mention(run.not_run + internal.size(), "not run"), format_seconds(run.seconds),
+                  failed > 0 && all_known ? " Every failure is a known fault of the driver." : ""));
+  if (failed > 0) return Exit::device_wrong;
+  return internal.empty() ? Exit::done : Exit::internal;
+}
+
+}  // namespace clproof

@@ -1,0 +1,24 @@
+#include "checks/case.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace clproof {
+namespace {
+
+constexpr auto status_names = std::to_array<std::string_view>(
+    {"pass", "fail", "crash", "timeout", "skip", "error", "flaky", "internal"});
+
+}  // namespace
+
+std::string_view name_of(CaseStatus status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+std::optional<CaseStatus> status_named(std::string_view name) {
+  const auto* found = std::find(status_names.begin(), status_names.end(), name);
+  if (found == status_names.end()) return std::nullopt;
+  return static_cast<CaseStatus>(found - status_names.begin());
+}
+
+}  // namespace clproof

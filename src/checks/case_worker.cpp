@@ -1,0 +1,97 @@
+#include "checks/case_worker.hpp"
+
+#include <clproof/error.hpp>
+
+namespace clproof {
+
+CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::stop_token stop,
+                       bool record)
+    : settings_(settings),
+      target_{DeviceAddress::of(device), settings.flags, settings.seed, record},
+      stop_(std::move(stop)),
+      worker_(settings.worker_command) {}
+
+template <class Job>
+Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
+  const Timeouts timeouts{settings_.timeout,
+                          settings_.timeout * (2 + static_cast<double>(batch_.size()) / 32)};
+  last_location_.reset();
+  Reply<Job> reply = worker_.call(job, timeouts, stop_, [&](const nlohmann::json& event) {
+    if (event.contains("plan")) last_plan_ = event["plan"].get<TestPlan>();
+    if (event.contains("progress") && on_progress) on_progress(event["progress"]);
+  });
+  if (!reply.result) built_ = false;
+  return reply;
+}
+
+CaseResult CaseWorker::result_of(const Fault& fault) const {
+  CaseResult result{.detail = fault.detail, .symptom = fault.detail};
+  switch (fault.kind) {
+    case Fault::Kind::crash:
+      result.status = CaseStatus::crash;
+      break;
+    case Fault::Kind::timeout:
+      result.status = CaseStatus::timeout;
+      result.symptom = "no answer";
+      break;
+    case Fault::Kind::api_error:
+    case Fault::Kind::unavailable:
+      result.status = CaseStatus::error;
+      break;
+    case Fault::Kind::build_error:
+    case Fault::Kind::wrong_result:
+      result.status = CaseStatus::fail;
+      result.symptom = "refused";
+      break;
+    case Fault::Kind::bad_input:
+      throw InputError(fault.detail);
+    case Fault::Kind::internal:
+      result.status = CaseStatus::internal;
+      return result;
+  }
+  if (fault.phase == Phase::build) result.detail.insert(0, "while building: ");
+  return result;
+}
+
+template <class Job>
+CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
+  if (!reply.result) return result_of(reply.fault);
+  const CaseOutcome& outcome = *reply.result;
+  if (outcome.verdict.passed())
+    return {.average_ns = outcome.average_ns, .best_ns = outcome.best_ns};
+  last_location_ = outcome.location;
+  return {.status = CaseStatus::fail,
+          .detail = outcome.verdict.worst,
+          .symptom = outcome.location.symptom};
+}
+
+std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
+  if (built_ && batch == batch_) return std::nullopt;
+  batch_ = batch;
+  const Reply reply = call(BuildBatchJob{target_, batch_});
+  built_ = reply.result.has_value();
+  if (built_) return std::nullopt;
+  return result_of(reply.fault);
+}
+
+CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double)>& on_progress) {
+  if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
+  const Stopwatch stopwatch;
+  CaseResult result =
+      result_of(call(RunCaseJob{info.name, info.timed ? settings_.passes : 1}, on_progress));
+  result.seconds = stopwatch.seconds();
+  if (!info.timed) result.average_ns = result.best_ns = 0;
+  return result;
+}
+
+CaseResult CaseWorker::run(const TestPlan& plan) {
+  built_ = false;
+  return result_of(call(RunPlanJob{target_.device, plan}));
+}
+
+void CaseWorker::restart() {
+  worker_.reset();
+  built_ = false;
+}
+
+}  // namespace clproof

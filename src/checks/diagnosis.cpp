@@ -1,0 +1,175 @@
+#include "checks/diagnosis.hpp"
+
+#include <clproof/error.hpp>
+#include "base/output_file.hpp"
+#include "base/temporary_folder.hpp"
+#include "base/text.hpp"
+#include "checks/case_worker.hpp"
+#include "plan/printer.hpp"
+#include "plan/reducer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace clproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each step of shrinking a hang takes a whole timeout.
+constexpr double shrinking_seconds = 60;
+constexpr double compiling_seconds = 120;
+constexpr std::size_t most_cases_tried = 3;
+
+// The exit code, or nothing if it ran out of time.
+std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
+                               const std::stop_token& stop) {
+  Child child(command, true);
+  for (const Stopwatch stopwatch; !child.has_ended();) {
+    if (stop.stop_requested()) throw Cancelled();
+    if (stopwatch.seconds() > timeout) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return child.end().code;
+}
+
+class Diagnosis {
+ public:
+  Diagnosis(const DeviceResults& run, std::size_t index, const RunSettings& settings,
+            const std::stop_token& stop)
+      : run_(run),
+        info_(run.cases[index]),
+        seen_(run.results[index]),
+        settings_(settings),
+        stop_(stop),
+        worker_(run.device, settings, stop, true) {}
+
+  // Records the plan that fails, from a program with as few other cases in it as will do.
+  bool record(bool shrink) {
+    if (fails_beside({})) return true;
+    std::vector<std::string> others;
+    for (std::size_t index = 0; index < run_.cases.size(); ++index) {
+      const CaseInfo& other = run_.cases[index];
+      if (other.batch == info_.batch && other.name != info_.name &&
+          run_.results[index].status != CaseStatus::skip)
+        others.push_back(other.name);
+    }
+    if (others.empty() || !fails_beside(others)) return false;
+    if (shrink)
+      reduce_list(others, [&](const auto& rest) {
+        return !rest.empty() && has_time() && fails_beside(rest);
+      });
+    return true;
+  }
+
+  std::optional<Reproducer> write_reproducer(const fs::path& directory) {
+    stopwatch_.reset();
+    const TestPlan smallest = reduce(plan_, location_, [&](const TestPlan& plan) {
+      return has_time() && is_same_failure(worker_.run(plan));
+    });
+    for (const TestPlan& plan : {smallest, plan_}) {
+      worker_.restart();
+      const CaseResult result = worker_.run(plan);
+      if (!is_same_failure(result)) continue;
+      const DeviceInfo& device = run_.device.info();
+      const std::string code =
+          c_program(plan, run_.device,
+                    fmt::format("{} on {}, driver {}\n{}: {}", info_.name, printable(device.name),
+                                printable(device.driver_version), name_of(result.status),
+                                printable(result.detail)));
+      const std::optional<bool> shows = shows_fault(code, result.status);
+      if (shows == false) continue;
+
+      std::string name = info_.name;
+      std::replace(name.begin(), name.end(), '/', '.');
+      make_folder(directory / name);
+      write_file(directory / name / "reproduce.c", code);
+      write_file(directory / name / "kernel.cl", plan.source);
+      plan_ = plan;
+      return Reproducer{directory / name, numbered_lines(plan.source).size(), shows.has_value()};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<bool> is_cured_by_opt_disable() {
+    constexpr std::string_view option = "-cl-opt-disable";
+    // That a rare failure stays away once proves nothing.
+    if (seen_.status == CaseStatus::flaky || plan_.options.find(option) != std::string::npos)
+      return std::nullopt;
+    TestPlan plan = plan_;
+    plan.options += fmt::format(" {}", option);
+    try {
+      return worker_.run(plan).status == CaseStatus::pass;
+    } catch (const InputError&) {
+      return std::nullopt;  // The compiler does not take the option.
+    }
+  }
+
+ private:
+  bool has_time() const { return stopwatch_.seconds() < shrinking_seconds; }
+
+  bool is_same_failure(const CaseResult& result) const {
+    const CaseStatus status = seen_.status == CaseStatus::flaky ? seen_.first_status : seen_.status;
+    return result.status == status &&
+           (status == CaseStatus::crash || result.symptom == seen_.symptom);
+  }
+
+  bool fails_beside(const std::vector<std::string>& others) {
+    // In the run's order, which decides the program's text.
+    std::vector<std::string> batch;
+    for (const CaseInfo& each : run_.cases) {
+      if (each.name == info_.name ||
+          std::find(others.begin(), others.end(), each.name) != others.end())
+        batch.push_back(each.name);
+    }
+    worker_.restart();
+    const std::optional<CaseResult> unbuilt = worker_.build(batch);
+    if (!is_same_failure(unbuilt ? *unbuilt : worker_.run(info_)) || !worker_.last_plan())
+      return false;
+    plan_ = *worker_.last_plan();
+    plan_.options = trim(settings_.flags + ' ' + plan_.options);
+    location_ = worker_.last_location();
+    return true;
+  }
+
+  // Nothing if there is no C compiler, or it lacks OpenCL's header or library.
+  std::optional<bool> shows_fault(const std::string& code, CaseStatus status) const {
+    const TemporaryFolder folder;
+    const fs::path source = folder.path() / "reproduce.c";
+    const fs::path program = folder.path() / "reproduce";
+    write_file(source, code);
+    if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
+      return std::nullopt;
+    const std::optional<int> exit = run_command({program}, 3 * settings_.timeout, stop_);
+    constexpr int not_started = 127;
+    if (exit == not_started) return std::nullopt;
+    return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;
+  }
+
+  const DeviceResults& run_;
+  const CaseInfo& info_;
+  const CaseResult& seen_;
+  const RunSettings& settings_;
+  std::stop_token stop_;
+  CaseWorker worker_;
+  Stopwatch stopwatch_;
+  TestPlan plan_;
+  std::optional<FailureLocation> location_;
+};
+
+}  // namespace
+
+void diagnose(FailureGroup& group, const DeviceResults& run, const RunSettings& settings,
+              const fs::path& directory, const std::stop_token& stop) {
+  for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
+    Diagnosis diagnosis(run, group.members[tried], settings, stop);
+    if (!diagnosis.record(!directory.empty())) continue;
+    if (!directory.empty() && !(group.reproducer = diagnosis.write_reproducer(directory))) continue;
+    group.cured_by_opt_disable = diagnosis.is_cured_by_opt_disable();
+    return;
+  }
+}
+
+}  // namespace clproof

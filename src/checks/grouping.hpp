@@ -1,0 +1,60 @@
+#pragma once
+
+#include "checks/case.hpp"
+#include "checks/expectations.hpp"
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+struct Reproducer {
+  std::filesystem::path folder;
+  std::size_t kernel_lines = 0;
+  /// Whether reproduce.c itself was compiled and seen to fail. Its plan always was.
+  bool compiled = false;
+};
+
+/// Failures that seem to have one cause.
+struct FailureGroup {
+  /// Indices of results. The first stands for the rest.
+  std::vector<std::size_t> members;
+  /// A glob for all their names.
+  std::string pattern;
+  /// Whether the user's expectations excuse them.
+  bool expected = false;
+  /// The line on the fault, if it is in the list of known ones.
+  std::optional<std::string> known;
+
+  // From `diagnose`.
+  std::optional<bool> cured_by_opt_disable;
+  std::optional<Reproducer> reproducer;
+};
+
+/// What `check` learnt about one device.
+struct DeviceResults {
+  Device device;
+  /// The cases that finished, and their results.
+  std::vector<CaseInfo> cases;
+  std::vector<CaseResult> results;
+  std::vector<FailureGroup> groups;
+  /// Left out by an interruption.
+  std::size_t not_run = 0;
+  double seconds = 0;
+
+  /// Null unless that result is a failure.
+  const FailureGroup* group_of(std::size_t result) const;
+};
+
+/// Two failures are linked if they are of one family and symptom, and differ in few traits, and no
+/// case that passed lies between them. A group is all that links reach.
+std::vector<FailureGroup> group_failures(const DeviceResults& run,
+                                         const Expectations& expectations);
+
+/// What is known of a group beyond its first failure, a line for each thing.
+std::vector<std::string> remarks_on(const FailureGroup& group);
+
+}  // namespace clproof

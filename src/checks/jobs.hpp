@@ -1,0 +1,63 @@
+#pragma once
+
+#include "isolation/messages.hpp"
+#include "measure/verdict_json.hpp"
+#include "plan/plan_json.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What `check` asks of a worker. Its events are {"plan": ...} and {"progress": ...}.
+
+namespace clproof {
+
+struct CheckTarget {
+  bool operator==(const CheckTarget&) const = default;
+
+  DeviceAddress device;
+  std::string flags;
+  std::uint64_t seed = 0;
+  /// Whether to send each plan before executing it.
+  bool record = false;
+};
+
+struct CaseOutcome {
+  Verdict verdict;
+  FailureLocation location;
+  double average_ns = 0;
+  double best_ns = 0;
+};
+
+struct BuildBatchJob {
+  static constexpr const char* name = "build batch";
+  using Result = bool;
+
+  CheckTarget target;
+  std::vector<std::string> cases;
+};
+
+/// Of the batch that was built last.
+struct RunCaseJob {
+  static constexpr const char* name = "run case";
+  using Result = CaseOutcome;
+
+  std::string case_name;
+  std::uint64_t passes = 1;
+};
+
+struct RunPlanJob {
+  static constexpr const char* name = "run plan";
+  using Result = CaseOutcome;
+
+  DeviceAddress device;
+  TestPlan plan;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, average_ns, best_ns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan)
+
+}  // namespace clproof

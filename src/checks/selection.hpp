@@ -1,0 +1,29 @@
+#pragma once
+
+#include "checks/suite.hpp"
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+struct Selection {
+  /// All cases, if empty.
+  std::vector<std::string> patterns;
+  std::vector<std::string> excluded;
+  /// Only each suite's sample, and at least one case for each pattern.
+  bool quick = false;
+  /// Also the sweeps that extend the chosen cases.
+  bool exhaustive = false;
+  /// From 1 to `shards`.
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+};
+
+/// Only suites that a pattern could match are made. A pattern that matches no case throws
+/// InputError, and so does excluding them all; a shard may be empty.
+std::vector<CaseInfo> select_cases(const Selection& selection,
+                                   std::span<const SuiteEntry> suites = built_in_suites());
+
+}  // namespace clproof

@@ -1,0 +1,69 @@
+#include "checks/test_context.hpp"
+
+#include <utility>
+
+namespace clproof {
+
+// With no cache and no tuning: `check` tests the compiler, in the same way on every machine.
+TestContext::TestContext(Context context, std::string flags, std::uint64_t seed, Watcher watcher)
+    : context_(std::move(context)),
+      options_{.flags = std::move(flags), .cache_directory = {}, .tuning_directory = {}},
+      seed_(seed),
+      watcher_(std::move(watcher)) {}
+
+PlanProgram& TestContext::program_for(const TestPlan& plan) {
+  if (program_ && program_->serves(plan)) return *program_;
+  watcher_.plan({plan.source, plan.options, plan.through_binary});
+  watcher_.phase(Phase::build);
+  launched_.clear();
+  return program_.emplace(context_, plan, options_);
+}
+
+const Kernel& TestContext::kernel(const TestPlan& plan, const std::string& name) {
+  PlanProgram& program = program_for(plan);
+  watcher_.phase(Phase::build);
+  const Kernel& kernel = program.kernel(name);
+  watcher_.phase(Phase::host);
+  return kernel;
+}
+
+PlanResult TestContext::execute(
+    const TestPlan& plan,
+    const std::function<std::string(Execution&, const FailureLocation&)>& explain) {
+  PlanProgram& program = program_for(plan);
+  bool first = false;
+  for (const Launch& launch : plan.launches)
+    first |= launched_.emplace(launch.kernel, launch.range.local).second;
+  double values = 0;
+  for (const PlanBuffer& buffer : plan.buffers)
+    values += static_cast<double>(buffer.expected.values.size());
+
+  watcher_.plan(plan);
+  watcher_.phase(first ? Phase::first_launch : Phase::launch);
+  PlanResult result;
+  {
+    Execution execution(program, plan);
+    for (std::uint64_t pass = 0; pass < timing.passes; ++pass) {
+      if (pass > 0) watcher_.phase(Phase::launch);
+      const double seconds = execution.run();
+      timing.seconds += seconds;
+      timing.values += values;
+      if (timing.best_ns == 0 || 1e9 * seconds / values < timing.best_ns)
+        timing.best_ns = 1e9 * seconds / values;
+    }
+    result = execution.verify();
+    if (!result.passed() && explain) result.verdict.worst = explain(execution, result.location);
+  }
+  watcher_.phase(Phase::host);
+  return result;
+}
+
+PlanResult TestContext::execute_all(const std::vector<TestPlan>& plans) {
+  PlanResult result;
+  for (const TestPlan& plan : plans) {
+    if (result.passed()) result += execute(plan);
+  }
+  return result;
+}
+
+}  // namespace clproof

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "isolation/fault.hpp"
+#include "plan/executor.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace clproof {
+
+/// What a case may use, in the worker process.
+class TestContext {
+ public:
+  /// Told of each step before it is taken, because the process may not survive it.
+  struct Watcher {
+    std::function<void(Phase)> phase;
+    std::function<void(const TestPlan&)> plan;
+    std::function<void(double fraction)> progress;
+  };
+
+  /// Kernel time for each value of the plans' outputs.
+  struct Timing {
+    std::uint64_t passes = 1;
+    double seconds = 0;
+    double values = 0;
+    double best_ns = 0;
+  };
+
+  TestContext(Context context, std::string flags, std::uint64_t seed, Watcher watcher);
+
+  const Device& device() const { return context_.device(); }
+  /// For random inputs.
+  std::uint64_t seed() const { return seed_; }
+
+  /// Builds a plan's source, for a plan whose launches depend on the kernel's limits.
+  const Kernel& kernel(const TestPlan& plan, const std::string& name);
+
+  /// Runs and judges a plan. If it fails, `explain` may put its buffers into better words.
+  PlanResult execute(
+      const TestPlan& plan,
+      const std::function<std::string(Execution&, const FailureLocation&)>& explain = {});
+
+  /// Up to the first that fails.
+  PlanResult execute_all(const std::vector<TestPlan>& plans);
+
+  /// For long cases.
+  void report_progress(double fraction) const { watcher_.progress(fraction); }
+
+  Timing timing;
+
+ private:
+  PlanProgram& program_for(const TestPlan& plan);
+
+  Context context_;
+  BuildOptions options_;
+  std::uint64_t seed_;
+  Watcher watcher_;
+  /// The last one built, and its kernels and work-group sizes that have been launched.
+  std::optional<PlanProgram> program_;
+  std::set<std::pair<std::string, Extent>> launched_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// In a Child's own process, its end of the socket.
+inline constexpr int descriptor_of_parent = 3;
+
+/// A process with a socket to this one. It dies with this object, this thread or this process, and
+/// leaves Ctrl-C to this process. Its standard output goes to standard error.
+class Child {
+ public:
+  /// A `silent` child's output goes nowhere. The command is looked up in PATH.
+  explicit Child(const std::vector<std::string>& command, bool silent = false);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  int socket() const { return socket_; }
+
+  /// Whether it has ended by itself. It does not wait.
+  bool has_ended() const;
+
+  struct Ending {
+    /// As a shell would give it: 127 if the command was not found, and over 128 for a signal.
+    int code = 0;
+    /// Such as "the process died of SIGSEGV".
+    std::string text;
+  };
+  /// Kills it if it still runs, and says how it ended.
+  Ending end();
+
+ private:
+  int socket_ = -1;
+  pid_t id_ = -1;
+};
+
+}  // namespace clproof

@@ -1,0 +1,41 @@
+#include "isolation/fault.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/opencl.hpp>
+
+#include <stdexcept>
+
+namespace clproof {
+
+Fault fault_of(const std::exception_ptr& exception) {
+  using Kind = Fault::Kind;
+  try {
+    std::rethrow_exception(exception);
+  } catch (const OpenClError& error) {
+    constexpr std::size_t longest_log = 2000;
+    if (error.code() == CL_INVALID_BUILD_OPTIONS) {
+      return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
+    }
+    if (error.code() != CL_BUILD_PROGRAM_FAILURE) return {Kind::api_error, error.what()};
+    return {Kind::build_error, error.what() + (": " + error.build_log().substr(0, longest_log))};
+  } catch (const InputError& error) {
+    return {Kind::bad_input, error.what()};
+  } catch (const OutputError& error) {
+    return {Kind::bad_input, error.what()};
+  } catch (const UnavailableError& error) {
+    return {Kind::unavailable, error.what()};
+  } catch (const Error& error) {
+    return {Kind::wrong_result, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Kind::bad_input, "out of memory; ask for a smaller job"};
+  } catch (const std::exception& error) {
+    return {Kind::internal, error.what()};
+  }
+}
+
+void require_device_fault(const Fault& fault) {
+  if (fault.kind == Fault::Kind::bad_input) throw InputError(fault.detail);
+  if (fault.kind == Fault::Kind::internal) throw std::runtime_error(fault.detail);
+}
+
+}  // namespace clproof

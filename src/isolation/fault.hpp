@@ -1,0 +1,44 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+namespace clproof {
+
+/// What a worker is doing. It decides how long that may take, and whose fault a crash is.
+enum class Phase {
+  /// clproof's own code, such as computing references.
+  host,
+  build,
+  /// Some drivers compile again at a kernel's first launch.
+  first_launch,
+  launch,
+};
+
+/// Why a worker gave no result.
+struct Fault {
+  enum class Kind {
+    crash,
+    timeout,
+    /// An OpenCL call or command failed.
+    api_error,
+    build_error,
+    wrong_result,
+    unavailable,
+    bad_input,
+    /// A bug in clproof, or the host ran out of something.
+    internal,
+  };
+
+  Kind kind = Kind::internal;
+  std::string detail;
+  Phase phase = Phase::host;
+};
+
+/// The fault that an exception stands for.
+Fault fault_of(const std::exception_ptr& exception);
+
+/// Throws the matching exception for a fault that is the user's or clproof's, not the device's.
+void require_device_fault(const Fault& fault);
+
+}  // namespace clproof

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <clproof/timing.hpp>
+#include "isolation/channel.hpp"
+#include "isolation/child.hpp"
+#include "isolation/messages.hpp"
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// Runs jobs one at a time in a child process, so that a driver's crash or hang is only a fault.
+/// A fault ends the process, and the next job starts a fresh one. Use it from one thread.
+class IsolatedWorker {
+ public:
+  using EventHandler = std::function<void(const nlohmann::json&)>;
+
+  /// The command must run a `Server`.
+  explicit IsolatedWorker(std::vector<std::string> command) : command_(std::move(command)) {}
+
+  /// Throws Cancelled if stopped.
+  template <class Job>
+  Reply<Job> call(const Job& job, const Timeouts& timeouts, const std::stop_token& stop = {},
+                  const EventHandler& on_event = {}) {
+    send(Request::of(job), timeouts);
+    return Reply<Job>(wait(stop, on_event));
+  }
+
+  // The steps of `call`. `poll` gives an event, the result or a fault, if one comes in time.
+  void send(const Request& request, const Timeouts& timeouts);
+  std::optional<Response> poll(std::chrono::milliseconds wait);
+  Response wait(const std::stop_token& stop = {}, const EventHandler& on_event = {});
+
+  /// Ends the process, if there is one.
+  void reset();
+
+ private:
+  Response fail(Fault::Kind kind, const std::string& detail);
+  Response fail_on_exit();
+
+  std::vector<std::string> command_;
+  std::optional<Child> child_;
+  Channel channel_{-1};
+  Timeouts timeouts_;
+  Phase phase_ = Phase::build;
+  bool has_launched_ = false;
+  double silence_ = 0;
+  Stopwatch since_poll_;
+};
+
+}  // namespace clproof

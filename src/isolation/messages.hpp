@@ -1,0 +1,71 @@
+#pragma once
+
+#include <clproof/device.hpp>
+#include "isolation/fault.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+
+// A job is a struct that converts to and from JSON, with a `name` and a `Result` type.
+
+namespace clproof {
+
+struct Request {
+  template <class Job>
+  static Request of(const Job& job) {
+    return {Job::name, job};
+  }
+
+  std::string job;
+  nlohmann::json body;
+};
+
+struct Response {
+  /// Any number of heartbeats and events come before the one result or fault.
+  enum class Kind { heartbeat, event, result, fault };
+
+  Kind kind = Kind::result;
+  nlohmann::json body;
+};
+
+/// The seconds for which a worker may be silent.
+struct Timeouts {
+  double launch = 0;
+  double build = 0;
+};
+
+/// Names a device to another process of the same host.
+struct DeviceAddress {
+  static DeviceAddress of(const Device& device) {
+    return {device.info().platform_index, device.info().index};
+  }
+  bool operator==(const DeviceAddress&) const = default;
+
+  std::size_t platform = 0;
+  std::size_t device = 0;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, detail, phase)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, job, body)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, kind, body)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeouts, launch, build)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAddress, platform, device)
+
+/// How a job ended: with its result, or else with a fault.
+template <class Job>
+struct Reply {
+  explicit Reply(const Response& last) {
+    if (last.kind == Response::Kind::fault) {
+      last.body.get_to(fault);
+    } else {
+      last.body.get_to(result.emplace());
+    }
+  }
+
+  std::optional<typename Job::Result> result;
+  Fault fault;
+};
+
+}  // namespace clproof

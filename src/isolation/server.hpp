@@ -1,0 +1,44 @@
+#pragma once
+
+#include <clproof/context.hpp>
+#include "isolation/channel.hpp"
+#include "isolation/messages.hpp"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace clproof {
+
+/// The child's side of an IsolatedWorker.
+class Server {
+ public:
+  /// Throws InputError unless this process was started as a worker.
+  Server();
+
+  /// `handler` takes a Job and gives its Result. Whatever it throws becomes a fault.
+  template <class Job, class Handler>
+  void handle(Handler handler) {
+    handlers_[Job::name] = [handler](const nlohmann::json& body) -> nlohmann::json {
+      return handler(body.get<Job>());
+    };
+  }
+
+  /// Answers requests until the parent goes, or a job fails.
+  void serve();
+
+  /// Says what comes next, and restarts the timeout. A job starts in the build phase.
+  void heartbeat(Phase phase) const;
+  void send_event(const nlohmann::json& event) const;
+
+  /// It is made once: that is slow on a GPU.
+  const Context& context(const DeviceAddress& address);
+
+ private:
+  Channel channel_;
+  std::map<std::string, std::function<nlohmann::json(const nlohmann::json&)>> handlers_;
+  std::optional<Context> context_;
+};
+
+}  // namespace clproof

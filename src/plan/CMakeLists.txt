@@ -1,0 +1,6 @@
+clproof_module(plan
+  SOURCES allowed.cpp array.cpp executor.cpp half.cpp image.cpp judge.cpp printer.cpp reducer.cpp
+  USES base measure runtime
+  LINKS nlohmann_json::nlohmann_json)
+# At -O2, GCC does not vectorise the loops that fill and compare buffers.
+target_compile_options(clproof_plan PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

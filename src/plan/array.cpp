@@ -1,0 +1,74 @@
+#include "plan/array.hpp"
+
+#include "plan/half.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+#include <stdexcept>
+
+namespace clproof {
+namespace {
+
+struct ScalarInfo {
+  std::string_view name;
+  std::size_t bytes;
+};
+
+constexpr auto scalars = std::to_array<ScalarInfo>({{"char", 1},
+                                                    {"short", 2},
+                                                    {"int", 4},
+                                                    {"long", 8},
+                                                    {"uchar", 1},
+                                                    {"ushort", 2},
+                                                    {"uint", 4},
+                                                    {"ulong", 8},
+                                                    {"half", 2},
+                                                    {"float", 4},
+                                                    {"double", 8}});
+
+std::int64_t sign_extended(std::uint64_t bits, ScalarType type) {
+  const std::size_t unused = 64 - 8 * size_of(type);
+  return static_cast<std::int64_t>(bits << unused) >> unused;
+}
+
+}  // namespace
+
+std::size_t size_of(ScalarType type) { return scalars.at(static_cast<std::size_t>(type)).bytes; }
+
+std::string_view name_of(ScalarType type) {
+  return scalars.at(static_cast<std::size_t>(type)).name;
+}
+
+long double value_of(std::uint64_t bits, ScalarType type) {
+  if (type == ScalarType::half) return half::widen(static_cast<std::uint16_t>(bits));
+  if (type == ScalarType::float32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (type == ScalarType::float64) return std::bit_cast<double>(bits);
+  if (is_signed_integer(type)) return sign_extended(bits, type);
+  return bits;
+}
+
+std::string show(std::uint64_t bits, ScalarType type) {
+  if (is_signed_integer(type)) return std::to_string(sign_extended(bits, type));
+  if (!is_float(type)) return std::to_string(bits);
+  return fmt::format("{:#0{}x} ({})", bits, 2 + 2 * size_of(type),
+                     static_cast<double>(value_of(bits, type)));
+}
+
+std::uint64_t bits_at(const std::byte* elements, std::size_t index, ScalarType type) {
+  return with_bits_type(type, [&](auto bits) -> std::uint64_t {
+    std::memcpy(&bits, elements + index * sizeof bits, sizeof bits);
+    return bits;
+  });
+}
+
+Array Array::slice(std::size_t first, std::size_t count) const {
+  if (empty()) return *this;
+  if (first + count > size()) throw std::out_of_range("a slice passes the end of its array");
+  Array part = *this;
+  part.bytes_ = bytes_.subspan(first * size_of(type_), count * size_of(type_));
+  return part;
+}
+
+}  // namespace clproof

@@ -1,0 +1,115 @@
+#include "plan/executor.hpp"
+
+#include "base/temporary_folder.hpp"
+#include "runtime/calls.hpp"
+
+namespace clproof {
+namespace {
+
+Program build_program(const Context& context, const TestPlan& plan, BuildOptions options) {
+  if (!plan.options.empty()) options.flags += ' ' + plan.options;
+  Program program(context, plan.source, options);
+  if (!plan.through_binary) return program;
+  const TemporaryFolder folder;
+  options.binary = folder.path() / "program.bin";
+  program.save(options.binary);
+  return {context, plan.source, options};
+}
+
+}  // namespace
+
+PlanProgram::PlanProgram(const Context& context, const TestPlan& plan, const BuildOptions& options)
+    : identity_{plan.source, plan.options, plan.through_binary},
+      program_(build_program(context, plan, options)),
+      queue_(context) {}
+
+bool PlanProgram::serves(const TestPlan& plan) const {
+  return plan.source == identity_.source && plan.options == identity_.options &&
+         plan.through_binary == identity_.through_binary;
+}
+
+Kernel& PlanProgram::kernel(const std::string& name) {
+  return kernels_.try_emplace(name, program_, name).first->second;
+}
+
+Execution::Execution(PlanProgram& program, const TestPlan& plan) : program_(program), plan_(plan) {
+  allocations_.reserve(plan.buffers.size());
+  for (const PlanBuffer& buffer : plan.buffers) allocations_.push_back(allocate(buffer));
+}
+
+Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
+  const Context& context = program_.queue().context();
+  // No larger than it must be, so that a checking driver sees any read past its end.
+  const std::size_t bytes = buffer.size() * size_of(buffer.type);
+  Allocation allocation;
+  if (buffer.initial.empty() && !buffer.is_output()) {
+    allocation.whole = Buffer<std::byte>(context, bytes);
+    return allocation;
+  }
+  const std::size_t guard = guard_bytes(plan_, buffer, context.device());
+  Image image(buffer, guard);
+  allocation.whole = Buffer<std::byte>(context, image.bytes());
+  if (buffer.is_output()) allocation.expected.emplace(std::move(image)).set_expected();
+  if (guard == 0) return allocation;
+  const cl_buffer_region region{guard, bytes};
+  cl_int status = CL_SUCCESS;
+  cl_mem inner = clCreateSubBuffer(allocation.whole.handle(), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                   &region, &status);
+  check(status, "clCreateSubBuffer", context.device());
+  allocation.inner.reset(inner, clReleaseMemObject);
+  return allocation;
+}
+
+void Execution::set_argument(Kernel& kernel, unsigned index, const Argument& argument) const {
+  switch (argument.kind) {
+    case Argument::Kind::value:
+      return kernel.set_bytes(index, argument.value.bytes().size(), argument.value.bytes().data());
+    case Argument::Kind::null:
+      return kernel.set_argument(index, Memory());
+    case Argument::Kind::local_memory:
+      return kernel.set_argument(index, LocalMemory{argument.number});
+    case Argument::Kind::item_count:
+      return kernel.set_argument(index, static_cast<cl_uint>(plan_.items * argument.number));
+    case Argument::Kind::buffer:
+      const Allocation& allocation = allocations_.at(argument.number);
+      const std::array<cl_mem, 1> handle{allocation.inner ? allocation.inner.get()
+                                                          : allocation.whole.handle()};
+      return kernel.set_bytes(index, sizeof handle, handle.data());
+  }
+}
+
+double Execution::run() {
+  double seconds = 0;
+  for (const Launch& launch : plan_.launches) {
+    Kernel& kernel = program_.kernel(launch.kernel);
+    for (unsigned index = 0; index < launch.arguments.size(); ++index) {
+      set_argument(kernel, index, launch.arguments[index]);
+    }
+    seconds += program_.queue().launch(kernel, launch.range).seconds();
+  }
+  return seconds;
+}
+
+PlanResult Execution::verify() {
+  PlanResult result;
+  for (std::size_t buffer = 0; buffer < allocations_.size(); ++buffer) {
+    const Allocation& allocation = allocations_[buffer];
+    if (!allocation.expected) continue;
+    const auto memory = std::make_unique_for_overwrite<std::byte[]>(allocation.whole.size());
+    const std::span actual(memory.get(), allocation.whole.size());
+    // Or a read that did nothing could leave an earlier plan's right answers here.
+    actual.front() = ~allocation.expected->bytes().front();
+    program_.queue().read(allocation.whole, actual);
+    result += judge(plan_, buffer, *allocation.expected, actual);
+    if (!result.passed()) break;  // Later outputs are often made from earlier ones.
+  }
+  return result;
+}
+
+Array Execution::read(std::size_t buffer) {
+  const PlanBuffer& described = plan_.buffers.at(buffer);
+  const Array whole(program_.queue().read(allocations_[buffer].whole), described.type);
+  return whole.slice((whole.size() - described.size()) / 2, described.size());
+}
+
+}  // namespace clproof

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "measure/verdict.hpp"
+#include "plan/image.hpp"
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+namespace clproof {
+
+/// Where a plan's worst result is.
+struct FailureLocation {
+  std::size_t buffer = 0;
+  /// The value's index. For a stray write, the nearest value's.
+  std::size_t index = 0;
+  /// "wrong value", "missing write" or "stray write".
+  std::string symptom;
+};
+
+struct PlanResult {
+  bool passed() const { return verdict.passed(); }
+
+  PlanResult& operator+=(const PlanResult& other) {
+    if (other.verdict.worst_ratio > verdict.worst_ratio) location = other.location;
+    verdict += other.verdict;
+    return *this;
+  }
+
+  Verdict verdict;
+  FailureLocation location;
+};
+
+/// Compares what one of a plan's outputs holds, guards and all, with its `expected` image.
+PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected,
+                 std::span<const std::byte> actual);
+
+}  // namespace clproof

@@ -1,0 +1,88 @@
+"""The workloads and `check --quick` on the drivers that scripts/test-drivers sets up."""
+
+import json
+import os
+
+import numpy as np
+import pytest
+from support import BOOK, DATA, ROOT, counts, report, reproduce, run
+
+# A name in each one's platform, and a case that is known to fail on it.
+DRIVERS = {
+    "pocl7": ("PoCL 7.1", "half/vstore_half8"),
+    "pocl6": ("PoCL 6.0", "half/vstore_half8"),
+    "intel": ("Intel", "half/vstore_half2"),
+    "rusticl": ("rusticl", "program/struct/nested-loops"),
+}
+VALLEY = "-x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90"
+
+
+@pytest.fixture(params=os.environ["CLPROOF_DRIVERS"].split())
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def under(name):
+    return [ROOT / "build/drivers" / name / "run"]
+
+
+@pytest.fixture
+def _fp64(name):
+    if name == "rusticl":
+        pytest.skip("it has no fp64")
+
+
+def test_it_is_that_driver(name, under):
+    [platform] = report("devices", under=under)["platforms"]
+    assert DRIVERS[name][0] in platform["name"] + platform["version"]
+
+
+@pytest.mark.usefixtures("_fp64")
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["price -x 100000"],
+        ["price --greeks", BOOK],
+        ["implied-vol --column quote=true_price", DATA / "prices.csv"],
+    ],
+    ids=["price", "greeks", "vols"],
+)
+def test_pricing_verifies(under, words):
+    said = report(*words, "-e -o out.csv", under=under)
+    assert said["verification"]["passed"]
+    assert "workarounds" not in said
+
+
+def assert_same_counts(view, under):
+    result = run("mandelbrot -e -o a.png --counts theirs.npy", view, under=under)
+    assert "Passed!" in result.stdout
+    assert result.stderr == ""
+    assert (np.load("theirs.npy") == counts(view)).all()
+
+
+@pytest.mark.parametrize("view", ["-W 256 -H 256 --no-fma", VALLEY + " --fma"])
+def test_float_counts_are_the_same_everywhere(under, view):
+    assert_same_counts(view, under)
+
+
+@pytest.mark.usefixtures("_fp64")
+@pytest.mark.parametrize(
+    "view", [VALLEY + " --double --fma", "-y 1 -xs 1e-400 -W 40 -H 30 --max-iterations 2000"]
+)
+def test_double_and_deep_counts_are_too(under, view):
+    assert_same_counts(view, under)
+
+
+def test_a_quick_check_names_the_known_fault_and_every_reproducer_shows_its_own(name, under):
+    result = run("check --quick --quiet --json --reproducers out", under=under, code=1)
+    assert result.stderr == ""
+    said = json.loads(result.stdout)
+    statuses = {case["status"] for case in said["cases"] if case["name"].startswith("workload/")}
+    assert statuses - {"skip"} == {"pass"}
+    known = [case for fault in said["faults"] if "known" in fault for case in fault["cases"]]
+    assert any(case.startswith(DRIVERS[name][1]) for case in known)
+    assert len(said["faults"]) <= 10
+    for fault in said["faults"]:
+        assert reproduce(fault, under=under) != 0
+        assert fault["kernel_lines"] <= 40

@@ -1,0 +1,92 @@
+"""A reproducer fails while its fault is there, passes once it is gone, and is small."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from support import NAME, SWAPPED, faults, report, reproduce, run
+
+
+def swap(find, replace):
+    return {"find": find, "replace": replace}
+
+
+def only_fault(*words, **options):
+    [fault] = report("check --reproducers out", *words, code=1, **options)["faults"]
+    return fault
+
+
+@pytest.mark.parametrize(
+    ("name", "orders"),
+    [
+        ("half/vload_half2/global", SWAPPED),
+        ("half/vstore_half_rtp/local/double", swap("_rtp(", "_rtn(")),
+        ("half/vstorea_half3_rtp/private/float", swap("_rtp(", "_rtn(")),
+        (
+            "half/vstore_half/global/float",
+            swap("vstore_half(", "vstore_half(0.0f, 0, out - 9); vstore_half("),
+        ),
+        ("half/vload_half/global", {"launch": "fail"}),
+        ("half/vload_half/global", {"find": "vload_half", "build": "refuse"}),
+        ("--exhaustive half/vstore_half4_rtp/*exhaustive", swap("_rtp(", "_rtn(")),
+        ("program/binary/reload", {"binary": "refuse"}),
+        ("program/fp64/arithmetic", swap("sqrt(b)", "b")),
+        ("program/memory/constant", swap("table[last]", "table[last & 15]")),
+        ("workload/pricing/price", swap("sqrt(m.time)", "sqrt(m.time + 1e-14)")),
+        ("workload/pricing/price", swap("write_double(price, value", "write_double(price, -value")),
+        ("workload/pricing/greeks", swap("WRITE(vega, plain", "WRITE(vega, -plain")),
+        ("workload/mandelbrot/float", swap(".steps) + done", ".steps) + done + 1")),
+        ("workload/mandelbrot/float", swap(".steps) + done", ".steps)")),
+        ("workload/mandelbrot/antialias", swap("encoding[level.x]", "9")),
+        ("workload/mandelbrot/deep", swap("count += best_length", "count += 1 + best_length")),
+    ],
+)
+def test_it_fails_with_the_fault_and_passes_without(name, orders):
+    env = faults({NAME: 'Evil "*/ \\ %s ??/'}, **orders)
+    fault = only_fault(name, env=env)
+    assert fault["reproducer_compiled"]
+    assert reproduce(fault, env) == 1
+    assert reproduce(fault) == 0
+
+
+def test_one_cause_gets_one_entry_and_one_small_reproducer():
+    env = faults(optimised="yes", **SWAPPED)
+    said = report("check half/vload* --reproducers out", env=env, code=1)
+    [fault] = said["faults"]
+    failed = [case for case in said["cases"] if case["status"] != "pass"]
+    assert fault["cases"] == [case["name"] for case in failed]
+    assert len(failed) == 8
+    [folder] = Path("out").iterdir()
+    assert {case["reproducer"] for case in failed} == {str(folder)}
+    assert len((folder / "kernel.cl").read_text().splitlines()) == fault["kernel_lines"] <= 12
+    assert "global[] = {1}" in (folder / "reproduce.c").read_text()
+    assert fault["cured_by_opt_disable"]
+
+
+def test_it_is_said_when_opt_disable_is_no_cure():
+    output = run("check half/vload_half2/global", env=faults(**SWAPPED), code=1).stdout
+    assert "-cl-opt-disable does not cure it" in output
+
+
+def test_a_fault_that_needs_its_batch_keeps_just_the_cases_that_it_needs():
+    env = faults(also="vloada_half8(", **SWAPPED)
+    fault = only_fault("half/vload*/constant", env=env)
+    assert Path(fault["reproducer"], "kernel.cl").read_text().count("case ") == 2
+    assert (reproduce(fault, env), reproduce(fault)) == (1, 0)
+
+
+def test_the_compilers_flags_are_in_it():
+    Path("flags.txt").write_text("-DSWAP=1")
+    env = faults(**SWAPPED | {"replace": f"(SWAP ? {SWAPPED['replace']} : 0.0f)"})
+    fault = only_fault("half/vload_half2/global --flags flags.txt", env=env)
+    assert "lane" in fault["detail"]
+    assert '"-DSWAP=1"' in Path(fault["reproducer"], "reproduce.c").read_text()
+
+
+def test_without_a_c_compiler_it_says_that_only_the_plan_was_run():
+    Path("bin").mkdir()
+    Path("bin/ld").symlink_to(shutil.which("ld"))
+    env = faults(**SWAPPED) | {"PATH": os.path.abspath("bin")}
+    output = run("check half/vload_half2/global --reproducers out", env=env, code=1).stdout
+    assert "cc could not compile it here" in output

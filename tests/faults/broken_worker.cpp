@@ -1,0 +1,9 @@
+#include "broken_suite.hpp"
+#include "checks/worker.hpp"
+#include "isolation/server.hpp"
+
+int main() {  // NOLINT(bugprone-exception-escape): ending abruptly is this program's job
+  clproof::Server server;
+  serve_checks(server, clproof::broken_suites);
+  server.serve();
+}
