@@ -16,14 +16,16 @@ POSTER = "-x -0.76 -y 0.12 -xs 0.11 -W 300 -H 257"
 
 def fleet(words, *ranks, code=0):
     """Each of `ranks` is what that rank's environment adds."""
-    line = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet"]
+    line = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
     line += ["--mca", "btl", "self,vader"]
     for env in ranks:
         settings = [f"{name}={value}" for name, value in env.items()]
         line += ["-n", "1", "env", *settings, f"{PROGRAM}-fleet", *words.split(), ":"]
     devices = {"POCL_DEVICES": "pthread pthread pthread pthread"}
+    # Open MPI 4 and 5 each have their own way to keep quiet about a rank's exit code.
+    quiet = {"OMPI_MCA_orte_execute_quiet": "1", "PRTE_MCA_prte_execute_quiet": "1"}
     result = subprocess.run(
-        line[:-1], env=os.environ | devices, capture_output=True, text=True, timeout=300
+        line[:-1], env=os.environ | devices | quiet, capture_output=True, text=True, timeout=300
     )
     assert result.returncode == code, result.stdout + result.stderr
     return result
