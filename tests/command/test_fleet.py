@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -18,14 +19,17 @@ def fleet(words, *ranks, code=0):
     """Each of `ranks` is what that rank's environment adds."""
     line = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
     line += ["--mca", "btl", "self,vader"]
-    for env in ranks:
-        settings = [f"{name}={value}" for name, value in env.items()]
-        line += ["-n", "1", "env", *settings, f"{PROGRAM}-fleet", *words.split(), ":"]
+    # Open MPI 5.0.7 crashes when each rank has its own command, so a shell picks the environment.
+    for rank, env in enumerate(ranks):
+        exports = (f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
+        Path(f"rank{rank}.sh").write_text("".join(exports))
+    line += ["-n", str(len(ranks)), "sh", "-c", '. ./rank$OMPI_COMM_WORLD_RANK.sh && exec "$@"', "sh"]
+    line += [f"{PROGRAM}-fleet", *words.split()]
     devices = {"POCL_DEVICES": "pthread pthread pthread pthread"}
     # Open MPI 4 and 5 each have their own way to keep quiet about a rank's exit code.
     quiet = {"OMPI_MCA_orte_execute_quiet": "1", "PRTE_MCA_prte_execute_quiet": "1"}
     result = subprocess.run(
-        line[:-1], env=os.environ | devices | quiet, capture_output=True, text=True, timeout=300
+        line, env=os.environ | devices | quiet, capture_output=True, text=True, timeout=300
     )
     assert result.returncode == code, result.stdout + result.stderr
     return result
@@ -110,4 +114,4 @@ def test_bad_arguments_are_said_once_and_end_every_rank(words):
 
 def test_with_no_device_at_all_nothing_is_written():
     fleet("mandelbrot", NO_DRIVER, NO_DRIVER, code=3)
-    assert list(Path().iterdir()) == []
+    assert [path for path in Path().iterdir() if path.suffix != ".sh"] == []
