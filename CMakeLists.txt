@@ -37,7 +37,8 @@ include(cmake/modules.cmake)
 # Modules may use only those that their own CMakeLists.txt names.
 set(public_modules base runtime measure pricing mandelbrot)
 foreach(module IN LISTS public_modules
-               ITEMS plan isolation io books locations pictures checks benchmarks page)
+               ITEMS plan isolation io books locations pictures checks builtins suites
+                     benchmarks page)
   add_subdirectory(src/${module})
 endforeach()
 

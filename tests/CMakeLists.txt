@@ -6,18 +6,18 @@ set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
 add_executable(broken_worker faults/broken_worker.cpp)
-clproof_uses(broken_worker base checks isolation measure plan runtime)
+clproof_uses(broken_worker base checks isolation measure plan runtime suites)
 
 add_executable(library_tests
-  fuzz/readers.cpp library/book_cells.cpp library/cache.cpp library/compare.cpp library/fuzz.cpp
-  library/half.cpp library/implied_vol.cpp library/measuring.cpp library/plans.cpp
+  fuzz/readers.cpp library/book_cells.cpp library/builtins.cpp library/cache.cpp library/compare.cpp
+  library/fuzz.cpp library/half.cpp library/implied_vol.cpp library/measuring.cpp library/plans.cpp
   library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
   library/scheduler.cpp)
 target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
 add_dependencies(library_tests broken_worker)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-set(modules base benchmarks books checks io isolation locations mandelbrot measure plan pricing
-            runtime)
+set(modules base benchmarks books builtins checks io isolation locations mandelbrot measure plan
+            pricing runtime suites)
 clproof_uses(library_tests ${modules})
 target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 
@@ -40,8 +40,9 @@ clproof_test(example own_kernel)
 
 set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
-  list(APPEND topics bench check check_runs deep_zoom docs driver_behaviour exports faults films
-       mandelbrot oclgrind pictures planted_faults pricing programs report reproducers stored tune)
+  list(APPEND topics bench builtins check check_runs deep_zoom docs driver_behaviour exports faults
+       films mandelbrot oclgrind pictures planted_faults planted_rows pricing programs report
+       reproducers stored tune)
   if(CLPROOF_FLEET)
     list(APPEND topics fleet)
   endif()

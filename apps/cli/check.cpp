@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
+#include "suites/suites.hpp"
 
 #include <fmt/format.h>
 
@@ -48,7 +49,7 @@ class Check {
 
   Exit run() {
     flags_.refuse_program_files("check tests the compiler, so it always builds from source");
-    cases_ = select_cases(selection_);
+    cases_ = select_cases(selection_, all_suites());
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();
     if (list_) return list(report);
@@ -100,7 +101,7 @@ class Check {
     arguments.repeated("--exclude", "PATTERN", "Leave out cases that match",
                        [this](Text text) { selection_.excluded.push_back(text); });
     arguments.flag("--quick", "Run a sample of every suite", selection_.quick);
-    arguments.flag("--exhaustive", "Also store all 2^32 floats in each rounding mode",
+    arguments.flag("--exhaustive", "Also give all 2^32 floats to each chosen function of one float",
                    selection_.exhaustive);
     arguments.option("--shard", "I/N", "Run part I of N, counting from 1", [this](Text text) {
       const std::size_t slash = text.find('/');
@@ -162,17 +163,19 @@ class Check {
 
   void diagnose_groups(DeviceResults& run, const std::filesystem::path& directory,
                        const std::stop_token& stop) const {
-    ProgressLine progress("Diagnosing", flags_.quiet, true);
-    std::size_t diagnosed = 0;
-    for (std::size_t index = 0; index < run.groups.size() && !stop.stop_requested(); ++index) {
-      FailureGroup& group = run.groups[index];
-      if (directory.empty() && (group.expected || ++diagnosed > most_diagnosed)) continue;
-      progress.update(index, run.groups.size());
-      diagnose(group, run, settings_, directory, stop);
-      if (!directory.empty() && !group.reproducer) {
-        warn(fmt::format("{} has no reproducer, because it did not fail again",
-                         run.results[group.members[0]].name));
-      }
+    std::vector<FailureGroup*> chosen;
+    for (FailureGroup& group : run.groups) {
+      // A known fault is worth the time only if it is the one that the user is looking at.
+      const bool news = !group.expected && (!group.known || run.groups.size() == 1);
+      if (!directory.empty() || (news && chosen.size() < most_diagnosed)) chosen.push_back(&group);
+    }
+    if (chosen.empty() || stop.stop_requested()) return;
+    diagnose(chosen, run, settings_, directory,
+             {stop, ProgressLine("Diagnosing", flags_.quiet, true).control().progress});
+    for (const FailureGroup* group : chosen) {
+      if (directory.empty() || group->reproducer) continue;
+      warn(fmt::format("{} has no reproducer, because it did not fail again",
+                       run.results[group->members[0]].name));
     }
   }
 

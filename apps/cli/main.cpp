@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "isolation/server.hpp"
 #include "page/gallery.hpp"
+#include "suites/suites.hpp"
 
 #include <array>
 #include <utility>
@@ -15,7 +16,7 @@ Action serve_command(Arguments& /*arguments*/) {
   return [] {
     Server server;
     let_crashes_through();
-    serve_checks(server);
+    serve_checks(server, all_suites());
     serve_benchmarks(server);
     serve_gallery(server);
     server.serve();

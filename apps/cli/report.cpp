@@ -7,6 +7,7 @@
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "page/page.hpp"
+#include "suites/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -19,7 +20,8 @@ class ReportCommand {
     arguments.option("-o,--output", "FILE", "The page (report.html)",
                      [this](const std::string& text) { path_ = text; });
     arguments.repeated("--cases", "PATTERN", "Check only the cases that match",
-                       [this](const std::string& text) { patterns_.push_back(text); });
+                       [this](const std::string& text) { selection_.patterns.push_back(text); });
+    arguments.flag("--quick", "Check only a sample of every suite", selection_.quick);
     arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
                      [this](const std::string& text) { expectations_ = Expectations(text); });
     declare_scale(arguments, scale_);
@@ -29,7 +31,7 @@ class ReportCommand {
 
   Exit run() {
     flags_.refuse_program_files("report builds many programs");
-    const std::vector<CaseInfo> cases = select_cases({.patterns = patterns_});
+    const std::vector<CaseInfo> cases = select_cases(selection_, all_suites());
     GuardedFile file(path_);
     Report report("report", flags_, is_stdout(path_));
     std::vector<Findings> all;
@@ -64,7 +66,7 @@ class ReportCommand {
  private:
   DeviceFlags flags_;
   Expectations expectations_;
-  std::vector<std::string> patterns_;
+  Selection selection_;
   std::filesystem::path path_ = "report.html";
   double scale_ = 1;
   double timeout_ = 120;

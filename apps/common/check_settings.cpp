@@ -18,6 +18,11 @@ RunSettings check_settings(const DeviceFlags& flags) {
 Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device) {
   Json json{{"name", result.name}, {"status", name_of(result.status)}, {"seconds", result.seconds}};
   if (!result.detail.empty()) json["detail"] = result.detail;
+  if (const std::optional<Accuracy>& accuracy = result.accuracy) {
+    json["max_ulp"] = accuracy->ulps;
+    if (accuracy->allowed_ulps) json["allowed_ulp"] = *accuracy->allowed_ulps;
+    json["worst_input"] = accuracy->input;
+  }
   if (expectations.excuses(result, device)) json["expected"] = true;
   if (result.status == CaseStatus::flaky) json["first_status"] = name_of(result.first_status);
   if (const auto known = known_faults().note_on(result, device)) json["known"] = *known;

@@ -4,5 +4,5 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 add_executable(clproof-fleet device_worker.cpp main.cpp members.cpp ranks.cpp rendering.cpp
                              settings.cpp survey.cpp worker.cpp)
 clproof_uses(clproof-fleet base benchmarks checks common isolation locations mandelbrot measure
-             pictures plan runtime)
+             pictures plan runtime suites)
 target_link_libraries(clproof-fleet PRIVATE MPI::MPI_CXX)

@@ -34,6 +34,7 @@ struct CheckJob {
   using Result = std::vector<CaseResult>;
 
   std::vector<std::string> patterns;
+  bool quick = false;
 };
 
 struct BenchJob {
@@ -88,7 +89,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, 
                                    antialias, palette, colour_scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, place, flags, use_cache, use_tuning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolveJob, scene, prepare)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, verdict)

@@ -19,6 +19,7 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
     own->repeated("PATTERN", "", "Run only those that match",
                   [this](Text text) { patterns.push_back(text); });
   }
+  check.flag("--quick", "Run a sample of every suite", quick);
   check.option("--expect", "FILE", "Known failures, which do not fail the run",
                [this](Text text) { expectations = Expectations(text); });
   declare_scale(bench, scale);

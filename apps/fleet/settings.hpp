@@ -20,6 +20,7 @@ struct FleetSettings {
   std::string command;
   DeviceFlags flags;
   std::vector<std::string> patterns;
+  bool quick = false;
   Expectations expectations;
   double scale = 1;
   SceneFlags scene;

@@ -6,6 +6,7 @@
 #include "common/check_settings.hpp"
 #include "common/measurements.hpp"
 #include "measure/units.hpp"
+#include "suites/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -69,10 +70,14 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
 }  // namespace
 
 bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report) {
-  select_cases({.patterns = settings.patterns});  // A bad pattern is no fault of the devices.
+  // A bad pattern is no fault of the devices.
+  select_cases({.patterns = settings.patterns}, all_suites());
   introduce(members, settings, false);
   ask_all<CheckJob>(
-      members, [&](const Member& /*member*/) { return CheckJob{settings.patterns}; },
+      members,
+      [&](const Member& /*member*/) {
+        return CheckJob{settings.patterns, settings.quick};
+      },
       [&](Member& member, const std::vector<CaseResult>& results) {
         for (const CaseResult& result : results) {
           member.results["cases"].push_back(json_of(result, settings.expectations, *member.device));

@@ -8,6 +8,7 @@
 #include "isolation/server.hpp"
 #include "jobs.hpp"
 #include "pictures/picture_job.hpp"
+#include "suites/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -40,8 +41,8 @@ class RankHandler {
   }
 
   std::vector<CaseResult> answer(const CheckJob& job) const {
-    return run_cases(select_cases({.patterns = job.patterns}), device_.value(),
-                     check_settings(flags_), alive_);
+    return run_cases(select_cases({.patterns = job.patterns, .quick = job.quick}, all_suites()),
+                     device_.value(), check_settings(flags_), alive_);
   }
 
   std::vector<Measurement> answer(const BenchJob& job) const {
@@ -103,7 +104,7 @@ void serve_fleet() {
   let_crashes_through();
   RankHandler handler(server);
   handle_all<IntroduceJob, CheckJob, BenchJob, ResolveJob, BandJob, FrameJob>(server, handler);
-  serve_checks(server);
+  serve_checks(server, all_suites());
   server.serve();
 }
 

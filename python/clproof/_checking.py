@@ -17,6 +17,8 @@ class Case:
     """pass, fail, crash, timeout, error, flaky, internal or skip."""
     detail: str
     expected: bool
+    max_ulp: float | None = None
+    allowed_ulp: float | None = None
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,18 @@ class CheckReport:
 
 
 def check(
-    *patterns: str, expect: str | os.PathLike[str] | None = None, device: Device | None = None
+    *patterns: str,
+    expect: str | os.PathLike[str] | None = None,
+    device: Device | None = None,
+    quick: bool = False,
 ) -> CheckReport:
-    """Runs the cases that match any of the globs, or all. `expect` is a file of known failures."""
+    """Runs the cases that match any of the globs, or all; with `quick`, a sample of them.
+
+    `expect` is a file of known failures.
+    """
     words = [str(Path(__file__).with_name("clproof")), "check", "--json", "--quiet"]
+    if quick:
+        words.append("--quick")
     if expect is not None:
         words.append(f"--expect={os.fspath(expect)}")
     if device is not None:
@@ -46,6 +56,14 @@ def check(
         raise errors.get(result.returncode, _core.Error)(message)
     report = json.loads(result.stdout)
     cases = [
-        Case(c["name"], c["status"], c.get("detail", ""), "expected" in c) for c in report["cases"]
+        Case(
+            c["name"],
+            c["status"],
+            c.get("detail", ""),
+            "expected" in c,
+            c.get("max_ulp"),
+            c.get("allowed_ulp"),
+        )
+        for c in report["cases"]
     ]
     return CheckReport(report["passed"], cases)

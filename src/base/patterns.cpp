@@ -15,9 +15,15 @@ bool matches(const std::string& pattern, const std::string& name) {
 std::set<std::string> matching(const std::vector<std::string>& patterns,
                                const std::vector<std::string>& names, std::string_view noun,
                                std::string_view hint) {
-  if (patterns.empty()) return {names.begin(), names.end()};
+  std::set<std::string> all(names.begin(), names.end());
+  if (patterns.empty()) return all;
   std::set<std::string> chosen;
   for (const std::string& pattern : patterns) {
+    // Thousands of whole names may be given, and this is far quicker than matching each to all.
+    if (all.contains(pattern)) {
+      chosen.insert(pattern);
+      continue;
+    }
     bool found = false;
     for (const std::string& name : names) {
       if (!matches(pattern, name)) continue;

@@ -31,6 +31,12 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+std::string indented(std::string_view text) {
+  std::string lines;
+  for (const std::string& line : split(text, "\n")) lines += "  " + line + '\n';
+  return lines;
+}
+
 void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
   for (auto at = text.find(old); at != std::string::npos;
        at = text.find(old, at + replacement.size())) {

@@ -18,6 +18,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 void replace_all(std::string& text, std::string_view old, std::string_view replacement);
 
+/// The lines of `text` that are not empty, each after two spaces and before a newline.
+std::string indented(std::string_view text);
 /// Each line with its number, from 1. Lines end in LF, CRLF or CR.
 std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view text);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/accuracy.hpp"
 #include "runtime/features.hpp"
 
 #include <optional>
@@ -31,20 +32,27 @@ struct CaseResult {
   /// Kernel time for one element: the mean and the best over the case's launches, or 0.
   double average_ns = 0;
   double best_ns = 0;
+  std::optional<Accuracy> accuracy;
 };
 
 struct CaseInfo {
   std::string name;
   /// Cases of one batch share a program.
   std::string batch;
+  /// Optional. Small batches of one pool are merged, because every program takes time to start.
+  std::string pool;
   Requirements requirements;
-  /// Roughly how long it takes; the longest batches start first.
+  /// Roughly its hundredths of a second on a CPU, building included. The longest batches start
+  /// first.
   double cost = 1;
   /// Whether --quick runs it.
   bool quick = true;
+  /// Whether its launches take milliseconds, so that a hang can be suspected early.
+  bool brief = false;
   /// Whether -t gives its time.
   bool timed = false;
-  /// For an exhaustive sweep: how the names of the cases that it extends begin.
+  /// For an exhaustive sweep: the case that it extends or, ending in a slash, how their names
+  /// begin.
   std::string extends;
   /// Only failures of one family can have one cause. Empty for a family of its own.
   std::string family;

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "checks/case.hpp"
+#include "measure/verdict_json.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +19,6 @@ inline void from_json(const nlohmann::json& json, CaseStatus& status) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
-                                   average_ns, best_ns)
+                                   average_ns, best_ns, accuracy)
 
 }  // namespace clproof

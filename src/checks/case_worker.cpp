@@ -13,7 +13,7 @@ CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::s
 
 template <class Job>
 Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
-  const Timeouts timeouts{settings_.timeout,
+  const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1),
                           settings_.timeout * (2 + static_cast<double>(batch_.size()) / 32)};
   last_location_.reset();
   Reply<Job> reply = worker_.call(job, timeouts, stop_, [&](const nlohmann::json& event) {
@@ -58,11 +58,13 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
   if (!reply.result) return result_of(reply.fault);
   const CaseOutcome& outcome = *reply.result;
   if (outcome.verdict.passed())
-    return {.average_ns = outcome.average_ns, .best_ns = outcome.best_ns};
+    return {
+        .average_ns = outcome.average_ns, .best_ns = outcome.best_ns, .accuracy = outcome.accuracy};
   last_location_ = outcome.location;
   return {.status = CaseStatus::fail,
           .detail = outcome.verdict.worst,
-          .symptom = outcome.location.symptom};
+          .symptom = outcome.location.symptom,
+          .accuracy = outcome.accuracy};
 }
 
 std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {

@@ -26,6 +26,9 @@ class CaseWorker {
   /// Makes the next job start a fresh process.
   void restart();
 
+  /// Gives launches a twentieth of the timeout.
+  bool hurried = false;
+
   /// With `record`: the plan that was last about to be built or executed.
   const std::optional<TestPlan>& last_plan() const { return last_plan_; }
   /// Where the last case or plan gave a wrong result, if it did.

@@ -11,6 +11,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <thread>
 
 namespace clproof {
@@ -44,7 +46,10 @@ class Diagnosis {
         seen_(run.results[index]),
         settings_(settings),
         stop_(stop),
-        worker_(run.device, settings, stop, true) {}
+        worker_(run.device, settings, stop, true) {
+    // The reproducer itself still gets the whole timeout.
+    worker_.hurried = info_.brief && seen_.status == CaseStatus::timeout;
+  }
 
   // Records the plan that fails, from a program with as few other cases in it as will do.
   bool record(bool shrink) {
@@ -142,7 +147,8 @@ class Diagnosis {
     write_file(source, code);
     if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
       return std::nullopt;
-    const std::optional<int> exit = run_command({program}, 3 * settings_.timeout, stop_);
+    const std::optional<int> exit =
+        run_command({program}, (worker_.hurried ? 1 : 3) * settings_.timeout, stop_);
     constexpr int not_started = 127;
     if (exit == not_started) return std::nullopt;
     return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;
@@ -159,16 +165,35 @@ class Diagnosis {
   std::optional<FailureLocation> location_;
 };
 
-}  // namespace
-
-void diagnose(FailureGroup& group, const DeviceResults& run, const RunSettings& settings,
-              const fs::path& directory, const std::stop_token& stop) {
+void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettings& settings,
+                  const fs::path& directory, const std::stop_token& stop) {
   for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
     Diagnosis diagnosis(run, group.members[tried], settings, stop);
     if (!diagnosis.record(!directory.empty())) continue;
     if (!directory.empty() && !(group.reproducer = diagnosis.write_reproducer(directory))) continue;
     group.cured_by_opt_disable = diagnosis.is_cured_by_opt_disable();
     return;
+  }
+}
+
+}  // namespace
+
+void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
+              const RunSettings& settings, const fs::path& directory, const Control& control) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> done = 0;
+  std::vector<std::future<void>> threads(std::min(settings.jobs, groups.size()));
+  for (std::future<void>& thread : threads) {
+    thread = std::async(std::launch::async, [&] {
+      for (std::size_t own = next++; own < groups.size(); own = next++, ++done)
+        diagnose_one(*groups[own], run, settings, directory, control.stop);
+    });
+  }
+  for (std::future<void>& thread : threads) {
+    while (thread.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+      if (control.progress) control.progress(done, groups.size());
+    }
+    thread.get();
   }
 }
 

@@ -66,8 +66,10 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
         run.cases[index].family.empty() ? result.name : run.cases[index].family;
     if (result.status == CaseStatus::pass) passed[family].push_back(&run.cases[index].traits);
     if (!is_failure(result.status)) continue;
-    alike[{family, result.status, result.symptom, expectations.excuses(result, run.device.info()),
-           known_faults().note_on(result, run.device.info())}]
+    const std::optional<std::string> known = known_faults().note_on(result, run.device.info());
+    const bool expected = expectations.excuses(result, run.device.info());
+    alike[known ? Kind{"", result.status, "", expected, known}
+                : Kind{family, result.status, result.symptom, expected, known}]
         .push_back(index);
   }
 
@@ -75,13 +77,14 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
   for (auto& [kind, left] : alike) {
     const auto& [family, status, symptom, expected, known] = kind;
     const std::vector<const Traits*>& passed_here = passed[family];
+    const bool kind_is_known = known.has_value();
     while (!left.empty()) {
       std::vector<std::size_t> members{left.front()};
       left.erase(left.begin());
       for (std::size_t next = 0; next < members.size(); ++next) {
         const Traits& own = run.cases[members[next]].traits;
         const auto linked = std::stable_partition(left.begin(), left.end(), [&](std::size_t other) {
-          return !are_neighbours(own, run.cases[other].traits, passed_here);
+          return !kind_is_known && !are_neighbours(own, run.cases[other].traits, passed_here);
         });
         members.insert(members.end(), linked, left.end());
         left.erase(linked, left.end());

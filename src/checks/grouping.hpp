@@ -50,7 +50,8 @@ struct DeviceResults {
 };
 
 /// Two failures are linked if they are of one family and symptom, and differ in few traits, and no
-/// case that passed lies between them. A group is all that links reach.
+/// case that passed lies between them. A group is all that links reach, or else all that one known
+/// fault explains.
 std::vector<FailureGroup> group_failures(const DeviceResults& run,
                                          const Expectations& expectations);
 

@@ -25,6 +25,7 @@ struct CheckTarget {
 struct CaseOutcome {
   Verdict verdict;
   FailureLocation location;
+  std::optional<Accuracy> accuracy;
   double average_ns = 0;
   double best_ns = 0;
 };
@@ -55,7 +56,7 @@ struct RunPlanJob {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, average_ns, best_ns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan)

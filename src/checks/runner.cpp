@@ -3,14 +3,17 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "checks/case_worker.hpp"
+#include "checks/expectations.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 
 namespace clproof {
@@ -23,6 +26,11 @@ CaseResult as_flaky(CaseResult failure) {
   failure.first_status = std::exchange(failure.status, CaseStatus::flaky);
   failure.detail += "; it passed when tried again";
   return failure;
+}
+
+// The suite and the function.
+std::string function_of(const CaseInfo& info) {
+  return info.name.substr(0, info.name.find('/', info.name.find('/') + 1));
 }
 
 class Runner {
@@ -41,6 +49,7 @@ class Runner {
       }
       auto& [cost, batch] = by_name[cases[index].batch];
       cost += cases[index].cost;
+      total_cost_ += cases[index].cost;
       batch.push_back(index);
     }
     for (const auto& [name, batch] : by_name) waiting_.insert(batch);
@@ -71,18 +80,13 @@ class Runner {
                       [&] { return running_ == 0 || !fresh_.empty(); });
     const bool more = running_ > 0;
     const Batch fresh = std::exchange(fresh_, {});
-    double done = 0;
-    double total = 0;
-    for (std::size_t index = 0; index < cases_.size(); ++index) {
-      done += cases_[index].cost * fractions_[index];
-      total += cases_[index].cost;
-    }
+    const double done = done_cost_;
     lock.unlock();
     for (const std::size_t index : fresh) {
       if (on_result) on_result(results_[index]);
     }
     if (more && control.progress)
-      control.progress(static_cast<std::uint64_t>(1000 * done / total), 1000);
+      control.progress(static_cast<std::uint64_t>(1000 * done / total_cost_), 1000);
     return more;
   }
 
@@ -148,32 +152,62 @@ class Runner {
   void run_built(const Batch& batch, CaseWorker& worker,
                  std::optional<CaseResult> shared_failure = {}) {
     for (const std::size_t index : batch) {
-      const auto on_progress = [&](double fraction) {
-        const std::scoped_lock lock(mutex_);
-        fractions_[index] = fraction;
-      };
-      CaseResult result = worker.run(cases_[index], on_progress);
-      result.name = cases_[index].name;
-      if (result.status != CaseStatus::pass) {
-        if (settings_.is_expected && settings_.is_expected(result)) {
-          record(index, result);
-          continue;
-        }
-        // After a crash this is in a fresh process, which no earlier case can have damaged.
-        const CaseResult again = worker.run(cases_[index], on_progress);
-        result = again.status == CaseStatus::pass ? as_flaky(result) : again;
-      } else if (shared_failure) {
+      CaseResult result = run_case(index, worker);
+      if (result.status == CaseStatus::pass && shared_failure)
         result = *std::exchange(shared_failure, std::nullopt);
-      }
       record(index, result);
     }
+  }
+
+  // A function that hangs does so in many cases, so only the first gets the whole timeout.
+  CaseResult run_case(std::size_t index, CaseWorker& worker) {
+    const CaseInfo& info = cases_[index];
+    const bool hurried = info.brief && !is_slow_;
+    const CaseResult first = attempt(index, worker, hurried);
+    if (first.status == CaseStatus::pass || (settings_.is_expected && settings_.is_expected(first)))
+      return first;
+    const bool cut_short =
+        hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
+    if (cut_short && (known_faults().excuses(first, device_.info()) || has_hung(info)))
+      return first;
+
+    // After a crash this is in a fresh process, which no earlier case can have damaged.
+    const CaseResult again = attempt(index, worker, false);
+    if (!cut_short) return again.status == CaseStatus::pass ? as_flaky(first) : again;
+    const std::scoped_lock lock(mutex_);
+    if (again.status == CaseStatus::timeout) {
+      hung_.insert(function_of(info));
+    } else {
+      is_slow_ = true;
+    }
+    return again;
+  }
+
+  CaseResult attempt(std::size_t index, CaseWorker& worker, bool hurried) {
+    worker.hurried = hurried;
+    CaseResult result = worker.run(cases_[index], [&](double fraction) {
+      const std::scoped_lock lock(mutex_);
+      advance(index, fraction);
+    });
+    worker.hurried = false;
+    result.name = cases_[index].name;
+    return result;
+  }
+
+  bool has_hung(const CaseInfo& info) {
+    const std::scoped_lock lock(mutex_);
+    return hung_.contains(function_of(info));
+  }
+
+  void advance(std::size_t index, double fraction) {
+    done_cost_ += cases_[index].cost * (fraction - std::exchange(fractions_[index], fraction));
   }
 
   void record(std::size_t index, CaseResult result) {
     const std::scoped_lock lock(mutex_);
     result.name = cases_[index].name;
     results_[index] = std::move(result);
-    fractions_[index] = 1;
+    if (results_[index].status != CaseStatus::skip) advance(index, 1);
     fresh_.push_back(index);
     changed_.notify_all();
   }
@@ -190,8 +224,14 @@ class Runner {
   std::exception_ptr failure_;
   std::vector<CaseResult> results_;
   std::vector<double> fractions_;
+  double total_cost_ = 0;
+  double done_cost_ = 0;
   /// Recorded, but not yet delivered.
   Batch fresh_;
+  /// Functions with a case that gave no answer in the whole timeout.
+  std::set<std::string> hung_;
+  /// Whether a brief case has needed more than a hurried launch.
+  std::atomic<bool> is_slow_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "base/patterns.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -69,6 +70,34 @@ std::vector<CaseInfo> shard_of(const std::vector<CaseInfo>& cases, std::size_t s
   return chosen;
 }
 
+// A larger program would save little more, and would be slower to build again after a crash.
+constexpr double program_cost = 150;
+
+void merge_small_batches(std::vector<CaseInfo>& cases) {
+  struct Merged {
+    std::string name;
+    double cost = 0;
+  };
+  std::map<std::string, Merged> open;
+  std::map<std::string, std::string> merged_into;
+  for (CaseInfo& info : cases) {
+    if (info.pool.empty()) continue;
+    Merged& merged = open[info.pool];
+    const auto [entry, fresh] = merged_into.try_emplace(info.batch);
+    if (fresh && (merged.name.empty() || merged.cost >= program_cost)) merged = {info.batch};
+    if (fresh) entry->second = merged.name;
+    merged.cost += info.cost;
+    info.batch = entry->second;
+  }
+}
+
+bool is_extended(const CaseInfo& sweep, const std::set<std::string>& wanted) {
+  if (!sweep.extends.ends_with('/'))
+    return wanted.contains(sweep.extends) || wanted.contains(sweep.name);
+  const auto next = wanted.lower_bound(sweep.extends);
+  return next != wanted.end() && next->starts_with(sweep.extends);
+}
+
 }  // namespace
 
 std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites) {
@@ -87,11 +116,9 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
   std::set<std::string> swept;
   std::vector<CaseInfo> chosen;
   for (const CaseInfo& info : all) {
-    const auto extended = wanted.lower_bound(info.extends);
-    if (info.extends.empty()
-            ? wanted.contains(info.name)
-            : extended != wanted.end() && extended->starts_with(info.extends) &&
-                  !excluded.contains(info.name) && swept.insert(info.batch).second) {
+    if (info.extends.empty() ? wanted.contains(info.name)
+                             : is_extended(info, wanted) && !excluded.contains(info.name) &&
+                                   swept.insert(info.batch).second) {
       chosen.push_back(info);
     }
   }
@@ -101,7 +128,9 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
         "sweeps");
   }
   if (selection.quick) keep_sample(chosen, selection.patterns);
-  return shard_of(chosen, selection.shard, selection.shards);
+  chosen = shard_of(chosen, selection.shard, selection.shards);
+  merge_small_batches(chosen);
+  return chosen;
 }
 
 }  // namespace clproof

@@ -3,6 +3,7 @@
 #include "checks/suite.hpp"
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,6 @@ struct Selection {
 
 /// Only suites that a pattern could match are made. A pattern that matches no case throws
 /// InputError, and so does excluding them all; a shard may be empty.
-std::vector<CaseInfo> select_cases(const Selection& selection,
-                                   std::span<const SuiteEntry> suites = built_in_suites());
+std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites);
 
 }  // namespace clproof

@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,11 +33,5 @@ struct SuiteEntry {
   std::string_view name;
   std::unique_ptr<Suite> (*make)();
 };
-
-std::span<const SuiteEntry> built_in_suites();
-
-std::unique_ptr<Suite> make_half_suite();
-std::unique_ptr<Suite> make_program_suite();
-std::unique_ptr<Suite> make_workload_suite();
 
 }  // namespace clproof

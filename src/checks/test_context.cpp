@@ -27,9 +27,8 @@ const Kernel& TestContext::kernel(const TestPlan& plan, const std::string& name)
   return kernel;
 }
 
-PlanResult TestContext::execute(
-    const TestPlan& plan,
-    const std::function<std::string(Execution&, const FailureLocation&)>& explain) {
+PlanResult TestContext::execute(const TestPlan& plan,
+                                const std::function<void(Execution&, PlanResult&)>& inspect) {
   PlanProgram& program = program_for(plan);
   bool first = false;
   for (const Launch& launch : plan.launches)
@@ -52,7 +51,7 @@ PlanResult TestContext::execute(
         timing.best_ns = 1e9 * seconds / values;
     }
     result = execution.verify();
-    if (!result.passed() && explain) result.verdict.worst = explain(execution, result.location);
+    if (inspect) inspect(execution, result);
   }
   watcher_.phase(Phase::host);
   return result;

@@ -38,10 +38,9 @@ class TestContext {
   /// Builds a plan's source, for a plan whose launches depend on the kernel's limits.
   const Kernel& kernel(const TestPlan& plan, const std::string& name);
 
-  /// Runs and judges a plan. If it fails, `explain` may put its buffers into better words.
-  PlanResult execute(
-      const TestPlan& plan,
-      const std::function<std::string(Execution&, const FailureLocation&)>& explain = {});
+  /// Runs and judges a plan. `inspect` may then read its buffers, and add to the result.
+  PlanResult execute(const TestPlan& plan,
+                     const std::function<void(Execution&, PlanResult&)>& inspect = {});
 
   /// Up to the first that fails.
   PlanResult execute_all(const std::vector<TestPlan>& plans);

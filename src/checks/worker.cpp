@@ -26,7 +26,8 @@ class CheckHandler {
     TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
     const PlanResult result = run_(job.case_name);
     if (result.verdict.checked == 0) throw std::logic_error("the case checked nothing");
-    return {result.verdict, result.location, 1e9 * timing.seconds / timing.values, timing.best_ns};
+    return {result.verdict, result.location, result.accuracy, 1e9 * timing.seconds / timing.values,
+            timing.best_ns};
   }
 
   CaseOutcome run(const RunPlanJob& job) {

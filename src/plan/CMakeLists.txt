@@ -1,5 +1,6 @@
 clproof_module(plan
   SOURCES allowed.cpp array.cpp executor.cpp half.cpp image.cpp judge.cpp printer.cpp reducer.cpp
+          switch_text.cpp
   USES base measure runtime
   LINKS nlohmann_json::nlohmann_json)
 # At -O2, GCC does not vectorise the loops that fill and compare buffers.

@@ -63,8 +63,9 @@ double error_ratio(const Expected& expected, std::size_t index, std::uint64_t ac
 Array poison_for(const Expected& expected) {
   const ScalarType type = expected.values.type();
   return with_bits_type(type, [&]<class Bits>(Bits /*zero*/) {
-    // The top bit of an integer or an exponent. That also turns a NaN into a number.
-    const auto flipped = static_cast<Bits>(sign_bit_of(type) >> (is_float(type) ? 1U : 0U));
+    // The top bit of an exponent turns a NaN into a number. The low bits keep the result from being
+    // a natural wrong answer, such as INT_MIN for 0.
+    const auto flipped = static_cast<Bits>(sign_bit_of(type) >> 1U | 0x1bU);
     const auto* right = reinterpret_cast<const Bits*>(expected.values.bytes().data());
     const auto* second = reinterpret_cast<const Bits*>(expected.alternatives.bytes().data());
     std::vector<Bits> poison(right, right + expected.values.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/accuracy.hpp"
 #include "measure/verdict.hpp"
 #include "plan/image.hpp"
 
@@ -24,11 +25,14 @@ struct PlanResult {
   PlanResult& operator+=(const PlanResult& other) {
     if (other.verdict.worst_ratio > verdict.worst_ratio) location = other.location;
     verdict += other.verdict;
+    keep_worse(accuracy, other.accuracy);
     return *this;
   }
 
   Verdict verdict;
   FailureLocation location;
+  /// From a case that knows the exact results.
+  std::optional<Accuracy> accuracy;
 };
 
 /// Compares what one of a plan's outputs holds, guards and all, with its `expected` image.

@@ -6,6 +6,40 @@
 #include <fmt/core.h>
 
 namespace clproof {
+namespace {
+
+// From headers later than OpenCL 1.2's, and from cl_khr_fp16.
+constexpr cl_device_info half_fp_config = 0x1033;
+constexpr cl_device_info max_num_sub_groups = 0x105C;
+constexpr cl_device_info work_group_collective_functions_support = 0x1068;
+
+bool has_float(const Device& device, cl_device_fp_config capability) {
+  return (device_value<cl_device_fp_config>(device.handle(), CL_DEVICE_SINGLE_FP_CONFIG) &
+          capability) != 0;
+}
+
+// The specification fixes the form of both version strings.
+bool is_opencl_3(const Device& device) { return device.info().version >= "OpenCL 3"; }
+
+bool has_work_group_functions(const Device& device) {
+  if (!is_opencl_3(device)) return newer_language_option(device).has_value();
+  return device_value<cl_bool>(device.handle(), work_group_collective_functions_support) != 0;
+}
+
+bool has_sub_groups(const Device& device) {
+  if (!is_opencl_3(device))
+    return newer_language_option(device) && device.has_extension("cl_khr_subgroups");
+  return device_value<cl_uint>(device.handle(), max_num_sub_groups) > 0;
+}
+
+}  // namespace
+
+std::optional<std::string> newer_language_option(const Device& device) {
+  if (is_opencl_3(device)) return "-cl-std=CL3.0";
+  if (device_text(device.handle(), CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 2")
+    return "-cl-std=CL2.0";
+  return std::nullopt;
+}
 
 std::optional<std::string> skip_reason(const Requirements& requirements, const Device& device) {
   const DeviceInfo& info = device.info();
@@ -15,6 +49,18 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   if (requirements.round_to_nearest && float_mode(device).toward_zero) {
     return "the device's float arithmetic does not round to nearest";
   }
+  if (requirements.int64 && info.embedded_profile && !device.has_extension("cles_khr_int64"))
+    return "the device has no 64-bit integers";
+  if (requirements.newer_language && !newer_language_option(device))
+    return "the device has no OpenCL C 2.0 or 3.0";
+  if (requirements.correctly_rounded_divide_sqrt &&
+      !has_float(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+    return "the device does not offer correctly rounded division and square roots";
+  if (requirements.work_group_functions && !has_work_group_functions(device))
+    return "the device has no work-group functions";
+  if (requirements.sub_groups && !has_sub_groups(device)) return "the device has no sub-groups";
+  if (!requirements.extension.empty() && !device.has_extension(requirements.extension))
+    return fmt::format("the device lacks {}", requirements.extension);
   return std::nullopt;
 }
 
@@ -25,10 +71,19 @@ void require_fp64(const DeviceInfo& device, std::string_view hint) {
 }
 
 FloatMode float_mode(const Device& device) {
-  const auto config =
-      device_value<cl_device_fp_config>(device.handle(), CL_DEVICE_SINGLE_FP_CONFIG);
+  return {
+      .flush_subnormals = !has_float(device, CL_FP_DENORM),
+      .toward_zero = device.info().embedded_profile && !has_float(device, CL_FP_ROUND_TO_NEAREST)};
+}
+
+FloatMode half_mode(const Device& device) {
+  const auto config = device_value<cl_device_fp_config>(device.handle(), half_fp_config);
   return {.flush_subnormals = (config & CL_FP_DENORM) == 0,
-          .toward_zero = device.info().embedded_profile && (config & CL_FP_ROUND_TO_NEAREST) == 0};
+          .toward_zero = (config & CL_FP_ROUND_TO_NEAREST) == 0};
+}
+
+bool has_inf_nan(const Device& device) {
+  return !device.info().embedded_profile || has_float(device, CL_FP_INF_NAN);
 }
 
 }  // namespace clproof

@@ -16,7 +16,19 @@ struct Requirements {
   bool link = false;
   /// Float arithmetic that rounds to nearest.
   bool round_to_nearest = false;
+  /// Only the embedded profile may lack 64-bit integers.
+  bool int64 = false;
+  /// OpenCL C 2.0 or later.
+  bool newer_language = false;
+  bool correctly_rounded_divide_sqrt = false;
+  bool work_group_functions = false;
+  bool sub_groups = false;
+  /// A literal.
+  std::string_view extension;
 };
+
+/// The option that selects OpenCL C 2.0 or 3.0, if the device has either.
+std::optional<std::string> newer_language_option(const Device& device);
 
 /// The first requirement that a device does not meet, if there is one.
 std::optional<std::string> skip_reason(const Requirements& requirements, const Device& device);
@@ -35,5 +47,9 @@ struct FloatMode {
 };
 
 FloatMode float_mode(const Device& device);
+/// The device must have fp16.
+FloatMode half_mode(const Device& device);
+/// Whether float arithmetic handles infinities and NaNs, as only the embedded profile need not.
+bool has_inf_nan(const Device& device);
 
 }  // namespace clproof

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/table_suite.hpp"
+#include "suites/table_suite.hpp"
 
 #include <array>
 #include <cstdlib>

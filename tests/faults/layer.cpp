@@ -2,6 +2,7 @@
 // takes its orders from the environment:
 //
 //   FAULT_FIND, FAULT_REPLACE  A substitution in every program's source
+//   FAULT_REGEX                Take FAULT_FIND as a regular expression
 //   FAULT_PRELUDE              Text to put before a source that has FAULT_FIND
 //   FAULT_ONLY                 Leave alone sources without this text
 //   FAULT_ALSO                 And without this text
@@ -11,8 +12,8 @@
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse
 //   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
-//   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes while
-//   wrapped FAULT_DEVICE               Limit what follows to the device with this index
+//   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
+//   FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -29,6 +30,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <regex>
 #include <string>
 #include <string_view>
 
@@ -89,19 +91,20 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
   return driver->clGetDeviceInfo(device, name, room, out, out_size);
 }
 
+std::regex wanted_text() {
+  const std::string find = order("FIND");
+  return std::regex(
+      order("REGEX").empty() ? std::regex_replace(find, std::regex("[^\\w\\s]"), "\\$&") : find);
+}
+
 cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts,
                        const std::size_t* /*sizes*/, cl_int* status) {
   std::string source = texts[0];
-  const std::string find = order("FIND");
-  if (!find.empty() && source.find(find) != std::string::npos &&
+  if (!order("FIND").empty() && std::regex_search(source, wanted_text()) &&
       source.find(order("ONLY")) != std::string::npos &&
       source.find(order("ALSO")) != std::string::npos && strikes()) {
     crash_or_hang(order("BUILD"));
-    const std::string replacement = order("REPLACE");
-    for (auto at = source.find(find); at != std::string::npos;
-         at = source.find(find, at + replacement.size())) {
-      source.replace(at, find.size(), replacement);
-    }
+    source = std::regex_replace(source, wanted_text(), order("REPLACE"));
     source = (order("BUILD") == "refuse" ? "#error planted" : order("PRELUDE")) + '\n' + source;
     if (!order("OPTIMISED").empty())
       source = "#ifdef UNOPTIMISED\n" + std::string(texts[0]) + "\n#else\n" + source + "\n#endif\n";

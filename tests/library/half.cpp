@@ -1,5 +1,5 @@
 #include "plan/half.hpp"
-#include "checks/half/plans.hpp"
+#include "suites/half/plans.hpp"
 
 #include <gtest/gtest.h>
 
