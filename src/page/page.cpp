@@ -48,9 +48,10 @@ std::string check_section(const DeviceResults& run) {
       failures += "<br>" + markup_text(remark) + '\n';
   }
   return fmt::format(
-      "<h2>Correctness</h2>\n<p>{}. A cell counts those that passed (&#x2713;) or, if any did not, "
-      "those that failed (&#x2717;) or failed as expected (!).\n{}{}",
-      count_of(run.results.size(), "case"), failures.empty() ? "" : "<ul>\n" + failures + "</ul>\n",
+      "<h2>Correctness</h2>\n{}<p>{}. A cell counts those that passed (&#x2713;) or, if any did "
+      "not, those that failed (&#x2717;) or failed as expected (!). For floats it gives the worst "
+      "error in ULP, over its bound if there is one. Point at it to see the input.\n{}",
+      failures.empty() ? "" : "<ul>\n" + failures + "</ul>\n", count_of(run.results.size(), "case"),
       case_grid(run));
 }
 

@@ -23,8 +23,8 @@ struct Findings {
 /// A web page that needs no other file and has no script.
 std::string report_page(std::span<const Findings> devices);
 
-/// The cases as HTML tables. A suite whose names fill a grid gets a row for each second part of a
-/// name, such as a function, and a column for each third part. Other suites are listed.
+/// A folding section for each suite, failures first, which lists every case. If its names fill a
+/// grid, it also has a row for each second part of a name, a function, and a column for each third.
 std::string case_grid(const DeviceResults& run);
 
 /// The ceilings and the workloads under them, as SVG. Empty if too little was measured.

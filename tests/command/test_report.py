@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -41,6 +42,16 @@ def test_the_page_is_whole_and_keeps_a_drivers_text_as_text():
     assert [pixels(io.BytesIO(base64.b64decode(source))).shape for source in sources] == [
         (256, 384, 3)
     ] * 3
+
+
+def test_the_page_puts_failures_first_and_gives_errors_beside_their_bounds():
+    env = faults(find="r[i] = log2(x[i]);", replace="r[i] = log2(x[i]) * 1.00001f;")
+    run("report --scale 0.002 --cases math/log/float/1 --cases math/log2/float/1", env=env, code=1)
+    page = Page("report.html")
+    cells = [cell for cell in page.all("td") if "title" in cell]
+    assert [(cell["class"], cell["title"][:4]) for cell in cells] == [("fail", "x 0x"), ("pass", "x 0x")]
+    assert re.search(r"log2\d{3} / 3 .*\nlog[01]\.\d+ / 3", page.text)
+    assert re.search(r"pass +math/log/float/1: [01]\.\d+ / 3 ULP at x 0x", page.text)
 
 
 def test_a_driver_that_crashes_still_gets_a_page():
