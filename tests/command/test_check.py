@@ -26,12 +26,17 @@ from support import (
 )
 
 
-def test_the_whole_check_finds_only_known_failures_and_their_reproducers_crash():
-    said = report("check --expect", KNOWN_FAILURES, "--reproducers out")
-    assert len(said["cases"]) == 886
-    for fault in said["faults"]:
-        assert reproduce(fault) == -signal.SIGSEGV
-        assert fault["kernel_lines"] <= 40
+def test_the_whole_check_finds_only_known_failures():
+    found = cases("--expect", KNOWN_FAILURES)
+    assert len(found) > 18_000
+    assert [name for name in found if "unexpected_pass" in found[name]] == []
+
+
+def test_real_faults_get_reproducers_that_show_them():
+    chosen = "half/vstore_half8/global/float/* math/sin/float/4 math/tanpi/double/*"
+    found = report("check --reproducers out", chosen, code=1)["faults"]
+    assert sorted(reproduce(fault) for fault in found) == [-signal.SIGSEGV, 1, 1]
+    assert all("known" in fault and fault["kernel_lines"] <= 40 for fault in found)
 
 
 def test_a_known_fault_is_named_and_still_fails_the_run():

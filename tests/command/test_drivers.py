@@ -82,7 +82,8 @@ def test_a_quick_check_names_the_known_fault_and_every_reproducer_shows_its_own(
     assert statuses - {"skip"} == {"pass"}
     known = [case for fault in said["faults"] if "known" in fault for case in fault["cases"]]
     assert any(case.startswith(DRIVERS[name][1]) for case in known)
-    assert len(said["faults"]) <= 10
+    assert any(case.startswith("math/") for case in known)
+    assert [fault for fault in said["faults"] if "known" not in fault] == []
     for fault in said["faults"]:
         assert reproduce(fault, under=under) != 0
         assert fault["kernel_lines"] <= 40
