@@ -10,12 +10,32 @@ from harness import MIB, cost, default_device, show
 CHECK = f"clproof check -q --expect {Path(__file__).parents[1]}/examples/known-failures.txt"
 
 
+# With the most seconds that two cores may take, cold.
+RUNS = {
+    "half/vload*": None,
+    "half/*": None,
+    "math/*": None,
+    "convert/*": None,
+    "--quick": 45,
+    "*": 600,
+}
+
+
 def measure(_rounds: int) -> None:
-    for name, pattern in {"half loads": "half/vload*", "half": "half/*", "everything": "*"}.items():
+    for words, most in RUNS.items():
         cache = tempfile.mkdtemp(dir=Path.cwd())
         with mock.patch.dict(os.environ, POCL_CACHE_DIR=cache, CUDA_CACHE_PATH=cache):
-            for state in ("cold", "warm"):
-                show(f"{name}, {state}", cost(f"{CHECK} {pattern}").seconds, "s")
+            cold = cost(f"{CHECK} {words}")
+            show(f"check {words}, cold", cold.seconds, "s", most=most)
+            show("its largest process", cold.peak_bytes / MIB, "MiB", most=1024)
+            show("warm", cost(f"{CHECK} {words}").seconds, "s")
+    if default_device()["type"] == "gpu":
+        show(
+            "sin of all floats",
+            cost(f"{CHECK} --exhaustive math/sin/float/1").seconds,
+            "s",
+            most=15,
+        )
     longest = 5 if default_device()["type"] == "gpu" else 30
     for mode in ("rte", "rtz", "rtp", "rtn"):
         sweep = cost(f"{CHECK} --exhaustive half/*_{mode}/*exhaustive")

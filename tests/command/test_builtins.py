@@ -49,7 +49,9 @@ def test_functions_are_listed_at_every_type_and_width():
 
 def test_a_case_gives_its_worst_error_with_the_input_and_the_bound():
     found = cases("math/log/float/4 math/native_log/float/4 integer/abs/int/4")
-    assert 0.4 < found["math/log/float/4"]["max_ulp"] <= found["math/log/float/4"]["allowed_ulp"] == 3
+    assert (
+        0.4 < found["math/log/float/4"]["max_ulp"] <= found["math/log/float/4"]["allowed_ulp"] == 3
+    )
     assert re.fullmatch(r"x 0x\w{8} \(.*\)", found["math/log/float/4"]["worst_input"])
     assert found["math/native_log/float/4"].keys() & {"max_ulp", "allowed_ulp"} == {"max_ulp"}
     assert "max_ulp" not in found["integer/abs/int/4"]

@@ -60,9 +60,9 @@ def test_quick_samples_every_suite_and_every_pattern():
 
 
 def test_exclude():
-    assert listed("--exclude half/* --exclude */mandelbrot/* --exclude program/*") == listed(
-        "*/pricing/*"
-    )
+    rest = listed("workload/* program/* --exclude */mandelbrot/* --exclude program/*")
+    assert rest == listed("*/pricing/*")
+    assert set(listed("--exclude half/*")) == set(listed()) - set(listed("half/*"))
     assert "no case matches" in refusal("check --exclude hlaf/*")
     assert "leaves no case" in refusal("check half/* --exclude half/*")
 

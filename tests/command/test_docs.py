@@ -70,7 +70,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [each.lower().replace(" ", "-").replace("`", "") for each in headings]
 
 
 def test_every_flag_is_in_the_manual():

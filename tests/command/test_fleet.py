@@ -23,7 +23,14 @@ def fleet(words, *ranks, code=0):
     for rank, env in enumerate(ranks):
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         Path(f"rank{rank}.sh").write_text("".join(exports))
-    line += ["-n", str(len(ranks)), "sh", "-c", '. ./rank$OMPI_COMM_WORLD_RANK.sh && exec "$@"', "sh"]
+    line += [
+        "-n",
+        str(len(ranks)),
+        "sh",
+        "-c",
+        '. ./rank$OMPI_COMM_WORLD_RANK.sh && exec "$@"',
+        "sh",
+    ]
     line += [f"{PROGRAM}-fleet", *words.split()]
     devices = {"POCL_DEVICES": "pthread pthread pthread pthread"}
     # Open MPI 4 and 5 each have their own way to keep quiet about a rank's exit code.

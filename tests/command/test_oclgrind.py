@@ -26,7 +26,7 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
             "half/vstore_half3_rtp/*/shifted half/vload_half3/private"
         ],
         [
-            "check --timeout 2000 math/fract/float/3/local vector/vstore3/char/local "
+            "check --timeout 2000 math/modf/float/3/local vector/vstore3/char/local "
             "vector/vload2/short/private atomic/atomic_max/int/local collective/barrier/* "
             "collective/async_work_group_strided_copy/short/3"
         ],

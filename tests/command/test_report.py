@@ -49,7 +49,10 @@ def test_the_page_puts_failures_first_and_gives_errors_beside_their_bounds():
     run("report --scale 0.002 --cases math/log/float/1 --cases math/log2/float/1", env=env, code=1)
     page = Page("report.html")
     cells = [cell for cell in page.all("td") if "title" in cell]
-    assert [(cell["class"], cell["title"][:4]) for cell in cells] == [("fail", "x 0x"), ("pass", "x 0x")]
+    assert [(cell["class"], cell["title"][:4]) for cell in cells] == [
+        ("fail", "x 0x"),
+        ("pass", "x 0x"),
+    ]
     assert re.search(r"log2\d{3} / 3 .*\nlog[01]\.\d+ / 3", page.text)
     assert re.search(r"pass +math/log/float/1: [01]\.\d+ / 3 ULP at x 0x", page.text)
 
