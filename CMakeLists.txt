@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clproof VERSION 0.1.0 LANGUAGES CXX
+project(clproof VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Verified OpenCL workloads, driver checks and benchmarks")
 
 option(CLPROOF_VIEWER "Build the window of `clproof view`, which needs SDL2" OFF)
@@ -35,10 +35,10 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 # Modules may use only those that their own CMakeLists.txt names.
-set(public_modules base runtime measure pricing mandelbrot)
+set(public_modules base runtime measure pricing mandelbrot npy kernel_test)
 foreach(module IN LISTS public_modules
                ITEMS plan isolation io books locations pictures checks builtins suites
-                     benchmarks page)
+                     benchmarks kernel_files kernel_tuner page)
   add_subdirectory(src/${module})
 endforeach()
 

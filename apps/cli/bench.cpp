@@ -1,11 +1,14 @@
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
 #include "base/input_file.hpp"
+#include "base/patterns.hpp"
 #include "base/text.hpp"
 #include "benchmarks/isolated.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
+#include "kernel_files/timing.hpp"
+#include "kernel_flags.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/core.h>
@@ -48,27 +51,62 @@ struct Baseline {
   std::map<std::pair<std::size_t, std::string>, Entry> entries;
 };
 
+// Lines on a user's kernel: how it was verified, and where it stands on the roofline.
+std::string describe_kernel(const Measurement& measurement, Json& json) {
+  if (measurement.outcome != Measurement::Outcome::measured) return "";
+  std::string lines;
+  const auto add_line = [&](const std::string& text) {
+    lines += fmt::format("{}: {}\n", measurement.name, printable(text));
+  };
+  if (!measurement.detail.empty()) add_line(json["detail"] = measurement.detail);
+  const Demand& demand = measurement.demand;
+  const double bytes = measurement.rate * (demand.read_bytes + demand.written_bytes);
+  const double flops = measurement.rate * demand.instructions;
+  if (bytes > 0) json["bytes_per_second"] = bytes;
+  if (flops > 0) json["flops_per_second"] = flops;
+  if (bytes > 0 && flops > 0) {
+    json["flops_per_byte"] = flops / bytes;
+    add_line(fmt::format("{} and {}. At {:.3g} FLOP per byte, its limit on the roofline is {}",
+                         format_rate(flops, "FLOP"), format_rate(bytes, "B"), flops / bytes,
+                         measurement.ceiling));
+  }
+  if (measurement.share > 1 + measurement.samples.spread) {
+    add_line(measurement.ceiling == "memory" ? "it beats the memory, so its data may fit in a "
+                                               "cache; try --cold-cache, and check 'bytes'"
+                                             : "it beats its ceiling; check 'flops'");
+  }
+  return lines;
+}
+
 class BenchCommand {
  public:
   explicit BenchCommand(Arguments& arguments) {
-    arguments.repeated("PATTERN", "", "Run only those that match, such as 'pricing/*'",
-                       [this](const std::string& text) { patterns_.push_back(text); });
+    arguments.repeated(
+        "PATTERN", "",
+        "Run only those that match, such as 'pricing/*'; or a kernel file, or a folder of them",
+        [this](const std::string& text) { patterns_.push_back(text); });
     arguments.flag("--list", "Name the benchmarks, and run none", list_);
     arguments.option("--compare", "FILE", "Say what changed since this output of --json",
                      [this](const std::string& text) { baseline_.emplace(text); });
     declare_scale(arguments, scale_);
     declare_timeout(arguments, timeout_);
+    kernel_flags_.declare(arguments, true);
     flags_.declare(arguments);
   }
 
   Exit run() {
     flags_.refuse_program_files("bench builds many programs");
-    const std::vector<Benchmark> benchmarks = select_benchmarks(all_benchmarks(), patterns_);
+    const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
+    std::vector<Benchmark> benchmarks;
+    if (kernels.empty() || !patterns_.empty())
+      benchmarks = select_benchmarks(all_benchmarks(), patterns_);
     Report report("bench", flags_);
     if (list_) {
-      for (const Benchmark& benchmark : benchmarks) {
-        report.say(benchmark.name + '\n');
-        report.json["benchmarks"].push_back({{"name", benchmark.name}});
+      for (const auto& names : {names_of(benchmarks), names_of(kernels)}) {
+        for (const std::string& name : names) {
+          report.say(name + '\n');
+          report.json["benchmarks"].push_back({{"name", name}});
+        }
       }
       return report.finish();
     }
@@ -77,9 +115,13 @@ class BenchCommand {
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_devices({device});
+      const std::vector<Measurement> own =
+          measure_kernels(kernels, device, worker_command(), flags_.build.flags, timeout_);
       IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);
-      const auto measurements =
-          isolated.run(benchmarks, ProgressLine("Measuring", flags_.quiet).control());
+      auto measurements = isolated.run(with_ceilings(all_benchmarks(), benchmarks, own),
+                                       ProgressLine("Measuring", flags_.quiet).control());
+      measurements.insert(measurements.end(), own.begin(), own.end());
+      find_shares(measurements);
       if (!isolated.trusts_event_times()) {
         report.json["devices"].back()["event_times_wrong"] = true;
         warn(
@@ -130,7 +172,9 @@ class BenchCommand {
         notes += fmt::format("{} {}: {}\n", wrong ? "Failed" : "Skipped", measurement.name,
                              printable(measurement.detail));
       }
-      if (measurement.share > 1 + measurement.samples.spread) {
+      if (measurement.name.starts_with(kernel_prefix)) {
+        notes += describe_kernel(measurement, json);
+      } else if (measurement.share > 1 + measurement.samples.spread) {
         notes += fmt::format("{} passes its ceiling, so {} was measured too low\n",
                              measurement.name, measurement.ceiling);
       }
@@ -142,6 +186,7 @@ class BenchCommand {
   }
 
   DeviceFlags flags_;
+  KernelFlags kernel_flags_;
   std::vector<std::string> patterns_;
   std::optional<Baseline> baseline_;
   double scale_ = 1;

@@ -8,6 +8,8 @@
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
+#include "kernel_files/cases.hpp"
+#include "kernel_flags.hpp"
 #include "suites/suites.hpp"
 
 #include <fmt/format.h>
@@ -44,11 +46,15 @@ class Check {
                      [this](Text text) { junit_path_ = text; });
     arguments.option("--reproducers", "DIR", "Write a small C program that shows each fault",
                      [this](Text text) { reproducers_ = text; });
+    kernel_flags_.declare(arguments, false);
     flags_.declare(arguments);
   }
 
   Exit run() {
     flags_.refuse_program_files("check tests the compiler, so it always builds from source");
+    settings_ = check_settings(flags_);
+    for (const ChosenKernel& kernel : kernel_flags_.take_files(selection_.patterns))
+      selection_.own.push_back(case_of(kernel, settings_));
     cases_ = select_cases(selection_, all_suites());
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();
@@ -60,7 +66,6 @@ class Check {
     if (!expectations_path_.empty()) expectations.emplace(expectations_path_);
     if (!reproducers_.empty()) make_folder(reproducers_);
     const std::vector<Device> devices = flags_.devices_in_turn();
-    settings_ = check_settings(flags_);
     settings_.jobs = jobs_.value_or(settings_.jobs);
     settings_.timeout = timeout_;
     settings_.seed = seed_;
@@ -96,8 +101,10 @@ class Check {
 
  private:
   void declare_selection(Arguments& arguments) {
-    arguments.repeated("PATTERN", "", "Run only cases that match, such as 'half/vload*'",
-                       [this](Text text) { selection_.patterns.push_back(text); });
+    arguments.repeated(
+        "PATTERN", "",
+        "Run only cases that match, such as 'half/vload*'; or a kernel file, or a folder of them",
+        [this](Text text) { selection_.patterns.push_back(text); });
     arguments.repeated("--exclude", "PATTERN", "Leave out cases that match",
                        [this](Text text) { selection_.excluded.push_back(text); });
     arguments.flag("--quick", "Run a sample of every suite", selection_.quick);
@@ -125,9 +132,10 @@ class Check {
                                                   const std::stop_token& stop) {
     std::map<std::string, CaseResult> finished;
     std::vector<CaseInfo> remaining;
+    std::map<std::string_view, const CaseInfo*> by_name;
     for (const CaseInfo& info : cases_) {
-      if (const CaseResult* earlier =
-              journal_ ? journal_->find(device.info(), info.name) : nullptr) {
+      by_name[info.name] = &info;
+      if (const CaseResult* earlier = journal_ ? journal_->find(device.info(), info) : nullptr) {
         finished[info.name] = *earlier;
       } else {
         remaining.push_back(info);
@@ -140,7 +148,8 @@ class Check {
     std::size_t failures = 0;
     const auto on_result = [&](const CaseResult& result) {
       finished[result.name] = result;
-      if (journal_ && result.status != CaseStatus::internal) journal_->add(device.info(), result);
+      if (journal_ && result.status != CaseStatus::internal)
+        journal_->add(device.info(), *by_name.at(result.name), result);
       const bool news = is_failure(result.status) && !expectations_.excuses(result, device.info());
       failures += news ? 1 : 0;
       progress.set_detail(
@@ -166,7 +175,11 @@ class Check {
     std::vector<FailureGroup*> chosen;
     for (FailureGroup& group : run.groups) {
       // A known fault is worth the time only if it is the one that the user is looking at.
-      const bool news = !group.expected && (!group.known || run.groups.size() == 1);
+      // A hang in a user's kernel would take two more timeouts.
+      const std::size_t first = group.members[0];
+      const bool slow =
+          run.results[first].status == CaseStatus::timeout && !run.cases[first].fingerprint.empty();
+      const bool news = !group.expected && !slow && (!group.known || run.groups.size() == 1);
       if (!directory.empty() || (news && chosen.size() < most_diagnosed)) chosen.push_back(&group);
     }
     if (chosen.empty() || stop.stop_requested()) return;
@@ -203,6 +216,7 @@ class Check {
   }
 
   DeviceFlags flags_;
+  KernelFlags kernel_flags_;
   Selection selection_;
   std::vector<CaseInfo> cases_;
   RunSettings settings_;

@@ -111,11 +111,14 @@ Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
   std::map<CaseStatus, std::size_t> counts;
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
+  std::vector<std::string> remarks;
   for (const CaseResult& result : run.results) {
     ++counts[result.status];
     if (expectations.is_unexpected_pass(result, run.device.info()))
       surprises.push_back(result.name);
     if (result.status == CaseStatus::internal) internal.push_back(result_line(result));
+    if (result.status == CaseStatus::pass && !result.detail.empty())
+      remarks.push_back(printable(result.name + ": " + result.detail));
   }
   std::size_t failed = 0;
   std::size_t expected = 0;
@@ -127,7 +130,7 @@ Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
 
   report.say(section("Failures", group_entries(run, false)) +
              section("Errors in clproof, not in the device", internal) +
-             section("Unexpected passes", surprises));
+             section("Unexpected passes", surprises) + section("Notes", remarks));
   report.chat(section("Expected failures", group_entries(run, true)) +
               section("Skipped", skip_entries(run)));
   if (flags.timing) report.say(times_table(run));

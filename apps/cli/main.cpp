@@ -3,6 +3,9 @@
 #include "checks/worker.hpp"
 #include "commands.hpp"
 #include "isolation/server.hpp"
+#include "kernel_files/cases.hpp"
+#include "kernel_files/timing.hpp"
+#include "kernel_tuner/tuner.hpp"
 #include "page/gallery.hpp"
 #include "suites/suites.hpp"
 
@@ -16,7 +19,9 @@ Action serve_command(Arguments& /*arguments*/) {
   return [] {
     Server server;
     let_crashes_through();
-    serve_checks(server, all_suites());
+    serve_checks(server, all_suites(), build_kernel_case);
+    serve_kernel_timing(server);
+    serve_kernel_tuning(server);
     serve_benchmarks(server);
     serve_gallery(server);
     server.serve();
@@ -36,9 +41,10 @@ constexpr auto commands = std::to_array<Command>({
     {"implied-vol", "Find the vols that option quotes imply", implied_vol_command},
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},
-    {"check", "Test a device's driver", check_command},
-    {"bench", "Measure a device's ceilings, and how near them the workloads run", bench_command},
-    {"tune", "Fit the workloads to a device", tune_command},
+    {"check", "Test a device's driver, or your own kernel", check_command},
+    {"bench", "Measure a device's ceilings, and how near them the workloads or your kernel run",
+     bench_command},
+    {"tune", "Fit the workloads, or your own kernel, to a device", tune_command},
     {"report", "Write a web page on a device's correctness and speed", report_command},
     {worker_name, "", serve_command},
 });

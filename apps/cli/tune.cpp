@@ -4,9 +4,12 @@
 #include "base/text.hpp"
 #include "benchmarks/isolated.hpp"
 #include "commands.hpp"
+#include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
+#include "kernel_flags.hpp"
 #include "measure/units.hpp"
+#include "tune_kernel.hpp"
 
 #include <fmt/format.h>
 
@@ -25,16 +28,72 @@ std::string text_of(const Settings& settings) {
 class TuneCommand {
  public:
   explicit TuneCommand(Arguments& arguments) {
-    arguments.repeated("PATTERN", "", "Tune only workloads that match, such as 'mandelbrot/*'",
+    arguments.repeated("PATTERN", "",
+                       "Tune only workloads that match, such as 'mandelbrot/*'; or a kernel file, "
+                       "or a folder of them",
                        [this](const std::string& text) { patterns_.push_back(text); });
     arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
     declare_scale(arguments, scale_);
-    declare_timeout(arguments, timeout_);
+    arguments.option("--timeout", "SECONDS",
+                     "Give up on a device that is silent for this long (120; for a kernel file, by "
+                     "its first candidate)",
+                     [this](const std::string& text) { tuner_.timeout = positive_number(text); });
+    kernel_flags_.declare(arguments, true);
+    arguments.option(
+        "--budget", "SECONDS", "Search each file for about this long, guided by a model",
+        [this](const std::string& text) { tuner_.budget_seconds = positive_number(text); });
+    arguments.option(
+        "--evaluations", "N", "Try this many candidates of each file, guided by a model",
+        [this](const std::string& text) { tuner_.most_evaluations = whole_number32(text, 1); });
+    arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",
+                     [this](const std::string& text) { journal_path_ = text; });
+    arguments.option("-j,--jobs", "N", "Candidates to build at once (one a core)",
+                     [this](const std::string& text) { jobs_ = whole_number(text, 1, 256); });
     flags_.declare(arguments);
   }
 
   Exit run() {
     flags_.refuse_program_files("tune builds many programs");
+    const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
+    if (kernels.empty() &&
+        (tuner_.budget_seconds || tuner_.most_evaluations || jobs_ || !journal_path_.empty())) {
+      throw InputError(
+          "--budget, --evaluations, --resume and --jobs are only for kernel files; name one");
+    }
+    Report report("tune", flags_);
+    bool passed = true;
+    if (kernels.empty() || !patterns_.empty()) passed = tune_workloads(report);
+    const DeferredInterrupt interrupt;
+    if (!kernels.empty()) passed &= tune_kernels(kernels, interrupt.stop(), report);
+    if (interrupt.stop().stop_requested()) report.json["interrupted"] = true;
+    report.json["passed"] = passed && !interrupt.stop().stop_requested();
+    return report.finish(passed ? Exit::done : Exit::device_wrong);
+  }
+
+ private:
+  bool tune_kernels(const std::vector<ChosenKernel>& kernels, const std::stop_token& stop,
+                    Report& report) {
+    std::optional<TuningJournal> journal;
+    if (!journal_path_.empty()) tuner_.journal = &journal.emplace(journal_path_);
+    const RunSettings checking = check_settings(flags_);
+    tuner_.worker_command = checking.worker_command;
+    tuner_.flags = checking.flags;
+    tuner_.jobs = jobs_.value_or(checking.jobs);
+    bool passed = true;
+    for (const Device& device : flags_.devices_in_turn()) {
+      report.add_devices({device});
+      for (const ChosenKernel& kernel : kernels) {
+        if (!stop.stop_requested())
+          passed &= tune_and_report(kernel, device, tuner_, stop, flags_.quiet, report);
+      }
+    }
+    if (const Json all = report.json["workloads"]; all.size() == 1) {
+      for (const char* key : {"best", "candidates"}) report.json[key] = all[0].value(key, Json());
+    }
+    return passed;
+  }
+
+  bool tune_workloads(Report& report) {
     folder_ = flags_.build.tuning_directory;
     if (folder_.empty() && !dry_run_) {
       throw InputError(
@@ -43,7 +102,6 @@ class TuneCommand {
     }
     // The losers would only fill the cache.
     flags_.build.cache_directory.clear();
-    Report report("tune", flags_);
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
       const std::vector<Tunable> chosen = select(device.info());
@@ -54,18 +112,17 @@ class TuneCommand {
         const OutputFile probe(tuning_path(folder_, device.info()));
       }
       report.add_devices({device});
-      IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);
+      IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_,
+                                  tuner_.timeout.value_or(120));
       for (const Tunable& tunable : chosen) passed &= search(tunable, device, isolated, report);
       if (!dry_run_) {
         report.chat(fmt::format("Tunings are kept in {}\n",
                                 printable(tuning_path(folder_, device.info()).string())));
       }
     }
-    report.json["passed"] = passed;
-    return report.finish(passed ? Exit::done : Exit::device_wrong);
+    return passed;
   }
 
- private:
   std::vector<Tunable> select(const DeviceInfo& device) const {
     std::vector<Tunable> all = tunables(device);
     const std::vector<std::string> names = names_of(all);
@@ -115,7 +172,10 @@ class TuneCommand {
   std::vector<std::string> patterns_;
   std::filesystem::path folder_;
   double scale_ = 1;
-  double timeout_ = 120;
+  KernelFlags kernel_flags_;
+  KernelTunerSettings tuner_;
+  std::filesystem::path journal_path_;
+  std::optional<std::size_t> jobs_;
   bool dry_run_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include <clproof/error.hpp>
 #include <clproof/fill.hpp>
 #include <clproof/kernel.hpp>
+#include <clproof/kernel_test.hpp>
 #include <clproof/mandelbrot.hpp>
 #include <clproof/pricing.hpp>
 #include <clproof/program.hpp>

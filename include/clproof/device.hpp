@@ -22,15 +22,15 @@ struct DeviceInfo {
   std::size_t platform_index = 0;
   std::size_t index = 0;  ///< Within the platform.
   DeviceType type = DeviceType::other;
-  std::string name;
-  std::string vendor;
-  std::string version;
-  std::string driver_version;
-  std::string platform_name;
-  std::string platform_version;
+  std::string name{};
+  std::string vendor{};
+  std::string version{};
+  std::string driver_version{};
+  std::string platform_name{};
+  std::string platform_version{};
   std::size_t compute_units = 0;
   std::size_t max_work_group_size = 0;
-  std::vector<std::size_t> max_work_item_sizes;
+  std::vector<std::size_t> max_work_item_sizes{};
   std::uint64_t global_memory_bytes = 0;
   std::uint64_t local_memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
@@ -46,7 +46,7 @@ struct DeviceInfo {
 
 /// One answer of clGetDeviceInfo, named by its constant in lower case without "CL_DEVICE_".
 struct Property {
-  std::string name;
+  std::string name{};
   std::variant<bool, std::uint64_t, std::string, std::vector<std::uint64_t>,
                std::vector<std::string>>
       value;
@@ -67,10 +67,10 @@ class CLPROOF_API Device {
 };
 
 struct Platform {
-  std::string name;
-  std::string vendor;
-  std::string version;
-  std::vector<Device> devices;
+  std::string name{};
+  std::string vendor{};
+  std::string version{};
+  std::vector<Device> devices{};
 };
 
 /// Every installed platform. Throws UnavailableError if there is none.
@@ -80,9 +80,9 @@ struct DeviceChoice {
   /// `best` is GPUs on any platform, else CPUs, else whatever there is.
   enum class Kind { best, cpu, gpu, all };
   Kind kind = Kind::best;
-  std::optional<std::size_t> platform;
+  std::optional<std::size_t> platform{};
   /// Counts within the type for `cpu` and `gpu`, and within the platform otherwise.
-  std::optional<std::size_t> device;
+  std::optional<std::size_t> device{};
 };
 
 /// The chosen devices, best first and never none. `gpu` gives CPUs where there is no GPU.

@@ -37,10 +37,12 @@ class CLPROOF_API Cancelled : public Error {
   Cancelled() : Error("cancelled") {}
 };
 
-/// An OpenCL call or command failed.
+/// An OpenCL call or command failed. For a build, `what()` ends in the log's first error.
 class CLPROOF_API OpenClError : public Error {
  public:
   OpenClError(int code, std::string call, std::string device, std::string build_log = {});
+  /// The same error, with its cause at the end of `what()`.
+  OpenClError(const OpenClError& error, const std::string& cause);
 
   int code() const { return code_; }
   const std::string& call() const { return call_; }

@@ -46,12 +46,12 @@ struct ColourScale {
 
 /// All that decides a picture. `Renderer::resolve` settles what is left automatic.
 struct Scene {
-  View view;
+  View view{};
   /// Empty for one that suits the view.
   std::optional<std::uint32_t> max_iterations = 1024;
   Precision precision = Precision::automatic;
   /// Empty to fuse if every device does so in hardware.
-  std::optional<bool> fma;
+  std::optional<bool> fma{};
   /// No interior shortcuts. The counts are the same.
   bool brute_force = false;
   /// Samples along each side of a pixel.
@@ -68,9 +68,9 @@ struct Band {
   std::uint32_t first_row = 0;
   std::uint32_t rows = 0;
   /// One for each sample: with antialias N, N rows of N x width for each row of pixels.
-  std::vector<std::uint32_t> counts;
+  std::vector<std::uint32_t> counts{};
   /// Red, green and blue for each pixel.
-  std::vector<std::uint8_t> rgb;
+  std::vector<std::uint8_t> rgb{};
 };
 
 struct RenderOutputs {
@@ -81,11 +81,11 @@ struct RenderOutputs {
   /// Only these rows, or all from `first_row` on. A deep picture's rows are the same as in the
   /// whole if `first_row` is a multiple of 4.
   std::uint32_t first_row = 0;
-  std::optional<std::uint32_t> rows;
+  std::optional<std::uint32_t> rows{};
 };
 
 struct RenderReport {
-  DeviceTime time;
+  DeviceTime time{};
   double longest_launch = 0;
   /// Iterations that samples went through. A shortcut adds none.
   double iterations = 0;

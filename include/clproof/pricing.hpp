@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,7 +21,14 @@ namespace clproof {
 
 enum class OptionType : std::int8_t { put = -1, call = 1 };
 
-/// One value for each option, or one for all. It refers to an array and does not copy it.
+/// An array that owns its values, and is about to be destroyed.
+template <class Array, class T>
+concept TemporaryArray = std::convertible_to<Array, std::span<const T>> &&
+                         std::ranges::range<Array> && !std::ranges::borrowed_range<Array> &&
+                         std::constructible_from<std::remove_const_t<Array>, Array>;
+
+/// One value for each option, or one for all. It refers to an array and does not copy it, but it
+/// keeps a temporary one alive.
 template <class T>
 class Column {
  public:
@@ -28,6 +36,13 @@ class Column {
 
   template <std::convertible_to<std::span<const T>> Array>
   Column(const Array& values) : values_(values), scalar_(false) {}
+
+  template <TemporaryArray<T> Array>
+  Column(Array&& temporary) : scalar_(false) {  // NOLINT(bugprone-forwarding-reference-overload)
+    const auto kept = std::make_shared<const Array>(std::forward<Array>(temporary));
+    values_ = *kept;
+    owner_ = kept;
+  }
 
   bool is_scalar() const { return scalar_; }
   std::span<const T> values() const { return values_; }
@@ -37,6 +52,7 @@ class Column {
   T value_{};
   std::span<const T> values_;
   bool scalar_ = true;
+  std::shared_ptr<const void> owner_;
 };
 
 /// European options. Time is in years; rates are fractions a year, continuously compounded.
@@ -73,24 +89,24 @@ CLPROOF_API std::string_view name_of(Status status);
 /// Where results go. Only spans that are not empty are computed. A bad row gets NaN.
 /// Theta and charm are per year that passes; the other Greeks are per 1.0 of their input.
 struct Valuation {
-  std::span<double> price;
-  std::span<double> call;  ///< Whatever the option's own type.
-  std::span<double> put;
-  std::span<double> delta;
-  std::span<double> gamma;
-  std::span<double> vega;
-  std::span<double> theta;
-  std::span<double> rho;
-  std::span<double> dividend_rho;
-  std::span<double> vanna;
-  std::span<double> volga;
-  std::span<double> charm;
-  std::span<Status> status;
+  std::span<double> price{};
+  std::span<double> call{};  ///< Whatever the option's own type.
+  std::span<double> put{};
+  std::span<double> delta{};
+  std::span<double> gamma{};
+  std::span<double> vega{};
+  std::span<double> theta{};
+  std::span<double> rho{};
+  std::span<double> dividend_rho{};
+  std::span<double> vanna{};
+  std::span<double> volga{};
+  std::span<double> charm{};
+  std::span<Status> status{};
 };
 
 struct ImpliedVols {
-  std::span<double> vol;
-  std::span<Status> status;
+  std::span<double> vol{};
+  std::span<Status> status{};
 };
 
 /// Black-Scholes-Merton in double precision. Calls from several threads take turns.

@@ -20,15 +20,20 @@ CLPROOF_API std::filesystem::path default_tuning_directory();
 CLPROOF_API std::string read_flags_file(const std::filesystem::path& path);
 
 struct BuildOptions {
-  std::string flags;
+  std::string flags{};
   /// Where built programs are kept between runs; empty for nowhere.
   std::filesystem::path cache_directory = default_cache_directory();
   /// A file from `Program::save`, to use instead of compiling. One made for another device,
   /// driver or source is refused with InputError.
-  std::filesystem::path binary;
+  std::filesystem::path binary{};
   /// Where Pricer and Renderer look for what `clproof tune` found; empty for their defaults.
   std::filesystem::path tuning_directory = default_tuning_directory();
+  /// Whether to learn the kernels' signatures, so that `Kernel` can refuse an argument of the wrong
+  /// type. It adds -cl-kernel-arg-info to the flags.
+  bool check_arguments = true;
 };
+
+struct Signatures;
 
 /// OpenCL C, built for one device. Copies share it.
 class CLPROOF_API Program {
@@ -38,6 +43,7 @@ class CLPROOF_API Program {
   /// A failed build throws OpenClError, which carries the log.
   Program(Context context, std::string_view source, const BuildOptions& options = {});
 
+  /// It finds the headers that lie beside the file.
   static Program from_file(Context context, const std::filesystem::path& source,
                            const BuildOptions& options = {});
 
@@ -49,11 +55,13 @@ class CLPROOF_API Program {
 
  private:
   friend class CacheEntry;
+  friend class Kernel;
 
   Context context_;
   std::string source_digest_;
   Origin origin_ = Origin::source;
   std::shared_ptr<_cl_program> handle_;
+  std::shared_ptr<const Signatures> signatures_;
 };
 
 }  // namespace clproof

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -37,21 +38,24 @@ class CLPROOF_API Event {
   std::string command_;
 };
 
-/// Runs commands in order. Transfers block, so that no command outlives the host memory it uses.
+/// Runs commands in order. Transfers to and from the host block, so that no command outlives the
+/// host memory it uses.
 class CLPROOF_API Queue {
  public:
   explicit Queue(Context context);
 
-  /// Fills the start of `buffer` from `values`.
+  /// Copies `values` into `buffer`, from its element `first` on.
   template <class T>
-  Event write(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values) {
-    return write_bytes(buffer, std::as_bytes(values));
+  Event write(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values,
+              std::size_t first = 0) {
+    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values));
   }
 
-  /// Fills `values` from the start of `buffer`.
+  /// Fills `values` from `buffer`, from its element `first` on.
   template <class T>
-  Event read(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values) {
-    return read_bytes(buffer, std::as_writable_bytes(values));
+  Event read(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values,
+             std::size_t first = 0) {
+    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values));
   }
 
   template <class T>
@@ -60,6 +64,27 @@ class CLPROOF_API Queue {
     read(buffer, values);
     return values;
   }
+
+  /// Sets `count` elements from `first` on, or all the rest. It returns at once.
+  template <class T>
+  Event fill(const Buffer<T>& buffer, const std::type_identity_t<T>& value, std::size_t first = 0,
+             std::optional<std::size_t> count = {}) {
+    const std::size_t offset = byte_offset(buffer, first);
+    const std::size_t bytes = byte_offset(buffer, count.value_or(buffer.size() - first));
+    return fill_bytes(buffer, offset, bytes, std::as_bytes(std::span(&value, 1)));
+  }
+
+  /// Copies `count` elements, or all the rest of `from`, on the device. It returns at once.
+  template <class T>
+  Event copy(const Buffer<T>& from, const Buffer<T>& to, std::size_t from_first = 0,
+             std::size_t to_first = 0, std::optional<std::size_t> count = {}) {
+    const std::size_t offset = byte_offset(from, from_first);
+    const std::size_t bytes = byte_offset(from, count.value_or(from.size() - from_first));
+    return copy_bytes(from, to, offset, byte_offset(to, to_first), bytes);
+  }
+
+  /// Waits for every command.
+  void finish();
 
   /// Starts `kernel` and returns at once. With no arguments, it keeps those already set.
   template <class... Arguments>
@@ -72,8 +97,17 @@ class CLPROOF_API Queue {
   cl_command_queue handle() const { return handle_.get(); }
 
  private:
-  Event write_bytes(const Memory& memory, std::span<const std::byte> bytes);
-  Event read_bytes(const Memory& memory, std::span<std::byte> bytes);
+  template <class T>
+  static std::size_t byte_offset(const Buffer<T>& buffer, std::size_t elements) {
+    return within(elements, buffer.size()) * sizeof(T);
+  }
+  static std::size_t within(std::size_t elements, std::size_t size);
+  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes);
+  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes);
+  Event fill_bytes(const Memory& memory, std::size_t offset, std::size_t bytes,
+                   std::span<const std::byte> pattern);
+  Event copy_bytes(const Memory& from, const Memory& to, std::size_t from_offset,
+                   std::size_t to_offset, std::size_t bytes);
   Event enqueue(const Kernel& kernel, const Range& range);
 
   Context context_;

@@ -12,9 +12,9 @@ namespace clproof {
 /// How a caller watches and stops a long job.
 struct Control {
   /// Once a stop is requested, the job throws Cancelled.
-  std::stop_token stop;
+  std::stop_token stop{};
   /// Called on the caller's thread as work is delivered.
-  std::function<void(std::uint64_t done, std::uint64_t total)> progress;
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
 struct Chunk {
@@ -31,7 +31,7 @@ struct Worker {
   /// All but the last are multiples of `smallest`.
   std::uint64_t smallest = 1;
   std::uint64_t largest = 1;
-  std::function<Delivery(Chunk, const std::stop_token&)> compute;
+  std::function<Delivery(Chunk, const std::stop_token&)> compute{};
   /// Whether it may be left idle once it proves so slow that it would hold up the rest.
   bool optional = false;
 };

@@ -3,6 +3,8 @@
 #include <clproof/api.hpp>
 
 #include <chrono>
+#include <cstddef>
+#include <functional>
 
 namespace clproof {
 
@@ -21,6 +23,19 @@ class CLPROOF_API Stopwatch {
   Clock::duration banked_{};
   bool running_ = true;
 };
+
+/// Repeated timings of one thing.
+struct Samples {
+  /// Seconds.
+  double median = 0;
+  /// The interquartile range, over the median.
+  double spread = 0;
+  std::size_t count = 0;
+};
+
+/// Times as `clproof bench` does. `run` does the work once, and gives its seconds. It is called for
+/// 0.1 s to warm up, and then at least five times, until the spread settles or 0.7 s pass.
+CLPROOF_API Samples time_runs(const std::function<double()>& run);
 
 /// Seconds that a job kept a device busy, by its own clock. With several devices, the busiest's.
 struct DeviceTime {

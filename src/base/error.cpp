@@ -1,7 +1,10 @@
 #include <clproof/error.hpp>
 
+#include "base/text.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
@@ -77,6 +80,16 @@ constexpr auto status_names = std::to_array<std::pair<int, std::string_view>>({
     {-1001, "CL_PLATFORM_NOT_FOUND_KHR"},
 });
 
+std::string first_error_in(std::string_view log) {
+  constexpr std::size_t longest = 400;
+  const std::vector<std::string> lines = split(log, "\r\n");
+  if (lines.empty()) return "";
+  const auto error = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
+    return lower_case(line).find("error") != std::string::npos;
+  });
+  return ": " + printable(trim(error == lines.end() ? lines[0] : *error).substr(0, longest));
+}
+
 }  // namespace
 
 std::string error_name(int code) {
@@ -87,11 +100,18 @@ std::string error_name(int code) {
 }
 
 OpenClError::OpenClError(int code, std::string call, std::string device, std::string build_log)
-    : Error(fmt::format("{} failed with {}{}{}", call, error_name(code),
-                        device.empty() ? "" : " on ", device)),
+    : Error(fmt::format("{} failed with {}{}{}{}", call, error_name(code),
+                        device.empty() ? "" : " on ", device, first_error_in(build_log))),
       code_(code),
       call_(std::move(call)),
       device_(std::move(device)),
       build_log_(std::move(build_log)) {}
+
+OpenClError::OpenClError(const OpenClError& error, const std::string& cause)
+    : Error(fmt::format("{}: {}", error.what(), cause)),
+      code_(error.code_),
+      call_(error.call_),
+      device_(error.device_),
+      build_log_(error.build_log_) {}
 
 }  // namespace clproof

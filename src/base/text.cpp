@@ -31,6 +31,13 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+bool is_identifier(std::string_view text) {
+  constexpr std::string_view characters =
+      "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  return !text.empty() && text[0] > '9' &&
+         text.find_first_not_of(characters) == std::string_view::npos;
+}
+
 std::string indented(std::string_view text) {
   std::string lines;
   for (const std::string& line : split(text, "\n")) lines += "  " + line + '\n';

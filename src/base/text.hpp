@@ -13,6 +13,9 @@ namespace clproof {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// Whether it is a name in C.
+bool is_identifier(std::string_view text);
+
 /// The pieces of `text` between any of `separators`, without empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 

@@ -130,14 +130,10 @@ void serve_benchmarks(Server& server) {
         *kept ? **kept : kept->emplace(BenchmarkContext{server.context(target.device)});
     bench.build = {.flags = target.flags,
                    .cache_directory = target.cache_directory,
-                   .tuning_directory = target.tuning_directory};
+                   .tuning_directory = target.tuning_directory,
+                   .check_arguments = false};
     bench.scale = target.scale;
-    // Seldom, because waking the parent disturbs a CPU's timings.
-    bench.heartbeat = [&server, since = Stopwatch()]() mutable {
-      if (since.seconds() < 0.5) return;
-      server.heartbeat(Phase::launch);
-      since.reset();
-    };
+    bench.heartbeat = server.occasional_heartbeat();
     return bench;
   };
   server.handle<MeasureJob>([=](const MeasureJob& job) {

@@ -17,14 +17,11 @@
 namespace clproof {
 namespace {
 
-// Long enough for a GPU to leave its idle clock.
-constexpr double warm_up_seconds = 0.1;
-constexpr double sampling_seconds = 0.7;
-
 std::vector<std::string> ceilings_of(const Demand& demand) {
   std::vector<std::string> names;
   if (demand.instructions > 0) names.push_back(demand.instruction_ceiling);
-  if (demand.read_bytes > 0) names.insert(names.end(), {"memory/read", "memory/copy"});
+  if (demand.read_bytes + demand.written_bytes > 0)
+    names.insert(names.end(), {"memory/read", "memory/copy"});
   if (demand.from_host) names.insert(names.end(), {"link/to-device", "link/from-device"});
   return names;
 }
@@ -39,11 +36,7 @@ Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench) {
       bench.heartbeat();
       return trial.run();
     };
-    run();
-    for (const Stopwatch warming; warming.seconds() < warm_up_seconds * std::min(bench.scale, 1.0);)
-      run();
-    const Samples samples =
-        sample_until_settled(run, sampling_seconds * std::min(bench.scale, 1.0));
+    const Samples samples = warm_up_and_sample(run, std::min(bench.scale, 1.0));
     if (const Verdict verdict = trial.verify(); !verdict.passed()) {
       result.detail = verdict.worst;
       return result;
@@ -77,15 +70,28 @@ std::vector<std::string> measurement_row(const Measurement& measurement) {
 
 std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns) {
-  std::set<std::string> wanted =
+  const std::set<std::string> wanted =
       matching(patterns, names_of(all), "benchmark", "--list names them all");
-  for (const Benchmark& benchmark : all) {
-    if (!wanted.contains(benchmark.name)) continue;
-    for (const std::string& ceiling : ceilings_of(benchmark.demand)) wanted.insert(ceiling);
-  }
   std::vector<Benchmark> chosen = all;
   std::erase_if(chosen, [&](const Benchmark& each) { return !wanted.contains(each.name); });
-  return chosen;
+  return with_ceilings(all, chosen, {});
+}
+
+std::vector<Benchmark> with_ceilings(const std::vector<Benchmark>& all,
+                                     const std::vector<Benchmark>& chosen,
+                                     const std::vector<Measurement>& others) {
+  std::set<std::string> wanted;
+  const auto add_ceilings = [&](const Demand& demand) {
+    for (const std::string& ceiling : ceilings_of(demand)) wanted.insert(ceiling);
+  };
+  for (const Benchmark& benchmark : chosen) {
+    wanted.insert(benchmark.name);
+    add_ceilings(benchmark.demand);
+  }
+  for (const Measurement& other : others) add_ceilings(other.demand);
+  std::vector<Benchmark> needed = all;
+  std::erase_if(needed, [&](const Benchmark& each) { return !wanted.contains(each.name); });
+  return needed;
 }
 
 std::vector<Measurement> run_benchmarks(

@@ -16,7 +16,7 @@ struct Measurement {
   std::string unit;
   Demand demand;
   Outcome outcome = Outcome::measured;
-  /// What is wrong, or why it was skipped.
+  /// What is wrong, why it was skipped, or a remark on how it was verified.
   std::string detail;
   /// Units a second, at the median time.
   double rate = 0;
@@ -37,6 +37,11 @@ std::vector<std::string> measurement_row(const Measurement& measurement);
 /// A pattern that matches nothing throws InputError.
 std::vector<Benchmark> select_benchmarks(const std::vector<Benchmark>& all,
                                          const std::vector<std::string>& patterns);
+
+/// Those of `all` that are `chosen`, or are ceilings of those or of `others`.
+std::vector<Benchmark> with_ceilings(const std::vector<Benchmark>& all,
+                                     const std::vector<Benchmark>& chosen,
+                                     const std::vector<Measurement>& others);
 
 /// Warms up, samples and verifies, in this process.
 Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench);

@@ -17,7 +17,7 @@ std::set<std::string> pragmas_for(const Requirements& requirements) {
   std::set<std::string> pragmas;
   if (requirements.fp64) pragmas.emplace(quirks::enable_either_fp64);
   if (requirements.fp16) pragmas.insert(enable("cl_khr_fp16"));
-  if (!requirements.extension.empty()) pragmas.insert(enable(requirements.extension));
+  if (!requirements.extensions.empty()) pragmas.insert(enable(requirements.extensions));
   if (requirements.sub_groups)
     pragmas.insert("#ifdef cl_khr_subgroups\n" + enable("cl_khr_subgroups") + "#endif\n");
   return pragmas;
@@ -81,6 +81,7 @@ class BuiltinSuite : public Suite {
   RunCase build_calls(const std::vector<std::string>& names, TestContext& context) {
     std::vector<const Call*> calls;
     std::vector<const CaseInfo*> infos;
+    infos.reserve(names.size());
     for (const std::string& name : names)
       infos.push_back(&calls.emplace_back(calls_.at(name))->info);
     const CallProgram program(calls);

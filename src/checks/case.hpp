@@ -58,6 +58,9 @@ struct CaseInfo {
   std::string family;
   /// What tells it from the rest of its family, such as its width and its address space.
   std::vector<int> traits;
+  /// For a case that a user wrote. It changes with the case, so that a journal's result is not
+  /// stale.
+  std::string fingerprint;
 };
 
 }  // namespace clproof

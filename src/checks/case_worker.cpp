@@ -24,7 +24,7 @@ Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& o
   return reply;
 }
 
-CaseResult CaseWorker::result_of(const Fault& fault) const {
+CaseResult CaseWorker::result_of(const Fault& fault) {
   CaseResult result{.detail = fault.detail, .symptom = fault.detail};
   switch (fault.kind) {
     case Fault::Kind::crash:
@@ -58,9 +58,13 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
   if (!reply.result) return result_of(reply.fault);
   const CaseOutcome& outcome = *reply.result;
   if (outcome.verdict.passed())
-    return {
-        .average_ns = outcome.average_ns, .best_ns = outcome.best_ns, .accuracy = outcome.accuracy};
+    return {.detail = outcome.remark,
+            .average_ns = outcome.average_ns,
+            .best_ns = outcome.best_ns,
+            .accuracy = outcome.accuracy};
   last_location_ = outcome.location;
+  // On a CPU, writes beyond the guards may have damaged the process.
+  if (outcome.location.symptom == "stray write" && !settings_.definitions.empty()) restart();
   return {.status = CaseStatus::fail,
           .detail = outcome.verdict.worst,
           .symptom = outcome.location.symptom,
@@ -70,7 +74,10 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
 std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
   if (built_ && batch == batch_) return std::nullopt;
   batch_ = batch;
-  const Reply reply = call(BuildBatchJob{target_, batch_});
+  BuildBatchJob job{target_, batch_};
+  if (settings_.definitions.contains(batch_.at(0)))
+    job.definition = settings_.definitions.at(batch_[0]);
+  const Reply reply = call(job);
   built_ = reply.result.has_value();
   if (built_) return std::nullopt;
   return result_of(reply.fault);

@@ -39,7 +39,7 @@ class CaseWorker {
   Reply<Job> call(const Job& job, const std::function<void(double)>& on_progress = {});
   template <class Job>
   CaseResult result_of(const Reply<Job>& reply);
-  CaseResult result_of(const Fault& fault) const;
+  static CaseResult result_of(const Fault& fault);
 
   const RunSettings& settings_;
   CheckTarget target_;

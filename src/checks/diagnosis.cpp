@@ -28,7 +28,7 @@ constexpr std::size_t most_cases_tried = 3;
 // The exit code, or nothing if it ran out of time.
 std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
                                const std::stop_token& stop) {
-  Child child(command, true);
+  Child child(command, Child::Outputs());
   for (const Stopwatch stopwatch; !child.has_ended();) {
     if (stop.stop_requested()) throw Cancelled();
     if (stopwatch.seconds() > timeout) return std::nullopt;

@@ -28,14 +28,18 @@ struct CaseOutcome {
   std::optional<Accuracy> accuracy;
   double average_ns = 0;
   double best_ns = 0;
+  std::string remark;
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
 struct BuildBatchJob {
   static constexpr const char* name = "build batch";
   using Result = bool;
 
   CheckTarget target;
   std::vector<std::string> cases;
+  /// For a case that no suite has. Otherwise null.
+  nlohmann::json definition;
 };
 
 /// Of the batch that was built last.
@@ -56,8 +60,9 @@ struct RunPlanJob {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
+                                   remark)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan)
 

@@ -2,12 +2,12 @@
 
 #include "checks/case.hpp"
 #include "checks/runner.hpp"
+#include "io/json_lines.hpp"
 
+#include <array>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <string>
-#include <utility>
 
 namespace clproof {
 
@@ -17,16 +17,16 @@ class Journal {
  public:
   /// Reads the file, if there is one. Throws InputError, and leaves it alone, if it is no journal
   /// or is of a run with another seed or other compiler flags.
-  Journal(std::filesystem::path path, const RunSettings& settings);
+  Journal(const std::filesystem::path& path, const RunSettings& settings);
 
   /// Null unless that case has run on that device and driver.
-  const CaseResult* find(const DeviceInfo& device, const std::string& name) const;
-  void add(const DeviceInfo& device, const CaseResult& result);
+  const CaseResult* find(const DeviceInfo& device, const CaseInfo& info) const;
+  void add(const DeviceInfo& device, const CaseInfo& info, const CaseResult& result);
 
  private:
-  std::filesystem::path path_;
-  std::ofstream file_;
-  std::map<std::pair<std::string, std::string>, CaseResult> results_;
+  /// By device, case and fingerprint.
+  std::map<std::array<std::string, 3>, CaseResult> results_;
+  JsonLines file_;
 };
 
 }  // namespace clproof

@@ -163,7 +163,7 @@ class Runner {
   CaseResult run_case(std::size_t index, CaseWorker& worker) {
     const CaseInfo& info = cases_[index];
     const bool hurried = info.brief && !is_slow_;
-    const CaseResult first = attempt(index, worker, hurried);
+    CaseResult first = attempt(index, worker, hurried);
     if (first.status == CaseStatus::pass || (settings_.is_expected && settings_.is_expected(first)))
       return first;
     const bool cut_short =
@@ -172,7 +172,7 @@ class Runner {
       return first;
 
     // After a crash this is in a fresh process, which no earlier case can have damaged.
-    const CaseResult again = attempt(index, worker, false);
+    CaseResult again = attempt(index, worker, false);
     if (!cut_short) return again.status == CaseStatus::pass ? as_flaky(first) : again;
     const std::scoped_lock lock(mutex_);
     if (again.status == CaseStatus::timeout) {

@@ -4,9 +4,12 @@
 #include <clproof/scheduler.hpp>
 #include "checks/case.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +28,8 @@ struct RunSettings {
   double timeout = 20;
   /// Says which failures are no news, and so are not tried again. It may be empty.
   std::function<bool(const CaseResult&)> is_expected;
+  /// By name: what the worker needs to make the cases that no suite has.
+  std::map<std::string, nlohmann::json> definitions;
 };
 
 /// Runs cases in worker processes, and gives their results in order. A crash or hang is pinned to

@@ -19,14 +19,14 @@ bool could_match(const std::string& pattern, std::string_view suite) {
 }
 
 std::vector<CaseInfo> candidates(const Selection& selection, std::span<const SuiteEntry> suites) {
-  std::vector<CaseInfo> all;
+  std::vector<CaseInfo> all = selection.own;
   for (const SuiteEntry& suite : suites) {
     const auto names_it = [&](const std::vector<std::string>& patterns) {
       return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
         return could_match(pattern, suite.name);
       });
     };
-    if (!selection.patterns.empty() && !names_it(selection.patterns) &&
+    if (!(selection.patterns.empty() && selection.own.empty()) && !names_it(selection.patterns) &&
         !names_it(selection.excluded))
       continue;
     for (CaseInfo& info : suite.make()->cases()) all.push_back(std::move(info));
@@ -108,7 +108,10 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
           : matching(selection.excluded, names_of(all), "case", listing_hint);
   if (!selection.exhaustive)
     std::erase_if(all, [](const CaseInfo& info) { return !info.extends.empty(); });
-  std::set<std::string> wanted = matching(selection.patterns, names_of(all), "case", listing_hint);
+  std::set<std::string> wanted;
+  if (!selection.patterns.empty() || selection.own.empty())
+    wanted = matching(selection.patterns, names_of(all), "case", listing_hint);
+  for (const CaseInfo& info : selection.own) wanted.insert(info.name);
   std::erase_if(wanted, [&](const std::string& name) { return excluded.contains(name); });
   if (wanted.empty()) throw InputError("--exclude leaves no case to run");
 

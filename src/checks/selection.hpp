@@ -10,7 +10,7 @@
 namespace clproof {
 
 struct Selection {
-  /// All cases, if empty.
+  /// All cases, if this and `own` are empty.
   std::vector<std::string> patterns;
   std::vector<std::string> excluded;
   /// Only each suite's sample, and at least one case for each pattern.
@@ -20,6 +20,8 @@ struct Selection {
   /// From 1 to `shards`.
   std::size_t shard = 1;
   std::size_t shards = 1;
+  /// The user's own cases, which are chosen unless they are excluded.
+  std::vector<CaseInfo> own;
 };
 
 /// Only suites that a pattern could match are made. A pattern that matches no case throws

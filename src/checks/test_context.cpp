@@ -11,37 +11,42 @@ TestContext::TestContext(Context context, std::string flags, std::uint64_t seed,
       seed_(seed),
       watcher_(std::move(watcher)) {}
 
-PlanProgram& TestContext::program_for(const TestPlan& plan) {
-  if (program_ && program_->serves(plan)) return *program_;
+std::shared_ptr<PlanProgram> TestContext::program(const TestPlan& plan) {
+  if (program_ && program_->serves(plan)) return program_;
   watcher_.plan({plan.source, plan.options, plan.through_binary});
   watcher_.phase(Phase::build);
   launched_.clear();
-  return program_.emplace(context_, plan, options_);
+  program_.reset();
+  return program_ = std::make_shared<PlanProgram>(context_, plan, options_);
+}
+
+void TestContext::announce(const TestPlan& plan) {
+  bool first = !program_ || !program_->serves(plan);
+  for (const Launch& launch : plan.launches)
+    first |= launched_.emplace(launch.kernel, launch.range.local).second;
+  watcher_.plan(plan);
+  watcher_.phase(first ? Phase::first_launch : Phase::launch);
 }
 
 const Kernel& TestContext::kernel(const TestPlan& plan, const std::string& name) {
-  PlanProgram& program = program_for(plan);
+  PlanProgram& built = *program(plan);
   watcher_.phase(Phase::build);
-  const Kernel& kernel = program.kernel(name);
+  const Kernel& kernel = built.kernel(name);
   watcher_.phase(Phase::host);
   return kernel;
 }
 
 PlanResult TestContext::execute(const TestPlan& plan,
                                 const std::function<void(Execution&, PlanResult&)>& inspect) {
-  PlanProgram& program = program_for(plan);
-  bool first = false;
-  for (const Launch& launch : plan.launches)
-    first |= launched_.emplace(launch.kernel, launch.range.local).second;
+  PlanProgram& built = *program(plan);
   double values = 0;
   for (const PlanBuffer& buffer : plan.buffers)
     values += static_cast<double>(buffer.expected.values.size());
 
-  watcher_.plan(plan);
-  watcher_.phase(first ? Phase::first_launch : Phase::launch);
+  announce(plan);
   PlanResult result;
   {
-    Execution execution(program, plan);
+    Execution execution(built, plan);
     for (std::uint64_t pass = 0; pass < timing.passes; ++pass) {
       if (pass > 0) watcher_.phase(Phase::launch);
       const double seconds = execution.run();

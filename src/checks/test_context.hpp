@@ -19,6 +19,7 @@ class TestContext {
     std::function<void(Phase)> phase;
     std::function<void(const TestPlan&)> plan;
     std::function<void(double fraction)> progress;
+    std::function<void(const std::string&)> stage;
   };
 
   /// Kernel time for each value of the plans' outputs.
@@ -34,6 +35,16 @@ class TestContext {
   const Device& device() const { return context_.device(); }
   /// For random inputs.
   std::uint64_t seed() const { return seed_; }
+  const std::string& flags() const { return options_.flags; }
+  /// The same on another device.
+  TestContext on(Context context) const { return {std::move(context), flags(), seed_, watcher_}; }
+
+  /// For a case that runs the executor itself: its program, and what the watcher must be told.
+  std::shared_ptr<PlanProgram> program(const TestPlan& plan);
+  void announce(Phase phase) const { watcher_.phase(phase); }
+  /// Before its launches.
+  void announce(const TestPlan& plan);
+  void announce_stage(const std::string& text) const { watcher_.stage(text); }
 
   /// Builds a plan's source, for a plan whose launches depend on the kernel's limits.
   const Kernel& kernel(const TestPlan& plan, const std::string& name);
@@ -51,14 +62,12 @@ class TestContext {
   Timing timing;
 
  private:
-  PlanProgram& program_for(const TestPlan& plan);
-
   Context context_;
   BuildOptions options_;
   std::uint64_t seed_;
   Watcher watcher_;
   /// The last one built, and its kernels and work-group sizes that have been launched.
-  std::optional<PlanProgram> program_;
+  std::shared_ptr<PlanProgram> program_;
   std::set<std::pair<std::string, Extent>> launched_;
 };
 

@@ -11,13 +11,14 @@ namespace {
 
 class CheckHandler {
  public:
-  CheckHandler(Server& server, std::span<const SuiteEntry> suites)
-      : server_(server), entries_(suites) {}
+  CheckHandler(Server& server, std::span<const SuiteEntry> suites, BuildDefinedCase build_defined)
+      : server_(server), entries_(suites), build_defined_(build_defined) {}
 
   bool build(const BuildBatchJob& job) {
     TestContext& context = context_for(job.target);
     server_.heartbeat(Phase::host);
-    run_ = suite_of(job.cases.at(0)).build(job.cases, context);
+    run_ = job.definition.is_null() ? suite_of(job.cases.at(0)).build(job.cases, context)
+                                    : build_defined_(job.definition, context);
     return true;
   }
 
@@ -27,7 +28,7 @@ class CheckHandler {
     const PlanResult result = run_(job.case_name);
     if (result.verdict.checked == 0) throw std::logic_error("the case checked nothing");
     return {result.verdict, result.location, result.accuracy, 1e9 * timing.seconds / timing.values,
-            timing.best_ns};
+            timing.best_ns, result.remark};
   }
 
   CaseOutcome run(const RunPlanJob& job) {
@@ -40,12 +41,10 @@ class CheckHandler {
     run_ = nullptr;
     if (!context_ || target != target_) {
       target_ = target;
-      TestContext::Watcher watcher;
-      watcher.phase = [this](Phase phase) { server_.heartbeat(phase); };
+      TestContext::Watcher watcher = watcher_for(server_);
       watcher.plan = [this](const TestPlan& plan) {
         if (target_.record) server_.send_event({{"plan", plan}});
       };
-      watcher.progress = [this](double fraction) { server_.send_event({{"progress", fraction}}); };
       context_.emplace(server_.context(target.device), target.flags, target.seed, watcher);
     }
     context_->timing = {};
@@ -62,6 +61,7 @@ class CheckHandler {
 
   Server& server_;
   std::span<const SuiteEntry> entries_;
+  BuildDefinedCase build_defined_;
   std::map<std::string, std::unique_ptr<Suite>> suites_;
   CheckTarget target_;
   std::optional<TestContext> context_;
@@ -70,8 +70,19 @@ class CheckHandler {
 
 }  // namespace
 
-void serve_checks(Server& server, std::span<const SuiteEntry> suites) {
-  const auto handler = std::make_shared<CheckHandler>(server, suites);
+TestContext::Watcher watcher_for(Server& server) {
+  return {.phase = [&server](Phase phase) { server.heartbeat(phase); },
+          .plan = [](const TestPlan& /*plan*/) {},
+          .progress =
+              [&server](double fraction) {
+                server.send_event({{"progress", fraction}});
+              },
+          .stage = [&server](const std::string& text) { server.announce_stage(text); }};
+}
+
+void serve_checks(Server& server, std::span<const SuiteEntry> suites,
+                  BuildDefinedCase build_defined) {
+  const auto handler = std::make_shared<CheckHandler>(server, suites, build_defined);
   server.handle<BuildBatchJob>([handler](const BuildBatchJob& job) { return handler->build(job); });
   server.handle<RunCaseJob>([handler](const RunCaseJob& job) { return handler->run(job); });
   server.handle<RunPlanJob>([handler](const RunPlanJob& job) { return handler->run(job); });

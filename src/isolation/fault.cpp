@@ -12,12 +12,11 @@ Fault fault_of(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);
   } catch (const OpenClError& error) {
-    constexpr std::size_t longest_log = 2000;
     if (error.code() == CL_INVALID_BUILD_OPTIONS) {
       return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
     }
     if (error.code() != CL_BUILD_PROGRAM_FAILURE) return {Kind::api_error, error.what()};
-    return {Kind::build_error, error.what() + (": " + error.build_log().substr(0, longest_log))};
+    return {Kind::build_error, error.what()};
   } catch (const InputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const OutputError& error) {

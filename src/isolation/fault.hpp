@@ -33,6 +33,8 @@ struct Fault {
   Kind kind = Kind::internal;
   std::string detail;
   Phase phase = Phase::host;
+  /// Whether it came in a stage that the worker had named. The detail then ends in that name.
+  bool in_stage = false;
 };
 
 /// The fault that an exception stands for.

@@ -22,6 +22,7 @@ void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {
   timeouts_ = timeouts;
   phase_ = Phase::build;
   has_launched_ = false;
+  stage_.clear();
   silence_ = 0;
   since_poll_.reset();
   channel_.send(request);
@@ -35,6 +36,10 @@ std::optional<Response> IsolatedWorker::poll(std::chrono::milliseconds wait) {
       auto response = message->get<Response>();
       if (response.kind == Response::Kind::fault)
         return fail(response.body.at("kind"), response.body.at("detail"));
+      if (response.kind == Response::Kind::stage) {
+        response.body.get_to(stage_);
+        return std::nullopt;
+      }
       if (response.kind != Response::Kind::heartbeat) return response;
       response.body.get_to(phase_);
       has_launched_ |= phase_ == Phase::first_launch || phase_ == Phase::launch;
@@ -69,7 +74,9 @@ void IsolatedWorker::reset() { child_.reset(); }
 
 Response IsolatedWorker::fail(Fault::Kind kind, const std::string& detail) {
   reset();
-  return {Response::Kind::fault, Fault{kind, detail, phase_}};
+  const bool in_stage = !stage_.empty() && kind != Fault::Kind::bad_input;
+  return {Response::Kind::fault,
+          Fault{kind, in_stage ? detail + ", " + stage_ : detail, phase_, in_stage}};
 }
 
 Response IsolatedWorker::fail_on_exit() {

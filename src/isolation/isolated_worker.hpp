@@ -1,8 +1,8 @@
 #pragma once
 
 #include <clproof/timing.hpp>
+#include "base/child.hpp"
 #include "isolation/channel.hpp"
-#include "isolation/child.hpp"
 #include "isolation/messages.hpp"
 
 #include <functional>
@@ -47,6 +47,7 @@ class IsolatedWorker {
   Channel channel_{-1};
   Timeouts timeouts_;
   Phase phase_ = Phase::build;
+  std::string stage_;
   bool has_launched_ = false;
   double silence_ = 0;
   Stopwatch since_poll_;

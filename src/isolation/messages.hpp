@@ -12,6 +12,7 @@
 
 namespace clproof {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
 struct Request {
   template <class Job>
   static Request of(const Job& job) {
@@ -22,9 +23,10 @@ struct Request {
   nlohmann::json body;
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
 struct Response {
-  /// Any number of heartbeats and events come before the one result or fault.
-  enum class Kind { heartbeat, event, result, fault };
+  /// Any number of heartbeats, stages and events come before the one result or fault.
+  enum class Kind { heartbeat, event, result, fault, stage };
 
   Kind kind = Kind::result;
   nlohmann::json body;
@@ -41,13 +43,14 @@ struct DeviceAddress {
   static DeviceAddress of(const Device& device) {
     return {device.info().platform_index, device.info().index};
   }
+  Device open() const { return choose_devices({.platform = platform, .device = device}).front(); }
   bool operator==(const DeviceAddress&) const = default;
 
   std::size_t platform = 0;
   std::size_t device = 0;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, detail, phase)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, detail, phase, in_stage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, job, body)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, kind, body)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeouts, launch, build)

@@ -1,7 +1,8 @@
 #include "isolation/server.hpp"
 
 #include <clproof/error.hpp>
-#include "isolation/child.hpp"
+#include <clproof/timing.hpp>
+#include "base/child.hpp"
 
 #include <fcntl.h>
 
@@ -32,14 +33,26 @@ void Server::heartbeat(Phase phase) const {
   channel_.send(Response{Response::Kind::heartbeat, phase});
 }
 
+std::function<void()> Server::occasional_heartbeat() const {
+  return [this, since = Stopwatch()]() mutable {
+    if (since.seconds() < 0.5) return;
+    heartbeat(Phase::launch);
+    since.reset();
+  };
+}
+
+void Server::announce_stage(const std::string& text) {
+  in_stage_ = !text.empty();
+  channel_.send(Response{Response::Kind::stage, text});
+}
+
 void Server::send_event(const nlohmann::json& event) const {
   channel_.send(Response{Response::Kind::event, event});
 }
 
 const Context& Server::context(const DeviceAddress& address) {
   if (!context_ || DeviceAddress::of(context_->device()) != address) {
-    context_.emplace(
-        choose_devices({.platform = address.platform, .device = address.device}).front());
+    context_.emplace(address.open());
   }
   return *context_;
 }

@@ -30,6 +30,12 @@ class Server {
 
   /// Says what comes next, and restarts the timeout. A job starts in the build phase.
   void heartbeat(Phase phase) const;
+  /// A heartbeat for timed loops. It seldom sends, because waking the parent disturbs a CPU's
+  /// timings.
+  std::function<void()> occasional_heartbeat() const;
+  /// Words for the end of a fault's detail, such as "in the reference", until an empty text.
+  void announce_stage(const std::string& text);
+  bool is_in_stage() const { return in_stage_; }
   void send_event(const nlohmann::json& event) const;
 
   /// It is made once: that is slow on a GPU.
@@ -39,6 +45,7 @@ class Server {
   Channel channel_;
   std::map<std::string, std::function<nlohmann::json(const nlohmann::json&)>> handlers_;
   std::optional<Context> context_;
+  bool in_stage_ = false;
 };
 
 }  // namespace clproof

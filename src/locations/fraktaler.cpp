@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "io/toml_file.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -69,19 +70,6 @@ void require_known_keys(const toml::table& location) {
     if (key == "real" || key == "imag" || key == "zoom") continue;
     throw InputError(fmt::format("[location] has the key {}; its keys are real, imag and zoom",
                                  quote(key.str())));
-  }
-}
-
-toml::table parse_toml(std::string_view text) {
-  // The parser recurses once for each part of a dotted key.
-  if (std::count(text.begin(), text.end(), '.') > 2000) {
-    throw InputError("it has over 2000 dots, far more than a location needs");
-  }
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("line {} is not TOML: {}", error.source().begin.line,
-                                 printable(error.description())));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <clproof/compare.hpp>
 
 #include <clproof/error.hpp>
+#include "measure/largest_errors.hpp"
 
 #include <fmt/core.h>
 
@@ -25,17 +26,24 @@ std::uint64_t ulps_between(T a, T b) {
   return std::max(first, second) - std::min(first, second);
 }
 
-template <class T>
-Comparison::Element measure(std::size_t index, T expected, T actual) {
-  if (expected == actual || (std::isnan(expected) && std::isnan(actual))) {
-    return {index, expected, actual, 0, 0, 0};
-  }
-  if (!std::isfinite(expected) || !std::isfinite(actual)) {
-    return {index, expected, actual, infinity, infinity, std::numeric_limits<std::uint64_t>::max()};
-  }
-  const double error = std::abs(static_cast<double>(actual) - expected);
-  return {
-      index, expected, actual, error, error / std::abs(expected), ulps_between(expected, actual)};
+// These stand for integers.
+std::uint64_t ulps_between(long double a, long double b) {
+  return static_cast<std::uint64_t>(std::abs(a - b));
+}
+
+template <class Reference, class T>
+Comparison::Element measure_element(std::size_t index, Reference expected, T actual) {
+  Comparison::Element element{index, static_cast<double>(expected), static_cast<double>(actual)};
+  const auto nearest = static_cast<T>(expected);
+  if (nearest == actual || (std::isnan(nearest) && std::isnan(actual))) return element;
+  const bool finite = std::isfinite(nearest) && std::isfinite(actual);
+  element.absolute_error =
+      finite ? static_cast<double>(
+                   std::abs(static_cast<std::common_type_t<T, double>>(actual) - expected))
+             : infinity;
+  element.relative_error = finite ? element.absolute_error / std::abs(element.expected) : infinity;
+  element.ulps = finite ? ulps_between(nearest, actual) : std::numeric_limits<std::uint64_t>::max();
+  return element;
 }
 
 // The error divided by the most generous tolerance.
@@ -47,8 +55,8 @@ double error_ratio(const Tolerance& tolerance, const Comparison::Element& elemen
                    static_cast<double>(element.ulps) / static_cast<double>(tolerance.ulps)});
 }
 
-template <class T>
-Comparison compare_all(std::span<const T> expected, std::span<const T> actual,
+template <class Reference, class T>
+Comparison compare_all(std::span<const Reference> expected, std::span<const T> actual,
                        const Tolerance& tolerance) {
   if (expected.size() != actual.size()) {
     throw InputError(fmt::format("cannot compare {} expected values with {} actual ones",
@@ -60,9 +68,13 @@ Comparison compare_all(std::span<const T> expected, std::span<const T> actual,
   Comparison result{.compared = expected.size()};
   double worst_ratio = -1;
   for (std::size_t index = 0; index < expected.size(); ++index) {
-    const Comparison::Element element = measure(index, expected[index], actual[index]);
+    const Comparison::Element element = measure_element(index, expected[index], actual[index]);
     const double ratio = error_ratio(tolerance, element);
     if (ratio > 1) ++result.failures;
+    Tolerance& largest = result.largest_errors;
+    largest = {std::max(largest.absolute, element.absolute_error),
+               std::max(largest.relative, element.relative_error),
+               std::max(largest.ulps, element.ulps)};
     if (std::tie(ratio, element.ulps) > std::tie(worst_ratio, result.worst.ulps)) {
       worst_ratio = ratio;
       result.worst = element;
@@ -74,11 +86,16 @@ Comparison compare_all(std::span<const T> expected, std::span<const T> actual,
 }  // namespace
 
 std::string Comparison::summary() const {
+  if (compared == 0) return "Failed: there were no elements to compare";
+  const LargestErrors largest{largest_errors.absolute, largest_errors.relative,
+                              static_cast<double>(largest_errors.ulps)};
+  const std::string advice = passed() ? "" : largest.suggestion();
   return fmt::format(
       "{} {} of {} elements are out of tolerance. Worst is [{}]: expected {}, got {} "
-      "(absolute {:.3g}, relative {:.3g}, {} ulp)",
+      "(absolute {:.3g}, relative {:.3g}, {} ulp){}{}",
       passed() ? "Passed!" : "Failed:", failures, compared, worst.index, worst.expected,
-      worst.actual, worst.absolute_error, worst.relative_error, worst.ulps);
+      worst.actual, worst.absolute_error, worst.relative_error, worst.ulps,
+      advice.empty() ? "" : "; ", advice);
 }
 
 Comparison compare(std::span<const float> expected, std::span<const float> actual,
@@ -88,6 +105,16 @@ Comparison compare(std::span<const float> expected, std::span<const float> actua
 
 Comparison compare(std::span<const double> expected, std::span<const double> actual,
                    const Tolerance& tolerance) {
+  return compare_all(expected, actual, tolerance);
+}
+
+Comparison compare(std::span<const double> expected, std::span<const float> actual,
+                   const Tolerance& tolerance) {
+  return compare_all(expected, actual, tolerance);
+}
+
+Comparison compare_integers(std::span<const long double> expected,
+                            std::span<const long double> actual, const Tolerance& tolerance) {
   return compare_all(expected, actual, tolerance);
 }
 

@@ -9,6 +9,9 @@
 namespace clproof {
 namespace {
 
+// Long enough for a GPU to leave its idle clock.
+constexpr double warm_up_seconds = 0.1;
+constexpr double sampling_seconds = 0.7;
 constexpr std::size_t fewest_samples = 5;
 constexpr std::size_t most_samples = 5000;
 constexpr double settled_change = 0.005;
@@ -51,6 +54,14 @@ Samples sample_until_settled(const std::function<double()>& run, double time_lim
     before = now;
   }
 }
+
+Samples warm_up_and_sample(const std::function<double()>& run, double scale) {
+  run();  // Some drivers compile at the first launch.
+  for (const Stopwatch warming; warming.seconds() < warm_up_seconds * scale;) run();
+  return sample_until_settled(run, sampling_seconds * scale);
+}
+
+Samples time_runs(const std::function<double()>& run) { return warm_up_and_sample(run, 1); }
 
 std::string_view name_of(Change change) {
   constexpr std::array names{"faster", "slower", "unclear"};

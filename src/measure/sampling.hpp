@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clproof/timing.hpp>
+
 #include <cstddef>
 #include <functional>
 #include <string_view>
@@ -7,20 +9,14 @@
 
 namespace clproof {
 
-/// Repeated timings of one thing.
-struct Samples {
-  /// Seconds.
-  double median = 0;
-  /// The interquartile range, over the median.
-  double spread = 0;
-  std::size_t count = 0;
-};
-
 Samples summarise_samples(std::vector<double> seconds);
 
 /// Calls `run`, which gives seconds, until the spread settles: at least five times, and after
 /// that for at most `time_limit` seconds. It does not warm up.
 Samples sample_until_settled(const std::function<double()>& run, double time_limit);
+
+/// As `time_runs`, with both of its times multiplied by `scale`.
+Samples warm_up_and_sample(const std::function<double()>& run, double scale);
 
 enum class Change { faster, slower, unclear };
 std::string_view name_of(Change change);

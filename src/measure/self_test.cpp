@@ -56,7 +56,9 @@ class TestedBuild {
       const BuildOptions options = options_with(workaround, options_);
       if (!tried.insert(options.flags + source).second) continue;
       try {
-        const Program program(context_, source, {.flags = options.flags, .cache_directory = {}});
+        const Program program(
+            context_, source,
+            {.flags = options.flags, .cache_directory = {}, .check_arguments = false});
         const Verdict verdict = test_.run(program, workaround);
         if (verdict.passed()) {
           CacheEntry(context_, source, options, tested_tag).store(program);

@@ -1,9 +1,9 @@
 #include "pictures/picture_job.hpp"
 
-#include "io/npy.hpp"
 #include "io/png.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/verify.hpp"
+#include "npy/npy.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -65,11 +65,12 @@ PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
   std::optional<PngWriter> png;
   if (sinks.png)
     png.emplace(sinks.png, view.width, view.height, scene_keyword, scene_to_json(scene));
-  if (sinks.counts) write_npy_header(sinks.counts, view.height, view.width);
+  if (sinks.counts) write_npy_header(sinks.counts, ScalarType::uint32, {view.height, view.width});
   return source(scene, {.counts = sinks.counts != nullptr, .rgb = png.has_value()},
                 [&](const Band& band) {
                   if (png) png->write(band.rgb);
-                  if (sinks.counts) write_npy_values(sinks.counts, band.counts);
+                  if (sinks.counts)
+                    write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts)));
                 });
 }
 

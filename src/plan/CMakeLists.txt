@@ -4,4 +4,4 @@ clproof_module(plan
   USES base measure runtime
   LINKS nlohmann_json::nlohmann_json)
 # At -O2, GCC does not vectorise the loops that fill and compare buffers.
-target_compile_options(clproof_plan PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+target_compile_options(clproof_plan PRIVATE -ftree-vectorize)

@@ -9,6 +9,19 @@ namespace {
 
 std::uint64_t sign_bit_of(ScalarType type) { return std::uint64_t{1} << (8 * size_of(type) - 1); }
 
+// What is allowed is a few intervals, so if anything is not, one of their neighbours is not.
+template <class Bits>
+Bits not_allowed(const AllowedBits& allowed, Bits preferred) {
+  if (!allowed.contains(preferred)) return preferred;
+  for (const AllowedBits::Interval& interval : allowed.intervals()) {
+    for (const Bits near :
+         {static_cast<Bits>(interval.low - 1), static_cast<Bits>(interval.high + 1)}) {
+      if (!allowed.contains(near)) preferred = near;
+    }
+  }
+  return preferred;
+}
+
 }  // namespace
 
 AllowedBits::AllowedBits(const Expected& expected, std::size_t index)
@@ -60,7 +73,7 @@ double error_ratio(const Expected& expected, std::size_t index, std::uint64_t ac
   return ratio > 1 ? ratio : std::numeric_limits<double>::infinity();
 }
 
-Array poison_for(const Expected& expected) {
+Array poison_for(const Expected& expected, bool nans) {
   const ScalarType type = expected.values.type();
   return with_bits_type(type, [&]<class Bits>(Bits /*zero*/) {
     // The top bit of an exponent turns a NaN into a number. The low bits keep the result from being
@@ -70,19 +83,20 @@ Array poison_for(const Expected& expected) {
     const auto* second = reinterpret_cast<const Bits*>(expected.alternatives.bytes().data());
     std::vector<Bits> poison(right, right + expected.values.size());
     for (Bits& bits : poison) bits ^= flipped;
+    if (nans && is_float(type) && second == nullptr) {
+      const auto nan = static_cast<Bits>(infinity_of(type) | 0x1bU);
+      std::transform(right, right + poison.size(), poison.begin(), [&](Bits bits) {
+        return (bits & (sign_bit_of(type) - 1)) > infinity_of(type)
+                   ? static_cast<Bits>(bits ^ flipped)
+                   : nan;
+      });
+      return Array(std::move(poison), type);
+    }
 
     const bool ranges = !expected.low.empty();
     for (std::size_t index = 0; (ranges || second != nullptr) && index < poison.size(); ++index) {
       if (!ranges && second[index] == right[index]) continue;
-      const AllowedBits allowed(expected, index);
-      if (!allowed.contains(poison[index])) continue;
-      // What is allowed is a few intervals, so if anything is not, one of their neighbours is not.
-      for (const AllowedBits::Interval& interval : allowed.intervals()) {
-        for (const Bits near :
-             {static_cast<Bits>(interval.low - 1), static_cast<Bits>(interval.high + 1)}) {
-          if (!allowed.contains(near)) poison[index] = near;
-        }
-      }
+      poison[index] = not_allowed(AllowedBits(expected, index), poison[index]);
     }
     return Array(std::move(poison), type);
   });

@@ -4,29 +4,11 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cstring>
 #include <stdexcept>
 
 namespace clproof {
 namespace {
-
-struct ScalarInfo {
-  std::string_view name;
-  std::size_t bytes;
-};
-
-constexpr auto scalars = std::to_array<ScalarInfo>({{"char", 1},
-                                                    {"short", 2},
-                                                    {"int", 4},
-                                                    {"long", 8},
-                                                    {"uchar", 1},
-                                                    {"ushort", 2},
-                                                    {"uint", 4},
-                                                    {"ulong", 8},
-                                                    {"half", 2},
-                                                    {"float", 4},
-                                                    {"double", 8}});
 
 std::int64_t sign_extended(std::uint64_t bits, ScalarType type) {
   const std::size_t unused = 64 - 8 * size_of(type);
@@ -34,12 +16,6 @@ std::int64_t sign_extended(std::uint64_t bits, ScalarType type) {
 }
 
 }  // namespace
-
-std::size_t size_of(ScalarType type) { return scalars.at(static_cast<std::size_t>(type)).bytes; }
-
-std::string_view name_of(ScalarType type) {
-  return scalars.at(static_cast<std::size_t>(type)).name;
-}
 
 long double value_of(std::uint64_t bits, ScalarType type) {
   if (type == ScalarType::half) return half::widen(static_cast<std::uint16_t>(bits));

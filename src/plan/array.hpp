@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/scalar_type.hpp"
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -12,26 +14,6 @@
 
 namespace clproof {
 
-enum class ScalarType {
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  half,
-  float32,
-  float64
-};
-
-std::size_t size_of(ScalarType type);
-/// As OpenCL C spells it.
-std::string_view name_of(ScalarType type);
-inline bool is_float(ScalarType type) { return type >= ScalarType::half; }
-inline bool is_signed_integer(ScalarType type) { return type <= ScalarType::int64; }
-
 /// For a float type. Any greater bits, once the sign is dropped, are a NaN.
 constexpr std::uint64_t infinity_of(ScalarType type) {
   if (type == ScalarType::half) return 0x7c00;
@@ -42,14 +24,6 @@ constexpr std::uint64_t infinity_of(ScalarType type) {
 long double value_of(std::uint64_t bits, ScalarType type);
 /// Such as "0x3c00 (1)" for a half, or "-7" for an int.
 std::string show(std::uint64_t bits, ScalarType type);
-
-template <class T>
-constexpr ScalarType scalar_type() {
-  static_assert(std::is_arithmetic_v<T>);
-  if (std::is_floating_point_v<T>)
-    return sizeof(T) == 4 ? ScalarType::float32 : ScalarType::float64;
-  return static_cast<ScalarType>(std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 0 : 4));
-}
 
 /// Calls `body` with a zero of the unsigned integer type that is as large as `type`.
 template <class Body>

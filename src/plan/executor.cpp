@@ -2,11 +2,13 @@
 
 #include "base/temporary_folder.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/program_file.hpp"
 
 namespace clproof {
 namespace {
 
 Program build_program(const Context& context, const TestPlan& plan, BuildOptions options) {
+  options.check_arguments = false;  // The plan has all the options, so that a reproducer does.
   if (!plan.options.empty()) options.flags += ' ' + plan.options;
   Program program(context, plan.source, options);
   if (!plan.through_binary) return program;
@@ -78,19 +80,37 @@ void Execution::set_argument(Kernel& kernel, unsigned index, const Argument& arg
   }
 }
 
-double Execution::run() {
+double Execution::run(PlanProgram& program, const std::vector<Launch>& launches) {
+  has_run_ = true;
   double seconds = 0;
-  for (const Launch& launch : plan_.launches) {
-    Kernel& kernel = program_.kernel(launch.kernel);
+  for (const Launch& launch : launches) {
+    Kernel& kernel = program.kernel(launch.kernel);
     for (unsigned index = 0; index < launch.arguments.size(); ++index) {
       set_argument(kernel, index, launch.arguments[index]);
     }
-    seconds += program_.queue().launch(kernel, launch.range).seconds();
+    seconds += program.queue().launch(kernel, launch.range).seconds();
   }
   return seconds;
 }
 
-PlanResult Execution::verify() {
+void Execution::restore(Restore which) {
+  Queue& queue = program_.queue();
+  for (std::size_t index = 0; has_run_ && index < allocations_.size(); ++index) {
+    const PlanBuffer& buffer = plan_.buffers[index];
+    if (!buffer.is_output() || buffer.use == PlanBuffer::Use::input ||
+        (which == Restore::initial_values && buffer.initial.empty()))
+      continue;
+    Allocation& allocation = allocations_[index];
+    if (allocation.pristine.size() == 0) {
+      allocation.pristine = {
+          queue.context(),
+          Image(buffer, guard_bytes(plan_, buffer, queue.context().device())).bytes()};
+    }
+    queue.copy(allocation.pristine, allocation.whole).wait();
+  }
+}
+
+PlanResult Execution::verify(std::string* digest) {
   PlanResult result;
   for (std::size_t buffer = 0; buffer < allocations_.size(); ++buffer) {
     const Allocation& allocation = allocations_[buffer];
@@ -100,6 +120,9 @@ PlanResult Execution::verify() {
     // Or a read that did nothing could leave an earlier plan's right answers here.
     actual.front() = ~allocation.expected->bytes().front();
     program_.queue().read(allocation.whole, actual);
+    if (digest != nullptr && plan_.buffers[buffer].use == PlanBuffer::Use::result) {
+      *digest += clproof::digest({reinterpret_cast<const char*>(actual.data()), actual.size()});
+    }
     result += judge(plan_, buffer, *allocation.expected, actual);
     if (!result.passed()) break;  // Later outputs are often made from earlier ones.
   }
@@ -110,6 +133,19 @@ Array Execution::read(std::size_t buffer) {
   const PlanBuffer& described = plan_.buffers.at(buffer);
   const Array whole(program_.queue().read(allocations_[buffer].whole), described.type);
   return whole.slice((whole.size() - described.size()) / 2, described.size());
+}
+
+Array Execution::read_values(std::size_t buffer) {
+  const PlanBuffer& described = plan_.buffers.at(buffer);
+  const Layout& layout = described.layout;
+  Array all = read(buffer);
+  if (all.size() == described.count) return all;
+  std::vector<std::byte> values;
+  for (std::size_t start = layout.offset; start < all.size(); start += layout.stride) {
+    const std::span<const std::byte> run = all.slice(start, layout.length).bytes();
+    values.insert(values.end(), run.begin(), run.end());
+  }
+  return {std::move(values), described.type};
 }
 
 }  // namespace clproof

@@ -18,6 +18,7 @@ class PlanProgram {
   /// Whether it is the program that `plan` needs.
   bool serves(const TestPlan& plan) const;
   Kernel& kernel(const std::string& name);
+  const Program& program() const { return program_; }
   Queue& queue() { return queue_; }
 
  private:
@@ -34,11 +35,20 @@ class Execution {
   Execution(PlanProgram& program, const TestPlan& plan);
 
   /// Makes the launches in turn, and gives the seconds that they took.
-  double run();
-  /// Compares every output, with its gaps and guards.
-  PlanResult verify();
+  double run() { return run(program_, plan_.launches); }
+  /// Another program's launches, on this plan's buffers.
+  double run(PlanProgram& program, const std::vector<Launch>& launches);
+
+  enum class Restore { initial_values, all_but_inputs };
+  /// Puts back what the buffers that a kernel may write held at first.
+  void restore(Restore which);
+
+  /// Compares every output, with its gaps and guards. The `digest` is of the results that it read.
+  PlanResult verify(std::string* digest = nullptr);
   /// What a buffer holds, gaps included.
   Array read(std::size_t buffer);
+  /// Without the gaps.
+  Array read_values(std::size_t buffer);
 
  private:
   struct Allocation {
@@ -47,6 +57,8 @@ class Execution {
     std::shared_ptr<_cl_mem> inner;
     /// For an output.
     std::optional<Image> expected;
+    /// A copy of how it started, made when it is first restored.
+    Buffer<std::byte> pristine;
   };
 
   Allocation allocate(const PlanBuffer& buffer) const;
@@ -55,6 +67,7 @@ class Execution {
   PlanProgram& program_;
   const TestPlan& plan_;
   std::vector<Allocation> allocations_;
+  bool has_run_ = false;
 };
 
 }  // namespace clproof

@@ -15,8 +15,8 @@ Image::Image(const PlanBuffer& buffer, std::size_t guard_bytes)
       bytes_(buffer.size() * size_of(buffer.type) + 2 * guard_bytes, filler()) {
   if (!buffer.initial.empty()) {
     scatter(buffer.initial);
-  } else if (buffer.is_output()) {
-    scatter(poison_for(buffer.expected));
+  } else if (!buffer.expected.values.empty()) {
+    scatter(poison_for(buffer.expected, buffer.starts_as_nan));
   }
 }
 
@@ -57,6 +57,7 @@ Image::Cell Image::cell(std::size_t element) const {
   const std::size_t lane = (element - guard_ - layout.offset) % layout.stride;
   const std::size_t index = run * layout.length + std::min(lane, layout.length - 1);
   if (index >= buffer_.count) return {Cell::Kind::untouched, buffer_.count - 1};
+  if (buffer_.use == PlanBuffer::Use::scratch) return {Cell::Kind::slack, index};
   if (lane < layout.length) return {Cell::Kind::value, index};
   return {lane < layout.length + layout.slack ? Cell::Kind::slack : Cell::Kind::untouched, index};
 }
@@ -65,7 +66,8 @@ std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const De
   if (!plan.guarded || !buffer.is_output()) return 0;
   constexpr std::size_t largest_vector = 16 * sizeof(double);
   return std::max<std::size_t>(
-      largest_vector, device_value<cl_uint>(device.handle(), CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+      {largest_vector, buffer.least_guard,
+       device_value<cl_uint>(device.handle(), CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8});
 }
 
 }  // namespace clproof

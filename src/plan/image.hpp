@@ -17,11 +17,15 @@ class Image {
   Image(const PlanBuffer& buffer, std::size_t guard_bytes);
 
   /// Turns an output's image into what it should end as.
-  void set_expected() { scatter(buffer_.expected.values); }
+  void set_expected() {
+    if (!buffer_.expected.values.empty()) scatter(buffer_.expected.values);
+  }
 
   std::span<const std::byte> bytes() const { return bytes_; }
   /// What guards and gaps hold. Repeated, it is neither zero nor a NaN in any type.
-  std::byte filler() const { return std::byte(buffer_.is_output() ? 0x5a : 0x2c); }
+  std::byte filler() const {
+    return std::byte(buffer_.filler.value_or(buffer_.is_output() ? 0x5a : 0x2c));
+  }
 
   struct Cell {
     enum class Kind { value, slack, untouched };

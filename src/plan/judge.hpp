@@ -15,7 +15,7 @@ struct FailureLocation {
   std::size_t buffer = 0;
   /// The value's index. For a stray write, the nearest value's.
   std::size_t index = 0;
-  /// "wrong value", "missing write" or "stray write".
+  /// "wrong value", "missing write", "stray write" or "changed input".
   std::string symptom;
 };
 
@@ -33,6 +33,8 @@ struct PlanResult {
   FailureLocation location;
   /// From a case that knows the exact results.
   std::optional<Accuracy> accuracy;
+  /// What a user should know of a pass, such as what it was compared with.
+  std::string remark;
 };
 
 /// Compares what one of a plan's outputs holds, guards and all, with its `expected` image.

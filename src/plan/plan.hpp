@@ -33,6 +33,10 @@ struct Layout {
 /// An input has `initial` values, and an output has `expected` ones. With both it is updated in
 /// place, and with neither it is scratch memory.
 struct PlanBuffer {
+  /// An `input` that expects its initial values is checked for changes. `scratch` has guards, but
+  /// its values are not judged.
+  enum class Use { result, input, scratch };
+
   static PlanBuffer input(std::string name, const Array& values, Layout layout = {}) {
     return {.name = std::move(name),
             .type = values.type(),
@@ -51,7 +55,8 @@ struct PlanBuffer {
     return {.name = std::move(name), .type = type, .count = count};
   }
 
-  bool is_output() const { return !expected.values.empty(); }
+  /// Whether it is read back and judged.
+  bool is_output() const { return !expected.values.empty() || use == Use::scratch; }
   /// In elements, gaps and all.
   std::size_t size() const { return layout.offset + count / layout.length * layout.stride; }
 
@@ -65,6 +70,12 @@ struct PlanBuffer {
   Expected expected;
   /// How many of the plan's launches an output needs, if not all.
   std::optional<std::size_t> launches_needed;
+  Use use = Use::result;
+  /// The byte in its guards and gaps, and the bytes of each guard, if not the usual ones.
+  std::optional<std::uint8_t> filler;
+  std::size_t least_guard = 0;
+  /// Whether an output of floats starts as NaNs, which spoil a result that is added to them.
+  bool starts_as_nan = false;
 };
 
 struct Argument {

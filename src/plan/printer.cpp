@@ -51,14 +51,18 @@ int count_wrong(cl_command_queue queue, const char *name, cl_mem buffer, size_t 
   char *actual = malloc(size * count);
   int wrong = 0;
   CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size * count, actual, 0, NULL, NULL));
+  for (const leeway *a = allowed; a != allowed + leeways; ++a) {
+    for (size_t i = a->first; i <= a->last; ++i) {
+      unsigned long long got = 0;
+      memcpy(&got, actual + i * size, size);
+      if (a->low <= got && got <= a->high) memcpy(actual + i * size, expected + i * size, size);
+    }
+  }
   for (size_t i = 0; i < count; ++i) {
     unsigned long long right = 0, got = 0;
     memcpy(&right, expected + i * size, size);
     memcpy(&got, actual + i * size, size);
-    int passes = got == right;
-    for (const leeway *a = allowed; !passes && a != allowed + leeways; ++a)
-      passes = a->first <= i && i <= a->last && a->low <= got && got <= a->high;
-    if (!passes && ++wrong <= 10)
+    if (got != right && ++wrong <= 10)
       printf("%s[%ld]: expected %#llx, actual %#llx\n", name, (long)i - guard, right, got);
   }
   return wrong;

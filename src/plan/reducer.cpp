@@ -20,7 +20,9 @@ TestPlan first_launches(TestPlan plan, std::size_t count) {
 
 TestPlan judging_only(TestPlan plan, std::size_t output) {
   for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer) {
-    if (buffer != output) plan.buffers[buffer].expected = {};
+    if (buffer == output) continue;
+    plan.buffers[buffer].expected = {};
+    plan.buffers[buffer].use = PlanBuffer::Use::result;
   }
   return first_launches(plan,
                         plan.buffers.at(output).launches_needed.value_or(plan.launches.size()));

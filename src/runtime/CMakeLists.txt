@@ -1,7 +1,8 @@
 clproof_module(runtime
   SOURCES buffer.cpp choice.cpp context.cpp device.cpp drivers.cpp event_clock.cpp features.cpp
-          kernel.cpp pacing.cpp pinned.cpp pipeline.cpp program.cpp program_cache.cpp
-          program_file.cpp properties.cpp queue.cpp scheduler.cpp specialise.cpp staged_transfer.cpp
+          group_size.cpp includes.cpp kernel.cpp pacing.cpp pinned.cpp pipeline.cpp program.cpp
+          program_cache.cpp program_file.cpp properties.cpp queue.cpp scheduler.cpp signature.cpp
+          specialise.cpp staged_transfer.cpp
   EMBEDS vectors.cl
   USES base
   LINKS PkgConfig::xxhash ${CMAKE_DL_LIBS})

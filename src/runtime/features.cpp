@@ -59,8 +59,9 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   if (requirements.work_group_functions && !has_work_group_functions(device))
     return "the device has no work-group functions";
   if (requirements.sub_groups && !has_sub_groups(device)) return "the device has no sub-groups";
-  if (!requirements.extension.empty() && !device.has_extension(requirements.extension))
-    return fmt::format("the device lacks {}", requirements.extension);
+  for (const std::string& extension : split(requirements.extensions, " ")) {
+    if (!device.has_extension(extension)) return "the device lacks " + extension;
+  }
   return std::nullopt;
 }
 

@@ -23,8 +23,8 @@ struct Requirements {
   bool correctly_rounded_divide_sqrt = false;
   bool work_group_functions = false;
   bool sub_groups = false;
-  /// A literal.
-  std::string_view extension;
+  /// With spaces between them.
+  std::string extensions;
 };
 
 /// The option that selects OpenCL C 2.0 or 3.0, if the device has either.

@@ -2,6 +2,7 @@
 
 #include "base/integers.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/signature.hpp"
 
 #include <fmt/core.h>
 
@@ -54,7 +55,9 @@ T group_value(cl_kernel kernel, const Device& device, cl_kernel_work_group_info 
 }  // namespace
 
 Kernel::Kernel(const Program& program, std::string name)
-    : device_(program.context().device()), name_(std::move(name)) {
+    : device_(program.context().device()),
+      name_(std::move(name)),
+      signatures_(program.signatures_) {
   cl_int status = CL_SUCCESS;
   cl_kernel kernel = clCreateKernel(program.handle(), name_.c_str(), &status);
   check(status, fmt::format("clCreateKernel({})", name_), device_);
@@ -74,6 +77,30 @@ Range Kernel::exact_range(const Extent& items, std::size_t group_size) const {
 
 Range Kernel::padded_range(const Extent& items, std::size_t group_size) const {
   return fit_range(items, group_size, Fit::padded, info_, device_.info());
+}
+
+void Kernel::set_checked(unsigned index, HostType type, std::size_t bytes, const void* value) {
+  if (!signatures_ || !signatures_->contains(name_) || index >= signatures_->at(name_).size())
+    return set_bytes(index, bytes, value);
+  const DeclaredArgument& declared = signatures_->at(name_)[index];
+  const bool is_value = type.role == HostType::Role::value;
+  const auto* start = static_cast<const char*>(value);
+  type.is_zero = is_value && std::all_of(start, start + bytes, [](char byte) { return byte == 0; });
+  const std::string problem = mismatch(declared, type);
+  if (problem.empty()) return set_bytes(index, bytes, value);
+  // A value of the wrong size has always been the driver's error, and callers may catch that.
+  if (is_value && declared.space == AddressSpace::value) {
+    try {
+      set_bytes(index, bytes, value);
+    } catch (const OpenClError& error) {
+      throw OpenClError(error, problem);
+    }
+  }
+  throw InputError(
+      fmt::format("kernel {}: {}{}", name_, problem,
+                  type.role == HostType::Role::buffer && declared.space == AddressSpace::global
+                      ? "; if that is meant, pass it as a Memory"
+                      : ""));
 }
 
 void Kernel::set_bytes(unsigned index, std::size_t bytes, const void* value) {

@@ -3,8 +3,10 @@
 #include "base/environment.hpp"
 #include "base/input_file.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/includes.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/program_file.hpp"
+#include "runtime/signature.hpp"
 
 #include <fmt/format.h>
 
@@ -73,21 +75,28 @@ Program::Program(Context context, std::string_view source, const BuildOptions& o
     : context_(std::move(context)), source_digest_(digest(source)) {
   const ProgramIdentity identity(context_.device().info(), source_digest_);
   if (!options.binary.empty()) {
-    handle_ = from_binary(context_, read_program_file(options.binary, identity), options.flags);
+    const ProgramFile file = read_program_file(options.binary, identity);
+    handle_ = from_binary(context_, file.binary, options.flags);
+    if (options.check_arguments)
+      signatures_ = std::make_shared<Signatures>(parse_signatures(file.signatures));
     origin_ = Origin::file;
     return;
   }
-  const CacheEntry entry(context_, source, options);
+  const CacheEntry entry(context_, source, options, options.check_arguments ? "signatures" : "");
   if (const std::optional<Program> cached = entry.load()) {
     *this = *cached;
     return;
   }
-  handle_ = from_source(context_, source, options.flags);
+  std::string flags = options.flags;
+  if (options.check_arguments) flags += fmt::format(" {}", argument_info_option);
+  handle_ = from_source(context_, source, flags);
+  if (options.check_arguments)
+    signatures_ = std::make_shared<Signatures>(signatures_of(*this, source, flags));
   entry.store(*this);
 }
 
 Program Program::from_file(Context context, const fs::path& source, const BuildOptions& options) {
-  return {std::move(context), read_text_file(source, 64), options};
+  return {std::move(context), with_headers(read_source_file(source), source), options};
 }
 
 void Program::save(const fs::path& path) const {
@@ -99,7 +108,8 @@ void Program::save(const fs::path& path) const {
   char* destination = binary.data();
   check(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr),
         call, device.name);
-  write_program_file(path, {device, source_digest_}, binary);
+  write_program_file(path, {device, source_digest_},
+                     {signatures_ ? text_of(*signatures_) : "", binary});
 }
 
 std::string Program::build_log() const { return log_of(handle(), context_.device()); }

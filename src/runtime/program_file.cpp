@@ -11,13 +11,14 @@
 #include <algorithm>
 #include <utility>
 
-// A program file is five lines (signature, checksum of all that follows, device, driver, digest of
-// the source), then the driver's binary.
+// A program file is six lines (format, checksum of all that follows, device, driver, digest of
+// the source, the kernels' signatures), then the driver's binary. Version 1 lacks the sixth.
 
 namespace clproof {
 namespace {
 
-constexpr std::string_view signature = "clproof program 1";
+constexpr std::string_view first_format = "clproof program 1";
+constexpr std::string_view latest_format = "clproof program 2";
 constexpr std::size_t largest_mib = 256;
 
 std::string_view take_line(std::string_view& text) {
@@ -44,19 +45,20 @@ std::string ProgramIdentity::cache_name(std::string_view flags) const {
 }
 
 void write_program_file(const std::filesystem::path& path, const ProgramIdentity& identity,
-                        std::string_view binary) {
-  const std::string body =
-      fmt::format("{}\n{}\n{}\n{}", identity.device, identity.driver, identity.source, binary);
-  write_file(path, fmt::format("{}\n{}\n{}", signature, digest(body), body));
+                        const ProgramFile& file) {
+  const std::string body = fmt::format("{}\n{}\n{}\n{}\n{}", identity.device, identity.driver,
+                                       identity.source, file.signatures, file.binary);
+  write_file(path, fmt::format("{}\n{}\n{}", latest_format, digest(body), body));
 }
 
-std::string read_program_file(const std::filesystem::path& path, const ProgramIdentity& identity) {
+ProgramFile read_program_file(const std::filesystem::path& path, const ProgramIdentity& identity) {
   const std::string contents = read_file(path, largest_mib);
   std::string_view rest = contents;
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{} {}; make it again with --dump", quote(path.string()), cause));
   };
-  if (take_line(rest) != signature) refuse("is not a clproof program file");
+  const std::string_view format = take_line(rest);
+  if (format != first_format && format != latest_format) refuse("is not a clproof program file");
   if (const auto checksum = take_line(rest); checksum != digest(rest)) refuse("is damaged");
   if (const auto device = take_line(rest); device != identity.device) {
     refuse("was built for another device, " + quote(device));
@@ -65,7 +67,8 @@ std::string read_program_file(const std::filesystem::path& path, const ProgramId
     refuse("was built by another driver, " + quote(driver));
   }
   if (take_line(rest) != identity.source) refuse("holds another kernel than this command needs");
-  return std::string(rest);
+  const std::string signatures(format == first_format ? "" : take_line(rest));
+  return {signatures, std::string(rest)};
 }
 
 }  // namespace clproof

@@ -23,11 +23,17 @@ struct ProgramIdentity {
   std::string source;
 };
 
-void write_program_file(const std::filesystem::path& path, const ProgramIdentity& identity,
-                        std::string_view binary);
+struct ProgramFile {
+  /// One line, which may be empty.
+  std::string signatures;
+  std::string binary;
+};
 
-/// The binary in a file. Throws InputError if it is damaged or has another identity, because
+void write_program_file(const std::filesystem::path& path, const ProgramIdentity& identity,
+                        const ProgramFile& file);
+
+/// Throws InputError if the file is damaged or has another identity, because
 /// drivers may crash on a binary that is not theirs.
-std::string read_program_file(const std::filesystem::path& path, const ProgramIdentity& identity);
+ProgramFile read_program_file(const std::filesystem::path& path, const ProgramIdentity& identity);
 
 }  // namespace clproof

@@ -74,6 +74,15 @@ def test_double_and_deep_counts_are_too(under, view):
     assert_same_counts(view, under)
 
 
+def test_the_example_kernels_pass_and_tune(under):
+    examples = ROOT / "examples" / "kernels"
+    assert "2 passed" in run("check", examples, under=under).stdout
+    said = report("tune --evaluations 3", examples, under=under)
+    assert [each["status"] for own in said["workloads"] for each in own["candidates"]] == [
+        "pass"
+    ] * 6
+
+
 def test_a_quick_check_names_the_known_fault_and_every_reproducer_shows_its_own(name, under):
     result = run("check --quick --quiet --json --reproducers out", under=under, code=1)
     assert result.stderr == ""

@@ -6,9 +6,12 @@
 #include "books/book_job.hpp"
 #include "checks/expectations.hpp"
 #include "checks/journal.hpp"
+#include "kernel_files/request.hpp"
+#include "kernel_tuner/journal.hpp"
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
+#include "npy/npy.hpp"
 
 #include <cstdint>
 #include <fstream>
@@ -56,6 +59,12 @@ int read_as_every_format(std::string_view bytes) {
   attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
   attempt("a.jsonl", [](const auto& path) { const Journal journal(path, {}); });
+  attempt("b.jsonl", [](const auto& path) { const TuningJournal journal(path); });
+  attempt("a.npy", read_npy);
+  attempt("a.toml", [](const auto& path) {
+    std::vector<std::string> words{path};
+    take_kernel_files(words, {});
+  });
   return taken;
 }
 

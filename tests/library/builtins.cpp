@@ -126,7 +126,8 @@ TEST(MathReferences, GiveTheSpecificationsEdgeCasesAndNothingElse) {
     EXPECT_FALSE(own.contains(moved(own.value, result > 0 ? -1 : 1)));
   }
   EXPECT_EQ(allowed("lgamma_r", -2, 0, {}, 1).value, 0U);
-  EXPECT_EQ(Value(allowed("lgamma_r", -0.5, 0, {}, 1).value, ScalarType::int32).ordinal(), -1);
+  const Value sign{allowed("lgamma_r", -0.5, 0, {}, 1).value, ScalarType::int32};
+  EXPECT_EQ(sign.ordinal(), -1);
   EXPECT_TRUE(allowed("erfc", 0).contains(moved(float_value(1).bits, -16)));
 }
 

@@ -1,5 +1,6 @@
 #include <clproof/fill.hpp>
 #include "fuzz/readers.hpp"
+#include "npy/npy.hpp"
 
 #include <gtest/gtest.h>
 
@@ -24,6 +25,10 @@ constexpr std::array fuzz_seeds{
     R"("ypos":"1","xsize":"1e-9","width":5,"height":3,"flipped":false,)"
     R"("stretch":1,"stretch_angle":0,"rotation":0,"max_iterations":9,"precision":"double","fma":true,)"
     R"("antialias":1,"palette":"ink","colour_scale":{"logarithmic":true,"start":0,"period":2}})",
+    "version = 1\ncode = 'x'\nkernel = 'k'\nglobal = ['round_up(n / W, 4)']\nconstraints = ['n % W "
+    "== 0']\n"
+    "[arguments]\nn = 8\nx = { random = { size = 'n', high = 2 }, expect = [[1], [2]], ulps = 1 }\n"
+    "[parameters]\nW = [1, 2.5, 4]\n",
     "version 1\n[PoCL*]\nhalf/* crash pass # why\n"};
 
 constexpr std::array fuzz_splinters{
@@ -33,7 +38,11 @@ constexpr std::array fuzz_splinters{
 TEST(Readers, AnswerDamagedFilesWithAResultOrAnInputError) {
   std::uint64_t draws = 0;
   const auto draw = [&](std::size_t choices) { return random_bits(9, draws++) % choices; };
-  for (const std::string seed : fuzz_seeds) {
+  std::vector<std::string> seeds(fuzz_seeds.begin(), fuzz_seeds.end());
+  write_npy_header(
+      [&](std::string_view header) { seeds.push_back(std::string(header) + "abcdefgh"); },
+      ScalarType::int16, {2, 2});
+  for (const std::string& seed : seeds) {
     ASSERT_GT(read_as_every_format(seed), 0) << seed;
     int refused = 0;
     for (int round = 0; round < 150; ++round) {

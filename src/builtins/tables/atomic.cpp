@@ -145,7 +145,7 @@ KernelCase atomic_case(const AtomicRow& row, std::string_view prefix, ScalarType
   own.info.quick = own.info.name == "atomic/atomic_add/uint/global" ||
                    own.info.name == "atomic/atom_max/long/local";
   require_type(own.info.requirements, type);
-  if (prefix == "atom_") own.info.requirements.extension = extension_for(row, type, local);
+  if (prefix == "atom_") own.info.requirements.extensions = extension_for(row, type, local);
   if (prefix == "atom_" && row.settles) {
     const std::string_view base = extension_for(atomic_rows[0], type, local);
     own.source.insert(0, fmt::format("#pragma OPENCL EXTENSION {} : enable\n", base));

@@ -144,7 +144,7 @@ Plans constant_memory(TestContext& context) {
 }
 
 TableSuite::Row program_case(const std::string& name, Plans (*plans)(TestContext&),
-                             Requirements requirements = {}) {
+                             const Requirements& requirements = {}) {
   CaseInfo info{
       .name = "program/" + name, .batch = "program", .requirements = requirements, .cost = 10};
   info.family = info.name.substr(0, info.name.rfind('/'));

@@ -1,4 +1,4 @@
-#include "isolation/child.hpp"
+#include "base/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -23,7 +23,8 @@ namespace {
 }
 
 // Between fork and exec, so only async-signal-safe calls.
-[[noreturn]] void become(char* const* arguments, int socket, pid_t parent, bool silent) {
+[[noreturn]] void become(char* const* arguments, int socket, pid_t parent,
+                         const std::optional<Child::Outputs>& outputs) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   // These reach a whole process group, and must not look like a crash of the driver.
@@ -35,15 +36,19 @@ namespace {
   setrlimit(RLIMIT_CORE, &no_core);
   dup2(socket, descriptor_of_parent);
   fcntl(descriptor_of_parent, F_SETFD, 0);
-  if (silent) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.
+  if (outputs) {
+    constexpr int writing = O_WRONLY | O_CREAT | O_CLOEXEC;
+    dup2(open(outputs->output.c_str(), writing, S_IRUSR | S_IWUSR), STDOUT_FILENO);
+    dup2(open(outputs->errors.c_str(), writing, S_IRUSR | S_IWUSR), STDERR_FILENO);
+  }
   execvp(arguments[0], arguments);
   _exit(127);
 }
 
 }  // namespace
 
-Child::Child(const std::vector<std::string>& command, bool silent) {
+Child::Child(const std::vector<std::string>& command, const std::optional<Outputs>& outputs) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -52,7 +57,7 @@ Child::Child(const std::vector<std::string>& command, bool silent) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start();
   const pid_t parent = getpid();
   id_ = fork();
-  if (id_ == 0) become(arguments.data(), ends[1], parent, silent);
+  if (id_ == 0) become(arguments.data(), ends[1], parent, outputs);
   close(ends[1]);
   if (id_ < 0) {
     close(ends[0]);

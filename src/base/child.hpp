@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,19 @@ namespace clproof {
 inline constexpr int descriptor_of_parent = 3;
 
 /// A process with a socket to this one. It dies with this object, this thread or this process, and
-/// leaves Ctrl-C to this process. Its standard output goes to standard error.
+/// leaves Ctrl-C to this process. Unless told otherwise, its standard output goes to standard
+/// error.
 class Child {
  public:
-  /// A `silent` child's output goes nowhere. The command is looked up in PATH.
-  explicit Child(const std::vector<std::string>& command, bool silent = false);
+  /// Files for its standard output and standard error.
+  struct Outputs {
+    std::string output = "/dev/null";
+    std::string errors = "/dev/null";
+  };
+
+  /// The command is looked up in PATH.
+  explicit Child(const std::vector<std::string>& command,
+                 const std::optional<Outputs>& outputs = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();

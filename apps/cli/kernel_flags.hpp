@@ -1,0 +1,25 @@
+#pragma once
+
+#include "common/arguments.hpp"
+#include "kernel_files/request.hpp"
+
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// The flags of the commands that take kernel files.
+class KernelFlags {
+ public:
+  /// Only a command that is `timed` has --cold-cache.
+  void declare(Arguments& arguments, bool timed);
+
+  /// Takes the kernel files out of `patterns`. Throws InputError if a flag needs one and there is
+  /// none.
+  std::vector<ChosenKernel> take_files(std::vector<std::string>& patterns) const;
+
+ private:
+  KernelRequest common_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,137 @@
+#include "kernel_files/bounds.hpp"
+
+#include "kernel_files/values.hpp"
+#include "measure/largest_errors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+/// A type's values, numbered in order from zero, so that neighbours are 1 apart.
+class Ladder {
+ public:
+  explicit Ladder(ScalarType type)
+      : type_(type),
+        sign_(std::uint64_t{1} << (8 * size_of(type) - 1)),
+        lowest_(lowest_of(type)),
+        highest_(highest_of(type)) {}
+
+  long double rung_of(std::uint64_t bits) const {
+    if (!is_float(type_)) return value_of(bits, type_);
+    const auto magnitude = static_cast<long double>(bits & (sign_ - 1));
+    return (bits & sign_) != 0 ? -magnitude : magnitude;
+  }
+
+  /// A number's place, which may lie between two rungs. It stops at the finite ends.
+  long double place_of(long double value) const {
+    value = std::clamp(value, lowest_, highest_);
+    if (!is_float(type_)) return value;
+    const std::uint64_t nearest = nearest_bits(value, type_);
+    const long double rung = rung_of(nearest);
+    const long double error = value - value_of(nearest, type_);
+    if (error == 0) return rung;
+    const long double next = value_of(bits_of(rung + (error > 0 ? 1 : -1)), type_);
+    return rung + error / std::abs(next - value_of(nearest, type_));
+  }
+
+  /// The last rung that is not beyond `value`, when going in a `direction` of 1 or -1.
+  long double rung_within(long double value, int direction) const {
+    value = std::clamp(value, lowest_, highest_);
+    if (!is_float(type_)) return direction * std::floor(direction * value);
+    const std::uint64_t nearest = nearest_bits(value, type_);
+    return rung_of(nearest) - (direction * (value_of(nearest, type_) - value) > 0 ? direction : 0);
+  }
+
+  std::uint64_t bits_of(long double rung) const {
+    if (!is_float(type_)) return nearest_bits(std::clamp(rung, lowest_, highest_), type_);
+    const auto magnitude =
+        static_cast<std::uint64_t>(std::min<long double>(std::abs(rung), infinity_of(type_) - 1));
+    return rung < 0 ? sign_ | magnitude : magnitude;
+  }
+
+ private:
+  ScalarType type_;
+  std::uint64_t sign_;
+  long double lowest_;
+  long double highest_;
+};
+
+long double element(const Array& values, std::size_t index) {
+  return value_of(values.bits(index), values.type());
+}
+
+}  // namespace
+
+Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type) {
+  const Array nearest = reference.type() == type
+                            ? reference
+                            : make_array(type, reference.size(), [&](std::size_t index) {
+                                return nearest_bits(element(reference, index), type);
+                              });
+  if (bounds.absolute == 0 && bounds.relative == 0 && bounds.ulps == 0) {
+    return is_float(type) ? Expected{nearest, nearest, nearest} : Expected{nearest};
+  }
+  const Ladder ladder(type);
+  const auto end = [&](int direction) {
+    return make_array(type, reference.size(), [&](std::size_t index) {
+      if (!std::isfinite(element(nearest, index))) return nearest.bits(index);
+      const long double right = element(reference, index);
+      const long double radius =
+          std::max<long double>(bounds.absolute, bounds.relative * std::abs(right));
+      long double reach =
+          std::max(direction * ladder.rung_of(nearest.bits(index)),
+                   direction * ladder.rung_within(right + direction * radius, direction));
+      if (bounds.ulps > 0)
+        reach = std::max(reach, std::floor(direction * ladder.place_of(right) + bounds.ulps));
+      return ladder.bits_of(direction * reach);
+    });
+  };
+  return {nearest, end(-1), end(1)};
+}
+
+ErrorBounds default_bounds(const Array& reference, ScalarType type) {
+  if (!is_float(type)) return {};
+  double relative = type == ScalarType::float32 ? 1e-4 : 1e-11;
+  if (type == ScalarType::half) relative = 1e-2;
+  // A sum that cancels is only as exact as its terms are. The typical result stands for their size.
+  std::vector<double> sizes{0};
+  for (std::size_t index = 0; index < reference.size(); ++index) {
+    const auto size = static_cast<double>(std::abs(element(reference, index)));
+    if (std::isfinite(size) && size > 0) sizes.push_back(size);
+  }
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::nth_element(sizes.begin(), middle, sizes.end());
+  return {.absolute = rounded_up(relative * *middle), .relative = relative};
+}
+
+std::string text_of(const ErrorBounds& bounds) {
+  std::vector<std::string> parts;
+  if (bounds.ulps > 0) parts.push_back(fmt::format("ulps = {:g}", bounds.ulps));
+  if (bounds.relative > 0) parts.push_back(fmt::format("relative = {:g}", bounds.relative));
+  if (bounds.absolute > 0) parts.push_back(fmt::format("absolute = {:g}", bounds.absolute));
+  return parts.empty() ? "no error" : fmt::format("{}", fmt::join(parts, " or "));
+}
+
+std::string suggest_bounds(const Array& reference, const Array& actual) {
+  const ScalarType type = actual.type();
+  const Ladder ladder(type);
+  LargestErrors largest;
+  for (std::size_t index = 0; index < actual.size(); ++index) {
+    const long double right = element(reference, index);
+    const long double nearest = value_of(nearest_bits(right, type), type);
+    const long double got = element(actual, index);
+    if (got == nearest || (std::isnan(got) && std::isnan(right))) continue;
+    if (!std::isfinite(got) || !std::isfinite(nearest)) return "";
+    const long double ulps = std::abs(ladder.rung_of(actual.bits(index)) - ladder.place_of(right));
+    largest.add(static_cast<double>(std::abs(got - right)),
+                static_cast<double>(std::abs((got - right) / right)),
+                is_float(type) ? static_cast<double>(ulps) : INFINITY);
+  }
+  return largest.suggestion();
+}
+
+}  // namespace clproof

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "checks/test_context.hpp"
+#include "kernel_files/binding.hpp"
+#include "kernel_files/cache_flusher.hpp"
+#include "kernel_files/reference.hpp"
+#include "kernel_files/request.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <set>
+
+namespace clproof {
+
+/// A kernel file's program for some values of its parameters, with its arguments.
+struct BuiltKernel {
+  /// Of its buffers.
+  std::size_t bytes() const;
+
+  std::shared_ptr<PlanProgram> program;
+  TestPlan plan;
+  /// One for each of the plan's buffers.
+  std::vector<std::shared_ptr<const BoundBuffer>> buffers;
+};
+
+/// Builds, verifies and times a kernel file, in a worker process.
+class KernelRun {
+ public:
+  /// Processes that are given one `shared_folder` compute a reference only once. Such a run is
+  /// taken to be of many candidates, which no reproducer will print.
+  KernelRun(KernelRequest request, TestContext& context,
+            const std::filesystem::path& shared_folder = {});
+
+  const KernelFile& file() const { return file_; }
+  Macros default_macros() const;
+
+  /// Throws InvalidCandidate for an impossible size, and InputError for a mistake in the file.
+  BuiltKernel build(const Macros& macros);
+
+  /// Runs it twice and judges each run. A `thorough` test has four runs, and ten if they are quick.
+  PlanResult verify(const BuiltKernel& built, bool thorough);
+  /// One run from the initial values, by the device's clock.
+  double time(const BuiltKernel& built);
+  /// Judges what the last run gave.
+  PlanResult judge(const BuiltKernel& built);
+
+ private:
+  /// Buffers on the device, with one of `test_fillers`.
+  struct Loaded {
+    Loaded(const BuiltKernel& built, Fillers fillers);
+
+    BuiltKernel owner;
+    Execution execution;
+  };
+
+  Execution& load(const BuiltKernel& built, std::size_t fillers);
+  PlanResult run_once(const BuiltKernel& built, std::size_t fillers, std::string& digest);
+  std::string remark_on(const BuiltKernel& built) const;
+  /// It adds what the user can do, and unloads the buffers, which may be damaged.
+  PlanResult explain(const BuiltKernel& built, std::size_t fillers, PlanResult failure);
+  std::string advice_on(const BoundBuffer& bound, const Array& actual, std::size_t index);
+
+  KernelRequest request_;
+  KernelFile file_;
+  TestContext& context_;
+  bool has_many_candidates_;
+  ComputedReference reference_;
+  Binder binder_;
+  /// Typedefs that earlier candidates' arguments had.
+  std::set<std::string> aliases_;
+  std::array<std::optional<Loaded>, test_fillers.size()> loaded_;
+  std::optional<CacheFlusher> flusher_;
+};
+
+}  // namespace clproof

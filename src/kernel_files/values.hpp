@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kernel_files/kernel_file.hpp"
+#include "plan/array.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+// From what a kernel file gives to arrays of an argument's type.
+
+namespace clproof {
+
+/// The bits of the nearest float, or of an integer that is in range.
+std::uint64_t nearest_bits(long double value, ScalarType type);
+long double lowest_of(ScalarType type);
+/// For a float, the largest finite one.
+long double highest_of(ScalarType type);
+
+/// An array whose element `index` has the bits `bits_of(index)`.
+template <class Bits>
+Array make_array(ScalarType type, std::size_t count, const Bits& bits_of) {
+  return with_bits_type(type, [&]<class T>(T /*zero*/) {
+    std::vector<T> elements(count);
+    for (std::size_t index = 0; index < count; ++index)
+      elements[index] = static_cast<T>(bits_of(index));
+    return Array(std::move(elements), type);
+  });
+}
+
+/// What an argument's values are made for.
+struct ElementType {
+  /// Nothing for a struct: the values then keep the type of their file.
+  std::optional<ScalarType> scalar;
+  std::size_t width = 1;
+  /// Such as "global float4*".
+  std::string declaration;
+};
+
+/// Refuses a number that the type cannot hold. Floats are rounded.
+Array numbers_as(std::span<const long double> numbers, const ElementType& type, const Place& place);
+
+/// A file must be of the argument's own type. `count` is for a repeated value.
+Array initial_values(const ValueSource& source, const ElementType& type, std::size_t count);
+
+/// Expected floats keep their own precision, which may be more than the argument's.
+Array expected_values(const ValueSource& source, const ElementType& type, std::size_t count);
+
+Array random_array(const ArgumentEntry::Random& random, const ElementType& type, std::size_t count,
+                   std::uint64_t seed);
+
+}  // namespace clproof

@@ -1,0 +1,1 @@
+clproof_module(npy SOURCES npy.cpp USES base)

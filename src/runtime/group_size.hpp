@@ -1,0 +1,13 @@
+#pragma once
+
+#include <clproof/kernel.hpp>
+
+#include <string>
+
+namespace clproof {
+
+/// Why a range's work-groups are not legal, with their size and the limit. Empty if they are.
+std::string group_size_problem(const Range& range, const DeviceInfo& device,
+                               const WorkGroupInfo* kernel = nullptr);
+
+}  // namespace clproof
