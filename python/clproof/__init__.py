@@ -1,9 +1,10 @@
-"""Verified OpenCL workloads: option pricing, the Mandelbrot set, and a check of the driver."""
+"""Verified OpenCL: option pricing, the Mandelbrot set, the driver, and your own kernels."""
 
 from clproof._checking import Case, CheckReport, check
 from clproof._core import Error, InputError, UnavailableError
 from clproof._core import version as __version__
 from clproof._devices import Device, devices
+from clproof._kernel import Kernel, Timing, Tuning
 from clproof._mandelbrot import Picture, mandelbrot
 from clproof._pricing import GREEKS, Status, greeks, implied_vol, price
 
@@ -14,8 +15,11 @@ __all__ = [
     "Device",
     "Error",
     "InputError",
+    "Kernel",
     "Picture",
     "Status",
+    "Timing",
+    "Tuning",
     "UnavailableError",
     "__version__",
     "check",

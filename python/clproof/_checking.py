@@ -1,12 +1,10 @@
-"""The driver check, run by the bundled command so that a crash cannot reach the interpreter."""
+"""The driver check."""
 
-import json
 import os
-import subprocess
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from clproof import _core
+from clproof._command import report_of
 from clproof._devices import Device
 
 
@@ -20,6 +18,10 @@ class Case:
     max_ulp: float | None = None
     allowed_ulp: float | None = None
 
+    @property
+    def passed(self) -> bool:
+        return self.status == "pass"
+
 
 @dataclass(frozen=True)
 class CheckReport:
@@ -32,38 +34,29 @@ class CheckReport:
         return [c for c in self.cases if c.status not in ("pass", "skip") and not c.expected]
 
 
+def case_of(entry: dict[str, Any]) -> Case:
+    return Case(
+        entry["name"],
+        entry["status"],
+        entry.get("detail", ""),
+        "expected" in entry,
+        entry.get("max_ulp"),
+        entry.get("allowed_ulp"),
+    )
+
+
 def check(
-    *patterns: str,
+    *patterns: str | os.PathLike[str],
     expect: str | os.PathLike[str] | None = None,
     device: Device | None = None,
     quick: bool = False,
 ) -> CheckReport:
     """Runs the cases that match any of the globs, or all; with `quick`, a sample of them.
 
-    `expect` is a file of known failures.
+    A path is a kernel file, or a folder of them. `expect` is a file of known failures.
     """
-    words = [str(Path(__file__).with_name("clproof")), "check", "--json", "--quiet"]
-    if quick:
-        words.append("--quick")
+    flags = ["--quick"] if quick else []
     if expect is not None:
-        words.append(f"--expect={os.fspath(expect)}")
-    if device is not None:
-        words += [f"--platformId={device.platform}", f"--deviceId={device.index}"]
-    result = subprocess.run([*words, "--", *patterns], capture_output=True, check=False)
-    if not result.stdout:
-        errors = {2: _core.InputError, 3: _core.UnavailableError}
-        message = result.stderr.decode(errors="replace").strip().removeprefix("clproof: ")
-        raise errors.get(result.returncode, _core.Error)(message)
-    report = json.loads(result.stdout)
-    cases = [
-        Case(
-            c["name"],
-            c["status"],
-            c.get("detail", ""),
-            "expected" in c,
-            c.get("max_ulp"),
-            c.get("allowed_ulp"),
-        )
-        for c in report["cases"]
-    ]
-    return CheckReport(report["passed"], cases)
+        flags.append(f"--expect={os.fspath(expect)}")
+    report = report_of("check", flags, [os.fspath(each) for each in patterns], device)
+    return CheckReport(report["passed"], [case_of(entry) for entry in report["cases"]])
