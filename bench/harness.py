@@ -19,10 +19,11 @@ class Cost:
     peak_bytes: int
 
 
-def cost(command: str, stdin: IO[bytes] | None = None) -> Cost:
+def cost(command: str, stdin: IO[bytes] | None = None, output: str = os.devnull) -> Cost:
     """Of a whole process, which must succeed."""
     start = time.perf_counter()
-    process = subprocess.Popen(command.split(), stdin=stdin, stdout=subprocess.DEVNULL)
+    with open(output, "wb") as stdout:
+        process = subprocess.Popen(command.split(), stdin=stdin, stdout=stdout)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:

@@ -6,7 +6,17 @@ import importlib
 import tempfile
 
 # A child's peak memory starts at its parent's, so the topic that fills this process is last.
-TOPICS = ["kernels", "books", "checks", "pictures", "posters", "scaling", "window", "python_calls"]
+TOPICS = [
+    "kernels",
+    "books",
+    "checks",
+    "tuning",
+    "pictures",
+    "posters",
+    "scaling",
+    "window",
+    "python_calls",
+]
 
 
 def main() -> None:
