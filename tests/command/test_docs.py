@@ -59,7 +59,16 @@ def test_cpp_prints_what_its_comments_say(code):
     Path("main.cpp").write_text(code)
     build = PROGRAM.parents[1]
     linking = [f"-L{build}", f"-Wl,-rpath,{build}", "-lclproof", "-lOpenCL"]
-    stdout_of("c++", "-std=c++20", f"-I{ROOT}/include", "main.cpp", *linking)
+    stdout_of(
+        "c++",
+        "-std=c++20",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        f"-I{ROOT}/include",
+        "main.cpp",
+        *linking,
+    )
     assert stdout_of("./a.out").splitlines() == re.findall(r"'\\n';  // (.*)", code)
 
 
@@ -70,7 +79,9 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [each.lower().replace(" ", "-").replace("`", "") for each in headings]
+            assert anchor in [
+                re.sub("[`+.,]", "", each.lower().replace(" ", "-")) for each in headings
+            ]
 
 
 def test_every_flag_is_in_the_manual():
