@@ -29,7 +29,8 @@ Expectations::Expectations(const std::filesystem::path& path)
 Expectations::Expectations(std::string_view text, const std::string& file_name) {
   std::string driver = "*";
   std::string comment_above;
-  for (const auto& [number, whole] : numbered_lines(text)) {
+  for (auto [number, whole] : numbered_lines(text)) {
+    replace_all(whole, "\xc2\xa0", " ");  // A no-break space, from a line that was pasted.
     const std::size_t hash = std::min(whole.find('#'), whole.size());
     const std::string_view line = trim(std::string_view(whole).substr(0, hash));
     const std::string comment(

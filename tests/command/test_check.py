@@ -120,6 +120,7 @@ def test_expectations_excuse_only_what_they_name():
         (True, None),
         (None, True),
     ]
+    expecting("half/*\u00a0fail", 0)
     expecting("half/* crash", 1)
     expecting("[Another driver]\nhalf/*", 1)
     assert "line 2" in refusal("check --expect", write("bad.txt", "half/*\nhalf/* maybe"))
