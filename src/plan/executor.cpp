@@ -50,7 +50,14 @@ Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
   }
   const std::size_t guard = guard_bytes(plan_, buffer, context.device());
   Image image(buffer, guard);
-  allocation.whole = Buffer<std::byte>(context, image.bytes());
+  if (guard == 0) {
+    allocation.whole = Buffer<std::byte>(context, image.bytes());
+  } else {
+    // Given at its creation, the guards' contents may not reach an NVIDIA GPU before a kernel that
+    // takes only the sub-buffer.
+    allocation.whole = Buffer<std::byte>(context, image.bytes().size());
+    program_.queue().write(allocation.whole, image.bytes());
+  }
   if (buffer.is_output()) allocation.expected.emplace(std::move(image)).set_expected();
   if (guard == 0) return allocation;
   const cl_buffer_region region{guard, bytes};

@@ -220,11 +220,18 @@ class Printer {
       return;
     }
     Image image(buffer, guard);
-    steps_ += fmt::format(
-        "  cl_mem {} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, {},\n      {}, &status);\n  "
-        "CHECK(status);\n",
-        whole, image.bytes().size(), contents(image, buffer.type, buffer.name + "_before"));
-    if (guard > 0) {
+    const std::string before = contents(image, buffer.type, buffer.name + "_before");
+    if (guard == 0) {
+      steps_ += fmt::format(
+          "  cl_mem {} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, {},\n      {}, &status);\n  "
+          "CHECK(status);\n",
+          whole, image.bytes().size(), before);
+    } else {
+      steps_ += fmt::format(
+          "  cl_mem {0} = clCreateBuffer(context, 0, {1}, NULL, &status);\n  CHECK(status);\n"
+          "  CHECK(clEnqueueWriteBuffer(queue, {0}, CL_TRUE, 0, {1},\n      {2}, 0, NULL, "
+          "NULL));\n",
+          whole, image.bytes().size(), before);
       steps_ += fmt::format(
           "  cl_mem {}_buffer = clCreateSubBuffer({}, 0, CL_BUFFER_CREATE_TYPE_REGION,\n      "
           "&(cl_buffer_region){{{}, {}}}, &status);\n  CHECK(status);\n",

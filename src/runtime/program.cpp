@@ -87,11 +87,17 @@ Program::Program(Context context, std::string_view source, const BuildOptions& o
     *this = *cached;
     return;
   }
-  std::string flags = options.flags;
-  if (options.check_arguments) flags += fmt::format(" {}", argument_info_option);
-  handle_ = from_source(context_, source, flags);
-  if (options.check_arguments)
-    signatures_ = std::make_shared<Signatures>(signatures_of(*this, source, flags));
+  if (options.check_arguments) {
+    const std::string flags = fmt::format("{} {}", options.flags, argument_info_option);
+    try {
+      handle_ = from_source(context_, source, flags);
+      signatures_ = std::make_shared<Signatures>(signatures_of(*this, source, flags));
+    } catch (const OpenClError&) {
+      // The checks must not cost a program its build. With the option, NVIDIA's driver fails on a
+      // kernel that has no arguments.
+    }
+  }
+  if (!handle_) handle_ = from_source(context_, source, options.flags);
   entry.store(*this);
 }
 

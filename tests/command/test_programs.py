@@ -5,7 +5,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BOOK, DRIVER, NAME, command, faults, own_cache, refusal, report, run, write
+from support import (
+    BOOK,
+    DRIVER,
+    NAME,
+    PROGRAM,
+    command,
+    faults,
+    own_cache,
+    refusal,
+    report,
+    run,
+    write,
+)
 
 
 def test_a_dumped_program_runs_only_where_it_belongs():
@@ -62,3 +74,8 @@ def test_processes_share_a_cache_unless_told_not_to():
     assert len(list(Path("cache/clproof").iterdir())) == 1
     run("price -x 1", env=env | faults(find="kernel", build="refuse"))
     run("price -x 1", env=env | faults(binary="refuse"))
+
+
+def test_a_driver_that_fails_when_asked_for_argument_names_still_builds_a_program():
+    env = os.environ | own_cache() | faults(option="-cl-kernel-arg-info")
+    assert subprocess.check_output(PROGRAM.with_name("own_kernel"), env=env).startswith(b"Passed!")

@@ -9,6 +9,7 @@
 //   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
 //   FAULT_ONCE                 A file. Only the first process to create it plants the fault
 //   FAULT_BUILD                crash, kill, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_OPTION               Refuse to build with this option
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse
 //   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
@@ -117,6 +118,9 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
              void (*notify)(cl_program, void*), void* data) {
   std::string options = given == nullptr ? "" : given;
   if (options.find("-cl-opt-disable") != std::string::npos) options += " -DUNOPTIMISED";
+  if (const std::string refused = order("OPTION");
+      !refused.empty() && options.find(refused) != std::string::npos)
+    return CL_BUILD_PROGRAM_FAILURE;
   return driver->clBuildProgram(program, count, devices, options.c_str(), notify, data);
 }
 
