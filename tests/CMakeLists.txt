@@ -21,8 +21,10 @@ set(modules base benchmarks books builtins checks io isolation kernel_files kern
 clproof_uses(library_tests ${modules})
 target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 
-# Both builds share what the driver has compiled, which is most of a test's time.
+# Both builds share what the driver has compiled, which is most of a test's time. LeakSanitizer
+# crashes on the thread-local storage of PoCL's LLVM if ASan tracks that.
 set(environment
+    ASAN_OPTIONS=intercept_tls_get_addr=0
     XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
     XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-config
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt:print_suppressions=0

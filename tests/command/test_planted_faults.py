@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import EXTENSIONS, LOCAL_BYTES, PROFILE, SINGLE_CONFIG, cases, faults, refusal
+from support import EXTENSIONS, LOCAL_BYTES, PROFILE, SINGLE_CONFIG, cases, faults, refusal, write
 
 HALVES = "((global ushort*)p)"
 INPUT = "((global const ushort*)p)"
@@ -169,7 +169,8 @@ FATAL = {
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_wrong_result_is_caught(name):
     case, orders = FAULTS[name]
-    result = cases(case, env=faults(**orders), code=1)[case]
+    # Expecting it spares the retry and the diagnosis.
+    result = cases(case, "--expect", write("everything.txt", "*"), env=faults(**orders))[case]
     assert result["status"] == "fail"
     # A fault that does not compile would be caught for the wrong reason.
     assert ("clBuildProgram" in result["detail"]) == ("build" in orders), result
