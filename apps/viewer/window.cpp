@@ -18,14 +18,13 @@ std::shared_ptr<T> required(T* made, void (*release)(T*), std::string_view what)
   return {made, release};
 }
 
-std::shared_ptr<void> start_libraries() {
+// SDL is never stopped, and the window is only hidden. Under X11, SDL wakes the window from a
+// second connection, and if that message arrives after the window is destroyed, Xlib exits with an
+// error.
+void start_libraries() {
   SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-  std::shared_ptr<void> libraries(nullptr, [](void* /*nothing*/) {
-    TTF_Quit();
-    SDL_Quit();
-  });
   // With no display, Wayland's library prints errors, and SDL starts a driver that shows nothing.
   const bool named = SDL_getenv("DISPLAY") != nullptr || SDL_getenv("WAYLAND_DISPLAY") != nullptr;
   if (SDL_getenv("WAYLAND_DISPLAY") == nullptr) SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11");
@@ -36,15 +35,13 @@ std::shared_ptr<void> start_libraries() {
         "there is no display to open a window on; 'clproof mandelbrot' draws to a file");
   }
   TTF_Init();
-  return libraries;
 }
 
 }  // namespace
 
-Window::Window(std::uint32_t width, std::uint32_t height)
-    : libraries_(start_libraries()),
-      font_(required(TTF_OpenFont(CLPROOF_FONT, 14), TTF_CloseFont,
-                     "read the font DejaVu Sans Mono")) {
+Window::Window(std::uint32_t width, std::uint32_t height) {
+  start_libraries();
+  font_ = required(TTF_OpenFont(CLPROOF_FONT, 14), TTF_CloseFont, "read the font DejaVu Sans Mono");
   SDL_Rect screen{0, 0, 1024, 768};
   SDL_GetDisplayUsableBounds(0, &screen);
   const double fit = std::min({1.0, 1.0 * screen.w / width, 1.0 * screen.h / height});
@@ -53,7 +50,7 @@ Window::Window(std::uint32_t width, std::uint32_t height)
   };
   window_ = required(SDL_CreateWindow("clproof", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                       fitted(width), fitted(height), SDL_WINDOW_RESIZABLE),
-                     SDL_DestroyWindow, "open a window");
+                     SDL_HideWindow, "open a window");
 }
 
 std::pair<std::uint32_t, std::uint32_t> Window::size() const {

@@ -27,7 +27,6 @@ class Window {
  private:
   void write(SDL_Surface* surface, const Lines& lines, int top) const;
 
-  std::shared_ptr<void> libraries_;
   std::shared_ptr<TTF_Font> font_;
   std::shared_ptr<SDL_Window> window_;
   std::shared_ptr<SDL_Surface> canvas_;

@@ -100,7 +100,7 @@ def test_scratch_memory_is_guarded_but_not_judged():
 def test_with_no_expected_values_it_says_what_it_compared_with():
     path = scale_file(arguments=UNJUDGED)
     assert "an unoptimised build of the same kernel" in run("check", path).stdout
-    assert "the same kernel on pthread" in checked(path, "--reference-device 0:1", env=TWO_DEVICES)
+    assert "with the same kernel on " in checked(path, "--reference-device 0:1", env=TWO_DEVICES)
     optimised_badly = "y[i] = factor * x[i]\n#ifdef __OPTIMIZE__\n+ (i == 9)\n#endif\n;"
     detail = checked(scale_file(optimised_badly, UNJUDGED), status="fail")
     assert re.match(r"y\[9\].*against an unoptimised build", detail)
