@@ -36,6 +36,8 @@ PLACES = {
     "/async_": (r"out\[k\] = ([^;]*);", "out[k] = NUDGED($1);"),
     "/work_group_": (r"result = ([^;]*);", "result = NUDGED($1);"),
     "/sub_group_": (r"result = ([^;]*);", "result = NUDGED($1);"),
+    # PoCL 3.1 crashes on the usual fault here.
+    "/get_work_dim/": (r"get_work_dim\(\)", "get_work_dim() + (get_global_id(0) == 7)"),
     "": (r"(r\[i\] \S*= [^;]*;)(?!\s*r\[i\])", "$1 r[i] = NUDGED(r[i]);"),
 }
 # For results with no bound in ULP.
@@ -46,6 +48,8 @@ def steps_for(case):
     """In ULP, or 0 to change the sign of a zero."""
     if case["name"].endswith("/zero-sign"):
         return 0
+    if "/nan/" in case["name"]:
+        return 2 ** (52 if "double" in case["name"] else 23)  # Any smaller step gives a NaN.
     if "allowed_ulp" not in case:
         return FAR if "max_ulp" in case else 1
     bound = case["allowed_ulp"]
