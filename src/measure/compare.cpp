@@ -35,8 +35,10 @@ template <class Reference, class T>
 Comparison::Element measure_element(std::size_t index, Reference expected, T actual) {
   Comparison::Element element{index, static_cast<double>(expected), static_cast<double>(actual)};
   const auto nearest = static_cast<T>(expected);
-  if (nearest == actual || (std::isnan(nearest) && std::isnan(actual))) return element;
   const bool finite = std::isfinite(nearest) && std::isfinite(actual);
+  const bool same = finite ? expected == actual
+                           : nearest == actual || (std::isnan(nearest) && std::isnan(actual));
+  if (same) return element;
   element.absolute_error =
       finite ? static_cast<double>(
                    std::abs(static_cast<std::common_type_t<T, double>>(actual) - expected))
@@ -71,10 +73,12 @@ Comparison compare_all(std::span<const Reference> expected, std::span<const T> a
     const Comparison::Element element = measure_element(index, expected[index], actual[index]);
     const double ratio = error_ratio(tolerance, element);
     if (ratio > 1) ++result.failures;
-    Tolerance& largest = result.largest_errors;
-    largest = {std::max(largest.absolute, element.absolute_error),
-               std::max(largest.relative, element.relative_error),
-               std::max(largest.ulps, element.ulps)};
+    // The nearest float passes with no tolerance, however far it is from a double.
+    if (Tolerance& largest = result.largest_errors; element.ulps > 0) {
+      largest = {std::max(largest.absolute, element.absolute_error),
+                 std::max(largest.relative, element.relative_error),
+                 std::max(largest.ulps, element.ulps)};
+    }
     if (std::tie(ratio, element.ulps) > std::tie(worst_ratio, result.worst.ulps)) {
       worst_ratio = ratio;
       result.worst = element;

@@ -36,6 +36,15 @@ TEST(Compare, EachToleranceHasItsEdge) {
   EXPECT_THROW(compare(std::vector{1.0}, std::vector{1.0, 2.0}), InputError);
 }
 
+TEST(Compare, TheNearestFloatPassesAndItsTrueErrorIsGiven) {
+  const Comparison result =
+      compare(std::vector{1 + 0x1p-30, 1e-60, 1e60}, std::vector{1.0F, 0.0F, INFINITY});
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(result.worst.absolute_error, 0x1p-30);
+  EXPECT_EQ(result.worst.ulps, 0);
+  EXPECT_EQ(result.largest_errors.relative, 0);
+}
+
 TEST(Fill, IsSeededInRangeAndResumable) {
   const auto values = random_values(1000, -3, 3, 7);
   EXPECT_EQ(*std::min_element(values.begin(), values.end()), -3);
