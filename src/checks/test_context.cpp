@@ -1,5 +1,7 @@
 #include "checks/test_context.hpp"
 
+#include <clproof/error.hpp>
+
 #include <utility>
 
 namespace clproof {
@@ -18,6 +20,15 @@ std::shared_ptr<PlanProgram> TestContext::program(const TestPlan& plan) {
   launched_.clear();
   program_.reset();
   return program_ = std::make_shared<PlanProgram>(context_, plan, options_);
+}
+
+bool TestContext::can_build(const TestPlan& plan) const {
+  try {
+    const PlanProgram program(context_, plan, options_);
+    return true;
+  } catch (const OpenClError&) {
+    return false;
+  }
 }
 
 void TestContext::announce(const TestPlan& plan) {

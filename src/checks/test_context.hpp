@@ -46,6 +46,9 @@ class TestContext {
   void announce(const TestPlan& plan);
   void announce_stage(const std::string& text) const { watcher_.stage(text); }
 
+  /// The watcher is not told, so a failure that follows is not put down to this plan.
+  bool can_build(const TestPlan& plan) const;
+
   /// Builds a plan's source, for a plan whose launches depend on the kernel's limits.
   const Kernel& kernel(const TestPlan& plan, const std::string& name);
 

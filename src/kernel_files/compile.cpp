@@ -8,6 +8,14 @@
 #include <algorithm>
 
 namespace clproof {
+namespace {
+
+bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
+  replace_all(plan.options, argument_info_option, "");
+  return context.can_build(plan);
+}
+
+}  // namespace
 
 TestPlan source_plan(const KernelFile& file, const Macros& macros) {
   TestPlan plan{file.source, file.options + std::string(argument_info_option)};
@@ -21,6 +29,12 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
   try {
     program = context.program(plan);
   } catch (const OpenClError& error) {
+    if (error.code() == CL_BUILD_PROGRAM_FAILURE && builds_without_argument_info(plan, context)) {
+      throw UnavailableError(fmt::format(
+          "the driver builds this source, but not with {}, which gives the arguments' names; "
+          "NVIDIA's fails so if any kernel in it has no arguments, so give each one",
+          argument_info_option));
+    }
     if (error.code() != CL_INVALID_BUILD_OPTIONS || file.options.empty()) throw;
     file.options_place.refuse("the compiler refuses " + quote(trim(file.options)));
   }

@@ -254,6 +254,12 @@ def test_bench_gives_rates_a_ceiling_and_a_comparison():
     assert own["change"] in ("faster", "slower", "unclear")
 
 
+def test_a_driver_that_cannot_give_argument_names_is_told_from_a_kernel_that_does_not_compile():
+    env = faults(option="-cl-kernel-arg-info")
+    assert "not with -cl-kernel-arg-info" in checked(scale_file(), status="error", env=env)
+    assert "while building" in checked(scale_file("no such code"), status="fail", env=env)
+
+
 def test_bench_gives_a_wrong_kernel_no_time():
     [own] = report("bench", scale_file("y[i] = x[i];"), code=1)["benchmarks"]
     assert own["status"] == "fail"

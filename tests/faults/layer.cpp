@@ -120,7 +120,7 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
   if (options.find("-cl-opt-disable") != std::string::npos) options += " -DUNOPTIMISED";
   if (const std::string refused = order("OPTION");
       !refused.empty() && options.find(refused) != std::string::npos)
-    return CL_BUILD_PROGRAM_FAILURE;
+    options += " -Dkernel=no_such_keyword";
   return driver->clBuildProgram(program, count, devices, options.c_str(), notify, data);
 }
 
