@@ -199,11 +199,16 @@ class Sweep {
     for (std::size_t output = 0; output < results.size(); ++output) {
       const Form::Estimate estimate = form_.estimates.at(output);
       const auto* floats = reinterpret_cast<const float*>(results[output].bytes().data());
+      // A loop of their own, so that a CPU can work on several at once.
+      std::array<double, block_items> estimates{};
+      for (std::size_t item = 0; estimate != nullptr && item < block_items; ++item)
+        estimates[item] =
+            estimate(std::bit_cast<float>(static_cast<std::uint32_t>(origin + start + item)));
       double unremarkable = unremarkable_error(findings);
       for (std::size_t item = start; item < start + block_items; ++item) {
         const std::size_t at = item * stride_ + lane;
-        const auto input = std::bit_cast<float>(static_cast<std::uint32_t>(origin + item));
-        if (estimate != nullptr && estimated_error(floats[at], estimate(input)) <= unremarkable)
+        if (estimate != nullptr &&
+            estimated_error(floats[at], estimates[item - start]) <= unremarkable)
           continue;
         judge_value(first + item, lane, output, {results[output].bits(at), results[output].type()},
                     findings);

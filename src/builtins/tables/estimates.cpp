@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace clproof::builtins::estimate {
@@ -48,7 +49,10 @@ double near_sinpi(double x) {
 
 // The C library reduces any double, which for a large one takes ten times as long as this.
 double sine_ahead(double x, unsigned quarter_turns) {
-  if (std::abs(x) < 2 || !std::isfinite(x)) return quarter_turns == 0 ? std::sin(x) : std::cos(x);
+  if (!std::isfinite(x)) return std::numeric_limits<double>::quiet_NaN();
+  if (quarter_turns == 0 && std::abs(x) < 0x1p-27) return x;
+  if (std::abs(x) < 1)
+    return near_sinpi(quarter_turns == 0 ? x * (1 / pi) : 0.5 - std::abs(x) * (1 / pi));
   static const std::array<Turn, 256> turns = turns_per_digit();
   const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::abs(x)));
   const Turn size = turns[bits >> 23U] * ((bits & 0x7fffffU) | 0x800000U);
