@@ -4,6 +4,7 @@
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "pricing/option.hpp"
+#include "type_column.hpp"
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -196,6 +197,7 @@ void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);
 
   module.attr("version") = version();
+  define_type_columns(module);
   module.def("devices", describe_devices);
   nb::class_<Pricer>(module, "Pricer")
       .def_static("on", immortal<Pricer>, nb::rv_policy::reference)

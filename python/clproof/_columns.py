@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from clproof import _core
+
 _SIGNS = {"call": 1, "c": 1, "ce": 1, "1": 1, "1.0": 1}
 _SIGNS |= {"put": -1, "p": -1, "pe": -1, "-1": -1, "-1.0": -1}
 
@@ -25,23 +27,61 @@ def numbers(name: str, values: ArrayLike | None) -> NDArray[np.float64]:
     return array.astype(np.float64, copy=False)
 
 
-def signs(types: ArrayLike | None) -> NDArray[np.int8]:
-    """1 for a call, -1 for a put, and 0 for anything else."""
-    if types is None or isinstance(types, str):
-        word = str(types).strip().lower()
-        if word not in _SIGNS:
-            raise ValueError(f"type must be 'call' or 'put', not {types!r}")
-        return np.array(_SIGNS[word], np.int8)
-    array = np.asarray(types)
-    if np.ma.isMaskedArray(types):
-        return np.where(np.ma.getmask(types), np.int8(0), signs(array))
+def _sign(word: object) -> int:
+    return _SIGNS.get(str(word).strip().lower(), 0)
+
+
+def _arrow_sign(word: bytes) -> int:
+    return _sign(word.decode(errors="replace"))
+
+
+def _arrow_signs(types: Any) -> NDArray[np.int8] | None:
+    """None unless it is a column of text, or of categories of text, in Arrow's memory."""
+    if hasattr(types, "__arrow_array__") and getattr(types.dtype, "storage", "") == "pyarrow":
+        types = types.__arrow_array__()  # An array of pandas, which makes no copy for this.
+    if hasattr(types, "columns") or not hasattr(types, "__len__"):
+        return None
+    if hasattr(types, "__arrow_c_array__"):
+        result = np.zeros(len(types), np.int8)
+        schema, array = types.__arrow_c_array__()
+        return result if _core.array_signs(schema, array, result, _arrow_sign) else None
+    if hasattr(types, "__arrow_c_stream__"):
+        result = np.zeros(len(types), np.int8)
+        is_text = _core.stream_signs(types.__arrow_c_stream__(), result, _arrow_sign)
+        return result if is_text else None
+    return None
+
+
+def _numpy_signs(array: NDArray[Any]) -> NDArray[np.int8]:
     if array.dtype.kind in "fi":
-        return np.where(np.abs(array) == 1, array, 0).astype(np.int8)
+        return np.asarray(np.subtract(array == 1, array == -1, dtype=np.int8))
     if array.dtype.kind not in "OTU":
         raise TypeError(f"type must be 'call' and 'put', or 1 and -1, not {array.dtype}")
-    words = array.ravel().tolist()
-    known = {word: _SIGNS.get(str(word).strip().lower(), 0) for word in set(words)}
-    return np.fromiter(map(known.__getitem__, words), np.int8, len(words)).reshape(array.shape)
+    words = np.ascontiguousarray(array).reshape(-1)
+    result = np.empty(array.shape, np.int8)
+    if array.dtype.kind == "O":
+        _core.object_signs(words.ctypes.data, result, _sign)
+    else:
+        _core.item_signs(words.ctypes.data, words.itemsize, result, lambda row: _sign(words[row]))
+    return result
+
+
+def signs(types: Any) -> NDArray[np.int8]:
+    """1 for a call, -1 for a put, and 0 for anything else."""
+    if types is None or isinstance(types, str):
+        if _sign(types) == 0:
+            raise ValueError(f"type must be 'call' or 'put', not {types!r}")
+        return np.array(_sign(types), np.int8)
+    if np.ma.isMaskedArray(types):
+        return np.where(np.ma.getmask(types), np.int8(0), signs(np.asarray(types)))
+    if isinstance(types, list | tuple) and types and isinstance(types[0], str):
+        return _numpy_signs(np.fromiter(types, object, len(types)))  # Without copying the text.
+    types = getattr(types, "array", types)  # What a Series of pandas holds.
+    if hasattr(types, "categories"):
+        # A missing value has the code -1.
+        return np.asarray(np.append(signs(types.categories), np.int8(0)).take(types.codes))
+    from_arrow = _arrow_signs(types)
+    return _numpy_signs(np.asarray(types)) if from_arrow is None else from_arrow
 
 
 def column(array: NDArray[Any], shape: tuple[int, ...]) -> Any:

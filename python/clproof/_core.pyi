@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,17 @@ class InputError(Error, ValueError): ...
 def devices(
     all: bool, fp64: bool, /
 ) -> list[tuple[int, int, str, bytes, bytes, int, int, bool]]: ...
+
+_Signs = NDArray[np.int8]
+
+def item_signs(
+    address: int, item_bytes: int, signs: _Signs, sign_at: Callable[[int], int], /
+) -> None: ...
+def object_signs(address: int, signs: _Signs, sign_of: Callable[[object], int], /) -> None: ...
+def array_signs(
+    schema: object, array: object, signs: _Signs, sign_of: Callable[[bytes], int], /
+) -> bool: ...
+def stream_signs(stream: object, signs: _Signs, sign_of: Callable[[bytes], int], /) -> bool: ...
 
 class Pricer:
     @staticmethod

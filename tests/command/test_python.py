@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from support import ROOT, counts, faults, pixels
 
@@ -36,6 +37,76 @@ def test_columns_of_any_kind(column):
         column([100, 100]), 100, 1, column([0.2, 0.2]), 0.05, type=column(["Call", "p"])
     )
     assert prices == pytest.approx([CALL, PUT], rel=1e-14)
+
+
+LONG = "   put" + " " * 20
+WORDS = ["call", "put", " Call ", "P", "cal", "calls", "", "çall", LONG, LONG + "x", "put", "-1"]
+SIGNS = [1, -1, 1, -1, 0, 0, 0, 0, -1, 0, -1, -1]
+
+
+def arrow_chunks(words):
+    return pa.chunked_array([words[:5], [], words[5:]], pa.string())
+
+
+TEXT_COLUMNS = {
+    "objects": lambda words: np.array(words, object),
+    "tuple": tuple,
+    "pandas": pd.Series,
+    "pandas python": lambda words: pd.Series(words, dtype="string[python]"),
+    "pandas arrow": lambda words: pd.Series(words, dtype=pd.ArrowDtype(pa.string())),
+    "pandas category": lambda words: pd.Series(words, dtype="category"),
+    "pandas index": pd.Index,
+    "polars": pl.Series,
+    "polars chunks": lambda words: pl.Series(words[:5]).append(pl.Series(words[5:])),
+    "polars category": lambda words: pl.Series(words, dtype=pl.Categorical),
+    "polars enum": lambda words: pl.Series(words, dtype=pl.Enum(sorted(set(WORDS)))),
+    "polars objects": lambda words: pl.Series(words, dtype=pl.Object),
+    "arrow": pa.array,
+    "arrow large": lambda words: pa.array(words, pa.large_string()),
+    "arrow views": lambda words: pa.array(words, pa.string_view()),
+    "arrow chunks": arrow_chunks,
+    "arrow dictionary": lambda words: arrow_chunks(words).dictionary_encode(),
+    "numpy variable": lambda words: np.array(words, np.dtypes.StringDType(na_object=None)),
+    "numpy fixed": lambda words: np.array([word or "" for word in words]),
+}
+
+
+@pytest.mark.parametrize("column", TEXT_COLUMNS.values(), ids=TEXT_COLUMNS)
+def test_a_column_of_words_in_any_memory(column):
+    types = column([*WORDS, None, *WORDS])
+    expected = np.array([np.nan, CALL, PUT])[[*SIGNS, 0, *SIGNS]]
+    for rows in (slice(None), slice(3, -2), slice(0, 1), slice(0, 0)):
+        prices = clproof.price(100, 100, 1, 0.2, 0.05, type=types[rows])
+        assert prices == pytest.approx(expected[rows], nan_ok=True)
+
+
+@pytest.mark.parametrize("name", [name for name in TEXT_COLUMNS if name != "polars objects"])
+def test_a_column_of_words_makes_no_object_for_each_row(name):
+    types = TEXT_COLUMNS[name](["call", "put"] * 50_000)
+    tracemalloc.start()
+    prices = clproof.price(100, 100, 1, 0.2, 0.05, type=types)
+    assert tracemalloc.get_traced_memory()[1] < 1.4 * prices.nbytes
+    tracemalloc.stop()
+    assert prices[-2:] == pytest.approx([CALL, PUT])
+
+
+def test_words_keep_their_shape_and_strides():
+    for dtype in ("U", "T", object):
+        types = np.array([["call", "x", "put"], ["put", "x", "put"]], dtype)[:, ::2].T
+        assert clproof.price(110, 100, 0, 0, type=types).tolist() == [[10, 0], [0, 0]]
+
+
+def test_more_different_words_than_are_remembered():
+    words = [word for row in range(9000) for word in (f"x{row}", "put")]
+    for types in (words, np.array(words), pl.Series(words)):
+        prices = clproof.price(100, 100, 1, 0.2, 0.05, type=types)
+        assert prices == pytest.approx([np.nan, PUT] * 9000, nan_ok=True)
+
+
+@pytest.mark.parametrize("column", [pa.array, pl.Series, pd.Categorical, TEXT_COLUMNS["objects"]])
+def test_a_column_of_signs_in_any_memory(column):
+    prices = clproof.price(100, 100, 1, 0.2, 0.05, type=column([1.0, -1.0, None, 2.0]))
+    assert prices == pytest.approx([CALL, PUT, np.nan, np.nan], nan_ok=True)
 
 
 def test_broadcasting():

@@ -1,0 +1,194 @@
+#include "type_column.hpp"
+
+#include "arrow.hpp"
+#include "known_words.hpp"
+
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+namespace nb = nanobind;
+
+namespace clproof {
+namespace {
+
+using Signs = nb::ndarray<std::int8_t, nb::c_contig, nb::device::cpu>;
+
+// NumPy's strings of a fixed size, or its StringDType. Items of one array whose bytes are equal
+// hold the same word, however it is encoded.
+void item_signs(std::uintptr_t address, std::size_t item_bytes, const Signs& signs,
+                const nb::callable& sign_at) {
+  const auto* item = reinterpret_cast<const char*>(address);  // NOLINT(performance-no-int-to-ptr)
+  const std::span out(signs.data(), signs.size());
+  KnownWords known;
+  for (std::size_t row = 0; row < out.size(); ++row, item += item_bytes) {
+    // Wide items are padded with zeros, which say nothing.
+    std::uint8_t padding = 0;
+    for (std::size_t at = KnownWords::short_bytes; at < item_bytes; ++at) padding |= item[at];
+    const std::size_t bytes =
+        padding == 0 ? std::min(item_bytes, KnownWords::short_bytes) : item_bytes;
+    out[row] = known.sign({item, bytes}, item_bytes * (out.size() - row),
+                          [&sign_at, row] { return nb::cast<std::int8_t>(sign_at(row)); });
+  }
+}
+
+// `address` is that of an array's pointers to its objects.
+void object_signs(std::uintptr_t address, const Signs& signs, const nb::callable& sign_of) {
+  const auto* objects =
+      reinterpret_cast<PyObject* const*>(address);  // NOLINT(performance-no-int-to-ptr)
+  const std::span out(signs.data(), signs.size());
+  KnownWords texts;
+  KnownWords numbers;
+  KnownWords others;
+  for (std::size_t row = 0; row < out.size(); ++row) {
+    PyObject* object = objects[row];
+    const auto ask = [&sign_of, object] {
+      return nb::cast<std::int8_t>(sign_of(nb::handle(object)));
+    };
+    if (PyUnicode_CheckExact(object) && PyUnicode_IS_ASCII(object)) {
+      out[row] = texts.sign({static_cast<const char*>(PyUnicode_DATA(object)),
+                             static_cast<std::size_t>(PyUnicode_GET_LENGTH(object))},
+                            0, ask);
+    } else if (PyFloat_CheckExact(object)) {
+      const double number = PyFloat_AS_DOUBLE(object);
+      out[row] = numbers.sign({reinterpret_cast<const char*>(&number), sizeof number}, 0, ask);
+    } else {
+      out[row] = others.sign({reinterpret_cast<const char*>(&objects[row]), sizeof(void*)}, 0, ask);
+    }
+  }
+}
+
+class ArrowReader {
+ public:
+  explicit ArrowReader(nb::callable sign_of) : sign_of_(std::move(sign_of)) {}
+
+  // Gives false if the array holds anything but text.
+  bool read(const arrow::Schema& schema, const arrow::Array& array, std::span<std::int8_t> out) {
+    const std::string_view format = schema.format;
+    if (schema.dictionary != nullptr) {
+      std::vector<std::int8_t> signs(array.dictionary->length);
+      if (!read(*schema.dictionary, *array.dictionary, signs)) return false;
+      // Indices are not negative, so their types' signs do not matter.
+      if (format == "c" || format == "C") read_indices<std::uint8_t>(array, signs, out);
+      if (format == "s" || format == "S") read_indices<std::uint16_t>(array, signs, out);
+      if (format == "i" || format == "I") read_indices<std::uint32_t>(array, signs, out);
+      if (format == "l" || format == "L") read_indices<std::uint64_t>(array, signs, out);
+    } else if (format == "u") {
+      read_strings<std::int32_t>(array, out);
+    } else if (format == "U") {
+      read_strings<std::int64_t>(array, out);
+    } else if (format == "vu") {
+      read_views(array, out);
+    } else {
+      return false;
+    }
+    for (std::size_t row = 0; array.null_count != 0 && row < out.size(); ++row)
+      out[row] = is_valid(array, row) ? out[row] : std::int8_t{0};
+    return true;
+  }
+
+ private:
+  static bool is_valid(const arrow::Array& array, std::size_t row) {
+    const auto* bits = static_cast<const std::uint8_t*>(array.buffers[0]);
+    const std::size_t at = array.offset + row;
+    return bits == nullptr || (bits[at / 8] >> at % 8 & 1U) != 0;
+  }
+
+  std::int8_t sign(std::string_view word, std::size_t readable) {
+    return known_.sign(word, readable, [this, word] {
+      return nb::cast<std::int8_t>(sign_of_(nb::bytes(word.data(), word.size())));
+    });
+  }
+
+  // A null row's index may be anything.
+  template <class Index>
+  static void read_indices(const arrow::Array& array, std::span<const std::int8_t> signs,
+                           std::span<std::int8_t> out) {
+    const Index* indices = static_cast<const Index*>(array.buffers[1]) + array.offset;
+    for (std::size_t row = 0; row < out.size(); ++row)
+      out[row] = indices[row] < signs.size() ? signs[indices[row]] : std::int8_t{0};
+  }
+
+  template <class Offset>
+  void read_strings(const arrow::Array& array, std::span<std::int8_t> out) {
+    const Offset* starts = static_cast<const Offset*>(array.buffers[1]) + array.offset;
+    const auto* text = static_cast<const char*>(array.buffers[2]);
+    for (std::size_t row = 0; row < out.size(); ++row) {
+      out[row] =
+          sign({text + starts[row], text + starts[row + 1]}, starts[out.size()] - starts[row]);
+    }
+  }
+
+  void read_views(const arrow::Array& array, std::span<std::int8_t> out) {
+    // A word of up to 12 bytes takes the place of all that follows its size.
+    struct View {
+      std::uint32_t size, prefix, buffer, offset;
+    };
+    constexpr std::size_t most_inline = 12;
+    const View* views = static_cast<const View*>(array.buffers[1]) + array.offset;
+    for (std::size_t row = 0; row < out.size(); ++row) {
+      const View& view = views[row];
+      if (view.size <= most_inline) {
+        out[row] = sign({reinterpret_cast<const char*>(&view) + sizeof view.size, view.size},
+                        (out.size() - row) * sizeof view - sizeof view.size);
+      } else if (is_valid(array, row)) {
+        const auto* text = static_cast<const char*>(array.buffers[2 + view.buffer]);
+        out[row] = sign({text + view.offset, view.size}, view.size);
+      }
+    }
+  }
+
+  nb::callable sign_of_;
+  KnownWords known_;
+};
+
+template <class Structure>
+Structure& in_capsule(const nb::capsule& capsule, const char* name) {
+  return *static_cast<Structure*>(capsule.data(name));
+}
+
+std::span<std::int8_t> take_rows(std::span<std::int8_t>& rest, const arrow::Array& array) {
+  if (array.length > std::ssize(rest)) throw std::length_error("a column is longer than it says");
+  return std::exchange(rest, rest.subspan(array.length)).first(array.length);
+}
+
+bool array_signs(const nb::capsule& schema, const nb::capsule& array, const Signs& signs,
+                 const nb::callable& sign_of) {
+  std::span rest(signs.data(), signs.size());
+  const auto& rows = in_capsule<arrow::Array>(array, "arrow_array");
+  return ArrowReader(sign_of).read(in_capsule<arrow::Schema>(schema, "arrow_schema"), rows,
+                                   take_rows(rest, rows));
+}
+
+bool stream_signs(const nb::capsule& capsule, const Signs& signs, const nb::callable& sign_of) {
+  auto& stream = in_capsule<arrow::Stream>(capsule, "arrow_array_stream");
+  const auto require = [&](int error) {
+    if (error == 0) return;
+    const char* cause = stream.get_last_error(&stream);
+    throw std::runtime_error(cause != nullptr ? cause : "an Arrow column cannot be read");
+  };
+  arrow::Owned<arrow::Schema> schema;
+  require(stream.get_schema(&stream, &schema));
+  ArrowReader reader(sign_of);
+  for (std::span rest(signs.data(), signs.size());;) {
+    arrow::Owned<arrow::Array> array;
+    require(stream.get_next(&stream, &array));
+    if (array.release == nullptr) return true;
+    if (!reader.read(schema, array, take_rows(rest, array))) return false;
+  }
+}
+
+}  // namespace
+
+void define_type_columns(nb::module_& module) {
+  const auto signs = nb::arg().noconvert();
+  module.def("item_signs", item_signs, nb::arg(), nb::arg(), signs, nb::arg());
+  module.def("object_signs", object_signs, nb::arg(), signs, nb::arg());
+  module.def("array_signs", array_signs, nb::arg(), nb::arg(), signs, nb::arg());
+  module.def("stream_signs", stream_signs, nb::arg(), signs, nb::arg());
+}
+
+}  // namespace clproof
