@@ -10,14 +10,15 @@ clproof_uses(broken_worker base checks isolation measure plan runtime suites)
 
 add_executable(library_tests
   fuzz/readers.cpp library/book_cells.cpp library/builtins.cpp library/cache.cpp library/compare.cpp
-  library/fuzz.cpp library/half.cpp library/implied_vol.cpp library/kernel_files.cpp
-  library/measuring.cpp library/own_kernels.cpp library/plans.cpp library/pricing.cpp
-  library/renderer.cpp library/runner.cpp library/runtime.cpp library/scheduler.cpp)
+  library/csv.cpp library/fuzz.cpp library/half.cpp library/implied_vol.cpp library/kernel_files.cpp
+  library/measuring.cpp library/orbits.cpp library/own_kernels.cpp library/plans.cpp library/png.cpp
+  library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
+  library/scheduler.cpp)
 target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
 add_dependencies(library_tests broken_worker)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set(modules base benchmarks books builtins checks io isolation kernel_files kernel_tuner locations
-            mandelbrot measure npy plan pricing runtime suites)
+            mandelbrot measure npy pictures plan pricing runtime suites)
 clproof_uses(library_tests ${modules})
 target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 

@@ -8,6 +8,7 @@
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
+#include "mandelbrot/orbit_source.hpp"
 #include "pictures/film.hpp"
 #include "pictures/picture_job.hpp"
 
@@ -19,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 // As the AMD sample counted them: three multiplications and four additions.
 constexpr double flop_an_iteration = 7;
+constexpr const char* orbit_label = "Reference orbit";
 
 class Mandelbrot {
  public:
@@ -46,29 +48,31 @@ class Mandelbrot {
         .count_iterations = flags_.timing};
     Report report("mandelbrot", flags_, is_stdout(paths_.png) || is_stdout(paths_.counts));
 
-    Stopwatch setup;
+    auto orbits = std::make_unique<OrbitSource>(flags_.build.cache_directory);
+    orbits->start(asked);
+    report.end_phase(CommandPhase::starting);
+
     const std::vector<Device> devices = flags_.devices(needs_fp64(asked));
-    Renderer renderer(devices, flags_.build);
-    Scene scene;
-    const auto prepare = [&] {
-      scene = renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked);
-      renderer.prepare(scene);
-    };
-    if (!report.passes_self_test(devices, prepare)) return report.finish(Exit::device_wrong);
-    if (flags_.timing) warm_up(renderer, scene);
-    setup.stop();
+    std::optional<Renderer> renderer(std::in_place, devices, flags_.build);
+    if (!report.passes_self_test(devices, [&] { build(*renderer, asked); }))
+      return report.finish(Exit::device_wrong);
+    OrbitSource::install(std::move(orbits), *renderer);
+    report.end_phase(CommandPhase::setup);
+    const Scene scene = resolve(*renderer, asked, report);
     report.add_devices(devices);
     describe(scene, report);
 
     ProgressLine progress("Rendering", flags_.quiet);
     const PictureOutcome outcome =
         frames_ > 0
-            ? draw_film(renderer, {scene, scene_flags_.forced_precision(), frames_, paths_.png},
+            ? draw_film(*renderer, {scene, scene_flags_.forced_precision(), frames_, paths_.png},
                         request, progress, report)
             : write_picture(scene, files.sinks(),
-                            rendered_by(renderer, request, progress.control()));
+                            rendered_by(*renderer, request, progress.control()));
     progress.clear();
-    report.add_workarounds(renderer.workarounds());
+    report.set_aside(CommandPhase::timed_passes, outcome.timing_seconds);
+    report.end_phase(CommandPhase::job);
+    report.add_workarounds(renderer->workarounds());
     if (outcome.verdict.passed()) {
       files.commit(scene);
       for (const fs::path& path : {single.png, single.counts, single.location}) {
@@ -78,18 +82,37 @@ class Mandelbrot {
         warn("every pixel reached the cap, so all are black; try --max-iterations auto");
       }
     }
-    report.add_timing(setup.seconds(), outcome.time, work_of(scene, outcome));
+    renderer.reset();
+    report.end_phase(CommandPhase::closing);
+    report.add_timing(outcome.time, work_of(scene, outcome), outcome.stages);
     if (flags_.timing) report.json["timing"]["longest_launch_seconds"] = outcome.longest_launch;
     report.add_verdict(outcome.verdict, "pixel");
     return report.finish(outcome.verdict.passed() ? Exit::done : Exit::device_wrong);
   }
 
  private:
-  // Some drivers finish compiling at the first launch, which is set-up, not rendering.
-  static void warm_up(Renderer& renderer, Scene scene) {
-    scene.view.width = scene.view.height = 1;
-    scene.max_iterations = 1;
-    renderer.render(scene);
+  // The scene's program, with none of its orbit.
+  void build(Renderer& renderer, const Scene& scene) const {
+    const Scene pixel{.view = {.width = 1, .height = 1},
+                      .max_iterations = 1,
+                      .precision = precision_for(scene),
+                      .fma = scene.fma,
+                      .brute_force = scene.brute_force};
+    renderer.prepare(pixel);
+    // Some drivers finish compiling at the first launch, which is set-up, not rendering.
+    if (flags_.timing) renderer.render(pixel);
+  }
+
+  // A film's orbit is left to grow in the background, while its first frames are drawn.
+  Scene resolve(Renderer& renderer, const Scene& asked, Report& report) const {
+    ProgressLine progress(orbit_label, flags_.quiet);
+    Scene scene =
+        renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked, progress.control());
+    if (frames_ == 0) renderer.prepare(scene, progress.control());
+    progress.clear();
+    report.end_phase(scene.precision == Precision::deep ? CommandPhase::orbit
+                                                        : CommandPhase::setup);
+    return scene;
   }
 
   static void describe(const Scene& scene, Report& report) {
@@ -115,18 +138,26 @@ class Mandelbrot {
                            ProgressLine& progress, Report& report) {
     const std::vector<std::uint32_t> missing = frames_to_draw(film, request.verify);
     PictureOutcome total;
+    bool has_orbit = false;
+    // Only the writer's thread touches it.
+    std::optional<GuardedFile> file;
+    PictureWriter writer;
     while (frames_drawn_ < missing.size() && total.verdict.passed()) {
-      GuardedFile file(film.path(missing[frames_drawn_]));
-      const PictureOutcome outcome = write_picture(
-          film.frame(missing[frames_drawn_]), {.png = file.sink()}, rendered_by(renderer, request));
-      if (outcome.verdict.passed()) file.commit();
-      total.time += outcome.time;
-      total.iterations += outcome.iterations;
-      total.longest_launch = std::max(total.longest_launch, outcome.longest_launch);
-      total.verdict += outcome.verdict;
+      const Scene frame = film.frame(missing[frames_drawn_]);
+      if (frame.precision == Precision::deep && !std::exchange(has_orbit, true)) {
+        const Stopwatch waiting;
+        ProgressLine orbit_progress(orbit_label, flags_.quiet);
+        renderer.prepare(film.target, orbit_progress.control());
+        report.set_aside(CommandPhase::orbit, waiting.seconds());
+      }
+      writer.then([&file, path = film.path(missing[frames_drawn_])] { file.emplace(path); });
+      total += writer.draw(frame, {.png = [&](std::string_view bytes) { file->write(bytes); }},
+                           rendered_by(renderer, request));
+      if (total.verdict.passed()) writer.then([&] { file->commit(); });
       ++frames_drawn_;
       progress.update(frames_drawn_, missing.size());
     }
+    total.stages += writer.finish();
     progress.clear();
     report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
     report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,

@@ -59,24 +59,29 @@ class Price {
     if (!output_path_.empty()) output.emplace(output_path_);
     Report report(name, flags_, is_stdout(output_path_));
 
-    Stopwatch setup;
+    report.end_phase(CommandPhase::starting);
     const std::vector<Device> devices = flags_.devices(true);
-    Pricer pricer(devices, flags_.build);
-    if (!report.passes_self_test(devices, [&] { pricer.prepare(request_.job()); }))
+    std::optional<Pricer> pricer(std::in_place, devices, flags_.build);
+    if (!report.passes_self_test(devices, [&] { pricer->prepare(request_.job()); }))
       return report.finish(Exit::device_wrong);
-    if (flags_.timing) warm_up(pricer);
-    setup.stop();
+    if (flags_.timing) warm_up(*pricer);
+    report.end_phase(CommandPhase::setup);
     report.add_devices(devices);
 
-    Valuer valuer(pricer, request_, book && book->plan().typed());
-    const RowCounts counts = book ? value_book(*book, valuer, *output)
-                                  : value_random(valuer, output ? &*output : nullptr, report);
+    Valuer valuer(*pricer, request_, book && book->plan().typed());
+    StageTimes stages;
+    const RowCounts counts =
+        book ? value_book(*book, valuer, *output, stages)
+             : value_random(valuer, output ? &*output : nullptr, report, stages);
+    report.end_phase(CommandPhase::job);
     const Verdict& verdict = valuer.totals().verdict;
     if (output && verdict.passed()) output->commit();
-    report.add_workarounds(pricer.workarounds());
+    report.add_workarounds(pricer->workarounds());
+    pricer.reset();
+    report.end_phase(CommandPhase::closing);
     report_rows(counts, report);
-    report.add_timing(setup.seconds(), valuer.totals().time,
-                      {{static_cast<double>(counts.rows), "options"}});
+    report.add_timing(valuer.totals().time, {{static_cast<double>(counts.rows), "options"}},
+                      stages += valuer.totals().stages);
     report.add_verdict(verdict, "result");
     if (!verdict.passed()) return report.finish(Exit::device_wrong);
     const bool refused = counts.bad == counts.rows || (strict_ && counts.bad > 0);
@@ -166,15 +171,16 @@ class Price {
     Valuer(pricer, request, true).value(sample_options({0, 1}));
   }
 
-  RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output) const {
+  RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output, StageTimes& stages) const {
     ProgressLine progress("Pricing",
                           flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
-    return book.value(valuer, output, progress.control());
+    return book.value(valuer, output, progress.control(), stages);
   }
 
-  RowCounts value_random(Valuer& valuer, OutputFile* output, const Report& report) const {
+  RowCounts value_random(Valuer& valuer, OutputFile* output, const Report& report,
+                         StageTimes& stages) const {
     const Table first = value_samples(samples_, seed_, valuer, output,
-                                      ProgressLine("Pricing", flags_.quiet).control());
+                                      ProgressLine("Pricing", flags_.quiet).control(), stages);
     if (!is_stdout(output_path_)) report.chat(first.text());
     return {.rows = samples_};
   }

@@ -21,7 +21,7 @@ void DeviceFlags::declare(Arguments& arguments) {
   arguments.option("-d,--deviceId", "N", "A device; with --device, counted within that type",
                    [this](Text text) { choice.device = whole_number32(text, 0); });
   arguments.flag("-e,--verify", "Compare with the host's reference", verify);
-  arguments.flag("-t,--timing", "Print set-up, transfer and kernel times, and rates", timing);
+  arguments.flag("-t,--timing", "Print where the time went, and rates", timing);
   arguments.option("-i,--iterations", "N", "Time N passes, after a warm-up if N > 1",
                    [this](Text text) { passes = whole_number(text, 1, 1'000'000'000); });
   arguments.flag("-q,--quiet", "Print only what was asked for", quiet);
@@ -32,7 +32,7 @@ void DeviceFlags::declare(Arguments& arguments) {
                    [this](Text text) { dump = text; });
   arguments.option("--load", "FILE", "Run from a program that --dump wrote",
                    [this](Text text) { build.binary = text; });
-  arguments.flag("--no-cache", "Neither read nor write the cache of built programs",
+  arguments.flag("--no-cache", "Neither read nor write the cache of programs and orbits",
                  [this] { build.cache_directory.clear(); });
   arguments.flag("--no-tuning", "Ignore what 'clproof tune' has stored",
                  [this] { build.tuning_directory.clear(); });

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
+#include <clproof/timing.hpp>
 #include "base/text.hpp"
 #include "common/console.hpp"
 
@@ -20,6 +21,8 @@ namespace clproof {
 namespace {
 
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
+
+const Stopwatch process_stopwatch;
 
 std::array<std::atomic<const char*>, 8> unfinished_files;
 std::atomic<bool> deferring;
@@ -110,10 +113,12 @@ Exit guarded(const std::function<Exit(std::vector<std::string>)>& body,
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
   handle_signals();
   // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   return static_cast<int>(guarded(body, {argv + 1, argv + argc}));
 }
+
+double process_seconds() { return process_stopwatch.seconds(); }
 
 void let_crashes_through() {
   for (const int number : crash_signals) static_cast<void>(std::signal(number, SIG_DFL));

@@ -18,6 +18,9 @@ enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3, in
 /// exit code.
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body);
 
+/// The wall time since the program was loaded.
+double process_seconds();
+
 /// The hidden command that makes a program a worker, and the words that start this program as one.
 inline constexpr const char* worker_name = "worker";
 inline std::vector<std::string> worker_command() { return {"/proc/self/exe", worker_name}; }

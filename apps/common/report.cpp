@@ -8,7 +8,7 @@
 #include "measure/self_test.hpp"
 #include "measure/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -75,8 +75,48 @@ bool Report::passes_self_test(const std::vector<Device>& devices,
   }
 }
 
-void Report::add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work) {
+void Report::end_phase(CommandPhase phase) { set_aside(phase, process_seconds() - in_phases_); }
+
+void Report::set_aside(CommandPhase phase, double seconds) {
+  if (seconds > 0) phases_[phase] += seconds;
+  in_phases_ += seconds;
+}
+
+void Report::add_wall_time(const StageTimes& stages) {
+  constexpr auto names = std::to_array<std::pair<const char*, const char*>>(
+      {{"starting", "Starting"},
+       {"setup", "Driver and programs"},
+       {"orbit", "Orbit and preview"},
+       {"timed_passes", "Timed passes"},
+       {"job", "The job, file to file"},
+       {"closing", "Closing files and devices"}});
+  Json& timing = json["timing"];
+  Table table({"Phase", "Wall time"});
+  for (const auto& [phase, seconds] : phases_) {
+    const auto& [key, label] = names.at(static_cast<std::size_t>(phase));
+    timing["phase_seconds"][key] = seconds;
+    table.add_row({label, format_seconds(seconds)});
+  }
+  timing["wall_seconds"] = in_phases_;
+  table.add_row({"Total", format_seconds(in_phases_)});
+  std::vector<std::string> busy;
+  for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
+    const double seconds = stages.seconds.at(stage);
+    if (seconds == 0) continue;
+    timing["thread_seconds"][std::string(stage_names.at(stage))] = seconds;
+    busy.push_back(fmt::format("{} {}", stage_names.at(stage), format_seconds(seconds)));
+  }
+  say('\n' + table.text());
+  if (!busy.empty())
+    say(fmt::format("In the job, summed over threads: {}.\n", fmt::join(busy, ", ")));
+}
+
+void Report::add_timing(const PassTime& time, const std::vector<Work>& work,
+                        const StageTimes& stages) {
   if (!flags_.timing) return;
+  const double setup_seconds =
+      phases_[CommandPhase::setup] +
+      (phases_.contains(CommandPhase::orbit) ? phases_[CommandPhase::orbit] : 0);
   Json& timing = json["timing"] = {{"passes", flags_.passes},
                                    {"setup_seconds", setup_seconds},
                                    {"transfer_seconds", time.device.transfer},
@@ -103,6 +143,7 @@ void Report::add_timing(double setup_seconds, const PassTime& time, const std::v
     table.add_row(row);
   }
   say(table.text());
+  add_wall_time(stages);
 }
 
 void Report::add_verdict(const Verdict& verdict, std::string_view noun) {

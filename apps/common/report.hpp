@@ -5,10 +5,12 @@
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
 #include "measure/passes.hpp"
+#include "measure/stage_times.hpp"
 #include "measure/verdict.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +28,9 @@ struct Work {
   std::string unit;
 };
 
+/// The parts of a command's wall time, which follow one another.
+enum class CommandPhase { starting, setup, orbit, timed_passes, job, closing };
+
 /// What a command has to say, as text while it goes or as one JSON object at the end.
 class Report {
  public:
@@ -41,8 +46,12 @@ class Report {
   /// Runs what builds a job's programs. With -e, a failed self-test is reported as a failed
   /// verification; without, it is left to end the command as an error.
   bool passes_self_test(const std::vector<Device>& devices, const std::function<void()>& build);
+  /// Gives the wall time since the last phase, or since the process began, to this one.
+  void end_phase(CommandPhase phase);
+  /// Gives some of the running phase's time to another.
+  void set_aside(CommandPhase phase, double seconds);
   /// Does nothing without -t.
-  void add_timing(double setup_seconds, const PassTime& time, const std::vector<Work>& work);
+  void add_timing(const PassTime& time, const std::vector<Work>& work, const StageTimes& stages);
   /// Does nothing without -e. `noun` is what was counted.
   void add_verdict(const Verdict& verdict, std::string_view noun);
 
@@ -53,9 +62,12 @@ class Report {
 
  private:
   void write(std::string_view text) const;
+  void add_wall_time(const StageTimes& stages);
 
   const DeviceFlags& flags_;
   bool stdout_taken_;
+  std::map<CommandPhase, double> phases_;
+  double in_phases_ = 0;
 };
 
 /// Writes `program` to the file of --dump. Only --json prints anything.

@@ -111,6 +111,7 @@ class CLPROOF_API Renderer {
   Scene resolve(Scene scene, const Control& control = {});
 
   /// Builds a scene's programs and reference orbit now, and gives the first device's program.
+  /// Here and in `resolve`, progress is in iterations of the orbit, which may end before the cap.
   Program prepare(const Scene& scene, const Control& control = {});
 
   /// Passes bands to `deliver` from top to bottom, on the caller's thread. Progress is in rows.
@@ -126,6 +127,7 @@ class CLPROOF_API Renderer {
   std::vector<std::string> workarounds() const;
 
  private:
+  friend class OrbitSource;
   struct CLPROOF_PRIVATE State;
   std::unique_ptr<State> state_;
 };

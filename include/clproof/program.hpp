@@ -21,7 +21,7 @@ CLPROOF_API std::string read_flags_file(const std::filesystem::path& path);
 
 struct BuildOptions {
   std::string flags{};
-  /// Where built programs are kept between runs; empty for nowhere.
+  /// Where built programs and reference orbits are kept between runs; empty for nowhere.
   std::filesystem::path cache_directory = default_cache_directory();
   /// A file from `Program::save`, to use instead of compiling. One made for another device,
   /// driver or source is refused with InputError.

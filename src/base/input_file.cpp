@@ -31,9 +31,14 @@ InputFile::InputFile(const std::filesystem::path& path)
 
 std::string InputFile::read(std::size_t bytes) {
   std::string data(bytes, '\0');
-  data.resize(std::fread(data.data(), 1, bytes, file_.get()));
-  if (std::ferror(file_.get()) != 0) fail(name_);
+  data.resize(read(std::span(data)));
   return data;
+}
+
+std::size_t InputFile::read(std::span<char> bytes) {
+  const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+  if (std::ferror(file_.get()) != 0) fail(name_);
+  return count;
 }
 
 std::optional<std::uint64_t> InputFile::size() const {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace clproof {
@@ -16,6 +17,8 @@ class InputFile {
 
   /// The next `bytes` bytes, or fewer at the end.
   std::string read(std::size_t bytes);
+  /// The same into memory; gives how many.
+  std::size_t read(std::span<char> bytes);
   /// Unknown for a pipe.
   std::optional<std::uint64_t> size() const;
   /// As messages should show it.

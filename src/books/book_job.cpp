@@ -17,8 +17,8 @@ namespace {
 
 constexpr std::size_t examples_kept = 5;
 constexpr std::size_t evidence_records = 2000;
-// Past this the reader, which is one thread, cannot feed them.
-constexpr std::size_t most_threads = 6;
+// Past this, reading and writing, which take one thread each, cannot keep up.
+constexpr std::size_t most_threads = 24;
 
 std::string header_line(const RecordLayout& record_layout, std::vector<std::string> added) {
   added.emplace_back("status");
@@ -38,7 +38,12 @@ std::string header_line(const RecordLayout& record_layout, std::vector<std::stri
 
 // The cells that overflow the header join the last one, so that nothing is lost.
 void append_inputs(std::string& text, const RecordLayout& record_layout,
-                   const CsvBlock::Record& record, const Side& side, bool overflows) {
+                   const CsvBlock::Record& record, const Side& side, bool overflows, bool plain) {
+  if (side.type.empty() && record.size() == record_layout.header.size() &&
+      (plain || is_plain(record))) {
+    text += record.joined();
+    return;
+  }
   for (std::size_t column = 0; column < record_layout.header.size(); ++column) {
     if (overflows && column + 1 == side.cells.size()) {
       std::string joined(side.cell(record, column));
@@ -56,15 +61,16 @@ void append_inputs(std::string& text, const RecordLayout& record_layout,
 struct ValuedBlock {
   std::string text;
   RowCounts counts;
+  StageTimes stages;
 };
 
-ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t first_record,
-                        Valuer& valuer) {
-  const Rows rows = read_rows(plan, block, first_record);
-  const ResultTable results = valuer.value(rows.table);
+ValuedBlock format_block(const Plan& plan, const CsvBlock& block, std::size_t first_record,
+                         const Rows& rows, const ResultTable& results) {
   ValuedBlock valued;
-  valued.text.reserve(block.text_bytes() * 2 + rows.table.size() * 24 * results.columns.size());
+  valued.text.reserve(block.joined().size() * plan.record_layout.sides.size() +
+                      rows.table.size() * (8 + 25 * results.columns.size()));
   RowCounts& counts = valued.counts;
+  const bool plain = is_surely_plain(block);
   auto next_misread = rows.misreads.begin();
   for (std::size_t index = first_record; index < block.size(); ++index) {
     const CsvBlock::Record record = block[index];
@@ -74,7 +80,7 @@ ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t fir
       if (next_misread != rows.misreads.end() && next_misread->row == row)
         misread = &*next_misread++;
       append_inputs(valued.text, plan.record_layout, record, side,
-                    misread != nullptr && misread->kind == Misread::Kind::ragged);
+                    misread != nullptr && misread->kind == Misread::Kind::ragged, plain);
       results.append_numbers(valued.text, row);
       const Status outcome = results.statuses[row];
       if (outcome == Status::ok) {
@@ -98,6 +104,20 @@ ValuedBlock value_block(const Plan& plan, const CsvBlock& block, std::size_t fir
   return valued;
 }
 
+ValuedBlock value_block(const Plan& plan, const CsvReader::DeferredBlock& parse,
+                        std::size_t first_record, Valuer& valuer) {
+  StageTimes stages;
+  const CsvBlock block = stages.time(Stage::parsing, parse);
+  if (block.size() == first_record) return {};
+  const Rows rows =
+      stages.time(Stage::parsing, [&] { return read_rows(plan, block, first_record); });
+  const ResultTable results = valuer.value(rows.table);
+  ValuedBlock valued = stages.time(
+      Stage::formatting, [&] { return format_block(plan, block, first_record, rows, results); });
+  valued.stages = stages;
+  return valued;
+}
+
 void add(RowCounts& total, const RowCounts& part) {
   total.rows += part.rows;
   total.bad += part.bad;
@@ -109,7 +129,7 @@ void add(RowCounts& total, const RowCounts& part) {
 }  // namespace
 
 Book::Book(const std::filesystem::path& path, const BookSettings& settings) : file_(path) {
-  std::string text = file_.read(CsvReader::longest_line);
+  std::string text = file_.read(CsvParser::longest_line);
   require_text(text, file_.name());
   const char delimiter = find_delimiter(text, settings);
   reader_ = std::make_unique<CsvReader>(std::move(text), file_, delimiter);
@@ -127,7 +147,8 @@ Book::Book(const std::filesystem::path& path, const BookSettings& settings) : fi
   }
 }
 
-RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control) {
+RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control,
+                      StageTimes& stages) {
   output.write(header_line(plan_.record_layout, valuer.column_names()));
   // Short records are padded to the header's width, so wide books take fewer at a time.
   const std::size_t records =
@@ -135,14 +156,19 @@ RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control
   const std::uint64_t file_bytes = file_.size().value_or(0);
   RowCounts total;
   bool first = true;
+  StageTimes reading;
   const auto claim = [&](std::size_t /*thread*/) -> std::optional<Task> {
     const std::size_t first_record = first ? plan_.record_layout.header_record + 1 : 0;
-    const auto block = std::make_shared<const CsvBlock>(
-        std::exchange(first, false) ? std::move(start_) : reader_->next(records));
-    if (block->size() == 0) return std::nullopt;
-    return Task{1, [&, block, first_record, read = reader_->bytes_read()](const std::stop_token&) {
-                  return [&, read, valued = value_block(plan_, *block, first_record, valuer)] {
-                    output.write(valued.text);
+    CsvReader::DeferredBlock parse =
+        std::exchange(first, false)
+            ? [this] { return std::move(start_); }
+            : reading.time(Stage::reading, [&] { return reader_->next_deferred(records); });
+    if (!parse) return std::nullopt;
+    return Task{1, [&, parse = std::move(parse), first_record,
+                    read = reader_->bytes_read()](const std::stop_token& /*stop*/) {
+                  return [&, read, valued = value_block(plan_, parse, first_record, valuer)] {
+                    stages.time(Stage::writing, [&] { output.write(valued.text); });
+                    stages += valued.stages;
                     add(total, valued.counts);
                     if (control.progress) control.progress(read, file_bytes);
                   };
@@ -151,6 +177,7 @@ RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control
   // One more than the cores, because threads wait for the reader and the device.
   const std::size_t threads = std::min(host_threads() + 1, most_threads);
   run_pipeline(threads, 2 * threads, claim, control.stop);
+  stages += reading;
   return total;
 }
 

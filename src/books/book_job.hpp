@@ -5,6 +5,7 @@
 #include "base/output_file.hpp"
 #include "books/plan.hpp"
 #include "books/valuer.hpp"
+#include "measure/stage_times.hpp"
 
 #include <cstdint>
 #include <filesystem>
@@ -36,7 +37,7 @@ class Book {
   const Plan& plan() const { return plan_; }
 
   /// Writes every row with its results. Progress is in bytes, of a total of 0 for a pipe.
-  RowCounts value(Valuer& valuer, OutputFile& output, const Control& control);
+  RowCounts value(Valuer& valuer, OutputFile& output, const Control& control, StageTimes& stages);
 
  private:
   InputFile file_;

@@ -77,6 +77,13 @@ class RowReader {
 
   double number(Field field) {
     const FieldSource& source = plan_.sources[field];
+    if (!source.decimal_mark || source.unit != Unit::fraction) return any_number(field);
+    const double value = parse_plain_number(cell(field), *source.decimal_mark);
+    return std::isnan(value) ? any_number(field) : value;
+  }
+
+  double any_number(Field field) {
+    const FieldSource& source = plan_.sources[field];
     if (!source.column) return fallback(field);
     const std::string_view text = cell(field);
     const auto read = [&](DecimalMark mark) {
@@ -174,7 +181,8 @@ Rows read_rows(const Plan& plan, const CsvBlock& block, std::size_t first_record
   Rows rows;
   OptionTable& table = rows.table;
   table.on_forward = plan.has(Field::forward);
-  for (auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
+  for (auto* column :
+       {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol}) {
     column->reserve(block.size() * plan.record_layout.sides.size());
   }
   RowReader reader(plan);

@@ -15,20 +15,23 @@ constexpr std::size_t rows_shown = 5;
 // About 450 MB: far past any cache, and two chunks for a GPU to overlap.
 constexpr std::uint64_t batch_numbers = std::uint64_t{7} << 23U;
 
-std::string line_of(const OptionTable& table, const ResultTable& results, std::size_t row) {
-  std::string line;
-  for (const auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
-    append_number(line, (*column)[row]);
-    line += ',';
+std::string lines_of(const OptionTable& table, const ResultTable& results, Chunk rows) {
+  std::string text;
+  for (std::size_t row = rows.first; row < rows.first + rows.count; ++row) {
+    for (const auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
+      append_number(text, (*column)[row]);
+      text += ',';
+    }
+    results.append_numbers(text, row);
+    (text += name_of(results.statuses[row])) += '\n';
   }
-  results.append_numbers(line, row);
-  return line += name_of(results.statuses[row]);
+  return text;
 }
 
 }  // namespace
 
 Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, OutputFile* output,
-                    const Control& control) {
+                    const Control& control, StageTimes& stages) {
   const std::string header =
       fmt::format("spot,strike,time,rate,vol,{},status", fmt::join(valuer.column_names(), ","));
   if (output != nullptr) output->write(header + '\n');
@@ -39,17 +42,18 @@ Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, Out
     const OptionTable table = sample_options({first, std::min(batch, count - first)}, seed);
     const ResultTable results = valuer.value(table);
     for (std::size_t row = 0; first == 0 && row < std::min(rows_shown, table.size()); ++row) {
-      std::vector<std::string> cells = split(line_of(table, results, row), ",");
+      std::vector<std::string> cells = split(lines_of(table, results, {row, 1}), ",\n");
       cells.resize(valuer.column_names().size() + 6);  // A wrong device may leave some empty.
       shown.add_row(cells);
     }
     if (output != nullptr) {
       run_on_host(table.size(), 8192, [&](Chunk chunk) {
-        std::string text;
-        for (std::size_t row = chunk.first; row < chunk.first + chunk.count; ++row) {
-          (text += line_of(table, results, row)) += '\n';
-        }
-        return [output, text = std::move(text)] { output->write(text); };
+        StageTimes own;
+        std::string text =
+            own.time(Stage::formatting, [&] { return lines_of(table, results, chunk); });
+        return [&, own, text = std::move(text)] {
+          (stages += own).time(Stage::writing, [&] { output->write(text); });
+        };
       });
     }
     if (control.progress) control.progress(first + table.size(), count);

@@ -79,13 +79,14 @@ ResultTable Valuer::value(const OptionTable& table) {
       time += pricer_.price(call.options, call.vol, call.results);
     return time;
   });
-  if (request_.verify) {
+  const auto verify = [&] {
     if (request_.solve_for_vol)
       totals_.verdict += verify_implied_vols(table.options(), table.vol, vols);
     for (const PricingCall& call : calls) {
       totals_.verdict += verify_valuation(table.size(), call.options, call.vol, call.results);
     }
-  }
+  };
+  if (request_.verify) totals_.stages.time(Stage::verifying, verify);
   lock.unlock();
 
   if (!request_.desk_units) return results;

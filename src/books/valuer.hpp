@@ -2,6 +2,7 @@
 
 #include <clproof/pricing.hpp>
 #include "measure/passes.hpp"
+#include "measure/stage_times.hpp"
 #include "measure/verdict.hpp"
 #include "pricing/option.hpp"
 #include "pricing/samples.hpp"
@@ -35,6 +36,7 @@ struct ResultTable {
 
 struct ValuationTotals {
   PassTime time;
+  StageTimes stages;
   Verdict verdict;
 };
 

@@ -1,11 +1,27 @@
 #pragma once
 
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <string_view>
 
 namespace clproof {
 
 enum class DecimalMark : char { point = '.', comma = ',' };
+
+/// The usual case of `parse_typed_number`, many times quicker: a normal number with no percent
+/// sign, spaces or other marks. Anything else gives NaN.
+inline double parse_plain_number(std::string_view text, DecimalMark mark) {
+  double value = 0;
+  const auto [end, error] = fast_float::from_chars_advanced(
+      text.data(), text.data() + text.size(), value,
+      fast_float::parse_options(fast_float::chars_format::general, static_cast<char>(mark)));
+  const bool whole = error == std::errc{} && end == text.data() + text.size();
+  return whole && (std::isnormal(value) || text == "0") ? value
+                                                        : std::numeric_limits<double>::quiet_NaN();
+}
 
 /// A finite number as people write it: with grouped digits, a currency sign, a minus in any of its
 /// forms, or a percent sign. With `percent`, a bare number is a percentage too. Percentages are

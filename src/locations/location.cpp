@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "io/png.hpp"
+#include "io/png_text.hpp"
 #include "locations/scene_json.hpp"
 
 #include <fmt/core.h>

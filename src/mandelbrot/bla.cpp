@@ -1,8 +1,10 @@
 #include "mandelbrot/bla.hpp"
 
 #include <clproof/error.hpp>
+#include "runtime/pipeline.hpp"
 
 #include <cstdlib>
+#include <optional>
 
 namespace clproof {
 namespace {
@@ -44,6 +46,37 @@ BlaStep packed(const Linear& linear) {
           linear.a.exponent, linear.b.exponent, limit,      0};
 }
 
+// Fills a table upwards from one level, as in counting in binary: each level holds a first half
+// until its second half is made.
+class LevelFiller {
+ public:
+  LevelFiller(std::span<BlaStep> table, std::span<const std::size_t> level_starts,
+              const ComplexFloatExp& reach)
+      : table_(table),
+        level_starts_(level_starts),
+        reach_(reach),
+        first_halves_(level_starts.size()) {}
+
+  // Entries come in order. Gives the entry of level `top` that this one completes, and leaves that.
+  std::optional<Linear> add(Linear linear, std::size_t level, std::size_t index, std::size_t top) {
+    for (; level < top; ++level, index /= 2) {
+      table_[level_starts_[level] + index] = packed(linear);
+      if (index % 2 == 0) {
+        first_halves_[level] = linear;
+        return std::nullopt;
+      }
+      linear = followed_by(first_halves_[level], linear, reach_);
+    }
+    return linear;
+  }
+
+ private:
+  std::span<BlaStep> table_;
+  std::span<const std::size_t> level_starts_;
+  ComplexFloatExp reach_;
+  std::vector<Linear> first_halves_;
+};
+
 }  // namespace
 
 std::vector<BlaStep> build_bla_table(std::span<const OrbitPoint> orbit,
@@ -54,24 +87,25 @@ std::vector<BlaStep> build_bla_table(std::span<const OrbitPoint> orbit,
     level_starts.push_back(level_starts.back() + size);
   }
   std::vector<BlaStep> table(level_starts.back());
-  // As in counting in binary: each level holds a first half until its second half is made.
-  std::vector<Linear> first_halves(level_starts.size());
-  for (std::size_t block = 0; block < blocks; ++block) {
-    if (block % 4096 == 0 && stop.stop_requested()) throw Cancelled();
-    const auto points = orbit.subspan(1 + block * bla_block, bla_block);
-    Linear linear = one_step(points[0]);
-    for (const OrbitPoint& point : points.subspan(1)) {
-      linear = followed_by(linear, one_step(point), reach);
-    }
-    for (std::size_t level = 0, index = block;; ++level, index /= 2) {
-      table[level_starts[level] + index] = packed(linear);
-      if (index % 2 == 0) {
-        first_halves[level] = linear;
-        break;
+  // Each thread fills the lower levels for its part of the orbit.
+  constexpr std::size_t lower_levels = 11;
+  LevelFiller upper(table, level_starts, reach);
+  run_on_host(blocks, 1U << lower_levels, [&](Chunk part) -> Delivery {
+    if (stop.stop_requested()) throw Cancelled();
+    LevelFiller lower(table, level_starts, reach);
+    std::optional<Linear> whole;
+    for (std::size_t block = part.first; block < part.first + part.count; ++block) {
+      const auto points = orbit.subspan(1 + block * bla_block, bla_block);
+      Linear linear = one_step(points[0]);
+      for (const OrbitPoint& point : points.subspan(1)) {
+        linear = followed_by(linear, one_step(point), reach);
       }
-      linear = followed_by(first_halves[level], linear, reach);
+      whole = lower.add(linear, 0, block, lower_levels);
     }
-  }
+    return [&, whole, index = part.first >> lower_levels] {
+      if (whole) upper.add(*whole, lower_levels, index, level_starts.size());
+    };
+  });
   return table;
 }
 

@@ -1,6 +1,7 @@
 #include "mandelbrot/orbit.hpp"
 
 #include <clproof/error.hpp>
+#include "runtime/pipeline.hpp"
 
 #include <fmt/core.h>
 
@@ -15,16 +16,11 @@ constexpr int smallest_plain_exponent = -100;
 constexpr double furthest_radii = 3;
 // Well past the 2^-80 at which deep.cl takes a sample to be interior.
 constexpr int attracted_exponent = -100;
+// Fewer new points are quicker to compute again than to store.
+constexpr std::size_t fewest_stored = 10'000;
 
 long bits_needed(const Geometry& geometry) {
   return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + guard_bits;
-}
-
-ComplexFloatExp widen(mpfr_srcptr value, bool imaginary) {
-  long exponent = 0;
-  const double mantissa = mpfr_get_d_2exp(&exponent, value, MPFR_RNDN);
-  const int scale = static_cast<int>(std::max<long>(exponent, ComplexFloatExp::lowest_exponent));
-  return imaginary ? ComplexFloatExp(0, mantissa, scale) : ComplexFloatExp(mantissa, 0, scale);
 }
 
 ComplexFloatExp plain_if_possible(ComplexFloatExp value) {
@@ -37,12 +33,24 @@ ComplexFloatExp plain_if_possible(ComplexFloatExp value) {
 
 }  // namespace
 
-ReferenceOrbit::ReferenceOrbit(const Geometry& geometry)
+ReferenceOrbit::ReferenceOrbit(const Geometry& geometry, OrbitCache cache)
     : c_(geometry.centre),
-      // MPFR is quickest just under a whole number of limbs.
-      bits_((bits_needed(geometry) + spare_bits) | 63),
-      orbit_(c_, bits_),
-      points_{{0, 0, 4, ComplexFloatExp::lowest_exponent, 0}} {
+      cache_(std::move(cache)),
+      bits_(FixedOrbit::rounded_up(bits_needed(geometry) + spare_bits)),
+      next_store_(fewest_stored) {
+  // A picture of another size may have been given a little more or less precision.
+  for (const long bits : {bits_, FixedOrbit::rounded_up(bits_needed(geometry)),
+                          FixedOrbit::rounded_up(bits_needed(geometry) + 2 * spare_bits)}) {
+    std::optional<StoredOrbit> stored = cache_.load(c_, bits);
+    if (!stored || stored->state.size() != orbit_.emplace(c_, bits).state().size()) continue;
+    bits_ = bits;
+    orbit_->set_state(stored->state);
+    known_ = std::move(stored->points);
+    next_store_ += known_.size();
+    return;
+  }
+  orbit_.emplace(c_, bits_);
+  known_ = {{0, 0, 4, ComplexFloatExp::lowest_exponent, 0}};
   record();
 }
 
@@ -52,40 +60,53 @@ bool ReferenceOrbit::serves(const Geometry& geometry) const {
 }
 
 void ReferenceOrbit::record() {
-  z_ = widen(orbit_.x(), false) + widen(orbit_.y(), true);
-  const ComplexFloatExp z = plain_if_possible(z_);
+  const ComplexFloatExp z = plain_if_possible(orbit_->z());
   OrbitPoint point{z.x, z.y, z.exponent == 0 ? 4 - (z.x * z.x + z.y * z.y) : 4, z.exponent, 0};
   if (std::abs(point.room) < 0x1p-6) {
-    const ComplexFloatExp room = plain_if_possible(-widen(orbit_.excess(), false));
+    const ComplexFloatExp room = plain_if_possible(orbit_->room());
     point.room = room.x;
     point.room_exponent = room.exponent;
   }
-  points_.push_back(point);
+  known_.push_back(point);
 }
 
-void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap,
-                            const std::stop_token& stop, std::uint64_t most_bytes) {
+void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap, const Control& control,
+                            std::uint64_t most_bytes) {
   const int log2_spacing = static_cast<int>(std::floor(geometry.log2_spacing()));
-  while (points_.size() <= std::size_t{cap} + 1) {
+  const std::size_t cores = host_threads();
+  std::unique_ptr<SpinningTeam> team;
+  while (end_.length <= std::size_t{cap} + 1) {
+    const OrbitPoint& last = known_[end_.length - 1];
+    const ComplexFloatExp z(last.x, last.y, last.exponent);
     // Samples restart from the orbit's beginning at its end, which loses them nothing if they have
     // escaped, or if the orbit is nearer 0 there than neighbouring samples are to each other.
-    if (z_.exponent >= 2 || z_.exponent < derivative_.exponent + log2_spacing - 8) return;
+    if (z.exponent >= 2 || z.exponent < end_.derivative.exponent + log2_spacing - 8) break;
     // Nor if it has fallen into a cycle: the samples that are still close to it have fallen too.
-    const ComplexFloatExp twice(z_.x, z_.y, z_.exponent + 1);
-    const ComplexFloatExp growth = twice * growth_;
-    if (growth.exponent < attracted_exponent) return;
-    if (points_.size() % 256 == 0 && stop.stop_requested()) throw Cancelled();
-    if (points_.size() >= most_bytes / sizeof(OrbitPoint)) {
+    const ComplexFloatExp twice(z.x, z.y, z.exponent + 1);
+    const ComplexFloatExp growth = twice * end_.growth;
+    if (growth.exponent < attracted_exponent) break;
+    if (end_.length >= most_bytes / sizeof(OrbitPoint)) {
       throw UnavailableError(fmt::format(
           "the reference orbit passes the {} bytes that a buffer of this device can hold; lower "
           "the cap on iterations to {}",
-          most_bytes, points_.size() - 2));
+          most_bytes, end_.length - 2));
     }
-    growth_ = growth;
-    derivative_ = twice * derivative_ + ComplexFloatExp(1, 0, 0);
-    orbit_.step();
-    record();
+    if (end_.length % 256 == 0) {
+      if (control.stop.stop_requested()) throw Cancelled();
+      if (control.progress) control.progress(end_.length - 1, cap);
+    }
+    if (end_.length == known_.size()) {
+      if (!team) team = orbit_->make_team(cores);
+      orbit_->step(team.get());
+      record();
+    }
+    end_ = {end_.length + 1, twice * end_.derivative + ComplexFloatExp(1, 0, 0), growth};
   }
+  team.reset();
+  if (end_.length < next_store_) return;
+  cache_.store(c_, bits_, known_, orbit_->state());
+  // A quarter more, so that an orbit which grows bit by bit is not written whole each time.
+  next_store_ = known_.size() + known_.size() / 4 + fewest_stored;
 }
 
 }  // namespace clproof

@@ -1,53 +1,56 @@
 #pragma once
 
-#include "mandelbrot/big_orbit.hpp"
+#include <clproof/scheduler.hpp>
+#include "mandelbrot/fixed_orbit.hpp"
 #include "mandelbrot/float_exp.hpp"
 #include "mandelbrot/geometry.hpp"
+#include "mandelbrot/orbit_cache.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
 namespace clproof {
-
-/// As in deep.cl. Exponents are 0, and the values plain, unless they are tiny.
-struct OrbitPoint {
-  double x;
-  double y;
-  double room;
-  std::int32_t exponent;
-  std::int32_t room_exponent;
-};
 
 /// The orbit of one point at full precision, from z = 0, rounded for the device.
 class ReferenceOrbit {
  public:
   /// For the geometry's centre, with precision to spare for zooming in.
-  explicit ReferenceOrbit(const Geometry& geometry);
+  explicit ReferenceOrbit(const Geometry& geometry, OrbitCache cache = OrbitCache());
 
   /// Whether it is near and precise enough for a geometry.
   bool serves(const Geometry& geometry) const;
 
-  /// Makes it long enough for a geometry and a cap. Throws Cancelled if stopped, and
-  /// UnavailableError as soon as it passes `most_bytes`: an orbit may end long before the cap.
-  void extend(const Geometry& geometry, std::uint32_t cap, const std::stop_token& stop = {},
+  /// Makes it long enough for a geometry and a cap, and reports progress towards the cap. Throws
+  /// Cancelled if stopped, and UnavailableError as soon as it passes `most_bytes`: an orbit may end
+  /// long before the cap.
+  void extend(const Geometry& geometry, std::uint32_t cap, const Control& control = {},
               std::uint64_t most_bytes = UINT64_MAX);
 
+  /// Back to its first length. `extend` will not compute the same points again.
+  void rewind() { end_ = {}; }
+
   const ExactPoint& c() const { return c_; }
-  std::span<const OrbitPoint> points() const { return points_; }
+  std::span<const OrbitPoint> points() const { return std::span(known_).first(end_.length); }
 
  private:
   void record();
 
   ExactPoint c_;
+  OrbitCache cache_;
   long bits_;
-  BigOrbit orbit_;
-  std::vector<OrbitPoint> points_;
-  ComplexFloatExp z_;
-  /// Of z, by c and by the first z.
-  ComplexFloatExp derivative_{1, 0, 0};
-  ComplexFloatExp growth_{1, 0, 0};
+  std::optional<FixedOrbit> orbit_;
+  /// It may go past the end. A picture must not depend on what the cache happened to hold.
+  std::vector<OrbitPoint> known_;
+  /// The length at which it is worth storing again.
+  std::size_t next_store_;
+  struct End {
+    std::size_t length = 2;
+    /// Of the last z, by c and by the first z.
+    ComplexFloatExp derivative{1, 0, 0};
+    ComplexFloatExp growth{1, 0, 0};
+  } end_;
 };
 
 }  // namespace clproof

@@ -3,8 +3,10 @@
 #include <clproof/error.hpp>
 #include "mandelbrot/band_worker.hpp"
 #include "mandelbrot/limits.hpp"
+#include "mandelbrot/orbit_source.hpp"
 #include "mandelbrot/preview.hpp"
 #include "mandelbrot/self_test.hpp"
+#include "mandelbrot/spare_bands.hpp"
 #include "measure/self_test.hpp"
 #include "runtime/busiest.hpp"
 #include "runtime/features.hpp"
@@ -54,21 +56,22 @@ struct Renderer::State {
     std::vector<BandWorker> workers;
   };
 
-  Scene resolve(Scene scene, const std::stop_token& stop);
+  Scene resolve(Scene scene, const Control& control);
   std::vector<Built>& build(const Scene& scene);
-  void prepare_orbit(const Scene& scene, const std::stop_token& stop);
+  const ReferenceOrbit* prepare_orbit(const Scene& scene, const Control& control);
   RenderReport render(const Scene& scene, const std::function<void(const Band&)>& deliver,
                       const RenderOutputs& outputs, const Control& control);
 
   std::mutex mutex;
   BuildOptions options;
   std::vector<Context> contexts;
-  std::unique_ptr<ReferenceOrbit> orbit;
+  std::unique_ptr<OrbitSource> orbits;
   std::map<Arithmetic, std::vector<Built>> programs;
   std::vector<std::string> workarounds;
+  SpareBands spare_bands;
 };
 
-Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
+Scene Renderer::State::resolve(Scene scene, const Control& control) {
   validate(scene);
   scene.precision = precision_for(scene);
   scene.fma =
@@ -79,10 +82,10 @@ Scene Renderer::State::resolve(Scene scene, const std::stop_token& stop) {
     // At the full picture's precision, so that the orbit serves that too.
     Scene full = scene;
     full.max_iterations = small.max_iterations;
-    prepare_orbit(full, stop);
+    prepare_orbit(full, control);
     Band whole;
     const RenderReport report = render(small, [&](const Band& band) { append(whole, band); },
-                                       {.rgb = false, .totals = true}, {.stop = stop});
+                                       {.rgb = false, .totals = true}, {control.stop});
     return Preview{std::move(whole.counts), report.undecided};
   });
   return scene;
@@ -123,15 +126,13 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
   return programs[arithmetic] = std::move(all);
 }
 
-void Renderer::State::prepare_orbit(const Scene& scene, const std::stop_token& stop) {
-  if (scene.precision != Precision::deep) return;
-  const Geometry geometry(scene.view, scene.antialias);
-  if (!orbit || !orbit->serves(geometry)) orbit = std::make_unique<ReferenceOrbit>(geometry);
+const ReferenceOrbit* Renderer::State::prepare_orbit(const Scene& scene, const Control& control) {
+  if (scene.precision != Precision::deep) return nullptr;
   std::uint64_t most_bytes = UINT64_MAX;
   for (const Context& context : contexts) {
     most_bytes = std::min(most_bytes, context.device().info().max_buffer_bytes);
   }
-  orbit->extend(geometry, *scene.max_iterations, stop, most_bytes);
+  return &orbits->orbit_for(scene, control, most_bytes);
 }
 
 RenderReport Renderer::State::render(const Scene& scene,
@@ -142,29 +143,30 @@ RenderReport Renderer::State::render(const Scene& scene,
     throw InputError("the rows that were asked for are not all in the picture");
   }
   std::vector<Built>& all = build(scene);
-  prepare_orbit(scene, control.stop);
-  SampleGrid grid = sample_grid(scene, orbit.get(), control.stop);
-  std::deque<OrbitBuffers> orbits;
+  SampleGrid grid = sample_grid(scene, prepare_orbit(scene, {control.stop}), control.stop);
+  std::deque<OrbitBuffers> tables;
   if (!outputs.rgb) grid.extra_steps = unsmoothed;
   RenderReport total;
   std::vector<DeviceTime> times(all.size());
   std::vector<Worker> workers;
   for (std::size_t device = 0; device < all.size(); ++device) {
-    orbits.emplace_back(contexts[device], grid, device == 0);
+    tables.emplace_back(contexts[device], grid, device == 0);
     for (BandWorker& band_worker : all[device].workers) {
-      band_worker.begin(scene, grid, orbits.back(), outputs);
+      band_worker.begin(scene, grid, tables.back(), outputs);
       workers.push_back(
           band_sizes(contexts[device].device().info(), contexts[0].device().info(), scene));
       workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
-        Band band{outputs.first_row + static_cast<std::uint32_t>(rows.first),
-                  static_cast<std::uint32_t>(rows.count)};
+        Band band = spare_bands.take();
+        band.first_row = outputs.first_row + static_cast<std::uint32_t>(rows.first);
+        band.rows = static_cast<std::uint32_t>(rows.count);
         const RenderReport report = band_worker.render(band, stop);
-        return [&, device, report, band = std::move(band)] {
+        return [&, device, report, band = std::move(band)]() mutable {
           times[device] += report.time;
           total.longest_launch = std::max(total.longest_launch, report.longest_launch);
           total.iterations += report.iterations;
           total.undecided += report.undecided;
           deliver(band);
+          spare_bands.put(std::move(band));
         };
       };
     }
@@ -177,8 +179,14 @@ RenderReport Renderer::State::render(const Scene& scene,
 Renderer::Renderer(const std::vector<Device>& devices, BuildOptions options)
     : state_(std::make_unique<State>()) {
   if (devices.empty()) throw InputError("rendering needs at least one device");
+  state_->orbits = std::make_unique<OrbitSource>(options.cache_directory);
   state_->options = std::move(options);
   for (const Device& device : devices) state_->contexts.emplace_back(device);
+}
+
+void OrbitSource::install(std::unique_ptr<OrbitSource> source, Renderer& renderer) {
+  const std::scoped_lock lock(renderer.state_->mutex);
+  renderer.state_->orbits = std::move(source);
 }
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
@@ -198,21 +206,21 @@ std::vector<std::string> Renderer::workarounds() const {
 
 Scene Renderer::resolve(Scene scene, const Control& control) {
   const std::scoped_lock lock(state_->mutex);
-  return state_->resolve(std::move(scene), control.stop);
+  return state_->resolve(std::move(scene), control);
 }
 
 Program Renderer::prepare(const Scene& scene, const Control& control) {
   const std::scoped_lock lock(state_->mutex);
-  const Scene resolved = state_->resolve(scene, control.stop);
+  const Scene resolved = state_->resolve(scene, control);
   Program program = state_->build(resolved).front().program;
-  state_->prepare_orbit(resolved, control.stop);
+  state_->prepare_orbit(resolved, control);
   return program;
 }
 
 RenderReport Renderer::render(const Scene& scene, const std::function<void(const Band&)>& deliver,
                               const RenderOutputs& outputs, const Control& control) {
   const std::scoped_lock lock(state_->mutex);
-  return state_->render(state_->resolve(scene, control.stop), deliver, outputs, control);
+  return state_->render(state_->resolve(scene, {control.stop}), deliver, outputs, control);
 }
 
 Band Renderer::render(const Scene& scene, const RenderOutputs& outputs, const Control& control) {

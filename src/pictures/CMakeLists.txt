@@ -1,3 +1,3 @@
 clproof_module(pictures
-  SOURCES film.cpp picture_job.cpp
+  SOURCES film.cpp picture_job.cpp png_writer.cpp
   USES base io locations mandelbrot measure npy runtime)

@@ -1,9 +1,9 @@
 #include "pictures/picture_job.hpp"
 
-#include "io/png.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/verify.hpp"
 #include "npy/npy.hpp"
+#include "pictures/png_writer.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -20,14 +20,27 @@ bool has_escapes(const Band& band, const Scene& scene) {
 
 }  // namespace
 
+PictureOutcome& PictureOutcome::operator+=(const PictureOutcome& other) {
+  time += other.time;
+  timing_seconds += other.timing_seconds;
+  stages += other.stages;
+  iterations += other.iterations;
+  longest_launch = std::max(longest_launch, other.longest_launch);
+  verdict += other.verdict;
+  shows_anything |= other.shows_anything;
+  return *this;
+}
+
 BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const Control& control) {
   return [&renderer, request, control](const Scene& scene, RenderOutputs outputs,
                                        const BandSink& sink) {
     PictureOutcome outcome;
     if (request.timed_passes > 0) {
+      const Stopwatch passes;
       outcome.time = time_passes(request.timed_passes, [&] {
         return renderer.render(scene, [](const Band& /*band*/) {}, outputs, {control.stop}).time;
       });
+      outcome.timing_seconds = passes.seconds();
     }
     std::optional<PictureVerifier> verifier;
     if (request.verify) verifier.emplace(scene, renderer.devices());
@@ -35,7 +48,7 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
     outputs.totals = request.count_iterations;
     const auto deliver = [&](const Band& band) {
       sink(band);
-      if (verifier) verifier->check(band);
+      if (verifier) outcome.stages.time(Stage::verifying, [&] { verifier->check(band); });
       outcome.shows_anything = outcome.shows_anything || has_escapes(band, scene);
     };
     const Stopwatch stopwatch;
@@ -43,35 +56,58 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
     if (request.timed_passes == 0) outcome.time = {stopwatch.seconds(), report.time};
     outcome.iterations = report.iterations;
     outcome.longest_launch = report.longest_launch;
-    if (verifier) outcome.verdict = verifier->finish();
+    if (verifier)
+      outcome.verdict = outcome.stages.time(Stage::verifying, [&] { return verifier->finish(); });
     return outcome;
   };
 }
 
-PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
-                             const BandSource& source) {
+PictureOutcome PictureWriter::draw(const Scene& scene, const PictureSinks& sinks,
+                                   const BandSource& source) {
   // Counts are those of the pixels' own points, which are not among an antialiased pixel's samples.
   if (sinks.counts && scene.antialias > 1) {
     Scene plain = scene;
     plain.antialias = 1;
-    PictureOutcome counted = write_picture(plain, {.counts = sinks.counts}, source);
+    PictureOutcome counted = draw(plain, {.counts = sinks.counts}, source);
     if (!sinks.png) return counted;
-    PictureOutcome drawn = write_picture(scene, {.png = sinks.png}, source);
+    PictureOutcome drawn = draw(scene, {.png = sinks.png}, source);
+    drawn.timing_seconds += counted.timing_seconds;
+    drawn.stages += counted.stages;
     drawn.verdict += counted.verdict;
     return drawn;
   }
 
   const View& view = scene.view;
   std::optional<PngWriter> png;
-  if (sinks.png)
-    png.emplace(sinks.png, view.width, view.height, scene_keyword, scene_to_json(scene));
+  if (sinks.png) {
+    png.emplace(pipeline_, stages_, sinks.png, view.width, view.height, scene_keyword,
+                scene_to_json(scene));
+  }
   if (sinks.counts) write_npy_header(sinks.counts, ScalarType::uint32, {view.height, view.width});
-  return source(scene, {.counts = sinks.counts != nullptr, .rgb = png.has_value()},
-                [&](const Band& band) {
-                  if (png) png->write(band.rgb);
-                  if (sinks.counts)
-                    write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts)));
-                });
+  StageTimes stages;
+  const auto write = [&](const Band& band) {
+    if (png) png->write(band.rgb);
+    if (!sinks.counts) return;
+    stages.time(Stage::writing,
+                [&] { write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts))); });
+  };
+  PictureOutcome outcome =
+      source(scene, {.counts = sinks.counts != nullptr, .rgb = png.has_value()}, write);
+  outcome.stages += stages;
+  return outcome;
+}
+
+StageTimes PictureWriter::finish() {
+  pipeline_.finish();
+  return stages_;
+}
+
+PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
+                             const BandSource& source) {
+  PictureWriter writer;
+  PictureOutcome outcome = writer.draw(scene, sinks, source);
+  outcome.stages += writer.finish();
+  return outcome;
 }
 
 }  // namespace clproof

@@ -3,7 +3,9 @@
 #include <clproof/mandelbrot.hpp>
 #include "base/output_file.hpp"
 #include "measure/passes.hpp"
+#include "measure/stage_times.hpp"
 #include "measure/verdict.hpp"
+#include "runtime/background_pipeline.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -24,7 +26,12 @@ struct RenderRequest {
 };
 
 struct PictureOutcome {
+  PictureOutcome& operator+=(const PictureOutcome& other);
+
   PassTime time;
+  /// What all the timed passes took, warm-up included.
+  double timing_seconds = 0;
+  StageTimes stages;
   double iterations = 0;
   double longest_launch = 0;
   Verdict verdict;
@@ -41,7 +48,22 @@ using BandSource =
 BandSource rendered_by(Renderer& renderer, const RenderRequest& request,
                        const Control& control = {});
 
-/// Streams a resolved scene into its files.
+/// Streams resolved scenes into their files. One is compressed and written while the next is drawn.
+class PictureWriter {
+ public:
+  /// Returns after the last band. The PNG's sink is called from another thread, until `finish`.
+  PictureOutcome draw(const Scene& scene, const PictureSinks& sinks, const BandSource& source);
+  /// Runs `action` on that thread, once what has been drawn is written.
+  void then(Delivery action) { pipeline_.add_delivery(std::move(action)); }
+  /// Waits for the files, and gives the time spent on them in the background.
+  StageTimes finish();
+
+ private:
+  StageTimes stages_;
+  BackgroundPipeline pipeline_;
+};
+
+/// The same for one scene.
 PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
                              const BandSource& source);
 

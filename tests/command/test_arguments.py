@@ -1,4 +1,5 @@
 import resource
+import time
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,25 @@ def test_every_command_has_help_and_a_version():
     ]:
         assert "Usage: clproof " + name in run(name, "-h").stdout
     assert run("-v").stdout == run("price --version").stdout != ""
+
+
+@pytest.mark.parametrize(
+    ("job", "phases", "stages"),
+    [
+        (["price", BOOK, "-o a.csv"], "", "reading parsing formatting verifying writing"),
+        (["price -x 100 -o a.csv"], "", "formatting verifying writing"),
+        (["mandelbrot -W 40 -H 20"], "timed_passes", "encoding verifying writing"),
+        (
+            ["mandelbrot -W 9 -H 5 -y 1 -xs 1e-20 --frames 3"],
+            "orbit timed_passes",
+            "encoding verifying writing",
+        ),
+    ],
+)
+def test_timing_accounts_for_the_wall_time(job, phases, stages):
+    start = time.perf_counter()
+    timing = report(*job, "-t -e")["timing"]
+    assert 0 < timing["wall_seconds"] < time.perf_counter() - start
+    assert list(timing["phase_seconds"]) == ["starting", "setup", *phases.split(), "job", "closing"]
+    assert sum(timing["phase_seconds"].values()) == pytest.approx(timing["wall_seconds"])
+    assert list(timing["thread_seconds"]) == stages.split()

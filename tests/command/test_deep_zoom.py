@@ -1,8 +1,9 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, TYPE, counts, exact_count, faults, report, view_flags
+from support import DATA, TYPE, counts, exact_count, faults, own_cache, report, run, view_flags
 
 VIEWS = json.loads((DATA / "deep_pixels.json").read_text())
 
@@ -65,3 +66,17 @@ def test_verification_against_mpfr(view):
 def test_interior_detection_ends_a_huge_cap():
     view = "-x -1.7548776662466927600495 -y 1e-30 -xs 1e-25 -W 16 -H 9"
     assert (counts(view, "--max-iterations 100000000") == 100_000_000).all()
+
+
+def test_an_orbit_is_kept_for_another_palette_or_size_and_changes_no_picture():
+    view = "mandelbrot -x -0.75 -y 1e-4 -xs 1e-20 --max-iterations 40000 -W 40 -H 20"
+    run(view, "-o first.png", env=own_cache())
+    [orbit] = Path("cache/clproof/orbits").iterdir()
+    inode = orbit.stat().st_ino
+    run(view, "-W 90 --palette ember -e", env=own_cache())
+    run(view, "-o again.png", env=own_cache())
+    assert [path.stat().st_ino for path in orbit.parent.iterdir()] == [inode]
+    assert Path("again.png").read_bytes() == Path("first.png").read_bytes()
+    orbit.unlink()
+    run(view, "--no-cache", env=own_cache())
+    assert not orbit.exists()

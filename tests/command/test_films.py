@@ -37,3 +37,13 @@ def test_frames_that_a_rerun_keeps_are_never_taken_for_verified_or_for_its_own()
     assert "left 2 frames, kept and not verified" in again.stderr
     assert "Checked 256 pixels" in again.stdout
     assert "longer film" in run(TARGET, "--frames 2 -o film").stderr
+
+
+def test_a_frame_that_cannot_be_written_ends_the_film_and_leaves_whole_frames():
+    run(TARGET, "--frames 6 -o whole")
+    Path("film/frame-00003.png").mkdir(parents=True)
+    assert "frame-00003.png" in run(TARGET, "--frames 6 -o film", code=2).stderr
+    written = sorted(path for path in Path("film").iterdir() if path.is_file())
+    assert [path.read_bytes() for path in written] == [
+        path.read_bytes() for path in sorted(Path("whole").iterdir())[:3]
+    ]

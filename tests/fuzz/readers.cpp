@@ -27,7 +27,8 @@ void read_book(const std::filesystem::path& path, bool solve_for_vol) {
   Book book(path, settings);
   Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.plan().typed());
   OutputFile nowhere("/dev/null");
-  book.value(valuer, nowhere, {});
+  StageTimes stages;
+  book.value(valuer, nowhere, {}, stages);
 }
 
 void use_scene(const Scene& scene) {

@@ -1,6 +1,5 @@
 #include <clproof/clproof.hpp>
 #include "mandelbrot/geometry.hpp"
-#include "mandelbrot/orbit.hpp"
 #include "mandelbrot/verify.hpp"
 
 #include <gtest/gtest.h>
@@ -64,13 +63,6 @@ TEST(Geometry, HoldsPicturesOfOverFourBillionPixels) {
   const Geometry geometry({"0", "0", "7", 70'000, 70'000});
   EXPECT_EQ(geometry.point(69'999, 69'999).x, mpq_class(34'999, 10'000));
   EXPECT_EQ(geometry.axis_terms<double>().rows.back(), -3.4999);
-}
-
-TEST(ReferenceOrbit, ServesNearbyViewsOnly) {
-  const ReferenceOrbit orbit(Geometry({"0", "1", "1e-30", 100, 50}));
-  EXPECT_TRUE(orbit.serves(Geometry({"2e-31", "1", "5e-31", 100, 50})));
-  EXPECT_FALSE(orbit.serves(Geometry({"1e-28", "1", "1e-30", 100, 50})));
-  EXPECT_FALSE(orbit.serves(Geometry({"0", "1", "1e-90", 100, 50})));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <clproof/clproof.hpp>
+#include "runtime/background_pipeline.hpp"
 #include "runtime/pacing.hpp"
 
 #include <gtest/gtest.h>
@@ -70,6 +71,29 @@ TEST(Pacing, KeepsASlowOptionalWorkerOutOfTheWay) {
   EXPECT_EQ(pacing.next_size(1, 1'000'000), 240);
   EXPECT_EQ(pacing.next_size(1, 2000), 0);
   EXPECT_EQ(pacing.next_size(2, 2000), 2000);
+}
+
+TEST(BackgroundPipeline, DeliversInOrderWithinItsWindow) {
+  std::atomic<std::size_t> delivered = 0;
+  BackgroundPipeline pipeline;
+  for (std::size_t task = 0; task < 2000; ++task) {
+    pipeline.add([&, task] { return [&, task] { EXPECT_EQ(delivered++, task); }; });
+    ASSERT_LE(task + 1 - delivered, 4 * host_threads());
+  }
+  pipeline.finish();
+  EXPECT_EQ(delivered, 2000);
+}
+
+TEST(BackgroundPipeline, AFailureEndsTheAddingOrTheFinish) {
+  for (const int more : {0, 1'000'000}) {
+    BackgroundPipeline pipeline;
+    pipeline.add_delivery([] { throw OutputError("full"); });
+    const auto go_on = [&] {
+      for (int task = 0; task < more; ++task) pipeline.add_delivery([] { ADD_FAILURE(); });
+      if (more == 0) pipeline.finish();
+    };
+    EXPECT_THROW(go_on(), OutputError);
+  }
 }
 
 }  // namespace

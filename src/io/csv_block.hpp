@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Some consecutive records of a CSV file, without the blank ones.
+class CsvBlock {
+ public:
+  class Record {
+   public:
+    std::size_t size() const { return size_; }
+    /// Empty past the end.
+    std::string_view operator[](std::size_t cell) const {
+      if (cell >= size_) return {};
+      return {text_ + bounds_[cell], bounds_[cell + 1] - bounds_[cell] - 1};
+    }
+    /// All the cells, each followed by a comma, and none quoted.
+    std::string_view joined() const { return {text_ + bounds_[0], bounds_[size_] - bounds_[0]}; }
+    /// Where the record starts, from 1.
+    std::uint64_t line() const { return line_; }
+
+   private:
+    friend class CsvBlock;
+    const char* text_ = nullptr;
+    const std::uint32_t* bounds_ = nullptr;
+    std::size_t size_ = 0;
+    std::uint64_t line_ = 0;
+  };
+
+  std::size_t size() const { return extents_.size(); }
+  std::size_t cells() const { return bounds_.size() - 1; }
+  /// As a record's, for the whole block.
+  std::string_view joined() const { return text_; }
+
+  Record operator[](std::size_t index) const {
+    const Extent& extent = extents_[index];
+    Record record;
+    record.text_ = text_.data();
+    record.bounds_ = &bounds_[extent.first_cell];
+    record.size_ = extent.cells;
+    record.line_ = extent.line;
+    return record;
+  }
+
+ private:
+  friend class CsvParser;
+  struct Extent {
+    std::uint32_t first_cell;
+    std::uint32_t cells;
+    std::uint64_t line;
+  };
+
+  std::string text_;
+  std::vector<std::uint32_t> bounds_{0};
+  std::vector<Extent> extents_;
+};
+
+}  // namespace clproof

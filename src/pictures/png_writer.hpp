@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/output_file.hpp"
+#include "measure/stage_times.hpp"
+#include "runtime/background_pipeline.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Cuts a picture's rows into strips, which a pipeline compresses and writes. The strips depend on
+/// the width alone, so the file does not depend on the bands or the number of cores.
+class PngWriter {
+ public:
+  /// The pipeline's deliveries call `sink` and add to `stages`, perhaps after this is gone.
+  PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink, std::uint32_t width,
+            std::uint32_t height, std::string_view keyword, std::string_view text);
+
+  /// Whole rows. The picture is complete with its last.
+  void write(std::span<const std::uint8_t> rgb);
+
+ private:
+  struct Output;
+  void send_strip();
+
+  BackgroundPipeline& pipeline_;
+  std::shared_ptr<Output> output_;
+  std::size_t row_bytes_;
+  std::uint64_t bytes_left_;
+  /// With the row above it.
+  std::size_t strip_bytes_;
+  std::vector<std::uint8_t> strip_;
+};
+
+}  // namespace clproof

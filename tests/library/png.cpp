@@ -1,0 +1,51 @@
+#include <clproof/clproof.hpp>
+#include "pictures/png_writer.hpp"
+
+#include <gtest/gtest.h>
+#include <spng.h>
+
+namespace clproof {
+namespace {
+
+std::string png_of(std::span<const std::uint8_t> rgb, std::uint32_t width, std::size_t band_rows) {
+  std::string file;
+  StageTimes stages;
+  BackgroundPipeline pipeline;
+  PngWriter png(
+      pipeline, stages, [&](std::string_view bytes) { file += bytes; }, width,
+      static_cast<std::uint32_t>(rgb.size() / 3 / width), "key", "text");
+  for (const std::size_t band = band_rows * 3 * width; !rgb.empty();) {
+    png.write(rgb.first(std::min(band, rgb.size())));
+    rgb = rgb.subspan(std::min(band, rgb.size()));
+  }
+  pipeline.finish();
+  return file;
+}
+
+// spng checks each chunk's CRC, and zlib the stream's Adler-32.
+std::vector<std::uint8_t> decoded(const std::string& file, std::size_t bytes) {
+  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(0), spng_ctx_free);
+  std::vector<std::uint8_t> rgb(bytes);
+  spng_set_png_buffer(context.get(), file.data(), file.size());
+  EXPECT_EQ(spng_decode_image(context.get(), rgb.data(), bytes, SPNG_FMT_RGB8, 0), 0);
+  EXPECT_EQ(spng_decode_chunks(context.get()), 0);
+  return rgb;
+}
+
+TEST(PngWriter, AnyPictureDecodesAndDoesNotDependOnItsBands) {
+  for (const auto& [width, height] :
+       {std::pair(1U, 1U), std::pair(700U, 500U), std::pair(200'000U, 3U)}) {
+    const std::size_t bytes = std::size_t{3} * width * height;
+    // Black, few colours, and noise that deflate can only store.
+    for (const int brightest : {0, 2, 255}) {
+      const auto rgb =
+          random_values<std::uint8_t>(bytes, 0, static_cast<std::uint8_t>(brightest), 1);
+      const std::string file = png_of(rgb, width, height);
+      EXPECT_TRUE(decoded(file, bytes) == rgb) << width << ' ' << brightest;
+      EXPECT_TRUE(png_of(rgb, width, 1) == file);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clproof
