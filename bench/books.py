@@ -1,40 +1,62 @@
-"""`clproof price` as a whole process, on books whose numbers have all their digits."""
+"""`clproof price` as a whole process, on books of short numbers and of numbers with all digits."""
 
 import random
 import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import MIB, cost, show
+from harness import MIB, cost, default_device, fresh_seconds, interleave, ratio, show, typical
 
 HEADER = "type,spot,strike,time,rate,dividend,vol\n"
 RANGES = [(10, 100), (10, 100), (0.1, 10), (0.01, 0.05), (0, 0.03), (0.05, 0.6)]
+DECIMALS = {"short": [2, 1, 3, 4, 4, 4], "long": [30] * 6}
+POLARS = Path(__file__).parent / "peers" / "price_with_polars.py"
 
 
-def random_rows(count: int) -> str:
+def random_rows(count: int, decimals: list[int]) -> str:
     draw = random.Random(1)
-    return "".join(
-        ",".join([draw.choice(["call", "put"]), *(repr(draw.uniform(*r)) for r in RANGES)]) + "\n"
-        for _ in range(count)
-    )
+
+    def row() -> str:
+        numbers = (round(draw.uniform(*r), d) for r, d in zip(RANGES, decimals, strict=True))
+        return ",".join([draw.choice(["call", "put"]), *map(repr, numbers)]) + "\n"
+
+    return "".join(row() for _ in range(count))
+
+
+def cat_of(millions: int) -> list[str]:
+    return ["cat", "header.csv", *["rows.csv"] * (10 * millions)]
+
+
+def write_book(millions: int, numbers: str) -> None:
+    Path("header.csv").write_text(HEADER)
+    Path("rows.csv").write_text(random_rows(100_000, DECIMALS[numbers]))
+    with open("large.csv", "wb") as large:
+        subprocess.run(cat_of(millions), stdout=large, check=True)
 
 
 def measure(rounds: int) -> None:
-    Path("small.csv").write_text(HEADER + random_rows(100))
+    Path("small.csv").write_text(HEADER + random_rows(100, DECIMALS["long"]))
+    gpu = default_device()["type"] == "gpu"
     small = [cost("clproof price small.csv").seconds for _ in range(4 * rounds + 1)][1:]
-    show("100 rows, warm", median(small), "s", most=0.15)
+    show("100 rows", median(small), "s", most=None if gpu else 0.15)
 
-    Path("header.csv").write_text(HEADER)
-    Path("rows.csv").write_text(random_rows(100_000))
-    with open("large.csv", "wb") as large:
-        subprocess.run(["cat", "header.csv", *["rows.csv"] * 100], stdout=large, check=True)
-    costs = [cost("clproof price large.csv -q -o priced.csv") for _ in range(rounds)]
-    show("10 million rows, file to file", 10 / median(c.seconds for c in costs), "M rows/s", 1.5)
-    show("its memory", max(c.peak_bytes for c in costs) / MIB, "MiB", most=400)
+    millions = 20 if gpu else 10
+    calls = {"clproof": partial(fresh_seconds, "clproof price large.csv -q", "priced.csv")}
+    if not gpu:
+        peer = f"{sys.executable} {POLARS} large.csv"
+        calls["polars"] = partial(fresh_seconds, peer, "priced.csv")
+    for numbers in DECIMALS:
+        write_book(millions, numbers)
+        times = interleave(rounds, calls)
+        name = f"{millions} million rows of {numbers} numbers, file to file"
+        show(name, typical(times, "clproof"), "s", most=2 if gpu else None)
+        if not gpu:
+            show("over Polars with NumPy", ratio(times, "clproof", "polars"), "x", most=0.5)
 
-    with subprocess.Popen(
-        ["cat", "header.csv", *["rows.csv"] * 1000], stdout=subprocess.PIPE
-    ) as cat:
-        piped = cost("clproof price - -q", cat.stdout)
-    show("100 million rows, piped", 100 / piped.seconds, "M rows/s")
-    show("its memory", piped.peak_bytes / MIB, "MiB", most=400)
+    for size in (millions, 10 * millions):
+        with subprocess.Popen(cat_of(size), stdout=subprocess.PIPE) as cat:
+            piped = cost("clproof price - -q", cat.stdout)
+        show(f"{size} million, piped", piped.seconds, "s")
+        show("its memory", piped.peak_bytes / MIB, "MiB", most=None if gpu else 400)

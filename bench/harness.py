@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 from typing import IO, Any
 
@@ -29,6 +31,12 @@ def cost(command: str, stdin: IO[bytes] | None = None, output: str = os.devnull)
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024)
+
+
+def fresh_seconds(command: str, name: str) -> float:
+    """With `-o name`, which is deleted first, because replacing a file flushes the new one."""
+    shutil.rmtree(name) if Path(name).is_dir() else Path(name).unlink(missing_ok=True)
+    return cost(f"{command} -o {name}").seconds
 
 
 def output(command: str) -> str:

@@ -16,8 +16,10 @@ TARGETS = [
     ("pricing/price/host", "copies/price", 4, None),
     ("pricing/implied-vol", "pricing/price", None, 1 / 6),
     ("mandelbrot/inside/double", "original/inside", None, 4),
-    ("mandelbrot/home/double", "original/home", 3, 10),
-    ("mandelbrot/seahorse/double", "original/seahorse", 1.8, 4),
+    ("mandelbrot/home/double", "original/home", 3, None),
+    ("mandelbrot/home/double/host", "original/home/host", None, 10),
+    ("mandelbrot/seahorse/double", "original/seahorse", 2, None),
+    ("mandelbrot/seahorse/double/host", "original/seahorse/host", None, 4),
     ("memory/read", "clpeak/read", 0.95, 1),
     ("arithmetic/fp32", "clpeak/fp32", 0.95, 1),
     ("arithmetic/fp64", "clpeak/fp64", 0.95, 1),
@@ -25,7 +27,8 @@ TARGETS = [
 # A workload, what one unit of it takes of a ceiling, and the least share on a GPU and on a CPU.
 SHARES = [
     ("pricing/price", 56, "memory/copy", 90, None),
-    ("pricing/price/pinned", 40, "link/to-device", 80, None),
+    ("pricing/price/pinned", 40, "link/to-device", 85, None),
+    ("pricing/price/host", 40, "link/to-device", 50, None),
     ("mandelbrot/inside/float", 4, "arithmetic/fp32-mixed", 90, 85),
     ("mandelbrot/inside/double", 4, "arithmetic/fp64-mixed", 90, 85),
 ]
@@ -54,7 +57,7 @@ def contestants(device: Any) -> list[Callable[[], Figures]]:
         "clproof bench pricing/*",
         "clproof-peers */price */implied-vol",
         "clproof bench mandelbrot/*",
-        "clproof-peers */inside */home */seahorse",
+        "clproof-peers */inside */home* */seahorse*",
         "clproof bench arithmetic/fp?? launch/latency half/*",
     ]
     runs: list[Callable[[], Figures]] = [partial(rates, command) for command in commands]
@@ -79,6 +82,6 @@ def measure(count: int) -> None:
         if theirs in rounds[0]:
             show(f"{ours} : {theirs}", ratio(rounds, ours, theirs), "x", on_gpu if gpu else on_cpu)
     for ours, takes, ceiling, on_gpu, on_cpu in SHARES:
-        if ours in rounds[0]:
+        if ceiling in rounds[0]:
             share = 100 * takes * ratio(rounds, ours, ceiling)
             show(f"{ours} of {ceiling}", share, "%", on_gpu if gpu else on_cpu)

@@ -7,8 +7,9 @@ import tempfile
 
 # A child's peak memory starts at its parent's, so the topic that fills this process is last.
 TOPICS = [
-    "kernels",
+    "drawing",
     "books",
+    "kernels",
     "checks",
     "tuning",
     "pictures",

@@ -5,6 +5,8 @@ from functools import partial
 from statistics import median
 
 import numpy as np
+import pandas as pd
+import polars as pl
 from fast_vollib import fast_implied_volatility
 from fast_vollib.jackel.jackel_iv import jackel_iv_black
 from numpy.typing import NDArray
@@ -37,6 +39,30 @@ def contest(
     return times
 
 
+def type_columns(rounds: int, book: tuple[Floats, ...]) -> None:
+    signs = np.random.default_rng(2).choice([1, -1], ROWS)
+    words = np.where(signs > 0, "call", "put")
+    objects = words.astype(object)
+    columns = {
+        "NumPy strings": (words, 3),
+        "NumPy's StringDType": (words.astype("T"), 3),
+        "pandas strings": (pd.Series(objects, dtype="str"), 3),
+        "a pandas categorical": (pd.Series(objects, dtype="category"), 3),
+        "Polars strings": (pl.Series(words), 3),
+        "a Polars categorical": (pl.Series(words, dtype=pl.Categorical), 3),
+        "an array of objects": (objects, 10),
+        "a list": (words.tolist(), 10),
+    }
+    price: Callable[..., Floats] = partial(clproof.price, *book)
+    expected = price(type=signs)
+    for name, (column, most) in columns.items():
+        if not np.array_equal(price(type=column), expected):
+            raise ArithmeticError(f"{name} is misread")
+        calls = {"with": partial(price, type=column), "without": partial(price)}
+        times = interleave(rounds, {key: partial(seconds_of, call) for key, call in calls.items()})
+        show(f"with types as {name}, over without", ratio(times, "with", "without"), "x", most=most)
+
+
 def measure(rounds: int) -> None:
     draw = np.random.default_rng(1)
     ranges = [(10, 100), (0.02, 2), (0.1, 0.65), (0.01, 0.05), (-2.5, 2.5)]
@@ -51,6 +77,8 @@ def measure(rounds: int) -> None:
     }
     times = contest(rounds, pricers, quote, 1e-12)
     show("pricing, against them", ratio(times, "NumPy and SciPy", "clproof.price"), "x", 10)
+
+    type_columns(rounds, book)
 
     small = [column[:100].copy() for column in book]
     call = partial(clproof.price, *small)

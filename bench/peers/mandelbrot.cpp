@@ -1,4 +1,5 @@
 #include <clproof/queue.hpp>
+#include <clproof/timing.hpp>
 #include "benchmarks/scenes.hpp"
 #include "mandelbrot/geometry.hpp"
 #include "peers.cl.hpp"
@@ -10,7 +11,8 @@
 namespace clproof {
 namespace {
 
-Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t width) {
+Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t width,
+                        bool to_host) {
   Scene scene = benchmark_scene(bench, place, Precision::float64);
   scene.fma = true;
   scene.view.width = std::max(scene.view.width / 4, 1U) * 4;
@@ -28,14 +30,17 @@ Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t 
         queue.read(counts) == Renderer({bench.context.device()}, bench.build).render(scene).counts,
         "its counts differ from clproof's");
   };
+  const auto on_host = std::make_shared<std::vector<cl_uint>>(counts.size());
   std::vector<Trial> trials;
   for (const std::size_t group : {64, 128, 256}) {
     const auto run = [=]() mutable {
-      return queue
-          .launch(kernel, kernel.padded_range({counts.size() / width}, group), counts, columns,
-                  rows, scene.view.width, static_cast<cl_uint>(counts.size()),
-                  *scene.max_iterations)
-          .seconds();
+      const Stopwatch stopwatch;
+      const Event launch = queue.launch(kernel, kernel.padded_range({counts.size() / width}, group),
+                                        counts, columns, rows, scene.view.width,
+                                        static_cast<cl_uint>(counts.size()), *scene.max_iterations);
+      if (!to_host) return launch.seconds();
+      queue.read(counts, *on_host);
+      return stopwatch.seconds();
     };
     trials.push_back(
         {static_cast<double>(counts.size()) * (place == Place::inside ? *scene.max_iterations : 1),
@@ -55,7 +60,12 @@ std::vector<Benchmark> mandelbrot_peers() {
       peers.push_back({fmt::format("{}/{}", width == 1 ? "textbook" : "original", name),
                        place == Place::inside ? "iterations" : "pixels", Requirements{.fp64 = true},
                        [width, at = place](BenchmarkContext& bench) {
-                         return opencl_mandelbrot(bench, at, width);
+                         return opencl_mandelbrot(bench, at, width, false);
+                       }});
+      if (width == 1 || place == Place::inside) continue;
+      peers.push_back({peers.back().name + "/host", "pixels", Requirements{.fp64 = true},
+                       [width, at = place](BenchmarkContext& bench) {
+                         return opencl_mandelbrot(bench, at, width, true);
                        }});
     }
   }

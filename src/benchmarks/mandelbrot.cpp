@@ -90,10 +90,23 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
     }
     return benchmark;
   };
+  const auto to_host = [](const char* name, Place place) {
+    return Benchmark{name, "pixels", Requirements{.fp64 = true}, [=](BenchmarkContext& bench) {
+                       Trial trial = mandelbrot_trial(bench, place, Precision::float64, false);
+                       trial.run = [render = trial.run] {
+                         const Stopwatch stopwatch;
+                         render();
+                         return stopwatch.seconds();
+                       };
+                       return trial;
+                     }};
+  };
   return {of("mandelbrot/inside/float", Place::inside, Precision::float32),
           of("mandelbrot/inside/double", Place::inside, Precision::float64),
           of("mandelbrot/home/double", Place::home, Precision::float64),
-          of("mandelbrot/seahorse/double", Place::seahorse, Precision::float64)};
+          to_host("mandelbrot/home/double/host", Place::home),
+          of("mandelbrot/seahorse/double", Place::seahorse, Precision::float64),
+          to_host("mandelbrot/seahorse/double/host", Place::seahorse)};
 }
 
 }  // namespace clproof
