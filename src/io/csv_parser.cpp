@@ -99,19 +99,13 @@ void CsvParser::continue_record() {
 
 void CsvParser::split_plain(std::string_view line) {
   std::string& text = block_.text_;
-  auto after = static_cast<std::uint32_t>(text.size());
+  const std::size_t start = text.size();
   text.append(line) += ',';
-  if (cell_ends_.size() <= line.size()) cell_ends_.resize(line.size() + 1);
-  // With no branch on the bytes, because cells' lengths cannot be predicted.
-  std::uint32_t* next = cell_ends_.data();
-  for (const char delimiter = delimiter_; const char byte : line) {
-    *next = ++after;
-    next += byte == delimiter ? 1 : 0;
+  for (std::size_t at = 0; at <= line.size();) {
+    at = std::min(line.find(delimiter_, at), line.size()) + 1;
+    text[start + at - 1] = ',';
+    block_.bounds_.push_back(static_cast<std::uint32_t>(start + at));
   }
-  *next++ = ++after;
-  if (delimiter_ != ',')
-    std::for_each(cell_ends_.data(), next, [&](std::uint32_t end) { text[end - 1] = ','; });
-  block_.bounds_.insert(block_.bounds_.end(), cell_ends_.data(), next);
   end('\n');
 }
 

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace clproof {
 
@@ -63,7 +62,6 @@ class CsvParser {
   std::uint64_t inner_lines_ = 0;
   CsvBlock block_;
   std::uint32_t first_cell_ = 0;
-  std::vector<std::uint32_t> cell_ends_;
   std::uint64_t line_;
   std::uint64_t fed_on_this_line_ = 0;
   int last_terminator_ = 0;

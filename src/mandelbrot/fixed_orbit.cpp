@@ -9,8 +9,8 @@
 namespace clproof {
 namespace {
 
-// Under this many products for each, threads spend longer passing digits than multiplying them.
-constexpr std::size_t places_squared_a_thread = 100'000;
+// With fewer, threads spend longer passing digits than multiplying them.
+constexpr std::size_t fewest_shared_places = 448;
 constexpr std::size_t most_threads = 8;
 
 // A digit is barely over half the radix at most, so a column of xx - yy or of 2 xy is barely over
@@ -69,9 +69,8 @@ void FixedOrbit::set(Row which, const mpq_class& value) {
 }
 
 std::unique_ptr<SpinningTeam> FixedOrbit::make_team(std::size_t cores) {
-  const std::size_t threads =
-      std::min({cores, most_threads, places_ * places_ / places_squared_a_thread});
-  if (threads < 2) return nullptr;
+  const std::size_t threads = std::min(cores, most_threads);
+  if (threads < 2 || places_ < fewest_shared_places) return nullptr;
   return std::make_unique<SpinningTeam>(threads, [this, threads](std::size_t part) {
     multiply_digits(products(), places_, part, threads);
   });

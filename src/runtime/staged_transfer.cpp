@@ -17,6 +17,8 @@ namespace {
 // Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
 constexpr std::size_t slot_bytes = std::size_t{1} << 21U;
 constexpr std::size_t most_lanes = 8;
+// Less than this is not worth pinning memory for.
+constexpr std::size_t fewest_staged_bytes = std::size_t{1} << 14U;
 
 struct Piece {
   const Memory* memory;
@@ -71,13 +73,23 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
   const bool linked = !queue_.context().device().info().shares_host_memory;
   std::vector<Piece> staged;
   std::vector<Event> direct;
+  // Small regions, which share one slot and need no thread.
+  std::vector<std::pair<std::span<std::byte>, std::byte*>> packed;
+  std::size_t packed_bytes = 0;
   try {
     for (const TransferRegion& region : regions) {
       const std::size_t size = region.bytes.size();
-      if (!linked || region.pinned || size < slot_bytes) {
-        if (size > 0)
-          direct.push_back(start_transfer(queue_, {&region.memory, 0, region.bytes},
-                                          region.bytes.data(), writing));
+      const Piece whole{&region.memory, 0, region.bytes};
+      if (!linked || region.pinned || size < fewest_staged_bytes) {
+        if (size > 0) direct.push_back(start_transfer(queue_, whole, region.bytes.data(), writing));
+        continue;
+      }
+      if (packed_bytes + size <= slot_bytes) {
+        if (!shared_slot_) shared_slot_ = pin_memory(queue_, slot_bytes);
+        std::byte* place = shared_slot_.get() + std::exchange(packed_bytes, packed_bytes + size);
+        if (writing) std::copy_n(region.bytes.begin(), size, place);
+        if (!writing) packed.emplace_back(region.bytes, place);
+        direct.push_back(start_transfer(queue_, whole, place, writing));
         continue;
       }
       for (std::size_t offset = 0; offset < size; offset += slot_bytes) {
@@ -97,6 +109,7 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
     for (std::future<void>& lane : lanes) lane.get();
     // The queue is in order, so waiting for the last first spares waking for each.
     std::for_each(direct.rbegin(), direct.rend(), [](const Event& event) { event.wait(); });
+    for (const auto& [bytes, place] : packed) std::copy_n(place, bytes.size(), bytes.begin());
   } catch (...) {
     clFinish(queue_.handle());  // No transfer may outlive the caller's memory.
     throw;

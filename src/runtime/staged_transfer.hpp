@@ -32,6 +32,7 @@ class StagedTransfer {
   Queue queue_;
   /// Two for each thread.
   std::vector<std::shared_ptr<std::byte>> slots_;
+  std::shared_ptr<std::byte> shared_slot_;
 };
 
 }  // namespace clproof
