@@ -4,6 +4,7 @@ clproof_module(mandelbrot
           orbit_cache.cpp orbit_source.cpp palettes.cpp preview.cpp reference.cpp renderer.cpp
           sample_grid.cpp self_test.cpp verify.cpp
   EMBEDS kernels/colour.cl kernels/deep.cl kernels/direct.cl kernels/float_exp.cl kernels/samples.cl
+         kernels/scalar_batches.cl kernels/step.cl kernels/vector_batches.cl
   USES base measure runtime
   LINKS PkgConfig::mpfr)
 # Its products are exact, so fusing them changes nothing but the speed.

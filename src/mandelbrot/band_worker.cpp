@@ -37,14 +37,13 @@ void BandWorker::upload_palette(const std::string& name) {
   palette_name_ = name;
 }
 
-Event BandWorker::colour(std::size_t rows) {
+Event BandWorker::colour(const Buffer<cl_uchar>& rgb, std::size_t rows) {
   const std::size_t width = scene_->view.width;
   const ColourScale& scale = *scene_->colour_scale;
-  return queue_.launch(colour_kernel_, quirks::rows_range(colour_kernel_, width, rows, 128),
-                       at_least(rgb_, queue_.context(), 3 * width * rows), rows_.counts,
-                       rows_.details, scene_->view.width, scene_->antialias, grid_->cap,
-                       cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period, palette_,
-                       light_, encoding_);
+  return queue_.launch(colour_kernel_, quirks::rows_range(colour_kernel_, width, rows, 128), rgb,
+                       rows_.counts, rows_.details, scene_->view.width, scene_->antialias,
+                       grid_->cap, cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period,
+                       palette_, light_, encoding_);
 }
 
 void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
@@ -61,28 +60,52 @@ void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
   }
 }
 
+// A device that shares the host's memory writes straight into the band.
+template <class T>
+Buffer<T> BandWorker::memory_for(std::span<T> wanted, Buffer<T>& scratch, std::size_t size) {
+  const Context& context = queue_.context();
+  if (wanted.empty() || !context.device().info().shares_host_memory)
+    return at_least(scratch, context, size);
+  return Buffer<T>::writing(context, wanted);
+}
+
 RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
   rows_.first = band.first_row * scene_->antialias;
   rows_.count = band.rows * scene_->antialias;
   const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
   const std::size_t pixels = std::size_t{scene_->view.width} * band.rows;
-  at_least(rows_.counts, queue_.context(), samples);
+  band.counts.resize(outputs_.counts ? samples : 0);
+  band.rgb.resize(outputs_.rgb ? 3 * pixels : 0);
+  // A buffer that wraps the band must be gone, and its launches ended, before the band is.
+  try {
+    rows_.counts = memory_for(std::span(band.counts), counts_, samples);
+    const RenderReport report = fill(band, stop);
+    rows_.counts = {};
+    return report;
+  } catch (...) {
+    clFinish(queue_.handle());
+    rows_.counts = {};
+    throw;
+  }
+}
+
+RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
+  const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
+  const Buffer<cl_uchar> rgb = memory_for(std::span(band.rgb), rgb_, band.rgb.size());
   at_least(rows_.details, queue_.context(), samples);
 
   RenderReport report;
   {
     const std::scoped_lock turn(*device_turn_);
     LaunchTimes times = iterator_->iterate(rows_, stop);
-    if (outputs_.rgb) times.add(colour(band.rows));
+    if (outputs_.rgb) times.add(colour(rgb, band.rows));
     if (outputs_.totals) add_totals(samples, report);
     report.time.kernel = times.total;
     report.longest_launch = times.longest;
   }
-  band.counts.resize(outputs_.counts ? samples : 0);
-  band.rgb.resize(outputs_.rgb ? 3 * pixels : 0);
   const std::array<TransferRegion, 2> results{
       {{rows_.counts, std::as_writable_bytes(std::span(band.counts))},
-       {rgb_, std::as_writable_bytes(std::span(band.rgb))}}};
+       {rgb, std::as_writable_bytes(std::span(band.rgb))}}};
   report.time.transfer = transfer_.read(results);
   return report;
 }

@@ -26,7 +26,10 @@ class BandWorker {
 
  private:
   void upload_palette(const std::string& name);
-  Event colour(std::size_t rows);
+  template <class T>
+  Buffer<T> memory_for(std::span<T> wanted, Buffer<T>& scratch, std::size_t size);
+  RenderReport fill(Band& band, const std::stop_token& stop);
+  Event colour(const Buffer<cl_uchar>& rgb, std::size_t rows);
   void add_totals(std::size_t samples, RenderReport& report);
 
   Queue queue_;
@@ -39,6 +42,7 @@ class BandWorker {
   const SampleGrid* grid_ = nullptr;
   RenderOutputs outputs_;
   SampleRows rows_;
+  Buffer<cl_uint> counts_;
   Buffer<cl_uchar> rgb_;
   Buffer<cl_float> totals_;
   std::string palette_name_;

@@ -11,6 +11,9 @@
 #include "mandelbrot/palettes.hpp"
 #include "runtime/specialise.hpp"
 #include "samples.cl.hpp"
+#include "scalar_batches.cl.hpp"
+#include "step.cl.hpp"
+#include "vector_batches.cl.hpp"
 
 #include <algorithm>
 
@@ -38,7 +41,8 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
   // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
   MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};
   if (arithmetic.shortcuts) {
-    tuning.chains = 4 * lanes / width;  // Fewer lanes wait for the slowest.
+    tuning.width = lanes;
+    tuning.chains = 4;  // Fewer lanes wait for the slowest.
     tuning.marks = 4;
   } else {
     tuning.batch = 64;
@@ -77,6 +81,7 @@ std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
 
 std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning) {
   const bool deep = arithmetic.precision == Precision::deep;
+  const std::string_view batches = tuning.width == 1 ? scalar_batches_cl : vector_batches_cl;
   return specialise(arithmetic.precision != Precision::float32,
                     {{"FUSED", arithmetic.fused},
                      {"SHORTCUTS", arithmetic.shortcuts},
@@ -92,7 +97,8 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
                      {"UNSMOOTHED", unsmoothed},
                      {"PALETTE_SIZE", palette_size},
                      {"TOTAL_RUN", total_run}},
-                    {samples_cl, deep ? float_exp_cl : "", deep ? deep_cl : direct_cl, colour_cl});
+                    {samples_cl, deep ? float_exp_cl : step_cl, deep ? "" : batches,
+                     deep ? deep_cl : direct_cl, colour_cl});
 }
 
 }  // namespace clproof

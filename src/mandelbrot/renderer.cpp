@@ -34,7 +34,7 @@ Worker band_sizes(const DeviceInfo& device, const DeviceInfo& first, const Scene
                                        device.max_buffer_bytes / most_bytes_a_sample,
                                        device.global_memory_bytes / 4 / most_bytes_a_sample});
   const std::uint64_t least =
-      std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 16U);
+      std::min(most, cpu ? device.compute_units << 15U : device.compute_units << 17U);
   const std::uint64_t row = std::uint64_t{scene.view.width} * scene.antialias * scene.antialias;
   const std::uint64_t unit = 4 / std::gcd(4U, scene.antialias);
   const std::uint64_t smallest =

@@ -27,8 +27,12 @@
 #endif
 #define LOAD(pointer) VECTOR(vload)(0, pointer)
 #define STORE(value, pointer) VECTOR(vstore)(value, 0, pointer)
-// PoCL's any() tests one lane at a time. It makes a single test of this. A union, because the
-// result of an as_type that changes the number of elements is implementation-defined.
+// PoCL's any() tests one lane at a time. These make a single test.
+#if defined(__x86_64__) && __clang_major__ >= 14
+#define ANY(mask) (__builtin_reduce_or(mask) < 0)
+#else
+// A union, because the result of an as_type that changes the number of elements is
+// implementation-defined.
 #if WIDTH == 16
 #define ANY(mask) any_byte(convert_char8((mask).lo | (mask).hi))
 #define BYTES char8
@@ -49,6 +53,7 @@ INLINE bool any_byte(BYTES bytes) {
   } both = {bytes};
   return both.all != 0;
 }
+#endif
 #endif
 
 // A CPU's own prefetcher loses track of many arrays. The standard prefetch() may do nothing.

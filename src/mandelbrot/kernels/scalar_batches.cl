@@ -1,0 +1,67 @@
+// `run_batches` for work-items of one lane, as on a GPU. It takes samples through whole batches of
+// a slice, or to their exact escape.
+
+// Leaves each running sample at the last mark at which it was inside, and stops it if it escaped
+// after that or is interior. An orbit that repeats bit for bit repeats for ever, so each is
+// compared with an anchor whose age doubles (Brent's cycle detection).
+INLINE void run_marks(chain chains[CHAINS], masks running[CHAINS], const constants* c, int slice) {
+  points z[CHAINS];
+  points anchor[CHAINS];
+  FOR_EACH_CHAIN (k) z[k] = anchor[k] = chains[k].z;
+  for (int done = 0, next_anchor = 0; done + BATCH <= slice; done += BATCH) {
+#pragma unroll
+    for (int mark = 1; mark <= MARKS; ++mark) {
+      advance_all(z, c, STRIDE);
+      masks any_running = 0;
+      FOR_EACH_CHAIN (k) any_running |= running[k] &= is_inside(z[k]);
+      if (!any_running) return;
+      FOR_EACH_CHAIN (k) {
+        chains[k].z = choose(running[k], z[k], chains[k].z);
+        chains[k].steps = running[k] ? done + mark * STRIDE : chains[k].steps;
+      }
+    }
+    if (!SHORTCUTS) continue;
+    masks any_running = 0;
+    FOR_EACH_CHAIN (k) {
+      chains[k].interior |= running[k] & is_same(z[k], anchor[k]);
+      any_running |= running[k] &= !chains[k].interior;
+    }
+    if (!any_running) return;
+    if (done < next_anchor) continue;
+    FOR_EACH_CHAIN (k) anchor[k] = z[k];
+    next_anchor = 2 * done;
+  }
+}
+
+// From the mark before each lane's escape, a binary search finds the very step.
+INLINE void find_escapes(chain chains[CHAINS], masks escaping[CHAINS], const constants* c) {
+  points z[CHAINS];
+#pragma unroll
+  for (int leap = STRIDE / 2; leap > 0; leap /= 2) {
+    FOR_EACH_CHAIN (k) z[k] = chains[k].z;
+    advance_all(z, c, leap);
+    FOR_EACH_CHAIN (k) {
+      const masks taken = escaping[k] & is_inside(z[k]);
+      chains[k].z = choose(taken, z[k], chains[k].z);
+      chains[k].steps += taken ? (masks)(leap) : (masks)(0);
+    }
+  }
+  FOR_EACH_CHAIN (k) {
+    const points next = next_point(chains[k].z, c->cx[k], c->half_cy[k]);
+    chains[k].z = choose(escaping[k], next, chains[k].z);
+    chains[k].steps += escaping[k] & 1;
+    chains[k].open &= !escaping[k];
+  }
+}
+
+INLINE void run_batches(chain chains[CHAINS], int slice, bool wide_view) {
+  constants c;
+  masks running[CHAINS];
+  masks escaping[CHAINS];
+  if (!start_batches(chains, running, &c)) return;
+  FOR_EACH_CHAIN (k) escaping[k] = running[k];
+  run_marks(chains, running, &c, slice);
+  masks any_escaping = 0;
+  FOR_EACH_CHAIN (k) any_escaping |= escaping[k] &= !running[k] & !chains[k].interior;
+  if (any_escaping) find_escapes(chains, escaping, &c);
+}
