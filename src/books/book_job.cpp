@@ -174,8 +174,10 @@ RowCounts Book::value(Valuer& valuer, OutputFile& output, const Control& control
                   };
                 }};
   };
-  // One more than the cores, because threads wait for the reader and the device.
-  const std::size_t threads = std::min(host_threads() + 1, most_threads);
+  // A few cores are kept busy by one more thread, because threads wait for the reader and the
+  // device. Among many, the writer and the driver need cores of their own, or all wait for them.
+  const std::size_t cores = host_threads();
+  const std::size_t threads = cores < 8 ? cores + 1 : std::min(cores - 2, most_threads);
   run_pipeline(threads, 2 * threads, claim, control.stop);
   stages += reading;
   return total;

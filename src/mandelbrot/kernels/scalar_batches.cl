@@ -8,28 +8,37 @@ INLINE void run_marks(chain chains[CHAINS], masks running[CHAINS], const constan
   points z[CHAINS];
   points anchor[CHAINS];
   FOR_EACH_CHAIN (k) z[k] = anchor[k] = chains[k].z;
-  for (int done = 0, next_anchor = 0; done + BATCH <= slice; done += BATCH) {
+  int done = 0;
+  for (int next_anchor = 0; done + BATCH <= slice; done += BATCH) {
 #pragma unroll
-    for (int mark = 1; mark <= MARKS; ++mark) {
+    for (int mark = 0; mark < MARKS; ++mark) {
+      points before[CHAINS];
+      masks stopping[CHAINS];
+      masks cycled[CHAINS];
+      masks any_stopping = 0;
+      FOR_EACH_CHAIN (k) before[k] = z[k];
       advance_all(z, c, STRIDE);
-      masks any_running = 0;
-      FOR_EACH_CHAIN (k) any_running |= running[k] &= is_inside(z[k]);
-      if (!any_running) return;
       FOR_EACH_CHAIN (k) {
-        chains[k].z = choose(running[k], z[k], chains[k].z);
-        chains[k].steps = running[k] ? done + mark * STRIDE : chains[k].steps;
+        cycled[k] = SHORTCUTS && mark == MARKS - 1 ? is_same(z[k], anchor[k]) : 0;
+        any_stopping |= stopping[k] = running[k] & (!is_inside(z[k]) | cycled[k]);
       }
+      if (!any_stopping) continue;
+      masks any_running = 0;
+      FOR_EACH_CHAIN (k) {
+        chains[k].z = choose(stopping[k], before[k], chains[k].z);
+        chains[k].steps = stopping[k] ? done + mark * STRIDE : chains[k].steps;
+        chains[k].interior |= stopping[k] & cycled[k];
+        any_running |= running[k] &= !stopping[k];
+      }
+      if (!any_running) return;
     }
-    if (!SHORTCUTS) continue;
-    masks any_running = 0;
-    FOR_EACH_CHAIN (k) {
-      chains[k].interior |= running[k] & is_same(z[k], anchor[k]);
-      any_running |= running[k] &= !chains[k].interior;
-    }
-    if (!any_running) return;
-    if (done < next_anchor) continue;
+    if (!SHORTCUTS || done < next_anchor) continue;
     FOR_EACH_CHAIN (k) anchor[k] = z[k];
     next_anchor = 2 * done;
+  }
+  FOR_EACH_CHAIN (k) {
+    chains[k].z = choose(running[k], z[k], chains[k].z);
+    chains[k].steps = running[k] ? done : chains[k].steps;
   }
 }
 
