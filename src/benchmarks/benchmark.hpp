@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,8 +38,6 @@ struct Trial {
   std::function<double()> run;
   /// Checks all that the last run gave.
   std::function<Verdict()> verify;
-  /// In place of the demand's, where this device's program takes fewer.
-  std::optional<double> instructions;
 };
 
 /// The least that one unit of a workload asks of the device.

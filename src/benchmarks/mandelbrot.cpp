@@ -1,5 +1,4 @@
 #include "benchmarks/scenes.hpp"
-#include "mandelbrot/kernel_source.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/verify.hpp"
 
@@ -69,17 +68,12 @@ Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision
     };
     return renderer->render(scene, keep, {.rgb = false, .totals = totals});
   };
-  const MandelbrotTuning tuning = mandelbrot_tuning(
-      bench.device(), {precision, *scene.fma, !brute_force}, bench.build.tuning_directory);
-  std::optional<double> instructions;
-  if (brute_force && works_as_integers(precision, tuning)) instructions = 3;
   return {scene.brute_force ? render(true).iterations : static_cast<double>(picture->counts.size()),
           [render] { return render(false).time.kernel; },
           [=, &bench] {
             return without_workarounds(renderer->workarounds()) +=
                    verify_counts(bench, *renderer, place, scene, *picture);
-          },
-          instructions};
+          }};
 }
 
 std::vector<Benchmark> mandelbrot_benchmarks() {

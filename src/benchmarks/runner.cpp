@@ -42,7 +42,6 @@ Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench) {
       return result;
     }
     result.outcome = Measurement::Outcome::measured;
-    result.demand.instructions = trial.instructions.value_or(result.demand.instructions);
     result.samples = samples;
     result.rate = trial.amount / samples.median;
   } catch (const SelfTestError& error) {

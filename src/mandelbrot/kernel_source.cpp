@@ -27,7 +27,7 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
   const bool wide = arithmetic.precision != Precision::float32;
   if (device.type != DeviceType::cpu) {
     if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
-    if (arithmetic.shortcuts) return {.marks = 4, .tile_columns = 8, .tile_rows = 8};
+    if (arithmetic.shortcuts) return {.batch = 64, .marks = 4, .tile_columns = 8, .tile_rows = 8};
     return {.chains = wide ? 4U : 3U,
             .batch = 64,
             .marks = wide ? 1U : 2U,
@@ -79,17 +79,12 @@ std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
   return std::min<std::size_t>(tuning.width, 4);
 }
 
-bool works_as_integers(Precision precision, const MandelbrotTuning& tuning) {
-  return precision == Precision::float64 && tuning.width == 1;
-}
-
 std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning) {
   const bool deep = arithmetic.precision == Precision::deep;
   const std::string_view batches = tuning.width == 1 ? scalar_batches_cl : vector_batches_cl;
   return specialise(arithmetic.precision != Precision::float32,
                     {{"FUSED", arithmetic.fused},
                      {"SHORTCUTS", arithmetic.shortcuts},
-                     {"AS_INTEGERS", works_as_integers(arithmetic.precision, tuning)},
                      {"WIDTH", tuning.width},
                      {"CHAINS", tuning.chains},
                      {"BATCH", tuning.batch},

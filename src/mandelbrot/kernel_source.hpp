@@ -56,9 +56,6 @@ MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const Arithmetic& a
 /// A deep work-item's lanes are a tile this wide.
 std::size_t deep_tile_width(const MandelbrotTuning& tuning);
 
-/// Whether a program compares and doubles its numbers with integer instructions.
-bool works_as_integers(Precision precision, const MandelbrotTuning& tuning);
-
 std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning);
 
 }  // namespace clproof

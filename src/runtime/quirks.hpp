@@ -7,7 +7,7 @@
 #include <string_view>
 
 // Every workaround for a particular driver. `check` uses none that could hide a fault.
-// Three more are in kernels: ANY and FETCH_AHEAD in vectors.cl, and `advance_to_half_y` in step.cl.
+// Three more are in kernels: ANY and FETCH_AHEAD in vectors.cl, and `advance` in step.cl.
 
 namespace clproof::quirks {
 

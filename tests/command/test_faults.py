@@ -98,7 +98,7 @@ def test_only_a_program_that_passed_is_cached_and_it_is_not_tested_again():
         ("check */antialias", "rgb[0] = encoding[level.x];", "rgb[0] = 9;"),
         ("check */deep-boundary", "all = saved[item];", "all = saved[item]; all.count += 1;"),
         ("check */deep-boundary", "growth.exponent < -160", "growth.exponent < 0"),
-        ("bench */inside/float --scale 0.01 --no-cache", "((y) + (y))", "(y)"),
+        ("bench */inside/float --scale 0.01 --no-cache", "= half_y + half_y;", "= half_y;"),
     ],
 )
 def test_a_wrong_workload_is_caught(words, find, replace):

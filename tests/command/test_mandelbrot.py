@@ -66,18 +66,6 @@ def test_several_devices_give_the_same_picture(devices):
     assert (pixels("shared.png") == pixels("alone.png")).all()
 
 
-@pytest.mark.parametrize(
-    "view",
-    [
-        "-W 64 -H 64",  # Many of these orbits meet y = 0 exactly, and many overflow.
-        "-x -1.3 -xs 1.5 -W 300 -H 2",  # One row is the real axis.
-        *(f"-x -1.7 -y 1e-{digits} -xs 1e-330 -W 2 -H 2" for digits in (270, 300, 308, 320)),
-    ],
-)
-def test_a_gpus_doubling_by_the_exponent_changes_no_count(view):
-    run("mandelbrot --double -e --max-iterations 5000 -o a.png", view, env=faults({TYPE: 4}))
-
-
 def test_a_gpus_tuning_and_transfers_give_the_same_counts():
     flags = VALLEY + " -W 1100 -H 500 --double --max-iterations 700"
     assert (counts(flags, env=faults({TYPE: 4, UNIFIED_MEMORY: 0})) == counts(flags)).all()

@@ -21,38 +21,28 @@ typedef struct {
 } points;
 
 // In place, because Rusticl 25.0 loses a struct that is assigned whole in nested loops.
-// It leaves y to be doubled: doing that last, not first, lets a GPU read fewer registers.
-INLINE void advance_to_half_y(points* z, reals cx, reals half_cy) {
+// Doubling last, not first, lets a GPU read fewer registers.
+INLINE void advance(points* z, reals cx, reals half_cy) {
   const reals half_y = MULTIPLY_ADD(z->x, z->y, half_cy);
   z->x = MULTIPLY_ADD(z->x, z->x, MULTIPLY_ADD(-z->y, z->y, cx));
-  z->y = half_y;
+  z->y = half_y + half_y;
 }
 
 INLINE points next_point(points z, reals cx, reals half_cy) {
   points next = z;
-  advance_to_half_y(&next, cx, half_cy);
-  next.y += next.y;
+  advance(&next, cx, half_cy);
   return next;
 }
 
 INLINE reals norm_of(points z) { return MULTIPLY_ADD(z.x, z.x, z.y * z.y); }
 
-// A GPU compares and adds doubles on the units that multiply them, but integers on idle ones.
-#if AS_INTEGERS
+// A GPU compares doubles on the units that multiply them, but integers on idle ones.
+#if DOUBLE && WIDTH == 1
 INLINE masks is_inside(points z) { return as_ulong(norm_of(z)) <= as_ulong(4.0); }
 INLINE masks is_same(points a, points b) {
   return (as_ulong(a.x) == as_ulong(b.x)) & (as_ulong(a.y) == as_ulong(b.y));
 }
-
-// y is doubled by adding 1 to its exponent, or 0 on the real axis. That is wrong in two cases, and
-// neither changes a count. After an overflow, x stays huge. And a y under 2^-1021 is lost in the
-// next step's rounding whatever it is, unless cy is nearly as small.
-INLINE bool can_double(reals cy) { return cy == 0 || fabs(cy) > 0x1p-900; }
-INLINE reals doubled(reals y, uint exponent_unit) {
-  return as_double(upsample((uint)(as_ulong(y) >> 32) + exponent_unit, (uint)as_ulong(y)));
-}
 #else
-#define doubled(y, exponent_unit) ((y) + (y))
 INLINE masks is_inside(points z) { return norm_of(z) <= 4; }
 INLINE masks is_same(points a, points b) { return (a.x == b.x) & (a.y == b.y); }
 #endif
@@ -96,7 +86,6 @@ typedef struct {
 typedef struct {
   RELOADED reals cx[CHAINS];
   RELOADED reals half_cy[CHAINS];
-  uint exponent_unit[CHAINS];
 } constants;
 
 // Gives the lanes that may run in batches. z is c itself, or was inside when it was parked.
@@ -105,12 +94,7 @@ INLINE bool start_batches(chain chains[CHAINS], masks running[CHAINS], constants
   FOR_EACH_CHAIN (k) {
     c->cx[k] = chains[k].c.x;
     c->half_cy[k] = chains[k].c.y * (real)0.5f;
-    running[k] = chains[k].open & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
-#if AS_INTEGERS
-    c->exponent_unit[k] = chains[k].c.y == 0 ? 0 : 1 << 20;
-    running[k] &= can_double(chains[k].c.y);
-#endif
-    any_running |= running[k];
+    any_running |= running[k] = chains[k].open & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
   }
   return ANY(any_running);
 }
@@ -118,9 +102,6 @@ INLINE bool start_batches(chain chains[CHAINS], masks running[CHAINS], constants
 INLINE void advance_all(points z[CHAINS], const constants* c, int steps) {
 #pragma unroll UNROLL
   for (int step = 0; step < steps; ++step) {
-    FOR_EACH_CHAIN (k) {
-      advance_to_half_y(&z[k], c->cx[k], c->half_cy[k]);
-      z[k].y = doubled(z[k].y, c->exponent_unit[k]);
-    }
+    FOR_EACH_CHAIN (k) advance(&z[k], c->cx[k], c->half_cy[k]);
   }
 }
