@@ -37,9 +37,21 @@ def write_problem(n: int) -> None:
     Path("gemm.toml").write_text("\n".join(lines))
 
 
-def run_peer(platform: int, device: int) -> None:
+def peer_numbers(name: str) -> tuple[int, int]:
+    """PyOpenCL's wheel has its own loader, which may number the platforms in another order."""
+    import pyopencl
+
+    for platform, found in enumerate(pyopencl.get_platforms()):
+        for device, each in enumerate(found.get_devices()):
+            if each.name.strip() == name:
+                return platform, device
+    raise SystemExit(f"PyOpenCL does not see {name}")
+
+
+def run_peer() -> None:
     import kernel_tuner
 
+    platform, device = peer_numbers(Path("device.txt").read_text())
     a, b, c = (np.load(f"{name}.npy") for name in "abc")
     answer: list[NDArray[Any] | None] = [None, None, None, c.astype(np.float32)]
     results, _ = kernel_tuner.tune_kernel(
@@ -90,7 +102,8 @@ def measure(rounds: int) -> None:
     budgeted_seconds, budgeted = tune(f"--evaluations {fifth}")
     show(f"with {fifth} evaluations", budgeted_seconds, "s")
 
-    peer_seconds = cold(f"{sys.executable} {__file__} {device['platform']} {device['index']}")
+    Path("device.txt").write_text(device["name"])
+    peer_seconds = cold(f"{sys.executable} {__file__}")
     peer = json.loads(Path("peer.json").read_text())
     show("candidates that Kernel Tuner verified", peer["verified"], least=200)
     show("its time", peer_seconds, "s")
@@ -109,4 +122,4 @@ def measure(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    run_peer(*map(int, sys.argv[1:]))
+    run_peer()
