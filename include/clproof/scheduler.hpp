@@ -27,8 +27,8 @@ using Delivery = std::function<void()>;
 
 /// Something that computes one chunk at a time. Two on one device overlap transfer with compute.
 struct Worker {
-  /// Chunks start at `smallest` items, and grow towards `largest` while they finish quickly.
-  /// All but the last are multiples of `smallest`.
+  /// Chunks start at `smallest` items, grow towards `largest` while they finish quickly, and shrink
+  /// at the end. All but the last are multiples of `smallest`.
   std::uint64_t smallest = 1;
   std::uint64_t largest = 1;
   std::function<Delivery(Chunk, const std::stop_token&)> compute{};

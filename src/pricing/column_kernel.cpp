@@ -43,12 +43,12 @@ class InPlaceColumns {
 }  // namespace
 
 ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
-                           std::shared_ptr<std::mutex> device_turn)
+                           std::shared_ptr<std::mutex> upload_turn)
     : queue_(program.context()),
       transfer_(queue_),
       kernel_(program, job == Pricer::Job::implied_vol ? "implied_vol" : "price"),
       tuning_(tuning),
-      device_turn_(std::move(device_turn)) {}
+      upload_turn_(std::move(upload_turn)) {}
 
 const Bytes& ColumnKernel::scratch(std::size_t slot, std::size_t bytes) {
   if (scratch_.size() <= slot) scratch_.resize(slot + 1);
@@ -133,10 +133,10 @@ DeviceTime ColumnKernel::run_bound() {
     return time;
   }
   {
-    const std::scoped_lock turn(*device_turn_);
+    const std::scoped_lock turn(*upload_turn_);
     time.transfer = upload();
-    time.kernel = launch().seconds();
   }
+  time.kernel = launch().seconds();
   time.transfer += download();
   return time;
 }

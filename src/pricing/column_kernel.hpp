@@ -21,9 +21,9 @@ class ColumnKernel {
  public:
   using PinnedTest = std::function<bool(const std::byte*)>;
 
-  /// Queues of one device share `device_turn`: one uploads and computes while another downloads.
+  /// Queues of one device share `upload_turn`: one uploads while another computes and downloads.
   ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
-               std::shared_ptr<std::mutex> device_turn = std::make_shared<std::mutex>());
+               std::shared_ptr<std::mutex> upload_turn = std::make_shared<std::mutex>());
 
   DeviceTime run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
 
@@ -42,7 +42,7 @@ class ColumnKernel {
   StagedTransfer transfer_;
   Kernel kernel_;
   PricingTuning tuning_;
-  std::shared_ptr<std::mutex> device_turn_;
+  std::shared_ptr<std::mutex> upload_turn_;
   std::vector<Buffer<std::byte>> scratch_;
   std::vector<TransferRegion> inputs_;
   std::vector<TransferRegion> outputs_;

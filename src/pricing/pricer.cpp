@@ -21,7 +21,7 @@ namespace {
 // Enough for a fast GPU's launch to outlast its overhead, and within a small one's memory.
 std::uint64_t largest_chunk(const DeviceInfo& device) {
   constexpr std::uint64_t most_bytes_a_row = 20 * sizeof(double);
-  return std::min({std::uint64_t{1} << 22U, device.max_buffer_bytes / sizeof(double),
+  return std::min({std::uint64_t{1} << 23U, device.max_buffer_bytes / sizeof(double),
                    device.global_memory_bytes / 4 / most_bytes_a_row});
 }
 
@@ -102,12 +102,15 @@ DeviceTime Pricer::State::run(const Columns& columns, const Control& control) {
       return device == 0 && is_pinned(at);
     };
     const bool optional = contexts[device].device().info().name != contexts[0].device().info().name;
+    // The last chunk's download overlaps no upload, so it should be small.
+    const std::uint64_t smallest = all[device].queues.size() > 1 ? divide_up(largest, 16) : largest;
     for (ColumnKernel& queue : all[device].queues) {
       const auto compute = [&, device, pinned](Chunk chunk, const std::stop_token& /*stop*/) {
         return
             [&total = times[device], time = queue.run(columns, chunk, pinned)] { total += time; };
       };
-      workers.push_back({optional ? divide_up(largest, 64) : largest, largest, compute, optional});
+      workers.push_back(
+          {optional ? divide_up(largest, 128) : smallest, largest, compute, optional});
     }
   }
   run_chunks(columns.rows, workers, control);

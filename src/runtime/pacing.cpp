@@ -31,8 +31,11 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::uint64_t remaining) con
     fastest = std::max(fastest, pace.rate);
     together += pace.rate;
   }
+  // Chunks shrink at the end, so that workers finish together and the last transfer is short.
+  const double share = static_cast<double>(remaining) * (own.rate / together);
   double size = std::min({own.rate * chunk_seconds, most_growth * static_cast<double>(own.items),
-                          static_cast<double>(limits.largest)});
+                          static_cast<double>(limits.largest),
+                          share + static_cast<double>(limits.smallest - 1)});
   if (limits.optional && own.rate * straggling < fastest) {
     // It must be done well before the others fill the window or run out of work.
     const double allowance =

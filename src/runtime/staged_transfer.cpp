@@ -15,8 +15,11 @@ namespace clproof {
 namespace {
 
 // Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
-constexpr std::size_t slot_bytes = std::size_t{1} << 21U;
-constexpr std::size_t most_lanes = 8;
+constexpr std::size_t slot_bytes = std::size_t{1} << 22U;
+constexpr std::size_t most_writing_lanes = 10;
+constexpr std::size_t most_reading_lanes = 5;
+// Pinning takes time, which a small job would notice.
+constexpr std::size_t shared_slot_bytes = std::size_t{1} << 21U;
 // Less than this is not worth pinning memory for.
 constexpr std::size_t fewest_staged_bytes = std::size_t{1} << 14U;
 
@@ -84,8 +87,8 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
         if (size > 0) direct.push_back(start_transfer(queue_, whole, region.bytes.data(), writing));
         continue;
       }
-      if (packed_bytes + size <= slot_bytes) {
-        if (!shared_slot_) shared_slot_ = pin_memory(queue_, slot_bytes);
+      if (packed_bytes + size <= shared_slot_bytes) {
+        if (!shared_slot_) shared_slot_ = pin_memory(queue_, shared_slot_bytes);
         std::byte* place = shared_slot_.get() + std::exchange(packed_bytes, packed_bytes + size);
         if (writing) std::copy_n(region.bytes.begin(), size, place);
         if (!writing) packed.emplace_back(region.bytes, place);
@@ -100,6 +103,7 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
 
     std::atomic<std::size_t> next = 0;
     std::vector<std::future<void>> lanes;
+    const std::size_t most_lanes = writing ? most_writing_lanes : most_reading_lanes;
     while (lanes.size() < std::min({staged.size(), host_threads(), most_lanes})) {
       if (slots_.size() == lanes.size()) slots_.push_back(pin_memory(queue_, 2 * slot_bytes));
       lanes.push_back(std::async(std::launch::async, [&, slots = slots_[lanes.size()].get()] {

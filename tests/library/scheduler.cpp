@@ -70,7 +70,18 @@ TEST(Pacing, KeepsASlowOptionalWorkerOutOfTheWay) {
   EXPECT_EQ(pacing.next_size(0, 1'000'000), 100'000);
   EXPECT_EQ(pacing.next_size(1, 1'000'000), 240);
   EXPECT_EQ(pacing.next_size(1, 2000), 0);
-  EXPECT_EQ(pacing.next_size(2, 2000), 2000);
+  EXPECT_EQ(pacing.next_size(2, 2000), 20);
+}
+
+TEST(Pacing, SharesTheLastItemsByRate) {
+  const std::vector<Worker> workers(2, {10, 100'000, {}});
+  Pacing pacing(workers, 200'000);
+  pacing.record(0, 30'000, 0.001);
+  EXPECT_EQ(pacing.next_size(0, 4005), 4005);
+  pacing.record(1, 10'000, 0.001);
+  EXPECT_EQ(pacing.next_size(0, 4000), 3000);
+  EXPECT_EQ(pacing.next_size(1, 4000), 1000);
+  EXPECT_EQ(pacing.next_size(1, 7), 7);
 }
 
 TEST(BackgroundPipeline, DeliversInOrderWithinItsWindow) {
