@@ -28,9 +28,9 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
   if (device.type != DeviceType::cpu) {
     if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
     if (arithmetic.shortcuts) return {.batch = 64, .marks = 4, .tile_columns = 8, .tile_rows = 8};
-    return {.chains = wide ? 4U : 3U,
+    return {.chains = 4,
             .batch = 64,
-            .marks = wide ? 1U : 2U,
+            .marks = 1,
             .tile_columns = 16,
             .tile_rows = 8,
             .first_slice = 1024};
