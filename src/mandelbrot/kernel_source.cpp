@@ -44,6 +44,7 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
     tuning.width = lanes;
     tuning.chains = 4;  // Fewer lanes wait for the slowest.
     tuning.marks = 4;
+    tuning.first_slice = 512;  // Each launch costs a CPU three waits for the driver's threads.
   } else {
     tuning.batch = 64;
     tuning.first_slice = 1024;
