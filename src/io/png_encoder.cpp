@@ -52,7 +52,8 @@ PngStrip compress_png_strip(std::span<const std::uint8_t> rgb, std::size_t row_b
   const std::size_t room = bytes + bytes / 1024 + 1024;
   const auto compressed = std::make_unique_for_overwrite<std::uint8_t[]>(room);
   const auto workspace = std::make_unique_for_overwrite<std::uint8_t[]>(ISAL_DEF_LVL2_DEFAULT);
-  const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+  // Zeroed, because ISA-L 2.30's init leaves the size of the window unset.
+  const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->level = 2;
   stream->level_buf = workspace.get();

@@ -1,4 +1,5 @@
 #include <clproof/clproof.hpp>
+#include "io/png_encoder.hpp"
 #include "pictures/png_writer.hpp"
 
 #include <gtest/gtest.h>
@@ -45,6 +46,19 @@ TEST(PngWriter, AnyPictureDecodesAndDoesNotDependOnItsBands) {
       EXPECT_TRUE(png_of(rgb, width, 1) == file);
     }
   }
+}
+
+TEST(PngWriter, AStripDoesNotDependOnWhatTheHeapHeld) {
+  // Black above a row that repeats itself, far back.
+  constexpr std::size_t period = 3000;
+  const auto noise = random_values<std::uint8_t>(period, 0, 255, 1);
+  std::vector<std::uint8_t> rgb(4 * period);
+  for (int repeat = 0; repeat < 4; ++repeat) rgb.insert(rgb.end(), noise.begin(), noise.end());
+  // Freed memory full of 8s, which would be a window of 2^8 bytes. The last block keeps it mapped.
+  std::vector blocks(64, std::vector<std::uint16_t>(16'000, 8));
+  const auto last = std::move(blocks.back());
+  blocks.clear();
+  EXPECT_LT(compress_png_strip(rgb, 4 * period).chunk.size(), 2 * period);
 }
 
 }  // namespace
