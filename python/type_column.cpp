@@ -35,16 +35,14 @@ void item_signs(std::uintptr_t address, std::size_t item_bytes, const Signs& sig
   }
 }
 
-// `address` is that of an array's pointers to its objects.
-void object_signs(std::uintptr_t address, const Signs& signs, const nb::callable& sign_of) {
-  const auto* objects =
-      reinterpret_cast<PyObject* const*>(address);  // NOLINT(performance-no-int-to-ptr)
+template <class ObjectAt>
+void read_objects(const ObjectAt& object_at, const Signs& signs, const nb::callable& sign_of) {
   const std::span out(signs.data(), signs.size());
   KnownWords texts;
   KnownWords numbers;
   KnownWords others;
   for (std::size_t row = 0; row < out.size(); ++row) {
-    PyObject* object = objects[row];
+    PyObject* object = object_at(row);
     const auto ask = [&sign_of, object] {
       return nb::cast<std::int8_t>(sign_of(nb::handle(object)));
     };
@@ -56,9 +54,26 @@ void object_signs(std::uintptr_t address, const Signs& signs, const nb::callable
       const double number = PyFloat_AS_DOUBLE(object);
       out[row] = numbers.sign({reinterpret_cast<const char*>(&number), sizeof number}, 0, ask);
     } else {
-      out[row] = others.sign({reinterpret_cast<const char*>(&objects[row]), sizeof(void*)}, 0, ask);
+      out[row] = others.sign({reinterpret_cast<const char*>(&object), sizeof(void*)}, 0, ask);
     }
   }
+}
+
+// `address` is that of an array's pointers to its objects.
+void object_signs(std::uintptr_t address, const Signs& signs, const nb::callable& sign_of) {
+  const auto* objects =
+      reinterpret_cast<PyObject* const*>(address);  // NOLINT(performance-no-int-to-ptr)
+  read_objects([objects](std::size_t row) { return objects[row]; }, signs, sign_of);
+}
+
+// Each index is checked, because another thread may shorten the list while `sign_of` runs.
+void list_signs(const nb::list& list, const Signs& signs, const nb::callable& sign_of) {
+  const auto object_at = [&list](std::size_t row) {
+    PyObject* object = PyList_GetItem(list.ptr(), static_cast<Py_ssize_t>(row));
+    if (object == nullptr) throw nb::python_error();
+    return object;
+  };
+  read_objects(object_at, signs, sign_of);
 }
 
 class ArrowReader {
@@ -187,6 +202,7 @@ void define_type_columns(nb::module_& module) {
   const auto signs = nb::arg().noconvert();
   module.def("item_signs", item_signs, nb::arg(), nb::arg(), signs, nb::arg());
   module.def("object_signs", object_signs, nb::arg(), signs, nb::arg());
+  module.def("list_signs", list_signs, nb::arg(), signs, nb::arg());
   module.def("array_signs", array_signs, nb::arg(), nb::arg(), signs, nb::arg());
   module.def("stream_signs", stream_signs, nb::arg(), signs, nb::arg());
 }

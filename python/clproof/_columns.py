@@ -75,7 +75,9 @@ def signs(types: Any) -> NDArray[np.int8]:
     if np.ma.isMaskedArray(types):
         return np.where(np.ma.getmask(types), np.int8(0), signs(np.asarray(types)))
     if isinstance(types, list | tuple) and types and isinstance(types[0], str):
-        return _numpy_signs(np.fromiter(types, object, len(types)))  # Without copying the text.
+        result = np.empty(len(types), np.int8)
+        _core.list_signs(types if isinstance(types, list) else list(types), result, _sign)
+        return result
     types = getattr(types, "array", types)  # What a Series of pandas holds.
     if hasattr(types, "categories"):
         # A missing value has the code -1.

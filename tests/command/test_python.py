@@ -50,6 +50,7 @@ def arrow_chunks(words):
 
 TEXT_COLUMNS = {
     "objects": lambda words: np.array(words, object),
+    "list": list,
     "tuple": tuple,
     "pandas": pd.Series,
     "pandas python": lambda words: pd.Series(words, dtype="string[python]"),
@@ -88,6 +89,17 @@ def test_a_column_of_words_makes_no_object_for_each_row(name):
     assert tracemalloc.get_traced_memory()[1] < 1.4 * prices.nbytes
     tracemalloc.stop()
     assert prices[-2:] == pytest.approx([CALL, PUT])
+
+
+def test_a_list_that_shrinks_while_it_is_read():
+    class Shrinker:
+        def __str__(self):
+            types.clear()
+            return "put"
+
+    types = ["call", Shrinker(), "put"]
+    with pytest.raises(IndexError):
+        clproof.price(100, 100, 1, 0.2, type=types)
 
 
 def test_words_keep_their_shape_and_strides():
