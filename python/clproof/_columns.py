@@ -52,6 +52,21 @@ def _arrow_signs(types: Any) -> NDArray[np.int8] | None:
     return None
 
 
+def _polars_signs(types: Any) -> NDArray[np.int8] | None:
+    """Reads the codes of a Categorical of Polars, whose export to Arrow would hash every row."""
+    dtype: Any = getattr(types, "dtype", None)
+    if type(dtype).__name__ != "Categorical" or not hasattr(dtype, "categories"):
+        return None
+    codes = types.to_physical()
+    first, last = codes.min(), codes.max()
+    # All columns share the categories, so other columns' words may lie between this one's.
+    if first is None or last - first > 1000:
+        return None
+    table = np.zeros(last + 2, np.int8)
+    table[first:-1] = [_sign(dtype.categories[code]) for code in range(first, last + 1)]
+    return np.asarray(table[codes.fill_null(last + 1).to_numpy()])
+
+
 def _numpy_signs(array: NDArray[Any]) -> NDArray[np.int8]:
     if array.dtype.kind in "fi":
         return np.asarray(np.subtract(array == 1, array == -1, dtype=np.int8))
@@ -82,8 +97,10 @@ def signs(types: Any) -> NDArray[np.int8]:
     if hasattr(types, "categories"):
         # A missing value has the code -1.
         return np.asarray(np.append(signs(types.categories), np.int8(0)).take(types.codes))
-    from_arrow = _arrow_signs(types)
-    return _numpy_signs(np.asarray(types)) if from_arrow is None else from_arrow
+    for read in (_polars_signs, _arrow_signs):
+        if (found := read(types)) is not None:
+            return found
+    return _numpy_signs(np.asarray(types))
 
 
 def column(array: NDArray[Any], shape: tuple[int, ...]) -> Any:

@@ -91,6 +91,16 @@ def test_a_column_of_words_makes_no_object_for_each_row(name):
     assert prices[-2:] == pytest.approx([CALL, PUT])
 
 
+@pytest.mark.parametrize("others", [0, 254, 5000])
+def test_polars_categories_that_other_columns_share(others):
+    size = pl.UInt8 if others < 255 else pl.UInt32
+    shared = pl.Categorical(pl.Categories.random(physical=size))
+    earlier = pl.Series(["put", *map(str, range(2, others))], dtype=shared)
+    types = pl.Series(["call", None, earlier[0]], dtype=shared)
+    prices = clproof.price(100, 100, 1, 0.2, 0.05, type=types)
+    assert prices == pytest.approx([CALL, np.nan, PUT], nan_ok=True)
+
+
 def test_a_list_that_shrinks_while_it_is_read():
     class Shrinker:
         def __str__(self):
