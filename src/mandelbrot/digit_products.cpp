@@ -87,9 +87,9 @@ template <class Vector>
   }
 }
 
-}  // namespace
-
-// The loader picks the widest version that the CPU has.
+// The loader picks the widest version that the CPU has. Clang takes the others for unused.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
 #define CLPROOF_DIGIT_FUNCTIONS(TARGET, Vector)                                       \
   TARGET void multiply_on_cpu(const DigitProducts& products, std::size_t places,      \
                               std::size_t first, std::size_t stride) {                \
@@ -107,6 +107,9 @@ CLPROOF_DIGIT_FUNCTIONS([[gnu::target("default")]], Doubles2)
 #else
 CLPROOF_DIGIT_FUNCTIONS(, Doubles2)
 #endif
+#pragma GCC diagnostic pop
+
+}  // namespace
 
 void multiply_digits(const DigitProducts& products, std::size_t places, std::size_t first,
                      std::size_t stride) {
