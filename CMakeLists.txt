@@ -24,9 +24,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The host references replay exact roundings, so the compiler must not fuse any. At -O2, GCC would
 # leave loops of unknown length scalar.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wno-missing-field-initializers -ffp-contract=off
-                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
-                    $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
+                    -Wno-missing-field-initializers -ffp-contract=off -ftree-vectorize
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 if(CLPROOF_SANITIZE)
   # The checks of each pointer's use add a third to the build, and ASan catches most of what they do.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,vptr,pointer-overflow

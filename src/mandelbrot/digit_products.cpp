@@ -90,6 +90,7 @@ template <class Vector>
 // The loader picks the widest version that the CPU has. Clang takes the others for unused.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
+// NOLINTBEGIN(bugprone-macro-parentheses): an attribute takes none
 #define CLPROOF_DIGIT_FUNCTIONS(TARGET, Vector)                                       \
   TARGET void multiply_on_cpu(const DigitProducts& products, std::size_t places,      \
                               std::size_t first, std::size_t stride) {                \
@@ -99,6 +100,7 @@ template <class Vector>
                            double radix) {                                            \
     carry_with<Vector>(columns, digits, places, radix);                               \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __x86_64__
 CLPROOF_DIGIT_FUNCTIONS([[gnu::target("avx512f")]], Doubles8)

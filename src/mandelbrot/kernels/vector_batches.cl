@@ -17,9 +17,9 @@ typedef struct {
 } trail;
 
 // Lays `marks` marks, `stride` steps apart, unless all lanes escape first. Gives whether any is
-// left.
-INLINE bool lay_trail(trail* t, chain chains[CHAINS], masks running[CHAINS], const constants* c,
-                      int stride, int marks) {
+// left. In OpenCL C 2.0, `t` would be generic unless marked, and an array argument is private.
+INLINE bool lay_trail(private trail* t, chain chains[CHAINS], masks running[CHAINS],
+                      const constants* c, int stride, int marks) {
   FOR_EACH_CHAIN (k) {
     t->marks[0][k].all.x = chains[k].z.x;
     t->marks[0][k].all.y = t->z[k].y = chains[k].z.y;
