@@ -40,7 +40,7 @@ include(cmake/modules.cmake)
 # Modules may use only those that their own CMakeLists.txt names.
 set(public_modules base runtime measure pricing mandelbrot npy kernel_test)
 foreach(module IN LISTS public_modules
-               ITEMS plan isolation io books locations pictures checks builtins suites
+               ITEMS plan isolation io books locations pictures checks builtins generator suites
                      benchmarks kernel_files kernel_tuner page)
   add_subdirectory(src/${module})
 endforeach()

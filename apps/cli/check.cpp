@@ -1,10 +1,12 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "check_run.hpp"
 #include "check_summary.hpp"
 #include "checks/diagnosis.hpp"
 #include "checks/journal.hpp"
 #include "checks/junit.hpp"
 #include "checks/selection.hpp"
+#include "checks/triage.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
@@ -14,23 +16,22 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace clproof {
 namespace {
 
 using Text = const std::string&;
-// A driver that fails everything would take longer to diagnose than to check, and fill a log.
+// A driver that fails everything would take longer to diagnose than to check.
 constexpr std::size_t most_diagnosed = 20;
-constexpr std::size_t most_announced = 5;
 
 class Check {
  public:
   explicit Check(Arguments& arguments) {
     declare_selection(arguments);
     arguments.section("Running and reporting");
-    arguments.option("--seed", "N", fmt::format("Of the random inputs ({})", default_check_seed),
+    arguments.option("--seed", "N", fmt::format("Of the random inputs and generated kernels ({})", default_check_seed),
                      [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
+    arguments.option("--duration", "SECONDS", "Go on generating kernels until this time is up",
+                     [this](Text text) { duration_ = positive_number(text); });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
                      [this](Text text) { timeout_ = positive_number(text); });
     arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
@@ -56,6 +57,8 @@ class Check {
     for (const ChosenKernel& kernel : kernel_flags_.take_files(selection_.patterns))
       selection_.own.push_back(case_of(kernel, settings_));
     cases_ = select_cases(selection_, all_suites());
+    if (duration_ && search_.emplace(selection_, all_suites()).empty())
+      throw InputError("--duration is for generated kernels, and none is chosen; add 'generated/*'");
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();
     if (list_) return list(report);
@@ -127,49 +130,6 @@ class Check {
     return report.finish();
   }
 
-  // Gives what has finished, even if it is stopped.
-  std::map<std::string, CaseResult> run_remaining(const Device& device, const Report& report,
-                                                  const std::stop_token& stop) {
-    std::map<std::string, CaseResult> finished;
-    std::vector<CaseInfo> remaining;
-    std::map<std::string_view, const CaseInfo*> by_name;
-    for (const CaseInfo& info : cases_) {
-      by_name[info.name] = &info;
-      if (const CaseResult* earlier = journal_ ? journal_->find(device.info(), info) : nullptr) {
-        finished[info.name] = *earlier;
-      } else {
-        remaining.push_back(info);
-      }
-    }
-    if (!finished.empty())
-      report.chat(fmt::format("Resuming after {}\n", count_of(finished.size(), "case")));
-
-    ProgressLine progress("Checking", flags_.quiet, true);
-    std::size_t failures = 0;
-    const auto on_result = [&](const CaseResult& result) {
-      finished[result.name] = result;
-      if (journal_ && result.status != CaseStatus::internal)
-        journal_->add(device.info(), *by_name.at(result.name), result);
-      const bool news = is_failure(result.status) && !expectations_.excuses(result, device.info());
-      failures += news ? 1 : 0;
-      progress.set_detail(
-          fmt::format("{} of {} cases, {} failed", finished.size(), cases_.size(), failures));
-      if (verbose_ || (news && !flags_.quiet && failures <= most_announced)) {
-        progress.clear();
-        print_to_stderr(result_line(result) + '\n');
-      }
-    };
-    settings_.is_expected = [this, device](const CaseResult& result) {
-      return expectations_.excuses(result, device.info());
-    };
-    try {
-      run_cases(remaining, device, settings_, {stop, progress.control().progress}, on_result);
-    } catch (const Cancelled&) {
-      // The summary says how many were not run.
-    }
-    return finished;
-  }
-
   void diagnose_groups(DeviceResults& run, const std::filesystem::path& directory,
                        const std::stop_token& stop) const {
     std::vector<FailureGroup*> chosen;
@@ -180,6 +140,9 @@ class Check {
       const bool slow =
           run.results[first].status == CaseStatus::timeout && !run.cases[first].fingerprint.empty();
       const bool news = !group.expected && !slow && (!group.known || run.groups.size() == 1);
+      // Triage has left out what only repeated the faults that it found.
+      const bool left_out = !group.shrunk && group.members.size() > 1 && run.cases[first].shrink != nullptr;
+      if (!directory.empty() && left_out) continue;
       if (!directory.empty() || (news && chosen.size() < most_diagnosed)) chosen.push_back(&group);
     }
     if (chosen.empty() || stop.stop_requested()) return;
@@ -195,18 +158,25 @@ class Check {
   DeviceResults check(const Device& device, bool several, const Report& report,
                       const std::stop_token& stop) {
     const Stopwatch stopwatch;
-    const std::map<std::string, CaseResult> finished = run_remaining(device, report, stop);
-    DeviceResults run{.device = device, .not_run = cases_.size() - finished.size()};
-    for (const CaseInfo& info : cases_) {
-      if (!finished.contains(info.name)) continue;
-      run.cases.push_back(info);
-      run.results.push_back(finished.at(info.name));
+    settings_.is_expected = [this, device](const CaseResult& result) {
+      return expectations_.excuses(result, device.info());
+    };
+    DeviceResults run{device};
+    {
+      CheckRun cases(run, settings_, journal_ ? &*journal_ : nullptr,
+                     {.quiet = flags_.quiet, .verbose = verbose_, .duration = duration_}, stop);
+      if (const std::size_t done = cases.count_in_journal(cases_); done > 0)
+        report.chat(fmt::format("Resuming after {}\n", count_of(done, "case")));
+      cases.run(cases_);
+      if (search_) cases.search(*search_);
     }
     run.groups = group_failures(run, expectations_);
     std::filesystem::path directory = reproducers_;
     if (several && !directory.empty())
       directory /= fmt::format("device-{}-{}", device.info().platform_index, device.info().index);
     try {
+      if (!directory.empty())
+        triage(run, settings_, {stop, ProgressLine("Reducing", flags_.quiet, true).control().progress});
       diagnose_groups(run, directory, stop);
     } catch (const Cancelled&) {
       // The results stand without it.
@@ -229,6 +199,8 @@ class Check {
   std::filesystem::path junit_path_;
   std::filesystem::path reproducers_;
   std::optional<std::size_t> jobs_;
+  std::optional<double> duration_;
+  std::optional<FurtherCases> search_;
   bool list_ = false;
   bool verbose_ = false;
 };

@@ -34,14 +34,15 @@ namespace {
   sigprocmask(SIG_BLOCK, &interrupts, nullptr);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  dup2(socket, descriptor_of_parent);
-  fcntl(descriptor_of_parent, F_SETFD, 0);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.
   if (outputs) {
-    constexpr int writing = O_WRONLY | O_CREAT | O_CLOEXEC;
+    constexpr int writing = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC;
     dup2(open(outputs->output.c_str(), writing, S_IRUSR | S_IWUSR), STDOUT_FILENO);
     dup2(open(outputs->errors.c_str(), writing, S_IRUSR | S_IWUSR), STDERR_FILENO);
   }
+  // Last, because an output may be named by that descriptor.
+  dup2(socket, descriptor_of_parent);
+  fcntl(descriptor_of_parent, F_SETFD, 0);
   execvp(arguments[0], arguments);
   _exit(127);
 }

@@ -21,4 +21,9 @@ std::optional<CaseStatus> status_named(std::string_view name) {
   return static_cast<CaseStatus>(found - status_names.begin());
 }
 
+bool CaseResult::fails_as(const CaseResult& seen) const {
+  return status == (seen.status == CaseStatus::flaky ? seen.first_status : seen.status) &&
+         (status == CaseStatus::crash || symptom == seen.symptom);
+}
+
 }  // namespace clproof

@@ -20,7 +20,16 @@ inline bool is_failure(CaseStatus status) {
   return status != CaseStatus::pass && status != CaseStatus::skip && status != CaseStatus::internal;
 }
 
+/// Of a legal kernel that did not build, or a call that gave the wrong status.
+inline constexpr std::string_view refused_symptom = "refused";
+
+/// In a crash's symptom, before the last line that the driver printed.
+inline constexpr std::string_view last_words = "; it had printed: ";
+
 struct CaseResult {
+  /// Whether it seems to be the failure that was `seen` before.
+  bool fails_as(const CaseResult& seen) const;
+
   std::string name;
   CaseStatus status = CaseStatus::pass;
   std::string detail;
@@ -34,6 +43,9 @@ struct CaseResult {
   double best_ns = 0;
   std::optional<Accuracy> accuracy;
 };
+
+struct ShrunkCase;
+struct ShrinkRequest;
 
 struct CaseInfo {
   std::string name;
@@ -61,6 +73,12 @@ struct CaseInfo {
   /// For a case that a user wrote. It changes with the case, so that a journal's result is not
   /// stale.
   std::string fingerprint;
+  /// Whether it gives the driver cause to complain, which the user need not see.
+  bool mutes_driver = false;
+  /// Whether its name ends in a number, and any other number there names a case too.
+  bool numbered = false;
+  /// For a case that can be simplified by changing what it computes, as no plan can.
+  ShrunkCase (*shrink)(const ShrinkRequest&) = nullptr;
 };
 
 }  // namespace clproof

@@ -1,6 +1,9 @@
 #include "checks/case_worker.hpp"
 
 #include <clproof/error.hpp>
+#include "base/text.hpp"
+
+#include <iostream>
 
 namespace clproof {
 
@@ -9,7 +12,19 @@ CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::s
     : settings_(settings),
       target_{DeviceAddress::of(device), settings.flags, settings.seed, record},
       stop_(std::move(stop)),
-      worker_(settings.worker_command) {}
+      worker_(settings.worker_command, output_.outputs()) {}
+
+// A driver that aborts has usually just said why.
+void CaseWorker::pass_on_output(Fault* crash) const {
+  std::string text = output_.take();
+  if (crash != nullptr && !trim(text).empty()) {
+    constexpr std::size_t longest = 300;
+    const std::size_t start = text.rfind('\n', text.find_last_not_of(" \t\r\n")) + 1;
+    crash->detail += std::string(last_words) + printable(trim(text.substr(start, longest)));
+    text.resize(start);
+  }
+  if (!muted) std::cerr << text;
+}
 
 template <class Job>
 Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
@@ -21,6 +36,7 @@ Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& o
     if (event.contains("progress") && on_progress) on_progress(event["progress"]);
   });
   if (!reply.result) built_ = false;
+  pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
   return reply;
 }
 
@@ -41,7 +57,7 @@ CaseResult CaseWorker::result_of(const Fault& fault) {
     case Fault::Kind::build_error:
     case Fault::Kind::wrong_result:
       result.status = CaseStatus::fail;
-      result.symptom = "refused";
+      result.symptom = refused_symptom;
       break;
     case Fault::Kind::bad_input:
       throw InputError(fault.detail);
@@ -57,6 +73,7 @@ template <class Job>
 CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
   if (!reply.result) return result_of(reply.fault);
   const CaseOutcome& outcome = *reply.result;
+  if (outcome.skipped) return {.status = CaseStatus::skip, .detail = outcome.remark};
   if (outcome.verdict.passed())
     return {.detail = outcome.remark,
             .average_ns = outcome.average_ns,
@@ -86,8 +103,10 @@ std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batc
 CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double)>& on_progress) {
   if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
   const Stopwatch stopwatch;
+  const bool was_muted = std::exchange(muted, muted || info.mutes_driver);
   CaseResult result =
       result_of(call(RunCaseJob{info.name, info.timed ? settings_.passes : 1}, on_progress));
+  muted = was_muted;
   result.seconds = stopwatch.seconds();
   if (!info.timed) result.average_ns = result.best_ns = 0;
   return result;

@@ -2,6 +2,7 @@
 
 #include "checks/jobs.hpp"
 #include "checks/runner.hpp"
+#include "isolation/held_output.hpp"
 #include "isolation/isolated_worker.hpp"
 
 #include <functional>
@@ -28,6 +29,8 @@ class CaseWorker {
 
   /// Gives launches a twentieth of the timeout.
   bool hurried = false;
+  /// Drops what the driver prints, which otherwise goes to standard error after each job.
+  bool muted = false;
 
   /// With `record`: the plan that was last about to be built or executed.
   const std::optional<TestPlan>& last_plan() const { return last_plan_; }
@@ -40,10 +43,12 @@ class CaseWorker {
   template <class Job>
   CaseResult result_of(const Reply<Job>& reply);
   static CaseResult result_of(const Fault& fault);
+  void pass_on_output(Fault* crash) const;
 
   const RunSettings& settings_;
   CheckTarget target_;
   std::stop_token stop_;
+  HeldOutput output_;
   IsolatedWorker worker_;
   std::vector<std::string> batch_;
   bool built_ = false;

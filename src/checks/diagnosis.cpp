@@ -5,14 +5,15 @@
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "checks/case_worker.hpp"
+#include "checks/in_parallel.hpp"
+#include "checks/shrinking.hpp"
+#include "plan/kernel_file_text.hpp"
 #include "plan/printer.hpp"
 #include "plan/reducer.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <thread>
 
 namespace clproof {
@@ -47,6 +48,7 @@ class Diagnosis {
         settings_(settings),
         stop_(stop),
         worker_(run.device, settings, stop, true) {
+    worker_.muted = true;
     // The reproducer itself still gets the whole timeout.
     worker_.hurried = info_.brief && seen_.status == CaseStatus::timeout;
   }
@@ -69,15 +71,18 @@ class Diagnosis {
     return true;
   }
 
+  // In place of recording one.
+  void adopt(const TestPlan& plan) { plan_ = plan; }
+
   std::optional<Reproducer> write_reproducer(const fs::path& directory) {
     stopwatch_.reset();
     const TestPlan smallest = reduce(plan_, location_, [&](const TestPlan& plan) {
-      return has_time() && is_same_failure(worker_.run(plan));
+      return has_time() && worker_.run(plan).fails_as(seen_);
     });
     for (const TestPlan& plan : {smallest, plan_}) {
       worker_.restart();
       const CaseResult result = worker_.run(plan);
-      if (!is_same_failure(result)) continue;
+      if (!result.fails_as(seen_)) continue;
       const DeviceInfo& device = run_.device.info();
       const std::string code =
           c_program(plan, run_.device,
@@ -91,7 +96,8 @@ class Diagnosis {
       std::replace(name.begin(), name.end(), '/', '.');
       make_folder(directory / name);
       write_file(directory / name / "reproduce.c", code);
-      write_file(directory / name / "kernel.cl", plan.source);
+      if (!plan.source.empty()) write_file(directory / name / "kernel.cl", plan.source);
+      if (info_.shrink != nullptr && !plan_.launches.empty()) write_file(directory / name / "kernel.toml", kernel_file_text(plan_));
       plan_ = plan;
       return Reproducer{directory / name, numbered_lines(plan.source).size(), shows.has_value()};
     }
@@ -101,7 +107,7 @@ class Diagnosis {
   std::optional<bool> is_cured_by_opt_disable() {
     constexpr std::string_view option = "-cl-opt-disable";
     // That a rare failure stays away once proves nothing.
-    if (seen_.status == CaseStatus::flaky || plan_.options.find(option) != std::string::npos)
+    if (seen_.status == CaseStatus::flaky || plan_.source.empty() || plan_.options.find(option) != std::string::npos)
       return std::nullopt;
     TestPlan plan = plan_;
     plan.options += fmt::format(" {}", option);
@@ -115,12 +121,6 @@ class Diagnosis {
  private:
   bool has_time() const { return stopwatch_.seconds() < shrinking_seconds; }
 
-  bool is_same_failure(const CaseResult& result) const {
-    const CaseStatus status = seen_.status == CaseStatus::flaky ? seen_.first_status : seen_.status;
-    return result.status == status &&
-           (status == CaseStatus::crash || result.symptom == seen_.symptom);
-  }
-
   bool fails_beside(const std::vector<std::string>& others) {
     // In the run's order, which decides the program's text.
     std::vector<std::string> batch;
@@ -131,7 +131,7 @@ class Diagnosis {
     }
     worker_.restart();
     const std::optional<CaseResult> unbuilt = worker_.build(batch);
-    if (!is_same_failure(unbuilt ? *unbuilt : worker_.run(info_)) || !worker_.last_plan())
+    if (!(unbuilt ? *unbuilt : worker_.run(info_)).fails_as(seen_) || !worker_.last_plan())
       return false;
     plan_ = *worker_.last_plan();
     plan_.options = trim(settings_.flags + ' ' + plan_.options);
@@ -169,7 +169,11 @@ void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettin
                   const fs::path& directory, const std::stop_token& stop) {
   for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
     Diagnosis diagnosis(run, group.members[tried], settings, stop);
-    if (!diagnosis.record(!directory.empty())) continue;
+    if (tried == 0 && group.shrunk) {
+      diagnosis.adopt(group.shrunk->plan);
+    } else if (!diagnosis.record(!directory.empty())) {
+      continue;
+    }
     if (!directory.empty() && !(group.reproducer = diagnosis.write_reproducer(directory))) continue;
     group.cured_by_opt_disable = diagnosis.is_cured_by_opt_disable();
     return;
@@ -180,21 +184,9 @@ void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettin
 
 void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
               const RunSettings& settings, const fs::path& directory, const Control& control) {
-  std::atomic<std::size_t> next = 0;
-  std::atomic<std::size_t> done = 0;
-  std::vector<std::future<void>> threads(std::min(settings.jobs, groups.size()));
-  for (std::future<void>& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
-      for (std::size_t own = next++; own < groups.size(); own = next++, ++done)
-        diagnose_one(*groups[own], run, settings, directory, control.stop);
-    });
-  }
-  for (std::future<void>& thread : threads) {
-    while (thread.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
-      if (control.progress) control.progress(done, groups.size());
-    }
-    thread.get();
-  }
+  in_parallel(groups.size(), settings.jobs, control, [&](std::size_t index) {
+    diagnose_one(*groups[index], run, settings, directory, control.stop);
+  });
 }
 
 }  // namespace clproof

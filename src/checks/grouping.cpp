@@ -1,6 +1,7 @@
 #include "checks/grouping.hpp"
 
 #include "base/text.hpp"
+#include "checks/shrinking.hpp"
 
 #include <fmt/format.h>
 
@@ -27,6 +28,8 @@ bool are_neighbours(const Traits& a, const Traits& b, const std::vector<const Tr
   return std::none_of(passed.begin(), passed.end(), lies_between);
 }
 
+}  // namespace
+
 // Each part of the names, or its common start and a star.
 std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>& members) {
   std::vector<std::string> common = split(run.results[members[0]].name, "/");
@@ -46,11 +49,10 @@ std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>&
   return fmt::format("{}", fmt::join(common, "/"));
 }
 
-}  // namespace
-
 const FailureGroup* DeviceResults::group_of(std::size_t result) const {
   const auto found = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
-    return std::binary_search(group.members.begin(), group.members.end(), result);
+    return group.members[0] == result ||
+ std::binary_search(group.members.begin() + 1, group.members.end(), result);
   });
   return found == groups.end() ? nullptr : &*found;
 }
@@ -105,6 +107,7 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
     lines.push_back(fmt::format("One of {} cases that fail alike, among {}", group.members.size(),
                                 group.pattern));
   }
+  if (group.shrunk) lines.push_back("Reduced, it has " + group.shrunk->constructs.text());
   if (group.known) lines.push_back("A known fault of this driver: " + *group.known);
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"
@@ -112,8 +115,8 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
   }
   if (const std::optional<Reproducer>& reproducer = group.reproducer) {
     lines.push_back(
-        fmt::format("Reproducer, with a kernel of {}: {}{}",
-                    count_of(reproducer->kernel_lines, "line"), reproducer->folder.string(),
+        fmt::format("Reproducer{}: {}{}",
+                    reproducer->kernel_lines == 0 ? "" : ", with a kernel of " + count_of(reproducer->kernel_lines, "line"), reproducer->folder.string(),
                     reproducer->compiled
                         ? ""
                         : " (its launches were run and failed, but cc could not compile it here)"));

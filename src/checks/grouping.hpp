@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@ namespace clproof {
 
 struct Reproducer {
   std::filesystem::path folder;
+  /// 0 if it has no kernel.
   std::size_t kernel_lines = 0;
   /// Whether reproduce.c itself was compiled and seen to fail. Its plan always was.
   bool compiled = false;
@@ -20,7 +22,7 @@ struct Reproducer {
 
 /// Failures that seem to have one cause.
 struct FailureGroup {
-  /// Indices of results. The first stands for the rest.
+  /// Indices of results. The first stands for the rest, which are in order.
   std::vector<std::size_t> members;
   /// A glob for all their names.
   std::string pattern;
@@ -28,6 +30,9 @@ struct FailureGroup {
   bool expected = false;
   /// The line on the fault, if it is in the list of known ones.
   std::optional<std::string> known;
+
+  /// From `triage`: the first member, made simple.
+  std::shared_ptr<const ShrunkCase> shrunk;
 
   // From `diagnose`.
   std::optional<bool> cured_by_opt_disable;
@@ -54,6 +59,9 @@ struct DeviceResults {
 /// fault explains.
 std::vector<FailureGroup> group_failures(const DeviceResults& run,
                                          const Expectations& expectations);
+
+/// A glob for the names of some results.
+std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>& members);
 
 /// What is known of a group beyond its first failure, a line for each thing.
 std::vector<std::string> remarks_on(const FailureGroup& group);

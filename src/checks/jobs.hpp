@@ -29,6 +29,7 @@ struct CaseOutcome {
   double average_ns = 0;
   double best_ns = 0;
   std::string remark;
+  bool skipped = false;
 };
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
@@ -61,7 +62,7 @@ struct RunPlanJob {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
-                                   remark)
+                                   remark, skipped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan)

@@ -44,6 +44,7 @@ class Runner {
     std::map<std::string, std::pair<double, Batch>> by_name;
     for (std::size_t index = 0; index < cases.size(); ++index) {
       if (const auto reason = skip_reason(cases[index].requirements, device)) {
+        fractions_[index] = 1;  // It is no part of the work.
         record(index, {.status = CaseStatus::skip, .detail = *reason});
         continue;
       }
@@ -164,7 +165,8 @@ class Runner {
     const CaseInfo& info = cases_[index];
     const bool hurried = info.brief && !is_slow_;
     CaseResult first = attempt(index, worker, hurried);
-    if (first.status == CaseStatus::pass || (settings_.is_expected && settings_.is_expected(first)))
+    if (first.status == CaseStatus::pass || first.status == CaseStatus::skip ||
+ (settings_.is_expected && settings_.is_expected(first)))
       return first;
     const bool cut_short =
         hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
@@ -207,7 +209,7 @@ class Runner {
     const std::scoped_lock lock(mutex_);
     result.name = cases_[index].name;
     results_[index] = std::move(result);
-    if (results_[index].status != CaseStatus::skip) advance(index, 1);
+    advance(index, 1);
     fresh_.push_back(index);
     changed_.notify_all();
   }

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/patterns.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -18,6 +19,31 @@ bool could_match(const std::string& pattern, std::string_view suite) {
   return literal.starts_with(std::string(suite) + '/') || suite.starts_with(literal);
 }
 
+// Up to and with its last slash.
+std::string series_of(const std::string& name) { return name.substr(0, name.rfind('/') + 1); }
+
+std::optional<std::uint32_t> number_in(const std::string& name) {
+  return parse_number<std::uint32_t>(name.substr(series_of(name).size()));
+}
+
+CaseInfo renumbered(CaseInfo info, std::uint64_t number) {
+  info.batch = info.name = series_of(info.name) + std::to_string(number);
+  info.quick = true;
+  return info;
+}
+
+// A search may have named a case past those that are listed.
+void add_if_numbered(const std::string& name, std::vector<CaseInfo>& all) {
+  const std::optional<std::uint32_t> number = number_in(name);
+  const auto sibling = std::find_if(all.begin(), all.end(), [&](const CaseInfo& info) {
+    return info.numbered && series_of(info.name) == series_of(name);
+  });
+  if (!number || sibling == all.end()) return;
+  const CaseInfo info = renumbered(*sibling, *number);
+  if (std::none_of(sibling, all.end(), [&](const CaseInfo& each) { return each.name == info.name; }))
+    all.push_back(info);
+}
+
 std::vector<CaseInfo> candidates(const Selection& selection, std::span<const SuiteEntry> suites) {
   std::vector<CaseInfo> all = selection.own;
   for (const SuiteEntry& suite : suites) {
@@ -30,6 +56,9 @@ std::vector<CaseInfo> candidates(const Selection& selection, std::span<const Sui
         !names_it(selection.excluded))
       continue;
     for (CaseInfo& info : suite.make()->cases()) all.push_back(std::move(info));
+  }
+  for (const std::vector<std::string>& names : {selection.patterns, selection.excluded}) {
+    for (const std::string& name : names) add_if_numbered(name, all);
   }
   return all;
 }
@@ -134,6 +163,36 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
   chosen = shard_of(chosen, selection.shard, selection.shards);
   merge_small_batches(chosen);
   return chosen;
+}
+
+FurtherCases::FurtherCases(const Selection& selection, std::span<const SuiteEntry> suites)
+    : selection_(selection) {
+  Selection whole = selection;
+  whole.shard = whole.shards = 1;
+  std::multimap<std::uint32_t, std::string> by_number;
+  for (const CaseInfo& info : select_cases(whole, suites)) {
+    if (!info.numbered) continue;
+    const std::string series = series_of(info.name);
+    CaseInfo& last = series_.try_emplace(series, info).first->second;
+    if (number_in(info.name) > number_in(last.name)) last = info;
+    by_number.emplace(number_in(info.name).value(), series);
+  }
+  for (const auto& [number, series] : by_number) turns_.push_back(series);
+}
+
+std::vector<CaseInfo> FurtherCases::next(std::size_t count) {
+  std::vector<CaseInfo> cases;
+  for (; count > 0; ++given_) {
+    CaseInfo& last = series_.at(turns_[given_ % turns_.size()]);
+    const std::uint64_t number = number_in(last.name).value() + std::uint64_t{1};
+    last = renumbered(last, number);
+    if (number % selection_.shards + 1 != selection_.shard) continue;
+    --count;
+    if (std::none_of(selection_.excluded.begin(), selection_.excluded.end(),
+                     [&](const std::string& pattern) { return matches(pattern, last.name); }))
+      cases.push_back(last);
+  }
+  return cases;
 }
 
 }  // namespace clproof

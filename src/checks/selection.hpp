@@ -3,6 +3,7 @@
 #include "checks/suite.hpp"
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,5 +28,23 @@ struct Selection {
 /// Only suites that a pattern could match are made. A pattern that matches no case throws
 /// InputError, and so does excluding them all; a shard may be empty.
 std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites);
+
+/// The numbered cases that follow those of a selection, for a search that goes on.
+class FurtherCases {
+ public:
+  FurtherCases(const Selection& selection, std::span<const SuiteEntry> suites);
+
+  bool empty() const { return series_.empty(); }
+  /// Each series keeps its share of them, and each shard gets other ones.
+  std::vector<CaseInfo> next(std::size_t count);
+
+ private:
+  /// The last case so far of each series.
+  std::map<std::string, CaseInfo> series_;
+  /// Whose turn it is to give a case.
+  std::vector<std::string> turns_;
+  std::size_t given_ = 0;
+  Selection selection_;
+};
 
 }  // namespace clproof

@@ -1,6 +1,7 @@
 #include "checks/test_context.hpp"
 
 #include <clproof/error.hpp>
+#include "plan/call_executor.hpp"
 
 #include <utility>
 
@@ -47,8 +48,18 @@ const Kernel& TestContext::kernel(const TestPlan& plan, const std::string& name)
   return kernel;
 }
 
+PlanResult TestContext::make_calls(const TestPlan& plan) {
+  const Program* built = plan.source.empty() ? nullptr : &program(plan)->program();
+  watcher_.plan(plan);
+  watcher_.phase(Phase::launch);
+  PlanResult result = execute_calls(plan, context_, built, [this] { watcher_.phase(Phase::first_launch); });
+  watcher_.phase(Phase::host);
+  return result;
+}
+
 PlanResult TestContext::execute(const TestPlan& plan,
                                 const std::function<void(Execution&, PlanResult&)>& inspect) {
+  if (!plan.calls.empty()) return make_calls(plan);
   PlanProgram& built = *program(plan);
   double values = 0;
   for (const PlanBuffer& buffer : plan.buffers)
@@ -76,7 +87,10 @@ PlanResult TestContext::execute(const TestPlan& plan,
 PlanResult TestContext::execute_all(const std::vector<TestPlan>& plans) {
   PlanResult result;
   for (const TestPlan& plan : plans) {
-    if (result.passed()) result += execute(plan);
+    if (!result.passed()) break;
+    PlanResult next = execute(plan);
+    if (next.skipped) return next;
+    result += next;
   }
   return result;
 }

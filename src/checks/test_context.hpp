@@ -33,6 +33,7 @@ class TestContext {
   TestContext(Context context, std::string flags, std::uint64_t seed, Watcher watcher);
 
   const Device& device() const { return context_.device(); }
+  const Context& context() const { return context_; }
   /// For random inputs.
   std::uint64_t seed() const { return seed_; }
   const std::string& flags() const { return options_.flags; }
@@ -65,6 +66,8 @@ class TestContext {
   Timing timing;
 
  private:
+  PlanResult make_calls(const TestPlan& plan);
+
   Context context_;
   BuildOptions options_;
   std::uint64_t seed_;

@@ -26,9 +26,9 @@ class CheckHandler {
     server_.heartbeat(Phase::host);
     TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
     const PlanResult result = run_(job.case_name);
-    if (result.verdict.checked == 0) throw std::logic_error("the case checked nothing");
+    if (result.verdict.checked == 0 && !result.skipped) throw std::logic_error("the case checked nothing");
     return {result.verdict, result.location, result.accuracy, 1e9 * timing.seconds / timing.values,
-            timing.best_ns, result.remark};
+            timing.best_ns, result.remark, result.skipped};
   }
 
   CaseOutcome run(const RunPlanJob& job) {

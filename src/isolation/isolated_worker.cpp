@@ -18,7 +18,7 @@ constexpr double longest_gap = 1;
 }  // namespace
 
 void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {
-  if (!child_) channel_ = Channel(child_.emplace(command_).socket());
+  if (!child_) channel_ = Channel(child_.emplace(command_, outputs_).socket());
   timeouts_ = timeouts;
   phase_ = Phase::build;
   has_launched_ = false;

@@ -20,7 +20,8 @@ class IsolatedWorker {
   using EventHandler = std::function<void(const nlohmann::json&)>;
 
   /// The command must run a `Server`.
-  explicit IsolatedWorker(std::vector<std::string> command) : command_(std::move(command)) {}
+  explicit IsolatedWorker(std::vector<std::string> command, std::optional<Child::Outputs> outputs = {})
+      : command_(std::move(command)), outputs_(std::move(outputs)) {}
 
   /// Throws Cancelled if stopped.
   template <class Job>
@@ -43,6 +44,7 @@ class IsolatedWorker {
   Response fail_on_exit();
 
   std::vector<std::string> command_;
+  std::optional<Child::Outputs> outputs_;
   std::optional<Child> child_;
   Channel channel_{-1};
   Timeouts timeouts_;

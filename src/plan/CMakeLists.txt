@@ -1,5 +1,6 @@
 clproof_module(plan
-  SOURCES allowed.cpp array.cpp executor.cpp half.cpp image.cpp judge.cpp printer.cpp reducer.cpp
+  SOURCES allowed.cpp api_functions.cpp array.cpp c_text.cpp call_executor.cpp call_printer.cpp
+          executor.cpp half.cpp image.cpp judge.cpp kernel_file_text.cpp printer.cpp reducer.cpp
           switch_text.cpp
   USES base measure runtime
   LINKS nlohmann_json::nlohmann_json)

@@ -63,6 +63,7 @@ Image::Cell Image::cell(std::size_t element) const {
 }
 
 std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const Device& device) {
+  if (!plan.calls.empty()) return host_guard_bytes;
   if (!plan.guarded || !buffer.is_output()) return 0;
   constexpr std::size_t largest_vector = 16 * sizeof(double);
   return std::max<std::size_t>(

@@ -45,6 +45,10 @@ class Image {
   std::vector<std::byte> bytes_;
 };
 
+/// For the buffers of a plan with calls.
+inline constexpr std::size_t host_guard_bytes = 128;
+inline constexpr std::size_t host_page_bytes = 4096;
+
 /// The size of each guard of a buffer: enough for a stray vector, and a legal sub-buffer origin.
 std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const Device& device);
 

@@ -20,6 +20,10 @@ struct FailureLocation {
 };
 
 struct PlanResult {
+  static PlanResult skip(std::string reason) {
+    return {.remark = std::move(reason), .skipped = true};
+  }
+
   bool passed() const { return verdict.passed(); }
 
   PlanResult& operator+=(const PlanResult& other) {
@@ -35,6 +39,8 @@ struct PlanResult {
   std::optional<Accuracy> accuracy;
   /// What a user should know of a pass, such as what it was compared with.
   std::string remark;
+  /// Whether the device turned out to lack what the case needs. The remark then says what.
+  bool skipped = false;
 };
 
 /// Compares what one of a plan's outputs holds, guards and all, with its `expected` image.

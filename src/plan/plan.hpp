@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clproof/kernel.hpp>
+#include "plan/api_call.hpp"
 #include "plan/array.hpp"
 
 #include <cstddef>
@@ -107,7 +108,7 @@ struct Launch {
 };
 
 /// A test as data. The executor runs it, the reducer shrinks it, and the printer writes it in C.
-/// With no launches, it tests only the build.
+/// With no launches or calls, it tests only the build.
 struct TestPlan {
   Argument add(PlanBuffer buffer) {
     buffers.push_back(std::move(buffer));
@@ -128,6 +129,10 @@ struct TestPlan {
   bool guarded = true;
   /// Added to the description of a wrong result.
   std::string note;
+  /// In place of launches. The buffers are then the host's own memory, and the source is optional.
+  std::vector<ApiCall> calls;
+  /// Whether it is skipped if a call fails for want of memory.
+  bool may_lack_memory = false;
 };
 
 }  // namespace clproof

@@ -1,6 +1,8 @@
 #include "plan/printer.hpp"
 
 #include "plan/allowed.hpp"
+#include "plan/c_text.hpp"
+#include "plan/call_printer.hpp"
 #include "plan/image.hpp"
 
 #include <fmt/format.h>
@@ -46,11 +48,15 @@ constexpr std::string_view comparing_code = R"(
 /* Elements `first` to `last` may also have any bits from `low` to `high`. */
 typedef struct { size_t first, last; cl_ulong low, high; } leeway;
 
-int count_wrong(cl_command_queue queue, const char *name, cl_mem buffer, size_t size, size_t count,
-                long guard, const char *expected, const leeway *allowed, size_t leeways) {
-  char *actual = malloc(size * count);
+char *contents(cl_command_queue queue, cl_mem buffer, size_t size) {
+  char *all = malloc(size);
+  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, all, 0, NULL, NULL));
+  return all;
+}
+
+int count_wrong(const char *name, char *actual, size_t size, size_t count, long guard,
+                const char *expected, const leeway *allowed, size_t leeways) {
   int wrong = 0;
-  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size * count, actual, 0, NULL, NULL));
   for (const leeway *a = allowed; a != allowed + leeways; ++a) {
     for (size_t i = a->first; i <= a->last; ++i) {
       unsigned long long got = 0;
@@ -69,6 +75,16 @@ int count_wrong(cl_command_queue queue, const char *name, cl_mem buffer, size_t 
 }
 )";
 
+constexpr std::string_view page_code = R"(
+/* A copy, which starts `guard` bytes before a page. It gives that page. */
+char *on_page(const char *from, size_t size, size_t guard, size_t page) {
+  char *start = (char *)malloc(size + page) + guard;
+  start += page - (size_t)start % page;
+  memcpy(start - guard, from, size);
+  return start;
+}
+)";
+
 constexpr std::string_view main_start = R"(
 int main(int argc, char **argv) {{
   puts({heading});
@@ -84,7 +100,9 @@ int main(int argc, char **argv) {{
   CHECK(status);
   cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
   CHECK(status);
-  const char *options = {options};
+)";
+
+constexpr std::string_view building_code = R"(  const char *options = {};
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
   CHECK(status);
   build(program, device, options);
@@ -104,43 +122,6 @@ constexpr std::string_view main_end = R"(  CHECK(clFinish(queue));
   return wrong != 0;
 }
 )";
-
-// Octal escapes keep any bytes inert, and cannot run on into the next character as hex ones do.
-std::string c_string(std::string_view text) {
-  std::string literal = "\"";
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '\n') {
-      literal += at + 1 < text.size() ? "\\n\"\n\"" : "\\n";
-    } else if (c >= ' ' && c <= '~') {
-      const bool trigraph = c == '?' && at > 0 && text[at - 1] == '?';
-      if (c == '"' || c == '\\' || trigraph) literal += '\\';
-      literal += c;
-    } else {
-      literal += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-    }
-  }
-  return literal + '"';
-}
-
-// Floats are given as their bits, which keeps NaNs and the signs of zeros.
-std::string bits_type_of(ScalarType type) {
-  constexpr std::array names{"cl_uchar", "cl_ushort", "cl_uint", "cl_ulong"};
-  return names.at(std::countr_zero(size_of(type)));
-}
-
-std::string bits_list(std::span<const std::byte> elements, ScalarType type) {
-  const std::size_t each_line = 88 / (4 + 2 * size_of(type));
-  const std::size_t count = elements.size() / size_of(type);
-  std::string list;
-  for (std::size_t index = 0; index < count; ++index) {
-    if (index > 0) list += ',';
-    if (count > 4 && index % each_line == 0) list += "\n   ";
-    list += fmt::format("{}{:#0{}x}", list.empty() ? "" : " ",
-                        bits_at(elements.data(), index, type), 2 + 2 * size_of(type));
-  }
-  return '{' + list + '}';
-}
 
 struct Leeway {
   std::size_t first;
@@ -179,14 +160,20 @@ class Printer {
   std::string print(const std::string& heading) {
     for (const PlanBuffer& buffer : plan_.buffers) add_buffer(buffer);
     for (const Launch& launch : plan_.launches) add_launch(launch);
+    const CallsInC calls = calls_in_c(plan_.calls);
     const DeviceInfo& info = device_.info();
-    return fmt::format(
-        "{}{}\nconst char *source =\n{};\n{}{}{}\n{}\n  int wrong = 0;\n{}{}", common_code,
-        comparisons_.empty() ? "" : comparing_code, c_string(plan_.source), tables_,
-        fmt::format(main_start, fmt::arg("heading", c_string(heading)),
-                    fmt::arg("platform", info.platform_index), fmt::arg("device", info.index),
-                    fmt::arg("options", c_string(plan_.options))),
-        plan_.through_binary ? reloading_code : "", steps_, comparisons_, main_end);
+    std::string text(common_code);
+    if (!comparisons_.empty()) text += comparing_code;
+    if (!plan_.calls.empty()) text += std::string(page_code) + calls.definitions;
+    if (!plan_.source.empty())
+      text += fmt::format("\nconst char *source =\n{};\n", c_string(plan_.source));
+    text += tables_ + fmt::format(main_start, fmt::arg("heading", c_string(heading)),
+                                  fmt::arg("platform", info.platform_index),
+                                  fmt::arg("device", info.index));
+    if (!plan_.source.empty()) text += fmt::format(building_code, c_string(plan_.options));
+    if (plan_.through_binary) text += reloading_code;
+    return fmt::format("{}\n{}{}\n  int wrong = 0;\n{}{}", text, steps_, calls.statements,
+                       comparisons_, main_end);
   }
 
  private:
@@ -213,7 +200,7 @@ class Printer {
     const std::size_t guard = guard_bytes(plan_, buffer, device_);
     const std::size_t bytes = buffer.size() * size_of(buffer.type);
     const std::string whole = buffer.name + (guard > 0 ? "_with_guards" : "_buffer");
-    if (buffer.initial.empty() && !buffer.is_output()) {
+    if (buffer.initial.empty() && !buffer.is_output() && plan_.calls.empty()) {
       steps_ += fmt::format(
           "  cl_mem {} = clCreateBuffer(context, 0, {}, NULL, &status);\n  CHECK(status);\n", whole,
           bytes);
@@ -221,7 +208,12 @@ class Printer {
     }
     Image image(buffer, guard);
     const std::string before = contents(image, buffer.type, buffer.name + "_before");
-    if (guard == 0) {
+    std::string actual = fmt::format("contents(queue, {}, {})", whole, image.bytes().size());
+    if (!plan_.calls.empty()) {
+      steps_ += fmt::format("  char *{} = on_page({}, {}, {}, {});\n", buffer.name, before,
+                            image.bytes().size(), guard, host_page_bytes);
+      actual = fmt::format("{} - {}", buffer.name, guard);
+    } else if (guard == 0) {
       steps_ += fmt::format(
           "  cl_mem {} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, {},\n      {}, &status);\n  "
           "CHECK(status);\n",
@@ -248,9 +240,9 @@ class Printer {
     }
     tables_ += leeways.empty() ? "{0}};\n" : "};\n";
     comparisons_ += fmt::format(
-        "  wrong += count_wrong(queue, \"{0}\", {1}, {2}, {3}, {4},\n      {5}, {0}_leeway, "
+        "  wrong += count_wrong(\"{0}\", {1}, {2}, {3}, {4},\n      {5}, {0}_leeway, "
         "{6});\n",
-        buffer.name, whole, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
+        buffer.name, actual, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
         image.guard_elements(), expected, leeways.size());
   }
 

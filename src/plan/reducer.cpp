@@ -133,6 +133,8 @@ TestPlan slice_items(TestPlan plan, std::size_t first, std::size_t count) {
 
 TestPlan reduce(TestPlan plan, const std::optional<FailureLocation>& location,
                 const std::function<bool(const TestPlan&)>& still_fails) {
+  // Each call bears on what the later ones must give.
+  if (!plan.calls.empty()) return plan;
   return Reducer(std::move(plan), still_fails).reduce(location);
 }
 

@@ -23,6 +23,13 @@ struct Requirements {
   bool correctly_rounded_divide_sqrt = false;
   bool work_group_functions = false;
   bool sub_groups = false;
+  /// A size_t of 64 bits.
+  bool wide_addresses = false;
+  bool images = false;
+  bool linker = false;
+  bool out_of_order_queues = false;
+  /// Of one buffer.
+  std::uint64_t buffer_bytes = 0;
   /// With spaces between them.
   std::string extensions;
 };

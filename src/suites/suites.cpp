@@ -20,6 +20,9 @@ std::span<const SuiteEntry> all_suites() {
       {"collective", builtins::make_collective_suite},
       {"half", make_half_suite},
       {"program", make_program_suite},
+      {"generated", make_generated_suite},
+      {"api", make_api_suite},
+      {"image", make_image_suite},
       {"workload", make_workload_suite},
   });
   return suites;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "checks/grouping.hpp"
+#include "checks/runner.hpp"
+
+namespace clproof {
+
+/// Shrinks the failures that their suites can shrink, and groups them again by what is left of each.
+void triage(DeviceResults& run, const RunSettings& settings, const Control& control);
+
+}  // namespace clproof

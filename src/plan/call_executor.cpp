@@ -1,0 +1,156 @@
+#include "plan/call_executor.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/queue.hpp>
+#include "plan/api_functions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <ranges>
+
+namespace clproof {
+namespace {
+
+/// A buffer's image, whose values start on a page, as drivers like memory that they are to wrap.
+class HostMemory {
+ public:
+  explicit HostMemory(const PlanBuffer& buffer)
+      : image_(buffer, host_guard_bytes), storage_(image_.bytes().size() + host_page_bytes) {
+    const std::size_t past_page =
+        (reinterpret_cast<std::uintptr_t>(storage_.data()) + host_guard_bytes) % host_page_bytes;
+    whole_ = std::span(storage_).subspan(host_page_bytes - past_page, image_.bytes().size());
+    std::copy(image_.bytes().begin(), image_.bytes().end(), whole_.begin());
+    image_.set_expected();
+  }
+
+  std::byte* start() const { return whole_.data() + host_guard_bytes; }
+  PlanResult judged(const TestPlan& plan, std::size_t buffer) const {
+    return judge(plan, buffer, image_, whole_);
+  }
+
+ private:
+  Image image_;
+  std::vector<std::byte> storage_;
+  std::span<std::byte> whole_;
+};
+
+std::string errors_text(const std::vector<int>& errors) {
+  std::vector<std::string> names(errors.size());
+  std::transform(errors.begin(), errors.end(), names.begin(), error_name);
+  return fmt::format("{}", fmt::join(names, " or "));
+}
+
+bool is_lack_of_memory(int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY;
+}
+
+class CallExecution {
+ public:
+  CallExecution(const TestPlan& plan, const Context& context, const Program* program)
+      : plan_(plan), queue_(context) {
+    handles_ = {{"context", context.handle()},
+                {"device", context.device().handle()},
+                {"queue", queue_.handle()},
+                {"program", program == nullptr ? nullptr : program->handle()}};
+    for (const PlanBuffer& buffer : plan.buffers) memory_.try_emplace(buffer.name, buffer);
+  }
+
+  // Gives whether the device had the memory for it.
+  bool make(const ApiCall& call) {
+    const ApiFunction& function = api_function(call.function);
+    std::vector<std::uintptr_t> words;
+    for (const CallArgument& argument : call.arguments) words.push_back(word_for(argument));
+    const auto [status, handle] = function.invoke(words);
+    if (handle != nullptr) {
+      const std::string name = call.result.empty() ? std::to_string(made_.size()) : call.result;
+      made_.emplace_back(function.makes, &(handles_[name] = handle));
+    }
+    if (plan_.may_lack_memory && is_lack_of_memory(status)) return false;
+    if (call.errors.empty() && status != CL_SUCCESS)
+      throw OpenClError(status, call.function, "");
+    if (!call.errors.empty() && std::count(call.errors.begin(), call.errors.end(), status) == 0) {
+      throw Error(fmt::format("{} {}, and should give {}", call.function,
+                              status == CL_SUCCESS ? "succeeded" : "gave " + error_name(status),
+                              errors_text(call.errors)));
+    }
+    return true;
+  }
+
+  PlanResult judged() const {
+    PlanResult result{.verdict = {.checked = plan_.calls.size()}};
+    for (std::size_t buffer = 0; buffer < plan_.buffers.size() && result.passed(); ++buffer) {
+      if (plan_.buffers[buffer].is_output())
+        result += memory_.at(plan_.buffers[buffer].name).judged(plan_, buffer);
+    }
+    return result;
+  }
+
+  void release() {
+    clFinish(queue_.handle());
+    for (const auto& [type, handle] : std::views::reverse(made_)) {
+      if (*handle != nullptr) release_handle(type, *handle);
+    }
+  }
+
+ private:
+  static std::uintptr_t word(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+  std::uintptr_t word_for(const CallArgument& argument) {
+    using Kind = CallArgument::Kind;
+    const std::vector<std::string>& names = argument.names;
+    switch (argument.kind) {
+      case Kind::number:
+        return argument.number;
+      case Kind::handle:
+        return word(handles_.at(names.at(0))) + argument.number;
+      case Kind::handle_address: {
+        const auto [entry, fresh] = handles_.try_emplace(names.at(0));
+        if (fresh) made_.emplace_back("cl_event", &entry->second);
+        return word(&entry->second);
+      }
+      case Kind::text:
+        return word(names.at(0).c_str());
+      case Kind::values:
+        return word(argument.values.bytes().data());
+      case Kind::host_memory:
+        return word(memory_.at(names.at(0)).start()) + argument.number;
+      default:
+        std::vector<const void*>& list = lists_.emplace_back();
+        for (const std::string& name : names)
+          list.push_back(argument.kind == Kind::texts ? name.c_str() : handles_.at(name));
+        return word(list.data());
+    }
+  }
+
+  const TestPlan& plan_;
+  Queue queue_;
+  std::map<std::string, void*> handles_;
+  /// With their C types, in the order that they were made.
+  std::vector<std::pair<std::string_view, void**>> made_;
+  std::map<std::string, HostMemory> memory_;
+  std::deque<std::vector<const void*>> lists_;
+};
+
+}  // namespace
+
+PlanResult execute_calls(const TestPlan& plan, const Context& context, const Program* program,
+                         const std::function<void()>& before_compiling) {
+  // A throw leaks it, because commands that still run may use its memory.
+  auto* const execution = new CallExecution(plan, context, program);
+  bool has_memory = true;
+  for (const ApiCall& call : plan.calls) {
+    if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
+    if (!(has_memory = execution->make(call))) break;
+  }
+  const PlanResult result = has_memory ? execution->judged()
+                                       : PlanResult::skip("there is not enough free memory");
+  execution->release();
+  delete execution;
+  return result;
+}
+
+}  // namespace clproof
