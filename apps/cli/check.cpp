@@ -28,8 +28,10 @@ class Check {
   explicit Check(Arguments& arguments) {
     declare_selection(arguments);
     arguments.section("Running and reporting");
-    arguments.option("--seed", "N", fmt::format("Of the random inputs and generated kernels ({})", default_check_seed),
-                     [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
+    arguments.option(
+        "--seed", "N",
+        fmt::format("Of the random inputs and generated kernels ({})", default_check_seed),
+        [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
     arguments.option("--duration", "SECONDS", "Go on generating kernels until this time is up",
                      [this](Text text) { duration_ = positive_number(text); });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
@@ -58,7 +60,8 @@ class Check {
       selection_.own.push_back(case_of(kernel, settings_));
     cases_ = select_cases(selection_, all_suites());
     if (duration_ && search_.emplace(selection_, all_suites()).empty())
-      throw InputError("--duration is for generated kernels, and none is chosen; add 'generated/*'");
+      throw InputError(
+          "--duration is for generated kernels, and none is chosen; add 'generated/*'");
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();
     if (list_) return list(report);
@@ -141,7 +144,8 @@ class Check {
           run.results[first].status == CaseStatus::timeout && !run.cases[first].fingerprint.empty();
       const bool news = !group.expected && !slow && (!group.known || run.groups.size() == 1);
       // Triage has left out what only repeated the faults that it found.
-      const bool left_out = !group.shrunk && group.members.size() > 1 && run.cases[first].shrink != nullptr;
+      const bool left_out =
+          !group.shrunk && group.members.size() > 1 && run.cases[first].shrink != nullptr;
       if (!directory.empty() && left_out) continue;
       if (!directory.empty() || (news && chosen.size() < most_diagnosed)) chosen.push_back(&group);
     }
@@ -176,7 +180,8 @@ class Check {
       directory /= fmt::format("device-{}-{}", device.info().platform_index, device.info().index);
     try {
       if (!directory.empty())
-        triage(run, settings_, {stop, ProgressLine("Reducing", flags_.quiet, true).control().progress});
+        triage(run, settings_,
+               {stop, ProgressLine("Reducing", flags_.quiet, true).control().progress});
       diagnose_groups(run, directory, stop);
     } catch (const Cancelled&) {
       // The results stand without it.

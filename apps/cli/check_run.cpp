@@ -69,10 +69,9 @@ void CheckRun::run_round(const std::vector<CaseInfo>& cases, bool until_time_is_
     if (journal_ != nullptr && result.status != CaseStatus::internal)
       journal_->add(results_.device.info(), *by_name.at(result.name), result);
     announce(result);
-    progress_.set_detail(fmt::format("{}{} cases, {} failed",
-                                     results_.cases.size() + finished.size(),
-                                     options_.duration ? "" : fmt::format(" of {}", cases.size()),
-                                     failures_));
+    progress_.set_detail(
+        fmt::format("{}{} cases, {} failed", results_.cases.size() + finished.size(),
+                    options_.duration ? "" : fmt::format(" of {}", cases.size()), failures_));
   };
   std::stop_source ending;
   const std::stop_callback interrupt(stop_, [&] { ending.request_stop(); });
@@ -81,7 +80,8 @@ void CheckRun::run_round(const std::vector<CaseInfo>& cases, bool until_time_is_
     if (options_.duration) {
       const double share = stopwatch_.seconds() / *options_.duration;
       if (until_time_is_up && share >= 1) ending.request_stop();
-      const auto by_time = static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(total));
+      const auto by_time =
+          static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(total));
       done = until_time_is_up ? by_time : std::min(done, by_time);
     }
     if (show) show(done, total);

@@ -12,8 +12,8 @@
 
 namespace clproof {
 
-/// Runs cases on one device, with progress and the journal. What has finished is added to `results`,
-/// even if it is stopped.
+/// Runs cases on one device, with progress and the journal. What has finished is added to
+/// `results`, even if it is stopped.
 class CheckRun {
  public:
   struct Options {

@@ -73,8 +73,9 @@ struct CaseInfo {
   /// For a case that a user wrote. It changes with the case, so that a journal's result is not
   /// stale.
   std::string fingerprint;
-  /// Whether it gives the driver cause to complain, which the user need not see.
-  bool mutes_driver = false;
+  /// Whether a driver may well complain of it, or leave debugging files where it runs. The user is
+  /// spared both.
+  bool upsets_driver = false;
   /// Whether its name ends in a number, and any other number there names a case too.
   bool numbered = false;
   /// For a case that can be simplified by changing what it computes, as no plan can.

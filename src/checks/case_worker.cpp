@@ -14,6 +14,11 @@ CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::s
       stop_(std::move(stop)),
       worker_(settings.worker_command, output_.outputs()) {}
 
+std::string CaseWorker::folder() {
+  if (!confined) return "";
+  return (folder_ ? *folder_ : folder_.emplace()).path();
+}
+
 // A driver that aborts has usually just said why.
 void CaseWorker::pass_on_output(Fault* crash) const {
   std::string text = output_.take();
@@ -23,7 +28,7 @@ void CaseWorker::pass_on_output(Fault* crash) const {
     crash->detail += std::string(last_words) + printable(trim(text.substr(start, longest)));
     text.resize(start);
   }
-  if (!muted) std::cerr << text;
+  if (!muted && !confined) std::cerr << text;
 }
 
 template <class Job>
@@ -91,6 +96,7 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
 std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
   if (built_ && batch == batch_) return std::nullopt;
   batch_ = batch;
+  confined = false;
   BuildBatchJob job{target_, batch_};
   if (settings_.definitions.contains(batch_.at(0)))
     job.definition = settings_.definitions.at(batch_[0]);
@@ -103,10 +109,9 @@ std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batc
 CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double)>& on_progress) {
   if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
   const Stopwatch stopwatch;
-  const bool was_muted = std::exchange(muted, muted || info.mutes_driver);
-  CaseResult result =
-      result_of(call(RunCaseJob{info.name, info.timed ? settings_.passes : 1}, on_progress));
-  muted = was_muted;
+  confined = info.upsets_driver;
+  CaseResult result = result_of(
+      call(RunCaseJob{info.name, info.timed ? settings_.passes : 1, folder()}, on_progress));
   result.seconds = stopwatch.seconds();
   if (!info.timed) result.average_ns = result.best_ns = 0;
   return result;
@@ -114,7 +119,7 @@ CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double
 
 CaseResult CaseWorker::run(const TestPlan& plan) {
   built_ = false;
-  return result_of(call(RunPlanJob{target_.device, plan}));
+  return result_of(call(RunPlanJob{target_.device, plan, folder()}));
 }
 
 void CaseWorker::restart() {

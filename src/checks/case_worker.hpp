@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/temporary_folder.hpp"
 #include "checks/jobs.hpp"
 #include "checks/runner.hpp"
 #include "isolation/held_output.hpp"
@@ -31,6 +32,8 @@ class CaseWorker {
   bool hurried = false;
   /// Drops what the driver prints, which otherwise goes to standard error after each job.
   bool muted = false;
+  /// Mutes it too, and runs cases and plans in a temporary folder. Running a case sets this.
+  bool confined = false;
 
   /// With `record`: the plan that was last about to be built or executed.
   const std::optional<TestPlan>& last_plan() const { return last_plan_; }
@@ -43,12 +46,14 @@ class CaseWorker {
   template <class Job>
   CaseResult result_of(const Reply<Job>& reply);
   static CaseResult result_of(const Fault& fault);
+  std::string folder();
   void pass_on_output(Fault* crash) const;
 
   const RunSettings& settings_;
   CheckTarget target_;
   std::stop_token stop_;
   HeldOutput output_;
+  std::optional<TemporaryFolder> folder_;
   IsolatedWorker worker_;
   std::vector<std::string> batch_;
   bool built_ = false;

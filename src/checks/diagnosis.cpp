@@ -49,6 +49,7 @@ class Diagnosis {
         stop_(stop),
         worker_(run.device, settings, stop, true) {
     worker_.muted = true;
+    worker_.confined = info_.upsets_driver;
     // The reproducer itself still gets the whole timeout.
     worker_.hurried = info_.brief && seen_.status == CaseStatus::timeout;
   }
@@ -97,7 +98,8 @@ class Diagnosis {
       make_folder(directory / name);
       write_file(directory / name / "reproduce.c", code);
       if (!plan.source.empty()) write_file(directory / name / "kernel.cl", plan.source);
-      if (info_.shrink != nullptr && !plan_.launches.empty()) write_file(directory / name / "kernel.toml", kernel_file_text(plan_));
+      if (info_.shrink != nullptr && !plan_.launches.empty())
+        write_file(directory / name / "kernel.toml", kernel_file_text(plan_));
       plan_ = plan;
       return Reproducer{directory / name, numbered_lines(plan.source).size(), shows.has_value()};
     }
@@ -107,7 +109,8 @@ class Diagnosis {
   std::optional<bool> is_cured_by_opt_disable() {
     constexpr std::string_view option = "-cl-opt-disable";
     // That a rare failure stays away once proves nothing.
-    if (seen_.status == CaseStatus::flaky || plan_.source.empty() || plan_.options.find(option) != std::string::npos)
+    if (seen_.status == CaseStatus::flaky || plan_.source.empty() ||
+        plan_.options.find(option) != std::string::npos)
       return std::nullopt;
     TestPlan plan = plan_;
     plan.options += fmt::format(" {}", option);
@@ -148,7 +151,8 @@ class Diagnosis {
     if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
       return std::nullopt;
     const std::optional<int> exit =
-        run_command({program}, (worker_.hurried ? 1 : 3) * settings_.timeout, stop_);
+        run_command({"env", "-C", info_.upsets_driver ? folder.path() : ".", program},
+                    (worker_.hurried ? 1 : 3) * settings_.timeout, stop_);
     constexpr int not_started = 127;
     if (exit == not_started) return std::nullopt;
     return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;

@@ -52,7 +52,7 @@ std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>&
 const FailureGroup* DeviceResults::group_of(std::size_t result) const {
   const auto found = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
     return group.members[0] == result ||
- std::binary_search(group.members.begin() + 1, group.members.end(), result);
+           std::binary_search(group.members.begin() + 1, group.members.end(), result);
   });
   return found == groups.end() ? nullptr : &*found;
 }
@@ -116,7 +116,10 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
   if (const std::optional<Reproducer>& reproducer = group.reproducer) {
     lines.push_back(
         fmt::format("Reproducer{}: {}{}",
-                    reproducer->kernel_lines == 0 ? "" : ", with a kernel of " + count_of(reproducer->kernel_lines, "line"), reproducer->folder.string(),
+                    reproducer->kernel_lines == 0
+                        ? ""
+                        : ", with a kernel of " + count_of(reproducer->kernel_lines, "line"),
+                    reproducer->folder.string(),
                     reproducer->compiled
                         ? ""
                         : " (its launches were run and failed, but cc could not compile it here)"));

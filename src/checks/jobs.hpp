@@ -50,6 +50,8 @@ struct RunCaseJob {
 
   std::string case_name;
   std::uint64_t passes = 1;
+  /// Optional: where to run it.
+  std::string folder;
 };
 
 struct RunPlanJob {
@@ -58,13 +60,14 @@ struct RunPlanJob {
 
   DeviceAddress device;
   TestPlan plan;
+  std::string folder;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
                                    remark, skipped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)
 
 }  // namespace clproof

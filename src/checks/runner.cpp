@@ -166,7 +166,7 @@ class Runner {
     const bool hurried = info.brief && !is_slow_;
     CaseResult first = attempt(index, worker, hurried);
     if (first.status == CaseStatus::pass || first.status == CaseStatus::skip ||
- (settings_.is_expected && settings_.is_expected(first)))
+        (settings_.is_expected && settings_.is_expected(first)))
       return first;
     const bool cut_short =
         hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;

@@ -40,7 +40,8 @@ void add_if_numbered(const std::string& name, std::vector<CaseInfo>& all) {
   });
   if (!number || sibling == all.end()) return;
   const CaseInfo info = renumbered(*sibling, *number);
-  if (std::none_of(sibling, all.end(), [&](const CaseInfo& each) { return each.name == info.name; }))
+  if (std::none_of(sibling, all.end(),
+                   [&](const CaseInfo& each) { return each.name == info.name; }))
     all.push_back(info);
 }
 

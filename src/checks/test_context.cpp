@@ -52,7 +52,8 @@ PlanResult TestContext::make_calls(const TestPlan& plan) {
   const Program* built = plan.source.empty() ? nullptr : &program(plan)->program();
   watcher_.plan(plan);
   watcher_.phase(Phase::launch);
-  PlanResult result = execute_calls(plan, context_, built, [this] { watcher_.phase(Phase::first_launch); });
+  PlanResult result =
+      execute_calls(plan, context_, built, [this] { watcher_.phase(Phase::first_launch); });
   watcher_.phase(Phase::host);
   return result;
 }

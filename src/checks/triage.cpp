@@ -32,7 +32,9 @@ class Triage {
     lock.unlock();
     if (is_worth_it) single.shrunk = shrunk_case(single);
     lock.lock();
-    if (is_worth_it) duplicates = !single.shrunk || is_explained(single, constructs_in(single)) ? duplicates + 1 : 0;
+    if (is_worth_it)
+      duplicates =
+          !single.shrunk || is_explained(single, constructs_in(single)) ? duplicates + 1 : 0;
     singles_.push_back(single);
   }
 
@@ -89,7 +91,8 @@ class Triage {
     if (first.status != second.status || !alike || cause.expected != other.expected) return false;
     if (first.symptom.find(last_words) != std::string::npos) return true;
     if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
-    return !cause.shrunk && run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
+    return !cause.shrunk &&
+           run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
   }
 
   std::shared_ptr<ShrunkCase> shrunk_case(const FailureGroup& single) {
@@ -123,7 +126,8 @@ class Triage {
     ShrunkCase shrunk = info.shrink(request);
     // A fault that reads what earlier kernels left behind may have come to need them.
     afresh = true;
-    if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan)) shrunk = info.shrink(request);
+    if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan))
+      shrunk = info.shrink(request);
     shrunk.plan = with_flags(shrunk.plan);
     return std::make_shared<ShrunkCase>(shrunk);
   }

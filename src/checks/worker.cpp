@@ -3,11 +3,30 @@
 #include "checks/jobs.hpp"
 #include "isolation/server.hpp"
 
+#include <filesystem>
 #include <map>
 #include <optional>
 
 namespace clproof {
 namespace {
+
+/// The current folder for as long as it lasts, unless the path is empty.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const std::filesystem::path& path) {
+    if (path.empty()) return;
+    before_ = std::filesystem::current_path(ignored_);
+    std::filesystem::current_path(path);
+  }
+  ~WorkingFolder() {
+    if (!before_.empty()) std::filesystem::current_path(before_, ignored_);
+  }
+
+ private:
+  std::filesystem::path before_;
+  /// The first folder may have been removed.
+  std::error_code ignored_;
+};
 
 class CheckHandler {
  public:
@@ -25,14 +44,18 @@ class CheckHandler {
   CaseOutcome run(const RunCaseJob& job) {
     server_.heartbeat(Phase::host);
     TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
+    const WorkingFolder folder(job.folder);
     const PlanResult result = run_(job.case_name);
-    if (result.verdict.checked == 0 && !result.skipped) throw std::logic_error("the case checked nothing");
+    if (result.verdict.checked == 0 && !result.skipped)
+      throw std::logic_error("the case checked nothing");
     return {result.verdict, result.location, result.accuracy, 1e9 * timing.seconds / timing.values,
-            timing.best_ns, result.remark, result.skipped};
+            timing.best_ns, result.remark,   result.skipped};
   }
 
   CaseOutcome run(const RunPlanJob& job) {
-    const PlanResult result = context_for({.device = job.device}).execute(job.plan);
+    TestContext& context = context_for({.device = job.device});
+    const WorkingFolder folder(job.folder);
+    const PlanResult result = context.execute(job.plan);
     return {result.verdict, result.location};
   }
 

@@ -15,7 +15,8 @@ std::string major_construct(const Node& node, Enclosure around) {
   if (node.kind == Kind::barrier) return around.in_branch ? "a barrier in a branch" : "a barrier";
   if (node.kind == Kind::loop) return "a loop";
   if (node.kind == Kind::atomic) return "an atomic function";
-  if (node.kind == Kind::address && node.type.space == Space::in_private) return "a private pointer";
+  if (node.kind == Kind::address && node.type.space == Space::in_private)
+    return "a private pointer";
   return node.type.is_record() ? "a struct or union" : "";
 }
 

@@ -31,9 +31,8 @@ Nodes Writer::exchange(const Flow& flow) {
   const Type type = board.array.type.parts[0];
   const std::size_t size = group_size();
 
-  const Node slot = draft_.chance(75)
-                        ? local_index()
-                        : plus_modulo(local_index(), values_.below(size, true), size);
+  const Node slot = draft_.chance(75) ? local_index()
+                                      : plus_modulo(local_index(), values_.below(size, true), size);
   Nodes made{assign({element({board.array, slot}), own_value(type)}), barrier_for(board)};
   if (type.is_integer() && size > 1 && draft_.chance(15)) made.push_back(tree_reduction(board));
   if (type.is_integer() && type.size() == 4 && !type.is_vector() && draft_.mix.atomics > 0)
@@ -66,9 +65,8 @@ Node Writer::tree_reduction(const Board& board) {
   const Node partner = operation("+", {local_index(), stride});
   const Node takes_part = operation("&&", {operation("<", {local_index(), stride}),
                                            operation("<", {partner, uint_constant(group_size())})});
-  const Node sum =
-      assign({element({board.array, local_index()}), element({board.array, partner})},
-             is_signed_integer(board.array.type.parts[0].scalar) ? "^" : "+");
+  const Node sum = assign({element({board.array, local_index()}), element({board.array, partner})},
+                          is_signed_integer(board.array.type.parts[0].scalar) ? "^" : "+");
   return {Kind::loop,
           {},
           "for",

@@ -79,8 +79,9 @@ Node Draft::literal(const Type& type) {
     std::size_t parts = type.is_record() ? type.parts.size() : type.count;
     if (type.kind == Type::Kind::union_of) parts = 1;
     for (std::size_t part = 0; part < parts; ++part) {
-      whole.children.push_back(literal(type.is_integer() ? Type::integer(type.scalar)
-                                                         : type.parts[type.is_record() ? part : 0]));
+      whole.children.push_back(literal(type.is_integer()
+                                           ? Type::integer(type.scalar)
+                                           : type.parts[type.is_record() ? part : 0]));
     }
     return whole;
   }

@@ -29,7 +29,9 @@ class Draft {
   /// The index of one, by their weights.
   std::size_t weighted(const std::vector<int>& weights);
 
-  std::string name(std::string_view prefix) { return std::string(prefix) + std::to_string(names_++); }
+  std::string name(std::string_view prefix) {
+    return std::string(prefix) + std::to_string(names_++);
+  }
   /// A scalar or a vector.
   Type integer_type();
   /// Any that can be assigned.

@@ -274,10 +274,11 @@ std::vector<Edit> coarse_edits() {
 }
 
 std::vector<Edit> fine_edits() {
-  return {whole_tree(shrink_launch), everywhere(to_place(true)),  everywhere(to_constant(1)),   everywhere(to_constant(0)),
-          everywhere(to_place(false)), everywhere(to_operand(0)),    everywhere(to_operand(1)),
-          everywhere(to_operand(2)),   whole_tree(inline_variables), whole_tree(drop_parameters),
-          whole_tree(drop_members),    everywhere(without_address), everywhere(plain_assignment)};
+  return {whole_tree(shrink_launch),   everywhere(to_place(true)),  everywhere(to_constant(1)),
+          everywhere(to_constant(0)),  everywhere(to_place(false)), everywhere(to_operand(0)),
+          everywhere(to_operand(1)),   everywhere(to_operand(2)),   whole_tree(inline_variables),
+          whole_tree(drop_parameters), whole_tree(drop_members),    everywhere(without_address),
+          everywhere(plain_assignment)};
 }
 
 }  // namespace clproof::generator

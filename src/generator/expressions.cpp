@@ -86,10 +86,12 @@ Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
 Node Expressions::successor(const Node& state, const Node& part) {
   const Type& type = part.type;
   if (type.is_integer()) {
-    const Type wraps =
-        type.is_promoted() ? uint_type() : Type::integer(builtins::unsigned_type(type.scalar), type.count);
-    const Node change = draft_.chance(50) ? adapt(places.part_of({state}, &Type::is_integer).node, wraps)
-                                          : leaf(wraps, false);
+    const Type wraps = type.is_promoted()
+                           ? uint_type()
+                           : Type::integer(builtins::unsigned_type(type.scalar), type.count);
+    const Node change = draft_.chance(50)
+                            ? adapt(places.part_of({state}, &Type::is_integer).node, wraps)
+                            : leaf(wraps, false);
     return converted(operation("+", {converted(part, wraps), change}), type);
   }
   Node whole{Kind::compose, type};
@@ -179,7 +181,8 @@ Node Expressions::condition(int depth, bool uniform) {
   if (draft_.chance(40)) {
     const char* name = draft_.chance(50) ? "==" : "!=";
     const std::size_t count = draft_.random.between(2, 3);
-    const Node bits = operation("%", {value(uint_type(), depth - 1, uniform), uint_constant(count)});
+    const Node bits =
+        operation("%", {value(uint_type(), depth - 1, uniform), uint_constant(count)});
     return operation(name, {bits, uint_constant(draft_.random.below(count))});
   }
   Node test = comparison(promoted_type(), depth - 1, uniform);

@@ -17,7 +17,9 @@ class Expressions {
   Expressions& operator=(const Expressions&) = delete;
 
   Node value(const Type& type, int depth, bool uniform = false);
-  Node value(const Type& type, bool uniform = false) { return value(type, draft_.mix.depth, uniform); }
+  Node value(const Type& type, bool uniform = false) {
+    return value(type, draft_.mix.depth, uniform);
+  }
   /// An int.
   Node condition(int depth, bool uniform);
   /// A uint.

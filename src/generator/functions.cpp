@@ -38,7 +38,7 @@ Node Writer::procedure_call(const Flow& flow) {
 
 // A function is written to suit its first call, so it cannot recur.
 std::optional<Node> Writer::call(const Type& result, bool is_pure, const Flow& flow,
- const std::optional<Node>& state) {
+                                 const std::optional<Node>& state) {
   Nodes arguments;
   if (result.is_record()) arguments.push_back(state ? *state : values_.value(result, 0));
   for (std::size_t at = 0; at < draft_.functions.size(); ++at) {
@@ -51,9 +51,9 @@ std::optional<Node> Writer::call(const Type& result, bool is_pure, const Flow& f
   if (draft_.functions_left == 0) return std::nullopt;
   --draft_.functions_left;
   for (int count = draft_.random.between(arguments.empty() ? 1 : 0, 2); count > 0; --count) {
-    const std::optional<Node> pointer =
-        draft_.chance(is_pure ? 5 * draft_.mix.pointers : 50) ? values_.places.pointer()
-                                                              : std::nullopt;
+    const std::optional<Node> pointer = draft_.chance(is_pure ? 5 * draft_.mix.pointers : 50)
+                                            ? values_.places.pointer()
+                                            : std::nullopt;
     arguments.push_back(pointer ? *pointer : values_.value(draft_.value_type(), 0));
   }
   Writer callee(draft_, result, is_pure);
@@ -67,8 +67,7 @@ std::optional<Node> Writer::call(const Type& result, bool is_pure, const Flow& f
     callee.boards_.push_back({variable("board", pointer), board.space});
   }
   const Node function = callee.write_function(
-      arguments,
-      {.is_uniform = cooperates, .may_return = true, .loops = flow.loops});
+      arguments, {.is_uniform = cooperates, .may_return = true, .loops = flow.loops});
   // One with barriers is safe only where it was written for.
   draft_.functions.push_back({function, is_pure, cooperates ? -1 : flow.loops});
   return call_of(function, arguments);
@@ -94,7 +93,8 @@ Node Writer::write_function(const Nodes& arguments, Flow flow) {
       function.children.push_back(declare(boards_[0].array.name, argument.type));
       continue;
     }
-    const Node& parameter = function.children.emplace_back(declare(draft_.name("a"), argument.type));
+    const Node& parameter =
+        function.children.emplace_back(declare(draft_.name("a"), argument.type));
     Place place{variable(parameter.name, parameter.type), Space::in_private, true, false, true};
     if (parameter.type.kind == Type::Kind::pointer) {
       place = place_behind(parameter);

@@ -157,15 +157,15 @@ class Interpreter {
   }
 
   Address pointed_at(const Node& pointer, WorkItem& item) {
-    return std::bit_cast<Address>(
-        static_cast<std::uint64_t>(evaluate(pointer, item).lane(Type::integer(ScalarType::uint64))));
+    return std::bit_cast<Address>(static_cast<std::uint64_t>(
+        evaluate(pointer, item).lane(Type::integer(ScalarType::uint64))));
   }
 
   Address address_of(const Node& place, WorkItem& item) {
     if (place.kind == Kind::variable) {
-      return std::find_if(variables_.rbegin(), variables_.rend(), [&](const Variable& each) {
-               return each.name == place.name;
-             })->address;
+      return std::find_if(variables_.rbegin(), variables_.rend(),
+                          [&](const Variable& each) { return each.name == place.name; })
+          ->address;
     }
     const Type& whole = place[0].type;
     Address address =

@@ -44,8 +44,8 @@ Node flattened(const char* id, const char* size, std::size_t dimensions, std::si
 
 void choose_launch(Draft& draft) {
   // Odd sizes leave a vectorised group with a remainder, and those over 32 span a GPU's warps.
-  const std::vector<Extent> shapes{{1},  {2},  {3},   {4},    {5},    {7},    {8},       {8},
-                                   {12}, {16}, {17},  {32},   {33},   {48},   {64},      {96},
+  const std::vector<Extent> shapes{{1},   {2},    {3},    {4},    {5},    {7},       {8},      {8},
+                                   {12},  {16},   {17},   {32},   {33},   {48},      {64},     {96},
                                    {128}, {2, 2}, {4, 3}, {1, 8}, {8, 8}, {2, 3, 2}, {4, 2, 5}};
   Range& range = draft.tree.range;
   range.global = range.local = draft.pick(shapes);
@@ -84,11 +84,13 @@ Node Writer::output(std::size_t slot, const Node& value) {
 
 Nodes Writer::identifiers() {
   const std::size_t dimensions = draft_.tree.range.local.size();
-  Nodes made{declare("group", uint_type(), {flattened("get_group_id", "get_num_groups", dimensions)}),
-             declare("lid", uint_type(), {flattened("get_local_id", "get_local_size", dimensions)}),
-             declare("gid", uint_type(), {flattened("get_global_id", "get_global_size", dimensions)})};
+  Nodes made{
+      declare("group", uint_type(), {flattened("get_group_id", "get_num_groups", dimensions)}),
+      declare("lid", uint_type(), {flattened("get_local_id", "get_local_size", dimensions)}),
+      declare("gid", uint_type(), {flattened("get_global_id", "get_global_size", dimensions)})};
   for (const Node& node : made)
-    variables().push_back({.node = variable(node.name, node.type), .is_uniform = &node == made.data()});
+    variables().push_back(
+        {.node = variable(node.name, node.type), .is_uniform = &node == made.data()});
   return made;
 }
 
@@ -126,8 +128,10 @@ Nodes Writer::shared_memory() {
 
 Node Writer::write_body() {
   is_kernel_ = true;
-  variables().push_back(
-      {.node = buffer("in"), .space = Space::in_global, .is_uniform = true, .is_addressable = true});
+  variables().push_back({.node = buffer("in"),
+                         .space = Space::in_global,
+                         .is_uniform = true,
+                         .is_addressable = true});
   Nodes body = identifiers();
   const std::size_t first_own = variables().size();
   append(body, shared_memory());

@@ -33,8 +33,8 @@ class SharedMemory {
   std::span<const std::byte> bytes() const { return bytes_; }
 
  private:
-  /// All the accesses of one name to a byte. The group is `several` if they differ. The item is too,
-  /// but only those in the latest epoch count.
+  /// All the accesses of one name to a byte. The group is `several` if they differ. The item is
+  /// too, but only those in the latest epoch count.
   struct Record {
     Access access;
     std::size_t epoch = 0;

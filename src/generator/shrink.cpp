@@ -68,12 +68,15 @@ class Shrinker {
 
   bool attempt(KernelTree& candidate) {
     tidy(candidate);
-    if (!is_well_formed(candidate) || complexity_of(candidate) >= complexity_of(tree_)) return false;
+    if (!is_well_formed(candidate) || complexity_of(candidate) >= complexity_of(tree_))
+      return false;
     const Range& range = candidate.range;
-    const std::string identity = fmt::format("{} {} {} {}", source_of(candidate), candidate.options,
-                                             fmt::join(range.global, ","), fmt::join(range.local, ","));
+    const std::string identity =
+        fmt::format("{} {} {} {}", source_of(candidate), candidate.options,
+                    fmt::join(range.global, ","), fmt::join(range.local, ","));
     try {
-      if (!tried_.insert(identity).second || !request_.still_fails(plan_of(candidate))) return false;
+      if (!tried_.insert(identity).second || !request_.still_fails(plan_of(candidate)))
+        return false;
     } catch (const Undefined&) {
       return false;
     }

@@ -34,8 +34,7 @@ std::string declarator(const Type& type, const std::string& name) {
 std::string constant_text(const Node& node) {
   const ScalarType type = node.type.scalar;
   const Int value = number_of(node.number, type);
-  if (node.type.is_promoted())
-    return fmt::format("({}){}", name_of(type), static_cast<int>(value));
+  if (node.type.is_promoted()) return fmt::format("({}){}", name_of(type), static_cast<int>(value));
   const bool is_long = size_of(type) == 8;
   if (!is_signed_integer(type)) {
     const char* suffix = is_long ? "UL" : "u";
@@ -69,15 +68,15 @@ std::string operand(const Node& node) {
 // Of a suffix, such as a subscript.
 std::string base(const Node& node) {
   const std::string text = expression(node);
-  const bool tight = is_identifier(text.substr(0, 1)) && node.kind != Kind::conditional &&
-                     !is_operator(node);
+  const bool tight =
+      is_identifier(text.substr(0, 1)) && node.kind != Kind::conditional && !is_operator(node);
   return tight ? text : '(' + text + ')';
 }
 
 // It leaves C to promote a narrow scalar.
 std::string promoted_operand(const Node& node) {
-  const bool implied = node.kind == Kind::convert && node.name.empty() &&
-                       node.type == int_type() && node[0].type.is_promoted();
+  const bool implied = node.kind == Kind::convert && node.name.empty() && node.type == int_type() &&
+                       node[0].type.is_promoted();
   return operand(implied ? node[0] : node);
 }
 
@@ -126,9 +125,9 @@ std::string expression(const Node& node) {
       return fmt::format("{}.m{}", base(node[0]), node.number);
     case Kind::index:
       if (is_dereference(node)) return '*' + operand(node[0]);
-      return fmt::format("{}[{}]", base(node[0]),
-                         node[1].kind == Kind::constant ? std::to_string(node[1].number)
-                                                        : expression(node[1]));
+      return fmt::format(
+          "{}[{}]", base(node[0]),
+          node[1].kind == Kind::constant ? std::to_string(node[1].number) : expression(node[1]));
     case Kind::address:
       return (node[0].type.kind == Type::Kind::array ? "" : "&") + expression(node[0]);
     case Kind::conditional:
@@ -169,8 +168,8 @@ std::string braced(std::span<const Node> statements) {
 // It needs no braces if it is one plain statement.
 std::string body(const Node& node) {
   const bool plain =
-      node.children.size() == 1 && (node[0].kind == Kind::assign || node[0].kind == Kind::call ||
-                                    node[0].kind >= Kind::jump);
+      node.children.size() == 1 &&
+      (node[0].kind == Kind::assign || node[0].kind == Kind::call || node[0].kind >= Kind::jump);
   return plain ? statement(node[0]) : braced(node.children);
 }
 

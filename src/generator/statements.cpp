@@ -38,8 +38,17 @@ Nodes Writer::statements(int count, Flow flow) {
 }
 
 void Writer::add_statement(Nodes& to, const Flow& flow) {
-  enum Choice { to_assign, to_declare, to_branch, to_loop, to_switch, to_jump, to_call, to_point,
-                to_exchange };
+  enum Choice {
+    to_assign,
+    to_declare,
+    to_branch,
+    to_loop,
+    to_switch,
+    to_jump,
+    to_call,
+    to_point,
+    to_exchange
+  };
   const Mix& mix = draft_.mix;
   flow_ = flow;
   // Where barriers are the subject, code that can have none stays flat.
@@ -216,9 +225,8 @@ Node Writer::jump(const Flow& flow) {
       draft_.weighted({flow.may_break ? 4 : 0, flow.may_continue ? 3 : 0, flow.may_return ? 1 : 0});
   if (kind < 2) return branch(condition, {{Kind::jump, {}, kind == 0 ? "break" : "continue"}});
   // Most work-items should get to the kernel's end, where all its variables are judged.
-  const Node rarely = is_kernel_
-                          ? operation("&&", {condition, values_.condition(1, flow.is_uniform)})
-                          : condition;
+  const Node rarely =
+      is_kernel_ ? operation("&&", {condition, values_.condition(1, flow.is_uniform)}) : condition;
   return branch(rarely, leaving());
 }
 

@@ -61,7 +61,8 @@ class FormCheck {
         return node.name == "return" || loops_ > 0 || (node.name == "break" && switches_ > 0);
       case Kind::function: {
         const Nodes& body = node.children.back().children;
-        return node.type.kind == Type::Kind::none || (!body.empty() && body.back().name == "return");
+        return node.type.kind == Type::Kind::none ||
+               (!body.empty() && body.back().name == "return");
       }
       default:
         return true;

@@ -12,16 +12,16 @@ namespace clproof::generator {
 
 /// Each comment gives a node's children, and what its name and number mean.
 enum class Kind {
-  constant,     ///< A scalar. The number is its bits.
-  variable,     ///< Named.
-  work_item,    ///< A named function such as get_local_id, as a uint. The number is the dimension.
-  operation,    ///< The operands. The number is its place in `operations()`.
-  convert,      ///< An integer or a pointer. Named "sat", "as" or nothing.
-  compose,      ///< A vector's or an aggregate's parts. One scalar fills a vector; none gives zeros.
-  swizzle,      ///< A vector. Named as in "s10" or "even".
-  member,       ///< A place. The number is the member's.
-  index,        ///< An array or a pointer, and a uint.
-  address,      ///< A place. A pointer to an array's element may be given the whole array.
+  constant,   ///< A scalar. The number is its bits.
+  variable,   ///< Named.
+  work_item,  ///< A named function such as get_local_id, as a uint. The number is the dimension.
+  operation,  ///< The operands. The number is its place in `operations()`.
+  convert,    ///< An integer or a pointer. Named "sat", "as" or nothing.
+  compose,    ///< A vector's or an aggregate's parts. One scalar fills a vector; none gives zeros.
+  swizzle,    ///< A vector. Named as in "s10" or "even".
+  member,     ///< A place. The number is the member's.
+  index,      ///< An array or a pointer, and a uint.
+  address,    ///< A place. A pointer to an array's element may be given the whole array.
   conditional,  ///< A condition and two values.
   call,         ///< The arguments of a named function. It may be a statement.
 

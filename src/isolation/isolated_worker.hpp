@@ -20,7 +20,8 @@ class IsolatedWorker {
   using EventHandler = std::function<void(const nlohmann::json&)>;
 
   /// The command must run a `Server`.
-  explicit IsolatedWorker(std::vector<std::string> command, std::optional<Child::Outputs> outputs = {})
+  explicit IsolatedWorker(std::vector<std::string> command,
+                          std::optional<Child::Outputs> outputs = {})
       : command_(std::move(command)), outputs_(std::move(outputs)) {}
 
   /// Throws Cancelled if stopped.

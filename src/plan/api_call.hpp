@@ -8,8 +8,8 @@
 
 namespace clproof {
 
-/// An argument of an OpenCL function. Handles have names: `context`, `device`, `queue` and `program`
-/// are there from the start, and calls add more.
+/// An argument of an OpenCL function. Handles have names: `context`, `device`, `queue` and
+/// `program` are there from the start, and calls add more.
 struct CallArgument {
   enum class Kind {
     number,

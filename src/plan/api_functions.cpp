@@ -32,8 +32,10 @@ ApiFunction::Outcome invoke_with(Result (*function)(Parameters...),
   if (std::is_pointer_v<Result>) words.push_back(reinterpret_cast<std::uintptr_t>(&status));
   if (words.size() != sizeof...(Parameters))
     throw std::logic_error("a call has the wrong number of arguments");
-  auto next = words.begin();
-  const Result result = std::apply(function, std::tuple{from_word<Parameters>(*next++)...});
+  std::array<std::uintptr_t, sizeof...(Parameters)> all{};
+  std::copy(words.begin(), words.end(), all.begin());
+  const Result result =
+      std::apply([&](auto... word) { return function(from_word<Parameters>(word)...); }, all);
   if constexpr (std::is_pointer_v<Result>) {
     return {status, result};
   } else {
@@ -53,7 +55,8 @@ cl_int copy_bytes(void *to, const void *from, size_t size) {
 )";
 
 cl_int mask_bytes(char* bytes, std::size_t size, const char* mask, std::size_t period) {
-  for (std::size_t at = 0; at < size; ++at) bytes[at] = static_cast<char>(bytes[at] & mask[at % period]);
+  for (std::size_t at = 0; at < size; ++at)
+    bytes[at] = static_cast<char>(bytes[at] & mask[at % period]);
   return CL_SUCCESS;
 }
 constexpr std::string_view mask_bytes_in_c = R"(
@@ -90,10 +93,10 @@ cl_int times_differ_by(const void *earlier, const void *later, cl_long least, cl
 }
 )";
 
-#define CLPROOF_ROW(function, ...)                                                            \
-  ApiFunction {                                                                               \
-    #function, [](std::span<const std::uintptr_t> words) { return invoke_with(function, words); }, \
-        __VA_ARGS__                                                                           \
+#define CLPROOF_ROW(function, ...)                                                 \
+  ApiFunction {                                                                    \
+#function, [](std::span <const std::uintptr_t>                                 \
+                      words) { return invoke_with(function, words); }, __VA_ARGS__ \
   }
 
 constexpr std::array api_functions{

@@ -70,8 +70,7 @@ class CallExecution {
       made_.emplace_back(function.makes, &(handles_[name] = handle));
     }
     if (plan_.may_lack_memory && is_lack_of_memory(status)) return false;
-    if (call.errors.empty() && status != CL_SUCCESS)
-      throw OpenClError(status, call.function, "");
+    if (call.errors.empty() && status != CL_SUCCESS) throw OpenClError(status, call.function, "");
     if (!call.errors.empty() && std::count(call.errors.begin(), call.errors.end(), status) == 0) {
       throw Error(fmt::format("{} {}, and should give {}", call.function,
                               status == CL_SUCCESS ? "succeeded" : "gave " + error_name(status),
@@ -97,7 +96,9 @@ class CallExecution {
   }
 
  private:
-  static std::uintptr_t word(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+  static std::uintptr_t word(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address);
+  }
 
   std::uintptr_t word_for(const CallArgument& argument) {
     using Kind = CallArgument::Kind;
@@ -146,8 +147,8 @@ PlanResult execute_calls(const TestPlan& plan, const Context& context, const Pro
     if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
     if (!(has_memory = execution->make(call))) break;
   }
-  const PlanResult result = has_memory ? execution->judged()
-                                       : PlanResult::skip("there is not enough free memory");
+  const PlanResult result =
+      has_memory ? execution->judged() : PlanResult::skip("there is not enough free memory");
   execution->release();
   delete execution;
   return result;

@@ -13,8 +13,8 @@ struct CallsInC {
   std::string statements;
 };
 
-/// The statements need the handles that a plan starts with, `status`, CHECK, and a `char *` for each
-/// of the plan's buffers under its own name.
+/// The statements need the handles that a plan starts with, `status`, CHECK, and a `char *` for
+/// each of the plan's buffers under its own name.
 CallsInC calls_in_c(std::span<const ApiCall> calls);
 
 }  // namespace clproof

@@ -64,15 +64,18 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   if (requirements.work_group_functions && !has_work_group_functions(device))
     return "the device has no work-group functions";
   if (requirements.sub_groups && !has_sub_groups(device)) return "the device has no sub-groups";
-  if (requirements.wide_addresses && device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
+  if (requirements.wide_addresses &&
+      device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
     return "the device has 32-bit addresses";
   if (requirements.images && device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) == 0)
     return "the device has no images";
-  if (requirements.linker && device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) == 0)
+  if (requirements.linker &&
+      device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) == 0)
     return "the device has no linker";
   if (requirements.out_of_order_queues && !has_out_of_order_queues(device))
     return "the device has no out-of-order queues";
-  if (requirements.buffer_bytes > info.max_buffer_bytes) return "the device has no buffers so large";
+  if (requirements.buffer_bytes > info.max_buffer_bytes)
+    return "the device has no buffers so large";
   for (const std::string& extension : split(requirements.extensions, " ")) {
     if (!device.has_extension(extension)) return "the device lacks " + extension;
   }

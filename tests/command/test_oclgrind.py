@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BOOK, DATA, run, write
+from support import BOOK, DATA, cases, run, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Debian 13 has no Oclgrind")
 
@@ -40,4 +40,13 @@ def test_kernels_are_clean(words):
     output = run(*words, "-e --no-cache", under=OCLGRIND).stdout
     assert "Oclgrind" in output
     assert "Passed!" in output
+    assert Path("oclgrind.log").read_text() == ""
+
+
+def test_generated_kernels_agree_with_the_interpreter_and_are_clean():
+    # Oclgrind then sees every access. It also misreads some of what its own optimiser makes.
+    strictly = [*OCLGRIND, "--uniform-writes", "--build-options", "-cl-opt-disable"]
+    found = cases("generated/* --timeout 200", under=strictly)
+    assert len(found) > 200
+    assert {case["status"] for case in found.values()} == {"pass"}
     assert Path("oclgrind.log").read_text() == ""

@@ -8,7 +8,7 @@
 //   FAULT_ALSO                 And without this text
 //   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
 //   FAULT_ONCE                 A file. Only the first process to create it plants the fault
-//   FAULT_BUILD                crash, kill, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that has FAULT_FIND
 //   FAULT_OPTION               Refuse to build with this option
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse
@@ -16,9 +16,10 @@
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
 //   FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
+//
+// calls.cpp has more.
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include "calls.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -27,6 +28,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -40,11 +42,6 @@ namespace {
 const cl_icd_dispatch* driver = nullptr;
 cl_icd_dispatch planted{};
 
-std::string order(const std::string& name) {
-  const char* value = std::getenv(("FAULT_" + name).c_str());
-  return value == nullptr ? "" : value;
-}
-
 // Whether the fault is to happen now.
 bool strikes() {
   const std::string marker = order("ONCE");
@@ -53,6 +50,11 @@ bool strikes() {
 
 void crash_or_hang(const std::string& how) {
   if (how == "kill") static_cast<void>(std::raise(SIGKILL));
+  if (how == "abort") {
+    static_cast<void>(std::fputs("Assertion \x1b failed\n", stderr));
+    close(open("dump.dot", O_CREAT | O_WRONLY, 0600));
+    std::abort();
+  }
   // A real fault: the compiler's own handler would swallow a signal that is only raised.
   if (how == "crash")
     *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
@@ -213,6 +215,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clCreateBuffer = create_buffer;
   planted.clReleaseMemObject = release_buffer;
   planted.clEnqueueNDRangeKernel = launch;
+  plant_in_calls(*driver, planted);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
   *layer_dispatch_ret = &planted;
   return CL_SUCCESS;

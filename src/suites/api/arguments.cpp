@@ -22,12 +22,15 @@ std::string vectors_source(ScalarType type) {
   std::string body;
   std::size_t next = 0;
   for (const std::size_t width : argument_widths) {
-    parameters += fmt::format(",\n    char c{0}, {1} x{0}", width, builtins::type_name(type, width));
-    body += width == 1 ? "  out[0] = x1;" : fmt::format("  vstore{0}(x{0}, 0, out + {1});", width, next);
+    parameters +=
+        fmt::format(",\n    char c{0}, {1} x{0}", width, builtins::type_name(type, width));
+    body += width == 1 ? "  out[0] = x1;"
+                       : fmt::format("  vstore{0}(x{0}, 0, out + {1});", width, next);
     body += fmt::format(" chars[{0}] = c{0};\n", width);
     next += width;
   }
-  const char* half = type == ScalarType::half ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "";
+  const char* half =
+      type == ScalarType::half ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "";
   return fmt::format("{}{}kernel void pass(global {}* out, global char* chars{}) {{\n{}}}\n",
                      preamble(type == ScalarType::float64), half, name_of(type), parameters, body);
 }
@@ -48,8 +51,8 @@ void pass_vectors(Script& script, ScalarType type) {
   }
   arguments[0] = script.buffer("out", Bytes(lanes.size() * size_of(type)));
   script.launch(script.kernel("pass", arguments), {{1}, {1}});
-  script.expect_in(arguments[0],
-                   builtins::array_of(type, lanes.size(), [&](std::size_t at) { return lanes[at]; }));
+  script.expect_in(arguments[0], builtins::array_of(type, lanes.size(),
+                                                    [&](std::size_t at) { return lanes[at]; }));
   script.expect_in(arguments[1], chars);
 }
 
@@ -123,7 +126,8 @@ void pass_record(Script& script, const Record& record) {
   script.expect_in(out, expected);
 }
 
-constexpr std::string_view pointers_source = R"(kernel void share(global uint* out, local uchar* a, local uint4* b, local ushort* c) {
+constexpr std::string_view pointers_source =
+    R"(kernel void share(global uint* out, local uchar* a, local uint4* b, local ushort* c) {
   local uchar own[3];
   const uint i = get_local_id(0), other = 2 - i;
   own[i] = 10 + i;
@@ -154,7 +158,8 @@ void pass_local_memory(Script& script, const Device& /*device*/) {
 
 void pass_null(Script& script, const Device& /*device*/) {
   const Term out = script.buffer("out", std::vector<cl_uint>{99});
-  const Term kernel = script.kernel("is_null", {out, out, values(std::vector<std::uintptr_t>{0}), out});
+  const Term kernel =
+      script.kernel("is_null", {out, out, values(std::vector<std::uintptr_t>{0}), out});
   script.call("clSetKernelArg", {kernel, 1, NAMED(sizeof(cl_mem)), nullptr});
   script.launch(kernel, {{1}, {1}});
   script.expect_in(out, std::vector<cl_uint>{3});
@@ -172,13 +177,14 @@ void change_after_launch(Script& script, const Device& /*device*/) {
     script.launch(kernel, {{1}, {1}}, {.after = {gate}});
   }
   script.call("clSetUserEventStatus", {gate, NAMED(CL_COMPLETE)});
-  for (cl_uint at = 0; at < outs.size(); ++at) script.expect_in(outs[at], std::vector{11 * (at + 1)});
+  for (cl_uint at = 0; at < outs.size(); ++at)
+    script.expect_in(outs[at], std::vector{11 * (at + 1)});
 }
 
 // As many bytes of them as the device advertises, up to a point.
 void pass_most(Script& script, const Device& device) {
-  const std::size_t bytes =
-      std::min<std::size_t>(device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE), 1024);
+  const std::size_t bytes = std::min<std::size_t>(
+      device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE), 1024);
   Longs numbers(bytes / sizeof(cl_ulong) - 1);
   Terms arguments{script.buffer("out", numbers)};
   std::string parameters;
@@ -189,7 +195,8 @@ void pass_most(Script& script, const Device& device) {
     parameters += fmt::format(",{}ulong x{}", starts_line ? "\n    " : " ", at);
     body += fmt::format("{0}out[{1}] = x{1};", starts_line ? "\n  " : " ", at);
   }
-  script.plan.source = fmt::format("kernel void pass(global ulong* out{}) {{{}\n}}\n", parameters, body);
+  script.plan.source =
+      fmt::format("kernel void pass(global ulong* out{}) {{{}\n}}\n", parameters, body);
   script.launch(script.kernel("pass", arguments), {{1}, {1}});
   script.expect_in(arguments[0], numbers);
 }
@@ -199,7 +206,8 @@ void pass_most(Script& script, const Device& device) {
 void add_argument_cases(Rows& rows) {
   const auto add = [&](std::string_view name, const std::string& source, const WriteScript& write,
                        const Requirements& requirements = {}) -> CaseInfo& {
-    rows.push_back(script_case(fmt::format("clSetKernelArg/{}", name), source, {write}, requirements));
+    rows.push_back(
+        script_case(fmt::format("clSetKernelArg/{}", name), source, {write}, requirements));
     rows.back().info.cost = 15;
     return rows.back().info;
   };

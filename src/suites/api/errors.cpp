@@ -7,7 +7,8 @@
 namespace clproof::api {
 namespace {
 
-constexpr std::string_view refusing_source = R"(kernel void plain(global uint* out, uint value, local uint* shared) { *out = *shared = value; }
+constexpr std::string_view refusing_source =
+    R"(kernel void plain(global uint* out, uint value, local uint* shared) { *out = *shared = value; }
 __attribute__((reqd_work_group_size(2, 1, 1))) kernel void in_pairs(global uint* out) { out[get_global_id(0)] = 0; }
 )";
 constexpr std::size_t buffer_size = 4096;
@@ -15,7 +16,8 @@ constexpr std::size_t buffer_size = 4096;
 /// What a bad call needs. Each is made when it is first asked for.
 struct Parts {
   Term buffer(const Term& flags = 0) {
-    return script.make(script.numbered("buffer"), "clCreateBuffer", {context(), flags, buffer_size, nullptr});
+    return script.make(script.numbered("buffer"), "clCreateBuffer",
+                       {context(), flags, buffer_size, nullptr});
   }
   // Larger than a buffer, so that a driver that goes ahead stays within it.
   Term host() { return script.memory(script.numbered("host"), Bytes(2 * buffer_size)); }
@@ -25,7 +27,8 @@ struct Parts {
   }
   Term user_event() { return script.make("event", "clCreateUserEvent", {context()}); }
   Term unbuilt(const std::string& source = "kernel void other(global int* out) { *out = 1; }\n") {
-    return script.make("unbuilt", "clCreateProgramWithSource", {context(), 1, texts({source}), nullptr});
+    return script.make("unbuilt", "clCreateProgramWithSource",
+                       {context(), 1, texts({source}), nullptr});
   }
   Term ready_kernel() {
     Term kernel = script.kernel("plain", {buffer(), values(std::vector<cl_uint>{1})});
@@ -47,8 +50,9 @@ struct Parts {
     script.enqueue("clEnqueueFillBuffer", {buffer(), host(), pattern, offset, size});
   }
   void read_box(const std::vector<std::size_t>& region, std::size_t row_pitch) {
-    script.enqueue("clEnqueueReadBufferRect", {buffer(), NAMED(CL_TRUE), sizes({0, 0, 0}), sizes({0, 0, 0}),
-                                               sizes(region), row_pitch, 0, 0, 0, host()});
+    script.enqueue("clEnqueueReadBufferRect",
+                   {buffer(), NAMED(CL_TRUE), sizes({0, 0, 0}), sizes({0, 0, 0}), sizes(region),
+                    row_pitch, 0, 0, 0, host()});
   }
   void map(const Term& from, const Term& flags, std::size_t size = 8) {
     script.enqueue("clEnqueueMapBuffer", {from, NAMED(CL_TRUE), flags, 0, size});
@@ -223,8 +227,9 @@ void add_error_cases(Rows& rows) {
         script.must_give(misuse.errors);
       };
       rows.push_back(script_case(fmt::format("{}/error/{}", misuse.function, misuse.name),
-                                 std::string(list == kernel_misuses ? refusing_source : ""), {write}));
-      rows.back().info.mutes_driver = true;
+                                 std::string(list == kernel_misuses ? refusing_source : ""),
+                                 {write}));
+      rows.back().info.upsets_driver = true;
     }
   }
 }

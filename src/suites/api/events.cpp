@@ -2,8 +2,8 @@
 
 #include <array>
 
-// The order of commands. A user event holds the first command back, so that a later one that does not
-// wait for it has every chance to run too soon.
+// The order of commands. A user event holds the first command back, so that a later one that does
+// not wait for it has every chance to run too soon.
 
 namespace clproof::api {
 namespace {
@@ -117,13 +117,14 @@ void follow_barrier(Script& script, const Device& /*device*/) {
 
 // In a context of its own, because a command's failure may spoil one.
 void fail_a_gate(Script& script, const Device& /*device*/) {
-  const Term own = script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
+  const Term own =
+      script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
   const Term line = script.make("line", "clCreateCommandQueue", {own, device(), 0});
   const Term buffer = script.make("buffer", "clCreateBuffer", {own, 0, 4, nullptr});
   const Term gate = script.make("gate", "clCreateUserEvent", {own});
-  const Term write = script.enqueue("clEnqueueWriteBuffer",
-                                    {buffer, NAMED(CL_FALSE), 0, 4, script.memory("word", Bytes(4))},
-                                    {line, {gate}, "writing"});
+  const Term write = script.enqueue(
+      "clEnqueueWriteBuffer", {buffer, NAMED(CL_FALSE), 0, 4, script.memory("word", Bytes(4))},
+      {line, {gate}, "writing"});
   script.call("clSetUserEventStatus", {gate, NAMED(-7)});
   script.call("clWaitForEvents", {1, list_of({write})});
   script.must_give({CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});

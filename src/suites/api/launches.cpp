@@ -27,7 +27,8 @@ void launch_over(Script& script, const Range& range) {
   std::vector<cl_ulong> expected;
   for (std::size_t item = 0; item < items; ++item) {
     expected.push_back(1);
-    for (std::size_t axis = 0, rest = item; axis < range.global.size(); rest /= range.global[axis++]) {
+    for (std::size_t axis = 0, rest = item; axis < range.global.size();
+         rest /= range.global[axis++]) {
       const std::size_t offset = range.offset.empty() ? 0 : range.offset[axis];
       expected.insert(expected.end(), {offset + rest % range.global[axis], offset});
     }
@@ -57,10 +58,10 @@ void add_launch_cases(Rows& rows) {
   };
   for (const auto& [name, shape] : shapes) {
     const Range range = shape;
-    rows.push_back(script_case(fmt::format("clEnqueueNDRangeKernel/{}", name),
-                               std::string(places_source),
-                               {[range](Script& script, const Device&) { launch_over(script, range); }},
-                               {.int64 = true, .wide_addresses = name.ends_with("32-bits")}));
+    rows.push_back(
+        script_case(fmt::format("clEnqueueNDRangeKernel/{}", name), std::string(places_source),
+                    {[range](Script& script, const Device&) { launch_over(script, range); }},
+                    {.int64 = true, .wide_addresses = name.ends_with("32-bits")}));
     rows.back().info.cost = 10;
     rows.back().info.family = "api/launches";
   }

@@ -5,18 +5,27 @@
 namespace clproof::api {
 namespace {
 
+// Each pair of units multiplies by 7 and adds 100.
 constexpr const char* caller = R"(uint scaled(uint x);
-extern constant uint table[2];
-static uint own(void) { return 100; }
-kernel void linked(global uint* out) { *out = scaled(*out) + table[1] + own(); }
+kernel void linked(global uint* out) { *out = scaled(*out) + 100; }
 )";
-// Its `own` is another function than the caller's.
-constexpr const char* callee = R"(constant uint table[2] = {1000, 2000};
-static uint own(void) { return FACTOR; }
-uint scaled(uint x) { return x * own(); }
+constexpr const char* callee = "uint scaled(uint x) { return x * FACTOR; }\n";
+
+constexpr const char* table_user = R"(extern constant uint table[2];
+kernel void linked(global uint* out) { *out = *out * table[0] + table[1]; }
 )";
+constexpr const char* table_owner = "constant uint table[2] = {7, 100};\n";
+
+constexpr const char* static_caller = R"(uint scaled(uint x);
+static uint own(uint x) { return x + 100; }
+kernel void linked(global uint* out) { *out = own(scaled(*out)); }
+)";
+constexpr const char* static_callee = R"(static uint own(uint x) { return x * 7; }
+uint scaled(uint x) { return own(x); }
+)";
+
 constexpr cl_uint linked_input = 3;
-constexpr cl_uint linked_result = linked_input * 7 + 2000 + 100;
+constexpr cl_uint linked_result = linked_input * 7 + 100;
 
 Term program_of(Script& script, const std::string& name, const std::string& source) {
   return script.make(name, "clCreateProgramWithSource", {context(), 1, texts({source}), nullptr});
@@ -44,13 +53,16 @@ void run_linked(Script& script, const Terms& units) {
   script.expect_in(out, std::vector{linked_result});
 }
 
-void link_units(Script& script, const Device& /*device*/) {
-  run_linked(script, {compiled(script, "caller", caller), compiled(script, "callee", callee, "-DFACTOR=7")});
+WriteScript link_units(const char* first, const char* second) {
+  return [=](Script& script, const Device& /*device*/) {
+    run_linked(script, {compiled(script, "first", first),
+                        compiled(script, "second", second, "-DFACTOR=7")});
+  };
 }
 
 void link_library(Script& script, const Device& /*device*/) {
-  const Term library =
-      linked(script, "library", {compiled(script, "callee", callee, "-DFACTOR=7")}, "-create-library");
+  const Term library = linked(script, "library", {compiled(script, "callee", callee, "-DFACTOR=7")},
+                              "-create-library");
   run_linked(script, {library, compiled(script, "caller", caller)});
 }
 
@@ -59,8 +71,9 @@ void embed_headers(Script& script, const Device& /*device*/) {
   const Terms headers{program_of(script, "outer", "#include \"deep/down/inner.h\"\n"),
                       program_of(script, "inner", "#define FACTOR 7\n")};
   const Term unit = program_of(script, "callee", std::string("#include \"outer.h\"\n") + callee);
-  script.call("clCompileProgram", {unit, 1, device().address(), text(""), headers.size(), list_of(headers),
-                                   texts({"outer.h", "deep/down/inner.h"}), nullptr, nullptr});
+  script.call("clCompileProgram",
+              {unit, 1, device().address(), text(""), headers.size(), list_of(headers),
+               texts({"outer.h", "deep/down/inner.h"}), nullptr, nullptr});
   run_linked(script, {compiled(script, "caller", caller), unit});
 }
 
@@ -85,9 +98,11 @@ void add_linking_cases(Rows& rows) {
   const auto add = [&](const std::string& name, const WriteScript& write) {
     CaseInfo& info = rows.emplace_back(script_case(name, "", {write}, {.linker = true})).info;
     info.cost = 25;
-    info.mutes_driver = name.find("/error/") != std::string::npos;
+    info.upsets_driver = name.find("/error/") != std::string::npos;
   };
-  add("clLinkProgram/units", link_units);
+  add("clLinkProgram/function", link_units(caller, callee));
+  add("clLinkProgram/constant", link_units(table_user, table_owner));
+  add("clLinkProgram/static-functions", link_units(static_caller, static_callee));
   add("clLinkProgram/library", link_library);
   add("clCompileProgram/headers", embed_headers);
   add("clCompileProgram/error/undeclared-name", compile_nonsense);

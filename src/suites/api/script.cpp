@@ -25,9 +25,13 @@ Term list_of(const Terms& handles) {
 
 Term text(const std::string& characters) { return CallArgument{Term::Kind::text, 0, {characters}}; }
 
-Term texts(const std::vector<std::string>& list) { return CallArgument{Term::Kind::texts, 0, list}; }
+Term texts(const std::vector<std::string>& list) {
+  return CallArgument{Term::Kind::texts, 0, list};
+}
 
-Term values(const Array& array) { return CallArgument{.kind = Term::Kind::values, .values = array}; }
+Term values(const Array& array) {
+  return CallArgument{.kind = Term::Kind::values, .values = array};
+}
 
 Term sizes(const std::vector<std::size_t>& list) {
   if (list.empty()) return nullptr;
@@ -94,9 +98,10 @@ void Script::set_argument(const Term& kernel, std::size_t index, const Term& arg
 }
 
 void Script::launch(const Term& kernel, const Range& range, const Order& order) {
-  enqueue("clEnqueueNDRangeKernel",
-          {kernel, range.global.size(), sizes(range.offset), sizes(range.global), sizes(range.local)},
-          order);
+  enqueue(
+      "clEnqueueNDRangeKernel",
+      {kernel, range.global.size(), sizes(range.offset), sizes(range.global), sizes(range.local)},
+      order);
 }
 
 Bytes Script::random_bytes(std::size_t count) {

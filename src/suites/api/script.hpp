@@ -58,7 +58,8 @@ class Script {
   void call(const std::string& function, const Terms& arguments);
   /// For a function that makes a handle.
   Term make(const std::string& name, const std::string& function, const Terms& arguments);
-  /// It adds the queue before the arguments, and the events after them. A map's pointer gets `name`.
+  /// It adds the queue before the arguments, and the events after them. A map's pointer gets
+  /// `name`.
   Term enqueue(const std::string& function, Terms arguments, const Order& order = {},
                const std::string& name = "");
   /// The last call must give one of these instead of succeeding.

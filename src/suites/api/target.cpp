@@ -31,7 +31,10 @@ std::span<const Placement> placements() {
 }
 
 Target::Target(Script& script, const Placement& placement, std::size_t size, const Device& device)
-    : model(script.random_bytes(size)), script_(script), wrapped_((placement.flags & CL_MEM_USE_HOST_PTR) != 0), misalignment_(placement.misalignment) {
+    : model(script.random_bytes(size)),
+      script_(script),
+      wrapped_((placement.flags & CL_MEM_USE_HOST_PTR) != 0),
+      misalignment_(placement.misalignment) {
   if (placement.boundary > 0) {
     make_huge(placement);
     return;
@@ -43,21 +46,23 @@ Target::Target(Script& script, const Placement& placement, std::size_t size, con
   }
   const Bytes all = joined({before_, model, after_});
   const Term host = script.memory("host", joined({Bytes(misalignment_), all})) + misalignment_;
-  buffer = whole_ = script.make(placement.is_sub_buffer ? "parent" : "target", "clCreateBuffer",
-                                {context(), named(placement.flags, std::string(placement.flag_names)),
-                                 all.size(), placement.flags == 0 ? nullptr : host});
+  buffer = whole_ =
+      script.make(placement.is_sub_buffer ? "parent" : "target", "clCreateBuffer",
+                  {context(), named(placement.flags, std::string(placement.flag_names)), all.size(),
+                   placement.flags == 0 ? nullptr : host});
   if (placement.flags == 0)
     script.enqueue("clEnqueueWriteBuffer", {whole_, NAMED(CL_TRUE), 0, all.size(), host});
   // The buffer must have a copy by now.
   if (!wrapped_) script.call("copy_bytes", {host, values(script.random_bytes(16)), 16});
   if (placement.is_sub_buffer) {
-    buffer = script.make("target", "clCreateSubBuffer",
-                         {whole_, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION), sizes({before_.size(), size})});
+    buffer = script.make(
+        "target", "clCreateSubBuffer",
+        {whole_, 0, NAMED(CL_BUFFER_CREATE_TYPE_REGION), sizes({before_.size(), size})});
   }
 }
 
-// Only two ends of it are touched, so on a CPU it takes little real memory. An offset that is cut to
-// 32 bits, or to 31, lands in the first.
+// Only two ends of it are touched, so on a CPU it takes little real memory. An offset that is cut
+// to 32 bits, or to 31, lands in the first.
 void Target::make_huge(const Placement& placement) {
   const std::size_t size = model.size();
   base = placement.boundary - size / 4;
@@ -80,8 +85,9 @@ void Target::verify() {
   script_.expect_in(whole_, all);
   if (!wrapped_) return;
   // While it is mapped, the memory that it wraps must be up to date.
-  const Term mapped = script_.enqueue(
-      "clEnqueueMapBuffer", {whole_, NAMED(CL_TRUE), NAMED(CL_MAP_READ), 0, all.size()}, {}, "whole");
+  const Term mapped =
+      script_.enqueue("clEnqueueMapBuffer",
+                      {whole_, NAMED(CL_TRUE), NAMED(CL_MAP_READ), 0, all.size()}, {}, "whole");
   const Term host = CallArgument{Term::Kind::host_memory, misalignment_, {"host"}};
   script_.call("copy_bytes", {script_.output("wrapped", {all}), host, all.size()});
   script_.enqueue("clEnqueueUnmapMemObject", {whole_, mapped});

@@ -11,7 +11,8 @@
 namespace clproof::api {
 namespace {
 
-constexpr std::string_view stepping_source = R"(kernel void step_bytes(global uchar* bytes, ulong first) {
+constexpr std::string_view stepping_source =
+    R"(kernel void step_bytes(global uchar* bytes, ulong first) {
   bytes[first + get_global_id(0)] += get_global_id(0) % 251 + 1;
 }
 )";
@@ -48,8 +49,10 @@ template <bool Blocks>
 void read_part(Script& script, Target& target) {
   const auto [first, size] = Stretch(target);
   const Term landing = script.memory("landing", Bytes(size));
-  transfer<Blocks>(script, "clEnqueueReadBuffer", {target.buffer, target.base + first, size, landing});
-  script.call("copy_bytes", {script.output("at_once", {part_of(target.model, first, size)}), landing, size});
+  transfer<Blocks>(script, "clEnqueueReadBuffer",
+                   {target.buffer, target.base + first, size, landing});
+  script.call("copy_bytes",
+              {script.output("at_once", {part_of(target.model, first, size)}), landing, size});
 }
 
 template <bool Blocks>
@@ -57,7 +60,8 @@ void write_part(Script& script, Target& target) {
   const auto [first, size] = Stretch(target);
   const Bytes fresh = script.random_bytes(size);
   const Term source = script.memory("fresh", fresh);
-  transfer<Blocks>(script, "clEnqueueWriteBuffer", {target.buffer, target.base + first, size, source});
+  transfer<Blocks>(script, "clEnqueueWriteBuffer",
+                   {target.buffer, target.base + first, size, source});
   script.call("copy_bytes", {source, script.memory("zeros", Bytes(size)), size});
   put(fresh, target.model, first);
 }
@@ -160,7 +164,8 @@ void read_box(Script& script, Target& target) {
   const Terms shape = host_shape<Tight>(box);
   const Bytes initial = script.random_bytes(box.other_size());
   Bytes expected = initial;
-  box.for_each_byte([&](std::size_t own, std::size_t other) { expected.at(other) = target.model.at(own); });
+  box.for_each_byte(
+      [&](std::size_t own, std::size_t other) { expected.at(other) = target.model.at(own); });
   transfer<Tight>(script, "clEnqueueReadBufferRect",
                   between({target.buffer}, shape, {script.output("box", {expected}, initial)}));
 }
@@ -170,7 +175,8 @@ void write_box(Script& script, Target& target) {
   Box box(target);
   const Terms shape = host_shape<Tight>(box);
   const Bytes fresh = script.random_bytes(box.other_size());
-  box.for_each_byte([&](std::size_t own, std::size_t other) { target.model.at(own) = fresh.at(other); });
+  box.for_each_byte(
+      [&](std::size_t own, std::size_t other) { target.model.at(own) = fresh.at(other); });
   transfer<Tight>(script, "clEnqueueWriteBufferRect",
                   between({target.buffer}, shape, {script.memory("box", fresh)}));
 }
@@ -193,13 +199,17 @@ void copy_box(Script& script, Target& target) {
 void map_to_read(Script& script, Target& target) {
   const auto [first, size] = Stretch(target);
   const std::size_t second = first + size / 2;
-  const Term one = transfer<true>(script, "clEnqueueMapBuffer",
-                                  {target.buffer, NAMED(CL_MAP_READ), target.base + first, size}, "one");
-  const Term two = transfer<false>(script, "clEnqueueMapBuffer",
-                                   {target.buffer, NAMED(CL_MAP_READ), target.base + second, size}, "two");
-  script.call("copy_bytes", {script.output("first", {part_of(target.model, first, size)}), one, size});
+  const Term one =
+      transfer<true>(script, "clEnqueueMapBuffer",
+                     {target.buffer, NAMED(CL_MAP_READ), target.base + first, size}, "one");
+  const Term two =
+      transfer<false>(script, "clEnqueueMapBuffer",
+                      {target.buffer, NAMED(CL_MAP_READ), target.base + second, size}, "two");
+  script.call("copy_bytes",
+              {script.output("first", {part_of(target.model, first, size)}), one, size});
   script.enqueue("clEnqueueUnmapMemObject", {target.buffer, one});
-  script.call("copy_bytes", {script.output("second", {part_of(target.model, second, size)}), two, size});
+  script.call("copy_bytes",
+              {script.output("second", {part_of(target.model, second, size)}), two, size});
   script.enqueue("clEnqueueUnmapMemObject", {target.buffer, two});
 }
 

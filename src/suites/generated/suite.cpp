@@ -56,7 +56,7 @@ class GeneratedSuite : public Suite {
                        .quick = number == 1,
                        .brief = true,
                        .family = stem,
-                       .mutes_driver = true,
+                       .upsets_driver = true,
                        .numbered = true,
                        .shrink = shrink_kernel});
       }

@@ -17,7 +17,8 @@ struct Channel {
   Channel(const Format& format, std::size_t index)
       : role(format.order.channels.at(index)),
         storage(format.type.storage),
-        bits(format.type.is_packed() ? format.type.packing.at(index) : builtins::bit_count(storage)),
+        bits(format.type.is_packed() ? format.type.packing.at(index)
+                                     : builtins::bit_count(storage)),
         is_srgb(format.order.is_srgb() && role != 'a') {}
 
   /// Of a colour, which writing takes.
@@ -45,8 +46,12 @@ std::vector<std::pair<std::size_t, Channel>> channels_of(const Format& format) {
   return channels;
 }
 
-Real from_srgb(Real c) { return c <= 0.04045L ? c / 12.92L : std::pow((c + 0.055L) / 1.055L, 2.4L); }
-Real to_srgb(Real c) { return c < 0.0031308L ? 12.92L * c : 1.055L * std::pow(c, 1 / 2.4L) - 0.055L; }
+Real from_srgb(Real c) {
+  return c <= 0.04045L ? c / 12.92L : std::pow((c + 0.055L) / 1.055L, 2.4L);
+}
+Real to_srgb(Real c) {
+  return c < 0.0031308L ? 12.92L * c : 1.055L * std::pow(c, 1 / 2.4L) - 0.055L;
+}
 
 Real rounded(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even) {
   return Value{builtins::round_to(value, type, rounding), type}.real();
@@ -74,26 +79,34 @@ Allowed channel_written(const Format& format, const Channel& channel, Real value
     return {nearest, std::min(nearest, truncated), std::max(nearest, truncated),
             Value{builtins::bits_of(truncated, channel.storage), channel.storage}.is_subnormal()};
   }
-  const auto saturated = [&](Real number) { return std::clamp(number, channel.least(), channel.full()); };
+  const auto saturated = [&](Real number) {
+    return std::clamp(number, channel.least(), channel.full());
+  };
   if (!format.type.is_normalised) return Allowed::exactly(saturated(value));
   if (std::isnan(value)) return Allowed::exactly(0);
-  const Real exact = channel.full() * (channel.is_srgb ? to_srgb(std::clamp<Real>(value, 0, 1)) : value);
+  const Real exact =
+      channel.full() * (channel.is_srgb ? to_srgb(std::clamp<Real>(value, 0, 1)) : value);
   // The two lowest values of a signed channel both stand for -1.
   const Real high = std::max(saturated(std::floor(exact + write_error)), -channel.full());
   return {saturated(std::nearbyint(exact)), saturated(std::ceil(exact - write_error)), high};
 }
 
-Real number_to_write(const Format& format, const Channel& channel, std::size_t turn, Random& random) {
+Real number_to_write(const Format& format, const Channel& channel, std::size_t turn,
+                     Random& random) {
   const ScalarType type = format.colour_type();
   if (type != ScalarType::float32) {
-    const std::array edges{channel.least() - 1, channel.least(), Real{0}, channel.full(), channel.full() + 1};
+    const std::array edges{channel.least() - 1, channel.least(), Real{0}, channel.full(),
+                           channel.full() + 1};
     const Bits bits = turn < edges.size()
                           ? builtins::wrap(static_cast<builtins::Int>(edges.at(turn)), type)
                           : random.bits(type);
-    return std::trunc(value_of(bits, type) / builtins::two_to(turn < edges.size() ? 0 : random.between(0, 31)));
+    return std::trunc(value_of(bits, type) /
+                      builtins::two_to(turn < edges.size() ? 0 : random.between(0, 31)));
   }
-  const std::array<Real, 10> edges{0, 1, -1, 1.5L, -1.5L, builtins::infinity, -builtins::infinity,
-                                   builtins::not_a_number, 65520, 0x1p-130L};
+  // A normalised channel's NaN has a case of its own.
+  const Real nan = format.type.is_normalised ? 0.25L : builtins::not_a_number;
+  const std::array<Real, 10> edges{
+      0, 1, -1, 1.5L, -1.5L, builtins::infinity, -builtins::infinity, nan, 65520, 0x1p-130L};
   if (turn < edges.size()) return edges.at(turn);
   if (is_float(channel.storage)) {
     const Real sign = random.sign();
@@ -117,7 +130,8 @@ Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type) {
   const auto column = [&](Rounding rounding, const auto& number) {
     return builtins::array_of(type, numbers.size(), [&](std::size_t at) {
       const Real value = std::invoke(number, numbers[at]);
-      return is_float(type) ? builtins::round_to(value, type, rounding) : builtins::bits_of(value, type);
+      return is_float(type) ? builtins::round_to(value, type, rounding)
+                            : builtins::bits_of(value, type);
     });
   };
   // A range of one value would allow either zero, so an exact answer gets an empty one.
@@ -126,7 +140,8 @@ Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type) {
   };
   return {column(Rounding::nearest_even, &Allowed::value), column(Rounding::upward, low),
           column(Rounding::downward, &Allowed::high),
-          column(Rounding::nearest_even, [](const Allowed& each) { return each.may_be_zero ? 0 : each.value; })};
+          column(Rounding::nearest_even,
+                 [](const Allowed& each) { return each.may_be_zero ? 0 : each.value; })};
 }
 
 std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Random& random) {
@@ -138,7 +153,8 @@ std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Rando
     for (Bits next = 0; values.size() < count; ++next)
       values.push_back(channel.mask() < count ? next : random.bits(channel.storage));
     random.shuffle(std::span(values));
-    for (std::size_t pixel = 0; pixel < count; ++pixel) pixels[pixel].at(at) = values[pixel] & channel.mask();
+    for (std::size_t pixel = 0; pixel < count; ++pixel)
+      pixels[pixel].at(at) = values[pixel] & channel.mask();
   }
   return pixels;
 }
@@ -147,8 +163,9 @@ std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Ran
   std::vector<Pixel> pixels(count);
   for (Pixel& pixel : pixels) {
     for (const auto& [at, channel] : channels_of(format)) {
-      pixel.at(at) = is_float(channel.storage) ? builtins::round_to(8 * random.unit() - 4, channel.storage)
-                                               : random.bits() & channel.mask();
+      pixel.at(at) = is_float(channel.storage)
+                         ? builtins::round_to(8 * random.unit() - 4, channel.storage)
+                         : random.bits() & channel.mask();
     }
   }
   return pixels;
@@ -166,7 +183,8 @@ Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profi
   for (const auto& [at, channel] : channels_of(format)) {
     const Allowed number = channel_read(format, channel, pixel.at(at), embedded_profile ? 2 : 1.5L);
     colour.at(channel.component()) = number;
-    if (channel.role == 'I' || channel.role == 'L') std::fill_n(colour.begin(), channel.role == 'I' ? 4 : 3, number);
+    if (channel.role == 'I' || channel.role == 'L')
+      std::fill_n(colour.begin(), channel.role == 'I' ? 4 : 3, number);
   }
   return colour;
 }
@@ -177,7 +195,8 @@ Colour border_colour(const Format& format) {
 
 Real step_at(const Format& format, std::size_t component, Real value) {
   if (is_float(format.type.storage)) return builtins::ulp_at(value, format.type.storage);
-  const std::size_t channel = format.type.is_packed() && format.type.packing.at(component) > 0 ? component : 0;
+  const std::size_t channel =
+      format.type.is_packed() && format.type.packing.at(component) > 0 ? component : 0;
   return 1 / Channel(format, channel).full();
 }
 

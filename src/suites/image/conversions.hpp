@@ -32,9 +32,11 @@ using Pixel = std::array<Bits, 4>;
 Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type);
 
 /// Every value of a narrow channel, the edges of a wide one, and random values.
-std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, builtins::Random& random);
+std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count,
+                                  builtins::Random& random);
 /// Random ones that can be filtered: they are finite, and not far apart in size.
-std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, builtins::Random& random);
+std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count,
+                                    builtins::Random& random);
 /// The format's elements.
 Array stored(const Format& format, const std::vector<Pixel>& pixels);
 Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profile);
@@ -43,7 +45,8 @@ Colour border_colour(const Format& format);
 Real step_at(const Format& format, std::size_t component, Real value);
 
 /// Exact ones, some at a channel's edges and some beyond.
-std::vector<Colour> colours_to_write(const Format& format, std::size_t count, builtins::Random& random);
+std::vector<Colour> colours_to_write(const Format& format, std::size_t count,
+                                     builtins::Random& random);
 /// For each of the pixel's elements, with any bits that are not defined as zeros.
 std::vector<Allowed> elements_written(const Format& format, const Colour& colour);
 /// A pixel in which the defined bits are set.

@@ -47,14 +47,14 @@ constexpr auto channel_types = std::to_array<ChannelType>({
     {"UNORM_INT_101010_2", 0x10E0, ScalarType::uint32, true, {10, 10, 10, 2}},
 });
 
-bool is_legal(const Format& format) {
+// Drivers advertise more pairs than the specification lists, such as RGB of floats.
+bool has_meaning(const Format& format) {
   const auto& [order, type] = format;
   if (order.is_srgb()) return type.value == CL_UNORM_INT8;
   if (order.is_depth()) return type.value == CL_UNORM_INT16 || type.value == CL_FLOAT;
-  if (order.value == CL_RGB || order.value == CL_RGBx) return type.is_packed() && type.packing[3] == 0;
-  if (type.is_packed()) return order.value == CL_RGBA && type.packing[3] > 0;
-  const bool is_grey = order.value == CL_INTENSITY || order.value == CL_LUMINANCE;
-  return !is_grey || format.colour_type() == ScalarType::float32;
+  if (!type.is_packed()) return order.value != CL_RGBx;
+  return type.packing[3] > 0 ? order.value == CL_RGBA
+                             : order.value == CL_RGB || order.value == CL_RGBx;
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ std::vector<Format> all_formats() {
   std::vector<Format> formats;
   for (const ChannelOrder& order : channel_orders) {
     for (const ChannelType& type : channel_types) {
-      if (is_legal({order, type})) formats.push_back({order, type});
+      if (has_meaning({order, type})) formats.push_back({order, type});
     }
   }
   return formats;

@@ -14,8 +14,8 @@ namespace clproof::image {
 struct ChannelOrder {
   std::string_view name;
   cl_channel_order value;
-  /// What each channel is, in memory's order: one of "rgba", or x if it is ignored, or I, L or D for
-  /// intensity, luminance or depth.
+  /// What each channel is, in memory's order: one of "rgba", or x if it is ignored, or I, L or D
+  /// for intensity, luminance or depth.
   std::string_view channels;
   /// Of the border colour.
   int border_alpha;

@@ -5,11 +5,11 @@
 
 namespace clproof::image {
 
-// The device must have the format. After a failure, each tries the one pixel or point that was worst,
-// so that a reproducer can be small.
+// The device must have the format. After a failure, each tries the one pixel or point that was
+// worst, so that a reproducer can be small.
 
 PlanResult test_reading(const Format& format, TestContext& context);
-PlanResult test_writing(const Format& format, TestContext& context);
+PlanResult test_writing(const Format& format, bool only_nans, TestContext& context);
 /// With `is_constant`, the sampler is in the kernel's source, and not an argument.
 PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
                          TestContext& context);

@@ -14,7 +14,8 @@ constexpr Real weight_error = 1.0L / 64;
 int texel_at(int index, int size, cl_addressing_mode mode) {
   const auto wrapped = [index](int period) { return (index % period + period) % period; };
   if (mode == CL_ADDRESS_REPEAT) return wrapped(size);
-  if (mode == CL_ADDRESS_MIRRORED_REPEAT) return std::min(wrapped(2 * size), 2 * size - 1 - wrapped(2 * size));
+  if (mode == CL_ADDRESS_MIRRORED_REPEAT)
+    return std::min(wrapped(2 * size), 2 * size - 1 - wrapped(2 * size));
   if (mode == CL_ADDRESS_CLAMP && (index < 0 || index >= size)) return -1;
   return std::clamp(index, 0, size - 1);
 }
@@ -23,7 +24,8 @@ Colour texel(const Texture& texture, const Sampler& sampler, Real x, Real y) {
   const auto [width, height] = texture.size;
   const int column = texel_at(static_cast<int>(std::floor(x)), width, sampler.addressing.value);
   const int row = texel_at(static_cast<int>(std::floor(y)), height, sampler.addressing.value);
-  return column < 0 || row < 0 ? border_colour(texture.format) : texture.colours.at(row * width + column);
+  return column < 0 || row < 0 ? border_colour(texture.format)
+                               : texture.colours.at(row * width + column);
 }
 
 Real coordinate_for(const Sampler& sampler, int size, builtins::Random& random) {
@@ -32,8 +34,10 @@ Real coordinate_for(const Sampler& sampler, int size, builtins::Random& random) 
   const Real whole = random.between(-reach, size - 1 + reach);
   if (sampler.coordinates == Coordinates::integer) return whole;
   const Real point = whole + static_cast<Real>(2 * random.between(0, 3) + 1) / 8;
-  if (sampler.is_linear) return stays_inside ? std::clamp<Real>(point, 0.625L, size - 0.625L) : point;
-  // Only these must find the texel with no loss of precision, so the others keep away from its edges.
+  if (sampler.is_linear)
+    return stays_inside ? std::clamp<Real>(point, 0.625L, size - 0.625L) : point;
+  // Only these must find the texel with no loss of precision, so the others keep away from its
+  // edges.
   if (sampler.coordinates == Coordinates::normalised || random.below(2) == 0) return point;
   const auto next = static_cast<float>(whole + 1);
   return random.below(2) == 0 || next == 0 ? whole : std::nextafter(next, next - 1);
@@ -68,7 +72,8 @@ Colour sampled(const Texture& texture, const Sampler& sampler, const Point& poin
   const Real b = y - std::floor(y);
   const std::array weights{(1 - a) * (1 - b), a * (1 - b), (1 - a) * b, a * b};
   const std::array corners{texel(texture, sampler, x, y), texel(texture, sampler, x + 1, y),
-                           texel(texture, sampler, x, y + 1), texel(texture, sampler, x + 1, y + 1)};
+                           texel(texture, sampler, x, y + 1),
+                           texel(texture, sampler, x + 1, y + 1)};
   Colour colour;
   for (std::size_t component = 0; component < colour.size(); ++component) {
     Allowed& sum = colour.at(component);

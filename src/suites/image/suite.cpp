@@ -16,8 +16,8 @@ using Test = std::function<PlanResult(TestContext&)>;
 std::vector<cl_image_format> advertised(const TestContext& context, cl_mem_flags access) {
   const auto ask = [&](cl_uint room, cl_image_format* formats) {
     cl_uint count = 0;
-    check(clGetSupportedImageFormats(context.context().handle(), access, CL_MEM_OBJECT_IMAGE2D, room,
-                                     formats, &count),
+    check(clGetSupportedImageFormats(context.context().handle(), access, CL_MEM_OBJECT_IMAGE2D,
+                                     room, formats, &count),
           "clGetSupportedImageFormats");
     return count;
   };
@@ -37,44 +37,53 @@ PlanResult test_required_formats(TestContext& context) {
   std::vector<Format> required;
   std::copy_if(known.begin(), known.end(), std::back_inserter(required), [&](const Format& format) {
     if (format.name() == "BGRA/UNORM_INT8") return !context.device().info().embedded_profile;
-    return format.order.value == CL_RGBA && !format.type.is_packed() && !format.type.name.starts_with("SNORM");
+    return format.order.value == CL_RGBA && !format.type.is_packed() &&
+           !format.type.name.starts_with("SNORM");
   });
   PlanResult result = context.execute(creation_plan(required));
   std::vector<std::string> others;
   for (const cl_image_format& each : advertised(context, CL_MEM_READ_ONLY)) {
-    if (std::none_of(known.begin(), known.end(), [&](const Format& format) { return is_same(format, each); }))
-      others.push_back(fmt::format("{:#x}/{:#x}", each.image_channel_order, each.image_channel_data_type));
+    if (std::none_of(known.begin(), known.end(),
+                     [&](const Format& format) { return is_same(format, each); }))
+      others.push_back(
+          fmt::format("{:#x}/{:#x}", each.image_channel_order, each.image_channel_data_type));
   }
   if (!others.empty()) {
-    result.remark = fmt::format("these orders and types are not OpenCL's own, and have no cases: {}",
-                                fmt::join(others, ", "));
+    result.remark =
+        fmt::format("these orders and types are not OpenCL's own, and have no cases: {}",
+                    fmt::join(others, ", "));
   }
   return result;
 }
 
-PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant, TestContext& context) {
-  if (sampler.is_linear && is_float(format.type.storage) && context.device().info().embedded_profile)
+PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
+                        TestContext& context) {
+  if (sampler.is_linear && is_float(format.type.storage) &&
+      context.device().info().embedded_profile)
     return PlanResult::skip("the embedded profile need not filter floats");
   PlanResult result;
-  for (const Coordinates coordinates : {Coordinates::unnormalised, Coordinates::normalised, Coordinates::integer}) {
+  for (const Coordinates coordinates :
+       {Coordinates::unnormalised, Coordinates::normalised, Coordinates::integer}) {
     sampler.coordinates = coordinates;
     const bool is_defined = coordinates == Coordinates::normalised ||
                             !(is_constant || sampler.addressing.repeats() ||
                               (sampler.is_linear && coordinates == Coordinates::integer));
-    if (is_defined && result.passed()) result += test_sampling(format, sampler, is_constant, context);
+    if (is_defined && result.passed())
+      result += test_sampling(format, sampler, is_constant, context);
   }
   return result;
 }
 
 class FormatCases {
  public:
-  FormatCases(std::vector<TableSuite::Row>& rows, const Format& format) : rows_(rows), format_(format) {}
+  FormatCases(std::vector<TableSuite::Row>& rows, const Format& format)
+      : rows_(rows), format_(format) {}
 
   void add_all() {
     const Format format = format_;
     add("read", "", 0, [format](TestContext& context) { return test_reading(format, context); });
-    add("write", "", 0, [format](TestContext& context) { return test_writing(format, context); });
-    if (format.order.is_srgb()) rows_.back().info.requirements.extensions = "cl_khr_srgb_image_writes";
+    add_writing(false);
+    if (format.type.is_normalised) add_writing(true);
     for (const Addressing& addressing : addressing_modes()) {
       add_sampler({addressing, false});
       if (format.colour_type() == ScalarType::float32) add_sampler({addressing, true});
@@ -84,8 +93,17 @@ class FormatCases {
  private:
   bool is_commonest() const { return format_.name() == "RGBA/UNORM_INT8"; }
 
+  void add_writing(bool only_nans) {
+    CaseInfo& info = add("write", only_nans ? "/nan" : "", only_nans ? 1 : 0,
+                         [format = format_, only_nans](TestContext& context) {
+                           return test_writing(format, only_nans, context);
+                         });
+    if (format_.order.is_srgb()) info.requirements.extensions = "cl_khr_srgb_image_writes";
+  }
+
   void add_sampler(const Sampler& sampler) {
-    const std::string name = fmt::format("/{}/{}", sampler.addressing.name, sampler.is_linear ? "linear" : "nearest");
+    const std::string name =
+        fmt::format("/{}/{}", sampler.addressing.name, sampler.is_linear ? "linear" : "nearest");
     const int trait = 2 * static_cast<int>(sampler.addressing.value) + (sampler.is_linear ? 1 : 0);
     const auto test = [&](bool is_constant) -> Test {
       return [format = format_, sampler, is_constant](TestContext& context) {
@@ -100,7 +118,7 @@ class FormatCases {
     constant.quick = false;
   }
 
-  CaseInfo& add(std::string_view verb, const std::string& suffix, int sampler, const Test& test) {
+  CaseInfo& add(std::string_view verb, const std::string& suffix, int variant, const Test& test) {
     const Format& format = format_;
     const bool is_depth = format.order.is_depth();
     const CaseInfo info{
@@ -110,16 +128,18 @@ class FormatCases {
         .cost = 0.5,
         .quick = is_commonest(),
         .brief = true,
-        .family = fmt::format("image/{}", verb),
-        .traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value), sampler}};
+        .family = fmt::format("image/{}_image{}", verb, format.suffix()),
+        .traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value),
+                   variant}};
     const cl_mem_flags access = verb == "read" ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-    rows_.push_back({info, [format, access, test](TestContext& context) {
-                       const std::vector<cl_image_format> offered = advertised(context, access);
-                       const auto is_it = [&](const cl_image_format& each) { return is_same(format, each); };
-                       return std::any_of(offered.begin(), offered.end(), is_it)
-                                  ? test(context)
-                                  : PlanResult::skip("the device does not advertise that image format");
-                     }});
+    rows_.push_back(
+        {info, [format, access, test](TestContext& context) {
+           const std::vector<cl_image_format> offered = advertised(context, access);
+           const auto is_it = [&](const cl_image_format& each) { return is_same(format, each); };
+           return std::any_of(offered.begin(), offered.end(), is_it)
+                      ? test(context)
+                      : PlanResult::skip("the device does not advertise that image format");
+         }});
     return rows_.back().info;
   }
 
@@ -131,10 +151,12 @@ class FormatCases {
 }  // namespace image
 
 std::unique_ptr<Suite> make_image_suite() {
-  std::vector<TableSuite::Row> rows{
-      {{.name = "image/clCreateImage/required-formats", .batch = "image f", .requirements = {.images = true}},
-       image::test_required_formats}};
-  for (const image::Format& format : image::all_formats()) image::FormatCases(rows, format).add_all();
+  std::vector<TableSuite::Row> rows{{{.name = "image/clCreateImage/required-formats",
+                                      .batch = "image f",
+                                      .requirements = {.images = true}},
+                                     image::test_required_formats}};
+  for (const image::Format& format : image::all_formats())
+    image::FormatCases(rows, format).add_all();
   return std::make_unique<TableSuite>(rows);
 }
 

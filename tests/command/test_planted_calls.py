@@ -1,0 +1,117 @@
+"""Tests the tester: each case of the API and of images fails under a fault in what it is about.
+
+With CLPROOF_EVERY_ROW, as in scripts/test-rows, it also takes the other drivers that are set up,
+because each advertises other formats.
+"""
+
+import os
+from fnmatch import fnmatchcase
+
+import pytest
+from support import ROOT, cases, faults, write
+
+OTHERS = sorted(ROOT.glob("build/drivers/*/run")) if os.environ.get("CLPROOF_EVERY_ROW") else []
+
+
+def arguments(*changes):
+    return {"arguments": ",".join(changes)}
+
+
+def source(find, replace):
+    return {"regex": "yes", "find": find, "replace": replace}
+
+
+def cut(*functions):
+    """Their offsets lose all but 31 bits."""
+    return arguments(*(f"clEnqueue{function} & {2**31 - 1}" for function in functions))
+
+
+NO_WAITING = arguments("clEnqueueNDRangeKernel 6 = 0", "clEnqueueNDRangeKernel 7 = 0")
+READ = r"= (read_image\w+\(.*\));"
+
+# A case gets the first fault whose pattern it matches. Only a command under test has an odd offset.
+FAULTS = {
+    "*/error/*": {"status": "-9999"},
+    "api/clEnqueueReadBuffer/*": arguments("clEnqueueReadBuffer 3 & -2"),
+    "api/clEnqueueWriteBuffer/*": arguments("clEnqueueWriteBuffer 3 & -2"),
+    "api/clEnqueueCopyBuffer/*": arguments("clEnqueueCopyBuffer 3 & -2"),
+    "api/clEnqueueFillBuffer/*": arguments("clEnqueueFillBuffer 3 = 1"),
+    "api/clEnqueue*Rect/*": arguments(
+        *(f"clEnqueue{verb}BufferRect 3 *^ 1" for verb in ("Read", "Write", "Copy"))
+    ),
+    "api/clEnqueue*ap[BM]*": arguments("clEnqueueMapBuffer 4 & -2"),
+    "api/clEnqueueNDRangeKernel/?d/offset*": arguments("clEnqueueNDRangeKernel 3 = 0"),
+    "api/clEnqueueNDRangeKernel/?d*": source(r"= get_global_id\(d\)", "= get_local_id(d)"),
+    "api/clEnqueueNDRangeKernel/*": source("% 251", "% 250"),
+    "api/clSetKernelArg/struct/*": source(r"= (value\.[ab]\S*);", "= $1 ^ 1;"),
+    "api/clSetKernelArg/local": source(r"b\[other\]", "b[i]"),
+    "api/clSetKernelArg/null": source("b == 0", "0"),
+    "api/clSetKernelArg/after-launch": source(r"\*out = value", "*out = 33"),
+    "api/clSetKernelArg/most": source("= x126", "= x125"),
+    "api/clSetKernelArg/*": source(r"\(x3,", "(x3.xzy,"),
+    "api/clSetUserEventStatus/failed": arguments("clSetUserEventStatus 1 = 0"),
+    "api/clEnqueueBarrierWithWaitList/two-queues": arguments(
+        "clEnqueueBarrierWithWaitList 1 = 0", "clEnqueueBarrierWithWaitList 2 = 0"
+    ),
+    "api/clGetEventProfilingInfo/*": {"clock": "slow"},
+    "api/*Program/*": source(r"\b100\b", "101"),
+    "api/*": NO_WAITING,
+    "image/clCreateImage/*": arguments("clCreateImage 1 ^ 1"),
+    "image/*/linear": arguments("clCreateSampler 3 ^ 1"),
+    "image/*/linear/constant": source("LINEAR", "NEAREST"),
+    "image/*/nearest*": source(r"at\[get_global_id\(0\)\]", "$&.yx"),
+    "image/read_imagef/s*": source(READ, "= $1 * 1.02f;"),
+    # The least that is over 1.5 ULP from any answer that is within it.
+    "image/read_imagef/*": source(READ, "= $1 * (1 + 0x1p-21f);"),
+    "image/read_*": source(READ, "= $1 ^ (i == 777);"),
+    "image/*/nan": source(r"in\[i\]\)", "fmax(in[i], 0.01f))"),
+    "image/write_imagef/*": source(r"in\[i\]\)", "in[i] * 1.004f)"),
+    "image/write_*": source(r"in\[i\]\)", "in[i] - (in[i] >> 31 << 1) - 1)"),
+}
+
+# Faults that only one kind of memory can show.
+USE, COPY = 8, 32
+MEMORY_FAULTS = {
+    "*[dey]Buffer/past-*": cut("ReadBuffer 3", "WriteBuffer 3"),
+    "*CopyBuffer/past-*": cut("CopyBuffer 4"),
+    "*FillBuffer/past-*": cut("FillBuffer 4"),
+    "*MapBuffer/past-*": cut("MapBuffer 4"),
+    "*Kernel/past-4-GiB": source(r"bytes\[first", "bytes[(uint)first % (1u << 31)"),
+    "*Buffer/sub-buffer*": arguments("clCreateSubBuffer 3 *= 0"),
+    "*WriteBuffer/use-host-ptr*": arguments(f"clCreateBuffer 1 ^ {USE | COPY}"),
+    "*ReadBuffer/copy-host-ptr": arguments(f"clCreateBuffer 1 ^ {USE | COPY}"),
+}
+
+
+def results(names, **options):
+    # Expecting every failure spares the retries and the diagnosis.
+    return cases(*names, "--expect", write("everything.txt", "*"), **options)
+
+
+def is_caught(case):
+    # A fault that does not compile would be caught for the wrong reason.
+    return case["status"] in ("fail", "error") and "while building" not in case["detail"]
+
+
+@pytest.mark.parametrize("under", [[], *([each] for each in OTHERS)])
+def test_every_case_that_passes_fails_under_its_fault(under):
+    clean = results(["api/*", "image/*"], under=under)
+    left = {name for name, case in clean.items() if case["status"] == "pass"}
+    assert len(left) > 500
+    print(f"{under}: {len(left)} planted")
+    missed = []
+    for pattern, orders in FAULTS.items():
+        names = sorted(name for name in left if fnmatchcase(name, pattern))
+        left -= set(names)
+        planted = results(names, env=faults(**orders), under=under) if names else {}
+        missed += [case for case in planted.values() if not is_caught(case)]
+    assert (missed, left) == ([], set())
+
+
+@pytest.mark.parametrize("pattern", MEMORY_FAULTS)
+def test_a_fault_of_one_kind_of_memory_is_caught_there(pattern):
+    found = results([f"api/{pattern}"], env=faults(**MEMORY_FAULTS[pattern]))
+    ran = [case for case in found.values() if case["status"] != "skip"]
+    if not ran:
+        pytest.skip("the device has no buffers so large")
+    assert [case for case in ran if case["status"] != "fail"] == []

@@ -1,0 +1,12 @@
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <string>
+
+/// FAULT_ and the name, from the environment. Empty if it is not set.
+std::string order(const std::string& name);
+
+/// Wraps the functions in `planted`, or else the driver's, that the orders name.
+void plant_in_calls(const cl_icd_dispatch& driver, cl_icd_dispatch& planted);
