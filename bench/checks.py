@@ -16,6 +16,8 @@ RUNS = {
     "half/*": None,
     "math/*": None,
     "convert/*": None,
+    "generated/*": 90,
+    "api/* image/*": None,
     "--quick": 45,
     "*": 600,
 }

@@ -143,10 +143,7 @@ class Check {
       const bool slow =
           run.results[first].status == CaseStatus::timeout && !run.cases[first].fingerprint.empty();
       const bool news = !group.expected && !slow && (!group.known || run.groups.size() == 1);
-      // Triage has left out what only repeated the faults that it found.
-      const bool left_out =
-          !group.shrunk && group.members.size() > 1 && run.cases[first].shrink != nullptr;
-      if (!directory.empty() && left_out) continue;
+      if (group.passed_over) continue;
       if (!directory.empty() || (news && chosen.size() < most_diagnosed)) chosen.push_back(&group);
     }
     if (chosen.empty() || stop.stop_requested()) return;

@@ -32,6 +32,7 @@ Json fault_json(const FailureGroup& group, const DeviceResults& run) {
   for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
   if (group.expected) json["expected"] = true;
   if (group.known) json["known"] = *group.known;
+  if (group.passed_over) json["not_reduced"] = true;
   if (group.cured_by_opt_disable) json["cured_by_opt_disable"] = *group.cured_by_opt_disable;
   if (group.reproducer) {
     json["reproducer"] = group.reproducer->folder;
@@ -70,6 +71,10 @@ std::vector<std::string> group_entries(const DeviceResults& run, bool expected) 
     entries.push_back(result_line(run.results[group.members[0]]));
     for (const std::string& remark : remarks_on(group))
       entries.back() += "\n    " + printable(remark);
+    if (run.cases[group.members[0]].shrink != nullptr && !group.shrunk && !group.passed_over &&
+        !group.reproducer)
+      entries.back() +=
+          "\n    --reproducers DIR reduces such kernels, and tells their faults apart";
   }
   return entries;
 }

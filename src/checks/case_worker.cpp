@@ -33,8 +33,9 @@ void CaseWorker::pass_on_output(Fault* crash) const {
 
 template <class Job>
 Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
-  const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1),
-                          settings_.timeout * (2 + static_cast<double>(batch_.size()) / 32)};
+  // A generated kernel builds in under a second, unless it hangs the compiler.
+  const double builds = hurried && confined ? 0.25 : 2 + static_cast<double>(batch_.size()) / 32;
+  const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1), settings_.timeout * builds};
   last_location_.reset();
   Reply<Job> reply = worker_.call(job, timeouts, stop_, [&](const nlohmann::json& event) {
     if (event.contains("plan")) last_plan_ = event["plan"].get<TestPlan>();
@@ -50,6 +51,9 @@ CaseResult CaseWorker::result_of(const Fault& fault) {
   switch (fault.kind) {
     case Fault::Kind::crash:
       result.status = CaseStatus::crash;
+      // Numbers in its last words, such as addresses, change from one crash to the next.
+      if (result.symptom.find(last_words) != std::string::npos)
+        std::erase_if(result.symptom, [](char c) { return c >= '0' && c <= '9'; });
       break;
     case Fault::Kind::timeout:
       result.status = CaseStatus::timeout;

@@ -108,6 +108,9 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
                                 group.pattern));
   }
   if (group.shrunk) lines.push_back("Reduced, it has " + group.shrunk->constructs.text());
+  if (group.passed_over)
+    lines.emplace_back(
+        "Not reduced, as others like it only showed faults above; name one to reduce it");
   if (group.known) lines.push_back("A known fault of this driver: " + *group.known);
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"

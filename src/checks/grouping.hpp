@@ -33,6 +33,8 @@ struct FailureGroup {
 
   /// From `triage`: the first member, made simple.
   std::shared_ptr<const ShrunkCase> shrunk;
+  /// Or whether they were left alone, after many others like them had shown nothing new.
+  bool passed_over = false;
 
   // From `diagnose`.
   std::optional<bool> cured_by_opt_disable;

@@ -170,7 +170,8 @@ class Runner {
       return first;
     const bool cut_short =
         hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
-    if (cut_short && (known_faults().excuses(first, device_.info()) || has_hung(info)))
+    if (cut_short &&
+        (known_faults().excuses(first, device_.info()) || (!info.numbered && has_hung(info))))
       return first;
 
     // After a crash this is in a fresh process, which no earlier case can have damaged.
@@ -179,7 +180,7 @@ class Runner {
     const std::scoped_lock lock(mutex_);
     if (again.status == CaseStatus::timeout) {
       hung_.insert(function_of(info));
-    } else {
+    } else if (!info.numbered) {
       is_slow_ = true;
     }
     return again;

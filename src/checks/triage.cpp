@@ -28,13 +28,14 @@ class Triage {
     FailureGroup single{.members = {member}, .expected = group.expected, .known = group.known};
     std::unique_lock lock(mutex_);
     std::size_t& duplicates = duplicates_[&group];
-    const bool is_worth_it = duplicates < most_duplicates && !is_explained(single, nullptr);
-    lock.unlock();
-    if (is_worth_it) single.shrunk = shrunk_case(single);
-    lock.lock();
-    if (is_worth_it)
-      duplicates =
-          !single.shrunk || is_explained(single, constructs_in(single)) ? duplicates + 1 : 0;
+    single.passed_over = duplicates >= most_duplicates || is_explained(single, nullptr);
+    if (!single.passed_over) {
+      lock.unlock();
+      single.shrunk = shrunk_case(single);
+      lock.lock();
+      const bool is_new = single.shrunk && !is_explained(single, constructs_in(single));
+      duplicates = is_new ? 0 : duplicates + 1;
+    }
     singles_.push_back(single);
   }
 
@@ -91,7 +92,7 @@ class Triage {
     if (first.status != second.status || !alike || cause.expected != other.expected) return false;
     if (first.symptom.find(last_words) != std::string::npos) return true;
     if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
-    return !cause.shrunk &&
+    return !cause.shrunk && cause.passed_over == other.passed_over &&
            run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
   }
 

@@ -189,6 +189,20 @@ void substitute(Node& node, const std::string& name, const Node& value) {
   }
 }
 
+// Whether a variable, or a part of it, is assigned or has its address taken.
+bool is_used_as_place(const Node& scope, const std::string& name) {
+  bool found = false;
+  for_each_node(scope, [&](const Node& node) {
+    if (node.kind != Kind::assign && node.kind != Kind::address) return;
+    const Node* root = node.children.data();
+    while (root->kind == Kind::swizzle || root->kind == Kind::member ||
+           (root->kind == Kind::index && (*root)[0].type.kind == Type::Kind::array))
+      root = root->children.data();
+    found |= root->kind == Kind::variable && root->name == name;
+  });
+  return found;
+}
+
 // A value goes where its variable is named, in place of a declaration or of an assignment.
 std::optional<Node> inlined(const Node& scope, std::size_t at) {
   const Node& statement = scope[at];
@@ -199,6 +213,8 @@ std::optional<Node> inlined(const Node& scope, std::size_t at) {
   Node simpler = scope;
   std::size_t uses = 0;
   for (Node& later : std::span(simpler.children).subspan(at + 1)) {
+    // The value might be read-only, in another address space, or in a union.
+    if (is_used_as_place(later, name)) return std::nullopt;
     uses += count_named(later, Kind::variable, name);
     substitute(later, name, statement.children.back());
   }

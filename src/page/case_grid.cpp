@@ -74,6 +74,7 @@ class SuiteSection {
     const bool own_row = parts.back() == "relaxed" || parts.back() == "correctly-rounded";
     const std::string option = own_row ? ", " + parts.back() : "";
     parts.resize(3);
+    if (parse_number<unsigned>(parts[2])) parts[2] = "kernels";  // Generated ones, by number.
     const std::size_t row = rows_.place_of(parts[1] + option);
     cells_[{row, columns_.place_of(parts[2])}].add(result, group);
     whole_rows_[row].add(result, group);

@@ -46,6 +46,8 @@ struct ApiCall {
   std::string result;
   /// The errors that are right. With none, it must succeed.
   std::vector<int> errors;
+  /// Whether the plan is skipped if it fails for want of memory.
+  bool may_lack_memory = false;
 };
 
 }  // namespace clproof

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <memory>
 #include <ranges>
 
 namespace clproof {
@@ -48,6 +49,15 @@ bool is_lack_of_memory(int status) {
          status == CL_OUT_OF_HOST_MEMORY;
 }
 
+using Memories = std::map<std::string, HostMemory>;
+
+// A driver may go on using wrapped memory after a buffer's release, until it calls back.
+void keep_for(cl_mem buffer, const std::shared_ptr<Memories>& memory) {
+  clSetMemObjectDestructorCallback(
+      buffer, [](cl_mem, void* share) { delete static_cast<std::shared_ptr<Memories>*>(share); },
+      new std::shared_ptr(memory));
+}
+
 class CallExecution {
  public:
   CallExecution(const TestPlan& plan, const Context& context, const Program* program)
@@ -56,7 +66,7 @@ class CallExecution {
                 {"device", context.device().handle()},
                 {"queue", queue_.handle()},
                 {"program", program == nullptr ? nullptr : program->handle()}};
-    for (const PlanBuffer& buffer : plan.buffers) memory_.try_emplace(buffer.name, buffer);
+    for (const PlanBuffer& buffer : plan.buffers) memory_->try_emplace(buffer.name, buffer);
   }
 
   // Gives whether the device had the memory for it.
@@ -67,9 +77,11 @@ class CallExecution {
     const auto [status, handle] = function.invoke(words);
     if (handle != nullptr) {
       const std::string name = call.result.empty() ? std::to_string(made_.size()) : call.result;
+      if (call.function == "clCreateBuffer" && (words.at(1) & CL_MEM_USE_HOST_PTR) != 0)
+        keep_for(static_cast<cl_mem>(handle), memory_);
       made_.emplace_back(function.makes, &(handles_[name] = handle));
     }
-    if (plan_.may_lack_memory && is_lack_of_memory(status)) return false;
+    if (call.may_lack_memory && is_lack_of_memory(status)) return false;
     if (call.errors.empty() && status != CL_SUCCESS) throw OpenClError(status, call.function, "");
     if (!call.errors.empty() && std::count(call.errors.begin(), call.errors.end(), status) == 0) {
       throw Error(fmt::format("{} {}, and should give {}", call.function,
@@ -83,7 +95,7 @@ class CallExecution {
     PlanResult result{.verdict = {.checked = plan_.calls.size()}};
     for (std::size_t buffer = 0; buffer < plan_.buffers.size() && result.passed(); ++buffer) {
       if (plan_.buffers[buffer].is_output())
-        result += memory_.at(plan_.buffers[buffer].name).judged(plan_, buffer);
+        result += memory_->at(plan_.buffers[buffer].name).judged(plan_, buffer);
     }
     return result;
   }
@@ -118,7 +130,7 @@ class CallExecution {
       case Kind::values:
         return word(argument.values.bytes().data());
       case Kind::host_memory:
-        return word(memory_.at(names.at(0)).start()) + argument.number;
+        return word(memory_->at(names.at(0)).start()) + argument.number;
       default:
         std::vector<const void*>& list = lists_.emplace_back();
         for (const std::string& name : names)
@@ -132,7 +144,7 @@ class CallExecution {
   std::map<std::string, void*> handles_;
   /// With their C types, in the order that they were made.
   std::vector<std::pair<std::string_view, void**>> made_;
-  std::map<std::string, HostMemory> memory_;
+  std::shared_ptr<Memories> memory_ = std::make_shared<Memories>();
   std::deque<std::vector<const void*>> lists_;
 };
 
@@ -147,6 +159,8 @@ PlanResult execute_calls(const TestPlan& plan, const Context& context, const Pro
     if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
     if (!(has_memory = execution->make(call))) break;
   }
+  if (has_memory)
+    has_memory = execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
   const PlanResult result =
       has_memory ? execution->judged() : PlanResult::skip("there is not enough free memory");
   execution->release();

@@ -131,8 +131,6 @@ struct TestPlan {
   std::string note;
   /// In place of launches. The buffers are then the host's own memory, and the source is optional.
   std::vector<ApiCall> calls;
-  /// Whether it is skipped if a call fails for want of memory.
-  bool may_lack_memory = false;
 };
 
 }  // namespace clproof

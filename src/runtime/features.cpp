@@ -74,6 +74,10 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
     return "the device has no linker";
   if (requirements.out_of_order_queues && !has_out_of_order_queues(device))
     return "the device has no out-of-order queues";
+  if (requirements.argument_bytes > 0 &&
+      requirements.argument_bytes >
+          device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE))
+    return "the device's kernels cannot take so many bytes of arguments";
   if (requirements.buffer_bytes > info.max_buffer_bytes)
     return "the device has no buffers so large";
   for (const std::string& extension : split(requirements.extensions, " ")) {

@@ -28,6 +28,8 @@ struct Requirements {
   bool images = false;
   bool linker = false;
   bool out_of_order_queues = false;
+  /// Of all a kernel's arguments.
+  std::size_t argument_bytes = 0;
   /// Of one buffer.
   std::uint64_t buffer_bytes = 0;
   /// With spaces between them.

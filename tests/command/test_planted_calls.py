@@ -22,8 +22,8 @@ def source(find, replace):
 
 
 def cut(*functions):
-    """Their offsets lose all but 31 bits."""
-    return arguments(*(f"clEnqueue{function} & {2**31 - 1}" for function in functions))
+    """Their offsets lose all but 32 bits."""
+    return arguments(*(f"clEnqueue{function} & {2**32 - 1}" for function in functions))
 
 
 NO_WAITING = arguments("clEnqueueNDRangeKernel 6 = 0", "clEnqueueNDRangeKernel 7 = 0")
@@ -72,11 +72,12 @@ FAULTS = {
 # Faults that only one kind of memory can show.
 USE, COPY = 8, 32
 MEMORY_FAULTS = {
-    "*[dey]Buffer/past-*": cut("ReadBuffer 3", "WriteBuffer 3"),
-    "*CopyBuffer/past-*": cut("CopyBuffer 4"),
-    "*FillBuffer/past-*": cut("FillBuffer 4"),
-    "*MapBuffer/past-*": cut("MapBuffer 4"),
-    "*Kernel/past-4-GiB": source(r"bytes\[first", "bytes[(uint)first % (1u << 31)"),
+    "*[de]Buffer/past-4-GiB": cut("ReadBuffer 3", "WriteBuffer 3"),
+    "*WriteBuffer/past-2-GiB": arguments(f"clEnqueueWriteBuffer 3 & {2**31 - 1}"),
+    "*CopyBuffer/past-4-GiB": cut("CopyBuffer 3"),
+    "*FillBuffer/past-4-GiB": cut("FillBuffer 4"),
+    "*MapBuffer/past-4-GiB": cut("MapBuffer 4"),
+    "*Kernel/past-4-GiB": source(r"bytes\[first", "bytes[(uint)first"),
     "*Buffer/sub-buffer*": arguments("clCreateSubBuffer 3 *= 0"),
     "*WriteBuffer/use-host-ptr*": arguments(f"clCreateBuffer 1 ^ {USE | COPY}"),
     "*ReadBuffer/copy-host-ptr": arguments(f"clCreateBuffer 1 ^ {USE | COPY}"),

@@ -129,6 +129,32 @@ TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {
   }
 }
 
+// A build that the driver wrongly refuses must not turn into one that it rightly does.
+TEST(Shrinking, NeverAssignsToAnInput) {
+  const Node input = variable("in", Type::pointer(uint_type(), Space::in_global, 1, true));
+  const Node copy = variable("v", uint_type());
+  const Nodes body{declare("v", uint_type(), {element({input, uint_constant(0)})}),
+                   branch(constant(int_type(), 0), {assign({copy, item_id()}, "^")}),
+                   give(uint_constant(1))};
+  const Node kernel{Kind::function,
+                    {},
+                    "test",
+                    0,
+                    {declare("in", input.type), declare("out", out_pointer().type), block(body)}};
+  std::string seen;
+  const auto still_fails = [&](const TestPlan& plan) {
+    seen += plan.source;
+    return plan.source.find("in,") != std::string::npos &&
+           plan.source.find("if (0)") != std::string::npos;
+  };
+  shrink({.root = block({kernel}), .range = {{1}, {1}}, .inputs = {5}},
+         {.still_fails = still_fails,
+          .has_time = [] { return true; },
+          .is_duplicate = [](const Constructs&) { return false; }});
+  EXPECT_THAT(seen, HasSubstr(" v = "));
+  EXPECT_THAT(seen, testing::Not(testing::ContainsRegex("[*]in \\^?=")));
+}
+
 TEST(Constructs, TellFaultsApartByTheMajorOnesAlone) {
   const Constructs simple{{"a loop"}, {"a call"}};
   EXPECT_TRUE(simple.explain({{"a loop"}, {"a call", "a vector"}}));

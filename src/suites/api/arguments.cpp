@@ -136,7 +136,9 @@ constexpr std::string_view pointers_source =
   c[i] = 40 + i;
   barrier(CLK_LOCAL_MEM_FENCE);
   vstore4((uint4)(own[other], a[other], b[other].w, c[other]), i, out);
-  out[12] = (size_t)b % sizeof(uint4) + (size_t)c % sizeof(ushort);
+  // Or the compiler would take them to be aligned.
+  volatile size_t at_b = (size_t)b, at_c = (size_t)c;
+  if (i == 0) out[12] = at_b % sizeof(uint4) + at_c % sizeof(ushort);
 }
 kernel void is_null(global uint* out, global uint* a, constant uint* b, global uint* c) {
   *out = (a == 0) + 2 * (b == 0) + 4 * (c == 0);
@@ -220,7 +222,9 @@ void add_argument_cases(Rows& rows) {
         [type](Script& script, const Device&) { pass_vectors(script, type); },
         {.fp64 = type == ScalarType::float64,
          .fp16 = type == ScalarType::half,
-         .int64 = size_of(type) == 8})
+         .int64 = size_of(type) == 8,
+         // With padding, and the two pointers.
+         .argument_bytes = 64 * size_of(type) + 16})
         .family = "api/vector arguments";
   }
   add("local", std::string(pointers_source), pass_local_memory);

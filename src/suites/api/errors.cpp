@@ -184,7 +184,7 @@ std::vector<Misuse> other_misuses() {
   };
 }
 
-// These need `refusing_source`.
+// These may use `refusing_source`.
 std::vector<Misuse> kernel_misuses() {
   return {
     {"clBuildProgram", "has-kernels", {CL_INVALID_OPERATION}, [](Parts& p) {
@@ -203,8 +203,11 @@ std::vector<Misuse> kernel_misuses() {
      [](Parts& p) { p.script.launch(p.script.kernel("plain", {p.buffer()}), {{1}, {1}}); }},
     {"clEnqueueNDRangeKernel", "no-dimensions", {CL_INVALID_WORK_DIMENSION},
      [](Parts& p) { p.script.enqueue("clEnqueueNDRangeKernel", {p.ready_kernel(), 0, nullptr, sizes({1}), nullptr}); }},
-    {"clEnqueueNDRangeKernel", "uneven-groups", {CL_INVALID_WORK_GROUP_SIZE},
-     [](Parts& p) { p.script.launch(p.ready_kernel(), {{3}, {2}}); }},
+    // It is built here, because the user's flags may choose OpenCL C 2.0, which allows this.
+    {"clEnqueueNDRangeKernel", "uneven-groups", {CL_INVALID_WORK_GROUP_SIZE}, [](Parts& p) {
+       const Term own = p.unbuilt();
+       p.build(own);
+       p.script.launch(p.script.kernel("other", {p.buffer()}, own), {{3}, {2}}); }},
     {"clEnqueueNDRangeKernel", "not-the-required-size", {CL_INVALID_WORK_GROUP_SIZE},
      [](Parts& p) { p.script.launch(p.script.kernel("in_pairs", {p.buffer()}), {{2}, {1}}); }},
     {"clEnqueueNDRangeKernel", "group-too-large", {CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE}, [](Parts& p) {

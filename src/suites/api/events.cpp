@@ -130,27 +130,44 @@ void fail_a_gate(Script& script, const Device& /*device*/) {
   script.must_give({CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
 }
 
-// The times of a command that is held back, and of the next, must rise and show the pause.
+// Far longer than a busy machine takes, but less than a pause on a clock a thousand times too fast.
+constexpr cl_long longest_ns = 20'000 * ns_in_a_ms;
+constexpr cl_long half_a_pause_ns = pause_ms * ns_in_a_ms / 2;
+
+// Queued, submitted, started and ended.
+Terms times_of(Script& script, const Term& event) {
+  Terms times;
+  for (const Term& which : {NAMED(CL_PROFILING_COMMAND_QUEUED), NAMED(CL_PROFILING_COMMAND_SUBMIT),
+                            NAMED(CL_PROFILING_COMMAND_START), NAMED(CL_PROFILING_COMMAND_END)}) {
+    times.push_back(script.memory(script.numbered("time"), std::vector<cl_ulong>{0}));
+    script.call("clGetEventProfilingInfo",
+                {event, which, NAMED(sizeof(cl_ulong)), times.back(), nullptr});
+  }
+  return times;
+}
+
+// Each command's times must rise, and the pause must show between the two.
 void time_commands(Script& script, const Device& /*device*/) {
   Steps steps(script);
-  const Term first = steps.append(1, queue(), {steps.gate});
-  const Term second = steps.append(2, queue());
+  const Term first = steps.append(1, queue());
+  script.call("clFinish", {queue()});
+  const Term second = steps.append(2, queue(), {steps.gate});
   steps.finish(second, 12);
-  const auto time_of = [&](const Term& event, const Term& which) {
-    Term time = script.memory(script.numbered("time"), std::vector<cl_ulong>{0});
-    script.call("clGetEventProfilingInfo", {event, which, NAMED(sizeof(cl_ulong)), time, nullptr});
-    return time;
-  };
-  const std::array times{time_of(first, NAMED(CL_PROFILING_COMMAND_QUEUED)),
-                         time_of(first, NAMED(CL_PROFILING_COMMAND_SUBMIT)),
-                         time_of(first, NAMED(CL_PROFILING_COMMAND_START)),
-                         time_of(first, NAMED(CL_PROFILING_COMMAND_END)),
-                         time_of(second, NAMED(CL_PROFILING_COMMAND_START))};
-  // Far longer than a busy machine takes, but less than a clock that is a thousand times too fast.
-  constexpr cl_long longest = 20'000 * ns_in_a_ms;
-  for (std::size_t at = 1; at < times.size(); ++at)
-    script.call("times_differ_by", {times.at(at - 1), times.at(at), 0, longest});
-  script.call("times_differ_by", {times[0], times[2], pause_ms * ns_in_a_ms / 2, longest});
+  const std::array both{times_of(script, first), times_of(script, second)};
+  for (const Terms& times : both) {
+    for (std::size_t at = 1; at < times.size(); ++at)
+      script.call("times_differ_by", {times[at - 1], times[at], 0, longest_ns});
+  }
+  script.call("times_differ_by", {both[0][3], both[1][2], half_a_pause_ns, longest_ns});
+}
+
+// It is queued when the host enqueues it, though it then waits.
+void time_waiting(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term held = steps.append(1, queue(), {steps.gate});
+  steps.finish(held, 1);
+  const Terms times = times_of(script, held);
+  script.call("times_differ_by", {times[0], times[2], half_a_pause_ns, longest_ns});
 }
 
 }  // namespace
@@ -169,6 +186,7 @@ void add_event_cases(Rows& rows) {
   add("clEnqueueBarrierWithWaitList/two-queues", follow_barrier<false>);
   add("clEnqueueBarrierWithWaitList/out-of-order", follow_barrier<true>);
   add("clGetEventProfilingInfo/times", time_commands);
+  add("clGetEventProfilingInfo/waiting", time_waiting);
 }
 
 }  // namespace clproof::api

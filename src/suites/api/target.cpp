@@ -65,12 +65,16 @@ Target::Target(Script& script, const Placement& placement, std::size_t size, con
 // to 32 bits, or to 31, lands in the first.
 void Target::make_huge(const Placement& placement) {
   const std::size_t size = model.size();
-  base = placement.boundary - size / 4;
+  // A small target's offsets are past the boundary, and a large one's commands run across it.
+  constexpr std::size_t small = 4096;
+  base = size < small ? placement.boundary + 128 : placement.boundary - size / 4;
   before_ = script_.random_bytes(size);
-  script_.plan.may_lack_memory = true;
   buffer = whole_ = script_.make("target", "clCreateBuffer", {context(), 0, base + size, nullptr});
   script_.enqueue("clEnqueueWriteBuffer",
                   {buffer, NAMED(CL_TRUE), 0, size, script_.memory("low", before_)});
+  // Memory may be found only at its first use. Later, the same errors mean that a command went
+  // wrong.
+  for (ApiCall& call : script_.plan.calls) call.may_lack_memory = true;
   script_.enqueue("clEnqueueWriteBuffer",
                   {buffer, NAMED(CL_TRUE), base, size, script_.memory("high", model)});
 }

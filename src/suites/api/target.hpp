@@ -15,7 +15,7 @@ struct Placement {
   /// How far wrapped host memory is from the start of a page.
   std::size_t misalignment = 0;
   bool is_sub_buffer = false;
-  /// For a huge buffer: the offset that the bytes under test lie across.
+  /// For a huge buffer: the offset that the bytes under test lie across, or just past.
   std::uint64_t boundary = 0;
 };
 

@@ -17,7 +17,7 @@ constexpr std::string_view stepping_source =
 }
 )";
 
-/// Of a target's model. Its ends are odd, and in a huge buffer it lies across the boundary.
+/// Of a target's model. Its ends are odd, and it reaches past the first quarter.
 struct Stretch {
   explicit Stretch(const Target& target) : first(13), size(target.model.size() * 3 / 8 + 2) {}
 

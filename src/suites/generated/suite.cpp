@@ -25,8 +25,17 @@ ShrunkCase shrink_kernel(const ShrinkRequest& request) {
   return shrink(kernel_named(request.name, request.seed), request);
 }
 
+std::size_t local_bytes_of(const generator::KernelTree& tree) {
+  std::size_t bytes = 0;
+  for (const generator::Node& node : tree.kernel().children.back().children) {
+    if (node.kind == generator::Kind::declare && node.children.empty()) bytes += node.type.size();
+  }
+  return bytes;
+}
+
 PlanResult run_kernel(const std::string& name, TestContext& context) {
-  const TestPlan plan = plan_of(kernel_named(name, context.seed()));
+  const generator::KernelTree tree = kernel_named(name, context.seed());
+  const TestPlan plan = plan_of(tree);
   const Launch& launch = plan.launches[0];
   const Extent& size = launch.range.local;
   // A name must mean one kernel everywhere, so its launch is not fitted to the device.
@@ -35,9 +44,12 @@ PlanResult run_kernel(const std::string& name, TestContext& context) {
            std::equal(size.begin(), size.end(), context.device().info().max_work_item_sizes.begin(),
                       std::less_equal());
   };
-  if (!fits(context.device().info().max_work_group_size) ||
-      !fits(context.kernel(plan, launch.kernel).work_group_info().max_size))
-    return PlanResult::skip("the device cannot run that kernel in so large a work-group");
+  constexpr const char* too_large = "the device cannot run that kernel in so large a work-group";
+  const DeviceInfo& device = context.device().info();
+  if (!fits(device.max_work_group_size) || local_bytes_of(tree) > device.local_memory_bytes)
+    return PlanResult::skip(too_large);
+  if (!fits(context.kernel(plan, launch.kernel).work_group_info().max_size))
+    return PlanResult::skip(too_large);
   return context.execute(plan);
 }
 

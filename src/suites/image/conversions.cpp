@@ -77,7 +77,8 @@ Allowed channel_written(const Format& format, const Channel& channel, Real value
     const Real nearest = rounded(value, channel.storage);
     const Real truncated = rounded(value, channel.storage, Rounding::toward_zero);
     return {nearest, std::min(nearest, truncated), std::max(nearest, truncated),
-            Value{builtins::bits_of(truncated, channel.storage), channel.storage}.is_subnormal()};
+            value != 0 && std::abs(value) <
+                              builtins::two_to(builtins::format_of(channel.storage).min_exponent)};
   }
   const auto saturated = [&](Real number) {
     return std::clamp(number, channel.least(), channel.full());
@@ -190,7 +191,9 @@ Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profi
 }
 
 Colour border_colour(const Format& format) {
-  return {{{}, {}, {}, Allowed::exactly(format.order.border_alpha)}};
+  // The specification's list leaves out that one order.
+  const Real alpha = format.order.border_alpha;
+  return {{{}, {}, {}, {alpha, format.order.name == "sRGB" ? 0 : alpha, alpha}}};
 }
 
 Real step_at(const Format& format, std::size_t component, Real value) {

@@ -31,6 +31,31 @@ bool is_same(const Format& format, const cl_image_format& other) {
          format.type.value == other.image_channel_data_type;
 }
 
+std::size_t pixel_bytes(const Format& format, cl_mem_flags access, const TestContext& context) {
+  const cl_image_format layout{format.order.value, format.type.value};
+  const cl_image_desc shape{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
+  cl_int status = CL_SUCCESS;
+  cl_mem made =
+      clCreateImage(context.context().handle(), access, &layout, &shape, nullptr, &status);
+  check(status, "clCreateImage");
+  const std::shared_ptr<_cl_mem> owner(made, clReleaseMemObject);
+  return query<std::size_t>("clGetImageInfo", clGetImageInfo, made, CL_IMAGE_ELEMENT_SIZE);
+}
+
+std::optional<std::string> skip_reason(const Format& format, cl_mem_flags access,
+                                       const TestContext& context) {
+  const std::vector<cl_image_format> offered = advertised(context, access);
+  if (std::none_of(offered.begin(), offered.end(),
+                   [&](const cl_image_format& each) { return is_same(format, each); }))
+    return "the device does not advertise that image format";
+  // The specification gives an ignored channel room, and the Khronos suite does not.
+  if (format.order.channels.ends_with('x') &&
+      pixel_bytes(format, access, context) != format.elements() * size_of(format.type.storage))
+    return "the device does not store that image format's ignored channel";
+  return std::nullopt;
+}
+
 // OpenCL 1.2's list, which every later version keeps.
 PlanResult test_required_formats(TestContext& context) {
   const std::vector<Format> known = all_formats();
@@ -132,14 +157,11 @@ class FormatCases {
         .traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value),
                    variant}};
     const cl_mem_flags access = verb == "read" ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-    rows_.push_back(
-        {info, [format, access, test](TestContext& context) {
-           const std::vector<cl_image_format> offered = advertised(context, access);
-           const auto is_it = [&](const cl_image_format& each) { return is_same(format, each); };
-           return std::any_of(offered.begin(), offered.end(), is_it)
-                      ? test(context)
-                      : PlanResult::skip("the device does not advertise that image format");
-         }});
+    rows_.push_back({info, [format, access, test](TestContext& context) {
+                       const std::optional<std::string> reason =
+                           skip_reason(format, access, context);
+                       return reason ? PlanResult::skip(*reason) : test(context);
+                     }});
     return rows_.back().info;
   }
 
