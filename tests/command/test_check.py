@@ -28,7 +28,7 @@ from support import (
 
 def test_the_whole_check_finds_only_known_failures():
     found = cases("--expect", KNOWN_FAILURES)
-    assert len(found) > 18_000
+    assert len(found) > 20_000
     assert [name for name in found if "unexpected_pass" in found[name]] == []
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ DRIVERS = {
     "intel": ("Intel", "half/vstore_half2"),
     "rusticl": ("rusticl", "program/struct/nested-loops"),
 }
+# A family of generated kernels that it gets wrong, and what one must keep when it is reduced.
+MISCOMPILED = {"pocl7": ("barriers", "barrier("), "rusticl": ("structs", "typedef")}
 VALLEY = "-x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90"
 
 
@@ -97,3 +100,17 @@ def test_a_quick_check_names_the_known_fault_and_every_reproducer_shows_its_own(
     for fault in said["faults"]:
         assert reproduce(fault, under=under) != 0
         assert fault["kernel_lines"] <= 40
+
+
+def test_generated_kernels_find_the_drivers_fault_and_reduce_it(name, under):
+    if name not in MISCOMPILED:
+        pytest.skip("no default kernel gives a wrong result on it")
+    family, construct = MISCOMPILED[name]
+    said = report(f"check generated/{family}/? generated/{family}/1?", under=under, code=1)
+    first = next(case["name"] for case in said["cases"] if case["status"] == "fail")
+    [fault] = report("check --reproducers out", first, under=under, code=1)["faults"]
+    assert fault["kernel_lines"] <= 30
+    assert construct in Path(fault["reproducer"], "kernel.cl").read_text()
+    assert reproduce(fault, under=under) == 1
+    run("check out", under=under, code=1)
+    run("check out")
