@@ -53,7 +53,12 @@ class Runner {
       total_cost_ += cases[index].cost;
       batch.push_back(index);
     }
-    for (const auto& [name, batch] : by_name) waiting_.insert(batch);
+    // Equal costs keep the cases' order, so that a search that is cut short has favoured no family.
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      const auto batch = by_name.find(cases[index].batch);
+      if (batch != by_name.end() && batch->second.second[0] == index)
+        waiting_.insert(batch->second);
+    }
   }
 
   std::vector<CaseResult> run(const Control& control,

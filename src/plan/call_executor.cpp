@@ -10,7 +10,6 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <ranges>
 
 namespace clproof {
 namespace {
@@ -102,7 +101,8 @@ class CallExecution {
 
   void release() {
     clFinish(queue_.handle());
-    for (const auto& [type, handle] : std::views::reverse(made_)) {
+    for (; !made_.empty(); made_.pop_back()) {
+      const auto [type, handle] = made_.back();
       if (*handle != nullptr) release_handle(type, *handle);
     }
   }
@@ -161,7 +161,7 @@ PlanResult execute_calls(const TestPlan& plan, const Context& context, const Pro
   }
   if (has_memory)
     has_memory = execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
-  const PlanResult result =
+  PlanResult result =
       has_memory ? execution->judged() : PlanResult::skip("there is not enough free memory");
   execution->release();
   delete execution;

@@ -32,7 +32,7 @@ class CallPrinter {
 
     std::vector<std::string> tests;
     for (const int error : call.errors) tests.push_back("status != " + error_name(error));
-    line(fmt::format("if ({}) return printf(\"{} gave %d\\n\", status), 1;",
+    line(fmt::format(R"(if ({}) return printf("{} gave %d\n", status), 1;)",
                      fmt::join(tests, " && "), call.function));
   }
 

@@ -1,11 +1,14 @@
 """Generated kernels: finding, reducing and merging faults, and searching for a time."""
 
+import signal
+import subprocess
+from itertools import islice
 from pathlib import Path
 
-from support import MAX_GROUP, cases, faults, refusal, report, reproduce, run, write
+from support import MAX_GROUP, cases, command, faults, refusal, report, reproduce, run, write
 
-# It stands for a compiler that takes one jump for the other.
-CONFUSED = {"find": "continue;", "replace": "break;"}
+# It stands for a compiler that loses a loop's every other trip.
+CONFUSED = {"find": "+= 1u)", "replace": "+= 2u)"}
 
 
 def failures(*words, **options):
@@ -15,14 +18,14 @@ def failures(*words, **options):
 
 def test_a_miscompile_is_found_reduced_merged_and_kept_as_a_kernel_file():
     env = faults(**CONFUSED)
-    failing = failures("generated/control/*", env=env)
+    failing = failures("generated/control/?", env=env)
     assert len(failing) >= 2
     said = report("check -j 1 --reproducers out", *failing[:2], env=env, code=1)
     [fault] = said["faults"]
     assert sorted(fault["cases"]) == sorted(failing[:2])
     [folder] = Path("out").iterdir()
     kernel = (folder / "kernel.cl").read_text()
-    assert "continue;" in kernel
+    assert "for (" in kernel
     assert len(kernel.splitlines()) == fault["kernel_lines"] <= 12
     assert (reproduce(fault, env), reproduce(fault)) == (1, 0)
     run("check out", env=env, code=1)
@@ -38,21 +41,33 @@ def test_a_crash_is_given_the_drivers_last_words_which_merge_it_and_leaves_no_li
     assert list(Path().iterdir()) == [Path("out")]
 
 
-def test_a_search_goes_on_past_the_listed_kernels_and_any_of_them_can_be_named():
-    listed = run("check --list generated/atomics/*").stdout.split()
-    found = cases("generated/atomics/* --quick --duration 3")
-    assert len(found) > 1
-    assert list(found) == [f"generated/atomics/{number + 1}" for number in range(len(found))]
-    assert "generated/atomics/5000" not in listed
-    assert list(cases("generated/atomics/5000")) == ["generated/atomics/5000"]
+def first_searched(words, count):
+    """The numbers of the first kernels that a search runs, which is then interrupted."""
+    search = command("check --duration 600 -j 1 --verbose", words)
+    with subprocess.Popen(
+        search, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as child:
+        passes = (line for line in child.stderr if line.startswith("pass "))
+        numbers = [int(line.rsplit("/", 1)[1]) for line in islice(passes, count)]
+        child.send_signal(signal.SIGINT)
+        child.communicate()
+    return numbers
 
 
-def test_the_shards_of_a_search_take_different_kernels():
-    first, second = (
-        set(cases(f"generated/expressions/[12] --duration 2 --shard {shard}/2")) for shard in (1, 2)
-    )
-    assert len(first) > 1 and len(second) > 1
-    assert not first & second
+def test_a_search_goes_on_past_the_chosen_kernels_and_shards_take_turns():
+    assert first_searched("generated/atomics/1[12] --exclude generated/atomics/14", 4) == [
+        11,
+        12,
+        13,
+        15,
+    ]
+    assert first_searched("generated/atomics/1[12] --shard 1/2", 3) == [11, 14, 16]
+    assert first_searched("generated/atomics/1[12] --shard 2/2", 3) == [12, 13, 15]
+
+
+def test_a_search_ends_by_itself_and_any_kernel_can_be_named():
+    assert "generated/atomics/5000" not in run("check --list generated/*").stdout
+    assert "generated/atomics/5000" in cases("generated/atomics/5000 --duration 0.1")
 
 
 def test_a_duration_needs_generated_kernels():

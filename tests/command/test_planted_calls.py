@@ -63,7 +63,7 @@ FAULTS = {
     "image/read_imagef/s*": source(READ, "= $1 * 1.02f;"),
     # The least that is over 1.5 ULP from any answer that is within it.
     "image/read_imagef/*": source(READ, "= $1 * (1 + 0x1p-21f);"),
-    "image/read_*": source(READ, "= $1 ^ (i == 777);"),
+    "image/read_*": source(READ, "= $1 ^ (uchar)(get_global_id(0) == 777);"),
     "image/*/nan": source(r"in\[i\]\)", "fmax(in[i], 0.01f))"),
     "image/write_imagef/*": source(r"in\[i\]\)", "in[i] * 1.004f)"),
     "image/write_*": source(r"in\[i\]\)", "in[i] - (in[i] >> 31 << 1) - 1)"),

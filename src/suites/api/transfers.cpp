@@ -19,9 +19,9 @@ constexpr std::string_view stepping_source =
 
 /// Of a target's model. Its ends are odd, and it reaches past the first quarter.
 struct Stretch {
-  explicit Stretch(const Target& target) : first(13), size(target.model.size() * 3 / 8 + 2) {}
+  explicit Stretch(const Target& target) : size(target.model.size() * 3 / 8 + 2) {}
 
-  std::size_t first;
+  std::size_t first = 13;
   std::size_t size;
 };
 

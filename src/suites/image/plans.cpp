@@ -129,6 +129,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
     if (pixels.size() == 1)
       script.plan.note = "for the pixel " + numbers_in(stored(format, pixels));
     std::vector<Colour> colours;
+    colours.reserve(pixels.size());
     for (const Pixel& pixel : pixels)
       colours.push_back(colour_read(format, pixel, context.device().info().embedded_profile));
     // The host's rows are a pixel longer than the image's.
