@@ -1,8 +1,9 @@
+#include "plan/allowed.hpp"
 #include "suites/image/sampler.hpp"
 
 #include <gmock/gmock.h>
 
-// The formats here are those that no driver in CI advertises.
+// Many formats are advertised by no driver in CI, so their references are tested here.
 
 namespace clproof::image {
 namespace {
@@ -17,6 +18,19 @@ Format format_named(const std::string& name) {
 Colour colour_of(Real red, Real green, Real blue, Real alpha) {
   return {Allowed::exactly(red), Allowed::exactly(green), Allowed::exactly(blue),
           Allowed::exactly(alpha)};
+}
+
+TEST(ImageFormats, WriteBackWhatTheyRead) {
+  builtins::Random random(1, "pixels");
+  for (const Format& format : all_formats()) {
+    for (const Pixel& pixel : pixels_to_sample(format, 4, random)) {
+      const Expected written = expected_of(
+          elements_written(format, colour_read(format, pixel, false)), format.type.storage);
+      const Array elements = stored(format, {pixel});
+      for (std::size_t at = 0; at < elements.size(); ++at)
+        EXPECT_TRUE(AllowedBits(written, at).contains(elements.bits(at))) << format.name();
+    }
+  }
 }
 
 TEST(ImageFormats, PackTheFirstChannelHighest) {
