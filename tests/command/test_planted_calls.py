@@ -5,10 +5,11 @@ because each advertises other formats.
 """
 
 import os
+import random
 from fnmatch import fnmatchcase
 
 import pytest
-from support import ROOT, cases, faults, write
+from support import EXTENSIONS, ROOT, cases, faults, write
 
 OTHERS = sorted(ROOT.glob("build/drivers/*/run")) if os.environ.get("CLPROOF_EVERY_ROW") else []
 
@@ -107,6 +108,19 @@ def test_every_case_that_passes_fails_under_its_fault(under):
         planted = results(names, env=faults(**orders), under=under) if names else {}
         missed += [case for case in planted.values() if not is_caught(case)]
     assert (missed, left) == ([], set())
+
+
+def test_a_format_that_is_advertised_but_missing_fails_its_cases():
+    clean = results(["image/*"])
+    names = [
+        name for name, case in clean.items() if case["status"] == "skip" and "DEPTH" not in name
+    ]
+    if not os.environ.get("CLPROOF_EVERY_ROW"):
+        names = random.Random(0).sample(names, 10)
+    env = faults({EXTENSIONS: "cl_khr_srgb_image_writes"}, formats="all")
+    planted = results(names, env=env)
+    print(f"{len(planted)} planted")
+    assert [case for case in planted.values() if not is_caught(case)] == []
 
 
 @pytest.mark.parametrize("pattern", MEMORY_FAULTS)

@@ -12,6 +12,7 @@
 //   FAULT_OPTION               Refuse to build with this option
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse
+//   FAULT_FORMATS              Advertise every image format
 //   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
 //   FAULT_DEVICE               Limit what follows to the device with this index
@@ -138,6 +139,17 @@ cl_int profiling_info(cl_event event, cl_profiling_info name, std::size_t room, 
   return status != CL_SUCCESS ? status : answer(&time, sizeof time, room, out, out_size);
 }
 
+cl_int every_format(cl_context /*context*/, cl_mem_flags /*flags*/, cl_mem_object_type /*type*/,
+                    cl_uint room, cl_image_format* formats, cl_uint* count) {
+  *count = 0;
+  for (cl_channel_order channels = CL_R; channels <= CL_ABGR; ++channels) {
+    for (cl_channel_type type = CL_SNORM_INT8; type <= CL_UNORM_INT_101010_2; ++type, ++*count) {
+      if (*count < room) formats[*count] = {channels, type};
+    }
+  }
+  return CL_SUCCESS;
+}
+
 struct Wrapped {
   std::string_view memory;
   /// Of a read-only buffer.
@@ -215,6 +227,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clCreateBuffer = create_buffer;
   planted.clReleaseMemObject = release_buffer;
   planted.clEnqueueNDRangeKernel = launch;
+  if (!order("FORMATS").empty()) planted.clGetSupportedImageFormats = every_format;
   plant_in_calls(*driver, planted);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
   *layer_dispatch_ret = &planted;
