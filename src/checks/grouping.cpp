@@ -66,7 +66,9 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
     const CaseResult& result = run.results[index];
     const std::string& family =
         run.cases[index].family.empty() ? result.name : run.cases[index].family;
-    if (result.status == CaseStatus::pass) passed[family].push_back(&run.cases[index].traits);
+    // Numbered cases are in no order, so none lies between two others.
+    if (result.status == CaseStatus::pass && !run.cases[index].numbered)
+      passed[family].push_back(&run.cases[index].traits);
     if (!is_failure(result.status)) continue;
     const std::optional<std::string> known = known_faults().note_on(result, run.device.info());
     const bool expected = expectations.excuses(result, run.device.info());

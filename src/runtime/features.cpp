@@ -37,6 +37,26 @@ bool has_out_of_order_queues(const Device& device) {
           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
+std::optional<std::string> lack_in_runtime(const Requirements& requirements, const Device& device) {
+  if (requirements.wide_addresses &&
+      device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
+    return "the device has 32-bit addresses";
+  if (requirements.images && device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) == 0)
+    return "the device has no images";
+  if (requirements.linker &&
+      device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) == 0)
+    return "the device has no linker";
+  if (requirements.out_of_order_queues && !has_out_of_order_queues(device))
+    return "the device has no out-of-order queues";
+  if (requirements.argument_bytes > 0 &&
+      requirements.argument_bytes >
+          device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE))
+    return "the device's kernels cannot take so many bytes of arguments";
+  if (requirements.buffer_bytes > device.info().max_buffer_bytes)
+    return "the device has no buffers so large";
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> newer_language_option(const Device& device) {
@@ -64,26 +84,10 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   if (requirements.work_group_functions && !has_work_group_functions(device))
     return "the device has no work-group functions";
   if (requirements.sub_groups && !has_sub_groups(device)) return "the device has no sub-groups";
-  if (requirements.wide_addresses &&
-      device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
-    return "the device has 32-bit addresses";
-  if (requirements.images && device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) == 0)
-    return "the device has no images";
-  if (requirements.linker &&
-      device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) == 0)
-    return "the device has no linker";
-  if (requirements.out_of_order_queues && !has_out_of_order_queues(device))
-    return "the device has no out-of-order queues";
-  if (requirements.argument_bytes > 0 &&
-      requirements.argument_bytes >
-          device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE))
-    return "the device's kernels cannot take so many bytes of arguments";
-  if (requirements.buffer_bytes > info.max_buffer_bytes)
-    return "the device has no buffers so large";
   for (const std::string& extension : split(requirements.extensions, " ")) {
     if (!device.has_extension(extension)) return "the device lacks " + extension;
   }
-  return std::nullopt;
+  return lack_in_runtime(requirements, device);
 }
 
 void require_fp64(const DeviceInfo& device, std::string_view hint) {

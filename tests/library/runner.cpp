@@ -59,5 +59,11 @@ TEST(Grouping, JoinsOneCauseAndKeepsTwoApart) {
               ElementsAre("half/vload*/local", "half/vstore*/local/*"));
 }
 
+// Reducing stops after many duplicates within a group, so a search must make large ones.
+TEST(Grouping, JoinsAFamilysGeneratedKernelsThoughOthersPass) {
+  EXPECT_THAT(groups_when_failing({.patterns = {"generated/*"}}, {"generated/c*/[258]"}),
+              testing::ElementsAre("generated/control/*", "generated/calls/*"));
+}
+
 }  // namespace
 }  // namespace clproof
