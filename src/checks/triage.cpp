@@ -101,7 +101,10 @@ class Triage {
     const CaseResult& seen = run_.results[single.members[0]];
     // Each step that keeps a hang takes a whole timeout. The reproducer is tried with the full one.
     RunSettings settings = settings_;
-    if (seen.status == CaseStatus::timeout) settings.timeout /= 10;
+    // It stays long enough that a slow build is not taken for the hang.
+    constexpr double shortest = 2;
+    if (seen.status == CaseStatus::timeout)
+      settings.timeout = std::max(settings.timeout / 10, std::min(settings.timeout, shortest));
     CaseWorker worker(run_.device, settings, stop_);
     worker.muted = true;
     if (worker.build({info.name}) || !worker.run(info).fails_as(seen)) return nullptr;
