@@ -51,6 +51,13 @@ inline Bits wrap(Int value, ScalarType type) {
   return static_cast<Bits>(value) & (2 * sign_bit(type) - 1);
 }
 
+/// It wraps at 128 bits, which only two ulongs can reach.
+inline Int product_of(Int x, Int y) {
+  Int product = 0;
+  __builtin_mul_overflow(x, y, &product);
+  return product;
+}
+
 // Float types.
 
 struct Format {

@@ -35,10 +35,11 @@ CaseInfo renumbered(CaseInfo info, std::uint64_t number) {
 // A search may have named a case past those that are listed.
 void add_if_numbered(const std::string& name, std::vector<CaseInfo>& all) {
   const std::optional<std::uint32_t> number = number_in(name);
+  if (!number) return;
   const auto sibling = std::find_if(all.begin(), all.end(), [&](const CaseInfo& info) {
     return info.numbered && series_of(info.name) == series_of(name);
   });
-  if (!number || sibling == all.end()) return;
+  if (sibling == all.end()) return;
   const CaseInfo info = renumbered(*sibling, *number);
   if (std::none_of(sibling, all.end(),
                    [&](const CaseInfo& each) { return each.name == info.name; }))

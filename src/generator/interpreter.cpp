@@ -33,12 +33,6 @@ struct WorkItem {
 };
 using Items = std::vector<WorkItem*>;
 
-std::size_t product_of(const Extent& extent, std::size_t dimensions = 3) {
-  std::size_t product = 1;
-  for (std::size_t at = 0; at < std::min(dimensions, extent.size()); ++at) product *= extent[at];
-  return product;
-}
-
 void finish_jump(const Items& items, std::string_view jump) {
   for (WorkItem* item : items) {
     if (item->jump == jump) item->jump = {};
@@ -64,7 +58,7 @@ class Interpreter {
   }
 
   std::vector<std::vector<std::uint32_t>> run() {
-    for (group_ = 0; group_ < product_of(groups_); ++group_) run_group();
+    for (group_ = 0; group_ < volume_of(groups_); ++group_) run_group();
     std::vector<std::vector<std::uint32_t>> results(buffers_);
     for (std::size_t buffer = 0; buffer < buffers_; ++buffer) {
       regions_[buffer].extend(1, initial_word);
@@ -98,7 +92,7 @@ class Interpreter {
   };
 
   void run_group() {
-    std::vector<WorkItem> group(product_of(tree_.range.local));
+    std::vector<WorkItem> group(volume_of(tree_.range.local));
     Items items;
     for (WorkItem& item : group) {
       item.index = items.size();
@@ -189,8 +183,8 @@ class Interpreter {
     const std::size_t axis = node.number;
     // It is defined, but has cases of its own, and one fault must not turn into another.
     if (axis >= local.size()) throw Undefined("a dimension is past the last");
-    const std::size_t local_id = item.index / product_of(local, axis) % local[axis];
-    const std::size_t group_id = group_ / product_of(groups_, axis) % groups_[axis];
+    const std::size_t local_id = item.index / volume_of(local, axis) % local[axis];
+    const std::size_t group_id = group_ / volume_of(groups_, axis) % groups_[axis];
     if (node.name == "get_local_id") return local_id;
     if (node.name == "get_group_id") return group_id;
     if (node.name == "get_global_id") return group_id * local[axis] + local_id;
@@ -316,7 +310,7 @@ class Interpreter {
   }
 
   void run_barrier(const Node& node, const Items& items) {
-    if (items.size() != product_of(tree_.range.local) || expression_floor_)
+    if (items.size() != volume_of(tree_.range.local) || expression_floor_)
       throw Undefined("only some work-items reach a barrier");
     for (std::size_t region = 0; region < regions_.size(); ++region) {
       if ((node.number & fence_for(region < buffers_ ? Space::in_global : Space::in_local)) != 0)

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <numeric>
 
 namespace clproof::generator {
 namespace {
@@ -66,10 +65,7 @@ void choose_launch(Draft& draft) {
 
 }  // namespace
 
-std::size_t Writer::group_size() const {
-  const Extent& local = draft_.tree.range.local;
-  return std::accumulate(local.begin(), local.end(), std::size_t{1}, std::multiplies());
-}
+std::size_t Writer::group_size() const { return volume_of(draft_.tree.range.local); }
 
 Node Writer::local_index() { return variable("lid", uint_type()); }
 

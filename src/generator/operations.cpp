@@ -15,8 +15,7 @@ using Role = Operation::Role;
 using X = const Operation::Lane&;
 __extension__ using Unsigned = unsigned __int128;
 
-// Two ulongs' product would overflow an Int, but its bits fit.
-Int product(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) * x.b); }
+Int product(X x) { return builtins::product_of(x.a, x.b); }
 // OpenCL C takes only the count's low bits.
 int count(X x) { return static_cast<int>(x.b & (bit_count(x.type) - 1)); }
 Int shifted(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) << count(x)); }

@@ -159,8 +159,7 @@ PlanResult execute_calls(const TestPlan& plan, const Context& context, const Pro
     if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
     if (!(has_memory = execution->make(call))) break;
   }
-  if (has_memory)
-    has_memory = execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
+  if (has_memory) execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
   PlanResult result =
       has_memory ? execution->judged() : PlanResult::skip("there is not enough free memory");
   execution->release();

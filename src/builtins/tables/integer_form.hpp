@@ -33,11 +33,4 @@ inline std::optional<Int> unless_overflow(Int result, ScalarType type) {
   return is_signed_integer(type) && !fits(result, type) ? std::nullopt : std::optional(result);
 }
 
-/// It wraps at 128 bits, which only two ulongs can reach.
-inline Int product_of(Int x, Int y) {
-  Int product = 0;
-  __builtin_mul_overflow(x, y, &product);
-  return product;
-}
-
 }  // namespace clproof::builtins

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace clproof {
 namespace {
@@ -40,7 +39,7 @@ PlanResult run_kernel(const std::string& name, TestContext& context) {
   const Extent& size = launch.range.local;
   // A name must mean one kernel everywhere, so its launch is not fitted to the device.
   const auto fits = [&](std::size_t most) {
-    return std::accumulate(size.begin(), size.end(), std::size_t{1}, std::multiplies()) <= most &&
+    return generator::volume_of(size) <= most &&
            std::equal(size.begin(), size.end(), context.device().info().max_work_item_sizes.begin(),
                       std::less_equal());
   };
