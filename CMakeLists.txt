@@ -41,7 +41,7 @@ include(cmake/modules.cmake)
 set(public_modules base runtime measure pricing mandelbrot npy kernel_test)
 foreach(module IN LISTS public_modules
                ITEMS plan isolation io books locations pictures checks builtins generator suites
-                     benchmarks kernel_files kernel_tuner page)
+                     benchmarks kernel_files kernel_tuner soak page)
   add_subdirectory(src/${module})
 endforeach()
 

@@ -136,9 +136,10 @@ nb::list describe_devices(bool all, bool fp64) {
   for (const Device& device : devices) {
     const DeviceInfo& info = device.info();
     const auto bytes = [](const std::string& text) { return nb::bytes(text.data(), text.size()); };
-    described.append(nb::make_tuple(info.platform_index, info.index, name_of(info.type),
-                                    bytes(info.name), bytes(info.driver_version),
-                                    info.compute_units, info.global_memory_bytes, info.fp64));
+    described.append(nb::make_tuple(
+        info.platform_index, info.index, name_of(info.type), bytes(info.name),
+        bytes(info.driver_version), info.compute_units, info.global_memory_bytes, info.fp64,
+        bytes(info.host), bytes(info.platform_version), info.pci_address, info.uuid));
   }
   return described;
 }

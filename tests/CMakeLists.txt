@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-add_library(fault_layer MODULE faults/calls.cpp faults/layer.cpp)
+add_library(fault_layer MODULE faults/calls.cpp faults/hardware.cpp faults/layer.cpp)
 set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
@@ -15,12 +15,12 @@ add_executable(library_tests
   library/implied_vol.cpp library/kernel_files.cpp
   library/measuring.cpp library/orbits.cpp library/own_kernels.cpp library/plans.cpp library/png.cpp
   library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
-  library/scheduler.cpp)
+  library/scheduler.cpp library/soak.cpp)
 target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
 add_dependencies(library_tests broken_worker)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set(modules base benchmarks books builtins checks generator io isolation kernel_files kernel_tuner
-            locations mandelbrot measure npy pictures plan pricing runtime suites)
+            locations mandelbrot measure npy pictures plan pricing runtime soak suites)
 clproof_uses(library_tests ${modules})
 target_link_libraries(library_tests PRIVATE GTest::gmock_main)
 
@@ -47,9 +47,9 @@ set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
   list(APPEND topics bench book_checks builtins chains check check_runs deep_zoom docs driver_behaviour exports faults
        films generated kernel_files kernel_mistakes mandelbrot oclgrind pictures planted_calls
-       planted_faults planted_rows pricing programs report reproducers stored tune vendors)
+       planted_faults planted_rows pricing programs report reproducers soak stored tune vendors)
   if(CLPROOF_FLEET)
-    list(APPEND topics fleet)
+    list(APPEND topics fleet fleet_mishaps)
   endif()
   if(CLPROOF_PYTHON)
     list(APPEND topics kernel_tuning python python_books)

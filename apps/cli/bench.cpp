@@ -114,7 +114,7 @@ class BenchCommand {
     if (baseline_ && baseline_->scale != scale_) warn("the earlier run had another --scale");
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
-      report.add_devices({device});
+      report.add_tested_device(device);
       const std::vector<Measurement> own =
           measure_kernels(kernels, device, worker_command(), flags_.build.flags, timeout_);
       IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);

@@ -23,6 +23,17 @@ using Text = const std::string&;
 // A driver that fails everything would take longer to diagnose than to check.
 constexpr std::size_t most_diagnosed = 20;
 
+std::vector<JunitSuite> suites_of(const std::vector<DeviceResults>& all, bool interrupted) {
+  std::vector<JunitSuite> suites;
+  for (const DeviceResults& run : all) {
+    JunitSuite& suite = suites.emplace_back();
+    suite.device = run.device.info();
+    if (all.size() > 1) suite.key = device_key(run.device.info());
+    suite.cases = junit_cases(run, interrupted && (run.not_run > 0 || &run == &all.back()));
+  }
+  return suites;
+}
+
 class Check {
  public:
   explicit Check(Arguments& arguments) {
@@ -82,14 +93,14 @@ class Check {
     std::vector<DeviceResults> all;
     Exit code = Exit::done;
     for (const Device& device : devices) {
-      report.add_devices({device});
+      report.add_tested_device(device);
       all.push_back(check(device, devices.size() > 1, report, interrupt.stop()));
       const Exit own = summarise_check(all.back(), expectations_, flags_, report);
       if (code != Exit::device_wrong && own != Exit::done) code = own;
     }
     const bool interrupted = interrupt.stop().stop_requested();
     if (junit) {
-      junit->write(junit_xml(all, interrupted));
+      junit->write(junit_xml("check", suites_of(all, interrupted)));
       junit->commit();
     }
     // A list from part of a run would replace a whole one.
@@ -173,8 +184,7 @@ class Check {
     }
     run.groups = group_failures(run, expectations_);
     std::filesystem::path directory = reproducers_;
-    if (several && !directory.empty())
-      directory /= fmt::format("device-{}-{}", device.info().platform_index, device.info().index);
+    if (several && !directory.empty()) directory /= device_key(device.info());
     try {
       if (!directory.empty())
         triage(run, settings_,

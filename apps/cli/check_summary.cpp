@@ -26,28 +26,12 @@ std::string section(std::string_view title, const std::vector<std::string>& entr
   return text;
 }
 
-Json fault_json(const FailureGroup& group, const DeviceResults& run) {
-  const CaseResult& first = run.results[group.members[0]];
-  Json json{{"status", name_of(first.status)}, {"detail", first.detail}};
-  for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
-  if (group.expected) json["expected"] = true;
-  if (group.known) json["known"] = *group.known;
-  if (group.passed_over) json["not_reduced"] = true;
-  if (group.cured_by_opt_disable) json["cured_by_opt_disable"] = *group.cured_by_opt_disable;
-  if (group.reproducer) {
-    json["reproducer"] = group.reproducer->folder;
-    json["kernel_lines"] = group.reproducer->kernel_lines;
-    json["reproducer_compiled"] = group.reproducer->compiled;
-  }
-  return json;
-}
-
 void add_json(const DeviceResults& run, const Expectations& expectations, bool timing,
               Json& report) {
   const std::size_t device = report["devices"].size() - 1;
   const std::size_t first_fault = report["faults"].size();
   for (const FailureGroup& group : run.groups) {
-    report["faults"].emplace_back(fault_json(group, run))["device"] = device;
+    report["faults"].emplace_back(json_of(group, run))["device"] = device;
   }
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];

@@ -20,6 +20,7 @@ Action implied_vol_command(Arguments& arguments);
 Action mandelbrot_command(Arguments& arguments);
 Action check_command(Arguments& arguments);
 Action bench_command(Arguments& arguments);
+Action soak_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
 

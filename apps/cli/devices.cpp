@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "common/report.hpp"
 #include "runtime/drivers.hpp"
+#include "runtime/identity.hpp"
 
 #include <fmt/format.h>
 
@@ -58,6 +59,7 @@ class Devices {
                                      static_cast<double>(info.global_memory_bytes) / (1U << 30U),
                                      info.fp64 ? "fp64" : "no fp64", info.driver_version)) +
                '\n');
+    if (const std::string card = card_text(info); !card.empty()) report.say("    " + card + '\n');
     Json json = json_of(info);
     for (const Property& property : all_ ? device.properties() : std::vector<Property>{}) {
       report.say(fmt::format("    {:<31}{}\n", property.name,

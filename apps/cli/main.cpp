@@ -1,4 +1,5 @@
 #include <clproof/error.hpp>
+#include "base/temporary_folder.hpp"
 #include "benchmarks/isolated.hpp"
 #include "checks/worker.hpp"
 #include "commands.hpp"
@@ -7,9 +8,12 @@
 #include "kernel_files/timing.hpp"
 #include "kernel_tuner/tuner.hpp"
 #include "page/gallery.hpp"
+#include "soak/jobs.hpp"
 #include "suites/suites.hpp"
 
 #include <array>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 namespace clproof {
@@ -24,6 +28,7 @@ Action serve_command(Arguments& /*arguments*/) {
     serve_kernel_tuning(server);
     serve_benchmarks(server);
     serve_gallery(server);
+    serve_soak(server);
     server.serve();
     return Exit::done;
   };
@@ -33,6 +38,7 @@ struct Command {
   const char* name;
   const char* summary;
   Action (*declare)(Arguments&);
+  bool makes_temporary_folders = false;
 };
 
 constexpr auto commands = std::to_array<Command>({
@@ -41,25 +47,30 @@ constexpr auto commands = std::to_array<Command>({
     {"implied-vol", "Find the vols that option quotes imply", implied_vol_command},
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},
-    {"check", "Test a device's driver, or your own kernel", check_command},
+    {"check", "Test a device's driver, or your own kernel", check_command, true},
     {"bench", "Measure a device's ceilings, and how near them the workloads or your kernel run",
      bench_command},
-    {"tune", "Fit the workloads, or your own kernel, to a device", tune_command},
-    {"report", "Write a web page on a device's correctness and speed", report_command},
+    {"soak", "Load every chosen device for a time, and say which is wrong or slow", soak_command},
+    {"tune", "Fit the workloads, or your own kernel, to a device", tune_command, true},
+    {"report", "Write a web page on a device's correctness and speed", report_command, true},
     {worker_name, "", serve_command},
 });
 
 Exit run(std::vector<std::string> words) {
   if (!words.empty() && words[0] == "view") start_viewer(words);
   Arguments arguments("clproof", "OpenCL compute that you can trust");
-  std::vector<std::pair<Arguments, Action>> declared;
+  std::vector<std::tuple<Arguments, Action, bool>> declared;
   for (const Command& command : commands) {
     Arguments own = arguments.command(command.name, command.summary);
-    if (command.declare != nullptr) declared.emplace_back(own, command.declare(own));
+    if (command.declare != nullptr)
+      declared.emplace_back(own, command.declare(own), command.makes_temporary_folders);
   }
   if (!arguments.parse(std::move(words))) return Exit::done;
-  for (const auto& [own, action] : declared) {
-    if (own.was_chosen()) return action();
+  for (const auto& [own, action, makes_temporary_folders] : declared) {
+    if (!own.was_chosen()) continue;
+    std::optional<Janitor> janitor;
+    if (makes_temporary_folders) janitor.emplace();
+    return action();
   }
   throw InputError("name a command, such as devices, price, mandelbrot or check; see --help");
 }

@@ -36,8 +36,8 @@ class ReportCommand {
     Report report("report", flags_, is_stdout(path_));
     std::vector<Findings> all;
     for (const Device& device : flags_.devices_in_turn()) {
-      report.add_devices({device});
-      Findings& findings = all.emplace_back(Findings{{device, cases}});
+      report.add_tested_device(device);
+      Findings& findings = all.emplace_back(Findings{DeviceResults(device, cases)});
       findings.check.results = run_cases(cases, device, check_settings(flags_),
                                          ProgressLine("Checking", flags_.quiet).control());
       for (const CaseResult& result : findings.check.results) {

@@ -81,7 +81,7 @@ class TuneCommand {
     tuner_.jobs = jobs_.value_or(checking.jobs);
     bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
-      report.add_devices({device});
+      report.add_tested_device(device);
       for (const ChosenKernel& kernel : kernels) {
         if (!stop.stop_requested())
           passed &= tune_and_report(kernel, device, tuner_, stop, flags_.quiet, report);
@@ -111,7 +111,7 @@ class TuneCommand {
         make_folder(folder_);
         const OutputFile probe(tuning_path(folder_, device.info()));
       }
-      report.add_devices({device});
+      report.add_tested_device(device);
       IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_,
                                   tuner_.timeout.value_or(120));
       for (const Tunable& tunable : chosen) passed &= search(tunable, device, isolated, report);

@@ -30,4 +30,20 @@ Json json_of(const CaseResult& result, const Expectations& expectations, const D
   return json;
 }
 
+Json json_of(const FailureGroup& group, const GroupedResults& run) {
+  const CaseResult& first = run.results[group.members[0]];
+  Json json{{"status", name_of(first.status)}, {"detail", first.detail}};
+  for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
+  if (group.expected) json["expected"] = true;
+  if (group.known) json["known"] = *group.known;
+  if (group.passed_over) json["not_reduced"] = true;
+  if (group.cured_by_opt_disable) json["cured_by_opt_disable"] = *group.cured_by_opt_disable;
+  if (group.reproducer) {
+    json["reproducer"] = group.reproducer->folder;
+    json["kernel_lines"] = group.reproducer->kernel_lines;
+    json["reproducer_compiled"] = group.reproducer->compiled;
+  }
+  return json;
+}
+
 }  // namespace clproof

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/expectations.hpp"
+#include "checks/grouping.hpp"
 #include "checks/runner.hpp"
 #include "common/device_flags.hpp"
 #include "common/report.hpp"
@@ -12,5 +13,7 @@ RunSettings check_settings(const DeviceFlags& flags);
 
 /// One entry of a report's "cases".
 Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device);
+/// And one of its "faults".
+Json json_of(const FailureGroup& group, const GroupedResults& run);
 
 }  // namespace clproof

@@ -18,6 +18,9 @@ struct DeviceFlags {
   /// needs `fp64`, devices without it are passed over.
   std::vector<Device> devices(bool fp64 = false) const;
 
+  /// For a health check, where a CPU must not stand in for a GPU that has gone.
+  std::vector<Device> devices_without_fallback() const;
+
   /// For commands that take one device at a time: the first, or with `--device all`, each.
   std::vector<Device> devices_in_turn() const;
 

@@ -80,8 +80,10 @@ Exit report(const OpenClError& error, bool has_flags) {
   return absent ? Exit::unavailable : Exit::device_wrong;
 }
 
-Exit guarded(const std::function<Exit(std::vector<std::string>)>& body,
-             const std::vector<std::string>& words) {
+}  // namespace
+
+Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
+                 const std::vector<std::string>& words) {
   const auto say = [](const char* message, Exit code) {
     warn(message);
     return code;
@@ -108,14 +110,19 @@ Exit guarded(const std::function<Exit(std::vector<std::string>)>& body,
   }
 }
 
-}  // namespace
+Exit worse_of(Exit first, Exit second) {
+  for (const Exit code : {Exit::device_wrong, Exit::internal, Exit::bad_input, Exit::unavailable}) {
+    if (first == code || second == code) return code;
+  }
+  return Exit::done;
+}
 
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
   handle_signals();
   // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  return static_cast<int>(guarded(body, {argv + 1, argv + argc}));
+  return static_cast<int>(run_guarded(body, {argv + 1, argv + argc}));
 }
 
 double process_seconds() { return process_stopwatch.seconds(); }

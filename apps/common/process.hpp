@@ -14,8 +14,14 @@ namespace clproof {
 
 enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3, internal = 4 };
 
-/// All of a `main`: it runs `body` on the arguments, and turns an exception into one line and an
-/// exit code.
+/// Of two devices' codes, the one to exit with. A wrong device matters most.
+Exit worse_of(Exit first, Exit second);
+
+/// Runs `body` on the arguments, and turns an exception into one line and an exit code.
+Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
+                 const std::vector<std::string>& words);
+
+/// All of a `main`: `run_guarded`, with signals handled.
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body);
 
 /// The wall time since the program was loaded.

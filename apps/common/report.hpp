@@ -20,6 +20,8 @@ namespace clproof {
 using Json = nlohmann::ordered_json;
 
 Json json_of(const DeviceInfo& device);
+/// One line on its host, card, driver and platform.
+std::string whereabouts(const DeviceInfo& device);
 
 /// So much of something done in one pass, for a rate.
 struct Work {
@@ -42,6 +44,8 @@ class Report {
   void chat(std::string_view text) const;
 
   void add_devices(const std::vector<Device>& devices);
+  /// For a device that is itself the subject. The text also says where it is.
+  void add_tested_device(const Device& device);
   void add_workarounds(const std::vector<std::string>& notices);
   /// Runs what builds a job's programs. With -e, a failed self-test is reported as a failed
   /// verification; without, it is left to end the command as an error.

@@ -2,16 +2,13 @@
 
 #include "members.hpp"
 
-#include <vector>
-
 namespace clproof {
 
-// What the leader does for each command. Each gives whether every result was right, and leaves
-// the faults of whole members for its caller to report.
+// What the leader does for each command. Each leaves the report for its caller to finish.
 
-bool survey_checks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
-bool survey_benchmarks(const FleetSettings& settings, std::vector<Member>& members, Report& report);
-bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& members,
-                          Report& report);
+Exit check_fleet(Fleet& fleet, Report& report);
+Exit benchmark_fleet(Fleet& fleet, Report& report);
+Exit soak_fleet(Fleet& fleet, Report& report);
+Exit distribute_rendering(Fleet& fleet, Report& report);
 
 }  // namespace clproof

@@ -4,9 +4,11 @@
 #include "base/optional_json.hpp"
 #include "benchmarks/measurement_json.hpp"
 #include "checks/case_json.hpp"
+#include "checks/grouping.hpp"
 #include "isolation/messages.hpp"
 #include "measure/verdict_json.hpp"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,8 @@ struct IntroduceJob {
 
   DeviceChoice choice;
   bool fp64 = false;
+  /// Whether a CPU will do when a GPU was asked for.
+  bool may_fall_back = true;
   /// The rank's number among those of its host.
   std::size_t place = 0;
   std::string flags;
@@ -29,12 +33,23 @@ struct IntroduceJob {
   bool use_tuning = true;
 };
 
+struct CheckedShard {
+  GroupedResults results;
+  /// Of the reproducers: the text of each, by its path from their folder.
+  std::map<std::string, std::string> files;
+};
+
+/// Meanwhile each event is a GroupedResults with the cases that have ended since the last.
 struct CheckJob {
   static constexpr const char* name = "check";
-  using Result = std::vector<CaseResult>;
+  using Result = CheckedShard;
 
   std::vector<std::string> patterns;
   bool quick = false;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  std::string expectations;
+  bool reproducers = false;
 };
 
 struct BenchJob {
@@ -81,15 +96,23 @@ struct FrameJob {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, kind, platform, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, platform_index, index, type, name, vendor,
                                    driver_version, platform_version, compute_units,
-                                   global_memory_bytes, fp64, fp16)
+                                   global_memory_bytes, fp64, fp16, shares_host_memory, pci_address,
+                                   uuid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
                                    rotation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
                                    antialias, palette, colour_scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, place, flags, use_cache, use_tuning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,
+                                   use_cache, use_tuning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, expected, known, constructs,
+                                   passed_over, cured_by_opt_disable, reproducer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupedResults, results, groups, not_run)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedShard, results, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick, shard, shards, expectations,
+                                   reproducers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolveJob, scene, prepare)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, verdict)

@@ -1,58 +1,23 @@
-#include <clproof/error.hpp>
-#include "base/text.hpp"
+#include "base/temporary_folder.hpp"
 #include "commands.hpp"
 #include "worker.hpp"
-
-#include <fmt/core.h>
 
 #include <map>
 
 namespace clproof {
 namespace {
 
-Exit lead(const Ranks& ranks, const std::vector<std::string>& words) {
-  // First, so that the other ranks are dismissed whatever goes wrong here.
-  std::vector<Member> members;
-  for (const Ranks::Location& location : ranks.locations()) {
-    const auto rank = static_cast<int>(members.size());
-    members.push_back({rank, location, Ranks::worker_of(rank)});
-  }
+Exit lead(Ranks& ranks, const std::vector<std::string>& words, const std::stop_token& stop) {
   FleetSettings settings;
   if (!settings.parse(words)) return Exit::done;
-
-  Report report("fleet " + settings.command, settings.flags,
-                is_stdout(settings.paths.png) || is_stdout(settings.paths.counts));
-  const Stopwatch stopwatch;
-  const bool drawing = settings.command == "mandelbrot";
-  const auto job = drawing ? distribute_rendering
-                           : (settings.command == "check" ? survey_checks : survey_benchmarks);
-  const bool right = job(settings, members, report);
-
-  std::map<std::string, std::size_t> faults;
-  std::size_t sound = 0;
-  for (const Member& member : members) {
-    const Json& entry = report.json["ranks"].emplace_back(json_of(member));
-    if (member.is_sound()) {
-      ++sound;
-      continue;
-    }
-    ++faults[entry["fault"]];
-    report.say(fmt::format("{}: {}: {}\n", member.label(), entry.value("fault", ""),
-                           printable(entry.value("detail", ""))));
-  }
-  // A picture that the others finished has no need of the devices that were absent.
-  Exit code =
-      faults.erase("unavailable") > 0 && !(drawing && right) ? Exit::unavailable : Exit::done;
-  if (faults.erase("bad input") > 0) code = Exit::bad_input;
-  if (faults.erase("internal") > 0) code = Exit::internal;
-  if (!faults.empty() || (!right && !drawing)) code = Exit::device_wrong;
-  report.json["passed"] = code == Exit::done;
-  report.json["seconds"] = stopwatch.seconds();
-  const char* success = drawing ? "Done:" : "Passed!";
-  report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
-                         code == Exit::done ? success : "Failed:", sound,
-                         count_of(members.size(), "rank"), stopwatch.seconds()));
-  return report.finish(code);
+  const std::map<std::string, Exit (*)(Fleet&, Report&)> commands{
+      {"check", check_fleet},
+      {"bench", benchmark_fleet},
+      {"soak", soak_fleet},
+      {"mandelbrot", distribute_rendering}};
+  Report report("fleet " + settings.command, settings.flags, settings.takes_stdout());
+  Fleet fleet(ranks, settings, stop);
+  return report.finish(commands.at(settings.command)(fleet, report));
 }
 
 Exit run_fleet(const std::vector<std::string>& words) {
@@ -60,10 +25,15 @@ Exit run_fleet(const std::vector<std::string>& words) {
     serve_fleet();
     return Exit::done;
   }
-  const Ranks ranks;
-  if (ranks.leads()) return lead(ranks, words);
-  Ranks::follow();
-  return Exit::done;
+  const Janitor janitor;
+  const DeferredInterrupt interrupt;
+  return Ranks::run(
+      [&](Ranks& ranks) {
+        // Whatever goes wrong here, the other ranks must still be dismissed.
+        return run_guarded([&](const auto& own) { return lead(ranks, own, interrupt.stop()); },
+                           words);
+      },
+      interrupt.stop());
 }
 
 }  // namespace

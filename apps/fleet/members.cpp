@@ -1,48 +1,125 @@
 #include "members.hpp"
 
 #include "base/text.hpp"
+#include "common/fault_exit.hpp"
+#include "runtime/identity.hpp"
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace clproof {
+namespace {
 
-std::string Member::label() const {
-  return printable(
-      fmt::format("{}, rank {}{}", location.host, rank,
-                  device ? fmt::format(", device {} ({})", device->index, device->name) : ""));
+std::string detail_of(const Fault& fault) {
+  const bool may_be_busy = fault.kind == Fault::Kind::timeout && fault.phase != Phase::host;
+  return fault.detail + (may_be_busy ? "; if the work is that long, raise --timeout" : "");
 }
 
-void introduce(std::vector<Member>& members, const FleetSettings& settings, bool fp64) {
+}  // namespace
+
+std::string Member::label() const {
+  return device ? device_label(*device, rank)
+                : printable(fmt::format("{}, rank {}", location.host, rank));
+}
+
+std::string Member::fault_line() const {
+  return fmt::format("{}: {}: {}", label(), name_of(fault.value().kind),
+                     printable(detail_of(fault.value())));
+}
+
+Fleet::Fleet(Ranks& ranks, FleetSettings& given, const std::stop_token& stop)
+    : settings(given), ranks_(ranks), stop_(stop) {
+  ranks.set_timeout(settings.timeout);
+  for (const Ranks::Location& location : ranks.locations()) {
+    const auto rank = static_cast<int>(members.size());
+    members.push_back({rank, location, &ranks.worker_of(rank), settings.timeout, stop});
+  }
+}
+
+void Fleet::introduce(bool fp64) {
   const BuildOptions& build = settings.flags.build;
-  for (Member& member : members) member.timeout = settings.timeout;
   ask_all<IntroduceJob>(
       members,
       [&](const Member& member) {
         return IntroduceJob{.choice = settings.flags.choice,
                             .fp64 = fp64,
+                            .may_fall_back = settings.command != "soak",
                             .place = member.location.place,
                             .flags = build.flags,
                             .use_cache = !build.cache_directory.empty(),
                             .use_tuning = !build.tuning_directory.empty()};
       },
-      [](Member& member, const DeviceInfo& device) { member.device = device; });
+      [](Member& member, const DeviceInfo& device) {
+        // MPI may shorten the name, and a report must have only one.
+        member.device.emplace(device).host = member.location.host;
+      });
 }
 
-Json json_of(const Member& member) {
-  Json json{{"rank", member.rank}, {"host", member.location.host}};
-  if (member.device) json["device"] = json_of(*member.device);
-  json.update(member.results);
-  if (!member.fault) return json;
-  // In the order of Fault::Kind.
-  constexpr std::array names{"crash", "timeout",     "fail",      "fail",
-                             "fail",  "unavailable", "bad input", "internal"};
-  json["fault"] = names.at(static_cast<std::size_t>(member.fault->kind));
-  const bool silent = member.fault->kind == Fault::Kind::timeout;
-  json["detail"] =
-      member.fault->detail + (silent ? "; if the work is that long, raise --timeout" : "");
-  return json;
+void Fleet::call_roll() {
+  // After an interruption, the launcher gives only a moment to report.
+  if (is_interrupted()) return;
+  const std::vector<std::optional<Fault>> faults = ranks_.call_roll();
+  for (Member& member : members) {
+    if (member.is_sound()) member.fault = faults.at(member.rank);
+  }
+}
+
+void Fleet::add_ranks(Report& report) const {
+  for (const Member& member : members) {
+    Json json{{"rank", member.rank}, {"host", member.location.host}};
+    if (member.device) json["device"] = json_of(*member.device);
+    json.update(member.results);
+    if (member.fault)
+      json.update({{"fault", name_of(member.fault->kind)}, {"detail", detail_of(*member.fault)}});
+    report.json["ranks"].push_back(json);
+  }
+  report.json["seconds"] = stopwatch_.seconds();
+}
+
+Exit Fleet::conclude(Report& report, bool right, bool has_spares) const {
+  add_ranks(report);
+  Exit code = right ? Exit::done : Exit::device_wrong;
+  std::size_t sound = 0;
+  for (const Member& member : members) {
+    if (!member.fault) {
+      ++sound;
+      continue;
+    }
+    report.say(member.fault_line() + '\n');
+    if (!has_spares || member.fault->kind != Fault::Kind::unavailable)
+      code = worse_of(code, exit_for(*member.fault));
+  }
+  if (is_interrupted()) report.json["interrupted"] = true;
+  report.json["passed"] = code == Exit::done && !is_interrupted();
+  const char* outcome = has_spares ? "Done:" : "Passed!";
+  if (code != Exit::done) outcome = "Failed:";
+  report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
+                         is_interrupted() ? "Interrupted:" : outcome, sound,
+                         count_of(members.size(), "rank"), stopwatch_.seconds()));
+  return code;
+}
+
+bool report_results(const std::vector<Member>& members, const char* key, const Report& report) {
+  bool passed = true;
+  for (const Member& member : members) {
+    if (!member.is_sound() || !member.results.contains(key)) continue;
+    std::vector<const Json*> wrong;
+    for (const Json& result : member.results[key]) {
+      if (result["status"] != "pass" && result["status"] != "skip" && !result.contains("expected"))
+        wrong.push_back(&result);
+      if (result.contains("unexpected_pass"))
+        report.say(
+            fmt::format("{}: unexpected pass of {}\n", member.label(), result.value("name", "")));
+    }
+    if (wrong.empty()) {
+      report.chat(member.label() + ": ok\n");
+      continue;
+    }
+    passed = false;
+    report.say(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
+                           member.results[key].size(), wrong[0]->value("name", ""),
+                           printable(wrong[0]->value("detail", ""))));
+  }
+  return passed;
 }
 
 }  // namespace clproof

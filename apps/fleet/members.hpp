@@ -1,13 +1,14 @@
 #pragma once
 
+#include <clproof/error.hpp>
 #include "common/report.hpp"
 #include "jobs.hpp"
 #include "ranks.hpp"
 #include "settings.hpp"
 
 #include <functional>
-#include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -16,18 +17,24 @@ namespace clproof {
 /// One rank, as the leader knows it.
 struct Member {
   bool is_sound() const { return !fault; }
-  /// Such as "node7, rank 3, device 1 (NVIDIA H200)".
+  /// Such as "node7, rank 3, device 1 (NVIDIA H200, PCI ...)".
   std::string label() const;
+  /// Its label and its fault, which it must have.
+  std::string fault_line() const;
 
   template <class Job>
   void send(const Job& job) {
     worker->send(Request::of(job), timeout);
   }
 
-  /// The job's result, if that has come. If a fault has, the member is no longer sound.
+  /// The job's result, if that has come. If a fault has, the member is no longer sound. Throws
+  /// Cancelled after an interruption.
   template <class Job>
-  std::optional<typename Job::Result> poll() {
-    const std::optional<Response> response = worker->poll();
+  std::optional<typename Job::Result> poll(const IsolatedWorker::EventHandler& on_event = {}) {
+    if (stop.stop_requested()) throw Cancelled();
+    std::optional<Response> response = worker->poll();
+    for (; response && response->kind == Response::Kind::event; response = worker->poll())
+      on_event(response->body);
     if (!response) return std::nullopt;
     Reply<Job> reply(*response);
     if (!reply.result) fault = reply.fault;
@@ -36,8 +43,9 @@ struct Member {
 
   int rank = 0;
   Ranks::Location location;
-  std::unique_ptr<DeviceWorker> worker;
+  DeviceWorker* worker = nullptr;
   double timeout = 0;
+  std::stop_token stop;
   std::optional<DeviceInfo> device;
   std::optional<Fault> fault;
   /// What its entry in the report has beyond the above.
@@ -61,10 +69,35 @@ void ask_all(std::vector<Member>& members, const std::function<Job(const Member&
   }
 }
 
-/// Gives each member the next device of its host.
-void introduce(std::vector<Member>& members, const FleetSettings& settings, bool fp64);
+/// What the leader's commands work with.
+class Fleet {
+ public:
+  Fleet(Ranks& ranks, FleetSettings& given, const std::stop_token& stop);
 
-/// Its entry in the report.
-Json json_of(const Member& member);
+  /// Gives each member the next device of its host.
+  void introduce(bool fp64 = false);
+  /// Gives a fault to each member whose rank has been lost while it had nothing to do.
+  void call_roll();
+  bool is_interrupted() const { return stop_.stop_requested(); }
+  const std::stop_token& stop() const { return stop_; }
+
+  /// Adds "ranks" to the report.
+  void add_ranks(Report& report) const;
+  /// Does that, names the members with faults, and says how the run went, given whether the others'
+  /// results were right. With `has_spares`, a device that is absent is no failure.
+  Exit conclude(Report& report, bool right, bool has_spares = false) const;
+
+  FleetSettings& settings;
+  std::vector<Member> members;
+
+ private:
+  Ranks& ranks_;
+  std::stop_token stop_;
+  Stopwatch stopwatch_;
+};
+
+/// A line for each sound member: "ok", or the first wrong one of its results under `key`, and how
+/// many there are. Gives whether all were right.
+bool report_results(const std::vector<Member>& members, const char* key, const Report& report);
 
 }  // namespace clproof

@@ -1,65 +1,50 @@
 #include "ranks.hpp"
 
-#include <mpi.h>
+#include "base/text.hpp"
+#include "common/console.hpp"
+#include "exchange.hpp"
+
+#include <fmt/core.h>
 
 #include <array>
+#include <numeric>
 
 namespace clproof {
 namespace {
 
-void send_to(int rank, const nlohmann::json& message) {
-  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(message);
-  MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, 0, MPI_COMM_WORLD);
-}
+// The leader sends this, and a follower sends it back.
+const char* const roll_call = "roll call";
 
-std::optional<nlohmann::json> receive_from(int rank) {
-  int waiting = 0;
-  MPI_Status status;
-  MPI_Iprobe(rank, 0, MPI_COMM_WORLD, &waiting, &status);
-  if (waiting == 0) return std::nullopt;
-  int size = 0;
-  MPI_Get_count(&status, MPI_BYTE, &size);
-  std::vector<std::uint8_t> bytes(size);
-  MPI_Recv(bytes.data(), size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  return std::make_optional(nlohmann::json::from_cbor(bytes));
+Fault fault_of_lost_rank(const Exchange& exchange) {
+  return {Fault::Kind::timeout,
+          fmt::format("the rank itself gave no answer in {:g} s, so it is stopped or cut off",
+                      exchange.timeout())};
 }
 
 class RemoteWorker : public DeviceWorker {
  public:
-  explicit RemoteWorker(int rank) : rank_(rank) {}
-
-  // NOLINTNEXTLINE(bugprone-exception-escape): if MPI fails, the job must end
-  ~RemoteWorker() override {
-    while (owes_reply_ && !receive_from(rank_)) doze();
-    send_to(rank_, nullptr);
-  }
+  RemoteWorker(Exchange& exchange, int rank) : exchange_(exchange), rank_(rank) {}
 
   void send(const Request& request, double timeout) override {
-    send_to(rank_, {{"request", request}, {"timeout", timeout}});
-    owes_reply_ = true;
+    exchange_.send(rank_, {{"request", request}, {"timeout", timeout}});
   }
 
   std::optional<Response> poll() override {
-    const std::optional<nlohmann::json> reply = receive_from(rank_);
-    if (!reply) return std::nullopt;
-    owes_reply_ = false;
-    return reply->get<Response>();
+    if (const auto reply = exchange_.receive(rank_)) return reply->get<Response>();
+    if (!exchange_.has_lost(rank_)) return std::nullopt;
+    return Response{Response::Kind::fault, fault_of_lost_rank(exchange_)};
   }
 
  private:
+  Exchange& exchange_;
   int rank_;
-  bool owes_reply_ = false;
 };
 
-}  // namespace
-
-Ranks::Ranks() {
-  MPI_Init(nullptr, nullptr);
+std::vector<Ranks::Location> gather_locations(int rank) {
   int size = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   MPI_Comm host = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &host);
   struct Plain {
     std::array<char, MPI_MAX_PROCESSOR_NAME> host;
     int place;
@@ -68,32 +53,90 @@ Ranks::Ranks() {
   MPI_Comm_free(&host);
   int length = 0;
   MPI_Get_processor_name(own.host.data(), &length);
-  std::vector<Plain> all(leads() ? size : 0);
+  std::vector<Plain> all(rank == 0 ? size : 0);
   MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD);
+  std::vector<Ranks::Location> locations;
+  locations.reserve(all.size());
   for (const Plain& each : all)
-    locations_.push_back({each.host.data(), static_cast<std::size_t>(each.place)});
+    locations.push_back({each.host.data(), static_cast<std::size_t>(each.place)});
+  return locations;
 }
 
-Ranks::~Ranks() { MPI_Finalize(); }
+}  // namespace
 
-std::unique_ptr<DeviceWorker> Ranks::worker_of(int rank) {
-  if (rank == 0) return std::make_unique<LocalWorker>();
-  return std::make_unique<RemoteWorker>(rank);
+Ranks::Ranks() {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+  if (provided < MPI_THREAD_SERIALIZED)
+    throw std::runtime_error("this MPI library lacks MPI_THREAD_SERIALIZED");
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  locations_ = gather_locations(rank_);
+  std::vector<int> peers{0};
+  if (rank_ == 0) {
+    peers.resize(locations_.size() - 1);
+    std::iota(peers.begin(), peers.end(), 1);
+  }
+  exchange_ = std::make_unique<Exchange>(peers);
+  for (const int peer : peers)
+    remote_workers_.push_back(std::make_unique<RemoteWorker>(*exchange_, peer));
 }
 
-void Ranks::follow() {
-  LocalWorker worker;
-  for (;; doze()) {
-    const std::optional<nlohmann::json> message = receive_from(0);
-    if (!message) continue;
-    if (message->is_null()) return;
-    try {
-      worker.send(message->at("request"), message->at("timeout"));
-      send_to(0, worker.wait());
-    } catch (const std::exception&) {
-      send_to(0, Response{Response::Kind::fault, fault_of(std::current_exception())});
+Ranks::~Ranks() = default;
+
+Exit Ranks::run(const std::function<Exit(Ranks&)>& lead, const std::stop_token& stop) {
+  Ranks ranks;
+  Exit code = Exit::done;
+  if (ranks.rank_ == 0) {
+    code = lead(ranks);
+  } else {
+    ranks.follow(stop);
+  }
+  ranks.end(code);
+  return code;
+}
+
+DeviceWorker& Ranks::worker_of(int rank) {
+  return rank == 0 ? worker_ : *remote_workers_.at(rank - 1);
+}
+
+void Ranks::set_timeout(double seconds) { exchange_->set_timeout(seconds); }
+
+std::vector<std::optional<Fault>> Ranks::call_roll() {
+  std::vector<std::optional<Fault>> faults(locations_.size());
+  for (int rank = 1; rank < std::ssize(faults); ++rank) exchange_->send(rank, roll_call);
+  for (int rank = 1; rank < std::ssize(faults); ++rank) {
+    while (!exchange_->has_lost(rank) && exchange_->receive(rank) != roll_call) doze();
+    if (exchange_->has_lost(rank)) faults[rank] = fault_of_lost_rank(*exchange_);
+  }
+  return faults;
+}
+
+void Ranks::follow(const std::stop_token& stop) {
+  // The leader decides when to end, because a launcher kills all ranks once one has gone.
+  const std::stop_callback tell_leader(stop, [this] { exchange_->interrupt_peers(); });
+  for (bool working = false; !exchange_->is_closing(0) && !exchange_->has_lost(0); doze()) {
+    if (const std::optional<nlohmann::json> message = exchange_->receive(0)) {
+      working = *message != roll_call;
+      if (working) worker_.send(message->at("request"), message->at("timeout"));
+      if (!working) exchange_->send(0, roll_call);
+    }
+    if (const std::optional<Response> response = working ? worker_.poll() : std::nullopt) {
+      working = response->kind == Response::Kind::event;
+      exchange_->send(0, *response);
     }
   }
+  if (!exchange_->has_lost(0)) return;
+  // One voice is enough.
+  if (rank_ > 1) std::this_thread::sleep_for(std::chrono::seconds(5));
+  warn("rank 0: " + fault_of_lost_rank(*exchange_).detail);
+}
+
+void Ranks::end(Exit code) {
+  if (!exchange_->has_lost_any()) exchange_->close();
+  exchange_->abandon();
+  if (exchange_->has_lost_any())
+    MPI_Abort(MPI_COMM_WORLD, static_cast<int>(code == Exit::done ? Exit::device_wrong : code));
+  MPI_Finalize();
 }
 
 }  // namespace clproof

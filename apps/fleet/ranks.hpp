@@ -1,14 +1,18 @@
 #pragma once
 
-#include "device_worker.hpp"
+#include "common/process.hpp"
+#include "isolation/device_worker.hpp"
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace clproof {
 
-/// MPI, for as long as this lives. Rank 0 sends the requests, and the others follow.
+class Exchange;
+
+/// The processes of an MPI job, each with a worker. Rank 0 leads, and the others follow.
 class Ranks {
  public:
   struct Location {
@@ -17,24 +21,33 @@ class Ranks {
     std::size_t place = 0;
   };
 
-  Ranks();
+  /// Starts MPI, calls `lead` on rank 0 and serves it on the others, and ends MPI. If a rank has
+  /// been lost, that would hang, so the job is aborted with the leader's exit code.
+  static Exit run(const std::function<Exit(Ranks&)>& lead, const std::stop_token& stop);
+
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
   ~Ranks();
 
-  bool leads() const { return rank_ == 0; }
-  /// Every rank's. Only the leader has them.
   const std::vector<Location>& locations() const { return locations_; }
-
-  /// For the leader: a rank's device. Another rank is dismissed when this object ends.
-  static std::unique_ptr<DeviceWorker> worker_of(int rank);
-
-  /// For the others: passes the leader's requests to this rank's device until dismissed.
-  static void follow();
+  /// A rank that is silent for the timeout gives a fault, as its worker would.
+  DeviceWorker& worker_of(int rank);
+  void set_timeout(double seconds);
+  /// Waits to hear from every rank, once the work is done. Gives a fault for each that is lost.
+  std::vector<std::optional<Fault>> call_roll();
 
  private:
+  Ranks();
+  void follow(const std::stop_token& stop);
+  void end(Exit code);
+
+  // Only a child calls the driver, because a rank that crashed would take the whole job with it.
+  // It starts before MPI does, because some fabrics abort a process that forks later.
+  LocalWorker worker_{worker_command()};
   int rank_ = 0;
   std::vector<Location> locations_;
+  std::unique_ptr<Exchange> exchange_;
+  std::vector<std::unique_ptr<DeviceWorker>> remote_workers_;
 };
 
 }  // namespace clproof

@@ -105,16 +105,16 @@ bool distribute_frames(const Film& film, bool verify, std::vector<Member>& membe
       });
 }
 
-}  // namespace
-
-bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& members,
-                          Report& report) {
+// Gives whether the picture was finished.
+bool draw(Fleet& fleet, Report& report) {
+  const FleetSettings& settings = fleet.settings;
+  std::vector<Member>& members = fleet.members;
   Scene scene = settings.scene.scene(settings.flags.quiet);
   if (settings.frames > 0) scene = with_steady_colours(scene);
   const PicturePaths paths = settings.paths.or_default();
   PictureFiles files(settings.frames > 0 ? PicturePaths{.location = paths.location} : paths);
 
-  introduce(members, settings, needs_fp64(scene));
+  fleet.introduce(needs_fp64(scene));
   // One device makes every choice, so that all draw the same picture.
   if (!hand_out<ResolveJob>(
           members, 1, [&](std::size_t /*piece*/) { return ResolveJob{scene}; },
@@ -152,6 +152,15 @@ bool distribute_rendering(const FleetSettings& settings, std::vector<Member>& me
                           printable((paths.png.empty() ? paths.counts : paths.png).string())));
   report.add_verdict(verdict, "pixel");
   return true;
+}
+
+}  // namespace
+
+Exit distribute_rendering(Fleet& fleet, Report& report) {
+  const bool finished = draw(fleet, report);
+  fleet.call_roll();
+  // A picture is left unfinished only if every member has a fault, and those give the code.
+  return fleet.conclude(report, true, finished);
 }
 
 }  // namespace clproof

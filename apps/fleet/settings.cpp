@@ -1,7 +1,6 @@
 #include "settings.hpp"
 
 #include <clproof/error.hpp>
-#include "common/measurements.hpp"
 #include "pictures/film.hpp"
 
 namespace clproof {
@@ -12,6 +11,8 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
                       "Under mpirun or srun, gives each rank a device of its host");
   Arguments check = arguments.command("check", "Test every device's driver");
   Arguments bench = arguments.command("bench", "Measure every device, and name the slow ones");
+  Arguments soaking =
+      arguments.command("soak", "Load every device for a time, and name the wrong and the slow");
   Arguments mandelbrot =
       arguments.command("mandelbrot", "Share out a poster's bands or a film's frames");
 
@@ -22,12 +23,17 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   check.flag("--quick", "Run a sample of every suite", quick);
   check.option("--expect", "FILE", "Known failures, which do not fail the run",
                [this](Text text) { expectations = Expectations(text); });
+  check.flag("--sharded", "Share one check among the devices of each model and driver", sharded);
+  check.option("--junit", "FILE", "Write the results as JUnit XML",
+               [this](Text text) { junit = text; });
+  check.option("--reproducers", "DIR", "Write a small C program that shows each rank's faults",
+               [this](Text text) { reproducers = text; });
+  soak.declare(soaking);
   declare_scale(bench, scale);
   paths.declare(mandelbrot, "mandelbrot.png, unless --counts is given");
   declare_frames(mandelbrot, frames);
-  for (Arguments* own : {&check, &bench, &mandelbrot}) {
-    own->option("--timeout", "SECONDS", "Give up on a device that is silent for this long (300)",
-                [this](Text text) { timeout = positive_number(text); });
+  for (Arguments* own : {&check, &bench, &soaking, &mandelbrot}) {
+    declare_timeout(*own, timeout);
     if (own == &mandelbrot) scene.declare(*own);
     flags.declare(*own);
   }
@@ -35,14 +41,20 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   if (!arguments.parse(words)) return false;
   if (check.was_chosen()) command = "check";
   if (bench.was_chosen()) command = "bench";
+  if (soaking.was_chosen()) command = "soak";
   if (mandelbrot.was_chosen()) command = "mandelbrot";
-  if (command.empty()) throw InputError("name a command: check, bench or mandelbrot; see --help");
+  if (command.empty())
+    throw InputError("name a command: check, bench, soak or mandelbrot; see --help");
   flags.refuse_program_files("the devices of a fleet may differ");
   if (flags.choice.device) throw InputError("each rank takes the next device of its host; drop -d");
   if (flags.timing || flags.passes > 1) {
     throw InputError("a fleet reports its whole time, and 'bench' each device's; drop -t and -i");
   }
   return true;
+}
+
+bool FleetSettings::takes_stdout() const {
+  return is_stdout(paths.png) || is_stdout(paths.counts) || is_stdout(junit) || soak.takes_stdout();
 }
 
 }  // namespace clproof

@@ -2,8 +2,10 @@
 
 #include "checks/expectations.hpp"
 #include "common/device_flags.hpp"
+#include "common/measurements.hpp"
 #include "common/picture_files.hpp"
 #include "common/scene_flags.hpp"
+#include "common/soak_command.hpp"
 
 #include <optional>
 #include <string>
@@ -15,19 +17,25 @@ namespace clproof {
 struct FleetSettings {
   /// Gives false if it printed the help or the version. Throws InputError.
   bool parse(const std::vector<std::string>& words);
+  /// Whether a file goes to standard output, so that the report cannot.
+  bool takes_stdout() const;
 
-  /// "check", "bench" or "mandelbrot".
+  /// "check", "bench", "soak" or "mandelbrot".
   std::string command;
   DeviceFlags flags;
   std::vector<std::string> patterns;
   bool quick = false;
+  bool sharded = false;
   Expectations expectations;
+  std::filesystem::path junit;
+  std::filesystem::path reproducers;
+  SoakCommand soak;
   double scale = 1;
   SceneFlags scene;
   PicturePaths paths;
   std::uint32_t frames = 0;
-  /// Seconds that a worker may be silent.
-  double timeout = 300;
+  /// Seconds that a worker or a rank may be silent.
+  double timeout = default_benchmark_timeout;
 };
 
 }  // namespace clproof

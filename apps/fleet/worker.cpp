@@ -1,13 +1,18 @@
 #include "worker.hpp"
 
 #include <clproof/error.hpp>
+#include "base/input_file.hpp"
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
+#include "checks/diagnosis.hpp"
 #include "checks/selection.hpp"
+#include "checks/triage.hpp"
 #include "checks/worker.hpp"
 #include "common/check_settings.hpp"
 #include "isolation/server.hpp"
 #include "jobs.hpp"
 #include "pictures/picture_job.hpp"
+#include "soak/jobs.hpp"
 #include "suites/suites.hpp"
 
 #include <fmt/core.h>
@@ -23,7 +28,7 @@ void append_bytes(std::string& bytes, const std::vector<T>& values) {
 class RankHandler {
  public:
   explicit RankHandler(const Server& server)
-      : alive_{.progress = [&server](std::uint64_t, std::uint64_t) {
+      : server_(server), alive_{.progress = [&server](std::uint64_t, std::uint64_t) {
           server.heartbeat(Phase::launch);
         }} {}
 
@@ -32,7 +37,8 @@ class RankHandler {
     flags_.build.flags = job.flags;
     if (!job.use_cache) flags_.build.cache_directory.clear();
     if (!job.use_tuning) flags_.build.tuning_directory.clear();
-    const std::vector<Device> devices = flags_.devices(job.fp64);
+    const std::vector<Device> devices =
+        job.may_fall_back ? flags_.devices(job.fp64) : flags_.devices_without_fallback();
     if (job.place >= devices.size()) {
       throw UnavailableError(
           fmt::format("the host's {} went to lower ranks", count_of(devices.size(), "device")));
@@ -40,9 +46,33 @@ class RankHandler {
     return device_.emplace(devices[job.place]).info();
   }
 
-  std::vector<CaseResult> answer(const CheckJob& job) const {
-    return run_cases(select_cases({.patterns = job.patterns, .quick = job.quick}, all_suites()),
-                     device_.value(), check_settings(flags_), alive_);
+  CheckedShard answer(const CheckJob& job) const {
+    const Expectations expectations(job.expectations, "");
+    DeviceResults run(device_.value(), select_cases({.patterns = job.patterns,
+                                                     .quick = job.quick,
+                                                     .shard = job.shard,
+                                                     .shards = job.shards},
+                                                    all_suites()));
+    RunSettings settings = check_settings(flags_);
+    settings.is_expected = [&](const CaseResult& result) {
+      return expectations.excuses(result, run.device.info());
+    };
+    GroupedResults news{.not_run = run.cases.size()};
+    const auto send_news = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+      server_.send_event(news);
+      news.results.clear();
+    };
+    run.results = run_cases(run.cases, run.device, settings, {.progress = send_news},
+                            [&](const CaseResult& result) {
+                              news.results.push_back(result);
+                              --news.not_run;
+                            });
+    send_news(0, 0);
+    run.groups = group_failures(run, expectations);
+    CheckedShard checked;
+    if (job.reproducers && !run.groups.empty()) checked.files = reproducers_of(run, settings);
+    checked.results = static_cast<const GroupedResults&>(run);
+    return checked;
   }
 
   std::vector<Measurement> answer(const BenchJob& job) const {
@@ -76,6 +106,25 @@ class RankHandler {
   }
 
  private:
+  std::map<std::string, std::string> reproducers_of(DeviceResults& run,
+                                                    const RunSettings& settings) const {
+    const TemporaryFolder folder;
+    triage(run, settings, alive_);
+    std::vector<FailureGroup*> chosen;
+    for (FailureGroup& group : run.groups) {
+      if (!group.passed_over) chosen.push_back(&group);
+    }
+    diagnose(chosen, run, settings, folder.path(), alive_);
+    constexpr std::size_t largest_mib = 256;
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {
+      if (entry.is_regular_file())
+        files[entry.path().lexically_relative(folder.path())] =
+            read_file(entry.path(), largest_mib);
+    }
+    return files;
+  }
+
   // A device that is wrong once gets no more work.
   static Verdict require_right(const PictureOutcome& outcome) {
     if (!outcome.verdict.passed()) throw Error(outcome.verdict.worst);
@@ -86,6 +135,7 @@ class RankHandler {
     return renderer_ ? *renderer_ : renderer_.emplace(std::vector{device_.value()}, flags_.build);
   }
 
+  const Server& server_;
   Control alive_;
   DeviceFlags flags_;
   std::optional<Device> device_;
@@ -105,6 +155,7 @@ void serve_fleet() {
   RankHandler handler(server);
   handle_all<IntroduceJob, CheckJob, BenchJob, ResolveJob, BandJob, FrameJob>(server, handler);
   serve_checks(server, all_suites());
+  serve_soak(server);
   server.serve();
 }
 

@@ -42,6 +42,10 @@ struct DeviceInfo {
   bool hardware_fma = false;
   bool shares_host_memory = false;
   bool embedded_profile = false;
+  std::string host{};
+  /// Such as "0000:18:00.0". This and the UUID are empty unless the driver gives them.
+  std::string pci_address{};
+  std::string uuid{};
 };
 
 /// One answer of clGetDeviceInfo, named by its constant in lower case without "CL_DEVICE_".

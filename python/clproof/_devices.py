@@ -2,7 +2,8 @@
 
 import functools
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from clproof import _core
 
@@ -19,6 +20,10 @@ class Device:
     compute_units: int
     global_memory_bytes: int
     fp64: bool
+    host: str = field(default="", compare=False)
+    platform_version: str = field(default="", compare=False)
+    pci_address: str = field(default="", compare=False)
+    uuid: str = field(default="", compare=False)
 
 
 def require_own_driver() -> None:
@@ -32,23 +37,13 @@ def require_own_driver() -> None:
     _process_of_driver = os.getpid()
 
 
+def _decoded(value: object) -> Any:
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
+
+
 def _described(every: bool, fp64_only: bool) -> list[Device]:
     require_own_driver()
-    return [
-        Device(
-            platform,
-            index,
-            kind,
-            name.decode(errors="replace"),
-            driver.decode(errors="replace"),
-            units,
-            memory,
-            fp64,
-        )
-        for platform, index, kind, name, driver, units, memory, fp64 in _core.devices(
-            every, fp64_only
-        )
-    ]
+    return [Device(*map(_decoded, fields)) for fields in _core.devices(every, fp64_only)]
 
 
 def devices() -> list[Device]:

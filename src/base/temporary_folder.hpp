@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 
 namespace clproof {
@@ -16,6 +18,21 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
+};
+
+/// A process that outlives this one, to remove the temporary folders that this one or its workers
+/// could not, because they were killed. Make it before any thread starts.
+class Janitor {
+ public:
+  Janitor();
+  Janitor(const Janitor&) = delete;
+  Janitor& operator=(const Janitor&) = delete;
+  /// Waits until it has cleaned up.
+  ~Janitor();
+
+ private:
+  pid_t id_ = -1;
+  int socket_ = -1;
 };
 
 }  // namespace clproof

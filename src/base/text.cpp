@@ -82,15 +82,20 @@ std::string quote(std::string_view text) {
                      text.size() > longest ? "..." : "");
 }
 
-// A driver's text may be in any encoding, and XML forbids most control characters: keep to ASCII.
-std::string markup_text(std::string_view text) {
+std::string printable_ascii(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text)) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80) {
-      escaped += fmt::format("\\x{:02x}", byte);
-    } else if (c == '<' || c == '>' || c == '&' || c == '"') {
-      escaped += fmt::format("&#{};", byte);
+    escaped += byte < 0x80 ? std::string(1, c) : fmt::format("\\x{:02x}", byte);
+  }
+  return escaped;
+}
+
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable_ascii(text)) {
+    if (c == '<' || c == '>' || c == '&' || c == '"') {
+      escaped += fmt::format("&#{};", int{c});
     } else {
       escaped += c;
     }

@@ -30,6 +30,9 @@ std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view
 /// `text` with control characters escaped, so that it stays one inert line on a terminal.
 std::string printable(std::string_view text);
 
+/// The same, with all but ASCII escaped too, because a driver's text may be in any encoding.
+std::string printable_ascii(std::string_view text);
+
 /// Someone else's text for a message: printable, in quotes, and cut short if long.
 std::string quote(std::string_view text);
 

@@ -173,7 +173,10 @@ void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettin
                   const fs::path& directory, const std::stop_token& stop) {
   for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
     Diagnosis diagnosis(run, group.members[tried], settings, stop);
-    if (tried > 0) group.shrunk = nullptr;  // It did not show the fault after all.
+    if (tried > 0) {  // The shrunk case did not show the fault after all.
+      group.shrunk = nullptr;
+      group.constructs.clear();
+    }
     if (group.shrunk) {
       diagnosis.adopt(group.shrunk->plan);
     } else if (!diagnosis.record(!directory.empty())) {

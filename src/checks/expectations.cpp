@@ -26,7 +26,7 @@ bool lists(const std::vector<CaseStatus>& statuses, CaseStatus status) {
 Expectations::Expectations(const std::filesystem::path& path)
     : Expectations(read_text_file(path, largest_expectations_mib), path.string()) {}
 
-Expectations::Expectations(std::string_view text, const std::string& file_name) {
+Expectations::Expectations(std::string_view text, const std::string& file_name) : text_(text) {
   std::string driver = "*";
   std::string comment_above;
   for (auto [number, whole] : numbered_lines(text)) {

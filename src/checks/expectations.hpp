@@ -27,6 +27,9 @@ class Expectations {
   /// Whether a result passed, but was expected to fail every time.
   bool is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const;
 
+  /// As it was read.
+  const std::string& text() const { return text_; }
+
  private:
   struct Entry {
     std::string driver = "*";
@@ -39,6 +42,7 @@ class Expectations {
   static Entry parse_entry(const std::vector<std::string>& words);
   static bool covers(const Entry& entry, const CaseResult& result, const DeviceInfo& device);
 
+  std::string text_;
   std::vector<Entry> entries_;
 };
 

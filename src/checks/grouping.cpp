@@ -1,7 +1,6 @@
 #include "checks/grouping.hpp"
 
 #include "base/text.hpp"
-#include "checks/shrinking.hpp"
 
 #include <fmt/format.h>
 
@@ -49,7 +48,7 @@ std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>&
   return fmt::format("{}", fmt::join(common, "/"));
 }
 
-const FailureGroup* DeviceResults::group_of(std::size_t result) const {
+const FailureGroup* GroupedResults::group_of(std::size_t result) const {
   const auto found = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
     return group.members[0] == result ||
            std::binary_search(group.members.begin() + 1, group.members.end(), result);
@@ -109,7 +108,7 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
     lines.push_back(fmt::format("One of {} cases that fail alike, among {}", group.members.size(),
                                 group.pattern));
   }
-  if (group.shrunk) lines.push_back("Reduced, it has " + group.shrunk->constructs.text());
+  if (!group.constructs.empty()) lines.push_back("Reduced, it has " + group.constructs);
   if (group.passed_over)
     lines.emplace_back(
         "Not reduced, as others like it only showed faults above; name one to reduce it");

@@ -33,6 +33,8 @@ struct FailureGroup {
 
   /// From `triage`: the first member, made simple.
   std::shared_ptr<const ShrunkCase> shrunk;
+  /// What is then left in it, in words.
+  std::string constructs;
   /// Or whether they were left alone, after many others like them had shown nothing new.
   bool passed_over = false;
 
@@ -41,19 +43,26 @@ struct FailureGroup {
   std::optional<Reproducer> reproducer;
 };
 
-/// What `check` learnt about one device.
-struct DeviceResults {
-  Device device;
-  /// The cases that finished, and their results.
-  std::vector<CaseInfo> cases;
+/// The part of DeviceResults that can go to another host.
+struct GroupedResults {
+  /// Null unless that result is a failure.
+  const FailureGroup* group_of(std::size_t result) const;
+
   std::vector<CaseResult> results;
   std::vector<FailureGroup> groups;
   /// Left out by an interruption.
   std::size_t not_run = 0;
-  double seconds = 0;
+};
 
-  /// Null unless that result is a failure.
-  const FailureGroup* group_of(std::size_t result) const;
+/// What `check` learnt about one device.
+struct DeviceResults : GroupedResults {
+  explicit DeviceResults(Device checked, std::vector<CaseInfo> chosen = {})
+      : device(std::move(checked)), cases(std::move(chosen)) {}
+
+  Device device;
+  /// Those that finished, in the order of their results.
+  std::vector<CaseInfo> cases;
+  double seconds = 0;
 };
 
 /// Two failures are linked if they are of one family and symptom, and differ in few traits, and no

@@ -4,76 +4,34 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 namespace clproof {
 namespace {
 
-std::string_view tag_of(const CaseResult& result, bool expected) {
-  if (expected || result.status == CaseStatus::skip) return "skipped";
-  return result.status == CaseStatus::fail || result.status == CaseStatus::flaky ? "failure"
-                                                                                 : "error";
-}
-
-// GitLab and Jenkins show the body of a failure, not its message.
-std::string outcome_xml(const CaseResult& result, const FailureGroup* group, std::string_view tag) {
-  const std::string message =
-      markup_text(fmt::format("{}{}: {}", group != nullptr && group->expected ? "expected " : "",
-                              name_of(result.status), result.detail));
-  std::string body = message;
-  for (const std::string& remark :
-       group != nullptr ? remarks_on(*group) : std::vector<std::string>())
-    body += '\n' + markup_text(remark);
-  return fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", tag, message, body);
-}
-
-// Readers tell tests apart by class and name alone, so with several devices the class names one.
-std::string suite_xml(const DeviceResults& run, bool several, bool interrupted) {
-  const DeviceInfo& device = run.device.info();
-  const std::string prefix =
-      several ? fmt::format("device-{}-{}.", device.platform_index, device.index) : "";
-  std::map<std::string_view, std::size_t> counts;
-  std::string body;
-  double seconds = 0;
-  const auto add = [&](const CaseResult& result, const FailureGroup* group) {
-    seconds += result.seconds;
-    ++counts["tests"];
-    body += fmt::format(R"(    <testcase classname="{}{}" name="{}" time="{:.3f}")", prefix,
-                        markup_text(result.name.substr(0, result.name.find('/'))),
-                        markup_text(result.name), result.seconds);
-    if (result.status == CaseStatus::pass) {
-      body += "/>\n";
-      return;
-    }
-    const std::string_view tag = tag_of(result, group != nullptr && group->expected);
-    ++counts[tag];
-    body += fmt::format(">\n{}    </testcase>\n", outcome_xml(result, group, tag));
-  };
-  for (std::size_t index = 0; index < run.results.size(); ++index)
-    add(run.results[index], run.group_of(index));
-  if (interrupted) {
-    add({"clproof/interrupted", CaseStatus::error,
-         fmt::format("the run was interrupted, with {} not run", count_of(run.not_run, "case"))},
-        nullptr);
-  }
-  return fmt::format(
-      R"(  <testsuite name="{}{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">)"
-      "\n{}  </testsuite>\n",
-      markup_text(device.name + ", driver " + device.driver_version),
-      several ? fmt::format(", platform {}, device {}", device.platform_index, device.index) : "",
-      counts["tests"], counts["failure"], counts["error"], counts["skipped"], seconds, body);
+JunitCase::Outcome outcome_of(CaseStatus status, bool expected) {
+  using enum JunitCase::Outcome;
+  if (status == CaseStatus::pass) return passed;
+  if (expected || status == CaseStatus::skip) return skipped;
+  return status == CaseStatus::fail || status == CaseStatus::flaky ? failure : error;
 }
 
 }  // namespace
 
-std::string junit_xml(std::span<const DeviceResults> devices, bool interrupted) {
-  std::string xml =
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clproof check\">\n";
-  for (const DeviceResults& run : devices) {
-    xml += suite_xml(run, devices.size() > 1,
-                     interrupted && (run.not_run > 0 || &run == &devices.back()));
+std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted) {
+  std::vector<JunitCase> cases;
+  for (const CaseResult& result : run.results) {
+    const FailureGroup* group = run.group_of(cases.size());
+    const bool expected = group != nullptr && group->expected;
+    cases.push_back({result.name, result.seconds, outcome_of(result.status, expected),
+                     fmt::format("{}{}: {}", expected ? "expected " : "", name_of(result.status),
+                                 result.detail)});
+    if (group != nullptr) cases.back().remarks = remarks_on(*group);
   }
-  return xml + "</testsuites>\n";
+  if (interrupted) {
+    cases.push_back({"clproof/interrupted", 0, JunitCase::Outcome::error,
+                     fmt::format("error: the run was interrupted, with {} not run",
+                                 count_of(run.not_run, "case"))});
+  }
+  return cases;
 }
 
 }  // namespace clproof

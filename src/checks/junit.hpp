@@ -1,14 +1,14 @@
 #pragma once
 
 #include "checks/grouping.hpp"
+#include "io/junit_xml.hpp"
 
-#include <span>
-#include <string>
+#include <vector>
 
 namespace clproof {
 
-/// A test suite for each device. Wrong and flaky results are failures, expected ones are skipped,
-/// and all else that went wrong is an error, an interruption too.
-std::string junit_xml(std::span<const DeviceResults> devices, bool interrupted);
+/// Wrong and flaky results are failures, expected ones are skipped, and all else that went wrong is
+/// an error, an interruption too.
+std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted);
 
 }  // namespace clproof

@@ -32,6 +32,7 @@ class Triage {
     if (!single.passed_over) {
       lock.unlock();
       single.shrunk = shrunk_case(single);
+      if (single.shrunk) single.constructs = single.shrunk->constructs.text();
       lock.lock();
       const bool is_new = single.shrunk && !is_explained(single, constructs_in(single));
       duplicates = is_new ? 0 : duplicates + 1;

@@ -3,9 +3,16 @@
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
 
+#include <array>
 #include <stdexcept>
 
 namespace clproof {
+
+std::string_view name_of(Fault::Kind kind) {
+  constexpr std::array names{"crash", "timeout",     "fail",      "fail",
+                             "fail",  "unavailable", "bad input", "internal"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 Fault fault_of(const std::exception_ptr& exception) {
   using Kind = Fault::Kind;

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <string>
+#include <string_view>
 
 namespace clproof {
 
@@ -36,6 +37,9 @@ struct Fault {
   /// Whether it came in a stage that the worker had named. The detail then ends in that name.
   bool in_stage = false;
 };
+
+/// As reports have it, such as "crash" or "bad input".
+std::string_view name_of(Fault::Kind kind);
 
 /// The fault that an exception stands for.
 Fault fault_of(const std::exception_ptr& exception);

@@ -12,26 +12,26 @@ namespace {
 
 // The host's own work is not what a timeout is set for.
 constexpr double host_timeout = 600;
-// A longer gap between polls means that the job was suspended, which is not a hang.
-constexpr double longest_gap = 1;
 
 }  // namespace
 
-void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {
+void IsolatedWorker::start() {
   if (!child_) channel_ = Channel(child_.emplace(command_, outputs_).socket());
+}
+
+void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {
+  start();
   timeouts_ = timeouts;
   phase_ = Phase::build;
   has_launched_ = false;
   stage_.clear();
-  silence_ = 0;
-  since_poll_.reset();
+  silence_.reset();
   channel_.send(request);
 }
 
 std::optional<Response> IsolatedWorker::poll(std::chrono::milliseconds wait) {
   if (const std::optional<nlohmann::json> message = channel_.receive(wait)) {
-    silence_ = 0;
-    since_poll_.reset();
+    silence_.reset();
     try {
       auto response = message->get<Response>();
       if (response.kind == Response::Kind::fault)
@@ -49,11 +49,9 @@ std::optional<Response> IsolatedWorker::poll(std::chrono::milliseconds wait) {
     }
   }
   if (channel_.closed()) return fail_on_exit();
-  silence_ += std::min(since_poll_.seconds(), longest_gap);
-  since_poll_.reset();
   double limit = phase_ == Phase::launch ? timeouts_.launch : timeouts_.build;
   if (phase_ == Phase::host) limit = std::max(limit, host_timeout);
-  if (silence_ < limit) return std::nullopt;
+  if (silence_.seconds() < limit) return std::nullopt;
   return fail(phase_ == Phase::host ? Fault::Kind::internal : Fault::Kind::timeout,
               fmt::format("no answer in {:g} s", limit));
 }

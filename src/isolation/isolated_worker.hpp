@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clproof/timing.hpp>
 #include "base/child.hpp"
+#include "isolation/awake_clock.hpp"
 #include "isolation/channel.hpp"
 #include "isolation/messages.hpp"
 
@@ -37,6 +37,8 @@ class IsolatedWorker {
   std::optional<Response> poll(std::chrono::milliseconds wait);
   Response wait(const std::stop_token& stop = {}, const EventHandler& on_event = {});
 
+  /// Starts the process now, and not with the next job.
+  void start();
   /// Ends the process, if there is one.
   void reset();
 
@@ -52,8 +54,7 @@ class IsolatedWorker {
   Phase phase_ = Phase::build;
   std::string stage_;
   bool has_launched_ = false;
-  double silence_ = 0;
-  Stopwatch since_poll_;
+  AwakeClock silence_;
 };
 
 }  // namespace clproof

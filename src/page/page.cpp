@@ -26,6 +26,9 @@ std::string device_section(const DeviceInfo& device) {
   const auto row = [&](std::string_view name, const std::string& value) {
     html += fmt::format("<tr><th>{}<td>{}\n", name, markup_text(value));
   };
+  row("Host", device.host);
+  if (!device.pci_address.empty()) row("PCI address", device.pci_address);
+  if (!device.uuid.empty()) row("UUID", device.uuid);
   row("Vendor", device.vendor);
   row("Platform", fmt::format("{} ({})", device.platform_name, device.platform_version));
   row("Driver", fmt::format("{} ({})", device.driver_version, device.version));

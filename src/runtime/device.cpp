@@ -2,6 +2,7 @@
 
 #include "runtime/calls.hpp"
 #include "runtime/drivers.hpp"
+#include "runtime/identity.hpp"
 #include "runtime/quirks.hpp"
 
 #include <CL/cl_ext.h>
@@ -82,6 +83,9 @@ Device::Device(cl_device_id handle, std::size_t platform_index, std::size_t inde
       .hardware_fma = (float_config & CL_FP_FMA) != 0 && (float_config & CL_FP_SOFT_FLOAT) == 0,
       .shares_host_memory = device_value<cl_bool>(handle, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
       .embedded_profile = device_text(handle, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE",
+      .host = host_name(),
+      .pci_address = pci_address_of(*this),
+      .uuid = uuid_of(*this),
   });
 }
 

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("bad_cards", "support")
 
 
 @pytest.fixture(autouse=True)

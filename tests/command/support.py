@@ -20,7 +20,13 @@ PROGRAM = Path(os.environ.get("CLPROOF_BIN", ROOT / "build/release/bin")) / "clp
 # Constants of clGetDeviceInfo.
 TYPE, MAX_GROUP, SINGLE_CONFIG, CONSTANT_BYTES, LOCAL_BYTES = 0x1000, 0x1004, 0x101B, 0x1020, 0x1023
 NAME, VENDOR, DRIVER, PROFILE, EXTENSIONS = 0x102B, 0x102C, 0x102D, 0x102E, 0x1030
-UNIFIED_MEMORY, MAX_BUFFER = 0x1035, 0x1010
+UNIFIED_MEMORY, MAX_BUFFER, UUID, PCI_BUS_INFO, AMD_TOPOLOGY = (
+    0x1035,
+    0x1010,
+    0x106A,
+    0x410F,
+    0x4037,
+)
 
 TWO_LOADS = "half/vload_half2/global half/vload_half4/global"
 SWAPPED = {"find": "vload_half2(from, in)", "replace": "vload_half2(from, in).yx"}
@@ -31,7 +37,8 @@ def faults(device=None, /, **orders):
     """The environment of a driver with faults; tests/faults/layer.cpp lists the orders."""
     env = {f"FAULT_{name.upper()}": value for name, value in orders.items()}
     for constant, value in (device or {}).items():
-        env[f"FAULT_{'TEXT' if isinstance(value, str) else 'NUMBER'}_{constant}"] = str(value)
+        kind = {str: "TEXT", int: "NUMBER", bytes: "BYTES"}[type(value)]
+        env[f"FAULT_{kind}_{constant}"] = value.hex() if kind == "BYTES" else str(value)
     return env | {"OPENCL_LAYERS": os.environ["CLPROOF_FAULT_LAYER"]}
 
 

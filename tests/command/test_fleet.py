@@ -1,49 +1,29 @@
-"""Several local ranks, each with a PoCL device of its own, and some with a planted fault."""
+"""The fleet's commands, with planted faults in some ranks."""
 
 import json
 import os
-import shlex
-import subprocess
+import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PROGRAM, counts, faults, pixels, run
+from bad_cards import BAD_CARDS, BRIEF, assert_blamed, assert_slowed_by_a_fifth, bad_card, paced
+from fleets import NO_DRIVER, fleet, fork_killer, ranks_of
+from support import (
+    KNOWN_FAILURES,
+    NAME,
+    TWO_DEVICES,
+    counts,
+    faults,
+    pixels,
+    report,
+    reproduce,
+    run,
+    write,
+)
 
 SWAPPED = faults(find="vload_half2(from, in)", replace="vload_half2(from, in).yx")
-NO_DRIVER = {"OCL_ICD_VENDORS": "absent"}
 POSTER = "-x -0.76 -y 0.12 -xs 0.11 -W 300 -H 257"
-
-
-def fleet(words, *ranks, code=0):
-    """Each of `ranks` is what that rank's environment adds."""
-    line = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-    line += ["--mca", "btl", "self,vader"]
-    # Open MPI 5.0.7 crashes when each rank has its own command, so a shell picks the environment.
-    for rank, env in enumerate(ranks):
-        exports = (f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
-        Path(f"rank{rank}.sh").write_text("".join(exports))
-    line += [
-        "-n",
-        str(len(ranks)),
-        "sh",
-        "-c",
-        '. ./rank$OMPI_COMM_WORLD_RANK.sh && exec "$@"',
-        "sh",
-    ]
-    line += [f"{PROGRAM}-fleet", *words.split()]
-    devices = {"POCL_DEVICES": "pthread pthread pthread pthread"}
-    # Open MPI 4 and 5 each have their own way to keep quiet about a rank's exit code.
-    quiet = {"OMPI_MCA_orte_execute_quiet": "1", "PRTE_MCA_prte_execute_quiet": "1"}
-    result = subprocess.run(
-        line, env=os.environ | devices | quiet, capture_output=True, text=True, timeout=300
-    )
-    assert result.returncode == code, result.stdout + result.stderr
-    return result
-
-
-def ranks_of(words, *ranks, code=0):
-    return json.loads(fleet(words + " --json", *ranks, code=code).stdout)["ranks"]
 
 
 def test_check_names_the_device_that_is_wrong_and_the_rank_without_one():
@@ -59,6 +39,81 @@ def test_check_names_the_device_that_is_wrong_and_the_rank_without_one():
     assert "no OpenCL driver" in by_rank[2]
     assert "4 devices went to lower ranks" in by_rank[4]
     assert lines[-1].startswith("Failed: 3 of 5 ranks answered")
+
+
+def test_check_writes_junit_and_reproducers_from_every_rank():
+    write("known.txt", "half/vload_half4/global\n")
+    both = faults(regex="1", find=r"vload_half[24]\(from, in\)", replace="-$&")
+    words = "check half/vload_half[24]/global --junit out.xml --reproducers out --expect known.txt"
+    found = ranks_of(words, {}, both, NO_DRIVER, code=1)
+    outcomes = {
+        (test.get("classname"), test.get("name")): [each.tag for each in test]
+        for test in ET.parse("out.xml").iter("testcase")
+    }
+    assert outcomes == {
+        ("rank-0.half", "half/vload_half2/global"): [],
+        ("rank-0.half", "half/vload_half4/global"): [],
+        ("rank-1.half", "half/vload_half2/global"): ["failure"],
+        ("rank-1.half", "half/vload_half4/global"): ["skipped"],
+        ("rank-2.clproof", "clproof/rank"): ["error"],
+    }
+    fault = found[1]["faults"][0]
+    assert fault["reproducer"] == "out/rank-1/half.vload_half2.global"
+    assert fault["reproducer"] in Path("out.xml").read_text()
+    assert (reproduce(fault, TWO_DEVICES | both), reproduce(fault, TWO_DEVICES)) == (1, 0)
+
+
+def test_each_model_shares_one_check_and_takes_over_a_lost_shard():
+    words = "check api/clSetKernelArg/* --sharded"
+    names = sorted(case["name"] for case in report("check api/clSetKernelArg/* --list")["cases"])
+    known = f"--expect {KNOWN_FAILURES}"
+    # This rank's worker cannot start processes of its own, so its shard gives no result.
+    lost = {"LD_PRELOAD": fork_killer("worker")}
+    found = ranks_of(f"{words} {known}", {}, faults({NAME: "Other"}), {}, lost, code=1)
+    first, other, second, none = ([case["name"] for case in rank["cases"]] for rank in found)
+    assert sorted(first + second) == sorted(other) == names
+    assert first
+    assert second
+    assert (none, found[3]["fault"]) == ([], "crash")
+
+
+def test_no_rank_forks_once_mpi_has_started():
+    guard = {"LD_PRELOAD": fork_killer("mpi")}
+    found = ranks_of("check half/vload_half/global", guard, guard)
+    assert [rank["cases"][0]["status"] for rank in found] == ["pass", "pass"]
+    found = ranks_of("soak fp32 --duration 0.1", guard | faults(launch="crash"), guard, code=1)
+    assert [rank.get("fault") for rank in found] == ["crash", None]
+
+
+@pytest.mark.parametrize("name", BAD_CARDS)
+def test_soak_blames_the_one_rank_that_is_wrong(name):
+    rank = list(BAD_CARDS).index(name) % 3
+    ranks = [bad_card(name) if each == rank else {} for each in range(3)]
+    found = json.loads(fleet(f"soak {BRIEF} --json", *ranks, code=1).stdout)
+    assert [soak["passed"] for soak in found["soaks"]] == [each != rank for each in range(3)]
+    soak = found["soaks"][rank]
+    assert (soak["rank"], found["devices"][soak["device"]]["index"]) == (rank, rank)
+    assert_blamed(soak, BAD_CARDS[name][1])
+
+
+def test_soak_names_the_rank_that_slows_and_gates_on_a_fleets_own_report():
+    words = "soak fp32 --duration 1.5 --json"
+    saved = fleet(words, paced(20, 20), paced(20, 25, 12), paced(20, 20)).stdout
+    soaks = json.loads(saved)["soaks"]
+    assert_slowed_by_a_fifth(soaks[1], 12)
+    assert [soak["loads"][0].get("slow") for soak in soaks] == [None, True, None]
+    assert soaks[0]["warnings"] == soaks[2]["warnings"] == []
+    write("saved.json", saved)
+    gated = fleet(f"{words} --baseline saved.json", paced(25, 25), paced(20, 20), code=1)
+    assert [soak["passed"] for soak in json.loads(gated.stdout)["soaks"]] == [False, True]
+
+
+def test_soak_counts_each_hosts_devices():
+    words = "soak fp32 --duration 0.1 --expect-devices 2 --prometheus out.prom"
+    text = fleet(words, {}, NO_DRIVER, code=3).stdout
+    assert "rank 1: unavailable: no OpenCL driver" in text
+    assert "has 1 device, where 2 are expected" in text
+    assert "clproof_soak_failed 1" in Path("out.prom").read_text()
 
 
 def test_bench_names_the_slow_device_and_survives_a_crash_and_a_hang():

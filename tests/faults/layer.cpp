@@ -17,8 +17,9 @@
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
 //   FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
+//   FAULT_BYTES_<n>            The same in hexadecimal
 //
-// calls.cpp has more.
+// calls.cpp and hardware.cpp have more.
 
 #include "calls.hpp"
 
@@ -49,20 +50,6 @@ bool strikes() {
   return marker.empty() || close(open(marker.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
 }
 
-void crash_or_hang(const std::string& how) {
-  if (how == "kill") static_cast<void>(std::raise(SIGKILL));
-  if (how == "abort") {
-    static_cast<void>(std::fputs("Assertion \x1b failed\n", stderr));
-    close(open("dump.dot", O_CREAT | O_WRONLY, 0600));
-    std::abort();
-  }
-  // A real fault: the compiler's own handler would swallow a signal that is only raised.
-  if (how == "crash")
-    *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
-        1;
-  while (how == "hang") pause();
-}
-
 cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
               std::size_t* out_size) {
   if (out != nullptr && room < size) return CL_INVALID_VALUE;
@@ -71,20 +58,17 @@ cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
   return CL_SUCCESS;
 }
 
-bool is_chosen(cl_device_id device) {
-  if (order("DEVICE").empty()) return true;
-  cl_platform_id platform = nullptr;
-  driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
-  std::array<cl_device_id, 8> all{};
-  driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
-  return all.at(std::stoul(order("DEVICE"))) == device;
-}
-
 cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
                    std::size_t* out_size) {
   if (!is_chosen(device)) return driver->clGetDeviceInfo(device, name, room, out, out_size);
   if (const std::string text = order("TEXT_" + std::to_string(name)); !text.empty()) {
     return answer(text.c_str(), text.size() + 1, room, out, out_size);
+  }
+  if (const std::string hex = order("BYTES_" + std::to_string(name)); !hex.empty()) {
+    std::string bytes;
+    for (std::size_t at = 0; at < hex.size(); at += 2)
+      bytes += static_cast<char>(std::stoi(hex.substr(at, 2), nullptr, 16));
+    return answer(bytes.data(), bytes.size(), room, out, out_size);
   }
   if (const std::string digits = order("NUMBER_" + std::to_string(name)); !digits.empty()) {
     const cl_ulong number = std::stoull(digits);
@@ -209,6 +193,29 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 
 }  // namespace
 
+void crash_or_hang(const std::string& how) {
+  if (how == "kill") static_cast<void>(std::raise(SIGKILL));
+  if (how == "abort") {
+    static_cast<void>(std::fputs("Assertion \x1b failed\n", stderr));
+    close(open("dump.dot", O_CREAT | O_WRONLY, 0600));
+    std::abort();
+  }
+  // A real fault: the compiler's own handler would swallow a signal that is only raised.
+  if (how == "crash")
+    *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
+        1;
+  while (how == "hang") pause();
+}
+
+bool is_chosen(cl_device_id device) {
+  if (order("DEVICE").empty()) return true;
+  cl_platform_id platform = nullptr;
+  driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::array<cl_device_id, 8> all{};
+  driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  return all.at(std::stoul(order("DEVICE"))) == device;
+}
+
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
                       size_t* param_value_size_ret) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -228,6 +235,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clReleaseMemObject = release_buffer;
   planted.clEnqueueNDRangeKernel = launch;
   if (!order("FORMATS").empty()) planted.clGetSupportedImageFormats = every_format;
+  plant_in_hardware(*driver, planted);
   plant_in_calls(*driver, planted);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
   *layer_dispatch_ret = &planted;

@@ -32,8 +32,7 @@ TEST(Selection, MakesOnlyTheSuitesThatAreNamed) {
 
 std::vector<std::string> groups_when_failing(const Selection& selection,
                                              const std::vector<std::string>& patterns) {
-  DeviceResults run{.device = default_device()};
-  run.cases = select_cases(selection, all_suites());
+  DeviceResults run(default_device(), select_cases(selection, all_suites()));
   for (const CaseInfo& info : run.cases) {
     const bool fails = std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) {
       return matches(pattern, info.name);

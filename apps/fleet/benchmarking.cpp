@@ -1,0 +1,81 @@
+#include <clproof/table.hpp>
+#include "base/text.hpp"
+#include "benchmarks/runner.hpp"
+#include "commands.hpp"
+#include "common/measurements.hpp"
+#include "measure/units.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace clproof {
+namespace {
+
+struct Entrant {
+  const Member* member;
+  Json* result;
+};
+
+void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
+  std::vector<double> rates;
+  rates.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) rates.push_back((*entrant.result)["per_second"]);
+  for (std::size_t own = 0; own < entrants.size(); ++own) {
+    Json& result = *entrants[own].result;
+    const std::optional<double> usual = rate_of_faster_peers(rates, own, result["spread"]);
+    if (!usual) continue;
+    result["slow"] = true;
+    report.say(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
+                           entrants[own].member->label(), result.value("name", ""),
+                           format_rate(rates[own], result.value("unit", "")),
+                           format_amount(*usual)));
+  }
+}
+
+}  // namespace
+
+Exit benchmark_fleet(Fleet& fleet, Report& report) {
+  const FleetSettings& settings = fleet.settings;
+  std::vector<Member>& members = fleet.members;
+  select_benchmarks(all_benchmarks(), settings.patterns);
+  fleet.introduce();
+  ask_all<BenchJob>(
+      members,
+      [&](const Member& /*member*/) {
+        return BenchJob{settings.patterns, settings.scale};
+      },
+      [](Member& member, const std::vector<Measurement>& measurements) {
+        for (const Measurement& measurement : measurements)
+          member.results["benchmarks"].push_back(json_of(measurement));
+      });
+  fleet.call_roll();
+  const bool passed = report_results(members, "benchmarks", report);
+  std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
+  for (Member& member : members) {
+    if (!member.is_sound()) continue;
+    const std::string model = member.device->name;
+    for (Json& result : member.results["benchmarks"]) {
+      if (result["status"] == "pass")
+        contests[{model, result["name"]}].push_back({&member, &result});
+    }
+  }
+  Table table({"Model", "Benchmark", "Slowest", "Fastest"});
+  for (const auto& [contest, entrants] : contests) {
+    const auto rate = [](const Entrant& entrant) {
+      return entrant.result->value("per_second", 0.0);
+    };
+    const auto [slowest, fastest] =
+        std::minmax_element(entrants.begin(), entrants.end(),
+                            [&](const Entrant& a, const Entrant& b) { return rate(a) < rate(b); });
+    const std::string unit = entrants[0].result->value("unit", "");
+    table.add_row({printable(contest.first), contest.second, format_rate(rate(*slowest), unit),
+                   format_rate(rate(*fastest), unit)});
+  }
+  report.say(table.text());
+  for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
+  return fleet.conclude(report, passed);
+}
+
+}  // namespace clproof

@@ -1,0 +1,157 @@
+#include "exchange.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+namespace clproof {
+
+bool Exchange::Transfer::is_done() {
+  int done = 0;
+  if (request) MPI_Test(&*request, &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
+Exchange::Exchange(const std::vector<int>& peers) {
+  for (const int rank : peers) peers_[rank];
+  thread_ = std::jthread([this](const std::stop_token& abandoned) { run(abandoned); });
+}
+
+void Exchange::send(int rank, const nlohmann::json& message) {
+  Transfer transfer{Tag::message, nlohmann::json::to_cbor(message)};
+  const std::scoped_lock lock(mutex_);
+  peers_.at(rank).outgoing.push_back(std::move(transfer));
+}
+
+std::optional<nlohmann::json> Exchange::receive(int rank) {
+  std::unique_lock lock(mutex_);
+  auto& messages = peers_.at(rank).messages;
+  if (messages.empty()) return std::nullopt;
+  const std::vector<std::uint8_t> bytes = std::move(messages.front());
+  messages.pop_front();
+  lock.unlock();
+  return std::make_optional(nlohmann::json::from_cbor(bytes));
+}
+
+void Exchange::set_timeout(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  timeout_ = seconds;
+  for (auto& [rank, peer] : peers_)
+    peer.outgoing.push_back({Tag::timeout, nlohmann::json::to_cbor(seconds)});
+}
+
+double Exchange::timeout() const {
+  const std::scoped_lock lock(mutex_);
+  return timeout_;
+}
+
+bool Exchange::has_lost(int rank) const {
+  const std::scoped_lock lock(mutex_);
+  return peers_.at(rank).lost;
+}
+
+bool Exchange::has_lost_any() const {
+  const std::scoped_lock lock(mutex_);
+  return std::any_of(peers_.begin(), peers_.end(),
+                     [](const auto& each) { return each.second.lost; });
+}
+
+void Exchange::interrupt_peers() {
+  const std::scoped_lock lock(mutex_);
+  if (closing_) return;
+  for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::interrupt});
+}
+
+bool Exchange::is_closing(int rank) const {
+  const std::scoped_lock lock(mutex_);
+  return peers_.at(rank).said_farewell;
+}
+
+void Exchange::close() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+    for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::farewell});
+  }
+  thread_.join();
+}
+
+void Exchange::run(const std::stop_token& abandoned) {
+  for (Stopwatch since_heartbeat; !abandoned.stop_requested();) {
+    std::unique_lock lock(mutex_);
+    const bool beating = !closing_ && since_heartbeat.seconds() > std::min(timeout_ / 8, 1.0);
+    if (beating) since_heartbeat.reset();
+    start_receives();
+    bool busy = false;
+    bool closed = closing_;
+    for (auto& [rank, peer] : peers_) {
+      if (peer.lost) continue;
+      if (beating && peer.outgoing.empty()) peer.outgoing.push_back({Tag::heartbeat});
+      advance(rank, peer);
+      const bool idle = peer.outgoing.empty() && peer.incoming.empty();
+      busy |= !idle;
+      closed &= idle && peer.said_farewell;
+    }
+    if (closed) return;
+    lock.unlock();
+    // A long message moves only while MPI is being called.
+    std::this_thread::sleep_for(std::chrono::microseconds(busy ? 50 : 1000));
+  }
+}
+
+void Exchange::start_receives() {
+  while (true) {
+    int waiting = 0;
+    MPI_Message message = MPI_MESSAGE_NULL;
+    MPI_Status status;
+    MPI_Improbe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &waiting, &message, &status);
+    if (waiting == 0) return;
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    Peer& peer = peers_.at(status.MPI_SOURCE);
+    peer.silence.reset();
+    peer.incoming.push_back({static_cast<Tag>(status.MPI_TAG), std::vector<std::uint8_t>(size)});
+    Transfer& transfer = peer.incoming.back();
+    MPI_Imrecv(transfer.bytes.data(), size, MPI_BYTE, &message, &transfer.request.emplace());
+  }
+}
+
+void Exchange::advance(int rank, Peer& peer) {
+  for (Transfer& transfer : peer.outgoing) {
+    if (transfer.request) continue;
+    MPI_Isend(transfer.bytes.data(), static_cast<int>(transfer.bytes.size()), MPI_BYTE, rank,
+              static_cast<int>(transfer.tag), MPI_COMM_WORLD, &transfer.request.emplace());
+  }
+  while (!peer.outgoing.empty() && peer.outgoing.front().is_done()) peer.outgoing.pop_front();
+  for (; !peer.incoming.empty() && peer.incoming.front().is_done(); peer.incoming.pop_front()) {
+    take(peer, peer.incoming.front());
+    peer.silence.reset();
+  }
+  // One that has said farewell sends no more heartbeats.
+  if (peer.said_farewell && peer.outgoing.empty()) peer.silence.reset();
+  peer.lost = peer.silence.seconds() > timeout_;
+}
+
+void Exchange::take(Peer& peer, Transfer& transfer) {
+  switch (transfer.tag) {
+    case Tag::message:
+      peer.messages.push_back(std::move(transfer.bytes));
+      break;
+    case Tag::timeout:
+      timeout_ = nlohmann::json::from_cbor(transfer.bytes);
+      break;
+    case Tag::interrupt:
+      // Only once, because a second signal ends a process before it has reported.
+      if (!std::exchange(interrupted_, true)) kill(getpid(), SIGTERM);
+      break;
+    case Tag::farewell:
+      peer.said_farewell = true;
+      break;
+    case Tag::heartbeat:
+      break;
+  }
+}
+
+}  // namespace clproof

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "isolation/awake_clock.hpp"
+
+#include <mpi.h>
+#include <nlohmann/json.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+namespace clproof {
+
+/// Messages between this rank and some others. A thread of its own makes all the MPI calls, and
+/// none that could wait for another rank. It also sends heartbeats, so that a rank that is stopped
+/// or cut off can be told from one that is busy.
+class Exchange {
+ public:
+  explicit Exchange(const std::vector<int>& peers);
+
+  void send(int rank, const nlohmann::json& message);
+  std::optional<nlohmann::json> receive(int rank);
+
+  /// Here and in the peers.
+  void set_timeout(double seconds);
+  double timeout() const;
+  /// Whether it was ever silent for the timeout. It is then left alone.
+  bool has_lost(int rank) const;
+  bool has_lost_any() const;
+
+  /// Sends SIGTERM to the peers.
+  void interrupt_peers();
+
+  /// Whether a peer has begun to `close`.
+  bool is_closing(int rank) const;
+  /// Waits until each peer has closed too, or is lost. Other threads may then call MPI.
+  void close();
+  /// The same without waiting, for a job that is to be aborted.
+  void abandon() { thread_ = {}; }
+
+ private:
+  enum class Tag { message, heartbeat, timeout, interrupt, farewell };
+
+  struct Transfer {
+    bool is_done();
+
+    Tag tag = Tag::message;
+    std::vector<std::uint8_t> bytes;
+    std::optional<MPI_Request> request;
+  };
+
+  struct Peer {
+    std::deque<Transfer> outgoing;
+    std::deque<Transfer> incoming;
+    std::deque<std::vector<std::uint8_t>> messages;
+    AwakeClock silence;
+    bool lost = false;
+    bool said_farewell = false;
+  };
+
+  void run(const std::stop_token& abandoned);
+  void start_receives();
+  void advance(int rank, Peer& peer);
+  void take(Peer& peer, Transfer& transfer);
+
+  mutable std::mutex mutex_;
+  std::map<int, Peer> peers_;
+  /// Until the leader has read its flags.
+  double timeout_ = 300;
+  bool closing_ = false;
+  bool interrupted_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace clproof

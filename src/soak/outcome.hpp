@@ -1,0 +1,31 @@
+#pragma once
+
+#include "io/junit_xml.hpp"
+#include "soak/record.hpp"
+
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// A whole soak, of one host or a fleet, as it stands.
+struct SoakOutcome {
+  /// Whether nothing has failed so far.
+  bool is_sound() const;
+  bool passed() const { return is_sound() && !running && !interrupted; }
+
+  std::vector<SoakRecord> records;
+  std::vector<HostCount> hosts;
+  /// A line on each rank or host that gave no device to soak.
+  std::vector<std::string> absences;
+  bool running = true;
+  bool interrupted = false;
+};
+
+/// A suite for each device with a case for each load, and one for what concerns no device.
+std::vector<JunitSuite> junit_suites(const SoakOutcome& outcome);
+
+/// In Prometheus's text format.
+std::string prometheus_text(const SoakOutcome& outcome);
+
+}  // namespace clproof

@@ -1,0 +1,96 @@
+#include "base/text.hpp"
+#include "runtime/identity.hpp"
+#include "soak/outcome.hpp"
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+namespace clproof {
+namespace {
+
+using Labels = std::vector<std::pair<std::string, std::string>>;
+
+// The format wants each metric's lines together, under one heading.
+class Exposition {
+ public:
+  void gauge(const std::string& name, std::string_view help, const Labels& labels, double value) {
+    auto family = std::find_if(families_.begin(), families_.end(),
+                               [&](const auto& each) { return each.first == name; });
+    if (family == families_.end()) {
+      family = families_.emplace(
+          family, name,
+          fmt::format("# HELP clproof_soak_{0} {1}\n# TYPE clproof_soak_{0} gauge\n", name, help));
+    }
+    std::vector<std::string> pairs;
+    for (const auto& [key, text] : labels) {
+      std::string escaped = printable_ascii(text);
+      replace_all(escaped, "\\", "\\\\");
+      replace_all(escaped, "\"", "\\\"");
+      pairs.push_back(fmt::format("{}=\"{}\"", key, escaped));
+    }
+    family->second +=
+        fmt::format("clproof_soak_{}{} {}\n", name,
+                    pairs.empty() ? "" : fmt::format("{{{}}}", fmt::join(pairs, ",")), value);
+  }
+
+  void flag(const std::string& name, std::string_view help, const Labels& labels, bool value) {
+    gauge(name, help, labels, value ? 1 : 0);
+  }
+
+  void count(const std::string& name, std::string_view help, const Labels& labels,
+             std::uint64_t value) {
+    gauge(name, help, labels, static_cast<double>(value));
+  }
+
+  std::string text() const {
+    std::string all;
+    for (const auto& [name, lines] : families_) all += lines;
+    return all;
+  }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> families_;
+};
+
+void add_load(Exposition& out, const LoadRecord& load, Labels labels) {
+  if (load.passes == 0) return;
+  labels.emplace_back("load", load.name);
+  out.count("passes", "Passes that were verified.", labels, load.passes);
+  out.count("wrong_passes", "Passes with a wrong result.", labels, load.wrong_passes);
+  if (load.rates.samples().empty()) return;
+  out.gauge("slowdown_ratio", "The rate in the deepest slowdown, over that before it; else 1.",
+            labels, load.rates.slowdown().value_or(Slowdown{.ratio = 1}).ratio);
+  labels.emplace_back("unit", load.unit);
+  out.gauge("rate", "The sustained rate, in its unit per second.", labels, load.rates.sustained());
+  if (load.floor) out.gauge("floor", "The least rate that passes.", labels, *load.floor);
+}
+
+}  // namespace
+
+std::string prometheus_text(const SoakOutcome& outcome) {
+  Exposition out;
+  out.flag("failed", "1 if any device or gate has failed.", {}, !outcome.is_sound());
+  out.flag("finished", "1 once the soak has ended, unless it was interrupted.", {},
+           !outcome.running && !outcome.interrupted);
+  out.count("timestamp_seconds", "When this was written.", {}, std::time(nullptr));
+  for (const HostCount& count : outcome.hosts) {
+    const Labels host{{"host", count.host}};
+    out.count("devices", "Devices that were found.", host, count.found);
+    if (count.expected)
+      out.count("expected_devices", "Devices that there must be.", host, *count.expected);
+  }
+  for (const SoakRecord& record : outcome.records) {
+    Labels labels = identity_of(record.device);
+    out.flag("device_failed", "1 if this device was wrong, crashed, hung or was under its floor.",
+             labels, !record.failures().empty());
+    // Or each upgrade would start new series.
+    std::erase_if(labels, [](const auto& label) { return label.first.ends_with("_version"); });
+    out.gauge("duration_seconds", "For how long it was soaked.", labels, record.seconds);
+    out.count("memory_bytes", "The memory that was covered.", labels, record.covered_bytes);
+    for (const LoadRecord& load : record.loads) add_load(out, load, labels);
+  }
+  return out.text();
+}
+
+}  // namespace clproof
