@@ -11,6 +11,7 @@ TOPICS = [
     "books",
     "kernels",
     "checks",
+    "soaking",
     "tuning",
     "pictures",
     "posters",

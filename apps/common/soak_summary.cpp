@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace clproof {
 namespace {
@@ -113,6 +115,47 @@ std::string load_table(const SoakRecord& record) {
   return table.text() + notes;
 }
 
+// A fleet may have thousands of devices, so it gets one table for all.
+std::string model_table(const std::vector<SoakRecord>& records) {
+  std::map<std::pair<std::string, std::string>, std::vector<const LoadRecord*>> alike;
+  for (const SoakRecord& record : records) {
+    for (const LoadRecord& load : record.loads) {
+      if (!load.rates.samples().empty()) alike[{record.device.name, load.name}].push_back(&load);
+    }
+  }
+  Table table({"Model", "Load", "Slowest", "Fastest"});
+  for (const auto& [key, loads] : alike) {
+    std::set<double> rates;
+    for (const LoadRecord* load : loads) rates.insert(load->rates.sustained());
+    table.add_row({printable(key.first), key.second, format_rate(*rates.begin(), loads[0]->unit),
+                   format_rate(*rates.rbegin(), loads[0]->unit)});
+  }
+  return table.text();
+}
+
+std::string tables_of(const std::vector<SoakRecord>& records) {
+  std::string text;
+  std::uint64_t passes = 0;
+  double seconds = 0;
+  for (const SoakRecord& record : records) {
+    if (!record.rank || !record.failures().empty() || !record.warnings().empty()) {
+      text += fmt::format("Device: {}\n  {}\n{}\n", printable(record.device.name),
+                          whereabouts(record.device), load_table(record));
+    }
+    for (const LoadRecord& load : record.loads) passes += load.passes;
+    seconds = std::max(seconds, record.seconds);
+  }
+  if (!records.empty() && records[0].rank) text += model_table(records);
+  return text + fmt::format("Compared {} pass{} on {}, in {:.1f} s.\n", passes,
+                            passes == 1 ? "" : "es", count_of(records.size(), "device"), seconds);
+}
+
+std::string entry(std::string_view word, const SoakRecord& record,
+                  const std::vector<std::string>& lines) {
+  if (lines.empty()) return "";
+  return fmt::format("{}: {}\n  {}\n", word, record.label(), fmt::join(lines, "\n  "));
+}
+
 Exit exit_of(const SoakRecord& record) {
   const Stoppage* stoppage = record.stoppage();
   // With a wrong result too, the device is at fault whatever stopped it.
@@ -123,48 +166,33 @@ Exit exit_of(const SoakRecord& record) {
 }  // namespace
 
 Exit summarise_soak(const SoakOutcome& outcome, Report& report) {
-  report.json["devices"] = report.json["soaks"] = Json::array();
+  Json& json = report.json;
+  json["devices"] = Json::array();
+  json["soaks"] = Json::array();
   Exit code = outcome.absences.empty() ? Exit::done : Exit::unavailable;
-  std::string lines;
-  std::size_t failed = 0;
-  std::uint64_t passes = 0;
-  double seconds = 0;
+  std::string warnings;
+  std::string failures;
   for (const SoakRecord& record : outcome.records) {
-    report.json["soaks"].push_back(json_of(record, report.json["devices"].size()));
-    report.json["devices"].push_back(json_of(record.device));
-    // A fleet may have thousands.
-    if (!record.rank || !record.failures().empty() || !record.warnings().empty()) {
-      report.chat(fmt::format("Device: {}\n  {}\n{}\n", printable(record.device.name),
-                              whereabouts(record.device), load_table(record)));
-    }
-    const auto add_lines = [&](std::string_view word, const std::vector<std::string>& entries) {
-      if (!entries.empty())
-        lines += fmt::format("{} {}\n  {}\n", word, record.label(), fmt::join(entries, "\n  "));
-    };
-    add_lines("Failed:", record.failures());
-    add_lines("Warning:", record.warnings());
-    failed += record.failures().empty() ? 0 : 1;
+    json["soaks"].push_back(json_of(record, json["devices"].size()));
+    json["devices"].push_back(json_of(record.device));
+    warnings += entry("Warning", record, record.warnings());
+    failures += entry("Failed", record, record.failures());
     code = worse_of(code, exit_of(record));
-    for (const LoadRecord& load : record.loads) passes += load.passes;
-    seconds = std::max(seconds, record.seconds);
   }
-  for (const std::string& line : outcome.absences) lines += "Failed: " + printable(line) + '\n';
-  if (!outcome.absences.empty()) report.json["absences"] = outcome.absences;
+  for (const std::string& line : outcome.absences) failures += "Failed: " + printable(line) + '\n';
+  if (!outcome.absences.empty()) json["absences"] = outcome.absences;
   for (const HostCount& count : outcome.hosts) {
-    Json& json =
-        report.json["hosts"].emplace_back(Json{{"host", count.host}, {"devices", count.found}});
-    if (count.expected) json["expected_devices"] = *count.expected;
+    json["hosts"].push_back({{"host", count.host}, {"devices", count.found}});
+    if (count.expected) json["hosts"].back()["expected_devices"] = *count.expected;
     if (count.passed()) continue;
-    lines += "Failed: " + count.text() + '\n';
+    failures += "Failed: " + count.text() + '\n';
     code = worse_of(code, Exit::unavailable);
   }
-  const char* word = code == Exit::done ? "Passed!" : "Failed:";
-  report.say(fmt::format(
-      "{}{} {} of {} sound, after {} verified pass{} in {:.1f} s.\n", lines,
-      outcome.interrupted ? "Interrupted:" : word, outcome.records.size() - failed,
-      count_of(outcome.records.size(), "device"), passes, passes == 1 ? "" : "es", seconds));
-  if (outcome.interrupted) report.json["interrupted"] = true;
-  report.json["passed"] = code == Exit::done && !outcome.interrupted;
+  if (outcome.interrupted) json["interrupted"] = true;
+  json["passed"] = outcome.passed();
+  report.chat(tables_of(outcome.records));
+  report.say(warnings + failures + (outcome.passed() ? "Passed!\n" : "") +
+             (outcome.interrupted ? "Interrupted before its time was up.\n" : ""));
   return code;
 }
 

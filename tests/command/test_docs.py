@@ -86,6 +86,6 @@ def test_links_lead_somewhere(page):
 
 def test_every_flag_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
-    for name in ["price", "implied-vol", "mandelbrot", "check", "bench", "tune", "report"]:
+    for name in ["price", "implied-vol", "mandelbrot", "check", "soak", "bench", "tune", "report"]:
         for spellings in re.findall(r"^  (-\S+)", run(name, "--help").stdout, re.M):
             assert any(flag in manual for flag in spellings.split(",")), spellings

@@ -180,12 +180,13 @@ def test_every_report_names_the_card_that_is_wrong():
         IDENTITY, device="1", kernel="soak_write", when="2", effect="flip 0 80 256"
     )
     result = run("soak memory -q", BRIEF, FILES, env=env, code=1)
-    heading, error, *_, verdict = result.stdout.splitlines()
+    heading, error = result.stdout.splitlines()[-2:]
     assert heading.startswith(f"Failed: {os.uname().nodename}, platform 0, device 1 (")
     assert heading.endswith(f"PCI {PCI_TEXT}, UUID {UUID_TEXT})")
     assert "in pass 2, bit 8 wrong at address 0x50: expected 0x" in error
     assert error.endswith("it did not repeat in 3 retries")
-    assert verdict.startswith("Failed: 1 of 2 devices sound")
+    assert result.stdout.count("Failed") == 1
+    assert "Passed" not in result.stdout
 
     failures = {key: each for key, each in junit_outcomes().items() if each.tag == "failure"}
     assert list(failures) == [("device-0-1.soak", "soak/memory")]
