@@ -10,8 +10,7 @@ metrics=/var/lib/prometheus/node-exporter/clproof.prom
 # Slurm sets CUDA_VISIBLE_DEVICES here, so the GPUs of other jobs are left alone.
 IFS=, read -ra gpus <<<"$SLURM_JOB_GPUS"
 
-# A driver can hang before clproof has a worker to time out.
-verdict=$(timeout --kill-after 5 90 clproof soak --duration 10 --timeout 30 --quiet --device gpu \
+verdict=$(clproof soak --duration 10 --timeout 30 --quiet --device gpu \
   --expect-devices "${#gpus[@]}" --baseline "$baseline" --prometheus "$metrics" 2>&1) && exit 0
 
 reason=$(sed -nE '/^(Failed|clproof): /,$p' <<<"$verdict" | tr -s ' \n' ' ')

@@ -24,6 +24,10 @@ Action soak_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
 
+class Server;
+/// For a worker of `soak`.
+void serve_device_listing(Server& server);
+
 /// Replaces this process with the viewer.
 [[noreturn]] void start_viewer(std::vector<std::string> words);
 

@@ -28,6 +28,7 @@ Action serve_command(Arguments& /*arguments*/) {
     serve_kernel_tuning(server);
     serve_benchmarks(server);
     serve_gallery(server);
+    serve_device_listing(server);
     serve_soak(server);
     server.serve();
     return Exit::done;

@@ -148,7 +148,7 @@ void SoakCommand::write_prometheus() {
   }
 }
 
-Exit SoakCommand::conclude(Report& report) {
+Exit SoakCommand::conclude(Report& report, Exit code) {
   outcome_.running = false;
   for (SoakRecord& record : outcome_.records) {
     if (baseline_) baseline_->set_floors(record, floor_.value_or(default_floor));
@@ -161,21 +161,29 @@ Exit SoakCommand::conclude(Report& report) {
   compare_with_peers(outcome_.records);
   report.json["seed"] = settings_.seed;
   report.json["duration"] = settings_.duration;
-  const Exit code = summarise_soak(outcome_, report);
-  try {
-    if (junit_) {
-      junit_->write(junit_xml("soak", junit_suites(outcome_)));
-      junit_->commit();
+  code = worse_of(code, exit_of(outcome_));
+  // One output that fails must cost neither the others nor a bad card's exit code. The files come
+  // first, because Ctrl-C also ends whatever reads standard output.
+  const auto attempt = [&code](const auto& write) {
+    try {
+      write();
+    } catch (const OutputError& error) {
+      warn(error.what());
+      if (code == Exit::done) code = Exit::bad_input;
     }
-    if (prometheus_) {
-      prometheus_->write(prometheus_text(outcome_));
-      prometheus_->commit();
-    }
-  } catch (const OutputError& error) {
-    // Hours of work, and perhaps a bad card, are still reported.
-    warn(error.what());
-    if (code == Exit::done) return Exit::bad_input;
-  }
+  };
+  const auto commit = [&](std::optional<GuardedFile>& file, const std::string& text) {
+    attempt([&] {
+      file->write(text);
+      file->commit();
+    });
+  };
+  if (prometheus_) commit(prometheus_, prometheus_text(outcome_));
+  if (junit_) commit(junit_, junit_xml("soak", junit_suites(outcome_)));
+  attempt([&] {
+    summarise_soak(outcome_, report);
+    report.finish();
+  });
   return code;
 }
 

@@ -30,8 +30,8 @@ class SoakCommand {
   void run(const std::stop_token& stop);
   /// In the order of `add_device`.
   const std::vector<SoakRecord>& records() const { return outcome_.records; }
-  /// Writes the files and fills in the report, which is left for the caller to finish.
-  Exit conclude(Report& report);
+  /// Writes the files, and finishes the report. `code` is what the absences call for.
+  Exit conclude(Report& report, Exit code);
 
  private:
   void write_prometheus();

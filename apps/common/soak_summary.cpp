@@ -54,6 +54,8 @@ Json json_of(const LoadRecord& load) {
   if (load.rates.samples().empty()) return json;
   json["per_second"] = load.rates.sustained();
   if (load.floor) json["floor"] = *load.floor;
+  if (load.stall)
+    json["stall"] = {{"from_seconds", load.stall->from_seconds}, {"seconds", load.stall->seconds}};
   if (load.peer_rate) json["slow"] = true;
   if (const std::optional<Slowdown> slowdown = load.rates.slowdown()) {
     json["slowdown"] = {{"ratio", slowdown->ratio}, {"from_seconds", slowdown->from_seconds}};
@@ -165,11 +167,16 @@ Exit exit_of(const SoakRecord& record) {
 
 }  // namespace
 
-Exit summarise_soak(const SoakOutcome& outcome, Report& report) {
+Exit exit_of(const SoakOutcome& outcome) {
+  Exit code = outcome.is_sound() ? Exit::done : Exit::unavailable;
+  for (const SoakRecord& record : outcome.records) code = worse_of(code, exit_of(record));
+  return code;
+}
+
+void summarise_soak(const SoakOutcome& outcome, Report& report) {
   Json& json = report.json;
   json["devices"] = Json::array();
   json["soaks"] = Json::array();
-  Exit code = outcome.absences.empty() ? Exit::done : Exit::unavailable;
   std::string warnings;
   std::string failures;
   for (const SoakRecord& record : outcome.records) {
@@ -177,23 +184,19 @@ Exit summarise_soak(const SoakOutcome& outcome, Report& report) {
     json["devices"].push_back(json_of(record.device));
     warnings += entry("Warning", record, record.warnings());
     failures += entry("Failed", record, record.failures());
-    code = worse_of(code, exit_of(record));
   }
   for (const std::string& line : outcome.absences) failures += "Failed: " + printable(line) + '\n';
   if (!outcome.absences.empty()) json["absences"] = outcome.absences;
   for (const HostCount& count : outcome.hosts) {
     json["hosts"].push_back({{"host", count.host}, {"devices", count.found}});
     if (count.expected) json["hosts"].back()["expected_devices"] = *count.expected;
-    if (count.passed()) continue;
-    failures += "Failed: " + count.text() + '\n';
-    code = worse_of(code, Exit::unavailable);
+    if (!count.passed()) failures += "Failed: " + count.text() + '\n';
   }
   if (outcome.interrupted) json["interrupted"] = true;
   json["passed"] = outcome.passed();
   report.chat(tables_of(outcome.records));
   report.say(warnings + failures + (outcome.passed() ? "Passed!\n" : "") +
              (outcome.interrupted ? "Interrupted before its time was up.\n" : ""));
-  return code;
 }
 
 }  // namespace clproof

@@ -5,8 +5,9 @@
 
 namespace clproof {
 
-/// Adds a soak that has ended to the report, as text and as JSON. Gives the exit code that it calls
-/// for.
-Exit summarise_soak(const SoakOutcome& outcome, Report& report);
+/// Adds a soak that has ended to the report, as text and as JSON.
+void summarise_soak(const SoakOutcome& outcome, Report& report);
+
+Exit exit_of(const SoakOutcome& outcome);
 
 }  // namespace clproof

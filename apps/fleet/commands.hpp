@@ -4,7 +4,7 @@
 
 namespace clproof {
 
-// What the leader does for each command. Each leaves the report for its caller to finish.
+// What the leader does for each command.
 
 Exit check_fleet(Fleet& fleet, Report& report);
 Exit benchmark_fleet(Fleet& fleet, Report& report);

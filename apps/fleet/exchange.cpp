@@ -14,7 +14,8 @@ bool Exchange::Transfer::is_done() {
   return done != 0;
 }
 
-Exchange::Exchange(const std::vector<int>& peers) {
+Exchange::Exchange(const std::vector<int>& peers, std::stop_token interrupted)
+    : interrupted_(std::move(interrupted)) {
   for (const int rank : peers) peers_[rank];
   thread_ = std::jthread([this](const std::stop_token& abandoned) { run(abandoned); });
 }
@@ -143,8 +144,8 @@ void Exchange::take(Peer& peer, Transfer& transfer) {
       timeout_ = nlohmann::json::from_cbor(transfer.bytes);
       break;
     case Tag::interrupt:
-      // Only once, because a second signal ends a process before it has reported.
-      if (!std::exchange(interrupted_, true)) kill(getpid(), SIGTERM);
+      // A late second signal would end the process before it has reported.
+      if (!interrupted_.stop_requested()) kill(getpid(), SIGTERM);
       break;
     case Tag::farewell:
       peer.said_farewell = true;

@@ -20,7 +20,8 @@ namespace clproof {
 /// or cut off can be told from one that is busy.
 class Exchange {
  public:
-  explicit Exchange(const std::vector<int>& peers);
+  /// `interrupted` tells whether this process has had a signal.
+  Exchange(const std::vector<int>& peers, std::stop_token interrupted);
 
   void send(int rank, const nlohmann::json& message);
   std::optional<nlohmann::json> receive(int rank);
@@ -72,7 +73,7 @@ class Exchange {
   /// Until the leader has read its flags.
   double timeout_ = 300;
   bool closing_ = false;
-  bool interrupted_ = false;
+  std::stop_token interrupted_;
   std::jthread thread_;
 };
 

@@ -5,6 +5,7 @@
 #include "benchmarks/measurement_json.hpp"
 #include "checks/case_json.hpp"
 #include "checks/grouping.hpp"
+#include "isolation/device_json.hpp"
 #include "isolation/messages.hpp"
 #include "measure/verdict_json.hpp"
 
@@ -16,10 +17,15 @@
 
 namespace clproof {
 
+struct Introduction {
+  DeviceInfo device;
+  std::size_t devices_of_host = 0;
+};
+
 /// It comes first, and gives the worker its device.
 struct IntroduceJob {
   static constexpr const char* name = "introduce";
-  using Result = DeviceInfo;
+  using Result = Introduction;
 
   DeviceChoice choice;
   bool fp64 = false;
@@ -93,17 +99,13 @@ struct FrameJob {
   bool verify = false;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, kind, platform, device)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, platform_index, index, type, name, vendor,
-                                   driver_version, platform_version, compute_units,
-                                   global_memory_bytes, fp64, fp16, shares_host_memory, pci_address,
-                                   uuid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
                                    rotation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
                                    antialias, palette, colour_scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, device, devices_of_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,
                                    use_cache, use_tuning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)

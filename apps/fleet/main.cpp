@@ -17,7 +17,7 @@ Exit lead(Ranks& ranks, const std::vector<std::string>& words, const std::stop_t
       {"mandelbrot", distribute_rendering}};
   Report report("fleet " + settings.command, settings.flags, settings.takes_stdout());
   Fleet fleet(ranks, settings, stop);
-  return report.finish(commands.at(settings.command)(fleet, report));
+  return commands.at(settings.command)(fleet, report);
 }
 
 Exit run_fleet(const std::vector<std::string>& words) {

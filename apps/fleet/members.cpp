@@ -1,10 +1,13 @@
 #include "members.hpp"
 
 #include "base/text.hpp"
+#include "common/console.hpp"
 #include "common/fault_exit.hpp"
 #include "runtime/identity.hpp"
 
 #include <fmt/core.h>
+
+#include <map>
 
 namespace clproof {
 namespace {
@@ -37,21 +40,36 @@ Fleet::Fleet(Ranks& ranks, FleetSettings& given, const std::stop_token& stop)
 
 void Fleet::introduce(bool fp64) {
   const BuildOptions& build = settings.flags.build;
-  ask_all<IntroduceJob>(
-      members,
-      [&](const Member& member) {
-        return IntroduceJob{.choice = settings.flags.choice,
-                            .fp64 = fp64,
-                            .may_fall_back = settings.command != "soak",
-                            .place = member.location.place,
-                            .flags = build.flags,
-                            .use_cache = !build.cache_directory.empty(),
-                            .use_tuning = !build.tuning_directory.empty()};
-      },
-      [](Member& member, const DeviceInfo& device) {
-        // MPI may shorten the name, and a report must have only one.
-        member.device.emplace(device).host = member.location.host;
-      });
+  const auto job_for = [&](const Member& member) {
+    return IntroduceJob{.choice = settings.flags.choice,
+                        .fp64 = fp64,
+                        .may_fall_back = settings.command != "soak",
+                        .place = member.location.place,
+                        .flags = build.flags,
+                        .use_cache = !build.cache_directory.empty(),
+                        .use_tuning = !build.tuning_directory.empty()};
+  };
+  std::map<std::string, std::size_t> ranks_of_host;
+  for (const Member& member : members) ++ranks_of_host[member.location.host];
+  const auto take = [&](Member& member, const Introduction& introduction) {
+    const std::string& host = member.location.host;
+    // MPI may shorten the name, and a report must have only one.
+    member.device.emplace(introduction.device).host = host;
+    if (member.location.place == 0 && ranks_of_host[host] < introduction.devices_of_host &&
+        settings.command != "mandelbrot") {
+      warn(fmt::format("{} has {} but {}, so some are not tested", host,
+                       count_of(introduction.devices_of_host, "device"),
+                       count_of(ranks_of_host[host], "rank")));
+    }
+  };
+  try {
+    ask_all<IntroduceJob>(members, job_for, take);
+  } catch (const Cancelled&) {
+    for (Member& member : members) {
+      if (!member.device && member.is_sound())
+        member.fault = {Fault::Kind::unavailable, "it named no device before the interruption"};
+    }
+  }
 }
 
 void Fleet::call_roll() {
@@ -95,7 +113,7 @@ Exit Fleet::conclude(Report& report, bool right, bool has_spares) const {
   report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
                          is_interrupted() ? "Interrupted:" : outcome, sound,
                          count_of(members.size(), "rank"), stopwatch_.seconds()));
-  return code;
+  return report.finish(code);
 }
 
 bool report_results(const std::vector<Member>& members, const char* key, const Report& report) {
@@ -111,7 +129,9 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
             fmt::format("{}: unexpected pass of {}\n", member.label(), result.value("name", "")));
     }
     if (wrong.empty()) {
-      report.chat(member.label() + ": ok\n");
+      const char* verdict = member.stop.stop_requested() ? "ok so far" : "ok";
+      report.chat(fmt::format("{}: {}\n", member.label(),
+                              member.results[key].empty() ? "ran nothing" : verdict));
       continue;
     }
     passed = false;

@@ -83,7 +83,7 @@ class Fleet {
 
   /// Adds "ranks" to the report.
   void add_ranks(Report& report) const;
-  /// Does that, names the members with faults, and says how the run went, given whether the others'
+  /// Does that, names the members with faults, and finishes the report, given whether the others'
   /// results were right. With `has_spares`, a device that is absent is no failure.
   Exit conclude(Report& report, bool right, bool has_spares = false) const;
 

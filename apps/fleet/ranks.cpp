@@ -64,7 +64,7 @@ std::vector<Ranks::Location> gather_locations(int rank) {
 
 }  // namespace
 
-Ranks::Ranks() {
+Ranks::Ranks(const std::stop_token& stop) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED)
@@ -76,7 +76,7 @@ Ranks::Ranks() {
     peers.resize(locations_.size() - 1);
     std::iota(peers.begin(), peers.end(), 1);
   }
-  exchange_ = std::make_unique<Exchange>(peers);
+  exchange_ = std::make_unique<Exchange>(peers, stop);
   for (const int peer : peers)
     remote_workers_.push_back(std::make_unique<RemoteWorker>(*exchange_, peer));
 }
@@ -84,7 +84,7 @@ Ranks::Ranks() {
 Ranks::~Ranks() = default;
 
 Exit Ranks::run(const std::function<Exit(Ranks&)>& lead, const std::stop_token& stop) {
-  Ranks ranks;
+  Ranks ranks(stop);
   Exit code = Exit::done;
   if (ranks.rank_ == 0) {
     code = lead(ranks);

@@ -37,7 +37,7 @@ class Ranks {
   std::vector<std::optional<Fault>> call_roll();
 
  private:
-  Ranks();
+  explicit Ranks(const std::stop_token& stop);
   void follow(const std::stop_token& stop);
   void end(Exit code);
 

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "common/console.hpp"
 #include "common/fault_exit.hpp"
 
 #include <map>
@@ -8,33 +9,37 @@ namespace clproof {
 Exit soak_fleet(Fleet& fleet, Report& report) {
   SoakCommand& soak = fleet.settings.soak;
   soak.prepare(fleet.settings.flags, fleet.settings.timeout);
+  Exit code = Exit::done;
+  const auto add_absence = [&](const Member& member) {
+    soak.add_absence(member.fault_line());
+    code = worse_of(code, exit_for(member.fault.value()));
+  };
+
   fleet.introduce();
   std::map<std::string, std::size_t> devices_by_host;
   for (const Member& member : fleet.members) {
     devices_by_host[member.location.host] += member.device ? 1 : 0;
-    if (member.device) soak.add_device(*member.worker, *member.device, member.rank);
+    if (member.device) {
+      soak.add_device(*member.worker, *member.device, member.rank);
+      continue;
+    }
+    add_absence(member);
+    if (!fleet.settings.flags.quiet) warn(member.fault_line());
   }
   for (const auto& [host, devices] : devices_by_host) soak.add_host(host, devices);
   soak.run(fleet.stop());
 
   fleet.call_roll();
-  std::map<int, Fault> stoppages;
   for (const SoakRecord& record : soak.records()) {
-    if (const Stoppage* stoppage = record.stoppage())
-      stoppages[record.rank.value()] = stoppage->fault;
-  }
-  Exit code = Exit::done;
-  for (Member& member : fleet.members) {
-    if (stoppages.contains(member.rank)) {
-      member.fault = stoppages[member.rank];
+    Member& member = fleet.members.at(record.rank.value());
+    if (const Stoppage* stoppage = record.stoppage()) {
+      member.fault = stoppage->fault;
     } else if (member.fault) {
-      soak.add_absence(member.fault_line());
-      code = worse_of(code, exit_for(*member.fault));
+      add_absence(member);
     }
   }
-  code = worse_of(code, soak.conclude(report));
   fleet.add_ranks(report);
-  return code;
+  return soak.conclude(report, code);
 }
 
 }  // namespace clproof

@@ -32,7 +32,7 @@ class RankHandler {
           server.heartbeat(Phase::launch);
         }} {}
 
-  DeviceInfo answer(const IntroduceJob& job) {
+  Introduction answer(const IntroduceJob& job) {
     flags_.choice = job.choice;
     flags_.build.flags = job.flags;
     if (!job.use_cache) flags_.build.cache_directory.clear();
@@ -43,7 +43,7 @@ class RankHandler {
       throw UnavailableError(
           fmt::format("the host's {} went to lower ranks", count_of(devices.size(), "device")));
     }
-    return device_.emplace(devices[job.place]).info();
+    return {device_.emplace(devices[job.place]).info(), devices.size()};
   }
 
   CheckedShard answer(const CheckJob& job) const {

@@ -1,5 +1,7 @@
 #include "base/child.hpp"
 
+#include <clproof/timing.hpp>
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -13,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace clproof {
@@ -80,7 +83,13 @@ bool Child::has_ended() const {
 Child::Ending Child::end() {
   kill(id_, SIGKILL);
   int status = 0;
-  waitpid(std::exchange(id_, -1), &status, 0);
+  // A process that is stuck inside a GPU's kernel driver may never die.
+  constexpr double longest_wait = 3;
+  const pid_t id = std::exchange(id_, -1);
+  for (const Stopwatch waited; waitpid(id, &status, WNOHANG) == 0;) {
+    if (waited.seconds() > longest_wait) return {128 + SIGKILL, "the process could not be killed"};
+    std::this_thread::sleep_for(std::chrono::duration<double>(1e-4 + waited.seconds() / 16));
+  }
   if (!WIFSIGNALED(status))
     return {WEXITSTATUS(status), fmt::format("the process exited with {}", WEXITSTATUS(status))};
   const char* name = sigabbrev_np(WTERMSIG(status));

@@ -3,9 +3,15 @@
 #include <algorithm>
 
 namespace clproof {
+namespace {
+
+// Short enough that each load meets every temperature, and that a short run has many samples.
+double turn_seconds(double duration) { return std::clamp(duration / 100, 0.1, 1.0); }
+
+}  // namespace
 
 DeviceSoak::DeviceSoak(DeviceWorker& worker, SoakRecord& record, const SoakSettings& settings)
-    : worker_(worker), record_(record), settings_(settings) {
+    : worker_(worker), record_(record), settings_(settings), usual_seconds_(settings.loads.size()) {
   for (const LoadInfo& load : settings.loads)
     record.loads.push_back({.name = load.name,
                             .unit = load.unit,
@@ -23,6 +29,7 @@ bool DeviceSoak::advance(const Announcer& announce) {
   if (record_.finished || record_.stoppage() != nullptr) return false;
   record_.seconds = clock_.seconds();
   const std::optional<Response> response = worker_.poll();
+  if (deadline_) watch_for_stall();
   if (!response) return true;
   const Reply<TurnJob> reply(*response);
   if (!reply.result) {
@@ -31,6 +38,8 @@ bool DeviceSoak::advance(const Announcer& announce) {
     return false;
   }
   take(*reply.result, announce);
+  usual_seconds_[turns_ % record_.loads.size()] =
+      std::max(record_.seconds - turn_began_, turn_seconds(settings_.duration));
   if (++turns_ == record_.loads.size()) deadline_ = record_.seconds + settings_.duration;
   // However short the duration, each load gets a rate.
   record_.finished = turns_ >= 2 * record_.loads.size() && record_.seconds >= deadline_;
@@ -44,8 +53,7 @@ double DeviceSoak::fraction_done() const {
 }
 
 void DeviceSoak::start_turn() {
-  // Short enough that each load meets every temperature, and that a short run has many samples.
-  const double usual = std::clamp(settings_.duration / 100, 0.1, 1.0);
+  const double usual = turn_seconds(settings_.duration);
   turn_began_ = record_.seconds;
   worker_.send(Request::of(TurnJob{
                    .device = {record_.device.platform_index, record_.device.index},
@@ -56,6 +64,17 @@ void DeviceSoak::start_turn() {
                    .load = record_.loads[turns_ % record_.loads.size()].name,
                    .seconds = deadline_ ? std::min(usual, *deadline_ - record_.seconds) : 0}),
                settings_.timeout);
+}
+
+// One long turn would not move a median.
+void DeviceSoak::watch_for_stall() {
+  // More than a suspension adds to the clock.
+  constexpr double slack = 2;
+  const std::size_t index = turns_ % record_.loads.size();
+  const double taken = record_.seconds - turn_began_;
+  std::optional<Stall>& stall = record_.loads[index].stall;
+  if (taken > 2 * usual_seconds_[index] + slack && (!stall || taken > stall->seconds))
+    stall = {turn_began_, taken};
 }
 
 void DeviceSoak::take(const TurnResult& turn, const Announcer& announce) {

@@ -42,6 +42,7 @@ class DeviceSoak {
 
  private:
   void start_turn();
+  void watch_for_stall();
   void take(const TurnResult& turn, const Announcer& announce);
   SoakTime now() const;
 
@@ -52,6 +53,8 @@ class DeviceSoak {
   /// The turns that have ended.
   std::size_t turns_ = 0;
   double turn_began_ = 0;
+  /// How long each load's last turn took, or was meant to take if that is longer.
+  std::vector<double> usual_seconds_;
   /// When the duration is up. It is unknown until the loads are prepared.
   std::optional<double> deadline_;
 };

@@ -72,7 +72,7 @@ class MemoryLoad : public Load {
 
   std::optional<Finding> revisit() override { return passes_ == 0 ? std::nullopt : compare({}); }
 
-  std::uint64_t covered_bytes() const override { return cell_count_ * cell_bytes; }
+  std::uint64_t covered_bytes() const final { return cell_count_ * cell_bytes; }
 
  private:
   struct Block {
@@ -97,26 +97,37 @@ class MemoryLoad : public Load {
 
   void allocate(const LoadContext& context) {
     constexpr std::uint64_t unit = 1U << 20U;
-    const std::uint64_t largest = std::min(context.device().max_buffer_bytes, 2048 * unit);
+    const std::uint64_t wanted = std::max(context.memory_bytes / unit, std::uint64_t{1}) * unit;
+    std::uint64_t size =
+        std::clamp(context.device().max_buffer_bytes / unit * unit, unit, 2048 * unit);
+    bool is_short = false;
+    // Crumbs are not worth the driver's last megabytes.
+    while (covered_bytes() < wanted && !(is_short && size < std::max(unit, covered_bytes() / 16))) {
+      size = std::min(size, wanted - covered_bytes());
+      context.heartbeat();
+      if (add_block(context.context, size)) continue;
+      is_short = true;
+      size = size / 2 / unit * unit;
+    }
+    if (blocks_.empty()) throw Error("it has no free memory; another program may hold it all");
+    if (!is_short || blocks_.size() == 1) return;
+    // The driver still needs a little for itself.
+    cell_count_ = blocks_.back().first;
+    blocks_.pop_back();
+  }
+
+  bool add_block(const Context& context, std::uint64_t bytes) {
     try {
-      for (std::uint64_t left = std::max(context.memory_bytes, unit); left >= unit;) {
-        const std::uint64_t bytes = std::max(std::min(left, largest) / unit * unit, unit);
-        const Buffer<std::uint64_t> cells(context.context, bytes / cell_bytes);
-        // A driver may find the memory only at its first use.
-        queue_.fill(cells, 0).wait();
-        blocks_.push_back({cells, cell_count_});
-        cell_count_ += cells.size();
-        left -= bytes;
-        context.heartbeat();
-      }
+      const Buffer<std::uint64_t> cells(context, bytes / cell_bytes);
+      // A driver may find the memory only at its first use.
+      queue_.fill(cells, 0).wait();
+      blocks_.push_back({cells, cell_count_});
+      cell_count_ += cells.size();
+      return true;
     } catch (const OpenClError& error) {
-      if (error.code() != CL_MEM_OBJECT_ALLOCATION_FAILURE && error.code() != CL_OUT_OF_RESOURCES)
-        throw;
-      if (blocks_.empty()) throw OpenClError(error, "another program may hold the memory");
-      if (blocks_.size() == 1) return;
-      // The driver still needs a little for itself.
-      cell_count_ = blocks_.back().first;
-      blocks_.pop_back();
+      if (error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_RESOURCES)
+        return false;
+      throw;
     }
   }
 

@@ -59,6 +59,9 @@ std::vector<std::string> LoadRecord::warnings() const {
         slowdown->from_seconds,
         slowdown->to_seconds ? fmt::format("{:.1f} s", *slowdown->to_seconds) : "the end"));
   }
+  if (stall && !stoppage)
+    lines.push_back(
+        fmt::format("stalled for {:.1f} s, from {:.1f} s", stall->seconds, stall->from_seconds));
   if (peer_rate) {
     lines.push_back(fmt::format("{}, where others of its model reach {}",
                                 format_rate(rates.sustained(), unit),

@@ -36,6 +36,12 @@ struct Stoppage {
   Fault fault;
 };
 
+/// A turn that took far longer than it should have.
+struct Stall {
+  double from_seconds = 0;
+  double seconds = 0;
+};
+
 struct LoadRecord {
   bool is_under_floor() const {
     return floor && !rates.samples().empty() && rates.sustained() < *floor;
@@ -53,6 +59,8 @@ struct LoadRecord {
   RateHistory rates;
   std::vector<SoakError> errors;
   std::optional<Stoppage> stoppage;
+  /// The longest.
+  std::optional<Stall> stall;
   /// The least rate that passes.
   std::optional<double> floor;
   /// The rate of other devices of its model, if this one is well under that.

@@ -68,6 +68,11 @@ def run(*words, code=0, env=None, under=(), **options):
     return result
 
 
+def children(process):
+    tasks = Path(f"/proc/{process}/task").iterdir()
+    return [int(word) for task in tasks for word in (task / "children").read_text().split()]
+
+
 def refusal(*words, code=2, **options):
     """The one line of a command that fails, which must leave the folder as it was."""
     before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}

@@ -59,6 +59,12 @@ def test_pricing_verifies(under, words):
     assert "workarounds" not in said
 
 
+def test_a_soak_raises_no_alarm(under, name):
+    (soak,) = report("soak --duration 0.1 --memory 16M", under=under)["soaks"]
+    idle = [load["name"] for load in soak["loads"] if load["status"] != "pass"]
+    assert idle == (["fp64"] if name == "rusticl" else [])
+
+
 def assert_same_counts(view, under):
     result = run("mandelbrot -e -o a.png --counts theirs.npy", view, under=under)
     assert "Passed!" in result.stdout

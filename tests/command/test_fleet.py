@@ -110,7 +110,9 @@ def test_soak_names_the_rank_that_slows_and_gates_on_a_fleets_own_report():
 
 def test_soak_counts_each_hosts_devices():
     words = "soak fp32 --duration 0.1 --expect-devices 2 --prometheus out.prom"
-    text = fleet(words, {}, NO_DRIVER, code=3).stdout
+    result = fleet(words, {}, NO_DRIVER, code=3)
+    assert "has 4 devices but 2 ranks" in result.stderr
+    text = result.stdout
     assert "rank 1: unavailable: no OpenCL driver" in text
     assert "has 1 device, where 2 are expected" in text
     assert "clproof_soak_failed 1" in Path("out.prom").read_text()

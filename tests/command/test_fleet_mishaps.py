@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from fleets import finished, started
-from support import command, faults, run
+from support import children, command, faults, run
 
 # It takes a few seconds.
 POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 1000 -H 1000 --max-iterations 90000 --brute-force"
@@ -29,11 +29,6 @@ def wait_until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return found
-
-
-def children(process):
-    tasks = Path(f"/proc/{process}/task").iterdir()
-    return [int(word) for task in tasks for word in (task / "children").read_text().split()]
 
 
 def family(process):

@@ -22,6 +22,7 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
         [VALLEY, "--no-fma"],
         [VALLEY, "--double --antialias 2 --palette ocean -W 5 -H 3"],
         ["mandelbrot -y 1 -xs 1e-320 -W 7 -H 3 --max-iterations 1000"],
+        ["soak --duration 0.01 --memory 1M --timeout 600"],
         [
             "check --timeout 200 */tiny program/[bw]* "
             "half/vstore_half3_rtp/*/shifted half/vload_half3/private"
@@ -32,7 +33,18 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
             "collective/async_work_group_strided_copy/short/3"
         ],
     ],
-    ids=["samples", "greeks", "vols", "american", "float", "double", "deep", "check", "built-ins"],
+    ids=[
+        "samples",
+        "greeks",
+        "vols",
+        "american",
+        "float",
+        "double",
+        "deep",
+        "soak",
+        "check",
+        "built-ins",
+    ],
 )
 def test_kernels_are_clean(words):
     write("quotes.csv", "".join((DATA / "prices.csv").read_text().splitlines(True)[:40]))

@@ -1,10 +1,12 @@
 """`soak` on one host: its verdicts, gates and reports."""
 
+import ctypes
 import json
 import os
 import signal
 import struct
 import subprocess
+import time
 import xml.etree.ElementTree as ET
 from datetime import UTC, datetime
 from pathlib import Path
@@ -31,6 +33,7 @@ from support import (
     TWO_DEVICES,
     TYPE,
     UUID,
+    children,
     command,
     faults,
     refusal,
@@ -268,6 +271,67 @@ def test_a_card_that_has_gone_is_not_replaced_by_the_cpu_or_an_old_report(words,
     assert cause in run("soak", BRIEF, FILES, words, env=env, code=3).stdout
     assert (values("failed"), values("devices")) == ([1], [0])
     assert [each.tag for each in junit_outcomes().values()] == ["error"]
+
+
+def test_a_driver_that_hangs_before_it_lists_a_device_fails_too():
+    os.mkfifo("hung.icd")
+    env = {"OCL_ICD_VENDORS": os.getcwd()}
+    assert (
+        "listing the devices: no answer"
+        in run("soak --timeout 0.5", BRIEF, FILES, env=env, code=1).stdout
+    )
+    assert values("failed") == [1]
+
+
+def test_a_busy_card_is_soaked_in_the_memory_that_it_has_left():
+    soak = only_soak("memory --memory 1G", env=faults(memory=str(50 * MIB)))
+    assert soak["memory_bytes"] == 32 * MIB
+    assert "only 32 of the 1024 MiB" in soak["warnings"][0]
+    assert "no free memory" in only_soak("memory", env=faults(memory="0"), code=1)["failures"][0]
+
+
+@pytest.mark.parametrize("words", ["--junit /dev/full", "--json"])
+def test_an_output_that_fails_hides_no_bad_card(words):
+    with open("/dev/full", "w") as full:
+        line = command("soak memory --prometheus out.prom", BRIEF, words)
+        result = subprocess.run(line, env=os.environ | bad_card("alias"), stdout=full)
+    assert (result.returncode, values("failed")) == (1, [1])
+
+
+def soaking(words):
+    """A soak that is past its set-up, and its worker's process."""
+    process = subprocess.Popen(
+        command("soak fp32 --json", words),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    assert process.stderr.readline().startswith("Soaking")
+    (worker,) = children(process.pid)
+    return process, worker
+
+
+def test_a_stall_that_is_shorter_than_the_timeout_is_a_warning():
+    run("soak fp32", BRIEF)  # A turn is judged by the one before, which must not hold a build.
+    process, worker = soaking("--duration 4")
+    os.kill(worker, signal.SIGSTOP)
+    time.sleep(5)
+    os.kill(worker, signal.SIGCONT)
+    (soak,) = json.loads(process.communicate(timeout=60)[0])["soaks"]
+    assert soak["loads"][0]["stall"]["seconds"] > 4
+    assert any("stalled for" in warning for warning in soak["warnings"])
+
+
+def test_a_worker_that_cannot_be_killed_does_not_hold_up_the_verdict():
+    process, worker = soaking("--duration 60 --timeout 3")
+    # Its parent cannot collect a process that is traced, as it cannot one that a driver holds.
+    ptrace_attach = 16
+    if ctypes.CDLL(None).ptrace(ptrace_attach, worker, None, None) != 0:
+        process.kill()
+        pytest.skip("processes cannot be traced here")
+    assert process.wait(timeout=50) == 1
+    os.waitpid(worker, 0)
+    assert json.load(process.stdout)["soaks"][0]["errors"][0]["kind"] == "timeout"
 
 
 def test_an_error_is_shown_at_once_and_an_interruption_still_reports():

@@ -8,6 +8,7 @@
 //                   set BUFFER OFFSET MASK
 //                   copy BUFFER OFFSET TO_BUFFER TO_OFFSET
 //                 Buffers count from 0, in the order in which those kernels first get them
+//   FAULT_MEMORY  The bytes that are free. Releasing a buffer gives none back
 //   FAULT_PACE    "BEFORE AFTER COUNT": each launch seems to take BEFORE seconds, and after COUNT
 //                 launches, AFTER. The clock jumps, so that a busy machine cannot blur the rate.
 //                 It needs this library in LD_PRELOAD too
@@ -37,6 +38,19 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const voi
   if (index == 0 && size == sizeof(cl_mem) && value != nullptr)
     first_arguments[kernel] = *static_cast<const cl_mem*>(value);
   return card->clSetKernelArg(kernel, index, size, value);
+}
+
+cl_mem create_in_free_memory(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                             cl_int* status) {
+  // Small buffers come from the driver's own reserve.
+  constexpr std::size_t small = 1 << 19;
+  static std::size_t free = std::stoull(order("MEMORY"));
+  if (size > small && size > free) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return nullptr;
+  }
+  if (size > small) free -= size;
+  return card->clCreateBuffer(context, flags, size, host, status);
 }
 
 bool suffers(cl_command_queue queue, cl_kernel kernel) {
@@ -108,8 +122,9 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
 }
 
 void plant_in_hardware(const cl_icd_dispatch& driver, cl_icd_dispatch& planted) {
-  if (order("KERNEL").empty()) return;
   card = &driver;
+  if (!order("MEMORY").empty()) planted.clCreateBuffer = create_in_free_memory;
+  if (order("KERNEL").empty()) return;
   planted.clSetKernelArg = set_argument;
   planted.clEnqueueNDRangeKernel = launch_on_card;
 }

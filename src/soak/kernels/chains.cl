@@ -17,7 +17,7 @@ INLINE uints word_of(values value) { return value; }
 
 // It can be undone, so two states never meet.
 INLINE values next(values older, values newer) {
-  return ((newer << 13) | (newer >> 19)) ^ (older * GOLDEN + newer);
+  return rotate(newer, (uints)(13)) ^ (older * GOLDEN + newer);
 }
 
 #else
