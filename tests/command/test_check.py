@@ -105,7 +105,7 @@ def test_a_wrong_result_that_goes_away_is_flaky():
 
 def test_a_later_pass_does_not_hide_a_failure_and_failures_come_first():
     lines = run("check", TWO_LOADS, env=faults(**SWAPPED), code=1).stdout.splitlines()
-    assert lines[1] == "Failures:"
+    assert lines[2] == "Failures:"
     assert lines[-1].startswith("Failed: 1 passed, 1 failed")
 
 
