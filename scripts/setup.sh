@@ -11,6 +11,7 @@ fleet_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-dev python3-venv)
 test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[@]}"
   "${python_packages[@]}" libgtest-dev libgmock-dev 'oclgrind?' xdotool xvfb)
+lint_packages=(clang-format clang-tidy libomp-dev libquantlib0-dev shellcheck)
 
 venv=$root/build/venv
 everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}"=ON" "-DPython_EXECUTABLE=$venv/bin/python")

@@ -14,6 +14,8 @@
 namespace clproof {
 namespace {
 
+using Text = const std::string&;
+
 constexpr double default_floor = 0.9;
 constexpr double longest_soak = 1e7;
 constexpr double seconds_between_metrics = 10;
@@ -44,7 +46,6 @@ std::uint64_t bytes_in(const std::string& text) {
 }  // namespace
 
 void SoakCommand::declare(Arguments& arguments) {
-  using Text = const std::string&;
   arguments.repeated("LOAD", "", "Run only these: fp32, fp64, integer, local-memory, memory",
                      [this](Text text) { patterns_.push_back(text); });
   arguments.option("--duration", "SECONDS", "How long to soak, after setting up",

@@ -157,7 +157,8 @@ def test_the_comparison_of_memory_cannot_pass_by_not_running(orders, expected):
         (
             "local-memory",
             "hop(odd, even);",
-            "hop(odd, even); if (round == 0 && get_global_id(0) == 77) even[get_local_id(0)].y ^= 1;",
+            "hop(odd, even);"
+            "if (round == 0 && get_global_id(0) == 77) even[get_local_id(0)].y ^= 1;",
         ),
     ],
 )
