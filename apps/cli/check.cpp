@@ -95,8 +95,7 @@ class Check {
     for (const Device& device : devices) {
       report.add_tested_device(device);
       all.push_back(check(device, devices.size() > 1, report, interrupt.stop()));
-      const Exit own = summarise_check(all.back(), expectations_, flags_, report);
-      if (code != Exit::device_wrong && own != Exit::done) code = own;
+      code = worse_of(code, summarise_check(all.back(), expectations_, flags_, report));
     }
     const bool interrupted = interrupt.stop().stop_requested();
     if (junit) {

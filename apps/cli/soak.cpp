@@ -1,6 +1,5 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
-#include "common/fault_exit.hpp"
 #include "common/measurements.hpp"
 #include "common/soak_command.hpp"
 #include "isolation/device_json.hpp"
@@ -40,7 +39,7 @@ class Soak {
     for (const DeviceInfo& device : devices)
       command_.add_device(workers.emplace_back(worker_command()), device);
     command_.run(interrupt.stop());
-    return command_.conclude(report, code_);
+    return command_.conclude(report);
   }
 
  private:
@@ -49,10 +48,10 @@ class Soak {
       const Reply reply = IsolatedWorker(worker_command())
                               .call(ListDevicesJob{flags_.choice}, {timeout_, timeout_}, stop);
       if (reply.result) return *reply.result;
-      command_.add_absence("listing the devices: " + reply.fault.detail);
-      code_ = exit_for(reply.fault);
+      command_.add_absence(reply.fault.kind, "listing the devices: " + reply.fault.detail);
     } catch (const Cancelled&) {
-      command_.add_absence("the devices were not listed before the interruption");
+      command_.add_absence(Fault::Kind::unavailable,
+                           "the devices were not listed before the interruption");
     }
     return {};
   }
@@ -60,7 +59,6 @@ class Soak {
   SoakCommand command_;
   DeviceFlags flags_;
   double timeout_ = default_soak_timeout;
-  Exit code_ = Exit::done;
 };
 
 }  // namespace

@@ -149,20 +149,18 @@ void SoakCommand::write_prometheus() {
   }
 }
 
-Exit SoakCommand::conclude(Report& report, Exit code) {
+Exit SoakCommand::conclude(Report& report) {
   outcome_.running = false;
   for (SoakRecord& record : outcome_.records) {
     if (baseline_) baseline_->set_floors(record, floor_.value_or(default_floor));
-  }
-  for (const SoakRecord& record : outcome_.records) {
     if (std::none_of(record.loads.begin(), record.loads.end(),
                      [](const LoadRecord& load) { return load.skip_reason.empty(); }))
-      add_absence(record.label() + " can run none of the chosen loads");
+      add_absence(Fault::Kind::unavailable, record.label() + " can run none of the chosen loads");
   }
   compare_with_peers(outcome_.records);
   report.json["seed"] = settings_.seed;
   report.json["duration"] = settings_.duration;
-  code = worse_of(code, exit_of(outcome_));
+  Exit code = exit_of(outcome_);
   // One output that fails must cost neither the others nor a bad card's exit code. The files come
   // first, because Ctrl-C also ends whatever reads standard output.
   const auto attempt = [&code](const auto& write) {

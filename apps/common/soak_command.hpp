@@ -24,14 +24,16 @@ class SoakCommand {
   void add_host(const std::string& host, std::size_t devices);
   /// The worker must outlive `run`.
   void add_device(DeviceWorker& worker, const DeviceInfo& device, std::optional<int> rank = {});
-  void add_absence(const std::string& line) { outcome_.absences.push_back(line); }
+  void add_absence(Fault::Kind kind, const std::string& line) {
+    outcome_.absences.push_back({kind, line});
+  }
 
   /// Soaks every device at once.
   void run(const std::stop_token& stop);
   /// In the order of `add_device`.
   const std::vector<SoakRecord>& records() const { return outcome_.records; }
-  /// Writes the files, and finishes the report. `code` is what the absences call for.
-  Exit conclude(Report& report, Exit code);
+  /// Writes the files, and finishes the report.
+  Exit conclude(Report& report);
 
  private:
   void write_prometheus();

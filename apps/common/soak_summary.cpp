@@ -3,13 +3,12 @@
 #include <clproof/table.hpp>
 #include "base/text.hpp"
 #include "common/fault_exit.hpp"
+#include "common/measurements.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace clproof {
 namespace {
@@ -119,20 +118,14 @@ std::string load_table(const SoakRecord& record) {
 
 // A fleet may have thousands of devices, so it gets one table for all.
 std::string model_table(const std::vector<SoakRecord>& records) {
-  std::map<std::pair<std::string, std::string>, std::vector<const LoadRecord*>> alike;
+  RateRanges ranges("Load");
   for (const SoakRecord& record : records) {
     for (const LoadRecord& load : record.loads) {
-      if (!load.rates.samples().empty()) alike[{record.device.name, load.name}].push_back(&load);
+      if (!load.rates.samples().empty())
+        ranges.add(record.device.name, load.name, load.rates.sustained(), load.unit);
     }
   }
-  Table table({"Model", "Load", "Slowest", "Fastest"});
-  for (const auto& [key, loads] : alike) {
-    std::set<double> rates;
-    for (const LoadRecord* load : loads) rates.insert(load->rates.sustained());
-    table.add_row({printable(key.first), key.second, format_rate(*rates.begin(), loads[0]->unit),
-                   format_rate(*rates.rbegin(), loads[0]->unit)});
-  }
-  return table.text();
+  return ranges.text();
 }
 
 std::string tables_of(const std::vector<SoakRecord>& records) {
@@ -169,6 +162,7 @@ Exit exit_of(const SoakRecord& record) {
 
 Exit exit_of(const SoakOutcome& outcome) {
   Exit code = outcome.is_sound() ? Exit::done : Exit::unavailable;
+  for (const Fault& absence : outcome.absences) code = worse_of(code, exit_for(absence));
   for (const SoakRecord& record : outcome.records) code = worse_of(code, exit_of(record));
   return code;
 }
@@ -185,8 +179,10 @@ void summarise_soak(const SoakOutcome& outcome, Report& report) {
     warnings += entry("Warning", record, record.warnings());
     failures += entry("Failed", record, record.failures());
   }
-  for (const std::string& line : outcome.absences) failures += "Failed: " + printable(line) + '\n';
-  if (!outcome.absences.empty()) json["absences"] = outcome.absences;
+  for (const Fault& absence : outcome.absences) {
+    json["absences"].push_back(absence.detail);
+    failures += "Failed: " + printable(absence.detail) + '\n';
+  }
   for (const HostCount& count : outcome.hosts) {
     json["hosts"].push_back({{"host", count.host}, {"devices", count.found}});
     if (count.expected) json["hosts"].back()["expected_devices"] = *count.expected;

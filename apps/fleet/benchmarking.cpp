@@ -1,5 +1,3 @@
-#include <clproof/table.hpp>
-#include "base/text.hpp"
 #include "benchmarks/runner.hpp"
 #include "commands.hpp"
 #include "common/measurements.hpp"
@@ -7,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 namespace clproof {
@@ -53,27 +50,17 @@ Exit benchmark_fleet(Fleet& fleet, Report& report) {
   fleet.call_roll();
   const bool passed = report_results(members, "benchmarks", report);
   std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
+  RateRanges ranges("Benchmark");
   for (Member& member : members) {
     if (!member.is_sound()) continue;
     const std::string model = member.device->name;
     for (Json& result : member.results["benchmarks"]) {
-      if (result["status"] == "pass")
-        contests[{model, result["name"]}].push_back({&member, &result});
+      if (result["status"] != "pass") continue;
+      contests[{model, result["name"]}].push_back({&member, &result});
+      ranges.add(model, result["name"], result["per_second"], result["unit"]);
     }
   }
-  Table table({"Model", "Benchmark", "Slowest", "Fastest"});
-  for (const auto& [contest, entrants] : contests) {
-    const auto rate = [](const Entrant& entrant) {
-      return entrant.result->value("per_second", 0.0);
-    };
-    const auto [slowest, fastest] =
-        std::minmax_element(entrants.begin(), entrants.end(),
-                            [&](const Entrant& a, const Entrant& b) { return rate(a) < rate(b); });
-    const std::string unit = entrants[0].result->value("unit", "");
-    table.add_row({printable(contest.first), contest.second, format_rate(rate(*slowest), unit),
-                   format_rate(rate(*fastest), unit)});
-  }
-  report.say(table.text());
+  report.say(ranges.text());
   for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
   return fleet.conclude(report, passed);
 }

@@ -1,6 +1,5 @@
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "common/fault_exit.hpp"
 
 #include <map>
 
@@ -9,10 +8,8 @@ namespace clproof {
 Exit soak_fleet(Fleet& fleet, Report& report) {
   SoakCommand& soak = fleet.settings.soak;
   soak.prepare(fleet.settings.flags, fleet.settings.timeout);
-  Exit code = Exit::done;
   const auto add_absence = [&](const Member& member) {
-    soak.add_absence(member.fault_line());
-    code = worse_of(code, exit_for(member.fault.value()));
+    soak.add_absence(member.fault.value().kind, member.fault_line());
   };
 
   fleet.introduce();
@@ -39,7 +36,7 @@ Exit soak_fleet(Fleet& fleet, Report& report) {
     }
   }
   fleet.add_ranks(report);
-  return soak.conclude(report, code);
+  return soak.conclude(report);
 }
 
 }  // namespace clproof

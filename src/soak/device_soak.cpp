@@ -33,12 +33,12 @@ bool DeviceSoak::advance(const Announcer& announce) {
   if (!response) return true;
   const Reply<TurnJob> reply(*response);
   if (!reply.result) {
-    record_.loads[turns_ % record_.loads.size()].stoppage = {now(), reply.fault};
+    record_.loads[load_index()].stoppage = {now(), reply.fault};
     announce(record_, reply.fault.detail);
     return false;
   }
   take(*reply.result, announce);
-  usual_seconds_[turns_ % record_.loads.size()] =
+  usual_seconds_[load_index()] =
       std::max(record_.seconds - turn_began_, turn_seconds(settings_.duration));
   if (++turns_ == record_.loads.size()) deadline_ = record_.seconds + settings_.duration;
   // However short the duration, each load gets a rate.
@@ -61,7 +61,7 @@ void DeviceSoak::start_turn() {
                    .use_cache = settings_.use_cache,
                    .seed = settings_.seed,
                    .memory_bytes = record_.wanted_bytes,
-                   .load = record_.loads[turns_ % record_.loads.size()].name,
+                   .load = record_.loads[load_index()].name,
                    .seconds = deadline_ ? std::min(usual, *deadline_ - record_.seconds) : 0}),
                settings_.timeout);
 }
@@ -70,7 +70,7 @@ void DeviceSoak::start_turn() {
 void DeviceSoak::watch_for_stall() {
   // More than a suspension adds to the clock.
   constexpr double slack = 2;
-  const std::size_t index = turns_ % record_.loads.size();
+  const std::size_t index = load_index();
   const double taken = record_.seconds - turn_began_;
   std::optional<Stall>& stall = record_.loads[index].stall;
   if (taken > 2 * usual_seconds_[index] + slack && (!stall || taken > stall->seconds))
@@ -78,7 +78,7 @@ void DeviceSoak::watch_for_stall() {
 }
 
 void DeviceSoak::take(const TurnResult& turn, const Announcer& announce) {
-  LoadRecord& load = record_.loads[turns_ % record_.loads.size()];
+  LoadRecord& load = record_.loads[load_index()];
   load.skip_reason = turn.skip_reason;
   load.passes += turn.passes;
   load.wrong_passes += turn.wrong_passes;

@@ -45,6 +45,8 @@ class DeviceSoak {
   void watch_for_stall();
   void take(const TurnResult& turn, const Announcer& announce);
   SoakTime now() const;
+  /// Of the load whose turn it is.
+  std::size_t load_index() const { return turns_ % record_.loads.size(); }
 
   DeviceWorker& worker_;
   SoakRecord& record_;

@@ -50,8 +50,9 @@ std::vector<JunitSuite> junit_suites(const SoakOutcome& outcome) {
     rest.cases.push_back({"device-count/" + count.host, 0,
                           count.passed() ? Outcome::passed : Outcome::failure, count.text()});
   }
-  for (const std::string& line : outcome.absences)
-    rest.cases.push_back({fmt::format("absent/{}", rest.cases.size()), 0, Outcome::error, line});
+  for (const Fault& absence : outcome.absences)
+    rest.cases.push_back(
+        {fmt::format("absent/{}", rest.cases.size()), 0, Outcome::error, absence.detail});
   if (outcome.interrupted)
     rest.cases.push_back({"clproof/interrupted", 0, Outcome::error, "the soak was interrupted"});
   if (!rest.cases.empty()) suites.push_back(rest);

@@ -16,8 +16,8 @@ struct SoakOutcome {
 
   std::vector<SoakRecord> records;
   std::vector<HostCount> hosts;
-  /// A line on each rank or host that gave no device to soak.
-  std::vector<std::string> absences;
+  /// Each rank or host that gave no device to soak. The detail is a whole line, with its name.
+  std::vector<Fault> absences;
   bool running = true;
   bool interrupted = false;
 };
