@@ -16,6 +16,7 @@ TOPICS = [
     "pictures",
     "posters",
     "scaling",
+    "shading",
     "window",
     "python_calls",
 ]

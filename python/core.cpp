@@ -3,6 +3,7 @@
 #include <clproof/clproof.hpp>
 #include "books.hpp"
 #include "gil.hpp"
+#include "locations/location.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "pricing/option.hpp"
@@ -89,21 +90,25 @@ void value(Pricer& pricer, const Input<std::int8_t>& type, const Input<std::int8
 }
 
 Scene draw(Renderer& renderer, const Scene& scene, const Array<std::uint32_t>& counts,
-           const Array<std::uint8_t>& rgb) {
+           const Array<std::uint8_t>& rgb, const std::optional<Array<float>>& distances) {
   Scene resolved;
   interruptibly(true, [&](const Control& control) {
     resolved = renderer.resolve(scene, control);
     const std::size_t pixels = std::size_t{scene.view.width} * scene.view.height;
-    if (rgb.size() != 3 * pixels || counts.size() != pixels * scene.antialias * scene.antialias) {
+    if (rgb.size() != 3 * pixels || counts.size() != pixels * scene.antialias * scene.antialias ||
+        (distances && distances->size() != counts.size())) {
       throw InputError("the arrays do not fit the picture");
     }
     std::uint32_t* next_count = counts.data();
     std::uint8_t* next_level = rgb.data();
+    float* next_distance = span_of(distances).data();
     const auto keep = [&](const Band& band) {
       next_count = std::copy(band.counts.begin(), band.counts.end(), next_count);
       next_level = std::copy(band.rgb.begin(), band.rgb.end(), next_level);
+      next_distance = std::transform(band.exterior.begin(), band.exterior.end(), next_distance,
+                                     std::mem_fn(&Exterior::distance));
     };
-    renderer.render(resolved, keep, {}, control);
+    renderer.render(resolved, keep, {.exterior = distances.has_value()}, control);
   });
   return resolved;
 }
@@ -111,17 +116,19 @@ Scene draw(Renderer& renderer, const Scene& scene, const Array<std::uint32_t>& c
 Scene scene_of(const std::string& x, const std::string& y, const std::string& size,
                std::uint32_t width, std::uint32_t height, double rotation,
                std::optional<std::uint32_t> cap, std::string_view precision,
-               std::optional<bool> fma, std::uint32_t antialias, const std::string& palette) {
+               std::optional<bool> fma, std::uint32_t antialias, const std::string& palette,
+               std::string_view shading) {
   Scene scene{
       .view =
           {.x = x, .y = y, .size = size, .width = width, .height = height, .rotation = rotation},
       .max_iterations = cap,
       .fma = fma,
-      .antialias = antialias,
-      .palette = palette};
+      .antialias = antialias};
+  choose_palette(scene, palette);
+  scene.shading = shading_named(shading);
   scene.precision = precision_named(precision);
-  scene.colour_scale = usual_scale_of(palette);
   validate(scene);
+  scene.colour_scale = usual_scale_of(scene);
   return scene;
 }
 
@@ -172,12 +179,13 @@ void define_module(nb::module_& module) {
            nb::arg().noconvert(), nb::arg().noconvert().none());
   nb::class_<Renderer>(module, "Renderer")
       .def_static("on", immortal<Renderer>, nb::rv_policy::reference)
-      .def("draw", draw, nb::arg(), nb::arg().noconvert(), nb::arg().noconvert());
+      .def("draw", draw, nb::arg(), nb::arg().noconvert(), nb::arg().noconvert(),
+           nb::arg().noconvert().none());
   nb::class_<Scene>(module, "Scene")
       .def_static("of", scene_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-                  nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
+                  nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
       .def_ro("max_iterations", &Scene::max_iterations)
-      .def_prop_ro("needs_fp64", needs_fp64)
+      .def_prop_ro("uses_fp64", [](const Scene& scene) { return uses_fp64(scene); })
       .def_prop_ro("is_resolved",
                    [](const Scene& scene) {
                      return resolves(precision_for(scene), Geometry(scene.view, scene.antialias));

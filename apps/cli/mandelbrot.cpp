@@ -25,48 +25,49 @@ constexpr const char* orbit_label = "Reference orbit";
 class Mandelbrot {
  public:
   explicit Mandelbrot(Arguments& arguments) {
-    paths_.declare(arguments, "mandelbrot.png, unless --counts is given");
+    paths_.declare(arguments, "mandelbrot.png, unless another is named");
     declare_frames(arguments, frames_);
     scene_flags_.declare(arguments);
     flags_.declare(arguments);
   }
 
   Exit run() {
-    const Scene asked = scene_flags_.scene(flags_.quiet);
-    if (frames_ > 0) flags_.refuse_program_files("a film takes a program for each precision");
+    AskedScene asked = scene_flags_.asked(flags_.quiet);
+    if (frames_ > 0) {
+      flags_.refuse_program_files("a film takes a program for each precision");
+      asked.let_colours_follow();
+    }
     if (!flags_.dump.empty()) {
-      Renderer renderer({flags_.devices(needs_fp64(asked)).front()}, flags_.build);
-      return dump_program("mandelbrot", flags_, renderer.prepare(asked));
+      Renderer renderer({asked.choose_devices(flags_).front()}, flags_.build);
+      return dump_program("mandelbrot", flags_, build(renderer, asked.scene));
     }
     paths_ = paths_.or_default();
-    PicturePaths single = paths_;
-    if (frames_ > 0) single.png.clear();
+    const PicturePaths single = frames_ > 0 ? beside_film(paths_) : paths_;
     PictureFiles files(single);
     const RenderRequest request{
         .verify = flags_.verify,
         .timed_passes = flags_.timing || flags_.passes > 1 ? flags_.passes : 0,
         .count_iterations = flags_.timing};
-    Report report("mandelbrot", flags_, is_stdout(paths_.png) || is_stdout(paths_.counts));
+    Report report("mandelbrot", flags_, paths_.takes_stdout());
 
     auto orbits = std::make_unique<OrbitSource>(flags_.build.cache_directory);
-    orbits->start(asked);
+    orbits->start(asked.scene);
     report.end_phase(CommandPhase::starting);
 
-    const std::vector<Device> devices = flags_.devices(needs_fp64(asked));
+    const std::vector<Device> devices = asked.choose_devices(flags_);
     std::optional<Renderer> renderer(std::in_place, devices, flags_.build);
-    if (!report.passes_self_test(devices, [&] { build(*renderer, asked); }))
+    if (!report.passes_self_test(devices, [&] { build(*renderer, asked.scene); }))
       return report.finish(Exit::device_wrong);
     OrbitSource::install(std::move(orbits), *renderer);
     report.end_phase(CommandPhase::setup);
-    const Scene scene = resolve(*renderer, asked, report);
+    const Scene scene = resolve(*renderer, asked.scene, report);
     report.add_devices(devices);
-    describe(scene, report);
+    describe(scene, asked.period, report);
 
     ProgressLine progress("Rendering", flags_.quiet);
     const PictureOutcome outcome =
         frames_ > 0
-            ? draw_film(*renderer, {scene, scene_flags_.forced_precision(), frames_, paths_.png},
-                        request, progress, report)
+            ? draw_film(*renderer, film_to(scene, asked, *renderer), request, progress, report)
             : write_picture(scene, files.sinks(),
                             rendered_by(*renderer, request, progress.control()));
     progress.clear();
@@ -75,12 +76,9 @@ class Mandelbrot {
     report.add_workarounds(renderer->workarounds());
     if (outcome.verdict.passed()) {
       files.commit(scene);
-      for (const fs::path& path : {single.png, single.counts, single.location}) {
-        if (!path.empty()) report.chat(fmt::format("Wrote {}\n", printable(path.string())));
-      }
-      if (frames_ == 0 && !outcome.shows_anything && asked.max_iterations && !flags_.quiet) {
-        warn("every pixel reached the cap, so all are black; try --max-iterations auto");
-      }
+      for (const fs::path& path : single.named())
+        report.chat(fmt::format("Wrote {}\n", printable(path.string())));
+      advise_on_cap(*renderer, scene, asked, outcome);
     }
     renderer.reset();
     report.end_phase(CommandPhase::closing);
@@ -92,31 +90,62 @@ class Mandelbrot {
 
  private:
   // The scene's program, with none of its orbit.
-  void build(Renderer& renderer, const Scene& scene) const {
+  Program build(Renderer& renderer, const Scene& scene) const {
+    const bool fp64 = all_have_fp64(renderer.devices());
     const Scene pixel{.view = {.width = 1, .height = 1},
                       .max_iterations = 1,
-                      .precision = precision_for(scene),
+                      .precision = precision_for(scene, fp64),
                       .fma = scene.fma,
-                      .brute_force = scene.brute_force};
-    renderer.prepare(pixel);
+                      .brute_force = scene.brute_force,
+                      .shading = paths_.needs_exterior() ? Shading::both : scene.shading};
+    Program program = renderer.prepare(pixel);
     // Some drivers finish compiling at the first launch, which is set-up, not rendering.
     if (flags_.timing) renderer.render(pixel);
+    return program;
   }
 
-  // A film's orbit is left to grow in the background, while its first frames are drawn.
+  // If a film has a colour scale, its orbit grows in the background while its first frames are
+  // drawn.
   Scene resolve(Renderer& renderer, const Scene& asked, Report& report) const {
     ProgressLine progress(orbit_label, flags_.quiet);
-    Scene scene =
-        renderer.resolve(frames_ > 0 ? with_steady_colours(asked) : asked, progress.control());
+    Scene scene = renderer.resolve(asked, progress.control());
     if (frames_ == 0) renderer.prepare(scene, progress.control());
     progress.clear();
-    report.end_phase(scene.precision == Precision::deep ? CommandPhase::orbit
-                                                        : CommandPhase::setup);
+    report.end_phase(is_deep(scene.precision) ? CommandPhase::orbit : CommandPhase::setup);
     return scene;
   }
 
-  static void describe(const Scene& scene, Report& report) {
+  Film film_to(const Scene& target, const AskedScene& asked, Renderer& renderer) const {
+    Film film{target, asked.forced_precision, frames_, paths_.png};
+    if (asked.scene.colour_scale) return film;
+    ProgressLine progress("Choosing colours", flags_.quiet);
+    std::vector<ColourScale> scales;
+    for (std::uint32_t key = 0, keys = film.key_count(); key < keys; ++key) {
+      scales.push_back(*renderer.resolve(film.key(key)).colour_scale);
+      progress.update(key + 1, keys);
+    }
+    film.follow(scales);
+    return film;
+  }
+
+  void advise_on_cap(Renderer& renderer, const Scene& scene, const AskedScene& asked,
+                     const PictureOutcome& outcome) const {
+    if (flags_.quiet || !asked.scene.max_iterations) return;
+    if (frames_ == 0 && !outcome.shows_anything) {
+      warn("every pixel reached the cap, so all are black; try --max-iterations auto");
+    } else if (!asked.cap_is_flagged && renderer.needs_higher_cap(scene)) {
+      warn(fmt::format("the cap of {} leaves detail black; try --max-iterations auto",
+                       *scene.max_iterations));
+    }
+  }
+
+  static void describe(const Scene& scene, std::optional<std::uint32_t> period, Report& report) {
     report.json["scene"] = Json::parse(scene_to_json(scene));
+    if (period) {
+      report.json["period"] = *period;
+      report.chat(fmt::format("A minibrot of period {}: -x {} -y {} -xs {}\n", *period,
+                              scene.view.x, scene.view.y, scene.view.size));
+    }
     const char* fusing = *scene.fma ? ", fused" : ", unfused";
     report.chat(fmt::format("{} x {} pixels, cap {}, {} precision{}\n", scene.view.width,
                             scene.view.height, *scene.max_iterations, name_of(scene.precision),
@@ -127,7 +156,7 @@ class Mandelbrot {
     std::vector<Work> work{
         {1.0 * scene.view.width * scene.view.height * (frames_ > 0 ? frames_drawn_ : 1), "pixels"}};
     // A deep view skips most of its iterations, so their rate would flatter the device.
-    if (scene.precision != Precision::deep) {
+    if (!is_deep(scene.precision)) {
       work.push_back({outcome.iterations, "iterations"});
       work.push_back({outcome.iterations * flop_an_iteration, "FLOP"});
     }
@@ -144,7 +173,7 @@ class Mandelbrot {
     PictureWriter writer;
     while (frames_drawn_ < missing.size() && total.verdict.passed()) {
       const Scene frame = film.frame(missing[frames_drawn_]);
-      if (frame.precision == Precision::deep && !std::exchange(has_orbit, true)) {
+      if (is_deep(frame.precision) && !std::exchange(has_orbit, true)) {
         const Stopwatch waiting;
         ProgressLine orbit_progress(orbit_label, flags_.quiet);
         renderer.prepare(film.target, orbit_progress.control());

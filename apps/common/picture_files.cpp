@@ -17,7 +17,7 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
       ".png .npy .kfr .toml .jpg .jpeg .gif .bmp .tif .tiff .webp .exr .svg .pdf .mp4 .csv .txt "
       ".json",
       " ");
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension != format &&
       std::find(formats.begin(), formats.end(), extension) != formats.end()) {
     throw InputError(quote(path.string()) + " names another format; end it in " +
@@ -29,10 +29,21 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
 }  // namespace
 
 void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
-  arguments.option("-o,--output", "FILE", "The PNG (" + usual_png + ")",
-                   [this](const std::string& text) { png = named_for(".png", text); });
+  const auto take_exr = [this](const std::string& text) {
+    if (!exr.empty()) throw InputError("-o and --exr both name an EXR; give -o a PNG");
+    exr = named_for(".exr", text);
+  };
+  arguments.option("-o,--output", "FILE", "The PNG, or an .exr file (" + usual_png + ")",
+                   [=, this](const std::string& text) {
+                     if (extension_of(text) == ".exr") return take_exr(text);
+                     png = named_for(".png", text);
+                   });
+  arguments.option("--exr", "FILE", "An OpenEXR file, with the raw channels to colour it again",
+                   take_exr);
   arguments.option("--counts", "FILE", "Each pixel's count, as a NumPy .npy file",
                    [this](const std::string& text) { counts = named_for(".npy", text); });
+  arguments.option("--distances", "FILE", "Each pixel's distance estimate, as a NumPy .npy file",
+                   [this](const std::string& text) { distances = named_for(".npy", text); });
   arguments.option("--save-location", "FILE", "Also write the view as a .kfr or .f3.toml file",
                    [this](const std::string& text) {
                      location_text(text, Scene{});  // Refuses another format before any work.
@@ -41,7 +52,20 @@ void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
 }
 
 PicturePaths PicturePaths::or_default() const {
-  return {png.empty() && counts.empty() ? "mandelbrot.png" : png, counts, location};
+  PicturePaths paths = *this;
+  if (png.empty() && counts.empty() && !needs_exterior()) paths.png = "mandelbrot.png";
+  return paths;
+}
+
+std::vector<std::filesystem::path> PicturePaths::named() const {
+  std::vector paths{png, exr, counts, distances, location};
+  std::erase(paths, std::filesystem::path());
+  return paths;
+}
+
+bool PicturePaths::takes_stdout() const {
+  const std::vector<std::filesystem::path> paths = named();
+  return std::any_of(paths.begin(), paths.end(), is_stdout);
 }
 
 void declare_frames(Arguments& arguments, std::uint32_t& frames) {
@@ -49,6 +73,12 @@ void declare_frames(Arguments& arguments, std::uint32_t& frames) {
       "--frames", "N", "Write a numbered film that zooms from the home view to this one",
       [&frames](const std::string& text) { frames = whole_number32(text, 1, most_frames); });
   arguments.exclusive("--frames", "--counts");
+  arguments.exclusive("--frames", "--distances");
+}
+
+PicturePaths beside_film(const PicturePaths& paths) {
+  if (!paths.exr.empty()) throw InputError("a film's frames are PNGs; drop the EXR or --frames");
+  return {.location = paths.location};
 }
 
 std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
@@ -68,23 +98,26 @@ std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
 }
 
 PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.location) {
-  require_different_files({paths.png, paths.counts, paths.location});
+  require_different_files({paths.png, paths.counts, paths.location, paths.distances, paths.exr});
   const auto open = [&](std::optional<GuardedFile>& file, const std::filesystem::path& path) {
     if (!path.empty()) file.emplace(path);
   };
   open(png_, paths.png);
   open(counts_, paths.counts);
   open(location_, paths.location);
+  open(distances_, paths.distances);
+  open(exr_, paths.exr);
 }
 
 PictureSinks PictureFiles::sinks() {
-  return {png_ ? png_->sink() : nullptr, counts_ ? counts_->sink() : nullptr};
+  return {png_ ? png_->sink() : nullptr, counts_ ? counts_->sink() : nullptr,
+          distances_ ? distances_->sink() : nullptr, exr_ ? &*exr_ : nullptr};
 }
 
 void PictureFiles::commit(const Scene& resolved) {
   if (location_) location_->write(location_text(location_path_, resolved));
   for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
-    for (auto* file : {&location_, &counts_, &png_}) {
+    for (auto* file : {&location_, &counts_, &distances_, &exr_, &png_}) {
       if (*file) (**file.*step)();
     }
   }

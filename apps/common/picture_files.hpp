@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clproof {
 
@@ -15,16 +16,25 @@ namespace clproof {
 struct PicturePaths {
   void declare(Arguments& arguments, const std::string& usual_png);
 
-  /// With "mandelbrot.png" if neither a picture nor counts were named.
+  /// With "mandelbrot.png" if no picture or array was named.
   PicturePaths or_default() const;
+  /// Those that are wanted, the picture first.
+  std::vector<std::filesystem::path> named() const;
+  bool needs_exterior() const { return !distances.empty() || !exr.empty(); }
+  bool takes_stdout() const;
 
   std::filesystem::path png;
   std::filesystem::path counts;
   std::filesystem::path location;
+  std::filesystem::path distances;
+  std::filesystem::path exr;
 };
 
 /// The --frames flag. Declare it after the paths.
 void declare_frames(Arguments& arguments, std::uint32_t& frames);
+
+/// Of the paths that a film was given, those that are single files. Throws InputError for an EXR.
+PicturePaths beside_film(const PicturePaths& paths);
 
 /// The missing frames and, to verify, the last too. It warns of kept ones that could mislead.
 std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify);
@@ -43,6 +53,8 @@ class PictureFiles {
   std::optional<GuardedFile> png_;
   std::optional<GuardedFile> counts_;
   std::optional<GuardedFile> location_;
+  std::optional<GuardedFile> distances_;
+  std::optional<GuardedFile> exr_;
 };
 
 }  // namespace clproof

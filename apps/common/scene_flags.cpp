@@ -3,12 +3,14 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/scene_text.hpp"
 #include "locations/location.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace clproof {
@@ -16,15 +18,7 @@ namespace {
 
 using Text = const std::string&;
 
-std::optional<ColourScale> parse_colour_scale(Text text) {
-  if (text == "auto") return std::nullopt;
-  const std::vector<std::string> parts = split(text, ":");
-  if (parts.size() == 3 && (parts[0] == "log" || parts[0] == "linear")) {
-    return ColourScale{parts[0] == "log", whole_number32(parts[1], 0), whole_number32(parts[2], 1)};
-  }
-  if (parts.size() != 1) throw InputError(quote(text) + " is not auto, PERIOD or log:START:PERIOD");
-  return ColourScale{.period = whole_number32(text, 1)};
-}
+}  // namespace
 
 std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
                             std::uint32_t other_before) {
@@ -32,10 +26,9 @@ std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
   return static_cast<std::uint32_t>(std::clamp<double>(scaled, 1, UINT32_MAX));
 }
 
-}  // namespace
-
 void SceneFlags::declare(Arguments& arguments) {
-  arguments.option("LOCATION", "", "A PNG that clproof made, or a .kfr or .f3.toml file",
+  arguments.option("LOCATION", "",
+                   "A .kfr or .toml file, or a PNG from clproof or Kalles Fraktaler",
                    [this](Text text) { location_ = text; });
   declare_view(arguments);
   declare_arithmetic(arguments);
@@ -71,6 +64,8 @@ void SceneFlags::declare_view(Arguments& arguments) {
                    [=](Text text) {
                      set(&View::flipped, one_of(text, {"up", "down"}) == 1);
                    });
+  arguments.flag("--find-minibrot", "Move to the minibrot of lowest period in the view",
+                 find_minibrot_);
 }
 
 void SceneFlags::declare_arithmetic(Arguments& arguments) {
@@ -78,11 +73,12 @@ void SceneFlags::declare_arithmetic(Arguments& arguments) {
     changes_.emplace_back([member, value](Scene& scene) { scene.*member = value; });
   };
   arguments.section("Arithmetic");
-  arguments.option("--max-iterations", "N|auto", "The cap (1024)", [=](Text text) {
+  arguments.option("--max-iterations", "N|auto", "The cap (1024)", [=, this](Text text) {
+    has_cap_ = true;
     set(&Scene::max_iterations,
         text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
   });
-  arguments.option("--precision", "NAME", "auto, float, double or deep (auto)",
+  arguments.option("--precision", "NAME", "auto, float, double, deep or deep-float (auto)",
                    [this](Text text) { precision_ = precision_named(text); });
   arguments.flag("--double", "The same as --precision double",
                  [this] { precision_ = Precision::float64; });
@@ -102,73 +98,120 @@ void SceneFlags::declare_colour(Arguments& arguments) {
           scene.antialias = side;
         });
       });
-  arguments.option("--palette", "NAME", fmt::format("{}", fmt::join(palette_names(), ", ")),
-                   [this](Text text) { palette_ = text; });
+  arguments.option(
+      "--palette", "NAME|FILE",
+      fmt::format("{}; or a .map, .kfp, .kfr or .png file", fmt::join(palette_names(), ", ")),
+      [this](Text text) { palette_ = text; });
   arguments.option("--colour-scale", "SCALE",
-                   "auto, iterations a cycle, or log:START:PERIOD (classic: 256; others: auto)",
+                   "auto, iterations per cycle, or log:START:PERIOD[:CYCLES] (auto; 256 for a "
+                   "shallow view in classic)",
                    [this](Text text) {
+                     has_scale_ = true;
                      changes_.emplace_back([scale = parse_colour_scale(text)](Scene& scene) {
                        scene.colour_scale = scale;
                      });
                    });
+  arguments.option(
+      "--shading", "KIND", "none, distance (dark filaments), slope (relief) or both (none)",
+      [this](Text text) {
+        changes_.emplace_back([kind = shading_named(text)](Scene& scene) { scene.shading = kind; });
+      });
+  arguments.option("--light", "DEGREES",
+                   "Where slopes are lit from, anticlockwise from the right (135)",
+                   [this](Text text) {
+                     changes_.emplace_back(
+                         [angle = real_number(text)](Scene& scene) { scene.light_angle = angle; });
+                   });
 }
 
-Scene SceneFlags::scene(bool quiet) const {
-  Location location = location_.empty() ? Location{} : read_location(location_);
-  if (location.has_colours && !quiet)
-    warn("the location's colour settings are not used; see --palette");
-  Scene& scene = location.scene;
-  View& view = scene.view;
-  // One side alone keeps the shape of a location's picture.
-  const bool keep_shape = !location_.empty() && view.width > 0 && view.height > 0;
-  const View before = view;
-  const std::uint32_t antialias_before = scene.antialias;
-  view.width = width_.value_or(
-      keep_shape && height_ ? in_proportion(before.width, *height_, before.height) : before.width);
-  view.height = height_.value_or(
-      keep_shape && width_ ? in_proportion(before.height, *width_, before.width) : before.height);
-  location.fit_size();
-  view.size = size_.value_or(view.size);
-  if (palette_ && usual_scale_of(*palette_) != usual_scale_of(scene.palette) &&
-      scene.colour_scale == ColourScale{}) {
-    scene.colour_scale = usual_scale_of(*palette_);
+void SceneFlags::apply_palette(Scene& scene, bool stored) const {
+  if (!palette_) return;
+  const bool was_classic = scene.colours.empty() && scene.palette == Scene{}.palette;
+  const bool had_own = !scene.colours.empty();
+  choose_palette(scene, *palette_);
+  // Another program's shading goes with its own colours.
+  if (!stored) scene.shading = Shading::none;
+  if (!scene.colour_scale) return;
+  if (was_classic && scene.palette != Scene{}.palette && scene.colour_scale == ColourScale{}) {
+    scene.colour_scale.reset();
+  } else if (scene.colour_scale->logarithmic && (had_own || !scene.colours.empty())) {
+    scene.colour_scale->cycles = palette_of(scene).comfortable_cycles();
   }
-  scene.palette = palette_.value_or(scene.palette);
+}
+
+void SceneFlags::move_to_minibrot(AskedScene& asked, bool quiet) const {
+  Scene& scene = asked.scene;
+  ProgressLine progress("Finding a minibrot", quiet);
+  const std::optional<Minibrot> found = find_minibrot(scene.view, progress.control());
+  if (!found) throw InputError("no minibrot was found in this view; move to where it has detail");
+  scene.view = found->view;
+  asked.period = found->period;
+  asked.scale_is_stored = false;
+  if (!has_scale_) scene.colour_scale.reset();
+  if (!has_cap_)
+    scene.max_iterations = std::max(*scene.max_iterations, cap_for_minibrot(found->period));
+}
+
+AskedScene SceneFlags::asked(bool quiet) const {
+  Location location = location_.empty() ? Location{} : read_location(location_);
+  if (location.unused_colours && !palette_ && !quiet)
+    warn("some of the location's colour settings are not used; see --palette");
+  const Scene before = location.scene;
+  // One side alone keeps the shape of a location's picture.
+  const View& old = before.view;
+  const bool keep_shape = !location_.empty() && old.width > 0 && old.height > 0;
+  location.scene.view.width = width_.value_or(
+      keep_shape && height_ ? in_proportion(old.width, *height_, old.height) : old.width);
+  location.scene.view.height = height_.value_or(
+      keep_shape && width_ ? in_proportion(old.height, *width_, old.width) : old.height);
+  location.fit_size();
+
+  AskedScene asked{location.scene, precision_.value_or(Precision::automatic), has_cap_, has_scale_,
+                   location.is_own};
+  Scene& scene = asked.scene;
+  scene.view.size = size_.value_or(scene.view.size);
+  apply_palette(scene, location.is_own);
   for (const auto& change : changes_) change(scene);
+  validate({.view = scene.view, .antialias = scene.antialias});
+  if (location_.empty() && !has_scale_) scene.colour_scale = usual_scale_of(scene);
+  if (find_minibrot_) move_to_minibrot(asked, quiet);
   // A PNG's precision suited its own view, and is kept only for that.
-  const bool same = view == before && scene.antialias == antialias_before;
+  const bool same = scene.view == old && scene.antialias == before.antialias;
   scene.precision = precision_.value_or(same ? scene.precision : Precision::automatic);
+  if (!has_cap_ && scene.max_iterations > largest_cap(scene)) {
+    scene.max_iterations = largest_cap(scene);
+    if (!quiet) {
+      warn(fmt::format(
+          "the location's cap is lowered to {}, the limit; --max-iterations sets another",
+          *scene.max_iterations));
+    }
+  }
   validate(scene);
-  if (!resolves(precision_for(scene), Geometry(view, scene.antialias))) {
+  if (!resolves(precision_for(scene), Geometry(scene.view, scene.antialias))) {
     warn(fmt::format("warning: {} precision cannot resolve this view; --precision auto would",
                      name_of(scene.precision)));
   }
-  return scene;
+  return asked;
 }
 
-std::string command_for(const Scene& scene) {
-  const View& view = scene.view;
-  std::string command =
-      fmt::format("clproof mandelbrot -x {} -y {} -xs {} -W {} -H {} --max-iterations {}",
-                  trim(view.x), trim(view.y), trim(view.size), view.width, view.height,
-                  scene.max_iterations ? std::to_string(*scene.max_iterations) : "auto");
-  const auto add = [&](bool needed, std::string_view flag, const auto& value) {
-    if (needed) command += fmt::format(" --{} {}", flag, value);
-  };
-  add(view.rotation != 0, "rotate", view.rotation);
-  add(view.stretch != 1, "stretch", view.stretch);
-  add(view.stretch != 1, "stretch-angle", view.stretch_angle);
-  add(view.flipped, "imaginary", "down");
-  add(scene.precision != Precision::automatic, "precision", name_of(scene.precision));
-  add(scene.antialias != 1, "antialias", scene.antialias);
-  add(scene.palette != Scene{}.palette, "palette", scene.palette);
-  if (const auto& scale = scene.colour_scale; scale && scale != usual_scale_of(scene.palette)) {
-    add(true, "colour-scale",
-        fmt::format("{}:{}:{}", scale->logarithmic ? "log" : "linear", scale->start,
-                    scale->period));
-  }
-  if (scene.fma) command += *scene.fma ? " --fma" : " --no-fma";
-  return command;
+std::vector<Device> AskedScene::choose_devices(const DeviceFlags& flags, bool any_depth) {
+  const bool free = forced_precision == Precision::automatic;
+  bool fp64 = uses_fp64(scene) || (free && any_depth);
+  // Floats reach any depth, so a GPU that was asked for is not given up for want of fp64.
+  if (fp64 && free && flags.choice.kind == DeviceChoice::Kind::gpu)
+    fp64 = choose_fp64_devices(flags.choice).front().info().type == DeviceType::gpu;
+  std::vector<Device> devices = flags.devices(fp64);
+  if (free && !all_have_fp64(devices) && uses_fp64(scene)) scene.precision = Precision::automatic;
+  return devices;
+}
+
+void AskedScene::let_colours_follow() {
+  if (!scale_is_flagged && !scale_is_stored) scene.colour_scale.reset();
+}
+
+std::uint32_t cap_for_minibrot(std::uint32_t period) {
+  constexpr std::uint64_t periods = 300;
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(periods * period, largest_deep_cap));
 }
 
 }  // namespace clproof

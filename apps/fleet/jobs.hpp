@@ -79,6 +79,7 @@ struct ResolveJob {
 struct RenderedPiece {
   std::string rgb_or_png;
   std::string counts;
+  std::string exterior;
   Verdict verdict;
 };
 
@@ -101,10 +102,11 @@ struct FrameJob {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
                                    rotation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period, start_fraction,
+                                   period_fraction, cycles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
-                                   antialias, palette, colour_scale)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows)
+                                   antialias, palette, colour_scale, colours, shading, light_angle)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows, exterior)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, device, devices_of_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,
                                    use_cache, use_tuning)
@@ -117,7 +119,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick, shard, shards, exp
                                    reproducers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolveJob, scene, prepare)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, verdict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, exterior, verdict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BandJob, scene, outputs, verify)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameJob, scene, verify)
 

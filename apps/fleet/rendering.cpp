@@ -50,6 +50,13 @@ bool hand_out(std::vector<Member>& members, std::size_t count,
   return true;
 }
 
+template <class T>
+std::vector<T> values_in(const std::string& bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+  return values;
+}
+
 bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, bool verify,
                       const BandSink& sink, std::vector<Member>& members, ProgressLine& progress,
                       Verdict& verdict) {
@@ -69,28 +76,40 @@ bool distribute_bands(const Scene& scene, const RenderOutputs& outputs, bool ver
     job.outputs.rows = std::min(rows, view.height - job.outputs.first_row);
     return job;
   };
-  return hand_out<BandJob>(
-      members, bands, job_for, [&](std::size_t band, const RenderedPiece& piece) {
-        Band pixels;
-        pixels.rgb.assign(piece.rgb_or_png.begin(), piece.rgb_or_png.end());
-        pixels.counts.resize(piece.counts.size() / sizeof(std::uint32_t));
-        piece.counts.copy(reinterpret_cast<char*>(pixels.counts.data()), piece.counts.size());
-        sink(pixels);
-        verdict += piece.verdict;
-        progress.update(band + 1, bands);
-      });
+  return hand_out<BandJob>(members, bands, job_for,
+                           [&](std::size_t band, const RenderedPiece& piece) {
+                             const RenderOutputs part = job_for(band).outputs;
+                             sink({.first_row = part.first_row,
+                                   .rows = *part.rows,
+                                   .counts = values_in<std::uint32_t>(piece.counts),
+                                   .rgb = values_in<std::uint8_t>(piece.rgb_or_png),
+                                   .exterior = values_in<Exterior>(piece.exterior)});
+                             verdict += piece.verdict;
+                             progress.update(band + 1, bands);
+                           });
 }
 
-bool distribute_frames(const Film& film, bool verify, std::vector<Member>& members,
+bool choose_colours(Film& film, std::vector<Member>& members) {
+  std::vector<ColourScale> scales;
+  const bool whole = hand_out<ResolveJob>(
+      members, film.key_count(),
+      [&](std::size_t key) { return ResolveJob{film.key(static_cast<std::uint32_t>(key))}; },
+      [&](std::size_t /*key*/, const Scene& key) { scales.push_back(*key.colour_scale); });
+  if (whole) film.follow(scales);
+  for (Member& member : members) member.results["pieces"] = 0;
+  return whole;
+}
+
+bool distribute_frames(Film film, bool colours_follow, bool verify, std::vector<Member>& members,
                        ProgressLine& progress, Verdict& verdict) {
-  const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
-  if (missing.empty()) return true;
   ask_all<ResolveJob>(
       members,
       [&](const Member& /*member*/) {
         return ResolveJob{film.target, true};
       },
       [](Member& /*member*/, const Scene& /*scene*/) {});
+  if (colours_follow && !choose_colours(film, members)) return false;
+  const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
   return hand_out<FrameJob>(
       members, missing.size(),
       [&](std::size_t frame) {
@@ -109,12 +128,13 @@ bool distribute_frames(const Film& film, bool verify, std::vector<Member>& membe
 bool draw(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
-  Scene scene = settings.scene.scene(settings.flags.quiet);
-  if (settings.frames > 0) scene = with_steady_colours(scene);
+  AskedScene asked = settings.scene.asked(settings.flags.quiet);
+  if (settings.frames > 0) asked.let_colours_follow();
+  Scene scene = asked.scene;
   const PicturePaths paths = settings.paths.or_default();
-  PictureFiles files(settings.frames > 0 ? PicturePaths{.location = paths.location} : paths);
+  PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
 
-  fleet.introduce(needs_fp64(scene));
+  fleet.introduce(uses_fp64(scene));
   // One device makes every choice, so that all draw the same picture.
   if (!hand_out<ResolveJob>(
           members, 1, [&](std::size_t /*piece*/) { return ResolveJob{scene}; },
@@ -122,15 +142,16 @@ bool draw(Fleet& fleet, Report& report) {
     return false;
   }
   report.json["scene"] = Json::parse(scene_to_json(scene));
+  if (asked.period) report.json["period"] = *asked.period;
   for (Member& member : members) member.results["pieces"] = 0;
 
   ProgressLine progress("Rendering", settings.flags.quiet);
   Verdict verdict;
   bool whole = true;
   if (settings.frames > 0) {
-    whole =
-        distribute_frames({scene, settings.scene.forced_precision(), settings.frames, paths.png},
-                          settings.flags.verify, members, progress, verdict);
+    whole = distribute_frames({scene, asked.forced_precision, settings.frames, paths.png},
+                              !asked.scene.colour_scale, settings.flags.verify, members, progress,
+                              verdict);
   } else {
     write_picture(scene, files.sinks(),
                   [&](const Scene& part, const RenderOutputs& outputs, const BandSink& sink) {
@@ -148,8 +169,7 @@ bool draw(Fleet& fleet, Report& report) {
         fmt::format("{}: {}\n", member.label(),
                     count_of(member.results["pieces"], settings.frames > 0 ? "frame" : "band")));
   }
-  report.chat(fmt::format("Wrote {}\n",
-                          printable((paths.png.empty() ? paths.counts : paths.png).string())));
+  report.chat(fmt::format("Wrote {}\n", printable(paths.named().front().string())));
   report.add_verdict(verdict, "pixel");
   return true;
 }

@@ -91,6 +91,7 @@ class RankHandler {
     const auto keep = [&](const Band& band) {
       append_bytes(piece.rgb_or_png, band.rgb);
       if (job.outputs.counts) append_bytes(piece.counts, band.counts);
+      append_bytes(piece.exterior, band.exterior);
     };
     piece.verdict = require_right(
         rendered_by(renderer(), {.verify = job.verify}, alive_)(job.scene, job.outputs, keep));

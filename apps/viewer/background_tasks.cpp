@@ -4,6 +4,8 @@
 
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/scene_text.hpp"
+#include "mandelbrot/limits.hpp"
 #include "measure/sampling.hpp"
 #include "measure/units.hpp"
 
@@ -26,27 +28,51 @@ std::string announced(const std::string& line) {
 
 }  // namespace
 
-Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags) {
-  return [&paths, &flags](Renderer& renderer, const Scene& scene, const std::stop_token& /*stop*/) {
-    PicturePaths named = paths;
-    if (named.png.empty()) named.png = unused_name();
-    PictureFiles files(named);
-    const Verdict verdict =
-        write_picture(scene, files.sinks(), rendered_by(renderer, {.verify = flags.verify}))
-            .verdict;
-    if (!verdict.passed())
-      throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
-    files.commit(scene);
-    return announced(
-        fmt::format("{}Wrote {}", flags.verify ? "Passed! " : "", printable(named.png.string())));
+Scene as_shown(Scene wished, const Scene& resolved) {
+  wished.max_iterations = resolved.max_iterations;
+  wished.colour_scale = resolved.colour_scale;
+  return wished;
+}
+
+std::string print_command(const Scene& wished, const Scene& resolved) {
+  print(command_for(as_shown(wished, resolved)) + '\n');
+  return "Printed the command for this view";
+}
+
+Painter::BackgroundTask command_task(const Scene& wished) {
+  return [wished](Renderer& /*renderer*/, const Scene& resolved, const Control& /*control*/) {
+    return print_command(wished, resolved);
   };
 }
 
+Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags,
+                                  PictureSize size, Precision precision) {
+  return
+      [&paths, &flags, size, precision](Renderer& renderer, Scene scene, const Control& control) {
+        scene.view.width = size.width;
+        scene.view.height = size.height;
+        scene.precision = precision;
+        scene = renderer.resolve(scene);
+        PicturePaths named = paths;
+        if (named.png.empty() && named.exr.empty()) named.png = unused_name();
+        PictureFiles files(named);
+        const Verdict verdict = write_picture(scene, files.sinks(),
+                                              rendered_by(renderer, {.verify = flags.verify},
+                                                          {.progress = control.progress}))
+                                    .verdict;
+        if (!verdict.passed())
+          throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
+        files.commit(scene);
+        return announced(fmt::format("{}Wrote {}", flags.verify ? "Passed! " : "",
+                                     printable(named.named().front().string())));
+      };
+}
+
 Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {
-  return [&flags](Renderer& renderer, const Scene& scene, const std::stop_token& stop) {
+  return [&flags](Renderer& renderer, const Scene& scene, const Control& control) {
     const auto render = [&](bool totals) {
       return renderer.render(scene, [](const Band& /*band*/) {},
-                             {.counts = false, .totals = totals}, {stop});
+                             {.counts = false, .totals = totals}, {control.stop});
     };
     const double iterations = render(true).iterations;
     const auto pass = [&] {
@@ -60,8 +86,7 @@ Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {
     std::string line =
         fmt::format("Benchmark: {} a frame, {}", format_seconds(seconds),
                     format_rate(1.0 * scene.view.width * scene.view.height / seconds, "pixels"));
-    if (scene.precision != Precision::deep)
-      line += ", " + format_rate(iterations / seconds, "iterations");
+    if (!is_deep(scene.precision)) line += ", " + format_rate(iterations / seconds, "iterations");
     return announced(line);
   };
 }

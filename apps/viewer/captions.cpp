@@ -2,9 +2,10 @@
 
 #include "base/text.hpp"
 #include "mandelbrot/limits.hpp"
-#include "measure/units.hpp"
 
 #include <fmt/core.h>
+
+#include <filesystem>
 
 namespace clproof {
 namespace {
@@ -22,30 +23,50 @@ Lines help_lines() {
   return {"drag, arrows      pan",
           "wheel, + -        zoom",
           "hold left, right  zoom in, out",
+          "m                 go to the minibrot under the pointer",
+          "u, U              undo, redo",
+          "n, d              next palette, next shading",
+          "[, ]              narrower, wider bands of colour",
           "i, I              double, halve the cap",
-          "n                 next palette",
-          "p                 pan by the pointer at the edges",
+          "a                 automatic cap and colour scale",
+          "s, S              save; save at another size",
           "c                 print the command for this view",
-          "s                 save the picture",
+          "p                 pan by the pointer at the edges",
           "b                 benchmark this frame",
           "r                 reset",
           "h                 help, status only, or neither",
           "q, Esc            quit"};
 }
 
-Lines status_lines(const View& view, const std::optional<Scene>& resolved,
-                   const std::vector<Device>& devices, std::optional<double> frame_seconds) {
-  std::string settings;
-  if (resolved) {
-    settings = fmt::format("cap {}, {}, {}, ", *resolved->max_iterations,
-                           name_of(resolved->precision), resolved->palette);
+std::string place_line(const View& view, const Layers& layers, std::optional<Pixel> pointer) {
+  std::string line =
+      fmt::format("x {}  y {}  width {}", abridged(view.x), abridged(view.y), abridged(view.size));
+  // A drag may take the pointer past the window's edge.
+  if (!pointer || pointer->real() < 0 || pointer->real() >= view.width || pointer->imag() < 0 ||
+      pointer->imag() >= view.height) {
+    return line;
   }
-  return {
-      fmt::format("x {}  y {}  width {}", abridged(view.x), abridged(view.y), abridged(view.size)),
-      fmt::format("{}{} on {}{}", settings,
-                  frame_seconds ? format_seconds(*frame_seconds) : "drawing",
-                  printable(devices.front().info().name),
-                  devices.size() > 1 ? fmt::format(" and {} more", devices.size() - 1) : "")};
+  const auto row = static_cast<std::uint32_t>(pointer->imag());
+  const Layer* layer = layers.showing(view, row);
+  if (layer == nullptr) return line;
+  const std::uint32_t count =
+      layer->counts[std::size_t{row} * view.width + static_cast<std::size_t>(pointer->real())];
+  return fmt::format("{}  count {}{}", line, count,
+                     count == layer->scene.max_iterations ? " (the cap)" : "");
+}
+
+std::string settings_line(const std::optional<Scene>& resolved, const std::vector<Device>& devices,
+                          const std::string& activity) {
+  std::string line;
+  if (resolved) {
+    line =
+        fmt::format("cap {}, {}, {}, ", *resolved->max_iterations, name_of(resolved->precision),
+                    printable_ascii(std::filesystem::path(resolved->palette).filename().string()));
+    if (resolved->shading != Shading::none)
+      line += fmt::format("shading {}, ", name_of(resolved->shading));
+  }
+  return fmt::format("{}{} on {}{}", line, activity, printable(devices.front().info().name),
+                     devices.size() > 1 ? fmt::format(" and {} more", devices.size() - 1) : "");
 }
 
 }  // namespace clproof

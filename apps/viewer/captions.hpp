@@ -1,6 +1,8 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
+#include "layers.hpp"
+#include "navigator.hpp"
 
 #include <optional>
 #include <string>
@@ -12,8 +14,12 @@ using Lines = std::vector<std::string>;
 
 Lines help_lines();
 
-/// `resolved` is the scene last begun, whose cap and precision may lag behind `view`.
-Lines status_lines(const View& view, const std::optional<Scene>& resolved,
-                   const std::vector<Device>& devices, std::optional<double> frame_seconds);
+/// The place, and the count under the pointer if that is known.
+std::string place_line(const View& view, const Layers& layers, std::optional<Pixel> pointer);
+
+/// `resolved` is the scene last begun, which may lag behind the view. `activity` is what the
+/// painter is doing, or the time that it took.
+std::string settings_line(const std::optional<Scene>& resolved, const std::vector<Device>& devices,
+                          const std::string& activity);
 
 }  // namespace clproof

@@ -12,7 +12,7 @@ constexpr std::uint32_t unknown_colour = 0x202226;
 constexpr std::size_t most_layers = 4;
 
 bool has_same_look(const Scene& a, const Scene& b) {
-  return a.palette == b.palette && a.colour_scale == b.colour_scale &&
+  return a.palette == b.palette && a.colour_scale == b.colour_scale && a.shading == b.shading &&
          a.max_iterations == b.max_iterations;
 }
 
@@ -48,12 +48,19 @@ void draw_layer(const Layer& layer, const Geometry& screen, const Canvas& canvas
 Layer::Layer(const Scene& resolved)
     : scene(resolved),
       geometry(resolved.view),
-      pixels(std::size_t{resolved.view.width} * resolved.view.height) {}
+      pixels(std::size_t{resolved.view.width} * resolved.view.height),
+      counts(pixels.size()) {}
 
-void Layer::add(const Band& band) {
-  std::uint32_t* pixel = &pixels[std::size_t{band.first_row} * scene.view.width];
-  for (std::size_t at = 0; at < band.rgb.size(); at += 3) {
-    *pixel++ = band.rgb[at] << 16U | band.rgb[at + 1] << 8U | band.rgb[at + 2];
+void Layer::add(const Band& band, std::span<const std::uint8_t> rgb) {
+  const std::size_t width = scene.view.width;
+  const std::size_t side = scene.antialias;
+  std::size_t pixel = band.first_row * width;
+  for (std::size_t row = 0, at = 0; row < band.rows; ++row) {
+    const std::uint32_t* samples = &band.counts[(row * side + side / 2) * width * side + side / 2];
+    for (std::size_t column = 0; column < width; ++column, ++pixel, at += 3) {
+      pixels[pixel] = rgb[at] << 16U | rgb[at + 1] << 8U | rgb[at + 2];
+      counts[pixel] = samples[column * side];
+    }
   }
   rows = band.first_row + band.rows;
 }
@@ -62,6 +69,11 @@ void Layers::add(std::shared_ptr<const Layer> layer) {
   // One that was cancelled part of the way is of little use, and would crowd out a whole one.
   std::erase_if(layers_, [](const auto& old) { return !old->is_complete(); });
   layers_.push_back(std::move(layer));
+}
+
+const Layer* Layers::showing(const View& view, std::uint32_t row) const {
+  const Layer* newest = layers_.empty() ? nullptr : layers_.back().get();
+  return newest != nullptr && newest->scene.view == view && row < newest->rows ? newest : nullptr;
 }
 
 void Layers::drop_stale() {

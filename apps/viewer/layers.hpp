@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace clproof {
@@ -14,13 +15,16 @@ namespace clproof {
 struct Layer {
   explicit Layer(const Scene& resolved);
 
-  void add(const Band& band);
+  /// Its colours may be others than its own.
+  void add(const Band& band, std::span<const std::uint8_t> rgb);
   bool is_complete() const { return rows == scene.view.height; }
 
   Scene scene;
   Geometry geometry;
   /// 0xRRGGBB.
   std::vector<std::uint32_t> pixels;
+  /// Of each pixel's middle sample.
+  std::vector<std::uint32_t> counts;
   std::atomic<std::uint32_t> rows = 0;
 };
 
@@ -39,6 +43,9 @@ class Layers {
 
   /// Draws each where it belongs in `view`, the finer over the coarser.
   void draw(const View& view, const Canvas& canvas);
+
+  /// The newest layer, if it is of just this view and has got as far as this row.
+  const Layer* showing(const View& view, std::uint32_t row) const;
 
  private:
   void drop_stale();

@@ -1,7 +1,7 @@
 #include <clproof/error.hpp>
 #include "common/report.hpp"
 #include "common/scene_flags.hpp"
-#include "mandelbrot/limits.hpp"
+#include "common/scene_text.hpp"
 #include "viewer.hpp"
 
 namespace clproof {
@@ -18,14 +18,14 @@ Exit run_viewer(std::vector<std::string> words) {
   flags.declare(arguments);
   if (!arguments.parse(std::move(words))) return Exit::done;
 
-  Scene scene = scene_flags.scene(flags.quiet);
-  scene.precision = scene_flags.forced_precision();
+  AskedScene asked = scene_flags.asked(flags.quiet);
   if (!flags.dump.empty()) {
-    Renderer renderer({flags.devices(needs_fp64(scene)).front()}, flags.build);
-    return dump_program("view", flags, renderer.prepare(scene));
+    Renderer renderer({asked.choose_devices(flags).front()}, flags.build);
+    asked.scene.precision = asked.forced_precision;
+    return dump_program("view", flags, renderer.prepare(asked.scene));
   }
   Report report("view", flags);
-  Viewer viewer(scene, flags, paths);
+  Viewer viewer(asked, flags, paths);
   report.add_devices(viewer.devices());
   const Exit code = viewer.run();
   report.json["last_view"] = command_for(viewer.scene());

@@ -1,63 +1,165 @@
 #include "navigator.hpp"
 
 #include "mandelbrot/decimal.hpp"
-#include "mandelbrot/geometry.hpp"
 #include "mandelbrot/limits.hpp"
-#include "mandelbrot/palettes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clproof {
+namespace {
 
-void Navigator::move_to(const View& view) {
-  Scene scene = scene_;
-  scene.view = view;
-  validate(scene);
-  scene_ = scene;
+constexpr std::size_t most_steps_kept = 1000;
+constexpr long moved_digits = 9;
+
+// Only the move is rounded, so the centre keeps all the digits that it had.
+void shift_centre(View& view, const mpq_class& step, std::complex<double> steps) {
+  const auto shift = [&](std::string& part, double by) {
+    const mpq_class move = parse_decimal(to_decimal(step * mpq_class(by), moved_digits + 3), "");
+    if (move != 0) part = exact_decimal(parse_decimal(part, "") + move);
+  };
+  shift(view.x, steps.real());
+  shift(view.y, steps.imag());
+}
+
+std::uint32_t allowed_cap(std::uint64_t cap) {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(cap, 1, UINT32_MAX));
+}
+
+}  // namespace
+
+Navigator::Navigator(const AskedScene& start) : start_{start.scene, start.scene.view.size} {
+  Scene& scene = start_.scene;
+  if (start.scale_is_stored) stored_ = scene;
+  scene.precision = start.forced_precision;
+  if (!start.scale_is_flagged) scene.colour_scale.reset();
+  if (!start.cap_is_flagged) start_.least_cap = *std::exchange(scene.max_iterations, std::nullopt);
+  now_ = start_;
+}
+
+Wish Navigator::wish() const {
+  Wish wish{now_.scene, now_.doublings >= 0 ? now_.least_cap : 0};
+  if (stored_ && view() == stored_->view) {
+    Scene& scene = wish.scene;
+    if (!scene.max_iterations && now_.least_cap == start_.least_cap)
+      scene.max_iterations = stored_->max_iterations;
+    if (!scene.colour_scale && scene.palette == stored_->palette)
+      scene.colour_scale = stored_->colour_scale;
+  }
+  return wish;
+}
+
+void Navigator::change(const State& next) {
+  validate(next.scene);
+  if (next == now_) return;
+  if (std::exchange(step_is_new_, false)) past_.push_back(now_);
+  if (past_.size() > most_steps_kept) past_.pop_front();
+  future_.clear();
+  now_ = next;
+}
+
+bool Navigator::travel(std::deque<State>& from, std::deque<State>& to) {
+  if (from.empty()) return false;
+  const State next = in_window(from.back());
+  from.pop_back();
+  to.push_back(std::exchange(now_, next));
+  return true;
+}
+
+Navigator::State Navigator::in_window(State state) const {
+  state.scene.view.width = view().width;
+  state.scene.view.height = view().height;
+  return state;
 }
 
 void Navigator::pan(Pixel by) {
-  const Geometry geometry(scene_.view);
+  const Geometry geometry(view());
   const Pixel centre = middle() - by;
-  move_to(moved(scene_.view, geometry.point(centre.real(), centre.imag()),
-                geometry.step * geometry.columns));
+  State next = now_;
+  shift_centre(next.scene.view, geometry.step, geometry.offset(centre.real(), centre.imag()));
+  change(next);
 }
 
-void Navigator::zoom(double factor, Pixel fixed) {
-  const Geometry geometry(scene_.view);
-  const Pixel centre = fixed + (middle() - fixed) / factor;
-  move_to(moved(scene_.view, geometry.point(centre.real(), centre.imag()),
-                geometry.step * geometry.columns / mpq_class(factor)));
+void Navigator::zoom(double doublings, Pixel fixed) {
+  State next = now_;
+  View& zoomed = next.scene.view;
+  next.doublings += doublings;
+  const mpq_class size = parse_decimal(next.base_size, "") * two_to_the(-next.doublings);
+  zoomed.size = next.doublings == 0 ? next.base_size : to_decimal(size, moved_digits);
+  const Geometry geometry(view());
+  shift_centre(zoomed, geometry.step - Geometry(zoomed).step,
+               geometry.offset(fixed.real(), fixed.imag()));
+  change(next);
+}
+
+void Navigator::go_to(const Minibrot& minibrot) {
+  State next{now_.scene, minibrot.view.size, 0, cap_for_minibrot(minibrot.period)};
+  next.scene.view = minibrot.view;
+  begin_step();
+  change(in_window(next));
 }
 
 void Navigator::resize(std::uint32_t width, std::uint32_t height) {
-  View view = scene_.view;
-  if (width != view.width) view.size = to_decimal(Geometry(view).step * width, 9);
-  view.width = width;
-  view.height = height;
-  move_to(view);
+  State next = now_;
+  View& resized = next.scene.view;
+  if (width != resized.width) {
+    const auto widened = [&](const std::string& size) {
+      return to_decimal(parse_decimal(size, "") * width / resized.width, moved_digits);
+    };
+    next.base_size = widened(next.base_size);
+    resized.size = widened(resized.size);
+  }
+  resized.width = width;
+  resized.height = height;
+  validate(next.scene);
+  now_ = next;
 }
 
-void Navigator::set_cap(std::uint64_t cap) {
-  Scene scene = scene_;
-  scene.max_iterations = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(cap, 1, UINT32_MAX));
-  validate(scene);
-  scene_ = scene;
+void Navigator::raise_cap(std::uint64_t cap) {
+  if (now_.scene.max_iterations) return fix_cap(cap);
+  change({now_.scene, view().size, 0, allowed_cap(cap)});
+}
+
+void Navigator::fix_cap(std::uint64_t cap) {
+  State next = now_;
+  next.scene.max_iterations = allowed_cap(cap);
+  change(next);
+}
+
+void Navigator::fix_colour_scale(const ColourScale& scale) {
+  State next = now_;
+  next.scene.colour_scale = scale;
+  change(next);
+}
+
+void Navigator::follow() {
+  State next = now_;
+  next.scene.max_iterations.reset();
+  next.scene.colour_scale.reset();
+  next.least_cap = 0;
+  change(next);
 }
 
 void Navigator::next_palette() {
-  const std::vector<std::string> names = palette_names();
-  const auto place = std::find(names.begin(), names.end(), scene_.palette) - names.begin();
-  scene_.palette = names[(place + 1) % names.size()];
-  scene_.colour_scale =
-      scene_.palette == start_.palette ? start_.colour_scale : usual_scale_of(scene_.palette);
+  std::vector<std::string> names = palette_names();
+  const Scene& first = start_.scene;
+  if (!first.colours.empty()) names.push_back(first.palette);
+  State next = now_;
+  Scene& scene = next.scene;
+  const auto place = std::find(names.begin(), names.end(), scene.palette) - names.begin();
+  scene.palette = names[(place + 1) % names.size()];
+  scene.colours = scene.palette == first.palette ? first.colours : std::vector<std::uint32_t>();
+  change(next);
 }
 
-void Navigator::reset() {
-  const View now = scene_.view;
-  scene_ = start_;
-  scene_.view.width = now.width;
-  scene_.view.height = now.height;
+void Navigator::next_shading() {
+  // The first press gives the most, and the rest need no iterating.
+  State next = now_;
+  const int kind = static_cast<int>(next.scene.shading);
+  next.scene.shading = kind == 0 ? Shading::both : static_cast<Shading>(kind - 1);
+  change(next);
 }
+
+void Navigator::reset() { change(in_window(start_)); }
 
 }  // namespace clproof

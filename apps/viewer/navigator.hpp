@@ -1,9 +1,13 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
+#include "common/scene_flags.hpp"
+#include "mandelbrot/geometry.hpp"
+#include "wish.hpp"
 
 #include <complex>
 #include <cstdint>
+#include <deque>
+#include <string>
 
 namespace clproof {
 
@@ -11,29 +15,63 @@ namespace clproof {
 using Pixel = std::complex<double>;
 
 /// The scene that the user is steering. A move past a limit throws InputError and changes nothing.
+/// A move and its opposite give the very same view again.
 class Navigator {
  public:
-  explicit Navigator(const Scene& start) : start_(start), scene_(start) {}
+  explicit Navigator(const AskedScene& start);
 
-  const Scene& scene() const { return scene_; }
-  Pixel middle() const { return {scene_.view.width / 2.0, scene_.view.height / 2.0}; }
+  const View& view() const { return now_.scene.view; }
+  Wish wish() const;
+  Pixel middle() const { return {view().width / 2.0, view().height / 2.0}; }
 
   /// Moves the picture by so many pixels.
   void pan(Pixel by);
-  /// Magnifies by `factor`, keeping the point at `fixed` in its place.
-  void zoom(double factor, Pixel fixed);
+  /// Magnifies by 2^doublings, keeping the point at `fixed` in its place.
+  void zoom(double doublings, Pixel fixed);
+  void go_to(const Minibrot& minibrot);
   /// Keeps the centre and the scale.
   void resize(std::uint32_t width, std::uint32_t height);
-  void set_cap(std::uint64_t cap);
+
+  /// A cap that follows the view goes on doing so from there up.
+  void raise_cap(std::uint64_t cap);
+  void fix_cap(std::uint64_t cap);
+  void fix_colour_scale(const ColourScale& scale);
+  /// Lets the cap and the colour scale follow the view again.
+  void follow();
   void next_palette();
+  void next_shading();
   /// Back to the start, in the window's present size.
   void reset();
 
- private:
-  void move_to(const View& view);
+  /// The changes from now to the next call are undone together.
+  void begin_step() { step_is_new_ = true; }
+  /// These give false if there is no such step.
+  bool undo() { return travel(past_, future_); }
+  bool redo() { return travel(future_, past_); }
 
-  Scene start_;
-  Scene scene_;
+ private:
+  struct State {
+    Scene scene;
+    /// The view's size is this over 2^doublings, so that no rounding builds up.
+    std::string base_size;
+    double doublings = 0;
+    /// It holds at the base size and below.
+    std::uint32_t least_cap = 0;
+
+    bool operator==(const State&) const = default;
+  };
+
+  void change(const State& next);
+  bool travel(std::deque<State>& from, std::deque<State>& to);
+  State in_window(State state) const;
+
+  State start_;
+  State now_;
+  /// A PNG's own, for as long as its view is shown.
+  std::optional<Scene> stored_;
+  std::deque<State> past_;
+  std::deque<State> future_;
+  bool step_is_new_ = true;
 };
 
 }  // namespace clproof

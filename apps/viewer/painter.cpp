@@ -4,6 +4,7 @@
 #include "base/integers.hpp"
 #include "common/console.hpp"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -18,6 +19,8 @@ constexpr double coarse_seconds = 0.03;
 constexpr double coarsest = 16;
 // A coarse picture is left to finish for this long, or a steady drag would never show one.
 constexpr double grace_seconds = 0.25;
+// They take up to 31 bytes each.
+constexpr double most_kept_samples = 1U << 24U;
 
 double samples_of(const Scene& scene) {
   return 1.0 * scene.view.width * scene.view.height * scene.antialias * scene.antialias;
@@ -33,21 +36,26 @@ Scene coarse_version(Scene scene, double shrink) {
   return scene;
 }
 
-// Whether a colour scale still suits a view for which `fresh` was chosen.
-bool still_suits(const ColourScale& old, const ColourScale& fresh) {
-  const double period = fresh.period;
-  return old.period < 2 * period && 2.0 * old.period > period &&
-         std::abs(static_cast<double>(old.start) - fresh.start) < period / 2;
-}
-
 }  // namespace
 
-Painter::Painter(const DeviceFlags& flags, bool fp64, std::function<void()> wake)
+Painter::Painter(const std::function<std::vector<Device>()>& choose_devices,
+                 const BuildOptions& build, std::function<void()> wake)
     : wake_(std::move(wake)) {
   std::promise<void> started;
   std::future<void> ready = started.get_future();
-  thread_ = std::jthread(
-      [this, &flags, fp64, started = std::move(started)]() mutable { work(flags, fp64, started); });
+  thread_ = std::jthread([&, started = std::move(started)]() mutable {
+    // A CPU driver's threads inherit this, so they yield to the window's thread.
+    setpriority(PRIO_PROCESS, gettid(), 10);
+    std::optional<Renderer> renderer;
+    try {
+      devices_ = choose_devices();
+      renderer.emplace(devices_, build);
+      started.set_value();
+    } catch (...) {
+      return started.set_exception(std::current_exception());
+    }
+    work(*renderer);
+  });
   ready.get();
 }
 
@@ -67,17 +75,19 @@ void Painter::close() {
   changed_.notify_all();
 }
 
-void Painter::show(const Scene& scene) {
+void Painter::show(const Wish& wish) {
   const std::scoped_lock lock(mutex_);
-  wanted_ = scene;
+  wanted_ = wish;
   news_.busy = true;
   if (!sketching_ || sketching_->seconds() > grace_seconds) frame_stop_.request_stop();
   changed_.notify_all();
 }
 
-void Painter::run(const Scene& scene, BackgroundTask task) {
+void Painter::run(const Wish& wish, BackgroundTask task) {
   const std::scoped_lock lock(mutex_);
-  tasks_.emplace_back(scene, std::move(task));
+  tasks_.emplace_back(wish, std::move(task));
+  if (!wanted_) wanted_ = begun_;
+  frame_stop_.request_stop();
   news_.busy = true;
   changed_.notify_all();
 }
@@ -87,7 +97,7 @@ Painter::News Painter::take_news() {
   if (failure_) std::rethrow_exception(failure_);
   // The grace can run out with no more input to notice that.
   if (wanted_ && sketching_ && sketching_->seconds() > grace_seconds) frame_stop_.request_stop();
-  return std::exchange(news_, {.busy = news_.busy});
+  return std::exchange(news_, {.busy = news_.busy, .progress = news_.progress});
 }
 
 void Painter::tell(const std::function<void(News&)>& change) {
@@ -98,20 +108,13 @@ void Painter::tell(const std::function<void(News&)>& change) {
   wake_();
 }
 
-void Painter::work(const DeviceFlags& flags, bool fp64, std::promise<void>& started) {
-  // A CPU driver's threads inherit this, so they yield to the window's thread.
-  setpriority(PRIO_PROCESS, gettid(), 10);
-  std::optional<Renderer> renderer;
+void Painter::work(Renderer& renderer) {
   try {
-    devices_ = flags.devices(fp64);
-    renderer.emplace(devices_, flags.build);
-    started.set_value();
-  } catch (...) {
-    return started.set_exception(std::current_exception());
-  }
-  try {
-    while (serve_one(*renderer)) {
-      tell([&](News& news) { news.busy = wanted_ || !tasks_.empty(); });
+    while (serve_one(renderer)) {
+      tell([&](News& news) {
+        news.busy = wanted_ || !tasks_.empty();
+        news.progress.clear();
+      });
     }
   } catch (...) {
     tell([&](News& /*news*/) { failure_ = std::current_exception(); });
@@ -121,6 +124,7 @@ void Painter::work(const DeviceFlags& flags, bool fp64, std::promise<void>& star
 bool Painter::serve_one(Renderer& renderer) {
   std::unique_lock lock(mutex_);
   sketching_.reset();
+  begun_.reset();
   changed_.wait(lock, [&] { return wanted_ || !tasks_.empty() || closing_.stop_requested(); });
   const auto say = [&](const std::string& message) {
     tell([&](News& news) { news.messages.push_back(message); });
@@ -134,19 +138,20 @@ bool Painter::serve_one(Renderer& renderer) {
   try {
     if (task_next) {
       // Even when closing: a picture that the user asked to save must not be lost.
-      const auto [scene, task] = tasks_.front();
+      const auto [wish, task] = tasks_.front();
       tasks_.pop_front();
       lock.unlock();
-      say(task(renderer, resolve(renderer, scene, {}), closing_.get_token()));
+      const Scene scene = stylist_.resolve(renderer, wish, reporting("reference orbit", {}));
+      say(task(renderer, scene, reporting("saving", closing_.get_token())));
       task_done_ = true;
     } else if (closing_.stop_requested()) {
       return false;
     } else {
-      const Scene scene = *std::exchange(wanted_, std::nullopt);
+      const Wish wish = begun_.emplace(*std::exchange(wanted_, std::nullopt));
       const std::stop_token stop = (frame_stop_ = std::stop_source()).get_token();
       sketching_.emplace();
       lock.unlock();
-      paint(renderer, scene, stop);
+      paint(renderer, wish, stop);
     }
   } catch (const Cancelled&) {
     // The user has moved on.
@@ -160,48 +165,69 @@ bool Painter::serve_one(Renderer& renderer) {
   return true;
 }
 
-Scene Painter::resolve(Renderer& renderer, const Scene& scene, const std::stop_token& stop) {
-  Scene resolved = renderer.resolve(scene, {stop});
-  if (scene.colour_scale) return resolved;
-  // A scale that followed every move would make the colours flicker.
-  if (!colour_scale_ || !still_suits(*colour_scale_, *resolved.colour_scale))
-    colour_scale_ = resolved.colour_scale;
-  resolved.colour_scale = colour_scale_;
-  return resolved;
+Control Painter::reporting(const std::string& label, const std::stop_token& stop) {
+  return {stop,
+          [this, label, shown = std::uint64_t{0}](std::uint64_t done, std::uint64_t total) mutable {
+            const std::uint64_t percent = 100 * done / total;
+            if (std::exchange(shown, percent) == percent) return;
+            tell([&](News& news) { news.progress = fmt::format("{} {}%", label, percent); });
+          }};
 }
 
-void Painter::paint(Renderer& renderer, const Scene& scene, const std::stop_token& stop) {
-  const Scene resolved = resolve(renderer, scene, stop);
-  tell([&](News& news) { news.resolved = resolved; });
-  renderer.prepare(resolved, {stop});
-
-  const double shrink = std::sqrt(seconds_a_sample_ * samples_of(resolved) / coarse_seconds);
-  if (shrink > 1.2) {
-    paint_layer(renderer,
-                coarse_version(resolved, std::clamp(shrink / resolved.antialias, 2.0, coarsest)),
-                stop);
-    const std::scoped_lock lock(mutex_);
-    sketching_.reset();
-    if (wanted_) return;
+void Painter::paint(Renderer& renderer, const Wish& wish, const std::stop_token& stop) {
+  const Control orbit = reporting("reference orbit", stop);
+  const Scene resolved = stylist_.resolve(renderer, wish, orbit);
+  tell([&](News& news) { news.resolved = {wish, resolved}; });
+  Stopwatch stopwatch;
+  const bool recoloured = recolour(renderer, resolved);
+  if (!recoloured) {
+    renderer.prepare(resolved, orbit);
+    tell([&](News& news) { news.progress.clear(); });
+    const double shrink = std::sqrt(seconds_a_sample_ * samples_of(resolved) / coarse_seconds);
+    if (shrink > 1.2) {
+      const double coarser = std::clamp(shrink / resolved.antialias, 2.0, coarsest);
+      paint_layer(renderer, coarse_version(resolved, coarser), false, stop);
+      const std::scoped_lock lock(mutex_);
+      sketching_.reset();
+      if (wanted_) return;
+    }
+    stopwatch.reset();
+    paint_layer(renderer, resolved, samples_of(resolved) <= most_kept_samples, stop);
   }
-  const Stopwatch stopwatch;
-  paint_layer(renderer, resolved, stop);
-  tell([&](News& news) { news.frame_seconds = stopwatch.seconds(); });
+  tell([&](News& news) {
+    news.frame_seconds = stopwatch.seconds();
+    news.recoloured = recoloured;
+    begun_.reset();
+  });
 }
 
-void Painter::paint_layer(Renderer& renderer, const Scene& scene, const std::stop_token& stop) {
+bool Painter::recolour(Renderer& renderer, const Scene& scene) {
+  if (kept_scene_ != without_colours(scene)) return false;
+  if (scene.shading != Shading::none && kept_bands_.front().exterior.empty()) return false;
   const auto layer = std::make_shared<Layer>(scene);
+  for (const Band& band : kept_bands_) layer->add(band, renderer.recolour(scene, band));
+  tell([&](News& news) { news.layers.push_back(layer); });
+  return true;
+}
+
+void Painter::paint_layer(Renderer& renderer, const Scene& scene, bool keep,
+                          const std::stop_token& stop) {
+  const auto layer = std::make_shared<Layer>(scene);
+  kept_scene_.reset();
+  kept_bands_.clear();
   const auto deliver = [&](const Band& band) {
-    layer->add(band);
+    layer->add(band, band.rgb);
     tell([&](News& news) {
       if (band.first_row == 0) news.layers.push_back(layer);
     });
+    if (keep) kept_bands_.push_back(band);
   };
   const Stopwatch stopwatch;
   const auto learn = [&] { return stopwatch.seconds() / samples_of(scene); };
   try {
-    renderer.render(scene, deliver, {.counts = false}, {stop});
+    renderer.render(scene, deliver, {.recolourable = keep}, {stop});
     seconds_a_sample_ = learn();
+    if (keep) kept_scene_ = without_colours(scene);
   } catch (const Cancelled&) {
     seconds_a_sample_ = std::max(seconds_a_sample_, learn());
     throw;

@@ -2,8 +2,8 @@
 
 #include <clproof/mandelbrot.hpp>
 #include <clproof/timing.hpp>
-#include "common/device_flags.hpp"
 #include "layers.hpp"
+#include "stylist.hpp"
 
 #include <condition_variable>
 #include <deque>
@@ -22,29 +22,34 @@ namespace clproof {
 /// Renders on a thread of its own, so that input never waits: first coarsely, then in full.
 class Painter {
  public:
-  /// Work that moving on does not cancel. It gives a line for the user.
+  /// Work that comes before any frame, and that moving on does not cancel. It gives a line for the
+  /// user.
   using BackgroundTask =
-      std::function<std::string(Renderer&, const Scene& resolved, const std::stop_token&)>;
+      std::function<std::string(Renderer&, const Scene& resolved, const Control&)>;
 
   struct News {
     std::vector<std::shared_ptr<const Layer>> layers;
     std::vector<std::string> messages;
-    /// The scene last begun, with nothing automatic.
-    std::optional<Scene> resolved;
+    /// The wish last begun, and its scene with nothing automatic.
+    std::optional<std::pair<Wish, Scene>> resolved;
     /// Of a frame that has just been finished.
     std::optional<double> frame_seconds;
+    bool recoloured = false;
     bool busy = false;
+    /// What it is busy with, if that is not drawing.
+    std::string progress;
   };
 
   /// `wake` is called from the other thread whenever there is news. Throws if there is no device.
-  Painter(const DeviceFlags& flags, bool fp64, std::function<void()> wake);
+  Painter(const std::function<std::vector<Device>()>& choose_devices, const BuildOptions& build,
+          std::function<void()> wake);
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();
 
   const std::vector<Device>& devices() const { return devices_; }
-  void show(const Scene& scene);
-  void run(const Scene& scene, BackgroundTask task);
+  void show(const Wish& wish);
+  void run(const Wish& wish, BackgroundTask task);
   /// Rethrows a failure of the device.
   News take_news();
   /// Waits for the tasks, and gives whether the last one was done. Rethrows as `take_news` does.
@@ -52,11 +57,12 @@ class Painter {
 
  private:
   void close();
-  void work(const DeviceFlags& flags, bool fp64, std::promise<void>& started);
+  void work(Renderer& renderer);
   bool serve_one(Renderer& renderer);
-  Scene resolve(Renderer& renderer, const Scene& scene, const std::stop_token& stop);
-  void paint(Renderer& renderer, const Scene& scene, const std::stop_token& stop);
-  void paint_layer(Renderer& renderer, const Scene& scene, const std::stop_token& stop);
+  Control reporting(const std::string& label, const std::stop_token& stop);
+  void paint(Renderer& renderer, const Wish& wish, const std::stop_token& stop);
+  bool recolour(Renderer& renderer, const Scene& scene);
+  void paint_layer(Renderer& renderer, const Scene& scene, bool keep, const std::stop_token& stop);
   void tell(const std::function<void(News&)>& change);
 
   std::function<void()> wake_;
@@ -64,8 +70,10 @@ class Painter {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Scene> wanted_;
-  std::deque<std::pair<Scene, BackgroundTask>> tasks_;
+  std::optional<Wish> wanted_;
+  /// The one that is being painted.
+  std::optional<Wish> begun_;
+  std::deque<std::pair<Wish, BackgroundTask>> tasks_;
   std::stop_source frame_stop_;
   std::stop_source closing_;
   /// Runs while a coarse picture is being made.
@@ -74,7 +82,10 @@ class Painter {
   std::exception_ptr failure_;
 
   // The other thread's own.
-  std::optional<ColourScale> colour_scale_;
+  Stylist stylist_;
+  /// The last whole picture, which can be coloured again.
+  std::optional<Scene> kept_scene_;
+  std::vector<Band> kept_bands_;
   double seconds_a_sample_ = 1e-6;
   bool task_done_ = true;
   std::string last_complaint_;

@@ -11,10 +11,13 @@ constexpr double drag_pixels = 3;
 constexpr double hold_seconds = 0.25;
 constexpr double doublings_a_second = 1.5;
 constexpr double doublings_a_notch = 0.5;
+// Turns of the wheel that are closer together are undone as one.
+constexpr double wheel_pause_seconds = 0.5;
 
 }  // namespace
 
 void Pointer::press(Button button, Pixel at) {
+  navigator_.begin_step();
   state_ = button == Button::left ? State::pressed : State::zooming_out;
   at_ = pressed_at_ = at;
   held_seconds_ = 0;
@@ -31,7 +34,9 @@ void Pointer::move(Pixel to) {
 }
 
 void Pointer::turn_wheel(double notches) {
-  navigator_.zoom(std::exp2(doublings_a_notch * notches), at_.value_or(navigator_.middle()));
+  if (!wheel_ || wheel_->seconds() > wheel_pause_seconds) navigator_.begin_step();
+  wheel_.emplace();
+  navigator_.zoom(doublings_a_notch * notches, at_.value_or(navigator_.middle()));
 }
 
 Pixel Pointer::edge_velocity() const {
@@ -56,7 +61,7 @@ void Pointer::advance(double seconds) {
   if (state_ == State::zooming_in || state_ == State::zooming_out) {
     const double doublings =
         doublings_a_second * (state_ == State::zooming_in ? seconds : -seconds);
-    navigator_.zoom(std::exp2(doublings), at_.value_or(navigator_.middle()));
+    navigator_.zoom(doublings, at_.value_or(navigator_.middle()));
   }
   if (edge_velocity() != 0.0) navigator_.pan(edge_velocity() * seconds);
 }

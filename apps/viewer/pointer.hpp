@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/timing.hpp>
 #include "navigator.hpp"
 
 #include <optional>
@@ -21,6 +22,9 @@ class Pointer {
   /// Gives the new setting.
   bool toggle_edge_panning() { return edge_panning_ = !edge_panning_; }
 
+  /// Nothing while it is outside the window.
+  std::optional<Pixel> place() const { return inside_ ? at_ : std::nullopt; }
+
   /// Whether time alone will change the view.
   bool is_active() const;
   void advance(double seconds);
@@ -36,6 +40,8 @@ class Pointer {
   std::optional<Pixel> at_;
   Pixel pressed_at_;
   double held_seconds_ = 0;
+  /// Since the wheel was last turned.
+  std::optional<Stopwatch> wheel_;
   bool inside_ = false;
   bool edge_panning_ = false;
 };

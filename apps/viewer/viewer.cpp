@@ -3,12 +3,12 @@
 #include <clproof/error.hpp>
 #include "background_tasks.hpp"
 #include "common/console.hpp"
-#include "common/scene_flags.hpp"
 #include "measure/units.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace clproof {
 namespace {
@@ -17,9 +17,9 @@ constexpr double message_seconds = 5;
 constexpr int frame_ms = 16;
 constexpr int glance_ms = 100;
 
-Scene fitted(Scene scene, const Window& window) {
-  std::tie(scene.view.width, scene.view.height) = window.size();
-  return scene;
+AskedScene fitted(AskedScene asked, const Window& window) {
+  std::tie(asked.scene.view.width, asked.scene.view.height) = window.size();
+  return asked;
 }
 
 void wake_window() {
@@ -34,32 +34,31 @@ Pixel pixel_at(int column, int row) {
 
 }  // namespace
 
-Viewer::Viewer(Scene scene, const DeviceFlags& flags, const PicturePaths& paths)
+Viewer::Viewer(AskedScene asked, const DeviceFlags& flags, const PicturePaths& paths)
     : flags_(flags),
       paths_(paths),
-      window_(scene.view.width, scene.view.height),
-      navigator_(fitted(std::move(scene), window_)),
+      window_(asked.scene.view.width, asked.scene.view.height),
+      navigator_(fitted(asked, window_)),
       pointer_(navigator_),
-      // Unless it is held to floats, the view may be zoomed to any depth.
-      painter_(flags, navigator_.scene().precision != Precision::float32, wake_window),
+      painter_([&] { return asked.choose_devices(flags, true); }, flags.build, wake_window),
       captions_(flags.quiet ? Captions::none : Captions::help) {}
 
 Scene Viewer::scene() const {
-  Scene scene = navigator_.scene();
-  if (!scene.colour_scale && resolved_ && resolved_->palette == scene.palette)
-    scene.colour_scale = resolved_->colour_scale;
-  return scene;
+  const Wish wish = navigator_.wish();
+  return resolved_ && resolved_->first == wish ? as_shown(wish.scene, shown()) : wish.scene;
 }
 
 Exit Viewer::run() {
-  std::optional<Scene> requested;
+  std::optional<Wish> requested;
   for (Stopwatch tick; open_;) {
-    if (navigator_.scene() != requested) painter_.show(*(requested = navigator_.scene()));
+    if (navigator_.wish() != requested) painter_.show(*(requested = navigator_.wish()));
     gather_news();
     present();
 
     const bool active = pointer_.is_active();
-    const int timeout_ms = active ? frame_ms : busy_ || !message_.empty() ? glance_ms : -1;
+    const int timeout_ms = active                                  ? frame_ms
+                           : busy_ || finder_ || !message_.empty() ? glance_ms
+                                                                   : -1;
     SDL_Event event;
     try {
       for (int waiting = SDL_WaitEventTimeout(&event, timeout_ms); waiting != 0;
@@ -67,7 +66,9 @@ Exit Viewer::run() {
         handle(event);
       }
       if (active) pointer_.advance(std::min(tick.seconds(), 0.1));
+      gather_minibrot();
     } catch (const InputError& error) {
+      finder_.reset();
       say(error.what());
     }
     tick.reset();
@@ -102,7 +103,7 @@ void Viewer::handle(const SDL_Event& event) {
       pointer_.turn_wheel(event.wheel.preciseY);
       break;
     case SDL_KEYDOWN:
-      handle_key(event.key.keysym.sym);
+      handle_key(event.key.keysym);
       break;
     case SDL_TEXTINPUT:  // Characters, not keys, so that any layout works.
       handle_character(event.text.text[0]);
@@ -112,42 +113,52 @@ void Viewer::handle(const SDL_Event& event) {
   }
 }
 
-void Viewer::handle_key(SDL_Keycode key) {
+void Viewer::handle_key(const SDL_Keysym& key) {
+  if (key.sym == SDLK_ESCAPE) {
+    open_ = prompt_ || finder_;
+    prompt_.reset();
+    return finder_.reset();
+  }
+  if (prompt_) {
+    if (key.sym == SDLK_BACKSPACE) prompt_->erase();
+    if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
+      save(std::exchange(prompt_, std::nullopt)->size_for(navigator_.view()));
+    return;
+  }
+  if ((key.mod & KMOD_CTRL) != 0 && (key.sym == SDLK_z || key.sym == SDLK_y))
+    return handle_character(key.sym == SDLK_y || (key.mod & KMOD_SHIFT) != 0 ? 'U' : 'u');
   const Pixel eighth = navigator_.middle() / 4.0;
-  if (key == SDLK_ESCAPE) open_ = false;
-  if (key == SDLK_LEFT || key == SDLK_RIGHT)
-    navigator_.pan({key == SDLK_LEFT ? eighth.real() : -eighth.real(), 0});
-  if (key == SDLK_UP || key == SDLK_DOWN)
-    navigator_.pan({0, key == SDLK_UP ? eighth.imag() : -eighth.imag()});
+  navigator_.begin_step();
+  if (key.sym == SDLK_LEFT || key.sym == SDLK_RIGHT)
+    navigator_.pan({key.sym == SDLK_LEFT ? eighth.real() : -eighth.real(), 0});
+  if (key.sym == SDLK_UP || key.sym == SDLK_DOWN)
+    navigator_.pan({0, key.sym == SDLK_UP ? eighth.imag() : -eighth.imag()});
 }
 
 void Viewer::handle_character(char character) {
-  const std::uint64_t cap =
-      navigator_.scene().max_iterations.value_or(*resolved_.value_or(Scene{}).max_iterations);
+  if (prompt_) return prompt_->type(character);
+  const Wish wish = navigator_.wish();
   switch (character) {
-    case 'i':
-      return navigator_.set_cap(2 * cap);
-    case 'I':
-      return navigator_.set_cap(cap / 2);
-    case '+':
-    case '=':
-      return navigator_.zoom(2, navigator_.middle());
-    case '-':
-      return navigator_.zoom(0.5, navigator_.middle());
-    case 'n':
-      return navigator_.next_palette();
-    case 'r':
-      return navigator_.reset();
+    case 'm':
+      finder_.emplace(wish.scene.view, pointer_.place().value_or(navigator_.middle()));
+      return;
+    case 'u':
+      return say(navigator_.undo() ? "" : "There is nothing to undo");
+    case 'U':
+      return say(navigator_.redo() ? "" : "There is nothing to redo");
     case 'p':
       return say(pointer_.toggle_edge_panning() ? "Panning at the edges is on"
                                                 : "Panning at the edges is off");
     case 'c':
-      print(command_for(scene()) + '\n');
-      return say("Printed the command for this view");
+      if (resolved_ && resolved_->first == wish) return say(print_command(wish.scene, shown()));
+      return painter_.run(wish, command_task(wish.scene));
     case 's':
-      return painter_.run(navigator_.scene(), save_task(paths_, flags_));
+      return save({wish.scene.view.width, wish.scene.view.height});
+    case 'S':
+      prompt_.emplace();
+      return;
     case 'b':
-      return painter_.run(navigator_.scene(), benchmark_task(flags_));
+      return painter_.run(wish, benchmark_task(flags_));
     case 'h':
     case '?':
       captions_ = static_cast<Captions>((static_cast<int>(captions_) + 1) % 3);
@@ -157,8 +168,58 @@ void Viewer::handle_character(char character) {
       open_ = false;
       return;
     default:
+      return adjust(character);
+  }
+}
+
+// The characters that change the scene.
+void Viewer::adjust(char character) {
+  const Wish wish = navigator_.wish();
+  const std::uint64_t cap =
+      wish.scene.max_iterations.value_or(std::max(wish.least_cap, *shown().max_iterations));
+  ColourScale scale = wish.scene.colour_scale.value_or(*shown().colour_scale);
+  navigator_.begin_step();
+  switch (character) {
+    case 'i':
+      return navigator_.raise_cap(2 * cap);
+    case 'I':
+      return navigator_.fix_cap(cap / 2);
+    case '[':
+    case ']':
+      scale.period = static_cast<std::uint32_t>(
+          std::clamp<double>(scale.period * (character == '[' ? 0.5 : 2), 1, UINT32_MAX));
+      return navigator_.fix_colour_scale(scale);
+    case 'a':
+      return navigator_.follow();
+    case '+':
+    case '=':
+      return navigator_.zoom(1, navigator_.middle());
+    case '-':
+      return navigator_.zoom(-1, navigator_.middle());
+    case 'n':
+      return navigator_.next_palette();
+    case 'd':
+      return navigator_.next_shading();
+    case 'r':
+      return navigator_.reset();
+    default:
       return;
   }
+}
+
+void Viewer::save(PictureSize size) {
+  const Wish wish = navigator_.wish();
+  painter_.run(wish, save_task(paths_, flags_, size, wish.scene.precision));
+}
+
+void Viewer::gather_minibrot() {
+  if (finder_ && finder_->view() != navigator_.view()) finder_.reset();
+  if (!finder_ || !finder_->is_done()) return;
+  const std::optional<Minibrot> found = finder_->take();
+  finder_.reset();
+  if (found) navigator_.go_to(*found);
+  say(found ? fmt::format("A minibrot of period {}", found->period)
+            : "No minibrot was found there");
 }
 
 void Viewer::say(const std::string& message) {
@@ -174,16 +235,26 @@ void Viewer::gather_news() {
   if (news.resolved) resolved_ = news.resolved;
   if (news.frame_seconds) frame_seconds_ = news.frame_seconds;
   if (news.frame_seconds && flags_.timing)
-    print_to_stderr("Frame: " + format_seconds(*news.frame_seconds) + '\n');
+    print_to_stderr((news.recoloured ? "Recoloured: " : "Frame: ") +
+                    format_seconds(*news.frame_seconds) + '\n');
   busy_ = news.busy;
+  progress_ = news.progress;
 }
 
 void Viewer::present() {
-  const View& view = navigator_.scene().view;
-  const Lines status =
-      status_lines(view, resolved_, devices(), busy_ ? std::nullopt : frame_seconds_);
+  const View& view = navigator_.view();
+  std::string activity = progress_.empty() ? "drawing" : progress_;
+  if (finder_) {
+    activity = fmt::format("finding a minibrot {:.0f}% (Esc cancels)", 100 * finder_->progress());
+  } else if (!busy_ && frame_seconds_) {
+    activity = format_seconds(*frame_seconds_);
+  }
+  const Lines status{
+      place_line(view, layers_, pointer_.place()),
+      settings_line(resolved_ ? std::optional(shown()) : std::nullopt, devices(), activity)};
   Lines bottom = captions_ == Captions::none ? Lines{} : status;
   if (!message_.empty() && !flags_.quiet) bottom.insert(bottom.begin(), message_);
+  if (prompt_) bottom.insert(bottom.begin(), prompt_->line());
   window_.present(layers_, view, captions_ == Captions::help ? help_lines() : Lines{}, bottom);
   window_.set_title(fmt::format("clproof: {}, {}", status[0], status[1]));
 }

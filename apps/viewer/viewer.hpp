@@ -1,9 +1,11 @@
 #pragma once
 
 #include "common/picture_files.hpp"
+#include "finder.hpp"
 #include "navigator.hpp"
 #include "painter.hpp"
 #include "pointer.hpp"
+#include "size_prompt.hpp"
 #include "window.hpp"
 
 #include <optional>
@@ -15,12 +17,12 @@ namespace clproof {
 class Viewer {
  public:
   /// The flags and paths must outlive it.
-  Viewer(Scene scene, const DeviceFlags& flags, const PicturePaths& paths);
+  Viewer(AskedScene asked, const DeviceFlags& flags, const PicturePaths& paths);
 
   /// Until the user quits.
   Exit run();
 
-  /// What is being shown, with the colour scale that the painter chose.
+  /// What is being shown, with the cap and colour scale that the painter chose.
   Scene scene() const;
   const std::vector<Device>& devices() const { return painter_.devices(); }
 
@@ -29,7 +31,12 @@ class Viewer {
 
   void handle(const SDL_Event& event);
   void handle_character(char character);
-  void handle_key(SDL_Keycode key);
+  void handle_key(const SDL_Keysym& key);
+  void adjust(char character);
+  void save(PictureSize size);
+  void gather_minibrot();
+  /// The scene last begun, or a plain one.
+  Scene shown() const { return resolved_ ? resolved_->second : Scene{}; }
   void say(const std::string& message);
   void gather_news();
   void present();
@@ -42,7 +49,11 @@ class Viewer {
   Layers layers_;
   Painter painter_;
 
-  std::optional<Scene> resolved_;
+  std::optional<Finder> finder_;
+  std::optional<SizePrompt> prompt_;
+
+  std::optional<std::pair<Wish, Scene>> resolved_;
+  std::string progress_;
   std::optional<double> frame_seconds_;
   bool busy_ = false;
   bool open_ = true;

@@ -6,6 +6,7 @@
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -32,7 +33,11 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
-enum class Precision { automatic, float32, float64, deep };
+/// `deep` perturbs in doubles. `deep_float32` does so in floats, and needs no fp64.
+enum class Precision { automatic, float32, float64, deep, deep_float32 };
+
+/// What distance estimates add: dark filaments, light and shadow on slopes, or both.
+enum class Shading { none, distance, slope, both };
 
 /// How a smooth count n becomes a place in the palette's cycle.
 struct ColourScale {
@@ -40,6 +45,11 @@ struct ColourScale {
   bool logarithmic = false;
   std::uint32_t start = 0;
   std::uint32_t period = 256;
+  /// Only when logarithmic. The first two, under 1, are added to `start` and `period`. The place is
+  /// multiplied by the last, at most 1, so that a palette of many colours goes round more slowly.
+  float start_fraction = 0;
+  float period_fraction = 0;
+  float cycles = 1;
 
   bool operator==(const ColourScale&) const = default;
 };
@@ -59,8 +69,27 @@ struct Scene {
   std::string palette = "classic";
   /// Empty for one that suits the view.
   std::optional<ColourScale> colour_scale = ColourScale{};
+  /// A palette of your own: up to 4,096 of 0xRRGGBB, evenly spaced round the cycle. If there are
+  /// any, `palette` only says where they are from.
+  std::vector<std::uint32_t> colours{};
+  Shading shading = Shading::none;
+  /// Where the light on slopes comes from, in degrees anticlockwise from the picture's right.
+  double light_angle = 135;
 
   bool operator==(const Scene&) const = default;
+};
+
+/// What a sample's orbit shows once it has gone on to |z| = 256. All are 0 at the cap.
+struct Exterior {
+  /// Added to the count, it gives a smooth one.
+  float smoothing = 0;
+  /// The angle of z, in turns from 0 to 1.
+  float phase = 0;
+  /// The distance estimate in pixels, as an arrow away from the set: right, and down.
+  float distance_x = 0;
+  float distance_y = 0;
+
+  float distance() const { return std::sqrt(distance_x * distance_x + distance_y * distance_y); }
 };
 
 /// Whole rows of a picture.
@@ -71,6 +100,10 @@ struct Band {
   std::vector<std::uint32_t> counts{};
   /// Red, green and blue for each pixel.
   std::vector<std::uint8_t> rgb{};
+  /// One for each sample.
+  std::vector<Exterior> exterior{};
+  /// For `Renderer::recolour` alone.
+  std::vector<float> details{};
 };
 
 struct RenderOutputs {
@@ -82,6 +115,9 @@ struct RenderOutputs {
   /// whole if `first_row` is a multiple of 4.
   std::uint32_t first_row = 0;
   std::optional<std::uint32_t> rows{};
+  bool exterior = false;
+  /// Whether bands keep all that `Renderer::recolour` needs.
+  bool recolourable = false;
 };
 
 struct RenderReport {
@@ -94,6 +130,16 @@ struct RenderReport {
 };
 
 CLPROOF_API std::vector<std::string> palette_names();
+
+struct Minibrot {
+  /// Centred on its nucleus, with all of it in sight.
+  View view{};
+  std::uint32_t period = 0;
+};
+
+/// The small copy of the set of lowest period whose nucleus is in `view`, if there is one. It uses
+/// no device. Progress starts again for each step of Newton's method.
+CLPROOF_API std::optional<Minibrot> find_minibrot(const View& view, const Control& control = {});
 
 /// Draws the Mandelbrot set on one or more devices. Calls from several threads take turns.
 /// A scene past the limits throws InputError; one that needs absent fp64, UnavailableError. A
@@ -110,6 +156,9 @@ class CLPROOF_API Renderer {
   /// The scene with nothing automatic. Choosing a cap or a colour scale renders a small probe.
   Scene resolve(Scene scene, const Control& control = {});
 
+  /// Whether much of the picture would be black only for want of iterations, by such a probe.
+  bool needs_higher_cap(const Scene& scene, const Control& control = {});
+
   /// Builds a scene's programs and reference orbit now, and gives the first device's program.
   /// Here and in `resolve`, progress is in iterations of the orbit, which may end before the cap.
   Program prepare(const Scene& scene, const Control& control = {});
@@ -120,6 +169,11 @@ class CLPROOF_API Renderer {
 
   /// All the rows as one band.
   Band render(const Scene& scene, const RenderOutputs& outputs = {}, const Control& control = {});
+
+  /// A `recolourable` band's pixels in the scene's palette, colour scale and shading, without
+  /// iterating. All else in the scene must be as it was. Shading needs the band's `exterior`, which
+  /// it has if it was shaded.
+  std::vector<std::uint8_t> recolour(const Scene& scene, const Band& band);
 
   std::vector<Device> devices() const;
 

@@ -1,6 +1,7 @@
 """The Mandelbrot set."""
 
 import operator
+import os
 import warnings
 from dataclasses import dataclass
 from decimal import Decimal
@@ -21,6 +22,8 @@ class Picture:
     rgb: NDArray[np.uint8]
     max_iterations: int
     precision: str
+    distances: NDArray[np.float32] | None = None
+    """If asked for: each sample's distance estimate in pixels, and 0 at the cap."""
 
 
 def _count(name: str, value: int) -> int:
@@ -37,10 +40,12 @@ def mandelbrot(
     height: int = 1024,
     *,
     max_iterations: int | Literal["auto"] = 1024,
-    precision: Literal["auto", "float", "double", "deep"] = "auto",
+    precision: Literal["auto", "float", "double", "deep", "deep-float"] = "auto",
     fma: bool | None = None,
     antialias: int = 1,
-    palette: str = "classic",
+    palette: str | os.PathLike[str] = "classic",
+    shading: Literal["none", "distance", "slope", "both"] = "none",
+    distances: bool = False,
     rotate: float = 0,
     device: _devices.Device | None = None,
 ) -> Picture:
@@ -50,11 +55,23 @@ def mandelbrot(
     antialias = _count("antialias", antialias)
     cap = None if max_iterations == "auto" else _count("max_iterations", max_iterations)
     scene = _core.Scene.of(
-        str(x), str(y), str(size), width, height, rotate, cap, precision, fma, antialias, palette
+        str(x),
+        str(y),
+        str(size),
+        width,
+        height,
+        rotate,
+        cap,
+        precision,
+        fma,
+        antialias,
+        os.fspath(palette),
+        shading,
     )
     if not scene.is_resolved:
         warnings.warn(f"{precision} precision cannot resolve this view; 'auto' would", stacklevel=2)
     counts = np.empty((height * antialias, width * antialias), np.uint32)
     rgb = np.empty((height, width, 3), np.uint8)
-    resolved = _devices.renderer(device, scene.needs_fp64).draw(scene, counts, rgb)
-    return Picture(counts, rgb, resolved.max_iterations, resolved.precision)
+    estimates = np.empty(counts.shape, np.float32) if distances else None
+    resolved = _devices.renderer(device, scene.uses_fp64).draw(scene, counts, rgb, estimates)
+    return Picture(counts, rgb, resolved.max_iterations, resolved.precision, estimates)

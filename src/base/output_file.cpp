@@ -56,6 +56,11 @@ void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail(errno);
 }
 
+void OutputFile::seek(std::uint64_t offset) {
+  if (unfinished_.empty()) fail(ESPIPE);
+  if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0) fail(errno);
+}
+
 void OutputFile::flush() {
   if (std::fflush(file_) != 0) fail(errno);
 }

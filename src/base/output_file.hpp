@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <functional>
@@ -23,6 +24,8 @@ class OutputFile {
   ByteSink sink() {
     return [this](std::string_view bytes) { write(bytes); };
   }
+  /// The next write goes to this place. Only a plain file allows that.
+  void seek(std::uint64_t offset);
   /// Gets every byte to the file system. With several outputs, flush all before committing any.
   void flush();
   void commit();

@@ -1,13 +1,24 @@
 #pragma once
 
-#include <optional>
+#include "base/input_file.hpp"
+
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
 namespace clproof {
 
-/// The text under `keyword` before a PNG's pixels, from the start of the file. Throws InputError if
-/// that is damaged.
-std::optional<std::string> read_png_text(std::string_view start, std::string_view keyword);
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+
+struct PngTexts {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::map<std::string, std::string, std::less<>> by_keyword;
+};
+
+/// From a file whose signature has been read. It passes over the pixels, to the text after them,
+/// only if `wanted` is not a keyword before them. Throws InputError if the file is damaged.
+PngTexts read_png_texts(InputFile& file, std::string_view wanted);
 
 }  // namespace clproof

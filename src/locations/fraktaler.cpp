@@ -1,13 +1,7 @@
-#include "locations/location.hpp"
+#include "locations/toml_settings.hpp"
 
-#include <clproof/error.hpp>
 #include "base/text.hpp"
-#include "io/toml_file.hpp"
 
-#include <fmt/core.h>
-#include <toml++/toml.h>
-
-#include <algorithm>
 #include <cmath>
 
 // Fraktaler 3's .f3.toml files. It leaves out what has its default value.
@@ -15,51 +9,23 @@
 namespace clproof {
 namespace {
 
-template <class T>
-T setting(const toml::table& table, std::string_view key, T absent, std::string_view wanted) {
-  const auto node = table.at_path(key);
-  if (!node) return absent;
-  const std::optional<T> value = node.value<T>();
-  if (!value) throw InputError(fmt::format("{} must be {}", key, wanted));
-  return *value;
-}
-
-// As a TOML number it would already have been rounded to a double.
-std::string decimal(const toml::table& table, std::string_view key, const std::string& absent) {
-  auto text = setting(table, key, absent, "a number in quotes, which keep all its digits");
-  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; });
-  return text;
-}
-
 bool flag(const toml::table& table, std::string_view key) {
   return setting(table, key, false, "true or false");
 }
 
-std::uint32_t whole(const toml::table& table, std::string_view key, std::uint32_t absent) {
-  const auto value = setting<double>(table, key, absent, "a whole number");
-  if (!(value >= 1 && value <= UINT32_MAX) || value != std::floor(value)) {
-    throw InputError(fmt::format("{} must be a whole number from 1 to {}", key, UINT32_MAX));
-  }
-  return static_cast<std::uint32_t>(value);
-}
-
-[[noreturn]] void refuse(const std::string& what) {
-  throw InputError("it has " + what + ", and clproof draws only the plain Mandelbrot set, z^2 + c");
-}
-
 void require_mandelbrot(const toml::node& node) {
   const toml::table* formula = node.as_table();
-  if (formula == nullptr) refuse("a formula that is not a table");
+  if (formula == nullptr) refuse_formula("it has a formula that is not a table");
   for (const std::string_view key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
-    if (flag(*formula, key)) refuse(fmt::format("a formula with {} = true", key));
+    if (flag(*formula, key)) refuse_formula(fmt::format("it has a formula with {} = true", key));
   }
-  if (const auto power = whole(*formula, "power", 2); power != 2) {
-    refuse(fmt::format("a formula with power = {}", power));
+  if (const auto power = whole_setting(*formula, "power", 2); power != 2) {
+    refuse_formula(fmt::format("it has a formula with power = {}", power));
   }
   const auto opcodes = setting<std::string>(*formula, "opcodes", "", "text");
   const std::vector<std::string> steps = split(opcodes, " \t\r\n");
   if (!steps.empty() && steps != std::vector<std::string>{"sqr", "add"}) {
-    refuse("a formula with opcodes " + quote(opcodes));
+    refuse_formula("it has a formula with opcodes " + quote(opcodes));
   }
 }
 
@@ -75,8 +41,7 @@ void require_known_keys(const toml::table& location) {
 
 }  // namespace
 
-Location parse_fraktaler(std::string_view text) {
-  const toml::table table = parse_toml(text);
+Location parse_fraktaler(const toml::table& table) {
   if (!table["location"].is_table() && !table.contains("program") && !table.contains("bailout")) {
     throw InputError("it has no [location], so it is not a Fraktaler 3 location");
   }
@@ -86,23 +51,25 @@ Location parse_fraktaler(std::string_view text) {
   } else if (const toml::node* formula = table.get("formula")) {
     require_mandelbrot(*formula);
   }
-  if (flag(table, "transform.exponential_map")) refuse("transform.exponential_map = true");
+  if (flag(table, "transform.exponential_map"))
+    refuse_formula("it has transform.exponential_map = true");
 
   const auto real = [&](std::string_view key) { return setting(table, key, 0.0, "a number"); };
   const bool reflect = flag(table, "transform.reflect");
   Location location;
-  location.view_height = height_at_zoom(decimal(table, "location.zoom", "1"));
-  location.has_colours = table.contains("colour") || table.contains("postprocessing");
+  location.view_height = height_at_zoom(decimal_setting(table, "location.zoom", "1"));
+  location.unused_colours = table.contains("colour") || table.contains("postprocessing");
   location.scene.view = {
-      .x = decimal(table, "location.real", "0"),
-      .y = decimal(table, "location.imag", "0"),
-      .width = whole(table, "image.width", 1024),
-      .height = whole(table, "image.height", 576),
+      .x = decimal_setting(table, "location.real", "0"),
+      .y = decimal_setting(table, "location.imag", "0"),
+      .width = whole_setting(table, "image.width", 1024),
+      .height = whole_setting(table, "image.height", 576),
       .flipped = reflect,
       .stretch = std::exp2(real("transform.stretch_amount") / 100),
       .stretch_angle = real("transform.stretch_angle"),
       .rotation = reflect ? 0 - real("transform.rotate") : real("transform.rotate")};
-  location.scene.max_iterations = whole(table, "bailout.iterations", 1024);
+  location.set_cap(setting(table, "bailout.iterations", 1024.0, "a whole number"),
+                   "bailout.iterations");
   return location;
 }
 

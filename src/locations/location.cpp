@@ -4,9 +4,15 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "io/png_text.hpp"
+#include "io/toml_file.hpp"
+#include "locations/kalles_settings.hpp"
 #include "locations/scene_json.hpp"
+#include "locations/toml_settings.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace clproof {
 namespace {
@@ -14,25 +20,52 @@ namespace {
 constexpr long size_digits = 17;
 constexpr std::size_t largest_text = std::size_t{4} << 20U;
 
+Location parse_toml_location(std::string_view text) {
+  const toml::table table = parse_toml(text);
+  const bool flat = table.contains("real") || table.contains("imag") || table.contains("zoom");
+  return flat && !table.contains("location") ? parse_rust_fractal(table) : parse_fraktaler(table);
+}
+
+Location parse_png(InputFile& file) {
+  PngTexts texts = read_png_texts(file, scene_keyword);
+  if (const auto own = texts.by_keyword.find(scene_keyword); own != texts.by_keyword.end())
+    return {.scene = scene_from_json(own->second), .is_own = true};
+  const std::string& comment = texts.by_keyword["Comment"];
+  if (!KallesSettings(comment).has("Re")) {
+    throw InputError("this PNG has no view in it; only those from clproof or Kalles Fraktaler do");
+  }
+  Location location = parse_kalles(comment);
+  location.scene.view.width = texts.width;
+  location.scene.view.height = texts.height;
+  return location;
+}
+
+Location parse(InputFile& file, const std::string& extension) {
+  std::string text = file.read(png_signature.size());
+  if (text == png_signature) return parse_png(file);
+  text += file.read(largest_text);
+  if (text.size() > largest_text) throw InputError("it is over 4 MiB, the limit for a location");
+  require_text(text, "it");
+  if (extension == ".kfr") return parse_kalles(text);
+  if (extension == ".toml") return parse_toml_location(text);
+  throw InputError("a location must be a .kfr or .toml file, or a PNG with a view in it");
+}
+
+}  // namespace
+
 std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
 }
 
-Location parse(InputFile& file, const std::string& extension) {
-  std::string text = file.read(largest_text + 1);
-  if (text.starts_with("\x89PNG")) {
-    const auto json = read_png_text(text, scene_keyword);
-    if (!json) throw InputError("this PNG has no view in it; only those that clproof made do");
-    return {scene_from_json(*json)};
-  }
-  if (text.size() > largest_text) throw InputError("it is over 4 MiB, the limit for a location");
-  require_text(text, "it");
-  if (extension == ".kfr") return parse_kalles(text);
-  if (extension == ".toml") return parse_fraktaler(text);
-  throw InputError("a location must be a .kfr or .f3.toml file, or a PNG that clproof made");
+void refuse_formula(const std::string& cause) {
+  throw InputError(cause + ", and clproof draws only the plain Mandelbrot set, z^2 + c");
 }
 
-}  // namespace
+void Location::set_cap(double cap, std::string_view key) {
+  if (!(cap >= 1) || cap != std::floor(cap))
+    throw InputError(fmt::format("{} must be a whole number from 1", key));
+  scene.max_iterations = static_cast<std::uint32_t>(std::min<double>(cap, UINT32_MAX));
+}
 
 void Location::fit_size() {
   View& view = scene.view;
@@ -56,6 +89,8 @@ Location read_location(const std::filesystem::path& path) {
   try {
     Location location = parse(file, extension_of(path));
     location.fit_size();
+    if (!location.is_own) location.scene.colour_scale.reset();
+    if (!location.scene.colours.empty()) location.scene.palette = path.string();
     return location;
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.name(), error.what()));

@@ -15,27 +15,39 @@ struct Location {
   Scene scene;
   /// Other programs fix the view's height, so its size follows from the picture's final shape.
   std::optional<mpq_class> view_height;
-  /// Whether the file has colour settings, which clproof does not use.
-  bool has_colours = false;
+  /// Whether it has colour settings that would change the look, and that clproof cannot use.
+  bool unused_colours = false;
+  /// Whether it is a PNG that clproof made, and so has all of its scene.
+  bool is_own = false;
+
+  /// One past 32 bits becomes the largest that fits. Throws InputError, naming `key`, unless it is
+  /// a whole number from 1.
+  void set_cap(double cap, std::string_view key);
 
   /// Sets the view's size from `view_height`, if there is one.
   void fit_size();
 };
 
-/// A PNG made by clproof, or a .kfr or .f3.toml file. Throws InputError.
+/// A .kfr or .toml file, or a PNG that carries one or that clproof made. Throws InputError.
 Location read_location(const std::filesystem::path& path);
+
+/// Gives a scene the palette of that name, or else the colours of that file: a .map, a .kfp or a
+/// location. Throws InputError.
+void choose_palette(Scene& scene, const std::string& name_or_path);
 
 /// The text of a location file of the kind that `path` names. The scene needs its cap.
 /// Throws InputError for another kind.
 std::string location_text(const std::filesystem::path& path, const Scene& scene);
 
-// The two foreign formats. In both, the view's height is 4 / zoom.
+// The foreign formats. In all, the view's height is 4 / zoom.
 
 Location parse_kalles(std::string_view text);
 std::string kalles_text(const Scene& scene);
-Location parse_fraktaler(std::string_view text);
 std::string fraktaler_text(const Scene& scene);
 
+/// Throws InputError, which says that only the plain Mandelbrot set is drawn.
+[[noreturn]] void refuse_formula(const std::string& cause);
+std::string extension_of(const std::filesystem::path& path);
 mpq_class height_at_zoom(std::string_view zoom);
 std::string zoom_of(const View& view);
 

@@ -1,23 +1,35 @@
 #include "mandelbrot/band_worker.hpp"
 
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
-#include "runtime/quirks.hpp"
 #include "runtime/scratch.hpp"
 
 #include <cmath>
 #include <utility>
 
 namespace clproof {
+namespace {
 
-BandWorker::BandWorker(const Program& program, Precision precision, const MandelbrotTuning& tuning,
-                       std::shared_ptr<std::mutex> device_turn)
+bool is_sharp(const Scene& scene) { return palette_of(scene).extra_steps == 0; }
+
+template <class Vector = cl_float4, class Exteriors>
+std::span<Vector> as_vectors(Exteriors& exterior) {
+  static_assert(sizeof(Exterior) == sizeof(cl_float4));
+  return {reinterpret_cast<Vector*>(exterior.data()), exterior.size()};
+}
+
+}  // namespace
+
+BandWorker::BandWorker(const Program& program, const Arithmetic& arithmetic,
+                       const MandelbrotTuning& tuning, std::shared_ptr<std::mutex> device_turn)
     : queue_(program.context()),
       transfer_(queue_),
       device_turn_(std::move(device_turn)),
-      iterator_(precision == Precision::deep
-                    ? make_deep_iterator(queue_, program, tuning)
-                    : make_direct_iterator(queue_, program, tuning, precision)),
-      colour_kernel_(program, "colour"),
+      iterator_(is_deep(arithmetic.precision)
+                    ? make_deep_iterator(queue_, program, tuning, arithmetic)
+                    : make_direct_iterator(queue_, program, tuning, arithmetic)),
+      distances_(arithmetic.distances),
+      colourer_(queue_, program),
       total_kernel_(program, "total") {}
 
 void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
@@ -26,24 +38,6 @@ void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const OrbitBu
   grid_ = &grid;
   outputs_ = outputs;
   iterator_->begin(grid, orbit);
-  if (outputs.rgb && scene.palette != palette_name_) upload_palette(scene.palette);
-}
-
-void BandWorker::upload_palette(const std::string& name) {
-  const PaletteTables tables(palette_named(name));
-  palette_ = Buffer<cl_uint>(queue_.context(), tables.packed);
-  light_ = Buffer<cl_float>(queue_.context(), tables.light);
-  encoding_ = Buffer<cl_uchar>(queue_.context(), tables.encoding);
-  palette_name_ = name;
-}
-
-Event BandWorker::colour(const Buffer<cl_uchar>& rgb, std::size_t rows) {
-  const std::size_t width = scene_->view.width;
-  const ColourScale& scale = *scene_->colour_scale;
-  return queue_.launch(colour_kernel_, quirks::rows_range(colour_kernel_, width, rows, 128), rgb,
-                       rows_.counts, rows_.details, scene_->view.width, scene_->antialias,
-                       grid_->cap, cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period,
-                       palette_, light_, encoding_);
 }
 
 void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
@@ -69,22 +63,29 @@ Buffer<T> BandWorker::memory_for(std::span<T> wanted, Buffer<T>& scratch, std::s
   return Buffer<T>::writing(context, wanted);
 }
 
+// A buffer that wraps the band must be gone, and its launches ended, before the band is.
+void BandWorker::release_band() {
+  rows_.counts = {};
+  rows_.exterior = {};
+}
+
 RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
   rows_.first = band.first_row * scene_->antialias;
   rows_.count = band.rows * scene_->antialias;
   const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
   const std::size_t pixels = std::size_t{scene_->view.width} * band.rows;
-  band.counts.resize(outputs_.counts ? samples : 0);
+  const bool keep = outputs_.recolourable;
+  band.counts.resize(outputs_.counts || keep ? samples : 0);
   band.rgb.resize(outputs_.rgb ? 3 * pixels : 0);
-  // A buffer that wraps the band must be gone, and its launches ended, before the band is.
+  band.exterior.resize(outputs_.exterior || (keep && distances_) ? samples : 0);
+  band.details.resize(keep ? 2 * samples : 0);
   try {
-    rows_.counts = memory_for(std::span(band.counts), counts_, samples);
     const RenderReport report = fill(band, stop);
-    rows_.counts = {};
+    release_band();
     return report;
   } catch (...) {
     clFinish(queue_.handle());
-    rows_.counts = {};
+    release_band();
     throw;
   }
 }
@@ -92,22 +93,49 @@ RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
 RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
   const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
   const Buffer<cl_uchar> rgb = memory_for(std::span(band.rgb), rgb_, band.rgb.size());
+  rows_.counts = memory_for(std::span(band.counts), counts_, samples);
+  if (distances_) rows_.exterior = memory_for(as_vectors(band.exterior), exterior_, samples);
   at_least(rows_.details, queue_.context(), samples);
+  if (outputs_.recolourable) {
+    at_least(rows_.sharp_details, queue_.context(), samples);
+  } else {
+    rows_.sharp_details = {};
+  }
 
   RenderReport report;
   {
     const std::scoped_lock turn(*device_turn_);
     LaunchTimes times = iterator_->iterate(rows_, stop);
-    if (outputs_.rgb) times.add(colour(rgb, band.rows));
+    SampleRows coloured = rows_;
+    if (outputs_.recolourable && is_sharp(*scene_)) coloured.details = rows_.sharp_details;
+    if (outputs_.rgb) times.add(colourer_.colour(*scene_, coloured, rgb));
     if (outputs_.totals) add_totals(samples, report);
     report.time.kernel = times.total;
     report.longest_launch = times.longest;
   }
-  const std::array<TransferRegion, 2> results{
+  const std::span details(band.details);
+  const std::array<TransferRegion, 5> results{
       {{rows_.counts, std::as_writable_bytes(std::span(band.counts))},
-       {rgb, std::as_writable_bytes(std::span(band.rgb))}}};
+       {rgb, std::as_writable_bytes(std::span(band.rgb))},
+       {rows_.exterior, std::as_writable_bytes(std::span(band.exterior))},
+       {rows_.details, std::as_writable_bytes(details.first(details.size() / 2))},
+       {rows_.sharp_details, std::as_writable_bytes(details.last(details.size() / 2))}}};
   report.time.transfer = transfer_.read(results);
   return report;
+}
+
+std::vector<std::uint8_t> BandWorker::recolour(const Scene& scene, const Band& band) {
+  const Context& context = queue_.context();
+  const std::size_t samples = band.counts.size();
+  const SampleRows rows{
+      .count = band.rows * scene.antialias,
+      .counts = {context, band.counts},
+      .details = {context, std::span(band.details).subspan(is_sharp(scene) ? samples : 0, samples)},
+      .exterior = {context, as_vectors<const cl_float4>(band.exterior)}};
+  std::vector<std::uint8_t> rgb(std::size_t{3} * scene.view.width * band.rows);
+  colourer_.colour(scene, rows, at_least(rgb_, context, rgb.size())).wait();
+  queue_.read(rgb_, rgb);
+  return rgb;
 }
 
 }  // namespace clproof

@@ -14,14 +14,17 @@ namespace clproof {
 inline constexpr std::size_t bla_block = 8;
 
 /// As in deep.cl.
+template <class Real>
 struct BlaStep {
-  double ax, ay, bx, by;
+  Real ax, ay, bx, by;
   std::int32_t a_exponent, b_exponent, limit, unused;
 };
 
 /// Bivariate linear approximations along an orbit, level after level, for samples whose c is within
 /// `reach` of the orbit's. Throws Cancelled if stopped.
-std::vector<BlaStep> build_bla_table(std::span<const OrbitPoint> orbit,
-                                     const ComplexFloatExp& reach, const std::stop_token& stop);
+template <class Real>
+std::vector<BlaStep<Real>> build_bla_table(std::span<const OrbitPoint> orbit,
+                                           const ComplexFloatExp& reach,
+                                           const std::stop_token& stop);
 
 }  // namespace clproof

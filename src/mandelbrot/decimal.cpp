@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 
@@ -51,10 +52,25 @@ std::string to_decimal(const mpq_class& value, long digits) {
   return std::unique_ptr<char, void (*)(char*)>(text, mpfr_free_str).get();
 }
 
-double log2_of(const mpq_class& value) {
+std::string exact_decimal(const mpq_class& value) {
+  mpz_class rest;
+  const auto times_divided = [&](int factor) {
+    return mpz_remove(rest.get_mpz_t(), value.get_den_mpz_t(), mpz_class(factor).get_mpz_t());
+  };
+  const auto places = static_cast<double>(std::max(times_divided(2), times_divided(5)));
+  const double digits = places + std::max(log2_of(value) * std::log10(2.0), -places);
+  return to_decimal(value, static_cast<long>(digits) + 2);
+}
+
+std::pair<double, int> split_exponent(const mpq_class& value) {
   long exponent = 0;
   const double mantissa = mpfr_get_d_2exp(&exponent, BigFloat(value, 53).get(), MPFR_RNDN);
-  return std::log2(std::abs(mantissa)) + static_cast<double>(exponent);
+  return {mantissa, static_cast<int>(exponent)};
+}
+
+double log2_of(const mpq_class& value) {
+  const auto [mantissa, exponent] = split_exponent(value);
+  return std::log2(std::abs(mantissa)) + exponent;
 }
 
 mpq_class two_to_the(double exponent) {

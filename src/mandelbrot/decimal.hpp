@@ -5,6 +5,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace clproof {
 
@@ -14,6 +15,12 @@ mpq_class parse_decimal(std::string_view text, std::string_view what);
 
 /// `value` rounded to `digits` significant digits.
 std::string to_decimal(const mpq_class& value, long digits);
+
+/// The nearest double from 1/2 to 1, and the power of two that multiplies it.
+std::pair<double, int> split_exponent(const mpq_class& value);
+
+/// `value` in full. Its denominator must divide a power of ten.
+std::string exact_decimal(const mpq_class& value);
 
 /// log2 |value|, or minus infinity for 0.
 double log2_of(const mpq_class& value);

@@ -12,10 +12,12 @@ namespace {
 template <class Real>
 class DirectIterator : public Iterator {
  public:
-  DirectIterator(Queue queue, const Program& program, const MandelbrotTuning& tuning)
+  DirectIterator(Queue queue, const Program& program, const MandelbrotTuning& tuning,
+                 std::size_t saved_reals)
       : queue_(std::move(queue)),
         kernel_(program, "iterate"),
         tuning_(tuning),
+        saved_reals_(saved_reals),
         list_size_(queue_.context(), 1) {}
 
   void begin(const SampleGrid& grid, const OrbitBuffers& /*orbit*/) override {
@@ -46,7 +48,7 @@ class DirectIterator : public Iterator {
       const bool last = done + steps == grid_->cap;
       std::array<cl_uint, 1> parked{0};
       if (!last) {
-        at_least(lists_[1].points, queue_.context(), 4 * capacity);
+        at_least(lists_[1].points, queue_.context(), saved_reals_ * capacity);
         at_least(lists_[1].samples, queue_.context(), capacity);
         queue_.write(list_size_, parked);
       }
@@ -55,7 +57,7 @@ class DirectIterator : public Iterator {
           rows.counts, rows.details, grid_->columns, rows.count, grid_->cap, grid_->extra_steps,
           columns_, static_cast<cl_uint>(stride_), rows_, static_cast<cl_uint>(capacity), done,
           steps, resumed, lists_[0].points, lists_[0].samples, lists_[1].points, lists_[1].samples,
-          list_size_));
+          list_size_, rows.sharp_details, rows.exterior, grid_->pixel_axes));
       if (!last) queue_.read(list_size_, parked);
       const std::size_t entered = resumed == 0 ? samples : resumed;
       if (parked[0] > entered) throw Error("the device resumed more samples than it was given");
@@ -102,6 +104,7 @@ class DirectIterator : public Iterator {
   Queue queue_;
   Kernel kernel_;
   MandelbrotTuning tuning_;
+  std::size_t saved_reals_;
   const SampleGrid* grid_ = nullptr;
   std::size_t first_slice_ = 0;
   std::size_t stride_ = 0;
@@ -116,11 +119,12 @@ class DirectIterator : public Iterator {
 
 std::unique_ptr<Iterator> make_direct_iterator(const Queue& queue, const Program& program,
                                                const MandelbrotTuning& tuning,
-                                               Precision precision) {
-  if (precision == Precision::float32) {
-    return std::make_unique<DirectIterator<float>>(queue, program, tuning);
+                                               const Arithmetic& arithmetic) {
+  const std::size_t saved = arithmetic.saved_reals();
+  if (arithmetic.precision == Precision::float32) {
+    return std::make_unique<DirectIterator<float>>(queue, program, tuning, saved);
   }
-  return std::make_unique<DirectIterator<double>>(queue, program, tuning);
+  return std::make_unique<DirectIterator<double>>(queue, program, tuning, saved);
 }
 
 }  // namespace clproof

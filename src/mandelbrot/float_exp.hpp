@@ -42,6 +42,11 @@ struct ComplexFloatExp {
     return {a.x * a_scale + b.x * b_scale, a.y * a_scale + b.y * b_scale, common};
   }
 
+  friend ComplexFloatExp operator/(const ComplexFloatExp& a, const ComplexFloatExp& b) {
+    const double norm = b.x * b.x + b.y * b.y;
+    return a * ComplexFloatExp(b.x / norm, -b.y / norm, -b.exponent);
+  }
+
   /// Of real parts.
   friend bool operator<(const ComplexFloatExp& a, const ComplexFloatExp& b) {
     return (a + -b).x < 0;
@@ -51,5 +56,11 @@ struct ComplexFloatExp {
   double y = 0;
   int exponent = lowest_exponent;
 };
+
+/// For a device. What is nothing beside a float's other part becomes 0, not a slow subnormal.
+template <class Real>
+Real mantissa_as(double part) {
+  return sizeof(Real) == sizeof(float) && std::abs(part) < 0x1p-60 ? 0 : static_cast<Real>(part);
+}
 
 }  // namespace clproof

@@ -18,6 +18,9 @@ struct SampleRows {
   std::uint32_t count = 0;
   Buffer<cl_uint> counts;
   Buffer<cl_float> details;
+  /// Either may be empty.
+  Buffer<cl_float> sharp_details;
+  Buffer<cl_float4> exterior;
 };
 
 struct LaunchTimes {
@@ -44,9 +47,11 @@ class Iterator {
 };
 
 std::unique_ptr<Iterator> make_direct_iterator(const Queue& queue, const Program& program,
-                                               const MandelbrotTuning& tuning, Precision precision);
+                                               const MandelbrotTuning& tuning,
+                                               const Arithmetic& arithmetic);
 std::unique_ptr<Iterator> make_deep_iterator(const Queue& queue, const Program& program,
-                                             const MandelbrotTuning& tuning);
+                                             const MandelbrotTuning& tuning,
+                                             const Arithmetic& arithmetic);
 
 /// The steps for a band's next launch. Samples only ever finish, so a launch takes at most
 /// `growth` times as long as the one before.

@@ -5,8 +5,10 @@
 #include "colour.cl.hpp"
 #include "deep.cl.hpp"
 #include "direct.cl.hpp"
+#include "exterior.cl.hpp"
 #include "float_exp.cl.hpp"
 #include "mandelbrot/bla.hpp"
+#include "mandelbrot/colouring.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "runtime/specialise.hpp"
@@ -23,11 +25,12 @@ namespace {
 
 // Without shortcuts most time goes to long runs in the interior; with them, to the boundary.
 MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arithmetic) {
-  const bool deep = arithmetic.precision == Precision::deep;
-  const bool wide = arithmetic.precision != Precision::float32;
+  const bool deep = is_deep(arithmetic.precision);
+  const bool wide = uses_fp64(arithmetic.precision);
   if (device.type != DeviceType::cpu) {
     if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
-    if (arithmetic.shortcuts) return {.batch = 64, .marks = 4, .tile_columns = 8, .tile_rows = 8};
+    if (arithmetic.shortcuts || arithmetic.distances)
+      return {.batch = 64, .marks = 4, .tile_columns = 8, .tile_rows = 8};
     return {.chains = 4,
             .batch = 64,
             .marks = 1,
@@ -40,9 +43,10 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
   if (deep) return {.width = width, .tile_columns = 2, .first_slice = 4096};
   // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
   MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};
-  if (arithmetic.shortcuts) {
+  if (arithmetic.shortcuts || arithmetic.distances) {
     tuning.width = lanes;
-    tuning.chains = 4;  // Fewer lanes wait for the slowest.
+    // Fewer lanes wait for the slowest, and a derivative is itself a second chain.
+    tuning.chains = arithmetic.distances ? 2 : 4;
     tuning.marks = 4;
     tuning.first_slice = 512;  // Each launch costs a CPU three waits for the driver's threads.
   } else {
@@ -53,6 +57,18 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
 }
 
 }  // namespace
+
+Arithmetic Arithmetic::of(const Scene& scene, const RenderOutputs& outputs) {
+  return {.precision = scene.precision,
+          .fused = scene.precision == Precision::deep || *scene.fma,
+          .shortcuts = !scene.brute_force,
+          .distances = outputs.exterior || scene.shading != Shading::none};
+}
+
+std::size_t Arithmetic::saved_reals() const {
+  if (is_deep(precision)) return distances ? 14 : 8;
+  return distances ? 6 : 4;
+}
 
 std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs() {
   return {{"width", &MandelbrotTuning::width, {1, 2, 4, 8, 16}},
@@ -65,14 +81,15 @@ std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs() {
 }
 
 std::string workload_name(const Arithmetic& arithmetic) {
-  return fmt::format("mandelbrot/{}{}", name_of(arithmetic.precision),
-                     arithmetic.shortcuts ? "" : "/brute-force");
+  return fmt::format("mandelbrot/{}{}{}", name_of(arithmetic.precision),
+                     arithmetic.shortcuts ? "" : "/brute-force",
+                     arithmetic.distances ? "/distances" : "");
 }
 
 MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const Arithmetic& arithmetic,
                                    const std::filesystem::path& directory) {
   const MandelbrotTuning tuning = default_tuning(device, arithmetic);
-  if (arithmetic.precision == Precision::deep) return tuning;
+  if (is_deep(arithmetic.precision)) return tuning;
   return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(arithmetic));
 }
 
@@ -81,25 +98,32 @@ std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
 }
 
 std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning) {
-  const bool deep = arithmetic.precision == Precision::deep;
+  const bool deep = is_deep(arithmetic.precision);
   const std::string_view batches = tuning.width == 1 ? scalar_batches_cl : vector_batches_cl;
-  return specialise(arithmetic.precision != Precision::float32,
-                    {{"FUSED", arithmetic.fused},
-                     {"SHORTCUTS", arithmetic.shortcuts},
-                     {"WIDTH", tuning.width},
-                     {"CHAINS", tuning.chains},
-                     {"BATCH", tuning.batch},
-                     {"MARKS", tuning.marks},
-                     {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
-                     {"TILE", deep_tile_width(tuning)},
-                     {"BLOCK", bla_block},
-                     {"LOWEST_EXPONENT", ComplexFloatExp::lowest_exponent},
-                     {"SMOOTH_NORM", smooth_norm},
-                     {"UNSMOOTHED", unsmoothed},
-                     {"PALETTE_SIZE", palette_size},
-                     {"TOTAL_RUN", total_run}},
-                    {samples_cl, deep ? float_exp_cl : step_cl, deep ? "" : batches,
-                     deep ? deep_cl : direct_cl, colour_cl});
+  return specialise(
+      uses_fp64(arithmetic.precision),
+      {{"FUSED", arithmetic.fused},
+       {"SHORTCUTS", arithmetic.shortcuts},
+       {"DISTANCES", arithmetic.distances},
+       {"WIDTH", tuning.width},
+       {"CHAINS", tuning.chains},
+       {"BATCH", tuning.batch},
+       {"MARKS", tuning.marks},
+       {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
+       {"TILE", deep_tile_width(tuning)},
+       {"BLOCK", bla_block},
+       {"LOWEST_EXPONENT", ComplexFloatExp::lowest_exponent},
+       {"SMOOTH_NORM", smooth_norm},
+       {"MOST_FAR_STEPS", most_far_steps},
+       {"SLOPE_ONSET", slope_onset},
+       {"FILAMENT", filament_light},
+       {"SHADOW", shadow_depth},
+       {"GLEAM", gleam_height},
+       {"UNSMOOTHED", unsmoothed},
+       {"PALETTE_SIZE", palette_size},
+       {"TOTAL_RUN", total_run}},
+      {samples_cl, arithmetic.distances ? exterior_cl : "", deep ? float_exp_cl : step_cl,
+       deep ? "" : batches, deep ? deep_cl : direct_cl, colour_cl});
 }
 
 }  // namespace clproof

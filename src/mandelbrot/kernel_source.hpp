@@ -12,8 +12,8 @@
 namespace clproof {
 
 inline constexpr std::size_t total_run = 256;
-/// At least the size of deep.cl's `lanes`, for each lane.
-inline constexpr std::size_t deep_saved_words = 8;
+/// A sample that has escaped reaches a large radius in fewer steps, unless rounding holds it at 2.
+inline constexpr std::uint32_t most_far_steps = 64;
 /// In place of a palette's extra steps, when no colours are wanted.
 inline constexpr std::uint32_t unsmoothed = 0xffff;
 
@@ -22,6 +22,14 @@ struct Arithmetic {
   Precision precision = Precision::float32;
   bool fused = true;
   bool shortcuts = true;
+  bool distances = false;
+
+  /// For a resolved scene.
+  static Arithmetic of(const Scene& scene, const RenderOutputs& outputs = {});
+
+  /// The reals that a sample keeps between launches: at least those of direct.cl's lists, or of
+  /// deep.cl's `lanes`.
+  std::size_t saved_reals() const;
 
   // NOLINTNEXTLINE(modernize-use-nullptr, readability-implicit-bool-conversion): on generated code
   auto operator<=>(const Arithmetic&) const = default;

@@ -12,6 +12,7 @@ namespace {
 constexpr long guard_bits = 56;
 constexpr long spare_bits = 24;
 constexpr int smallest_plain_exponent = -100;
+constexpr int smallest_plain_float_exponent = -20;
 // A sample's offset is then rounded, and skipped, at no more than a few times its usual error.
 constexpr double furthest_radii = 3;
 // Well past the 2^-80 at which deep.cl takes a sample to be interior.
@@ -23,8 +24,8 @@ long bits_needed(const Geometry& geometry) {
   return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + guard_bits;
 }
 
-ComplexFloatExp plain_if_possible(ComplexFloatExp value) {
-  if (value.exponent < smallest_plain_exponent) return value;
+ComplexFloatExp plain_if_possible(ComplexFloatExp value, int smallest = smallest_plain_exponent) {
+  if (value.exponent < smallest) return value;
   value.x *= ComplexFloatExp::power_of_two(value.exponent);
   value.y *= ComplexFloatExp::power_of_two(value.exponent);
   value.exponent = 0;
@@ -32,6 +33,20 @@ ComplexFloatExp plain_if_possible(ComplexFloatExp value) {
 }
 
 }  // namespace
+
+std::vector<RoundedPoint<float>> in_floats(std::span<const OrbitPoint> orbit) {
+  std::vector<RoundedPoint<float>> points;
+  points.reserve(orbit.size());
+  for (const OrbitPoint& point : orbit) {
+    const ComplexFloatExp z =
+        plain_if_possible({point.x, point.y, point.exponent}, smallest_plain_float_exponent);
+    const ComplexFloatExp room =
+        plain_if_possible({point.room, 0, point.room_exponent}, smallest_plain_float_exponent);
+    points.push_back({mantissa_as<float>(z.x), mantissa_as<float>(z.y), mantissa_as<float>(room.x),
+                      z.exponent, room.exponent});
+  }
+  return points;
+}
 
 ReferenceOrbit::ReferenceOrbit(const Geometry& geometry, OrbitCache cache)
     : c_(geometry.centre),
@@ -70,12 +85,20 @@ void ReferenceOrbit::record() {
   known_.push_back(point);
 }
 
+// Near c = -2 a sample may escape and yet stay near |z| = 2, for up to a step for each two bits of
+// precision. Its distance estimate follows it there.
+bool ReferenceOrbit::is_wanted_past(std::uint32_t cap) const {
+  const OrbitPoint& last = known_[end_.length - 1];
+  return end_.length <= std::size_t{cap} + 1 + bits_ / 2 &&
+         ComplexFloatExp(last.room, 0, last.room_exponent).exponent < -9;
+}
+
 void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap, const Control& control,
                             std::uint64_t most_bytes) {
   const int log2_spacing = static_cast<int>(std::floor(geometry.log2_spacing()));
   const std::size_t cores = host_threads();
   std::unique_ptr<SpinningTeam> team;
-  while (end_.length <= std::size_t{cap} + 1) {
+  while (end_.length <= std::size_t{cap} + 1 || is_wanted_past(cap)) {
     const OrbitPoint& last = known_[end_.length - 1];
     const ComplexFloatExp z(last.x, last.y, last.exponent);
     // Samples restart from the orbit's beginning at its end, which loses them nothing if they have
@@ -93,7 +116,7 @@ void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap, const C
     }
     if (end_.length % 256 == 0) {
       if (control.stop.stop_requested()) throw Cancelled();
-      if (control.progress) control.progress(end_.length - 1, cap);
+      if (control.progress) control.progress(std::min<std::size_t>(end_.length - 1, cap), cap);
     }
     if (end_.length == known_.size()) {
       if (!team) team = orbit_->make_team(cores);

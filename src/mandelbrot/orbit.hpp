@@ -13,6 +13,9 @@
 
 namespace clproof {
 
+/// An orbit's points for a device without fp64.
+std::vector<RoundedPoint<float>> in_floats(std::span<const OrbitPoint> orbit);
+
 /// The orbit of one point at full precision, from z = 0, rounded for the device.
 class ReferenceOrbit {
  public:
@@ -36,6 +39,7 @@ class ReferenceOrbit {
 
  private:
   void record();
+  bool is_wanted_past(std::uint32_t cap) const;
 
   ExactPoint c_;
   OrbitCache cache_;

@@ -11,13 +11,16 @@
 namespace clproof {
 
 /// As in deep.cl. Exponents are 0, and the values plain, unless they are tiny.
-struct OrbitPoint {
-  double x;
-  double y;
-  double room;
+template <class Real>
+struct RoundedPoint {
+  Real x;
+  Real y;
+  Real room;
   std::int32_t exponent;
   std::int32_t room_exponent;
 };
+
+using OrbitPoint = RoundedPoint<double>;
 
 struct StoredOrbit {
   std::vector<OrbitPoint> points;

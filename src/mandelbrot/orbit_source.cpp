@@ -8,7 +8,7 @@ void OrbitSource::start(const Scene& scene) {
   // The device's limit is not known yet, and this is the least that OpenCL allows.
   constexpr std::uint64_t most_bytes = std::uint64_t{128} << 20U;
   validate(scene);
-  if (precision_for(scene) != Precision::deep) return;
+  if (!is_deep(precision_for(scene))) return;
   background_ = {};
   background_ = std::jthread([this, scene](const std::stop_token& stop) {
     try {

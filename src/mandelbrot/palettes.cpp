@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include <clproof/mandelbrot.hpp>
 #include "base/text.hpp"
+#include "mandelbrot/limits.hpp"
 
 #include <fmt/format.h>
 
@@ -21,11 +22,11 @@ constexpr Stops dusk{0x1b1638, 0x5a3d8a, 0xd9688f, 0xffd7a8, 0x8fc1d4, 0x2f5484}
 constexpr Stops ink{0x14161c, 0x4a4f5a, 0xb9b8b2, 0xfaf7ee, 0xb9b8b2, 0x4a4f5a};
 
 constexpr std::array<Palette, 6> palettes{{{"classic", {}, 0},
-                                           {"ocean", ocean, 6},
-                                           {"ember", ember, 6},
-                                           {"aurora", aurora, 6},
-                                           {"dusk", dusk, 6},
-                                           {"ink", ink, 6}}};
+                                           {"ocean", ocean, smooth_steps},
+                                           {"ember", ember, smooth_steps},
+                                           {"aurora", aurora, smooth_steps},
+                                           {"dusk", dusk, smooth_steps},
+                                           {"ink", ink, smooth_steps}}};
 
 // The cosines of AMD's Mandelbrot sample, which truncated its levels.
 Colour classic_at(double place) {
@@ -37,17 +38,28 @@ Colour classic_at(double place) {
           level(turn * (place - 1.0 / 3))};
 }
 
+// The weights of the stop before, the two that `t` is between, and the one after. A kink in the
+// gradient would show as a band.
+std::array<double, 4> catmull_rom(double t) {
+  return {t * (t * (2 - t) - 1) / 2, (t * t * (3 * t - 5) + 2) / 2, t * (t * (4 - 3 * t) + 1) / 2,
+          t * t * (t - 1) / 2};
+}
+
+// As Kalles Fraktaler blends its keys. It cannot overshoot at a hard edge.
+std::array<double, 4> half_cosine(double t) {
+  const double eased = (1 - std::cos(std::numbers::pi * t)) / 2;
+  return {0, 1 - eased, eased, 0};
+}
+
 }  // namespace
 
 Colour Palette::at(double place) const {
   place -= std::floor(place);
   if (stops.empty()) return classic_at(place);
-  // A Catmull-Rom spline: a kink in the gradient would show as a band.
   const double position = place * static_cast<double>(stops.size());
   const auto stop = static_cast<std::size_t>(position);
   const double t = position - static_cast<double>(stop);
-  const std::array weights{t * (t * (2 - t) - 1) / 2, (t * t * (3 * t - 5) + 2) / 2,
-                           t * (t * (4 - 3 * t) + 1) / 2, t * t * (t - 1) / 2};
+  const std::array weights = name.empty() ? half_cosine(t) : catmull_rom(t);
   Colour colour{};
   for (std::size_t channel = 0; channel < 3; ++channel) {
     for (std::size_t near = 0; near < weights.size(); ++near) {
@@ -57,6 +69,23 @@ Colour Palette::at(double place) const {
     colour[channel] = std::clamp(colour[channel], 0.0, 255.0);
   }
   return colour;
+}
+
+float Palette::comfortable_cycles() const {
+  // Levels that the channels go through in a cycle. Much more, and crowded detail looks like noise.
+  constexpr double comfortable_levels = 4800;
+  constexpr double steps_of_a_cycle = 1024;
+  double levels = 0;
+  for (std::size_t stop = 0; stop < stops.size(); ++stop) {
+    for (const unsigned shift : {0U, 8U, 16U}) {
+      const auto level = [&](std::size_t at) {
+        return (stops[at % stops.size()] >> shift) & 0xffU;
+      };
+      levels += std::abs(1.0 * level(stop) - level(stop + 1));
+    }
+  }
+  const double cycles = comfortable_levels / std::max(levels, comfortable_levels);
+  return static_cast<float>(std::ceil(cycles * steps_of_a_cycle) / steps_of_a_cycle);
 }
 
 std::vector<std::string> palette_names() {
@@ -79,16 +108,20 @@ PaletteTables::PaletteTables(const Palette& palette)
   }
 }
 
-const Palette& palette_named(std::string_view name) {
+Palette palette_of(const Scene& scene) {
+  if (!scene.colours.empty()) return {"", scene.colours, smooth_steps};
   for (const Palette& palette : palettes) {
-    if (palette.name == name) return palette;
+    if (palette.name == scene.palette) return palette;
   }
-  throw InputError(fmt::format("there is no palette {}; use one of {}", quote(name),
+  throw InputError(fmt::format("there is no palette {}; use one of {}", quote(scene.palette),
                                fmt::join(palette_names(), ", ")));
 }
 
-std::optional<ColourScale> usual_scale_of(std::string_view palette) {
-  return palette == Scene{}.palette ? Scene{}.colour_scale : std::nullopt;
+std::optional<ColourScale> usual_scale_of(const Scene& scene) {
+  const bool classic = scene.colours.empty() && scene.palette == Scene{}.palette;
+  return classic && resolves(Precision::float64, Geometry(scene.view, scene.antialias))
+             ? Scene{}.colour_scale
+             : std::nullopt;
 }
 
 double light_of(double level) {

@@ -15,7 +15,11 @@ using Colour = std::array<double, 3>;
 /// Steps past the escape stop at this |z|^2.
 inline constexpr double smooth_norm = 65536;
 
+/// The steps past the escape that go into a smooth count, for every palette but the classic one.
+inline constexpr std::uint32_t smooth_steps = 6;
+
 struct Palette {
+  /// Empty for a scene's own colours.
   std::string_view name;
   /// Evenly spaced round the cycle, as 0xRRGGBB. The classic palette is a formula, and has none.
   std::span<const std::uint32_t> stops;
@@ -24,6 +28,8 @@ struct Palette {
 
   /// `place` is in cycles.
   Colour at(double place) const;
+  /// The cycles of a logarithmic scale at which its colours change no faster than the eye follows.
+  float comfortable_cycles() const;
 };
 
 inline constexpr std::size_t palette_size = 4096;
@@ -37,11 +43,13 @@ struct PaletteTables {
   std::vector<std::uint8_t> encoding;
 };
 
-/// Throws InputError, listing the palettes, if there is none of that name.
-const Palette& palette_named(std::string_view name);
+/// It may refer to the scene's colours. Throws InputError, listing the palettes, for an unknown
+/// name.
+Palette palette_of(const Scene& scene);
 
-/// The colour scale that goes with a palette when none is given.
-std::optional<ColourScale> usual_scale_of(std::string_view palette);
+/// The colour scale for a scene that was given none: the AMD sample's for the classic palette
+/// within the reach of doubles, and otherwise an automatic one.
+std::optional<ColourScale> usual_scale_of(const Scene& scene);
 
 /// Between an sRGB level and linear light from 0 to 1 (IEC 61966-2-1).
 double light_of(double level);

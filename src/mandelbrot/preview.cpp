@@ -1,5 +1,7 @@
 #include "mandelbrot/preview.hpp"
 
+#include "mandelbrot/palettes.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,28 +13,17 @@ constexpr std::uint32_t first_cap = 1024;
 // Near a cusp no cap is enough, and a deep view's orbit takes memory in proportion.
 constexpr std::uint32_t last_cap = 1U << 24U;
 
-Scene miniature(Scene scene) {
-  View& view = scene.view;
-  const double scale = std::min(1.0, preview_side / std::max(view.width, view.height));
-  for (std::uint32_t* side : {&view.width, &view.height}) {
-    *side = static_cast<std::uint32_t>(std::ceil(*side * scale));
-  }
-  scene.antialias = 1;
-  scene.colour_scale = ColourScale{};
-  return scene;
-}
-
-// Whether a higher cap would change under one sample in 500.
-bool is_enough(const Preview& preview, std::uint32_t cap) {
-  const std::size_t few = preview.counts.size() / 500;
+// Whether a higher cap would change at most `few` samples. Those that escaped late tell how many
+// are still to come, but only if more than a few have escaped early.
+bool is_enough(const Preview& preview, std::uint32_t cap, std::uint32_t late_from,
+               std::size_t few) {
   if (preview.undecided <= few) return true;
-  std::size_t escaped = 0;
+  std::size_t early = 0;
   std::size_t late = 0;
   for (const std::uint32_t count : preview.counts) {
-    if (count < cap) ++escaped;
-    if (count < cap && count >= cap / 4) ++late;
+    if (count < cap) ++(count < late_from ? early : late);
   }
-  return escaped > 0 && late <= few;
+  return early > few && late <= few;
 }
 
 ColourScale scale_for(std::vector<std::uint32_t> counts, std::uint32_t cap) {
@@ -47,19 +38,32 @@ ColourScale scale_for(std::vector<std::uint32_t> counts, std::uint32_t cap) {
 
 }  // namespace
 
-void suit_to_view(Scene& scene, const std::function<Preview(const Scene&)>& render) {
-  if (scene.max_iterations && scene.colour_scale) return;
-  Scene small = miniature(scene);
-  std::uint32_t cap = scene.max_iterations.value_or(first_cap);
-  Preview preview;
-  while (true) {
-    small.max_iterations = cap;
-    preview = render(small);
-    if (scene.max_iterations || cap >= last_cap || is_enough(preview, cap)) break;
-    cap *= 4;
+Scene miniature(const Scene& scene) {
+  View view = scene.view;
+  const double scale = std::min(1.0, preview_side / std::max(view.width, view.height));
+  for (std::uint32_t* side : {&view.width, &view.height}) {
+    *side = static_cast<std::uint32_t>(std::ceil(*side * scale));
   }
-  scene.max_iterations = cap;
-  if (!scene.colour_scale) scene.colour_scale = scale_for(preview.counts, cap);
+  return {view, scene.max_iterations, scene.precision, scene.fma, scene.brute_force};
+}
+
+void suit_to_view(Scene& scene, const std::function<Preview(const Scene&)>& preview_of) {
+  if (!scene.max_iterations) {
+    for (std::uint32_t cap = first_cap;; cap *= 4) {
+      scene.max_iterations = cap;
+      const Preview preview = preview_of(scene);
+      if (cap >= last_cap || is_enough(preview, cap, cap / 4, preview.counts.size() / 500)) break;
+    }
+  }
+  if (scene.colour_scale) return;
+  ColourScale scale = scale_for(preview_of(scene).counts, *scene.max_iterations);
+  if (scale.logarithmic && !scene.colours.empty())
+    scale.cycles = palette_of(scene).comfortable_cycles();
+  scene.colour_scale = scale;
+}
+
+bool is_starved(const Preview& preview, std::uint32_t cap) {
+  return !is_enough(preview, cap, cap / 2, preview.counts.size() / 25);
 }
 
 }  // namespace clproof

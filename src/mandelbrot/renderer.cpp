@@ -4,6 +4,7 @@
 #include "mandelbrot/band_worker.hpp"
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/orbit_source.hpp"
+#include "mandelbrot/palettes.hpp"
 #include "mandelbrot/preview.hpp"
 #include "mandelbrot/self_test.hpp"
 #include "mandelbrot/spare_bands.hpp"
@@ -20,15 +21,12 @@
 namespace clproof {
 namespace {
 
-Arithmetic arithmetic_of(const Scene& scene) {
-  return {scene.precision, scene.precision == Precision::deep || *scene.fma, !scene.brute_force};
-}
-
 // Rows of pixels for a band. Bands start on whole tiles, so a deep picture does not depend on them.
 // A device of another model than the first may be far slower, so it starts with the least.
-Worker band_sizes(const DeviceInfo& device, const DeviceInfo& first, const Scene& scene) {
+Worker band_sizes(const DeviceInfo& device, const DeviceInfo& first, const Scene& scene,
+                  bool distances) {
   const bool optional = device.name != first.name;
-  constexpr std::uint64_t most_bytes_a_sample = 96;
+  const std::uint64_t most_bytes_a_sample = distances ? 160 : 96;
   const bool cpu = device.type == DeviceType::cpu;
   const std::uint64_t most = std::min({std::uint64_t{1} << (cpu ? 20U : 24U),
                                        device.max_buffer_bytes / most_bytes_a_sample,
@@ -46,6 +44,12 @@ void append(Band& whole, const Band& band) {
   whole.rows += band.rows;
   whole.counts.insert(whole.counts.end(), band.counts.begin(), band.counts.end());
   whole.rgb.insert(whole.rgb.end(), band.rgb.begin(), band.rgb.end());
+  whole.exterior.insert(whole.exterior.end(), band.exterior.begin(), band.exterior.end());
+  // Each half stays a half.
+  const auto middle = band.details.begin() + std::ssize(band.details) / 2;
+  whole.details.insert(whole.details.begin() + std::ssize(whole.details) / 2, band.details.begin(),
+                       middle);
+  whole.details.insert(whole.details.end(), middle, band.details.end());
 }
 
 }  // namespace
@@ -57,7 +61,8 @@ struct Renderer::State {
   };
 
   Scene resolve(Scene scene, const Control& control);
-  std::vector<Built>& build(const Scene& scene);
+  const Preview& preview(const Scene& scene, const Control& control);
+  std::vector<Built>& build(const Arithmetic& arithmetic);
   const ReferenceOrbit* prepare_orbit(const Scene& scene, const Control& control);
   RenderReport render(const Scene& scene, const std::function<void(const Band&)>& deliver,
                       const RenderOutputs& outputs, const Control& control);
@@ -69,36 +74,48 @@ struct Renderer::State {
   std::map<Arithmetic, std::vector<Built>> programs;
   std::vector<std::string> workarounds;
   SpareBands spare_bands;
+  /// With the scene that it is of. The cap, the colours and the advice on the cap all ask for it.
+  std::optional<std::pair<Scene, Preview>> last_preview;
 };
 
 Scene Renderer::State::resolve(Scene scene, const Control& control) {
   validate(scene);
-  scene.precision = precision_for(scene);
-  scene.fma =
-      scene.fma.value_or(std::all_of(contexts.begin(), contexts.end(), [](const Context& c) {
-        return c.device().info().hardware_fma;
-      }));
-  suit_to_view(scene, [&](const Scene& small) {
-    // At the full picture's precision, so that the orbit serves that too.
-    Scene full = scene;
-    full.max_iterations = small.max_iterations;
-    prepare_orbit(full, control);
-    Band whole;
-    const RenderReport report = render(small, [&](const Band& band) { append(whole, band); },
-                                       {.rgb = false, .totals = true}, {control.stop});
-    return Preview{std::move(whole.counts), report.undecided};
-  });
+  const auto all_have = [&](bool DeviceInfo::*feature) {
+    return std::all_of(contexts.begin(), contexts.end(),
+                       [&](const Context& context) { return context.device().info().*feature; });
+  };
+  if (scene.precision == Precision::automatic) {
+    scene.precision = precision_for(scene, all_have(&DeviceInfo::fp64));
+    validate(scene);
+  }
+  scene.fma = scene.fma.value_or(all_have(&DeviceInfo::hardware_fma));
+  suit_to_view(scene, [&](const Scene& capped) { return preview(capped, control); });
   return scene;
 }
 
-std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) {
-  const Arithmetic arithmetic = arithmetic_of(scene);
+const Preview& Renderer::State::preview(const Scene& scene, const Control& control) {
+  const Scene small = miniature(scene);
+  if (last_preview && last_preview->first == small) return last_preview->second;
+  // At the full picture's precision, so that the orbit serves that too.
+  prepare_orbit(scene, control);
+  // The counts are the same with distance estimates, so no second program is built for this.
+  const bool exterior = scene.shading != Shading::none ||
+                        (!programs.contains(Arithmetic::of(small)) &&
+                         programs.contains(Arithmetic::of(small, {.exterior = true})));
+  Band whole;
+  const RenderReport report =
+      render(small, [&](const Band& band) { append(whole, band); },
+             {.rgb = false, .totals = true, .exterior = exterior}, {control.stop});
+  return last_preview.emplace(small, Preview{std::move(whole.counts), report.undecided}).second;
+}
+
+std::vector<Renderer::State::Built>& Renderer::State::build(const Arithmetic& arithmetic) {
   if (programs.contains(arithmetic)) return programs[arithmetic];
   std::vector<Built> all;
   for (const Context& context : contexts) {
     const DeviceInfo& device = context.device().info();
-    if (scene.precision != Precision::float32) {
-      require_fp64(device, "choose another device, or --precision float");
+    if (uses_fp64(arithmetic.precision)) {
+      require_fp64(device, "choose another device, or --precision deep-float");
     }
     const MandelbrotTuning usual = mandelbrot_tuning(device, arithmetic, options.tuning_directory);
     const auto tuning_with = [&](const quirks::Workaround& workaround) {
@@ -118,8 +135,7 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
     Built built{tested.program, {}};
     const auto turn = std::make_shared<std::mutex>();
     for (int queue = device.shares_host_memory ? 1 : 2; queue > 0; --queue) {
-      built.workers.emplace_back(built.program, scene.precision, tuning_with(tested.workaround),
-                                 turn);
+      built.workers.emplace_back(built.program, arithmetic, tuning_with(tested.workaround), turn);
     }
     all.push_back(std::move(built));
   }
@@ -127,7 +143,7 @@ std::vector<Renderer::State::Built>& Renderer::State::build(const Scene& scene) 
 }
 
 const ReferenceOrbit* Renderer::State::prepare_orbit(const Scene& scene, const Control& control) {
-  if (scene.precision != Precision::deep) return nullptr;
+  if (!is_deep(scene.precision)) return nullptr;
   std::uint64_t most_bytes = UINT64_MAX;
   for (const Context& context : contexts) {
     most_bytes = std::min(most_bytes, context.device().info().max_buffer_bytes);
@@ -142,10 +158,12 @@ RenderReport Renderer::State::render(const Scene& scene,
   if (outputs.first_row > height || outputs.rows > height - outputs.first_row) {
     throw InputError("the rows that were asked for are not all in the picture");
   }
-  std::vector<Built>& all = build(scene);
+  const Arithmetic arithmetic = Arithmetic::of(scene, outputs);
+  std::vector<Built>& all = build(arithmetic);
   SampleGrid grid = sample_grid(scene, prepare_orbit(scene, {control.stop}), control.stop);
   std::deque<OrbitBuffers> tables;
   if (!outputs.rgb) grid.extra_steps = unsmoothed;
+  if (outputs.recolourable) grid.extra_steps = smooth_steps;
   RenderReport total;
   std::vector<DeviceTime> times(all.size());
   std::vector<Worker> workers;
@@ -153,8 +171,8 @@ RenderReport Renderer::State::render(const Scene& scene,
     tables.emplace_back(contexts[device], grid, device == 0);
     for (BandWorker& band_worker : all[device].workers) {
       band_worker.begin(scene, grid, tables.back(), outputs);
-      workers.push_back(
-          band_sizes(contexts[device].device().info(), contexts[0].device().info(), scene));
+      workers.push_back(band_sizes(contexts[device].device().info(), contexts[0].device().info(),
+                                   scene, arithmetic.distances));
       workers.back().compute = [&, device](Chunk rows, const std::stop_token& stop) -> Delivery {
         Band band = spare_bands.take();
         band.first_row = outputs.first_row + static_cast<std::uint32_t>(rows.first);
@@ -209,10 +227,30 @@ Scene Renderer::resolve(Scene scene, const Control& control) {
   return state_->resolve(std::move(scene), control);
 }
 
+bool Renderer::needs_higher_cap(const Scene& scene, const Control& control) {
+  const std::scoped_lock lock(state_->mutex);
+  const Scene resolved = state_->resolve(scene, control);
+  return is_starved(state_->preview(resolved, control), *resolved.max_iterations);
+}
+
+std::vector<std::uint8_t> Renderer::recolour(const Scene& scene, const Band& band) {
+  const std::scoped_lock lock(state_->mutex);
+  const Scene resolved = state_->resolve(scene, {});
+  const std::size_t samples =
+      std::size_t{scene.view.width} * band.rows * scene.antialias * scene.antialias;
+  const Arithmetic arithmetic = Arithmetic::of(resolved, {.exterior = !band.exterior.empty()});
+  if (band.counts.size() != samples || band.details.size() != 2 * samples ||
+      band.exterior.size() != (arithmetic.distances ? samples : 0)) {
+    throw InputError("the band is not a recolourable one of this scene, or lacks its exterior");
+  }
+  if (samples == 0) return {};
+  return state_->build(arithmetic).front().workers.front().recolour(resolved, band);
+}
+
 Program Renderer::prepare(const Scene& scene, const Control& control) {
   const std::scoped_lock lock(state_->mutex);
   const Scene resolved = state_->resolve(scene, control);
-  Program program = state_->build(resolved).front().program;
+  Program program = state_->build(Arithmetic::of(resolved)).front().program;
   state_->prepare_orbit(resolved, control);
   return program;
 }

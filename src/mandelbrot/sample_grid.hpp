@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 #include <stop_token>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -15,12 +16,16 @@ namespace clproof {
 
 /// Where a deep view's samples are, from the reference: (corner + column across + row down)
 /// 2^exponent.
+template <class Real>
 struct Perturbation {
-  std::span<const OrbitPoint> orbit;
-  std::vector<BlaStep> bla_table;
-  std::complex<double> corner;
-  std::complex<double> across;
-  std::complex<double> down;
+  /// Doubles are read where they are, and floats are a copy.
+  std::conditional_t<std::is_same_v<Real, double>, std::span<const OrbitPoint>,
+                     std::vector<RoundedPoint<Real>>>
+      orbit;
+  std::vector<BlaStep<Real>> bla_table;
+  std::complex<Real> corner;
+  std::complex<Real> across;
+  std::complex<Real> down;
   int exponent = 0;
 };
 
@@ -30,7 +35,10 @@ struct SampleGrid {
   std::uint32_t rows = 0;
   std::uint32_t cap = 0;
   std::uint32_t extra_steps = 0;
-  std::variant<AxisTerms<float>, AxisTerms<double>, Perturbation> points;
+  /// The steps of c for a pixel to the right and a pixel down; in a deep grid, over 2^exponent.
+  cl_float4 pixel_axes{};
+  std::variant<AxisTerms<float>, AxisTerms<double>, Perturbation<float>, Perturbation<double>>
+      points;
 };
 
 /// A deep scene's grid refers to `orbit`, which must be long enough for it. Other scenes need none.
@@ -44,8 +52,8 @@ struct OrbitBuffers {
   /// the same host memory.
   OrbitBuffers(const Context& context, const SampleGrid& grid, bool in_place);
 
-  Buffer<OrbitPoint> orbit;
-  Buffer<BlaStep> bla_table;
+  Memory orbit;
+  Memory bla_table;
 };
 
 }  // namespace clproof

@@ -1,6 +1,7 @@
 #include "mandelbrot/self_test.hpp"
 
 #include "mandelbrot/band_worker.hpp"
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/verify.hpp"
 
 namespace clproof {
@@ -14,7 +15,7 @@ std::array<Scene, 2> test_scenes(Precision precision) {
                               Scene{.view = valley, .antialias = 2}};
   scenes[1].view.width = 5;
   scenes[1].view.height = 3;
-  if (precision == Precision::deep) {
+  if (is_deep(precision)) {
     scenes[0].view.width = 9;
     scenes[0].view.height = 5;
     scenes[0].max_iterations = 5000;
@@ -27,23 +28,24 @@ std::array<Scene, 2> test_scenes(Precision precision) {
 
 Verdict test_mandelbrot(const Program& program, const Arithmetic& arithmetic,
                         const MandelbrotTuning& tuning) {
-  BandWorker worker(program, arithmetic.precision, tuning, std::make_shared<std::mutex>());
+  BandWorker worker(program, arithmetic, tuning, std::make_shared<std::mutex>());
   Verdict verdict;
   for (Scene& scene : test_scenes(arithmetic.precision)) {
     scene.precision = arithmetic.precision;
     scene.fma = arithmetic.fused;
+    scene.shading = arithmetic.distances ? Shading::both : Shading::none;
     std::unique_ptr<ReferenceOrbit> orbit;
-    if (scene.precision == Precision::deep) {
+    if (is_deep(scene.precision)) {
       const Geometry geometry(scene.view, scene.antialias);
       orbit = std::make_unique<ReferenceOrbit>(geometry);
       orbit->extend(geometry, *scene.max_iterations);
     }
     const SampleGrid grid = sample_grid(scene, orbit.get());
     const OrbitBuffers buffers(program.context(), grid, false);
-    worker.begin(scene, grid, buffers, {});
+    worker.begin(scene, grid, buffers, {.exterior = arithmetic.distances});
     Band band{.rows = scene.view.height};
     worker.render(band, {});
-    PictureVerifier verifier(scene, {program.context().device()});
+    PictureVerifier verifier(scene, {program.context().device()}, arithmetic.distances);
     verifier.check(band);
     verdict += verifier.finish();
   }

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "mandelbrot/geometry.hpp"
-#include "mandelbrot/palettes.hpp"
+#include "mandelbrot/reference_colour.hpp"
 #include "measure/verdict.hpp"
 #include "runtime/features.hpp"
 
 #include <cstdint>
-#include <variant>
 #include <vector>
 
 namespace clproof {
@@ -17,29 +15,37 @@ inline constexpr double colour_levels = 2;
 
 /// A pixel of a deep picture, by direct MPFR iteration.
 struct ExactPixel {
-  /// Of its samples, row by row.
-  std::vector<std::uint32_t> counts;
-  Colour colour;
+  /// Row by row.
+  std::vector<Escape> samples;
+  ColourRange colour;
 };
-/// The scene must be resolved.
-ExactPixel exact_pixel(const Scene& scene, const Geometry& geometry, std::uint32_t column,
+/// The scene must be resolved, and be the reference's.
+ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std::uint32_t column,
                        std::uint32_t row, std::complex<double> shift = 0);
 
-/// What stays the same when a pixel moves by a ten-thousandth of a sample, and so can be judged.
+/// A deep sample is right as if it had moved by at most this many samples.
+double allowed_shift(const Scene& scene, const Geometry& geometry);
+
+/// What stays the same when a pixel moves that far, and so can be judged.
 struct Stability {
   bool counts = true;
   bool colour = true;
+  bool exterior = true;
 };
-Stability stability_of(const ExactPixel& pixel, const Scene& scene, const Geometry& geometry,
-                       std::uint32_t column, std::uint32_t row);
+Stability stability_of(const ExactPixel& pixel, const Scene& scene,
+                       const SampleReference& reference, std::uint32_t column, std::uint32_t row);
 
 /// Checks the bands of a resolved scene against the host, on all its cores. In float and double,
-/// every count must be exact and every colour within 2 levels. A deep picture is checked at seeded
-/// pixels by direct MPFR iteration.
+/// every count must be exact, every colour within 2 levels and every distance within 1%. A deep
+/// picture is checked at seeded pixels by direct MPFR iteration.
 class PictureVerifier {
  public:
-  /// A float sample may be rounded in any way that one of the `devices` is allowed to.
-  PictureVerifier(const Scene& scene, const std::vector<Device>& devices);
+  /// A float sample may be rounded in any way that one of the `devices` is allowed to. With
+  /// `exterior`, the bands must have that too.
+  PictureVerifier(const Scene& scene, const std::vector<Device>& devices, bool exterior = false);
+  PictureVerifier(const PictureVerifier&) = delete;
+  PictureVerifier& operator=(const PictureVerifier&) = delete;
+  ~PictureVerifier() = default;
 
   /// The band must have its counts; its colours are checked if it has them.
   void check(const Band& band);
@@ -48,24 +54,26 @@ class PictureVerifier {
   Verdict finish();
 
  private:
-  struct Spot {
+  /// What the device gave for a pixel. The vectors are of its samples, row by row.
+  struct Drawn {
     std::uint32_t column = 0;
     std::uint32_t row = 0;
-    /// Of its samples, row by row. Empty until its band comes.
     std::vector<std::uint32_t> counts;
+    std::vector<Exterior> exterior;
     std::vector<std::uint8_t> rgb;
   };
 
-  template <class Real>
-  void replay_band(const Band& band, const AxisTerms<Real>& terms);
-  void collect_spots(const Band& band);
-  Verdict check_spot(const Spot& spot) const;
+  void take_from(const Band& band, Drawn& pixel) const;
+  void replay_pixel(const Drawn& pixel, std::vector<Escape>& samples, Verdict& verdict) const;
+  Verdict check_spot(const Drawn& spot) const;
 
   Scene scene_;
-  Geometry geometry_;
+  Palette palette_;
+  SampleReference reference_;
+  bool exterior_;
   std::vector<FloatMode> modes_;
-  std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
-  std::vector<Spot> spots_;
+  /// Each has no counts until its band comes.
+  std::vector<Drawn> spots_;
   Verdict verdict_;
 };
 

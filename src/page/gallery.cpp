@@ -55,7 +55,7 @@ std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command
   PictureJob job{DeviceAddress::of(device), build.flags, build.cache_directory,
                  build.tuning_directory};
   for (const Scene& scene : gallery_scenes()) {
-    if (device.info().fp64 || !needs_fp64(scene)) {
+    if (device.info().fp64 || !uses_fp64(scene)) {
       const Reply reply = worker.call(job, {timeout, timeout});
       if (!reply.result) require_device_fault(reply.fault);
       pictures.push_back(

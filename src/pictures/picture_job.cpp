@@ -3,6 +3,7 @@
 #include "locations/scene_json.hpp"
 #include "mandelbrot/verify.hpp"
 #include "npy/npy.hpp"
+#include "pictures/exr_writer.hpp"
 #include "pictures/png_writer.hpp"
 
 #include <algorithm>
@@ -16,6 +17,13 @@ bool has_escapes(const Band& band, const Scene& scene) {
   return std::any_of(band.rgb.begin(), band.rgb.end(), [](auto level) { return level > 0; }) ||
          std::any_of(band.counts.begin(), band.counts.end(),
                      [&](auto count) { return count < scene.max_iterations; });
+}
+
+void write_distances(const ByteSink& sink, const Band& band) {
+  std::vector<float> distances(band.exterior.size());
+  std::transform(band.exterior.begin(), band.exterior.end(), distances.begin(),
+                 std::mem_fn(&Exterior::distance));
+  write_npy_values(sink, std::as_bytes(std::span(distances)));
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
       outcome.timing_seconds = passes.seconds();
     }
     std::optional<PictureVerifier> verifier;
-    if (request.verify) verifier.emplace(scene, renderer.devices());
+    if (request.verify) verifier.emplace(scene, renderer.devices(), outputs.exterior);
     outputs.counts |= request.verify;
     outputs.totals = request.count_iterations;
     const auto deliver = [&](const Band& band) {
@@ -64,13 +72,14 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
 
 PictureOutcome PictureWriter::draw(const Scene& scene, const PictureSinks& sinks,
                                    const BandSource& source) {
-  // Counts are those of the pixels' own points, which are not among an antialiased pixel's samples.
-  if (sinks.counts && scene.antialias > 1) {
+  // The arrays are of the pixels' own points, which are not among an antialiased pixel's samples.
+  if ((sinks.counts || sinks.distances) && scene.antialias > 1) {
     Scene plain = scene;
     plain.antialias = 1;
-    PictureOutcome counted = draw(plain, {.counts = sinks.counts}, source);
-    if (!sinks.png) return counted;
-    PictureOutcome drawn = draw(scene, {.png = sinks.png}, source);
+    PictureOutcome counted =
+        draw(plain, {.counts = sinks.counts, .distances = sinks.distances}, source);
+    if (!sinks.png && sinks.exr == nullptr) return counted;
+    PictureOutcome drawn = draw(scene, {.png = sinks.png, .exr = sinks.exr}, source);
     drawn.timing_seconds += counted.timing_seconds;
     drawn.stages += counted.stages;
     drawn.verdict += counted.verdict;
@@ -84,15 +93,23 @@ PictureOutcome PictureWriter::draw(const Scene& scene, const PictureSinks& sinks
                 scene_to_json(scene));
   }
   if (sinks.counts) write_npy_header(sinks.counts, ScalarType::uint32, {view.height, view.width});
+  if (sinks.distances)
+    write_npy_header(sinks.distances, ScalarType::float32, {view.height, view.width});
+  std::optional<ExrWriter> exr;
+  if (sinks.exr != nullptr) exr.emplace(*sinks.exr, scene);
   StageTimes stages;
   const auto write = [&](const Band& band) {
     if (png) png->write(band.rgb);
-    if (!sinks.counts) return;
-    stages.time(Stage::writing,
-                [&] { write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts))); });
+    if (exr) stages.time(Stage::encoding, [&] { exr->write(band); });
+    if (!sinks.counts && !sinks.distances) return;
+    stages.time(Stage::writing, [&] {
+      if (sinks.counts) write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts)));
+      if (sinks.distances) write_distances(sinks.distances, band);
+    });
   };
-  PictureOutcome outcome =
-      source(scene, {.counts = sinks.counts != nullptr, .rgb = png.has_value()}, write);
+  const RenderOutputs outputs{
+      .counts = sinks.counts || exr || !png, .rgb = png || exr, .exterior = sinks.distances || exr};
+  PictureOutcome outcome = source(scene, outputs, write);
   outcome.stages += stages;
   return outcome;
 }

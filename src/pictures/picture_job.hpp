@@ -12,10 +12,12 @@
 
 namespace clproof {
 
-/// Where a picture's PNG and NumPy files go. An empty sink is a file that is not wanted.
+/// Where a picture's files go. An empty sink is a file that is not wanted.
 struct PictureSinks {
   ByteSink png;
   ByteSink counts;
+  ByteSink distances;
+  OutputFile* exr = nullptr;
 };
 
 struct RenderRequest {

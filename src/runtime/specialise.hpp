@@ -16,6 +16,8 @@ struct Definition {
   template <class Number>
   Definition(std::string_view name, Number value)
       : line(fmt::format("#define {} {}\n", name, +value)) {}
+  Definition(std::string_view name, float value)
+      : line(fmt::format("#define {} {:a}f\n", name, value)) {}
 
   std::string line;
 };

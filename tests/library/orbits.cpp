@@ -170,7 +170,7 @@ TEST(BlaTable, EachSkipIsTheProductOfItsSteps) {
   const Geometry geometry({"0.2500000001", "0", "1e-30", 100, 50});
   ReferenceOrbit orbit(geometry);
   orbit.extend(geometry, 90'001);  // Several threads' parts, and a piece of one.
-  const std::vector<BlaStep> table = build_bla_table(orbit.points(), {1, 0, -100}, {});
+  const auto table = build_bla_table<double>(orbit.points(), {1, 0, -100}, {});
   auto entry = table.begin();
   for (std::size_t steps = bla_block; steps <= 90'001; steps *= 2) {
     for (std::size_t first = 1; first + steps <= 90'002; first += steps, ++entry) {

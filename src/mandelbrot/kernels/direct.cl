@@ -21,7 +21,9 @@ INLINE void run_single_steps(chain chains[CHAINS], int slice) {
   }
 }
 
-// A list of samples is five arrays of `capacity` each: z.x, z.y, c.x and c.y, and their indices.
+// A list of samples is arrays of `capacity` each: z.x, z.y, c.x, c.y and perhaps the derivative's
+// two, and their indices.
+#define LIST_PARTS (PARTS + 2)
 INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAINS],
                  global real* list, global uint* list_samples, uint capacity,
                  volatile global uint* list_size) {
@@ -35,22 +37,28 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
   uint place = WIDTH * CHAINS == 1 ? atomic_inc(list_size) : atomic_add(list_size, total);
 
   FOR_EACH_CHAIN (k) {
-    const reals parts[4] = {chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y};
+    reals parts[LIST_PARTS] = {chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y};
+#if DISTANCES
+    parts[4] = chains[k].z.dx;
+    parts[5] = chains[k].z.dy;
+#endif
     if (!ANY(!parked[k])) {
-      for (int part = 0; part < 4; ++part) STORE(parts[part], list + part * capacity + place);
+      for (int part = 0; part < LIST_PARTS; ++part)
+        STORE(parts[part], list + part * capacity + place);
       STORE(samples[k], list_samples + place);
       place += WIDTH;
     } else if (WIDTH > 1) {
-      real values[4][WIDTH];
+      real values[LIST_PARTS][WIDTH];
       MASK keep[WIDTH];
       uint indices[WIDTH];
-      for (int part = 0; part < 4; ++part) STORE(parts[part], values[part]);
+      for (int part = 0; part < LIST_PARTS; ++part) STORE(parts[part], values[part]);
       STORE(parked[k], keep);
       STORE(samples[k], indices);
 #pragma unroll 1
       for (int lane = 0; lane < WIDTH; ++lane) {
         if (!keep[lane]) continue;
-        for (int part = 0; part < 4; ++part) list[part * capacity + place] = values[part][lane];
+        for (int part = 0; part < LIST_PARTS; ++part)
+          list[part * capacity + place] = values[part][lane];
         list_samples[place++] = indices[lane];
       }
     }
@@ -64,7 +72,8 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
                     uint columns_stride, global const real* rows, uint capacity, uint done,
                     int slice, uint resumed, global const real* old_list,
                     global const uint* old_samples, global real* list, global uint* list_samples,
-                    volatile global uint* list_size) {
+                    volatile global uint* list_size, global float* restrict sharp_details,
+                    global float4* restrict exterior, float4 axes) {
   const uint first = resumed ? linear_work_item() * (WIDTH * CHAINS) : get_global_id(0) * WIDTH;
   const uint first_row = get_global_id(1) * CHAINS;
   if (resumed ? first >= resumed : first >= width || first_row >= band_rows) return;
@@ -82,13 +91,22 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
       chains[k].z.y = LOAD(old_list + capacity + at);
       chains[k].c.x = LOAD(old_list + 2 * capacity + at);
       chains[k].c.y = LOAD(old_list + 3 * capacity + at);
+#if DISTANCES
+      chains[k].z.dx = LOAD(old_list + 4 * capacity + at);
+      chains[k].z.dy = LOAD(old_list + 5 * capacity + at);
+#endif
       samples[k] = LOAD(old_samples + at);
     } else {
       const uint row = min(first_row + k, band_rows - 1);
       present[k] = lane_numbers() < (int)(first_row + k < band_rows ? width - first : 0);
       chains[k].c.x = LOAD(columns + first) + rows[row];
       chains[k].c.y = LOAD(columns + columns_stride + first) + rows[band_rows + row];
-      chains[k].z = chains[k].c;
+      chains[k].z.x = chains[k].c.x;
+      chains[k].z.y = chains[k].c.y;
+#if DISTANCES
+      chains[k].z.dx = 1;
+      chains[k].z.dy = 0;
+#endif
       samples[k] = VECTOR(convert_uint)(lane_numbers()) + (row * width + first);
 #if SHORTCUTS
       chains[k].interior = surely_interior(chains[k].c);
@@ -116,7 +134,18 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
         at_cap ? VECTOR(convert_float)(count)
                : SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y, extra_steps);
     uint indices[WIDTH];
+    MASK lane_present[WIDTH];
     STORE(samples[k], indices);
+    STORE(present[k], lane_present);
+    if (sharp_details) {
+      scatter(SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y, 0),
+              sharp_details, indices, lane_present);
+    }
+#if DISTANCES
+    escape e = {chains[k].z.x, chains[k].z.y, chains[k].z.dx, chains[k].z.dy,
+                chains[k].c.x, chains[k].c.y, (reals)(1),     (floats)(0)};
+    store_exterior(&e, finished & !capped, axes, exterior, indices, lane_present);
+#endif
     if (WIDTH == 1 || (!resumed && !ANY(!present[k]))) {
       // A parked lane's values are overwritten when it finishes.
       STORE(result, counts + indices[0]);
@@ -125,10 +154,8 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
     }
     uint lane_results[WIDTH];
     float lane_details[WIDTH];
-    MASK lane_present[WIDTH];
     STORE(result, lane_results);
     STORE(detail, lane_details);
-    STORE(present[k], lane_present);
 #pragma unroll 1
     for (int lane = 0; lane < WIDTH && lane_present[lane]; ++lane) {
       counts[indices[lane]] = lane_results[lane];

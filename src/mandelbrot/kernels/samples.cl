@@ -1,10 +1,20 @@
 // What both ways of iterating share. Each leaves two numbers for a sample: its count, and a detail.
 // The detail of a sample that escaped is what makes its count smooth; that of one at the cap is
-// the number of iterations that it really went through.
+// the number of iterations that it really went through. If `sharp_details` is not null, it gets the
+// detail for a palette that takes no extra steps, so that the band can be given any palette later.
 
 typedef VECTOR(float) floats;
 typedef VECTOR(uint) uints;
 #define TO_MASKS(x) JOIN(convert_, VECTOR(MASK))(x)
+
+// docs/mandelbrot.md states these roundings, and reference.cpp replays them.
+#if FUSED
+#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+#define TO_FLOATS(x) VECTOR(convert_float)(x)
 
 // log2 within 3e-6, for positive normal numbers: the atanh series about the nearest power of two.
 #define DEFINE_LOG2(name, type, integers)                                             \
@@ -33,9 +43,18 @@ INLINE floats smoothing(floats x, floats y, floats cx, floats cy, uint extra_ste
   }
   return steps - log2_lanes(log2_lanes(norm > 2 ? norm : 2.0f));
 }
-#define SMOOTHING(x, y, cx, cy, extra_steps)                                               \
-  smoothing(VECTOR(convert_float)(x), VECTOR(convert_float)(y), VECTOR(convert_float)(cx), \
-            VECTOR(convert_float)(cy), extra_steps)
+#define SMOOTHING(x, y, cx, cy, extra_steps) \
+  smoothing(TO_FLOATS(x), TO_FLOATS(y), TO_FLOATS(cx), TO_FLOATS(cy), extra_steps)
+
+// Writes each present lane to its own index.
+INLINE void scatter(floats values, global float* to, const uint* indices, const MASK* present) {
+  float each[WIDTH];
+  STORE(values, each);
+#pragma unroll 1
+  for (int lane = 0; lane < WIDTH; ++lane) {
+    if (present[lane]) to[indices[lane]] = each[lane];
+  }
+}
 
 // Launches are two-dimensional so that a GPU's warps cover compact tiles, which diverge least.
 INLINE uint linear_work_item(void) {

@@ -2,13 +2,6 @@
 
 #define FOR_EACH_CHAIN(k) _Pragma("unroll") for (int k = 0; k < CHAINS; ++k)
 
-// docs/mandelbrot.md states these roundings, and reference.cpp replays them.
-#if FUSED
-#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
-#else
-#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
-#endif
-
 // With only 16 registers, a compiler would keep c in them and spill z, whose latency matters.
 #if WIDTH > 1 && defined(__x86_64__) && !defined(__AVX512F__)
 #define RELOADED volatile
@@ -16,9 +9,21 @@
 #define RELOADED
 #endif
 
+// z, and for distance estimates dz/dc too.
+#if DISTANCES
+typedef struct {
+  reals x, y, dx, dy;
+} points;
+#define PARTS 4
+#define COPY_POINTS(to, from) \
+  ((to).x = (from).x, (to).y = (from).y, (to).dx = (from).dx, (to).dy = (from).dy)
+#else
 typedef struct {
   reals x, y;
 } points;
+#define PARTS 2
+#define COPY_POINTS(to, from) ((to).x = (from).x, (to).y = (from).y)
+#endif
 
 // In place, because Rusticl 25.0 loses a struct that is assigned whole in nested loops.
 // Doubling last, not first, lets a GPU read fewer registers.
@@ -30,6 +35,9 @@ INLINE void advance(points* z, reals cx, reals half_cy) {
 
 INLINE points next_point(points z, reals cx, reals half_cy) {
   points next = z;
+#if DISTANCES
+  advance_derivative(&next.dx, &next.dy, z.x + z.x, z.y + z.y, 1);
+#endif
   advance(&next, cx, half_cy);
   return next;
 }
@@ -51,6 +59,10 @@ INLINE points choose(masks first, points a, points b) {
   points chosen;
   chosen.x = first ? a.x : b.x;
   chosen.y = first ? a.y : b.y;
+#if DISTANCES
+  chosen.dx = first ? a.dx : b.dx;
+  chosen.dy = first ? a.dy : b.dy;
+#endif
   return chosen;
 }
 
@@ -100,8 +112,23 @@ INLINE bool start_batches(chain chains[CHAINS], masks running[CHAINS], constants
 }
 
 INLINE void advance_all(points z[CHAINS], const constants* c, int steps) {
+  // The derivative's doublings are left until the end, which rounds the same.
+  real one = 1;
 #pragma unroll UNROLL
   for (int step = 0; step < steps; ++step) {
-    FOR_EACH_CHAIN (k) advance(&z[k], c->cx[k], c->half_cy[k]);
+    one *= (real)0.5f;
+    FOR_EACH_CHAIN (k) {
+#if DISTANCES
+      advance_derivative(&z[k].dx, &z[k].dy, z[k].x, z[k].y, one);
+#endif
+      advance(&z[k], c->cx[k], c->half_cy[k]);
+    }
   }
+#if DISTANCES
+  const real doublings = 2 * (real)(1ul << (steps - 1));
+  FOR_EACH_CHAIN (k) {
+    z[k].dx *= doublings;
+    z[k].dy *= doublings;
+  }
+#endif
 }

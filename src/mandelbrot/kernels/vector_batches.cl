@@ -6,7 +6,7 @@
 
 typedef union {
   points all;
-  real lanes[2][WIDTH];
+  real lanes[PARTS][WIDTH];
 } stored_points;
 
 // The marks are apart from the rest, which can then stay in registers.
@@ -21,8 +21,8 @@ typedef struct {
 INLINE bool lay_trail(private trail* t, chain chains[CHAINS], masks running[CHAINS],
                       const constants* c, int stride, int marks) {
   FOR_EACH_CHAIN (k) {
-    t->marks[0][k].all.x = chains[k].z.x;
-    t->marks[0][k].all.y = t->z[k].y = chains[k].z.y;
+    COPY_POINTS(t->marks[0][k].all, chains[k].z);
+    COPY_POINTS(t->z[k], chains[k].z);
     t->z[k].x = running[k] ? chains[k].z.x : (reals)(INFINITY);  // It stays outside.
     t->passed[k] = 0;
   }
@@ -31,8 +31,7 @@ INLINE bool lay_trail(private trail* t, chain chains[CHAINS], masks running[CHAI
     advance_all(t->z, c, stride);
     masks any_inside = 0;
     FOR_EACH_CHAIN (k) {
-      t->marks[mark][k].all.x = t->z[k].x;
-      t->marks[mark][k].all.y = t->z[k].y;
+      COPY_POINTS(t->marks[mark][k].all, t->z[k]);
       const masks inside = is_inside(t->z[k]);
       t->passed[k] -= inside;
       any_inside |= inside;
@@ -45,16 +44,20 @@ INLINE bool lay_trail(private trail* t, chain chains[CHAINS], masks running[CHAI
 // Moves each lane of chain k to its own mark.
 INLINE void go_to_marks(chain chains[CHAINS], int k, const trail* t, masks marks, int stride) {
   MASK mark[WIDTH];
-  real x[WIDTH];
-  real y[WIDTH];
+  real parts[PARTS][WIDTH];
   STORE(marks, mark);
 #pragma unroll
   for (int lane = 0; lane < WIDTH; ++lane) {
-    x[lane] = t->marks[mark[lane]][k].lanes[0][lane];
-    y[lane] = t->marks[mark[lane]][k].lanes[1][lane];
+#pragma unroll
+    for (int part = 0; part < PARTS; ++part)
+      parts[part][lane] = t->marks[mark[lane]][k].lanes[part][lane];
   }
-  chains[k].z.x = LOAD(x);
-  chains[k].z.y = LOAD(y);
+  chains[k].z.x = LOAD(parts[0]);
+  chains[k].z.y = LOAD(parts[1]);
+#if DISTANCES
+  chains[k].z.dx = LOAD(parts[2]);
+  chains[k].z.dy = LOAD(parts[3]);
+#endif
   chains[k].steps += marks * stride;
 }
 

@@ -1,8 +1,9 @@
 #include "suites/workload/workloads.hpp"
 
 #include <clproof/fill.hpp>
+#include "mandelbrot/colouring.hpp"
 #include "mandelbrot/iterator.hpp"
-#include "mandelbrot/reference.hpp"
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/verify.hpp"
 #include "runtime/quirks.hpp"
 
@@ -68,21 +69,28 @@ void append_values(std::vector<Argument>& arguments, Values... values) {
   (arguments.push_back(Argument::of(values)), ...);
 }
 
+Argument vector_argument(const cl_float4& vector) {
+  return {.value = std::vector(std::begin(vector.s), std::end(vector.s))};
+}
+
 class PicturePlanner {
  public:
   PicturePlanner(const Scene& scene, TestContext& context)
       : scene_(scene),
         context_(context),
-        geometry_(scene.view, scene.antialias),
-        tuning_(mandelbrot_tuning(context.device().info(), {scene.precision, *scene.fma})),
-        plan_{.source = mandelbrot_source({scene.precision, *scene.fma}, tuning_)},
+        reference_(scene, false),
+        geometry_(reference_.geometry()),
+        arithmetic_(Arithmetic::of(scene)),
+        tuning_(mandelbrot_tuning(context.device().info(), arithmetic_)),
+        plan_{.source = mandelbrot_source(arithmetic_, tuning_)},
         expected_(scene) {}
 
   // With `first_slice` under the cap, a second launch resumes the samples that are left.
   template <class Real>
   void add_direct(cl_uint first_slice) {
-    const AxisTerms<Real> terms = geometry_.axis_terms<Real>();
-    expect_replay(terms);
+    const SampleGrid grid = sample_grid(scene_, nullptr);
+    const auto& terms = std::get<AxisTerms<Real>>(grid.points);
+    expect_replay();
     const std::size_t stride = round_up(geometry_.columns, tuning_.width);
     Launch start = iterate_launch(divide_up(geometry_.columns, tuning_.width),
                                   divide_up(geometry_.rows, tuning_.chains));
@@ -93,10 +101,11 @@ class PicturePlanner {
     const std::vector<cl_uint>& counts = expected_.least_counts();
     const std::size_t per_item = tuning_.width * tuning_.chains;
     const auto capacity = static_cast<cl_uint>(counts.size() + per_item);
+    const std::size_t list_reals = arithmetic_.saved_reals() * capacity;
     const std::vector<Argument> no_list(2, Argument::null());
     // A sound device parks nothing in its last launch. A wrong one must have somewhere to.
     const std::vector spare{
-        plan_.add(PlanBuffer::scratch("spare_list", scalar_type<Real>(), 4 * capacity)),
+        plan_.add(PlanBuffer::scratch("spare_list", scalar_type<Real>(), list_reals)),
         plan_.add(PlanBuffer::scratch("spare_samples", ScalarType::uint32, capacity))};
     const Argument spare_size = plan_.add(PlanBuffer::input("spare_size", std::vector<cl_uint>{0}));
     const auto add_launch = [&](Launch launch, std::array<cl_uint, 3> done_slice_resumed,
@@ -106,7 +115,7 @@ class PicturePlanner {
                     done_slice_resumed[2]);
       for (const Argument& argument : {from[0], from[1], to[0], to[1], list_size})
         launch.arguments.push_back(argument);
-      plan_.launches.push_back(launch);
+      add_iterating(launch, grid);
     };
     const cl_uint cap = *scene_.max_iterations;
     if (first_slice >= cap) return add_launch(start, {0, cap, 0}, no_list, spare, spare_size);
@@ -114,7 +123,7 @@ class PicturePlanner {
     const auto parked = static_cast<cl_uint>(std::count_if(
         counts.begin(), counts.end(), [&](cl_uint count) { return count > first_slice; }));
     const std::vector list{
-        plan_.add(PlanBuffer::input("list", std::vector<Real>(4 * capacity))),
+        plan_.add(PlanBuffer::input("list", std::vector<Real>(list_reals))),
         plan_.add(PlanBuffer::input("list_samples", std::vector<cl_uint>(capacity)))};
     PlanBuffer size = PlanBuffer::input("list_size", std::vector<cl_uint>{0});
     size.expected.values = std::vector{parked};
@@ -128,27 +137,29 @@ class PicturePlanner {
     add_launch(resume, {first_slice, cap - first_slice, parked}, list, spare, spare_size);
   }
 
+  template <class Real>
   void add_deep() {
     expect_spots();
     ReferenceOrbit orbit(geometry_);
     orbit.extend(geometry_, *scene_.max_iterations);
-    const auto points = std::get<Perturbation>(sample_grid(scene_, &orbit).points);
+    const SampleGrid grid = sample_grid(scene_, &orbit);
+    const auto& points = std::get<Perturbation<Real>>(grid.points);
+    const ScalarType words =
+        sizeof(Real) == sizeof(float) ? ScalarType::uint32 : ScalarType::uint64;
     const std::size_t across = divide_up(geometry_.columns, deep_tile_width(tuning_));
     const std::size_t down = divide_up(geometry_.rows, tuning_.width / deep_tile_width(tuning_));
     Launch start = iterate_launch(across, down);
     std::vector<Argument>& arguments = start.arguments;
     arguments.push_back(plan_.add(PlanBuffer::input(
-        "orbit",
-        Array(std::vector(points.orbit.begin(), points.orbit.end()), ScalarType::uint64))));
-    arguments.push_back(
-        plan_.add(PlanBuffer::input("bla_table", Array(points.bla_table, ScalarType::uint64))));
+        "orbit", Array(std::vector(points.orbit.begin(), points.orbit.end()), words))));
+    arguments.push_back(plan_.add(PlanBuffer::input("bla_table", Array(points.bla_table, words))));
     append_values(arguments, static_cast<cl_int>(points.orbit.size() - 1));
-    for (const std::complex<double> offset : {points.corner, points.across, points.down}) {
+    for (const std::complex<Real> offset : {points.corner, points.across, points.down}) {
       arguments.push_back({.value = std::vector{offset.real(), offset.imag()}});
     }
     append_values(arguments, cl_int{points.exponent}, cl_uint{0});
     arguments.push_back(plan_.add(PlanBuffer::scratch(
-        "saved", ScalarType::uint64, across * down * tuning_.width * deep_saved_words)));
+        "saved", words, across * down * tuning_.width * arithmetic_.saved_reals())));
     arguments.push_back(plan_.add(PlanBuffer::scratch("paused", ScalarType::uint8, across * down)));
     const Argument unfinished = plan_.add(PlanBuffer::input("unfinished", std::vector<cl_uint>{0}));
     // Work-items pause twice on the way, and then have all the budget that they need.
@@ -156,13 +167,13 @@ class PicturePlanner {
       Launch launch = start;
       append_values(launch.arguments, cl_int{plan_.launches.empty() ? 0 : 1}, budget);
       launch.arguments.push_back(unfinished);
-      plan_.launches.push_back(launch);
+      add_iterating(launch, grid);
     }
   }
 
   void add_colour() {
     plan_.buffers[counts_.number].launches_needed = plan_.launches.size();
-    const PaletteTables palette(palette_named(scene_.palette));
+    const PaletteTables palette(palette_of(scene_));
     const ColourScale& scale = *scene_.colour_scale;
     Launch launch{.kernel = "colour"};
     launch.range = quirks::rows_range(context_.kernel(plan_, launch.kernel), scene_.view.width,
@@ -174,6 +185,9 @@ class PicturePlanner {
     launch.arguments.push_back(plan_.add(PlanBuffer::input("palette", palette.packed)));
     launch.arguments.push_back(plan_.add(PlanBuffer::input("light", palette.light)));
     launch.arguments.push_back(plan_.add(PlanBuffer::input("encoding", palette.encoding)));
+    launch.arguments.push_back(vector_argument(fine_scale_argument(scene_)));
+    launch.arguments.push_back(exterior_);
+    launch.arguments.push_back(vector_argument(shading_argument(scene_)));
     plan_.launches.push_back(launch);
   }
 
@@ -187,11 +201,11 @@ class PicturePlanner {
   // Stops judging a deep pixel if it is unstable. That is slow to learn, so it is asked only of a
   // pixel that seems wrong.
   bool set_aside(const FailureLocation& location) {
-    if (scene_.precision != Precision::deep) return false;
+    if (!is_deep(scene_.precision)) return false;
     const bool colour = location.buffer == rgb_.number;
     const auto pixel = static_cast<std::uint32_t>(colour ? location.index / 3 : location.index);
     if (!spots_.contains(pixel)) return false;
-    const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, geometry_,
+    const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, reference_,
                                           pixel % scene_.view.width, pixel / scene_.view.width);
     if (!stable.counts) expected_.allow_any_count(pixel, *scene_.max_iterations);
     if (!stable.colour) expected_.allow_any_colour(pixel);
@@ -206,8 +220,7 @@ class PicturePlanner {
     return row * geometry_.columns + pixel % scene_.view.width * side + sample % side;
   }
 
-  template <class Real>
-  void expect_replay(const AxisTerms<Real>& terms) {
+  void expect_replay() {
     // No orbit of these views comes near a subnormal number.
     const FloatMode mode{.toward_zero = float_mode(context_.device()).toward_zero};
     std::vector<Escape> samples(std::size_t{scene_.antialias} * scene_.antialias);
@@ -215,10 +228,10 @@ class PicturePlanner {
       for (std::size_t sample = 0; sample < samples.size(); ++sample) {
         const std::size_t index = sample_index(pixel, sample);
         samples[sample] =
-            replay(terms, index % geometry_.columns, index / geometry_.columns, scene_, mode);
+            reference_.replay(index % geometry_.columns, index / geometry_.columns, mode);
         expected_.set_count(index, samples[sample].count);
       }
-      expected_.set_colour(pixel, reference_colour(samples, scene_));
+      expected_.set_colour(pixel, reference_colour(samples, scene_, palette_of(scene_)).least);
     }
   }
 
@@ -228,9 +241,9 @@ class PicturePlanner {
           static_cast<std::uint32_t>(random_bits(context_.seed(), draw) % expected_.pixels());
       if (spots_.contains(pixel)) continue;
       const ExactPixel& exact = spots_[pixel] =
-          exact_pixel(scene_, geometry_, pixel % scene_.view.width, pixel / scene_.view.width);
-      expected_.set_count(pixel, exact.counts[0]);
-      expected_.set_colour(pixel, exact.colour);
+          exact_pixel(scene_, reference_, pixel % scene_.view.width, pixel / scene_.view.width);
+      expected_.set_count(pixel, exact.samples[0].count);
+      expected_.set_colour(pixel, exact.colour.least);
     }
   }
 
@@ -241,20 +254,34 @@ class PicturePlanner {
     counts_ = plan_.add(PlanBuffer::output("counts", expected_.counts()));
     details_ = plan_.add(
         PlanBuffer::scratch("details", ScalarType::float32, expected_.least_counts().size()));
+    if (arithmetic_.distances) {
+      exterior_ = plan_.add(PlanBuffer::scratch("exterior", ScalarType::float32,
+                                                4 * expected_.least_counts().size()));
+    }
     launch.arguments = {counts_, details_};
     append_values(launch.arguments, geometry_.columns, geometry_.rows, *scene_.max_iterations,
-                  palette_named(scene_.palette).extra_steps);
+                  palette_of(scene_).extra_steps);
     return launch;
+  }
+
+  // With the arguments that both end with.
+  void add_iterating(Launch launch, const SampleGrid& grid) {
+    for (const Argument& argument : {Argument::null(), exterior_, vector_argument(grid.pixel_axes)})
+      launch.arguments.push_back(argument);
+    plan_.launches.push_back(launch);
   }
 
   const Scene& scene_;
   TestContext& context_;
-  Geometry geometry_;
+  SampleReference reference_;
+  const Geometry& geometry_;
+  Arithmetic arithmetic_;
   MandelbrotTuning tuning_;
   TestPlan plan_;
   ExpectedPicture expected_;
   Argument counts_;
   Argument details_;
+  Argument exterior_ = Argument::null();
   Argument rgb_;
   /// By pixel: those that are judged, and not yet known to be stable.
   std::map<std::uint32_t, ExactPixel> spots_;
@@ -264,7 +291,8 @@ PlanResult check_scene(const Scene& scene, cl_uint first_slice, bool colour, Tes
   PicturePlanner planner(scene, context);
   if (scene.precision == Precision::float32) planner.add_direct<float>(first_slice);
   if (scene.precision == Precision::float64) planner.add_direct<double>(first_slice);
-  if (scene.precision == Precision::deep) planner.add_deep();
+  if (scene.precision == Precision::deep) planner.add_deep<double>();
+  if (scene.precision == Precision::deep_float32) planner.add_deep<float>();
   if (colour) planner.add_colour();
   return planner.execute();
 }

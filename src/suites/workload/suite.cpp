@@ -19,8 +19,8 @@ Scene boundary(Precision precision, bool fused) {
 }
 
 // Doubles could draw this, but its samples rebase and fall into cycles.
-Scene deep_boundary() {
-  Scene scene = boundary(Precision::deep, true);
+Scene deep_boundary(Precision precision = Precision::deep) {
+  Scene scene = boundary(precision, true);
   scene.max_iterations = 5000;
   return scene;
 }
@@ -32,9 +32,15 @@ Scene antialiased() {
 }
 
 // The point i is on the boundary at every scale. This size is past the range of doubles.
-Scene deep_spiral() {
-  Scene scene{.max_iterations = 2000, .precision = Precision::deep, .fma = true};
+Scene deep_spiral(Precision precision = Precision::deep) {
+  Scene scene{.max_iterations = 2000, .precision = precision, .fma = true};
   scene.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14};
+  return scene;
+}
+
+// Its colours depend on the distance estimates.
+Scene shaded(Scene scene) {
+  scene.shading = Shading::both;
   return scene;
 }
 
@@ -51,14 +57,14 @@ TableSuite::Row pricing_case(Pricer::Job job) {
 }
 
 TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, bool quick) {
-  const bool deep = scene.precision == Precision::deep;
-  const CaseInfo info{
-      .name = "workload/mandelbrot/" + name,
-      .batch = fmt::format("mandelbrot {} {}", name_of(scene.precision), *scene.fma),
-      .requirements = {.fp64 = needs_fp64(scene)},
-      .cost = workload_cost,
-      .quick = quick,
-      .family = deep ? "deep zoom" : "direct iteration"};
+  const bool deep = is_deep(scene.precision);
+  const CaseInfo info{.name = "workload/mandelbrot/" + name,
+                      .batch = fmt::format("mandelbrot {} {} {}", name_of(scene.precision),
+                                           *scene.fma, name_of(scene.shading)),
+                      .requirements = {.fp64 = uses_fp64(scene)},
+                      .cost = workload_cost,
+                      .quick = quick,
+                      .family = deep ? "deep zoom" : "direct iteration"};
   return {info, [scene, deep](TestContext& context) {
             PlanResult result = check_picture(scene, context);
             if (deep || scene.antialias > 1 || !result.passed()) return result;
@@ -77,9 +83,13 @@ std::unique_ptr<Suite> make_workload_suite() {
       mandelbrot_case("antialias", antialiased(), !quick),
       mandelbrot_case("deep", deep_spiral(), quick),
       mandelbrot_case("deep-boundary", deep_boundary(), !quick),
+      mandelbrot_case("deep-float", deep_spiral(Precision::deep_float32), !quick),
+      mandelbrot_case("deep-float-boundary", deep_boundary(Precision::deep_float32), !quick),
+      mandelbrot_case("deep-shaded", shaded(deep_spiral()), !quick),
       mandelbrot_case("double", boundary(Precision::float64, true), quick),
       mandelbrot_case("double-unfused", boundary(Precision::float64, false), !quick),
       mandelbrot_case("float", boundary(Precision::float32, true), !quick),
+      mandelbrot_case("float-shaded", shaded(boundary(Precision::float32, true)), !quick),
       mandelbrot_case("float-unfused", boundary(Precision::float32, false), quick),
       pricing_case(Pricer::Job::american_greeks),
       pricing_case(Pricer::Job::american_price),
