@@ -31,6 +31,7 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
 void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
   const auto take_exr = [this](const std::string& text) {
     if (!exr.empty()) throw InputError("-o and --exr both name an EXR; give -o a PNG");
+    if (is_stdout(text)) throw InputError("an EXR cannot go to a pipe; name a file");
     exr = named_for(".exr", text);
   };
   arguments.option("-o,--output", "FILE", "The PNG, or an .exr file (" + usual_png + ")",

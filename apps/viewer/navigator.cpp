@@ -10,12 +10,14 @@ namespace clproof {
 namespace {
 
 constexpr std::size_t most_steps_kept = 1000;
-constexpr long moved_digits = 9;
+constexpr long size_digits = 9;
+// Enough for a size times a column, so that a round place stays exact.
+constexpr long shift_digits = 15;
 
 // Only the move is rounded, so the centre keeps all the digits that it had.
 void shift_centre(View& view, const mpq_class& step, std::complex<double> steps) {
   const auto shift = [&](std::string& part, double by) {
-    const mpq_class move = parse_decimal(to_decimal(step * mpq_class(by), moved_digits + 3), "");
+    const mpq_class move = parse_decimal(to_decimal(step * mpq_class(by), shift_digits), "");
     if (move != 0) part = exact_decimal(parse_decimal(part, "") + move);
   };
   shift(view.x, steps.real());
@@ -33,15 +35,16 @@ Navigator::Navigator(const AskedScene& start) : start_{start.scene, start.scene.
   if (start.scale_is_stored) stored_ = scene;
   scene.precision = start.forced_precision;
   if (!start.scale_is_flagged) scene.colour_scale.reset();
-  if (!start.cap_is_flagged) start_.least_cap = *std::exchange(scene.max_iterations, std::nullopt);
+  if (!start.cap_is_flagged) start_.base_cap = *std::exchange(scene.max_iterations, std::nullopt);
   now_ = start_;
 }
 
 Wish Navigator::wish() const {
-  Wish wish{now_.scene, now_.doublings >= 0 ? now_.least_cap : 0};
+  const bool holds = now_.doublings == 0 || (now_.raised && now_.doublings > 0);
+  Wish wish{now_.scene, holds ? now_.base_cap : 0, now_.base_cap};
   if (stored_ && view() == stored_->view) {
     Scene& scene = wish.scene;
-    if (!scene.max_iterations && now_.least_cap == start_.least_cap)
+    if (!scene.max_iterations && now_.base_cap == start_.base_cap)
       scene.max_iterations = stored_->max_iterations;
     if (!scene.colour_scale && scene.palette == stored_->palette)
       scene.colour_scale = stored_->colour_scale;
@@ -85,7 +88,7 @@ void Navigator::zoom(double doublings, Pixel fixed) {
   View& zoomed = next.scene.view;
   next.doublings += doublings;
   const mpq_class size = parse_decimal(next.base_size, "") * two_to_the(-next.doublings);
-  zoomed.size = next.doublings == 0 ? next.base_size : to_decimal(size, moved_digits);
+  zoomed.size = next.doublings == 0 ? next.base_size : to_decimal(size, size_digits);
   const Geometry geometry(view());
   shift_centre(zoomed, geometry.step - Geometry(zoomed).step,
                geometry.offset(fixed.real(), fixed.imag()));
@@ -104,7 +107,7 @@ void Navigator::resize(std::uint32_t width, std::uint32_t height) {
   View& resized = next.scene.view;
   if (width != resized.width) {
     const auto widened = [&](const std::string& size) {
-      return to_decimal(parse_decimal(size, "") * width / resized.width, moved_digits);
+      return to_decimal(parse_decimal(size, "") * width / resized.width, size_digits);
     };
     next.base_size = widened(next.base_size);
     resized.size = widened(resized.size);
@@ -117,7 +120,7 @@ void Navigator::resize(std::uint32_t width, std::uint32_t height) {
 
 void Navigator::raise_cap(std::uint64_t cap) {
   if (now_.scene.max_iterations) return fix_cap(cap);
-  change({now_.scene, view().size, 0, allowed_cap(cap)});
+  change({now_.scene, view().size, 0, allowed_cap(cap), true});
 }
 
 void Navigator::fix_cap(std::uint64_t cap) {
@@ -136,7 +139,7 @@ void Navigator::follow() {
   State next = now_;
   next.scene.max_iterations.reset();
   next.scene.colour_scale.reset();
-  next.least_cap = 0;
+  next.base_cap = 0;
   change(next);
 }
 

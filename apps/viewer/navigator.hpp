@@ -55,8 +55,11 @@ class Navigator {
     /// The view's size is this over 2^doublings, so that no rounding builds up.
     std::string base_size;
     double doublings = 0;
-    /// It holds at the base size and below.
-    std::uint32_t least_cap = 0;
+    /// The cap that a location or a minibrot has at the base size. It may be far more than the
+    /// views below need, and an orbit of that length takes gigabytes.
+    std::uint32_t base_cap = 0;
+    /// Whether the user asked for that, so that it holds below the base size too.
+    bool raised = false;
 
     bool operator==(const State&) const = default;
   };

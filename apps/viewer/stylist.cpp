@@ -32,7 +32,7 @@ Scene without_colours(const Scene& scene) {
 }
 
 std::uint32_t Stylist::cap_for(Renderer& renderer, const Wish& wish, const Control& control) {
-  const Wish plain{without_colours(wish.scene), wish.least_cap};
+  const Wish plain{without_colours(wish.scene), wish.least_cap, wish.spare_cap};
   if (plain == last_wish_) return last_cap_;
   Scene probe = plain.scene;
   // Shaded as the picture will be, so that they share a program.
@@ -46,6 +46,8 @@ std::uint32_t Stylist::cap_for(Renderer& renderer, const Wish& wish, const Contr
       renderer.needs_higher_cap(probe, control))
     probe.max_iterations.reset();
   last_cap_ = std::max(least, *renderer.resolve(probe, control).max_iterations);
+  if (last_cap_ >= highest_automatic_cap)
+    last_cap_ = std::max(last_cap_, std::min(wish.spare_cap, most));
   last_wish_ = plain;
   return last_cap_;
 }

@@ -15,6 +15,8 @@ inline constexpr std::uint32_t largest_antialias = 16;
 inline constexpr std::uint64_t most_samples_a_row = std::uint64_t{1} << 24U;
 /// The reference orbit takes 44 bytes an iteration.
 inline constexpr std::uint32_t largest_deep_cap = 200'000'000;
+/// Near a cusp no cap is enough, and a deep view's orbit takes memory in proportion.
+inline constexpr std::uint32_t highest_automatic_cap = 1U << 24U;
 inline constexpr std::string_view smallest_size = "1e-10000";
 inline constexpr std::string_view largest_coordinate = "1e9";
 inline constexpr double largest_stretch = 1e6;

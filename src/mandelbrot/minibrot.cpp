@@ -18,6 +18,8 @@ namespace {
 
 using Number = ComplexFloatExp;
 
+// Of all cells together. Near a cusp, thousands go on for ever.
+constexpr std::uint64_t most_search_steps = 400'000'000;
 constexpr std::uint32_t longest_period = 10'000'000;
 // The least cells are 1/256 of the view, and are dropped if they hold something else.
 constexpr int most_halvings = 8;
@@ -85,7 +87,7 @@ class MinibrotSearch {
     const std::complex<double> middle(geometry_.middle_column, geometry_.middle_row);
     std::priority_queue<SearchCell> cells;
     cells.push(cell_at(middle, middle, 0, 1));
-    while (!cells.empty()) {
+    while (!cells.empty() && work_ < most_search_steps) {
       SearchCell cell = cells.top();
       cells.pop();
       if (!cell.may_hold_nucleus) {
@@ -132,11 +134,12 @@ class MinibrotSearch {
   void step(Follower& point) {
     if (++work_ % 4096 == 0) {
       if (control_.stop.stop_requested()) throw Cancelled();
-      if (control_.progress) control_.progress(std::min(point.steps, reach_), reach_);
+      if (control_.progress)
+        control_.progress(std::min(work_, most_search_steps), most_search_steps);
     }
     if (point.steps >= reach_) {
       reach_ = std::max(2 * reach_, 1024U);
-      orbit_.extend(geometry_, reach_, control_);
+      orbit_.extend(geometry_, reach_, {control_.stop});
     }
     const std::span<const OrbitPoint> points = orbit_.points();
     const auto reference = [&] {

@@ -1,5 +1,6 @@
 #include "mandelbrot/preview.hpp"
 
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 
 #include <algorithm>
@@ -10,8 +11,6 @@ namespace {
 
 constexpr double preview_side = 96;
 constexpr std::uint32_t first_cap = 1024;
-// Near a cusp no cap is enough, and a deep view's orbit takes memory in proportion.
-constexpr std::uint32_t last_cap = 1U << 24U;
 
 // Whether a higher cap would change at most `few` samples. Those that escaped late tell how many
 // are still to come, but only if more than a few have escaped early.
@@ -52,7 +51,9 @@ void suit_to_view(Scene& scene, const std::function<Preview(const Scene&)>& prev
     for (std::uint32_t cap = first_cap;; cap *= 4) {
       scene.max_iterations = cap;
       const Preview preview = preview_of(scene);
-      if (cap >= last_cap || is_enough(preview, cap, cap / 4, preview.counts.size() / 500)) break;
+      if (cap >= highest_automatic_cap ||
+          is_enough(preview, cap, cap / 4, preview.counts.size() / 500))
+        break;
     }
   }
   if (scene.colour_scale) return;

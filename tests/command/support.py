@@ -140,11 +140,15 @@ def view_flags(view):
     return " ".join(f"--{name.replace('_', '-')} {view[name]}" for name in names)
 
 
+def exact_point(view, column, row):
+    offset = mpmath.mpc(column - view["width"] / 2, view["height"] / 2 - row)
+    step = mpmath.mpf(view["xsize"]) / view["width"]
+    return mpmath.mpc(view["xpos"], view["ypos"]) + offset * step
+
+
 def exact_count(view, column, row, digits):
     with mpmath.workdps(digits):
-        offset = mpmath.mpc(column - view["width"] / 2, view["height"] / 2 - row)
-        step = mpmath.mpf(view["xsize"]) / view["width"]
-        z = c = mpmath.mpc(view["xpos"], view["ypos"]) + offset * step
+        z = c = exact_point(view, column, row)
         for count in range(view["max_iterations"]):
             if z.real**2 + z.imag**2 > 4:
                 return count

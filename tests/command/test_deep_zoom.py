@@ -1,21 +1,37 @@
 import json
+import os
+import pty
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, TYPE, counts, exact_count, faults, own_cache, report, run, view_flags
+from support import (
+    DATA,
+    EXTENSIONS,
+    TYPE,
+    command,
+    counts,
+    exact_count,
+    faults,
+    own_cache,
+    report,
+    run,
+    view_flags,
+)
 
 VIEWS = json.loads((DATA / "deep_pixels.json").read_text())
 
 
-def misses(view, **options):
-    found = counts(view_flags(view), **options)
+def misses(view, flags="", **options):
+    found = counts(view_flags(view), flags, **options)
     return sum(found[row, column] != count for column, row, count in view["pixels"])
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=lambda view: view["name"])
 def test_reference_pixels(view):
     assert misses(view) <= 1
+    assert misses(view, "--precision deep-float") <= 2
 
 
 def test_a_gpus_tuning():
@@ -56,11 +72,43 @@ def test_each_side_of_each_change_of_number_type(size, precision):
         "--rotate 33 --stretch 5 --antialias 2 --palette ember",
     ],
 )
-def test_verification_against_mpfr(view):
-    flags = "-W 45 -H 19 --precision deep --max-iterations 12000 -e"
+@pytest.mark.parametrize("precision", ["deep", "deep-float"])
+def test_verification_against_mpfr(view, precision):
+    flags = f"-W 45 -H 19 --precision {precision} --max-iterations 12000 -e"
     verdict = report("mandelbrot", view, flags)["verification"]
     assert verdict["passed"]
-    assert verdict["checked"] > 200
+    assert verdict["checked"] > (200 if precision == "deep" else 100)
+
+
+def test_without_fp64_floats_take_every_depth_and_any_stored_picture():
+    lacking = faults({EXTENSIONS: "none"})
+    for size, precision in [
+        ("0.1", "float"),
+        ("1e-4", "deep-float"),
+        ("1e-12", "deep-float"),
+        ("1e-40", "deep-float"),
+    ]:
+        run(f"mandelbrot -y 1 -xs {size} -W 30 -H 20 -o stored.png")
+        said = report("mandelbrot stored.png -e --device gpu", env=lacking)
+        assert (said["scene"]["precision"], said["verification"]["set_aside"] < 3) == (
+            precision,
+            True,
+        )
+    run("mandelbrot stored.png --frames 4 -e -o film", env=lacking)
+    assert "deep-float" in run("mandelbrot --precision deep", env=lacking, code=3).stderr
+
+
+def test_a_long_orbit_shows_its_progress():
+    terminal, its_end = pty.openpty()
+    view = "mandelbrot -x 0.25000000001 -y 1e-13 -xs 1e-5000 --max-iterations 2000000 --no-cache"
+    with subprocess.Popen(command(view), stderr=its_end) as process:
+        os.close(its_end)
+        shown = b""
+        while b"left" not in shown:
+            shown += os.read(terminal, 100)
+        process.terminate()
+    os.close(terminal)
+    assert b"Reference orbit" in shown
 
 
 def test_interior_detection_ends_a_huge_cap():

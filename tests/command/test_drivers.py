@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BOOK, DATA, ROOT, counts, report, reproduce, run
+from support import BOOK, DATA, ROOT, counts, report, reproduce, run, view_flags
 
 # A name in each one's platform, and a case that is known to fail on it.
 DRIVERS = {
@@ -75,6 +75,25 @@ def assert_same_counts(view, under):
 @pytest.mark.parametrize("view", ["-W 256 -H 256 --no-fma", VALLEY + " --fma"])
 def test_float_counts_are_the_same_everywhere(under, view):
     assert_same_counts(view, under)
+
+
+def test_deep_zoom_in_floats_with_shading(name, under):
+    """The other drivers have fp64, so a flag must ask for it."""
+    flags = "--shading both" if name == "rusticl" else "--shading both --precision deep-float"
+    views = json.loads((DATA / "deep_pixels.json").read_text())
+    for view in views if name == "rusticl" else views[:1]:
+        found = counts(view_flags(view), flags, under=under)
+        assert sum(found[row, column] == count for column, row, count in view["pixels"]) >= 18
+    said = report(
+        "mandelbrot -y 1 -xs 1e-400 -W 40 -H 30 --max-iterations 2000 -e --exr a.exr",
+        flags,
+        under=under,
+    )
+    assert (said["scene"]["precision"], said["verification"]["checked"] > 240) == (
+        "deep-float",
+        True,
+    )
+    assert "workarounds" not in said
 
 
 @pytest.mark.usefixtures("_fp64")

@@ -2,6 +2,7 @@ import math
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import pixels, report, run, scene_of
 
@@ -20,7 +21,9 @@ def test_a_film_zooms_steadily_and_resumes():
     assert (scenes[0]["xpos"], scenes[0]["ypos"]) == ("0", "0")
     for scene in scenes[1:]:
         assert abs(Decimal(scene["ypos"]) - 1) < Decimal(scene["xsize"]) / 10
-        assert scene["colour_scale"] == scenes[0]["colour_scale"]
+    starts = [scene["colour_scale"]["start"] for scene in scenes]
+    assert starts == sorted(set(starts))
+    assert scenes[-1] == report(TARGET)["scene"]
 
     run("mandelbrot", frames[-1], "-o last.png")
     assert (pixels("last.png") == pixels(frames[-1])).all()
@@ -29,6 +32,22 @@ def test_a_film_zooms_steadily_and_resumes():
     frames[4].write_bytes(frames[4].read_bytes()[:-20])
     assert report(TARGET, "--frames 6 -o film")["frames"]["drawn"] == 2
     assert report(TARGET, "--frames 6 -o film --max-iterations 99")["frames"]["drawn"] == 6
+
+
+def test_colours_follow_the_depth_smoothly_unless_a_scale_is_given():
+    film = "mandelbrot -x -0.743643887037151 -y 0.13182590420533 -xs 1e-4 -W 33 -H 19 --frames 400"
+    run(film, "-o film")
+    scales = [scene_of(path)["colour_scale"] for path in sorted(Path("film").iterdir())]
+    start, period = (
+        np.array([each[key] + each.get(key + "_fraction", 0) for each in scales])
+        for key in ("start", "period")
+    )
+    assert start[-1] > 20 * (start[0] + 1)
+    # How far the colour of any count moves from one frame to the next, in cycles.
+    assert (np.abs(np.diff(start)) / period[1:] + np.abs(np.diff(np.log(period)))).max() < 0.06
+    assert report(film, "-o film")["frames"]["drawn"] == 0
+    run(TARGET, "--frames 3 --colour-scale 50 -o fixed")
+    assert {scene_of(path)["colour_scale"]["period"] for path in Path("fixed").iterdir()} == {50}
 
 
 def test_frames_that_a_rerun_keeps_are_never_taken_for_verified_or_for_its_own():

@@ -148,6 +148,14 @@ def test_counts_come_with_an_antialiased_poster():
     assert Path("alone.png").read_bytes() == Path("shared.png").read_bytes()
 
 
+def test_shading_distances_and_an_exr_are_those_of_one_process():
+    flags = f"mandelbrot {POSTER} --shading both --distances {{0}}.npy -o {{0}}.exr"
+    fleet(flags.format("shared"), {}, {})
+    run(flags.format("alone"))
+    for extension in (".npy", ".exr"):
+        assert Path("shared" + extension).read_bytes() == Path("alone" + extension).read_bytes()
+
+
 def test_the_bands_of_a_device_that_fails_go_to_the_others():
     found = ranks_of(
         f"mandelbrot {POSTER} -e -o shared.png",

@@ -22,6 +22,8 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
         [VALLEY, "--no-fma"],
         [VALLEY, "--double --antialias 2 --palette ocean -W 5 -H 3"],
         ["mandelbrot -y 1 -xs 1e-320 -W 7 -H 3 --max-iterations 1000"],
+        [VALLEY, "--shading both -W 5 -H 3 --exr a.exr"],
+        ["mandelbrot -y 1 -xs 1e-320 -W 3 -H 2 --precision deep-float --shading both"],
         ["soak --duration 0.01 --memory 1M --timeout 600"],
         [
             "check --timeout 200 */tiny program/[bw]* "
@@ -41,6 +43,8 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
         "float",
         "double",
         "deep",
+        "shaded",
+        "deep floats",
         "soak",
         "check",
         "built-ins",

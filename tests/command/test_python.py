@@ -259,6 +259,16 @@ def test_mandelbrot_is_the_commands():
         clproof.mandelbrot(x="0." + "1" * 50, precision="quad")
 
 
+def test_mandelbrot_shades_with_a_palette_file_and_gives_distances():
+    Path("a.map").write_text("255 0 0\n0 0 255\n")
+    picture = clproof.mandelbrot(
+        width=40, height=17, palette=Path("a.map"), shading="both", distances=True
+    )
+    counts("-W 40 -H 17 --palette a.map --shading both -o a.png --distances d.npy")
+    assert (picture.rgb == pixels("a.png")).all()
+    assert (picture.distances == np.load("d.npy")).all()
+
+
 def test_check_survives_a_crash(monkeypatch):
     assert clproof.check("half/vload_half/global").passed
     with pytest.raises(clproof.InputError, match="no case matches"):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import ImageGrab
-from support import PROGRAM, command, pixels, run, scene_of
+from support import DATA, PROGRAM, command, counts, pixels, run, scene_of
 
 START = "-x -0.75 -y 0.25 -xs 1 -W 500 -H 200"
 
@@ -45,7 +45,11 @@ class Window:
         self.display = display
         self.env = os.environ | {"DISPLAY": display}
         self.process = subprocess.Popen(
-            command("view -q", flags), env=self.env, stdout=subprocess.PIPE, text=True
+            command("view -q", flags),
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE if "-t" in flags.split() else None,
+            text=True,
         )
         self.id = eventually(lambda: self.send("search --onlyvisible --name ^clproof:.x").strip())
         self.send(f"windowmove {self.id} 0 0 mousemove 100 50")
@@ -162,6 +166,98 @@ def test_precision_follows_the_zoom_both_ways(window):
         window.send(f"key --repeat {presses} {key}")
         eventually(lambda precision=precision: precision in window.status())
         assert Decimal(window.view()["-y"]) == 1
+
+
+@pytest.mark.parametrize("window", ["-W 400 -H 300"], indirect=True)
+def test_from_home_to_a_deep_minibrot_then_out_and_back(window):
+    home = window.view()
+    # The pointer is on i, which has detail at every scale.
+    window.send("mousemove 200 50 click --repeat 190 --delay 1 4 key m")
+    eventually(lambda: Decimal(window.view()["-xs"]) < Decimal("1e-50"))
+    minibrot = window.view()
+    found = counts(window.answer_to("c").removeprefix("clproof mandelbrot"), "-o minibrot.png")
+    assert 0.02 < (found == int(minibrot["--max-iterations"])).mean() < 0.08
+    eventually(lambda: window.shows("minibrot.png"))
+
+    for away, back in [
+        ("key --repeat 60 minus", "key --repeat 60 plus"),
+        ("click --repeat 90 --delay 1 5", "click --repeat 90 --delay 1 4"),
+        ("key r", "key u"),
+    ]:
+        window.send(away)
+        assert Decimal(window.view()["-xs"]) > Decimal(minibrot["-xs"]) * 10**13
+        window.send(back)
+        assert window.view() == minibrot
+    eventually(lambda: window.shows("minibrot.png"))
+    window.send("key U")
+    assert window.view() == home
+
+
+def test_undo_takes_back_a_whole_drag_and_a_new_move_ends_redo(window):
+    start = window.view()
+    window.send("mousedown 1 mousemove 120 60 mousemove 150 70 mouseup 1 key plus")
+    end = window.view()
+    window.send("key ctrl+z u u")
+    assert window.view() == start
+    window.send("key ctrl+y U")
+    assert window.view() == end
+    window.send("key u minus U")
+    assert window.place()[2] == 2
+
+
+@pytest.mark.parametrize(
+    "window", ["-x -0.743643887037151 -y 0.13182590420533 -xs 1 -W 120 -H 80"], indirect=True
+)
+def test_the_cap_and_colours_follow_the_depth(window):
+    assert window.view()["--max-iterations"] == "1024"
+    for _ in range(3):
+        window.send("key --repeat 12 plus")
+        view = window.view()
+        found = counts(window.answer_to("c").removeprefix("clproof mandelbrot"))
+        assert (found == int(view["--max-iterations"])).mean() < 0.1
+    assert float(view["--colour-scale"].split(":")[1]) > 1024
+
+
+@pytest.mark.parametrize(
+    "window", [f"{DATA}/pictures/minibrot-1e40.kfr -W 200 -H 100 -t"], indirect=True
+)
+def test_new_colours_need_no_iterating_and_are_what_the_command_draws(window):
+    assert window.process.stderr.readline().startswith("Frame")
+    for key, work in [
+        ("n", "Recoloured"),
+        ("d", "Frame"),
+        ("d", "Recoloured"),
+        ("bracketleft", "Recoloured"),
+    ]:
+        window.send("key " + key)
+        assert window.process.stderr.readline().startswith(work)
+    found = counts(window.answer_to("c").removeprefix("clproof mandelbrot"), "-o expected.png")
+    assert scene_of("expected.png")["shading"] == "slope"
+    eventually(lambda: window.shows("expected.png"))
+    window.send("mousemove 30 20")
+    eventually(lambda: f"count {found[20, 30]}," in window.status())
+
+
+def test_saving_at_a_typed_size_keeps_the_view_and_its_colours(window):
+    window.send("key S 9 Escape S 1 0 0 9 BackSpace 0")
+    assert window.answer_to("Return") == "Wrote mandelbrot-1.png\n"
+    window.send("key S 3 0 x 2 0")
+    window.answer_to("Return")
+    window.answer_to("s")
+    wide, small, shown = (scene_of(f"mandelbrot-{number}.png") for number in (1, 2, 3))
+    assert wide == shown | {"width": 1000, "height": 400}
+    assert small == shown | {"width": 30, "height": 20}
+
+
+@pytest.mark.parametrize(
+    "window", ["-x 0.25 -xs 1e-5 -W 200 -H 100 --max-iterations 9"], indirect=True
+)
+def test_escape_cancels_a_search_and_leaves_the_window_open(window):
+    window.send("key m")
+    eventually(lambda: "finding a minibrot" in window.send(f"getwindowname {window.id}"))
+    window.send("key Escape")
+    assert "finding" not in window.status()
+    assert window.place() == [0.25, 0, 1e-5]
 
 
 def test_without_a_display_it_points_to_mandelbrot():

@@ -57,6 +57,13 @@ int read_as_every_format(std::string_view bytes) {
   for (const char* name : {"a.kfr", "a.f3.toml"}) {
     attempt(name, [](const auto& path) { use_scene(read_location(path).scene); });
   }
+  for (const char* name : {"a.map", "a.kfp"}) {
+    attempt(name, [](const auto& path) {
+      Scene scene;
+      choose_palette(scene, path);
+      use_scene(scene);
+    });
+  }
   attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
   attempt("a.jsonl", [](const auto& path) { const Journal journal(path, {}); });

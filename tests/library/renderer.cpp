@@ -29,18 +29,48 @@ TEST(Renderer, OneRendererServesScenesOfEveryPrecisionInTurn) {
   }
 }
 
-TEST(Renderer, TheVerifierSeesOneWrongCountOrColour) {
+TEST(Renderer, TheVerifierSeesOneWrongCountColourOrDistance) {
   Renderer renderer;
   const Scene scene = renderer.resolve(small_scene("0.5", 100));
   const auto wrong_after = [&](const std::function<void(Band&)>& damage) {
-    Band band = renderer.render(scene);
+    Band band = renderer.render(scene, {.exterior = true});
     damage(band);
-    PictureVerifier verifier(scene, {default_device()});
+    PictureVerifier verifier(scene, {default_device()}, true);
     verifier.check(band);
     return verifier.finish().wrong;
   };
   EXPECT_EQ(wrong_after([](Band& band) { --band.counts.back(); }), 1);
   EXPECT_EQ(wrong_after([](Band& band) { band.rgb[0] ^= 8U; }), 1);
+  const auto outside = [](Band& band) -> Exterior& {
+    return *std::max_element(band.exterior.begin(), band.exterior.end(),
+                             [](auto a, auto b) { return a.distance() < b.distance(); });
+  };
+  EXPECT_EQ(wrong_after([](Band& /*band*/) {}), 0);
+  EXPECT_EQ(
+      wrong_after([&](Band& band) { outside(band).distance_x += outside(band).distance() / 80; }),
+      1);
+  EXPECT_EQ(wrong_after([&](Band& band) { outside(band).distance_y = NAN; }), 1);
+  EXPECT_EQ(wrong_after([&](Band& band) { outside(band).smoothing += 0.05F; }), 1);
+  EXPECT_EQ(wrong_after([&](Band& band) { outside(band).phase += 0.05F; }), 1);
+}
+
+TEST(Renderer, RecolouringGivesWhatRenderingDoes) {
+  Renderer renderer;
+  for (const char* size : {"0.5", "1e-17"}) {
+    Scene scene = small_scene(size, 9001);
+    scene.view.height = 1100;  // More than one band.
+    scene.antialias = size[0] == '0' ? 2 : 1;
+    scene.shading = Shading::both;
+    const Band band = renderer.render(scene, {.recolourable = true});
+    EXPECT_EQ(band.rgb, renderer.render(scene).rgb);
+    for (const Shading shading : {Shading::slope, Shading::none}) {
+      scene.shading = shading;
+      EXPECT_EQ(renderer.recolour(scene, band), renderer.render(scene).rgb);
+      scene.colours = {0xff8000, 0x0040ff, 0xffffff};
+      scene.colour_scale.reset();
+    }
+    EXPECT_THROW(renderer.recolour(scene, renderer.render(scene)), InputError);
+  }
 }
 
 TEST(Renderer, CanBeCancelledInsideAPixelAndUsedAgain) {
