@@ -33,10 +33,8 @@ class Mandelbrot {
 
   Exit run() {
     AskedScene asked = scene_flags_.asked(flags_.quiet);
-    if (frames_ > 0) {
-      flags_.refuse_program_files("a film takes a program for each precision");
-      asked.let_colours_follow();
-    }
+    if (frames_ > 0) flags_.refuse_program_files("a film takes a program for each precision");
+    colours_follow_ = frames_ > 0 && asked.let_colours_follow();
     if (!flags_.dump.empty()) {
       Renderer renderer({asked.choose_devices(flags_).front()}, flags_.build);
       return dump_program("mandelbrot", flags_, build(renderer, asked.scene));
@@ -117,7 +115,7 @@ class Mandelbrot {
 
   Film film_to(const Scene& target, const AskedScene& asked, Renderer& renderer) const {
     Film film{target, asked.forced_precision, frames_, paths_.png};
-    if (asked.scene.colour_scale) return film;
+    if (!colours_follow_) return film;
     ProgressLine progress("Choosing colours", flags_.quiet);
     std::vector<ColourScale> scales;
     for (std::uint32_t key = 0, keys = film.key_count(); key < keys; ++key) {
@@ -199,6 +197,7 @@ class Mandelbrot {
   PicturePaths paths_;
   std::uint32_t frames_ = 0;
   std::uint32_t frames_drawn_ = 0;
+  bool colours_follow_ = false;
 };
 
 }  // namespace

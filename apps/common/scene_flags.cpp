@@ -126,13 +126,13 @@ void SceneFlags::declare_colour(Arguments& arguments) {
 
 void SceneFlags::apply_palette(Scene& scene, bool stored) const {
   if (!palette_) return;
-  const bool was_classic = scene.colours.empty() && scene.palette == Scene{}.palette;
+  const bool was_classic = is_classic(scene);
   const bool had_own = !scene.colours.empty();
   choose_palette(scene, *palette_);
   // Another program's shading goes with its own colours.
   if (!stored) scene.shading = Shading::none;
   if (!scene.colour_scale) return;
-  if (was_classic && scene.palette != Scene{}.palette && scene.colour_scale == ColourScale{}) {
+  if (was_classic && !is_classic(scene) && scene.colour_scale == ColourScale{}) {
     scene.colour_scale.reset();
   } else if (scene.colour_scale->logarithmic && (had_own || !scene.colours.empty())) {
     scene.colour_scale->cycles = palette_of(scene).comfortable_cycles();
@@ -197,16 +197,20 @@ AskedScene SceneFlags::asked(bool quiet) const {
 std::vector<Device> AskedScene::choose_devices(const DeviceFlags& flags, bool any_depth) {
   const bool free = forced_precision == Precision::automatic;
   bool fp64 = uses_fp64(scene) || (free && any_depth);
-  // Floats reach any depth, so a GPU that was asked for is not given up for want of fp64.
-  if (fp64 && free && flags.choice.kind == DeviceChoice::Kind::gpu)
-    fp64 = choose_fp64_devices(flags.choice).front().info().type == DeviceType::gpu;
+  // Floats reach any depth, so a GPU is not given up for a CPU that has fp64.
+  if (fp64 && free && flags.choice.kind != DeviceChoice::Kind::all) {
+    fp64 = choose_fp64_devices(flags.choice).front().info().type ==
+           clproof::choose_devices(flags.choice).front().info().type;
+  }
   std::vector<Device> devices = flags.devices(fp64);
   if (free && !all_have_fp64(devices) && uses_fp64(scene)) scene.precision = Precision::automatic;
   return devices;
 }
 
-void AskedScene::let_colours_follow() {
-  if (!scale_is_flagged && !scale_is_stored) scene.colour_scale.reset();
+bool AskedScene::let_colours_follow() {
+  if (scale_is_flagged) return !scene.colour_scale;
+  if (!scale_is_stored) scene.colour_scale.reset();
+  return !scene.colour_scale || scene.colour_scale->logarithmic;
 }
 
 std::uint32_t cap_for_minibrot(std::uint32_t period) {

@@ -18,8 +18,9 @@ struct AskedScene {
   /// `any_depth` is for a view that will be zoomed.
   std::vector<Device> choose_devices(const DeviceFlags& flags, bool any_depth = false);
 
-  /// For a film: its colours follow the depth, unless a flag or a PNG gave them a scale.
-  void let_colours_follow();
+  /// For a film: gives whether its colours follow the depth. They do unless they have a scale from
+  /// a flag, or a linear one from a PNG. A PNG's logarithmic scale suits only the last frame.
+  bool let_colours_follow();
 
   Scene scene;
   /// Automatic unless a flag says otherwise, whatever the location was drawn in.

@@ -129,7 +129,7 @@ bool draw(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
   AskedScene asked = settings.scene.asked(settings.flags.quiet);
-  if (settings.frames > 0) asked.let_colours_follow();
+  const bool colours_follow = settings.frames > 0 && asked.let_colours_follow();
   Scene scene = asked.scene;
   const PicturePaths paths = settings.paths.or_default();
   PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
@@ -150,8 +150,7 @@ bool draw(Fleet& fleet, Report& report) {
   bool whole = true;
   if (settings.frames > 0) {
     whole = distribute_frames({scene, asked.forced_precision, settings.frames, paths.png},
-                              !asked.scene.colour_scale, settings.flags.verify, members, progress,
-                              verdict);
+                              colours_follow, settings.flags.verify, members, progress, verdict);
   } else {
     write_picture(scene, files.sinks(),
                   [&](const Scene& part, const RenderOutputs& outputs, const BandSink& sink) {

@@ -47,25 +47,24 @@ Painter::BackgroundTask command_task(const Scene& wished) {
 
 Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags,
                                   PictureSize size, Precision precision) {
-  return
-      [&paths, &flags, size, precision](Renderer& renderer, Scene scene, const Control& control) {
-        scene.view.width = size.width;
-        scene.view.height = size.height;
-        scene.precision = precision;
-        scene = renderer.resolve(scene);
-        PicturePaths named = paths;
-        if (named.png.empty() && named.exr.empty()) named.png = unused_name();
-        PictureFiles files(named);
-        const Verdict verdict = write_picture(scene, files.sinks(),
-                                              rendered_by(renderer, {.verify = flags.verify},
-                                                          {.progress = control.progress}))
-                                    .verdict;
-        if (!verdict.passed())
-          throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
-        files.commit(scene);
-        return announced(fmt::format("{}Wrote {}", flags.verify ? "Passed! " : "",
-                                     printable(named.named().front().string())));
-      };
+  return [&paths, &flags, size, precision](Renderer& renderer, Scene scene,
+                                           const Control& control) {
+    scene.view.width = size.width;
+    scene.view.height = size.height;
+    scene.precision = precision;
+    scene = renderer.resolve(scene);
+    PicturePaths named = paths;
+    if (named.png.empty() && named.exr.empty()) named.png = unused_name();
+    PictureFiles files(named);
+    const Verdict verdict = write_picture(scene, files.sinks(),
+                                          rendered_by(renderer, {.verify = flags.verify}, control))
+                                .verdict;
+    if (!verdict.passed())
+      throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
+    files.commit(scene);
+    return announced(fmt::format("{}Wrote {}", flags.verify ? "Passed! " : "",
+                                 printable(named.named().front().string())));
+  };
 }
 
 Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {

@@ -32,24 +32,18 @@ std::uint32_t allowed_cap(std::uint64_t cap) {
 
 Navigator::Navigator(const AskedScene& start) : start_{start.scene, start.scene.view.size} {
   Scene& scene = start_.scene;
-  if (start.scale_is_stored) stored_ = scene;
   scene.precision = start.forced_precision;
-  if (!start.scale_is_flagged) scene.colour_scale.reset();
-  if (!start.cap_is_flagged) start_.base_cap = *std::exchange(scene.max_iterations, std::nullopt);
+  start_.stored_cap = start.scale_is_stored && !start.cap_is_flagged;
+  start_.stored_scale = start.scale_is_stored && !start.scale_is_flagged;
+  if (!start.cap_is_flagged) start_.base_cap = *scene.max_iterations;
+  if (!start.scale_is_stored && !start.cap_is_flagged) scene.max_iterations.reset();
+  if (!start.scale_is_stored && !start.scale_is_flagged) scene.colour_scale.reset();
   now_ = start_;
 }
 
 Wish Navigator::wish() const {
   const bool holds = now_.doublings == 0 || (now_.raised && now_.doublings > 0);
-  Wish wish{now_.scene, holds ? now_.base_cap : 0, now_.base_cap};
-  if (stored_ && view() == stored_->view) {
-    Scene& scene = wish.scene;
-    if (!scene.max_iterations && now_.base_cap == start_.base_cap)
-      scene.max_iterations = stored_->max_iterations;
-    if (!scene.colour_scale && scene.palette == stored_->palette)
-      scene.colour_scale = stored_->colour_scale;
-  }
-  return wish;
+  return {now_.scene, holds ? now_.base_cap : 0, now_.base_cap};
 }
 
 void Navigator::change(const State& next) {
@@ -63,16 +57,16 @@ void Navigator::change(const State& next) {
 
 bool Navigator::travel(std::deque<State>& from, std::deque<State>& to) {
   if (from.empty()) return false;
-  const State next = in_window(from.back());
+  const State next = resized(from.back(), view().width, view().height);
   from.pop_back();
   to.push_back(std::exchange(now_, next));
   return true;
 }
 
-Navigator::State Navigator::in_window(State state) const {
-  state.scene.view.width = view().width;
-  state.scene.view.height = view().height;
-  return state;
+void Navigator::move_to(State next) {
+  if (std::exchange(next.stored_cap, false)) next.scene.max_iterations.reset();
+  if (std::exchange(next.stored_scale, false)) next.scene.colour_scale.reset();
+  change(next);
 }
 
 void Navigator::pan(Pixel by) {
@@ -80,7 +74,7 @@ void Navigator::pan(Pixel by) {
   const Pixel centre = middle() - by;
   State next = now_;
   shift_centre(next.scene.view, geometry.step, geometry.offset(centre.real(), centre.imag()));
-  change(next);
+  move_to(next);
 }
 
 void Navigator::zoom(double doublings, Pixel fixed) {
@@ -92,46 +86,54 @@ void Navigator::zoom(double doublings, Pixel fixed) {
   const Geometry geometry(view());
   shift_centre(zoomed, geometry.step - Geometry(zoomed).step,
                geometry.offset(fixed.real(), fixed.imag()));
-  change(next);
+  move_to(next);
 }
 
 void Navigator::go_to(const Minibrot& minibrot) {
-  State next{now_.scene, minibrot.view.size, 0, cap_for_minibrot(minibrot.period)};
+  State next = now_;
   next.scene.view = minibrot.view;
+  next.base_size = minibrot.view.size;
+  next.doublings = 0;
+  next.base_cap = cap_for_minibrot(minibrot.period);
+  next.raised = false;
   begin_step();
-  change(in_window(next));
+  move_to(next);
+}
+
+Navigator::State Navigator::resized(State state, std::uint32_t width, std::uint32_t height) {
+  View& changed = state.scene.view;
+  if (width != changed.width) {
+    for (std::string* size : {&state.base_size, &changed.size})
+      *size = to_decimal(parse_decimal(*size, "") * width / changed.width, size_digits);
+  }
+  changed.width = width;
+  changed.height = height;
+  validate(state.scene);
+  return state;
 }
 
 void Navigator::resize(std::uint32_t width, std::uint32_t height) {
-  State next = now_;
-  View& resized = next.scene.view;
-  if (width != resized.width) {
-    const auto widened = [&](const std::string& size) {
-      return to_decimal(parse_decimal(size, "") * width / resized.width, size_digits);
-    };
-    next.base_size = widened(next.base_size);
-    resized.size = widened(resized.size);
-  }
-  resized.width = width;
-  resized.height = height;
-  validate(next.scene);
-  now_ = next;
+  now_ = resized(now_, width, height);
 }
 
 void Navigator::raise_cap(std::uint64_t cap) {
-  if (now_.scene.max_iterations) return fix_cap(cap);
-  change({now_.scene, view().size, 0, allowed_cap(cap), true});
+  if (now_.scene.max_iterations && !now_.stored_cap) return fix_cap(cap);
+  State next{now_.scene, view().size, 0, allowed_cap(cap), true, false, now_.stored_scale};
+  next.scene.max_iterations.reset();
+  change(next);
 }
 
 void Navigator::fix_cap(std::uint64_t cap) {
   State next = now_;
   next.scene.max_iterations = allowed_cap(cap);
+  next.stored_cap = false;
   change(next);
 }
 
 void Navigator::fix_colour_scale(const ColourScale& scale) {
   State next = now_;
   next.scene.colour_scale = scale;
+  next.stored_scale = false;
   change(next);
 }
 
@@ -163,6 +165,11 @@ void Navigator::next_shading() {
   change(next);
 }
 
-void Navigator::reset() { change(in_window(start_)); }
+void Navigator::reset() {
+  State next = start_;
+  next.scene.view.width = view().width;
+  next.scene.view.height = view().height;
+  change(next);
+}
 
 }  // namespace clproof

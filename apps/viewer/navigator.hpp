@@ -60,18 +60,20 @@ class Navigator {
     std::uint32_t base_cap = 0;
     /// Whether the user asked for that, so that it holds below the base size too.
     bool raised = false;
+    /// Whether the scene's cap and colour scale are a PNG's own, which hold only until a move.
+    bool stored_cap = false;
+    bool stored_scale = false;
 
     bool operator==(const State&) const = default;
   };
 
   void change(const State& next);
   bool travel(std::deque<State>& from, std::deque<State>& to);
-  State in_window(State state) const;
+  void move_to(State next);
+  static State resized(State state, std::uint32_t width, std::uint32_t height);
 
   State start_;
   State now_;
-  /// A PNG's own, for as long as its view is shown.
-  std::optional<Scene> stored_;
   std::deque<State> past_;
   std::deque<State> future_;
   bool step_is_new_ = true;

@@ -70,7 +70,8 @@ bool Painter::finish() {
 
 void Painter::close() {
   const std::scoped_lock lock(mutex_);
-  closing_.request_stop();
+  closing_ = true;
+  task_stop_.request_stop();
   frame_stop_.request_stop();
   changed_.notify_all();
 }
@@ -90,6 +91,17 @@ void Painter::run(const Wish& wish, BackgroundTask task) {
   frame_stop_.request_stop();
   news_.busy = true;
   changed_.notify_all();
+}
+
+bool Painter::has_tasks() {
+  const std::scoped_lock lock(mutex_);
+  return in_task_ || !tasks_.empty();
+}
+
+void Painter::cancel_tasks() {
+  const std::scoped_lock lock(mutex_);
+  tasks_.clear();
+  task_stop_.request_stop();
 }
 
 Painter::News Painter::take_news() {
@@ -114,6 +126,7 @@ void Painter::work(Renderer& renderer) {
       tell([&](News& news) {
         news.busy = wanted_ || !tasks_.empty();
         news.progress.clear();
+        in_task_ = false;
       });
     }
   } catch (...) {
@@ -125,11 +138,12 @@ bool Painter::serve_one(Renderer& renderer) {
   std::unique_lock lock(mutex_);
   sketching_.reset();
   begun_.reset();
-  changed_.wait(lock, [&] { return wanted_ || !tasks_.empty() || closing_.stop_requested(); });
+  changed_.wait(lock, [&] { return wanted_ || !tasks_.empty() || closing_; });
+  if (closing_) return false;
   const auto say = [&](const std::string& message) {
     tell([&](News& news) { news.messages.push_back(message); });
   };
-  const bool task_next = !tasks_.empty();
+  const bool task_next = in_task_ = !tasks_.empty();
   const auto complain = [&](const Error& error) {
     if (task_next) task_done_ = false;
     if (std::exchange(last_complaint_, error.what()) != error.what()) warn(error.what());
@@ -137,15 +151,14 @@ bool Painter::serve_one(Renderer& renderer) {
   };
   try {
     if (task_next) {
-      // Even when closing: a picture that the user asked to save must not be lost.
       const auto [wish, task] = tasks_.front();
       tasks_.pop_front();
+      const std::stop_token stop = (task_stop_ = std::stop_source()).get_token();
       lock.unlock();
-      const Scene scene = stylist_.resolve(renderer, wish, reporting("reference orbit", {}));
-      say(task(renderer, scene, reporting("saving", closing_.get_token())));
+      const Scene scene =
+          stylist_.resolve(renderer, wish, reporting("(Delete cancels) reference orbit", stop));
+      say(task(renderer, scene, reporting("(Delete cancels) saving", stop)));
       task_done_ = true;
-    } else if (closing_.stop_requested()) {
-      return false;
     } else {
       const Wish wish = begun_.emplace(*std::exchange(wanted_, std::nullopt));
       const std::stop_token stop = (frame_stop_ = std::stop_source()).get_token();

@@ -50,9 +50,12 @@ class Painter {
   const std::vector<Device>& devices() const { return devices_; }
   void show(const Wish& wish);
   void run(const Wish& wish, BackgroundTask task);
+  bool has_tasks();
+  void cancel_tasks();
   /// Rethrows a failure of the device.
   News take_news();
-  /// Waits for the tasks, and gives whether the last one was done. Rethrows as `take_news` does.
+  /// Cancels any tasks that are left, and gives whether the last one did not fail. Rethrows as
+  /// `take_news` does.
   bool finish();
 
  private:
@@ -75,7 +78,9 @@ class Painter {
   std::optional<Wish> begun_;
   std::deque<std::pair<Wish, BackgroundTask>> tasks_;
   std::stop_source frame_stop_;
-  std::stop_source closing_;
+  std::stop_source task_stop_;
+  bool in_task_ = false;
+  bool closing_ = false;
   /// Runs while a coarse picture is being made.
   std::optional<Stopwatch> sketching_;
   News news_;

@@ -14,6 +14,7 @@ namespace clproof {
 namespace {
 
 constexpr double message_seconds = 5;
+constexpr double late_escape_seconds = 2;
 constexpr int frame_ms = 16;
 constexpr int glance_ms = 100;
 
@@ -50,15 +51,16 @@ Scene Viewer::scene() const {
 
 Exit Viewer::run() {
   std::optional<Wish> requested;
-  for (Stopwatch tick; open_;) {
+  // A picture that the user asked to save must not be lost.
+  for (Stopwatch tick; open_ || painter_.has_tasks();) {
     if (navigator_.wish() != requested) painter_.show(*(requested = navigator_.wish()));
     gather_news();
     present();
 
     const bool active = pointer_.is_active();
-    const int timeout_ms = active                                  ? frame_ms
-                           : busy_ || finder_ || !message_.empty() ? glance_ms
-                                                                   : -1;
+    const int timeout_ms = active                                            ? frame_ms
+                           : busy_ || !open_ || finder_ || !message_.empty() ? glance_ms
+                                                                             : -1;
     SDL_Event event;
     try {
       for (int waiting = SDL_WaitEventTimeout(&event, timeout_ms); waiting != 0;
@@ -115,7 +117,9 @@ void Viewer::handle(const SDL_Event& event) {
 
 void Viewer::handle_key(const SDL_Keysym& key) {
   if (key.sym == SDLK_ESCAPE) {
-    open_ = prompt_ || finder_;
+    // One that was meant for a search that has just ended must not quit.
+    if (!prompt_ && !finder_ && (!found_ || found_->seconds() > late_escape_seconds)) open_ = false;
+    found_.reset();
     prompt_.reset();
     return finder_.reset();
   }
@@ -125,6 +129,7 @@ void Viewer::handle_key(const SDL_Keysym& key) {
       save(std::exchange(prompt_, std::nullopt)->size_for(navigator_.view()));
     return;
   }
+  if (key.sym == SDLK_DELETE) return painter_.cancel_tasks();
   if ((key.mod & KMOD_CTRL) != 0 && (key.sym == SDLK_z || key.sym == SDLK_y))
     return handle_character(key.sym == SDLK_y || (key.mod & KMOD_SHIFT) != 0 ? 'U' : 'u');
   const Pixel eighth = navigator_.middle() / 4.0;
@@ -215,6 +220,7 @@ void Viewer::save(PictureSize size) {
 void Viewer::gather_minibrot() {
   if (finder_ && finder_->view() != navigator_.view()) finder_.reset();
   if (!finder_ || !finder_->is_done()) return;
+  found_.emplace();
   const std::optional<Minibrot> found = finder_->take();
   finder_.reset();
   if (found) navigator_.go_to(*found);

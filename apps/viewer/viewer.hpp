@@ -50,6 +50,8 @@ class Viewer {
   Painter painter_;
 
   std::optional<Finder> finder_;
+  /// Since a search ended.
+  std::optional<Stopwatch> found_;
   std::optional<SizePrompt> prompt_;
 
   std::optional<std::pair<Wish, Scene>> resolved_;

@@ -138,7 +138,8 @@ struct Minibrot {
 };
 
 /// The small copy of the set of lowest period whose nucleus is in `view`, if there is one. It uses
-/// no device. Progress starts again for each step of Newton's method.
+/// no device. Progress starts again for each step of Newton's method. Throws InputError if the
+/// search passes its limits.
 CLPROOF_API std::optional<Minibrot> find_minibrot(const View& view, const Control& control = {});
 
 /// Draws the Mandelbrot set on one or more devices. Calls from several threads take turns.

@@ -81,5 +81,10 @@ class Renderer:
     @staticmethod
     def on(indices: Sequence[tuple[int, int]], /) -> Renderer: ...
     def draw(
-        self, scene: Scene, counts: NDArray[np.uint32], rgb: NDArray[np.uint8], distances: NDArray[np.float32] | None, /
+        self,
+        scene: Scene,
+        counts: NDArray[np.uint32],
+        rgb: NDArray[np.uint8],
+        distances: NDArray[np.float32] | None,
+        /,
     ) -> Scene: ...

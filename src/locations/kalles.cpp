@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 #include "locations/kalles_settings.hpp"
+#include "mandelbrot/limits.hpp"
 
 #include <fmt/core.h>
 
@@ -95,7 +96,8 @@ void read_colours(const KallesSettings& settings, Location& location) {
   Scene& scene = location.scene;
   if (settings.has("Colors")) scene.colours = settings.colours();
   // With one colour, the picture came from a shader or a texture.
-  if (std::set(scene.colours.begin(), scene.colours.end()).size() == 1) {
+  if (std::set(scene.colours.begin(), scene.colours.end()).size() == 1 ||
+      scene.colours.size() > most_colours) {
     scene.colours.clear();
     location.unused_colours = true;
   }
@@ -118,9 +120,8 @@ std::string colour_lines(const Scene& scene) {
       lines += fmt::format("{},{},{},", key & 0xffU, key >> 8U & 0xffU, key >> 16U & 0xffU);
     lines += "\r\n";
   }
-  if (scene.shading == Shading::distance || scene.shading == Shading::both)
-    lines += "ColorMethod: 7\r\n";
-  if (scene.shading == Shading::slope || scene.shading == Shading::both) {
+  if (has_filaments(scene.shading)) lines += "ColorMethod: 7\r\n";
+  if (has_slopes(scene.shading)) {
     const double angle = std::remainder(0 - scene.light_angle, 360) + 180;
     lines += fmt::format("Slopes: 1\r\nSlopeAngle: {}\r\n", std::lround(angle) % 360);
   }
@@ -137,7 +138,14 @@ Location parse_kalles(std::string_view text) {
   location.view_height = height_at_zoom(settings.text("Zoom"));
   location.set_cap(settings.number("Iterations", *location.scene.max_iterations), "Iterations");
   read_transform(settings, location);
-  read_colours(settings, location);
+  try {
+    Location coloured = location;
+    read_colours(settings, coloured);
+    return coloured;
+  } catch (const InputError&) {
+    // As when a forum has cut the long line short. The place is still good.
+    location.unused_colours = true;
+  }
   return location;
 }
 

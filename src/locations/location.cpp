@@ -43,12 +43,12 @@ Location parse_png(InputFile& file) {
 Location parse(InputFile& file, const std::string& extension) {
   std::string text = file.read(png_signature.size());
   if (text == png_signature) return parse_png(file);
+  if (extension != ".kfr" && extension != ".toml")
+    throw InputError("a location must be a .kfr or .toml file, or a PNG with a view in it");
   text += file.read(largest_text);
   if (text.size() > largest_text) throw InputError("it is over 4 MiB, the limit for a location");
   require_text(text, "it");
-  if (extension == ".kfr") return parse_kalles(text);
-  if (extension == ".toml") return parse_toml_location(text);
-  throw InputError("a location must be a .kfr or .toml file, or a PNG with a view in it");
+  return extension == ".kfr" ? parse_kalles(text) : parse_toml_location(text);
 }
 
 }  // namespace

@@ -88,6 +88,7 @@ class LevelFiller {
   std::vector<Linear> first_halves_;
 };
 
+// Apart from the exported template, whose lambdas could not hold this file's own types.
 template <class Real>
 std::vector<BlaStep<Real>> table_for(std::span<const OrbitPoint> orbit,
                                      const ComplexFloatExp& reach, const std::stop_token& stop) {

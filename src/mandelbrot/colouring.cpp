@@ -1,5 +1,6 @@
 #include "mandelbrot/colouring.hpp"
 
+#include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "runtime/quirks.hpp"
 
@@ -15,13 +16,11 @@ cl_float4 fine_scale_argument(const Scene& scene) {
 }
 
 cl_float4 shading_argument(const Scene& scene) {
-  const auto has = [&](Shading part) {
-    return scene.shading == part || scene.shading == Shading::both;
-  };
-  const double angle = scene.light_angle * std::numbers::pi / 180;
-  return {{has(Shading::distance) ? filament_width : 0,
-           has(Shading::slope) ? slope_reach_in_widths * static_cast<float>(scene.view.width) : 0,
-           static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))}};
+  const double angle = std::remainder(scene.light_angle, 360) * std::numbers::pi / 180;
+  return {
+      {has_filaments(scene.shading) ? filament_width : 0,
+       has_slopes(scene.shading) ? slope_reach_in_widths * static_cast<float>(scene.view.width) : 0,
+       static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))}};
 }
 
 Colourer::Colourer(Queue queue, const Program& program)

@@ -111,6 +111,7 @@ std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuni
        {"MARKS", tuning.marks},
        {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
        {"TILE", deep_tile_width(tuning)},
+       {"SAVED_REALS", arithmetic.saved_reals()},
        {"BLOCK", bla_block},
        {"LOWEST_EXPONENT", ComplexFloatExp::lowest_exponent},
        {"SMOOTH_NORM", smooth_norm},

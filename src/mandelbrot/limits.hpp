@@ -52,6 +52,12 @@ std::uint32_t largest_cap(const Scene& scene);
 std::string_view name_of(Precision precision);
 /// Throws InputError if there is none of that name.
 Precision precision_named(std::string_view name);
+inline bool has_filaments(Shading shading) {
+  return shading == Shading::distance || shading == Shading::both;
+}
+inline bool has_slopes(Shading shading) {
+  return shading == Shading::slope || shading == Shading::both;
+}
 std::string_view name_of(Shading shading);
 Shading shading_named(std::string_view name);
 

@@ -19,10 +19,11 @@ namespace {
 using Number = ComplexFloatExp;
 
 // Of all cells together. Near a cusp, thousands go on for ever.
-constexpr std::uint64_t most_search_steps = 400'000'000;
+constexpr std::uint64_t most_search_steps = 150'000'000;
 constexpr std::uint32_t longest_period = 10'000'000;
-// The least cells are 1/256 of the view, and are dropped if they hold something else.
-constexpr int most_halvings = 8;
+// A cell of 1/256 of the view splits no more, and only shrinks about its centre.
+constexpr int most_splits = 8;
+constexpr int most_halvings = 24;
 // The set reaches 2 from its nucleus.
 constexpr double frame_in_sizes = 4.5;
 
@@ -87,19 +88,27 @@ class MinibrotSearch {
     const std::complex<double> middle(geometry_.middle_column, geometry_.middle_row);
     std::priority_queue<SearchCell> cells;
     cells.push(cell_at(middle, middle, 0, 1));
-    while (!cells.empty() && work_ < most_search_steps) {
+    while (!cells.empty()) {
       SearchCell cell = cells.top();
+      if (work_ > most_search_steps || cell.centre.steps > longest_period) {
+        throw InputError(fmt::format(
+            "the search for a minibrot gave up at period {}; try another view", cell.centre.steps));
+      }
       cells.pop();
       if (!cell.may_hold_nucleus) {
         if (advance(cell)) cells.push(cell);
         continue;
       }
-      const bool least = cell.halvings == most_halvings;
       // Where the square terms rule, Newton's method would go anywhere.
-      if (least || cell.excess < cell.centre.derivative.size() * radius_of(cell)) {
+      if (cell.excess < cell.centre.derivative.size() * radius_of(cell)) {
         if (const auto found = minibrot_from(cell)) return found;
       }
-      if (least) continue;
+      if (cell.halvings >= most_splits) {
+        if (cell.halvings < most_halvings)
+          cells.push(
+              cell_at(cell.middle, cell.half_sides / 4.0, cell.halvings + 2, cell.centre.steps));
+        continue;
+      }
       const std::complex<double> half = cell.half_sides / 2.0;
       for (const std::complex<double> corner : {half, -half, std::conj(half), -std::conj(half)})
         cells.push(cell_at(cell.middle + corner, half, cell.halvings + 1, cell.centre.steps));
@@ -175,7 +184,7 @@ class MinibrotSearch {
       if (cell.may_hold_nucleus) return true;
       if (Number(2, 0, 0) + spread < size || cell.growth.exponent < attracted) return false;
     }
-    return centre.steps < longest_period;
+    return true;
   }
 
   // Newton's method from a cell's centre, as far as doubles go.
@@ -250,9 +259,14 @@ std::optional<Minibrot> find_minibrot(const View& view, const Control& control) 
         fmt::format("the minibrot of period {} needs a view {} wide, and the limit is {}",
                     found->period, to_decimal(width, 2), smallest_size));
   }
-  const auto nucleus = refine_nucleus(search.point_at(found->dc), found->period,
-                                      search.log2_radius() - 24, log2_size - 40, control);
+  const double log2_wanted = log2_size - 40;
+  auto nucleus = refine_nucleus(search.point_at(found->dc), found->period,
+                                search.log2_radius() - 24, log2_wanted, control);
   if (!nucleus) return std::nullopt;
+  // What is left of a part that should be 0, as on the real axis, is only error.
+  for (mpq_class* part : {&nucleus->x, &nucleus->y}) {
+    if (log2_of(*part) < log2_wanted) *part = 0;
+  }
   return Minibrot{moved(view, *nucleus, parse_decimal(to_decimal(width, 4), "")), found->period};
 }
 

@@ -117,9 +117,12 @@ Palette palette_of(const Scene& scene) {
                                fmt::join(palette_names(), ", ")));
 }
 
+bool is_classic(const Scene& scene) {
+  return scene.colours.empty() && scene.palette == Scene{}.palette;
+}
+
 std::optional<ColourScale> usual_scale_of(const Scene& scene) {
-  const bool classic = scene.colours.empty() && scene.palette == Scene{}.palette;
-  return classic && resolves(Precision::float64, Geometry(scene.view, scene.antialias))
+  return is_classic(scene) && resolves(Precision::float64, Geometry(scene.view, scene.antialias))
              ? Scene{}.colour_scale
              : std::nullopt;
 }

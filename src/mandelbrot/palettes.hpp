@@ -47,6 +47,8 @@ struct PaletteTables {
 /// name.
 Palette palette_of(const Scene& scene);
 
+bool is_classic(const Scene& scene);
+
 /// The colour scale for a scene that was given none: the AMD sample's for the classic palette
 /// within the reach of doubles, and otherwise an automatic one.
 std::optional<ColourScale> usual_scale_of(const Scene& scene);

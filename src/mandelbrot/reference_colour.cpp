@@ -45,8 +45,8 @@ std::pair<double, double> shading_of(const Escape& sample, const Scene& scene) {
   double lit = 0;
   if (scene.shading != Shading::distance) {
     const double reach = 1.0 * slope_reach_in_widths * scene.view.width;
-    lit = std::cos(std::arg(away) - scene.light_angle * std::numbers::pi / 180) * distance /
-          (distance + slope_onset) * reach / (reach + distance);
+    lit = std::cos(std::arg(away) - std::fmod(scene.light_angle, 360) * std::numbers::pi / 180) *
+          distance / (distance + slope_onset) * reach / (reach + distance);
   }
   const double filament =
       scene.shading == Shading::slope

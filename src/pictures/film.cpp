@@ -58,7 +58,7 @@ Scene scene_of_frame(const Film& film, std::uint32_t index, std::uint32_t count)
 // A fraction of few bits, so that it is short as text, and the same when read again.
 std::pair<std::uint32_t, float> whole_and_fraction(double value) {
   constexpr double parts = 256;
-  const double rounded = std::round(value * parts) / parts;
+  const double rounded = std::min<double>(std::round(value * parts) / parts, UINT32_MAX);
   return {static_cast<std::uint32_t>(rounded), static_cast<float>(rounded - std::floor(rounded))};
 }
 
@@ -68,7 +68,8 @@ ColourScale scale_between(const std::vector<ColourKey>& keys, double progress) {
   const ColourKey& before = keys[index];
   const ColourKey& after = keys[std::min(index + 1, keys.size() - 1)];
   const double part = place - static_cast<double>(index);
-  ColourScale scale{.logarithmic = true, .cycles = before.cycles};
+  ColourScale scale{.logarithmic = true,
+                    .cycles = std::lerp(before.cycles, after.cycles, static_cast<float>(part))};
   std::tie(scale.start, scale.start_fraction) =
       whole_and_fraction(std::lerp(before.start, after.start, part));
   std::tie(scale.period, scale.period_fraction) =
@@ -100,7 +101,7 @@ std::uint32_t Film::key_count() const {
 
 Scene Film::key(std::uint32_t index) const {
   Scene scene = scene_of_frame(*this, index, key_count());
-  scene.colour_scale.reset();
+  if (index + 1 < key_count()) scene.colour_scale.reset();
   return scene;
 }
 
@@ -109,7 +110,9 @@ void Film::follow(const std::vector<ColourScale>& scales) {
   for (const ColourScale& scale : scales) {
     // A view that is all black has no scale of its own.
     colour_keys.push_back(scale.logarithmic || colour_keys.empty()
-                              ? ColourKey{1.0 * scale.start, std::log2(scale.period), scale.cycles}
+                              ? ColourKey{1.0 * scale.start + scale.start_fraction,
+                                          std::log2(1.0 * scale.period + scale.period_fraction),
+                                          scale.cycles}
                               : colour_keys.back());
   }
   // Where keys are close, a period that swung from one to the next would make the colours pulse.

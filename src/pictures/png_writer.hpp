@@ -13,7 +13,9 @@
 namespace clproof {
 
 /// Cuts a picture's rows into strips, which a pipeline compresses and writes. The strips depend on
-/// the width alone, so the file does not depend on the bands or the number of cores.
+/// the width alone, not on the bands or the number of cores. Even so a file's bytes, though never
+/// its pixels, can differ between runs: ISA-L 2.30 hashes an address in place of a strip's third
+/// byte.
 class PngWriter {
  public:
   /// The pipeline's deliveries call `sink` and add to `stages`, perhaps after this is gone.

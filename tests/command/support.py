@@ -130,6 +130,11 @@ def scene_of(path):
         return json.loads(image.info["clproof"])
 
 
+def content_of(path):
+    """A PNG's scene and pixels. How they are compressed can differ from run to run."""
+    return scene_of(path), pixels(path).tolist()
+
+
 def write(name, text):
     Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
     return Path(name)

@@ -11,6 +11,7 @@ from support import (
     EXTENSIONS,
     TYPE,
     command,
+    content_of,
     counts,
     exact_count,
     faults,
@@ -124,7 +125,7 @@ def test_an_orbit_is_kept_for_another_palette_or_size_and_changes_no_picture():
     run(view, "-W 90 --palette ember -e", env=own_cache())
     run(view, "-o again.png", env=own_cache())
     assert [path.stat().st_ino for path in orbit.parent.iterdir()] == [inode]
-    assert Path("again.png").read_bytes() == Path("first.png").read_bytes()
+    assert content_of("again.png") == content_of("first.png")
     orbit.unlink()
     run(view, "--no-cache", env=own_cache())
     assert not orbit.exists()

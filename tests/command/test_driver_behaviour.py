@@ -13,6 +13,7 @@ from support import (
     PROFILE,
     SINGLE_CONFIG,
     TWO_DEVICES,
+    TYPE,
     UNIFIED_MEMORY,
     counts,
     faults,
@@ -43,6 +44,14 @@ def python(code, env):
 )
 def test_a_job_that_needs_fp64_picks_a_device_that_has_it(words, used):
     assert [d["index"] for d in report(words, "-e", env=FIRST_LACKS_FP64)["devices"]] == used
+
+
+def test_a_gpu_without_fp64_keeps_a_deep_view_unless_doubles_are_asked_for():
+    env = TWO_DEVICES | faults({EXTENSIONS: "none", TYPE: 4}, device="0")
+    for flags, index, precision in [("", 0, "deep-float"), ("--precision deep", 1, "deep")]:
+        said = report("mandelbrot -W 9 -H 9 -y 1 -xs 1e-30 -e", flags, env=env)
+        assert [each["index"] for each in said["devices"]] == [index]
+        assert said["scene"]["precision"] == precision
 
 
 def test_python_picks_one_too():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import pixels, report, run, scene_of
+from support import content_of, pixels, report, run, scene_of
 
 TARGET = "mandelbrot -x 0 -y 1 -xs 4e-20 -W 40 -H 18 --palette ocean"
 
@@ -50,6 +50,13 @@ def test_colours_follow_the_depth_smoothly_unless_a_scale_is_given():
     assert {scene_of(path)["colour_scale"]["period"] for path in Path("fixed").iterdir()} == {50}
 
 
+def test_a_film_from_a_png_follows_the_depth_to_that_picture():
+    run(TARGET, "--colour-scale log:40.5:9 -o last.png")
+    run("mandelbrot last.png --frames 3 -o film")
+    assert scene_of("film/frame-00000.png")["colour_scale"]["start"] == 0
+    assert content_of("film/frame-00002.png") == content_of("last.png")
+
+
 def test_frames_that_a_rerun_keeps_are_never_taken_for_verified_or_for_its_own():
     run(TARGET, "--frames 3 -o film")
     again = run(TARGET, "--frames 3 -o film -e")
@@ -63,6 +70,6 @@ def test_a_frame_that_cannot_be_written_ends_the_film_and_leaves_whole_frames():
     Path("film/frame-00003.png").mkdir(parents=True)
     assert "frame-00003.png" in run(TARGET, "--frames 6 -o film", code=2).stderr
     written = sorted(path for path in Path("film").iterdir() if path.is_file())
-    assert [path.read_bytes() for path in written] == [
-        path.read_bytes() for path in sorted(Path("whole").iterdir())[:3]
+    assert [content_of(path) for path in written] == [
+        content_of(path) for path in sorted(Path("whole").iterdir())[:3]
     ]

@@ -13,6 +13,7 @@ from support import (
     KNOWN_FAILURES,
     NAME,
     TWO_DEVICES,
+    content_of,
     counts,
     faults,
     pixels,
@@ -139,13 +140,13 @@ def test_a_poster_has_the_pixels_of_one_process(view):
     found = ranks_of(f"mandelbrot {view} -e -o shared.png --counts shared.npy", {}, {}, NO_DRIVER)
     assert min(rank["pieces"] for rank in found[:2]) > 0
     assert (counts(view, "-o alone.png") == np.load("shared.npy")).all()
-    assert Path("alone.png").read_bytes() == Path("shared.png").read_bytes()
+    assert content_of("alone.png") == content_of("shared.png")
 
 
 def test_counts_come_with_an_antialiased_poster():
     fleet(f"mandelbrot {POSTER} --antialias 2 -o shared.png --counts shared.npy", {}, {})
     assert (counts(POSTER, "--antialias 2 -o alone.png") == np.load("shared.npy")).all()
-    assert Path("alone.png").read_bytes() == Path("shared.png").read_bytes()
+    assert content_of("alone.png") == content_of("shared.png")
 
 
 def test_shading_distances_and_an_exr_are_those_of_one_process():
@@ -174,7 +175,7 @@ def test_a_film_is_shared_and_resumed():
     run(film + "alone")
     assert sum(rank["pieces"] for rank in ranks_of(film + "shared", {}, {})) == 5
     for path in Path("alone").iterdir():
-        assert path.read_bytes() == Path("shared", path.name).read_bytes()
+        assert content_of(path) == content_of(Path("shared", path.name))
     Path("shared/frame-00002.png").unlink()
     assert sum(rank["pieces"] for rank in ranks_of(film + "shared", {}, {})) == 1
 

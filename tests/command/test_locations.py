@@ -15,7 +15,10 @@ TOML = (
     "[bailout]\niterations = 90\n"
 )
 RUST = 'real = "-0.75"\nimag = "0.25"\nzoom = "2E0"\niterations = 90\n'
-TEN_KEYS = "Power: 2\nFractalType: 0\nRotateAngle: 30\nStretchAngle: 40\nStretchAmount: 1\nImagPointsUp: 1\n"
+TEN_KEYS = (
+    "Power: 2\nFractalType: 0\nRotateAngle: 30\nStretchAngle: 40\nStretchAmount: 1\n"
+    "ImagPointsUp: 1\n"
+)
 HYBRID = "UseHybridFormula: 1\nHybridFormula: 0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"
 SIZE = "-W 60 -H 20"
 SAME = "-x -0.75 -y 0.25 -xs 6 --max-iterations 90 " + SIZE
@@ -54,6 +57,7 @@ def scene(name, text, flags=""):
             KFR + "Power: 3\n" + HYBRID + "/2|0,0,0,0,2,1,0;0,0,0,0,0,0,0;1",
             "--imaginary down",
         ),
+        ("a.kfr", KFR + "Colors: 255,0,0,0,255", "--imaginary down"),
         ("a.toml", RUST + "rotate = 30", "--rotate 30 --imaginary down"),
     ],
 )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, pixels, refusal, report, run, scene_of, write
+from support import DATA, content_of, pixels, refusal, report, run, scene_of, write
 
 VIEW = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 -W 60 -H 30"
 KFR = "Re: -0.7453\r\nIm: 0.1127\r\nZoom: 1000\r\nIterations: 2000\r\n"
@@ -36,7 +36,7 @@ def test_a_picture_goes_through_its_palette_and_reopens_without_the_file():
     palette.unlink()
     run("mandelbrot a.png -o same.png --save-location a.kfr")
     run(VIEW, "--palette a.png -o borrowed.png")
-    assert len({Path(name).read_bytes() for name in ("a.png", "same.png", "borrowed.png")}) == 1
+    assert content_of("same.png") == content_of("borrowed.png") == content_of("a.png")
     assert report("mandelbrot a.kfr -W 8")["scene"]["colours"] == ["ff0000", "0000ff"]
 
 

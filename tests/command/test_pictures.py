@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import command, counts, pixels, refusal, report, run, scene_of, write
+from support import command, content_of, counts, pixels, refusal, report, run, scene_of, write
 
 SPIRAL = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 --double"
 
@@ -51,7 +51,7 @@ def test_a_picture_carries_its_view():
         "-W 70 -H 30 --palette dusk --antialias 2 --rotate 20 --max-iterations 777 -o old.png",
     )
     run("mandelbrot old.png -o same.png")
-    assert Path("same.png").read_bytes() == Path("old.png").read_bytes()
+    assert content_of("same.png") == content_of("old.png")
     run("mandelbrot old.png -W 700 -o large.png")
     assert scene_of("large.png") == scene_of("old.png") | {"width": 700, "height": 300}
 

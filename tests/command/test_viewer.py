@@ -260,6 +260,29 @@ def test_escape_cancels_a_search_and_leaves_the_window_open(window):
     assert window.place() == [0.25, 0, 1e-5]
 
 
+def test_a_save_can_be_cancelled_and_undo_keeps_the_scale_after_a_resize(window):
+    window.send("key S 1 0 0 0 0 0 0 Return")
+    eventually(lambda: any(Path().iterdir()))
+    window.send("key Delete plus")
+    eventually(lambda: not any(Path().iterdir()))
+    window.send(f"windowsize {window.id} 250 200")
+    eventually(lambda: window.view()["-W"] == "250")
+    window.send("key u")
+    assert window.place() == [-0.75, 0.25, 0.5]
+
+
+@pytest.mark.parametrize("window", [f"{DATA}/stored/picture.png"], indirect=True)
+def test_a_png_keeps_its_cap_and_scale_until_they_are_let_go(window):
+    stored = window.view()
+    assert (
+        int(stored["--max-iterations"]) == scene_of(DATA / "stored/picture.png")["max_iterations"]
+    )
+    window.send("key a")
+    assert window.view() != stored
+    window.send("key u")
+    assert window.view() == stored
+
+
 def test_without_a_display_it_points_to_mandelbrot():
     env = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
     result = subprocess.run(command("view"), env=env, capture_output=True, text=True)

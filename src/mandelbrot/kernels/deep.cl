@@ -48,6 +48,7 @@ typedef struct {
   masks escape_count;
 #endif
 } lanes;
+typedef char lanes_fit_their_buffer[sizeof(lanes) <= SAVED_REALS * sizeof(reals) ? 1 : -1];
 #define ESCAPED 0
 #define CAPPED -1
 

@@ -19,7 +19,7 @@ INLINE floats phase_of(floats x, floats y) {
   const floats first = 0.125f + t * (0.15841f + t * t * (t * t * 0.01263f - 0.04595f));
   const floats upper = x < 0 ? 0.5f - first : first;
   const floats turns = y < 0 ? 1 - upper : upper;
-  return (turns < 0) | (turns >= 1) ? 0.0f : turns;
+  return ((turns < 0) | (turns >= 1)) ? 0.0f : turns;
 }
 
 // `axes` has the steps of c, over `one`, for a pixel to the right and a pixel down. Lanes that are
