@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "runtime/program_cache.hpp"
+#include "runtime/program_file.hpp"
 
 #include <fmt/core.h>
 
@@ -41,7 +42,7 @@ class TestedBuild {
     for (const quirks::Workaround& workaround : quirks::workarounds) {
       const std::string source = test_.source(workaround);
       const BuildOptions options = options_with(workaround, options_);
-      if (const auto program = CacheEntry(context_, source, options, tested_tag).load()) {
+      if (const auto program = CacheEntry(context_, source, options, tag_of(workaround)).load()) {
         return accept(*program, workaround);
       }
     }
@@ -61,7 +62,7 @@ class TestedBuild {
             {.flags = options.flags, .cache_directory = {}, .check_arguments = false});
         const Verdict verdict = test_.run(program, workaround);
         if (verdict.passed()) {
-          CacheEntry(context_, source, options, tested_tag).store(program);
+          CacheEntry(context_, source, options, tag_of(workaround)).store(program);
           return accept(program, workaround);
         }
         if (first_failure.passed()) first_failure = verdict;
@@ -78,6 +79,13 @@ class TestedBuild {
   }
 
  private:
+  // A workaround's entry is evidence that one program failed. Another tuning may give the same
+  // source with no failure, so the entry also names the program that it stands in for.
+  std::string tag_of(const quirks::Workaround& workaround) const {
+    if (workaround.name.empty()) return std::string(tested_tag);
+    return std::string(tested_tag) + digest(test_.source(quirks::workarounds.front()));
+  }
+
   std::string failure() const {
     return fmt::format("{} fails its self-test on {}", test_.workload,
                        printable(context_.device().info().name));

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BOOK, DATA, counts, faults, own_cache, refusal, report, run
+from support import BOOK, DATA, TYPE, counts, faults, own_cache, refusal, report, run
 
 PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
 
@@ -77,6 +77,12 @@ def test_a_workaround_gives_the_right_picture_and_is_cached_with_it(orders, work
         assert (np.load("c.npy") == right).all()
     run("mandelbrot --dump a.bin", view, env=env)
     assert (counts(view, "--load a.bin", env=no_compiler) == right).all()
+
+
+def test_a_cached_scalar_program_is_no_sign_that_vectors_failed():
+    job = "mandelbrot -W 8 -H 8 -y 1 -xs 1e-30"
+    run(job, env=own_cache() | faults({TYPE: 4}))
+    assert "workarounds" not in report(job, env=own_cache())
 
 
 def test_pricing_has_workarounds_too():

@@ -72,6 +72,7 @@ class Window:
 
     def view(self):
         words = self.answer_to("c").split()
+        words = [word for word in words if word not in ("--fma", "--no-fma")]
         return dict(zip(words[2::2], words[3::2], strict=True))
 
     def place(self):
