@@ -44,6 +44,8 @@ inline void interruptibly(bool is_long, const std::function<void(const Control&)
   while (!ends_soon()) {
     if (PyErr_CheckSignals() == 0) continue;
     stop.request_stop();
+    while (!ends_soon()) {
+    }
     throw nanobind::python_error();
   }
   done.get();

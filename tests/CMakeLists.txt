@@ -47,7 +47,8 @@ set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
   list(APPEND topics bench book_checks builtins chains check check_runs deep_zoom distances docs
        driver_behaviour exports faults films generated kernel_files kernel_mistakes mandelbrot
-       minibrots oclgrind palettes pictures planted_calls planted_faults planted_rows pricing programs report reproducers soak stored tune vendors)
+       minibrots mishaps oclgrind palettes pictures planted_calls planted_faults planted_rows pricing
+       programs report reproducers soak stored tune vendors)
   if(CLPROOF_FLEET)
     list(APPEND topics fleet fleet_mishaps)
   endif()

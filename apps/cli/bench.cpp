@@ -1,6 +1,7 @@
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
 #include "base/input_file.hpp"
+#include "base/json_text.hpp"
 #include "base/patterns.hpp"
 #include "base/text.hpp"
 #include "benchmarks/isolated.hpp"
@@ -30,7 +31,7 @@ struct Baseline {
       return InputError(quote(path) + ' ' + cause);
     };
     try {
-      const Json json = Json::parse(read_text_file(path, 16));
+      const Json json = Json::parse(shallow_json(read_text_file(path, 16)));
       if (json.at("version") != 1) throw refuse("is from a later clproof; upgrade to read it");
       scale = json.at("scale");
       for (const Json& device : json.at("devices")) devices.push_back(device.at("name"));

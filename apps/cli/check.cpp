@@ -1,4 +1,5 @@
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "check_run.hpp"
 #include "check_summary.hpp"
@@ -10,6 +11,7 @@
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "kernel_files/cases.hpp"
 #include "kernel_flags.hpp"
 #include "suites/suites.hpp"
@@ -47,7 +49,7 @@ class Check {
                      [this](Text text) { duration_ = positive_number(text); });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
                      [this](Text text) { timeout_ = positive_number(text); });
-    arguments.option("-j,--jobs", "N", "Processes at once (one a core; with -t, one)",
+    arguments.option("-j,--jobs", "N", "Processes at once (one per core, up to 16; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
     arguments.flag("--verbose", "Print each result as it comes", verbose_);
     arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",

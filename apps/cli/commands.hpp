@@ -28,8 +28,8 @@ class Server;
 /// For a worker of `soak`.
 void serve_device_listing(Server& server);
 
-/// Replaces this process with the viewer.
-[[noreturn]] void start_viewer(std::vector<std::string> words);
+/// Replaces this process with the viewer, if that is installed.
+void try_viewer(char** arguments);
 
 /// For a class that declares its flags when made, and has `run`.
 template <class Command, class... Extras>

@@ -3,6 +3,7 @@
 #include "benchmarks/isolated.hpp"
 #include "checks/worker.hpp"
 #include "commands.hpp"
+#include "common/signals.hpp"
 #include "isolation/server.hpp"
 #include "kernel_files/cases.hpp"
 #include "kernel_files/timing.hpp"
@@ -58,7 +59,11 @@ constexpr auto commands = std::to_array<Command>({
 });
 
 Exit run(std::vector<std::string> words) {
-  if (!words.empty() && words[0] == "view") start_viewer(words);
+  if (!words.empty() && words[0] == "view") {
+    throw UnavailableError(
+        "the viewer is not installed; build it with 'scripts/run view', or use 'clproof "
+        "mandelbrot'");
+  }
   Arguments arguments("clproof", "OpenCL compute that you can trust");
   std::vector<std::tuple<Arguments, Action, bool>> declared;
   for (const Command& command : commands) {
@@ -79,4 +84,8 @@ Exit run(std::vector<std::string> words) {
 }  // namespace
 }  // namespace clproof
 
-int main(int argc, char** argv) { return clproof::run_process(argc, argv, clproof::run); }
+int main(int argc, char** argv) {
+  // First, because the viewer would inherit blocked signals.
+  if (argc > 1 && std::string_view(argv[1]) == "view") clproof::try_viewer(argv + 1);
+  return clproof::run_process(argc, argv, clproof::run);
+}

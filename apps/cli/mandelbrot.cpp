@@ -5,6 +5,7 @@
 #include "common/picture_files.hpp"
 #include "common/report.hpp"
 #include "common/scene_flags.hpp"
+#include "common/signals.hpp"
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
@@ -39,7 +40,7 @@ class Mandelbrot {
       Renderer renderer({asked.choose_devices(flags_).front()}, flags_.build);
       return dump_program("mandelbrot", flags_, build(renderer, asked.scene));
     }
-    paths_ = paths_.or_default();
+    paths_ = paths_.or_default(scene_flags_.inputs(), frames_ > 0);
     const PicturePaths single = frames_ > 0 ? beside_film(paths_) : paths_;
     PictureFiles files(single);
     const RenderRequest request{

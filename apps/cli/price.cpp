@@ -1,4 +1,5 @@
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "books/book_job.hpp"
 #include "books/explanation.hpp"
@@ -6,6 +7,7 @@
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/report.hpp"
+#include "common/signals.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -49,9 +51,10 @@ class Price {
 
     std::optional<Book> book;
     if (!book_path_.empty()) {
+      if (output_path_.empty()) output_path_ = "-";
+      refuse_feedback();
       book.emplace(book_path_, settings_);
       request_.american = book->starts_american();
-      if (output_path_.empty()) output_path_ = "-";
     }
     std::optional<GuardedFile> output;
     if (!output_path_.empty()) output.emplace(output_path_);
@@ -101,6 +104,16 @@ class Price {
     }
     if (request_.solve_for_vol && !request_.greeks.empty()) {
       flags_.refuse_program_files("implied vols with Greeks take two programs");
+    }
+  }
+
+  // A book is read while its results are written. Only `-o` can put them in its place afterwards.
+  void refuse_feedback() const {
+    const std::filesystem::path book = book_path_ == "-" ? "/dev/stdin" : book_path_;
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(book, ignored) && is_same_file(book, output_path_) &&
+        (is_stdout(output_path_) || descriptor_named(output_path_))) {
+      throw InputError("the output is redirected into the book itself; send it to another file");
     }
   }
 

@@ -1,4 +1,5 @@
 #include "common/report.hpp"
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "benchmarks/isolated.hpp"
 #include "checks/selection.hpp"
@@ -6,6 +7,7 @@
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
+#include "common/signals.hpp"
 #include "page/page.hpp"
 #include "suites/suites.hpp"
 

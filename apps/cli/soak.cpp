@@ -1,6 +1,7 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
 #include "common/measurements.hpp"
+#include "common/signals.hpp"
 #include "common/soak_command.hpp"
 #include "isolation/device_json.hpp"
 #include "isolation/server.hpp"

@@ -7,6 +7,7 @@
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
+#include "common/signals.hpp"
 #include "kernel_flags.hpp"
 #include "measure/units.hpp"
 #include "tune_kernel.hpp"
@@ -47,7 +48,7 @@ class TuneCommand {
         [this](const std::string& text) { tuner_.most_evaluations = whole_number32(text, 1); });
     arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",
                      [this](const std::string& text) { journal_path_ = text; });
-    arguments.option("-j,--jobs", "N", "Candidates to build at once (one a core)",
+    arguments.option("-j,--jobs", "N", "Candidates to build at once (one per core)",
                      [this](const std::string& text) { jobs_ = whole_number(text, 1, 256); });
     flags_.declare(arguments);
   }

@@ -19,8 +19,8 @@ Json settings_json(const Macros& macros, const KernelFile& file) {
   Json json = Json::object();
   for (const Parameter& parameter : file.parameters) {
     const std::string& text = macros.at(parameter.name);
-    const Json number = Json::parse(text, nullptr, false);
-    json[parameter.name] = number.is_number() ? number : Json(text);
+    const bool is_number = parse_number<double>(text) && Json::accept(text);
+    json[parameter.name] = is_number ? Json::parse(text) : Json(text);
   }
   return json;
 }

@@ -1,8 +1,10 @@
 #include "common/picture_files.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "locations/location.hpp"
 
 #include <algorithm>
@@ -52,9 +54,16 @@ void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
                    });
 }
 
-PicturePaths PicturePaths::or_default() const {
+PicturePaths PicturePaths::or_default(const std::vector<std::filesystem::path>& inputs,
+                                      bool film) const {
+  if (!png.empty() || !counts.empty() || needs_exterior()) return *this;
   PicturePaths paths = *this;
-  if (png.empty() && counts.empty() && !needs_exterior()) paths.png = "mandelbrot.png";
+  paths.png = "mandelbrot.png";
+  for (const std::filesystem::path& input : inputs) {
+    if (!film && is_same_file(paths.png, input))
+      throw InputError("the default output would replace " + quote(input.string()) +
+                       "; name one with -o");
+  }
   return paths;
 }
 

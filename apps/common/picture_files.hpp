@@ -2,6 +2,7 @@
 
 #include "common/arguments.hpp"
 #include "common/process.hpp"
+#include "common/signals.hpp"
 #include "pictures/film.hpp"
 #include "pictures/picture_job.hpp"
 
@@ -16,8 +17,9 @@ namespace clproof {
 struct PicturePaths {
   void declare(Arguments& arguments, const std::string& usual_png);
 
-  /// With "mandelbrot.png" if no picture or array was named.
-  PicturePaths or_default() const;
+  /// With "mandelbrot.png" if no picture or array was named. Throws InputError if that is an input,
+  /// unless it only names the frames of a film.
+  PicturePaths or_default(const std::vector<std::filesystem::path>& inputs, bool film) const;
   /// Those that are wanted, the picture first.
   std::vector<std::filesystem::path> named() const;
   bool needs_exterior() const { return !distances.empty() || !exr.empty(); }

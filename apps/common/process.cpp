@@ -3,66 +3,67 @@
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
 #include <clproof/timing.hpp>
+#include "base/memory_limit.hpp"
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
+#include "runtime/pocl_cache.hpp"
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <condition_variable>
-#include <csignal>
-#include <mutex>
 #include <new>
+#include <optional>
 
 namespace clproof {
 namespace {
 
-constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
-
 const Stopwatch process_stopwatch;
 
-std::array<std::atomic<const char*>, 8> unfinished_files;
-std::atomic<bool> deferring;
-std::atomic<int> deferred_signal;
-
-void remove_unfinished_files() {
-  for (const auto& file : unfinished_files) {
-    if (const char* path = file.load()) unlink(path);
+// A closed descriptor's number would go to the next file that is opened, and messages with it.
+// Reading standard input and writing standard output still fail, as they should.
+void occupy_closed_descriptors() {
+  for (const auto& [descriptor, mode] :
+       {std::pair(STDIN_FILENO, O_WRONLY), std::pair(STDOUT_FILENO, O_RDONLY),
+        std::pair(STDERR_FILENO, O_WRONLY)}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", mode);
   }
 }
 
-// Ending at once, without waiting for a launch, is safe: outputs only appear by renaming.
-extern "C" void on_interrupt(int number) {
-  if (deferring && number != SIGPIPE) {
-    deferred_signal = number;
-    return;
+void configure_memory() {
+  // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  if (const auto limit = address_space_limit()) {
+    // Each arena reserves 64 MiB of it.
+    mallopt(M_ARENA_MAX, 1 + static_cast<int>(*limit >> 30U));
+    // An exception that unwinds through a driver leaves its locks held, and the next call hangs.
+    std::set_new_handler(end_at_memory_limit);
   }
-  remove_unfinished_files();
-  static_cast<void>(std::signal(number, SIG_DFL));
-  static_cast<void>(std::raise(number));
 }
 
-// A CPU driver runs kernels in this process.
-extern "C" void on_crash(int /*number*/) {
-  constexpr std::string_view message =
-      "clproof: crashed, perhaps in the driver; 'clproof check' can find where\n";
-  remove_unfinished_files();
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-  _exit(static_cast<int>(Exit::device_wrong));
-}
-
-void handle_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    // Leave alone what the caller has chosen to ignore, as nohup does.
-    if (std::signal(number, on_interrupt) == SIG_IGN)
-      static_cast<void>(std::signal(number, SIG_IGN));
+// Stands in for PoCL's cache folder while that is read-only or full.
+class SpareDriverCache {
+ public:
+  SpareDriverCache() {
+    if (pocl_cache_problem().empty()) return;
+    janitor_.emplace();
+    try {
+      // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment yet
+      setenv("POCL_CACHE_DIR", folder_.emplace().path().c_str(), 1);
+    } catch (const OutputError&) {
+      janitor_.reset();  // Another driver needs neither, and PoCL's failure will name the folder.
+    }
   }
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // So that it is a failed write.
-  for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
-}
+
+ private:
+  std::optional<Janitor> janitor_;
+  std::optional<TemporaryFolder> folder_;
+};
 
 Exit report(const OpenClError& error, bool has_flags) {
   const bool refused = error.code() == CL_INVALID_BUILD_OPTIONS;
@@ -89,11 +90,17 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
     return code;
   };
   try {
-    return body(words);
-  } catch (const InputError& error) {
-    return say(error.what(), Exit::bad_input);
-  } catch (const OutputError& error) {
-    return say(error.what(), Exit::bad_input);
+    try {
+      return body(words);
+    } catch (const InputError& error) {
+      return say(error.what(), Exit::bad_input);
+    } catch (const OutputError& error) {
+      return say(error.what(), Exit::bad_input);
+    } catch (const std::exception& error) {
+      if (!is_at_memory_limit()) throw;
+      warn(fmt::format("{} ({})", memory_limit_message, error.what()));
+      return Exit::bad_input;
+    }
   } catch (const UnavailableError& error) {
     return say(error.what(), Exit::unavailable);
   } catch (const OpenClError& error) {
@@ -118,56 +125,17 @@ Exit worse_of(Exit first, Exit second) {
 }
 
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
-  handle_signals();
-  // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  return static_cast<int>(run_guarded(body, {argv + 1, argv + argc}));
+  occupy_closed_descriptors();
+  configure_memory();
+  return static_cast<int>(run_guarded(
+      [&](const std::vector<std::string>& words) {
+        const SpareDriverCache spare;
+        handle_signals();
+        return body(words);
+      },
+      {argv + 1, argv + argc}));
 }
 
 double process_seconds() { return process_stopwatch.seconds(); }
-
-void let_crashes_through() {
-  for (const int number : crash_signals) static_cast<void>(std::signal(number, SIG_DFL));
-}
-
-DeferredInterrupt::DeferredInterrupt()
-    : watcher_([this](const std::stop_token& done) {
-        // A signal handler may not request a stop itself.
-        std::mutex mutex;
-        std::condition_variable_any never;
-        std::unique_lock lock(mutex);
-        const auto doze = [&](int milliseconds) {
-          never.wait_for(lock, done, std::chrono::milliseconds(milliseconds), [] { return false; });
-          return !done.stop_requested();
-        };
-        while (deferred_signal == 0 && doze(20)) {
-        }
-        stop_.request_stop();
-        doze(1000);  // `timeout` sends its signal twice.
-        deferring = false;
-      }) {
-  deferring = true;
-}
-
-DeferredInterrupt::~DeferredInterrupt() {
-  deferring = false;
-  if (deferred_signal != 0) on_interrupt(deferred_signal);
-}
-
-std::filesystem::path sibling_program(const std::string& name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
-}
-
-GuardedFile::GuardedFile(const std::filesystem::path& path)
-    : OutputFile(path), unfinished_(unfinished_path()) {
-  for (const char* vacant = nullptr;
-       !unfinished_files.at(slot_).compare_exchange_strong(vacant, unfinished_.c_str());
-       vacant = nullptr) {
-    ++slot_;
-  }
-}
-
-GuardedFile::~GuardedFile() { unfinished_files[slot_] = nullptr; }
 
 }  // namespace clproof

@@ -2,6 +2,7 @@
 
 #include <clproof/table.hpp>
 #include <clproof/version.hpp>
+#include "base/file_identity.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"

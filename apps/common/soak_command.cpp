@@ -1,8 +1,10 @@
 #include "common/soak_command.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "common/soak_summary.hpp"
 
 #include <fmt/core.h>
@@ -129,7 +131,7 @@ void SoakCommand::run(const std::stop_token& stop) {
     constexpr std::uint64_t whole = 1'000'000;
     progress.update(static_cast<std::uint64_t>(fraction * whole), whole);
     // A pipe gets only the last.
-    if (prometheus_ && !prometheus_->unfinished_path().empty() &&
+    if (prometheus_ && !prometheus_->is_direct() &&
         since_metrics.seconds() > seconds_between_metrics) {
       write_prometheus();
       since_metrics.reset();

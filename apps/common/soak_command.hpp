@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/report.hpp"
+#include "common/signals.hpp"
 #include "soak/baseline.hpp"
 #include "soak/device_soak.hpp"
 #include "soak/outcome.hpp"

@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "suites/suites.hpp"
 
 #include <fmt/core.h>

@@ -1,5 +1,6 @@
 #include "base/temporary_folder.hpp"
 #include "commands.hpp"
+#include "common/signals.hpp"
 #include "worker.hpp"
 
 #include <map>

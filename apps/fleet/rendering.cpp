@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/limits.hpp"
 #include "pictures/film.hpp"
@@ -131,7 +132,8 @@ bool draw(Fleet& fleet, Report& report) {
   AskedScene asked = settings.scene.asked(settings.flags.quiet);
   const bool colours_follow = settings.frames > 0 && asked.let_colours_follow();
   Scene scene = asked.scene;
-  const PicturePaths paths = settings.paths.or_default();
+  const PicturePaths paths =
+      settings.paths.or_default(settings.scene.inputs(), settings.frames > 0);
   PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
 
   fleet.introduce(uses_fp64(scene));

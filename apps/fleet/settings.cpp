@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "pictures/film.hpp"
 
 namespace clproof {
@@ -54,7 +55,7 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
 }
 
 bool FleetSettings::takes_stdout() const {
-  return is_stdout(paths.png) || is_stdout(paths.counts) || is_stdout(junit) || soak.takes_stdout();
+  return paths.takes_stdout() || is_stdout(junit) || soak.takes_stdout();
 }
 
 }  // namespace clproof

@@ -9,6 +9,7 @@
 #include "checks/triage.hpp"
 #include "checks/worker.hpp"
 #include "common/check_settings.hpp"
+#include "common/signals.hpp"
 #include "isolation/server.hpp"
 #include "jobs.hpp"
 #include "pictures/picture_job.hpp"

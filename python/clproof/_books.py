@@ -83,7 +83,8 @@ def read_chain(
     options = _options(settings, solve_for_vol=True)
     _devices.require_own_driver()
     pricer = _devices.pricer(device)
-    found = _core.read_book(
-        os.fsencode(path), options, pricer, bool(imply_forward), bool(bid_ask_vols)
-    )
+    with _devices.turn(pricer):
+        found = _core.read_book(
+            os.fsencode(path), options, pricer, bool(imply_forward), bool(bid_ask_vols)
+        )
     return _book(*found)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import threading
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,6 +57,12 @@ def _indices(device: Device | None, fp64: bool) -> list[tuple[int, int]]:
         raise TypeError("device must be one of clproof.devices()")
     chosen = _described(every=False, fp64_only=fp64) if device is None else [device]
     return [(each.platform, each.index) for each in chosen]
+
+
+@functools.cache
+def turn(engine: _core.Pricer | _core.Renderer) -> threading.Lock:
+    """Calls to one engine take turns. Ctrl-C can end a wait for this lock, but not for its own."""
+    return threading.Lock()
 
 
 @functools.cache

@@ -73,5 +73,7 @@ def mandelbrot(
     counts = np.empty((height * antialias, width * antialias), np.uint32)
     rgb = np.empty((height, width, 3), np.uint8)
     estimates = np.empty(counts.shape, np.float32) if distances else None
-    resolved = _devices.renderer(device, scene.uses_fp64).draw(scene, counts, rgb, estimates)
+    renderer = _devices.renderer(device, scene.uses_fp64)
+    with _devices.turn(renderer):
+        resolved = renderer.draw(scene, counts, rgb, estimates)
     return Picture(counts, rgb, resolved.max_iterations, resolved.precision, estimates)

@@ -65,14 +65,16 @@ def _value(
     status = np.empty(shape if with_status else 0, np.uint8)
     if 0 not in shape:
         columns = [_columns.column(array, shape) for array in arrays]
-        _devices.pricer(device).value(
-            _columns.column(signs, shape),
-            _columns.column(codes, shape),
-            columns,
-            bool(on_forward),
-            results,
-            status if with_status else None,
-        )
+        pricer = _devices.pricer(device)
+        with _devices.turn(pricer):
+            pricer.value(
+                _columns.column(signs, shape),
+                _columns.column(codes, shape),
+                columns,
+                bool(on_forward),
+                results,
+                status if with_status else None,
+            )
     # As from a NumPy function, numbers alone give a number.
     return {name: values[()] for name, values in results.items()}, status[()]
 

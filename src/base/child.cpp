@@ -33,8 +33,8 @@ namespace {
   // These reach a whole process group, and must not look like a crash of the driver.
   sigset_t interrupts;
   sigemptyset(&interrupts);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&interrupts, number);
-  sigprocmask(SIG_BLOCK, &interrupts, nullptr);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&interrupts, number);
+  sigprocmask(SIG_SETMASK, &interrupts, nullptr);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.

@@ -1,14 +1,18 @@
 #include "base/output_file.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <memory>
 #include <random>
-#include <set>
 #include <system_error>
 #include <utility>
 
@@ -16,39 +20,68 @@ namespace clproof {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr mode_t new_file_mode = 0666;
+
+std::string path_of_descriptor(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+bool is_mount_point(const fs::path& path) {
+  struct statx status {};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+}  // namespace
+
 OutputFile::OutputFile(const fs::path& path) : name_(quote(path.string())) {
-  std::error_code ignored;
-  const fs::file_status existing = fs::status(path, ignored);
   if (is_stdout(path)) {
     name_ = "standard output";
     file_ = stdout;
-  } else if (!path.has_filename() || (fs::exists(existing) && !fs::is_regular_file(existing)) ||
-             path == "/dev/stderr" || path.parent_path() == "/dev/fd") {
-    file_ = std::fopen(path.c_str(), "abe");  // The shell has opened or emptied it already.
+    return;
+  }
+  std::error_code error;
+  const fs::file_status existing = fs::status(path, error);
+  if (const std::optional<int> descriptor = descriptor_named(path)) {
+    file_ = fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "wb");
+  } else if (!path.has_filename() || (fs::exists(existing) && !fs::is_regular_file(existing))) {
+    file_ = std::fopen(path.c_str(), "abe");
   } else {
     open_unfinished(path);
   }
   if (file_ == nullptr) fail(errno);
-  if (!unfinished_.empty() && fs::exists(existing)) {
-    fs::permissions(unfinished_, existing.permissions(), ignored);
-  }
+  if (!is_direct()) take_owner_and_mode();
 }
 
 void OutputFile::open_unfinished(const fs::path& path) {
-  std::error_code error;
-  target_ = fs::weakly_canonical(path, error);  // Write through a link, not over it.
-  if (error) fail(error.value());
-  if (fs::is_symlink(target_, error)) target_ = target_.parent_path() / fs::read_symlink(target_);
+  target_ = link_target(path);
   // Renaming would replace a file that its owner has protected.
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) fail(errno);
+  const fs::path folder = target_.parent_path();
   std::random_device random;
-  unfinished_ = target_.parent_path() / fmt::format(".clproof-{:08x}{:08x}", random(), random());
-  file_ = std::fopen(unfinished_.c_str(), "wbxe");
+  unfinished_ = folder / fmt::format(".clproof-{:08x}{:08x}", random(), random());
+  // With no name until it is whole, it leaves nothing however the process dies. NFS has no such
+  // files.
+  const int unnamed = access("/proc/self/fd", F_OK) != 0
+                          ? -1
+                          : open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, new_file_mode);
+  is_unnamed_ = unnamed >= 0;
+  file_ = is_unnamed_ ? fdopen(unnamed, "wb") : std::fopen(unfinished_.c_str(), "w+bxe");
+}
+
+void OutputFile::take_owner_and_mode() {
+  struct stat old {};
+  if (stat(target_.c_str(), &old) != 0) return;
+  must_copy_ = old.st_nlink > 1 || is_mount_point(target_) ||
+               fchown(fileno(file_), old.st_uid, old.st_gid) != 0;
+  fchmod(fileno(file_), old.st_mode & ALLPERMS);
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr && file_ != stdout) static_cast<void>(std::fclose(file_));
-  if (!unfinished_.empty()) unlink(unfinished_.c_str());
+  if (!is_direct()) unlink(unfinished_.c_str());
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -57,7 +90,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::seek(std::uint64_t offset) {
-  if (unfinished_.empty()) fail(ESPIPE);
+  if (is_direct()) fail(ESPIPE);
   if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0) fail(errno);
 }
 
@@ -67,10 +100,31 @@ void OutputFile::flush() {
 
 void OutputFile::commit() {
   flush();
+  if (must_copy_) {
+    copy_into_target();
+  } else if (is_unnamed_ && linkat(AT_FDCWD, path_of_descriptor(fileno(file_)).c_str(), AT_FDCWD,
+                                   unfinished_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    fail(errno);
+  }
   if (file_ != stdout && std::fclose(std::exchange(file_, nullptr)) != 0) fail(errno);
-  if (unfinished_.empty()) return;
+  if (is_direct() || must_copy_) return;
   if (std::rename(unfinished_.c_str(), target_.c_str()) != 0) fail(errno);
-  unfinished_.clear();
+}
+
+void OutputFile::copy_into_target() const {
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> target(
+      fdopen(open(target_.c_str(), O_WRONLY | O_CLOEXEC), "wb"), std::fclose);
+  if (!target) fail(errno);
+  const int from = fileno(file_);
+  const int to = fileno(target.get());
+  const off_t size = lseek(from, 0, SEEK_END);
+  // Room first, so that a full disk leaves the old bytes as they were.
+  if (fallocate(to, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && (errno == ENOSPC || errno == EDQUOT))
+    fail(errno);
+  for (off_t done = 0; done < size;) {
+    if (sendfile(to, from, &done, size - done) <= 0) fail(errno);
+  }
+  if (ftruncate(to, size) != 0 || std::fclose(target.release()) != 0) fail(errno);
 }
 
 void OutputFile::fail(int error) const {
@@ -78,20 +132,6 @@ void OutputFile::fail(int error) const {
   throw OutputError(fmt::format(
       "cannot write {}: {}; {}", name_, std::generic_category().message(error),
       full ? "free some space or write elsewhere" : "name a file in a folder that you can write"));
-}
-
-bool is_stdout(const fs::path& path) { return path == "-" || path == "/dev/stdout"; }
-
-void require_different_files(std::initializer_list<fs::path> paths) {
-  std::set<fs::path> taken;
-  for (const fs::path& path : paths) {
-    if (path.empty() || path == "/dev/null") continue;
-    std::error_code ignored;
-    if (!taken.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second) {
-      throw InputError("two outputs are named " + quote(path.string()) +
-                       "; give each its own file");
-    }
-  }
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -27,7 +27,7 @@ std::string folder_prefix() { return "clproof-" + environment(job_variable); }
 [[noreturn]] void clean_up_after(int socket) {
   // A batch system signals a whole process group, or every process of a job.
   setsid();
-  for (const int number : {SIGINT, SIGTERM, SIGHUP})
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
     static_cast<void>(std::signal(number, SIG_IGN));
   // Without a farewell the parent was killed, and its workers are still dying.
   if (char farewell = 0; read(socket, &farewell, 1) != 1)

@@ -1,7 +1,9 @@
 #include "io/json_lines.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/input_file.hpp"
+#include "base/json_text.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 
@@ -42,15 +44,16 @@ JsonLines::JsonLines(std::filesystem::path path, std::string_view command,
     const auto refuse = [&, at = number](const std::string& cause) {
       return InputError(fmt::format("{}, line {}: {}", quote(path_.string()), at, cause));
     };
-    const auto json = nlohmann::json::parse(line, nullptr, false);
-    // A run that was killed may have left half a line.
-    if (json.is_discarded() && !kept.empty() && number == lines.size()) break;
     try {
+      const auto json = nlohmann::json::parse(shallow_json(line), nullptr, false);
+      // A run that was killed may have left half a line.
+      if (json.is_discarded() && !kept.empty() && number == lines.size()) break;
       if (kept.empty()) require_format(json, header, command);
       if (const Taker& take = kept.empty() ? take_header : take_line) take(json);
     } catch (const InputError& error) {
       throw refuse(error.what());
-    } catch (const nlohmann::json::exception&) {
+    } catch (const nlohmann::json::exception& error) {
+      if (kept.empty()) throw refuse(fmt::format("it is not a journal: {}", quote(error.what())));
       throw refuse("it is damaged; delete the line, and that case will run again");
     }
     kept += line + '\n';

@@ -2,6 +2,9 @@
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
+#include "base/memory_limit.hpp"
+
+#include <fmt/core.h>
 
 #include <array>
 #include <stdexcept>
@@ -16,26 +19,30 @@ std::string_view name_of(Fault::Kind kind) {
 
 Fault fault_of(const std::exception_ptr& exception) {
   using Kind = Fault::Kind;
+  const auto unless_memory = [](Kind kind, const char* what) -> Fault {
+    if (!is_at_memory_limit()) return {kind, what};
+    return {Kind::bad_input, fmt::format("{} ({})", memory_limit_message, what)};
+  };
   try {
     std::rethrow_exception(exception);
   } catch (const OpenClError& error) {
     if (error.code() == CL_INVALID_BUILD_OPTIONS) {
       return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
     }
-    if (error.code() != CL_BUILD_PROGRAM_FAILURE) return {Kind::api_error, error.what()};
-    return {Kind::build_error, error.what()};
+    const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
+    return unless_memory(building ? Kind::build_error : Kind::api_error, error.what());
   } catch (const InputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const OutputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const UnavailableError& error) {
-    return {Kind::unavailable, error.what()};
+    return unless_memory(Kind::unavailable, error.what());
   } catch (const Error& error) {
     return {Kind::wrong_result, error.what()};
   } catch (const std::bad_alloc&) {
     return {Kind::bad_input, "out of memory; ask for a smaller job"};
   } catch (const std::exception& error) {
-    return {Kind::internal, error.what()};
+    return unless_memory(Kind::internal, error.what());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "isolation/isolated_worker.hpp"
 
 #include <clproof/error.hpp>
+#include "base/memory_limit.hpp"
 
 #include <fmt/core.h>
 
@@ -80,6 +81,8 @@ Response IsolatedWorker::fail(Fault::Kind kind, const std::string& detail) {
 Response IsolatedWorker::fail_on_exit() {
   const Child::Ending ending = child_->end();
   if (ending.code == 127) return fail(Fault::Kind::internal, "a worker process could not start");
+  if (ending.code == memory_limit_exit_code)
+    return fail(Fault::Kind::bad_input, std::string(memory_limit_message));
   // On a CPU, a kernel's stray write can bring down the host's code after it. A kill comes from
   // outside.
   const bool ours = phase_ == Phase::host && !has_launched_ && ending.code != 128 + SIGKILL;

@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "io/png_text.hpp"
+#include "io/png_reader.hpp"
 #include "io/toml_file.hpp"
 #include "locations/kalles_settings.hpp"
 #include "locations/scene_json.hpp"

@@ -1,6 +1,7 @@
 #include "locations/scene_json.hpp"
 
 #include <clproof/error.hpp>
+#include "base/json_text.hpp"
 #include "base/text.hpp"
 #include "mandelbrot/limits.hpp"
 
@@ -90,7 +91,7 @@ std::string scene_to_json(const Scene& scene) {
 
 Scene scene_from_json(std::string_view text) {
   try {
-    const Json json = Json::parse(text);
+    const Json json = Json::parse(shallow_json(text));
     if (whole(json, "version") > latest_version) {
       throw InputError("it was made by a later clproof; upgrade to read it");
     }

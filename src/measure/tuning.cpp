@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/input_file.hpp"
+#include "base/json_text.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "runtime/program_file.hpp"
@@ -25,7 +26,7 @@ std::map<std::string, Settings> read_workloads(const std::filesystem::path& file
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) return {};
   try {
-    const auto json = nlohmann::json::parse(read_text_file(file, 1));
+    const auto json = nlohmann::json::parse(shallow_json(read_text_file(file, 1)));
     if (json.at("version") != format_version) refuse_tuning(file, "is from a later clproof");
     for (const auto& settings : json.at("workloads")) {
       for (const auto& value : settings) {

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/output_file.hpp"
+#include "io/png_reader.hpp"
 #include "locations/location.hpp"
 #include "locations/scene_json.hpp"
 #include "mandelbrot/geometry.hpp"
@@ -11,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <tuple>
 
 namespace clproof {
@@ -19,15 +19,6 @@ namespace clproof {
 namespace {
 
 constexpr double doublings_a_key = 2;
-
-// clproof never leaves half a picture, but an interrupted copy or a power cut can.
-bool ends_as_png(const std::filesystem::path& path) {
-  constexpr std::string_view last_chunk = "IEND\xae\x42\x60\x82";
-  std::ifstream file(path, std::ios::binary);
-  std::string end(last_chunk.size(), '\0');
-  file.seekg(-std::ssize(end), std::ios::end).read(end.data(), std::ssize(end));
-  return end == last_chunk;
-}
 
 mpq_class home_size() { return parse_decimal(View{}.size, ""); }
 
@@ -79,7 +70,9 @@ ColourScale scale_between(const std::vector<ColourKey>& keys, double progress) {
 
 bool is_rendered(const std::filesystem::path& path, const Scene& scene) {
   try {
-    return scene_to_json(read_location(path).scene) == scene_to_json(scene);
+    // clproof never leaves half a picture, but an interrupted copy or a power cut can.
+    InputFile file(path);
+    return is_intact_png(file) && scene_to_json(read_location(path).scene) == scene_to_json(scene);
   } catch (const InputError&) {
     return false;
   }
@@ -136,8 +129,7 @@ std::vector<std::uint32_t> Film::missing_frames() const {
     make_folder(folder);
   std::vector<std::uint32_t> missing;
   for (std::uint32_t index = 0; index < frames; ++index) {
-    if (!ends_as_png(path(index)) || !is_rendered(path(index), frame(index)))
-      missing.push_back(index);
+    if (!is_rendered(path(index), frame(index))) missing.push_back(index);
   }
   return missing;
 }

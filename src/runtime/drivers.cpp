@@ -3,13 +3,13 @@
 #include "base/environment.hpp"
 #include "base/input_file.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/pocl_cache.hpp"
 #include "runtime/quirks.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <optional>
 
@@ -64,27 +64,22 @@ std::optional<std::string> why_no_platform(const fs::path& registration) {
       error_name(status));
 }
 
-struct EmptyPlatformHint {
-  std::string_view platform;
-  std::string_view hint;
-};
-
-constexpr auto empty_platform_hints = std::to_array<EmptyPlatformHint>({
-    {"rusticl",
-     "it offers only those that RUSTICL_ENABLE names, such as radeonsi, iris or llvmpipe"},
-    {"Portable Computing Language", "check POCL_DEVICES, and that its cache folder can be written"},
-});
+std::string hint_for_empty(std::string_view platform) {
+  if (platform == "rusticl")
+    return "it offers only those that RUSTICL_ENABLE names, such as radeonsi, iris or llvmpipe";
+  if (platform != "Portable Computing Language")
+    return "it finds no hardware that it supports and that this user may open";
+  const std::string problem = pocl_cache_problem();
+  return problem.empty() ? "check POCL_DEVICES" : problem + "; set POCL_CACHE_DIR";
+}
 
 std::optional<DriverProblem> why_no_device(cl_platform_id platform) {
   cl_uint count = 0;
   const cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
   if (status == CL_SUCCESS && count > 0) return std::nullopt;
   const std::string name = platform_text(platform, CL_PLATFORM_NAME);
-  std::string_view hint = "it finds no hardware that it supports and that this user may open";
-  for (const EmptyPlatformHint& known : empty_platform_hints) {
-    if (known.platform == name) hint = known.hint;
-  }
-  return DriverProblem{name, fmt::format("it has no device ({}); {}", error_name(status), hint)};
+  return DriverProblem{
+      name, fmt::format("it has no device ({}); {}", error_name(status), hint_for_empty(name))};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "base/input_file.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/includes.hpp"
+#include "runtime/pocl_cache.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/program_file.hpp"
 #include "runtime/signature.hpp"
@@ -27,10 +28,12 @@ Handle build(cl_program program, const Device& device, const std::string& flags)
   Handle handle(program, clReleaseProgram);
   cl_device_id id = device.handle();
   const cl_int status = clBuildProgram(program, 1, &id, flags.c_str(), nullptr, nullptr);
-  if (status != CL_SUCCESS) {
-    throw OpenClError(status, "clBuildProgram", device.info().name, log_of(program, device));
+  if (status == CL_SUCCESS) return handle;
+  if (device.info().platform_version.find("PoCL") != std::string::npos) {
+    if (const std::string problem = pocl_cache_problem(); !problem.empty())
+      throw OutputError(problem + "; set POCL_CACHE_DIR");
   }
-  return handle;
+  throw OpenClError(status, "clBuildProgram", device.info().name, log_of(program, device));
 }
 
 Handle from_source(const Context& context, std::string_view source, const std::string& flags) {

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/input_file.hpp"
+#include "base/json_text.hpp"
 #include "base/text.hpp"
 #include "measure/sampling.hpp"
 
@@ -12,17 +13,16 @@ namespace clproof {
 
 SoakBaseline::SoakBaseline(const std::filesystem::path& path) {
   constexpr std::size_t largest_mib = 256;
-  constexpr int deepest = 16;
   const auto refuse = [&](const std::string& cause) {
     return InputError(quote(path.string()) + ' ' + cause);
   };
-  const auto keep = [&](int depth, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
-    if (depth > deepest) throw refuse(fmt::format("nests more than {} deep", deepest));
+  const auto keep = [](int /*depth*/, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
     // Nearly all of a report.
     return event != nlohmann::json::parse_event_t::key || parsed != "samples";
   };
   try {
-    const auto report = nlohmann::json::parse(read_text_file(path, largest_mib), keep);
+    const auto report =
+        nlohmann::json::parse(shallow_json(read_text_file(path, largest_mib)), keep);
     if (report.at("version") != 1) throw refuse("is from a later clproof; upgrade to read it");
     for (const nlohmann::json& soak : report.at("soaks")) {
       const std::string model =

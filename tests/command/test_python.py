@@ -291,6 +291,25 @@ except KeyboardInterrupt:
     assert result.stdout == "(1, 1)\n", result.stderr
 
 
+def test_ctrl_c_ends_a_wait_behind_another_threads_call():
+    endless = "mandelbrot(-1.9, '-1.220703125e-10', '1e-6', 4096, 1, max_iterations=2**32 - 1)"
+    waiting = "mandelbrot(size=1e-6, width=1, height=1)"
+    result = python(f"""
+import os, signal, threading, time
+clproof.{waiting}
+threading.Thread(target=lambda: clproof.{endless}, daemon=True).start()
+threading.Timer(1.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    while True:
+        clproof.{waiting}
+        time.sleep(0.01)
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+    os._exit(0)
+""")
+    assert result.stdout == "interrupted\n", result.stderr
+
+
 def test_a_fork_works_before_first_use_and_raises_after():
     result = python("""
 import os, sys

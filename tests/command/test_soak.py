@@ -365,7 +365,7 @@ def test_an_error_is_shown_at_once_and_an_interruption_still_reports():
         ("--duration 1 --floor 90", "--baseline"),
         ("--duration 1 --floor 0.9", "1% to 100%"),
         ("--duration 1 --baseline bench.json", "not the output of 'clproof soak --json'"),
-        ("--duration 1 --baseline deep.json", "nests more than 16 deep"),
+        ("--duration 1 --baseline deep.json", "nests more than 32 deep"),
         ("--duration 1 --junit a --prometheus ./a", "two outputs"),
         ("--duration 600 --prometheus absent/a.prom", "cannot write"),
     ],

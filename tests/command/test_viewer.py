@@ -262,10 +262,15 @@ def test_escape_cancels_a_search_and_leaves_the_window_open(window):
 
 
 def test_a_save_can_be_cancelled_and_undo_keeps_the_scale_after_a_resize(window):
+    def is_writing():
+        files = Path(f"/proc/{window.process.pid}/fd").iterdir()
+        return any(Path(os.path.realpath(file)).parent == Path.cwd() for file in files)
+
     window.send("key S 1 0 0 0 0 0 0 Return")
-    eventually(lambda: any(Path().iterdir()))
+    eventually(is_writing)
     window.send("key Delete plus")
-    eventually(lambda: not any(Path().iterdir()))
+    eventually(lambda: not is_writing())
+    assert not any(Path().iterdir())
     window.send(f"windowsize {window.id} 250 200")
     eventually(lambda: window.view()["-W"] == "250")
     window.send("key u")

@@ -1,16 +1,14 @@
-#include "io/png_text.hpp"
+#include "io/png_reader.hpp"
 
 #include <clproof/error.hpp>
 
 #include <fmt/core.h>
 #include <spng.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <memory>
 #include <vector>
-
-// spng reaches the text after the pixels only by decoding them. So it is given a PNG of the other
-// chunks alone.
 
 namespace clproof {
 namespace {
@@ -23,6 +21,14 @@ constexpr std::size_t chunk_crc_bytes = 4;
   throw InputError(fmt::format("it is a damaged PNG ({})", cause));
 }
 
+std::size_t big_endian(std::string_view bytes) {
+  std::size_t value = 0;
+  for (const char byte : bytes) value = value << 8U | static_cast<unsigned char>(byte);
+  return value;
+}
+
+// spng reaches the text after the pixels only by decoding them. So it is given a PNG of the other
+// chunks alone.
 PngTexts texts_in(const std::string& chunks) {
   const std::string png =
       fmt::format("{}{}{}", png_signature, chunks, std::string_view("\0\0\0\1IDAT", 8));
@@ -57,10 +63,7 @@ PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
     if (type == "IDAT" && !std::exchange(in_pixels, true)) {
       if (PngTexts texts = texts_in(kept); texts.by_keyword.contains(wanted)) return texts;
     }
-    std::size_t left = 0;
-    for (const char byte : header.substr(0, 4))
-      left = left << 8U | static_cast<unsigned char>(byte);
-    left += chunk_crc_bytes;
+    std::size_t left = big_endian(header.substr(0, 4)) + chunk_crc_bytes;
     if (type == "IHDR" || type == "PLTE" || type == "tEXt" || type == "zTXt" || type == "iTXt") {
       if (kept.size() + left > most_text_bytes)
         throw InputError("its text passes the limit of 4 MiB");
@@ -73,6 +76,27 @@ PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
       left -= got;
     }
   }
+}
+
+bool is_intact_png(InputFile& file) {
+  if (file.read(png_signature.size()) != png_signature) return false;
+  std::vector<char> block(std::size_t{1} << 16U);
+  const auto add = [](uLong crc, const char* bytes, std::size_t size) {
+    return crc32_z(crc, reinterpret_cast<const Bytef*>(bytes), size);
+  };
+  for (std::string header; (header = file.read(chunk_header_bytes)).size() == chunk_header_bytes;) {
+    const std::string type = header.substr(4);
+    uLong crc = add(0, type.data(), type.size());
+    for (std::size_t left = big_endian(header.substr(0, 4)); left > 0;) {
+      const std::size_t got = file.read(std::span(block).first(std::min(left, block.size())));
+      if (got == 0) return false;
+      crc = add(crc, block.data(), got);
+      left -= got;
+    }
+    if (big_endian(file.read(chunk_crc_bytes)) != crc) return false;
+    if (type == "IEND") return true;
+  }
+  return false;
 }
 
 }  // namespace clproof

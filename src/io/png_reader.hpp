@@ -21,4 +21,7 @@ struct PngTexts {
 /// only if `wanted` is not a keyword before them. Throws InputError if the file is damaged.
 PngTexts read_png_texts(InputFile& file, std::string_view wanted);
 
+/// Whether every chunk of a file, to its last, has the right checksum.
+bool is_intact_png(InputFile& file);
+
 }  // namespace clproof

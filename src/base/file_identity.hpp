@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+
+// One file can have many names: links, /dev/stdout, /dev/fd/1. Here "-" is standard output.
+
+namespace clproof {
+
+/// Where writing to `path` goes, even if that file is not there yet. It stops at /proc/self/fd.
+std::filesystem::path link_target(const std::filesystem::path& path);
+
+/// The descriptor of this process that a path such as /dev/stderr or /proc/self/fd/3 stands for.
+std::optional<int> descriptor_named(const std::filesystem::path& path);
+
+/// Whether both are one file, or will be once it is made. /dev/null is never the same as anything.
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
+
+bool is_stdout(const std::filesystem::path& path);
+
+/// Throws InputError if two outputs are one file. Empty paths are ignored.
+void require_different_files(std::initializer_list<std::filesystem::path> paths);
+
+}  // namespace clproof

@@ -1,0 +1,260 @@
+"""Slips of the shell and poor surroundings: each costs at most the job, and never a file."""
+
+import os
+import pty
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image, PngImagePlugin
+from support import (
+    BOOK,
+    PROGRAM,
+    command,
+    content_of,
+    faults,
+    own_cache,
+    refusal,
+    report,
+    run,
+    write,
+)
+
+PICTURE = "mandelbrot -W 16 -H 16"
+CASE = "half/vload_half2/global"
+# Each ends with the flag that names its file, and has a warning to give.
+WRITERS = {
+    "picture": (f"{PICTURE} --device gpu -p 0 -o", b"\x89PNG", b"IEND\xaeB`\x82"),
+    "book": (f"price {BOOK} --device gpu -p 0 -o", b"name,", b"ok\n"),
+    "check": (f"check {CASE} --device gpu -p 0 --junit", b"<?xml", b"</testsuites>\n"),
+    "soak": ("soak fp32 --duration 0.1 -p 0 --junit", b"<?xml", b"</testsuites>\n"),
+}
+EVERY_WRITER = pytest.mark.parametrize("writer", WRITERS)
+IN_OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
+NEEDS_MOUNTS = pytest.mark.skipif(
+    subprocess.run([*IN_OWN_MOUNTS, "true"], capture_output=True).returncode != 0,
+    reason="this user may not mount",
+)
+
+
+def shell(line, under=(), env=None):
+    env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"} | (env or {})
+    words = [*under, "bash", "-ec", line]
+    return subprocess.run(words, env=env, capture_output=True, text=True, timeout=120)
+
+
+def is_whole(writer, data):
+    _, start, end = WRITERS[writer]
+    return data.startswith(start) and data.endswith(end) and b"clproof: " not in data
+
+
+def folder():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+@EVERY_WRITER
+def test_a_closed_stream_leaves_a_whole_file_or_the_old_one(writer):
+    job = f"clproof {WRITERS[writer][0]} out"
+    assert shell(f"{job} 2>&- <&-").returncode == 0
+    assert is_whole(writer, folder()["out"])
+    write("out", "earlier")
+    result = shell(f"{job} >&-")
+    assert result.returncode == 2
+    assert "cannot write standard output" in result.stderr
+    [left] = folder().values()
+    assert left == b"earlier" or is_whole(writer, left)
+
+
+@EVERY_WRITER
+@pytest.mark.parametrize("name", ["/dev/fd/1", "/proc/self/fd/1", "link", "log", "/dev/fd/3 3>&1"])
+def test_every_name_for_standard_output_is_the_same(writer, name):
+    write("log", "earlier")
+    Path("link").symlink_to("/dev/stdout")
+    assert shell(f"clproof {WRITERS[writer][0]} >>log {name}").returncode == 0
+    log = Path("log").read_bytes()
+    assert log.startswith(b"earlier")
+    assert is_whole(writer, log.removeprefix(b"earlier"))
+
+
+def test_another_descriptor_is_written_where_it_stands():
+    assert shell(f"{{ printf earlier >&3; clproof {PICTURE} -o /proc/self/fd/3; }} 3>log").stdout
+    assert is_whole("picture", Path("log").read_bytes().removeprefix(b"earlier"))
+    assert "is not open" in refusal(PICTURE, "-o a.png --counts /dev/fd/3")
+
+
+def test_dev_null_is_not_standard_output_even_if_that_goes_there():
+    result = shell(f"clproof {PICTURE} -o /dev/null --counts /dev/null >/dev/null")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        f"{PICTURE} -o - --counts /dev/stdout",
+        f"{PICTURE} -o /dev/fd/1 --distances -",
+        f"{PICTURE} -o old --counts hard",
+        f"{PICTURE} -o new --counts dangling",
+        f"check {CASE} --junit - --write-expectations /proc/self/fd/1",
+        "soak fp32 --duration 1 --junit old --prometheus hard",
+    ],
+)
+def test_two_outputs_to_one_place_are_refused(job):
+    Path("hard").hardlink_to(write("old", "earlier"))
+    Path("dangling").symlink_to("new")
+    assert "are one file" in refusal(job)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["price b.csv >>b.csv", "implied-vol - <b.csv >>b.csv", "price b.csv -o /dev/fd/3 3>>b.csv"],
+)
+def test_a_book_is_not_fed_its_own_results(line):
+    write("b.csv", BOOK.read_bytes())
+    result = shell(f"clproof {line}")
+    assert result.returncode == 2
+    assert "into the book itself" in result.stderr
+    assert folder() == {"b.csv": BOOK.read_bytes()}
+
+
+def test_the_default_output_does_not_replace_an_input():
+    run(PICTURE)
+    assert "name one with -o" in refusal("mandelbrot ./mandelbrot.png -W 8")
+    run("mandelbrot mandelbrot.png -W 8 -o mandelbrot.png")
+    assert content_of("mandelbrot.png")[0]["width"] == 8
+
+
+@EVERY_WRITER
+def test_a_hard_link_stays_one_file(writer):
+    Path("other").hardlink_to(write("out", "longer than the result " * 9999))
+    run(WRITERS[writer][0], "out")
+    assert Path("other").samefile("out")
+    assert folder().keys() == {"out", "other"}
+    assert is_whole(writer, folder()["other"])
+
+
+def test_a_failed_job_leaves_a_hard_link_as_it_was():
+    Path("other").hardlink_to(write("out", "earlier"))
+    run(PICTURE, "-e -o out", env=faults(launch="drop"), code=1)
+    assert folder() == {"out": b"earlier", "other": b"earlier"}
+
+
+@NEEDS_MOUNTS
+@EVERY_WRITER
+def test_a_bind_mount_is_written(writer):
+    write("outside", "earlier")
+    write("out", "")
+    result = shell(f"mount --bind outside out; clproof {WRITERS[writer][0]} out", IN_OWN_MOUNTS)
+    assert result.returncode == 0, result.stderr
+    assert is_whole(writer, folder()["outside"])
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another user's file")
+@pytest.mark.parametrize("under", [[], ["setpriv", "--bounding-set=-chown"]], ids=["root", "user"])
+def test_another_users_file_keeps_its_owner(under):
+    os.chown(write("out", "earlier"), 1234, 567)
+    Path("out").chmod(0o646)
+    run(PICTURE, "-o out", under=under)
+    status = Path("out").stat()
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (1234, 567, 0o646)
+    assert is_whole("picture", folder()["out"])
+
+
+@pytest.mark.parametrize("place", [20, -40, -1], ids=["header", "pixels", "end"])
+def test_a_film_draws_a_damaged_frame_again(place):
+    film = f"{PICTURE} -xs 1 --frames 3 -o film"
+    run(film)
+    frame = Path("film/frame-00001.png")
+    whole = content_of(frame)
+    damaged = bytearray(frame.read_bytes())
+    damaged[place] ^= 1
+    frame.write_bytes(damaged)
+    assert report(film)["frames"]["drawn"] == 1
+    assert content_of(frame) == whole
+
+
+DEEP = "[" * 300_000 + "]" * 300_000
+
+
+@pytest.mark.parametrize(
+    "job",
+    ["mandelbrot deep.png", "bench --compare deep", "soak --baseline deep", "check --resume deep"],
+)
+def test_json_has_a_limit_on_nesting(job):
+    text = f'{{"quote": "\\"]]", "version": {DEEP}}}'
+    write("deep", text)
+    info = PngImagePlugin.PngInfo()
+    info.add_text("clproof", text)
+    Image.new("RGB", (1, 1)).save("deep.png", pnginfo=info)
+    assert "nests more than 32 deep" in refusal(job)
+
+
+def test_a_tuning_has_that_limit_too():
+    env = {"XDG_CONFIG_HOME": "."}
+    run("tune pricing/price --scale 0.0001", env=env)
+    [tuning] = Path("clproof/tunings").iterdir()
+    tuning.write_text(f'{{"version": {DEEP}}}')
+    assert "nests more than 32 deep" in refusal("price -x 1", env=env)
+
+
+@pytest.mark.parametrize("job", ["mandelbrot", "check"])
+@pytest.mark.parametrize("value", [DEEP, "{a=" * 300_000], ids=["lists", "tables"])
+def test_toml_has_a_limit_on_nesting(job, value):
+    assert "256" in refusal(job, write("deep.toml", f"a = {value}"))
+
+
+@NEEDS_MOUNTS
+@pytest.mark.parametrize("options", ["ro", "size=64k"])
+@pytest.mark.parametrize("job", [f"{PICTURE} -e", f"check {CASE}"])
+def test_a_cache_that_is_read_only_or_full_only_costs_time(options, job):
+    line = f"mkdir cache tmp; mount -t tmpfs -o {options} none cache; clproof {job}"
+    env = {"XDG_CACHE_HOME": os.path.abspath("cache"), "TMPDIR": os.path.abspath("tmp")}
+    result = shell(line, IN_OWN_MOUNTS, env)
+    assert "Passed!" in result.stdout, result.stderr
+    assert list(Path("tmp").iterdir()) == []
+
+
+def test_with_nowhere_to_compile_the_folder_is_named():
+    write("file", "")
+    env = {"XDG_CACHE_HOME": os.path.abspath("file"), "TMPDIR": os.path.abspath("file")}
+    assert os.path.abspath("file/pocl/kcache") in refusal(PICTURE, env=env, code=3)
+
+
+@pytest.mark.parametrize("megabytes", range(160, 481, 40))
+@pytest.mark.parametrize("writer", ["picture", "book", "check"])
+def test_too_little_address_space_is_named(writer, megabytes):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+    env = own_cache() | {"POCL_CACHE_DIR": os.path.abspath("cache/pocl")}
+    result = run(WRITERS[writer][0], "out", code=None, env=env, preexec_fn=limit)
+    if result.returncode == 0:
+        assert is_whole(writer, folder()["out"])
+    else:
+        assert (result.returncode, folder()) == (2, {}), result.stdout + result.stderr
+        assert "ulimit -v" in result.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGQUIT, signal.SIGXCPU, signal.SIGTERM])
+@pytest.mark.parametrize("job", ["mandelbrot -xs 1e-3 -x -0.75 -W 90000 -H 90000", "price -x 1e11"])
+def test_a_signal_ends_the_job_after_the_compiler_has_run(job, number):
+    def prepare():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        signal.signal(number, signal.SIG_DFL)
+
+    write("out", "earlier")
+    terminal, its_end = pty.openpty()
+    words = command(job, "--no-cache -o out")
+    with subprocess.Popen(words, stderr=its_end, preexec_fn=prepare) as process:
+        os.close(its_end)
+        try:
+            shown = b""
+            while b"left" not in shown:
+                shown += os.read(terminal, 100)
+            process.send_signal(number)
+            assert process.wait(30) == -number
+        finally:
+            process.kill()
+            os.close(terminal)
+    assert folder() == {"out": b"earlier"}
