@@ -49,8 +49,8 @@ endforeach()
 add_library(clproof SHARED)
 add_library(clproof::clproof ALIAS clproof)
 target_link_libraries(clproof PUBLIC clproof_public)
-set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The soname changes only when old binaries would break, as they do when a public struct grows.
+set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.2)
 target_link_options(clproof PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 foreach(module IN LISTS public_modules)
   target_sources(clproof PRIVATE $<TARGET_OBJECTS:clproof_${module}>)

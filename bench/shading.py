@@ -31,10 +31,10 @@ def compare(rounds: int, name: str, command: str, flags: str, most: float | None
 def measure(rounds: int) -> None:
     gpu = default_device()["type"] == "gpu"
     shallow = "-W 3840 -H 2160" if gpu else "-W 1920 -H 1080"
-    # Floats cannot tell the poster's own pixels apart at this size.
-    for precision, size in [("float", 0.02), ("double", 0.0065)]:
+    # Floats cannot resolve the poster's own width.
+    for precision, size in [("float", 0.4), ("double", 0.0065)]:
         command = f"{POSTER} -xs {size} {shallow} --precision {precision} --palette ocean"
-        compare(rounds, f"the poster's spiral in {precision}", command, SHADED, most=1.6)
+        compare(rounds, f"{size} wide in {precision}", command, SHADED, most=1.6)
     for name in LOCATIONS:
         command = command_for(name, *((3840, 2160) if gpu else (640, 360)))
         compare(rounds, name, command, SHADED, most=1.6)

@@ -6,12 +6,16 @@ install(TARGETS clproof_cli)
 install(TARGETS clproof clproof_public EXPORT clproofTargets)
 install(DIRECTORY include/clproof TYPE INCLUDE)
 install(EXPORT clproofTargets NAMESPACE clproof:: DESTINATION ${config_folder})
-# Each release keeps the interfaces of those before it.
+# A program written for one release compiles with every later one.
 write_basic_package_version_file(clproofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/clproofConfig.cmake ${PROJECT_BINARY_DIR}/clproofConfigVersion.cmake
         DESTINATION ${config_folder})
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+install(FILES completions/clproof.bash RENAME clproof
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completions/_clproof DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES completions/clproof.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 
 if(NOT CLPROOF_SANITIZE)
   add_custom_command(OUTPUT clproof.1 DEPENDS clproof_cli cmake/man_page.cmake VERBATIM

@@ -11,6 +11,9 @@ target_compile_options(nanobind-static PRIVATE -w)
 if(SKBUILD)
   # `check` runs the command, because a driver's crash must not take the interpreter with it.
   install(TARGETS _core clproof_cli DESTINATION clproof)
+  install(PROGRAMS launcher.py RENAME clproof DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(DIRECTORY ../docs ../examples DESTINATION ${SKBUILD_DATA_DIR}/share/doc/clproof
+          PATTERN __pycache__ EXCLUDE)
 else()
   # The package as pip would lay it out, for the tests.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/clproof)

@@ -131,9 +131,9 @@ class Mandelbrot {
                      const PictureOutcome& outcome) const {
     if (flags_.quiet || !asked.scene.max_iterations) return;
     if (frames_ == 0 && !outcome.shows_anything) {
-      warn("every pixel reached the cap, so all are black; try --max-iterations auto");
+      warn("every pixel reached the iteration limit, so all are black; try --max-iterations auto");
     } else if (!asked.cap_is_flagged && renderer.needs_higher_cap(scene)) {
-      warn(fmt::format("the cap of {} leaves detail black; try --max-iterations auto",
+      warn(fmt::format("the iteration limit of {} leaves detail black; try --max-iterations auto",
                        *scene.max_iterations));
     }
   }
@@ -146,8 +146,9 @@ class Mandelbrot {
                               scene.view.x, scene.view.y, scene.view.size));
     }
     const char* fusing = *scene.fma ? ", fused" : ", unfused";
-    report.chat(fmt::format("{} x {} pixels, cap {}, {} precision{}\n", scene.view.width,
-                            scene.view.height, *scene.max_iterations, name_of(scene.precision),
+    report.chat(fmt::format("{} x {} pixels, iteration limit {}, {} precision{}\n",
+                            scene.view.width, scene.view.height, *scene.max_iterations,
+                            name_of(scene.precision),
                             scene.precision == Precision::deep ? "" : fusing));
   }
 

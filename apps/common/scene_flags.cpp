@@ -73,11 +73,12 @@ void SceneFlags::declare_arithmetic(Arguments& arguments) {
     changes_.emplace_back([member, value](Scene& scene) { scene.*member = value; });
   };
   arguments.section("Arithmetic");
-  arguments.option("--max-iterations", "N|auto", "The cap (1024)", [=, this](Text text) {
-    has_cap_ = true;
-    set(&Scene::max_iterations,
-        text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
-  });
+  arguments.option("--max-iterations", "N|auto", "The iteration limit (1024)",
+                   [=, this](Text text) {
+                     has_cap_ = true;
+                     set(&Scene::max_iterations,
+                         text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
+                   });
   arguments.option("--precision", "NAME", "auto, float, double, deep or deep-float (auto)",
                    [this](Text text) { precision_ = precision_named(text); });
   arguments.flag("--double", "The same as --precision double",
@@ -181,9 +182,10 @@ AskedScene SceneFlags::asked(bool quiet) const {
   if (!has_cap_ && scene.max_iterations > largest_cap(scene)) {
     scene.max_iterations = largest_cap(scene);
     if (!quiet) {
-      warn(fmt::format(
-          "the location's cap is lowered to {}, the limit; --max-iterations sets another",
-          *scene.max_iterations));
+      warn(
+          fmt::format("the location's iteration limit is lowered to {}, the highest; "
+                      "--max-iterations sets another",
+                      *scene.max_iterations));
     }
   }
   validate(scene);

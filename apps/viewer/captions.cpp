@@ -27,8 +27,8 @@ Lines help_lines() {
           "u, U              undo, redo",
           "n, d              next palette, next shading",
           "[, ]              narrower, wider bands of colour",
-          "i, I              double, halve the cap",
-          "a                 automatic cap and colour scale",
+          "i, I              double, halve the iteration limit",
+          "a                 automatic limit and colour scale",
           "s, S              save; save at another size",
           "c                 print the command for this view",
           "p                 pan by the pointer at the edges",
@@ -52,7 +52,7 @@ std::string place_line(const View& view, const Layers& layers, std::optional<Pix
   const std::uint32_t count =
       layer->counts[std::size_t{row} * view.width + static_cast<std::size_t>(pointer->real())];
   return fmt::format("{}  count {}{}", line, count,
-                     count == layer->scene.max_iterations ? " (the cap)" : "");
+                     count == layer->scene.max_iterations ? " (the limit)" : "");
 }
 
 std::string settings_line(const std::optional<Scene>& resolved, const std::vector<Device>& devices,
@@ -60,7 +60,7 @@ std::string settings_line(const std::optional<Scene>& resolved, const std::vecto
   std::string line;
   if (resolved) {
     line =
-        fmt::format("cap {}, {}, {}, ", *resolved->max_iterations, name_of(resolved->precision),
+        fmt::format("limit {}, {}, {}, ", *resolved->max_iterations, name_of(resolved->precision),
                     printable_ascii(std::filesystem::path(resolved->palette).filename().string()));
     if (resolved->shading != Shading::none)
       line += fmt::format("shading {}, ", name_of(resolved->shading));

@@ -23,7 +23,7 @@ class Picture:
     max_iterations: int
     precision: str
     distances: NDArray[np.float32] | None = None
-    """If asked for: each sample's distance estimate in pixels, and 0 at the cap."""
+    """If asked for: each sample's distance estimate in pixels, and 0 at the limit."""
 
 
 def _count(name: str, value: int) -> int:

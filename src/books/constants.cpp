@@ -90,9 +90,10 @@ void parse_constants(Plan& plan) {
 }
 
 void refuse_decimal_mark(const std::string& number) {
-  throw InputError(fmt::format(
-      "{} could have a decimal mark or grouped digits; give --decimal point or --decimal comma",
-      number));
+  throw InputError(
+      fmt::format("{} could have a decimal separator or grouped digits; give --decimal point or "
+                  "--decimal comma",
+                  number));
 }
 
 void refuse_date_order(const std::string& date) {

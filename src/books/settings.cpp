@@ -112,7 +112,7 @@ std::vector<BookOption> book_options(bool solve_for_vol) {
       unit_option("percent", Unit::percent, "Those of vol, rate and dividend in which 20 is 20%"),
       unit_option("fraction", Unit::fraction,
                   "Those of vol, rate and dividend in which 0.2 is 20%"),
-      {"decimal", "point|comma", "The decimal mark", take_decimal_mark},
+      {"decimal", "point|comma", "The decimal separator", take_decimal_mark},
       {"date-order", "dmy|mdy", "How to read 01/02/2027", take_date_order},
       {"calls", "left|right", "Their side, where calls and puts stand side by side", take_calls},
       {"type-words", "CALL,PUT", "The book's own words for them, such as 1,-1", take_type_words},

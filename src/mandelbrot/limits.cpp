@@ -66,9 +66,9 @@ void validate(const Scene& scene) {
   require(std::uint64_t{scene.view.width} * scene.antialias * scene.antialias <= most_samples_a_row,
           "width x antialias x antialias passes the limit of {}; lower one of them",
           most_samples_a_row);
-  require(scene.max_iterations != 0U, "the cap on iterations must be at least 1");
+  require(scene.max_iterations != 0U, "the iteration limit must be at least 1");
   require(scene.max_iterations <= largest_deep_cap || !is_deep(precision_for(scene)),
-          "the cap on iterations of a deep view must be at most {}", largest_deep_cap);
+          "the iteration limit of a deep view must be at most {}", largest_deep_cap);
   validate_colours(scene);
 }
 

@@ -111,7 +111,7 @@ void ReferenceOrbit::extend(const Geometry& geometry, std::uint32_t cap, const C
     if (end_.length >= most_bytes / sizeof(OrbitPoint)) {
       throw UnavailableError(fmt::format(
           "the reference orbit passes the {} bytes that a buffer of this device can hold; lower "
-          "the cap on iterations to {}",
+          "the iteration limit to {}",
           most_bytes, end_.length - 2));
     }
     if (end_.length % 256 == 0) {

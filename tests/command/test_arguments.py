@@ -1,9 +1,10 @@
 import resource
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from support import BOOK, EXTENSIONS, NAME, faults, refusal, report, run, write
+from support import BOOK, EXTENSIONS, NAME, PROGRAM, ROOT, faults, refusal, report, run, write
 
 NO_FP64 = {EXTENSIONS: "cl_khr_byte_addressable_store"}
 
@@ -86,6 +87,24 @@ def test_devices_lists_each_with_its_properties():
     assert len(properties) >= 55
     assert "fma" in properties["double_fp_config"]
     assert len(properties["max_work_item_sizes"]) == properties["max_work_item_dimensions"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("imp", "implied-vol"),
+        ("--ver", "--version"),
+        ("mandelbrot --find", "--find-minibrot"),
+        ("price --device ''", "cpu gpu all"),
+        ("mandelbrot --max-iterations ''", "auto"),
+        ("price -o ''", ""),
+    ],
+)
+def test_bash_completes_from_the_help(typed, offered):
+    script = f"""source "$0"; COMP_WORDS=(clproof {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+    _clproof "$1"; echo "${{COMPREPLY[@]}}" """
+    words = ["bash", "-c", script, ROOT / "completions/clproof.bash", PROGRAM]
+    assert subprocess.check_output(words, text=True).split() == offered.split()
 
 
 def test_every_command_has_help_and_a_version():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PROGRAM, ROOT, pixels, run
+from support import PROGRAM, ROOT, pixels
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -84,8 +84,19 @@ def test_links_lead_somewhere(page):
             ]
 
 
-def test_every_flag_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES)
-    for name in ["price", "implied-vol", "mandelbrot", "check", "soak", "bench", "tune", "report"]:
-        for spellings in re.findall(r"^  (-\S+)", run(name, "--help").stdout, re.M):
-            assert any(flag in manual for flag in spellings.split(",")), spellings
+def help_of(program, *words):
+    return stdout_of(PROGRAM.with_name(program), *words, "--help")
+
+
+@pytest.mark.parametrize("program", ["clproof", "clproof-fleet"])
+def test_every_flag_is_in_the_manual_by_its_long_name(program):
+    if not PROGRAM.with_name(program).exists():
+        pytest.skip("it is not built")
+    named = set(re.findall(r"(?<![\w-])--[\w-]+", "".join(page.read_text() for page in PAGES)))
+    commands = re.findall(r"^  ([a-z][a-z-]+) ", help_of(program), re.M)
+    if not PROGRAM.with_name("clproof-view").exists():
+        commands = [name for name in commands if name != "view"]
+    helps = "".join(help_of(program, name) for name in commands)
+    flags = set(re.findall(r"^  (?:-\w,)?(--[\w-]+)", helps, re.M))
+    assert "--junit" in flags
+    assert flags - named == set()

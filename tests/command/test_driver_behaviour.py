@@ -129,7 +129,7 @@ def test_a_device_that_rounds_toward_zero_is_not_wrong(fusing):
 def test_an_orbit_is_refused_as_soon_as_it_passes_the_largest_buffer():
     env = faults({MAX_BUFFER: 2**20})
     view = "mandelbrot -W 8 -H 8 -xs 1e-30 --max-iterations 200000000"
-    assert "lower the cap on iterations to 32766" in refusal(view, "-x 0.25", env=env, code=3)
+    assert "lower the iteration limit to 32766" in refusal(view, "-x 0.25", env=env, code=3)
     run(view, "-x 0.25 --max-iterations 32766", env=env)
     run(view, "-x 0.3", env=env)  # This orbit ends long before the cap.
 
