@@ -12,6 +12,7 @@ from harness import MIB, cost, default_device, fresh_seconds, interleave, ratio,
 
 VIEWS = json.loads((Path(__file__).parents[1] / "tests/data/deep_pixels.json").read_text())
 POSTER = "clproof mandelbrot -q -x -0.7453 -y 0.1127 -xs 0.0065"
+LOCATIONS = ["1e24", "1e50", "5e113", "4.2e275", "4e533", "1e1086"]
 ORBITS = Path("cache/clproof/orbits")
 
 
@@ -45,7 +46,7 @@ def posters(rounds: int, gpu: bool) -> None:
 
 def locations(rounds: int, gpu: bool) -> None:
     width, height = (3840, 2160) if gpu else (640, 360)
-    for name in ["1e24", "1e50", "5e113", "4.2e275", "4e533", "1e1086"]:
+    for name in LOCATIONS:
         command = command_for(name, width, height)
         calls = {
             "new": partial(seconds_with_new_orbit, command, "deep.png"),

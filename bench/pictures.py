@@ -24,9 +24,7 @@ def measure(rounds: int) -> None:
     gpu = default_device()["type"] == "gpu"
     side = 512 if gpu else 48
     timing = report(f"{INSIDE} -W {side} -H {side} --max-iterations 100000000")["timing"]
-    show(
-        "longest launch at a limit of 100 million", timing["longest_launch_seconds"], "s", most=0.5
-    )
+    show("longest launch, limit 100 million", timing["longest_launch_seconds"], "s", most=0.5)
     for name, flags in {
         "a limit of 100 million": "-W 4000 -H 4000 --max-iterations 100000000",
         "a poster": "-W 200000 -H 200000 -o poster.png",

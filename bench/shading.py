@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from drawing import POSTER, command_for
+from drawing import LOCATIONS, POSTER, command_for
 from harness import default_device, fresh_seconds, interleave, ratio, report, show, typical
 
 SHADED = "--shading both"
-LOCATIONS = ["1e24", "1e50", "5e113", "4.2e275", "4e533", "1e1086"]
 
 
 def kernel_seconds(command: str) -> float:

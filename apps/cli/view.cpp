@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <utility>
 
 namespace clproof {
 
@@ -10,7 +11,11 @@ namespace clproof {
 void try_viewer(char** arguments) {
   std::error_code ignored;
   const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-  if (!folder.empty()) execv((folder / "clproof-view").c_str(), arguments);
+  if (folder.empty()) return;
+  std::string program = folder / "clproof-view";
+  char* const command = std::exchange(arguments[0], program.data());
+  execv(program.c_str(), arguments);
+  arguments[0] = command;
 }
 
 }  // namespace clproof

@@ -126,6 +126,7 @@ PictureSinks PictureFiles::sinks() {
 
 void PictureFiles::commit(const Scene& resolved) {
   if (location_) location_->write(location_text(location_path_, resolved));
+  const HeldSignals held;  // So that the files are all new or all old.
   for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
     for (auto* file : {&location_, &counts_, &distances_, &exr_, &png_}) {
       if (*file) (**file.*step)();

@@ -89,21 +89,22 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
     warn(message);
     return code;
   };
+  // Such a failure may be the limit's doing. A wrong result is not.
+  const auto blames_memory = [](const std::exception& error) {
+    if (!is_at_memory_limit()) return false;
+    warn(fmt::format("{} ({})", memory_limit_message, error.what()));
+    return true;
+  };
   try {
-    try {
-      return body(words);
-    } catch (const InputError& error) {
-      return say(error.what(), Exit::bad_input);
-    } catch (const OutputError& error) {
-      return say(error.what(), Exit::bad_input);
-    } catch (const std::exception& error) {
-      if (!is_at_memory_limit()) throw;
-      warn(fmt::format("{} ({})", memory_limit_message, error.what()));
-      return Exit::bad_input;
-    }
+    return body(words);
+  } catch (const InputError& error) {
+    return say(error.what(), Exit::bad_input);
+  } catch (const OutputError& error) {
+    return say(error.what(), Exit::bad_input);
   } catch (const UnavailableError& error) {
-    return say(error.what(), Exit::unavailable);
+    return blames_memory(error) ? Exit::bad_input : say(error.what(), Exit::unavailable);
   } catch (const OpenClError& error) {
+    if (blames_memory(error)) return Exit::bad_input;
     return report(error, std::any_of(words.begin(), words.end(), [](const std::string& word) {
                     return word.starts_with("--flags");
                   }));
@@ -112,6 +113,7 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
   } catch (const Error& error) {
     return say(error.what(), Exit::device_wrong);
   } catch (const std::exception& error) {
+    if (blames_memory(error)) return Exit::bad_input;
     warn(std::string("an error in clproof or its host, not in the device: ") + error.what());
     return Exit::internal;
   }
@@ -129,7 +131,9 @@ int run_process(int argc, char** argv, const std::function<Exit(std::vector<std:
   configure_memory();
   return static_cast<int>(run_guarded(
       [&](const std::vector<std::string>& words) {
-        const SpareDriverCache spare;
+        std::optional<SpareDriverCache> spare;
+        if (words != std::vector<std::string>{worker_name})
+          spare.emplace();  // A worker inherits it.
         handle_signals();
         return body(words);
       },

@@ -3,9 +3,9 @@
 #include <clproof/table.hpp>
 #include <clproof/version.hpp>
 #include "base/file_identity.hpp"
-#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
+#include "common/signals.hpp"
 #include "measure/self_test.hpp"
 #include "measure/units.hpp"
 #include "runtime/identity.hpp"
@@ -194,7 +194,8 @@ Exit Report::finish(Exit code) const {
 }
 
 Exit dump_program(std::string_view command, const DeviceFlags& flags, const Program& program) {
-  program.save(flags.dump);
+  const HeldSignals held;
+  program.save(require_inherited(flags.dump));
   Report report(command, flags, is_stdout(flags.dump));
   report.json["devices"].push_back(json_of(program.context().device().info()));
   return report.finish();

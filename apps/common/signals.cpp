@@ -1,5 +1,6 @@
 #include "common/signals.hpp"
 
+#include "base/file_identity.hpp"
 #include "base/memory_limit.hpp"
 #include "common/process.hpp"
 
@@ -18,7 +19,8 @@ constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
 
 std::array<std::atomic<const char*>, 8> unfinished_files;
 std::atomic<bool> deferring;
-std::atomic<int> committing;
+std::atomic<int> holders;
+std::atomic<int> held_signal;
 std::atomic<int> deferred_signal;
 std::atomic<bool> is_worker;
 
@@ -48,9 +50,9 @@ void die_of(int number) {
 
 // Ending at once, without waiting for a launch, is safe: outputs only appear when committed.
 extern "C" void on_interrupt(int number) {
-  if (number != SIGPIPE) {
-    deferred_signal = number;
-    if (deferring || committing > 0) return;
+  if (number != SIGPIPE && (deferring || holders > 0)) {
+    (deferring ? deferred_signal : held_signal) = number;
+    return;
   }
   remove_unfinished_files();
   die_of(number);
@@ -126,8 +128,14 @@ DeferredInterrupt::~DeferredInterrupt() {
   if (deferred_signal != 0) on_interrupt(deferred_signal);
 }
 
+HeldSignals::HeldSignals() { ++holders; }
+
+HeldSignals::~HeldSignals() {
+  if (--holders == 0 && held_signal != 0) on_interrupt(held_signal);
+}
+
 GuardedFile::GuardedFile(const std::filesystem::path& path)
-    : OutputFile(path), unfinished_(unfinished_path()) {
+    : OutputFile(require_inherited(path)), unfinished_(unfinished_path()) {
   for (const char* vacant = nullptr;
        !unfinished_files.at(slot_).compare_exchange_strong(vacant, unfinished_.c_str());
        vacant = nullptr) {
@@ -138,10 +146,7 @@ GuardedFile::GuardedFile(const std::filesystem::path& path)
 GuardedFile::~GuardedFile() { unfinished_files[slot_] = nullptr; }
 
 void GuardedFile::commit() {
-  ++committing;
-  const std::shared_ptr<void> afterwards(nullptr, [](void* /*nothing*/) {
-    if (--committing == 0 && !deferring && deferred_signal != 0) on_interrupt(deferred_signal);
-  });
+  const HeldSignals held;
   OutputFile::commit();
 }
 

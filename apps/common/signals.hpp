@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/memory_limit.hpp"
 #include "base/output_file.hpp"
 
 #include <cstddef>
@@ -37,6 +36,15 @@ class DeferredInterrupt {
  private:
   std::stop_source stop_;
   std::jthread watcher_;
+};
+
+/// While this lives, a signal that would end the process waits.
+class HeldSignals {
+ public:
+  HeldSignals();
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals();
 };
 
 /// An OutputFile that leaves nothing behind even if a signal ends the process.

@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "base/text.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -61,11 +62,17 @@ bool is_stdout(const fs::path& path) {
   return !path.empty() && (descriptor_named(path) == STDOUT_FILENO || is_same_file("-", path));
 }
 
+const fs::path& require_inherited(const fs::path& path) {
+  const std::optional<int> descriptor = descriptor_named(path);
+  // One that is closed gives -1, and clproof opens all of its own with FD_CLOEXEC.
+  if (descriptor && fcntl(*descriptor, F_GETFD) != 0)
+    throw InputError(quote(path.string()) + " is not open; redirect it, or name a file");
+  return path;
+}
+
 void require_different_files(std::initializer_list<fs::path> paths) {
   for (const fs::path* path = paths.begin(); path != paths.end(); ++path) {
-    // Its number would go to the next file that is opened.
-    if (!path->empty() && descriptor_named(*path) && !inode_of(*path))
-      throw InputError(quote(path->string()) + " is not open; redirect it, or name a file");
+    if (!path->empty()) require_inherited(*path);
     for (const fs::path* earlier = paths.begin(); earlier != path; ++earlier) {
       if (!is_same_file(*earlier, *path)) continue;
       throw InputError(fmt::format("two outputs, {} and {}, are one file; give each its own",

@@ -112,11 +112,11 @@ void OutputFile::commit() {
 }
 
 void OutputFile::copy_into_target() const {
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> target(
-      fdopen(open(target_.c_str(), O_WRONLY | O_CLOEXEC), "wb"), std::fclose);
+  const int to = open(target_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, new_file_mode);
+  if (to < 0) fail(errno);
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> target(fdopen(to, "wb"), std::fclose);
   if (!target) fail(errno);
   const int from = fileno(file_);
-  const int to = fileno(target.get());
   const off_t size = lseek(from, 0, SEEK_END);
   // Room first, so that a full disk leaves the old bytes as they were.
   if (fallocate(to, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && (errno == ENOSPC || errno == EDQUOT))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,15 @@ std::vector<std::string> names_of(const std::vector<Item>& items) {
   names.reserve(items.size());
   for (const Item& item : items) names.push_back(item.name);
   return names;
+}
+
+/// Throws std::out_of_range if there is none.
+template <class Items>
+const auto& item_named(const Items& items, std::string_view name) {
+  for (const auto& item : items) {
+    if (item.name == name) return item;
+  }
+  throw std::out_of_range("nothing is named " + std::string(name));
 }
 
 }  // namespace clproof

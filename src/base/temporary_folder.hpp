@@ -21,7 +21,8 @@ class TemporaryFolder {
 };
 
 /// A process that outlives this one, to remove the temporary folders that this one or its workers
-/// could not, because they were killed. Make it before any thread starts.
+/// could not, because they were killed. Make it before any thread that reads the environment or
+/// takes a lock.
 class Janitor {
  public:
   Janitor();

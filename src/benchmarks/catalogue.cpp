@@ -1,6 +1,7 @@
 #include "benchmarks/benchmark.hpp"
 
 #include "plan/executor.hpp"
+#include "runtime/calls.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -23,10 +24,8 @@ std::size_t BenchmarkContext::scaled(std::size_t usual) const {
 std::size_t uncached_bytes(const BenchmarkContext& bench) {
   // A GPU also needs this much for a launch's overhead not to show.
   std::uint64_t bytes = std::uint64_t{1} << (bench.device().type == DeviceType::cpu ? 29U : 31U);
-  for (const Property& property : bench.context.device().properties()) {
-    if (property.name != "global_mem_cache_size") continue;
-    bytes = std::max(bytes, 8 * std::get<std::uint64_t>(property.value));
-  }
+  bytes = std::max(bytes, 8 * device_value<cl_ulong>(bench.context.device().handle(),
+                                                     CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
   return std::min({std::uint64_t{bench.scaled(bytes)}, bench.device().max_buffer_bytes,
                    bench.device().global_memory_bytes / 4});
 }

@@ -1,6 +1,7 @@
 #include "benchmarks/isolated.hpp"
 
 #include <clproof/error.hpp>
+#include "base/patterns.hpp"
 #include "base/temporary_folder.hpp"
 #include "benchmarks/measurement_json.hpp"
 #include "isolation/server.hpp"
@@ -55,13 +56,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureJob, target, benchmark)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClockJob, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssessJob, target, workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedUpJob, target, workload, tuning_directory)
-
-template <class Item>
-Item item_named(const std::vector<Item>& items, const std::string& name) {
-  return items.at(std::find_if(items.begin(), items.end(),
-                               [&](const Item& item) { return item.name == name; }) -
-                  items.begin());
-}
 
 }  // namespace
 

@@ -54,8 +54,7 @@ HeaderColumns::HeaderColumns(const RecordLayout& record_layout, const CsvBlock& 
 }
 
 bool HeaderColumns::is_headed(std::size_t column, const std::optional<std::string>& header) const {
-  return header &&
-         lower_case(unbracketed(*header)) == lower_case(unbracketed(shape_.header[column]));
+  return header && is_same_header(*header, shape_.header[column]);
 }
 
 bool HeaderColumns::is_set_aside(std::size_t column) const {

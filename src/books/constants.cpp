@@ -19,7 +19,8 @@ std::optional<double> number_of(Field field, const Plan& plan, const BookSetting
   const bool percent = settings.units[field] == Unit::percent;
   const auto point = parse_typed_number(text, DecimalMark::point, percent);
   const auto comma = parse_typed_number(text, DecimalMark::comma, percent);
-  if (percent && source.column && text.find('%') == std::string::npos && point != 0) {
+  if (percent && source.column && text.find('%') == std::string::npos &&
+      point.value_or(comma.value_or(0)) != 0) {
     throw InputError(
         fmt::format("{} {} could be percent like the column, or a fraction; write it with a % sign",
                     source.origin, quote(text)));

@@ -28,22 +28,22 @@ Expiry expiry_of(const Rows& rows, std::size_t row) {
   }
   const double spot = rows.table.spot[row];
   const bool is_named = !name.empty() && !std::isnan(valued_at);
-  return {std::move(name), std::isnan(valued_at) ? 0 : std::floor(valued_at / 60),
+  return {std::move(name),
+          std::isnan(valued_at) ? 0 : std::floor(valued_at / 60),
           std::isnan(expires_at) ? rows.table.time[row] : expires_at,
           is_named || std::isnan(spot) ? 0 : spot,
-          rows.table.style.empty() ? ExerciseStyle::european : rows.table.style[row]};
+          rows.table.style.empty() ? ExerciseStyle::european : rows.table.style[row],
+          !std::isnan(expires_at)};
 }
 
 std::string describe(const Expiry& expiry) {
-  constexpr double most_years = 1e4;
   const auto day = [](double seconds) {
     return fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(seconds)));
   };
-  const bool is_moment = expiry.expires > most_years && expiry.valued_at != 0;
-  return fmt::format(
-      "{}{}{}{}", printable(expiry.underlying), expiry.underlying.empty() ? "" : " ",
-      is_moment ? day(expiry.expires) : fmt::format("{:.4g} days", 365 * expiry.expires),
-      expiry.valued_at == 0 ? "" : " on " + day(60 * expiry.valued_at));
+  return fmt::format("{}{}{}{}", printable(expiry.underlying), expiry.underlying.empty() ? "" : " ",
+                     expiry.expires_is_moment ? day(expiry.expires)
+                                              : fmt::format("{:.4g} days", 365 * expiry.expires),
+                     expiry.valued_at == 0 ? "" : " on " + day(60 * expiry.valued_at));
 }
 
 bool is_traded(const Rows& rows, std::size_t row) {

@@ -22,6 +22,7 @@ struct Expiry {
   /// Tells underlyings and dates apart where the book does not name both. Else 0.
   double spot = 0;
   ExerciseStyle style = ExerciseStyle::european;
+  bool expires_is_moment = false;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of `order < 0` for a pointer.
   auto operator<=>(const Expiry&) const = default;

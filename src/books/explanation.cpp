@@ -9,7 +9,7 @@ namespace {
 
 std::string why_not_read(const Plan& plan, const std::string& header) {
   for (const std::string& name : plan.settings.ignored) {
-    if (lower_case(unbracketed(name)) == lower_case(unbracketed(header))) return "--ignore";
+    if (is_same_header(name, header)) return "--ignore";
   }
   if (plan.record_layout.vendor.ignores(normalise_header(header))) return plan.layout_name();
   const auto match = match_header(header);

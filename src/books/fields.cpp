@@ -119,6 +119,10 @@ std::string_view unbracketed(std::string_view header) {
   return bracketed ? header.substr(1, header.size() - 2) : header;
 }
 
+bool is_same_header(std::string_view first, std::string_view second) {
+  return lower_case(unbracketed(first)) == lower_case(unbracketed(second));
+}
+
 std::string normalise_header(std::string_view header) {
   header = unbracketed(header);
   std::string normal;

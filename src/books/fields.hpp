@@ -84,6 +84,9 @@ Field field_named(std::string_view name);
 /// Some feeds put each whole header in brackets.
 std::string_view unbracketed(std::string_view header);
 
+/// But for case and those brackets.
+bool is_same_header(std::string_view first, std::string_view second);
+
 /// A header without its case, punctuation or bracketed remark: "Strike Price ($)" is "strikeprice".
 std::string normalise_header(std::string_view header);
 

@@ -33,6 +33,10 @@ class RowReader {
     if (has_[Field::implied_forward]) take_implied_forward(table);
     const double cash = plan_.premium_in_coin ? price_of_coin(table) : 1;
     table.vol.push_back(plan_.settings.solve_for_vol ? cash * quote() : vol());
+    // With no time left no forward is implied, and the fault is the time's, not the missing spot's.
+    const bool ended =
+        expired || (plan_.settings.solve_for_vol && table.time.back() == 0 && !cells_.misread());
+    if (ended && std::isnan(table.spot.back())) table.spot.back() = table.strike.back();
     if (const auto& misread = cells_.misread(); misread && !expired) {
       table.spot.back() = no_value;
       rows.misreads.push_back({table.size() - 1, misread->kind, misread->field});

@@ -166,7 +166,7 @@ Output output_of(ScalarType type, std::span<const Allowed> all,
     // Gathering from a packed column misses the cache far less.
     std::vector<Bits> packed(all.size());
     std::transform(all.begin(), all.end(), packed.begin(), std::mem_fn(field));
-    return array_of(type, order.size(), [&](std::size_t index) { return packed[order[index]]; });
+    return make_array(type, order.size(), [&](std::size_t index) { return packed[order[index]]; });
   };
   Output output;
   output.expected.values = column(&Allowed::value);

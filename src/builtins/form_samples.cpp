@@ -140,8 +140,8 @@ class SampleBuilder {
     for (std::size_t place = 0; place < form_.operands.size(); ++place) {
       if (form_.operands[place].constant) continue;
       sample.inputs.push_back(
-          array_of(form_.operands[place].type, order.size(),
-                   [&](std::size_t index) { return inputs_[order[index]][place].bits; }));
+          make_array(form_.operands[place].type, order.size(),
+                     [&](std::size_t index) { return inputs_[order[index]][place].bits; }));
     }
     for (std::size_t result = 0; result < form_.results.size(); ++result)
       sample.outputs.push_back(output_of(form_.results[result], allowed_[result], order));

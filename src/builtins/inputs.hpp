@@ -27,7 +27,7 @@ class InputMaker {
   InputMaker(std::vector<Operand> operands, ScalarType result, bool periodic, Random& random);
 
   /// Every combination of special values, and the neighbours of ties, powers of two and limits.
-  /// For one small operand it is every value, and `are_all` is true.
+  /// For one half it is every value, and `are_all` is true.
   std::vector<Operands> landmarks();
   bool are_all() const;
 

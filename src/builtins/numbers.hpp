@@ -33,7 +33,6 @@ inline constexpr std::array all_types{ScalarType::int8,    ScalarType::uint8,  S
                                       ScalarType::float64, ScalarType::half};
 
 inline int bit_count(ScalarType type) { return 8 * static_cast<int>(size_of(type)); }
-inline Bits sign_bit(ScalarType type) { return Bits{1} << (bit_count(type) - 1); }
 /// The integer types of the same size.
 ScalarType signed_type(ScalarType type);
 ScalarType unsigned_type(ScalarType type);
@@ -108,16 +107,5 @@ Bits bits_of(Real value, ScalarType type);
 Bits quieted(Bits bits, ScalarType type);
 /// An expression of OpenCL C with that value and type.
 std::string literal_of(Value value);
-
-/// An array whose element `index` has the bits `element(index)`.
-template <class Element>
-Array array_of(ScalarType type, std::size_t count, const Element& element) {
-  return with_bits_type(type, [&]<class Own>(Own /*zero*/) {
-    std::vector<Own> all(count);
-    for (std::size_t index = 0; index < count; ++index)
-      all[index] = static_cast<Own>(element(index));
-    return Array(std::move(all), type);
-  });
-}
 
 }  // namespace clproof::builtins

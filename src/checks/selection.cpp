@@ -186,7 +186,8 @@ std::vector<CaseInfo> FurtherCases::next(std::size_t count) {
   std::vector<CaseInfo> cases;
   for (; count > 0; ++given_) {
     CaseInfo& last = series_.at(turns_[given_ % turns_.size()]);
-    const std::uint64_t number = number_in(last.name).value() + std::uint64_t{1};
+    // It wraps round after the last.
+    const std::uint32_t number = number_in(last.name).value() + 1;
     last = renumbered(last, number);
     if (number % selection_.shards + 1 != selection_.shard) continue;
     --count;

@@ -90,7 +90,7 @@ Node Draft::literal(const Type& type) {
     case 0:
       return constant(type, random.between(0, 9));
     case 1:
-      return constant(type, near + (chance(50) ? builtins::sign_bit(type.scalar) : -1));
+      return constant(type, near + (chance(50) ? sign_bit(type.scalar) : -1));
     case 2:
       return constant(type, near + (1ULL << random.below(builtins::bit_count(type.scalar))));
     default:

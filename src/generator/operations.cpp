@@ -1,5 +1,6 @@
 #include "generator/operations.hpp"
 
+#include "base/patterns.hpp"
 #include "generator/undefined.hpp"
 
 #include <algorithm>
@@ -105,10 +106,6 @@ const Operation& operation_named(std::string_view name, std::size_t arity) {
 
 std::span<const AtomicFunction> atomic_functions() { return atomics; }
 
-const AtomicFunction& atomic_named(std::string_view name) {
-  const auto* found = std::find_if(atomics.begin(), atomics.end(),
-                                   [&](const AtomicFunction& each) { return each.name == name; });
-  return atomics.at(found - atomics.begin());
-}
+const AtomicFunction& atomic_named(std::string_view name) { return item_named(atomics, name); }
 
 }  // namespace clproof::generator

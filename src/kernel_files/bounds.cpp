@@ -15,10 +15,7 @@ namespace {
 class Ladder {
  public:
   explicit Ladder(ScalarType type)
-      : type_(type),
-        sign_(std::uint64_t{1} << (8 * size_of(type) - 1)),
-        lowest_(lowest_of(type)),
-        highest_(highest_of(type)) {}
+      : type_(type), sign_(sign_bit(type)), lowest_(lowest_of(type)), highest_(highest_of(type)) {}
 
   long double rung_of(std::uint64_t bits) const {
     if (!is_float(type_)) return value_of(bits, type_);

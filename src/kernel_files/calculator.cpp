@@ -32,9 +32,8 @@ void define_operators(mu::Parser& parser) {
 }  // namespace
 
 Calculator::Calculator(const KernelFile& file) {
-  for (const auto& [name, values] : file.parameters) {
-    const auto is_number = [](const std::string& text) { return parse_number<double>(text); };
-    if (std::all_of(values.begin(), values.end(), is_number)) variables_[name] = 0;
+  for (const Parameter& parameter : file.parameters) {
+    if (parameter.is_numeric()) variables_[parameter.name] = 0;
   }
   for (const auto& [name, entry] : file.arguments) {
     if (entry.lanes.size() != 1 || !is_identifier(name) || variables_.contains(name)) continue;

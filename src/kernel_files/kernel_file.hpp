@@ -1,5 +1,8 @@
 #pragma once
 
+#include "base/text.hpp"
+
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -81,6 +84,10 @@ struct Parameter {
   std::string name;
   /// As the macro gets them.
   std::vector<std::string> values;
+
+  bool is_numeric() const {
+    return std::all_of(values.begin(), values.end(), parse_number<double>);
+  }
 };
 
 /// A value for each parameter.

@@ -43,7 +43,7 @@ std::string case_name_of(std::filesystem::path path) {
       printable(path.replace_extension().lexically_normal().relative_path().string());
   std::replace_if(
       name.begin(), name.end(),
-      [](char c) { return std::string_view(" #*?[]\\").find(c) != std::string_view::npos; }, '_');
+      [](char c) { return std::string_view(" ,#*?[]\\").find(c) != std::string_view::npos; }, '_');
   return std::string(kernel_prefix) + name;
 }
 

@@ -17,17 +17,6 @@ long double lowest_of(ScalarType type);
 /// For a float, the largest finite one.
 long double highest_of(ScalarType type);
 
-/// An array whose element `index` has the bits `bits_of(index)`.
-template <class Bits>
-Array make_array(ScalarType type, std::size_t count, const Bits& bits_of) {
-  return with_bits_type(type, [&]<class T>(T /*zero*/) {
-    std::vector<T> elements(count);
-    for (std::size_t index = 0; index < count; ++index)
-      elements[index] = static_cast<T>(bits_of(index));
-    return Array(std::move(elements), type);
-  });
-}
-
 /// What an argument's values are made for.
 struct ElementType {
   /// Nothing for a struct: the values then keep the type of their file.

@@ -31,13 +31,13 @@ bool is_faster(const Search::Observation& a, const Search::Observation& b) {
 
 Search::Search(Space& space, const DeviceInfo& device, std::uint64_t seed)
     : space_(space), device_(device), random_(seed) {
-  for (const auto& [name, values] : space.parameters()) {
-    const auto is_number = [](const std::string& text) { return parse_number<double>(text); };
-    const bool numbers = std::all_of(values.begin(), values.end(), is_number);
+  for (const Parameter& parameter : space.parameters()) {
+    const std::vector<std::string>& values = parameter.values;
+    const bool numbers = parameter.is_numeric();
     std::vector<std::pair<double, std::size_t>> order;
     order.reserve(values.size());
     for (const std::string& text : values)
-      order.emplace_back(numbers ? *is_number(text) : 0, order.size());
+      order.emplace_back(numbers ? *parse_number<double>(text) : 0, order.size());
     std::sort(order.begin(), order.end());
     std::vector<double>& positions = positions_.emplace_back(values.size());
     for (std::size_t rank = 1; rank < order.size(); ++rank) {

@@ -119,15 +119,14 @@ class Tuner {
   }
 
   void resume() {
+    // A later line, such as a rejection in the finals, replaces an earlier one.
+    std::vector<Space::Point> order;
+    std::map<Space::Point, KernelCandidate> latest;
     for (const KernelCandidate& candidate : settings_.journal->candidates_of(search_)) {
       const std::optional<Space::Point> point = space_.point_of(candidate.macros);
-      if (!point) continue;
-      if (indices_.contains(*point)) {
-        tuning_.candidates[indices_.at(*point)] = candidate;
-      } else {
-        add(*point, candidate);
-      }
+      if (point && latest.insert_or_assign(*point, candidate).second) order.push_back(*point);
     }
+    for (const Space::Point point : order) add(point, latest.at(point));
     tuning_.resumed = tuning_.candidates.size();
   }
 

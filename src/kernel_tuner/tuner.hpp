@@ -28,7 +28,7 @@ struct KernelTunerSettings {
   std::optional<double> budget_seconds;
   std::optional<std::size_t> most_evaluations;
   TuningJournal* journal = nullptr;
-  /// Told of each candidate's first result.
+  /// Told of each candidate's first result, and again if the finals reject it.
   std::function<void(const KernelCandidate&)> on_candidate;
 };
 

@@ -25,7 +25,6 @@ class WorkerPool {
 
   /// It never shrinks.
   void grow(std::size_t size);
-  std::size_t size() const { return workers_.size(); }
 
   Timeouts timeouts;
 

@@ -110,13 +110,7 @@ std::string wrong_value(const auto& pixel, const WorstError& error, std::span<co
                      fmt::join(colour.least, ", "));
 }
 
-std::array<std::complex<double>, 4> shifts_of(const Scene& scene, const Geometry& geometry) {
-  const double shift = allowed_shift(scene, geometry);
-  return {{{shift, 0}, {0, shift}, {-shift, 0}, {0, -shift}}};
-}
-
-}  // namespace
-
+// A deep sample is right as if it had moved by at most this many samples.
 double allowed_shift(const Scene& scene, const Geometry& geometry) {
   // A float's error is in proportion to a sample's offset from the reference.
   const double floats = scene.precision == Precision::deep_float32
@@ -124,6 +118,13 @@ double allowed_shift(const Scene& scene, const Geometry& geometry) {
                             : 0;
   return std::max(1e-4, floats);
 }
+
+std::array<std::complex<double>, 4> shifts_of(const Scene& scene, const Geometry& geometry) {
+  const double shift = allowed_shift(scene, geometry);
+  return {{{shift, 0}, {0, shift}, {-shift, 0}, {0, -shift}}};
+}
+
+}  // namespace
 
 ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std::uint32_t column,
                        std::uint32_t row, std::complex<double> shift) {

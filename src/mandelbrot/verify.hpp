@@ -23,10 +23,7 @@ struct ExactPixel {
 ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std::uint32_t column,
                        std::uint32_t row, std::complex<double> shift = 0);
 
-/// A deep sample is right as if it had moved by at most this many samples.
-double allowed_shift(const Scene& scene, const Geometry& geometry);
-
-/// What stays the same when a pixel moves that far, and so can be judged.
+/// What stays the same when a deep pixel moves as far as its bound allows, and so can be judged.
 struct Stability {
   bool counts = true;
   bool colour = true;

@@ -48,7 +48,9 @@ class NpyReader {
   explicit NpyReader(const std::filesystem::path& path) : file_(path) {}
 
   NpyArray read() {
-    const std::uint64_t data_bytes = file_.size().value_or(0) - read_header();
+    const std::optional<std::uint64_t> file_bytes = file_.size();
+    if (!file_bytes) refuse("is not an ordinary file, which an array must be");
+    const std::uint64_t data_bytes = *file_bytes - read_header();
     if (data_bytes > largest_npy_bytes) refuse("is over the limit of 4 GiB");
     NpyArray array;
     std::uint64_t items = 1;

@@ -7,8 +7,6 @@
 namespace clproof {
 namespace {
 
-std::uint64_t sign_bit_of(ScalarType type) { return std::uint64_t{1} << (8 * size_of(type) - 1); }
-
 // What is allowed is a few intervals, so if anything is not, one of their neighbours is not.
 template <class Bits>
 Bits not_allowed(const AllowedBits& allowed, Bits preferred) {
@@ -25,7 +23,7 @@ Bits not_allowed(const AllowedBits& allowed, Bits preferred) {
 }  // namespace
 
 AllowedBits::AllowedBits(const Expected& expected, std::size_t index)
-    : type_(expected.values.type()), sign_(sign_bit_of(type_)) {
+    : type_(expected.values.type()), sign_(sign_bit(type_)) {
   const std::uint64_t right = expected.values.bits(index);
   add(right, right);
   if (std::isnan(value_of(right, type_))) add_value(right);
@@ -78,7 +76,7 @@ Array poison_for(const Expected& expected, bool nans) {
   return with_bits_type(type, [&]<class Bits>(Bits /*zero*/) {
     // The top bit of an exponent turns a NaN into a number. The low bits keep the result from being
     // a natural wrong answer, such as INT_MIN for 0.
-    const auto flipped = static_cast<Bits>(sign_bit_of(type) >> 1U | 0x1bU);
+    const auto flipped = static_cast<Bits>(sign_bit(type) >> 1U | 0x1bU);
     const auto* right = reinterpret_cast<const Bits*>(expected.values.bytes().data());
     const auto* second = reinterpret_cast<const Bits*>(expected.alternatives.bytes().data());
     std::vector<Bits> poison(right, right + expected.values.size());
@@ -86,9 +84,8 @@ Array poison_for(const Expected& expected, bool nans) {
     if (nans && is_float(type) && second == nullptr) {
       const auto nan = static_cast<Bits>(infinity_of(type) | 0x1bU);
       std::transform(right, right + poison.size(), poison.begin(), [&](Bits bits) {
-        return (bits & (sign_bit_of(type) - 1)) > infinity_of(type)
-                   ? static_cast<Bits>(bits ^ flipped)
-                   : nan;
+        return (bits & (sign_bit(type) - 1)) > infinity_of(type) ? static_cast<Bits>(bits ^ flipped)
+                                                                 : nan;
       });
       return Array(std::move(poison), type);
     }

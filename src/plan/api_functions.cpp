@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
+#include "base/patterns.hpp"
 
 #include <fmt/core.h>
 
@@ -145,11 +146,7 @@ constexpr std::array api_functions{
 
 }  // namespace
 
-const ApiFunction& api_function(std::string_view name) {
-  const auto* found = std::find_if(api_functions.begin(), api_functions.end(),
-                                   [&](const ApiFunction& each) { return each.name == name; });
-  return api_functions.at(found - api_functions.begin());
-}
+const ApiFunction& api_function(std::string_view name) { return item_named(api_functions, name); }
 
 void release_handle(std::string_view type, void* handle) {
   if (type == "cl_context") clReleaseContext(static_cast<cl_context>(handle));

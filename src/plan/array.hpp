@@ -14,6 +14,10 @@
 
 namespace clproof {
 
+inline std::uint64_t sign_bit(ScalarType type) {
+  return std::uint64_t{1} << (8 * size_of(type) - 1);
+}
+
 /// For a float type. Any greater bits, once the sign is dropped, are a NaN.
 constexpr std::uint64_t infinity_of(ScalarType type) {
   if (type == ScalarType::half) return 0x7c00;
@@ -66,5 +70,16 @@ class Array {
   std::span<const std::byte> bytes_;
   std::shared_ptr<const void> owner_;
 };
+
+/// An array whose element `index` has the bits `bits_of(index)`.
+template <class Bits>
+Array make_array(ScalarType type, std::size_t count, const Bits& bits_of) {
+  return with_bits_type(type, [&]<class T>(T /*zero*/) {
+    std::vector<T> elements(count);
+    for (std::size_t index = 0; index < count; ++index)
+      elements[index] = static_cast<T>(bits_of(index));
+    return Array(std::move(elements), type);
+  });
+}
 
 }  // namespace clproof

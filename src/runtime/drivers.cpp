@@ -64,13 +64,13 @@ std::optional<std::string> why_no_platform(const fs::path& registration) {
       error_name(status));
 }
 
-std::string hint_for_empty(std::string_view platform) {
-  if (platform == "rusticl")
+std::string hint_for_empty(cl_platform_id platform) {
+  if (platform_text(platform, CL_PLATFORM_NAME) == "rusticl")
     return "it offers only those that RUSTICL_ENABLE names, such as radeonsi, iris or llvmpipe";
-  if (platform != "Portable Computing Language")
+  if (!is_pocl(platform_text(platform, CL_PLATFORM_VERSION)))
     return "it finds no hardware that it supports and that this user may open";
   const std::string problem = pocl_cache_problem();
-  return problem.empty() ? "check POCL_DEVICES" : problem + "; set POCL_CACHE_DIR";
+  return problem.empty() ? "check POCL_DEVICES" : problem;
 }
 
 std::optional<DriverProblem> why_no_device(cl_platform_id platform) {
@@ -79,7 +79,7 @@ std::optional<DriverProblem> why_no_device(cl_platform_id platform) {
   if (status == CL_SUCCESS && count > 0) return std::nullopt;
   const std::string name = platform_text(platform, CL_PLATFORM_NAME);
   return DriverProblem{
-      name, fmt::format("it has no device ({}); {}", error_name(status), hint_for_empty(name))};
+      name, fmt::format("it has no device ({}); {}", error_name(status), hint_for_empty(platform))};
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ int error_of_writing_in(const std::filesystem::path& folder) {
   unlink(name.c_str());
   rlimit largest{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_FSIZE, &largest);  // Passing it would raise a signal.
-  const auto size = static_cast<off_t>(std::clamp<rlim_t>(largest.rlim_cur, 1, room_for_builds));
+  const auto size = static_cast<off_t>(std::min(largest.rlim_cur, room_for_builds));
   // Where the file system cannot reserve room, one byte must do.
   bool written =
       fallocate(file, 0, 0, size) == 0 || (errno == EOPNOTSUPP && write(file, "", 1) == 1);
@@ -44,6 +44,10 @@ int error_of_writing_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
+bool is_pocl(std::string_view platform_version) {
+  return lower_case(platform_version).find("pocl") != std::string::npos;
+}
+
 std::string pocl_cache_problem() {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::absolute(pocl_cache_folder(), ignored);
@@ -52,8 +56,8 @@ std::string pocl_cache_problem() {
     existing = existing.parent_path();
   const int error = error_of_writing_in(existing);
   if (error == 0) return "";
-  return fmt::format("PoCL cannot write its cache folder {}: {}", printable(folder.string()),
-                     std::generic_category().message(error));
+  return fmt::format("PoCL cannot write its cache folder {}: {}; set POCL_CACHE_DIR",
+                     printable(folder.string()), std::generic_category().message(error));
 }
 
 }  // namespace clproof

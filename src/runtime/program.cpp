@@ -29,11 +29,12 @@ Handle build(cl_program program, const Device& device, const std::string& flags)
   cl_device_id id = device.handle();
   const cl_int status = clBuildProgram(program, 1, &id, flags.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) return handle;
-  if (device.info().platform_version.find("PoCL") != std::string::npos) {
+  const std::string log = log_of(program, device);
+  if (is_pocl(device.info().platform_version) && log.find("error") == std::string::npos) {
     if (const std::string problem = pocl_cache_problem(); !problem.empty())
-      throw OutputError(problem + "; set POCL_CACHE_DIR");
+      throw OutputError(problem);
   }
-  throw OpenClError(status, "clBuildProgram", device.info().name, log_of(program, device));
+  throw OpenClError(status, "clBuildProgram", device.info().name, log);
 }
 
 Handle from_source(const Context& context, std::string_view source, const std::string& flags) {

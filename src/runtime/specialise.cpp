@@ -3,8 +3,6 @@
 #include "runtime/quirks.hpp"
 #include "vectors.cl.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 

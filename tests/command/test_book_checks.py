@@ -126,3 +126,8 @@ def test_tiny_numbers_get_right_greeks():
     far, flat = rows("price --greeks --verify", BOOKS / "tiny-numbers.csv")
     assert float(far["gamma"]) == pytest.approx(1.3782476085e172)
     assert (float(flat["delta"]), float(flat["gamma"])) == pytest.approx((0.5, 3.989422804e307))
+
+
+def test_a_flag_that_is_no_number_is_not_called_ambiguous():
+    book = write("book.csv", "type,spot,strike,time,rate,vol\ncall,1,1,1,5,0.2\n")
+    assert "could be percent" not in refusal("price --rate abc --percent rate", book)

@@ -128,8 +128,20 @@ def test_a_stale_spot_does_not_become_a_yield_that_swamps_theta():
     forward = 100 * math.exp(RATE * 0.2)
     right = rows(f"implied-vol --rate {RATE} --greeks", chain(quotes(forward, "2027-03-29")))
     stale = rows(IMPLY, chain(quotes(forward, "2027-03-29", spot=101)), "--greeks")
+    assert right
     for one, other in zip(right, stale, strict=True):
         assert float(other["theta"]) == pytest.approx(float(one["theta"]))
+
+
+def test_an_expired_row_needs_no_spot_and_a_long_span_is_no_date():
+    lines = [
+        f"{time},{kind},100,{price}"
+        for time in (1, 0, -1, 1e18)
+        for kind, price in [("C", 9), ("P", 5)]
+    ]
+    found = rows(IMPLY, "--date 2027-01-15", chain(lines, header="time,type,strike,price"))
+    assert [row["status"] for row in found[:6:2]] == ["ok", "expired", "bad_time"]
+    assert [row["implied_forward"] for row in found[2:6]] == [""] * 4
 
 
 def test_a_huge_yield_of_american_options_gets_a_warning_beside_greeks():

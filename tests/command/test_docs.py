@@ -14,11 +14,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
-    return [
+    found = [
         pytest.param(code, id=page.stem)
         for page in PAGES
         for code in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
     ]
+    assert found
+    return found
 
 
 def stdout_of(*words):
@@ -41,8 +43,16 @@ def test_commands_succeed(code):
             assert np.abs(pixels(picture) - pixels(shown)).mean() < 1
 
 
+def test_each_picture_is_made_by_one_of_those_commands():
+    commands = "".join(block.values[0] for block in blocks("sh"))
+    pictures = [path.name for path in (ROOT / "docs").glob("*.png")]
+    assert pictures
+    assert [name for name in pictures if f"-o {name}" not in commands] == []
+
+
 @pytest.mark.parametrize("code", blocks("console"))
 def test_sessions_print_what_is_shown(code):
+    assert code.startswith("$ ")
     for step in re.split(r"^\$ ", code, flags=re.M)[1:]:
         typed, shown = step.split("\n", 1)
         assert stdout_of("bash", "-c", typed) == shown

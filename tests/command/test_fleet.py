@@ -174,8 +174,8 @@ def test_a_film_is_shared_and_resumed():
     film = "mandelbrot -y 1 -xs 1e-20 -W 40 -H 18 --frames 5 -o "
     run(film + "alone")
     assert sum(rank["pieces"] for rank in ranks_of(film + "shared", {}, {})) == 5
-    for path in Path("alone").iterdir():
-        assert content_of(path) == content_of(Path("shared", path.name))
+    for name in (f"frame-{index:05}.png" for index in range(5)):
+        assert content_of(Path("alone", name)) == content_of(Path("shared", name))
     Path("shared/frame-00002.png").unlink()
     assert sum(rank["pieces"] for rank in ranks_of(film + "shared", {}, {})) == 1
 

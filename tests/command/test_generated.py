@@ -75,6 +75,10 @@ def test_a_duration_needs_generated_kernels():
     assert "no case" in refusal("check generated/nothing/5")
 
 
+def test_a_search_goes_on_past_the_last_number():
+    assert "generated/calls/0" in cases("generated/calls/4294967295 --duration 5")
+
+
 def test_the_seed_chooses_the_kernel():
     env = faults(regex="yes", find=r"(out\[.*\] = )", replace="$1 1 + ")
     details = [

@@ -260,6 +260,12 @@ def test_a_driver_that_cannot_give_argument_names_is_told_from_a_kernel_that_doe
     assert "while building" in checked(scale_file("no such code"), status="fail", env=env)
 
 
+def test_a_comma_in_a_files_name_does_not_spoil_its_expectation():
+    path = scale_file("y[i] = x[i];").rename("a,b.toml")
+    run("check --write-expectations known.txt", path, code=1)
+    assert cases("--expect known.txt", path)["kernel/a_b"]["expected"]
+
+
 def test_bench_gives_a_wrong_kernel_no_time():
     [own] = report("bench", scale_file("y[i] = x[i];"), code=1)["benchmarks"]
     assert own["status"] == "fail"

@@ -82,6 +82,8 @@ def test_another_descriptor_is_written_where_it_stands():
     assert shell(f"{{ printf earlier >&3; clproof {PICTURE} -o /proc/self/fd/3; }} 3>log").stdout
     assert is_whole("picture", Path("log").read_bytes().removeprefix(b"earlier"))
     assert "is not open" in refusal(PICTURE, "-o a.png --counts /dev/fd/3")
+    assert "is not open" in refusal("check", CASE, "--junit /dev/fd/4")
+    assert "is not open" in refusal("price", BOOK, "-o /dev/fd/3")
 
 
 def test_dev_null_is_not_standard_output_even_if_that_goes_there():
@@ -213,6 +215,10 @@ def test_a_cache_that_is_read_only_or_full_only_costs_time(options, job):
     result = shell(line, IN_OWN_MOUNTS, env)
     assert "Passed!" in result.stdout, result.stderr
     assert list(Path("tmp").iterdir()) == []
+
+
+def test_a_limit_on_file_size_of_nothing_still_lets_it_print():
+    assert shell("ulimit -f 0; clproof --version").stdout.startswith("clproof ")
 
 
 def test_with_nowhere_to_compile_the_folder_is_named():

@@ -15,6 +15,8 @@ import numpy as np
 import pytest
 from support import PROGRAM, ROOT, cases, command, faults, pixels, report, run, scene_of, write
 
+if "CLPROOF_RELEASE" not in os.environ:
+    pytest.skip("scripts/test-promises runs these", allow_module_level=True)
 OLD = Path(os.environ["CLPROOF_RELEASE"])
 OLD_BUILD = OLD / "build/release"
 BUILD = PROGRAM.parents[1]
@@ -57,7 +59,7 @@ def test_every_command_and_flag_is_still_there():
     names = re.findall(r"^  ([a-z][a-z-]+) ", old("--help"), re.M)
     assert len(names) >= 9
     for name in names:
-        assert flags(old(name, "--help")) <= flags(run(name, "--help").stdout)
+        assert {"--help"} < flags(old(name, "--help")) <= flags(run(name, "--help").stdout)
 
 
 def test_every_python_name_and_parameter_is_still_there():

@@ -1,6 +1,7 @@
 """`soak` on one host: its verdicts, gates and reports."""
 
 import ctypes
+import fcntl
 import json
 import os
 import signal
@@ -333,6 +334,23 @@ def test_a_worker_that_cannot_be_killed_does_not_hold_up_the_verdict():
     assert process.wait(timeout=50) == 1
     os.waitpid(worker, 0)
     assert json.load(process.stdout)["soaks"][0]["errors"][0]["kind"] == "timeout"
+
+
+def test_a_slow_wind_down_after_ctrl_c_still_writes_every_report():
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    words = command("soak memory --duration 600 --memory 3M --json --junit j.xml --prometheus pipe")
+    env = os.environ | bad_card("alias")
+    process = subprocess.Popen(words, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    assert any(b"aliases address" in line for line in process.stderr)
+    with open("pipe", "wb", buffering=0) as filler:
+        filler.write(bytes(fcntl.fcntl(reader, fcntl.F_GETPIPE_SZ)))
+    process.send_signal(signal.SIGINT)
+    time.sleep(1.5)  # Past the second in which further signals are ignored.
+    os.read(reader, 1 << 20)
+    assert json.loads(process.communicate(timeout=60)[0])["interrupted"]
+    assert Path("j.xml").read_text().endswith("</testsuites>\n")
+    os.close(reader)
 
 
 def test_an_error_is_shown_at_once_and_an_interruption_still_reports():

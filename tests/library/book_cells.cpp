@@ -1,8 +1,6 @@
 #include "books/audit.hpp"
 #include "books/symbols.hpp"
-#include "io/csv_writer.hpp"
 #include "io/typed_date.hpp"
-#include "io/typed_number.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,30 +8,6 @@
 
 namespace clproof {
 namespace {
-
-TEST(TypedNumber, ReadsWhatPeopleType) {
-  for (const auto& [text, value] :
-       std::initializer_list<std::pair<const char*, double>>{{" 1,234.5 ", 1234.5},
-                                                             {"12,34,567", 1234567},
-                                                             {"1'000", 1000},
-                                                             {"$-3", -3},
-                                                             {"(0.5)", -0.5},
-                                                             {"\u22122e-3", -0.002},
-                                                             {"20.1%", 0.201},
-                                                             {"+.5", 0.5},
-                                                             {"7 €", 7}}) {
-    EXPECT_EQ(parse_typed_number(text, DecimalMark::point), value) << text;
-  }
-  EXPECT_EQ(parse_typed_number("1.234,5", DecimalMark::comma), 1234.5);
-  EXPECT_EQ(parse_typed_number("20,1", DecimalMark::comma, true), 0.201);
-}
-
-TEST(TypedNumber, NeverGuesses) {
-  for (const char* text : {"", "1,5", "0,123", "1.2.3", "1e", "1e999", "inf", "nan", "0x10", "1 2",
-                           "--1", "5x", "%"}) {
-    EXPECT_EQ(parse_typed_number(text, DecimalMark::point), std::nullopt) << text;
-  }
-}
 
 TEST(TypedDate, ReadsWhatPeopleType) {
   using namespace std::chrono;  // NOLINT(google-build-using-namespace)
@@ -106,25 +80,6 @@ TEST(SuspectTally, FindsTheSameRunHoweverRowsAreSplit) {
       if (random() % 7 == 0 || row == 99) whole.add(std::exchange(block, {}));
     }
     EXPECT_EQ(whole.longest_run, longest);
-  }
-}
-
-TEST(CsvCell, IsQuotedAndInert) {
-  for (const auto& [text, cell] :
-       std::initializer_list<std::pair<const char*, const char*>>{{"plain", "plain"},
-                                                                  {"a,\"b\"", R"("a,""b""")"},
-                                                                  {"=1+1", "'=1+1"},
-                                                                  {" @SUM(A1)", "' @SUM(A1)"},
-                                                                  {"-2+3", "'-2+3"},
-                                                                  {"+cmd", "'+cmd"},
-                                                                  {"-", "-"},
-                                                                  {"-1.5e-3", "-1.5e-3"},
-                                                                  {"+5%", "+5%"},
-                                                                  {"-$12.50", "-$12.50"},
-                                                                  {"\t=1", "\"'\t=1\""}}) {
-    std::string line;
-    append_cell(line, text);
-    EXPECT_EQ(line, cell);
   }
 }
 

@@ -72,8 +72,10 @@ TEST(MathReferences, AgreeWithTheirEstimates) {
   while (inputs.size() < 700)
     inputs.push_back(float_value(random.sign() * random.scaled(-8, 8)).real());
   while (inputs.size() < 1000) inputs.push_back(Value{random.bits(single), single}.real());
+  int estimates = 0;
   for (const MathRow& row : math_rows()) {
     for (std::size_t result = 0; result < 2 && row.estimates.at(result) != nullptr; ++result) {
+      ++estimates;
       for (const Real x : inputs) {
         const Real exact = row.reference({float_value(x)}, {})[result].exact;
         const double estimate = row.estimates.at(result)(static_cast<double>(x));
@@ -86,6 +88,7 @@ TEST(MathReferences, AgreeWithTheirEstimates) {
       }
     }
   }
+  EXPECT_GT(estimates, 20);
 }
 
 TEST(MathReferences, GiveTheSpecificationsEdgeCasesAndNothingElse) {

@@ -1,3 +1,4 @@
+#include "base/patterns.hpp"
 #include "base/text.hpp"
 #include "generator/generate.hpp"
 #include "generator/interpreter.hpp"
@@ -115,9 +116,9 @@ TEST(Generator, GivesTheSameKernelsOnEveryMachine) {
 }
 
 TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {
-  const Family& calls = families()[5];
+  const Family calls = item_named(families(), "calls");
   const auto has_fault = [](const TestPlan& plan) {
-    return plan.source.find(" f") != std::string::npos;
+    return testing::Value(plan.source, testing::ContainsRegex(" f[0-9]"));
   };
   for (std::uint64_t number = 1; number <= 3; ++number) {
     const ShrunkCase shrunk = shrink(generate(calls, 16, number),

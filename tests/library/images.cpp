@@ -22,15 +22,18 @@ Colour colour_of(Real red, Real green, Real blue, Real alpha) {
 
 TEST(ImageFormats, WriteBackWhatTheyRead) {
   builtins::Random random(1, "pixels");
+  std::size_t compared = 0;
   for (const Format& format : all_formats()) {
     for (const Pixel& pixel : pixels_to_sample(format, 4, random)) {
       const Expected written = expected_of(
           elements_written(format, colour_read(format, pixel, false)), format.type.storage);
       const Array elements = stored(format, {pixel});
+      compared += elements.size();
       for (std::size_t at = 0; at < elements.size(); ++at)
         EXPECT_TRUE(AllowedBits(written, at).contains(elements.bits(at))) << format.name();
     }
   }
+  EXPECT_GT(compared, 1000);
 }
 
 TEST(ImageFormats, PackTheFirstChannelHighest) {

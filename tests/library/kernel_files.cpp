@@ -66,7 +66,9 @@ TEST(Search, FindsTheBottomOfANoisyValleyInAFifteenthOfTheSpace) {
     std::vector<Search::Observation> tried;
     std::set<Space::Point> points;
     while (tried.size() < space.points().size() / 15) {
-      for (const Space::Point point : search.choose(tried, 4)) {
+      const std::vector<Space::Point> round = search.choose(tried, 4);
+      ASSERT_FALSE(round.empty());
+      for (const Space::Point point : round) {
         const std::vector<std::size_t> at = space.digits_of(point);
         const double a = static_cast<double>(at[0]) - 6;
         const double b = static_cast<double>(at[1]) - 2;

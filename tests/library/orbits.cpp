@@ -119,21 +119,21 @@ TEST_F(OrbitCaching, ServesAnotherSizeAcrossAChangeOfPrecision) {
 
 TEST_F(OrbitCaching, PassesOverADamagedFile) {
   const std::string right = points(view(), 12'000, true);
-  const std::string whole = read_file(files()[0], 1);
+  const std::string whole = read_file(files().at(0), 1);
   for (const std::size_t at : {std::size_t{17}, std::size_t{5000}, whole.size() - 300}) {
     std::string damaged = whole;
     damaged[at] ^= 4;
     for (const std::string& bytes : {damaged, whole.substr(0, at)}) {
-      write_file(files()[0], bytes);
+      write_file(files().at(0), bytes);
       EXPECT_TRUE(points(view(), 12'000, true) == right);
-      EXPECT_TRUE(read_file(files()[0], 1) == whole);
+      EXPECT_TRUE(read_file(files().at(0), 1) == whole);
     }
   }
 }
 
 TEST_F(OrbitCaching, DropsTheLongestUnusedAtItsLimit) {
   points(view(), 25'000, true);
-  const fs::path first = files()[0];
+  const fs::path first = files().at(0);
   points(view("0.2500000002"), 25'000, true);
   for (const fs::path& path : files())
     fs::last_write_time(path, fs::last_write_time(first) - std::chrono::hours(1));

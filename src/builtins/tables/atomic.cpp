@@ -119,7 +119,7 @@ PlanResult contend(TestContext& context, TestPlan plan, const std::string& kerne
   const std::size_t cells = local ? contenders / range.local[0] : global_cells;
   const auto sharers = static_cast<cl_uint>(contenders / cells);
   // 64-bit cells start on both sides of a carry out of the low word.
-  const Array start = array_of(type, cells, [&](std::size_t cell) {
+  const Array start = make_array(type, cells, [&](std::size_t cell) {
     return bits_of((size_of(type) == 8 ? 0x1p32L : 0) + (cell % 2 == 0 ? 100 : -100), type);
   });
   const Argument first = plan.add(PlanBuffer::input("first", start));

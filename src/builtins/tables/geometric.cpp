@@ -163,7 +163,7 @@ Sample geometric_sample(const GeometricRow& row, ScalarType type, std::size_t wi
   Sample sample{.outputs = {output_of(type, allowed)}};
   for (std::size_t place = 0; place < row.operands; ++place) {
     const auto operand = place == 0 ? &Vectors::p : &Vectors::q;
-    sample.inputs.push_back(array_of(type, geometric_items * width, [&](std::size_t index) {
+    sample.inputs.push_back(make_array(type, geometric_items * width, [&](std::size_t index) {
       return round_to((inputs[index / width].*operand)[index % width], type);
     }));
   }

@@ -113,13 +113,13 @@ KernelCase group_case(const GroupRow& row, bool sub_group, ScalarType type) {
                                   inputs.emplace_back(draw_member(row.combine, type, random))));
     }
     const auto as_array = [&](const std::vector<Real>& values) {
-      return array_of(type, values.size(),
-                      [&](std::size_t index) { return bits_of(values[index], type); });
+      return make_array(type, values.size(),
+                        [&](std::size_t index) { return bits_of(values[index], type); });
     };
     const std::size_t group =
         context.kernel(plan, kernel).exact_range({row_length}, row_length).local[0];
-    const Array zeros = array_of(unsigned_type(type), collective_groups * group,
-                                 [](std::size_t /*index*/) { return 0; });
+    const Array zeros = make_array(unsigned_type(type), collective_groups * group,
+                                   [](std::size_t /*index*/) { return 0; });
     const Argument r = plan.add(PlanBuffer::output("r", {zeros}));
     const Argument x = plan.add(PlanBuffer::input("x", as_array(inputs)));
     plan.launches = {{kernel,

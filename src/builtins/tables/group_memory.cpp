@@ -36,8 +36,9 @@ KernelCase copy_case(bool strided, ScalarType type, std::size_t width) {
                                       const std::string& kernel) {
     Random random(context.seed(), name);
     const std::size_t count = collective_groups * copied * width;
-    const Array x = array_of(type, count, [&](std::size_t /*index*/) { return random.bits(type); });
-    const Array r = array_of(type, count, [&](std::size_t index) {
+    const Array x =
+        make_array(type, count, [&](std::size_t /*index*/) { return random.bits(type); });
+    const Array r = make_array(type, count, [&](std::size_t index) {
       const std::size_t vector = index / width;
       return x.bits((vector / copied * copied + copied - 1 - vector % copied) * width +
                     index % width);
@@ -82,7 +83,7 @@ KernelCase barrier_case(std::string_view function, bool local) {
     const Range range =
         context.kernel(plan, kernel).exact_range({collective_groups * most_items}, most_items);
     const std::size_t group = range.local[0];
-    const Array r = array_of(ScalarType::uint32, range.global[0], [&](std::size_t i) {
+    const Array r = make_array(ScalarType::uint32, range.global[0], [&](std::size_t i) {
       return i / group * group + (i + turns) % group;
     });
     const Argument out = plan.add(PlanBuffer::output("r", {r}));
@@ -129,7 +130,7 @@ KernelCase work_item_case(const WorkItemRow& row) {
     const bool roomy = context.kernel(plan, kernel).work_group_info().max_size >= 24 &&
                        context.device().info().max_work_item_sizes.at(2) >= 3;
     const Extent local = roomy ? Extent{4, 2, 3, 1} : Extent{1, 1, 1, 1};
-    const Array r = array_of(
+    const Array r = make_array(
         ScalarType::uint32, sizes[0] * sizes[1] * sizes[2] * sizes.size(), [&](std::size_t index) {
           const std::size_t dimension = index % sizes.size();
           std::size_t id = index / sizes.size();

@@ -30,11 +30,11 @@ void set_move(Call& call, Move move) {
     for (const Parameter& input : inputs) {
       const std::vector<Bits>& own = elements.emplace_back(random_elements(input, items, random));
       sample.inputs.push_back(
-          array_of(input.type, own.size(), [&](std::size_t index) { return own[index]; }));
+          make_array(input.type, own.size(), [&](std::size_t index) { return own[index]; }));
     }
     std::vector<std::span<const Bits>> item(inputs.size());
     sample.outputs.push_back(
-        {{array_of(output.type, items * output.values(), [&](std::size_t index) {
+        {{make_array(output.type, items * output.values(), [&](std::size_t index) {
           for (std::size_t input = 0; input < inputs.size() && index % output.values() == 0;
                ++input) {
             const std::size_t each = inputs[input].values();

@@ -42,7 +42,7 @@ void pass_vectors(Script& script, ScalarType type) {
   Terms arguments{nullptr, script.buffer("chars", chars)};
   for (const std::size_t width : argument_widths) {
     // A NaN or a subnormal need not keep its bits.
-    const Array value = builtins::array_of(type, std::bit_ceil(width), [&](std::size_t) {
+    const Array value = make_array(type, std::bit_ceil(width), [&](std::size_t) {
       return is_float(type) ? builtins::bits_of(script.random.scaled(-9, 9), type)
                             : script.random.bits(type);
     });
@@ -51,8 +51,8 @@ void pass_vectors(Script& script, ScalarType type) {
   }
   arguments[0] = script.buffer("out", Bytes(lanes.size() * size_of(type)));
   script.launch(script.kernel("pass", arguments), {{1}, {1}});
-  script.expect_in(arguments[0], builtins::array_of(type, lanes.size(),
-                                                    [&](std::size_t at) { return lanes[at]; }));
+  script.expect_in(arguments[0],
+                   make_array(type, lanes.size(), [&](std::size_t at) { return lanes[at]; }));
   script.expect_in(arguments[1], chars);
 }
 

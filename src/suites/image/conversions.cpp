@@ -129,7 +129,7 @@ Bits packed(const Format& format, const Pixel& pixel) {
 
 Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type) {
   const auto column = [&](Rounding rounding, const auto& number) {
-    return builtins::array_of(type, numbers.size(), [&](std::size_t at) {
+    return make_array(type, numbers.size(), [&](std::size_t at) {
       const Real value = std::invoke(number, numbers[at]);
       return is_float(type) ? builtins::round_to(value, type, rounding)
                             : builtins::bits_of(value, type);
@@ -174,7 +174,7 @@ std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Ran
 
 Array stored(const Format& format, const std::vector<Pixel>& pixels) {
   const std::size_t each = format.elements();
-  return builtins::array_of(format.type.storage, pixels.size() * each, [&](std::size_t at) {
+  return make_array(format.type.storage, pixels.size() * each, [&](std::size_t at) {
     return format.type.is_packed() ? packed(format, pixels[at]) : pixels[at / each].at(at % each);
   });
 }
