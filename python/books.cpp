@@ -135,6 +135,7 @@ nb::dict columns_of(Contents& all, bool solved) {
     add_array<double>(columns, all.names[index], all.results.columns[index]);
   }
   std::vector<std::string> statuses;
+  statuses.reserve(all.results.statuses.size());
   for (const Status status : all.results.statuses) statuses.emplace_back(name_of(status));
   for (const Misread& misread : all.rows.misreads) statuses[misread.row] = status_of(misread);
   columns["status"] = statuses;

@@ -12,7 +12,8 @@ fleet_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-dev python3-venv)
 test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[@]}"
   "${python_packages[@]}" libgtest-dev libgmock-dev 'oclgrind?' xdotool xvfb)
-lint_packages=(clang-format clang-tidy libomp-dev libquantlib0-dev shellcheck)
+# Older clang-tidy also analyses the system's headers, which takes three times as long.
+lint_packages=(clang-format clang-tidy-22 libomp-22-dev libquantlib0-dev shellcheck)
 
 venv=$root/build/venv
 everything=(-DCLPROOF_{VIEWER,FLEET,PYTHON}"=ON" "-DPython_EXECUTABLE=$venv/bin/python")

@@ -53,7 +53,7 @@ class SpareDriverCache {
     if (pocl_cache_problem().empty()) return;
     janitor_.emplace();
     try {
-      // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment yet
+      // No other thread reads the environment yet.
       setenv("POCL_CACHE_DIR", folder_.emplace().path().c_str(), 1);
     } catch (const OutputError&) {
       janitor_.reset();  // Another driver needs neither, and PoCL's failure will name the folder.

@@ -36,7 +36,7 @@ void SceneFlags::declare(Arguments& arguments) {
 }
 
 void SceneFlags::declare_view(Arguments& arguments) {
-  const auto set = [this](auto View::*member, auto value) {
+  const auto set = [this](auto View::*member, const auto& value) {
     changes_.emplace_back([member, value](Scene& scene) { scene.view.*member = value; });
   };
   const auto decimal = [](Text text) {

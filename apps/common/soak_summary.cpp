@@ -90,6 +90,7 @@ Json json_of(const SoakRecord& record, std::size_t device) {
 std::string rates_over_time(const RateHistory& rates) {
   const std::size_t parts = std::min<std::size_t>(rates.samples().size(), 10);
   std::vector<double> medians;
+  medians.reserve(parts);
   for (std::size_t part = 0; part < parts; ++part) medians.push_back(rates.median(part, parts));
   const double best = *std::max_element(medians.begin(), medians.end());
   for (double& median : medians) median *= 100 / best;

@@ -31,7 +31,7 @@ std::optional<Minibrot> minibrot_near(const View& view, Pixel at, const Control&
 
 }  // namespace
 
-Finder::Finder(const View& view, Pixel at) : view_(view) {
+Finder::Finder(View view, Pixel at) : view_(std::move(view)) {
   std::packaged_task<std::optional<Minibrot>(std::stop_token)> search(
       [this, at](const std::stop_token& stop) {
         const auto progress = [this](std::uint64_t done, std::uint64_t total) {

@@ -12,7 +12,7 @@ namespace clproof {
 /// Looks for the minibrot at a place in a view, on a thread of its own. Destroying it cancels that.
 class Finder {
  public:
-  Finder(const View& view, Pixel at);
+  Finder(View view, Pixel at);
 
   const View& view() const { return view_; }
   /// Of the pass that is running, from 0 to 1.

@@ -80,7 +80,7 @@ void Layers::drop_stale() {
   const auto complete = std::find_if(layers_.rbegin(), layers_.rend(),
                                      [](const auto& layer) { return layer->is_complete(); });
   if (complete == layers_.rend()) return;
-  const std::shared_ptr<const Layer> newest = *complete;
+  const Layer* newest = complete->get();
   const auto older = complete.base() - 1;
   layers_.erase(std::remove_if(layers_.begin(), older,
                                [&](const auto& layer) {

@@ -62,7 +62,7 @@ bool is_stdout(const fs::path& path) {
   return !path.empty() && (descriptor_named(path) == STDOUT_FILENO || is_same_file("-", path));
 }
 
-const fs::path& require_inherited(const fs::path& path) {
+fs::path require_inherited(const fs::path& path) {
   const std::optional<int> descriptor = descriptor_named(path);
   // One that is closed gives -1, and clproof opens all of its own with FD_CLOEXEC.
   if (descriptor && fcntl(*descriptor, F_GETFD) != 0)

@@ -21,7 +21,7 @@ bool is_stdout(const std::filesystem::path& path);
 
 /// Gives `path` back. Throws InputError if it names a descriptor that this process was not started
 /// with, which would be one of its own files.
-const std::filesystem::path& require_inherited(const std::filesystem::path& path);
+std::filesystem::path require_inherited(const std::filesystem::path& path);
 
 /// Throws InputError if two outputs are one file. Empty paths are ignored.
 void require_different_files(std::initializer_list<std::filesystem::path> paths);

@@ -62,7 +62,7 @@ TemporaryFolder::~TemporaryFolder() {
 
 Janitor::Janitor() {
   std::random_device random;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread reads the environment yet
+  // No other thread reads the environment yet.
   setenv(job_variable, fmt::format("{:08x}{:08x}-", random(), random()).c_str(), 1);
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || (id_ = fork()) < 0)

@@ -85,6 +85,7 @@ std::string CallProgram::text_of(const SharedKernel& kernel) {
   text += "  const size_t i = get_global_id(0);\n  if (i >= count) return;\n";
   if (alone) return text + indented(kernel.branches[0]->code) + "}\n";
   std::vector<std::string> bodies;
+  bodies.reserve(kernel.branches.size());
   for (const Call* call : kernel.branches) bodies.push_back(branch_of(*call));
   return text + indented(switch_text("branch", bodies)) + "}\n";
 }

@@ -38,6 +38,7 @@ std::string sweep_kernel(const Call& call) {
   for (const Parameter& output : call.outputs)
     parameters += fmt::format("global {}* {}, ", type_name(output.type, width), output.name);
   std::vector<std::uint32_t> starts;
+  starts.reserve(width);
   for (std::size_t lane = 0; lane < width; ++lane) starts.push_back(lane_start(lane, width));
   std::string code = call.code;
   replace_all(code, "x[i]", "x");

@@ -232,6 +232,7 @@ class Interpreter {
     const Node& function = *std::find_if(tree_.root.children.begin(), tree_.root.children.end(),
                                          [&](const Node& each) { return each.name == node.name; });
     std::vector<std::vector<Value>> arguments;
+    arguments.reserve(node.children.size());
     for (const Node& argument : node.children)
       arguments.push_back(evaluate_all(argument, items, false));
     const Scope scope(*this);

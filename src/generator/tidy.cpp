@@ -24,8 +24,8 @@ void tidy_statements(Node& node) {
     if (!child.is_expression()) tidy_statements(child);
   }
   if (node.kind != Kind::block && node.kind != Kind::label) return;
-  for (Node& child : std::exchange(node.children, {}))
-    append(node.children, child.kind == Kind::block ? child.children : Nodes{std::move(child)});
+  for (const Node& child : std::exchange(node.children, {}))
+    append(node.children, child.kind == Kind::block ? child.children : Nodes{child});
   drop_unused(node, 0);
 }
 

@@ -47,7 +47,7 @@ constexpr auto named_zones = std::to_array<NamedZone>({
 }  // namespace
 
 std::chrono::minutes TimeZone::offset_on(std::chrono::sys_days day) const {
-  using namespace std::chrono;  // NOLINT(google-build-using-namespace)
+  using namespace std::chrono;
   if (!us_summer_time) return offset;
   const year now = year_month_day(day).year();
   const bool modern = now >= 2007y;

@@ -19,7 +19,7 @@ class Server {
 
   /// `handler` takes a Job and gives its Result. Whatever it throws becomes a fault.
   template <class Job, class Handler>
-  void handle(Handler handler) {
+  void handle(const Handler& handler) {
     handlers_[Job::name] = [handler](const nlohmann::json& body) -> nlohmann::json {
       return handler(body.get<Job>());
     };

@@ -11,7 +11,6 @@ namespace {
 
 // What is believed before any values: both are log-normal, with a deviation of 1 in the logarithm.
 constexpr double usual_rate = 0.7;
-constexpr double usual_noise = 0.01;
 constexpr double least_variance = 1e-9;
 
 double dot(const std::vector<double>& a, const std::vector<double>& b, std::size_t count) {
@@ -33,8 +32,7 @@ GaussianProcess::GaussianProcess(std::vector<Features> points, std::vector<doubl
     : points_(std::move(points)),
       values_(std::move(values)),
       unordered_(std::move(unordered)),
-      rates_(unordered_.size(), usual_rate),
-      noise_(usual_noise) {
+      rates_(unordered_.size(), usual_rate) {
   const auto count = static_cast<double>(values_.size());
   const double mean = std::accumulate(values_.begin(), values_.end(), 0.0) / count;
   for (double& value : values_) value -= mean;

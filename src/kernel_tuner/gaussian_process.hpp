@@ -32,7 +32,8 @@ class GaussianProcess {
   std::vector<bool> unordered_;
   /// For each axis, the inverse of the distance over which the function changes.
   std::vector<double> rates_;
-  double noise_;
+  static constexpr double usual_noise = 0.01;
+  double noise_ = usual_noise;
   /// The rows of the covariances' Cholesky factor, and its inverse times the values.
   std::vector<std::vector<double>> factor_;
   std::vector<double> weights_;

@@ -17,8 +17,6 @@ constexpr int smallest_plain_float_exponent = -20;
 constexpr double furthest_radii = 3;
 // Well past the 2^-80 at which deep.cl takes a sample to be interior.
 constexpr int attracted_exponent = -100;
-// Fewer new points are quicker to compute again than to store.
-constexpr std::size_t fewest_stored = 10'000;
 
 long bits_needed(const Geometry& geometry) {
   return std::max(0L, static_cast<long>(-geometry.log2_spacing())) + guard_bits;
@@ -51,8 +49,7 @@ std::vector<RoundedPoint<float>> in_floats(std::span<const OrbitPoint> orbit) {
 ReferenceOrbit::ReferenceOrbit(const Geometry& geometry, OrbitCache cache)
     : c_(geometry.centre),
       cache_(std::move(cache)),
-      bits_(FixedOrbit::rounded_up(bits_needed(geometry) + spare_bits)),
-      next_store_(fewest_stored) {
+      bits_(FixedOrbit::rounded_up(bits_needed(geometry) + spare_bits)) {
   // A picture of another size may have been given a little more or less precision.
   for (const long bits : {bits_, FixedOrbit::rounded_up(bits_needed(geometry)),
                           FixedOrbit::rounded_up(bits_needed(geometry) + 2 * spare_bits)}) {

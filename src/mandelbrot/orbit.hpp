@@ -47,8 +47,10 @@ class ReferenceOrbit {
   std::optional<FixedOrbit> orbit_;
   /// It may go past the end. A picture must not depend on what the cache happened to hold.
   std::vector<OrbitPoint> known_;
+  /// Fewer new points are quicker to compute again than to store.
+  static constexpr std::size_t fewest_stored = 10'000;
   /// The length at which it is worth storing again.
-  std::size_t next_store_;
+  std::size_t next_store_ = fewest_stored;
   struct End {
     std::size_t length = 2;
     /// Of the last z, by c and by the first z.

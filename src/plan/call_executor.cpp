@@ -72,6 +72,7 @@ class CallExecution {
   bool make(const ApiCall& call) {
     const ApiFunction& function = api_function(call.function);
     std::vector<std::uintptr_t> words;
+    words.reserve(call.arguments.size());
     for (const CallArgument& argument : call.arguments) words.push_back(word_for(argument));
     const auto [status, handle] = function.invoke(words);
     if (handle != nullptr) {

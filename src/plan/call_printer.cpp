@@ -18,6 +18,7 @@ class CallPrinter {
     if (text.definitions.find(function.definition) == std::string::npos)
       text.definitions += function.definition;
     std::vector<std::string> arguments;
+    arguments.reserve(call.arguments.size());
     for (const CallArgument& argument : call.arguments) arguments.push_back(text_of(argument));
     if (!function.makes.empty()) arguments.emplace_back("&status");
     std::string made = fmt::format("{}({})", call.function, fmt::join(arguments, ", "));
@@ -31,6 +32,7 @@ class CallPrinter {
     if (call.errors.empty()) return line("CHECK(status);");
 
     std::vector<std::string> tests;
+    tests.reserve(call.errors.size());
     for (const int error : call.errors) tests.push_back("status != " + error_name(error));
     line(fmt::format(R"(if ({}) return printf("{} gave %d\n", status), 1;)",
                      fmt::join(tests, " && "), call.function));

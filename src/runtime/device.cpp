@@ -23,7 +23,7 @@ DeviceType type_of(cl_device_id device) {
 
 // Makes the loader's first call, and undoes what that does to the environment.
 void load_drivers() {
-  char* value = std::getenv(quirks::consumed_variable);  // NOLINT(concurrency-mt-unsafe)
+  char* value = std::getenv(quirks::consumed_variable);
   if (value == nullptr) return;
   const std::string whole = value;
   cl_uint count = 0;

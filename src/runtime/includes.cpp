@@ -83,8 +83,7 @@ class Includer {
     if (rest.starts_with('"')) folders.insert(folders.begin(), from.parent_path());
     for (const std::filesystem::path& folder : folders) {
       std::error_code ignored;
-      if (const auto path = folder / rest.substr(1, end - 1); is_regular_file(path, ignored))
-        return path;
+      if (auto path = folder / rest.substr(1, end - 1); is_regular_file(path, ignored)) return path;
     }
     return std::nullopt;
   }

@@ -10,7 +10,7 @@ namespace clproof {
 namespace {
 
 TEST(TypedDate, ReadsWhatPeopleType) {
-  using namespace std::chrono;  // NOLINT(google-build-using-namespace)
+  using namespace std::chrono;
   for (const char* text : {"2027-01-15", "20270115", "15-Jan-27", "Fri Jan 15 2027", "15/01/2027",
                            "1/15/27", "January 15th, 2027", "2027-01-15 00:00:00+00:00", "15JAN27",
                            "20270115.0", "46402", "1799971200"}) {
@@ -50,7 +50,7 @@ TEST(TypedDate, KeepsItsZone) {
 }
 
 TEST(ContractSymbol, IsReadInEachForm) {
-  using namespace std::chrono;  // NOLINT(google-build-using-namespace)
+  using namespace std::chrono;
   for (const char* text :
        {"XYZ270305P00012500", "XYZ   270305P00012500", "O:XYZ270305P00012500", "XYZ-5MAR27-12d5-P",
         "$XYZ|20270305|12.50WP", "27 Mar 12.50 (XYZ2705O12.5-E)"}) {

@@ -33,7 +33,7 @@ bool holds(const Geometry& geometry, std::complex<double> point) {
 }
 
 TEST(Minibrots, TheLowestPeriodInAnyViewIsFoundAndNoBulbIs) {
-  std::mt19937 random(18);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same views every time
+  std::mt19937 random(18);  // The same views every time.
   std::uniform_real_distribution<double> unit(-1, 1);
   for (std::size_t draw = 0; draw < 220; ++draw) {
     const std::complex<double> near = known_minibrots[draw % known_minibrots.size()].nucleus;

@@ -101,6 +101,7 @@ TestPlan reading_plan(Script& script, const Format& format, const std::string& k
 
 std::string numbers_in(const Array& array) {
   std::vector<std::string> numbers;
+  numbers.reserve(array.size());
   for (std::size_t at = 0; at < array.size(); ++at)
     numbers.push_back(show(array.bits(at), array.type()));
   return fmt::format("({})", fmt::join(numbers, ", "));
