@@ -65,6 +65,7 @@ std::optional<Field> lost_field(const Plan& plan, const HeaderColumns& columns,
   const std::string name = normalise_header(plan.record_layout.header[column]);
   const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
   const auto& found = columns.match(column);
+  if (name.ends_with("dividendrho")) return std::nullopt;  // One of clproof's own results.
   if (name == "impliedforward" && !plan.settings.solve_for_vol) return Field::implied_forward;
   if (found && found->field == Field::type && !plan.typed()) return Field::type;
   if (found && found->field == Field::style && name.ends_with("style")) return Field::style;

@@ -114,11 +114,16 @@ PlanResult KernelRun::verify(const BuiltKernel& built, bool thorough) {
 
     result = explain(built, fillers, result);
     if (result.location.symptom != "wrong value") return result;
-    run_once(built, fillers, digests.emplace_back());
-    loaded_.at(fillers).reset();
+    const auto wrong_element_with = [&](std::size_t chosen) {
+      run_once(built, chosen, digests.emplace_back());
+      const Array values = load(built, chosen).read_values(result.location.buffer);
+      loaded_.at(chosen).reset();
+      return values.bits(result.location.index);
+    };
+    const std::uint64_t element = wrong_element_with(fillers);
     if (varies || digests.back() != digests[run]) {
       result.verdict.worst.insert(0, "the results vary between runs: ");
-    } else if (run > 0) {
+    } else if (run > 0 || (thorough && wrong_element_with(1) != element)) {
       result.verdict.worst.insert(0,
                                   "the results depend on memory outside a buffer, or on scratch "
                                   "memory that was not written: ");

@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/input_file.hpp"
+#include "base/memory_limit.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/pocl_cache.hpp"
 #include "runtime/quirks.hpp"
@@ -59,9 +60,9 @@ std::optional<std::string> why_no_platform(const fs::path& registration) {
   cl_uint count = 0;
   const cl_int status = reinterpret_cast<decltype(&clGetPlatformIDs)>(list)(0, nullptr, &count);
   if (status == CL_SUCCESS && count > 0) return std::nullopt;
-  return fmt::format(
-      "it loads, but offers no platform ({}); its hardware or kernel module may be missing",
-      error_name(status));
+  return fmt::format("it loads, but offers no platform ({}); {}", error_name(status),
+                     address_space_limit() ? "the limit of 'ulimit -v' may be too low for it"
+                                           : "its hardware or kernel module may be missing");
 }
 
 std::string hint_for_empty(cl_platform_id platform) {

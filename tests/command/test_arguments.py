@@ -33,7 +33,7 @@ NO_FP64 = {EXTENSIONS: "cl_khr_byte_addressable_store"}
         ("mandelbrot -xs 1e-99 --max-iterations 3e8", "200000000"),
         ("mandelbrot --palette plaid", "ocean"),
         ("mandelbrot --fma --no-fma", "excludes"),
-        ("mandelbrot -o a --counts ./a", "its own file"),
+        ("mandelbrot -o a --counts ./a", "are one file"),
         ("mandelbrot -o absent/a.png", "cannot write"),
         ("check half/nothing*", "no case matches"),
         ("check --load a.bin", "from source"),
@@ -56,7 +56,9 @@ def test_a_wrong_index_points_to_the_list(flags):
     assert "clproof devices" in refusal("price", flags, code=3)
 
 
-@pytest.mark.parametrize("words", ["price", "mandelbrot --double", "mandelbrot -xs 1e-40"])
+@pytest.mark.parametrize(
+    "words", ["price", "mandelbrot --double", "mandelbrot -xs 1e-40 --precision deep"]
+)
 def test_a_device_without_fp64_is_unavailable(words):
     assert "fp64" in refusal(words, code=3, env=faults(NO_FP64))
 

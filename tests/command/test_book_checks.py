@@ -131,3 +131,9 @@ def test_tiny_numbers_get_right_greeks():
 def test_a_flag_that_is_no_number_is_not_called_ambiguous():
     book = write("book.csv", "type,spot,strike,time,rate,vol\ncall,1,1,1,5,0.2\n")
     assert "could be percent" not in refusal("price --rate abc --percent rate", book)
+
+
+def test_its_own_greeks_are_not_taken_for_a_dividend():
+    book = write("book.csv", "type,spot,strike,time,rate,vol\ncall,1,1,0.1,0.05,0.2\n")
+    run("price --greeks -o greeks.csv", book)
+    assert valued("implied-vol", "greeks.csv")[1] == []

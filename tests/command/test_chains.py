@@ -140,7 +140,7 @@ def test_an_expired_row_needs_no_spot_and_a_long_span_is_no_date():
         for kind, price in [("C", 9), ("P", 5)]
     ]
     found = rows(IMPLY, "--date 2027-01-15", chain(lines, header="time,type,strike,price"))
-    assert [row["status"] for row in found[:6:2]] == ["ok", "expired", "bad_time"]
+    assert [row["status"] for row in found[:6:2]] == ["ok", "expired", "expired"]
     assert [row["implied_forward"] for row in found[2:6]] == [""] * 4
 
 

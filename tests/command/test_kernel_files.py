@@ -51,6 +51,7 @@ def test_ordinary_bugs_are_caught(body, said):
     ("body", "arguments", "said"),
     [
         ("y[0] = x[0] + y[-1];", "x = [1]\ny.expect = [1]", "depend on memory outside a buffer"),
+        ("y[0] = x[0] + x[1];", "x = [1]\ny.expect = [7]", "depend on memory outside"),
         ("y[0] = fmin(x[0], x[1]);", "x = [1]\ny.expect = [1]", "depend on memory outside"),
         ("y[0] = x[0] += 1;", "x.size = 1\ny.expect = [1]", "or on scratch memory"),
         ("y[0] = 1; y[1] = fmax(y[1], 0);", "x = [1]\ny.expect = [1]", "a guard cell, y[1]"),

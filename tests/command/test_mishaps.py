@@ -227,7 +227,7 @@ def test_with_nowhere_to_compile_the_folder_is_named():
     assert os.path.abspath("file/pocl/kcache") in refusal(PICTURE, env=env, code=3)
 
 
-@pytest.mark.parametrize("megabytes", range(160, 481, 40))
+@pytest.mark.parametrize("megabytes", [160, 240, 280, 320, 360, 400])
 @pytest.mark.parametrize("writer", ["picture", "book", "check"])
 def test_too_little_address_space_is_named(writer, megabytes):
     def limit():

@@ -245,7 +245,7 @@ def test_a_slowdown_is_a_warning_and_fails_only_against_a_baseline():
     assert_slowed_by_a_fifth(only_soak(words, env=paced(20, 25, 12)), 12)
 
     gated = f"{words} --baseline good.json"
-    assert only_soak(gated, env=paced(21, 21))["passed"]
+    assert "reached 90% of its baseline" in run("soak", gated, env=paced(21, 21)).stdout
     soak = only_soak(gated, FILES, env=paced(20, 25, 12), code=1)
     assert "is under the floor of" in soak["failures"][0]
     assert values("rate") < values("floor")
