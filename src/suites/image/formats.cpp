@@ -21,7 +21,7 @@ constexpr auto channel_orders = std::to_array<ChannelOrder>({
     {"RGBx", CL_RGBx, "rgbx", 0},
     {"INTENSITY", CL_INTENSITY, "I", 0},
     {"LUMINANCE", CL_LUMINANCE, "L", 1},
-    {"DEPTH", CL_DEPTH, "D", 0},
+    {"DEPTH", 0x10BD, "D", 0},
     {"sRGB", 0x10BF, "rgb", 1},
     {"sRGBx", 0x10C0, "rgbx", 0},
     {"sRGBA", 0x10C1, "rgba", 0},
