@@ -32,6 +32,11 @@ def old(*words, **options):
     return output(OLD_BUILD / "bin/clproof", *command(*words)[1:], **options)
 
 
+def known_failures():
+    """The release knew its faults only on PoCL 3.1, and later versions have them too."""
+    return (OLD / "examples/known-failures.txt").read_text().replace("[PoCL 3.1]", "[PoCL]")
+
+
 def compiled(source, headers, build):
     linking = [f"-L{build}", f"-Wl,-rpath,{build}", "-lclproof", "-lOpenCL"]
     output("c++", "-std=c++20", f"-I{headers}/include", source, *linking)
@@ -45,9 +50,9 @@ def test_its_example_compiles_and_runs():
 def test_the_programs_of_its_manual_and_its_tests_of_python_pass():
     shutil.copytree(OLD, "old", ignore=shutil.ignore_patterns("build", "include"))
     Path("old/include").symlink_to(ROOT / "include")
+    write("old/examples/known-failures.txt", known_failures())
     tests = [f"old/tests/command/test_{topic}.py" for topic in ("docs", "python")]
-    # Those two describe the release itself.
-    chosen = "not every_flag and not version"
+    chosen = "not every_flag"  # Its manual cannot name later flags.
     env = {"CLPROOF_BIN": str(PROGRAM.parent)}
     assert " passed" in output(sys.executable, "-m", "pytest", "-q", "-k", chosen, *tests, env=env)
 
@@ -128,7 +133,7 @@ def test_its_benchmark_report_is_compared():
 
 def test_its_expectations_excuse_the_same_failure():
     name, env = "half/vload_half/global", faults(launch="drop")
-    known = write("known.txt", (OLD / "examples/known-failures.txt").read_text() + name)
+    known = write("known.txt", known_failures() + name)
     old("check", name, "--expect", known, env=env)
     assert cases(name, "--expect", known, env=env)[name]["expected"]
 
