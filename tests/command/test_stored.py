@@ -1,17 +1,20 @@
-"""What users stored with version 1 of each format still opens."""
+"""What users stored with each version of each format still opens."""
 
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support import DATA, DRIVER, NAME, cases, faults, pixels, report, run, scene_of, write
 
 STORED = DATA / "stored"
 
 
-def test_a_picture():
-    run("mandelbrot", STORED / "picture.png", "-o again.png")
-    assert scene_of(STORED / "picture.png").items() <= scene_of("again.png").items()
-    assert np.abs(pixels("again.png") - pixels(STORED / "picture.png")).max() <= 2
+@pytest.mark.parametrize(("name", "version"), [("picture.png", 1), ("picture-2.png", 2)])
+def test_a_picture(name, version):
+    run("mandelbrot", STORED / name, "-o again.png")
+    assert scene_of(STORED / name)["version"] == version
+    assert scene_of(STORED / name).items() <= scene_of("again.png").items()
+    assert np.abs(pixels("again.png") - pixels(STORED / name)).max() <= 2
 
 
 def test_a_benchmark_report():
