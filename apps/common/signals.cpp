@@ -10,6 +10,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <cstdlib>
 #include <mutex>
 
 namespace clproof {
@@ -151,3 +152,10 @@ void GuardedFile::commit() {
 }
 
 }  // namespace clproof
+
+// LLVM replaces the handler of SIGABRT with one that passes nothing on. A driver's calls to abort()
+// come here instead, so that running out of memory in its compiler is reported like any crash.
+extern "C" [[gnu::visibility("default")]] void abort() noexcept {
+  clproof::on_crash(SIGABRT);
+  _exit(128 + SIGABRT);
+}
