@@ -11,7 +11,6 @@
 #include "runtime/pocl_cache.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -91,9 +90,9 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
   };
   // Such a failure may be the limit's doing. A wrong result is not.
   const auto blames_memory = [](const std::exception& error) {
-    if (!is_at_memory_limit()) return false;
-    warn(fmt::format("{} ({})", memory_limit_message, error.what()));
-    return true;
+    const std::optional<std::string> message = blame_on_memory_limit(error);
+    if (message) warn(*message);
+    return message.has_value();
   };
   try {
     return body(words);

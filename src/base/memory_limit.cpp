@@ -1,5 +1,6 @@
 #include "base/memory_limit.hpp"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -19,6 +20,11 @@ bool is_at_memory_limit() {
   if (room == MAP_FAILED) return true;
   munmap(room, margin);
   return false;
+}
+
+std::optional<std::string> blame_on_memory_limit(const std::exception& error) {
+  if (!is_at_memory_limit()) return std::nullopt;
+  return fmt::format("{} ({})", memory_limit_message, error.what());
 }
 
 }  // namespace clproof

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Under `ulimit -v`, a driver that runs out of address space fails as if it were faulty.
@@ -19,5 +21,8 @@ std::optional<std::size_t> address_space_limit();
 
 /// Whether that limit is near enough to explain a failure. A signal handler may call it.
 bool is_at_memory_limit();
+
+/// The message for an error that the limit may have caused; nothing if the limit is not near.
+std::optional<std::string> blame_on_memory_limit(const std::exception& error);
 
 }  // namespace clproof

@@ -4,8 +4,6 @@
 #include <clproof/opencl.hpp>
 #include "base/memory_limit.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <stdexcept>
 
@@ -19,9 +17,9 @@ std::string_view name_of(Fault::Kind kind) {
 
 Fault fault_of(const std::exception_ptr& exception) {
   using Kind = Fault::Kind;
-  const auto unless_memory = [](Kind kind, const char* what) -> Fault {
-    if (!is_at_memory_limit()) return {kind, what};
-    return {Kind::bad_input, fmt::format("{} ({})", memory_limit_message, what)};
+  const auto unless_memory = [](Kind kind, const std::exception& error) -> Fault {
+    if (const auto message = blame_on_memory_limit(error)) return {Kind::bad_input, *message};
+    return {kind, error.what()};
   };
   try {
     std::rethrow_exception(exception);
@@ -30,19 +28,19 @@ Fault fault_of(const std::exception_ptr& exception) {
       return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
     }
     const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
-    return unless_memory(building ? Kind::build_error : Kind::api_error, error.what());
+    return unless_memory(building ? Kind::build_error : Kind::api_error, error);
   } catch (const InputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const OutputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const UnavailableError& error) {
-    return unless_memory(Kind::unavailable, error.what());
+    return unless_memory(Kind::unavailable, error);
   } catch (const Error& error) {
     return {Kind::wrong_result, error.what()};
   } catch (const std::bad_alloc&) {
     return {Kind::bad_input, "out of memory; ask for a smaller job"};
   } catch (const std::exception& error) {
-    return unless_memory(Kind::internal, error.what());
+    return unless_memory(Kind::internal, error);
   }
 }
 

@@ -81,7 +81,7 @@ Response IsolatedWorker::fail(Fault::Kind kind, const std::string& detail) {
 Response IsolatedWorker::fail_on_exit() {
   const Child::Ending ending = child_->end();
   if (ending.code == 127) return fail(Fault::Kind::internal, "a worker process could not start");
-  // A driver's LLVM takes over SIGABRT, so the worker cannot say. This process has the same limit.
+  // After a driver's failed assert the worker cannot say, but this process has the same limit.
   if (ending.code == memory_limit_exit_code ||
       (ending.code == 128 + SIGABRT && is_at_memory_limit()))
     return fail(Fault::Kind::bad_input, std::string(memory_limit_message));

@@ -9,7 +9,8 @@
 namespace clproof {
 namespace {
 
-// What is believed before any values: both are log-normal, with a deviation of 1 in the logarithm.
+// Before any values, the rates and the noise are believed to be log-normal about their usual
+// values, with a deviation of 1 in the logarithm.
 constexpr double usual_rate = 0.7;
 constexpr double least_variance = 1e-9;
 

@@ -1,9 +1,11 @@
 """What the command's tests share."""
 
+import contextlib
 import csv
 import io
 import json
 import os
+import pty
 import subprocess
 from pathlib import Path
 
@@ -16,6 +18,7 @@ DATA = ROOT / "tests" / "data"
 BOOK = ROOT / "examples" / "book.csv"
 KNOWN_FAILURES = ROOT / "examples" / "known-failures.txt"
 PROGRAM = Path(os.environ.get("CLPROOF_BIN", ROOT / "build/release/bin")) / "clproof"
+ON_PATH = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
 
 # Constants of clGetDeviceInfo.
 TYPE, MAX_GROUP, SINGLE_CONFIG, CONSTANT_BYTES, LOCAL_BYTES = 0x1000, 0x1004, 0x101B, 0x1020, 0x1023
@@ -66,6 +69,22 @@ def run(*words, code=0, env=None, under=(), **options):
     )
     assert code is None or result.returncode == code, result.stdout[-2000:] + result.stderr
     return result
+
+
+@contextlib.contextmanager
+def in_progress(*words, **options):
+    """A running command, once its terminal shows how much time is left."""
+    terminal, its_end = pty.openpty()
+    with subprocess.Popen(command(*words), stderr=its_end, **options) as process:
+        os.close(its_end)
+        try:
+            shown = b""
+            while b"left" not in shown:
+                shown += os.read(terminal, 100)
+            yield process
+        finally:
+            process.kill()
+            os.close(terminal)
 
 
 def children(process):

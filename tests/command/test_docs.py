@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PROGRAM, ROOT, pixels
+from support import ON_PATH, PROGRAM, ROOT, pixels
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,7 +24,7 @@ def blocks(language):
 
 
 def stdout_of(*words):
-    env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    env = os.environ | ON_PATH
     result = subprocess.run(words, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout

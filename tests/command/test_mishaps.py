@@ -1,7 +1,6 @@
 """Slips of the shell and poor surroundings: each costs at most the job, and never a file."""
 
 import os
-import pty
 import resource
 import signal
 import subprocess
@@ -11,10 +10,10 @@ import pytest
 from PIL import Image, PngImagePlugin
 from support import (
     BOOK,
-    PROGRAM,
-    command,
+    ON_PATH,
     content_of,
     faults,
+    in_progress,
     own_cache,
     refusal,
     report,
@@ -40,7 +39,7 @@ NEEDS_MOUNTS = pytest.mark.skipif(
 
 
 def shell(line, under=(), env=None):
-    env = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"} | (env or {})
+    env = os.environ | ON_PATH | (env or {})
     words = [*under, "bash", "-ec", line]
     return subprocess.run(words, env=env, capture_output=True, text=True, timeout=120)
 
@@ -252,17 +251,7 @@ def test_a_signal_ends_the_job_after_the_compiler_has_run(job, number):
         signal.signal(number, signal.SIG_DFL)
 
     write("out", "earlier")
-    terminal, its_end = pty.openpty()
-    words = command(job, "--no-cache -o out")
-    with subprocess.Popen(words, stderr=its_end, preexec_fn=prepare) as process:
-        os.close(its_end)
-        try:
-            shown = b""
-            while b"left" not in shown:
-                shown += os.read(terminal, 100)
-            process.send_signal(number)
-            assert process.wait(30) == -number
-        finally:
-            process.kill()
-            os.close(terminal)
+    with in_progress(job, "--no-cache -o out", preexec_fn=prepare) as process:
+        process.send_signal(number)
+        assert process.wait(30) == -number
     assert folder() == {"out": b"earlier"}

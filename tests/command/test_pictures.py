@@ -1,13 +1,10 @@
-import os
-import pty
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import command, content_of, counts, pixels, refusal, report, run, scene_of, write
+from support import content_of, counts, in_progress, pixels, refusal, report, run, scene_of, write
 
 SPIRAL = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 --double"
 
@@ -58,16 +55,10 @@ def test_a_picture_carries_its_view():
 
 def test_ctrl_c_leaves_the_earlier_file_and_a_terminal_shows_progress():
     write("poster.png", "earlier")
-    terminal, its_end = pty.openpty()
-    process = subprocess.Popen(command(SPIRAL, "-W 50000 -H 50000 -o poster.png"), stderr=its_end)
-    os.close(its_end)
-    shown = b""
-    while b"left" not in shown:
-        shown += os.read(terminal, 100)
-    time.sleep(0.1)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(60) == -signal.SIGINT
-    os.close(terminal)
+    with in_progress(SPIRAL, "-W 50000 -H 50000 -o poster.png") as process:
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == -signal.SIGINT
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"poster.png": "earlier"}
 
 
