@@ -170,6 +170,14 @@ class KernelFileReader {
     file.bytes = formula_at(top, "bytes");
     file.flops = formula_at(top, "flops");
 
+    file.files = {path_};
+    if (const auto source = top.find("source")) file.files.push_back(file_beside(*source));
+    for (const auto& [name, entry] : file.arguments) {
+      for (const auto* data : {&entry.initial, &entry.expect}) {
+        if (*data && !(*data)->file.empty()) file.files.push_back((*data)->file);
+      }
+    }
+
     table.erase("parameters");
     table.erase("constraints");
     std::ostringstream text;

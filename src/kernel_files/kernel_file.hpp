@@ -109,6 +109,8 @@ struct KernelFile {
   std::optional<Formula> flops;
   /// Of all that the file says, but for its parameters and constraints.
   std::string digest;
+  /// Every file that it reads: itself, its source and headers, and its data.
+  std::vector<std::filesystem::path> files;
 };
 
 /// Throws InputError, with the file, line and key, for any mistake that needs no compiler to find.
