@@ -87,16 +87,15 @@ class BenchCommand {
         "Run only those that match, such as 'pricing/*'; or a kernel file, or a folder of them",
         [this](const std::string& text) { patterns_.push_back(text); });
     arguments.flag("--list", "Name the benchmarks, and run none", list_);
-    arguments.option("--compare", "FILE", "Say what changed since this output of --json",
-                     [this](const std::string& text) { baseline_.emplace(text); });
+    arguments.input("--compare", "Say what changed since this output of --json",
+                    [this](const std::string& text) { baseline_.emplace(text); });
     declare_scale(arguments, scale_);
     declare_timeout(arguments, timeout_);
     kernel_flags_.declare(arguments, true);
-    flags_.declare(arguments);
+    flags_.declare(arguments, {.no_cache = true, .no_tuning = true});
   }
 
   Exit run() {
-    flags_.refuse_program_files("bench builds many programs");
     const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
     std::vector<Benchmark> benchmarks;
     if (kernels.empty() || !patterns_.empty())

@@ -24,6 +24,8 @@ namespace {
 using Text = const std::string&;
 // A driver that fails everything would take longer to diagnose than to check.
 constexpr std::size_t most_diagnosed = 20;
+constexpr OutputFormat expectations_format{"a list of expectations",
+                                           "version [0-9]*|*\nversion [0-9]*", ""};
 
 std::vector<JunitSuite> suites_of(const std::vector<DeviceResults>& all, bool interrupted) {
   std::vector<JunitSuite> suites;
@@ -38,7 +40,7 @@ std::vector<JunitSuite> suites_of(const std::vector<DeviceResults>& all, bool in
 
 class Check {
  public:
-  explicit Check(Arguments& arguments) {
+  explicit Check(Arguments& arguments) : files_(arguments.files()) {
     declare_selection(arguments);
     arguments.section("Running and reporting");
     arguments.option(
@@ -52,22 +54,22 @@ class Check {
     arguments.option("-j,--jobs", "N", "Processes at once (one per core, up to 16; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
     arguments.flag("--verbose", "Print each result as it comes", verbose_);
-    arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",
-                     [this](Text text) { journal_path_ = text; });
-    arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
-                     [this](Text text) { expectations_ = Expectations(text); });
-    arguments.option("--write-expectations", "FILE", "Write this run's failures, for --expect",
-                     [this](Text text) { expectations_path_ = text; });
-    arguments.option("--junit", "FILE", "Write the results as JUnit XML",
+    arguments.output("--resume", "Keep results here as they come, and reuse those it has",
+                     journal_format, [this](Text text) { journal_path_ = text; });
+    arguments.input("--expect", "Known failures, which do not fail the run",
+                    [this](Text text) { expectations_ = Expectations(text); });
+    arguments.output(
+        "--write-expectations", "Write this run's failures, for --expect", expectations_format,
+        [this](Text text) { expectations_path_ = text; }, "--expect");
+    arguments.output("--junit", "Write the results as JUnit XML", junit_format,
                      [this](Text text) { junit_path_ = text; });
     arguments.option("--reproducers", "DIR", "Write a small C program that shows each fault",
                      [this](Text text) { reproducers_ = text; });
     kernel_flags_.declare(arguments, false);
-    flags_.declare(arguments);
+    flags_.declare(arguments, {.timing = true});
   }
 
   Exit run() {
-    flags_.refuse_program_files("check tests the compiler, so it always builds from source");
     settings_ = check_settings(flags_);
     for (const ChosenKernel& kernel : kernel_flags_.take_files(selection_.patterns))
       selection_.own.push_back(case_of(kernel, settings_));
@@ -78,13 +80,13 @@ class Check {
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();
     if (list_) return list(report);
-    require_different_files({junit_path_, expectations_path_, journal_path_});
     std::optional<GuardedFile> junit;
     std::optional<GuardedFile> expectations;
     if (!junit_path_.empty()) junit.emplace(junit_path_);
     if (!expectations_path_.empty()) expectations.emplace(expectations_path_);
     if (!reproducers_.empty()) make_folder(reproducers_);
     const std::vector<Device> devices = flags_.devices_in_turn();
+    for (const Device& device : devices) protect_inputs(reproducers_of(device, devices.size()));
     settings_.jobs = jobs_.value_or(settings_.jobs);
     settings_.timeout = timeout_;
     settings_.seed = seed_;
@@ -96,25 +98,30 @@ class Check {
     Exit code = Exit::done;
     for (const Device& device : devices) {
       report.add_tested_device(device);
-      all.push_back(check(device, devices.size() > 1, report, interrupt.stop()));
+      all.push_back(
+          check(device, reproducers_of(device, devices.size()), report, interrupt.stop()));
       code = worse_of(code, summarise_check(all.back(), expectations_, flags_, report));
     }
     const bool interrupted = interrupt.stop().stop_requested();
     if (junit) {
-      junit->write(junit_xml("check", suites_of(all, interrupted)));
-      junit->commit();
+      all_written_ &= try_to_write([&] {
+        junit->write(junit_xml("check", suites_of(all, interrupted)));
+        junit->commit();
+      });
     }
     // A list from part of a run would replace a whole one.
     if (expectations && !interrupted) {
-      expectations->write(expectations_header);
-      for (const DeviceResults& each : all)
-        expectations->write(expectations_text(each.device.info(), each.results));
-      expectations->commit();
+      all_written_ &= try_to_write([&] {
+        expectations->write(expectations_header);
+        for (const DeviceResults& each : all)
+          expectations->write(expectations_text(each.device.info(), each.results));
+        expectations->commit();
+      });
     }
     report.json["seed"] = seed_;
     if (interrupted) report.json["interrupted"] = true;
     report.json["passed"] = code == Exit::done && !interrupted;
-    return report.finish(code);
+    return report.finish(all_written_ ? code : Exit::bad_input);
   }
 
  private:
@@ -145,6 +152,23 @@ class Check {
     return report.finish();
   }
 
+  // Empty if no reproducers are wanted.
+  std::filesystem::path reproducers_of(const Device& device, std::size_t devices) const {
+    if (devices == 1 || reproducers_.empty()) return reproducers_;
+    return reproducers_ / device_key(device.info());
+  }
+
+  // A kernel file may be, or may read, a file of an earlier run's reproducer.
+  void protect_inputs(const std::filesystem::path& directory) const {
+    if (directory.empty()) return;
+    for (const CaseInfo& info : cases_) {
+      std::error_code absent;
+      for (const auto& file :
+           std::filesystem::directory_iterator(reproducer_folder(directory, info), absent))
+        files_->require_not_input("--reproducers", file);
+    }
+  }
+
   void diagnose_groups(DeviceResults& run, const std::filesystem::path& directory,
                        const std::stop_token& stop) const {
     std::vector<FailureGroup*> chosen;
@@ -168,8 +192,8 @@ class Check {
     }
   }
 
-  DeviceResults check(const Device& device, bool several, const Report& report,
-                      const std::stop_token& stop) {
+  DeviceResults check(const Device& device, const std::filesystem::path& directory,
+                      const Report& report, const std::stop_token& stop) {
     const Stopwatch stopwatch;
     settings_.is_expected = [this, device](const CaseResult& result) {
       return expectations_.excuses(result, device.info());
@@ -184,13 +208,13 @@ class Check {
       if (search_) cases.search(*search_);
     }
     run.groups = group_failures(run, expectations_);
-    std::filesystem::path directory = reproducers_;
-    if (several && !directory.empty()) directory /= device_key(device.info());
     try {
-      if (!directory.empty())
-        triage(run, settings_,
-               {stop, ProgressLine("Reducing", flags_.quiet, true).control().progress});
-      diagnose_groups(run, directory, stop);
+      all_written_ &= try_to_write([&] {
+        if (!directory.empty())
+          triage(run, settings_,
+                 {stop, ProgressLine("Reducing", flags_.quiet, true).control().progress});
+        diagnose_groups(run, directory, stop);
+      });
     } catch (const Cancelled&) {
       // The results stand without it.
     }
@@ -198,6 +222,7 @@ class Check {
     return run;
   }
 
+  std::shared_ptr<CommandFiles> files_;
   DeviceFlags flags_;
   KernelFlags kernel_flags_;
   Selection selection_;
@@ -216,6 +241,7 @@ class Check {
   std::optional<FurtherCases> search_;
   bool list_ = false;
   bool verbose_ = false;
+  bool all_written_ = true;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 namespace clproof {
 
 void KernelFlags::declare(Arguments& arguments, bool timed) {
+  files_ = arguments.files();
   arguments.section("Kernel files");
   arguments.repeated(
       "--set", "NAME=VALUE,...", "Give parameters these values", [this](const std::string& text) {
@@ -35,6 +36,12 @@ std::vector<ChosenKernel> KernelFlags::take_files(std::vector<std::string>& patt
   if (kernels.empty() && common_ != KernelRequest()) {
     throw InputError("--reference-device and --cold-cache are only for kernel files; name one");
   }
+  for (const ChosenKernel& kernel : kernels) {
+    files_->add_input("a kernel file", kernel.request.path);
+    for (const std::filesystem::path& path : kernel.file.files)
+      files_->add_input("an input of " + kernel.name, path);
+  }
+  files_->check();
   if (common_.reference_device) common_.reference_device->open();
   return kernels;
 }

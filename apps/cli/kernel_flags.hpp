@@ -3,6 +3,7 @@
 #include "common/arguments.hpp"
 #include "kernel_files/request.hpp"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,12 @@ class KernelFlags {
   void declare(Arguments& arguments, bool timed);
 
   /// Takes the kernel files out of `patterns`. Throws InputError if a flag needs one and there is
-  /// none.
+  /// none, or if an output would replace a file that they read.
   std::vector<ChosenKernel> take_files(std::vector<std::string>& patterns) const;
 
  private:
   KernelRequest common_;
+  std::shared_ptr<CommandFiles> files_;
 };
 
 }  // namespace clproof

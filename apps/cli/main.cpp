@@ -45,7 +45,7 @@ struct Command {
 
 constexpr auto commands = std::to_array<Command>({
     {"devices", "List the OpenCL platforms and devices", devices_command},
-    {"price", "Price European options", price_command},
+    {"price", "Price European and American options", price_command},
     {"implied-vol", "Find the vols that option quotes imply", implied_vol_command},
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},

@@ -29,7 +29,7 @@ class Mandelbrot {
     paths_.declare(arguments, "mandelbrot.png, unless another is named");
     declare_frames(arguments, frames_);
     scene_flags_.declare(arguments);
-    flags_.declare(arguments);
+    flags_.declare(arguments, DeviceFlags::all_offered);
   }
 
   Exit run() {
@@ -40,7 +40,7 @@ class Mandelbrot {
       Renderer renderer({asked.choose_devices(flags_).front()}, flags_.build);
       return dump_program("mandelbrot", flags_, build(renderer, asked.scene));
     }
-    paths_ = paths_.or_default(scene_flags_.inputs(), frames_ > 0);
+    paths_ = paths_.or_default(frames_ > 0);
     const PicturePaths single = frames_ > 0 ? beside_film(paths_) : paths_;
     PictureFiles files(single);
     const RenderRequest request{
@@ -165,7 +165,7 @@ class Mandelbrot {
 
   PictureOutcome draw_film(Renderer& renderer, const Film& film, const RenderRequest& request,
                            ProgressLine& progress, Report& report) {
-    const std::vector<std::uint32_t> missing = frames_to_draw(film, request.verify);
+    const std::vector<std::uint32_t> missing = frames_to_draw(film, request.verify, *paths_.files);
     PictureOutcome total;
     bool has_orbit = false;
     // Only the writer's thread touches it.

@@ -18,6 +18,7 @@ namespace {
 using Text = const std::string&;
 constexpr std::uint64_t default_samples = 262'144;
 constexpr std::uint64_t most_samples = 1'000'000'000'000;
+constexpr OutputFormat results_format{"a CSV file of results", "*,status*", ".csv .gz"};
 
 const Greek& greek_named(Text name) {
   for (const Greek& greek : greeks) {
@@ -34,7 +35,7 @@ class Price {
     settings_.solve_for_vol = request_.solve_for_vol = solve_for_vol;
     declare_results(arguments);
     declare_book(arguments);
-    flags_.declare(arguments);
+    flags_.declare(arguments, DeviceFlags::all_offered);
   }
 
   Exit run() {
@@ -52,7 +53,6 @@ class Price {
     std::optional<Book> book;
     if (!book_path_.empty()) {
       if (output_path_.empty()) output_path_ = "-";
-      refuse_feedback();
       book.emplace(book_path_, settings_);
       request_.american = book->starts_american();
     }
@@ -97,37 +97,28 @@ class Price {
     if (book_path_.empty() && request_.solve_for_vol && flags_.dump.empty()) {
       throw InputError("name a BOOK of quotes, or - for standard input");
     }
-    for (const Field field : all_fields()) {
-      const bool picks_program = field == Field::style && !flags_.dump.empty();
-      if (book_path_.empty() && settings_.values[field] && !picks_program)
-        throw InputError(fmt::format("--{} needs a BOOK", name_of(field)));
+    for (Text flag : book_flags_) {
+      const bool picks_program = flag == "--style" && !flags_.dump.empty();
+      if (book_path_.empty() && !picks_program) throw InputError(flag + " needs a BOOK");
     }
     if (request_.solve_for_vol && !request_.greeks.empty()) {
       flags_.refuse_program_files("implied vols with Greeks take two programs");
     }
   }
 
-  // A book is read while its results are written. Only `-o` can put them in its place afterwards.
-  void refuse_feedback() const {
-    const std::filesystem::path book = book_path_ == "-" ? "/dev/stdin" : book_path_;
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(book, ignored) && is_same_file(book, output_path_) &&
-        (is_stdout(output_path_) || descriptor_named(output_path_))) {
-      throw InputError("the output is redirected into the book itself; send it to another file");
-    }
-  }
-
   void declare_results(Arguments& arguments) {
-    arguments.option("BOOK", "", "A CSV file, or - for standard input",
-                     [this](Text text) { book_path_ = text; });
-    arguments.option("-o,--output", "FILE", "Write the CSV here, not to standard output",
-                     [this](Text text) { output_path_ = text; });
+    arguments.input("BOOK", "A CSV file, or - for standard input",
+                    [this](Text text) { book_path_ = text; });
+    arguments.output(
+        "-o,--output", "Write the CSV here, not to standard output", results_format,
+        [this](Text text) { output_path_ = text; }, "BOOK");
     if (!request_.solve_for_vol) {
       arguments.option("-x,--samples", "N", "Price N random options, not a book (262144)",
                        [this](Text text) { samples_ = whole_number(text, 1, most_samples); });
       arguments.option("--seed", "N", "Of the random options (123)",
                        [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
       arguments.exclusive("--samples", "BOOK");
+      arguments.exclusive("--seed", "BOOK");
     }
     if (request_.solve_for_vol) {
       arguments.flag("--imply-forward", "Take each expiry's forward from its calls and puts",
@@ -158,11 +149,15 @@ class Price {
     arguments.section("What the book lacks or leaves in doubt");
     for (const BookOption& option : book_options(request_.solve_for_vol)) {
       const std::string flag = fmt::format("--{}", option.name);
-      const auto take = [this, option](Text text) { option.take(settings_, text); };
+      const auto take = [this, option, flag](Text text) {
+        option.take(settings_, text);
+        book_flags_.push_back(flag);
+      };
       const auto declare = option.repeats ? &Arguments::repeated : &Arguments::option;
       (arguments.*declare)(flag, std::string(option.placeholder), std::string(option.help), take);
     }
     arguments.flag("--explain", "Print how each column is read, and why", explain_);
+    arguments.needs("--explain", "BOOK");
   }
 
   // With both the CSV on standard output and --json, standard error holds only the JSON.
@@ -232,6 +227,8 @@ class Price {
 
   DeviceFlags flags_;
   BookSettings settings_;
+  /// Those that were given, of the flags that describe a book.
+  std::vector<std::string> book_flags_;
   ValuationRequest request_;
   std::filesystem::path book_path_;
   std::filesystem::path output_path_;

@@ -16,23 +16,28 @@
 namespace clproof {
 namespace {
 
+constexpr OutputFormat page_format{"a web page", "<!DOCTYPE html>*", ".html .htm"};
+
 class ReportCommand {
  public:
-  explicit ReportCommand(Arguments& arguments) {
-    arguments.option("-o,--output", "FILE", "The page (report.html)",
+  explicit ReportCommand(Arguments& arguments) : files_(arguments.files()) {
+    arguments.output("-o,--output", "The page (report.html)", page_format,
                      [this](const std::string& text) { path_ = text; });
     arguments.repeated("--cases", "PATTERN", "Check only the cases that match",
                        [this](const std::string& text) { selection_.patterns.push_back(text); });
     arguments.flag("--quick", "Check only a sample of every suite", selection_.quick);
-    arguments.option("--expect", "FILE", "Known failures, which do not fail the run",
-                     [this](const std::string& text) { expectations_ = Expectations(text); });
+    arguments.input("--expect", "Known failures, which do not fail the run",
+                    [this](const std::string& text) { expectations_ = Expectations(text); });
     declare_scale(arguments, scale_);
     declare_timeout(arguments, timeout_);
-    flags_.declare(arguments);
+    flags_.declare(arguments, {.no_cache = true, .no_tuning = true});
   }
 
   Exit run() {
-    flags_.refuse_program_files("report builds many programs");
+    if (path_.empty()) {
+      path_ = "report.html";
+      files_->require_not_input("-o", path_);
+    }
     const std::vector<CaseInfo> cases = select_cases(selection_, all_suites());
     GuardedFile file(path_);
     Report report("report", flags_, is_stdout(path_));
@@ -66,10 +71,11 @@ class ReportCommand {
   }
 
  private:
+  std::shared_ptr<CommandFiles> files_;
   DeviceFlags flags_;
   Expectations expectations_;
   Selection selection_;
-  std::filesystem::path path_ = "report.html";
+  std::filesystem::path path_;
   double scale_ = 1;
   double timeout_ = 120;
 };

@@ -26,7 +26,7 @@ class Soak {
   explicit Soak(Arguments& arguments) {
     command_.declare(arguments);
     declare_timeout(arguments, timeout_);
-    flags_.declare(arguments);
+    flags_.declare(arguments, {.no_cache = true});
   }
 
   Exit run() {

@@ -33,12 +33,13 @@ class TuneCommand {
                        "Tune only workloads that match, such as 'mandelbrot/*'; or a kernel file, "
                        "or a folder of them",
                        [this](const std::string& text) { patterns_.push_back(text); });
-    arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
-    declare_scale(arguments, scale_);
     arguments.option("--timeout", "SECONDS",
                      "Give up on a device that is silent for this long (120; for a kernel file, by "
                      "its first candidate)",
                      [this](const std::string& text) { tuner_.timeout = positive_number(text); });
+    arguments.section("Built-in workloads");
+    arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
+    declare_scale(arguments, scale_);
     kernel_flags_.declare(arguments, true);
     arguments.option(
         "--budget", "SECONDS", "Search each file for about this long, guided by a model",
@@ -46,24 +47,26 @@ class TuneCommand {
     arguments.option(
         "--evaluations", "N", "Try this many candidates of each file, guided by a model",
         [this](const std::string& text) { tuner_.most_evaluations = whole_number32(text, 1); });
-    arguments.option("--resume", "FILE", "Keep results here as they come, and reuse those it has",
-                     [this](const std::string& text) { journal_path_ = text; });
+    arguments.output("--resume", "Keep results here as they come, and reuse those it has",
+                     journal_format, [this](const std::string& text) { journal_path_ = text; });
     arguments.option("-j,--jobs", "N", "Candidates to build at once (one per core)",
                      [this](const std::string& text) { jobs_ = whole_number(text, 1, 256); });
-    flags_.declare(arguments);
+    flags_.declare(arguments, {});
   }
 
   Exit run() {
-    flags_.refuse_program_files("tune builds many programs");
     const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
     if (kernels.empty() &&
         (tuner_.budget_seconds || tuner_.most_evaluations || jobs_ || !journal_path_.empty())) {
       throw InputError(
           "--budget, --evaluations, --resume and --jobs are only for kernel files; name one");
     }
+    const bool tunes_workloads = kernels.empty() || !patterns_.empty();
+    if (!tunes_workloads && (dry_run_ || scale_ != 1))
+      throw InputError("--dry-run and --scale are only for the built-in workloads; drop them");
     Report report("tune", flags_);
     bool passed = true;
-    if (kernels.empty() || !patterns_.empty()) passed = tune_workloads(report);
+    if (tunes_workloads) passed = tune_workloads(report);
     const DeferredInterrupt interrupt;
     if (!kernels.empty()) passed &= tune_kernels(kernels, interrupt.stop(), report);
     if (interrupt.stop().stop_requested()) report.json["interrupted"] = true;
@@ -98,8 +101,7 @@ class TuneCommand {
     folder_ = flags_.build.tuning_directory;
     if (folder_.empty() && !dry_run_) {
       throw InputError(
-          "there is nowhere to store a tuning; set XDG_CONFIG_HOME and drop --no-tuning, or give "
-          "--dry-run");
+          "there is nowhere to store a tuning; set XDG_CONFIG_HOME, or give --dry-run");
     }
     // The losers would only fill the cache.
     flags_.build.cache_directory.clear();

@@ -19,31 +19,39 @@
 namespace clproof {
 namespace {
 
+std::string long_name(const std::string& names) { return names.substr(names.rfind(',') + 1); }
+
+std::string role_of(const std::string& names) {
+  return names.starts_with('-') ? fmt::format("the {} file", long_name(names))
+                                : "the " + lower_case(names);
+}
+
 void take_named(const std::string& names, const Arguments::Taker& take, const std::string& text) {
   try {
     if (text.empty()) throw InputError("its value is empty");
     take(text);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", names.substr(names.rfind(',') + 1), error.what()));
+    throw InputError(fmt::format("{}: {}", long_name(names), error.what()));
   }
 }
 
 }  // namespace
 
-Arguments::Arguments(std::shared_ptr<CLI::App> app) : app_(std::move(app)) {
+Arguments::Arguments(std::shared_ptr<CLI::App> app, std::shared_ptr<CommandFiles> files)
+    : app_(std::move(app)), files_(std::move(files)) {
   app_->set_version_flag("-v,--version", fmt::format("clproof {}", version()),
                          "Print the version and exit");
   app_->get_formatter()->column_width(34);
 }
 
 Arguments::Arguments(const std::string& name, const std::string& summary)
-    : Arguments(std::make_shared<CLI::App>(summary, name)) {
+    : Arguments(std::make_shared<CLI::App>(summary, name), std::make_shared<CommandFiles>()) {
   app_->require_subcommand(0, 1);
 }
 
 Arguments Arguments::command(const std::string& name, const std::string& summary) {
   CLI::App* command = app_->add_subcommand(name, summary)->group(summary.empty() ? "" : "Commands");
-  return Arguments(std::shared_ptr<CLI::App>(app_, command));
+  return {std::shared_ptr<CLI::App>(app_, command), files_};
 }
 
 void Arguments::flag(const std::string& names, const std::string& help,
@@ -75,6 +83,26 @@ void Arguments::repeated(const std::string& names, const std::string& placeholde
   if (names.front() != '-') option->expected(1, -1)->allow_extra_args();
 }
 
+void Arguments::input(const std::string& names, const std::string& help, const Taker& take) {
+  option(names, names.starts_with('-') ? "FILE" : "", help,
+         [names, take, files = files_](const std::string& text) {
+           files->add_input(role_of(names), text);
+           take(text);
+         });
+}
+
+void Arguments::output(const std::string& names, const std::string& help,
+                       const OutputFormat& format, const Taker& take, const std::string& updates) {
+  option(names, "FILE", help, [=, files = files_](const std::string& text) {
+    take(text);
+    files->add_output(long_name(names), text, format, updates.empty() ? "" : role_of(updates));
+  });
+}
+
+void Arguments::needs(const std::string& first, const std::string& second) {
+  app_->get_option(first)->needs(second);
+}
+
 void Arguments::exclusive(const std::string& first, const std::string& second) {
   app_->get_option(first)->excludes(second);
 }
@@ -87,6 +115,7 @@ bool Arguments::parse(std::vector<std::string> words) {
   std::reverse(words.begin(), words.end());
   try {
     app_->parse(words);
+    files_->check();
     return true;
   } catch (const CLI::Success& request) {
     std::ostringstream text;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/command_files.hpp"
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -33,16 +35,27 @@ class Arguments {
               const Taker& take);
   void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
                 const Taker& take);
+  /// A file that is read. Its role is "the book" for BOOK, and "the --expect file" for --expect.
+  void input(const std::string& names, const std::string& help, const Taker& take);
+  /// A file that is written. `updates` is the name of an input that it may replace.
+  void output(const std::string& names, const std::string& help, const OutputFormat& format,
+              const Taker& take, const std::string& updates = {});
   void exclusive(const std::string& first, const std::string& second);
+  /// The first is refused without the second.
+  void needs(const std::string& first, const std::string& second);
 
-  /// Gives false if it printed the help or the version. Throws InputError for bad arguments.
+  /// Gives false if it printed the help or the version. Throws InputError for bad arguments,
+  /// such as an output that would replace an input.
   bool parse(std::vector<std::string> words);
   bool was_chosen() const;
+  /// For files that the flags do not name, such as a kernel's source.
+  const std::shared_ptr<CommandFiles>& files() const { return files_; }
 
  private:
-  explicit Arguments(std::shared_ptr<CLI::App> app);
+  Arguments(std::shared_ptr<CLI::App> app, std::shared_ptr<CommandFiles> files);
 
   std::shared_ptr<CLI::App> app_;
+  std::shared_ptr<CommandFiles> files_;
   std::string section_ = "Options";
 };
 

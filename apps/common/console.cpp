@@ -1,5 +1,6 @@
 #include "common/console.hpp"
 
+#include <clproof/error.hpp>
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 
@@ -26,6 +27,16 @@ void print_to_stderr(std::string_view text) {
 void warn(std::string_view message) {
   print_to_stderr(fmt::format("{}clproof: {}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "",
                               printable(message)));
+}
+
+bool try_to_write(const std::function<void()>& write) {
+  try {
+    write();
+    return true;
+  } catch (const OutputError& error) {
+    warn(error.what());
+    return false;
+  }
 }
 
 ProgressLine::ProgressLine(std::string label, bool quiet, bool logged)

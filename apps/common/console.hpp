@@ -3,6 +3,7 @@
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,9 @@ void print_to_stderr(std::string_view text);
 
 /// One line on standard error, after the program's name.
 void warn(std::string_view message);
+
+/// If `write` throws OutputError, this warns and gives false, so that other outputs are not lost.
+bool try_to_write(const std::function<void()>& write);
 
 /// The fraction done and the time left, on one line of standard error if that is a terminal.
 class ProgressLine {

@@ -10,7 +10,7 @@
 
 namespace clproof {
 
-void DeviceFlags::declare(Arguments& arguments) {
+void DeviceFlags::declare(Arguments& arguments, const Offered& offered) {
   using Text = const std::string&;
   arguments.section("Device and report");
   arguments.option(
@@ -19,25 +19,36 @@ void DeviceFlags::declare(Arguments& arguments) {
       });
   arguments.option("-p,--platformId", "N", "A platform, as 'clproof devices' numbers them",
                    [this](Text text) { choice.platform = whole_number32(text, 0); });
-  arguments.option("-d,--deviceId", "N", "A device; with --device, counted within that type",
-                   [this](Text text) { choice.device = whole_number32(text, 0); });
-  arguments.flag("-e,--verify", "Compare with the host's reference", verify);
-  arguments.flag("-t,--timing", "Print where the time went, and rates", timing);
-  arguments.option("-i,--iterations", "N", "Time N passes, after a warm-up if N > 1",
-                   [this](Text text) { passes = whole_number(text, 1, 1'000'000'000); });
+  if (offered.device_index) {
+    arguments.option("-d,--deviceId", "N", "A device; with --device, counted within that type",
+                     [this](Text text) { choice.device = whole_number32(text, 0); });
+  }
+  if (offered.verify) arguments.flag("-e,--verify", "Compare with the host's reference", verify);
+  if (offered.timing) {
+    arguments.flag("-t,--timing", "Print where the time went, and rates", timing);
+    arguments.option("-i,--iterations", "N", "Time N passes, after a warm-up if N > 1",
+                     [this](Text text) { passes = whole_number(text, 1, 1'000'000'000); });
+  }
   arguments.flag("-q,--quiet", "Print only what was asked for", quiet);
   arguments.flag("--json", "Print the report as one JSON object", json);
-  arguments.option("--flags", "FILE", "Extra options for the OpenCL compiler",
-                   [this](Text text) { build.flags = read_flags_file(text); });
-  arguments.option("--dump", "FILE", "Write the built program and exit",
-                   [this](Text text) { dump = text; });
-  arguments.option("--load", "FILE", "Run from a program that --dump wrote",
-                   [this](Text text) { build.binary = text; });
-  arguments.flag("--no-cache", "Neither read nor write the cache of programs and orbits",
-                 [this] { build.cache_directory.clear(); });
-  arguments.flag("--no-tuning", "Ignore what 'clproof tune' has stored",
-                 [this] { build.tuning_directory.clear(); });
-  arguments.exclusive("--dump", "--load");
+  arguments.input("--flags", "Extra options for the OpenCL compiler",
+                  [this](Text text) { build.flags = read_flags_file(text); });
+  if (offered.program_files) {
+    arguments.output("--dump", "Write the built program and exit",
+                     {"a built program", "clproof program *", ".bin"},
+                     [this](Text text) { dump = text; });
+    arguments.input("--load", "Run from a program that --dump wrote",
+                    [this](Text text) { build.binary = text; });
+    arguments.exclusive("--dump", "--load");
+  }
+  if (offered.no_cache) {
+    arguments.flag("--no-cache", "Neither read nor write the cache of programs and orbits",
+                   [this] { build.cache_directory.clear(); });
+  }
+  if (offered.no_tuning) {
+    arguments.flag("--no-tuning", "Ignore what 'clproof tune' has stored",
+                   [this] { build.tuning_directory.clear(); });
+  }
 }
 
 std::vector<Device> DeviceFlags::devices(bool fp64) const {

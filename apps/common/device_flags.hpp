@@ -12,7 +12,22 @@ namespace clproof {
 
 /// The flags of every command that uses a device.
 struct DeviceFlags {
-  void declare(Arguments& arguments);
+  /// The flags that only some commands use.
+  struct Offered {
+    /// -d.
+    bool device_index = true;
+    bool verify = false;
+    /// -t and -i.
+    bool timing = false;
+    /// --dump and --load.
+    bool program_files = false;
+    bool no_cache = false;
+    bool no_tuning = false;
+  };
+  /// For a command that runs one workload in its own process.
+  static constexpr Offered all_offered{true, true, true, true, true, true};
+
+  void declare(Arguments& arguments, const Offered& offered);
 
   /// The chosen devices, with a notice if a GPU was asked for and there is none. For a job that
   /// needs `fp64`, devices without it are passed over.

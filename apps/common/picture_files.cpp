@@ -13,6 +13,11 @@ namespace clproof {
 
 namespace {
 
+constexpr OutputFormat picture_format{"a PNG", "\x89PNG*", ".png .exr"};
+constexpr OutputFormat exr_format{"an EXR", "v/1\x01*", ".exr"};
+constexpr OutputFormat npy_format{"a NumPy file", "\x93NUMPY*", ".npy"};
+constexpr OutputFormat location_format{"a location", "", ".kfr .toml"};
+
 // Any name will do but one that promises another format, as that of a location just read does.
 std::filesystem::path named_for(std::string_view format, const std::filesystem::path& path) {
   const auto formats = split(
@@ -31,38 +36,40 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
 }  // namespace
 
 void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
+  files = arguments.files();
   const auto take_exr = [this](const std::string& text) {
     if (!exr.empty()) throw InputError("-o and --exr both name an EXR; give -o a PNG");
     if (is_stdout(text)) throw InputError("an EXR cannot go to a pipe; name a file");
     exr = named_for(".exr", text);
   };
-  arguments.option("-o,--output", "FILE", "The PNG, or an .exr file (" + usual_png + ")",
-                   [=, this](const std::string& text) {
-                     if (extension_of(text) == ".exr") return take_exr(text);
-                     png = named_for(".png", text);
-                   });
-  arguments.option("--exr", "FILE", "An OpenEXR file, with the raw channels to colour it again",
+  const auto take_picture = [=, this](const std::string& text) {
+    if (extension_of(text) == ".exr") return take_exr(text);
+    png = named_for(".png", text);
+  };
+  const auto take_location = [this](const std::string& text) {
+    location_text(text, Scene{});  // Refuses another format before any work.
+    location = text;
+  };
+  arguments.output("-o,--output", "The PNG, or an .exr file (" + usual_png + ")", picture_format,
+                   take_picture, "LOCATION");
+  arguments.output("--exr", "An OpenEXR file, with the raw channels to colour it again", exr_format,
                    take_exr);
-  arguments.option("--counts", "FILE", "Each pixel's count, as a NumPy .npy file",
+  arguments.output("--counts", "Each pixel's count, as a NumPy .npy file", npy_format,
                    [this](const std::string& text) { counts = named_for(".npy", text); });
-  arguments.option("--distances", "FILE", "Each pixel's distance estimate, as a NumPy .npy file",
+  arguments.output("--distances", "Each pixel's distance estimate, as a NumPy .npy file",
+                   npy_format,
                    [this](const std::string& text) { distances = named_for(".npy", text); });
-  arguments.option("--save-location", "FILE", "Also write the view as a .kfr or .f3.toml file",
-                   [this](const std::string& text) {
-                     location_text(text, Scene{});  // Refuses another format before any work.
-                     location = text;
-                   });
+  arguments.output("--save-location", "Also write the view as a .kfr or .f3.toml file",
+                   location_format, take_location, "LOCATION");
 }
 
-PicturePaths PicturePaths::or_default(const std::vector<std::filesystem::path>& inputs,
-                                      bool film) const {
+PicturePaths PicturePaths::or_default(bool film) const {
   if (!png.empty() || !counts.empty() || needs_exterior()) return *this;
   PicturePaths paths = *this;
   paths.png = "mandelbrot.png";
-  for (const std::filesystem::path& input : inputs) {
-    if (!film && is_same_file(paths.png, input))
-      throw InputError("the default output would replace " + quote(input.string()) +
-                       "; name one with -o");
+  if (!film) {
+    files->add_output("-o", paths.png, picture_format);
+    files->check();
   }
   return paths;
 }
@@ -91,9 +98,11 @@ PicturePaths beside_film(const PicturePaths& paths) {
   return {.location = paths.location};
 }
 
-std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
+std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify,
+                                          const CommandFiles& files) {
   if (is_stdout(film.output)) throw InputError("a film is many files; give -o a name or a folder");
   std::vector<std::uint32_t> frames = film.missing_frames();
+  for (const std::uint32_t frame : frames) files.require_not_input("-o", film.path(frame));
   if (verify && (frames.empty() || frames.back() + 1 < film.frames))
     frames.push_back(film.frames - 1);
   if (verify && frames.size() < film.frames) {
@@ -108,7 +117,6 @@ std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify) {
 }
 
 PictureFiles::PictureFiles(const PicturePaths& paths) : location_path_(paths.location) {
-  require_different_files({paths.png, paths.counts, paths.location, paths.distances, paths.exr});
   const auto open = [&](std::optional<GuardedFile>& file, const std::filesystem::path& path) {
     if (!path.empty()) file.emplace(path);
   };

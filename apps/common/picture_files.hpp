@@ -7,6 +7,7 @@
 #include "pictures/picture_job.hpp"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ struct PicturePaths {
 
   /// With "mandelbrot.png" if no picture or array was named. Throws InputError if that is an input,
   /// unless it only names the frames of a film.
-  PicturePaths or_default(const std::vector<std::filesystem::path>& inputs, bool film) const;
+  PicturePaths or_default(bool film) const;
   /// Those that are wanted, the picture first.
   std::vector<std::filesystem::path> named() const;
   bool needs_exterior() const { return !distances.empty() || !exr.empty(); }
@@ -30,6 +31,7 @@ struct PicturePaths {
   std::filesystem::path location;
   std::filesystem::path distances;
   std::filesystem::path exr;
+  std::shared_ptr<CommandFiles> files;
 };
 
 /// The --frames flag. Declare it after the paths.
@@ -39,12 +41,13 @@ void declare_frames(Arguments& arguments, std::uint32_t& frames);
 PicturePaths beside_film(const PicturePaths& paths);
 
 /// The missing frames and, to verify, the last too. It warns of kept ones that could mislead.
-std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify);
+/// Throws InputError if a missing frame would replace one of the command's inputs.
+std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify, const CommandFiles& files);
 
 /// A picture's files, open. They appear together, or not at all.
 class PictureFiles {
  public:
-  /// Throws InputError if two paths are one file, and OutputError if one cannot be written.
+  /// Throws OutputError if one cannot be written.
   explicit PictureFiles(const PicturePaths& paths);
 
   PictureSinks sinks();

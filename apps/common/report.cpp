@@ -195,7 +195,7 @@ Exit Report::finish(Exit code) const {
 
 Exit dump_program(std::string_view command, const DeviceFlags& flags, const Program& program) {
   const HeldSignals held;
-  program.save(require_inherited(flags.dump));
+  program.save(flags.dump);
   Report report(command, flags, is_stdout(flags.dump));
   report.json["devices"].push_back(json_of(program.context().device().info()));
   return report.finish();

@@ -27,9 +27,8 @@ std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
 }
 
 void SceneFlags::declare(Arguments& arguments) {
-  arguments.option("LOCATION", "",
-                   "A .kfr or .toml file, or a PNG from clproof or Kalles Fraktaler",
-                   [this](Text text) { location_ = text; });
+  arguments.input("LOCATION", "A .kfr or .toml file, or a PNG from clproof or Kalles Fraktaler",
+                  [this](Text text) { location_ = text; });
   declare_view(arguments);
   declare_arithmetic(arguments);
   declare_colour(arguments);
@@ -102,7 +101,10 @@ void SceneFlags::declare_colour(Arguments& arguments) {
   arguments.option(
       "--palette", "NAME|FILE",
       fmt::format("{}; or a .map, .kfp, .kfr or .png file", fmt::join(palette_names(), ", ")),
-      [this](Text text) { palette_ = text; });
+      [this, files = arguments.files()](Text text) {
+        palette_ = text;
+        if (!extension_of(text).empty()) files->add_input("the palette", text);
+      });
   arguments.option("--colour-scale", "SCALE",
                    "auto, iterations per cycle, or log:START:PERIOD[:CYCLES] (auto; 256 for a "
                    "shallow view in classic)",

@@ -40,8 +40,6 @@ class SceneFlags {
 
   /// Reads the location, and warns of what the user might not expect. Throws InputError.
   AskedScene asked(bool quiet) const;
-  /// The location and the palette, either of which may be empty.
-  std::vector<std::filesystem::path> inputs() const { return {location_, palette_.value_or("")}; }
 
  private:
   void declare_view(Arguments& arguments);

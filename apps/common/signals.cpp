@@ -1,6 +1,5 @@
 #include "common/signals.hpp"
 
-#include "base/file_identity.hpp"
 #include "base/memory_limit.hpp"
 #include "common/process.hpp"
 
@@ -136,7 +135,7 @@ HeldSignals::~HeldSignals() {
 }
 
 GuardedFile::GuardedFile(const std::filesystem::path& path)
-    : OutputFile(require_inherited(path)), unfinished_(unfinished_path()) {
+    : OutputFile(path), unfinished_(unfinished_path()) {
   for (const char* vacant = nullptr;
        !unfinished_files.at(slot_).compare_exchange_strong(vacant, unfinished_.c_str());
        vacant = nullptr) {

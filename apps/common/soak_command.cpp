@@ -67,13 +67,14 @@ void SoakCommand::declare(Arguments& arguments) {
                    [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
   arguments.option("--expect-devices", "N", "Fail a host that has another number of devices",
                    [this](Text text) { expected_devices_ = whole_number32(text, 1); });
-  arguments.option("--baseline", "FILE", "Fail a device that is slow beside this output of --json",
-                   [this](Text text) { baseline_.emplace(text); });
+  arguments.input("--baseline", "Fail a device that is slow beside this output of --json",
+                  [this](Text text) { baseline_.emplace(text); });
   arguments.option("--floor", "PERCENT", "Of the baseline's rates, the least that passes (90%)",
                    [this](Text text) { floor_ = fraction_in(text); });
-  arguments.option("--junit", "FILE", "Write the results as JUnit XML",
+  arguments.output("--junit", "Write the results as JUnit XML", junit_format,
                    [this](Text text) { junit_path_ = text; });
-  arguments.option("--prometheus", "FILE", "Keep metrics here, for node_exporter",
+  arguments.output("--prometheus", "Keep metrics here, for node_exporter",
+                   {"a file of metrics", "# HELP clproof_*", ".prom"},
                    [this](Text text) { prometheus_path_ = text; });
 }
 
@@ -82,15 +83,12 @@ void SoakCommand::prepare(const DeviceFlags& flags, double timeout) {
     throw InputError(
         "say how long with --duration SECONDS: 10 before a job, or 3600 for a new card");
   if (floor_ && !baseline_) throw InputError("--floor needs a --baseline to be a share of");
-  flags.refuse_program_files("soak builds many programs");
-  if (flags.passes > 1) throw InputError("soak makes passes until --duration is up; drop -i");
   settings_.loads = select_loads(patterns_);
   settings_.seed = seed_.value_or(std::random_device()());
   settings_.flags = flags.build.flags;
   settings_.use_cache = !flags.build.cache_directory.empty();
   settings_.timeout = timeout;
   quiet_ = flags.quiet;
-  require_different_files({junit_path_, prometheus_path_});
   if (!junit_path_.empty()) junit_.emplace(junit_path_);
   if (!prometheus_path_.empty()) prometheus_.emplace(prometheus_path_);
 }
@@ -166,12 +164,7 @@ Exit SoakCommand::conclude(Report& report) {
   // One output that fails must cost neither the others nor a bad card's exit code. The files come
   // first, because Ctrl-C also ends whatever reads standard output.
   const auto attempt = [&code](const auto& write) {
-    try {
-      write();
-    } catch (const OutputError& error) {
-      warn(error.what());
-      if (code == Exit::done) code = Exit::bad_input;
-    }
+    if (!try_to_write(write) && code == Exit::done) code = Exit::bad_input;
   };
   const auto commit = [&](std::optional<GuardedFile>& file, const std::string& text) {
     attempt([&] {

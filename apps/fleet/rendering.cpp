@@ -101,8 +101,8 @@ bool choose_colours(Film& film, std::vector<Member>& members) {
   return whole;
 }
 
-bool distribute_frames(Film film, bool colours_follow, bool verify, std::vector<Member>& members,
-                       ProgressLine& progress, Verdict& verdict) {
+bool distribute_frames(Film film, bool colours_follow, const FleetSettings& settings,
+                       std::vector<Member>& members, ProgressLine& progress, Verdict& verdict) {
   ask_all<ResolveJob>(
       members,
       [&](const Member& /*member*/) {
@@ -110,7 +110,8 @@ bool distribute_frames(Film film, bool colours_follow, bool verify, std::vector<
       },
       [](Member& /*member*/, const Scene& /*scene*/) {});
   if (colours_follow && !choose_colours(film, members)) return false;
-  const std::vector<std::uint32_t> missing = frames_to_draw(film, verify);
+  const bool verify = settings.flags.verify;
+  const std::vector<std::uint32_t> missing = frames_to_draw(film, verify, *settings.paths.files);
   return hand_out<FrameJob>(
       members, missing.size(),
       [&](std::size_t frame) {
@@ -132,8 +133,7 @@ bool draw(Fleet& fleet, Report& report) {
   AskedScene asked = settings.scene.asked(settings.flags.quiet);
   const bool colours_follow = settings.frames > 0 && asked.let_colours_follow();
   Scene scene = asked.scene;
-  const PicturePaths paths =
-      settings.paths.or_default(settings.scene.inputs(), settings.frames > 0);
+  const PicturePaths paths = settings.paths.or_default(settings.frames > 0);
   PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
 
   fleet.introduce(uses_fp64(scene));
@@ -152,7 +152,7 @@ bool draw(Fleet& fleet, Report& report) {
   bool whole = true;
   if (settings.frames > 0) {
     whole = distribute_frames({scene, asked.forced_precision, settings.frames, paths.png},
-                              colours_follow, settings.flags.verify, members, progress, verdict);
+                              colours_follow, settings, members, progress, verdict);
   } else {
     write_picture(scene, files.sinks(),
                   [&](const Scene& part, const RenderOutputs& outputs, const BandSink& sink) {

@@ -22,10 +22,10 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
                   [this](Text text) { patterns.push_back(text); });
   }
   check.flag("--quick", "Run a sample of every suite", quick);
-  check.option("--expect", "FILE", "Known failures, which do not fail the run",
-               [this](Text text) { expectations = Expectations(text); });
+  check.input("--expect", "Known failures, which do not fail the run",
+              [this](Text text) { expectations = Expectations(text); });
   check.flag("--sharded", "Share one check among the devices of each model and driver", sharded);
-  check.option("--junit", "FILE", "Write the results as JUnit XML",
+  check.output("--junit", "Write the results as JUnit XML", junit_format,
                [this](Text text) { junit = text; });
   check.option("--reproducers", "DIR", "Write a small C program that shows each rank's faults",
                [this](Text text) { reproducers = text; });
@@ -36,7 +36,11 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   for (Arguments* own : {&check, &bench, &soaking, &mandelbrot}) {
     declare_timeout(*own, timeout);
     if (own == &mandelbrot) scene.declare(*own);
-    flags.declare(*own);
+    // Each rank takes the next device of its host.
+    flags.declare(*own, {.device_index = false,
+                         .verify = own == &mandelbrot,
+                         .no_cache = own != &check,
+                         .no_tuning = own == &bench || own == &mandelbrot});
   }
 
   if (!arguments.parse(words)) return false;
@@ -46,11 +50,6 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   if (mandelbrot.was_chosen()) command = "mandelbrot";
   if (command.empty())
     throw InputError("name a command: check, bench, soak or mandelbrot; see --help");
-  flags.refuse_program_files("the devices of a fleet may differ");
-  if (flags.choice.device) throw InputError("each rank takes the next device of its host; drop -d");
-  if (flags.timing || flags.passes > 1) {
-    throw InputError("a fleet reports its whole time, and 'bench' each device's; drop -t and -i");
-  }
   return true;
 }
 

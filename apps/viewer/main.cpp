@@ -15,7 +15,7 @@ Exit run_viewer(std::vector<std::string> words) {
   DeviceFlags flags;
   paths.declare(arguments, "mandelbrot-1.png and so on");
   scene_flags.declare(arguments);
-  flags.declare(arguments);
+  flags.declare(arguments, DeviceFlags::all_offered);
   if (!arguments.parse(std::move(words))) return Exit::done;
 
   AskedScene asked = scene_flags.asked(flags.quiet);

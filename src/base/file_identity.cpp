@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,17 +67,6 @@ fs::path require_inherited(const fs::path& path) {
   if (descriptor && fcntl(*descriptor, F_GETFD) != 0)
     throw InputError(quote(path.string()) + " is not open; redirect it, or name a file");
   return path;
-}
-
-void require_different_files(std::initializer_list<fs::path> paths) {
-  for (const fs::path* path = paths.begin(); path != paths.end(); ++path) {
-    if (!path->empty()) require_inherited(*path);
-    for (const fs::path* earlier = paths.begin(); earlier != path; ++earlier) {
-      if (!is_same_file(*earlier, *path)) continue;
-      throw InputError(fmt::format("two outputs, {} and {}, are one file; give each its own",
-                                   quote(earlier->string()), quote(path->string())));
-    }
-  }
 }
 
 }  // namespace clproof

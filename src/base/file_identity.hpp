@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <optional>
 
 // One file can have many names: links, /dev/stdout, /dev/fd/1. Here "-" is standard output.
@@ -22,8 +21,5 @@ bool is_stdout(const std::filesystem::path& path);
 /// Gives `path` back. Throws InputError if it names a descriptor that this process was not started
 /// with, which would be one of its own files.
 std::filesystem::path require_inherited(const std::filesystem::path& path);
-
-/// Throws InputError if two outputs are one file. Empty paths are ignored.
-void require_different_files(std::initializer_list<std::filesystem::path> paths);
 
 }  // namespace clproof

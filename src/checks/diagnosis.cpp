@@ -26,6 +26,8 @@ constexpr double shrinking_seconds = 60;
 constexpr double compiling_seconds = 120;
 constexpr std::size_t most_cases_tried = 3;
 
+bool is_users(const CaseInfo& info) { return !info.fingerprint.empty(); }
+
 // The exit code, or nothing if it ran out of time.
 std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
                                const std::stop_token& stop) {
@@ -93,15 +95,14 @@ class Diagnosis {
       const std::optional<bool> shows = shows_fault(code, result.status);
       if (shows == false) continue;
 
-      std::string name = info_.name;
-      std::replace(name.begin(), name.end(), '/', '.');
-      make_folder(directory / name);
-      write_file(directory / name / "reproduce.c", code);
-      if (!plan.source.empty()) write_file(directory / name / "kernel.cl", plan.source);
+      const fs::path folder = reproducer_folder(directory, info_);
+      make_folder(folder);
+      write_file(folder / "reproduce.c", code);
+      if (!plan.source.empty()) write_file(folder / "kernel.cl", plan.source);
       if (info_.shrink != nullptr && !plan_.launches.empty())
-        write_file(directory / name / "kernel.toml", kernel_file_text(plan_));
+        write_file(folder / "kernel.toml", kernel_file_text(plan_));
       plan_ = plan;
-      return Reproducer{directory / name, numbered_lines(plan.source).size(), shows.has_value()};
+      return Reproducer{folder, numbered_lines(plan.source).size(), shows.has_value()};
     }
     return std::nullopt;
   }
@@ -189,6 +190,17 @@ void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettin
 }
 
 }  // namespace
+
+fs::path reproducer_folder(const fs::path& directory, const CaseInfo& info) {
+  std::string name = info.name;
+  // Dots stand for slashes, so those in a user's own name are escaped, as in a URL.
+  if (is_users(info)) {
+    replace_all(name, "%", "%25");
+    replace_all(name, ".", "%2E");
+  }
+  std::replace(name.begin(), name.end(), '/', '.');
+  return directory / name;
+}
 
 void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
               const RunSettings& settings, const fs::path& directory, const Control& control) {

@@ -8,6 +8,10 @@
 
 namespace clproof {
 
+/// Where in `directory` a case's reproducer goes. No two cases share one.
+std::filesystem::path reproducer_folder(const std::filesystem::path& directory,
+                                        const CaseInfo& info);
+
 /// Makes each group's failure happen again, and finds whether -cl-opt-disable cures it. Given a
 /// `directory`, it also shrinks the plan that failed, and writes a reproducer there once that has
 /// been seen to fail. It learns nothing of a failure that does not come back.

@@ -1,3 +1,4 @@
+import re
 import resource
 import subprocess
 import time
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import BOOK, EXTENSIONS, NAME, PROGRAM, ROOT, faults, refusal, report, run, write
 
+SUM = ROOT / "examples/kernels/sum.toml"
 NO_FP64 = {EXTENSIONS: "cl_khr_byte_addressable_store"}
 
 
@@ -36,7 +38,14 @@ NO_FP64 = {EXTENSIONS: "cl_khr_byte_addressable_store"}
         ("mandelbrot -o a --counts ./a", "are one file"),
         ("mandelbrot -o absent/a.png", "cannot write"),
         ("check half/nothing*", "no case matches"),
-        ("check --load a.bin", "from source"),
+        ("check --load a.bin", "not expected: --load"),
+        ("price --percent vol", "--percent needs a BOOK"),
+        ("price --explain", "--explain requires BOOK"),
+        (f"price {BOOK} --seed 1", "excludes"),
+        (f"tune {SUM} --evaluations 1 --dry-run", "only for the built-in workloads"),
+        (f"tune {SUM} --evaluations 1 --scale 5", "only for the built-in workloads"),
+        (f"tune {SUM} --evaluations 1 -e", "not expected: -e"),
+        (f"tune {SUM} --evaluations 1 -i7", "not expected: -i7"),
         ("bench nothing", "no benchmark matches"),
         ("tune nothing", "no workload matches"),
     ],
@@ -107,6 +116,31 @@ def test_bash_completes_from_the_help(typed, offered):
     _clproof "$1"; echo "${{COMPREPLY[@]}}" """
     words = ["bash", "-c", script, ROOT / "completions/clproof.bash", PROGRAM]
     assert subprocess.check_output(words, text=True).split() == offered.split()
+
+
+OPTIONAL_FLAGS = "--verify --timing --iterations --dump --load --no-cache --no-tuning"
+
+
+@pytest.mark.parametrize(
+    ("name", "used"),
+    [
+        ("price", OPTIONAL_FLAGS),
+        ("implied-vol", OPTIONAL_FLAGS),
+        ("mandelbrot", OPTIONAL_FLAGS),
+        ("check", "--timing --iterations"),
+        ("bench", "--no-cache --no-tuning"),
+        ("report", "--no-cache --no-tuning"),
+        ("soak", "--no-cache"),
+        ("tune", ""),
+    ],
+)
+def test_a_command_lists_only_the_flags_that_it_uses(name: str, used: str) -> None:
+    listed = re.findall(r"^  (?:-\w,)?(--[\w-]+)", run(name, "--help").stdout, re.M)
+    assert [flag for flag in listed if flag in OPTIONAL_FLAGS.split()] == used.split()
+
+
+def test_the_help_of_price_names_both_styles() -> None:
+    assert "European and American" in run("price --help").stdout
 
 
 def test_every_command_has_help_and_a_version():

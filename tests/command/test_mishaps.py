@@ -1,5 +1,6 @@
 """Slips of the shell and poor surroundings: each costs at most the job, and never a file."""
 
+import json
 import os
 import resource
 import signal
@@ -7,10 +8,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from kernel_files import RIGHT, SCALE, SCALE_ARGUMENTS, scale_file
 from PIL import Image, PngImagePlugin
 from support import (
     BOOK,
     ON_PATH,
+    SWAPPED,
     content_of,
     faults,
     in_progress,
@@ -117,6 +120,104 @@ def test_a_book_is_not_fed_its_own_results(line):
     assert result.returncode == 2
     assert "into the book itself" in result.stderr
     assert folder() == {"b.csv": BOOK.read_bytes()}
+
+
+@pytest.fixture
+def inputs() -> None:
+    """An input of each kind, most with names that do not say what they are."""
+    scale_file(name="a.toml")
+    scale_file(name="b.toml")
+    write("gain.h", "#define GAIN 2\n")
+    write("source", '#include "gain.h"\n' + SCALE.replace("BODY", RIGHT))
+    launch = 'version = 1\nsource = "source"\nkernel = "scale"\nglobal = [64]\n'
+    write("c.toml", f"{launch}[arguments]{SCALE_ARGUMENTS}")
+    write("known", "version 1\nhalf/* fail\n")
+    write("notes", "Not an output.\n")
+    write("flags", "-DONE=1\n")
+    write("f.map", "0 0 0\n255 255 255\n")
+    write("b.csv", BOOK.read_bytes())
+    load = {"name": "fp32", "status": "pass", "per_second": 1}
+    soak = {"devices": [{"name": "Card"}], "soaks": [{"device": 0, "loads": [load]}]}
+    write("rates", json.dumps({"version": 1, "scale": 1, "benchmarks": []} | soak))
+    Path("soft").symlink_to("known")
+    Path("hard").hardlink_to("known")
+
+
+@pytest.mark.usefixtures("inputs")
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check --write-expectations *.toml", "'a.toml', which is not a list of expectations"),
+        ("check b.toml --write-expectations notes", "which is not a list of expectations"),
+        ("check b.toml --write-expectations gain.h", "which is not a list of expectations"),
+        ("check --junit *.toml", "'a.toml', which is not a JUnit report"),
+        ("check a.toml --junit a.toml", "would replace"),
+        (f"check {CASE} --expect known --junit known", "would replace the --expect file"),
+        (f"check {CASE} --expect soft --junit ./known", "would replace the --expect file"),
+        (f"check {CASE} --expect known --junit hard", "would replace the --expect file"),
+        (f"check {CASE} --expect - --junit known <known", "would replace the --expect file"),
+        (f"check {CASE} --expect known >>hard", "into the --expect file itself"),
+        (f"check {CASE} --expect known --write-expectations - >>known", "into the --expect file"),
+        (f"check {CASE} --flags flags --junit flags", "would replace the --flags file"),
+        ("check c.toml --junit source", "would replace an input of kernel/c"),
+        ("check . >>b.toml", "into a kernel file itself"),
+        ("tune a.toml >>a.toml", "into a kernel file itself"),
+        ("bench a.toml --scale 0.001 --compare rates --json >>rates", "into the --compare file"),
+        (f"report --cases {CASE} --scale 0.001 --expect known -o known", "the --expect file"),
+        ("soak fp32 --duration 0.1 --baseline rates --prometheus rates", "the --baseline file"),
+        ("soak fp32 --duration 0.1 --prometheus a.toml", "which is not a file of metrics"),
+        ("price -x 1 --flags flags -o flags", "would replace the --flags file"),
+        ("price --flags flags --dump flags", "would replace the --flags file"),
+        ("price b.csv --dump b.csv", "would replace the book"),
+        ("price -x 1 -o a.toml", "which is not a CSV file of results"),
+        (f"{PICTURE} --palette f.map -o f.map", "would replace the palette"),
+        (f"{PICTURE} --counts f.map", "which is not a NumPy file"),
+    ],
+)
+def test_no_output_replaces_an_input(line: str, cause: str) -> None:
+    before = folder()
+    result = shell(f"clproof {line}")
+    assert folder() == before
+    assert result.returncode == 2
+    assert cause in result.stderr
+
+
+def test_an_output_replaces_its_like_under_any_name() -> None:
+    env = faults(**SWAPPED)
+    for _ in range(2):
+        run("check", CASE, "--junit a.log --write-expectations known.txt", env=env, code=1)
+        run("price", BOOK, "-o prices.txt")
+    assert CASE in Path("known.txt").read_text()
+    run("check", CASE, "--expect known.txt --write-expectations known.txt")
+    assert CASE not in Path("known.txt").read_text()
+
+
+def test_a_frame_does_not_replace_the_location() -> None:
+    run(PICTURE, "-xs 1 -o frame-00001.png")
+    assert "would replace the location" in refusal("mandelbrot frame-00001.png --frames 3 -o .")
+
+
+def test_a_reproducer_does_not_replace_a_kernel_file() -> None:
+    Path("out/kernel.kernel").mkdir(parents=True)
+    path = scale_file("y[i] = 0;", name="out/kernel.kernel/kernel.toml")
+    assert "would replace a kernel file" in refusal("check --reproducers out", path)
+
+
+@NEEDS_MOUNTS
+def test_a_full_disk_under_the_reproducers_costs_no_report() -> None:
+    line = "mkdir out; mount -t tmpfs -o size=4k none out; head -c 4096 /dev/zero >out/full; "
+    line += f"clproof check {CASE} --reproducers out --json --junit j.xml"
+    result = shell(line, IN_OWN_MOUNTS, faults(**SWAPPED))
+    assert result.returncode == 2
+    assert "free some space" in result.stderr
+    assert [case["status"] for case in json.loads(result.stdout)["cases"]] == ["fail"]
+    assert "<failure" in Path("j.xml").read_text()
+
+
+def test_a_full_disk_under_one_report_costs_no_other() -> None:
+    result = run("check", CASE, "--junit /dev/full --write-expectations known --json", code=2)
+    assert [case["status"] for case in json.loads(result.stdout)["cases"]] == ["pass"]
+    assert Path("known").read_text().startswith("version ")
 
 
 def test_the_default_output_does_not_replace_an_input():
