@@ -14,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <thread>
 
 namespace clproof {
@@ -38,6 +39,17 @@ std::optional<int> run_command(const std::vector<std::string>& command, double t
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   return child.end().code;
+}
+
+// On a full disk, none of them appears.
+void write_all(const fs::path& folder, const ReproducerFiles& files) {
+  std::deque<OutputFile> outputs;
+  for (const auto& [name, contents] : files) {
+    make_folder((folder / name).parent_path());
+    outputs.emplace_back(folder / name).write(contents);
+    outputs.back().flush();
+  }
+  for (OutputFile& output : outputs) output.commit();
 }
 
 class Diagnosis {
@@ -87,20 +99,19 @@ class Diagnosis {
       const CaseResult result = worker_.run(plan);
       if (!result.fails_as(seen_)) continue;
       const DeviceInfo& device = run_.device.info();
-      const std::string code =
+      ReproducerFiles files =
           c_program(plan, run_.device,
                     fmt::format("{} on {}, driver {}\n{}: {}", info_.name, printable(device.name),
                                 printable(device.driver_version), name_of(result.status),
                                 printable(result.detail)));
-      const std::optional<bool> shows = shows_fault(code, result.status);
+      const std::optional<bool> shows = shows_fault(files, result.status);
       if (shows == false) continue;
 
       const fs::path folder = reproducer_folder(directory, info_);
-      make_folder(folder);
-      write_file(folder / "reproduce.c", code);
-      if (!plan.source.empty()) write_file(folder / "kernel.cl", plan.source);
+      if (!plan.source.empty()) files["kernel.cl"] = plan.source;
       if (info_.shrink != nullptr && !plan_.launches.empty())
-        write_file(folder / "kernel.toml", kernel_file_text(plan_));
+        files["kernel.toml"] = kernel_file_text(plan_);
+      write_all(folder, files);
       plan_ = plan;
       return Reproducer{folder, numbered_lines(plan.source).size(), shows.has_value()};
     }
@@ -116,7 +127,10 @@ class Diagnosis {
     TestPlan plan = plan_;
     plan.options += fmt::format(" {}", option);
     try {
-      return worker_.run(plan).status == CaseStatus::pass;
+      if (worker_.run(plan).status == CaseStatus::pass) return true;
+      // No option mends a mistake in a user's kernel, or a fault in an API call.
+      if (is_users(info_) || !plan_.calls.empty()) return std::nullopt;
+      return false;
     } catch (const InputError&) {
       return std::nullopt;  // The compiler does not take the option.
     }
@@ -144,11 +158,11 @@ class Diagnosis {
   }
 
   // Nothing if there is no C compiler, or it lacks OpenCL's header or library.
-  std::optional<bool> shows_fault(const std::string& code, CaseStatus status) const {
+  std::optional<bool> shows_fault(const ReproducerFiles& files, CaseStatus status) const {
     const TemporaryFolder folder;
-    const fs::path source = folder.path() / "reproduce.c";
+    const fs::path source = folder.path() / c_program_name;
     const fs::path program = folder.path() / "reproduce";
-    write_file(source, code);
+    write_all(folder.path(), files);
     if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
       return std::nullopt;
     const std::optional<int> exit =

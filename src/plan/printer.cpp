@@ -8,9 +8,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace clproof {
 namespace {
+
+// As C, an array takes three times its size, and its compiler a hundred times.
+constexpr std::size_t max_inline_bytes = 4096;
 
 constexpr std::string_view common_code =
     R"(/* Shows an OpenCL fault. It exits 1, crashes or hangs while the fault is there.
@@ -44,9 +49,24 @@ void *bytes(size_t size, int filler, size_t offset, const void *part, size_t par
 }
 )";
 
+constexpr std::string_view loading_code = R"(
+/* Reads a file from the folder of this source, as that was named to the compiler. */
+void *load(const char *name, size_t size) {
+  char path[sizeof __FILE__ + 4096] = __FILE__, *slash = strrchr(path, '/'), *all = malloc(size);
+  strcpy(slash ? slash + 1 : path, name);
+  FILE *file = fopen(path, "rb");
+  if (!file || fread(all, 1, size, file) != size) {
+    printf("cannot read %s; run this in the folder where it was compiled\n", path);
+    exit(2);
+  }
+  fclose(file);
+  return all;
+}
+)";
+
 constexpr std::string_view comparing_code = R"(
 /* Elements `first` to `last` may also have any bits from `low` to `high`. */
-typedef struct { size_t first, last; cl_ulong low, high; } leeway;
+typedef struct { cl_ulong first, last, low, high; } leeway;
 
 char *contents(cl_command_queue queue, cl_mem buffer, size_t size) {
   char *all = malloc(size);
@@ -54,20 +74,27 @@ char *contents(cl_command_queue queue, cl_mem buffer, size_t size) {
   return all;
 }
 
+unsigned long long element(const char *all, size_t index, size_t size) {
+  unsigned long long bits = 0;
+  memcpy(&bits, all + index * size, size);
+  return bits;
+}
+
+/* `low` and `high`, unless they are null, have the ends of a range for each element's bits. */
 int count_wrong(const char *name, char *actual, size_t size, size_t count, long guard,
-                const char *expected, const leeway *allowed, size_t leeways) {
+                const char *expected, const char *low, const char *high,
+                const leeway *allowed, size_t leeways) {
   int wrong = 0;
-  for (const leeway *a = allowed; a != allowed + leeways; ++a) {
-    for (size_t i = a->first; i <= a->last; ++i) {
-      unsigned long long got = 0;
-      memcpy(&got, actual + i * size, size);
-      if (a->low <= got && got <= a->high) memcpy(actual + i * size, expected + i * size, size);
+  for (size_t a = 0; a < leeways; ++a) {
+    for (size_t i = allowed[a].first; i <= allowed[a].last; ++i) {
+      unsigned long long got = element(actual, i, size);
+      if (allowed[a].low <= got && got <= allowed[a].high)
+        memcpy(actual + i * size, expected + i * size, size);
     }
   }
   for (size_t i = 0; i < count; ++i) {
-    unsigned long long right = 0, got = 0;
-    memcpy(&right, expected + i * size, size);
-    memcpy(&got, actual + i * size, size);
+    unsigned long long right = element(expected, i, size), got = element(actual, i, size);
+    if (low && element(low, i, size) <= got && got <= element(high, i, size)) continue;
     if (got != right && ++wrong <= 10)
       printf("%s[%ld]: expected %#llx, actual %#llx\n", name, (long)i - guard, right, got);
   }
@@ -123,14 +150,28 @@ constexpr std::string_view main_end = R"(  CHECK(clFinish(queue));
 }
 )";
 
+// As the program's `leeway`, byte for byte.
 struct Leeway {
-  std::size_t first;
-  std::size_t last;
+  std::uint64_t first;
+  std::uint64_t last;
   AllowedBits::Interval bits;
 };
 
-std::vector<Leeway> leeways_of(const PlanBuffer& buffer, const Image& image) {
+// What an output may hold besides its expected image.
+struct Tolerated {
+  /// Images of the ends of the range around each element. Empty if the output has no ranges.
+  std::vector<std::byte> low;
+  std::vector<std::byte> high;
+  /// The rest, such as the other sign of a range that crosses zero.
   std::vector<Leeway> leeways;
+};
+
+Tolerated tolerated_in(const PlanBuffer& buffer, const Image& image) {
+  const std::size_t size = size_of(buffer.type);
+  Tolerated tolerated;
+  if (!buffer.expected.low.empty())
+    tolerated.high = tolerated.low = {image.bytes().begin(), image.bytes().end()};
+  std::vector<Leeway>& leeways = tolerated.leeways;
   const auto allow = [&](std::size_t element, AllowedBits::Interval bits) {
     constexpr std::size_t recent = 8;  // More than one element adds.
     for (std::size_t at = leeways.size() - std::min(leeways.size(), recent); at < leeways.size();
@@ -141,28 +182,37 @@ std::vector<Leeway> leeways_of(const PlanBuffer& buffer, const Image& image) {
     }
     leeways.push_back({element, element, bits});
   };
-  for (std::size_t element = 0; element < image.bytes().size() / size_of(buffer.type); ++element) {
+  for (std::size_t element = 0; element < image.bytes().size() / size; ++element) {
     const Image::Cell cell = image.cell(element);
     if (cell.kind == Image::Cell::Kind::slack) allow(element, {0, UINT64_MAX});
     if (cell.kind != Image::Cell::Kind::value) continue;
     const AllowedBits allowed(buffer.expected, cell.index);
+    const AllowedBits::Interval right = allowed.intervals().front();
+    bool has_room = !tolerated.low.empty();
     for (const AllowedBits::Interval& bits : allowed.intervals().subspan(1)) {
-      if (bits != allowed.intervals().front()) allow(element, bits);
+      if (bits == right) continue;
+      if (bits.low <= right.low && right.high <= bits.high && std::exchange(has_room, false)) {
+        std::memcpy(&tolerated.low[element * size], &bits.low, size);
+        std::memcpy(&tolerated.high[element * size], &bits.high, size);
+      } else {
+        allow(element, bits);
+      }
     }
   }
-  return leeways;
+  return tolerated;
 }
 
 class Printer {
  public:
   Printer(const TestPlan& plan, const Device& device) : plan_(plan), device_(device) {}
 
-  std::string print(const std::string& heading) {
+  ReproducerFiles print(const std::string& heading) {
     for (const PlanBuffer& buffer : plan_.buffers) add_buffer(buffer);
     for (const Launch& launch : plan_.launches) add_launch(launch);
     const CallsInC calls = calls_in_c(plan_.calls);
     const DeviceInfo& info = device_.info();
     std::string text(common_code);
+    if (!files_.empty()) text += loading_code;
     if (!comparisons_.empty()) text += comparing_code;
     if (!plan_.calls.empty()) text += std::string(page_code) + calls.definitions;
     if (!plan_.source.empty())
@@ -172,16 +222,22 @@ class Printer {
                                   fmt::arg("device", info.index));
     if (!plan_.source.empty()) text += fmt::format(building_code, c_string(plan_.options));
     if (plan_.through_binary) text += reloading_code;
-    return fmt::format("{}\n{}{}\n  int wrong = 0;\n{}{}", text, steps_, calls.statements,
-                       comparisons_, main_end);
+    files_[c_program_name] = fmt::format("{}\n{}{}\n  int wrong = 0;\n{}{}", text, steps_,
+                                         calls.statements, comparisons_, main_end);
+    return std::move(files_);
   }
 
  private:
-  // A call of `bytes` that gives the image. The filler at its ends is left out of the table.
-  std::string contents(const Image& image, ScalarType type, const std::string& table) {
-    const std::span<const std::byte> all = image.bytes();
-    const std::byte filler =
-        all.back() == std::byte{0} && all.front() == std::byte{0} ? std::byte{0} : image.filler();
+  // A call of `load` that gives the bytes.
+  std::string in_file(std::span<const std::byte> bytes, const std::string& table) {
+    files_[table + ".bin"].assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return fmt::format("load(\"{}.bin\", {})", table, bytes.size());
+  }
+
+  // A call that gives an image's bytes. The filler at its ends is left out of a table.
+  std::string contents(std::span<const std::byte> all, std::byte filler, ScalarType type,
+                       const std::string& table) {
+    if (all.back() == std::byte{0} && all.front() == std::byte{0}) filler = std::byte{0};
     const auto differs = [&](std::byte byte) { return byte != filler; };
     const std::size_t size = size_of(type);
     const std::size_t first =
@@ -191,9 +247,44 @@ class Printer {
     const std::string start =
         fmt::format("bytes({}, {:#x}, ", all.size(), static_cast<unsigned>(filler));
     if (first >= end) return start + "0, NULL, 0)";
+    if (end - first > max_inline_bytes) return in_file(all, table);
     tables_ += fmt::format("\n/* {} */\nconst {} {}[] = {};\n", name_of(type), bits_type_of(type),
                            table, bits_list(all.subspan(first, end - first), type));
     return start + fmt::format("{0}, {1}, sizeof {1})", first, table);
+  }
+
+  std::string leeway_table(const std::vector<Leeway>& leeways, const std::string& table) {
+    if (leeways.empty()) return "NULL";
+    if (leeways.size() * sizeof(Leeway) > max_inline_bytes)
+      return in_file(std::as_bytes(std::span(leeways)), table);
+    tables_ += fmt::format("\nconst leeway {}[] = {{", table);
+    for (const Leeway& leeway : leeways) {
+      tables_ += fmt::format("\n    {{{}, {}, {:#x}, {:#x}}},", leeway.first, leeway.last,
+                             leeway.bits.low, leeway.bits.high);
+    }
+    tables_ += "};\n";
+    return table;
+  }
+
+  // `before` and `actual` are the calls that give the output before and after the launches.
+  void add_comparison(const PlanBuffer& buffer, Image& image, const std::string& before,
+                      const std::string& actual) {
+    const auto table = [&](std::span<const std::byte> bytes, const char* suffix) {
+      return bytes.empty() ? "NULL"
+                           : contents(bytes, image.filler(), buffer.type, buffer.name + suffix);
+    };
+    image.set_expected();
+    const bool unchanged =
+        std::ranges::equal(buffer.initial.bytes(), buffer.expected.values.bytes());
+    const std::string expected = unchanged ? before : table(image.bytes(), "_after");
+    const Tolerated tolerated = tolerated_in(buffer, image);
+    const std::string low = table(tolerated.low, "_low");
+    const std::string high = table(tolerated.high, "_high");
+    comparisons_ += fmt::format(
+        "  wrong += count_wrong(\"{}\", {}, {}, {}, {},\n      {},\n      {}, {}, {}, {});\n",
+        buffer.name, actual, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
+        image.guard_elements(), expected, low, high,
+        leeway_table(tolerated.leeways, buffer.name + "_leeway"), tolerated.leeways.size());
   }
 
   void add_buffer(const PlanBuffer& buffer) {
@@ -207,7 +298,8 @@ class Printer {
       return;
     }
     Image image(buffer, guard);
-    const std::string before = contents(image, buffer.type, buffer.name + "_before");
+    const std::string before =
+        contents(image.bytes(), image.filler(), buffer.type, buffer.name + "_before");
     std::string actual = fmt::format("contents(queue, {}, {})", whole, image.bytes().size());
     if (!plan_.calls.empty()) {
       steps_ += fmt::format("  char *{} = on_page({}, {}, {}, {});\n", buffer.name, before,
@@ -229,21 +321,7 @@ class Printer {
           "&(cl_buffer_region){{{}, {}}}, &status);\n  CHECK(status);\n",
           buffer.name, whole, guard, bytes);
     }
-    if (!buffer.is_output()) return;
-    image.set_expected();
-    const std::string expected = contents(image, buffer.type, buffer.name + "_after");
-    const std::vector<Leeway> leeways = leeways_of(buffer, image);
-    tables_ += fmt::format("const leeway {}_leeway[] = {{", buffer.name);
-    for (const Leeway& leeway : leeways) {
-      tables_ += fmt::format("\n    {{{}, {}, {:#x}, {:#x}}},", leeway.first, leeway.last,
-                             leeway.bits.low, leeway.bits.high);
-    }
-    tables_ += leeways.empty() ? "{0}};\n" : "};\n";
-    comparisons_ += fmt::format(
-        "  wrong += count_wrong(\"{0}\", {1}, {2}, {3}, {4},\n      {5}, {0}_leeway, "
-        "{6});\n",
-        buffer.name, actual, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
-        image.guard_elements(), expected, leeways.size());
+    if (buffer.is_output()) add_comparison(buffer, image, before, actual);
   }
 
   // The last two arguments of clSetKernelArg.
@@ -285,6 +363,7 @@ class Printer {
 
   const TestPlan& plan_;
   const Device& device_;
+  ReproducerFiles files_;
   std::string tables_;
   std::string steps_;
   std::string comparisons_;
@@ -292,7 +371,7 @@ class Printer {
 
 }  // namespace
 
-std::string c_program(const TestPlan& plan, const Device& device, const std::string& heading) {
+ReproducerFiles c_program(const TestPlan& plan, const Device& device, const std::string& heading) {
   return Printer(plan, device).print(heading);
 }
 

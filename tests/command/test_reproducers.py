@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from kernel_files import kernel_file, scale_file
 from support import NAME, SWAPPED, faults, report, reproduce, run
 
 
@@ -98,3 +99,44 @@ def test_without_a_c_compiler_it_says_that_only_the_plan_was_run():
     env = faults(**SWAPPED) | {"PATH": os.path.abspath("bin")}
     output = run("check half/vload_half2/global --reproducers out", env=env, code=1).stdout
     assert "cc could not compile it here" in output
+
+
+@pytest.mark.parametrize("body", ["y[i] = x[i];", "y[i] = undeclared;"])
+def test_it_is_not_said_of_a_users_own_mistake(body: str) -> None:
+    output = run("check", scale_file(body), code=1).stdout
+    assert "fail kernel/k" in output
+    assert "-cl-opt-disable" not in output
+
+
+def test_a_cure_for_a_users_kernel_is_said() -> None:
+    env = faults(find="factor * x[i]", replace="x[i]", optimised="yes")
+    assert "-cl-opt-disable cures it" in run("check", scale_file(), env=env, code=1).stdout
+
+
+def test_large_arrays_are_files_beside_a_small_program() -> None:
+    # Each result is off, but within a tolerance that crosses zero for half of them.
+    code = """
+    kernel void k(global const float* x, global float* y) {
+      y[get_global_id(0)] = x[get_global_id(0)] - 0.4f;
+    }"""
+    count = 20_000
+    values = [index / count for index in range(count)]
+    arguments = f"\nx = {{ values = {values} }}\ny = {{ expect = {values}, absolute = 0.5 }}"
+    env = faults(find="0.4f", replace=f"(get_global_id(0) == {count - 1} ? 0.6f : 0.4f)")
+    fault = only_fault(kernel_file(code, arguments, f"global = [{count}]"), env=env)
+    folder = Path(fault["reproducer"])
+    assert (folder / "reproduce.c").stat().st_size < 16_000
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 12 * 4 * count
+    assert (reproduce(fault, env), reproduce(fault)) == (1, 0)
+    (folder / "y_after.bin").unlink()
+    assert reproduce(fault) == 2
+
+
+def test_names_that_differ_in_a_dot_get_two_folders() -> None:
+    Path("kernels/a").mkdir(parents=True)
+    bodies = {"kernels/a/b.toml": "y[i] = 1;", "kernels/a.b.toml": "y[i] = 3;"}
+    for name, body in bodies.items():
+        scale_file(body, name=name)
+    run("check kernels --reproducers out", code=1)
+    sources = [path.read_text() for path in Path("out").glob("*/kernel.cl")]
+    assert [sum(body in source for source in sources) for body in bodies.values()] == [1, 1]
