@@ -68,8 +68,9 @@ std::string fastest_table(const KernelTuning& tuning, const KernelFile& file) {
                                  fmt::format("{:.1f}%", 100 * samples.spread)};
     calculator.set(macros);
     if (work)
-      row.push_back(format_rate(static_cast<double>(calculator.value(*work)) / samples.median,
-                                file.flops ? "FLOP" : "B"));
+      row.push_back(format_rate(
+          static_cast<double>(calculator.expression(*work)().rounded()) / samples.median,
+          file.flops ? "FLOP" : "B"));
     table.add_row(row);
   }
   return table.text();

@@ -93,6 +93,16 @@ def _holds_records(entry: Mapping[str, Any]) -> bool:
     return isinstance(expected, np.ndarray) and bool(expected.dtype.names) and "type" not in entry
 
 
+def _options(options: str | None, code: str) -> str | None:
+    """The kernel file is not in the current folder, which is where the caller's paths start."""
+
+    def with_absolute_folder(match: re.Match[str]) -> str:
+        return '-I "{}"'.format(os.path.abspath(match[1].strip("\"'")))
+
+    text = re.sub(r"""(?<!\S)-I\s*("[^"]*"|'[^']*'|\S+)""", with_absolute_folder, options or "")
+    return (f'{text} -I "{os.getcwd()}"' if "include" in code else text).strip() or None
+
+
 def _flags(**values: Any) -> list[str]:
     return [
         f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
@@ -149,7 +159,7 @@ class Kernel:
             "version": 1,
             "code" if is_code else "source": source if is_code else os.path.abspath(source),
             "kernel": name,
-            "options": options,
+            "options": _options(options, str(source) if is_code else ""),
             "global": global_size,
             "local": local_size,
             "flops": flops,

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clproof {
 namespace {
@@ -18,19 +19,6 @@ using Use = PlanBuffer::Use;
 // Enough for a stray work-group or row.
 constexpr std::size_t least_guard = 16 << 10;
 constexpr std::size_t largest_guard = 256 << 10;
-
-ElementType element_type_of(const ArgumentEntry& entry, const DeclaredArgument& declared) {
-  ElementType type{declared.scalar, declared.width, declared.text()};
-  if (entry.type.empty()) return type;
-  const std::optional<ScalarType> named = scalar_type_named(entry.type);
-  if (!named)
-    entry.place.refuse(
-        fmt::format("its type must be one such as float or uint, not {}", quote(entry.type)));
-  if (type.scalar && named != type.scalar)
-    entry.place.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
-  type.scalar = named;
-  return type;
-}
 
 bool is_buffer(const DeclaredArgument& declared) {
   return declared.space == AddressSpace::global || declared.space == AddressSpace::constant;
@@ -86,12 +74,28 @@ void require_same_names(const KernelFile& file, const KernelCall& call, const Si
 
 }  // namespace
 
-Binder::Binder(const KernelFile& file, Device device, std::uint64_t seed, Reference reference)
+Binder::Binder(const KernelFile& file, Device device, std::uint64_t seed, Oracle oracle)
     : file_(file),
       device_(std::move(device)),
       seed_(seed),
-      reference_(std::move(reference)),
+      oracle_(std::move(oracle)),
       calculator_(file) {}
+
+ElementType Binder::element_type_of(const ArgumentEntry& entry,
+                                    const DeclaredArgument& declared) const {
+  ElementType type{declared.scalar, declared.width, declared.text()};
+  if (!declared.scalar && declared.type_name != "void" && oracle_.struct_bytes)
+    type.struct_bytes = [this, name = declared.type_name] { return oracle_.struct_bytes(name); };
+  if (entry.type.empty()) return type;
+  const std::optional<ScalarType> named = scalar_type_named(entry.type);
+  if (!named)
+    entry.place.refuse(
+        fmt::format("its type must be one such as float or uint, not {}", quote(entry.type)));
+  if (type.scalar && named != type.scalar)
+    entry.place.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
+  type.scalar = named;
+  return type;
+}
 
 Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& declared) {
   const ElementType type = element_type_of(entry, declared);
@@ -113,8 +117,18 @@ Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& d
         fmt::format("the kernel takes {}, not a list of {}", type.declaration, entry.lanes.size()));
   }
   std::vector<long double> lanes(type.width == 3 ? 4 : type.width);
-  for (std::size_t lane = 0; lane < type.width; ++lane)
-    lanes[lane] = calculator_.value(entry.lanes[lane % entry.lanes.size()]);
+  for (std::size_t lane = 0; lane < type.width; ++lane) {
+    const Number number = calculator_.value(entry.lanes[lane % entry.lanes.size()]);
+    lanes[lane] = number.rounded();
+    // Rounding to a double could make a large fraction whole, or a huge number infinite.
+    const bool is_lost = type.scalar && is_float(*type.scalar)
+                             ? number.is_whole() && std::isinf(lanes[lane])
+                             : !number.is_whole() && lanes[lane] == std::floor(lanes[lane]);
+    if (is_lost)
+      entry.place.refuse(
+          fmt::format("the kernel takes {}, which cannot hold {}", type.declaration,
+                      std::isinf(lanes[lane]) ? "so large a number" : number.text()));
+  }
   return {.value = numbers_as(lanes, type, entry.place)};
 }
 
@@ -132,7 +146,9 @@ Argument Binder::local_memory_for(const ArgumentEntry& entry, const DeclaredArgu
 BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgument& declared,
                                 Use use, std::size_t size) const {
   ElementType type = element_type_of(entry, declared);
-  BoundBuffer bound{.buffer = {.name = declared.name, .use = use}};
+  BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
+                    .is_undeclared_scratch = use == Use::scratch && !entry.scratch,
+                    .holds_structs = !declared.scalar};
   PlanBuffer& buffer = bound.buffer;
   // Whatever has a length of its own comes first, because a repeated value needs one.
   const auto load = [&](const std::optional<ValueSource>& source, bool repeated,
@@ -172,10 +188,10 @@ BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgume
 void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) const {
   PlanBuffer& buffer = bound.buffer;
   if (buffer.use == Use::input) buffer.expected = {buffer.initial};
-  if (!reference_ && buffer.use == Use::result) buffer.use = Use::scratch;
+  if (!oracle_.reference && buffer.use == Use::result) buffer.use = Use::scratch;
   if (buffer.use != Use::result) return;
   bound.computed = !entry.expect;
-  if (bound.computed) bound.reference = reference_(buffer.name);
+  if (bound.computed) bound.reference = oracle_.reference(buffer.name);
   const ScalarType given = bound.reference.type();
   if (bound.reference.size() != buffer.count ||
       (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
@@ -184,10 +200,22 @@ void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) con
                                  name_of(buffer.type), bound.reference.size(), name_of(given)));
   }
   // A struct that is taken as floats may hold integers too, whose errors would look tiny.
-  if (bound.computed && entry.type.empty())
-    bound.bounds = default_bounds(bound.reference, buffer.type);
-  if (entry.bounds) bound.bounds = *entry.bounds;
-  buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
+  bound.has_default_bounds =
+      bound.computed && is_float(buffer.type) && entry.type.empty() && !entry.bounds;
+  if (bound.has_default_bounds) {
+    bound.bounds = default_bounds(buffer.type);
+    buffer.expected =
+        allowed_by(bound.reference, bound.bounds, buffer.type, oracle_.allowances(buffer.name));
+  } else {
+    bound.bounds = entry.bounds.value_or(ErrorBounds());
+    buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
+  }
+}
+
+void Binder::forget_default_bounds() {
+  std::erase_if(kept_, [](const auto& each) {
+    return each.second.second && each.second.second->has_default_bounds;
+  });
 }
 
 std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry,
@@ -225,16 +253,16 @@ std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry
 }
 
 std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, const KernelCall& call,
-                                                             const Kernel& kernel,
-                                                             const Signature& signature,
+                                                             const CompiledKernel& kernel,
                                                              const Macros& macros) {
-  require_same_names(file_, call, signature, !reference_);
+  const Signature& signature = kernel.signature;
+  require_same_names(file_, call, signature, !oracle_.reference);
   calculator_.set(macros);
   const DeviceInfo& device = device_.info();
-  Launch launch{call.kernel, calculator_.range(call, device)};
+  Launch launch{kernel.name, calculator_.range(call, device)};
   // NVIDIA's driver gives 256 as every kernel's limit, yet launches more, so the launch decides.
-  WorkGroupInfo limits = kernel.work_group_info();
-  limits.max_size = device.max_work_group_size;
+  WorkGroupInfo limits = kernel.program->kernel(kernel.name).work_group_info();
+  limits.max_size = std::max(limits.max_size, device.max_work_group_size);
   if (call.local.empty() && limits.required_size[0] != 0) {
     launch.range.local.assign(limits.required_size.begin(),
                               limits.required_size.begin() + std::ssize(call.global));

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace clproof {
@@ -57,17 +58,14 @@ class Ladder {
   long double highest_;
 };
 
-long double element(const Array& values, std::size_t index) {
-  return value_of(values.bits(index), values.type());
-}
-
 }  // namespace
 
-Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type) {
+Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type,
+                    std::span<const double> allowances) {
   const Array nearest = reference.type() == type
                             ? reference
                             : make_array(type, reference.size(), [&](std::size_t index) {
-                                return nearest_bits(element(reference, index), type);
+                                return nearest_bits(value_at(reference, index), type);
                               });
   if (bounds.absolute == 0 && bounds.relative == 0 && bounds.ulps == 0) {
     return is_float(type) ? Expected{nearest, nearest, nearest} : Expected{nearest};
@@ -75,10 +73,11 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
   const Ladder ladder(type);
   const auto end = [&](int direction) {
     return make_array(type, reference.size(), [&](std::size_t index) {
-      if (!std::isfinite(element(nearest, index))) return nearest.bits(index);
-      const long double right = element(reference, index);
+      if (!std::isfinite(value_at(nearest, index))) return nearest.bits(index);
+      const long double right = value_at(reference, index);
       const long double radius =
-          std::max<long double>(bounds.absolute, bounds.relative * std::abs(right));
+          std::max<long double>({bounds.absolute, bounds.relative * std::abs(right),
+                                 allowances.empty() ? 0 : allowances[index]});
       long double reach =
           std::max(direction * ladder.rung_of(nearest.bits(index)),
                    direction * ladder.rung_within(right + direction * radius, direction));
@@ -90,19 +89,12 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
   return {nearest, end(-1), end(1)};
 }
 
-ErrorBounds default_bounds(const Array& reference, ScalarType type) {
-  if (!is_float(type)) return {};
-  double relative = type == ScalarType::float32 ? 1e-4 : 1e-11;
-  if (type == ScalarType::half) relative = 1e-2;
-  // A sum that cancels is only as exact as its terms are. The typical result stands for their size.
-  std::vector<double> sizes{0};
-  for (std::size_t index = 0; index < reference.size(); ++index) {
-    const auto size = static_cast<double>(std::abs(element(reference, index)));
-    if (std::isfinite(size) && size > 0) sizes.push_back(size);
-  }
-  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
-  std::nth_element(sizes.begin(), middle, sizes.end());
-  return {.absolute = rounded_up(relative * *middle), .relative = relative};
+ErrorBounds default_bounds(ScalarType type) {
+  // Subnormals have few digits, and a device may flush them.
+  if (type == ScalarType::half) return {.absolute = 0x1p-23, .relative = 1e-2};
+  if (type == ScalarType::float32) return {.absolute = FLT_MIN, .relative = 1e-4};
+  if (type == ScalarType::float64) return {.absolute = DBL_MIN, .relative = 1e-11};
+  return {};
 }
 
 std::string text_of(const ErrorBounds& bounds) {
@@ -115,18 +107,20 @@ std::string text_of(const ErrorBounds& bounds) {
 
 std::string suggest_bounds(const Array& reference, const Array& actual) {
   const ScalarType type = actual.type();
+  if (!is_float(type)) return "";
   const Ladder ladder(type);
   LargestErrors largest;
   for (std::size_t index = 0; index < actual.size(); ++index) {
-    const long double right = element(reference, index);
+    const long double right = value_at(reference, index);
     const long double nearest = value_of(nearest_bits(right, type), type);
-    const long double got = element(actual, index);
+    const long double got = value_at(actual, index);
+    largest.add_expected(static_cast<double>(right));
     if (got == nearest || (std::isnan(got) && std::isnan(right))) continue;
-    if (!std::isfinite(got) || !std::isfinite(nearest)) return "";
+    // A zero is far more often a value that was lost than one that was rounded.
+    if (!std::isfinite(got) || !std::isfinite(nearest) || got == 0) return "";
     const long double ulps = std::abs(ladder.rung_of(actual.bits(index)) - ladder.place_of(right));
     largest.add(static_cast<double>(std::abs(got - right)),
-                static_cast<double>(std::abs((got - right) / right)),
-                is_float(type) ? static_cast<double>(ulps) : INFINITY);
+                static_cast<double>(std::abs((got - right) / right)), static_cast<double>(ulps));
   }
   return largest.suggestion();
 }

@@ -4,115 +4,127 @@
 #include "runtime/group_size.hpp"
 
 #include <fmt/format.h>
-#include <muParser.h>
 
 #include <algorithm>
-#include <cmath>
-#include <regex>
+#include <set>
 
 namespace clproof {
 namespace {
 
-// Every whole number up to here is a double, and a product of three such sizes is checked apart.
-constexpr long double largest_count = 0x1p48;
+// A product of three such sizes is checked apart.
+constexpr std::int64_t max_count = std::int64_t{1} << 48;
 
-void define_operators(mu::Parser& parser) {
-  parser.ClearConst();
-  parser.DefineOprt(
-      "%", [](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV, mu::oaLEFT, true);
-  parser.DefineInfixOprt("!", [](double a) { return a == 0 ? 1.0 : 0.0; });
-  parser.DefineFun(
-      "floor", +[](double a) { return std::floor(a); });
-  parser.DefineFun(
-      "ceil", +[](double a) { return std::ceil(a); });
-  parser.DefineFun(
-      "round_up", +[](double a, double step) { return std::ceil(a / step) * step; });
+Expression parse_formula(const Formula& formula, const VariableLookup& lookup) {
+  if (formula.number) return [value = Number::of(*formula.number)] { return value; };
+  try {
+    return parse_expression(formula.text, lookup);
+  } catch (const InputError& error) {
+    formula.place.refuse(fmt::format("in {}, {}", quote(formula.text), error.what()));
+  }
+}
+
+struct ScalarArgument {
+  const Formula* formula;
+  /// The variables that its formula names.
+  std::set<std::string> needs;
+};
+
+using ScalarArguments = std::map<std::string, ScalarArgument>;
+
+// `path` holds the arguments that are waiting for this one.
+void add_after_needs(const std::string& name, const ScalarArguments& arguments,
+                     std::vector<std::string>& path, std::vector<std::string>& order) {
+  if (!arguments.contains(name) || std::find(order.begin(), order.end(), name) != order.end())
+    return;
+  if (const auto first = std::find(path.begin(), path.end(), name); first != path.end()) {
+    arguments.at(name).formula->place.refuse(fmt::format(
+        "it depends on itself: {} needs {}", fmt::join(first, path.end(), " needs "), name));
+  }
+  path.push_back(name);
+  for (const std::string& need : arguments.at(name).needs)
+    add_after_needs(need, arguments, path, order);
+  path.pop_back();
+  order.push_back(name);
 }
 
 }  // namespace
 
 Calculator::Calculator(const KernelFile& file) {
   for (const Parameter& parameter : file.parameters) {
-    if (parameter.is_numeric()) variables_[parameter.name] = 0;
+    if (parameter.is_numeric()) variables_[parameter.name] = {};
   }
+  ScalarArguments arguments;
   for (const auto& [name, entry] : file.arguments) {
-    if (entry.lanes.size() != 1 || !is_identifier(name) || variables_.contains(name)) continue;
-    const Formula& formula = entry.lanes[0];
-    variables_[name] = static_cast<double>(formula.number.value_or(NAN));
-    if (!formula.number) derived_.emplace_back(&variables_[name], &formula);
+    if (entry.lanes.size() == 1 && variables_.try_emplace(name).second)
+      arguments[name] = {entry.lanes.data()};
   }
-  std::stable_sort(derived_.begin(), derived_.end(), [](const auto& a, const auto& b) {
-    return a.second->place.line < b.second->place.line;
-  });
+  for (auto& each : arguments) {
+    ScalarArgument& argument = each.second;
+    expressions_[argument.formula] = parse_formula(*argument.formula, [&](const std::string& name) {
+      argument.needs.insert(name);
+      return variable(name);
+    });
+  }
+  std::vector<std::string> path;
+  std::vector<std::string> order;
+  for (const auto& [name, argument] : arguments) add_after_needs(name, arguments, path, order);
+  for (const std::string& name : order) {
+    const ScalarArgument& argument = arguments.at(name);
+    const Expression& compute = expressions_.at(argument.formula);
+    variables_[name] = compute();
+    if (!argument.needs.empty()) derived_.emplace_back(&variables_[name], &compute);
+  }
 }
 
-Calculator::~Calculator() = default;
-
-double* Calculator::variable(const std::string& parameter) {
+Number* Calculator::variable(const std::string& parameter) {
   const auto found = variables_.find(parameter);
   return found == variables_.end() ? nullptr : &found->second;
 }
 
 void Calculator::set(const Macros& macros) {
   for (const auto& [name, text] : macros) {
-    if (double* number = variable(name)) *number = parse_number<double>(text).value_or(NAN);
+    if (Number* number = variable(name))
+      *number = Number::parse(text).value_or(Number::undefined());
   }
   update();
 }
 
 void Calculator::update() {
-  // So that one which names a later one gives no number, and not a stale one.
-  for (const auto& [number, formula] : derived_) *number = NAN;
-  for (const auto& [number, formula] : derived_) *number = static_cast<double>(value(*formula));
+  for (const auto& [number, compute] : derived_) *number = (*compute)();
 }
 
-mu::Parser& Calculator::parser_for(const Formula& formula) {
-  if (const auto found = parsers_.find(&formula); found != parsers_.end()) return *found->second;
-  const auto refuse = [&](const std::string& problem) {
-    formula.place.refuse(fmt::format("in {}, {}", quote(formula.text), problem));
-  };
-  if (std::regex_search(formula.text, std::regex("(^|[^=!<>])=($|[^=])")))
-    refuse("write == to compare");
-  if (std::regex_search(formula.text, std::regex(R"(//|\*\*|\b(and|or|not)\b)"))) {
-    refuse("write floor(a / b), ^, &&, || and ! for Python's //, **, and, or and not");
-  }
-  auto parser = std::make_unique<mu::Parser>();
-  try {
-    define_operators(*parser);
-    parser->SetExpr(formula.text);
-    for (const auto& used : mu::varmap_type(parser->GetUsedVar())) {
-      double* number = variable(used.first);
-      if (number == nullptr)
-        refuse(quote(used.first) + " is not a numeric parameter or a scalar argument");
-      parser->DefineVar(used.first, number);
-    }
-    parser->Eval();
-  } catch (const mu::ParserError& error) {
-    refuse("there is a mistake: " + printable(error.GetMsg()));
-  }
-  if (parser->GetNumResults() != 1) refuse("a comma may only separate a function's arguments");
-  return *(parsers_[&formula] = std::move(parser));
+const Expression& Calculator::expression(const Formula& formula) {
+  if (const auto found = expressions_.find(&formula); found != expressions_.end())
+    return found->second;
+  Expression parsed =
+      parse_formula(formula, [this](const std::string& name) { return variable(name); });
+  return expressions_[&formula] = std::move(parsed);
 }
 
-long double Calculator::value(const Formula& formula) {
-  return formula.number ? *formula.number : parser_for(formula).Eval();
+Number Calculator::value(const Formula& formula) {
+  Number number = expression(formula)();
+  if (number.is_defined() || formula.number) return number;
+  throw InvalidCandidate(
+      formula.place, quote(formula.text) +
+                         " has no value: it divides by zero, is too large, or gives a function a "
+                         "number that it does not take");
 }
 
 std::size_t Calculator::count(const Formula& formula) {
-  const long double number = value(formula);
-  if (number >= 1 && number <= largest_count && number == std::floor(number))
-    return static_cast<std::size_t>(number);
+  const Number number = value(formula);
+  if (number.is_whole() && number >= Number(1) && number <= Number(max_count))
+    return static_cast<std::size_t>(number.rounded());
   const std::string given = formula.number ? "it" : quote(formula.text);
-  throw InvalidCandidate(formula.place,
-                         fmt::format("{} is {}, which is not a whole number from 1 to 2^48", given,
-                                     static_cast<double>(number)));
+  throw InvalidCandidate(
+      formula.place,
+      fmt::format("{} is {}, which is not a whole number from 1 to 2^48", given, number.text()));
 }
 
 Range Calculator::range(const KernelCall& call, const DeviceInfo& device) {
   Range range;
   long double items = 1;
   for (const Formula& size : call.global) items *= range.global.emplace_back(count(size));
-  if (items > largest_count)
+  if (items > max_count)
     throw InvalidCandidate(call.global[0].place, "that is over 2^48 work-items");
   for (const Formula& size : call.local) range.local.push_back(count(size));
   if (const std::string problem = group_size_problem(range, device); !problem.empty()) {

@@ -2,15 +2,12 @@
 
 #include <clproof/error.hpp>
 #include <clproof/kernel.hpp>
+#include "kernel_files/expression.hpp"
 #include "kernel_files/kernel_file.hpp"
 
 #include <map>
-#include <memory>
 #include <string>
-
-namespace mu {
-class Parser;
-}
+#include <vector>
 
 namespace clproof {
 
@@ -24,34 +21,35 @@ class InvalidCandidate : public InputError {
   std::string reason;
 };
 
-/// Evaluates a kernel file's formulas, in doubles. Their names are the numeric parameters and the
-/// scalar arguments. A formula that is malformed throws InputError. The file must outlive this.
+/// Evaluates a kernel file's formulas exactly. Their names are the numeric parameters and the
+/// scalar arguments. A malformed formula, or arguments that depend on each other, throw InputError.
+/// The file must outlive this.
 class Calculator {
  public:
   explicit Calculator(const KernelFile& file);
   Calculator(const Calculator&) = delete;
   Calculator& operator=(const Calculator&) = delete;
-  ~Calculator();
 
   void set(const Macros& macros);
   /// Null for a parameter whose values are not all numbers.
-  double* variable(const std::string& parameter);
+  Number* variable(const std::string& parameter);
   /// Evaluates the arguments again, after a change through `variable`.
   void update();
 
-  long double value(const Formula& formula);
+  /// It lasts as long as this does.
+  const Expression& expression(const Formula& formula);
+  /// Throws InvalidCandidate if an expression's value is undefined.
+  Number value(const Formula& formula);
   /// A whole number of 1 or more, or else InvalidCandidate.
   std::size_t count(const Formula& formula);
-  /// Throws InvalidCandidate unless the work-groups divide the work-items and suit the device.
+  /// Throws InvalidCandidate unless the work-groups divide the work-items and may suit the device.
   Range range(const KernelCall& call, const DeviceInfo& device);
 
  private:
-  mu::Parser& parser_for(const Formula& formula);
-
-  std::map<std::string, double> variables_;
-  /// Arguments that are expressions, in the file's order.
-  std::vector<std::pair<double*, const Formula*>> derived_;
-  std::map<const Formula*, std::unique_ptr<mu::Parser>> parsers_;
+  std::map<std::string, Number> variables_;
+  /// Arguments that are expressions. Each comes after those that it names.
+  std::vector<std::pair<Number*, const Expression*>> derived_;
+  std::map<const Formula*, Expression> expressions_;
 };
 
 }  // namespace clproof

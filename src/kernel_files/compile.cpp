@@ -1,7 +1,9 @@
 #include "kernel_files/compile.hpp"
 
 #include <clproof/error.hpp>
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
+#include "runtime/quirks.hpp"
 
 #include <fmt/core.h>
 
@@ -10,6 +12,25 @@
 namespace clproof {
 namespace {
 
+// Drivers also look for headers in the current folder, and PoCL does so first. While this lasts,
+// that folder is empty, so a kernel file means the same wherever it is run from.
+class NoCurrentHeaders {
+ public:
+  explicit NoCurrentHeaders(const TestPlan& plan) {
+    if (!may_include_headers(plan.source)) return;
+    before_ = std::filesystem::current_path(ignored_);
+    std::filesystem::current_path(empty_.emplace().path());
+  }
+  ~NoCurrentHeaders() {
+    if (empty_) std::filesystem::current_path(before_, ignored_);
+  }
+
+ private:
+  std::optional<TemporaryFolder> empty_;
+  std::filesystem::path before_;
+  std::error_code ignored_;
+};
+
 bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
   replace_all(plan.options, argument_info_option, "");
   return context.can_build(plan);
@@ -17,14 +38,15 @@ bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
 
 }  // namespace
 
-TestPlan source_plan(const KernelFile& file, const Macros& macros) {
-  TestPlan plan{file.source, file.options + std::string(argument_info_option)};
+TestPlan source_plan(const KernelSource& source, const Macros& macros) {
+  TestPlan plan{source.text, source.options + std::string(argument_info_option)};
   for (const auto& [name, value] : macros) plan.options += fmt::format(" -D{}={}", name, value);
   return plan;
 }
 
 CompiledKernel compile(const KernelFile& file, const KernelCall& call, const TestPlan& plan,
                        TestContext& context) {
+  const NoCurrentHeaders confined(plan);
   std::shared_ptr<PlanProgram> program;
   try {
     program = context.program(plan);
@@ -35,23 +57,44 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
           "NVIDIA's fails so if any kernel in it has no arguments, so give each one",
           argument_info_option));
     }
-    if (error.code() != CL_INVALID_BUILD_OPTIONS || file.options.empty()) throw;
-    file.options_place.refuse("the compiler refuses " + quote(trim(file.options)));
+    if (error.code() != CL_INVALID_BUILD_OPTIONS || file.options.others.empty()) throw;
+    file.options_place.refuse("the compiler refuses " + quote(trim(file.options.others)));
   }
   const Signatures all =
       signatures_of(program->program(), plan.source, context.flags() + ' ' + plan.options);
-  if (!all.contains(call.kernel)) {
+  std::string name = call.kernel;
+  if (!all.contains(name)) name.insert(0, quirks::renamed_prefix);
+  if (!all.contains(name)) {
     std::string names;
     for (const auto& each : all) names += ' ' + each.first;
     call.place.refuse(fmt::format("the source has no kernel {}; it has{}", quote(call.kernel),
                                   names.empty() ? " none" : names));
   }
-  const Signature& signature = all.at(call.kernel);
+  const Signature& signature = all.at(name);
   if (std::any_of(signature.begin(), signature.end(),
                   [](const auto& each) { return each.name.empty(); })) {
     throw UnavailableError("the driver does not give the names of a kernel's arguments");
   }
-  return {program, signature};
+  return {program, name, signature};
+}
+
+std::optional<std::size_t> size_of_type(const std::string& type_name, const TestPlan& plan,
+                                        TestContext& context) {
+  const NoCurrentHeaders confined(plan);
+  TestPlan probe{
+      plan.source + fmt::format("\nkernel void clproof_size(global uint* clproof_bytes) {{ "
+                                "*clproof_bytes = sizeof({}); }}\n",
+                                type_name),
+      plan.options};
+  const Argument bytes = probe.add(PlanBuffer::scratch("bytes", ScalarType::uint32, 1));
+  probe.launches.push_back({"clproof_size", {{1}}, {bytes}});
+  context.announce(Phase::build);
+  if (!context.can_build(probe)) return std::nullopt;
+  std::size_t size = 0;
+  context.execute(probe, [&](Execution& execution, PlanResult& /*result*/) {
+    size = execution.read(0).bits(0);
+  });
+  return size;
 }
 
 }  // namespace clproof

@@ -4,8 +4,8 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "io/toml_file.hpp"
+#include "kernel_files/source.hpp"
 #include "kernel_files/toml_table.hpp"
-#include "runtime/includes.hpp"
 #include "runtime/program_file.hpp"
 
 #include <fmt/format.h>
@@ -24,6 +24,7 @@ constexpr int kernel_file_version = 1;
 constexpr std::size_t largest_kernel_file_mib = 16;
 constexpr std::size_t longest_expression = 1000;
 constexpr std::size_t most_parameters = 64;
+constexpr std::size_t max_arguments = 4096;
 
 toml::table parse_kernel_file(const fs::path& path) {
   const std::string text = read_text_file(path, largest_kernel_file_mib);
@@ -75,7 +76,9 @@ KernelCall call_of(const TomlValue& table) {
 // A matrix may be written as a list of rows.
 void add_numbers(const TomlValue& value, std::vector<long double>& list) {
   if (!value.node().is_array()) return list.push_back(value.number());
-  for (const TomlValue& item : value.items()) add_numbers(item, list);
+  // One at a time, because a list may have millions.
+  for (const toml::node& item : *value.node().as_array())
+    add_numbers(TomlValue(item, value.place().file, value.place().key), list);
 }
 
 ValueSource list_of(const TomlValue& value) {
@@ -127,6 +130,21 @@ Parameter parameter_of(const std::string& name, const TomlValue& value) {
   return parameter;
 }
 
+// Paths are left out, because the files' contents are hashed in their place.
+std::string digest_of(toml::table table, const KernelFile& file) {
+  for (const char* key : {"parameters", "constraints", "source", "code"}) table.erase(key);
+  table.insert_or_assign("options", file.options.others);
+  for (const auto& [name, entry] : file.arguments) {
+    for (const auto& [key, data] : {std::pair{"file", &entry.initial}, {"expect", &entry.expect}}) {
+      if (*data && !(*data)->file.empty())
+        table["arguments"][name].as_table()->insert_or_assign(key, "");
+    }
+  }
+  std::ostringstream text;
+  text << table;
+  return digest(text.str());
+}
+
 class KernelFileReader {
  public:
   explicit KernelFileReader(fs::path path) : path_(std::move(path)) {}
@@ -146,11 +164,9 @@ class KernelFileReader {
     file.options_place = file.arguments_place = top.place();
     if (const auto options = top.find("options")) {
       file.options_place = options->place();
-      for (const TomlValue& item : options->items()) {
-        for (const std::string& word : split(item.text(), " \t\r\n")) file.options += word + ' ';
-      }
+      for (const TomlValue& item : options->items()) add_options(item.text(), file.options);
     }
-    file.source = source_of(top, file.options);
+    file.code = code_of(top);
     if (const auto extensions = top.find("extensions")) {
       for (const TomlValue& item : extensions->items()) file.extensions.push_back(item.text());
     }
@@ -160,8 +176,11 @@ class KernelFileReader {
     }
     if (const auto arguments = top.find("arguments")) {
       file.arguments_place = arguments->place();
-      for (const auto& [name, value] : arguments->entries())
+      for (const auto& [name, value] : arguments->entries()) {
+        if (file.arguments.size() == max_arguments)
+          value.place().refuse(fmt::format("a file may have {} arguments", max_arguments));
         file.arguments[name] = argument_of(value);
+      }
     }
     if (const auto parameters = top.find("parameters"))
       file.parameters = parameters_of(*parameters);
@@ -170,19 +189,15 @@ class KernelFileReader {
     file.bytes = formula_at(top, "bytes");
     file.flops = formula_at(top, "flops");
 
-    file.files = {path_};
-    if (const auto source = top.find("source")) file.files.push_back(file_beside(*source));
-    for (const auto& [name, entry] : file.arguments) {
-      for (const auto* data : {&entry.initial, &entry.expect}) {
-        if (*data && !(*data)->file.empty()) file.files.push_back((*data)->file);
-      }
+    file.files = file.data_files();
+    file.files.insert(file.files.end(), {path_, file.code.path});
+    try {
+      const Headers headers = KernelSource(file, "").headers;
+      file.files.insert(file.files.end(), headers.files.begin(), headers.files.end());
+    } catch (const InputError& error) {
+      top.place().refuse(error.what());
     }
-
-    table.erase("parameters");
-    table.erase("constraints");
-    std::ostringstream text;
-    text << table;
-    file.digest = digest(text.str());
+    file.digest = digest_of(std::move(table), file);
     return file;
   }
 
@@ -198,32 +213,36 @@ class KernelFileReader {
     return path;
   }
 
-  std::vector<fs::path> header_folders(const std::string& options) const {
-    std::vector<fs::path> folders;
-    bool is_folder = false;
-    for (const std::string& word : split(options, " ")) {
-      if (is_folder || (word.starts_with("-I") && word != "-I"))
-        folders.push_back(path_.parent_path() / word.substr(is_folder ? 0 : 2));
-      is_folder = word == "-I";
+  // An item of a list needs no quotes around a folder with spaces.
+  void add_options(const std::string& item, CompilerOptions& options) const {
+    const bool follows_flag = (' ' + options.others).ends_with(" -I ");
+    if (follows_flag) options.others.resize(options.others.size() - 3);
+    const std::string text = (follows_flag ? "-I " : "") + item;
+    const fs::path folder =
+        path_.parent_path() / trim(text.substr(std::min<std::size_t>(2, text.size())));
+    if (std::error_code ignored;
+        text.starts_with("-I") && trim(text) != "-I" && is_directory(folder, ignored)) {
+      options.folders.push_back(absolute(folder));
+    } else {
+      options.add(text, path_.parent_path());
     }
-    return folders;
   }
 
-  std::string source_of(const TomlValue& top, const std::string& options) const {
+  KernelCode code_of(const TomlValue& top) const {
     const std::optional<TomlValue> code = top.find("code");
     if (code && top.find("source")) code->place().refuse("give source or code, but not both");
     const TomlValue value =
         code ? *code : top.at("source", "the .cl file; or give its text as 'code'");
     const std::string text = value.text();
-    const fs::path path = code ? path_ : file_beside(value);
-    // TOML drops a newline after the opening quotes, so count back from the closing ones.
-    const auto newlines = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
-    const std::size_t last = value.node().source().end.line;
-    const std::size_t first =
-        code ? std::max(last - std::min(last, newlines), value.place().line) : 1;
+    if (code) {
+      // TOML drops a newline after the opening quotes, so count back from the closing ones.
+      const auto newlines = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+      const std::size_t last = value.node().source().end.line;
+      return {text, path_, true, std::max(last - std::min(last, newlines), value.place().line)};
+    }
+    const fs::path path = file_beside(value);
     try {
-      return line_marker(path, first) + with_headers(code ? text : read_source_file(path), path,
-                                                     first, header_folders(options));
+      return {read_source_file(path), path};
     } catch (const InputError& error) {
       value.place().refuse(error.what());
     }
@@ -266,13 +285,13 @@ class KernelFileReader {
     if (!value.node().is_table()) {
       // Whether a list is a vector or a buffer's values depends on the kernel.
       constexpr std::size_t widest_vector = 16;
-      const std::vector<TomlValue> items = value.items();
-      const auto is_expression = [](const TomlValue& item) {
-        return item.node().is_string() && !item.as_number();
+      const toml::array* items = value.node().as_array();
+      const auto is_expression = [](const toml::node& item) {
+        return item.is_string() && !parse_number<std::uint64_t>(item.as_string()->get());
       };
-      if (value.node().is_array() && std::none_of(items.begin(), items.end(), is_expression))
+      if (items != nullptr && std::none_of(items->begin(), items->end(), is_expression))
         entry.initial = list_of(value);
-      if (!entry.initial || (items.size() <= widest_vector && !items[0].node().is_array()))
+      if (!entry.initial || (items->size() <= widest_vector && !items->front().is_array()))
         entry.lanes = formulas_of(value);
       return entry;
     }
@@ -313,16 +332,14 @@ bool is_meant_as_kernel_file(const fs::path& path) {
   return table.contains("kernel") || table.contains("code") || table.contains("arguments");
 }
 
-std::string fingerprint_of(const KernelFile& file) {
-  std::string all = file.digest + digest(file.source);
-  for (const auto& [name, entry] : file.arguments) {
-    for (const auto* source : {&entry.initial, &entry.expect}) {
-      if (!*source || (*source)->file.empty()) continue;
-      InputFile data((*source)->file);
-      for (std::string block; !(block = data.read(1U << 20U)).empty();) all += digest(block);
+std::vector<fs::path> KernelFile::data_files() const {
+  std::vector<fs::path> paths;
+  for (const auto& [name, entry] : arguments) {
+    for (const auto* data : {&entry.initial, &entry.expect}) {
+      if (*data && !(*data)->file.empty()) paths.push_back((*data)->file);
     }
   }
-  return digest(all);
+  return paths;
 }
 
 bool is_macro_value(std::string_view text) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "runtime/compiler_options.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -25,6 +27,12 @@ struct Place {
   std::string file;
   std::size_t line = 0;
   std::string key;
+};
+
+/// No values of a kernel file's parameters could get past this, so it ends a search too.
+class UnusableFile : public InputError {
+ public:
+  using InputError::InputError;
 };
 
 /// A number, or an expression that gives one. A long double holds every long, ulong and double.
@@ -93,10 +101,20 @@ struct Parameter {
 /// A value for each parameter.
 using Macros = std::map<std::string, std::string>;
 
+/// OpenCL C, and where it was written.
+struct KernelCode {
+  std::string text;
+  std::filesystem::path path;
+  /// Whether it is in the kernel file itself.
+  bool is_inline = false;
+  std::size_t first_line = 1;
+};
+
 struct KernelFile {
-  /// With the headers that lie beside it.
-  std::string source;
-  std::string options;
+  std::vector<std::filesystem::path> data_files() const;
+
+  KernelCode code;
+  CompilerOptions options;
   Place options_place;
   std::vector<std::string> extensions;
   KernelCall call;
@@ -107,7 +125,7 @@ struct KernelFile {
   std::vector<Formula> constraints;
   std::optional<Formula> bytes;
   std::optional<Formula> flops;
-  /// Of all that the file says, but for its parameters and constraints.
+  /// A hash of what the file says, without its code, paths, parameters and constraints.
   std::string digest;
   /// Every file that it reads: itself, its source and headers, and its data.
   std::vector<std::filesystem::path> files;
@@ -118,9 +136,6 @@ KernelFile read_kernel_file(const std::filesystem::path& path);
 
 /// False for a TOML file with none of a kernel file's main keys, such as a pyproject.toml.
 bool is_meant_as_kernel_file(const std::filesystem::path& path);
-
-/// It changes with the source, the launch, the arguments and their files.
-std::string fingerprint_of(const KernelFile& file);
 
 /// Whether it can follow "-DNAME=" among a compiler's options.
 bool is_macro_value(std::string_view text);

@@ -2,8 +2,9 @@
 
 #include "base/text.hpp"
 #include "kernel_files/bounds.hpp"
-#include "kernel_files/compile.hpp"
+#include "kernel_files/scratch_use.hpp"
 #include "kernel_files/space.hpp"
+#include "kernel_files/vacuous.hpp"
 #include "plan/allowed.hpp"
 
 #include <fmt/format.h>
@@ -20,13 +21,6 @@ constexpr double seconds_of_repeats = 0.3;
 // one.
 constexpr std::size_t most_bytes_kept_thrice = 128 << 20;
 
-bool is_all_nan(const Array& values) {
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    if (!std::isnan(value_of(values.bits(index), values.type()))) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::size_t BuiltKernel::bytes() const {
@@ -36,32 +30,51 @@ std::size_t BuiltKernel::bytes() const {
 }
 
 KernelRun::Loaded::Loaded(const BuiltKernel& built, Fillers fillers)
-    : owner{built.program, with_fillers(built.plan, fillers), built.buffers},
-      execution(*owner.program, owner.plan) {}
+    : owner{built.macros, built.kernel, with_fillers(built.plan, fillers), built.buffers},
+      execution(*owner.kernel.program, owner.plan) {}
 
 KernelRun::KernelRun(KernelRequest request, TestContext& context,
                      const std::filesystem::path& shared_folder)
     : request_(std::move(request)),
       file_(read_kernel_file(request_.path)),
+      source_(file_, context.flags()),
+      pinned_(request_, file_, source_),
       context_(context),
       has_many_candidates_(!shared_folder.empty()),
-      reference_(file_, request_.reference_device, context, shared_folder),
+      reference_(file_, source_, request_.reference_device, context, shared_folder),
       binder_(file_, context.device(), context.seed(),
-              [this](const std::string& name) { return reference_.values_of(name); }) {}
+              {[this](const std::string& name) { return reference_.values_of(name); },
+               [this](const std::string& name) { return reference_.allowances_of(name); },
+               [this](const std::string& name) { return struct_bytes(name); }}) {}
 
 Macros KernelRun::default_macros() const { return clproof::default_macros(file_, request_.fixed); }
 
 BuiltKernel KernelRun::build(const Macros& macros) {
-  BuiltKernel built{.plan = source_plan(file_, macros)};
+  BuiltKernel built{.macros = macros, .plan = source_plan(source_, macros)};
   // Otherwise each candidate would need a second build to see through its typedefs.
   built.plan.source += alias_probes(aliases_);
-  const auto [program, signature] = compile(file_, file_.call, built.plan, context_);
-  if (has_many_candidates_ && aliases_.empty()) aliases_ = aliases_in(signature);
-  built.program = program;
-  const Kernel& kernel = program->kernel(file_.call.kernel);
-  context_.announce(Phase::host);
-  built.buffers = binder_.bind(built.plan, file_.call, kernel, signature, macros);
+  try {
+    built.kernel = compile(file_, file_.call, built.plan, context_);
+    if (has_many_candidates_ && aliases_.empty()) aliases_ = aliases_in(built.kernel.signature);
+    bind(built);
+  } catch (const Error&) {
+    pinned_.require_unchanged();  // An edit must not leave a failure in a journal either.
+    throw;
+  }
   return built;
+}
+
+void KernelRun::bind(BuiltKernel& built) {
+  context_.announce(Phase::host);
+  built.plan = binding_ = {built.plan.source, built.plan.options};
+  built.buffers = binder_.bind(built.plan, file_.call, built.kernel, built.macros);
+  pinned_.require_unchanged();
+}
+
+std::optional<std::size_t> KernelRun::struct_bytes(const std::string& type_name) {
+  if (!struct_bytes_.contains(type_name))
+    struct_bytes_[type_name] = size_of_type(type_name, binding_, context_);
+  return struct_bytes_.at(type_name);
 }
 
 Execution& KernelRun::load(const BuiltKernel& built, std::size_t fillers) {
@@ -79,12 +92,14 @@ double KernelRun::time(const BuiltKernel& built) {
   Execution& execution = load(built, 0);
   execution.restore(Execution::Restore::initial_values);
   if (request_.cold_cache)
-    (flusher_ ? *flusher_ : flusher_.emplace(built.program->queue())).flush();
-  return execution.run(*built.program, built.plan.launches);
+    (flusher_ ? *flusher_ : flusher_.emplace(built.kernel.program->queue())).flush();
+  return execution.run(*built.kernel.program, built.plan.launches);
 }
 
-PlanResult KernelRun::judge(const BuiltKernel& built) {
-  const PlanResult result = load(built, 0).verify();
+PlanResult KernelRun::judge(BuiltKernel& built) {
+  PlanResult result = load(built, 0).verify();
+  for (std::string digest; !result.passed() && widen_bounds(built, result);)
+    result = run_once(built, 0, digest);
   return result.passed() ? result : explain(built, 0, result);
 }
 
@@ -92,44 +107,87 @@ PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t fillers, st
   Execution& execution = load(built, fillers);
   execution.restore(Execution::Restore::all_but_inputs);
   context_.announce(with_fillers(built.plan, test_fillers.at(fillers)));
-  execution.run(*built.program, built.plan.launches);
+  execution.run(*built.kernel.program, built.plan.launches);
   context_.announce(Phase::host);
   return execution.verify(&digest);
 }
 
-PlanResult KernelRun::verify(const BuiltKernel& built, bool thorough) {
-  const std::size_t fewest_runs = thorough ? test_fillers.size() + 1 : 2;
-  std::vector<std::string> digests;
-  PlanResult result;
-  bool varies = false;
-  Stopwatch since_first;
-  for (std::size_t run = 0; run < fewest_runs || (thorough && run < most_verified_runs &&
-                                                  since_first.seconds() < seconds_of_repeats);
-       ++run) {
-    const std::size_t fillers = run % test_fillers.size();
-    result = run_once(built, fillers, digests.emplace_back());
-    if (run == 0) since_first.reset();
-    varies |= digests[run] != digests[fillers];
-    if (result.passed()) continue;
+// The estimate costs several runs of the reference, so it waits until a value needs it.
+bool KernelRun::widen_bounds(BuiltKernel& built, const PlanResult& failure) {
+  const auto& [buffer, index, symptom] = failure.location;
+  if (symptom != "wrong value" || !built.buffers.at(buffer)->has_default_bounds) return false;
+  // A candidate that was built before the last estimate has not yet been given it.
+  const auto old_buffers = built.buffers;
+  bind(built);
+  if (built.buffers != old_buffers) return true;
 
-    result = explain(built, fillers, result);
-    if (result.location.symptom != "wrong value") return result;
-    const auto wrong_element_with = [&](std::size_t chosen) {
-      run_once(built, chosen, digests.emplace_back());
-      const Array values = load(built, chosen).read_values(result.location.buffer);
-      loaded_.at(chosen).reset();
-      return values.bits(result.location.index);
-    };
-    const std::uint64_t element = wrong_element_with(fillers);
-    if (varies || digests.back() != digests[run]) {
-      result.verdict.worst.insert(0, "the results vary between runs: ");
-    } else if (run > 0 || (thorough && wrong_element_with(1) != element)) {
-      result.verdict.worst.insert(0,
-                                  "the results depend on memory outside a buffer, or on scratch "
-                                  "memory that was not written: ");
-    }
-    return result;
+  constexpr double beyond_more_samples = 1000;
+  if (reference_.rounds() > 0 && failure.verdict.worst_ratio > beyond_more_samples) return false;
+  std::map<std::string, ScalarType> outputs;
+  for (const auto& bound : built.buffers) {
+    if (bound->has_default_bounds) outputs[bound->buffer.name] = bound->buffer.type;
   }
+  if (!reference_.estimate_rounding(outputs)) return false;
+  binder_.forget_default_bounds();
+  bind(built);
+  return true;
+}
+
+std::string KernelRun::cause_of(const BuiltKernel& built, const FailureLocation& wrong,
+                                std::size_t run, bool thorough, const std::string& digest,
+                                bool varies) {
+  const auto wrong_element_with = [&](std::size_t fillers, std::string& new_digest) {
+    run_once(built, fillers, new_digest);
+    const Array values = load(built, fillers).read_values(wrong.buffer);
+    loaded_.at(fillers).reset();
+    return values.bits(wrong.index);
+  };
+  std::string again;
+  const std::uint64_t element = wrong_element_with(run % test_fillers.size(), again);
+  if (varies || again != digest) return "the results vary between runs: ";
+  if (run == 0 && (!thorough || wrong_element_with(1, again) == element)) return "";
+  return "the results depend on memory outside a buffer, or on scratch memory that was not "
+         "written: ";
+}
+
+PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
+  std::vector<std::string> digests;
+  Stopwatch since_first;
+  const auto needs_run = [&] {
+    if (digests.size() < test_fillers.size() + (thorough ? 1 : 0)) return true;
+    return thorough && digests.size() < most_verified_runs &&
+           since_first.seconds() < seconds_of_repeats;
+  };
+  PlanResult result;
+  UndeclaredScratch scratch;
+  bool varies = false;
+  for (std::size_t run = 0; needs_run(); ++run) {
+    const std::size_t fillers = run % test_fillers.size();
+    std::string& digest = digests.emplace_back();
+    do {
+      digest.clear();
+      result = run_once(built, fillers, digest);
+    } while (!result.passed() && widen_bounds(built, result));
+    if (run == 0) since_first.reset();
+    varies |= digest != digests[fillers];
+    if (!result.passed()) {
+      result = explain(built, fillers, result);
+      if (result.location.symptom == "wrong value")
+        result.verdict.worst.insert(
+            0, cause_of(built, result.location, run, thorough, digest, varies));
+      return result;
+    }
+    if (run < 2)
+      scratch.observe(built.buffers, with_fillers(built.plan, test_fillers.at(fillers)),
+                      load(built, fillers));
+  }
+  if (const std::optional<PlanResult> unwritten = scratch.failure(built.plan)) return *unwritten;
+  require_check_can_fail(file_, built.buffers);
+  // Expected values that the file gives make a check of their own.
+  if (std::all_of(built.buffers.begin(), built.buffers.end(), [](const auto& bound) {
+        return bound->computed || bound->buffer.use != PlanBuffer::Use::result;
+      }))
+    reference_.require_independent(built.macros);
   result.remark = remark_on(built);
   if (varies)
     result.remark += fmt::format("{}the results vary between runs, but within the tolerance",
@@ -138,18 +196,20 @@ PlanResult KernelRun::verify(const BuiltKernel& built, bool thorough) {
 }
 
 std::string KernelRun::remark_on(const BuiltKernel& built) const {
+  const bool has_own_reference = file_.reference && file_.reference->kernel != file_.call.kernel;
   std::vector<std::string> parts;
   for (const auto& bound : built.buffers) {
     const std::string& name = bound->buffer.name;
-    const ArgumentEntry& entry = file_.arguments.at(name);
-    if (bound->computed && !(file_.reference && (entry.bounds || !is_float(bound->buffer.type)))) {
+    if (bound->has_default_bounds || (bound->computed && !has_own_reference)) {
+      const std::string allowed =
+          bound->has_default_bounds
+              ? fmt::format("relative = {:g}, and more where terms cancel", bound->bounds.relative)
+              : text_of(bound->bounds);
       parts.push_back(
           fmt::format("{} has no expected values, so it was compared with {}, allowing {}", name,
-                      reference_.name(), text_of(bound->bounds)));
+                      reference_.name(), allowed));
     }
-    if (bound->computed && is_all_nan(bound->reference))
-      parts.push_back("every value of " + name + " is a NaN");
-    if (bound->buffer.use == PlanBuffer::Use::scratch && !entry.scratch)
+    if (bound->is_undeclared_scratch)
       parts.push_back(name + " has no expected values, and was taken as scratch memory");
   }
   return fmt::format("{}", fmt::join(parts, "; "));

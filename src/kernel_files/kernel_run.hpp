@@ -3,6 +3,7 @@
 #include "checks/test_context.hpp"
 #include "kernel_files/binding.hpp"
 #include "kernel_files/cache_flusher.hpp"
+#include "kernel_files/fingerprint.hpp"
 #include "kernel_files/reference.hpp"
 #include "kernel_files/request.hpp"
 
@@ -18,7 +19,8 @@ struct BuiltKernel {
   /// Of its buffers.
   std::size_t bytes() const;
 
-  std::shared_ptr<PlanProgram> program;
+  Macros macros;
+  CompiledKernel kernel;
   TestPlan plan;
   /// One for each of the plan's buffers.
   std::vector<std::shared_ptr<const BoundBuffer>> buffers;
@@ -38,12 +40,14 @@ class KernelRun {
   /// Throws InvalidCandidate for an impossible size, and InputError for a mistake in the file.
   BuiltKernel build(const Macros& macros);
 
-  /// Runs it twice and judges each run. A `thorough` test has four runs, and ten if they are quick.
-  PlanResult verify(const BuiltKernel& built, bool thorough);
+  /// Runs it with each of `test_fillers` and judges each run. A `thorough` test repeats one run, or
+  /// up to seven if they are quick. Throws UnusableFile in place of a pass that would prove
+  /// nothing. This and `judge` may widen the default tolerances in `built`.
+  PlanResult verify(BuiltKernel& built, bool thorough);
   /// One run from the initial values, by the device's clock.
   double time(const BuiltKernel& built);
   /// Judges what the last run gave.
-  PlanResult judge(const BuiltKernel& built);
+  PlanResult judge(BuiltKernel& built);
 
  private:
   /// Buffers on the device, with one of `test_fillers`.
@@ -54,8 +58,16 @@ class KernelRun {
     Execution execution;
   };
 
+  void bind(BuiltKernel& built);
+  std::optional<std::size_t> struct_bytes(const std::string& type_name);
   Execution& load(const BuiltKernel& built, std::size_t fillers);
   PlanResult run_once(const BuiltKernel& built, std::size_t fillers, std::string& digest);
+  /// Whether a failure may be rounding that the default tolerances did not yet allow, and now do.
+  bool widen_bounds(BuiltKernel& built, const PlanResult& failure);
+  /// Runs it again, to learn whether a wrong value depends on the run or on memory that it should
+  /// not read. `digest` is of the `run` that failed.
+  std::string cause_of(const BuiltKernel& built, const FailureLocation& wrong, std::size_t run,
+                       bool thorough, const std::string& digest, bool varies);
   std::string remark_on(const BuiltKernel& built) const;
   /// It adds what the user can do, and unloads the buffers, which may be damaged.
   PlanResult explain(const BuiltKernel& built, std::size_t fillers, PlanResult failure);
@@ -63,12 +75,18 @@ class KernelRun {
 
   KernelRequest request_;
   KernelFile file_;
+  KernelSource source_;
+  PinnedFiles pinned_;
   TestContext& context_;
   bool has_many_candidates_;
   ComputedReference reference_;
   Binder binder_;
   /// Typedefs that earlier candidates' arguments had.
   std::set<std::string> aliases_;
+  /// The source of the candidate that is being bound.
+  TestPlan binding_;
+  /// By type name, as the first candidate that needed it had it.
+  std::map<std::string, std::optional<std::size_t>> struct_bytes_;
   std::array<std::optional<Loaded>, test_fillers.size()> loaded_;
   std::optional<CacheFlusher> flusher_;
 };

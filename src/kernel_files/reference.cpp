@@ -1,35 +1,95 @@
 #include "kernel_files/reference.hpp"
 
+#include <clproof/fill.hpp>
 #include "base/text.hpp"
 #include "kernel_files/binding.hpp"
 #include "kernel_files/compile.hpp"
 #include "kernel_files/space.hpp"
+#include "kernel_files/vacuous.hpp"
 #include "npy/npy.hpp"
 
 #include <fmt/core.h>
 
-namespace clproof {
+#include <cmath>
 
-ComputedReference::ComputedReference(const KernelFile& file, std::optional<DeviceAddress> device,
-                                     TestContext& context, std::filesystem::path shared_folder)
-    : file_(file), device_(device), context_(context), shared_folder_(std::move(shared_folder)) {}
+namespace clproof {
+namespace {
+
+constexpr std::string_view opt_disable = "-cl-opt-disable";
+// With eight samples of each element, all are too small for about one element in a billion.
+constexpr int max_rounds = 4;
+constexpr int samples_per_round = 2;
+
+// A struct that is taken as floats may hold integers too, and a whole scalar may be a count.
+std::vector<Array*> movable_inputs(const KernelFile& file, TestPlan& plan) {
+  std::vector<Array*> inputs;
+  for (PlanBuffer& buffer : plan.buffers) {
+    if (file.arguments.at(buffer.name).type.empty()) inputs.push_back(&buffer.initial);
+  }
+  for (Argument& argument : plan.launches[0].arguments) {
+    const long double first = argument.value.empty() ? 0 : value_at(argument.value, 0);
+    if (first != std::floor(first)) inputs.push_back(&argument.value);
+  }
+  std::erase_if(inputs, [](const Array* each) { return each->empty() || !is_float(each->type()); });
+  return inputs;
+}
+
+TestPlan with_moved_inputs(const KernelFile& file, TestPlan plan, double share,
+                           std::uint64_t seed) {
+  std::uint64_t index = 0;
+  for (Array* input : movable_inputs(file, plan))
+    *input = moved_values(*input, share, random_bits(seed, index++));
+  return plan;
+}
+
+}  // namespace
+
+struct ComputedReference::Prepared {
+  std::optional<TestContext> elsewhere;
+  std::shared_ptr<PlanProgram> program;
+  TestPlan plan;
+};
+
+ComputedReference::ComputedReference(const KernelFile& file, const KernelSource& source,
+                                     std::optional<DeviceAddress> device, TestContext& context,
+                                     std::filesystem::path shared_folder)
+    : file_(file),
+      source_(source),
+      device_(device == DeviceAddress::of(context.device()) ? std::nullopt : device),
+      context_(context),
+      shared_folder_(std::move(shared_folder)) {}
 
 std::string ComputedReference::name() const {
   const std::string text =
-      file_.reference ? "the kernel " + file_.reference->kernel : "the same kernel";
+      call().kernel == file_.call.kernel ? "the same kernel" : "the kernel " + call().kernel;
   if (device_) return text + " on " + printable(device_->open().info().name);
-  return (file_.reference ? "" : "an unoptimised build of ") + text;
+  return (is_unoptimised() ? "an unoptimised build of " : "") + text;
 }
 
-Macros ComputedReference::launchable_macros(const KernelCall& call,
-                                            const DeviceInfo& device) const {
+void ComputedReference::require_independent(const Macros& tested) const {
+  const bool is_tested_unoptimised =
+      (context_.flags() + source_.options).find(opt_disable) != std::string::npos;
+  if (!is_unoptimised() || !(file_.reference || is_tested_unoptimised)) return;
+  // Other candidates are judged by the first, so such a reference is still of use to a search.
+  if (Space(file_, {}, 2).points().size() > 1 || tested != default_macros(file_)) return;
+  Calculator calculator(file_);
+  calculator.set(tested);
+  const Range own = calculator.range(file_.call, context_.device().info());
+  const Range other = calculator.range(call(), context_.device().info());
+  if (own.global != other.global || own.local != other.local) return;
+  refuse_vacuous_check(call().place,
+                       "the reference is the same kernel, built and launched in the same way; name "
+                       "another kernel in [reference], or give 'expect' or --reference-device");
+}
+
+Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
   constexpr std::size_t most_tried = 10'000;
   const Space space(file_, {}, most_tried);
   Calculator calculator(file_);
   for (const Space::Point point : space.points()) {
     try {
       calculator.set(space.macros_of(point));
-      calculator.range(call, device);
+      calculator.range(call(), device);
       return space.macros_of(point);
     } catch (const InvalidCandidate&) {
       // If none will do, binding the first says why.
@@ -38,41 +98,50 @@ Macros ComputedReference::launchable_macros(const KernelCall& call,
   return default_macros(file_);
 }
 
-std::map<std::string, Array> ComputedReference::compute(Fillers fillers) {
-  std::optional<TestContext> elsewhere;
-  if (device_) elsewhere.emplace(context_.on(Context(device_->open())));
-  TestContext& context = elsewhere ? *elsewhere : context_;
-  const KernelCall& call = file_.reference ? *file_.reference : file_.call;
-  const Macros macros = launchable_macros(call, context.device().info());
-  TestPlan plan = source_plan(file_, macros);
-  if (!file_.reference && !device_) plan.options += " -cl-opt-disable";
-  context_.announce_stage("in the reference, which is " + name());
-  const auto [program, signature] = compile(file_, call, plan, context);
+ComputedReference::Prepared ComputedReference::prepare(const std::string& stage) {
+  Prepared prepared;
+  if (device_) prepared.elsewhere.emplace(context_.on(Context(device_->open())));
+  TestContext& context = prepared.elsewhere ? *prepared.elsewhere : context_;
+  const Macros macros = launchable_macros(context.device().info());
+  TestPlan& plan = prepared.plan = source_plan(source_, macros);
+  if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
+  context_.announce_stage(fmt::format("in the reference{}, which is {}", stage, name()));
+  const CompiledKernel compiled = compile(file_, call(), plan, context);
+  prepared.program = compiled.program;
   context_.announce(Phase::host);
   try {
-    Binder(file_, context.device(), context.seed(), {})
-        .bind(plan, call, program->kernel(call.kernel), signature, macros);
+    Binder(file_, context.device(), context.seed(), {}).bind(plan, call(), compiled, macros);
   } catch (const InvalidCandidate& error) {
     throw InputError(fmt::format(
         "{}; that is in the reference, which takes the parameters' first values", error.what()));
   }
-  plan = with_fillers(plan, fillers);
-  Execution execution(*program, plan);
-  context.announce(plan);
+  return prepared;
+}
+
+ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const TestPlan& plan,
+                                                  bool judged) {
+  Execution execution(*prepared.program, plan);
+  (prepared.elsewhere ? *prepared.elsewhere : context_).announce(plan);
   execution.run();
   context_.announce(Phase::host);
-  // The same kernel's stray writes are found when it is tested.
-  if (const PlanResult result = file_.reference ? execution.verify() : PlanResult();
-      !result.passed()) {
+  if (const PlanResult result = judged ? execution.verify() : PlanResult();
+      result.verdict.wrong > 0) {
     const bool input = result.location.symptom == "changed input";
-    call.place.refuse(fmt::format("in this reference, {}{}", result.verdict.worst,
-                                  input ? "; if it is an output, give it output = true" : ""));
+    call().place.refuse(fmt::format("in this reference, {}{}", result.verdict.worst,
+                                    input ? "; if it is an output, give it output = true" : ""));
   }
-  std::map<std::string, Array> values;
+  Outputs values;
   for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
     if (plan.buffers[index].use != PlanBuffer::Use::input)
       values[plan.buffers[index].name] = execution.read_values(index);
   }
+  return values;
+}
+
+ComputedReference::Outputs ComputedReference::compute(Fillers fillers) {
+  Prepared prepared = prepare("");
+  // The same kernel's stray writes are found when it is tested.
+  Outputs values = run(prepared, with_fillers(prepared.plan, fillers), file_.reference.has_value());
   context_.announce_stage("");
   return values;
 }
@@ -98,6 +167,35 @@ Array ComputedReference::values_of(const std::string& argument) {
 Array ComputedReference::second_values_of(const std::string& argument) {
   if (second_.empty()) second_ = compute(reference_fillers[1]);
   return second_.at(argument);
+}
+
+bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs) {
+  if (rounds_ == max_rounds) return false;
+  Prepared prepared = prepare(" on slightly moved inputs");
+  TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
+  const std::vector<Array*> inputs = movable_inputs(file_, plan);
+  ScalarType coarsest = ScalarType::float64;
+  for (const Array* input : inputs) {
+    if (size_of(input->type()) < size_of(coarsest)) coarsest = input->type();
+  }
+  const InputMoves moves = InputMoves::of(coarsest);
+  for (int sample = 0; sample < samples_per_round && !inputs.empty(); ++sample) {
+    const std::uint64_t seed = random_bits(context_.seed(), rounds_ * samples_per_round + sample);
+    const Outputs small = run(prepared, with_moved_inputs(file_, plan, moves.small, seed), false);
+    const Outputs large = run(prepared, with_moved_inputs(file_, plan, moves.large, ~seed), false);
+    for (const auto& [name, type] : outputs) {
+      estimates_.try_emplace(name, first_.at(name), type, moves)
+          .first->second.add(small.at(name), large.at(name));
+    }
+  }
+  context_.announce_stage("");
+  rounds_ = inputs.empty() ? max_rounds : rounds_ + 1;
+  return !inputs.empty();
+}
+
+std::vector<double> ComputedReference::allowances_of(const std::string& argument) const {
+  const auto found = estimates_.find(argument);
+  return found == estimates_.end() ? std::vector<double>() : found->second.allowances();
 }
 
 }  // namespace clproof

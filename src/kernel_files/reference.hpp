@@ -3,6 +3,8 @@
 #include "checks/test_context.hpp"
 #include "kernel_files/fillers.hpp"
 #include "kernel_files/request.hpp"
+#include "kernel_files/rounding.hpp"
+#include "kernel_files/source.hpp"
 
 #include <filesystem>
 #include <map>
@@ -16,25 +18,47 @@ namespace clproof {
 class ComputedReference {
  public:
   /// Processes that are given one `shared_folder` compute it only once.
-  ComputedReference(const KernelFile& file, std::optional<DeviceAddress> device,
-                    TestContext& context, std::filesystem::path shared_folder);
+  ComputedReference(const KernelFile& file, const KernelSource& source,
+                    std::optional<DeviceAddress> device, TestContext& context,
+                    std::filesystem::path shared_folder);
 
   /// Such as "an unoptimised build of the same kernel".
   std::string name() const;
+  /// Throws UnusableFile if the reference is only the tested launch over again.
+  void require_independent(const Macros& tested) const;
+
   Array values_of(const std::string& argument);
   /// From a second run, in which all that a kernel should not read is different.
   Array second_values_of(const std::string& argument);
 
+  /// Runs the reference on moved inputs, which refines the estimates of these outputs' rounding
+  /// errors. False if that has been done often enough, or there is no input to move.
+  bool estimate_rounding(const std::map<std::string, ScalarType>& outputs);
+  /// For each element, the error that rounding can explain. Empty until there is an estimate.
+  std::vector<double> allowances_of(const std::string& argument) const;
+  int rounds() const { return rounds_; }
+
  private:
-  std::map<std::string, Array> compute(Fillers fillers);
-  Macros launchable_macros(const KernelCall& call, const DeviceInfo& device) const;
+  struct Prepared;
+  using Outputs = std::map<std::string, Array>;
+
+  const KernelCall& call() const { return file_.reference ? *file_.reference : file_.call; }
+  bool is_unoptimised() const { return !device_ && call().kernel == file_.call.kernel; }
+  Macros launchable_macros(const DeviceInfo& device) const;
+  Prepared prepare(const std::string& stage);
+  Outputs run(Prepared& prepared, const TestPlan& plan, bool judged);
+  Outputs compute(Fillers fillers);
 
   const KernelFile& file_;
+  const KernelSource& source_;
+  /// Nothing for the tested device.
   std::optional<DeviceAddress> device_;
   TestContext& context_;
   std::filesystem::path shared_folder_;
-  std::map<std::string, Array> first_;
-  std::map<std::string, Array> second_;
+  Outputs first_;
+  Outputs second_;
+  std::map<std::string, RoundingEstimate> estimates_;
+  int rounds_ = 0;
 };
 
 }  // namespace clproof

@@ -16,15 +16,24 @@ bool is_toml(const std::filesystem::path& path) {
   return lower_case(path.extension().string()) == ".toml";
 }
 
-// Editors and macOS leave hidden files beside the real ones.
 std::set<std::filesystem::path> kernel_files_in(const std::filesystem::path& folder) {
   std::set<std::filesystem::path> found;
+  // Links may lead in a circle, so each folder is listed once. Those that are reached through a
+  // link wait until last, so that a file keeps its own name if it has one.
+  std::set<std::pair<bool, std::filesystem::path>> waiting{{false, folder}};
+  std::set<std::filesystem::path> listed;
   try {
-    for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-      if (entry->path().filename().string().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (is_toml(*entry) && !entry->is_directory() && is_meant_as_kernel_file(*entry)) {
-        found.insert(*entry);
+    while (!waiting.empty()) {
+      const auto [is_linked, next] = waiting.extract(waiting.begin()).value();
+      if (!listed.insert(canonical(next)).second) continue;
+      for (const auto& entry : std::filesystem::directory_iterator(next)) {
+        // Editors and macOS leave hidden files beside the real ones.
+        if (entry.path().filename().string().starts_with('.')) continue;
+        if (std::error_code ignored; entry.is_directory(ignored)) {
+          waiting.emplace(is_linked || entry.is_symlink(), entry);
+        } else if (is_toml(entry) && is_meant_as_kernel_file(entry)) {
+          found.insert(entry);
+        }
       }
     }
   } catch (const std::filesystem::filesystem_error& error) {
@@ -47,7 +56,7 @@ std::string case_name_of(std::filesystem::path path) {
   return std::string(kernel_prefix) + name;
 }
 
-// Evaluates every formula once, so that a mistake in one is found before anything runs.
+// Reads every formula, so that a mistake in one is found before anything runs.
 void require_sound_formulas(const KernelFile& file, const Macros& fixed) {
   Calculator calculator(file);
   for (const auto& [name, value] : fixed) {
@@ -57,20 +66,20 @@ void require_sound_formulas(const KernelFile& file, const Macros& fixed) {
     }
   }
   calculator.set(default_macros(file, fixed));
-  const auto evaluate = [&](const std::vector<Formula>& formulas) {
-    for (const Formula& formula : formulas) calculator.value(formula);
+  const auto read = [&](const std::vector<Formula>& formulas) {
+    for (const Formula& formula : formulas) calculator.expression(formula);
   };
   for (const KernelCall* call : {&file.call, file.reference ? &*file.reference : &file.call}) {
-    evaluate(call->global);
-    evaluate(call->local);
+    read(call->global);
+    read(call->local);
   }
   for (const auto& [name, entry] : file.arguments) {
-    evaluate(entry.lanes);
-    if (entry.size) calculator.value(*entry.size);
+    read(entry.lanes);
+    if (entry.size) calculator.expression(*entry.size);
   }
   for (const auto* work : {&file.bytes, &file.flops}) {
     if (!*work) continue;
-    const long double amount = calculator.value(**work);
+    const long double amount = calculator.value(**work).rounded();
     if (!std::isfinite(amount) || amount <= 0) (*work)->place.refuse("it must be more than 0");
   }
 }

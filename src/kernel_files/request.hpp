@@ -23,9 +23,12 @@ struct KernelRequest {
   std::optional<DeviceAddress> reference_device;
   /// Whether to empty the device's caches before each timed run.
   bool cold_cache = false;
+  /// From `pin_request`: a hash of the files. If it is not empty, a worker refuses any others.
+  std::string contents;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, path, fixed, reference_device, cold_cache)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, path, fixed, reference_device, cold_cache,
+                                   contents)
 
 inline constexpr std::string_view kernel_prefix = "kernel/";
 

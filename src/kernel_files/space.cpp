@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace clproof {
 namespace {
@@ -33,28 +32,27 @@ Space::Space(const KernelFile& file, const Macros& fixed, std::size_t most)
 
 void Space::find_points(std::size_t most) {
   struct Wheel {
-    double* variable;
-    std::vector<double> numbers;
+    Number* variable;
+    std::vector<Number> numbers;
     std::size_t at = 0;
   };
-  double unused = 0;
+  Number unused;
   std::vector<Wheel> wheels;
   for (const auto& [name, values] : parameters_) {
-    double* variable = calculator_.variable(name);
+    Number* variable = calculator_.variable(name);
     Wheel& wheel = wheels.emplace_back(Wheel{variable == nullptr ? &unused : variable});
     for (const std::string& text : values)
-      wheel.numbers.push_back(parse_number<double>(text).value_or(NAN));
+      wheel.numbers.push_back(Number::parse(text).value_or(Number::undefined()));
     *wheel.variable = wheel.numbers[0];
   }
-  // So that a malformed one is found even if an earlier one is false.
-  for (const Formula& constraint : file_.constraints) calculator_.value(constraint);
-  const auto holds = [&](const Formula& constraint) {
-    return std::abs(calculator_.value(constraint)) > 0;
-  };
+  std::vector<const Expression*> constraints;
+  constraints.reserve(file_.constraints.size());
+  for (const Formula& each : file_.constraints)
+    constraints.push_back(&calculator_.expression(each));
+  const auto holds = [](const Expression* constraint) { return (*constraint)().is_true(); };
   for (Point point = 0; points_.size() < most; ++point) {
     calculator_.update();
-    if (std::all_of(file_.constraints.begin(), file_.constraints.end(), holds))
-      points_.push_back(point);
+    if (std::all_of(constraints.begin(), constraints.end(), holds)) points_.push_back(point);
     auto wheel = wheels.rbegin();
     for (; wheel != wheels.rend(); ++wheel) {
       if (++wheel->at == wheel->numbers.size()) wheel->at = 0;

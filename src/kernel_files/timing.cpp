@@ -27,7 +27,7 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
   Calculator calculator(file);
   calculator.set(run.default_macros());
   const auto amount_of = [&](const std::optional<Formula>& work) {
-    return work ? static_cast<double>(calculator.value(*work)) : 0;
+    return work ? static_cast<double>(calculator.value(*work).rounded()) : 0;
   };
   const double flops = amount_of(file.flops);
   const double bytes = amount_of(file.bytes);
@@ -58,7 +58,7 @@ Measurement measure_kernel(const MeasureKernelJob& job, Server& server) {
   TestContext context(server.context(job.device), job.flags, default_check_seed,
                       watcher_for(server));
   KernelRun run(job.request, context);
-  const BuiltKernel built = run.build(run.default_macros());
+  BuiltKernel built = run.build(run.default_macros());
   const PlanResult verified = run.verify(built, true);
   if (!verified.passed())
     return {.outcome = Measurement::Outcome::wrong, .detail = verified.verdict.worst};

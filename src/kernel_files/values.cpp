@@ -10,6 +10,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <numeric>
 
 namespace clproof {
 namespace {
@@ -45,6 +46,19 @@ std::uint64_t checked_bits(long double value, const ElementType& type, const Pla
                   numpy_name_of(held), numpy_name_of(type.scalar.value())));
 }
 
+void require_same_layout(const ValueSource& source, const ElementType& type, const NpyArray& file) {
+  const std::optional<std::size_t> struct_bytes = type.struct_bytes();
+  const std::size_t record_bytes =
+      file.bytes.size() /
+      std::reduce(file.shape.begin(), file.shape.end(), std::uint64_t{1}, std::multiplies());
+  if (!struct_bytes || *struct_bytes == record_bytes) return;
+  source.place.refuse(fmt::format(
+      "the kernel takes {}, whose struct has {}, but {} holds records of {}; give the dtype the "
+      "struct's padding, as numpy.dtype(fields, align=True) does for scalars",
+      type.declaration, count_of(*struct_bytes, "byte"), quote(source.file.filename().string()),
+      count_of(record_bytes, "byte")));
+}
+
 Array file_values(const ValueSource& source, const ElementType& type) {
   NpyArray file;
   try {
@@ -58,6 +72,7 @@ Array file_values(const ValueSource& source, const ElementType& type) {
         fmt::format("the kernel takes {}, but the file's rows have 4 values; leave out the padding",
                     type.declaration));
   }
+  if (!file.type && type.struct_bytes) require_same_layout(source, type, file);
   // C has no half, so programs keep its bits in a ushort.
   if (type.scalar == ScalarType::half && file.type == ScalarType::uint16)
     file.type = ScalarType::half;
@@ -73,7 +88,7 @@ Array file_values(const ValueSource& source, const ElementType& type) {
 Array converted(const Array& values, const ElementType& type, const Place& place) {
   if (values.type() == type.scalar) return values;
   return make_array(type.scalar.value(), values.size(), [&](std::size_t index) {
-    return checked_bits(value_of(values.bits(index), values.type()), type, place);
+    return checked_bits(value_at(values, index), type, place);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "plan/array.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -17,6 +18,10 @@ long double lowest_of(ScalarType type);
 /// For a float, the largest finite one.
 long double highest_of(ScalarType type);
 
+inline long double value_at(const Array& values, std::size_t index) {
+  return value_of(values.bits(index), values.type());
+}
+
 /// What an argument's values are made for.
 struct ElementType {
   /// Nothing for a struct: the values then keep the type of their file.
@@ -24,6 +29,8 @@ struct ElementType {
   std::size_t width = 1;
   /// Such as "global float4*".
   std::string declaration;
+  /// For a struct: its size on the device, if that can be found. It costs a build.
+  std::function<std::optional<std::size_t>()> struct_bytes;
 };
 
 /// Refuses a number that the type cannot hold. Floats are rounded.

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "kernel_test/command.hpp"
 #include "npy/npy.hpp"
+#include "runtime/includes.hpp"
 #include "runtime/signature.hpp"
 
 #include <fmt/core.h>
@@ -105,8 +106,19 @@ std::filesystem::path KernelTest::save(const std::filesystem::path& folder) cons
   write_file(folder / (state_->kernel + ".cl"), state_->source);
   for (const auto& [name, array] : state_->arrays)
     write_npy(folder / name, array.type.value(), array.bytes);
+  // The caller's paths start from the current folder, and a kernel file's from its own.
+  toml::table table = state_->table;
+  if (may_include_headers(state_->source)) {
+    CompilerOptions options;
+    std::string given = table["options"].value_or("");
+    if (const toml::array* items = table["options"].as_array()) {
+      for (const toml::node& item : *items) given += item.value_or(std::string()) + ' ';
+    }
+    options.add(given + " -I .");
+    table.insert_or_assign("options", options.text());
+  }
   std::ostringstream text;
-  text << state_->table << '\n';
+  text << table << '\n';
   std::filesystem::path path = folder / (state_->kernel + ".toml");
   write_file(path, text.str());
   return path;

@@ -26,6 +26,8 @@ struct Verified {
   bool strayed = false;
   /// If it is invalid: why, with the file and line.
   std::string refusal;
+  /// Whether that refusal holds for every candidate.
+  bool ends_search = false;
 };
 
 /// Builds and verifies a candidate, and keeps its program.
@@ -53,7 +55,7 @@ struct TimeCandidateJob {
 inline constexpr std::size_t most_finalists = 8;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuneTarget, device, flags, request, shared_folder)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verified, candidate, buffer_bytes, strayed, refusal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verified, candidate, buffer_bytes, strayed, refusal, ends_search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyCandidateJob, target, macros, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeCandidateJob, target, macros, fewest_runs, seconds_to_beat)
 

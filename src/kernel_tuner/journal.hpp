@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,11 +19,22 @@ class TuningJournal {
   /// journal.
   explicit TuningJournal(const std::filesystem::path& path);
 
-  std::vector<KernelCandidate> candidates_of(const std::string& search) const;
-  void add(const std::string& search, const KernelCandidate& candidate);
+  /// `timeout` is the user's, if there is one. A candidate that ran out of time is left out, unless
+  /// it had at least that long.
+  std::vector<KernelCandidate> candidates_of(const std::string& search,
+                                             std::optional<double> timeout) const;
+  void add(const std::string& search, const KernelCandidate& candidate,
+           std::optional<double> timeout);
 
  private:
-  std::map<std::string, std::vector<KernelCandidate>> candidates_;
+  struct Line {
+    KernelCandidate candidate;
+    /// 0 for the default.
+    double timeout = 0;
+  };
+
+  /// By search.
+  std::map<std::string, std::vector<Line>> lines_;
   JsonLines file_;
 };
 

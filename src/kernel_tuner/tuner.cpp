@@ -1,6 +1,7 @@
 #include "kernel_tuner/tuner.hpp"
 
 #include "base/temporary_folder.hpp"
+#include "kernel_files/fingerprint.hpp"
 #include "kernel_tuner/search.hpp"
 #include "kernel_tuner/worker_pool.hpp"
 #include "runtime/program_file.hpp"
@@ -51,34 +52,24 @@ class Tuner {
         settings_(settings),
         control_(control),
         space_(kernel.file, kernel.request.fixed),
+        request_(kernel.request),
+        work_(pin_request(request_, kernel.file, settings.flags)),
         pool_(settings.worker_command,
-              {DeviceAddress::of(device), settings.flags, kernel.request, folder_.path()},
-              control.stop) {
+              {DeviceAddress::of(device), settings.flags, request_, folder_.path()}, control.stop) {
     pool_.timeouts = settings.timeout ? Timeouts{*settings.timeout,
                                                  std::max(*settings.timeout, first_timeouts.build)}
                                       : first_timeouts;
     tuning_.space = space_.points().size();
     if (settings.journal == nullptr) return;
-    const nlohmann::json conditions{device_.platform_index, device_.index,
-                                    kernel.request.cold_cache, kernel.request.reference_device,
-                                    default_macros(kernel.file)};
-    search_ = digest(fmt::format("{}\n{}\n{}\n{}\n{}", fingerprint_of(kernel.file), device_.name,
-                                 device_.driver_version, settings.flags, conditions.dump()));
+    search_ = digest(fmt::format("{}\n{}.{}\n{}\n{}\n{}\n{}", work_, device_.platform_index,
+                                 device_.index, device_.name, device_.driver_version,
+                                 settings.flags, request_.cold_cache));
     resume();
   }
 
   KernelTuning run() {
     try {
-      if (!indices_.contains(space_.points()[0])) evaluate({space_.points()[0]});
-      is_budgeted() ? follow_model() : try_all();
-      const auto is_invalid = [](const KernelCandidate& each) { return each.status == "invalid"; };
-      if (!first_refusal_.empty() &&
-          std::all_of(tuning_.candidates.begin(), tuning_.candidates.end(), is_invalid)) {
-        throw InputError(first_refusal_ + "; no candidate can be launched");
-      }
-      hold_finals();
-    } catch (const Cancelled&) {
-      // What has been timed stands.
+      search();
     } catch (const ReferenceFailure& failure) {
       tuning_.failure = failure.what();
       return tuning_;
@@ -90,6 +81,44 @@ class Tuner {
   }
 
  private:
+  void search() {
+    try {
+      if (!indices_.contains(space_.points()[0])) evaluate({space_.points()[0]});
+      is_budgeted() ? follow_model() : try_all();
+      const auto is_invalid = [](const KernelCandidate& each) { return each.status == "invalid"; };
+      if (!first_refusal_.empty() &&
+          std::all_of(tuning_.candidates.begin(), tuning_.candidates.end(), is_invalid)) {
+        throw InputError(first_refusal_ + "; no candidate can be launched");
+      }
+      hold_finals();
+      verify_leader();
+    } catch (const Cancelled&) {
+      // What has been timed stands, but the best so far must still pass all that `check` does.
+      pool_.resume();
+      verify_leader();
+    }
+  }
+
+  void reject(const KernelCandidate& candidate) {
+    announce(tuning_.candidates[indices_.at(space_.point_of(candidate.macros).value())] =
+                 candidate);
+  }
+
+  // As `check` does. Gives those that passed.
+  std::vector<Macros> verify_thoroughly(const std::vector<Macros>& all) {
+    std::vector<Macros> passed = verify(
+        all, true, [] { return true; }, [&](const KernelCandidate& each) { reject(each); });
+    thoroughly_verified_.insert(passed.begin(), passed.end());
+    return passed;
+  }
+
+  void verify_leader() {
+    for (const std::size_t index : ranking()) {
+      const Macros macros = tuning_.candidates[index].macros;
+      if (thoroughly_verified_.contains(macros) || !verify_thoroughly({macros}).empty()) return;
+    }
+  }
+
   bool is_budgeted() const { return settings_.budget_seconds || settings_.most_evaluations; }
   double seconds_of(std::size_t index) const { return tuning_.candidates[index].samples.median; }
 
@@ -122,7 +151,8 @@ class Tuner {
     // A later line, such as a rejection in the finals, replaces an earlier one.
     std::vector<Space::Point> order;
     std::map<Space::Point, KernelCandidate> latest;
-    for (const KernelCandidate& candidate : settings_.journal->candidates_of(search_)) {
+    for (const KernelCandidate& candidate :
+         settings_.journal->candidates_of(search_, settings_.timeout)) {
       const std::optional<Space::Point> point = space_.point_of(candidate.macros);
       if (point && latest.insert_or_assign(*point, candidate).second) order.push_back(*point);
     }
@@ -140,7 +170,7 @@ class Tuner {
   }
 
   void announce(const KernelCandidate& candidate) const {
-    if (settings_.journal != nullptr) settings_.journal->add(search_, candidate);
+    if (settings_.journal != nullptr) settings_.journal->add(search_, candidate, settings_.timeout);
     if (settings_.on_candidate) settings_.on_candidate(candidate);
   }
 
@@ -167,6 +197,7 @@ class Tuner {
       if (reply.fault.in_stage) throw ReferenceFailure(reply.fault.detail);
       return rejected_by(macros, reply.fault);
     }
+    if (reply.result->ends_search) throw InputError(reply.result->refusal);
     KernelCandidate candidate = reply.result->candidate;
     if (first_refusal_.empty()) first_refusal_ = reply.result->refusal;
     if (reply.result->buffer_bytes > 0 && !std::exchange(has_run_, true)) {
@@ -193,6 +224,13 @@ class Tuner {
     return passed;
   }
 
+  Reply<TimeCandidateJob> time(const Macros& macros, std::size_t runs, double seconds_to_beat) {
+    Reply reply = pool_.time(macros, runs, seconds_to_beat);
+    // It has been built before, so only a change in its files could make it bad input.
+    if (!reply.result) require_device_fault(reply.fault);
+    return reply;
+  }
+
   void evaluate(const std::vector<Space::Point>& points) {
     std::vector<Macros> possible;
     for (const Space::Point point : points) {
@@ -208,7 +246,7 @@ class Tuner {
     for (const Macros& macros : verify(
              possible, false, [&] { return has_time(); },
              [&](const auto& rejected) { record(rejected); })) {
-      const Reply reply = pool_.time(macros, fewest_runs, fastest_);
+      const Reply reply = time(macros, fewest_runs, fastest_);
       record(reply.result ? KernelCandidate{macros, "pass", "", summarise_samples(*reply.result)}
                           : rejected_by(macros, reply.fault));
     }
@@ -240,15 +278,12 @@ class Tuner {
 
   // Times the fastest few in turn, so that drift in the machine's speed falls on all alike.
   void race(const std::vector<std::size_t>& entrants, double allowance) {
-    std::map<Macros, std::size_t> racing;
     std::vector<Macros> all;
-    for (const std::size_t index : entrants)
-      racing[all.emplace_back(tuning_.candidates[index].macros)] = index;
-    const auto reject = [&](const KernelCandidate& candidate) {
-      announce(tuning_.candidates[racing.extract(candidate.macros).mapped()] = candidate);
-    };
-    verify(
-        all, true, [] { return true; }, reject);
+    all.reserve(entrants.size());
+    for (const std::size_t index : entrants) all.push_back(tuning_.candidates[index].macros);
+    std::map<Macros, std::size_t> racing;
+    for (const Macros& macros : verify_thoroughly(all))
+      racing[macros] = indices_.at(space_.point_of(macros).value());
     constexpr int fewest_rounds = 3;
     constexpr int most_rounds = 20;
     const Stopwatch stopwatch;
@@ -257,8 +292,9 @@ class Tuner {
          ++round) {
       double leader = INFINITY;
       for (const auto& [macros, index] : std::map(racing)) {
-        const Reply reply = pool_.time(macros, 1, 0);
+        const Reply reply = time(macros, 1, 0);
         if (!reply.result) {
+          racing.erase(macros);
           reject(rejected_by(macros, reply.fault));
           continue;
         }
@@ -296,6 +332,8 @@ class Tuner {
   Stopwatch stopwatch_;
   TemporaryFolder folder_;
   Space space_;
+  KernelRequest request_;
+  std::string work_;
   WorkerPool pool_;
   std::size_t workers_ = 1;
   bool has_run_ = false;
@@ -307,6 +345,7 @@ class Tuner {
   /// The least median so far, or 0.
   double fastest_ = 0;
   std::map<std::size_t, std::vector<double>> final_seconds_;
+  std::set<Macros> thoroughly_verified_;
 };
 
 }  // namespace

@@ -48,7 +48,8 @@ struct KernelTuning {
   std::string failure;
 };
 
-/// Finds the fastest candidate that is right. After a stop, it gives what it has.
+/// Finds the fastest candidate that passes all that `check` does. After a stop, it verifies the
+/// best so far and gives that.
 KernelTuning tune_kernel(const ChosenKernel& kernel, const Device& device,
                          const KernelTunerSettings& settings, const Control& control = {});
 

@@ -23,17 +23,19 @@ class TuneHandler {
   explicit TuneHandler(Server& server) : server_(server) {}
 
   Verified verify(const VerifyCandidateJob& job) {
-    KernelRun& run = run_for(job.target);
     try {
-      const BuiltKernel built =
+      KernelRun& run = run_for(job.target);
+      BuiltKernel built =
           kept_.contains(job.macros) ? kept_.at(job.macros).built : run.build(job.macros);
       const PlanResult result = run.verify(built, job.thorough);
       Verified verified{{job.macros, result.passed() ? "pass" : "fail",
                          result.passed() ? result.remark : result.verdict.worst}};
       verified.buffer_bytes = built.bytes();
       verified.strayed = !result.passed() && result.location.symptom == "stray write";
-      if (result.passed()) kept_.try_emplace(job.macros, Kept{built});
+      if (result.passed()) kept_[job.macros].built = built;
       return verified;
+    } catch (const UnusableFile& error) {
+      return {.refusal = error.what(), .ends_search = true};
     } catch (const InvalidCandidate& error) {
       return {.candidate = {job.macros, "invalid", error.reason}, .refusal = error.what()};
     } catch (const OpenClError& error) {

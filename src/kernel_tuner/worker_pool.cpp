@@ -17,6 +17,11 @@ void WorkerPool::grow(std::size_t size) {
   while (workers_.size() < size) workers_.emplace_back(command_);
 }
 
+void WorkerPool::resume() {
+  stop_ = {};
+  for (IsolatedWorker& worker : workers_) worker.reset();
+}
+
 void WorkerPool::verify(
     std::vector<Macros> waiting, bool thorough, const std::function<bool()>& may_start,
     const std::function<void(const Macros&, const Reply<VerifyCandidateJob>&)>& on_reply) {

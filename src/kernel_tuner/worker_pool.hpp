@@ -23,6 +23,9 @@ class WorkerPool {
   Reply<TimeCandidateJob> time(const Macros& macros, std::size_t fewest_runs,
                                double seconds_to_beat);
 
+  /// After a stop: drops the jobs that were running, and lets later ones finish.
+  void resume();
+
   /// It never shrinks.
   void grow(std::size_t size);
 

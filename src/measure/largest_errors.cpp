@@ -21,15 +21,19 @@ double rounded_up(double value) {
 }
 
 std::string LargestErrors::suggestion() const {
-  // More than this is no rounding error, and the other measures say it better.
-  constexpr double most_ulps = 1e6;
+  // A wider tolerance would only hide the bug.
+  constexpr double max_share = 0.1;
+  constexpr double max_ulps = 1e6;
   std::vector<std::string> choices;
-  if (ulps < most_ulps) choices.push_back(fmt::format("ulps = {}", std::ceil(ulps)));
-  if (std::isfinite(relative))
+  if (relative < max_share) {
+    if (ulps < max_ulps) choices.push_back(fmt::format("ulps = {}", std::ceil(ulps)));
     choices.push_back(fmt::format("relative = {:g}", rounded_up(relative)));
-  if (std::isfinite(absolute))
+  }
+  if (absolute < max_share * (largest_expected > 0 ? largest_expected : 1))
     choices.push_back(fmt::format("absolute = {:g}", rounded_up(absolute)));
-  return choices.empty() ? "" : fmt::format("it would pass with {}", fmt::join(choices, " or "));
+  return choices.empty() ? ""
+                         : fmt::format("if that is only rounding, it would pass with {}",
+                                       fmt::join(choices, " or "));
 }
 
 }  // namespace clproof

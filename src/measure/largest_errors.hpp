@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 namespace clproof {
@@ -13,13 +14,18 @@ struct LargestErrors {
     ulps = std::max(ulps, own_ulps);
   }
 
-  /// Such as "it would pass with ulps = 3 or relative = 2.4e-07 or absolute = 0.001". It leaves out
-  /// those that are infinite, and is empty if all are.
+  void add_expected(double value) {
+    if (std::isfinite(value)) largest_expected = std::max(largest_expected, std::abs(value));
+  }
+
+  /// Such as "if that is only rounding, it would pass with ulps = 3 or absolute = 0.001". It leaves
+  /// out those that are too large to be rounding, and is empty if all are.
   std::string suggestion() const;
 
   double absolute = 0;
   double relative = 0;
   double ulps = 0;
+  double largest_expected = 0;
 };
 
 /// To two significant digits.

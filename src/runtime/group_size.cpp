@@ -20,10 +20,14 @@ std::string group_size_problem(const Range& range, const DeviceInfo& device,
   }
   double items = 1;
   for (const std::size_t side : range.local) items *= static_cast<double>(side);
-  if (items > static_cast<double>(device.max_work_group_size)) {
-    return fmt::format("{} is over the device's limit of {} work-items", size,
-                       device.max_work_group_size);
-  }
+  // ROCm gives the device a limit of 256, but lets a kernel ask for as many as one dimension may
+  // have.
+  std::size_t limit =
+      std::max(device.max_work_group_size, kernel == nullptr ? 0 : kernel->max_size);
+  if (kernel == nullptr && !device.max_work_item_sizes.empty())
+    limit = std::max(limit, device.max_work_item_sizes[0]);
+  if (items > static_cast<double>(limit))
+    return fmt::format("{} is over the device's limit of {} work-items", size, limit);
   if (kernel != nullptr && items > static_cast<double>(kernel->max_size)) {
     return fmt::format("{} is over this kernel's limit of {} work-items", size, kernel->max_size);
   }

@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/input_file.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/folder_aliases.hpp"
 #include "runtime/includes.hpp"
 #include "runtime/pocl_cache.hpp"
 #include "runtime/program_cache.hpp"
@@ -27,10 +28,13 @@ std::string log_of(cl_program program, const Device& device) {
 Handle build(cl_program program, const Device& device, const std::string& flags) {
   Handle handle(program, clReleaseProgram);
   cl_device_id id = device.handle();
-  const cl_int status = clBuildProgram(program, 1, &id, flags.c_str(), nullptr, nullptr);
+  const bool on_pocl = is_pocl(device.info().platform_version);
+  const FolderAliases aliases(on_pocl ? flags : "");
+  const cl_int status = clBuildProgram(program, 1, &id, (on_pocl ? aliases.flags() : flags).c_str(),
+                                       nullptr, nullptr);
   if (status == CL_SUCCESS) return handle;
-  const std::string log = log_of(program, device);
-  if (is_pocl(device.info().platform_version) && log.find("error") == std::string::npos) {
+  const std::string log = aliases.restore(log_of(program, device));
+  if (on_pocl && log.find("error") == std::string::npos) {
     if (const std::string problem = pocl_cache_problem(); !problem.empty())
       throw OutputError(problem);
   }
@@ -76,7 +80,7 @@ std::string read_flags_file(const fs::path& path) {
 }
 
 Program::Program(Context context, std::string_view source, const BuildOptions& options)
-    : context_(std::move(context)), source_digest_(digest(source)) {
+    : context_(std::move(context)), source_digest_(source_digest(source)) {
   const ProgramIdentity identity(context_.device().info(), source_digest_);
   if (!options.binary.empty()) {
     const ProgramFile file = read_program_file(options.binary, identity);
@@ -106,7 +110,13 @@ Program::Program(Context context, std::string_view source, const BuildOptions& o
 }
 
 Program Program::from_file(Context context, const fs::path& source, const BuildOptions& options) {
-  return {std::move(context), with_headers(read_source_file(source), source), options};
+  const std::string text = read_source_file(source);
+  if (!may_include_headers(text)) return {std::move(context), text, options};
+  const std::string directive = include_directive(source);
+  const Headers headers = headers_of(directive, {});
+  // A header that is not beside the file may be in any folder that the driver searches.
+  const bool known = headers.is_complete && !headers.has_missing;
+  return {std::move(context), digest_comment(headers, known) + directive, options};
 }
 
 void Program::save(const fs::path& path) const {

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/output_file.hpp"
+#include "runtime/includes.hpp"
 #include "runtime/program_file.hpp"
 
 namespace clproof {
@@ -12,13 +13,17 @@ bool may_include_files(std::string_view text) { return text.find("include") != s
 
 }  // namespace
 
+std::string source_digest(std::string_view source) {
+  return stated_digest(source).value_or(digest(source));
+}
+
 CacheEntry::CacheEntry(const Context& context, std::string_view source, const BuildOptions& options,
                        std::string_view tag)
     : context_(context), source_(source), options_(options) {
-  if (options.cache_directory.empty() || may_include_files(source) ||
-      may_include_files(options.flags))
-    return;
-  const ProgramIdentity identity(context.device().info(), digest(source) + std::string(tag));
+  const bool hides_files =
+      (may_include_files(source) && !stated_digest(source)) || may_include_files(options.flags);
+  if (options.cache_directory.empty() || hides_files) return;
+  const ProgramIdentity identity(context.device().info(), source_digest(source) + std::string(tag));
   path_ = options.cache_directory / identity.cache_name(options.flags);
 }
 

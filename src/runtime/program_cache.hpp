@@ -3,9 +3,13 @@
 #include <clproof/program.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace clproof {
+
+/// A hash of a program's text. For a file with headers it covers them, and not the file's path.
+std::string source_digest(std::string_view source);
 
 /// One program's place in the cache of built programs. The cache only saves time, so no failure to
 /// read or write it is an error.

@@ -35,6 +35,14 @@ inline constexpr std::string_view quiet_warnings = R"(#ifdef __clang__
 /// environment itself, so that a child process would see only the first.
 inline constexpr const char* consumed_variable = "OCL_ICD_FILENAMES";
 
+/// PoCL renames the built-in functions with macros, which also rename a kernel or an argument that
+/// is called `length` or `step`.
+inline constexpr std::string_view renamed_prefix = "_cl_";
+
+/// Drivers add the compiler options in these environment variables to every build.
+inline constexpr std::array option_variables{"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
+                                             "AMD_OCL_BUILD_OPTIONS_APPEND"};
+
 /// Older AMD GPUs offer double precision only under AMD's own extension.
 inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,6 +1,7 @@
 #include "runtime/signature.hpp"
 
 #include "runtime/calls.hpp"
+#include "runtime/quirks.hpp"
 
 #include <fmt/core.h>
 
@@ -50,6 +51,8 @@ DeclaredArgument describe_argument(cl_kernel kernel, cl_uint index) {
   if (!pointer && argument.space != AddressSpace::value && !argument.is_object())
     argument.type_name = "void";
   argument.name = query_text(call, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+  if (argument.name.starts_with(quirks::renamed_prefix))
+    argument.name.erase(0, quirks::renamed_prefix.size());
   return argument;
 }
 

@@ -120,7 +120,8 @@ def scale_kernel(body=RIGHT, **changes):
 
 def test_python_checks_times_tunes_and_saves():
     kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(2)}, bytes=None)
-    assert kernel.check().passed
+    assert kernel.check()
+    assert not kernel.check({"BUG": 1})
     assert "should be" in kernel.check({"BUG": 1}).detail
     assert kernel.bench().samples >= 5
     with pytest.raises(clproof.Error, match="should be"):
@@ -147,6 +148,17 @@ def test_python_takes_lists_series_vectors_and_one_expected_number():
         code, "add", 1, arguments=arguments, reference=lambda v, x, y: {"x": x + v * y, "n": 7}
     )
     assert kernel.check().passed
+
+
+def test_python_resumes_inline_source_and_finds_headers_from_the_current_folder():
+    Path("inc").mkdir()
+    Path("inc/two.h").write_text("#define TWO 2")
+    Path("one.h").write_text("#include <two.h>")
+    code = '#include "one.h"\nkernel void k(global int* y) { *y = TWO; }'
+    keys = {"arguments": {"y": {"expect": [2]}}, "options": "-I inc", "parameters": {"V": [1]}}
+    for _ in range(2):
+        clproof.Kernel(code, "k", 1, **keys).tune(resume="journal")
+        assert len(Path("journal").read_text().splitlines()) == 2
 
 
 def test_python_survives_a_crash_and_names_mistakes():

@@ -1,4 +1,5 @@
 #include "kernel_files/bounds.hpp"
+#include "kernel_files/rounding.hpp"
 #include "kernel_files/values.hpp"
 #include "kernel_tuner/search.hpp"
 #include "plan/allowed.hpp"
@@ -51,6 +52,45 @@ TEST(Bounds, UlpsCountFromTheExactValueAndIntegersStopAtTheirEnds) {
               Pair(-128, -125));
   EXPECT_THAT(range_of(std::vector{UINT64_MAX - 1}, {.ulps = 2}, ScalarType::uint64),
               Pair(UINT64_MAX - 3, UINT64_MAX));
+}
+
+// Rows of 1,024 terms are summed in floats, and the order of the sum should not matter.
+TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
+  constexpr std::size_t rows = 200;
+  constexpr std::size_t length = 1024;
+  const Array terms = random_values<float>(rows * length, -1, 1, 7);
+  const auto sums_of = [](const Array& values, bool backward) {
+    std::vector<float> sums(rows);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const std::size_t index = backward ? values.size() - 1 - at : at;
+      sums[index / length] += static_cast<float>(value_at(values, index));
+    }
+    return Array(sums);
+  };
+  const Array reference = sums_of(terms, false);
+  const InputMoves moves = InputMoves::of(ScalarType::float32);
+  RoundingEstimate estimate(reference, ScalarType::float32, moves);
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    estimate.add(sums_of(moved_values(terms, moves.small, seed), false),
+                 sums_of(moved_values(terms, moves.large, ~seed), false));
+  }
+  const Array other = sums_of(terms, true);
+  const std::vector<double> allowances = estimate.allowances();
+  for (std::size_t row = 0; row < rows; ++row) {
+    EXPECT_LE(std::abs(value_at(other, row) - value_at(reference, row)), allowances[row]);
+    EXPECT_LT(allowances[row], 0.002) << "A typical term is 0.5";
+  }
+}
+
+TEST(Rounding, AJumpOrASmallValueEarnsNoAllowanceFromOthers) {
+  const InputMoves moves = InputMoves::of(ScalarType::float64);
+  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e30}, ScalarType::float64, moves);
+  const auto after = [](double move) {
+    return std::vector{0.0, 1e-30 * (1 - move), 1e30 * (1 - move)};
+  };
+  estimate.add(after(moves.small), after(moves.large));
+  using testing::Lt;
+  EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e17)));
 }
 
 // In 729 points, a fifteenth chosen blindly would hold the best one time in fifteen.

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// An exact fraction, an infinity, or undefined. Division by zero gives an undefined number, as
+/// does a result of over 4,096 bits, and arithmetic passes that on.
+class Number {
+ public:
+  Number() = default;
+  explicit Number(std::int64_t whole) : whole_(whole) {}
+
+  /// A fraction is taken to be the shortest decimal that gives its double, so 0.1 is a tenth.
+  static Number of(long double value);
+  /// From a decimal such as "-12", "0.5" or "1e6".
+  static std::optional<Number> parse(std::string_view text);
+  static Number undefined();
+
+  bool is_defined() const;
+  bool is_whole() const;
+  /// Whether it is defined and not zero.
+  bool is_true() const { return wide_ ? is_defined() : whole_ != 0; }
+  /// Exact for a long or a ulong, and otherwise the nearest double.
+  long double rounded() const;
+  /// For a message. A fraction never looks whole.
+  std::string text() const;
+
+  Number operator+(const Number& other) const;
+  Number operator-(const Number& other) const;
+  Number operator*(const Number& other) const;
+  Number operator/(const Number& other) const;
+  /// It has this number's sign, as in C.
+  Number operator%(const Number& other) const;
+  std::partial_ordering operator<=>(const Number& other) const;
+  bool operator==(const Number& other) const { return std::is_eq(*this <=> other); }
+
+  Number floor() const;
+  Number ceil() const;
+  /// This and `apply` round an irrational result to 256 bits.
+  Number power(const Number& exponent) const;
+  /// A function of one number, such as "sqrt" or "log2". Nothing if there is no such function.
+  std::optional<Number> apply(std::string_view function) const;
+
+ private:
+  struct Wide;
+  explicit Number(Wide wide);
+  Wide widened() const;
+  template <class Operation>
+  Number combine(const Number& other, const Operation& operation) const;
+
+  std::int64_t whole_ = 0;
+  /// Null for a number that fits `whole_`, because a search may evaluate many millions of those.
+  std::shared_ptr<const Wide> wide_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,33 @@
+#include "kernel_files/source.hpp"
+
+#include "base/environment.hpp"
+#include "runtime/quirks.hpp"
+
+namespace clproof {
+
+KernelSource::KernelSource(const KernelFile& file, const std::string& flags)
+    : text(line_marker(file.code.path, file.code.first_line) + file.code.text),
+      options(file.options.others) {
+  CompilerOptions searched;
+  searched.add(flags);
+  searched.others += file.options.others;
+  has_includes = may_include_headers(file.code.text) || searched.may_include_files();
+  if (!has_includes) return;
+
+  // Inline code has no folder of its own, so the first -I stands in for that.
+  std::vector<std::filesystem::path>& folders = searched.folders;
+  folders.insert(folders.end(), file.options.folders.begin(), file.options.folders.end());
+  folders.insert(file.code.is_inline ? folders.begin() : folders.end(),
+                 canonical(absolute(file.code.path).parent_path()));
+  options = CompilerOptions{folders, file.options.others}.text();
+
+  for (const char* variable : quirks::option_variables) searched.add(environment(variable));
+  for (const Parameter& parameter : file.parameters) searched.add("-D" + parameter.name);
+  const std::string from_file = file.code.is_inline ? text : include_directive(file.code.path);
+  headers = headers_of(from_file, searched);
+  // Text has no folder, so only a compiler that opens the file can keep the exact order of search.
+  if (headers.has_namesakes || !headers.is_complete) text = from_file;
+  text.insert(0, digest_comment(headers, headers.is_complete));
+}
+
+}  // namespace clproof

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "kernel_files/kernel_file.hpp"
+#include "runtime/includes.hpp"
+
+#include <string>
+
+namespace clproof {
+
+/// What a driver is given to compile for a kernel file.
+struct KernelSource {
+  /// `flags` are the compiler options of the whole run, whose -I folders are searched too.
+  KernelSource(const KernelFile& file, const std::string& flags);
+
+  std::string text;
+  std::string options;
+  /// Whether the driver will read files for it.
+  bool has_includes = false;
+  Headers headers;
+};
+
+}  // namespace clproof

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Options for an OpenCL compiler, with the folders of -I set apart.
+struct CompilerOptions {
+  /// Adds the options in `text`, where quotes keep spaces in a word. Relative folders start from
+  /// `base`.
+  void add(std::string_view text, const std::filesystem::path& base = {});
+
+  /// In the form that the OpenCL specification gives, with a space after each option.
+  std::string text() const;
+
+  /// Whether one of the others may read a file, as -include, -isystem and -imacros do.
+  bool may_include_files() const { return (' ' + others).find(" -i") != std::string::npos; }
+
+  /// Absolute, in the order of the search.
+  std::vector<std::filesystem::path> folders;
+  /// Each is followed by a space.
+  std::string others;
+};
+
+}  // namespace clproof
