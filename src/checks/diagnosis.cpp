@@ -108,7 +108,6 @@ class Diagnosis {
       if (shows == false) continue;
 
       const fs::path folder = reproducer_folder(directory, info_);
-      if (!plan.source.empty()) files["kernel.cl"] = plan.source;
       if (info_.shrink != nullptr && !plan_.launches.empty())
         files["kernel.toml"] = kernel_file_text(plan_);
       write_all(folder, files);
@@ -127,7 +126,12 @@ class Diagnosis {
     TestPlan plan = plan_;
     plan.options += fmt::format(" {}", option);
     try {
-      if (worker_.run(plan).status == CaseStatus::pass) return true;
+      if (worker_.run(plan).status == CaseStatus::pass) {
+        // Some failures of a kernel file show only when its runs are compared, so no one plan
+        // fails.
+        if (is_users(info_) && worker_.run(plan_).status == CaseStatus::pass) return std::nullopt;
+        return true;
+      }
       // No option mends a mistake in a user's kernel, or a fault in an API call.
       if (is_users(info_) || !plan_.calls.empty()) return std::nullopt;
       return false;

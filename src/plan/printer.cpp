@@ -3,6 +3,7 @@
 #include "plan/allowed.hpp"
 #include "plan/c_text.hpp"
 #include "plan/call_printer.hpp"
+#include "plan/header_copies.hpp"
 #include "plan/image.hpp"
 
 #include <fmt/format.h>
@@ -50,13 +51,22 @@ void *bytes(size_t size, int filler, size_t offset, const void *part, size_t par
 )";
 
 constexpr std::string_view loading_code = R"(
-/* Reads a file from the folder of this source, as that was named to the compiler. */
+#include <unistd.h>
+
+/* Goes to the folder of this source, as that was named to the compiler. The other files are there. */
+void enter_folder(void) {
+  char path[] = __FILE__, *slash = strrchr(path, '/');
+  if (slash) slash[1] = 0;
+  if ((!slash || chdir(path) == 0) && access("reproduce.c", F_OK) == 0) return;
+  puts("cannot find " __FILE__ "; run this in the folder where it was compiled");
+  exit(2);
+}
+
 void *load(const char *name, size_t size) {
-  char path[sizeof __FILE__ + 4096] = __FILE__, *slash = strrchr(path, '/'), *all = malloc(size);
-  strcpy(slash ? slash + 1 : path, name);
-  FILE *file = fopen(path, "rb");
+  char *all = malloc(size);
+  FILE *file = fopen(name, "rb");
   if (!file || fread(all, 1, size, file) != size) {
-    printf("cannot read %s; run this in the folder where it was compiled\n", path);
+    printf("cannot read %s\n", name);
     exit(2);
   }
   fclose(file);
@@ -204,7 +214,8 @@ Tolerated tolerated_in(const PlanBuffer& buffer, const Image& image) {
 
 class Printer {
  public:
-  Printer(const TestPlan& plan, const Device& device) : plan_(plan), device_(device) {}
+  Printer(const TestPlan& plan, const Device& device)
+      : plan_(with_header_copies(plan, files_)), device_(device) {}
 
   ReproducerFiles print(const std::string& heading) {
     for (const PlanBuffer& buffer : plan_.buffers) add_buffer(buffer);
@@ -220,10 +231,12 @@ class Printer {
     text += tables_ + fmt::format(main_start, fmt::arg("heading", c_string(heading)),
                                   fmt::arg("platform", info.platform_index),
                                   fmt::arg("device", info.index));
+    if (!files_.empty()) text += "  enter_folder();\n";
     if (!plan_.source.empty()) text += fmt::format(building_code, c_string(plan_.options));
     if (plan_.through_binary) text += reloading_code;
     files_[c_program_name] = fmt::format("{}\n{}{}\n  int wrong = 0;\n{}{}", text, steps_,
                                          calls.statements, comparisons_, main_end);
+    if (!plan_.source.empty()) files_["kernel.cl"] = plan_.source;
     return std::move(files_);
   }
 
@@ -361,9 +374,9 @@ class Printer {
         range.global.size());
   }
 
-  const TestPlan& plan_;
-  const Device& device_;
   ReproducerFiles files_;
+  TestPlan plan_;
+  const Device& device_;
   std::string tables_;
   std::string steps_;
   std::string comparisons_;

@@ -19,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_source_mib = 64;
 constexpr std::size_t max_headers = 4096;
 constexpr std::string_view digest_prefix = "// Headers: ";
 

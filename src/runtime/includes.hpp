@@ -14,7 +14,9 @@
 
 namespace clproof {
 
-/// A kernel's source, of up to 64 MiB.
+/// The limit on a kernel's source with its headers.
+inline constexpr std::size_t max_source_mib = 64;
+
 std::string read_source_file(const std::filesystem::path& path);
 
 /// Makes a compiler's messages name this file and line for what follows.
