@@ -110,14 +110,16 @@ std::string suggest_bounds(const Array& reference, const Array& actual) {
   if (!is_float(type)) return "";
   const Ladder ladder(type);
   LargestErrors largest;
+  std::size_t zeros = 0;
   for (std::size_t index = 0; index < actual.size(); ++index) {
     const long double right = value_at(reference, index);
     const long double nearest = value_of(nearest_bits(right, type), type);
     const long double got = value_at(actual, index);
     largest.add_expected(static_cast<double>(right));
     if (got == nearest || (std::isnan(got) && std::isnan(right))) continue;
-    // A zero is far more often a value that was lost than one that was rounded.
-    if (!std::isfinite(got) || !std::isfinite(nearest) || got == 0) return "";
+    // Many zeros are far more often values that were lost than values that were rounded.
+    if (got == 0 && ++zeros > actual.size() / 100) return "";
+    if (!std::isfinite(got) || !std::isfinite(nearest)) return "";
     const long double ulps = std::abs(ladder.rung_of(actual.bits(index)) - ladder.place_of(right));
     largest.add(static_cast<double>(std::abs(got - right)),
                 static_cast<double>(std::abs((got - right) / right)), static_cast<double>(ulps));

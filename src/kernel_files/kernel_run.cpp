@@ -98,7 +98,7 @@ double KernelRun::time(const BuiltKernel& built) {
 
 PlanResult KernelRun::judge(BuiltKernel& built) {
   PlanResult result = load(built, 0).verify();
-  for (std::string digest; !result.passed() && widen_bounds(built, result);)
+  for (std::string digest; !result.passed() && widen_bounds(built, 0, result);)
     result = run_once(built, 0, digest);
   return result.passed() ? result : explain(built, 0, result);
 }
@@ -113,7 +113,7 @@ PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t fillers, st
 }
 
 // The estimate costs several runs of the reference, so it waits until a value needs it.
-bool KernelRun::widen_bounds(BuiltKernel& built, const PlanResult& failure) {
+bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const PlanResult& failure) {
   const auto& [buffer, index, symptom] = failure.location;
   if (symptom != "wrong value" || !built.buffers.at(buffer)->has_default_bounds) return false;
   // A candidate that was built before the last estimate has not yet been given it.
@@ -121,8 +121,14 @@ bool KernelRun::widen_bounds(BuiltKernel& built, const PlanResult& failure) {
   bind(built);
   if (built.buffers != old_buffers) return true;
 
-  constexpr double beyond_more_samples = 1000;
-  if (reference_.rounds() > 0 && failure.verdict.worst_ratio > beyond_more_samples) return false;
+  // More samples will not excuse an error that is gross both for its element and for its buffer.
+  constexpr double gross = 1000;
+  if (reference_.rounds() > 0 && failure.verdict.worst_ratio > gross) {
+    const Array& right = built.buffers[buffer]->reference;
+    const long double error =
+        value_at(load(built, fillers).read_values(buffer), index) - value_at(right, index);
+    if (!(std::abs(error) * gross <= largest_in(right))) return false;
+  }
   std::map<std::string, ScalarType> outputs;
   for (const auto& bound : built.buffers) {
     if (bound->has_default_bounds) outputs[bound->buffer.name] = bound->buffer.type;
@@ -167,7 +173,7 @@ PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
     do {
       digest.clear();
       result = run_once(built, fillers, digest);
-    } while (!result.passed() && widen_bounds(built, result));
+    } while (!result.passed() && widen_bounds(built, fillers, result));
     if (run == 0) since_first.reset();
     varies |= digest != digests[fillers];
     if (!result.passed()) {

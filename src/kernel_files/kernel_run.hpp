@@ -63,7 +63,7 @@ class KernelRun {
   Execution& load(const BuiltKernel& built, std::size_t fillers);
   PlanResult run_once(const BuiltKernel& built, std::size_t fillers, std::string& digest);
   /// Whether a failure may be rounding that the default tolerances did not yet allow, and now do.
-  bool widen_bounds(BuiltKernel& built, const PlanResult& failure);
+  bool widen_bounds(BuiltKernel& built, std::size_t fillers, const PlanResult& failure);
   /// Runs it again, to learn whether a wrong value depends on the run or on memory that it should
   /// not read. `digest` is of the `run` that failed.
   std::string cause_of(const BuiltKernel& built, const FailureLocation& wrong, std::size_t run,

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 namespace clproof {
 namespace {
@@ -20,26 +21,22 @@ constexpr std::string_view opt_disable = "-cl-opt-disable";
 constexpr int max_rounds = 4;
 constexpr int samples_per_round = 2;
 
-// A struct that is taken as floats may hold integers too, and a whole scalar may be a count.
-std::vector<Array*> movable_inputs(const KernelFile& file, TestPlan& plan) {
-  std::vector<Array*> inputs;
+// A struct that is taken as floats may hold integers too, and a whole scalar may be a count. Beside
+// buffers of floats, integers are more likely to be indices than data.
+std::vector<Array*> movable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
+  std::vector<Array*> floats;
+  std::vector<Array*> integers;
   for (PlanBuffer& buffer : plan.buffers) {
-    if (file.arguments.at(buffer.name).type.empty()) inputs.push_back(&buffer.initial);
+    if (buffer.initial.empty() || structs.contains(buffer.name) || largest_in(buffer.initial) == 0)
+      continue;
+    (is_float(buffer.type) ? floats : integers).push_back(&buffer.initial);
   }
+  if (floats.empty() && !integers.empty()) return integers;
   for (Argument& argument : plan.launches[0].arguments) {
     const long double first = argument.value.empty() ? 0 : value_at(argument.value, 0);
-    if (first != std::floor(first)) inputs.push_back(&argument.value);
+    if (first != std::floor(first)) floats.push_back(&argument.value);
   }
-  std::erase_if(inputs, [](const Array* each) { return each->empty() || !is_float(each->type()); });
-  return inputs;
-}
-
-TestPlan with_moved_inputs(const KernelFile& file, TestPlan plan, double share,
-                           std::uint64_t seed) {
-  std::uint64_t index = 0;
-  for (Array* input : movable_inputs(file, plan))
-    *input = moved_values(*input, share, random_bits(seed, index++));
-  return plan;
+  return floats;
 }
 
 }  // namespace
@@ -48,6 +45,8 @@ struct ComputedReference::Prepared {
   std::optional<TestContext> elsewhere;
   std::shared_ptr<PlanProgram> program;
   TestPlan plan;
+  /// The buffers that hold structs.
+  std::set<std::string> structs;
 };
 
 ComputedReference::ComputedReference(const KernelFile& file, const KernelSource& source,
@@ -110,7 +109,10 @@ ComputedReference::Prepared ComputedReference::prepare(const std::string& stage)
   prepared.program = compiled.program;
   context_.announce(Phase::host);
   try {
-    Binder(file_, context.device(), context.seed(), {}).bind(plan, call(), compiled, macros);
+    Binder binder(file_, context.device(), context.seed(), {});
+    for (const auto& bound : binder.bind(plan, call(), compiled, macros)) {
+      if (bound->holds_structs) prepared.structs.insert(bound->buffer.name);
+    }
   } catch (const InvalidCandidate& error) {
     throw InputError(fmt::format(
         "{}; that is in the reference, which takes the parameters' first values", error.what()));
@@ -173,24 +175,30 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
   if (rounds_ == max_rounds) return false;
   Prepared prepared = prepare(" on slightly moved inputs");
   TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
-  const std::vector<Array*> inputs = movable_inputs(file_, plan);
-  ScalarType coarsest = ScalarType::float64;
-  for (const Array* input : inputs) {
-    if (size_of(input->type()) < size_of(coarsest)) coarsest = input->type();
+  const std::vector<Array*> inputs = movable_inputs(prepared.structs, plan);
+  std::vector<Array> originals;
+  originals.reserve(inputs.size());
+  for (const Array* input : inputs) originals.push_back(*input);
+  const InputMoves moves = InputMoves::of(originals);
+  for (const auto& [name, type] : outputs) {
+    RoundingEstimate& estimate =
+        estimates_.try_emplace(name, first_.at(name), type, moves).first->second;
+    if (inputs.empty()) estimate.add_zero_crossings();
   }
-  const InputMoves moves = InputMoves::of(coarsest);
+  const auto run_with = [&](auto move) {
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+      *inputs[index] = (moves.*move)(originals[index], random_bits(context_.seed(), moves_made_++));
+    return run(prepared, plan, false);
+  };
   for (int sample = 0; sample < samples_per_round && !inputs.empty(); ++sample) {
-    const std::uint64_t seed = random_bits(context_.seed(), rounds_ * samples_per_round + sample);
-    const Outputs small = run(prepared, with_moved_inputs(file_, plan, moves.small, seed), false);
-    const Outputs large = run(prepared, with_moved_inputs(file_, plan, moves.large, ~seed), false);
-    for (const auto& [name, type] : outputs) {
-      estimates_.try_emplace(name, first_.at(name), type, moves)
-          .first->second.add(small.at(name), large.at(name));
-    }
+    const Outputs small = run_with(&InputMoves::moved_a_little);
+    const Outputs large = run_with(&InputMoves::moved_further);
+    for (const auto& [name, type] : outputs)
+      estimates_.at(name).add(small.at(name), large.at(name));
   }
   context_.announce_stage("");
   rounds_ = inputs.empty() ? max_rounds : rounds_ + 1;
-  return !inputs.empty();
+  return true;
 }
 
 std::vector<double> ComputedReference::allowances_of(const std::string& argument) const {

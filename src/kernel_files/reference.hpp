@@ -32,7 +32,7 @@ class ComputedReference {
   Array second_values_of(const std::string& argument);
 
   /// Runs the reference on moved inputs, which refines the estimates of these outputs' rounding
-  /// errors. False if that has been done often enough, or there is no input to move.
+  /// errors. False if that has been done often enough.
   bool estimate_rounding(const std::map<std::string, ScalarType>& outputs);
   /// For each element, the error that rounding can explain. Empty until there is an estimate.
   std::vector<double> allowances_of(const std::string& argument) const;
@@ -59,6 +59,7 @@ class ComputedReference {
   Outputs second_;
   std::map<std::string, RoundingEstimate> estimates_;
   int rounds_ = 0;
+  std::uint64_t moves_made_ = 0;
 };
 
 }  // namespace clproof

@@ -1,6 +1,7 @@
 #include "kernel_files/rounding.hpp"
 
 #include <clproof/fill.hpp>
+#include "kernel_files/bounds.hpp"
 #include "kernel_files/values.hpp"
 
 #include <algorithm>
@@ -9,10 +10,25 @@
 namespace clproof {
 namespace {
 
+constexpr int max_integer_step = 3;
+// A few samples of an error can all be small by chance.
+constexpr double noise_margin = 16;
+
 // A correct kernel may be as wrong as the reference would be on inputs that are off by this share.
 double allowed_input_error(ScalarType output) {
   if (output == ScalarType::half) return 0x1p-9;
   return output == ScalarType::float32 ? 0x1p-17 : 0x1p-46;
+}
+
+// `magnitude_of` gives each element's new magnitude, from its old one and a random fraction.
+template <class Magnitude>
+Array with_magnitudes(const Array& values, std::uint64_t seed, const Magnitude& magnitude_of) {
+  return make_array(values.type(), values.size(), [&](std::size_t index) {
+    const long double value = value_at(values, index);
+    if (!std::isfinite(value)) return values.bits(index);
+    const long double moved = magnitude_of(std::abs(value), random_bits(seed, index) * 0x1p-64L);
+    return nearest_bits(std::copysign(std::max(moved, 0.0L), value), values.type());
+  });
 }
 
 void keep_largest_changes(const Array& reference, const Array& moved,
@@ -24,18 +40,51 @@ void keep_largest_changes(const Array& reference, const Array& moved,
   }
 }
 
-}  // namespace
-
-InputMoves InputMoves::of(ScalarType type) {
-  if (type == ScalarType::half) return {0x1p-8, 0x1p-3};
-  return type == ScalarType::float32 ? InputMoves{0x1p-21, 0x1p-8} : InputMoves{0x1p-50, 0x1p-21};
+double size_at_crossing(const Array& values, std::size_t index) {
+  if (index == 0 || index + 1 == values.size()) return 0;
+  const long double before = value_at(values, index - 1);
+  const long double after = value_at(values, index + 1);
+  const bool crosses = before * after < 0 && std::isfinite(before * after);
+  return crosses ? static_cast<double>(std::min(std::abs(before), std::abs(after))) : 0;
 }
 
-Array moved_values(const Array& values, double share, std::uint64_t seed) {
-  return make_array(values.type(), values.size(), [&](std::size_t index) {
-    const long double value = value_at(values, index);
-    if (!std::isfinite(value)) return values.bits(index);
-    return nearest_bits(value * (1 - share * (random_bits(seed, index) * 0x1p-64L)), values.type());
+}  // namespace
+
+double largest_in(const Array& values) {
+  double largest = 0;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const auto size = static_cast<double>(std::abs(value_at(values, index)));
+    if (std::isfinite(size)) largest = std::max(largest, size);
+  }
+  return largest;
+}
+
+InputMoves InputMoves::of(const std::vector<Array>& inputs) {
+  // The least precise input decides.
+  InputMoves moves{0x1p-50, 0x1p-21};
+  double largest_integer = 1;
+  for (const Array& input : inputs) {
+    if (input.type() == ScalarType::half) return {0x1p-8, 0x1p-3};
+    if (input.type() == ScalarType::float32) moves = {0x1p-21, 0x1p-8};
+    if (is_float(input.type())) continue;
+    largest_integer = std::max(largest_integer, largest_in(input));
+    moves = {1 / largest_integer, 0.5, true};
+  }
+  return moves;
+}
+
+Array InputMoves::moved_a_little(const Array& values, std::uint64_t seed) const {
+  return with_magnitudes(values, seed, [this](long double size, long double fraction) {
+    return are_integers ? size - std::floor(fraction * (max_integer_step + 1))
+                        : size * (1 + small * (2 * fraction - 1));
+  });
+}
+
+Array InputMoves::moved_further(const Array& values, std::uint64_t seed) const {
+  return with_magnitudes(values, seed, [this](long double size, long double fraction) {
+    // One more unit lets small integers move too.
+    return size -
+           (are_integers ? std::round(fraction * (size * large + 1)) : fraction * size * large);
   });
 }
 
@@ -51,19 +100,29 @@ void RoundingEstimate::add(const Array& after_small_move, const Array& after_lar
   keep_largest_changes(reference_, after_large_move, large_changes_);
 }
 
+void RoundingEstimate::add_zero_crossings() { uses_crossings_ = true; }
+
 std::vector<double> RoundingEstimate::allowances() const {
-  // A few samples of an error can all be small by chance.
-  constexpr double noise_margin = 16;
   const double input_error = allowed_input_error(type_);
-  const double noise_factor = std::min(noise_margin, input_error / moves_.small);
+  const double last_digits = input_error / noise_margin * largest_in(reference_);
   std::vector<double> all(reference_.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
     const double small = small_changes_[index];
     const double large = large_changes_[index];
-    // Such a change is a jump, as when an input is compared with 1, and says nothing of rounding.
-    if (small > large / 2) continue;
-    all[index] =
-        std::min(large / 8, std::max(noise_factor * small, large * input_error / moves_.large));
+    const double by_small = small * std::min(noise_margin, input_error / moves_.small);
+    const double by_large = large * input_error / moves_.large;
+    if (moves_.are_integers) {
+      // An integer may be an index, or an exponent, so only what both moves agree on counts.
+      all[index] = std::min(by_small, by_large);
+    } else if (small <= large / 2) {
+      all[index] = std::min(large / 8, std::max(by_small, by_large));
+    }
+    // Otherwise it jumped, as when an input is compared with 1. That is rounding only if the jump
+    // is one step in the last digits of a larger term, as in 1 + tanh(x).
+    if (!moves_.are_integers && small <= last_digits) all[index] = std::max(all[index], by_small);
+    if (uses_crossings_)
+      all[index] = std::max(all[index],
+                            default_bounds(type_).relative * size_at_crossing(reference_, index));
   }
   return all;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/plan.hpp"
+#include "plan/array.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -11,19 +11,21 @@
 
 namespace clproof {
 
-/// How far inputs are moved, at most, as a share of their size.
+/// How far a kernel's inputs are moved, at most, as a share of their size.
 struct InputMoves {
-  /// For inputs of which `type` is the least precise.
-  static InputMoves of(ScalarType type);
+  /// The inputs must be all floats, or all integers.
+  static InputMoves of(const std::vector<Array>& inputs);
 
-  /// A few ULPs, which shows the rounding errors of a long sum.
+  /// By a few ULPs or units, which shows the rounding errors of a long sum.
+  Array moved_a_little(const Array& values, std::uint64_t seed) const;
+  /// Enough to show how steeply an output depends on them. They move toward zero, so that they stay
+  /// in a range such as 0 to 1.
+  Array moved_further(const Array& values, std::uint64_t seed) const;
+
   double small = 0;
-  /// Enough to show how steeply an output depends on the inputs.
   double large = 0;
+  bool are_integers = false;
 };
-
-/// Each finite float moves toward zero, so that it stays in a range such as 0 to 1.
-Array moved_values(const Array& values, double share, std::uint64_t seed);
 
 /// The error that rounding can explain in each element of one output.
 class RoundingEstimate {
@@ -32,6 +34,10 @@ class RoundingEstimate {
   RoundingEstimate(Array reference, ScalarType type, InputMoves moves);
 
   void add(const Array& after_small_move, const Array& after_large_move);
+  /// For a kernel with no inputs to move. Where its output changes sign, terms have cancelled, and
+  /// the neighbours show how large they were.
+  void add_zero_crossings();
+
   std::vector<double> allowances() const;
 
  private:
@@ -41,6 +47,10 @@ class RoundingEstimate {
   /// For each element, the most that it has changed.
   std::vector<double> small_changes_;
   std::vector<double> large_changes_;
+  bool uses_crossings_ = false;
 };
+
+/// The greatest finite magnitude, or 0.
+double largest_in(const Array& values);
 
 }  // namespace clproof

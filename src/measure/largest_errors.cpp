@@ -23,13 +23,14 @@ double rounded_up(double value) {
 std::string LargestErrors::suggestion() const {
   // A wider tolerance would only hide the bug.
   constexpr double max_share = 0.1;
+  constexpr double max_share_of_largest = 0.002;
   constexpr double max_ulps = 1e6;
   std::vector<std::string> choices;
   if (relative < max_share) {
     if (ulps < max_ulps) choices.push_back(fmt::format("ulps = {}", std::ceil(ulps)));
     choices.push_back(fmt::format("relative = {:g}", rounded_up(relative)));
   }
-  if (absolute < max_share * (largest_expected > 0 ? largest_expected : 1))
+  if (absolute < max_share_of_largest * (largest_expected > 0 ? largest_expected : 1))
     choices.push_back(fmt::format("absolute = {:g}", rounded_up(absolute)));
   return choices.empty() ? ""
                          : fmt::format("if that is only rounding, it would pass with {}",
