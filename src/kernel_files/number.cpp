@@ -111,13 +111,15 @@ struct Number::Wide {
 Number::Number(Wide wide) {
   if (wide.fraction && bits_in(*wide.fraction) > max_bits) wide = {};
   if (wide.fraction && wide.fraction->get_den() == 1 && wide.fraction->get_num().fits_slong_p()) {
-    whole_ = wide.fraction->get_num().get_si();
+    numerator_ = wide.fraction->get_num().get_si();
   } else {
     wide_ = std::make_shared<const Wide>(std::move(wide));
   }
 }
 
-Number::Wide Number::widened() const { return wide_ ? *wide_ : Wide{mpq_class(whole_)}; }
+Number::Wide Number::widened() const {
+  return wide_ ? *wide_ : Wide{mpq_class(mpq_class(numerator_) / denominator_)};
+}
 
 Number Number::undefined() { return Number(Wide()); }
 
@@ -147,15 +149,16 @@ std::optional<Number> Number::parse(std::string_view text) {
 bool Number::is_defined() const { return !wide_ || wide_->fraction || !std::isnan(wide_->special); }
 
 bool Number::is_whole() const {
-  return !wide_ || (wide_->fraction && wide_->fraction->get_den() == 1);
+  return wide_ ? wide_->fraction && wide_->fraction->get_den() == 1 : denominator_ == 1;
 }
 
 long double Number::rounded() const {
-  if (!wide_) return whole_;
-  const std::optional<mpq_class>& fraction = wide_->fraction;
+  if (is_small_whole()) return numerator_;
+  const Wide wide = widened();
+  const std::optional<mpq_class>& fraction = wide.fraction;
   if (fraction && is_whole() && fraction->get_num().fits_ulong_p())
     return fraction->get_num().get_ui();
-  return wide_->nearest();
+  return wide.nearest();
 }
 
 std::string Number::text() const {
@@ -181,40 +184,49 @@ Number Number::combine(const Number& other, const Operation& operation) const {
 
 Number Number::operator+(const Number& other) const {
   std::int64_t sum = 0;
-  if (!wide_ && !other.wide_ && !__builtin_add_overflow(whole_, other.whole_, &sum))
+  if (is_small_whole() && other.is_small_whole() &&
+      !__builtin_add_overflow(numerator_, other.numerator_, &sum))
     return Number(sum);
   return combine(other, std::plus());
 }
 
 Number Number::operator-(const Number& other) const {
   std::int64_t difference = 0;
-  if (!wide_ && !other.wide_ && !__builtin_sub_overflow(whole_, other.whole_, &difference))
+  if (is_small_whole() && other.is_small_whole() &&
+      !__builtin_sub_overflow(numerator_, other.numerator_, &difference))
     return Number(difference);
   return combine(other, std::minus());
 }
 
 Number Number::operator*(const Number& other) const {
   std::int64_t product = 0;
-  if (!wide_ && !other.wide_ && !__builtin_mul_overflow(whole_, other.whole_, &product))
+  if (is_small_whole() && other.is_small_whole() &&
+      !__builtin_mul_overflow(numerator_, other.numerator_, &product))
     return Number(product);
   return combine(other, std::multiplies());
 }
 
 Number Number::operator/(const Number& other) const {
   if (!other.is_true()) return undefined();
-  if (!wide_ && !other.wide_ && other.whole_ > 0 && whole_ % other.whole_ == 0)
-    return Number(whole_ / other.whole_);
-  return combine(other, std::divides());
+  if (!is_small_whole() || !other.is_small_whole() || other.numerator_ < 0)
+    return combine(other, std::divides());
+  if (numerator_ % other.numerator_ == 0) return Number(numerator_ / other.numerator_);
+  Number quotient = *this;
+  quotient.denominator_ = other.numerator_;
+  return quotient;
 }
 
 Number Number::operator%(const Number& other) const {
-  if (!wide_ && !other.wide_ && other.whole_ > 0) return Number(whole_ % other.whole_);
+  if (is_small_whole() && other.is_small_whole() && other.numerator_ > 0)
+    return Number(numerator_ % other.numerator_);
   const Number quotient = *this / other;
   return *this - other * (quotient < Number() ? quotient.ceil() : quotient.floor());
 }
 
 std::partial_ordering Number::operator<=>(const Number& other) const {
-  if (!wide_ && !other.wide_) return whole_ <=> other.whole_;
+  __extension__ using Product = __int128;
+  if (!wide_ && !other.wide_)
+    return Product{numerator_} * other.denominator_ <=> Product{other.numerator_} * denominator_;
   const Wide left = widened();
   const Wide right = other.widened();
   if (left.fraction && right.fraction) return cmp(*left.fraction, *right.fraction) <=> 0;
@@ -222,14 +234,15 @@ std::partial_ordering Number::operator<=>(const Number& other) const {
 }
 
 Number Number::floor() const {
-  if (!wide_ || !wide_->fraction) return *this;
+  if (!wide_) return Number(numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0));
+  if (!wide_->fraction) return *this;
   const mpq_class& fraction = *wide_->fraction;
   mpz_class whole;
   mpz_fdiv_q(whole.get_mpz_t(), fraction.get_num_mpz_t(), fraction.get_den_mpz_t());
   return Number(Wide{mpq_class(whole)});
 }
 
-Number Number::ceil() const { return Number() - (Number() - *this).floor(); }
+Number Number::ceil() const { return is_whole() ? *this : floor() + Number(1); }
 
 Number Number::power(const Number& exponent) const {
   const std::optional<mpq_class> base = widened().fraction;

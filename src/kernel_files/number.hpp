@@ -14,7 +14,7 @@ namespace clproof {
 class Number {
  public:
   Number() = default;
-  explicit Number(std::int64_t whole) : whole_(whole) {}
+  explicit Number(std::int64_t whole) : numerator_(whole) {}
 
   /// A fraction is taken to be the shortest decimal that gives its double, so 0.1 is a tenth.
   static Number of(long double value);
@@ -25,7 +25,7 @@ class Number {
   bool is_defined() const;
   bool is_whole() const;
   /// Whether it is defined and not zero.
-  bool is_true() const { return wide_ ? is_defined() : whole_ != 0; }
+  bool is_true() const { return wide_ ? is_defined() : numerator_ != 0; }
   /// Exact for a long or a ulong, and otherwise the nearest double.
   long double rounded() const;
   /// For a message. A fraction never looks whole.
@@ -54,8 +54,13 @@ class Number {
   template <class Operation>
   Number combine(const Number& other, const Operation& operation) const;
 
-  std::int64_t whole_ = 0;
-  /// Null for a number that fits `whole_`, because a search may evaluate many millions of those.
+  bool is_small_whole() const { return !wide_ && denominator_ == 1; }
+
+  /// A whole number, or the quotient of two, which need not be in its lowest terms. A search may
+  /// evaluate many millions of those, and GMP would take several times as long.
+  std::int64_t numerator_ = 0;
+  std::int64_t denominator_ = 1;
+  /// Any other number.
   std::shared_ptr<const Wide> wide_;
 };
 
