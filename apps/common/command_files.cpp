@@ -17,13 +17,19 @@ namespace fs = std::filesystem;
 
 bool is_redirection(const fs::path& path) { return is_stdout(path) || descriptor_named(path); }
 
+std::string extension_in(const fs::path& path) { return lower_case(path.extension().string()); }
+
+bool lists(std::string_view words, const std::string& word) {
+  const std::vector<std::string> all = split(words, " ");
+  return std::find(all.begin(), all.end(), word) != all.end();
+}
+
 bool holds_other_format(const fs::path& path, const OutputFormat& format) {
   std::error_code ignored;
   if (is_redirection(path) || !fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored))
     return false;
-  const std::vector<std::string> own = split(format.extensions, " ");
-  const std::string extension = lower_case(link_target(path).extension().string());
-  if (!own.empty() && (extension.empty() || std::count(own.begin(), own.end(), extension) > 0))
+  const std::string extension = extension_in(link_target(path));
+  if (!format.extensions.empty() && (extension.empty() || lists(format.extensions, extension)))
     return false;
   constexpr std::size_t start_bytes = 1U << 16U;
   const std::string start = InputFile(path).read(start_bytes);
@@ -43,6 +49,13 @@ void CommandFiles::add_input(const std::string& role, const fs::path& path) {
 
 void CommandFiles::add_output(const std::string& flag, const fs::path& path,
                               const OutputFormat& format, const std::string& updates) {
+  // Whatever read such a file would try to unpack it.
+  const std::string extension = extension_in(path);
+  if (lists(".gz .bz2 .xz .zst .zip .parquet .xlsx", extension) &&
+      !lists(format.extensions, extension)) {
+    throw InputError(
+        fmt::format("{} cannot be written as {}; name another file", format.name, extension));
+  }
   outputs_.push_back({flag, require_inherited(path), format, updates});
 }
 

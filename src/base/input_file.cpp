@@ -43,7 +43,7 @@ std::size_t InputFile::read(std::span<char> bytes) {
 
 std::optional<std::uint64_t> InputFile::size() const {
   struct stat status {};
-  if (fstat(descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (fstat(fileno(file_.get()), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return status.st_size;
 }
 

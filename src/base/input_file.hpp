@@ -27,12 +27,10 @@ class InputFile {
   /// As messages should show it.
   const std::string& name() const { return name_; }
 
- protected:
-  int descriptor() const { return fileno(file_.get()); }
+ private:
   /// With the cause that `errno` gives.
   [[noreturn]] void fail() const;
 
- private:
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };

@@ -122,19 +122,19 @@ void add(RowCounts& total, const RowCounts& part) {
 
 }  // namespace
 
-RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output, const Control& control,
+RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
                      StageTimes& stages) {
   const Plan& plan = book.plan();
   std::vector<std::string> added = result_names(book, valuer);
   if (adds_style(plan)) added.insert(added.begin(), "style");
-  output.write(header_line(plan.record_layout, added));
+  output(header_line(plan.record_layout, added));
   RowCounts total;
   const auto value = [&](const BookBlock& block, const ResultTable& results) -> Delivery {
     StageTimes own;
     ValuedBlock valued = own.time(
         Stage::formatting, [&] { return format_block(plan, block.records, block.rows, results); });
     return [&, own, valued = std::move(valued)] {
-      (stages += own).time(Stage::writing, [&] { output.write(valued.text); });
+      (stages += own).time(Stage::writing, [&] { output(valued.text); });
       add(total, valued.counts);
     };
   };

@@ -26,7 +26,7 @@ struct RowCounts {
 };
 
 /// Streams a book to `output`, each row with its results.
-RowCounts value_book(Book& book, Valuer& valuer, OutputFile& output, const Control& control,
+RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
                      StageTimes& stages);
 
 }  // namespace clproof

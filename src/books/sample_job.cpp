@@ -30,11 +30,11 @@ std::string lines_of(const OptionTable& table, const ResultTable& results, Chunk
 
 }  // namespace
 
-Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, OutputFile* output,
+Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, const ByteSink& output,
                     const Control& control, StageTimes& stages) {
   const std::string header =
       fmt::format("spot,strike,time,rate,vol,{},status", fmt::join(valuer.column_names(), ","));
-  if (output != nullptr) output->write(header + '\n');
+  if (output) output(header + '\n');
   Table shown(split(header, ","));
   const std::uint64_t batch = batch_numbers / (5 + valuer.column_names().size());
 
@@ -46,13 +46,13 @@ Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, Out
       cells.resize(valuer.column_names().size() + 6);  // A wrong device may leave some empty.
       shown.add_row(cells);
     }
-    if (output != nullptr) {
+    if (output) {
       run_on_host(table.size(), 8192, [&](Chunk chunk) {
         StageTimes own;
         std::string text =
             own.time(Stage::formatting, [&] { return lines_of(table, results, chunk); });
         return [&, own, text = std::move(text)] {
-          (stages += own).time(Stage::writing, [&] { output->write(text); });
+          (stages += own).time(Stage::writing, [&] { output(text); });
         };
       });
     }

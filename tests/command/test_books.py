@@ -188,6 +188,38 @@ def test_gzip_is_read_from_a_file_or_a_pipe():
     assert "cut short" in refusal("price -q -o out.csv", write("cut.gz", packed[:-9]))
 
 
+ROW = b"call,1000,1000,1,0.05,0.2\n"
+MEMBER = gzip.compress(ROW)
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        (ROW, "other data after its gzip data"),
+        (b"\0" + MEMBER[1:], "other data after its gzip data"),
+        (MEMBER[:1] + b"\0" + MEMBER[2:], "damaged"),
+        (MEMBER[:1], "cut short"),
+        (MEMBER[:-1], "cut short"),
+        (MEMBER[:-8] + bytes(8), "damaged"),
+    ],
+    ids=["plain rows", "first byte", "second byte", "one byte", "no end", "checksum"],
+)
+def test_whatever_follows_a_gzip_member_is_read_or_refused(rest: bytes, cause: str) -> None:
+    book = write("book.csv.gz", gzip.compress(HEADER.encode() + ROW) + rest)
+    assert cause in refusal("price -q -o book.csv.gz", book)
+
+
+def test_an_output_named_gz_is_gzip() -> None:
+    text = HEADER + "".join(f"call,{spot},{spot},1,0,0.2\n" for spot in range(1, 150_001))
+    plain = run("price", write("book.csv", text)).stdout
+    book = write("book.csv.gz", gzip.compress(text.encode(), 1))
+    run("price", book, "-o", book)
+    assert gzip.decompress(book.read_bytes()).decode() == plain
+    run("price -x 3 -o samples.GZ")
+    assert gzip.decompress(Path("samples.GZ").read_bytes()).count(b",ok\n") == 3
+    assert "cannot be written as .zst" in refusal("price book.csv -o out.csv.zst")
+
+
 def test_output_is_a_book_whatever_the_decimal_mark():
     run(
         "price -o a.csv",

@@ -28,7 +28,7 @@ void read_book(const std::filesystem::path& path, bool solve_for_vol) {
   Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.plan().typed());
   OutputFile nowhere("/dev/null");
   StageTimes stages;
-  value_book(book, valuer, nowhere, {}, stages);
+  value_book(book, valuer, nowhere.sink(), {}, stages);
 }
 
 void use_scene(const Scene& scene) {
