@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "books/book_results.hpp"
 #include "gil.hpp"
+#include "text.hpp"
 
 #include <fmt/core.h>
 #include <nanobind/ndarray.h>
@@ -106,13 +107,19 @@ void add_array(nb::dict& columns, std::string_view name, std::vector<T>& values)
   columns[nb::cast(name)] = nb::ndarray<nb::numpy, Stored>(kept->data(), {kept->size()}, owner);
 }
 
+nb::list python_texts(const std::vector<std::string>& texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(python_text(text));
+  return list;
+}
+
 nb::dict columns_of(Contents& all, bool solved) {
   nb::dict columns;
   OptionTable& table = all.rows.table;
   MarketData& market = all.rows.market;
   if (!market.underlying.empty()) {
     for (std::string& name : market.underlying) name = printable(name);
-    columns["underlying"] = market.underlying;
+    columns["underlying"] = python_texts(market.underlying);
   }
   add_array<std::int8_t>(columns, "type", table.type);
   add_array<std::int8_t>(columns, "style", table.style);
@@ -160,7 +167,8 @@ nb::tuple read_book(const nb::bytes& path, const NamedTexts& options, Pricer* pr
     }
     notices = book.notices();
   });
-  return nb::make_tuple(columns_of(all, pricer != nullptr), notices.warnings, notices.notes);
+  return nb::make_tuple(columns_of(all, pricer != nullptr), python_texts(notices.warnings),
+                        python_texts(notices.notes));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "mandelbrot/limits.hpp"
 #include "mandelbrot/palettes.hpp"
 #include "pricing/option.hpp"
+#include "text.hpp"
 #include "type_column.hpp"
 
 #include <nanobind/nanobind.h>
@@ -164,6 +165,16 @@ void define_module(nb::module_& module) {
   const nb::exception<UnavailableError> unavailable(module, "UnavailableError", error);
   const nb::exception<InputError> input(module, "InputError",
                                         nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+  // A message may quote a file in any encoding. The latest translator is tried first.
+  nb::register_exception_translator(
+      [](const std::exception_ptr& thrown, void* type) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const InputError& refusal) {
+          PyErr_SetObject(static_cast<PyObject*>(type), python_text(refusal.what()).ptr());
+        }
+      },
+      input.ptr());
   nb::set_leak_warnings(false);
 
   module.attr("version") = version();

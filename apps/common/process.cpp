@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
 #include <clproof/timing.hpp>
+#include "base/environment.hpp"
 #include "base/memory_limit.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
@@ -12,9 +13,12 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
 #include <new>
 #include <optional>
 
@@ -31,6 +35,17 @@ void occupy_closed_descriptors() {
         std::pair(STDERR_FILENO, O_WRONLY)}) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", mode);
   }
+}
+
+// Python names itself here, because it cannot safely run code between its fork and exec.
+void die_with_parent() {
+  constexpr const char* variable = "CLPROOF_PARENT";
+  const std::optional<pid_t> parent = parse_number<pid_t>(environment(variable));
+  if (!parent) return;
+  // Workers have another parent. No other thread reads the environment yet.
+  unsetenv(variable);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != *parent) static_cast<void>(std::raise(SIGKILL));
 }
 
 void configure_memory() {
@@ -126,6 +141,7 @@ Exit worse_of(Exit first, Exit second) {
 }
 
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
+  die_with_parent();
   occupy_closed_descriptors();
   configure_memory();
   return static_cast<int>(run_guarded(

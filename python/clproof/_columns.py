@@ -16,11 +16,31 @@ _STYLES = {"american": 1, "a": 1, "european": -1, "e": -1}
 SignOf = Callable[[object], int]
 
 
+def _has_nulls(values: Any) -> bool:
+    """Whether it is a masked array or an Arrow column with nulls, or a list that holds one."""
+    if not isinstance(values, list | tuple):
+        return np.ma.isMaskedArray(values) or (
+            hasattr(values, "chunks") and getattr(values, "null_count", 0) > 0
+        )
+    return bool(values) and np.ndim(values[0]) > 0 and any(map(_has_nulls, values))
+
+
+def _by_parts(values: Any, convert: Callable[[Any], NDArray[Any]]) -> NDArray[Any] | None:
+    """None, unless NumPy's own conversion would give some other value to a missing one."""
+    if hasattr(values, "itercolumns") and values.num_columns > 0:
+        return np.stack([convert(each) for each in values.itercolumns()], axis=1)
+    if isinstance(values, list | tuple):
+        return np.stack([convert(each) for each in values]) if _has_nulls(values) else None
+    return convert(values.combine_chunks()) if _has_nulls(values) else None
+
+
 def numbers(name: str, values: ArrayLike | None) -> NDArray[np.float64]:
     if values is None:
         raise TypeError(f"{name} must be numbers, not None")
     if np.ma.isMaskedArray(values):
         return np.where(np.ma.getmask(values), np.nan, numbers(name, np.asarray(values)))
+    if (joined := _by_parts(values, lambda part: numbers(name, part))) is not None:
+        return joined
     array = np.asarray(values)
     kinds = set(map(type, array.flat)) if array.dtype.kind == "O" else set()
     if any(issubclass(kind, str | bytes) for kind in kinds):
@@ -114,6 +134,8 @@ def _column_signs(words: Any, sign_of: SignOf) -> NDArray[np.int8]:
     for read in (_polars_signs, _arrow_signs):
         if (found := read(words, sign_of)) is not None:
             return found
+    if (joined := _by_parts(words, lambda part: _column_signs(part, sign_of))) is not None:
+        return joined
     return _numpy_signs(np.asarray(words), sign_of)
 
 

@@ -1,6 +1,7 @@
 """Runs the bundled command, so that a crash in a driver or kernel cannot reach the interpreter."""
 
 import json
+import os
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +17,9 @@ def report_of(
     words = [str(Path(__file__).with_name("clproof")), command, "--json", "--quiet", *flags]
     if device is not None:
         words += [f"--platformId={device.platform}", f"--deviceId={device.index}"]
-    result = subprocess.run([*words, "--", *patterns], capture_output=True, check=False)
+    # The command then ends with this process, however that ends.
+    env = os.environ | {"CLPROOF_PARENT": str(os.getpid())}
+    result = subprocess.run([*words, "--", *patterns], capture_output=True, check=False, env=env)
     if result.stdout:
         return json.loads(result.stdout)
     # A driver's own messages may come first.

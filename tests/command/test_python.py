@@ -1,17 +1,22 @@
 import os
+import select
+import signal
 import subprocess
 import sys
+import time
 import tracemalloc
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from support import ROOT, counts, faults, pixels
+from support import ROOT, children, counts, faults, pixels
 
 import clproof
 from clproof import Status
@@ -342,3 +347,51 @@ def test_the_dask_example():
         [sys.executable, ROOT / "examples/dask_book.py"], text=True, timeout=300
     )
     assert output == "100001 options; at the money: 10.450584\n"
+
+
+def dictionary(values: list[Any]) -> Any:
+    return pa.chunked_array([pa.array(values).dictionary_encode()])
+
+
+def masked(values: list[Any]) -> Any:
+    return np.ma.array([values[0], values[0], values[2]], mask=[False, True, False])
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        dictionary,
+        lambda values: pa.table({"column": dictionary(values)}),
+        lambda values: [dictionary(values)],
+        lambda values: [[masked(values)]],
+    ],
+    ids=["dictionary", "table", "list of dictionaries", "list of masked arrays"],
+)
+def test_a_missing_value_gets_no_price(column: Callable[[list[Any]], Any]) -> None:
+    def prices(strike: Any = 100, kind: Any = "call") -> Any:
+        return np.ravel(clproof.price(100, strike, 1, 0.2, 0.05, type=kind))
+
+    np.testing.assert_allclose(prices(strike=column([100.0, None, 100.0])), [CALL, np.nan, CALL])
+    for kinds in ([1, None, -1], ["call", None, "put"]):
+        np.testing.assert_allclose(prices(kind=column(kinds)), [CALL, np.nan, PUT])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_search_ends_with_the_interpreter(number: int) -> None:
+    code = """import clproof, numpy as np
+source = "kernel void k(global int* y) { y[get_global_id(0)] = N / N; }"
+arguments = {"y": {"expect": np.ones(8, np.int32)}}
+clproof.Kernel(source, "k", 8, arguments=arguments, parameters={"N": range(1, 999)}).tune()"""
+    env = os.environ | {"TMPDIR": os.getcwd()}
+    with subprocess.Popen([sys.executable, "-c", code], env=env) as process:
+        # The command's first child only cleans up, and the rest are its workers.
+        while not (started := children(process.pid)) or len(children(started[0])) < 2:
+            assert process.poll() is None
+            time.sleep(0.02)
+        search = os.pidfd_open(started[0])
+        process.send_signal(number)
+    ended = select.select([search], [], [], 5)[0]
+    if not ended:
+        signal.pidfd_send_signal(search, signal.SIGKILL)
+    os.close(search)
+    assert ended

@@ -124,3 +124,18 @@ def test_durations_with_a_gap_are_not_years():
 def test_a_dividend_beside_a_forward_gets_a_warning():
     with pytest.warns(UserWarning, match="ignores dividend"):
         assert clproof.price(100, 100, 1, 0.2, 0, 0.02, on_forward=True) == pytest.approx(7.965567)
+
+
+def test_a_book_that_is_not_utf_8_is_read_as_the_command_reads_it() -> None:
+    lines = ["underlying,type,spot,strike,time,rate,price"]
+    lines += [f"{name},call,100,100,1,0.05,10" for name in ["Nestlé", "Nestlè"]]
+    book = write("latin1.csv", "\n".join(lines).encode("latin-1"))
+    chain = clproof.read_chain(book)
+    assert chain["implied_vol"].tolist() == column(rows("implied-vol", book), "implied_vol")
+    assert chain["underlying"].tolist() == [r"Nestl\xe9", r"Nestl\xe8"]
+
+    header = b"type,spot,strike,time,rate,vol\ncall,1,1,1,0,0.2\n"
+    with pytest.warns(clproof.BookWarning, match=r"\\xe9"):
+        clproof.read_book(write("cell.csv", header + b"call,\xe9,1,1,0,0.2\n"))
+    with pytest.raises(clproof.InputError, match=r"\\xe9"):
+        clproof.read_book(write("header.csv", b"\xe9ch\xe9ance,spot\n1,2\n"))
