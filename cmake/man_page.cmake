@@ -23,7 +23,7 @@ endforeach()
 file(APPEND ${OUTPUT} [[
 .SH "EXIT STATUS"
 0 when done; 1 if the device was wrong, crashed or hung; 2 for bad arguments or input, or output
-that cannot be written; 3 if there is no driver, no such device, or the device lacks a feature;
+that cannot be written; 3 if there is no driver, no such device, a feature is lacking, or nothing was verified;
 4 for a bug in clproof, or a host that has run out of threads or processes.
 .SH "SEE ALSO"
 The manual, in share/doc/clproof.

@@ -14,7 +14,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 namespace clproof {
 namespace {
@@ -45,6 +47,11 @@ struct Baseline {
     } catch (const Json::exception& error) {
       throw refuse("is not the output of 'clproof bench --json': " + quote(error.what()));
     }
+  }
+
+  bool has_any_of(const std::set<std::string>& names) const {
+    return std::any_of(entries.begin(), entries.end(),
+                       [&](const auto& entry) { return names.contains(entry.first.second); });
   }
 
   double scale = 1;
@@ -110,9 +117,12 @@ class BenchCommand {
       }
       return report.finish();
     }
+    asked_ = matching(patterns_, names_of(benchmarks), "benchmark", "--list names them");
+    for (const ChosenKernel& kernel : kernels) asked_.insert(kernel.name);
+    if (baseline_ && !baseline_->has_any_of(asked_))
+      throw InputError("--compare: the earlier run measured none of the chosen benchmarks");
     report.json["scale"] = scale_;
     if (baseline_ && baseline_->scale != scale_) warn("the earlier run had another --scale");
-    bool passed = true;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_tested_device(device);
       const std::vector<Measurement> own =
@@ -128,10 +138,14 @@ class BenchCommand {
             "the driver's event times disagree with the host's clock, so launches were timed by "
             "the host");
       }
-      passed &= summarise(measurements, device.info(), report);
+      summarise(measurements, device.info(), report);
     }
-    report.json["passed"] = passed;
-    return report.finish(passed ? Exit::done : Exit::device_wrong);
+    const Exit code = exit_for_results(any_wrong_, any_verified_);
+    if (code == Exit::done) report.say("Passed! Every result was verified.\n");
+    if (code == Exit::unavailable)
+      report.say("Not verified: every chosen benchmark was skipped.\n");
+    report.json["passed"] = code == Exit::done;
+    return report.finish(code);
   }
 
  private:
@@ -145,8 +159,8 @@ class BenchCommand {
     return fmt::format("{} ({:.2f}x)", name_of(change), now.rate / old->second.rate);
   }
 
-  bool summarise(const std::vector<Measurement>& measurements, const DeviceInfo& device,
-                 Report& report) const {
+  void summarise(const std::vector<Measurement>& measurements, const DeviceInfo& device,
+                 Report& report) {
     const std::size_t number = report.json["devices"].size() - 1;
     if (baseline_ && number < baseline_->devices.size() &&
         baseline_->devices[number] != device.name) {
@@ -156,8 +170,6 @@ class BenchCommand {
     if (baseline_) header.emplace_back("Change");
     Table table(header);
     std::string notes;
-    bool passed = true;
-    bool measured = false;
     for (const Measurement& measurement : measurements) {
       Json json = json_of(measurement);
       json["device"] = number;
@@ -165,10 +177,10 @@ class BenchCommand {
         std::vector<std::string> row = measurement_row(measurement);
         if (baseline_) row.push_back(compare(measurement, number, json));
         table.add_row(row);
-        measured = true;
+        any_verified_ |= asked_.contains(measurement.name);
       } else {
         const bool wrong = measurement.outcome == Measurement::Outcome::wrong;
-        passed &= !wrong;
+        any_wrong_ |= wrong;
         notes += fmt::format("{} {}: {}\n", wrong ? "Failed" : "Skipped", measurement.name,
                              printable(measurement.detail));
       }
@@ -180,18 +192,20 @@ class BenchCommand {
       }
       report.json["benchmarks"].push_back(json);
     }
-    report.say(table.text() + notes +
-               (passed && measured ? "Passed! Every result was verified.\n" : ""));
-    return passed;
+    report.say(table.text() + notes);
   }
 
   DeviceFlags flags_;
   KernelFlags kernel_flags_;
   std::vector<std::string> patterns_;
+  /// Without the ceilings that are measured only for their sake.
+  std::set<std::string> asked_;
   std::optional<Baseline> baseline_;
   double scale_ = 1;
   double timeout_ = default_benchmark_timeout;
   bool list_ = false;
+  bool any_wrong_ = false;
+  bool any_verified_ = false;
 };
 
 }  // namespace

@@ -83,8 +83,7 @@ class Mandelbrot {
     report.end_phase(CommandPhase::closing);
     report.add_timing(outcome.time, work_of(scene, outcome), outcome.stages);
     if (flags_.timing) report.json["timing"]["longest_launch_seconds"] = outcome.longest_launch;
-    report.add_verdict(outcome.verdict, "pixel");
-    return report.finish(outcome.verdict.passed() ? Exit::done : Exit::device_wrong);
+    return report.finish(report.add_verdict(outcome.verdict, "pixel"));
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "common/console.hpp"
 #include "common/report.hpp"
 #include "common/signals.hpp"
+#include "io/gzip_output.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -27,6 +28,28 @@ const Greek& greek_named(Text name) {
   throw InputError(quote(name) +
                    " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
 }
+
+// The CSV of results, which is gzip if its name says so.
+class ResultsFile {
+ public:
+  explicit ResultsFile(const std::filesystem::path& path) : file_(path) {
+    if (lower_case(path.extension().string()) == ".gz") gzip_.emplace(file_.sink());
+  }
+
+  ByteSink sink() {
+    if (!gzip_) return file_.sink();
+    return [this](std::string_view bytes) { gzip_->write(bytes); };
+  }
+
+  void commit() {
+    if (gzip_) gzip_->finish();
+    file_.commit();
+  }
+
+ private:
+  GuardedFile file_;
+  std::optional<GzipOutput> gzip_;
+};
 
 // Both `price` and `implied-vol`.
 class Price {
@@ -56,7 +79,7 @@ class Price {
       book.emplace(book_path_, settings_);
       request_.american = book->starts_american();
     }
-    std::optional<GuardedFile> output;
+    std::optional<ResultsFile> output;
     if (!output_path_.empty()) output.emplace(output_path_);
     Report report(name, flags_, is_stdout(output_path_));
     if (book && explain_) report_readings(book->plan(), report);
@@ -74,8 +97,8 @@ class Price {
     Valuer valuer(*pricer, request_, book && book->plan().typed());
     StageTimes stages;
     const RowCounts counts =
-        book ? value_file(*book, valuer, *output, stages)
-             : value_random(valuer, output ? &*output : nullptr, report, stages);
+        book ? value_file(*book, valuer, output->sink(), stages)
+             : value_random(valuer, output ? output->sink() : nullptr, report, stages);
     report.end_phase(CommandPhase::job);
     const Verdict& verdict = valuer.totals().verdict;
     if (output && verdict.passed()) output->commit();
@@ -86,10 +109,9 @@ class Price {
     report_rows(counts, report);
     report.add_timing(valuer.totals().time, {{static_cast<double>(counts.rows), "options"}},
                       stages += valuer.totals().stages);
-    report.add_verdict(verdict, "result");
-    if (!verdict.passed()) return report.finish(Exit::device_wrong);
+    const Exit code = report.add_verdict(verdict, "result");
     const bool refused = counts.bad == counts.rows || (strict_ && counts.bad > 0);
-    return report.finish(refused ? Exit::bad_input : Exit::done);
+    return report.finish(worse_of(code, refused ? Exit::bad_input : Exit::done));
   }
 
  private:
@@ -194,13 +216,14 @@ class Price {
         .value(request.american ? american_options(1) : sample_options({0, 1}));
   }
 
-  RowCounts value_file(Book& book, Valuer& valuer, OutputFile& output, StageTimes& stages) const {
+  RowCounts value_file(Book& book, Valuer& valuer, const ByteSink& output,
+                       StageTimes& stages) const {
     ProgressLine progress("Pricing",
                           flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
     return value_book(book, valuer, output, progress.control(), stages);
   }
 
-  RowCounts value_random(Valuer& valuer, OutputFile* output, const Report& report,
+  RowCounts value_random(Valuer& valuer, const ByteSink& output, const Report& report,
                          StageTimes& stages) const {
     const Table first = value_samples(samples_, seed_, valuer, output,
                                       ProgressLine("Pricing", flags_.quiet).control(), stages);

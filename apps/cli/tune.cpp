@@ -70,8 +70,13 @@ class TuneCommand {
     const DeferredInterrupt interrupt;
     if (!kernels.empty()) passed &= tune_kernels(kernels, interrupt.stop(), report);
     if (interrupt.stop().stop_requested()) report.json["interrupted"] = true;
-    report.json["passed"] = passed && !interrupt.stop().stop_requested();
-    return report.finish(passed ? Exit::done : Exit::device_wrong);
+    const Json& tuned = report.json["workloads"];
+    const Exit code = exit_for_results(
+        !passed, std::any_of(tuned.begin(), tuned.end(),
+                             [](const Json& each) { return each.at("status") == "pass"; }));
+    if (code == Exit::unavailable) report.say("Not verified: nothing was tuned.\n");
+    report.json["passed"] = code == Exit::done && !interrupt.stop().stop_requested();
+    return report.finish(code);
   }
 
  private:

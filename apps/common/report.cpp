@@ -165,9 +165,10 @@ void Report::add_timing(const PassTime& time, const std::vector<Work>& work,
   add_wall_time(stages);
 }
 
-void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
-  if (!flags_.verify) return;
-  json["verification"] = {{"passed", verdict.passed()},
+Exit Report::add_verdict(const Verdict& verdict, std::string_view noun) {
+  if (!flags_.verify) return Exit::done;
+  const Exit code = exit_for_results(verdict.wrong > 0, verdict.checked > 0);
+  json["verification"] = {{"passed", code == Exit::done},
                           {"checked", verdict.checked},
                           {"wrong", verdict.wrong},
                           {"set_aside", verdict.set_aside},
@@ -177,8 +178,13 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
       verdict.passed()
           ? fmt::format("Passed! Checked {}", count_of(verdict.checked, noun))
           : fmt::format("Failed: {} of {} wrong", verdict.wrong, count_of(verdict.checked, noun));
+  if (code == Exit::unavailable) text = fmt::format("Not verified: checked no {}", noun);
   if (verdict.set_aside > 0)
     text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
+  if (code == Exit::unavailable) {
+    say(text + ".\n");
+    return code;
+  }
   text += ". Worst error: ";
   if (std::isfinite(verdict.worst_ratio)) {
     text += fmt::format("{:.2g} of its bound{}", verdict.worst_ratio, verdict.passed() ? "" : "; ");
@@ -186,6 +192,7 @@ void Report::add_verdict(const Verdict& verdict, std::string_view noun) {
   say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
   if (!verdict.passed() && !stdout_taken_)
     warn("the device's results are wrong, so no file was written");
+  return code;
 }
 
 Exit Report::finish(Exit code) const {

@@ -23,6 +23,12 @@ Json json_of(const DeviceInfo& device);
 /// One line on its host, card, driver and platform.
 std::string whereabouts(const DeviceInfo& device);
 
+/// Nothing verified is never a pass.
+inline Exit exit_for_results(bool any_wrong, bool any_verified) {
+  if (any_wrong) return Exit::device_wrong;
+  return any_verified ? Exit::done : Exit::unavailable;
+}
+
 /// So much of something done in one pass, for a rate.
 struct Work {
   double amount = 0;
@@ -56,8 +62,8 @@ class Report {
   void set_aside(CommandPhase phase, double seconds);
   /// Does nothing without -t.
   void add_timing(const PassTime& time, const std::vector<Work>& work, const StageTimes& stages);
-  /// Does nothing without -e. `noun` is what was counted.
-  void add_verdict(const Verdict& verdict, std::string_view noun);
+  /// Gives the exit code for it, and does nothing else without -e. `noun` is what was counted.
+  Exit add_verdict(const Verdict& verdict, std::string_view noun);
 
   /// Prints the JSON, if it was asked for, and passes `code` on.
   Exit finish(Exit code = Exit::done) const;

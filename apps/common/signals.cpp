@@ -3,6 +3,7 @@
 #include "base/memory_limit.hpp"
 #include "common/process.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <array>
@@ -157,4 +158,14 @@ void GuardedFile::commit() {
 extern "C" [[gnu::visibility("default")]] void abort() noexcept {
   clproof::on_crash(SIGABRT);
   _exit(128 + SIGABRT);
+}
+
+// A failed assertion does not reach that abort(), and PoCL asserts that a buffer was allocated.
+// NOLINTNEXTLINE(readability-identifier-naming): the C library's name
+extern "C" [[gnu::noreturn, gnu::visibility("default")]] void __assert_fail(
+    const char* assertion, const char* file, unsigned line, const char* function) noexcept {
+  if (clproof::is_at_memory_limit()) clproof::end_at_memory_limit();
+  reinterpret_cast<decltype(&__assert_fail)>(dlsym(RTLD_NEXT, "__assert_fail"))(assertion, file,
+                                                                                line, function);
+  abort();
 }

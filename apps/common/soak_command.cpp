@@ -175,7 +175,7 @@ Exit SoakCommand::conclude(Report& report) {
   if (prometheus_) commit(prometheus_, prometheus_text(outcome_));
   if (junit_) commit(junit_, junit_xml("soak", junit_suites(outcome_)));
   attempt([&] {
-    if (baseline_ && code == Exit::done) {
+    if (baseline_ && outcome_.passed()) {
       report.chat(fmt::format("Every load reached {:g}% of its baseline rate.\n",
                               100 * floor_.value_or(default_floor)));
     }

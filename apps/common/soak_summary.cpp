@@ -68,7 +68,9 @@ Json json_of(const LoadRecord& load) {
 Json json_of(const SoakRecord& record, std::size_t device) {
   Json json{{"device", device}};
   if (record.rank) json["rank"] = *record.rank;
-  json.update({{"passed", record.finished && record.failures().empty()},
+  const bool any_verified = std::any_of(record.loads.begin(), record.loads.end(),
+                                        [](const LoadRecord& load) { return load.passes > 0; });
+  json.update({{"passed", record.finished && any_verified && record.failures().empty()},
                {"seconds", record.seconds},
                {"memory_bytes", record.covered_bytes},
                {"failures", record.failures()},
@@ -178,7 +180,7 @@ void summarise_soak(const SoakOutcome& outcome, Report& report) {
     json["soaks"].push_back(json_of(record, json["devices"].size()));
     json["devices"].push_back(json_of(record.device));
     warnings += entry("Warning", record, record.warnings());
-    failures += entry("Failed", record, record.failures());
+    failures += entry(record.is_at_fault() ? "Failed" : "Not tested", record, record.failures());
   }
   for (const Fault& absence : outcome.absences) {
     json["absences"].push_back(absence.detail);

@@ -1,3 +1,4 @@
+#include "base/patterns.hpp"
 #include "benchmarks/runner.hpp"
 #include "commands.hpp"
 #include "common/measurements.hpp"
@@ -6,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 namespace clproof {
 namespace {
@@ -36,7 +38,9 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
 Exit benchmark_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
-  select_benchmarks(all_benchmarks(), settings.patterns);
+  const std::set<std::string> asked =
+      matching(settings.patterns, names_of(select_benchmarks(all_benchmarks(), settings.patterns)),
+               "benchmark", "'clproof bench --list' names them");
   fleet.introduce();
   ask_all<BenchJob>(
       members,
@@ -50,19 +54,21 @@ Exit benchmark_fleet(Fleet& fleet, Report& report) {
   fleet.call_roll();
   const bool passed = report_results(members, "benchmarks", report);
   std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
+  bool any_verified = false;
   RateRanges ranges("Benchmark");
   for (Member& member : members) {
     if (!member.is_sound()) continue;
     const std::string model = member.device->name;
     for (Json& result : member.results["benchmarks"]) {
       if (result["status"] != "pass") continue;
+      any_verified |= asked.contains(result["name"]);
       contests[{model, result["name"]}].push_back({&member, &result});
       ranges.add(model, result["name"], result["per_second"], result["unit"]);
     }
   }
   report.say(ranges.text());
   for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
-  return fleet.conclude(report, passed);
+  return fleet.conclude(report, exit_for_results(!passed, any_verified));
 }
 
 }  // namespace clproof

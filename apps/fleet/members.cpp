@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace clproof {
@@ -15,6 +16,12 @@ namespace {
 std::string detail_of(const Fault& fault) {
   const bool may_be_busy = fault.kind == Fault::Kind::timeout && fault.phase != Phase::host;
   return fault.detail + (may_be_busy ? "; if the work is that long, raise --timeout" : "");
+}
+
+bool ran_any(const Member& member, const char* key) {
+  return member.results.contains(key) &&
+         std::any_of(member.results[key].begin(), member.results[key].end(),
+                     [](const Json& result) { return result["status"] != "skip"; });
 }
 
 }  // namespace
@@ -93,9 +100,15 @@ void Fleet::add_ranks(Report& report) const {
   report.json["seconds"] = stopwatch_.seconds();
 }
 
-Exit Fleet::conclude(Report& report, bool right, bool has_spares) const {
+Exit Fleet::conclude(Report& report, bool right) const {
+  const auto ran_a_case = [](const Member& member) { return ran_any(member, "cases"); };
+  return conclude(
+      report, exit_for_results(!right, std::any_of(members.begin(), members.end(), ran_a_case)));
+}
+
+Exit Fleet::conclude(Report& report, Exit of_results, bool has_spares) const {
   add_ranks(report);
-  Exit code = right ? Exit::done : Exit::device_wrong;
+  Exit code = of_results;
   std::size_t sound = 0;
   for (const Member& member : members) {
     if (!member.fault) {
@@ -110,6 +123,7 @@ Exit Fleet::conclude(Report& report, bool right, bool has_spares) const {
   report.json["passed"] = code == Exit::done && !is_interrupted();
   const char* outcome = has_spares ? "Done:" : "Passed!";
   if (code != Exit::done) outcome = "Failed:";
+  if (code == Exit::unavailable && sound == members.size()) outcome = "Not verified:";
   report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
                          is_interrupted() ? "Interrupted:" : outcome, sound,
                          count_of(members.size(), "rank"), stopwatch_.seconds()));
@@ -130,8 +144,8 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
     }
     if (wrong.empty()) {
       const char* verdict = member.stop.stop_requested() ? "ok so far" : "ok";
-      report.chat(fmt::format("{}: {}\n", member.label(),
-                              member.results[key].empty() ? "ran nothing" : verdict));
+      report.chat(
+          fmt::format("{}: {}\n", member.label(), ran_any(member, key) ? verdict : "ran nothing"));
       continue;
     }
     passed = false;

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace clproof {
@@ -126,8 +127,8 @@ bool distribute_frames(Film film, bool colours_follow, const FleetSettings& sett
       });
 }
 
-// Gives whether the picture was finished.
-bool draw(Fleet& fleet, Report& report) {
+// Gives the code for its verdict, or nothing if the picture was not finished.
+std::optional<Exit> draw(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
   AskedScene asked = settings.scene.asked(settings.flags.quiet);
@@ -141,7 +142,7 @@ bool draw(Fleet& fleet, Report& report) {
   if (!hand_out<ResolveJob>(
           members, 1, [&](std::size_t /*piece*/) { return ResolveJob{scene}; },
           [&](std::size_t /*piece*/, const Scene& resolved) { scene = resolved; })) {
-    return false;
+    return std::nullopt;
   }
   report.json["scene"] = Json::parse(scene_to_json(scene));
   if (asked.period) report.json["period"] = *asked.period;
@@ -161,7 +162,7 @@ bool draw(Fleet& fleet, Report& report) {
                     return PictureOutcome{};
                   });
   }
-  if (!whole) return false;
+  if (!whole) return std::nullopt;
   files.commit(scene);
   progress.clear();
   for (const Member& member : members) {
@@ -171,17 +172,16 @@ bool draw(Fleet& fleet, Report& report) {
                     count_of(member.results["pieces"], settings.frames > 0 ? "frame" : "band")));
   }
   report.chat(fmt::format("Wrote {}\n", printable(paths.named().front().string())));
-  report.add_verdict(verdict, "pixel");
-  return true;
+  return report.add_verdict(verdict, "pixel");
 }
 
 }  // namespace
 
 Exit distribute_rendering(Fleet& fleet, Report& report) {
-  const bool finished = draw(fleet, report);
+  const std::optional<Exit> finished = draw(fleet, report);
   fleet.call_roll();
   // A picture is left unfinished only if every member has a fault, and those give the code.
-  return fleet.conclude(report, true, finished);
+  return fleet.conclude(report, finished.value_or(Exit::done), finished.has_value());
 }
 
 }  // namespace clproof

@@ -62,7 +62,7 @@ Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& 
     if (!verdict.passed())
       throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
     files.commit(scene);
-    return announced(fmt::format("{}Wrote {}", flags.verify ? "Passed! " : "",
+    return announced(fmt::format("{}Wrote {}", verdict.checked > 0 ? "Passed! " : "",
                                  printable(named.named().front().string())));
   };
 }

@@ -30,6 +30,7 @@ struct CLPROOF_API Comparison {
     std::uint64_t ulps = 0;
   };
 
+  /// It is 0 if both sides are all NaNs, which shows only that neither was computed.
   std::size_t compared = 0;
   std::size_t failures = 0;
   /// The element furthest past, or nearest to, its tolerance.
@@ -43,7 +44,7 @@ struct CLPROOF_API Comparison {
   std::string summary() const;
 };
 
-/// Compares every element. Throws InputError if the sizes differ.
+/// Compares every element. Throws InputError if the sizes differ, or a tolerance is infinite.
 CLPROOF_API Comparison compare(std::span<const float> expected, std::span<const float> actual,
                                const Tolerance& tolerance = {});
 CLPROOF_API Comparison compare(std::span<const double> expected, std::span<const double> actual,

@@ -22,7 +22,11 @@ std::optional<std::size_t> address_space_limit();
 /// Whether that limit is near enough to explain a failure. A signal handler may call it.
 bool is_at_memory_limit();
 
-/// The message for an error that the limit may have caused; nothing if the limit is not near.
+/// Throws InputError unless the limit leaves room for `bytes` more. A driver may crash if not,
+/// while the limit is still too far off to be blamed.
+void require_address_space(std::size_t bytes);
+
+/// The message for an error that the limit may have caused; nothing if it cannot have.
 std::optional<std::string> blame_on_memory_limit(const std::exception& error);
 
 }  // namespace clproof

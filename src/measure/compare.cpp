@@ -64,8 +64,9 @@ Comparison compare_all(std::span<const Reference> expected, std::span<const T> a
     throw InputError(fmt::format("cannot compare {} expected values with {} actual ones",
                                  expected.size(), actual.size()));
   }
-  if (!(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
-    throw InputError("a tolerance must be zero or more");
+  for (const double allowed : {tolerance.absolute, tolerance.relative}) {
+    if (allowed < 0 || !std::isfinite(allowed))
+      throw InputError("a tolerance must be finite, and zero or more");
   }
   Comparison result{.compared = expected.size()};
   double worst_ratio = -1;
@@ -84,13 +85,19 @@ Comparison compare_all(std::span<const Reference> expected, std::span<const T> a
       result.worst = element;
     }
   }
+  const auto is_nan = [](Reference value) { return std::isnan(value); };
+  if (result.failures == 0 && std::all_of(expected.begin(), expected.end(), is_nan))
+    result.compared = 0;
   return result;
 }
 
 }  // namespace
 
 std::string Comparison::summary() const {
-  if (compared == 0) return "Failed: there were no elements to compare";
+  if (compared == 0) {
+    return std::isnan(worst.expected) ? "Failed: every expected value is a NaN"
+                                      : "Failed: there were no elements to compare";
+  }
   const LargestErrors largest{largest_errors.absolute, largest_errors.relative,
                               static_cast<double>(largest_errors.ulps)};
   const std::string advice = passed() ? "" : largest.suggestion();

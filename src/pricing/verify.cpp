@@ -59,6 +59,9 @@ Status verify_side(const Option& option, double vol,
     if (std::isnan(actual) || status != Status::ok) {
       ratio = std::isnan(actual) == (status != Status::ok) ? 0 : unbounded;
     }
+    // A bad row's NaN, and a value that was set aside, are not results that were verified.
+    const bool set_aside = truth.unsettled && std::isinf(expected.bound);
+    if (ratio == 0 && (status != Status::ok || set_aside)) return;
     verdict.add(ratio, [&] {
       return fmt::format("the {} of {} is {}, and should be {}", name, describe(option, "vol", vol),
                          actual, status == Status::ok ? static_cast<double>(expected.value) : NAN);
@@ -96,12 +99,13 @@ void verify_valuation_row(const Option& option, double vol, const Valuation& res
 void verify_vol(const Option& option, double quote, double vol, Status status, Verdict& verdict) {
   double ratio = unbounded;
   if (status != Status::ok) {
-    if (std::isnan(vol) && status <= Status::unsupported && explains(status, option, quote)) {
-      ratio = 0;
-    }
+    if (std::isnan(vol) && status <= Status::unsupported && explains(status, option, quote)) return;
   } else if (diagnose(option, vol) == Status::ok) {
     const BoundedValue truth = vol_near(option, quote, vol);
-    verdict.set_aside += std::isinf(truth.bound) ? 1 : 0;
+    if (std::isinf(truth.bound)) {
+      ++verdict.set_aside;
+      return;
+    }
     ratio = error_ratio(truth, vol);
   }
   verdict.add(ratio, [&] {

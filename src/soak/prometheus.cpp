@@ -83,7 +83,7 @@ std::string prometheus_text(const SoakOutcome& outcome) {
   for (const SoakRecord& record : outcome.records) {
     Labels labels = identity_of(record.device);
     out.flag("device_failed", "1 if this device was wrong, crashed, hung or was under its floor.",
-             labels, !record.failures().empty());
+             labels, record.is_at_fault());
     // Or each upgrade would start new series.
     std::erase_if(labels, [](const auto& label) { return label.first.ends_with("_version"); });
     out.gauge("duration_seconds", "For how long it was soaked.", labels, record.seconds);

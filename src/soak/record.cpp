@@ -87,6 +87,13 @@ std::vector<std::string> SoakRecord::warnings() const {
   return lines;
 }
 
+bool SoakRecord::is_at_fault() const {
+  const Stoppage* stopped = stoppage();
+  const bool by_host = stopped != nullptr && (stopped->fault.kind == Fault::Kind::bad_input ||
+                                              stopped->fault.kind == Fault::Kind::internal);
+  return failures().size() > (by_host ? 1 : 0);
+}
+
 const Stoppage* SoakRecord::stoppage() const {
   for (const LoadRecord& load : loads) {
     if (load.stoppage) return &*load.stoppage;

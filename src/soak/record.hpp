@@ -74,6 +74,8 @@ struct SoakRecord {
   std::vector<std::string> failures() const;
   std::vector<std::string> warnings() const;
   const Stoppage* stoppage() const;
+  /// Whether any failure is the device's own, which a limit on the host's memory is not.
+  bool is_at_fault() const;
   std::string label() const;
 
   DeviceInfo device;

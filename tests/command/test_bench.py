@@ -1,4 +1,5 @@
 import json
+import resource
 
 import pytest
 from support import EXTENSIONS, UNIFIED_MEMORY, faults, refusal, report, run, write
@@ -26,8 +27,15 @@ def test_every_benchmark_runs_and_each_workload_has_a_share():
 
 
 def test_what_a_device_cannot_run_is_skipped():
-    found = measured("arithmetic/fp64 link/to-device", env=faults({EXTENSIONS: "none"}))
+    found = measured("arithmetic/fp64 link/to-device", env=faults({EXTENSIONS: "none"}), code=3)
     assert [entry["status"] for entry in found.values()] == ["skip", "skip"]
+
+
+def test_ceilings_alone_do_not_pass_a_skipped_workload() -> None:
+    env = faults({EXTENSIONS: "none"})
+    said = report("bench pricing/price", SMALL, env=env, code=3)
+    assert {entry["status"] for entry in said["benchmarks"]} == {"pass", "skip"}
+    assert not said["passed"]
 
 
 def test_a_device_that_does_nothing_gets_no_rate():
@@ -64,3 +72,19 @@ def test_compare_refuses_another_kind_of_file():
     assert "bench --json" in refusal(
         "bench --compare", write("old.json", run("devices --json").stdout)
     )
+
+
+def test_compare_refuses_a_run_with_nothing_in_common() -> None:
+    old = write("old.json", run("bench launch/* --json", SMALL).stdout)
+    assert "measured none" in refusal("bench arithmetic/fp32", SMALL, "--compare", old)
+
+
+def test_a_refusal_under_a_limit_on_address_space_is_not_blamed_on_the_device() -> None:
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 40, 1 << 40))
+
+    # The layer turns a bad offset into CL_OUT_OF_HOST_MEMORY.
+    env = faults(arguments="clEnqueueReadBuffer 3 = 1099511627776", status="-6")
+    words = ["bench launch/*", SMALL]
+    assert "CL_OUT_OF_HOST_MEMORY" in run(*words, env=env, code=1).stdout
+    assert "ulimit -v" in run(*words, env=env, preexec_fn=limit, code=2).stderr

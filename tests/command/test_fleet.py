@@ -10,6 +10,7 @@ import pytest
 from bad_cards import BAD_CARDS, BRIEF, assert_blamed, assert_slowed_by_a_fifth, bad_card, paced
 from fleets import NO_DRIVER, fleet, fork_killer, ranks_of
 from support import (
+    EXTENSIONS,
     KNOWN_FAILURES,
     NAME,
     TWO_DEVICES,
@@ -188,3 +189,15 @@ def test_bad_arguments_are_said_once_and_end_every_rank(words):
 def test_with_no_device_at_all_nothing_is_written():
     fleet("mandelbrot", NO_DRIVER, NO_DRIVER, code=3)
     assert [path for path in Path().iterdir() if path.suffix != ".sh"] == []
+
+
+@pytest.mark.parametrize("words", ["check program/fp64/*", "bench pricing/price --scale 0.002"])
+def test_skipping_everything_is_no_pass(words: str) -> None:
+    assert "Not verified:" in fleet(words, faults({EXTENSIONS: "none"}), code=3).stdout
+
+
+def test_its_outputs_do_not_replace_its_inputs() -> None:
+    known = write("known", "version 1\n")
+    result = fleet("check program/fp64/* --expect known --junit known", {}, code=2)
+    assert "would replace the --expect file" in result.stderr
+    assert known.read_text() == "version 1\n"

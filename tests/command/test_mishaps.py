@@ -337,7 +337,7 @@ def test_too_little_address_space_is_named(writer, megabytes):
     result = run(WRITERS[writer][0], "out", code=None, env=env, preexec_fn=limit)
     if result.returncode == 0:
         assert is_whole(writer, folder()["out"])
-    elif result.returncode == -signal.SIGABRT:  # A failed assert, which LLVM hides from handlers.
+    elif result.returncode == -signal.SIGABRT:  # An abort that LLVM hides from handlers.
         assert (megabytes > 160, folder()) == (True, {})
     else:
         assert (result.returncode, folder()) == (2, {}), result.stdout + result.stderr

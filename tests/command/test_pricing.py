@@ -132,3 +132,13 @@ def test_reports_keep_out_of_the_csv():
     assert "Passed!" in result.stderr
     assert "Kernel" in result.stderr
     assert run("price -q").stdout == ""
+
+
+@pytest.mark.parametrize(("name", "last"), [("price", "vol"), ("implied-vol", "price")])
+def test_bad_rows_are_not_verified_results(name: str, last: str) -> None:
+    bad = f"type,spot,strike,time,rate,{last}\ncall,-1,100,1,0,0.2\n"
+    words = [name, write("bad.csv", bad), "-e -o out.csv"]
+    assert "Not verified: checked no result." in run(*words, code=2).stdout
+    assert not report(*words, code=2)["verification"]["passed"]
+    write("bad.csv", bad + "call,1,1,1,0,0.2\n")
+    assert "Passed! Checked 1 result." in run(*words).stdout

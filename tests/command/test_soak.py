@@ -4,6 +4,7 @@ import ctypes
 import fcntl
 import json
 import os
+import resource
 import signal
 import struct
 import subprocess
@@ -37,6 +38,7 @@ from support import (
     children,
     command,
     faults,
+    in_progress,
     refusal,
     report,
     run,
@@ -254,6 +256,31 @@ def test_a_slowdown_is_a_warning_and_fails_only_against_a_baseline():
 
     other = only_soak("fp32 --baseline good.json", env=faults({NAME: "Other"}), code=1)
     assert other["failures"] == ["the baseline has no fp32 rate for a device named 'Other'"]
+
+
+def test_an_interrupted_soak_makes_no_claim_about_its_baseline() -> None:
+    good = write("good.json", run("soak fp32 --json", BRIEF).stdout)
+    words = "soak fp32 --duration 600 --floor 1% --baseline"
+    with in_progress(words, good, stdout=subprocess.PIPE, text=True) as process:
+        process.send_signal(signal.SIGINT)
+        output = process.communicate(timeout=60)[0]
+    assert "Interrupted" in output
+    assert "Every load reached" not in output
+
+
+def test_a_device_that_skips_every_load_has_not_passed() -> None:
+    assert not only_soak("fp64", env=faults({EXTENSIONS: "none"}), code=3)["passed"]
+
+
+def test_a_limit_on_address_space_is_not_blamed_on_the_device() -> None:
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (1536 << 20, 1536 << 20))
+
+    # One buffer is refused while the process is still far from the limit.
+    result = run("soak memory --duration 1 --memory 2G", FILES, preexec_fn=limit, code=2)
+    assert "Not tested" in result.stdout
+    assert "ulimit -v" in result.stdout
+    assert (values("failed"), values("device_failed")) == ([1], [0])
 
 
 def test_the_wrong_number_of_devices_fails():

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import DRIVER, faults, refusal, report, run
+from support import DRIVER, EXTENSIONS, faults, refusal, report, run
 
 OWN = {"XDG_CONFIG_HOME": "."}
 TUNE = "tune pricing/price --scale 0.001"
@@ -48,3 +48,8 @@ def test_a_candidate_that_breaks_the_compiler_is_passed_over(how, cause):
 def test_nothing_is_stored_for_a_device_that_is_wrong():
     assert "Failed" in run(TUNE, env=OWN | faults(launch="drop"), code=1).stdout
     assert list(Path("clproof/tunings").iterdir()) == []
+
+
+def test_skipping_every_workload_is_no_pass() -> None:
+    said = report(TUNE, "--dry-run", env=faults({EXTENSIONS: "none"}), code=3)
+    assert ([each["status"] for each in said["workloads"]], said["passed"]) == (["skip"], False)

@@ -30,10 +30,22 @@ TEST(Compare, EachToleranceHasItsEdge) {
   EXPECT_TRUE(passes(1, 1 + 0x1p-51, {.ulps = 2}));
   EXPECT_FALSE(passes(1, 1 + 0x1p-51, {.ulps = 1}));
   EXPECT_TRUE(passes(0.0, -0.0, {}));
-  EXPECT_TRUE(passes(NAN, NAN, {}));
   EXPECT_FALSE(passes(1, NAN, {.absolute = 1e300}));
   EXPECT_FALSE(passes(INFINITY, 1e308, {.ulps = UINT64_MAX}));
   EXPECT_THROW(compare(std::vector{1.0}, std::vector{1.0, 2.0}), InputError);
+}
+
+TEST(Compare, WhatCannotFailDoesNotPass) {
+  const std::vector<float> none;
+  EXPECT_FALSE(compare(none, none).passed());
+  const std::vector<float> nans(3, NAN);
+  EXPECT_FALSE(compare(nans, nans).passed());
+  EXPECT_EQ(compare(nans, nans).summary(), "Failed: every expected value is a NaN");
+  const std::vector<float> some{NAN, 1, NAN};
+  EXPECT_TRUE(compare(some, some).passed());
+  EXPECT_EQ(compare(nans, some).failures, 1);
+  EXPECT_THROW(compare(some, some, {.absolute = INFINITY}), InputError);
+  EXPECT_THROW(compare(some, some, {.relative = INFINITY}), InputError);
 }
 
 TEST(Compare, TheNearestFloatPassesAndItsTrueErrorIsGiven) {
