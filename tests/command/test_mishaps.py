@@ -160,6 +160,7 @@ def inputs() -> None:
         (f"check {CASE} --expect known --write-expectations - >>known", "into the --expect file"),
         (f"check {CASE} --flags flags --junit flags", "would replace the --flags file"),
         ("check c.toml --junit source", "would replace an input of kernel/c"),
+        ("check c.toml >>gain.h", "into an input of kernel/c itself"),
         ("check . >>b.toml", "into a kernel file itself"),
         ("tune a.toml >>a.toml", "into a kernel file itself"),
         ("bench a.toml --scale 0.001 --compare rates --json >>rates", "into the --compare file"),
