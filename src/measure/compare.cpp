@@ -99,8 +99,10 @@ std::string Comparison::summary() const {
                                       : "Failed: there were no elements to compare";
   }
   const LargestErrors largest{largest_errors.absolute, largest_errors.relative,
-                              static_cast<double>(largest_errors.ulps)};
-  const std::string advice = passed() ? "" : largest.suggestion();
+                              static_cast<double>(largest_errors.ulps), std::abs(worst.expected)};
+  // An integer's ULP is 1, and a wrong integer is never rounding.
+  const std::string advice =
+      passed() || largest.absolute == largest.ulps ? "" : largest.suggestion();
   return fmt::format(
       "{} {} of {} elements are out of tolerance. Worst is [{}]: expected {}, got {} "
       "(absolute {:.3g}, relative {:.3g}, {} ulp){}{}",

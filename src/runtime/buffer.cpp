@@ -1,5 +1,6 @@
 #include <clproof/buffer.hpp>
 
+#include "base/memory_limit.hpp"
 #include "runtime/calls.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,7 @@ Memory::Memory(const Context& context, std::size_t count, std::size_t element_by
                     "work in chunks",
                     count, element_bytes, device.max_buffer_bytes, device.name));
   }
+  if ((flags & CL_MEM_USE_HOST_PTR) == 0) require_address_space(count * element_bytes);
   cl_int status = CL_SUCCESS;
   cl_mem memory = clCreateBuffer(context.handle(), flags, count * element_bytes,
                                  const_cast<void*>(host), &status);

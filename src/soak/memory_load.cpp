@@ -1,7 +1,6 @@
 #include <clproof/error.hpp>
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "base/memory_limit.hpp"
 #include "patterns.cl.hpp"
 #include "runtime/specialise.hpp"
 #include "soak/loads.hpp"
@@ -118,7 +117,6 @@ class MemoryLoad : public Load {
   }
 
   bool add_block(const Context& context, std::uint64_t bytes) {
-    require_address_space(bytes);
     try {
       const Buffer<std::uint64_t> cells(context, bytes / cell_bytes);
       // A driver may find the memory only at its first use.

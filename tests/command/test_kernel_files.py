@@ -240,7 +240,7 @@ def test_a_missing_extension_is_a_skip():
     path = scale_file(top='global = [64]\nextensions = ["cl_khr_fp64", "cl_none"]')
     assert checked(path, status="skip") == "the device lacks cl_none"
     for command in ("bench", "tune"):
-        assert "lacks cl_none" in run(command, path).stdout
+        assert "lacks cl_none" in run(command, path, code=3).stdout
 
 
 def test_bench_gives_rates_a_ceiling_and_a_comparison():

@@ -63,8 +63,13 @@ def test_every_command_and_flag_is_still_there():
 
     names = re.findall(r"^  ([a-z][a-z-]+) ", old("--help"), re.M)
     assert len(names) >= 9
+    # A command that ignored or refused one of these no longer lists it.
+    shared = "-e --verify -t --timing -i --iterations --dump --load --no-cache --no-tuning"
     for name in names:
-        assert {"--help"} < flags(old(name, "--help")) <= flags(run(name, "--help").stdout)
+        kept = flags(old(name, "--help"))
+        if name in ("check", "bench", "tune", "report"):
+            kept -= set(shared.split())
+        assert {"--help"} < kept <= flags(run(name, "--help").stdout)
 
 
 def test_every_python_name_and_parameter_is_still_there():

@@ -142,6 +142,8 @@ TEST(OwnResults, IntegersAreExactAndDoublesJudgeFloats) {
   const std::vector actual{1 + 0x3p-23F, 1000.0F};
   const Comparison result = compare(std::vector{1.0, 1000.0}, actual);
   EXPECT_THAT(result.summary(), HasSubstr("would pass with ulps = 3 or relative = 3.6e-07"));
+  EXPECT_THAT(compare(std::vector{1000}, std::vector{1001}).summary(),
+              testing::Not(HasSubstr("would pass")));
 }
 
 TEST(OwnResults, TimingGivesTheMedianAfterAWarmUp) {
