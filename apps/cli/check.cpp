@@ -218,6 +218,7 @@ class Check {
     } catch (const Cancelled&) {
       // The results stand without it.
     }
+    run.interrupted = stop.stop_requested();
     run.seconds = stopwatch.seconds();
     return run;
   }

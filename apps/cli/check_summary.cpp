@@ -53,7 +53,7 @@ std::vector<std::string> group_entries(const DeviceResults& run, bool expected) 
   for (const FailureGroup& group : run.groups) {
     if (group.expected != expected) continue;
     entries.push_back(result_line(run.results[group.members[0]]));
-    for (const std::string& remark : remarks_on(group))
+    for (const std::string& remark : remarks_on(group, run.results[group.members[0]]))
       entries.back() += "\n    " + printable(remark);
     if (run.cases[group.members[0]].shrink != nullptr && !group.shrunk && !group.passed_over &&
         !group.reproducer)
@@ -77,6 +77,55 @@ std::vector<std::string> skip_entries(const DeviceResults& run) {
   return entries;
 }
 
+// A driver that departs from a recommendation does so in many cases.
+std::vector<std::string> advisory_entries(const DeviceResults& run) {
+  std::map<std::string, std::vector<std::size_t>> by_advice;
+  for (std::size_t index = 0; index < run.results.size(); ++index) {
+    const CaseResult& result = run.results[index];
+    if (result.status == CaseStatus::advisory)
+      by_advice[result.detail.substr(0, result.detail.find(':'))].push_back(index);
+  }
+  std::vector<std::string> entries;
+  for (const auto& [advice, members] : by_advice) {
+    entries.push_back(result_line(run.results[members[0]]));
+    if (members.size() > 1) {
+      entries.back() += fmt::format("\n    One of {} such cases, among {}", members.size(),
+                                    pattern_of(run, members));
+    }
+  }
+  return entries;
+}
+
+std::string_view heading_of(const CheckCounts& counts) {
+  if (counts.interrupted) return "Interrupted:";
+  switch (counts.outcome()) {
+    case CheckOutcome::passed:
+      return "Passed!";
+    case CheckOutcome::failed:
+      return "Failed:";
+    case CheckOutcome::incomplete:
+      return "Incomplete:";
+    default:
+      return "Not verified:";
+  }
+}
+
+std::string verdict_line(const DeviceResults& run, const CheckCounts& counts) {
+  const auto mention = [](std::size_t count, std::string_view what) {
+    return count == 0 ? "" : fmt::format("{} {}, ", count, what);
+  };
+  std::string_view remark = why_unverified(counts.outcome());
+  if (counts.failed > 0 &&
+      std::all_of(run.groups.begin(), run.groups.end(),
+                  [](const FailureGroup& group) { return group.expected || group.known; }))
+    remark = "Every failure is a known fault of the driver.";
+  return fmt::format("{} {} passed, {}{} failed, {}{} skipped, {}in {}.{}{}\n", heading_of(counts),
+                     counts.passed, mention(counts.advisory, "advisory"), counts.failed,
+                     mention(counts.expected, "failed as expected"), counts.skipped,
+                     mention(counts.not_run + counts.internal, "not run"),
+                     format_seconds(run.seconds), remark.empty() ? "" : " ", remark);
+}
+
 std::string times_table(const DeviceResults& run) {
   Table times({"Case", "Average ns/element", "Best ns/element"});
   for (const CaseResult& result : run.results) {
@@ -97,45 +146,27 @@ std::string result_line(const CaseResult& result) {
 Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
                      const DeviceFlags& flags, Report& report) {
   add_json(run, expectations, flags.timing, report.json);
-  std::map<CaseStatus, std::size_t> counts;
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
   std::vector<std::string> remarks;
   for (const CaseResult& result : run.results) {
-    ++counts[result.status];
     if (expectations.is_unexpected_pass(result, run.device.info()))
       surprises.push_back(result.name);
     if (result.status == CaseStatus::internal) internal.push_back(result_line(result));
     if (result.status == CaseStatus::pass && !result.detail.empty())
       remarks.push_back(printable(result.name + ": " + result.detail));
   }
-  std::size_t failed = 0;
-  std::size_t expected = 0;
-  bool all_known = true;
-  for (const FailureGroup& group : run.groups) {
-    (group.expected ? expected : failed) += group.members.size();
-    all_known &= group.expected || group.known;
-  }
 
   report.say(section("Failures", group_entries(run, false)) +
              section("Errors in clproof, not in the device", internal) +
+             section("Advisories, which do not fail the run", advisory_entries(run)) +
              section("Unexpected passes", surprises) + section("Notes", remarks));
   report.chat(section("Expected failures", group_entries(run, true)) +
               section("Skipped", skip_entries(run)));
   if (flags.timing) report.say(times_table(run));
-  const auto mention = [](std::size_t count, std::string_view what) {
-    return count == 0 ? "" : fmt::format("{} {}, ", count, what);
-  };
-  const char* outcome = failed > 0 ? "Failed:" : "Passed!";
-  if (failed == 0 && !internal.empty()) outcome = "Incomplete:";
-  report.say(
-      fmt::format("{} {} passed, {} failed, {}{} skipped, {}in {}.{}\n",
-                  run.not_run > 0 ? "Interrupted:" : outcome, counts[CaseStatus::pass], failed,
-                  mention(expected, "failed as expected"), counts[CaseStatus::skip],
-                  mention(run.not_run + internal.size(), "not run"), format_seconds(run.seconds),
-                  failed > 0 && all_known ? " Every failure is a known fault of the driver." : ""));
-  if (failed > 0) return Exit::device_wrong;
-  return internal.empty() ? Exit::done : Exit::internal;
+  const CheckCounts counts = counts_of(run);
+  report.say(verdict_line(run, counts));
+  return exit_for(counts.outcome());
 }
 
 }  // namespace clproof

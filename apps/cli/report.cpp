@@ -61,13 +61,23 @@ class ReportCommand {
     file.commit();
 
     std::size_t faults = 0;
-    for (const Findings& findings : all) faults += findings.faults();
-    report.json["passed"] = faults == 0;
+    Exit code = Exit::done;
+    std::string verdict = "Passed!";
+    for (const Findings& findings : all) {
+      faults += findings.faults();
+      const CheckOutcome outcome = counts_of(findings.check).outcome();
+      code = worse_of(code, exit_for(outcome));
+      if (outcome != CheckOutcome::passed)
+        verdict = fmt::format("No case was verified. {}", why_unverified(outcome));
+    }
+    if (faults > 0) {
+      code = Exit::device_wrong;
+      verdict = fmt::format("Failed: the page lists {}.", count_of(faults, "fault"));
+    }
+    report.json["passed"] = code == Exit::done;
     report.chat(fmt::format("Wrote {}\n", printable(path_.string())));
-    report.say(faults == 0
-                   ? "Passed!\n"
-                   : fmt::format("Failed: the page lists {}.\n", count_of(faults, "fault")));
-    return report.finish(faults == 0 ? Exit::done : Exit::device_wrong);
+    report.say(verdict + '\n');
+    return report.finish(code);
   }
 
  private:

@@ -15,6 +15,21 @@ RunSettings check_settings(const DeviceFlags& flags) {
           .jobs = flags.timing ? 1 : std::min(host_threads(), most_jobs)};
 }
 
+Exit exit_for(CheckOutcome outcome) {
+  switch (outcome) {
+    case CheckOutcome::failed:
+      return Exit::device_wrong;
+    case CheckOutcome::incomplete:
+      return Exit::internal;
+    case CheckOutcome::all_skipped:
+      return Exit::unavailable;
+    case CheckOutcome::no_cases:
+      return Exit::bad_input;
+    default:
+      return Exit::done;
+  }
+}
+
 Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device) {
   Json json{{"name", result.name}, {"status", name_of(result.status)}, {"seconds", result.seconds}};
   if (!result.detail.empty()) json["detail"] = result.detail;
@@ -23,6 +38,10 @@ Json json_of(const CaseResult& result, const Expectations& expectations, const D
     if (accuracy->allowed_ulps) json["allowed_ulp"] = *accuracy->allowed_ulps;
     json["worst_input"] = accuracy->input;
   }
+  if (!result.build_log.empty()) json["build_log"] = result.build_log;
+  if (is_failure(result.status)) json["profile"] = nlohmann::json(result.profile);
+  if (const auto excess = excess_over_known(result, device, expectations))
+    json["beyond_known"] = *excess;
   if (expectations.excuses(result, device)) json["expected"] = true;
   if (result.status == CaseStatus::flaky) json["first_status"] = name_of(result.first_status);
   if (const auto known = known_faults().note_on(result, device)) json["known"] = *known;
@@ -36,6 +55,7 @@ Json json_of(const FailureGroup& group, const GroupedResults& run) {
   for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
   if (group.expected) json["expected"] = true;
   if (group.known) json["known"] = *group.known;
+  if (group.beyond_known) json["beyond_known"] = *group.beyond_known;
   if (group.passed_over) json["not_reduced"] = true;
   if (group.cured_by_opt_disable) json["cured_by_opt_disable"] = *group.cured_by_opt_disable;
   if (group.reproducer) {

@@ -2,6 +2,7 @@
 
 #include "checks/expectations.hpp"
 #include "checks/grouping.hpp"
+#include "checks/outcome.hpp"
 #include "checks/runner.hpp"
 #include "common/device_flags.hpp"
 #include "common/report.hpp"
@@ -10,6 +11,9 @@ namespace clproof {
 
 /// For running cases in copies of this program.
 RunSettings check_settings(const DeviceFlags& flags);
+
+/// An interrupted run goes on to end by its signal, whatever this gives.
+Exit exit_for(CheckOutcome outcome);
 
 /// One entry of a report's "cases".
 Json json_of(const CaseResult& result, const Expectations& expectations, const DeviceInfo& device);

@@ -20,6 +20,8 @@ namespace {
 struct Team {
   std::size_t shards = 0;
   std::deque<std::size_t> waiting;
+  /// What all its members found, once they have concluded.
+  CheckCounts counts;
 };
 
 /// One member's part in the check.
@@ -59,10 +61,14 @@ class Checker {
     for (std::size_t index = 0; index < so_far_.results.size(); ++index) {
       const CaseResult& result = so_far_.results[index];
       if (is_failure(result.status))
-        so_far_.groups.push_back(
-            {{index}, result.name, settings_.expectations.excuses(result, device)});
+        so_far_.groups.push_back({{index},
+                                  result.name,
+                                  settings_.expectations.excuses(result, device),
+                                  known_faults().note_on(result, device),
+                                  excess_over_known(result, device, settings_.expectations)});
     }
     append(so_far_);
+    team_.counts.add(done_);
     Json& json = member_.results = {{"cases", Json::array()}, {"faults", Json::array()}};
     for (const CaseResult& result : done_.results) {
       json["cases"].push_back(json_of(result, settings_.expectations, device));
@@ -189,7 +195,18 @@ Exit check_fleet(Fleet& fleet, Report& report) {
     if (!settings.reproducers.empty())
       name_reproducers(fleet.members[rank], checker.results(), report);
   }
-  return fleet.conclude(report, right);
+  Exit code = right ? Exit::done : Exit::device_wrong;
+  // A rank's own shard may verify nothing, so long as its team's whole check does.
+  for (const auto& [name, team] : teams) {
+    const CheckOutcome outcome = team.counts.outcome();
+    if (outcome != CheckOutcome::all_skipped) continue;
+    std::string label = name;
+    replace_all(label, "\n", ", driver ");
+    report.say(
+        fmt::format("{}: nothing verified. {}\n", printable(label), why_unverified(outcome)));
+    code = worse_of(code, exit_for(outcome));
+  }
+  return fleet.conclude(report, code);
 }
 
 }  // namespace clproof

@@ -100,12 +100,6 @@ void Fleet::add_ranks(Report& report) const {
   report.json["seconds"] = stopwatch_.seconds();
 }
 
-Exit Fleet::conclude(Report& report, bool right) const {
-  const auto ran_a_case = [](const Member& member) { return ran_any(member, "cases"); };
-  return conclude(
-      report, exit_for_results(!right, std::any_of(members.begin(), members.end(), ran_a_case)));
-}
-
 Exit Fleet::conclude(Report& report, Exit of_results, bool has_spares) const {
   add_ranks(report);
   Exit code = of_results;
@@ -135,12 +129,22 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
   for (const Member& member : members) {
     if (!member.is_sound() || !member.results.contains(key)) continue;
     std::vector<const Json*> wrong;
+    std::vector<const Json*> advisories;
     for (const Json& result : member.results[key]) {
-      if (result["status"] != "pass" && result["status"] != "skip" && !result.contains("expected"))
+      if (result["status"] == "advisory") {
+        advisories.push_back(&result);
+      } else if (result["status"] != "pass" && result["status"] != "skip" &&
+                 !result.contains("expected")) {
         wrong.push_back(&result);
+      }
       if (result.contains("unexpected_pass"))
         report.say(
             fmt::format("{}: unexpected pass of {}\n", member.label(), result.value("name", "")));
+    }
+    if (!advisories.empty()) {
+      report.say(fmt::format("{}: {} advisory, first {}: {}\n", member.label(), advisories.size(),
+                             advisories[0]->value("name", ""),
+                             printable(advisories[0]->value("detail", ""))));
     }
     if (wrong.empty()) {
       const char* verdict = member.stop.stop_requested() ? "ok so far" : "ok";
@@ -152,6 +156,9 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
     report.say(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
                            member.results[key].size(), wrong[0]->value("name", ""),
                            printable(wrong[0]->value("detail", ""))));
+    if (wrong[0]->contains("beyond_known"))
+      report.say("  Not the known failure: " + printable(wrong[0]->value("beyond_known", "")) +
+                 '\n');
   }
   return passed;
 }

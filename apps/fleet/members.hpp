@@ -86,8 +86,6 @@ class Fleet {
   /// Does that, names the members with faults, and finishes the report, given the code for the
   /// others' results. With `has_spares`, a device that is absent is no failure.
   Exit conclude(Report& report, Exit of_results, bool has_spares = false) const;
-  /// For cases, of which some member must have run one.
-  Exit conclude(Report& report, bool right) const;
 
   FleetSettings& settings;
   std::vector<Member> members;

@@ -12,26 +12,38 @@ from clproof._devices import Device
 class Case:
     name: str
     status: str
-    """pass, fail, crash, timeout, error, flaky, internal or skip."""
+    """pass, advisory, fail, crash, timeout, error, flaky, internal or skip."""
     detail: str
     expected: bool
     max_ulp: float | None = None
     allowed_ulp: float | None = None
+    build_log: str = ""
+    """The compiler's log, if the program did not build."""
+    beyond_known: str | None = None
+    """How the failure exceeds the known failure of this case, if there is one."""
 
     @property
     def passed(self) -> bool:
-        return self.status == "pass"
+        """An advisory case met the specification, though not one of its recommendations."""
+        return self.status in ("pass", "advisory")
+
+    def __bool__(self) -> bool:
+        return self.passed
 
 
 @dataclass(frozen=True)
 class CheckReport:
     passed: bool
+    """Whether something was verified, and nothing failed that was not expected."""
     cases: list[Case]
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     @property
     def failures(self) -> list[Case]:
         """Those that were not expected."""
-        return [c for c in self.cases if c.status not in ("pass", "skip") and not c.expected]
+        return [c for c in self.cases if not (c.passed or c.expected or c.status == "skip")]
 
 
 def case_of(entry: dict[str, Any]) -> Case:
@@ -42,6 +54,8 @@ def case_of(entry: dict[str, Any]) -> Case:
         "expected" in entry,
         entry.get("max_ulp"),
         entry.get("allowed_ulp"),
+        entry.get("build_log", ""),
+        entry.get("beyond_known"),
     )
 
 

@@ -93,8 +93,8 @@ Child::Ending Child::end() {
   if (!WIFSIGNALED(status))
     return {WEXITSTATUS(status), fmt::format("the process exited with {}", WEXITSTATUS(status))};
   const char* name = sigabbrev_np(WTERMSIG(status));
-  return {128 + WTERMSIG(status),
-          fmt::format("the process died of SIG{}", name == nullptr ? "RT" : name)};
+  const std::string signal = fmt::format("SIG{}", name == nullptr ? "RT" : name);
+  return {128 + WTERMSIG(status), "the process died of " + signal, signal};
 }
 
 }  // namespace clproof

@@ -39,6 +39,8 @@ class Child {
     int code = 0;
     /// Such as "the process died of SIGSEGV".
     std::string text;
+    /// Such as "SIGSEGV". It is empty if no signal ended it.
+    std::string signal{};
   };
   /// Kills it if it still runs, and says how it ended.
   Ending end();

@@ -70,6 +70,8 @@ struct Call {
   std::shared_ptr<const SampleMaker> maker;
   /// Which of the maker's samples.
   std::size_t sample = 0;
+  /// If not empty, the maker's last sample has results that are only recommended, as this says.
+  std::string_view recommendation;
 };
 
 /// A case with kernels of its own, whose names have `$k` in them.

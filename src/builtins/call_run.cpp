@@ -117,7 +117,7 @@ PlanResult run_call(const Call& call, const Sample& sample, const CallProgram& p
                                        context.device().info().max_constant_buffer_bytes / bytes);
   }
   PlanResult result;
-  for (std::size_t first = 0; first < whole.items && result.passed(); first += most_items) {
+  for (std::size_t first = 0; first < whole.items && result.can_go_on(); first += most_items) {
     const TestPlan plan = slice_items(whole, first, std::min(most_items, whole.items - first));
     result += context.execute(plan, [&](Execution& execution, PlanResult& own) {
       for (std::size_t output = 0; output < call.outputs.size(); ++output) {

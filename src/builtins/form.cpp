@@ -117,6 +117,7 @@ void add_form(Cases& cases, Form form) {
     for (const std::size_t width : shared->widths) {
       Call call = call_of(*shared, spelling, width);
       call.maker = maker;
+      call.recommendation = shared->recommendation;
       cases.calls.push_back(call);
       if (sweeps && !shared->spellings[spelling].tile)
         cases.kernels.push_back(sweep_of(shared, call));

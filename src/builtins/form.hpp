@@ -43,6 +43,9 @@ struct Form {
   /// Whether some results are zeros of a prescribed sign. Those get cases of their own.
   bool signed_zeros = false;
   bool periodic = false;
+  /// Optional: answers that the specification may only recommend, and the advice if they differ.
+  Reference recommended;
+  std::string_view recommendation;
   /// For --exhaustive, which asks the reference only about results that are far from these.
   std::array<Estimate, 2> estimates{};
   std::string options;

@@ -45,6 +45,15 @@ class SampleBuilder {
     return samples;
   }
 
+  Sample build_from_landmarks() {
+    for (const Operands& operands : maker_.landmarks()) add(operands);
+    if (inputs_.empty()) throw std::logic_error("no landmark is in the function's domain");
+    Order order(round_up(inputs_.size(), run_length));
+    for (std::size_t index = 0; index < order.size(); ++index)
+      order[index] = index % inputs_.size();
+    return sample_of(order);
+  }
+
  private:
   bool add(const Operands& operands) {
     const std::optional<std::array<Allowed, 2>> allowed = allowed_for(form_, operands, rules_);
@@ -190,7 +199,12 @@ class SampleBuilder {
 }  // namespace
 
 std::vector<Sample> samples_of(const Form& form, const Rules& rules, Random& random) {
-  return SampleBuilder(form, rules, random).build();
+  std::vector<Sample> samples = SampleBuilder(form, rules, random).build();
+  if (!form.recommended) return samples;
+  Form advised = form;
+  advised.reference = form.recommended;
+  samples.push_back(SampleBuilder(advised, rules, random).build_from_landmarks());
+  return samples;
 }
 
 }  // namespace clproof::builtins

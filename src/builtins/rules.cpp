@@ -6,7 +6,8 @@ Rules Rules::of(const Device& device) {
   return {.embedded = device.info().embedded_profile,
           .inf_nan = has_inf_nan(device),
           .single = float_mode(device),
-          .half = device.info().fp16 ? half_mode(device) : FloatMode{}};
+          .half = device.info().fp16 ? half_mode(device) : FloatMode{},
+          .saturates_nan = device.info().version >= "OpenCL 3.1"};
 }
 
 void require_type(Requirements& requirements, ScalarType type) {

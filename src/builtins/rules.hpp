@@ -23,6 +23,8 @@ struct Rules {
   bool inf_nan = true;
   FloatMode single;
   FloatMode half;
+  /// Before OpenCL 3.1, a NaN that is converted with _sat only "should" become 0.
+  bool saturates_nan = true;
 };
 
 /// Adds what a device needs to have a type.

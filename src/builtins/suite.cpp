@@ -96,7 +96,11 @@ class BuiltinSuite : public Suite {
         samples = call.maker->make(rules, random);
         maker = call.maker;
       }
-      return run_call(call, samples.at(call.sample), program, built, context);
+      PlanResult result = run_call(call, samples.at(call.sample), program, built, context);
+      if (result.passed() && !call.recommendation.empty())
+        result += run_call(call, samples.back(), program, built, context)
+                      .as_advisory(call.recommendation);
+      return result;
     };
   }
 

@@ -123,6 +123,9 @@ class Sweep {
           plan_of(findings.wrong_item / call_group_size * call_group_size, call_group_size, true));
       result.verdict = Verdict::of(false, findings.detail);
       result.location.symptom = "wrong value";
+      result.profile = {};
+      result.profile.add(Aspect::symptom, stopped_sweep_symptom);
+      result.total_wrong = 0;
     } else {
       result.verdict.checked = all_floats;
     }

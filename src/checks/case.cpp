@@ -7,7 +7,7 @@ namespace clproof {
 namespace {
 
 constexpr auto status_names = std::to_array<std::string_view>(
-    {"pass", "fail", "crash", "timeout", "skip", "error", "flaky", "internal"});
+    {"pass", "fail", "crash", "timeout", "skip", "error", "flaky", "internal", "advisory"});
 
 }  // namespace
 
@@ -22,7 +22,7 @@ std::optional<CaseStatus> status_named(std::string_view name) {
 }
 
 bool CaseResult::fails_as(const CaseResult& seen) const {
-  return status == (seen.status == CaseStatus::flaky ? seen.first_status : seen.status) &&
+  return status == seen.failure_status() &&
          (status == CaseStatus::crash || symptom == seen.symptom);
 }
 

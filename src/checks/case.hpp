@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/accuracy.hpp"
+#include "plan/judge.hpp"
 #include "runtime/features.hpp"
 
 #include <optional>
@@ -11,17 +12,23 @@
 namespace clproof {
 
 /// docs/checking.md defines each.
-enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal };
+enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal, advisory };
 std::string_view name_of(CaseStatus status);
 std::optional<CaseStatus> status_named(std::string_view name);
 
 /// Whether the device or its driver did wrong.
 inline bool is_failure(CaseStatus status) {
-  return status != CaseStatus::pass && status != CaseStatus::skip && status != CaseStatus::internal;
+  return status != CaseStatus::pass && status != CaseStatus::skip &&
+         status != CaseStatus::internal && status != CaseStatus::advisory;
 }
 
-/// Of a legal kernel that did not build, or a call that gave the wrong status.
-inline constexpr std::string_view refused_symptom = "refused";
+/// Whether it is a failure that ends the worker process before the case has a verdict.
+inline bool loses_process(CaseStatus status) {
+  return status == CaseStatus::crash || status == CaseStatus::timeout ||
+         status == CaseStatus::error;
+}
+
+inline constexpr std::uint64_t default_check_seed = 16;
 
 /// In a crash's symptom, before the last line that the driver printed.
 inline constexpr std::string_view last_words = "; it had printed: ";
@@ -29,6 +36,8 @@ inline constexpr std::string_view last_words = "; it had printed: ";
 struct CaseResult {
   /// Whether it seems to be the failure that was `seen` before.
   bool fails_as(const CaseResult& seen) const;
+  /// Its status, or for a flaky case the one that it failed with.
+  CaseStatus failure_status() const { return status == CaseStatus::flaky ? first_status : status; }
 
   std::string name;
   CaseStatus status = CaseStatus::pass;
@@ -42,6 +51,10 @@ struct CaseResult {
   double average_ns = 0;
   double best_ns = 0;
   std::optional<Accuracy> accuracy;
+  /// How it failed. A generated kernel's has its seed even if it passed.
+  FailureProfile profile;
+  /// For a program that did not build. It is cut short if long, and its lines are printable.
+  std::string build_log;
 };
 
 struct ShrunkCase;

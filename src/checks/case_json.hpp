@@ -19,6 +19,6 @@ inline void from_json(const nlohmann::json& json, CaseStatus& status) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
-                                   average_ns, best_ns, accuracy)
+                                   average_ns, best_ns, accuracy, profile, build_log)
 
 }  // namespace clproof

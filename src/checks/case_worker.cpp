@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "checks/fault_result.hpp"
 
 #include <iostream>
 
@@ -37,64 +38,44 @@ Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& o
   const double builds = hurried && confined ? 0.25 : 2 + static_cast<double>(batch_.size()) / 32;
   const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1), settings_.timeout * builds};
   last_location_.reset();
+  failures_so_far_ = {};
+  next_plan_ = 0;
   Reply<Job> reply = worker_.call(job, timeouts, stop_, [&](const nlohmann::json& event) {
     if (event.contains("plan")) last_plan_ = event["plan"].get<TestPlan>();
     if (event.contains("progress") && on_progress) on_progress(event["progress"]);
+    if (event.contains("failure")) failures_so_far_ += event["failure"].get<FailureProfile>();
+    if (event.contains("next_plan")) next_plan_ = event["next_plan"];
   });
   if (!reply.result) built_ = false;
   pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
   return reply;
 }
 
-CaseResult CaseWorker::result_of(const Fault& fault) {
-  CaseResult result{.detail = fault.detail, .symptom = fault.detail};
-  switch (fault.kind) {
-    case Fault::Kind::crash:
-      result.status = CaseStatus::crash;
-      // Numbers in its last words, such as addresses, change from one crash to the next.
-      if (result.symptom.find(last_words) != std::string::npos)
-        std::erase_if(result.symptom, [](char c) { return c >= '0' && c <= '9'; });
-      break;
-    case Fault::Kind::timeout:
-      result.status = CaseStatus::timeout;
-      result.symptom = "no answer";
-      break;
-    case Fault::Kind::api_error:
-    case Fault::Kind::unavailable:
-      result.status = CaseStatus::error;
-      break;
-    case Fault::Kind::build_error:
-    case Fault::Kind::wrong_result:
-      result.status = CaseStatus::fail;
-      result.symptom = refused_symptom;
-      break;
-    case Fault::Kind::bad_input:
-      throw InputError(fault.detail);
-    case Fault::Kind::internal:
-      result.status = CaseStatus::internal;
-      return result;
-  }
-  if (fault.phase == Phase::build) result.detail.insert(0, "while building: ");
-  return result;
-}
-
 template <class Job>
 CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
-  if (!reply.result) return result_of(reply.fault);
+  if (!reply.result) {
+    CaseResult result = clproof::result_of(reply.fault);
+    result.profile += failures_so_far_;
+    return result;
+  }
   const CaseOutcome& outcome = *reply.result;
   if (outcome.skipped) return {.status = CaseStatus::skip, .detail = outcome.remark};
   if (outcome.verdict.passed())
-    return {.detail = outcome.remark,
+    return {.status = outcome.advisory ? CaseStatus::advisory : CaseStatus::pass,
+            .detail = outcome.remark,
             .average_ns = outcome.average_ns,
             .best_ns = outcome.best_ns,
             .accuracy = outcome.accuracy};
   last_location_ = outcome.location;
   // On a CPU, writes beyond the guards may have damaged the process.
-  if (outcome.location.symptom == "stray write" && !settings_.definitions.empty()) restart();
+  if (outcome.profile.has_symptom(wrong_code_symptom) ||
+      (outcome.profile.has_symptom(stray_write_symptom) && !settings_.definitions.empty()))
+    restart();
   return {.status = CaseStatus::fail,
           .detail = outcome.verdict.worst,
           .symptom = outcome.location.symptom,
-          .accuracy = outcome.accuracy};
+          .accuracy = outcome.accuracy,
+          .profile = outcome.profile};
 }
 
 std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
@@ -107,15 +88,30 @@ std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batc
   const Reply reply = call(job);
   built_ = reply.result.has_value();
   if (built_) return std::nullopt;
-  return result_of(reply.fault);
+  return clproof::result_of(reply.fault);
 }
 
 CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double)>& on_progress) {
+  CaseResult result = run_from(0, info, on_progress);
+  // The plans after a crash or an error may have faults of their own. After a hang they would take
+  // too long, and a recording needs only the plan that failed.
+  for (CaseStatus last = result.status; !target_.record && next_plan_ > 0 &&
+                                        (last == CaseStatus::crash || last == CaseStatus::error);) {
+    const CaseResult rest = run_from(next_plan_, info, on_progress);
+    result.profile += rest.profile;
+    result.seconds += rest.seconds;
+    last = rest.status;
+  }
+  return result;
+}
+
+CaseResult CaseWorker::run_from(std::size_t first_plan, const CaseInfo& info,
+                                const std::function<void(double)>& on_progress) {
   if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
   const Stopwatch stopwatch;
   confined = info.upsets_driver;
-  CaseResult result = result_of(
-      call(RunCaseJob{info.name, info.timed ? settings_.passes : 1, folder()}, on_progress));
+  CaseResult result = result_of(call(
+      RunCaseJob{info.name, info.timed ? settings_.passes : 1, folder(), first_plan}, on_progress));
   result.seconds = stopwatch.seconds();
   if (!info.timed) result.average_ns = result.best_ns = 0;
   return result;

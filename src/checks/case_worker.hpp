@@ -35,7 +35,7 @@ class CaseWorker {
   /// Mutes it too, and runs cases and plans in a temporary folder. Running a case sets this.
   bool confined = false;
 
-  /// With `record`: the plan that was last about to be built or executed.
+  /// With `record`: the plan that failed, or that was last about to be built or executed.
   const std::optional<TestPlan>& last_plan() const { return last_plan_; }
   /// Where the last case or plan gave a wrong result, if it did.
   const std::optional<FailureLocation>& last_location() const { return last_location_; }
@@ -45,7 +45,8 @@ class CaseWorker {
   Reply<Job> call(const Job& job, const std::function<void(double)>& on_progress = {});
   template <class Job>
   CaseResult result_of(const Reply<Job>& reply);
-  static CaseResult result_of(const Fault& fault);
+  CaseResult run_from(std::size_t first_plan, const CaseInfo& info,
+                      const std::function<void(double)>& on_progress);
   std::string folder();
   void pass_on_output(Fault* crash) const;
 
@@ -59,6 +60,9 @@ class CaseWorker {
   bool built_ = false;
   std::optional<TestPlan> last_plan_;
   std::optional<FailureLocation> last_location_;
+  /// What the current job has reported on its way, in case it gives no result.
+  FailureProfile failures_so_far_;
+  std::size_t next_plan_ = 0;
 };
 
 }  // namespace clproof

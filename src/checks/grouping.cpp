@@ -27,6 +27,37 @@ bool are_neighbours(const Traits& a, const Traits& b, const std::vector<const Tr
   return std::none_of(passed.begin(), passed.end(), lies_between);
 }
 
+/// What all the failures of a group have in common.
+struct Kind {
+  auto tied() const { return std::tie(family, status, symptom, expected, known, beyond_known); }
+  bool operator<(const Kind& other) const { return tied() < other.tied(); }
+
+  std::string family;
+  CaseStatus status = CaseStatus::fail;
+  std::string symptom;
+  bool expected = false;
+  std::optional<std::string> known;
+  bool beyond_known = false;
+};
+
+// That two generated kernels give wrong values says nothing about why, until they are reduced.
+const std::string& family_of(const CaseInfo& info, const CaseResult& result) {
+  const bool lacks_evidence = info.numbered && result.symptom.find(last_words) == std::string::npos;
+  return info.family.empty() || lacks_evidence ? info.name : info.family;
+}
+
+Kind kind_of(const CaseInfo& info, const CaseResult& result, const DeviceInfo& device,
+             const Expectations& expectations) {
+  Kind kind{.status = result.status,
+            .expected = expectations.excuses(result, device),
+            .known = known_faults().note_on(result, device),
+            .beyond_known = excess_over_known(result, device, expectations).has_value()};
+  if (kind.known) return kind;
+  kind.family = family_of(info, result);
+  kind.symptom = result.symptom;
+  return kind;
+}
+
 }  // namespace
 
 // Each part of the names, or its common start and a star.
@@ -58,29 +89,23 @@ const FailureGroup* GroupedResults::group_of(std::size_t result) const {
 
 std::vector<FailureGroup> group_failures(const DeviceResults& run,
                                          const Expectations& expectations) {
-  using Kind = std::tuple<std::string, CaseStatus, std::string, bool, std::optional<std::string>>;
+  const DeviceInfo& device = run.device.info();
   std::map<std::string, std::vector<const Traits*>> passed;
   std::map<Kind, std::vector<std::size_t>> alike;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];
-    const std::string& family =
-        run.cases[index].family.empty() ? result.name : run.cases[index].family;
+    const CaseInfo& info = run.cases[index];
     // Numbered cases are in no order, so none lies between two others.
-    if (result.status == CaseStatus::pass && !run.cases[index].numbered)
-      passed[family].push_back(&run.cases[index].traits);
-    if (!is_failure(result.status)) continue;
-    const std::optional<std::string> known = known_faults().note_on(result, run.device.info());
-    const bool expected = expectations.excuses(result, run.device.info());
-    alike[known ? Kind{"", result.status, "", expected, known}
-                : Kind{family, result.status, result.symptom, expected, known}]
-        .push_back(index);
+    if (result.status == CaseStatus::pass && !info.numbered)
+      passed[family_of(info, result)].push_back(&info.traits);
+    if (is_failure(result.status))
+      alike[kind_of(info, result, device, expectations)].push_back(index);
   }
 
   std::vector<FailureGroup> groups;
   for (auto& [kind, left] : alike) {
-    const auto& [family, status, symptom, expected, known] = kind;
-    const std::vector<const Traits*>& passed_here = passed[family];
-    const bool kind_is_known = known.has_value();
+    const std::vector<const Traits*>& passed_here = passed[kind.family];
+    const bool kind_is_known = kind.known.has_value();
     while (!left.empty()) {
       std::vector<std::size_t> members{left.front()};
       left.erase(left.begin());
@@ -93,7 +118,8 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
         left.erase(linked, left.end());
       }
       std::sort(members.begin(), members.end());
-      groups.push_back({members, pattern_of(run, members), expected, known});
+      groups.push_back({members, pattern_of(run, members), kind.expected, kind.known,
+                        excess_over_known(run.results[members[0]], device, expectations)});
     }
   }
   std::sort(groups.begin(), groups.end(), [](const FailureGroup& a, const FailureGroup& b) {
@@ -102,8 +128,12 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
   return groups;
 }
 
-std::vector<std::string> remarks_on(const FailureGroup& group) {
+std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result) {
   std::vector<std::string> lines;
+  if (!result.build_log.empty() && !group.expected) {
+    lines.emplace_back("Build log:");
+    for (const std::string& line : split(result.build_log, "\n")) lines.push_back("  " + line);
+  }
   if (group.members.size() > 1) {
     lines.push_back(fmt::format("One of {} cases that fail alike, among {}", group.members.size(),
                                 group.pattern));
@@ -113,6 +143,7 @@ std::vector<std::string> remarks_on(const FailureGroup& group) {
     lines.emplace_back(
         "Not reduced, as others like it only showed faults above; name one to reduce it");
   if (group.known) lines.push_back("A known fault of this driver: " + *group.known);
+  if (group.beyond_known) lines.push_back("Not the known failure: " + *group.beyond_known);
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"
                                                    : "-cl-opt-disable does not cure it");

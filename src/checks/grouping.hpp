@@ -30,6 +30,8 @@ struct FailureGroup {
   bool expected = false;
   /// The line on the fault, if it is in the list of known ones.
   std::optional<std::string> known;
+  /// If a list names the first member but does not excuse it: how it exceeds that line.
+  std::optional<std::string> beyond_known;
 
   /// From `triage`: the first member, made simple.
   std::shared_ptr<const ShrunkCase> shrunk;
@@ -52,6 +54,8 @@ struct GroupedResults {
   std::vector<FailureGroup> groups;
   /// Left out by an interruption.
   std::size_t not_run = 0;
+  /// A search can be interrupted after all the chosen cases have run.
+  bool interrupted = false;
 };
 
 /// What `check` learnt about one device.
@@ -67,14 +71,15 @@ struct DeviceResults : GroupedResults {
 
 /// Two failures are linked if they are of one family and symptom, and differ in few traits, and no
 /// case that passed lies between them. A group is all that links reach, or else all that one known
-/// fault explains.
+/// fault explains. Generated kernels have no traits, so only the same last words of a crash link
+/// them.
 std::vector<FailureGroup> group_failures(const DeviceResults& run,
                                          const Expectations& expectations);
 
 /// A glob for the names of some results.
 std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>& members);
 
-/// What is known of a group beyond its first failure, a line for each thing.
-std::vector<std::string> remarks_on(const FailureGroup& group);
+/// What is known of one of a group's failures beyond its detail, a line for each thing.
+std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result);
 
 }  // namespace clproof

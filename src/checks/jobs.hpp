@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-// What `check` asks of a worker. Its events are {"plan": ...} and {"progress": ...}.
+// What `check` asks of a worker. Its events are objects with the key "plan", "progress", "failure"
+// or "next_plan".
 
 namespace clproof {
 
@@ -30,6 +31,8 @@ struct CaseOutcome {
   double best_ns = 0;
   std::string remark;
   bool skipped = false;
+  bool advisory = false;
+  FailureProfile profile;
 };
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
@@ -52,6 +55,8 @@ struct RunCaseJob {
   std::uint64_t passes = 1;
   /// Optional: where to run it.
   std::string folder;
+  /// Where to take up a case whose process was lost.
+  std::size_t first_plan = 0;
 };
 
 struct RunPlanJob {
@@ -65,9 +70,9 @@ struct RunPlanJob {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
-                                   remark, skipped)
+                                   remark, skipped, advisory, profile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)
 
 }  // namespace clproof

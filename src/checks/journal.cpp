@@ -15,6 +15,10 @@ std::string key_of(const DeviceInfo& device) {
                                  device.driver_version));
 }
 
+bool has_timed_out(const CaseResult& result) {
+  return result.failure_status() == CaseStatus::timeout;
+}
+
 void require_same_run(const nlohmann::json& header, const RunSettings& settings) {
   if (const auto seed = header.at("seed").get<std::uint64_t>(); seed != settings.seed) {
     throw InputError(
@@ -29,17 +33,32 @@ void require_same_run(const nlohmann::json& header, const RunSettings& settings)
 }  // namespace
 
 Journal::Journal(const std::filesystem::path& path, const RunSettings& settings)
-    : file_(
+    : timeout_(settings.timeout),
+      file_(
           path, "clproof check --resume",
           {{"format", "clproof-journal"},
            {"version", 1},
            {"seed", settings.seed},
            {"flags", settings.flags}},
           [&](const nlohmann::json& header) { require_same_run(header, settings); },
-          [this](const nlohmann::json& line) {
-            const auto result = line.get<CaseResult>();
-            results_[{line.at("device"), result.name, line.value("fingerprint", "")}] = result;
-          }) {}
+          [this](const nlohmann::json& line) { read(line); }) {}
+
+void Journal::read(nlohmann::json line) {
+  // Earlier releases did not record these.
+  line.emplace("profile", nlohmann::json::object());
+  line.emplace("build_log", "");
+  const auto result = line.get<CaseResult>();
+  const std::array<std::string, 3> key{line.at("device"), result.name,
+                                       line.value("fingerprint", "")};
+  // Without its profile, a failure could not be told from a known one.
+  const bool lacks_profile = is_failure(result.status) && result.profile.aspects.empty();
+  const bool needs_more_time = has_timed_out(result) && line.value("timeout", 0.0) < timeout_;
+  if (lacks_profile || needs_more_time) {
+    results_.erase(key);
+  } else {
+    results_[key] = result;
+  }
+}
 
 const CaseResult* Journal::find(const DeviceInfo& device, const CaseInfo& info) const {
   const auto found = results_.find({key_of(device), info.name, info.fingerprint});
@@ -50,6 +69,7 @@ void Journal::add(const DeviceInfo& device, const CaseInfo& info, const CaseResu
   nlohmann::json line = result;
   line["device"] = key_of(device);
   if (!info.fingerprint.empty()) line["fingerprint"] = info.fingerprint;
+  if (has_timed_out(result)) line["timeout"] = timeout_;
   file_.add(line);
 }
 

@@ -19,11 +19,14 @@ class Journal {
   /// or is of a run with another seed or other compiler flags.
   Journal(const std::filesystem::path& path, const RunSettings& settings);
 
-  /// Null unless that case has run on that device and driver.
+  /// Null unless that case has run on that device and driver, and its result still holds.
   const CaseResult* find(const DeviceInfo& device, const CaseInfo& info) const;
   void add(const DeviceInfo& device, const CaseInfo& info, const CaseResult& result);
 
  private:
+  void read(nlohmann::json line);
+
+  double timeout_;
   /// By device, case and fingerprint.
   std::map<std::array<std::string, 3>, CaseResult> results_;
   JsonLines file_;

@@ -9,7 +9,7 @@ namespace {
 
 JunitCase::Outcome outcome_of(CaseStatus status, bool expected) {
   using enum JunitCase::Outcome;
-  if (status == CaseStatus::pass) return passed;
+  if (status == CaseStatus::pass || status == CaseStatus::advisory) return passed;
   if (expected || status == CaseStatus::skip) return skipped;
   return status == CaseStatus::fail || status == CaseStatus::flaky ? failure : error;
 }
@@ -24,7 +24,9 @@ std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted) 
     cases.push_back({result.name, result.seconds, outcome_of(result.status, expected),
                      fmt::format("{}{}: {}", expected ? "expected " : "", name_of(result.status),
                                  result.detail)});
-    if (group != nullptr) cases.back().remarks = remarks_on(*group);
+    if (group != nullptr) cases.back().remarks = remarks_on(*group, result);
+    if (result.status == CaseStatus::advisory)
+      cases.back().remarks = {"advisory: " + result.detail};
   }
   if (interrupted) {
     cases.push_back({"clproof/interrupted", 0, JunitCase::Outcome::error,

@@ -8,7 +8,7 @@
 namespace clproof {
 
 /// Wrong and flaky results are failures, expected ones are skipped, and all else that went wrong is
-/// an error, an interruption too.
+/// an error, an interruption too. An advisory result passes, with its advice as output.
 std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted);
 
 }  // namespace clproof

@@ -22,10 +22,14 @@ namespace {
 /// Indices of cases.
 using Batch = std::vector<std::size_t>;
 
-CaseResult as_flaky(CaseResult failure) {
+CaseResult as_flaky(CaseResult failure, std::string_view then = "passed") {
   failure.first_status = std::exchange(failure.status, CaseStatus::flaky);
-  failure.detail += "; it passed when tried again";
+  failure.detail += fmt::format("; it {} when tried again", then);
   return failure;
+}
+
+bool has_passed(const CaseResult& result) {
+  return result.status == CaseStatus::pass || result.status == CaseStatus::advisory;
 }
 
 // The suite and the function.
@@ -159,7 +163,7 @@ class Runner {
                  std::optional<CaseResult> shared_failure = {}) {
     for (const std::size_t index : batch) {
       CaseResult result = run_case(index, worker);
-      if (result.status == CaseStatus::pass && shared_failure)
+      if (shared_failure && (has_passed(result) || is_expected(result)))
         result = *std::exchange(shared_failure, std::nullopt);
       record(index, result);
     }
@@ -170,9 +174,7 @@ class Runner {
     const CaseInfo& info = cases_[index];
     const bool hurried = info.brief && !is_slow_;
     CaseResult first = attempt(index, worker, hurried);
-    if (first.status == CaseStatus::pass || first.status == CaseStatus::skip ||
-        (settings_.is_expected && settings_.is_expected(first)))
-      return first;
+    if (has_passed(first) || first.status == CaseStatus::skip || is_expected(first)) return first;
     const bool cut_short =
         hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
     if (cut_short &&
@@ -181,7 +183,10 @@ class Runner {
 
     // After a crash this is in a fresh process, which no earlier case can have damaged.
     CaseResult again = attempt(index, worker, false);
-    if (!cut_short) return again.status == CaseStatus::pass ? as_flaky(first) : again;
+    if (!cut_short) {
+      if (has_passed(again)) return as_flaky(first);
+      return is_expected(again) ? as_flaky(first, "failed only as expected") : again;
+    }
     const std::scoped_lock lock(mutex_);
     if (again.status == CaseStatus::timeout) {
       hung_.insert(function_of(info));
@@ -198,8 +203,18 @@ class Runner {
       advance(index, fraction);
     });
     worker.hurried = false;
-    result.name = cases_[index].name;
+    identify(result, index);
     return result;
+  }
+
+  void identify(CaseResult& result, std::size_t index) const {
+    result.name = cases_[index].name;
+    // The name of a generated kernel means another kernel under another seed.
+    if (cases_[index].numbered) result.profile.add(Aspect::seed, std::to_string(settings_.seed));
+  }
+
+  bool is_expected(const CaseResult& result) const {
+    return settings_.is_expected && settings_.is_expected(result);
   }
 
   bool has_hung(const CaseInfo& info) {
@@ -213,7 +228,7 @@ class Runner {
 
   void record(std::size_t index, CaseResult result) {
     const std::scoped_lock lock(mutex_);
-    result.name = cases_[index].name;
+    identify(result, index);
     results_[index] = std::move(result);
     advance(index, 1);
     fresh_.push_back(index);

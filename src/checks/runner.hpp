@@ -15,8 +15,6 @@
 
 namespace clproof {
 
-inline constexpr std::uint64_t default_check_seed = 16;
-
 struct RunSettings {
   /// A program and its arguments, which must call `serve_checks`.
   std::vector<std::string> worker_command;

@@ -11,7 +11,7 @@
 
 namespace clproof {
 
-/// Makes a case's plans and executes them, up to the first that fails.
+/// Makes a case's plans and executes them.
 using RunCase = std::function<PlanResult(const std::string& name)>;
 
 /// A family of cases. It reaches the driver only through plans, so it gets isolation, retries,

@@ -60,7 +60,15 @@ PlanResult TestContext::make_calls(const TestPlan& plan) {
 
 PlanResult TestContext::execute(const TestPlan& plan,
                                 const std::function<void(Execution&, PlanResult&)>& inspect) {
-  if (!plan.calls.empty()) return make_calls(plan);
+  PlanResult result = plan.calls.empty() ? make_launches(plan, inspect) : make_calls(plan);
+  if (result.passed()) return result;
+  result.failed_plan = std::make_shared<const TestPlan>(plan);
+  if (watcher_.failure) watcher_.failure(result.profile);
+  return result;
+}
+
+PlanResult TestContext::make_launches(const TestPlan& plan,
+                                      const std::function<void(Execution&, PlanResult&)>& inspect) {
   PlanProgram& built = *program(plan);
   double values = 0;
   for (const PlanBuffer& buffer : plan.buffers)
@@ -87,10 +95,12 @@ PlanResult TestContext::execute(const TestPlan& plan,
 
 PlanResult TestContext::execute_all(const std::vector<TestPlan>& plans) {
   PlanResult result;
-  for (const TestPlan& plan : plans) {
-    if (!result.passed()) break;
-    PlanResult next = execute(plan);
-    if (next.skipped) return next;
+  for (std::size_t index = first_plan; index < plans.size() && result.can_go_on(); ++index) {
+    // Plans of calls are few and different. Those of launches are many, and crash alike.
+    if (watcher_.next_plan && !plans[index].calls.empty() && plans.size() > 1)
+      watcher_.next_plan((index + 1) % plans.size());
+    PlanResult next = execute(plans[index]);
+    if (next.skipped) return result.passed() ? next : result;
     result += next;
   }
   return result;

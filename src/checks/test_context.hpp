@@ -20,6 +20,11 @@ class TestContext {
     std::function<void(const TestPlan&)> plan;
     std::function<void(double fraction)> progress;
     std::function<void(const std::string&)> stage;
+    /// Optional. A later crash would lose what this is told.
+    std::function<void(const FailureProfile&)> failure;
+    /// Optional. It gets the plan from which a fresh process could go on with the case, or 0 if
+    /// none is left.
+    std::function<void(std::size_t)> next_plan;
   };
 
   /// Kernel time for each value of the plans' outputs.
@@ -57,16 +62,20 @@ class TestContext {
   PlanResult execute(const TestPlan& plan,
                      const std::function<void(Execution&, PlanResult&)>& inspect = {});
 
-  /// Up to the first that fails.
+  /// It goes on after a failure, so that one fault does not hide another.
   PlanResult execute_all(const std::vector<TestPlan>& plans);
 
   /// For long cases.
   void report_progress(double fraction) const { watcher_.progress(fraction); }
 
   Timing timing;
+  /// `execute_all` leaves out the plans before this one.
+  std::size_t first_plan = 0;
 
  private:
   PlanResult make_calls(const TestPlan& plan);
+  PlanResult make_launches(const TestPlan& plan,
+                           const std::function<void(Execution&, PlanResult&)>& inspect);
 
   Context context_;
   BuildOptions options_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr double seconds_for_a_case = 240;
 // A long search may find one fault hundreds of times. After so many in a row that show nothing new,
-// the rest of their group are left as they are.
+// the rest with that family and symptom are left as they are.
 constexpr std::size_t most_duplicates = 12;
 
 class Triage {
@@ -25,9 +25,13 @@ class Triage {
 
   // Several threads may call it.
   void add(const FailureGroup& group, std::size_t member) {
-    FailureGroup single{.members = {member}, .expected = group.expected, .known = group.known};
+    FailureGroup single{.members = {member},
+                        .expected = group.expected,
+                        .known = group.known,
+                        .beyond_known = group.beyond_known};
     std::unique_lock lock(mutex_);
-    std::size_t& duplicates = duplicates_[&group];
+    std::size_t& duplicates =
+        duplicates_[{run_.cases[member].family, run_.results[member].symptom}];
     single.passed_over = duplicates >= most_duplicates || is_explained(single, nullptr);
     if (!single.passed_over) {
       lock.unlock();
@@ -90,10 +94,14 @@ class Triage {
     const bool alike = first.symptom == second.symptom ||
                        (first.status == CaseStatus::fail && first.symptom != refused_symptom &&
                         second.symptom != refused_symptom);
-    if (first.status != second.status || !alike || cause.expected != other.expected) return false;
+    if (first.status != second.status || !alike) return false;
+    // A case is known or expected only if a list says so of that case.
+    if (cause.expected != other.expected || cause.known != other.known ||
+        cause.beyond_known.has_value() != other.beyond_known.has_value())
+      return false;
     if (first.symptom.find(last_words) != std::string::npos) return true;
     if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
-    return !cause.shrunk && cause.passed_over == other.passed_over &&
+    return cause.passed_over && other.passed_over &&
            run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
   }
 
@@ -142,7 +150,7 @@ class Triage {
   std::stop_token stop_;
   std::mutex mutex_;
   std::vector<FailureGroup> singles_;
-  std::map<const FailureGroup*, std::size_t> duplicates_;
+  std::map<std::pair<std::string, std::string>, std::size_t> duplicates_;
 };
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "checks/worker.hpp"
 
+#include "base/text.hpp"
 #include "checks/jobs.hpp"
 #include "isolation/server.hpp"
+
+#include <fmt/core.h>
 
 #include <filesystem>
 #include <map>
@@ -28,6 +31,24 @@ class WorkingFolder {
   std::error_code ignored_;
 };
 
+CaseOutcome outcome_of(const PlanResult& result) {
+  CaseOutcome outcome{.verdict = result.verdict,
+                      .location = result.location,
+                      .accuracy = result.accuracy,
+                      .remark = result.remark,
+                      .skipped = result.skipped,
+                      .advisory = result.advisory,
+                      .profile = result.profile};
+  if (result.total_wrong > 0) {
+    // Three digits are enough for a limit, and for a person to read.
+    const double percent =
+        100 * static_cast<double>(result.total_wrong) / static_cast<double>(result.total_checked);
+    outcome.profile.aspects[Aspect::share].add(
+        parse_number<double>(fmt::format("{:.3g}", percent)).value());
+  }
+  return outcome;
+}
+
 class CheckHandler {
  public:
   CheckHandler(Server& server, std::span<const SuiteEntry> suites, BuildDefinedCase build_defined)
@@ -45,18 +66,21 @@ class CheckHandler {
     server_.heartbeat(Phase::host);
     TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
     const WorkingFolder folder(job.folder);
+    context_->first_plan = job.first_plan;
     const PlanResult result = run_(job.case_name);
     if (result.verdict.checked == 0 && !result.skipped)
       throw std::logic_error("the case checked nothing");
-    return {result.verdict, result.location, result.accuracy, 1e9 * timing.seconds / timing.values,
-            timing.best_ns, result.remark,   result.skipped};
+    if (target_.record && result.failed_plan) server_.send_event({{"plan", *result.failed_plan}});
+    CaseOutcome outcome = outcome_of(result);
+    outcome.average_ns = 1e9 * timing.seconds / timing.values;
+    outcome.best_ns = timing.best_ns;
+    return outcome;
   }
 
   CaseOutcome run(const RunPlanJob& job) {
     TestContext& context = context_for({.device = job.device});
     const WorkingFolder folder(job.folder);
-    const PlanResult result = context.execute(job.plan);
-    return {result.verdict, result.location};
+    return outcome_of(context.execute(job.plan));
   }
 
  private:
@@ -68,6 +92,10 @@ class CheckHandler {
       watcher.plan = [this](const TestPlan& plan) {
         if (target_.record) server_.send_event({{"plan", plan}});
       };
+      watcher.failure = [this](const FailureProfile& profile) {
+        server_.send_event({{"failure", profile}});
+      };
+      watcher.next_plan = [this](std::size_t index) { server_.send_event({{"next_plan", index}}); };
       context_.emplace(server_.context(target.device), target.flags, target.seed, watcher);
     }
     context_->timing = {};

@@ -28,7 +28,11 @@ Fault fault_of(const std::exception_ptr& exception) {
       return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
     }
     const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
-    return unless_memory(building ? Kind::build_error : Kind::api_error, error);
+    Fault fault = unless_memory(building ? Kind::build_error : Kind::api_error, error);
+    fault.call = error.call();
+    fault.code = error.code();
+    fault.build_log = error.build_log();
+    return fault;
   } catch (const InputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const OutputError& error) {

@@ -36,6 +36,12 @@ struct Fault {
   Phase phase = Phase::host;
   /// Whether it came in a stage that the worker had named. The detail then ends in that name.
   bool in_stage = false;
+  /// The OpenCL function that failed, if one did, and its error code.
+  std::string call;
+  int code = 0;
+  std::string build_log;
+  /// The signal that killed the process, such as "SIGSEGV", if one did.
+  std::string signal;
 };
 
 /// As reports have it, such as "crash" or "bad input".

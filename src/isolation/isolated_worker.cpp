@@ -35,8 +35,7 @@ std::optional<Response> IsolatedWorker::poll(std::chrono::milliseconds wait) {
     silence_.reset();
     try {
       auto response = message->get<Response>();
-      if (response.kind == Response::Kind::fault)
-        return fail(response.body.at("kind"), response.body.at("detail"));
+      if (response.kind == Response::Kind::fault) return fail(response.body.get<Fault>());
       if (response.kind == Response::Kind::stage) {
         response.body.get_to(stage_);
         return std::nullopt;
@@ -71,11 +70,12 @@ Response IsolatedWorker::wait(const std::stop_token& stop, const EventHandler& o
 
 void IsolatedWorker::reset() { child_.reset(); }
 
-Response IsolatedWorker::fail(Fault::Kind kind, const std::string& detail) {
+Response IsolatedWorker::fail(Fault fault) {
   reset();
-  const bool in_stage = !stage_.empty() && kind != Fault::Kind::bad_input;
-  return {Response::Kind::fault,
-          Fault{kind, in_stage ? detail + ", " + stage_ : detail, phase_, in_stage}};
+  fault.phase = phase_;
+  fault.in_stage = !stage_.empty() && fault.kind != Fault::Kind::bad_input;
+  if (fault.in_stage) fault.detail += ", " + stage_;
+  return {Response::Kind::fault, fault};
 }
 
 Response IsolatedWorker::fail_on_exit() {
@@ -88,7 +88,9 @@ Response IsolatedWorker::fail_on_exit() {
   // On a CPU, a kernel's stray write can bring down the host's code after it. A kill comes from
   // outside.
   const bool ours = phase_ == Phase::host && !has_launched_ && ending.code != 128 + SIGKILL;
-  return fail(ours ? Fault::Kind::internal : Fault::Kind::crash, ending.text);
+  return fail({.kind = ours ? Fault::Kind::internal : Fault::Kind::crash,
+               .detail = ending.text,
+               .signal = ending.signal});
 }
 
 }  // namespace clproof

@@ -43,7 +43,8 @@ class IsolatedWorker {
   void reset();
 
  private:
-  Response fail(Fault::Kind kind, const std::string& detail);
+  Response fail(Fault fault);
+  Response fail(Fault::Kind kind, const std::string& detail) { return fail({kind, detail}); }
   Response fail_on_exit();
 
   std::vector<std::string> command_;

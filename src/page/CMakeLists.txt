@@ -1,5 +1,5 @@
 clproof_module(page
   SOURCES case_grid.cpp gallery.cpp page.cpp roofline.cpp
   EMBEDS page.css
-  USES base benchmarks checks isolation mandelbrot measure pictures runtime
+  USES base benchmarks checks isolation mandelbrot measure pictures plan runtime
   LINKS resolv)

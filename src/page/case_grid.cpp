@@ -23,7 +23,7 @@ std::string ulps_text(const Accuracy& accuracy) {
 
 struct Tally {
   void add(const CaseResult& result, const FailureGroup* group) {
-    if (result.status == CaseStatus::pass) ++passed;
+    if (result.status == CaseStatus::pass || result.status == CaseStatus::advisory) ++passed;
     if (result.status == CaseStatus::skip) ++skipped;
     if (group != nullptr) ++(group->expected ? known : failed);
     keep_worse(accuracy, result.accuracy);
@@ -81,7 +81,7 @@ class SuiteSection {
     total_.add(result, group);
 
     std::string& lines = group != nullptr ? failed_lines_ : other_lines_;
-    lines += fmt::format("{:<7} {}", name_of(result.status), markup_text(result.name));
+    lines += fmt::format("{:<8} {}", name_of(result.status), markup_text(result.name));
     if (result.status != CaseStatus::pass) {
       lines += ": " + markup_text(result.detail);
     } else if (const std::optional<Accuracy>& accuracy = result.accuracy; accuracy) {

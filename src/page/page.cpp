@@ -3,6 +3,7 @@
 #include <clproof/version.hpp>
 #include "base/integers.hpp"
 #include "base/text.hpp"
+#include "checks/outcome.hpp"
 #include "measure/units.hpp"
 #include "page.css.hpp"
 
@@ -47,8 +48,13 @@ std::string check_section(const DeviceResults& run) {
     failures += fmt::format("<li><code>{}</code>: {}{}, {}\n", markup_text(result.name),
                             group.expected ? "expected " : "", name_of(result.status),
                             markup_text(result.detail));
-    for (const std::string& remark : remarks_on(group))
+    for (const std::string& remark : remarks_on(group, result))
       failures += "<br>" + markup_text(remark) + '\n';
+  }
+  if (const std::size_t count = counts_of(run).advisory; count > 0) {
+    failures +=
+        fmt::format("<li>Advisory: {} below met the specification, but not its recommendations\n",
+                    count_of(count, "case"));
   }
   return fmt::format(
       "<h2>Correctness</h2>\n{}<p>{}. A cell counts those that passed (&#x2713;) or, if any did "
@@ -99,11 +105,14 @@ std::string verdict_line(const Findings& findings) {
     return fmt::format("<p class=\"verdict fail\">Failed: {}.\n",
                        count_of(findings.faults(), "fault"));
   }
-  std::size_t known = 0;
-  for (const FailureGroup& group : findings.check.groups) known += group.members.size();
-  if (known == 0) return "<p class=\"verdict pass\">Passed!\n";
+  const CheckCounts counts = counts_of(findings.check);
+  if (counts.outcome() != CheckOutcome::passed) {
+    return fmt::format("<p class=\"verdict skip\">No case was verified. {}\n",
+                       why_unverified(counts.outcome()));
+  }
+  if (counts.expected == 0) return "<p class=\"verdict pass\">Passed!\n";
   return fmt::format("<p class=\"verdict known\">Passed, but for {}.\n",
-                     count_of(known, "expected failure"));
+                     count_of(counts.expected, "expected failure"));
 }
 
 }  // namespace

@@ -48,6 +48,9 @@ struct ApiCall {
   std::vector<int> errors;
   /// Whether the plan is skipped if it fails for want of memory.
   bool may_lack_memory = false;
+  /// Whether it may succeed instead, and leave the error to the calls that follow. If it gives the
+  /// error, the plan ends there and has passed.
+  bool may_defer_error = false;
 };
 
 }  // namespace clproof

@@ -57,6 +57,19 @@ void keep_for(cl_mem buffer, const std::shared_ptr<Memories>& memory) {
       new std::shared_ptr(memory));
 }
 
+PlanResult wrong_code(const ApiCall& call, int status) {
+  PlanResult result{
+      .verdict = Verdict::of(
+          false, fmt::format("{} {}, and should give {}", call.function,
+                             status == CL_SUCCESS ? "succeeded" : "gave " + error_name(status),
+                             errors_text(call.errors))),
+      .location = {.symptom = std::string(refused_symptom)}};
+  result.profile.add(Aspect::symptom, wrong_code_symptom);
+  result.profile.add(Aspect::call, call.function);
+  result.profile.add(Aspect::code, error_name(status));
+  return result;
+}
+
 class CallExecution {
  public:
   CallExecution(const TestPlan& plan, const Context& context, const Program* program)
@@ -68,8 +81,8 @@ class CallExecution {
     for (const PlanBuffer& buffer : plan.buffers) memory_->try_emplace(buffer.name, buffer);
   }
 
-  // Gives whether the device had the memory for it.
-  bool make(const ApiCall& call) {
+  // Gives the plan's result if the call ends it.
+  std::optional<PlanResult> make(const ApiCall& call) {
     const ApiFunction& function = api_function(call.function);
     std::vector<std::uintptr_t> words;
     words.reserve(call.arguments.size());
@@ -81,19 +94,19 @@ class CallExecution {
         keep_for(static_cast<cl_mem>(handle), memory_);
       made_.emplace_back(function.makes, &(handles_[name] = handle));
     }
-    if (call.may_lack_memory && is_lack_of_memory(status)) return false;
-    if (call.errors.empty() && status != CL_SUCCESS) throw OpenClError(status, call.function, "");
-    if (!call.errors.empty() && std::count(call.errors.begin(), call.errors.end(), status) == 0) {
-      throw Error(fmt::format("{} {}, and should give {}", call.function,
-                              status == CL_SUCCESS ? "succeeded" : "gave " + error_name(status),
-                              errors_text(call.errors)));
-    }
-    return true;
+    if (call.may_lack_memory && is_lack_of_memory(status))
+      return PlanResult::skip("there is not enough free memory");
+    if (status == CL_SUCCESS && (call.errors.empty() || call.may_defer_error)) return std::nullopt;
+    if (call.errors.empty()) throw OpenClError(status, call.function, "");
+    if (std::count(call.errors.begin(), call.errors.end(), status) == 0)
+      return wrong_code(call, status);
+    if (call.may_defer_error) return PlanResult{.verdict = {.checked = 1}};
+    return std::nullopt;
   }
 
   PlanResult judged() const {
     PlanResult result{.verdict = {.checked = plan_.calls.size()}};
-    for (std::size_t buffer = 0; buffer < plan_.buffers.size() && result.passed(); ++buffer) {
+    for (std::size_t buffer = 0; buffer < plan_.buffers.size(); ++buffer) {
       if (plan_.buffers[buffer].is_output())
         result += memory_->at(plan_.buffers[buffer].name).judged(plan_, buffer);
     }
@@ -153,16 +166,16 @@ class CallExecution {
 
 PlanResult execute_calls(const TestPlan& plan, const Context& context, const Program* program,
                          const std::function<void()>& before_compiling) {
-  // A throw leaks it, because commands that still run may use its memory.
+  // A throw or a wrong code leaks it, because commands that still run may use its memory.
   auto* const execution = new CallExecution(plan, context, program);
-  bool has_memory = true;
+  std::optional<PlanResult> early;
   for (const ApiCall& call : plan.calls) {
     if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
-    if (!(has_memory = execution->make(call))) break;
+    if ((early = execution->make(call))) break;
   }
-  if (has_memory) execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
-  PlanResult result =
-      has_memory ? execution->judged() : PlanResult::skip("there is not enough free memory");
+  if (early && !early->passed()) return *early;
+  if (!early) execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
+  PlanResult result = early ? *early : execution->judged();
   execution->release();
   delete execution;
   return result;

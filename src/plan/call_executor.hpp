@@ -8,9 +8,9 @@
 namespace clproof {
 
 /// Makes a plan's calls in turn, and then judges its buffers, which are in the host's memory. A
-/// wrong status throws. Commands may then be left waiting, so the process should end. `program` is
-/// null if the plan has no source, and `before_compiling` is told of each call that may make the
-/// driver compile.
+/// valid call that fails throws, and an invalid one with the wrong code fails the plan. Commands
+/// may then be left waiting, so the process should end. `program` is null if the plan has no
+/// source, and `before_compiling` is told of each call that may make the driver compile.
 PlanResult execute_calls(const TestPlan& plan, const Context& context, const Program* program,
                          const std::function<void()>& before_compiling);
 

@@ -31,6 +31,11 @@ class CallPrinter {
     if (!call.result.empty()) unused_.push_back(call.result);
     if (call.errors.empty()) return line("CHECK(status);");
 
+    if (call.may_defer_error) {
+      for (const int error : call.errors)
+        line(fmt::format("if (status == {}) return 0;", error_name(error)));
+      return line("CHECK(status);");
+    }
     std::vector<std::string> tests;
     tests.reserve(call.errors.size());
     for (const int error : call.errors) tests.push_back("status != " + error_name(error));

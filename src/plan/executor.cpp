@@ -131,7 +131,6 @@ PlanResult Execution::verify(std::string* digest) {
       *digest += clproof::digest({reinterpret_cast<const char*>(actual.data()), actual.size()});
     }
     result += judge(plan_, buffer, *allocation.expected, actual);
-    if (!result.passed()) break;  // Later outputs are often made from earlier ones.
   }
   return result;
 }

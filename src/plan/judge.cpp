@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
 
@@ -19,15 +20,20 @@ bool is_unwritten(const PlanBuffer& output, std::size_t index, std::uint64_t act
   return actual == poison_for(one, output.starts_as_nan).bits(0);
 }
 
-// The inputs in the same item and lane as a value.
-std::string operands_of(const TestPlan& plan, const PlanBuffer& output, std::size_t index) {
+// The input in the same item and lane as a value.
+std::uint64_t operand_of(const TestPlan& plan, const PlanBuffer& input, const PlanBuffer& output,
+                         std::size_t index) {
   const std::size_t per_item = output.count / plan.items;
+  const std::size_t own = input.count / plan.items;
+  return input.initial.bits(index / per_item * own + index % per_item % own);
+}
+
+std::string operands_of(const TestPlan& plan, const PlanBuffer& output, std::size_t index) {
   std::string text;
   for (const PlanBuffer& input : plan.buffers) {
     if (input.initial.empty()) continue;
-    const std::size_t own = input.count / plan.items;
-    const std::uint64_t bits = input.initial.bits(index / per_item * own + index % per_item % own);
-    text += fmt::format("{} {}, ", input.name, show(bits, input.type));
+    text += fmt::format("{} {}, ", input.name,
+                        show(operand_of(plan, input, output, index), input.type));
   }
   return text;
 }
@@ -100,8 +106,66 @@ bool can_pass_over(const PlanBuffer& output, const Image& image, std::size_t sta
          is_unremarkable<double>(output.expected, element - before, actual, worst_ratio);
 }
 
+// How many steps from one float to the next lie between two.
+double ulps_between(std::uint64_t a, std::uint64_t b, ScalarType type) {
+  const std::uint64_t sign = sign_bit(type);
+  const std::uint64_t larger = std::max(a & ~sign, b & ~sign);
+  const std::uint64_t smaller = std::min(a & ~sign, b & ~sign);
+  if (larger > infinity_of(type)) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(((a ^ b) & sign) == 0 ? larger - smaller : larger + smaller);
+}
+
+/// Gathers the profile of one output's wrong values.
+class WrongValues {
+ public:
+  WrongValues(const TestPlan& plan, const PlanBuffer& output) : plan_(plan), output_(output) {}
+
+  void add_stray_write() { profile_.add(Aspect::symptom, stray_write_symptom); }
+
+  void add(std::size_t index, std::uint64_t actual) {
+    if (before_.empty()) {
+      before_ = output_.initial.empty() ? poison_for(output_.expected, output_.starts_as_nan)
+                                        : output_.initial;
+    }
+    all_unwritten_ &= actual == before_.bits(index);
+    const std::uint64_t right = output_.expected.values.bits(index);
+    add_number(Aspect::expected, right, output_.type);
+    add_number(Aspect::actual, actual, output_.type);
+    if (is_float(output_.type))
+      profile_.aspects[Aspect::ulp].add(ulps_between(right, actual, output_.type));
+    constexpr std::array operands{Aspect::x, Aspect::y, Aspect::z};
+    std::size_t place = 0;
+    for (const PlanBuffer& input : plan_.buffers) {
+      if (plan_.items == 0 || input.initial.empty() || place == operands.size()) continue;
+      add_number(operands.at(place++), operand_of(plan_, input, output_, index), input.type);
+    }
+  }
+
+  FailureProfile finish() {
+    profile_.add(Aspect::buffer, output_.name);
+    if (before_.empty()) return profile_;
+    // A wrong value may equal what was there before by chance, so one proves no missing write.
+    const std::string_view symptom = all_unwritten_ ? "missing-write" : wrong_value_symptom;
+    profile_.add(Aspect::symptom,
+                 output_.use == PlanBuffer::Use::input ? "changed-input" : symptom);
+    return profile_;
+  }
+
+ private:
+  void add_number(Aspect aspect, std::uint64_t bits, ScalarType type) {
+    profile_.aspects[aspect].add(static_cast<double>(value_of(bits, type)));
+  }
+
+  const TestPlan& plan_;
+  const PlanBuffer& output_;
+  FailureProfile profile_;
+  /// What the output held before the launch. It is empty until a value is wrong.
+  Array before_;
+  bool all_unwritten_ = true;
+};
+
 void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expected,
-                   std::size_t element, std::uint64_t got, PlanResult& result) {
+                   std::size_t element, std::uint64_t got, PlanResult& result, WrongValues& wrong) {
   using Kind = Image::Cell::Kind;
   const PlanBuffer& output = plan.buffers[buffer];
   const Image::Cell cell = expected.cell(element);
@@ -110,6 +174,7 @@ void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expect
   result.verdict.item = cell.index;
   const double ratio = stray ? std::numeric_limits<double>::infinity()
                              : error_ratio(output.expected, cell.index, got);
+  if (ratio > 1) stray ? wrong.add_stray_write() : wrong.add(cell.index, got);
   result.verdict.add(ratio, [&] {
     result.location = {buffer, cell.index, "stray write"};
     const std::string note = plan.note.empty() ? "" : ", " + plan.note;
@@ -128,10 +193,33 @@ void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expect
 
 }  // namespace
 
+PlanResult PlanResult::as_advisory(std::string_view recommendation) const {
+  if (passed() || !can_go_on()) return *this;
+  return {.verdict = {.checked = verdict.checked},
+          .remark = fmt::format("{}: {}", recommendation, verdict.worst),
+          .advisory = true};
+}
+
+PlanResult& PlanResult::operator+=(const PlanResult& other) {
+  if (passed()) {
+    if (other.verdict.worst_ratio > verdict.worst_ratio) location = other.location;
+    verdict += other.verdict;
+    failed_plan = other.failed_plan;
+  }
+  keep_worse(accuracy, other.accuracy);
+  profile += other.profile;
+  total_checked += other.total_checked;
+  total_wrong += other.total_wrong;
+  if (other.advisory) remark = other.remark;
+  advisory |= other.advisory;
+  return *this;
+}
+
 PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected,
                  std::span<const std::byte> actual) {
   const PlanBuffer& output = plan.buffers[buffer];
   PlanResult result;
+  WrongValues wrong(plan, output);
   const std::byte* wanted = expected.bytes().data();
   with_bits_type(output.type, [&]<class Bits>(Bits /*zero*/) {
     // Drivers often give another NaN than the host's, so that is worth a shortcut.
@@ -152,11 +240,14 @@ PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected
         std::memcpy(&right, wanted + at, sizeof right);
         std::memcpy(&got, &actual[at], sizeof got);
         if (got != right && !(is_nan(got) && is_nan(right)))
-          judge_element(plan, buffer, expected, at / sizeof got, got, result);
+          judge_element(plan, buffer, expected, at / sizeof got, got, result, wrong);
       }
     }
   });
   result.verdict.checked = std::max<std::uint64_t>(output.count, result.verdict.wrong);
+  result.total_checked = result.verdict.checked;
+  result.total_wrong = result.verdict.wrong;
+  if (!result.passed()) result.profile = wrong.finish();
   return result;
 }
 

@@ -25,7 +25,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, number)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallArgument, kind, number, names, values, spelling)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, function, arguments, result, errors, may_lack_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, function, arguments, result, errors, may_lack_memory,
+                                   may_defer_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestPlan, source, options, through_binary, buffers, launches,
                                    items, guarded, note, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureLocation, buffer, index, symptom)

@@ -28,6 +28,6 @@ def scale_file(body=RIGHT, arguments=SCALE_ARGUMENTS, **options):
 
 def checked(path, *words, status="pass", **options):
     """The detail of a file's case, which must have that status."""
-    [case] = cases(path, *words, code=0 if status in ("pass", "skip") else 1, **options).values()
+    [case] = cases(path, *words, code={"pass": 0, "skip": 3}.get(status, 1), **options).values()
     assert case["status"] == status, case
     return case.get("detail", "")

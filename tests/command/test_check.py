@@ -40,7 +40,7 @@ def test_real_faults_get_reproducers_that_show_them():
 
 
 def test_a_known_fault_is_named_and_still_fails_the_run():
-    env = faults({NAME: "llvmpipe", DRIVER: "25.0.7"}, find="z = step_of(z)", replace="z.y = 0")
+    env = faults({NAME: "llvmpipe", DRIVER: "25.0.7"}, find="z = step_of(z)", replace="z.x = 2")
     output = run("check program/struct/*", env=env, code=1).stdout
     assert "A known fault of this driver: A struct" in output
     assert "Every failure is a known fault" in output
@@ -124,7 +124,7 @@ def test_expectations_excuse_only_what_they_name():
     expecting("half/* crash", 1)
     expecting("[Another driver]\nhalf/*", 1)
     assert "line 2" in refusal("check --expect", write("bad.txt", "half/*\nhalf/* maybe"))
-    assert "version 1" in refusal("check --expect", write("bad.txt", "version 2"))
+    assert "versions 1 and 2" in refusal("check --expect", write("bad.txt", "version 3"))
 
 
 def test_a_run_writes_expectations_that_excuse_it_on_that_driver_only():

@@ -9,7 +9,19 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import DRIVER, SWAPPED, TWO_LOADS, cases, command, faults, refusal, report, run, write
+from support import (
+    DRIVER,
+    EXTENSIONS,
+    SWAPPED,
+    TWO_LOADS,
+    cases,
+    command,
+    faults,
+    refusal,
+    report,
+    run,
+    write,
+)
 
 # With one job, the first of these passes and the second never ends.
 PASS_THEN_HANG = "-j 1 --timeout 500 program/fp64/* program/struct/*"
@@ -42,8 +54,17 @@ def test_shards_are_together_the_whole_run(words, count):
     assert all(shards) or words == TWO_LOADS
 
 
-def test_an_empty_shard_passes():
-    assert report("check --shard 1/9", TWO_LOADS)["cases"] == []
+@pytest.mark.parametrize(
+    ("words", "code", "cause"),
+    [(f"--shard 1/9 {TWO_LOADS}", 2, "shard has no cases"), ("program/fp64/*", 3, "device lacks")],
+    ids=["empty shard", "all skipped"],
+)
+def test_a_run_that_verifies_nothing_does_not_pass(words, code, cause):
+    env = faults({EXTENSIONS: "none"})
+    last = run("check", words, env=env, code=code).stdout.splitlines()[-1]
+    assert last.startswith("Not verified: ")
+    assert cause in last
+    assert report("check", words, env=env, code=code)["passed"] is False
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/0", "a/b"])

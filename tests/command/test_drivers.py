@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from second_faults import assert_second_fault_is_new, known_on
 from support import BOOK, DATA, ROOT, counts, report, reproduce, run, view_flags
 
 # A name in each one's platform, and a case that is known to fail on it.
@@ -139,3 +140,18 @@ def test_generated_kernels_find_the_drivers_fault_and_reduce_it(name, under):
     assert reproduce(fault, under=under) == 1
     run("check out", under=under, code=1)
     run("check out")
+
+
+def test_a_second_fault_in_a_known_case_is_new(name, under):
+    # Those that the default driver shares are tested on that.
+    for case in sorted(set(known_on(name)) - set(known_on("pocl3"))):
+        assert_second_fault_is_new(case, under=under)
+
+
+def test_each_known_fault_has_its_own_label(name, under):
+    if name != "rusticl":
+        pytest.skip("these are its faults")
+    found = report("check geometric/normalize/float/[12] api/*/error/*", under=under, code=1)
+    labels = {fault["cases"][0]: fault["known"] for fault in found["faults"]}
+    assert all(len(fault["cases"]) == 1 for fault in found["faults"])
+    assert "infinite" in labels["geometric/normalize/float/2"]

@@ -43,6 +43,19 @@ def test_check_names_the_device_that_is_wrong_and_the_rank_without_one():
     assert lines[-1].startswith("Failed: 3 of 5 ranks answered")
 
 
+def test_check_has_the_same_verdicts_as_on_one_host():
+    said = fleet("check program/fp64/*", faults({EXTENSIONS: "none"}), code=3).stdout
+    assert "nothing verified" in said
+    assert "Passed" not in said
+    chosen = (
+        f"check math/tanh/float/1 image/write_imagef/RGBA/UNORM_INT8/nan --expect {KNOWN_FAILURES}"
+    )
+    advised = faults(find="in[i])", replace="(float4)0.5f)", only="write_image")
+    said = fleet(chosen, advised, faults(find="tanh(", replace="sinh("), code=1).stdout
+    assert "1 advisory, first image/" in said
+    assert said.count("): ok") == said.count("Not the known failure: x is") == 1
+
+
 def test_check_writes_junit_and_reproducers_from_every_rank():
     write("known.txt", "half/vload_half4/global\n")
     both = faults(regex="1", find=r"vload_half[24]\(from, in\)", replace="-$&")

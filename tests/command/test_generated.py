@@ -50,7 +50,7 @@ def first_searched(words, count):
         passes = (line for line in child.stderr if line.startswith("pass "))
         numbers = [int(line.rsplit("/", 1)[1]) for line in islice(passes, count)]
         child.send_signal(signal.SIGINT)
-        child.communicate()
+        assert child.communicate()[0].splitlines()[-1].startswith("Interrupted: ")
     return numbers
 
 
@@ -89,5 +89,5 @@ def test_the_seed_chooses_the_kernel():
 
 
 def test_a_kernel_whose_group_does_not_fit_is_skipped():
-    found = cases("generated/atomics/?", env=faults({MAX_GROUP: 1}))
+    found = cases("generated/atomics/?", env=faults({MAX_GROUP: 1}), code=3)
     assert "so large a work-group" in " ".join(case.get("detail", "") for case in found.values())

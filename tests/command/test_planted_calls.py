@@ -91,6 +91,8 @@ def results(names, **options):
 
 
 def is_caught(case):
+    if case["name"].endswith("/nan") and case["status"] == "advisory":
+        return True
     # A fault that does not compile would be caught for the wrong reason.
     return case["status"] in ("fail", "error") and "while building" not in case["detail"]
 
@@ -125,7 +127,7 @@ def test_a_format_that_is_advertised_but_missing_fails_its_cases():
 
 @pytest.mark.parametrize("pattern", MEMORY_FAULTS)
 def test_a_fault_of_one_kind_of_memory_is_caught_there(pattern):
-    found = results([f"api/{pattern}"], env=faults(**MEMORY_FAULTS[pattern]))
+    found = results([f"api/{pattern}"], env=faults(**MEMORY_FAULTS[pattern]), code=None)
     ran = [case for case in found.values() if case["status"] != "skip"]
     if not ran:
         pytest.skip("the device has no buffers so large")

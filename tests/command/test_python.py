@@ -274,6 +274,14 @@ def test_mandelbrot_shades_with_a_palette_file_and_gives_distances():
     assert (picture.distances == np.load("d.npy")).all()
 
 
+def test_a_check_that_verifies_nothing_is_false(monkeypatch):
+    assert clproof.check("program/fp64/*")
+    for name, value in faults({0x1030: "none"}).items():  # The device has no extensions.
+        monkeypatch.setenv(name, value)
+    report = clproof.check("program/fp64/*")
+    assert (bool(report), report.passed, bool(report.cases[0])) == (False, False, False)
+
+
 def test_check_survives_a_crash(monkeypatch):
     assert clproof.check("half/vload_half/global").passed
     with pytest.raises(clproof.InputError, match="no case matches"):

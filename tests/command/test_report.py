@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 from pathlib import Path
 
-from support import VENDOR, faults, pixels, run
+from support import EXTENSIONS, VENDOR, faults, pixels, run
 
 
 class Page(HTMLParser):
@@ -61,3 +61,11 @@ def test_the_page_puts_failures_first_and_gives_errors_beside_their_bounds():
 def test_a_driver_that_crashes_still_gets_a_page():
     run("report --cases workload/pricing/price", env=faults(launch="crash"), code=1)
     assert "nothing was measured" in Page("report.html").text
+
+
+def test_a_page_whose_cases_were_all_skipped_does_not_pass():
+    env = faults({EXTENSIONS: "none"})
+    said = run("report --scale 0.002 --cases program/fp64/*", env=env, code=3).stdout
+    for text in (said, Page("report.html").text):
+        assert "No case was verified" in text
+        assert "Passed" not in text

@@ -22,10 +22,9 @@ def test_a_benchmark_report():
     assert entry["ratio"] > 0
 
 
-def test_expectations():
-    found = cases(
-        "half/vload_half/global --expect", STORED / "expectations.txt", env=faults(launch="drop")
-    )
+@pytest.mark.parametrize("name", ["expectations.txt", "expectations-2.txt"])
+def test_expectations(name):
+    found = cases("half/vload_half/global --expect", STORED / name, env=faults(launch="drop"))
     assert found["half/vload_half/global"]["expected"]
 
 
@@ -33,13 +32,24 @@ def test_an_expected_crash_still_excuses_an_api_error():
     known = write("known.txt", "version 1\nhalf/vload_half/global crash\n")
     found = cases("half/vload_half/global --expect", known, env=faults(launch="fail"))
     assert found["half/vload_half/global"]["status"] == "error"
+    write(known, "version 2\nhalf/vload_half/global crash\n")
+    run("check half/vload_half/global --expect", known, env=faults(launch="fail"), code=1)
 
 
 def test_a_journal():
     write("run.jsonl", (STORED / "journal.jsonl").read_bytes())
     env = faults({NAME: "Stored", DRIVER: "1.0"}, launch="crash")
     found = cases("half/vload_half[24]/global --resume run.jsonl", env=env, code=1)
-    assert [case["status"] for case in found.values()] == ["fail", "pass"]
+    # Its failure has no profile to compare with a known one, so only its pass is reused.
+    assert [case["status"] for case in found.values()] == ["crash", "pass"]
+
+
+def test_a_journal_with_profiles():
+    write("run.jsonl", (STORED / "journal-profiles.jsonl").read_bytes())
+    known = write("known.txt", "version 2\nhalf/vload_half2/global fail buffer=output\n")
+    env = faults({NAME: "Stored", DRIVER: "1.0"}, launch="crash")
+    found = cases("half/vload_half2/global --resume run.jsonl --expect", known, env=env)
+    assert found["half/vload_half2/global"]["status"] == "fail"
 
 
 def test_a_tuning():

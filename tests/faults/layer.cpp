@@ -9,9 +9,10 @@
 //   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
 //   FAULT_ONCE                 A file. Only the first process to create it plants the fault
 //   FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_WORDS                What an abort prints first
 //   FAULT_OPTION               Refuse to build with this option
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
-//   FAULT_BINARY               refuse
+//   FAULT_BINARY               refuse; or for any bytes, accept, or defer (the build refuses them)
 //   FAULT_FORMATS              Advertise every image format
 //   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
@@ -43,6 +44,7 @@ namespace {
 
 const cl_icd_dispatch* driver = nullptr;
 cl_icd_dispatch planted{};
+cl_program deferred = nullptr;
 
 // Whether the fault is to happen now.
 bool strikes() {
@@ -103,6 +105,7 @@ cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* given,
              void (*notify)(cl_program, void*), void* data) {
+  if (program == deferred) return CL_INVALID_BINARY;
   std::string options = given == nullptr ? "" : given;
   if (options.find("-cl-opt-disable") != std::string::npos) options += " -DUNOPTIMISED";
   if (const std::string refused = order("OPTION");
@@ -169,8 +172,14 @@ cl_program from_binary(cl_context context, cl_uint count, const cl_device_id* de
     return driver->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
                                              status);
   }
-  *status = CL_INVALID_BINARY;
-  return nullptr;
+  if (order("BINARY") == "refuse") {
+    *status = CL_INVALID_BINARY;
+    return nullptr;
+  }
+  const char* source = "kernel void other(global int* out) { *out = 1; }";
+  cl_program program = driver->clCreateProgramWithSource(context, 1, &source, nullptr, status);
+  if (order("BINARY") == "defer") deferred = program;
+  return program;
 }
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -196,7 +205,8 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 void crash_or_hang(const std::string& how) {
   if (how == "kill") static_cast<void>(std::raise(SIGKILL));
   if (how == "abort") {
-    static_cast<void>(std::fputs("Assertion \x1b failed\n", stderr));
+    const std::string words = order("WORDS").empty() ? "Assertion \x1b failed" : order("WORDS");
+    static_cast<void>(std::fputs((words + '\n').c_str(), stderr));
     close(open("dump.dot", O_CREAT | O_WRONLY, 0600));
     std::abort();
   }

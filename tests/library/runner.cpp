@@ -58,10 +58,9 @@ TEST(Grouping, JoinsOneCauseAndKeepsTwoApart) {
               ElementsAre("half/vload*/local", "half/vstore*/local/*"));
 }
 
-// Reducing stops after many duplicates within a group, so a search must make large ones.
-TEST(Grouping, JoinsAFamilysGeneratedKernelsThoughOthersPass) {
-  EXPECT_THAT(groups_when_failing({.patterns = {"generated/*"}}, {"generated/c*/[258]"}),
-              testing::ElementsAre("generated/control/*", "generated/calls/*"));
+TEST(Grouping, KeepsGeneratedKernelsApartUntilTheyAreReduced) {
+  EXPECT_THAT(groups_when_failing({.patterns = {"generated/*"}}, {"generated/calls/[25]"}),
+              testing::ElementsAre("generated/calls/2", "generated/calls/5"));
 }
 
 }  // namespace

@@ -26,10 +26,11 @@ Form::Reference conversion(ScalarType to, bool saturated, Rounding rounding) {
     };
   }
   return [=, low = Real(least(to)), high = Real(greatest(to))](
-             const Operands& operands, const Rules& /*rules*/) -> std::optional<Form::Answers> {
+             const Operands& operands, const Rules& rules) -> std::optional<Form::Answers> {
     const Real x = operands[0].real();
     const bool from_float = is_float(operands[0].type);
     const Real whole = from_float ? whole_of(x, rounding) : x;
+    if (std::isnan(x) && !rules.saturates_nan) return std::nullopt;
     if (saturated) return one(Answer::exactly(std::isnan(x) ? 0 : std::clamp(whole, low, high)));
     // Out of range, only an integer that becomes unsigned has a result that C99 defines.
     const bool defined = (low <= x && x <= high) || (!from_float && !is_signed_integer(to));
@@ -48,6 +49,12 @@ Form conversion_form(ScalarType from, ScalarType to, bool saturated,
         "convert_{}$n{}{}", name_of(to), saturated ? "_sat" : "", rounding_suffixes.at(rounding));
     form.spellings.push_back({fmt::format("convert/{}/{}", function, name_of(from)),
                               fmt::format("r[i] = {}($x);", function)});
+  }
+  if (saturated && is_float(from)) {
+    form.recommendation = "a NaN should become 0, though only OpenCL 3.1 and later require that";
+    form.recommended = [](const Operands& operands, const Rules& /*rules*/) {
+      return operands[0].is_nan() ? one(Answer::exactly(0)) : std::nullopt;
+    };
   }
   form.signed_zeros = is_float(from) && is_float(to);
   form.family = fmt::format("convert {} {} {}", is_float(from), is_float(to), saturated);

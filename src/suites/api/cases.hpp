@@ -12,7 +12,7 @@ namespace clproof::api {
 using Rows = std::vector<TableSuite::Row>;
 using WriteScript = std::function<void(Script&, const Device&)>;
 
-/// The case "api/" + `name`, which runs a script for each of `scripts` until one fails. Cases with
+/// The case "api/" + `name`, which runs a script for each of `scripts`. Cases with
 /// one source share its build.
 TableSuite::Row script_case(const std::string& name, const std::string& source,
                             const std::vector<WriteScript>& scripts,

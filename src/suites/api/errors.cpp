@@ -173,12 +173,16 @@ std::vector<Misuse> other_misuses() {
        p.ask_time(handle("event")); }},
     {"clBuildProgram", "undeclared-name", {CL_BUILD_PROGRAM_FAILURE},
      [](Parts& p) { p.build(p.unbuilt("kernel void broken(global int* out) { *out = undeclared; }\n")); }},
-    {"clBuildProgram", "unknown-option", {CL_INVALID_BUILD_OPTIONS},
+    // The build does fail, and where the conditions of two errors are met either may be given.
+    {"clBuildProgram", "unknown-option", {CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE},
      [](Parts& p) { p.build(p.unbuilt(), "-cl-no-such-option"); }},
     {"clCreateProgramWithBinary", "nonsense", {CL_INVALID_BINARY}, [](Parts& p) {
        const std::string nonsense(200, '?');
-       p.script.call("clCreateProgramWithBinary", {context(), 1, device().address(), sizes({nonsense.size()}),
-                                                   texts({nonsense}), nullptr}); }},
+       const Term loaded = p.script.make("loaded", "clCreateProgramWithBinary",
+                                         {context(), 1, device().address(), sizes({nonsense.size()}), texts({nonsense}), nullptr});
+       // The specification lets either call report it.
+       p.script.may_give({CL_INVALID_BINARY});
+       p.build(loaded); }},
     {"clCreateKernel", "unbuilt-program", {CL_INVALID_PROGRAM_EXECUTABLE},
      [](Parts& p) { p.script.kernel("other", {}, p.unbuilt()); }},
   };

@@ -89,7 +89,8 @@ void link_without_callee(Script& script, const Device& /*device*/) {
 
 void link_uncompiled(Script& script, const Device& /*device*/) {
   linked(script, "", {compiled(script, "caller", caller), program_of(script, "callee", callee)});
-  script.must_give({CL_INVALID_OPERATION});
+  // The link does fail, and where the conditions of two errors are met either may be given.
+  script.must_give({CL_INVALID_OPERATION, CL_LINK_PROGRAM_FAILURE});
 }
 
 }  // namespace

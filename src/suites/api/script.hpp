@@ -64,6 +64,11 @@ class Script {
                const std::string& name = "");
   /// The last call must give one of these instead of succeeding.
   void must_give(std::vector<int> errors) { plan.calls.back().errors = std::move(errors); }
+  /// The last call may give one of these, which passes the plan, or leave that to a later call.
+  void may_give(std::vector<int> errors) {
+    must_give(std::move(errors));
+    plan.calls.back().may_defer_error = true;
+  }
 
   /// The host's memory, which is not judged.
   Term memory(const std::string& name, const Array& initial);

@@ -76,7 +76,7 @@ PlanResult sweep(const Case& test, TestContext& context) {
       context.kernel(program, "summarise").exact_range({1, 32}, cpu ? 1 : 32).local[1];
 
   PlanResult result;
-  for (std::size_t first = 0; first < all_units && result.passed(); first += most_units) {
+  for (std::size_t first = 0; first < all_units && result.can_go_on(); first += most_units) {
     TestPlan plan = program;
     plan.items = std::min(most_units, all_units - first);
     std::vector<cl_uint> starts(plan.items);

@@ -104,10 +104,10 @@ Real number_to_write(const Format& format, const Channel& channel, std::size_t t
     return std::trunc(value_of(bits, type) /
                       builtins::two_to(turn < edges.size() ? 0 : random.between(0, 31)));
   }
-  // A normalised channel's NaN has a case of its own.
+  // What a normalised channel makes of these is implementation-defined, and has a case of its own.
+  const Real huge = format.type.is_normalised ? 0x1p100L : builtins::infinity;
   const Real nan = format.type.is_normalised ? 0.25L : builtins::not_a_number;
-  const std::array<Real, 10> edges{
-      0, 1, -1, 1.5L, -1.5L, builtins::infinity, -builtins::infinity, nan, 65520, 0x1p-130L};
+  const std::array<Real, 10> edges{0, 1, -1, 1.5L, -1.5L, huge, -huge, nan, 65520, 0x1p-130L};
   if (turn < edges.size()) return edges.at(turn);
   if (is_float(channel.storage)) {
     const Real sign = random.sign();

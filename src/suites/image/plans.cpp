@@ -113,11 +113,14 @@ PlanResult narrowed(TestContext& context, const std::vector<Input>& inputs, std:
                     const MakePlan& plan_for) {
   PlanResult result = context.execute(plan_for(inputs));
   if (result.passed()) return result;
-  PlanResult alone =
+  const PlanResult alone =
       context.execute(plan_for(std::vector{inputs.at(result.location.index / each)}));
-  // The last plan is the one that a reproducer is made from.
-  if (alone.passed()) context.execute(plan_for(inputs));
-  return alone.passed() ? result : alone;
+  if (alone.passed()) return result;
+  // One input makes a clearer report and a smaller reproducer, but the profile is of them all.
+  result.verdict = alone.verdict;
+  result.location = alone.location;
+  result.failed_plan = alone.failed_plan;
+  return result;
 }
 
 }  // namespace
@@ -146,7 +149,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
                   format.components(), plan_for);
 }
 
-PlanResult test_writing(const Format& format, bool only_nans, TestContext& context) {
+PlanResult test_writing(const Format& format, bool non_finite, TestContext& context) {
   builtins::Random random(context.seed(), format.name());
   const auto plan_for = [&](const std::vector<Colour>& colours) {
     Script script(context.seed(), kernels_for(format));
@@ -169,8 +172,16 @@ PlanResult test_writing(const Format& format, bool only_nans, TestContext& conte
                 {pixels, expected.values.bytes().size(), api::values(mask), mask.bytes().size()});
     return script.plan;
   };
-  const Allowed nan = Allowed::exactly(builtins::not_a_number);
-  if (only_nans) return context.execute(plan_for({{nan, nan, nan, nan}}));
+  if (non_finite) {
+    PlanResult result;
+    for (const Real value : {builtins::not_a_number, builtins::infinity, -builtins::infinity}) {
+      const Allowed each = Allowed::exactly(value);
+      result += context.execute(plan_for({{each, each, each, each}}));
+    }
+    return result.as_advisory(
+        "the preferred conversion stores a NaN as 0 and saturates an infinity, but the result is "
+        "implementation-defined");
+  }
   return narrowed(context, colours_to_write(format, converted_size[0] * converted_size[1], random),
                   format.elements(), plan_for);
 }

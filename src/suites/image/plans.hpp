@@ -9,7 +9,8 @@ namespace clproof::image {
 // worst, so that a reproducer can be small.
 
 PlanResult test_reading(const Format& format, TestContext& context);
-PlanResult test_writing(const Format& format, bool only_nans, TestContext& context);
+/// With `non_finite`, it writes a NaN and both infinities, and a wrong result is only advisory.
+PlanResult test_writing(const Format& format, bool non_finite, TestContext& context);
 /// With `is_constant`, the sampler is in the kernel's source, and not an argument.
 PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
                          TestContext& context);

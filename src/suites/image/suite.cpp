@@ -93,7 +93,7 @@ PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
     const bool is_defined = coordinates == Coordinates::normalised ||
                             !(is_constant || sampler.addressing.repeats() ||
                               (sampler.is_linear && coordinates == Coordinates::integer));
-    if (is_defined && result.passed())
+    if (is_defined && result.can_go_on())
       result += test_sampling(format, sampler, is_constant, context);
   }
   return result;
@@ -118,10 +118,10 @@ class FormatCases {
  private:
   bool is_commonest() const { return format_.name() == "RGBA/UNORM_INT8"; }
 
-  void add_writing(bool only_nans) {
-    CaseInfo& info = add("write", only_nans ? "/nan" : "", only_nans ? 1 : 0,
-                         [format = format_, only_nans](TestContext& context) {
-                           return test_writing(format, only_nans, context);
+  void add_writing(bool non_finite) {
+    CaseInfo& info = add("write", non_finite ? "/nan" : "", non_finite ? 1 : 0,
+                         [format = format_, non_finite](TestContext& context) {
+                           return test_writing(format, non_finite, context);
                          });
     if (format_.order.is_srgb()) info.requirements.extensions = "cl_khr_srgb_image_writes";
   }

@@ -67,7 +67,7 @@ TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, boo
                       .family = deep ? "deep zoom" : "direct iteration"};
   return {info, [scene, deep](TestContext& context) {
             PlanResult result = check_picture(scene, context);
-            if (deep || scene.antialias > 1 || !result.passed()) return result;
+            if (deep || scene.antialias > 1 || !result.can_go_on()) return result;
             Scene spiral = scene;
             spiral.view = {
                 .x = "-0.7453", .y = "0.1127", .size = "0.0065", .width = 43, .height = 29};
