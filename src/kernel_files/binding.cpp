@@ -118,8 +118,10 @@ Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& d
   }
   std::vector<long double> lanes(type.width == 3 ? 4 : type.width);
   for (std::size_t lane = 0; lane < type.width; ++lane) {
-    const Number number = calculator_.value(entry.lanes[lane % entry.lanes.size()]);
-    lanes[lane] = number.rounded();
+    const Formula& formula = entry.lanes[lane % entry.lanes.size()];
+    const Number number = calculator_.value(formula);
+    // A fraction has no negative zero.
+    lanes[lane] = formula.number.value_or(number.rounded());
     // Rounding to a double could make a large fraction whole, or a huge number infinite.
     const bool is_lost = type.scalar && is_float(*type.scalar)
                              ? number.is_whole() && std::isinf(lanes[lane])

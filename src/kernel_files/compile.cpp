@@ -1,6 +1,8 @@
 #include "kernel_files/compile.hpp"
 
 #include <clproof/error.hpp>
+#include "base/environment.hpp"
+#include "base/output_file.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "runtime/quirks.hpp"
@@ -17,9 +19,17 @@ namespace {
 class NoCurrentHeaders {
  public:
   explicit NoCurrentHeaders(const TestPlan& plan) {
+    const auto is_relative = [](const char* variable) {
+      return !environment(variable).empty() && !environment(variable).starts_with('/');
+    };
+    // The driver would lose its cache folder.
+    if (is_relative("POCL_CACHE_DIR") || is_relative("XDG_CACHE_HOME")) return;
     if (!may_include_headers(plan.source)) return;
+    // The folders above it are empty too, for names such as "../common.h".
+    const std::filesystem::path deep = empty_.emplace().path() / "0/1/2/3/4/5/6/7";
+    make_folder(deep);
     before_ = std::filesystem::current_path(ignored_);
-    std::filesystem::current_path(empty_.emplace().path());
+    std::filesystem::current_path(deep);
   }
   ~NoCurrentHeaders() {
     if (empty_) std::filesystem::current_path(before_, ignored_);

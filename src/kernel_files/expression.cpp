@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -88,6 +89,19 @@ constexpr auto exact_functions = std::to_array<ExactFunction>({
     {"sum", 0, sum_of},
     {"avg", 0, [](const Operands& x) { return sum_of(x) / Number(std::ssize(x)); }},
 });
+
+// A real function takes microseconds, and a search gives it the same few operands over and over.
+Expression remembering(std::string function, Expression operand) {
+  constexpr std::size_t max_remembered = 1 << 16;
+  return [function = std::move(function), operand = std::move(operand),
+          known = std::make_shared<std::map<Number, Number>>()] {
+    Number value = operand();
+    if (!value.is_defined()) return value;
+    if (const auto found = known->find(value); found != known->end()) return found->second;
+    if (known->size() == max_remembered) known->clear();
+    return (*known)[value] = value.apply(function).value();
+  };
+}
 
 class ExpressionParser {
  public:
@@ -199,8 +213,7 @@ class ExpressionParser {
     const std::size_t wanted = is_exact ? exact->operands : 1;
     if (wanted != 0 && operands.size() != wanted)
       throw InputError(fmt::format("{} takes {}", name, count_of(wanted, "number")));
-    if (!is_exact)
-      return [name, operand = std::move(operands[0])] { return operand().apply(name).value(); };
+    if (!is_exact) return remembering(name, std::move(operands[0]));
     return [exact, operands = std::move(operands)] {
       Operands values;
       for (const Expression& operand : operands) {

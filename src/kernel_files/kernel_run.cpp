@@ -133,7 +133,8 @@ bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const Plan
   for (const auto& bound : built.buffers) {
     if (bound->has_default_bounds) outputs[bound->buffer.name] = bound->buffer.type;
   }
-  if (!reference_.estimate_rounding(outputs)) return false;
+  if (!request_.may_move_inputs || !reference_.estimate_rounding(outputs, failure.verdict.worst))
+    return false;
   binder_.forget_default_bounds();
   bind(built);
   return true;

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t max_bits = 4096;
 constexpr mpfr_prec_t result_bits = 256;
+constexpr mpfr_prec_t trusted_bits = 200;
 
 class Real {
  public:
@@ -106,10 +107,15 @@ struct Number::Wide {
   std::optional<mpq_class> fraction;
   /// An infinity or a NaN, if there is no fraction.
   double special = NAN;
+  bool is_rounded = false;
 };
 
 Number::Number(Wide wide) {
   if (wide.fraction && bits_in(*wide.fraction) > max_bits) wide = {};
+  if (wide.fraction && wide.is_rounded) {
+    Real nearby(*wide.fraction, trusted_bits);
+    if (mpfr_min_prec(nearby.get()) <= trusted_bits / 2) wide = {nearby.fraction()};
+  }
   if (wide.fraction && wide.fraction->get_den() == 1 && wide.fraction->get_num().fits_slong_p()) {
     numerator_ = wide.fraction->get_num().get_si();
   } else {
@@ -178,7 +184,8 @@ Number Number::combine(const Number& other, const Operation& operation) const {
   const Wide left = widened();
   const Wide right = other.widened();
   if (left.fraction && right.fraction)
-    return Number(Wide{mpq_class(operation(*left.fraction, *right.fraction))});
+    return Number(Wide{.fraction = mpq_class(operation(*left.fraction, *right.fraction)),
+                       .is_rounded = left.is_rounded || right.is_rounded});
   return of(operation(left.nearest(), right.nearest()));
 }
 
@@ -227,6 +234,8 @@ std::partial_ordering Number::operator<=>(const Number& other) const {
   __extension__ using Product = __int128;
   if (!wide_ && !other.wide_)
     return Product{numerator_} * other.denominator_ <=> Product{other.numerator_} * denominator_;
+  if (wide_ && wide_->fraction && other.is_small_whole())
+    return cmp(*wide_->fraction, other.numerator_) <=> 0;
   const Wide left = widened();
   const Wide right = other.widened();
   if (left.fraction && right.fraction) return cmp(*left.fraction, *right.fraction) <=> 0;
@@ -249,10 +258,11 @@ Number Number::power(const Number& exponent) const {
   const std::optional<mpq_class> times = exponent.widened().fraction;
   if (!base || !times) return undefined();
   if (const std::optional<mpq_class> root = exact_root(*base, times->get_den()))
-    return Number(Wide{whole_power(*root, times->get_num())});
+    return Number(
+        Wide{.fraction = whole_power(*root, times->get_num()), .is_rounded = widened().is_rounded});
   Real result(result_bits);
   mpfr_pow(result.get(), Real(*base).get(), Real(*times).get(), MPFR_RNDN);
-  return Number(Wide{result.fraction()});
+  return Number(Wide{.fraction = result.fraction(), .is_rounded = true});
 }
 
 std::optional<Number> Number::apply(std::string_view function) const {
@@ -263,7 +273,7 @@ std::optional<Number> Number::apply(std::string_view function) const {
   if (!operand) return undefined();
   Real result(result_bits);
   found->compute(result.get(), Real(*operand).get(), MPFR_RNDN);
-  return Number(Wide{result.fraction()});
+  return Number(Wide{.fraction = result.fraction(), .is_rounded = true});
 }
 
 }  // namespace clproof

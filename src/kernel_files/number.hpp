@@ -42,7 +42,8 @@ class Number {
 
   Number floor() const;
   Number ceil() const;
-  /// This and `apply` round an irrational result to 256 bits.
+  /// This and `apply` round an irrational result to 256 bits. Arithmetic on such results gives a
+  /// short number if it is within 2^-200 of one, so that log(128) / log(2) is 7.
   Number power(const Number& exponent) const;
   /// A function of one number, such as "sqrt" or "log2". Nothing if there is no such function.
   std::optional<Number> apply(std::string_view function) const;

@@ -11,25 +11,30 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <functional>
 #include <set>
 
 namespace clproof {
 namespace {
 
 constexpr std::string_view opt_disable = "-cl-opt-disable";
-// With eight samples of each element, all are too small for about one element in a billion.
+// Each round samples every element twice. After eight, all are too small for about one element in a
+// billion.
 constexpr int max_rounds = 4;
-constexpr int samples_per_round = 2;
 
-// A struct that is taken as floats may hold integers too, and a whole scalar may be a count. Beside
-// buffers of floats, integers are more likely to be indices than data.
+// Only what is likely to be data is moved. A struct may hold anything, and a whole scalar may be a
+// count. Wide integers, and any beside buffers of floats, are often indices.
 std::vector<Array*> movable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
   std::vector<Array*> floats;
   std::vector<Array*> integers;
   for (PlanBuffer& buffer : plan.buffers) {
     if (buffer.initial.empty() || structs.contains(buffer.name) || largest_in(buffer.initial) == 0)
       continue;
-    (is_float(buffer.type) ? floats : integers).push_back(&buffer.initial);
+    if (is_float(buffer.type)) {
+      floats.push_back(&buffer.initial);
+    } else if (size_of(buffer.type) <= sizeof(std::uint16_t)) {
+      integers.push_back(&buffer.initial);
+    }
   }
   if (floats.empty() && !integers.empty()) return integers;
   for (Argument& argument : plan.launches[0].arguments) {
@@ -76,9 +81,11 @@ void ComputedReference::require_independent(const Macros& tested) const {
   const Range own = calculator.range(file_.call, context_.device().info());
   const Range other = calculator.range(call(), context_.device().info());
   if (own.global != other.global || own.local != other.local) return;
-  refuse_vacuous_check(call().place,
-                       "the reference is the same kernel, built and launched in the same way; name "
-                       "another kernel in [reference], or give 'expect' or --reference-device");
+  refuse_vacuous_check(
+      call().place,
+      "the reference is the same kernel with the same launch, so it shares every mistake; name "
+      "another kernel in [reference], give 'expect' or --reference-device, or test only the "
+      "optimiser by dropping [reference] and -cl-opt-disable");
 }
 
 Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
@@ -104,7 +111,7 @@ ComputedReference::Prepared ComputedReference::prepare(const std::string& stage)
   const Macros macros = launchable_macros(context.device().info());
   TestPlan& plan = prepared.plan = source_plan(source_, macros);
   if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
-  context_.announce_stage(fmt::format("in the reference{}, which is {}", stage, name()));
+  context_.announce_stage(fmt::format("in the reference, which is {}{}", name(), stage));
   const CompiledKernel compiled = compile(file_, call(), plan, context);
   prepared.program = compiled.program;
   context_.announce(Phase::host);
@@ -171,9 +178,11 @@ Array ComputedReference::second_values_of(const std::string& argument) {
   return second_.at(argument);
 }
 
-bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs) {
+bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs,
+                                          const std::string& failure) {
   if (rounds_ == max_rounds) return false;
-  Prepared prepared = prepare(" on slightly moved inputs");
+  Prepared prepared = prepare(fmt::format(
+      "{}{}; give that output a tolerance, and no input is moved", moved_inputs_stage, failure));
   TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
   const std::vector<Array*> inputs = movable_inputs(prepared.structs, plan);
   std::vector<Array> originals;
@@ -185,16 +194,26 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
         estimates_.try_emplace(name, first_.at(name), type, moves).first->second;
     if (inputs.empty()) estimate.add_zero_crossings();
   }
-  const auto run_with = [&](auto move) {
+  const auto run_with = [&](std::uint64_t stream, const auto& move) {
+    const std::uint64_t seed = random_bits(random_bits(context_.seed(), rounds_), stream);
     for (std::size_t index = 0; index < inputs.size(); ++index)
-      *inputs[index] = (moves.*move)(originals[index], random_bits(context_.seed(), moves_made_++));
+      *inputs[index] = move(originals[index], random_bits(seed, index));
     return run(prepared, plan, false);
   };
-  for (int sample = 0; sample < samples_per_round && !inputs.empty(); ++sample) {
-    const Outputs small = run_with(&InputMoves::moved_a_little);
-    const Outputs large = run_with(&InputMoves::moved_further);
-    for (const auto& [name, type] : outputs)
-      estimates_.at(name).add(small.at(name), large.at(name));
+  const auto run_small = [&](int direction) {
+    return run_with(0, [&](const Array& values, std::uint64_t seed) {
+      return moves.moved_a_little(values, seed, direction);
+    });
+  };
+  if (!inputs.empty()) {
+    const Outputs one_way = run_small(1);
+    const Outputs other_way = run_small(-1);
+    for (auto& [name, estimate] : estimates_)
+      estimate.add_small(one_way.at(name), other_way.at(name));
+    for (const std::uint64_t stream : {1, 2}) {
+      const Outputs moved = run_with(stream, std::bind_front(&InputMoves::moved_further, moves));
+      for (auto& [name, estimate] : estimates_) estimate.add_large(moved.at(name));
+    }
   }
   context_.announce_stage("");
   rounds_ = inputs.empty() ? max_rounds : rounds_ + 1;

@@ -32,8 +32,10 @@ class ComputedReference {
   Array second_values_of(const std::string& argument);
 
   /// Runs the reference on moved inputs, which refines the estimates of these outputs' rounding
-  /// errors. False if that has been done often enough.
-  bool estimate_rounding(const std::map<std::string, ScalarType>& outputs);
+  /// errors. False if that has been done often enough. If the reference cannot take such
+  /// inputs, the report of its crash or hang repeats the `failure` that called for this.
+  bool estimate_rounding(const std::map<std::string, ScalarType>& outputs,
+                         const std::string& failure);
   /// For each element, the error that rounding can explain. Empty until there is an estimate.
   std::vector<double> allowances_of(const std::string& argument) const;
   int rounds() const { return rounds_; }
@@ -59,7 +61,6 @@ class ComputedReference {
   Outputs second_;
   std::map<std::string, RoundingEstimate> estimates_;
   int rounds_ = 0;
-  std::uint64_t moves_made_ = 0;
 };
 
 }  // namespace clproof

@@ -25,10 +25,16 @@ struct KernelRequest {
   bool cold_cache = false;
   /// From `pin_request`: a hash of the files. If it is not empty, a worker refuses any others.
   std::string contents;
+  /// False once the reference has crashed or hung on moved inputs.
+  bool may_move_inputs = true;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, path, fixed, reference_device, cold_cache,
-                                   contents)
+                                   contents, may_move_inputs)
+
+/// In the detail of such a crash or hang.
+inline constexpr std::string_view moved_inputs_stage =
+    ", on inputs that were moved to see whether this is rounding: ";
 
 inline constexpr std::string_view kernel_prefix = "kernel/";
 

@@ -40,12 +40,18 @@ void keep_largest_changes(const Array& reference, const Array& moved,
   }
 }
 
+// Up to four series may be interleaved, as the parts of complex numbers are.
 double size_at_crossing(const Array& values, std::size_t index) {
-  if (index == 0 || index + 1 == values.size()) return 0;
-  const long double before = value_at(values, index - 1);
-  const long double after = value_at(values, index + 1);
-  const bool crosses = before * after < 0 && std::isfinite(before * after);
-  return crosses ? static_cast<double>(std::min(std::abs(before), std::abs(after))) : 0;
+  constexpr std::size_t max_stride = 4;
+  long double size = 0;
+  for (std::size_t stride = 1; stride <= std::min({max_stride, index, values.size() - 1 - index});
+       ++stride) {
+    const long double before = value_at(values, index - stride);
+    const long double after = value_at(values, index + stride);
+    if (before * after < 0 && std::isfinite(before * after))
+      size = std::max(size, std::min(std::abs(before), std::abs(after)));
+  }
+  return static_cast<double>(size);
 }
 
 }  // namespace
@@ -73,11 +79,13 @@ InputMoves InputMoves::of(const std::vector<Array>& inputs) {
   return moves;
 }
 
-Array InputMoves::moved_a_little(const Array& values, std::uint64_t seed) const {
-  return with_magnitudes(values, seed, [this](long double size, long double fraction) {
-    return are_integers ? size - std::floor(fraction * (max_integer_step + 1))
-                        : size * (1 + small * (2 * fraction - 1));
-  });
+Array InputMoves::moved_a_little(const Array& values, std::uint64_t seed, int direction) const {
+  return with_magnitudes(values, are_integers ? random_bits(seed, direction) : seed,
+                         [&](long double size, long double fraction) {
+                           return are_integers
+                                      ? size - std::floor(fraction * (max_integer_step + 1))
+                                      : size * (1 + direction * small * (2 * fraction - 1));
+                         });
 }
 
 Array InputMoves::moved_further(const Array& values, std::uint64_t seed) const {
@@ -93,18 +101,27 @@ RoundingEstimate::RoundingEstimate(Array reference, ScalarType type, InputMoves 
       type_(type),
       moves_(moves),
       small_changes_(reference_.size()),
-      large_changes_(reference_.size()) {}
+      large_changes_(reference_.size()),
+      own_errors_(reference_.size()) {}
 
-void RoundingEstimate::add(const Array& after_small_move, const Array& after_large_move) {
-  keep_largest_changes(reference_, after_small_move, small_changes_);
-  keep_largest_changes(reference_, after_large_move, large_changes_);
+void RoundingEstimate::add_small(const Array& one_way, const Array& other_way) {
+  keep_largest_changes(reference_, one_way, small_changes_);
+  keep_largest_changes(reference_, other_way, small_changes_);
+  for (std::size_t index = 0; index < own_errors_.size(); ++index) {
+    const long double rest =
+        value_at(one_way, index) + value_at(other_way, index) - 2 * value_at(reference_, index);
+    own_errors_[index] = std::max(own_errors_[index], static_cast<double>(std::abs(rest)));
+  }
+}
+
+void RoundingEstimate::add_large(const Array& moved) {
+  keep_largest_changes(reference_, moved, large_changes_);
 }
 
 void RoundingEstimate::add_zero_crossings() { uses_crossings_ = true; }
 
 std::vector<double> RoundingEstimate::allowances() const {
   const double input_error = allowed_input_error(type_);
-  const double last_digits = input_error / noise_margin * largest_in(reference_);
   std::vector<double> all(reference_.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
     const double small = small_changes_[index];
@@ -115,16 +132,33 @@ std::vector<double> RoundingEstimate::allowances() const {
       // An integer may be an index, or an exponent, so only what both moves agree on counts.
       all[index] = std::min(by_small, by_large);
     } else if (small <= large / 2) {
+      // Otherwise it jumped, as when an input is compared with 1, which says nothing of rounding.
       all[index] = std::min(large / 8, std::max(by_small, by_large));
     }
-    // Otherwise it jumped, as when an input is compared with 1. That is rounding only if the jump
-    // is one step in the last digits of a larger term, as in 1 + tanh(x).
-    if (!moves_.are_integers && small <= last_digits) all[index] = std::max(all[index], by_small);
     if (uses_crossings_)
       all[index] = std::max(all[index],
                             default_bounds(type_).relative * size_at_crossing(reference_, index));
   }
+  keep_signal_visible(all);
   return all;
+}
+
+// Small differences of large inputs are very sensitive to them, and yet may be computed exactly.
+// If most of the output is like that, the allowances would let zeros pass for it.
+void RoundingEstimate::keep_signal_visible(std::vector<double>& allowances) const {
+  // With fewer, the reference may have come out exact by chance.
+  constexpr std::size_t min_elements = 16;
+  if (reference_.type() != type_) return;
+  std::vector<double> hidden;
+  for (std::size_t index = 0; index < allowances.size(); ++index) {
+    const auto size = static_cast<double>(std::abs(value_at(reference_, index)));
+    if (size > noise_margin * own_errors_[index] && size <= allowances[index])
+      hidden.push_back(size);
+  }
+  if (hidden.size() < std::max(min_elements, allowances.size() / 2)) return;
+  const auto median = hidden.begin() + std::ssize(hidden) / 2;
+  std::nth_element(hidden.begin(), median, hidden.end());
+  for (double& allowance : allowances) allowance = std::min(allowance, *median / 4);
 }
 
 }  // namespace clproof

@@ -16,8 +16,9 @@ struct InputMoves {
   /// The inputs must be all floats, or all integers.
   static InputMoves of(const std::vector<Array>& inputs);
 
-  /// By a few ULPs or units, which shows the rounding errors of a long sum.
-  Array moved_a_little(const Array& values, std::uint64_t seed) const;
+  /// By a few ULPs or units, which shows the rounding errors of a long sum. With one seed, a
+  /// `direction` of 1 and one of -1 move floats by opposite amounts.
+  Array moved_a_little(const Array& values, std::uint64_t seed, int direction) const;
   /// Enough to show how steeply an output depends on them. They move toward zero, so that they stay
   /// in a range such as 0 to 1.
   Array moved_further(const Array& values, std::uint64_t seed) const;
@@ -33,7 +34,9 @@ class RoundingEstimate {
   /// `type` is the output's own, which may be less precise than its reference.
   RoundingEstimate(Array reference, ScalarType type, InputMoves moves);
 
-  void add(const Array& after_small_move, const Array& after_large_move);
+  /// The outputs after small moves in opposite directions.
+  void add_small(const Array& one_way, const Array& other_way);
+  void add_large(const Array& moved);
   /// For a kernel with no inputs to move. Where its output changes sign, terms have cancelled, and
   /// the neighbours show how large they were.
   void add_zero_crossings();
@@ -41,12 +44,16 @@ class RoundingEstimate {
   std::vector<double> allowances() const;
 
  private:
+  void keep_signal_visible(std::vector<double>& allowances) const;
+
   Array reference_;
   ScalarType type_;
   InputMoves moves_;
   /// For each element, the most that it has changed.
   std::vector<double> small_changes_;
   std::vector<double> large_changes_;
+  /// The most that opposite moves have failed to cancel, which is the reference's own rounding.
+  std::vector<double> own_errors_;
   bool uses_crossings_ = false;
 };
 

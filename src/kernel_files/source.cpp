@@ -11,8 +11,7 @@ KernelSource::KernelSource(const KernelFile& file, const std::string& flags)
   CompilerOptions searched;
   searched.add(flags);
   searched.others += file.options.others;
-  has_includes = may_include_headers(file.code.text) || searched.may_include_files();
-  if (!has_includes) return;
+  if (!may_include_headers(file.code.text) && !searched.has_include_option()) return;
 
   // Inline code has no folder of its own, so the first -I stands in for that.
   std::vector<std::filesystem::path>& folders = searched.folders;

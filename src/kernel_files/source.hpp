@@ -14,8 +14,6 @@ struct KernelSource {
 
   std::string text;
   std::string options;
-  /// Whether the driver will read files for it.
-  bool has_includes = false;
   Headers headers;
 };
 

@@ -35,6 +35,14 @@ bool hides_values_in_tolerance(const BoundBuffer& bound) {
   return !any_index(bound, refuses_zero) && any_index(bound, is_nonzero);
 }
 
+bool allows_every_value(const BoundBuffer& bound) {
+  const Expected& expected = bound.buffer.expected;
+  return !expected.low.empty() && !any_index(bound, [&](std::size_t index) {
+    return value_at(expected.low, index) != lowest_of(bound.buffer.type) ||
+           value_at(expected.high, index) != highest_of(bound.buffer.type);
+  });
+}
+
 bool must_change(const BoundBuffer& bound) {
   const PlanBuffer& buffer = bound.buffer;
   return buffer.initial.empty() || any_index(bound, [&](std::size_t index) {
@@ -60,6 +68,13 @@ void require_check_can_fail(const KernelFile& file,
       refuse_vacuous_check(entry.place,
                            "its reference holds only NaNs and infinities; give inputs that the "
                            "kernel can work on, or write expect = nan if that is meant");
+    }
+    if (allows_every_value(*bound)) {
+      refuse_vacuous_check(
+          entry.place,
+          fmt::format(
+              "{} allows every value of its type; give a tighter tolerance, or scratch = true",
+              text_of(bound->bounds)));
     }
     if (entry.bounds && hides_values_in_tolerance(*bound)) {
       refuse_vacuous_check(

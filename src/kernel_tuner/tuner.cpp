@@ -194,6 +194,10 @@ class Tuner {
         require_device_fault(reply.fault);
       if (reply.fault.kind == Fault::Kind::unavailable && !has_run_)
         throw UnavailableError(reply.fault.detail);
+      if (reply.fault.detail.find(moved_inputs_stage) != std::string::npos) {
+        pool_.stop_moving_inputs();
+        return {macros, "fail", reply.fault.detail};
+      }
       if (reply.fault.in_stage) throw ReferenceFailure(reply.fault.detail);
       return rejected_by(macros, reply.fault);
     }

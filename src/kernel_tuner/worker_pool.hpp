@@ -26,6 +26,8 @@ class WorkerPool {
   /// After a stop: drops the jobs that were running, and lets later ones finish.
   void resume();
 
+  void stop_moving_inputs() { target_.request.may_move_inputs = false; }
+
   /// It never shrinks.
   void grow(std::size_t size);
 

@@ -50,10 +50,11 @@ TestPlan with_header_copies(const TestPlan& plan, ReproducerFiles& files) {
   std::vector<fs::path> folders = options.folders;
   for (const fs::path& header : headers.files) folders.push_back(header.parent_path());
   const fs::path root = common_folder(folders);
-  // PoCL 3 cannot search a folder with a space in its name.
+  // PoCL 3 cannot search a folder whose name needs quotes.
   const auto copy_of = [&](const fs::path& folder) {
     std::string name = ("headers" / folder.lexically_relative(root) / "").lexically_normal();
-    std::replace(name.begin(), name.end(), ' ', '_');
+    std::replace_if(
+        name.begin(), name.end(), [](char c) { return c == ' ' || c == '\''; }, '_');
     return fs::path(name);
   };
 

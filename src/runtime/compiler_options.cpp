@@ -30,6 +30,10 @@ std::string_view unquoted(std::string_view word) {
 
 }  // namespace
 
+bool needs_quotes(const std::filesystem::path& folder) {
+  return folder.string().find_first_of(" '") != std::string::npos;
+}
+
 void CompilerOptions::add(std::string_view text, const std::filesystem::path& base) {
   for (std::string_view word; !(word = take_word(text)).empty();) {
     std::string_view folder;
@@ -49,7 +53,7 @@ void CompilerOptions::add(std::string_view text, const std::filesystem::path& ba
 std::string CompilerOptions::text() const {
   std::string all = others;
   for (const std::filesystem::path& folder : folders) {
-    const char* quote = folder.string().find_first_of(" '") == std::string::npos ? "" : "\"";
+    const char* quote = needs_quotes(folder) ? "\"" : "";
     all += fmt::format("-I {0}{1}{0} ", quote, folder.string());
   }
   return all;

@@ -7,6 +7,8 @@
 
 namespace clproof {
 
+bool needs_quotes(const std::filesystem::path& folder);
+
 /// Options for an OpenCL compiler, with the folders of -I set apart.
 struct CompilerOptions {
   /// Adds the options in `text`, where quotes keep spaces in a word. Relative folders start from
@@ -17,7 +19,7 @@ struct CompilerOptions {
   std::string text() const;
 
   /// Whether one of the others may read a file, as -include, -isystem and -imacros do.
-  bool may_include_files() const { return (' ' + others).find(" -i") != std::string::npos; }
+  bool has_include_option() const { return (' ' + others).find(" -i") != std::string::npos; }
 
   /// Absolute, in the order of the search.
   std::vector<std::filesystem::path> folders;

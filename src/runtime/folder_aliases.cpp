@@ -18,7 +18,7 @@ FolderAliases::FolderAliases(const std::string& flags) : flags_(flags) {
   CompilerOptions options;
   options.add(flags);
   for (std::filesystem::path& folder : options.folders) {
-    if (folder.string().find(' ') == std::string::npos) continue;
+    if (!needs_quotes(folder)) continue;
     const int descriptor = open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
     folders_.emplace_back(descriptor, folder);
     folder = alias_of(descriptor);

@@ -6,8 +6,8 @@
 
 namespace clproof {
 
-/// PoCL 3 splits an -I folder at its spaces, even in quotes. For as long as this lasts, it gives
-/// each such folder a name that has none.
+/// PoCL 3 cannot search an -I folder that is in quotes and has a space or an apostrophe. For as
+/// long as this lasts, it gives each such folder a name that needs no quotes.
 class FolderAliases {
  public:
   explicit FolderAliases(const std::string& flags);

@@ -72,7 +72,7 @@ class HeaderSearch {
   explicit HeaderSearch(const CompilerOptions& options) : options_(options) {}
 
   Headers run(std::string_view source) {
-    headers_.is_complete = !options_.may_include_files();
+    headers_.is_complete = !options_.has_include_option();
     waiting_.emplace_back(source, "");
     while (!waiting_.empty()) {
       scan(waiting_.front().first, waiting_.front().second);
@@ -89,6 +89,7 @@ class HeaderSearch {
     const std::string text = with_lines_joined(written);
     for (const std::string_view rest : after_directives(text, "define")) {
       const std::string_view macro = leading_word(rest);
+      if (macro.empty() && !rest.starts_with("/*")) continue;
       const std::string_view name = leading_file_name(without_indent(rest.substr(macro.size())));
       // Macros are expanded between angle brackets, but not between quotes.
       definitions_[std::string(macro)].emplace(name.starts_with('"') ? name : "");
@@ -107,8 +108,10 @@ class HeaderSearch {
   void follow_macros() {
     for (const auto& [macro, folder] : macro_uses_) {
       const std::set<std::string>& names = definitions_[macro];
-      if (names.contains("") || options_.others.find(macro) != std::string::npos)
-        headers_.is_complete = false;
+      // A comment after #define hides which macro it defines, and the compiler has its own.
+      const bool is_unseen = definitions_.contains("") || macro.starts_with("__") ||
+                             options_.others.find(macro) != std::string::npos;
+      if (is_unseen || names.contains("")) headers_.is_complete = false;
       for (const std::string& name : names) {
         if (!name.empty()) follow(name, folder);
       }

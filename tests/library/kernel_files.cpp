@@ -71,8 +71,9 @@ TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
   const InputMoves moves = InputMoves::of({terms});
   RoundingEstimate estimate(reference, ScalarType::float32, moves);
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    estimate.add(sums_of(moves.moved_a_little(terms, seed), false),
-                 sums_of(moves.moved_further(terms, ~seed), false));
+    estimate.add_small(sums_of(moves.moved_a_little(terms, seed, 1), false),
+                       sums_of(moves.moved_a_little(terms, seed, -1), false));
+    estimate.add_large(sums_of(moves.moved_further(terms, ~seed), false));
   }
   const Array other = sums_of(terms, true);
   const std::vector<double> allowances = estimate.allowances();
@@ -84,13 +85,14 @@ TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
 
 TEST(Rounding, AJumpOrASmallValueEarnsNoAllowanceFromOthers) {
   const InputMoves moves = InputMoves::of({std::vector{1.0}});
-  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e3}, ScalarType::float64, moves);
+  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e30}, ScalarType::float64, moves);
   const auto after = [](double move) {
-    return std::vector{0.0, 1e-30 * (1 - move), 1e3 * (1 - move)};
+    return std::vector{0.0, 1e-30 * (1 - move), 1e30 * (1 - move)};
   };
-  estimate.add(after(moves.small), after(moves.large));
+  estimate.add_small(after(moves.small), after(-moves.small));
+  estimate.add_large(after(moves.large));
   using testing::Lt;
-  EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e-10)));
+  EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e17)));
 }
 
 // In 729 points, a fifteenth chosen blindly would hold the best one time in fifteen.
