@@ -10,7 +10,7 @@ install(EXPORT clproofTargets NAMESPACE clproof:: DESTINATION ${config_folder})
 write_basic_package_version_file(clproofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/clproofConfig.cmake ${PROJECT_BINARY_DIR}/clproofConfigVersion.cmake
         DESTINATION ${config_folder})
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES completions/clproof.bash RENAME clproof
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -9,12 +9,12 @@ add_executable(broken_worker faults/broken_worker.cpp)
 clproof_uses(broken_worker base checks isolation measure plan runtime suites)
 
 add_executable(library_tests
-  fuzz/readers.cpp library/american.cpp library/book.cpp
-  library/book_cells.cpp library/builtins.cpp library/cache.cpp library/compare.cpp
-  library/csv.cpp library/expressions.cpp library/fuzz.cpp library/generator.cpp library/half.cpp library/images.cpp
-  library/implied_vol.cpp library/includes.cpp library/kernel_files.cpp
-  library/measuring.cpp library/minibrots.cpp library/orbits.cpp library/own_kernels.cpp
-  library/plans.cpp library/png.cpp library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
+  fuzz/readers.cpp library/american.cpp library/book.cpp library/book_cells.cpp library/builtins.cpp
+  library/cache.cpp library/compare.cpp library/csv.cpp library/expectations.cpp
+  library/expressions.cpp library/fuzz.cpp library/generator.cpp library/half.cpp library/images.cpp
+  library/implied_vol.cpp library/includes.cpp library/kernel_files.cpp library/measuring.cpp
+  library/minibrots.cpp library/orbits.cpp library/own_kernels.cpp library/plans.cpp library/png.cpp
+  library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
   library/scheduler.cpp library/soak.cpp)
 target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
 add_dependencies(library_tests broken_worker)
@@ -47,8 +47,9 @@ set(topics arguments books locations)
 if(NOT CLPROOF_SANITIZE)
   list(APPEND topics bench book_checks builtins chains check check_runs deep_zoom distances docs
        driver_behaviour exports faults films generated kernel_files kernel_mistakes kernel_sources
-       kernel_verdicts mandelbrot minibrots mishaps oclgrind palettes pictures planted_calls planted_faults planted_rows pricing
-       programs report reproducers soak stored tune vendors)
+       kernel_verdicts known_failures mandelbrot minibrots mishaps oclgrind palettes pictures
+       planted_calls planted_faults planted_rows pricing programs report reproducers soak stored
+       tune vendors)
   if(CLPROOF_FLEET)
     list(APPEND topics fleet fleet_mishaps)
   endif()

@@ -103,7 +103,8 @@ class BenchCommand {
   }
 
   Exit run() {
-    const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
+    const std::vector<ChosenKernel> kernels =
+        kernel_flags_.take_files(patterns_, flags_.build.flags);
     std::vector<Benchmark> benchmarks;
     if (kernels.empty() || !patterns_.empty())
       benchmarks = select_benchmarks(all_benchmarks(), patterns_);

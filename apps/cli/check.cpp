@@ -71,7 +71,8 @@ class Check {
 
   Exit run() {
     settings_ = check_settings(flags_);
-    for (const ChosenKernel& kernel : kernel_flags_.take_files(selection_.patterns))
+    for (const ChosenKernel& kernel :
+         kernel_flags_.take_files(selection_.patterns, flags_.build.flags, !journal_path_.empty()))
       selection_.own.push_back(case_of(kernel, settings_));
     cases_ = select_cases(selection_, all_suites());
     if (duration_ && search_.emplace(selection_, all_suites()).empty())
@@ -206,6 +207,7 @@ class Check {
         report.chat(fmt::format("Resuming after {}\n", count_of(done, "case")));
       cases.run(cases_);
       if (search_) cases.search(*search_);
+      all_written_ &= cases.is_journal_whole();
     }
     run.groups = group_failures(run, expectations_);
     try {

@@ -66,8 +66,10 @@ void CheckRun::run_round(const std::vector<CaseInfo>& cases, bool until_time_is_
 
   const auto on_result = [&](const CaseResult& result) {
     finished[result.name] = result;
-    if (journal_ != nullptr && result.status != CaseStatus::internal)
-      journal_->add(results_.device.info(), *by_name.at(result.name), result);
+    if (journal_ != nullptr && is_journal_whole_ && result.status != CaseStatus::internal) {
+      is_journal_whole_ = try_to_write(
+          [&] { journal_->add(results_.device.info(), *by_name.at(result.name), result); });
+    }
     announce(result);
     progress_.set_detail(
         fmt::format("{}{} cases, {} failed", results_.cases.size() + finished.size(),

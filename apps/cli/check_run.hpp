@@ -31,6 +31,8 @@ class CheckRun {
   void run(const std::vector<CaseInfo>& cases);
   /// Until the duration is up.
   void search(FurtherCases further);
+  /// False if it could not be written. The run goes on, so that its other reports are not lost.
+  bool is_journal_whole() const { return is_journal_whole_; }
 
  private:
   const CaseResult* earlier_result(const CaseInfo& info) const;
@@ -45,6 +47,7 @@ class CheckRun {
   Stopwatch stopwatch_;
   ProgressLine progress_;
   std::size_t failures_ = 0;
+  bool is_journal_whole_ = true;
 };
 
 }  // namespace clproof

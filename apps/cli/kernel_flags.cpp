@@ -2,6 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "base/text.hpp"
+#include "common/console.hpp"
+#include "kernel_files/source.hpp"
 
 namespace clproof {
 
@@ -31,15 +33,22 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
                    common_.cold_cache);
 }
 
-std::vector<ChosenKernel> KernelFlags::take_files(std::vector<std::string>& patterns) const {
+std::vector<ChosenKernel> KernelFlags::take_files(std::vector<std::string>& patterns,
+                                                  const std::string& compiler_flags,
+                                                  bool resumes) const {
   std::vector<ChosenKernel> kernels = take_kernel_files(patterns, common_);
   if (kernels.empty() && common_ != KernelRequest()) {
     throw InputError("--reference-device and --cold-cache are only for kernel files; name one");
   }
   for (const ChosenKernel& kernel : kernels) {
     files_->add_input("a kernel file", kernel.request.path);
-    for (const std::filesystem::path& path : kernel.file.files)
-      files_->add_input("an input of " + kernel.name, path);
+    const Headers headers = KernelSource(kernel.file, compiler_flags).headers;
+    for (const auto& paths : {{kernel.file.code.path}, kernel.file.data_files(), headers.files}) {
+      for (const std::filesystem::path& path : paths)
+        files_->add_input("an input of " + kernel.name, path);
+    }
+    if (resumes && !headers.is_complete)
+      warn(kernel.name + " always runs again, because only a preprocessor could list its headers");
   }
   files_->check();
   if (common_.reference_device) common_.reference_device->open();

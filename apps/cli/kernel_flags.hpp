@@ -16,8 +16,11 @@ class KernelFlags {
   void declare(Arguments& arguments, bool timed);
 
   /// Takes the kernel files out of `patterns`. Throws InputError if a flag needs one and there is
-  /// none, or if an output would replace a file that they read.
-  std::vector<ChosenKernel> take_files(std::vector<std::string>& patterns) const;
+  /// none, or if an output would replace a file that they read. If the command `resumes` from a
+  /// journal, it warns of those whose results cannot be reused.
+  std::vector<ChosenKernel> take_files(std::vector<std::string>& patterns,
+                                       const std::string& compiler_flags,
+                                       bool resumes = false) const;
 
  private:
   KernelRequest common_;

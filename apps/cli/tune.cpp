@@ -55,7 +55,8 @@ class TuneCommand {
   }
 
   Exit run() {
-    const std::vector<ChosenKernel> kernels = kernel_flags_.take_files(patterns_);
+    const std::vector<ChosenKernel> kernels =
+        kernel_flags_.take_files(patterns_, flags_.build.flags, !journal_path_.empty());
     if (kernels.empty() &&
         (tuner_.budget_seconds || tuner_.most_evaluations || jobs_ || !journal_path_.empty())) {
       throw InputError(

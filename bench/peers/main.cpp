@@ -14,7 +14,7 @@ Exit run_peers(std::vector<std::string> words) {
   arguments.repeated("PATTERN", "", "Run only those that match",
                      [&](const std::string& text) { patterns.push_back(text); });
   declare_scale(arguments, scale);
-  flags.declare(arguments);
+  flags.declare(arguments, {.no_cache = true, .no_tuning = true});
   if (!arguments.parse(std::move(words))) return Exit::done;
 
   std::vector<Benchmark> peers;

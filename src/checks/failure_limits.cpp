@@ -16,7 +16,7 @@ using Interval = ValueSet::Interval;
 std::string values_text(Aspect aspect, const ValueSet& values) {
   std::vector<std::string> texts = texts_of(aspect, values);
   for (std::string& text : texts) {
-    if (text.find_first_of(" ,#") != std::string::npos) text = '"' + text + '"';
+    if (text.find_first_of(" ,#") != std::string::npos) text = fmt::format("\"{}\"", text);
   }
   return fmt::format("{}", fmt::join(texts, ","));
 }

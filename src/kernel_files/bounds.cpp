@@ -75,9 +75,8 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
     return make_array(type, reference.size(), [&](std::size_t index) {
       if (!std::isfinite(value_at(nearest, index))) return nearest.bits(index);
       const long double right = value_at(reference, index);
-      const long double radius =
-          std::max<long double>({bounds.absolute, bounds.relative * std::abs(right),
-                                 allowances.empty() ? 0 : allowances[index]});
+      const auto radius = std::max<long double>({bounds.absolute, bounds.relative * std::abs(right),
+                                                 allowances.empty() ? 0 : allowances[index]});
       long double reach =
           std::max(direction * ladder.rung_of(nearest.bits(index)),
                    direction * ladder.rung_within(right + direction * radius, direction));

@@ -4,8 +4,8 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "io/toml_file.hpp"
-#include "kernel_files/source.hpp"
 #include "kernel_files/toml_table.hpp"
+#include "runtime/includes.hpp"
 #include "runtime/program_file.hpp"
 
 #include <fmt/format.h>
@@ -189,14 +189,6 @@ class KernelFileReader {
     file.bytes = formula_at(top, "bytes");
     file.flops = formula_at(top, "flops");
 
-    file.files = file.data_files();
-    file.files.insert(file.files.end(), {path_, file.code.path});
-    try {
-      const Headers headers = KernelSource(file, "").headers;
-      file.files.insert(file.files.end(), headers.files.begin(), headers.files.end());
-    } catch (const InputError& error) {
-      top.place().refuse(error.what());
-    }
     file.digest = digest_of(std::move(table), file);
     return file;
   }

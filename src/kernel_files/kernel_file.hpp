@@ -127,8 +127,6 @@ struct KernelFile {
   std::optional<Formula> flops;
   /// A hash of what the file says, without its code, paths, parameters and constraints.
   std::string digest;
-  /// Every file that it reads: itself, its source and headers, and its data.
-  std::vector<std::filesystem::path> files;
 };
 
 /// Throws InputError, with the file, line and key, for any mistake that needs no compiler to find.

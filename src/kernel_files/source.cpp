@@ -22,8 +22,13 @@ KernelSource::KernelSource(const KernelFile& file, const std::string& flags)
 
   for (const char* variable : quirks::option_variables) searched.add(environment(variable));
   for (const Parameter& parameter : file.parameters) searched.add("-D" + parameter.name);
-  const std::string from_file = file.code.is_inline ? text : include_directive(file.code.path);
-  headers = headers_of(from_file, searched);
+  std::string from_file = text;
+  try {
+    if (!file.code.is_inline) from_file = include_directive(file.code.path);
+    headers = headers_of(from_file, searched);
+  } catch (const InputError& error) {
+    Place{file.call.place.file}.refuse(error.what());
+  }
   // Text has no folder, so only a compiler that opens the file can keep the exact order of search.
   if (headers.has_namesakes || !headers.is_complete) text = from_file;
   text.insert(0, digest_comment(headers, headers.is_complete));
