@@ -1,10 +1,8 @@
 #include "kernel_files/compile.hpp"
 
 #include <clproof/error.hpp>
-#include "base/environment.hpp"
-#include "base/output_file.hpp"
-#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
+#include "runtime/no_current_headers.hpp"
 #include "runtime/quirks.hpp"
 
 #include <fmt/core.h>
@@ -13,33 +11,6 @@
 
 namespace clproof {
 namespace {
-
-// Drivers also look for headers in the current folder, and PoCL does so first. While this lasts,
-// that folder is empty, so a kernel file means the same wherever it is run from.
-class NoCurrentHeaders {
- public:
-  explicit NoCurrentHeaders(const TestPlan& plan) {
-    const auto is_relative = [](const char* variable) {
-      return !environment(variable).empty() && !environment(variable).starts_with('/');
-    };
-    // The driver would lose its cache folder.
-    if (is_relative("POCL_CACHE_DIR") || is_relative("XDG_CACHE_HOME")) return;
-    if (!may_include_headers(plan.source)) return;
-    // The folders above it are empty too, for names such as "../common.h".
-    const std::filesystem::path deep = empty_.emplace().path() / "0/1/2/3/4/5/6/7";
-    make_folder(deep);
-    before_ = std::filesystem::current_path(ignored_);
-    std::filesystem::current_path(deep);
-  }
-  ~NoCurrentHeaders() {
-    if (empty_) std::filesystem::current_path(before_, ignored_);
-  }
-
- private:
-  std::optional<TemporaryFolder> empty_;
-  std::filesystem::path before_;
-  std::error_code ignored_;
-};
 
 bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
   replace_all(plan.options, argument_info_option, "");
@@ -56,7 +27,6 @@ TestPlan source_plan(const KernelSource& source, const Macros& macros) {
 
 CompiledKernel compile(const KernelFile& file, const KernelCall& call, const TestPlan& plan,
                        TestContext& context) {
-  const NoCurrentHeaders confined(plan);
   std::shared_ptr<PlanProgram> program;
   try {
     program = context.program(plan);
@@ -70,6 +40,7 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
     if (error.code() != CL_INVALID_BUILD_OPTIONS || file.options.others.empty()) throw;
     file.options_place.refuse("the compiler refuses " + quote(trim(file.options.others)));
   }
+  const NoCurrentHeaders confined(plan.source);  // A typedef costs another build.
   const Signatures all =
       signatures_of(program->program(), plan.source, context.flags() + ' ' + plan.options);
   std::string name = call.kernel;
@@ -90,7 +61,6 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
 
 std::optional<std::size_t> size_of_type(const std::string& type_name, const TestPlan& plan,
                                         TestContext& context) {
-  const NoCurrentHeaders confined(plan);
   TestPlan probe{
       plan.source + fmt::format("\nkernel void clproof_size(global uint* clproof_bytes) {{ "
                                 "*clproof_bytes = sizeof({}); }}\n",

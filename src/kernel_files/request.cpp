@@ -94,9 +94,8 @@ std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
   std::set<std::string> used_parameters;
   const auto add = [&](const std::filesystem::path& path, const std::filesystem::path& name) {
     if (!seen.insert(absolute(path).lexically_normal()).second) return;
-    ChosenKernel kernel{case_name_of(name),
-                        {path, {}, common.reference_device, common.cold_cache},
-                        read_kernel_file(path)};
+    const KernelRequest request{path, {}, common.reference_device, common.cold_cache};
+    ChosenKernel kernel{case_name_of(name), request, read_kernel_file(path)};
     for (const Parameter& parameter : kernel.file.parameters) {
       if (const auto found = common.fixed.find(parameter.name); found != common.fixed.end())
         kernel.request.fixed.insert(*found);

@@ -2,6 +2,7 @@
 
 #include "base/temporary_folder.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/no_current_headers.hpp"
 #include "runtime/program_file.hpp"
 
 namespace clproof {
@@ -10,6 +11,7 @@ namespace {
 Program build_program(const Context& context, const TestPlan& plan, BuildOptions options) {
   options.check_arguments = false;  // The plan has all the options, so that a reproducer does.
   if (!plan.options.empty()) options.flags += ' ' + plan.options;
+  const NoCurrentHeaders confined(plan.source);
   Program program(context, plan.source, options);
   if (!plan.through_binary) return program;
   const TemporaryFolder folder;

@@ -20,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_headers = 4096;
-constexpr std::string_view digest_prefix = "// Headers: ";
+// Not a // comment, which reducing a plan would drop.
+constexpr std::string_view digest_prefix = "/* Headers: ";
 
 std::string_view without_indent(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -193,9 +194,9 @@ Headers headers_of(std::string_view source, const CompilerOptions& options) {
 }
 
 std::string digest_comment(const Headers& headers, bool known) {
-  if (known) return fmt::format("{}{}\n", digest_prefix, headers.digest);
+  if (known) return fmt::format("{}{} */\n", digest_prefix, headers.digest);
   std::random_device random;
-  return fmt::format("// Build {} {}\n", random(), random());
+  return fmt::format("/* Build {} {} */\n", random(), random());
 }
 
 std::optional<std::string> stated_digest(std::string_view source) {
@@ -203,8 +204,8 @@ std::optional<std::string> stated_digest(std::string_view source) {
   const std::string_view rest = source.substr(digest_prefix.size());
   const std::string_view word = leading_word(rest);
   // Anything after the file's directive, such as a probe for a typedef, makes another program.
-  const bool is_alone = rest.substr(word.size()).starts_with("\n#include \"") &&
-                        rest.find('\n', word.size() + 1) == rest.size() - 1;
+  const bool is_alone = rest.substr(word.size()).starts_with(" */\n#include \"") &&
+                        std::count(rest.begin(), rest.end(), '\n') == 2 && rest.ends_with('\n');
   return is_alone && word.size() == digest("").size() ? std::optional(std::string(word))
                                                       : std::nullopt;
 }

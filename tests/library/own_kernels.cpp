@@ -94,6 +94,11 @@ TEST_F(OwnKernel, AHeaderBesideTheSourceIsFoundAndItsChangesAreSeen) {
     queue.launch(kernel, {{1}}, out);
     EXPECT_THAT(queue.read(out), ElementsAre(value));
   }
+  const BuildOptions cached{.cache_directory = folder.path() / "cache"};
+  EXPECT_EQ(Program::from_file(context, place / "a.cl", cached).origin(), Program::Origin::source);
+  rename(place, folder.path() / "moved");
+  EXPECT_EQ(Program::from_file(context, folder.path() / "moved/a.cl", cached).origin(),
+            Program::Origin::cache);
 }
 
 TEST_F(OwnKernel, AQueueFillsCopiesAndTakesOffsets) {
