@@ -17,6 +17,8 @@ add_executable(library_tests
   library/pricing.cpp library/renderer.cpp library/runner.cpp library/runtime.cpp
   library/scheduler.cpp library/soak.cpp)
 target_compile_definitions(library_tests PRIVATE BROKEN_WORKER="$<TARGET_FILE:broken_worker>")
+# Optimising the tests' own code would take longer than they run.
+target_compile_options(library_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 add_dependencies(library_tests broken_worker)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set(modules base benchmarks books builtins checks generator io isolation kernel_files kernel_tuner

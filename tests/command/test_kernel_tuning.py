@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from kernel_files import RIGHT, SCALE, checked, scale_file
-from support import ROOT, command, refusal, report, run
+from support import ROOT, command, refusal, report, run, write
 
 import clproof
 
@@ -87,7 +87,7 @@ def test_a_limited_search_resumes_and_an_edit_starts_it_afresh():
     assert "Best for kernel/k: --set SLOW=300" in run("tune --resume journal", path).stdout
     edited = report("tune --budget 0.001 --resume journal", scale_file(SLOW + " ", tables=tables))
     assert (edited["workloads"][0]["resumed"], len(edited["candidates"])) == (0, 1)
-    assert "not a journal of 'clproof tune" in refusal("tune --resume k.toml", path)
+    assert "not a journal of 'clproof tune" in refusal("tune --resume", write("x", "x"), path)
 
 
 def test_a_stored_journal_of_version_1_is_read():

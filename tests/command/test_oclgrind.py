@@ -53,7 +53,8 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
 def test_kernels_are_clean(words):
     write("quotes.csv", "".join((DATA / "prices.csv").read_text().splitlines(True)[:40]))
     write("american.csv", "".join((DATA / "american.csv").read_text().splitlines(True)[:4]))
-    output = run(*words, "-e --no-cache", under=OCLGRIND).stdout
+    flags = {"check": "", "soak": "--no-cache"}.get(words[0].split()[0], "-e --no-cache")
+    output = run(*words, flags, under=OCLGRIND).stdout
     assert "Oclgrind" in output
     assert "Passed!" in output
     assert Path("oclgrind.log").read_text() == ""
