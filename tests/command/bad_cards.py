@@ -1,8 +1,6 @@
 """Faults of a card, and what `soak` must say of each, alone or in a fleet."""
 
-import os
-
-from support import MAX_BUFFER, faults
+from support import FAULT_LAYER, MAX_BUFFER, faults
 
 MIB = 2**20
 BRIEF = "--duration 0.2 --memory 3M --seed 1"
@@ -47,7 +45,7 @@ BAD_CARDS = {
 def paced(before, after, count=0, **orders):
     """A card whose fp32 passes take so many seconds, up to a count of them and after it."""
     env = faults(kernel="soak_fp32", pace=f"{before} {after} {count}", **orders)
-    return env | {"LD_PRELOAD": os.environ["CLPROOF_FAULT_LAYER"]}
+    return env | {"LD_PRELOAD": FAULT_LAYER}
 
 
 def bad_card(name):

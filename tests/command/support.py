@@ -18,6 +18,7 @@ DATA = ROOT / "tests" / "data"
 BOOK = ROOT / "examples" / "book.csv"
 KNOWN_FAILURES = ROOT / "examples" / "known-failures.txt"
 PROGRAM = Path(os.environ.get("CLPROOF_BIN", ROOT / "build/release/bin")) / "clproof"
+FAULT_LAYER = os.environ.get("CLPROOF_FAULT_LAYER", f"{ROOT}/build/release/tests/libfault_layer.so")
 ON_PATH = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
 
 # Constants of clGetDeviceInfo.
@@ -42,7 +43,7 @@ def faults(device=None, /, **orders):
     for constant, value in (device or {}).items():
         kind = {str: "TEXT", int: "NUMBER", bytes: "BYTES"}[type(value)]
         env[f"FAULT_{kind}_{constant}"] = value.hex() if kind == "BYTES" else str(value)
-    return env | {"OPENCL_LAYERS": os.environ["CLPROOF_FAULT_LAYER"]}
+    return env | {"OPENCL_LAYERS": FAULT_LAYER}
 
 
 def own_cache():
