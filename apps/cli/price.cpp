@@ -33,7 +33,7 @@ const Greek& greek_named(Text name) {
 class ResultsFile {
  public:
   explicit ResultsFile(const std::filesystem::path& path) : file_(path) {
-    if (lower_case(path.extension().string()) == ".gz") gzip_.emplace(file_.sink());
+    if (extension_of(path) == ".gz") gzip_.emplace(file_.sink());
   }
 
   ByteSink sink() {

@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 
 bool is_redirection(const fs::path& path) { return is_stdout(path) || descriptor_named(path); }
 
-std::string extension_in(const fs::path& path) { return lower_case(path.extension().string()); }
-
 bool lists(std::string_view words, const std::string& word) {
   const std::vector<std::string> all = split(words, " ");
   return std::find(all.begin(), all.end(), word) != all.end();
@@ -28,7 +26,7 @@ bool holds_other_format(const fs::path& path, const OutputFormat& format) {
   std::error_code ignored;
   if (is_redirection(path) || !fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored))
     return false;
-  const std::string extension = extension_in(link_target(path));
+  const std::string extension = extension_of(link_target(path));
   if (!format.extensions.empty() && (extension.empty() || lists(format.extensions, extension)))
     return false;
   constexpr std::size_t start_bytes = 1U << 16U;
@@ -50,7 +48,7 @@ void CommandFiles::add_input(const std::string& role, const fs::path& path) {
 void CommandFiles::add_output(const std::string& flag, const fs::path& path,
                               const OutputFormat& format, const std::string& updates) {
   // Whatever read such a file would try to unpack it.
-  const std::string extension = extension_in(path);
+  const std::string extension = extension_of(path);
   if (lists(".gz .bz2 .xz .zst .zip .parquet .xlsx", extension) &&
       !lists(format.extensions, extension)) {
     throw InputError(

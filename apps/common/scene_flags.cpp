@@ -1,6 +1,7 @@
 #include "common/scene_flags.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "common/console.hpp"
 #include "common/scene_text.hpp"

@@ -28,6 +28,8 @@ std::optional<std::pair<dev_t, ino_t>> inode_of(const fs::path& path) {
 
 }  // namespace
 
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
 fs::path link_target(const fs::path& path) {
   std::error_code ignored;
   const fs::path descriptors = fs::canonical("/proc/self/fd", ignored);

@@ -2,10 +2,14 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 // One file can have many names: links, /dev/stdout, /dev/fd/1. Here "-" is standard output.
 
 namespace clproof {
+
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
 
 /// Where writing to `path` goes, even if that file is not there yet. It stops at /proc/self/fd.
 std::filesystem::path link_target(const std::filesystem::path& path);

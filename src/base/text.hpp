@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +46,14 @@ std::string count_of(std::uint64_t count, std::string_view noun);
 
 /// The index of `text` among `choices`, in any case. Throws InputError for anything else.
 std::size_t one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+
+/// The enumerator with exactly that name, given all their `names` in order.
+template <class Enum>
+std::optional<Enum> enum_named(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
 
 /// The number that is the whole of `text`, if `T` can hold it.
 template <class T>

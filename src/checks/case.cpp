@@ -1,6 +1,7 @@
 #include "checks/case.hpp"
 
-#include <algorithm>
+#include "base/text.hpp"
+
 #include <array>
 
 namespace clproof {
@@ -16,9 +17,7 @@ std::string_view name_of(CaseStatus status) {
 }
 
 std::optional<CaseStatus> status_named(std::string_view name) {
-  const auto* found = std::find(status_names.begin(), status_names.end(), name);
-  if (found == status_names.end()) return std::nullopt;
-  return static_cast<CaseStatus>(found - status_names.begin());
+  return enum_named<CaseStatus>(status_names, name);
 }
 
 bool CaseResult::fails_as(const CaseResult& seen) const {

@@ -16,10 +16,14 @@ enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal
 std::string_view name_of(CaseStatus status);
 std::optional<CaseStatus> status_named(std::string_view name);
 
+/// An advisory case has met the specification too.
+inline bool is_pass(CaseStatus status) {
+  return status == CaseStatus::pass || status == CaseStatus::advisory;
+}
+
 /// Whether the device or its driver did wrong.
 inline bool is_failure(CaseStatus status) {
-  return status != CaseStatus::pass && status != CaseStatus::skip &&
-         status != CaseStatus::internal && status != CaseStatus::advisory;
+  return !is_pass(status) && status != CaseStatus::skip && status != CaseStatus::internal;
 }
 
 /// Whether it is a failure that ends the worker process before the case has a verdict.

@@ -201,7 +201,7 @@ std::optional<std::string> Expectations::excess_of(const CaseResult& result,
 }
 
 bool Expectations::is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const {
-  return (result.status == CaseStatus::pass || result.status == CaseStatus::advisory) &&
+  return is_pass(result.status) &&
          std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
            return entry.covers(result, device) && !entry.lists(CaseStatus::pass) &&
                   !entry.lists(CaseStatus::flaky);

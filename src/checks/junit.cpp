@@ -9,7 +9,7 @@ namespace {
 
 JunitCase::Outcome outcome_of(CaseStatus status, bool expected) {
   using enum JunitCase::Outcome;
-  if (status == CaseStatus::pass || status == CaseStatus::advisory) return passed;
+  if (is_pass(status)) return passed;
   if (expected || status == CaseStatus::skip) return skipped;
   return status == CaseStatus::fail || status == CaseStatus::flaky ? failure : error;
 }

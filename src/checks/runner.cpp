@@ -28,10 +28,6 @@ CaseResult as_flaky(CaseResult failure, std::string_view then = "passed") {
   return failure;
 }
 
-bool has_passed(const CaseResult& result) {
-  return result.status == CaseStatus::pass || result.status == CaseStatus::advisory;
-}
-
 // The suite and the function.
 std::string function_of(const CaseInfo& info) {
   return info.name.substr(0, info.name.find('/', info.name.find('/') + 1));
@@ -163,7 +159,7 @@ class Runner {
                  std::optional<CaseResult> shared_failure = {}) {
     for (const std::size_t index : batch) {
       CaseResult result = run_case(index, worker);
-      if (shared_failure && (has_passed(result) || is_expected(result)))
+      if (shared_failure && (is_pass(result.status) || is_expected(result)))
         result = *std::exchange(shared_failure, std::nullopt);
       record(index, result);
     }
@@ -174,7 +170,8 @@ class Runner {
     const CaseInfo& info = cases_[index];
     const bool hurried = info.brief && !is_slow_;
     CaseResult first = attempt(index, worker, hurried);
-    if (has_passed(first) || first.status == CaseStatus::skip || is_expected(first)) return first;
+    if (is_pass(first.status) || first.status == CaseStatus::skip || is_expected(first))
+      return first;
     const bool cut_short =
         hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
     if (cut_short &&
@@ -184,7 +181,7 @@ class Runner {
     // After a crash this is in a fresh process, which no earlier case can have damaged.
     CaseResult again = attempt(index, worker, false);
     if (!cut_short) {
-      if (has_passed(again)) return as_flaky(first);
+      if (is_pass(again.status)) return as_flaky(first);
       return is_expected(again) ? as_flaky(first, "failed only as expected") : again;
     }
     const std::scoped_lock lock(mutex_);

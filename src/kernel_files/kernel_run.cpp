@@ -224,12 +224,12 @@ std::string KernelRun::remark_on(const BuiltKernel& built) const {
 
 std::string KernelRun::advice_on(const BoundBuffer& bound, const Array& actual, std::size_t index) {
   const PlanBuffer& buffer = bound.buffer;
-  if (buffer.initial.empty() && std::isnan(value_of(actual.bits(index), actual.type()))) {
+  if (buffer.initial.empty() && std::isnan(value_at(actual, index))) {
     return "an output starts as NaNs, so if the kernel reads it, give it initial values";
   }
   if (bound.computed) {
     const Array again = reference_.second_values_of(buffer.name);
-    const long double value = value_of(again.bits(index), again.type());
+    const long double value = value_at(again, index);
     if (!AllowedBits(buffer.expected, index).contains(nearest_bits(value, buffer.type))) {
       return fmt::format(
           "but the reference gave {} the second time, so it leaves this unwritten, reads an output "

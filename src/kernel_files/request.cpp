@@ -1,6 +1,7 @@
 #include "kernel_files/request.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/text.hpp"
 #include "kernel_files/space.hpp"
 
@@ -12,9 +13,7 @@
 namespace clproof {
 namespace {
 
-bool is_toml(const std::filesystem::path& path) {
-  return lower_case(path.extension().string()) == ".toml";
-}
+bool is_toml(const std::filesystem::path& path) { return extension_of(path) == ".toml"; }
 
 std::set<std::filesystem::path> kernel_files_in(const std::filesystem::path& folder) {
   std::set<std::filesystem::path> found;

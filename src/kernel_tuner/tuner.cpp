@@ -99,9 +99,12 @@ class Tuner {
     }
   }
 
+  std::size_t index_of(const Macros& macros) const {
+    return indices_.at(space_.point_of(macros).value());
+  }
+
   void reject(const KernelCandidate& candidate) {
-    announce(tuning_.candidates[indices_.at(space_.point_of(candidate.macros).value())] =
-                 candidate);
+    announce(tuning_.candidates[index_of(candidate.macros)] = candidate);
   }
 
   // As `check` does. Gives those that passed.
@@ -286,8 +289,7 @@ class Tuner {
     all.reserve(entrants.size());
     for (const std::size_t index : entrants) all.push_back(tuning_.candidates[index].macros);
     std::map<Macros, std::size_t> racing;
-    for (const Macros& macros : verify_thoroughly(all))
-      racing[macros] = indices_.at(space_.point_of(macros).value());
+    for (const Macros& macros : verify_thoroughly(all)) racing[macros] = index_of(macros);
     constexpr int fewest_rounds = 3;
     constexpr int most_rounds = 20;
     const Stopwatch stopwatch;

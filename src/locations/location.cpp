@@ -1,6 +1,7 @@
 #include "locations/location.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "io/png_reader.hpp"
@@ -52,10 +53,6 @@ Location parse(InputFile& file, const std::string& extension) {
 }
 
 }  // namespace
-
-std::string extension_of(const std::filesystem::path& path) {
-  return lower_case(path.extension().string());
-}
 
 void refuse_formula(const std::string& cause) {
   throw InputError(cause + ", and clproof draws only the plain Mandelbrot set, z^2 + c");

@@ -47,7 +47,6 @@ std::string fraktaler_text(const Scene& scene);
 
 /// Throws InputError, which says that only the plain Mandelbrot set is drawn.
 [[noreturn]] void refuse_formula(const std::string& cause);
-std::string extension_of(const std::filesystem::path& path);
 mpq_class height_at_zoom(std::string_view zoom);
 std::string zoom_of(const View& view);
 

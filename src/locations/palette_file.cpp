@@ -1,6 +1,7 @@
 #include "locations/location.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "locations/kalles_settings.hpp"

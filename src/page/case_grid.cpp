@@ -23,7 +23,7 @@ std::string ulps_text(const Accuracy& accuracy) {
 
 struct Tally {
   void add(const CaseResult& result, const FailureGroup* group) {
-    if (result.status == CaseStatus::pass || result.status == CaseStatus::advisory) ++passed;
+    if (is_pass(result.status)) ++passed;
     if (result.status == CaseStatus::skip) ++skipped;
     if (group != nullptr) ++(group->expected ? known : failed);
     keep_worse(accuracy, result.accuracy);

@@ -1,6 +1,7 @@
 #include "pictures/film.hpp"
 
 #include <clproof/error.hpp>
+#include "base/file_identity.hpp"
 #include "base/output_file.hpp"
 #include "io/png_reader.hpp"
 #include "locations/location.hpp"

@@ -51,9 +51,7 @@ std::string_view name_of(Aspect aspect) {
 }
 
 std::optional<Aspect> aspect_named(std::string_view name) {
-  const auto* found = std::find(aspect_names.begin(), aspect_names.end(), name);
-  if (found == aspect_names.end()) return std::nullopt;
-  return static_cast<Aspect>(found - aspect_names.begin());
+  return enum_named<Aspect>(aspect_names, name);
 }
 
 bool is_numeric(Aspect aspect) { return aspect >= Aspect::x && aspect <= Aspect::share; }
