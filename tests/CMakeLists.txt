@@ -50,13 +50,13 @@ if(NOT CLPROOF_SANITIZE)
   list(APPEND topics bench book_checks builtins chains check check_runs deep_zoom distances docs
        driver_behaviour exports faults films generated kernel_files kernel_mistakes kernel_sources
        kernel_verdicts known_failures mandelbrot minibrots mishaps oclgrind palettes pictures
-       planted_calls planted_faults planted_rows pricing programs report reproducers soak stored
-       tune vendors)
+       planted_calls planted_faults planted_rows pricing programs report reproducers soak
+       soak_mishaps stored tune vendors)
   if(CLPROOF_FLEET)
     list(APPEND topics fleet fleet_mishaps)
   endif()
   if(CLPROOF_PYTHON)
-    list(APPEND topics kernel_tuning python python_books)
+    list(APPEND topics kernel_tuning python python_books python_columns python_process)
   endif()
   if(CLPROOF_VIEWER)
     list(APPEND topics viewer)

@@ -32,6 +32,8 @@ UNIFIED_MEMORY, MAX_BUFFER, UUID, PCI_BUS_INFO, AMD_TOPOLOGY = (
     0x4037,
 )
 
+CALL, PUT = 10.450583572185565, 5.573526022256971  # At 100 and 100, for a year, at 20% and 5%.
+
 TWO_LOADS = "half/vload_half2/global half/vload_half4/global"
 SWAPPED = {"find": "vload_half2(from, in)", "replace": "vload_half2(from, in).yx"}
 TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
