@@ -107,6 +107,9 @@ std::vector<cl_platform_id> platform_handles() {
 }
 
 std::vector<Platform> platforms() {
+  // While one thread starts PoCL's devices, PoCL hands them to others half made, and crashes.
+  static std::mutex listing;
+  const std::scoped_lock lock(listing);
   const std::vector<cl_platform_id> handles = platform_handles();
   if (handles.empty()) {
     const std::string problems = driver_problems_text();

@@ -48,6 +48,15 @@ def test_threads_keep_their_own_results():
         assert list(pool.map(intrinsic, range(1, 60))) == [{value} for value in range(59)]
 
 
+def test_several_threads_may_make_the_first_call():
+    result = python("""
+from concurrent.futures import ThreadPoolExecutor
+with ThreadPoolExecutor(4) as pool:
+    print(*pool.map(lambda spot: clproof.price(spot, 1, 0, 0), range(2, 6)))
+""")
+    assert result.stdout == "1.0 2.0 3.0 4.0\n", result.stderr
+
+
 def test_ctrl_c_from_another_thread_ends_an_endless_job():
     result = python("""
 import os, signal, threading
