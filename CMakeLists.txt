@@ -37,11 +37,8 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
-# Modules may use only those that their own CMakeLists.txt names.
-set(public_modules base runtime measure pricing mandelbrot npy kernel_test)
-foreach(module IN LISTS public_modules
-               ITEMS plan isolation io books locations pictures checks builtins generator suites
-                     benchmarks kernel_files kernel_tuner soak page)
+set(products kernels driver soak options mandelbrot)
+foreach(module IN ITEMS core harness ${products} report)
   add_subdirectory(src/${module})
 endforeach()
 
@@ -52,12 +49,14 @@ target_link_libraries(clproof PUBLIC clproof_public)
 # The soname changes only when old binaries would break, as they do when a public struct grows.
 set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.2)
 target_link_options(clproof PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-foreach(module IN LISTS public_modules)
+# The modules that define what include/ declares.
+foreach(module IN ITEMS core harness kernels options mandelbrot)
   target_sources(clproof PRIVATE $<TARGET_OBJECTS:clproof_${module}>)
-  target_link_libraries(clproof PRIVATE clproof_${module})
+  clproof_uses(clproof ${module})
 endforeach()
 
 add_subdirectory(apps/common)
+add_subdirectory(apps/pictures)
 add_subdirectory(apps/cli)
 if(CLPROOF_VIEWER)
   add_subdirectory(apps/viewer)

@@ -4,37 +4,55 @@ target_include_directories(clproof_public INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_compile_features(clproof_public INTERFACE cxx_std_20)
 target_link_libraries(clproof_public INTERFACE OpenCL::OpenCL Threads::Threads)
 
-# Makes the current folder the library clproof_<name>. Its headers are included as
-# "<name>/header.hpp", and only by targets that name it: its include root holds nothing else, and
-# USES is not passed on.
-# Each of EMBEDS, such as kernels/price.cl, becomes the string `price_cl` in "price.cl.hpp".
-function(clproof_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EMBEDS;USES;LINKS")
-  set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+# Gives a target every .cpp file under the current folder. A unity build compiles each subfolder as
+# one unit.
+function(clproof_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]+/" subfolder ${source})
+    string(MAKE_C_IDENTIFIER ${target}_${subfolder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
-  foreach(kernel IN LISTS arg_EMBEDS)
-    cmake_path(GET kernel FILENAME file)
-    string(MAKE_C_IDENTIFIER ${file} identifier)
-    file(READ ${kernel} text)
-    file(CONFIGURE OUTPUT ${root}/${file}.hpp @ONLY CONTENT [[
+# Makes a file such as kernels/price.cl the string `price_cl` in "<folder>/price.cl.hpp".
+function(clproof_embed file folder)
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} identifier)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${folder}/${name}.hpp @ONLY CONTENT [[
 #pragma once
 #include <string_view>
 namespace clproof {
-inline constexpr std::string_view @identifier@ = R"kernel(@text@)kernel";
+constexpr std::string_view @identifier@ = R"kernel(@text@)kernel";
 }
 ]])
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel})
-  endforeach()
-
-  add_library(clproof_${name} STATIC ${arg_SOURCES})
-  target_include_directories(clproof_${name} PUBLIC ${root})
-  list(TRANSFORM arg_USES PREPEND clproof_)
-  target_link_libraries(clproof_${name} PUBLIC clproof_public fmt::fmt ${arg_LINKS} PRIVATE ${arg_USES})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endfunction()
 
-# Lets a program include and link the modules that follow.
+# Makes the current folder the library clproof_<name>, with its .cl and .css files and EMBEDS
+# embedded. Its headers are included as "<name>/header.hpp", and only by targets that name it in
+# USES: its include root holds nothing else, and USES is not passed on.
+function(clproof_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EMBEDS;USES;LINKS")
+  set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  file(GLOB_RECURSE embedded CONFIGURE_DEPENDS *.cl *.css)
+  foreach(file IN LISTS embedded arg_EMBEDS)
+    clproof_embed(${file} ${root})
+  endforeach()
+
+  add_library(clproof_${name} STATIC)
+  clproof_sources(clproof_${name})
+  target_include_directories(clproof_${name} PUBLIC ${root})
+  target_link_libraries(clproof_${name} PUBLIC clproof_public ${arg_LINKS})
+  clproof_uses(clproof_${name} ${arg_USES})
+endfunction()
+
+# Lets a target include and link the modules that follow.
 function(clproof_uses target)
   list(TRANSFORM ARGN PREPEND clproof_)
   target_link_libraries(${target} PRIVATE ${ARGN})

@@ -3,8 +3,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS books.cpp core.cpp type_column.cpp)
-clproof_uses(_core base books io locations mandelbrot measure pricing)
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS)
+clproof_sources(_core)
+clproof_uses(_core core harness ${products} report)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(nanobind-static PRIVATE -w)
 

@@ -1,8 +1,8 @@
 #include "books.hpp"
 
 #include <clproof/error.hpp>
-#include "base/text.hpp"
-#include "books/book_results.hpp"
+#include "core/base/text.hpp"
+#include "options/books/book_results.hpp"
 #include "gil.hpp"
 #include "text.hpp"
 

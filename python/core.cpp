@@ -3,10 +3,10 @@
 #include <clproof/clproof.hpp>
 #include "books.hpp"
 #include "gil.hpp"
-#include "locations/location.hpp"
-#include "mandelbrot/limits.hpp"
-#include "mandelbrot/palettes.hpp"
-#include "pricing/option.hpp"
+#include "mandelbrot/locations/location.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/palettes.hpp"
+#include "options/pricing/option.hpp"
 #include "text.hpp"
 #include "type_column.hpp"
 

@@ -1,16 +1,16 @@
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
-#include "base/input_file.hpp"
-#include "base/json_text.hpp"
-#include "base/patterns.hpp"
-#include "base/text.hpp"
-#include "benchmarks/isolated.hpp"
+#include "core/base/input_file.hpp"
+#include "core/formats/json_text.hpp"
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "harness/bench/isolated.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
-#include "kernel_files/timing.hpp"
+#include "kernels/timing.hpp"
 #include "kernel_flags.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 

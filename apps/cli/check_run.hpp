@@ -1,9 +1,9 @@
 #pragma once
 
 #include <clproof/timing.hpp>
-#include "checks/grouping.hpp"
-#include "checks/journal.hpp"
-#include "checks/selection.hpp"
+#include "harness/check/grouping.hpp"
+#include "harness/check/journal.hpp"
+#include "harness/check/selection.hpp"
 #include "common/console.hpp"
 
 #include <optional>

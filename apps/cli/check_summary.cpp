@@ -1,9 +1,9 @@
 #include "check_summary.hpp"
 
 #include <clproof/table.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/check_settings.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/format.h>
 

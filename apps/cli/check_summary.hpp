@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/grouping.hpp"
+#include "harness/check/grouping.hpp"
 #include "common/report.hpp"
 
 #include <string>

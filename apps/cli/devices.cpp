@@ -1,8 +1,8 @@
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/report.hpp"
-#include "runtime/drivers.hpp"
-#include "runtime/identity.hpp"
+#include "core/runtime/drivers.hpp"
+#include "core/runtime/identity.hpp"
 
 #include <fmt/format.h>
 

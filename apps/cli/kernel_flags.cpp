@@ -1,9 +1,9 @@
 #include "kernel_flags.hpp"
 
 #include <clproof/error.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
-#include "kernel_files/source.hpp"
+#include "kernels/source.hpp"
 
 namespace clproof {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/arguments.hpp"
-#include "kernel_files/request.hpp"
+#include "kernels/request.hpp"
 
 #include <memory>
 #include <string>

@@ -1,16 +1,16 @@
 #include <clproof/error.hpp>
-#include "base/temporary_folder.hpp"
-#include "benchmarks/isolated.hpp"
-#include "checks/worker.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "harness/bench/isolated.hpp"
+#include "harness/check/worker.hpp"
 #include "commands.hpp"
 #include "common/signals.hpp"
-#include "isolation/server.hpp"
-#include "kernel_files/cases.hpp"
-#include "kernel_files/timing.hpp"
-#include "kernel_tuner/tuner.hpp"
-#include "page/gallery.hpp"
+#include "harness/workers/server.hpp"
+#include "kernels/cases.hpp"
+#include "kernels/timing.hpp"
+#include "kernels/tuning/tuner.hpp"
+#include "report/page/gallery.hpp"
 #include "soak/jobs.hpp"
-#include "suites/suites.hpp"
+#include "driver/suites/suites.hpp"
 
 #include <array>
 #include <optional>

@@ -1,17 +1,17 @@
 #include <clproof/error.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "common/picture_files.hpp"
+#include "pictures/picture_files.hpp"
 #include "common/report.hpp"
-#include "common/scene_flags.hpp"
+#include "pictures/scene_flags.hpp"
 #include "common/signals.hpp"
-#include "locations/location.hpp"
-#include "locations/scene_json.hpp"
-#include "mandelbrot/limits.hpp"
-#include "mandelbrot/orbit_source.hpp"
-#include "pictures/film.hpp"
-#include "pictures/picture_job.hpp"
+#include "mandelbrot/locations/location.hpp"
+#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/orbit_source.hpp"
+#include "mandelbrot/pictures/film.hpp"
+#include "mandelbrot/pictures/picture_job.hpp"
 
 #include <fmt/core.h>
 

@@ -1,14 +1,14 @@
 #include <clproof/error.hpp>
-#include "base/file_identity.hpp"
-#include "base/text.hpp"
-#include "books/book_job.hpp"
-#include "books/explanation.hpp"
-#include "books/sample_job.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
+#include "options/books/book_job.hpp"
+#include "options/books/explanation.hpp"
+#include "options/books/sample_job.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/report.hpp"
 #include "common/signals.hpp"
-#include "io/gzip_output.hpp"
+#include "options/csv/gzip_output.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,15 +1,15 @@
 #include "common/report.hpp"
-#include "base/file_identity.hpp"
-#include "base/text.hpp"
-#include "benchmarks/isolated.hpp"
-#include "checks/selection.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
+#include "harness/bench/isolated.hpp"
+#include "harness/check/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
-#include "page/page.hpp"
-#include "suites/suites.hpp"
+#include "report/page/page.hpp"
+#include "driver/suites/suites.hpp"
 
 #include <fmt/core.h>
 

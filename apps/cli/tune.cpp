@@ -1,15 +1,15 @@
 #include <clproof/error.hpp>
-#include "base/output_file.hpp"
-#include "base/patterns.hpp"
-#include "base/text.hpp"
-#include "benchmarks/isolated.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "harness/bench/isolated.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
 #include "kernel_flags.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 #include "tune_kernel.hpp"
 
 #include <fmt/format.h>

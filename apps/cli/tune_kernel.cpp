@@ -1,10 +1,10 @@
 #include "tune_kernel.hpp"
 
 #include <clproof/table.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
-#include "kernel_files/space.hpp"
-#include "measure/units.hpp"
+#include "kernels/space.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/format.h>
 

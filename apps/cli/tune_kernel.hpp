@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/report.hpp"
-#include "kernel_tuner/tuner.hpp"
+#include "kernels/tuning/tuner.hpp"
 
 namespace clproof {
 

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/version.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "common/check_settings.hpp"
 
-#include "runtime/pipeline.hpp"
+#include "core/runtime/pipeline.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "checks/expectations.hpp"
-#include "checks/grouping.hpp"
-#include "checks/outcome.hpp"
-#include "checks/runner.hpp"
+#include "harness/check/expectations.hpp"
+#include "harness/check/grouping.hpp"
+#include "harness/check/outcome.hpp"
+#include "harness/check/runner.hpp"
 #include "common/device_flags.hpp"
 #include "common/report.hpp"
 

@@ -1,10 +1,10 @@
 #include "common/command_files.hpp"
 
 #include <clproof/error.hpp>
-#include "base/file_identity.hpp"
-#include "base/input_file.hpp"
-#include "base/patterns.hpp"
-#include "base/text.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/input_file.hpp"
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "common/console.hpp"
 
 #include <clproof/error.hpp>
-#include "base/output_file.hpp"
-#include "base/text.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

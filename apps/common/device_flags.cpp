@@ -1,10 +1,10 @@
 #include "common/device_flags.hpp"
 
 #include <clproof/error.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 
 #include "common/console.hpp"
-#include "runtime/drivers.hpp"
+#include "core/runtime/drivers.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/process.hpp"
-#include "isolation/fault.hpp"
+#include "harness/workers/fault.hpp"
 
 namespace clproof {
 

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
-#include "base/text.hpp"
-#include "measure/units.hpp"
+#include "core/base/text.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 

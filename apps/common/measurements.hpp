@@ -1,6 +1,6 @@
 #pragma once
 
-#include "benchmarks/runner.hpp"
+#include "harness/bench/runner.hpp"
 #include "common/report.hpp"
 
 #include <map>

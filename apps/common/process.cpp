@@ -3,13 +3,13 @@
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
 #include <clproof/timing.hpp>
-#include "base/environment.hpp"
-#include "base/memory_limit.hpp"
-#include "base/temporary_folder.hpp"
-#include "base/text.hpp"
+#include "core/base/environment.hpp"
+#include "core/base/memory_limit.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "runtime/pocl_cache.hpp"
+#include "core/runtime/pocl_cache.hpp"
 
 #include <fcntl.h>
 #include <malloc.h>

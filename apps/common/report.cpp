@@ -2,13 +2,13 @@
 
 #include <clproof/table.hpp>
 #include <clproof/version.hpp>
-#include "base/file_identity.hpp"
-#include "base/text.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "measure/self_test.hpp"
-#include "measure/units.hpp"
-#include "runtime/identity.hpp"
+#include "harness/measure/self_test.hpp"
+#include "harness/measure/units.hpp"
+#include "core/runtime/identity.hpp"
 
 #include <fmt/format.h>
 

@@ -4,9 +4,9 @@
 #include <clproof/program.hpp>
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
-#include "measure/passes.hpp"
-#include "measure/stage_times.hpp"
-#include "measure/verdict.hpp"
+#include "harness/measure/passes.hpp"
+#include "harness/measure/stage_times.hpp"
+#include "harness/measure/verdict.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "common/signals.hpp"
 
-#include "base/memory_limit.hpp"
+#include "core/base/memory_limit.hpp"
 #include "common/process.hpp"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/output_file.hpp"
+#include "core/base/output_file.hpp"
 
 #include <cstddef>
 #include <filesystem>

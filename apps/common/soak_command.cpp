@@ -1,8 +1,8 @@
 #include "common/soak_command.hpp"
 
 #include <clproof/error.hpp>
-#include "base/file_identity.hpp"
-#include "base/text.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
 #include "common/soak_summary.hpp"

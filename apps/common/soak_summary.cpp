@@ -1,10 +1,10 @@
 #include "common/soak_summary.hpp"
 
 #include <clproof/table.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/fault_exit.hpp"
 #include "common/measurements.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/format.h>
 

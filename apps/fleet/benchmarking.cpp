@@ -1,8 +1,8 @@
-#include "base/patterns.hpp"
-#include "benchmarks/runner.hpp"
+#include "core/base/patterns.hpp"
+#include "harness/bench/runner.hpp"
 #include "commands.hpp"
 #include "common/measurements.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 

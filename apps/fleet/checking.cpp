@@ -1,11 +1,11 @@
-#include "base/text.hpp"
-#include "checks/junit.hpp"
-#include "checks/selection.hpp"
+#include "core/base/text.hpp"
+#include "harness/check/junit.hpp"
+#include "harness/check/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "suites/suites.hpp"
+#include "driver/suites/suites.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isolation/awake_clock.hpp"
+#include "harness/workers/awake_clock.hpp"
 
 #include <mpi.h>
 #include <nlohmann/json.hpp>

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "base/optional_json.hpp"
-#include "benchmarks/measurement_json.hpp"
-#include "checks/case_json.hpp"
-#include "checks/grouping.hpp"
-#include "isolation/device_json.hpp"
-#include "isolation/messages.hpp"
-#include "measure/verdict_json.hpp"
+#include "core/formats/optional_json.hpp"
+#include "harness/bench/measurement_json.hpp"
+#include "harness/check/case_json.hpp"
+#include "harness/check/grouping.hpp"
+#include "harness/workers/device_json.hpp"
+#include "harness/workers/messages.hpp"
+#include "harness/measure/verdict_json.hpp"
 
 #include <map>
 #include <string>

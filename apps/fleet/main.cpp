@@ -1,4 +1,4 @@
-#include "base/temporary_folder.hpp"
+#include "core/base/temporary_folder.hpp"
 #include "commands.hpp"
 #include "common/signals.hpp"
 #include "worker.hpp"

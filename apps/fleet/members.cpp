@@ -1,9 +1,9 @@
 #include "members.hpp"
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/fault_exit.hpp"
-#include "runtime/identity.hpp"
+#include "core/runtime/identity.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "ranks.hpp"
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "exchange.hpp"
 

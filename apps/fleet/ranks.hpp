@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/process.hpp"
-#include "isolation/device_worker.hpp"
+#include "harness/workers/device_worker.hpp"
 
 #include <functional>
 #include <memory>

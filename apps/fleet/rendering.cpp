@@ -1,11 +1,11 @@
 #include <clproof/error.hpp>
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "locations/scene_json.hpp"
-#include "mandelbrot/limits.hpp"
-#include "pictures/film.hpp"
+#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/pictures/film.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "settings.hpp"
 
 #include <clproof/error.hpp>
-#include "base/file_identity.hpp"
-#include "pictures/film.hpp"
+#include "core/base/file_identity.hpp"
+#include "mandelbrot/pictures/film.hpp"
 
 namespace clproof {
 

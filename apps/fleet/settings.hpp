@@ -1,10 +1,10 @@
 #pragma once
 
-#include "checks/expectations.hpp"
+#include "harness/check/expectations.hpp"
 #include "common/device_flags.hpp"
 #include "common/measurements.hpp"
-#include "common/picture_files.hpp"
-#include "common/scene_flags.hpp"
+#include "pictures/picture_files.hpp"
+#include "pictures/scene_flags.hpp"
 #include "common/soak_command.hpp"
 
 #include <optional>

@@ -1,20 +1,20 @@
 #include "worker.hpp"
 
 #include <clproof/error.hpp>
-#include "base/input_file.hpp"
-#include "base/temporary_folder.hpp"
-#include "base/text.hpp"
-#include "checks/diagnosis.hpp"
-#include "checks/selection.hpp"
-#include "checks/triage.hpp"
-#include "checks/worker.hpp"
+#include "core/base/input_file.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "core/base/text.hpp"
+#include "harness/check/diagnosis.hpp"
+#include "harness/check/selection.hpp"
+#include "harness/check/triage.hpp"
+#include "harness/check/worker.hpp"
 #include "common/check_settings.hpp"
 #include "common/signals.hpp"
-#include "isolation/server.hpp"
+#include "harness/workers/server.hpp"
 #include "jobs.hpp"
-#include "pictures/picture_job.hpp"
+#include "mandelbrot/pictures/picture_job.hpp"
 #include "soak/jobs.hpp"
-#include "suites/suites.hpp"
+#include "driver/suites/suites.hpp"
 
 #include <fmt/core.h>
 

@@ -2,12 +2,12 @@
 
 #include "background_tasks.hpp"
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "common/console.hpp"
-#include "common/scene_text.hpp"
-#include "mandelbrot/limits.hpp"
-#include "measure/sampling.hpp"
-#include "measure/units.hpp"
+#include "pictures/scene_text.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "harness/measure/sampling.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 

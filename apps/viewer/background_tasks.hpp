@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/device_flags.hpp"
-#include "common/picture_files.hpp"
+#include "pictures/picture_files.hpp"
 #include "painter.hpp"
 #include "size_prompt.hpp"
 

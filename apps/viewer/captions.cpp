@@ -1,7 +1,7 @@
 #include "captions.hpp"
 
-#include "base/text.hpp"
-#include "mandelbrot/limits.hpp"
+#include "core/base/text.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/core.h>
 

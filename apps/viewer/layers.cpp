@@ -1,6 +1,6 @@
 #include "layers.hpp"
 
-#include "mandelbrot/decimal.hpp"
+#include "mandelbrot/rendering/decimal.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "mandelbrot/geometry.hpp"
+#include "mandelbrot/rendering/geometry.hpp"
 
 #include <atomic>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include <clproof/error.hpp>
 #include "common/report.hpp"
-#include "common/scene_flags.hpp"
-#include "common/scene_text.hpp"
+#include "pictures/scene_flags.hpp"
+#include "pictures/scene_text.hpp"
 #include "viewer.hpp"
 
 namespace clproof {

@@ -1,7 +1,7 @@
 #include "navigator.hpp"
 
-#include "mandelbrot/decimal.hpp"
-#include "mandelbrot/limits.hpp"
+#include "mandelbrot/rendering/decimal.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <algorithm>
 #include <utility>

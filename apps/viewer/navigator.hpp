@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/scene_flags.hpp"
-#include "mandelbrot/geometry.hpp"
+#include "pictures/scene_flags.hpp"
+#include "mandelbrot/rendering/geometry.hpp"
 #include "wish.hpp"
 
 #include <complex>

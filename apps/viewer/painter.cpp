@@ -1,7 +1,7 @@
 #include "painter.hpp"
 
 #include <clproof/error.hpp>
-#include "base/integers.hpp"
+#include "core/base/integers.hpp"
 #include "common/console.hpp"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "size_prompt.hpp"
 
 #include <clproof/error.hpp>
-#include "base/text.hpp"
-#include "common/scene_flags.hpp"
-#include "mandelbrot/limits.hpp"
+#include "core/base/text.hpp"
+#include "pictures/scene_flags.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 namespace clproof {
 

@@ -1,6 +1,6 @@
 #include "stylist.hpp"
 
-#include "mandelbrot/limits.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "background_tasks.hpp"
 #include "common/console.hpp"
-#include "measure/units.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/picture_files.hpp"
+#include "pictures/picture_files.hpp"
 #include "finder.hpp"
 #include "navigator.hpp"
 #include "painter.hpp"

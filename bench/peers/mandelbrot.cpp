@@ -1,10 +1,10 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
-#include "benchmarks/scenes.hpp"
-#include "mandelbrot/geometry.hpp"
+#include "mandelbrot/scenes.hpp"
+#include "mandelbrot/rendering/geometry.hpp"
 #include "peers.cl.hpp"
 #include "peers/peers.hpp"
-#include "runtime/specialise.hpp"
+#include "core/runtime/specialise.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "benchmarks/benchmark.hpp"
-#include "benchmarks/option_book.hpp"
+#include "harness/bench/benchmark.hpp"
+#include "options/option_book.hpp"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include <clproof/timing.hpp>
-#include "benchmarks/option_book.hpp"
+#include "options/option_book.hpp"
 #include "peers/peers.hpp"
-#include "pricing/reference.hpp"
+#include "options/pricing/reference.hpp"
 
 #include <ql/pricingengines/blackformula.hpp>
 #include <ql/pricingengines/vanilla/qdfpamericanengine.hpp>

@@ -1,10 +1,10 @@
 #include "soak/baseline.hpp"
 
 #include <clproof/error.hpp>
-#include "base/input_file.hpp"
-#include "base/json_text.hpp"
-#include "base/text.hpp"
-#include "measure/sampling.hpp"
+#include "core/base/input_file.hpp"
+#include "core/formats/json_text.hpp"
+#include "core/base/text.hpp"
+#include "harness/measure/sampling.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

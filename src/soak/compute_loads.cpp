@@ -2,7 +2,7 @@
 #include <clproof/queue.hpp>
 #include "chains.cl.hpp"
 #include "local.cl.hpp"
-#include "runtime/specialise.hpp"
+#include "core/runtime/specialise.hpp"
 #include "soak/loads.hpp"
 #include "soak/references.hpp"
 

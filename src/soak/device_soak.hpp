@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isolation/device_worker.hpp"
+#include "harness/workers/device_worker.hpp"
 #include "soak/jobs.hpp"
 #include "soak/loads.hpp"
 #include "soak/record.hpp"

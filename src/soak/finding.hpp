@@ -9,7 +9,7 @@ namespace clproof {
 
 /// What was wrong in a pass of a load. With many wrong words, it describes the first.
 struct Finding {
-  /// docs/soak.md defines each.
+  /// docs/soak/soak.md defines each.
   enum class Kind { wrong_bits, stuck_bits, aliased_addresses, lost_work, blind_comparison };
   /// How often a wrong pass is run again.
   static constexpr std::uint32_t retries = 3;

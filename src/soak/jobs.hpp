@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/optional_json.hpp"
-#include "isolation/messages.hpp"
+#include "core/formats/optional_json.hpp"
+#include "harness/workers/messages.hpp"
 #include "soak/finding.hpp"
 
 #include <string>

@@ -1,6 +1,6 @@
 #include "soak/loads.hpp"
 
-#include "base/patterns.hpp"
+#include "core/base/patterns.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -2,7 +2,7 @@
 
 #include <clproof/context.hpp>
 #include <clproof/program.hpp>
-#include "runtime/features.hpp"
+#include "core/runtime/features.hpp"
 #include "soak/finding.hpp"
 
 #include <cstdint>

@@ -2,7 +2,7 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include "patterns.cl.hpp"
-#include "runtime/specialise.hpp"
+#include "core/runtime/specialise.hpp"
 #include "soak/loads.hpp"
 #include "soak/references.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/junit_xml.hpp"
+#include "core/formats/junit_xml.hpp"
 #include "soak/record.hpp"
 
 #include <string>

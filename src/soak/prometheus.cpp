@@ -1,5 +1,5 @@
-#include "base/text.hpp"
-#include "runtime/identity.hpp"
+#include "core/base/text.hpp"
+#include "core/runtime/identity.hpp"
 #include "soak/outcome.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "soak/rates.hpp"
 
-#include "measure/sampling.hpp"
+#include "harness/measure/sampling.hpp"
 
 #include <algorithm>
 #include <span>

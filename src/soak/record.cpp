@@ -1,8 +1,8 @@
 #include "soak/record.hpp"
 
-#include "base/text.hpp"
-#include "measure/units.hpp"
-#include "runtime/identity.hpp"
+#include "core/base/text.hpp"
+#include "harness/measure/units.hpp"
+#include "core/runtime/identity.hpp"
 
 #include <fmt/chrono.h>
 #include <fmt/core.h>

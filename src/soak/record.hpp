@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/device.hpp>
-#include "isolation/fault.hpp"
+#include "harness/workers/fault.hpp"
 #include "soak/finding.hpp"
 #include "soak/rates.hpp"
 

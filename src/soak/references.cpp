@@ -1,7 +1,7 @@
 #include "soak/references.hpp"
 
 #include <clproof/fill.hpp>
-#include "base/multiversion.hpp"
+#include "core/base/multiversion.hpp"
 
 #include <array>
 #include <bit>

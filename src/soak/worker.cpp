@@ -1,5 +1,5 @@
 #include <clproof/timing.hpp>
-#include "isolation/server.hpp"
+#include "harness/workers/server.hpp"
 #include "soak/jobs.hpp"
 #include "soak/loads.hpp"
 

@@ -1,6 +1,6 @@
 #include "broken_suite.hpp"
-#include "checks/worker.hpp"
-#include "isolation/server.hpp"
+#include "harness/check/worker.hpp"
+#include "harness/workers/server.hpp"
 
 int main() {  // NOLINT(bugprone-exception-escape): ending abruptly is this program's job
   clproof::Server server;

@@ -1,17 +1,17 @@
 #include "fuzz/readers.hpp"
 
 #include <clproof/error.hpp>
-#include "base/output_file.hpp"
-#include "base/temporary_folder.hpp"
-#include "books/book_job.hpp"
-#include "checks/expectations.hpp"
-#include "checks/journal.hpp"
-#include "kernel_files/request.hpp"
-#include "kernel_tuner/journal.hpp"
-#include "locations/location.hpp"
-#include "locations/scene_json.hpp"
-#include "mandelbrot/limits.hpp"
-#include "npy/npy.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "options/books/book_job.hpp"
+#include "harness/check/expectations.hpp"
+#include "harness/check/journal.hpp"
+#include "kernels/request.hpp"
+#include "kernels/tuning/journal.hpp"
+#include "mandelbrot/locations/location.hpp"
+#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "core/formats/npy.hpp"
 
 #include <cstdint>
 #include <fstream>

@@ -1,0 +1,1 @@
+clproof_module(pictures USES core harness mandelbrot common)

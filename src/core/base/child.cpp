@@ -1,0 +1,100 @@
+#include "core/base/child.hpp"
+
+#include <clproof/timing.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+[[noreturn]] void cannot_start() {
+  throw std::system_error(errno, std::generic_category(), "cannot start a child process");
+}
+
+// Between fork and exec, so only async-signal-safe calls.
+[[noreturn]] void become(char* const* arguments, int socket, pid_t parent,
+                         const std::optional<Child::Outputs>& outputs) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+  // These reach a whole process group, and must not look like a crash of the driver.
+  sigset_t interrupts;
+  sigemptyset(&interrupts);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&interrupts, number);
+  sigprocmask(SIG_SETMASK, &interrupts, nullptr);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.
+  if (outputs) {
+    constexpr int writing = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC;
+    dup2(open(outputs->output.c_str(), writing, S_IRUSR | S_IWUSR), STDOUT_FILENO);
+    dup2(open(outputs->errors.c_str(), writing, S_IRUSR | S_IWUSR), STDERR_FILENO);
+  }
+  // Last, because an output may be named by that descriptor.
+  dup2(socket, descriptor_of_parent);
+  fcntl(descriptor_of_parent, F_SETFD, 0);
+  execvp(arguments[0], arguments);
+  _exit(127);
+}
+
+}  // namespace
+
+Child::Child(const std::vector<std::string>& command, const std::optional<Outputs>& outputs) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start();
+  const pid_t parent = getpid();
+  id_ = fork();
+  if (id_ == 0) become(arguments.data(), ends[1], parent, outputs);
+  close(ends[1]);
+  if (id_ < 0) {
+    close(ends[0]);
+    cannot_start();
+  }
+  socket_ = ends[0];
+}
+
+Child::~Child() {
+  if (id_ > 0) end();
+  close(socket_);
+}
+
+bool Child::has_ended() const {
+  siginfo_t info{};
+  return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+Child::Ending Child::end() {
+  kill(id_, SIGKILL);
+  int status = 0;
+  // A process that is stuck inside a GPU's kernel driver may never die.
+  constexpr double longest_wait = 3;
+  const pid_t id = std::exchange(id_, -1);
+  for (const Stopwatch waited; waitpid(id, &status, WNOHANG) == 0;) {
+    if (waited.seconds() > longest_wait) return {128 + SIGKILL, "the process could not be killed"};
+    std::this_thread::sleep_for(std::chrono::duration<double>(1e-4 + waited.seconds() / 16));
+  }
+  if (!WIFSIGNALED(status))
+    return {WEXITSTATUS(status), fmt::format("the process exited with {}", WEXITSTATUS(status))};
+  const char* name = sigabbrev_np(WTERMSIG(status));
+  const std::string signal = fmt::format("SIG{}", name == nullptr ? "RT" : name);
+  return {128 + WTERMSIG(status), "the process died of " + signal, signal};
+}
+
+}  // namespace clproof

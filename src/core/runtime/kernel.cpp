@@ -1,0 +1,113 @@
+#include <clproof/kernel.hpp>
+
+#include "core/base/integers.hpp"
+#include "core/runtime/calls.hpp"
+#include "core/runtime/signature.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+enum class Fit { exact, padded };
+
+Range fit_range(const Extent& items, std::size_t group_size, Fit fit, const WorkGroupInfo& kernel,
+                const DeviceInfo& device) {
+  const auto illegal = [](std::size_t size) {
+    return size == 0 || size > std::numeric_limits<std::size_t>::max() / 2;
+  };
+  if (items.empty() || items.size() > 3 || std::any_of(items.begin(), items.end(), illegal)) {
+    throw InputError("a launch needs one to three dimensions, each of at least one work-item");
+  }
+  Range range;
+  std::size_t room = std::clamp<std::size_t>(group_size, 1, kernel.max_size);
+  for (std::size_t axis = 0; axis < items.size(); ++axis) {
+    const std::size_t count = items[axis];
+    std::size_t local = kernel.required_size.at(axis);
+    if (local == 0) {
+      local = std::min(room, device.max_work_item_sizes.at(axis));
+      // A line's groups keep one size, because some drivers compile again for each new one.
+      if (fit == Fit::padded && items.size() > 1) local = std::min(local, std::bit_ceil(count));
+      while (fit == Fit::exact && count % local != 0) --local;
+      room /= local;
+    } else if (fit == Fit::exact && count % local != 0) {
+      throw InputError(
+          fmt::format("the kernel requires groups of {}, which do not divide {}; use padded_range",
+                      local, count));
+    }
+    range.local.push_back(local);
+    range.global.push_back(round_up(count, local));
+  }
+  return range;
+}
+
+template <class T>
+T group_value(cl_kernel kernel, const Device& device, cl_kernel_work_group_info name) {
+  return query<T>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel, device.handle(),
+                  name);
+}
+
+}  // namespace
+
+Kernel::Kernel(const Program& program, std::string name)
+    : device_(program.context().device()),
+      name_(std::move(name)),
+      signatures_(program.signatures_) {
+  cl_int status = CL_SUCCESS;
+  cl_kernel kernel = clCreateKernel(program.handle(), name_.c_str(), &status);
+  check(status, fmt::format("clCreateKernel({})", name_), device_);
+  handle_.reset(kernel, clReleaseKernel);
+  info_ = {
+      group_value<std::size_t>(kernel, device_, CL_KERNEL_WORK_GROUP_SIZE),
+      group_value<std::size_t>(kernel, device_, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+      group_value<std::array<std::size_t, 3>>(kernel, device_, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+      group_value<cl_ulong>(kernel, device_, CL_KERNEL_LOCAL_MEM_SIZE),
+      group_value<cl_ulong>(kernel, device_, CL_KERNEL_PRIVATE_MEM_SIZE),
+  };
+}
+
+Range Kernel::exact_range(const Extent& items, std::size_t group_size) const {
+  return fit_range(items, group_size, Fit::exact, info_, device_.info());
+}
+
+Range Kernel::padded_range(const Extent& items, std::size_t group_size) const {
+  return fit_range(items, group_size, Fit::padded, info_, device_.info());
+}
+
+void Kernel::set_checked(unsigned index, HostType type, std::size_t bytes, const void* value) {
+  if (!signatures_ || !signatures_->contains(name_) || index >= signatures_->at(name_).size())
+    return set_bytes(index, bytes, value);
+  const DeclaredArgument& declared = signatures_->at(name_)[index];
+  const bool is_value = type.role == HostType::Role::value;
+  const auto* start = static_cast<const char*>(value);
+  type.is_zero = is_value && std::all_of(start, start + bytes, [](char byte) { return byte == 0; });
+  const std::string problem = mismatch(declared, type);
+  if (problem.empty()) return set_bytes(index, bytes, value);
+  // A value of the wrong size has always been the driver's error, and callers may catch that.
+  if (is_value && declared.space == AddressSpace::value) {
+    try {
+      set_bytes(index, bytes, value);
+    } catch (const OpenClError& error) {
+      throw OpenClError(error, problem);
+    }
+  }
+  throw InputError(
+      fmt::format("kernel {}: {}{}", name_, problem,
+                  type.role == HostType::Role::buffer && declared.space == AddressSpace::global
+                      ? "; if that is meant, pass it as a Memory"
+                      : ""));
+}
+
+void Kernel::set_bytes(unsigned index, std::size_t bytes, const void* value) {
+  const cl_int status = clSetKernelArg(handle(), index, bytes, value);
+  if (status != CL_SUCCESS) {
+    check(status, fmt::format("clSetKernelArg({}, argument {})", name_, index), device_);
+  }
+}
+
+}  // namespace clproof

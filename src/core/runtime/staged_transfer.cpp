@@ -1,0 +1,124 @@
+#include "core/runtime/staged_transfer.hpp"
+
+#include <clproof/timing.hpp>
+#include "core/runtime/calls.hpp"
+#include "core/runtime/pinned.hpp"
+#include "core/runtime/pipeline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <future>
+#include <optional>
+
+namespace clproof {
+namespace {
+
+// Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
+constexpr std::size_t slot_bytes = std::size_t{1} << 22U;
+constexpr std::size_t most_writing_lanes = 10;
+constexpr std::size_t most_reading_lanes = 5;
+// Pinning takes time, which a small job would notice.
+constexpr std::size_t shared_slot_bytes = std::size_t{1} << 21U;
+// Less than this is not worth pinning memory for.
+constexpr std::size_t fewest_staged_bytes = std::size_t{1} << 14U;
+
+struct Piece {
+  const Memory* memory;
+  std::size_t offset;
+  std::span<std::byte> bytes;
+};
+
+Event start_transfer(const Queue& queue, const Piece& piece, std::byte* host, bool writing) {
+  const char* call = writing ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer";
+  const auto enqueue = [&](auto function, cl_event* event) {
+    return function(queue.handle(), piece.memory->handle(), CL_FALSE, piece.offset,
+                    piece.bytes.size(), host, 0, nullptr, event);
+  };
+  const Device& device = queue.context().device();
+  cl_event event = nullptr;
+  check(writing ? enqueue(clEnqueueWriteBuffer, &event) : enqueue(clEnqueueReadBuffer, &event),
+        call, device);
+  Event started(event, device, call);
+  check(clFlush(queue.handle()), "clFlush", device);
+  return started;
+}
+
+// One thread's part of the work. It copies with one slot while the link works on the other.
+void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::size_t>& next,
+           std::byte* slots, bool writing) {
+  struct Flight {
+    const Piece* piece;
+    Event event;
+  };
+  std::array<std::optional<Flight>, 2> flights;
+  for (std::size_t side = 0;; side = 1 - side) {
+    std::byte* slot = slots + side * slot_bytes;
+    if (const std::optional<Flight> flight = std::exchange(flights[side], std::nullopt)) {
+      flight->event.wait();
+      const std::span<std::byte> bytes = flight->piece->bytes;
+      if (!writing) std::copy_n(slot, bytes.size(), bytes.begin());
+    }
+    if (const std::size_t index = next++; index < pieces.size()) {
+      const Piece& piece = pieces[index];
+      if (writing) std::copy(piece.bytes.begin(), piece.bytes.end(), slot);
+      flights[side] = {&piece, start_transfer(queue, piece, slot, writing)};
+    } else if (!flights[1 - side]) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool writing) {
+  const Stopwatch stopwatch;
+  const bool linked = !queue_.context().device().info().shares_host_memory;
+  std::vector<Piece> staged;
+  std::vector<Event> direct;
+  // Small regions, which share one slot and need no thread.
+  std::vector<std::pair<std::span<std::byte>, std::byte*>> packed;
+  std::size_t packed_bytes = 0;
+  try {
+    for (const TransferRegion& region : regions) {
+      const std::size_t size = region.bytes.size();
+      const Piece whole{&region.memory, 0, region.bytes};
+      if (!linked || region.pinned || size < fewest_staged_bytes) {
+        if (size > 0) direct.push_back(start_transfer(queue_, whole, region.bytes.data(), writing));
+        continue;
+      }
+      if (packed_bytes + size <= shared_slot_bytes) {
+        if (!shared_slot_) shared_slot_ = pin_memory(queue_, shared_slot_bytes);
+        std::byte* place = shared_slot_.get() + std::exchange(packed_bytes, packed_bytes + size);
+        if (writing) std::copy_n(region.bytes.begin(), size, place);
+        if (!writing) packed.emplace_back(region.bytes, place);
+        direct.push_back(start_transfer(queue_, whole, place, writing));
+        continue;
+      }
+      for (std::size_t offset = 0; offset < size; offset += slot_bytes) {
+        staged.push_back({&region.memory, offset,
+                          region.bytes.subspan(offset, std::min(slot_bytes, size - offset))});
+      }
+    }
+
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> lanes;
+    const std::size_t most_lanes = writing ? most_writing_lanes : most_reading_lanes;
+    while (lanes.size() < std::min({staged.size(), host_threads(), most_lanes})) {
+      if (slots_.size() == lanes.size()) slots_.push_back(pin_memory(queue_, 2 * slot_bytes));
+      lanes.push_back(std::async(std::launch::async, [&, slots = slots_[lanes.size()].get()] {
+        relay(queue_, staged, next, slots, writing);
+      }));
+    }
+    for (std::future<void>& lane : lanes) lane.get();
+    // The queue is in order, so waiting for the last first spares waking for each.
+    std::for_each(direct.rbegin(), direct.rend(), [](const Event& event) { event.wait(); });
+    for (const auto& [bytes, place] : packed) std::copy_n(place, bytes.size(), bytes.begin());
+  } catch (...) {
+    clFinish(queue_.handle());  // No transfer may outlive the caller's memory.
+    throw;
+  }
+  return stopwatch.seconds();
+}
+
+}  // namespace clproof

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "driver/builtins/answer.hpp"
+#include "harness/plan/plan.hpp"
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace clproof::builtins {
+
+/// How to give a float result's error in ULP.
+struct ErrorScale {
+  /// The error of `actual`, or Accuracy::unbounded.
+  double ulps(Value actual) const;
+
+  Real exact = 0;
+  /// 0 if the error is not to be reported.
+  Real per_ulp = 0;
+  /// Infinite if there is no bound.
+  double allowed_ulps = 0;
+};
+
+/// One element of an `Expected`. Any zero that it allows may have either sign.
+struct Allowed {
+  /// Whatever the device gives.
+  static Allowed anything(ScalarType type);
+  bool contains(Value actual) const;
+
+  Bits value = 0;
+  Bits low = 0;
+  Bits high = 0;
+  Bits alternative = 0;
+  /// Whether `low` and `high` allow more than the other two do.
+  bool ranged = false;
+  /// Whether `value` is a zero whose sign the specification gives.
+  bool signed_zero = false;
+  ErrorScale scale;
+};
+
+/// Gathers the answers for one result: the true one, then those for flushed operands.
+class AllowedSet {
+ public:
+  /// With `flushes`, a subnormal result may be zero.
+  AllowedSet(ScalarType type, bool flushes, const Answer& first);
+  void add(const Answer& answer);
+  /// A set that is more than one range and one other value becomes `anything`.
+  Allowed finish();
+
+ private:
+  struct Interval {
+    Int low;
+    Int high;
+  };
+
+  void add_around(Real exact, const Answer& answer);
+  void add_interval(Int low, Int high);
+  Bits nearest(Real exact, const Answer& answer) const;
+
+  ScalarType type_;
+  bool flushes_;
+  Allowed allowed_;
+  /// Of ordinals. They neither overlap nor touch.
+  std::array<Interval, 4> intervals_;
+  std::size_t count_ = 0;
+  bool nan_ = false;
+  bool anything_ = false;
+  bool widened_ = false;
+};
+
+/// What an output must hold, and how to measure its errors.
+struct Output {
+  Expected expected;
+  /// Empty for an integer.
+  std::vector<ErrorScale> scales;
+};
+
+/// The output whose element `index` is `all[order[index]]`.
+Output output_of(ScalarType type, std::span<const Allowed> all, std::span<const std::size_t> order);
+/// With the elements as they come.
+Output output_of(ScalarType type, std::span<const Allowed> all);
+
+}  // namespace clproof::builtins

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "driver/builtins/allowed_set.hpp"
+#include "driver/random.hpp"
+#include "driver/builtins/rules.hpp"
+#include "harness/check/suite.hpp"
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clproof::builtins {
+
+inline constexpr std::array<std::size_t, 6> all_widths{1, 2, 3, 4, 8, 16};
+inline constexpr std::array<std::size_t, 5> vector_widths{2, 3, 4, 8, 16};
+inline constexpr std::array<std::size_t, 1> scalar_width{1};
+/// The most work-items in a group, and so the length of a local array with a place for each.
+inline constexpr std::size_t call_group_size = 32;
+
+/// A pointer to vectors of `width`. Each work-item has `count` of them.
+struct Parameter {
+  std::size_t values() const { return width * count; }
+
+  std::string name;
+  ScalarType type = ScalarType::uint8;
+  std::size_t width = 1;
+  std::size_t count = 1;
+  /// In constant memory, not global.
+  bool constant = false;
+};
+
+/// The contents of a call's parameters, in their order.
+struct Sample {
+  std::vector<Array> inputs;
+  std::vector<Output> outputs;
+};
+
+/// Calls that share one of these share the work of their references.
+struct SampleMaker {
+  /// With the run's seed, it decides the random inputs.
+  std::string name;
+  std::function<std::vector<Sample>(const Rules&, Random&)> make;
+};
+
+/// A case in which each work-item, by itself, makes some outputs from some inputs.
+struct Call {
+  /// For a call that shares its references with no other. It must have its name.
+  void set_sample(std::function<Sample(const Rules&, Random&)> make) {
+    maker = std::make_shared<const SampleMaker>(
+        SampleMaker{info.name, [make = std::move(make)](const Rules& rules, Random& random) {
+                      return std::vector{make(rules, random)};
+                    }});
+  }
+
+  CaseInfo info;
+  std::vector<Parameter> outputs;
+  std::vector<Parameter> inputs;
+  /// Statements for the work-item `i`, a line each.
+  std::string code;
+  /// A declaration at kernel scope, and its size.
+  std::string local_array;
+  std::size_t local_bytes = 0;
+  std::string options;
+  /// Whether each lane's result depends on that lane alone.
+  bool lanewise = false;
+  /// Whether it needs a kernel to itself, so that a driver can vectorise it across work-items.
+  bool alone = false;
+  std::shared_ptr<const SampleMaker> maker;
+  /// Which of the maker's samples.
+  std::size_t sample = 0;
+  /// If not empty, the maker's last sample has results that are only recommended, as this says.
+  std::string_view recommendation;
+};
+
+/// A case with kernels of its own, whose names have `$k` in them.
+struct KernelCase {
+  CaseInfo info;
+  std::string source;
+  /// It gets the program as a plan with no launches, and what `$k` became.
+  std::function<PlanResult(TestContext&, const TestPlan& program, const std::string& name)> run;
+};
+
+struct Cases {
+  std::vector<Call> calls;
+  std::vector<KernelCase> kernels;
+};
+
+/// It adds to each call what its types require, and the pool that it can be built in.
+std::unique_ptr<Suite> make_suite(Cases cases);
+
+/// The same on every machine.
+std::uint32_t hash_of(std::string_view text);
+
+/// True for about one in `period` names.
+inline bool is_sampled(std::string_view name, std::size_t period) {
+  return hash_of(name) % period == 0;
+}
+
+}  // namespace clproof::builtins

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "driver/numbers.hpp"
+
+#include <mpfr.h>
+
+#include <array>
+
+namespace clproof::builtins {
+
+/// An MPFR number that lives on the stack.
+template <int Digits>
+class MpfrNumber {
+ public:
+  MpfrNumber() { mpfr_custom_init_set(&number_, MPFR_ZERO_KIND, 0, Digits, limbs_.data()); }
+  /// From a value of a float type.
+  explicit MpfrNumber(Real value) : MpfrNumber() {
+    mpfr_set_d(&number_, static_cast<double>(value), MPFR_RNDN);
+  }
+  MpfrNumber(const MpfrNumber&) = delete;
+  MpfrNumber& operator=(const MpfrNumber&) = delete;
+
+  mpfr_ptr get() { return &number_; }
+
+ private:
+  std::array<mp_limb_t, (Digits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS> limbs_{};
+  __mpfr_struct number_{};
+};
+
+/// `number` rounded to odd. It must have been rounded toward zero, with MPFR's `ternary` value.
+/// A size far outside every type's range becomes one that is less far outside.
+Real odd_real(mpfr_srcptr number, int ternary);
+
+/// The result of an MPFR function, given its operands.
+template <class Function, class... Operand>
+Real by_mpfr(Function function, Operand... operands) {
+  MpfrNumber<64> result;
+  return odd_real(result.get(), function(result.get(), operands..., MPFR_RNDZ));
+}
+
+}  // namespace clproof::builtins

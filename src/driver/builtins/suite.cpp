@@ -1,0 +1,145 @@
+#include "core/base/text.hpp"
+#include "driver/builtins/call_run.hpp"
+#include "core/runtime/quirks.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace clproof::builtins {
+namespace {
+
+// What a program must say before it uses those features.
+std::set<std::string> pragmas_for(const Requirements& requirements) {
+  const auto enable = [](std::string_view extension) {
+    return fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
+  };
+  std::set<std::string> pragmas;
+  if (requirements.fp64) pragmas.emplace(quirks::enable_either_fp64);
+  if (requirements.fp16) pragmas.insert(enable("cl_khr_fp16"));
+  if (!requirements.extensions.empty()) pragmas.insert(enable(requirements.extensions));
+  if (requirements.sub_groups)
+    pragmas.insert("#ifdef cl_khr_subgroups\n" + enable("cl_khr_subgroups") + "#endif\n");
+  return pragmas;
+}
+
+// Cases that a device skips together are built together, so that the rest stay in full programs.
+std::string pool_of(const CaseInfo& info, const std::string& options) {
+  const Requirements& needs = info.requirements;
+  return fmt::format("{} {} {} {} {}", info.name.substr(0, info.name.find('/')), options,
+                     needs.newer_language, needs.fp16, needs.fp64);
+}
+
+TestPlan program_of(const std::vector<const CaseInfo*>& cases, const std::string& kernels,
+                    const std::string& options, const Device& device) {
+  std::set<std::string> pragmas;
+  for (const CaseInfo* info : cases) pragmas.merge(pragmas_for(info->requirements));
+  TestPlan plan{.source = std::string(quirks::quiet_warnings), .options = options};
+  for (const std::string& pragma : pragmas) plan.source += pragma;
+  plan.source += kernels;
+  if (cases[0]->requirements.newer_language)
+    plan.options = trim(options + ' ' + newer_language_option(device).value_or(""));
+  return plan;
+}
+
+class BuiltinSuite : public Suite {
+ public:
+  explicit BuiltinSuite(Cases cases) : cases_(std::move(cases)) {
+    for (Call& call : cases_.calls) {
+      for (const auto* parameters : {&call.inputs, &call.outputs}) {
+        for (const Parameter& parameter : *parameters)
+          require_type(call.info.requirements, parameter.type);
+      }
+      if (call.info.batch.empty()) call.info.batch = call.maker->name;
+      call.info.pool = pool_of(call.info, call.options);
+      call.info.brief = true;
+      calls_[call.info.name] = &call;
+    }
+    for (KernelCase& own : cases_.kernels) {
+      if (own.info.extends.empty()) {
+        own.info.batch = own.info.name;
+        own.info.pool = pool_of(own.info, "kernels");
+      }
+      kernels_[own.info.name] = &own;
+    }
+  }
+
+  std::vector<CaseInfo> cases() const override {
+    std::vector<CaseInfo> infos;
+    infos.reserve(cases_.calls.size() + cases_.kernels.size());
+    for (const Call& call : cases_.calls) infos.push_back(call.info);
+    for (const KernelCase& own : cases_.kernels) infos.push_back(own.info);
+    return infos;
+  }
+
+  RunCase build(const std::vector<std::string>& names, TestContext& context) override {
+    return calls_.contains(names.at(0)) ? build_calls(names, context)
+                                        : build_kernels(names, context);
+  }
+
+ private:
+  RunCase build_calls(const std::vector<std::string>& names, TestContext& context) {
+    std::vector<const Call*> calls;
+    std::vector<const CaseInfo*> infos;
+    infos.reserve(names.size());
+    for (const std::string& name : names)
+      infos.push_back(&calls.emplace_back(calls_.at(name))->info);
+    const CallProgram program(calls);
+    const TestPlan built = program_of(infos, program.source(), calls[0]->options, context.device());
+    warm_up(program, built, context);
+    return [this, &context, program, built, rules = Rules::of(context.device()),
+            maker = std::shared_ptr<const SampleMaker>(),
+            samples = std::vector<Sample>()](const std::string& name) mutable {
+      const Call& call = *calls_.at(name);
+      if (maker != call.maker) {
+        Random random(context.seed(), call.maker->name);
+        samples = call.maker->make(rules, random);
+        maker = call.maker;
+      }
+      PlanResult result = run_call(call, samples.at(call.sample), program, built, context);
+      if (result.passed() && !call.recommendation.empty())
+        result += run_call(call, samples.back(), program, built, context)
+                      .as_advisory(call.recommendation);
+      return result;
+    };
+  }
+
+  RunCase build_kernels(const std::vector<std::string>& names, TestContext& context) {
+    std::vector<const CaseInfo*> infos;
+    std::map<std::string, std::string> kernel_names;
+    std::string source;
+    for (const std::string& name : names) {
+      const KernelCase& own = *kernels_.at(name);
+      std::string text = own.source;
+      replace_all(
+          text, "$k",
+          kernel_names[name] = "test" + (infos.empty() ? "" : std::to_string(infos.size())));
+      source += text;
+      infos.push_back(&own.info);
+    }
+    const TestPlan built = program_of(infos, source, "", context.device());
+    context.execute(built);
+    return [this, &context, built, kernel_names](const std::string& name) {
+      return kernels_.at(name)->run(context, built, kernel_names.at(name));
+    };
+  }
+
+  Cases cases_;
+  std::map<std::string, const Call*> calls_;
+  std::map<std::string, const KernelCase*> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Suite> make_suite(Cases cases) {
+  return std::make_unique<BuiltinSuite>(std::move(cases));
+}
+
+std::uint32_t hash_of(std::string_view text) {
+  std::uint32_t hash = 0;
+  for (const char c : text)
+    hash = std::rotl(hash ^ static_cast<unsigned char>(c), 13) * 2654435761U;
+  return hash >> 8U;
+}
+
+}  // namespace clproof::builtins

@@ -1,0 +1,121 @@
+#include "driver/builtins/suites.hpp"
+#include "driver/builtins/tables/integer_form.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace clproof::builtins {
+namespace {
+
+using In = const Integers&;
+using Out = std::optional<Int>;
+
+Int saturated(Int value, ScalarType type) { return std::clamp(value, least(type), greatest(type)); }
+Int high_half(In in) { return product_of(in.x, in.y) >> bit_count(in.type); }
+
+Out mad_sat(In in) {
+  const Int product = product_of(in.x, in.y);
+  // Adding z could overflow here too.
+  if (in.type == ScalarType::uint64 && (product >> 64) != 0) return greatest(in.type);
+  return saturated(product + in.z, in.type);
+}
+
+Out mad24(In in) {
+  const Int low = least(in.type) >> 8;
+  const Int high = greatest(in.type) >> 8;
+  if (std::min(in.x, in.y) < low || std::max(in.x, in.y) > high ||
+      !unless_overflow(in.x * in.y, in.type))
+    return {};
+  return unless_overflow(in.x * in.y + in.z, in.type);
+}
+
+Out rotate(In in) {
+  const Int both = wrap(in.x, in.type) * (Int{1} << (in.y & (bit_count(in.type) - 1)));
+  return both | both >> bit_count(in.type);
+}
+
+struct IntegerRow {
+  enum class Types { same, unsigned_result, widening, only_32_bits };
+
+  std::string_view name;
+  std::size_t operands;
+  IntegerReference reference;
+  Types types = Types::same;
+  /// Whether a vector call may have scalars for all operands but the first.
+  bool takes_scalars = false;
+  /// A second operand that compilers treat specially.
+  std::optional<int> constant;
+};
+
+using enum IntegerRow::Types;
+// clang-format off
+constexpr auto integer_rows = std::to_array<IntegerRow>({
+    {"abs", 1, [](In in) -> Out { return in.x < 0 ? -in.x : in.x; }, unsigned_result},
+    {"abs_diff", 2, [](In in) -> Out { return std::max(in.x - in.y, in.y - in.x); }, unsigned_result},
+    {"add_sat", 2, [](In in) -> Out { return saturated(in.x + in.y, in.type); }, same, false, 1},
+    {"clamp", 3, [](In in) { return in.y > in.z ? Out() : std::clamp(in.x, in.y, in.z); }, same, true},
+    {"clz", 1, [](In in) -> Out { return bit_count(in.type) - static_cast<int>(std::bit_width(wrap(in.x, in.type))); }},
+    {"hadd", 2, [](In in) -> Out { return (in.x + in.y) >> 1; }},
+    {"mad24", 3, mad24, only_32_bits},
+    {"mad_hi", 3, [](In in) { return unless_overflow(high_half(in) + in.z, in.type); }},
+    {"mad_sat", 3, mad_sat, same, false, 2},
+    {"max", 2, [](In in) -> Out { return std::max(in.x, in.y); }, same, true},
+    {"min", 2, [](In in) -> Out { return std::min(in.x, in.y); }, same, true},
+    {"mul24", 2, mad24, only_32_bits, false, 4},
+    {"mul_hi", 2, [](In in) -> Out { return high_half(in); }, same, false, 4},
+    {"popcount", 1, [](In in) -> Out { return std::popcount(wrap(in.x, in.type)); }},
+    {"rhadd", 2, [](In in) -> Out { return (in.x + in.y + 1) >> 1; }},
+    {"rotate", 2, rotate, same, false, 8},
+    {"sub_sat", 2, [](In in) -> Out { return saturated(in.x - in.y, in.type); }, same, false, 1},
+    {"upsample", 2, [](In in) -> Out { return in.x * (Int{1} << bit_count(in.type)) + in.y; }, widening},
+});
+// clang-format on
+
+Form integer_form(const IntegerRow& row, ScalarType type, const std::string& variant) {
+  Form form{.operands = std::vector<Operand>(row.operands, {type}),
+            .results = {type},
+            .reference = on_integers(row.reference)};
+  if (row.types == unsigned_result) form.results = {unsigned_type(type)};
+  if (row.types == widening) {
+    form.operands[1] = {unsigned_type(type)};
+    form.results = {static_cast<ScalarType>(static_cast<int>(type) + 1)};
+  }
+  form.spellings = {{fmt::format("integer/{}/{}/$w{}", row.name, name_of(type), variant),
+                     fmt::format("r[i] = {}({});", row.name, operand_list(row.operands))}};
+  form.family = fmt::format("integer/{}", row.name);
+  form.traits = {static_cast<int>(type)};
+  form.scalar_alone = variant.empty();
+  form.cost = 0.5;
+  form.quick_period = 32;
+  return form;
+}
+
+}  // namespace
+
+std::unique_ptr<Suite> make_integer_suite() {
+  Cases cases;
+  for (const IntegerRow& row : integer_rows) {
+    for (const ScalarType type : integer_types) {
+      if ((row.types == widening && size_of(type) == 8) ||
+          (row.types == only_32_bits && size_of(type) != 4))
+        continue;
+      add_form(cases, integer_form(row, type, ""));
+      if (row.takes_scalars) {
+        Form form = integer_form(row, type, "/scalar");
+        for (Operand& operand : std::span(form.operands).subspan(1)) operand.broadcast = true;
+        form.widths = vector_widths;
+        add_form(cases, form);
+      }
+      if (row.constant) {
+        Form form = integer_form(row, type, fmt::format("/y={}", *row.constant));
+        form.operands[1].constant = *row.constant;
+        add_form(cases, form);
+      }
+    }
+  }
+  return make_suite(std::move(cases));
+}
+
+}  // namespace clproof::builtins

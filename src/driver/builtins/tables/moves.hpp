@@ -1,0 +1,19 @@
+#pragma once
+
+#include "driver/builtins/call.hpp"
+
+#include <functional>
+#include <span>
+
+namespace clproof::builtins {
+
+/// The bits that one work-item has of each input.
+using ItemInputs = std::span<const std::span<const Bits>>;
+/// The bits of one of a work-item's results.
+using Move = std::function<Bits(ItemInputs inputs, std::size_t index)>;
+
+/// Gives a call with one output random bits as its inputs, and exact results from `move`.
+/// A call whose inputs are signed integers gets some items with one sign in almost every lane.
+void set_move(Call& call, Move move);
+
+}  // namespace clproof::builtins

@@ -1,0 +1,125 @@
+#include "driver/builtins/form.hpp"
+#include "driver/builtins/suites.hpp"
+#include "driver/builtins/tables/moves.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof::builtins {
+namespace {
+
+struct PredicateRow {
+  std::string_view name;
+  std::size_t operands;
+  bool (*holds)(const Value& x, const Value& y);
+};
+
+using V = const Value&;
+constexpr auto predicate_rows = std::to_array<PredicateRow>({
+    {"isequal", 2, [](V x, V y) { return x.real() == y.real(); }},
+    {"isnotequal", 2, [](V x, V y) { return x.real() != y.real(); }},
+    {"isgreater", 2, [](V x, V y) { return x.real() > y.real(); }},
+    {"isgreaterequal", 2, [](V x, V y) { return x.real() >= y.real(); }},
+    {"isless", 2, [](V x, V y) { return x.real() < y.real(); }},
+    {"islessequal", 2, [](V x, V y) { return x.real() <= y.real(); }},
+    {"islessgreater", 2, [](V x, V y) { return x.real() < y.real() || x.real() > y.real(); }},
+    {"isordered", 2, [](V x, V y) { return !x.is_nan() && !y.is_nan(); }},
+    {"isunordered", 2, [](V x, V y) { return x.is_nan() || y.is_nan(); }},
+    {"isfinite", 1, [](V x, V /*y*/) { return x.magnitude() < infinity_of(x.type); }},
+    {"isinf", 1, [](V x, V /*y*/) { return x.magnitude() == infinity_of(x.type); }},
+    {"isnan", 1, [](V x, V /*y*/) { return x.is_nan(); }},
+    {"isnormal", 1,
+     [](V x, V /*y*/) {
+       return x.magnitude() < infinity_of(x.type) && !x.is_zero() && !x.is_subnormal();
+     }},
+    {"signbit", 1, [](V x, V /*y*/) { return x.is_negative(); }},
+});
+
+Form relational_form(std::string_view function, ScalarType type, std::size_t operands,
+                     std::string_view variant = "") {
+  Form form{.operands = std::vector<Operand>(operands, {type}), .results = {type}};
+  form.spellings = {{fmt::format("relational/{}/{}/$w{}", function, name_of(type), variant),
+                     fmt::format("r[i] = {}({});", function, operand_list(operands))}};
+  form.family = fmt::format("relational/{}", function);
+  form.traits = {static_cast<int>(type)};
+  form.quick_period = 24;
+  return form;
+}
+
+// A scalar tests the whole of the condition, and a vector the top bit of each lane.
+void add_select(Cases& cases, ScalarType type, ScalarType condition, bool vectors) {
+  Form form = relational_form("select", type, 3, is_signed_integer(condition) ? "" : "/unsigned");
+  form.operands[2] = {condition};
+  form.widths = vectors ? std::span<const std::size_t>(vector_widths) : scalar_width;
+  form.flushing = Form::Flushing::never;
+  form.reference = [vectors](const Operands& operands, const Rules& /*rules*/) {
+    const auto& [a, b, c] = operands;
+    return one(
+        Answer::exactly(((vectors ? c.bits & sign_bit(c.type) : c.bits) != 0 ? b : a).real()));
+  };
+  add_form(cases, form);
+}
+
+Call whole_vector_call(std::string_view function, ScalarType type, std::size_t width) {
+  Call call{.inputs = {{"x", type, width}}};
+  call.info = {.name = fmt::format("relational/{}/{}/{}", function, name_of(type), width),
+               .cost = 0.5,
+               .family = fmt::format("relational/{}", function),
+               .traits = {static_cast<int>(type), static_cast<int>(width)}};
+  call.info.quick = is_sampled(call.info.name, 12);
+  return call;
+}
+
+Call bitselect_call(ScalarType type, std::size_t width) {
+  Call call = whole_vector_call("bitselect", type, width);
+  call.outputs = {{"r", type, width}};
+  call.inputs.insert(call.inputs.end(), {{"y", type, width}, {"z", type, width}});
+  call.code = "r[i] = bitselect(x[i], y[i], z[i]);";
+  call.lanewise = true;
+  set_move(call, [](ItemInputs in, std::size_t lane) {
+    return (in[0][lane] & ~in[2][lane]) | (in[1][lane] & in[2][lane]);
+  });
+  return call;
+}
+
+Call any_or_all_call(bool any, ScalarType type, std::size_t width) {
+  Call call = whole_vector_call(any ? "any" : "all", type, width);
+  call.outputs = {{"r", ScalarType::int32}};
+  call.code = fmt::format("r[i] = {}(x[i]);", any ? "any" : "all");
+  set_move(call, [=](ItemInputs in, std::size_t /*index*/) -> Bits {
+    const std::size_t set = std::count_if(in[0].begin(), in[0].end(),
+                                          [&](Bits bits) { return bits >= sign_bit(type); });
+    return (any ? set > 0 : set == width) ? 1 : 0;
+  });
+  return call;
+}
+
+}  // namespace
+
+std::unique_ptr<Suite> make_relational_suite() {
+  Cases cases;
+  for (const PredicateRow& row : predicate_rows) {
+    for (const ScalarType type : float_types) {
+      Form form = relational_form(row.name, type, row.operands);
+      form.reference = [row](const Operands& operands, const Rules& /*rules*/) {
+        return one(Answer::exactly(row.holds(operands[0], operands[1]) ? 1 : 0));
+      };
+      add_predicate(cases, form);
+    }
+  }
+  for (const ScalarType type : all_types) {
+    for (const ScalarType condition : {signed_type(type), unsigned_type(type)}) {
+      for (const bool vectors : {false, true}) add_select(cases, type, condition, vectors);
+    }
+    for (const std::size_t width : all_widths) {
+      cases.calls.push_back(bitselect_call(type, width));
+      if (!is_signed_integer(type)) continue;
+      for (const bool any : {true, false}) cases.calls.push_back(any_or_all_call(any, type, width));
+    }
+  }
+  return make_suite(std::move(cases));
+}
+
+}  // namespace clproof::builtins

@@ -1,0 +1,220 @@
+#include "driver/generator/expressions.hpp"
+
+#include "driver/generator/operations.hpp"
+
+#include <array>
+#include <numeric>
+
+namespace clproof::generator {
+namespace {
+
+bool is_any_place(const Place& /*place*/) { return true; }
+
+Node shifted_right(const Node& value, int bits) {
+  return operation(">>", {value, constant(value.type, bits)});
+}
+
+// Its operands lose enough bits that a signed result fits. Compilers then reason that it does.
+Node without_overflow(const Operation& chosen, Nodes operands) {
+  const Type type = operands[0].type;
+  const int bits = chosen.name == "*" ? builtins::bit_count(type.scalar) / 2 : 1;
+  for (Node& operand : operands) {
+    if (is_signed_integer(type.scalar)) operand = shifted_right(operand, bits);
+  }
+  if (chosen.role == Operation::Role::division)
+    operands[1] = operation("|", {operands[1], constant(type, 1)});
+  return operation(chosen.name, operands);
+}
+
+Node reinterpreted(const Node& value, ScalarType scalar) {
+  return {Kind::convert, Type::integer(scalar, value.type.count), "as", 0, {value}};
+}
+
+Node wrapping(const Operation& chosen, Nodes operands) {
+  const ScalarType scalar = operands[0].type.scalar;
+  for (Node& operand : operands) operand = reinterpreted(operand, builtins::unsigned_type(scalar));
+  return reinterpreted(operation(chosen.name, operands), scalar);
+}
+
+}  // namespace
+
+Expressions::Expressions(Draft& draft, std::function<std::optional<Node>(const Type&)> call)
+    : places(draft, [this](std::size_t count, bool uniform) { return below(count, uniform); }),
+      draft_(draft),
+      call_(std::move(call)) {}
+
+Node Expressions::value(const Type& type, int depth, bool uniform) {
+  if (depth > 0 && !uniform && type.kind != Type::Kind::array &&
+      draft_.chance(type.is_record() ? 2 * draft_.mix.calls : draft_.mix.calls / 2)) {
+    if (const std::optional<Node> call = call_(type)) return *call;
+  }
+  if (!type.is_integer()) return aggregate(type, depth, uniform);
+  if (depth <= 0 || draft_.chance(10)) return leaf(type, uniform);
+  if (draft_.chance(draft_.mix.built_ins)) return built_in(type, depth - 1, uniform);
+  if (draft_.chance(15)) return adapt(value(draft_.integer_type(), depth - 1, uniform), type);
+  if (type.is_promoted()) return converted(value(int_type(), depth, uniform), type);
+  if (type.is_vector() && draft_.chance(20)) return vector(type, depth - 1, uniform);
+  if (draft_.chance(10)) return choice(type, depth - 1, uniform);
+  if (draft_.chance(6)) return adapt(comparison(type, depth - 1, uniform), type);
+  return operator_on(type, depth - 1, uniform);
+}
+
+Node Expressions::leaf(const Type& type, bool uniform) {
+  if (draft_.chance(15)) return draft_.literal(type);
+  std::optional<Place> place;
+  if (draft_.chance(60))
+    place = places.find(
+        is_any_place, [&](const Type& each) { return each == type; }, uniform);
+  if (!place) place = places.find(is_any_place, &Type::is_integer, uniform);
+  return place ? adapt(place->node, type) : draft_.literal(type);
+}
+
+Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
+  if (type.is_record() && depth > 0 && draft_.chance(15)) return choice(type, depth - 1, uniform);
+  if (type.is_record() && draft_.chance(75)) {
+    const std::optional<Place> place = places.find(
+        is_any_place, [&](const Type& each) { return each == type; }, uniform);
+    if (place) return place->node;
+  }
+  Node whole = draft_.literal(type);
+  for (Node& part : whole.children) {
+    if (draft_.chance(70)) part = value(part.type, depth - 1, uniform);
+  }
+  return whole;
+}
+
+Node Expressions::successor(const Node& state, const Node& part) {
+  const Type& type = part.type;
+  if (type.is_integer()) {
+    const Type wraps = type.is_promoted()
+                           ? uint_type()
+                           : Type::integer(builtins::unsigned_type(type.scalar), type.count);
+    const Node change = draft_.chance(50)
+                            ? adapt(places.part_of({state}, &Type::is_integer).node, wraps)
+                            : leaf(wraps, false);
+    return converted(operation("+", {converted(part, wraps), change}), type);
+  }
+  Node whole{Kind::compose, type};
+  for (const Node& inner : parts_of(part)) whole.children.push_back(successor(state, inner));
+  return whole;
+}
+
+Node Expressions::vector(const Type& type, int depth, bool uniform) {
+  if (type.count != 3 && type.count < 16 && draft_.chance(40)) {
+    constexpr std::array halves{"lo", "hi", "even", "odd"};
+    return {Kind::swizzle,
+            type,
+            draft_.pick(halves),
+            0,
+            {value(Type::integer(type.scalar, 2 * type.count), depth, uniform)}};
+  }
+  Node whole{Kind::compose, type};
+  for (std::size_t left = type.count; left > 0;) {
+    const std::size_t most = std::min(left, type.count - 1);
+    const std::size_t lanes = most >= 8 && draft_.chance(60)
+                                  ? 8
+                                  : std::min<std::size_t>(most, draft_.random.between(1, 4));
+    whole.children.push_back(value(Type::integer(type.scalar, lanes), depth - 1, uniform));
+    left -= lanes;
+  }
+  return whole;
+}
+
+Node Expressions::choice(const Type& type, int depth, bool uniform) {
+  const Node test = type.is_vector() && draft_.chance(70) ? comparison(type, depth, uniform)
+                                                          : condition(depth, uniform);
+  return {Kind::conditional,
+          type,
+          "",
+          0,
+          {test, value(type, depth, uniform), value(type, depth, uniform)}};
+}
+
+Node Expressions::operator_on(const Type& type, int depth, bool uniform) {
+  constexpr std::array<std::string_view, 16> names{"+", "+", "+", "-", "-", "*",  "*",  "^",
+                                                   "^", "&", "|", "/", "%", "<<", ">>", "~"};
+  const std::string_view name = draft_.pick(names);
+  const bool is_unary = name == "~" || (name == "-" && draft_.chance(20));
+  const Operation& chosen = operation_named(name, is_unary ? 1 : 2);
+  Nodes operands;
+  while (operands.size() < chosen.arity) operands.push_back(value(type, depth, uniform));
+  if (chosen.role == Operation::Role::total) return operation(name, operands);
+  if (chosen.role == Operation::Role::division && draft_.chance(50)) {
+    // A compiler turns these into products and shifts.
+    const int divisor = draft_.random.between(2, 100);
+    const bool negated = is_signed_integer(type.scalar) && draft_.chance(30);
+    return operation(name, {operands[0], constant(type, negated ? -divisor : divisor)});
+  }
+  const bool wraps = chosen.role == Operation::Role::arithmetic && is_signed_integer(type.scalar);
+  return wraps && draft_.chance(50) ? wrapping(chosen, operands)
+                                    : without_overflow(chosen, operands);
+}
+
+Node Expressions::built_in(const Type& type, int depth, bool uniform) {
+  const Operation* chosen = nullptr;
+  do {
+    chosen = &draft_.pick(operations());
+  } while (!chosen->is_function() || chosen->role != Operation::Role::total);
+  Nodes operands;
+  while (operands.size() < chosen->arity) operands.push_back(value(type, depth, uniform));
+  return operation(chosen->name, operands);
+}
+
+Node Expressions::comparison(const Type& type, int depth, bool uniform) {
+  constexpr std::array names{"<", "<", "<=", ">", ">", ">=", "==", "!="};
+  const char* name = draft_.pick(names);
+  return operation(name, {value(type, depth, uniform), value(type, depth - 1, uniform)});
+}
+
+Type Expressions::promoted_type() {
+  const Type type = draft_.integer_type();
+  return type.is_promoted() ? int_type() : type;
+}
+
+Node Expressions::condition(int depth, bool uniform) {
+  if (depth > 0 && draft_.chance(20)) {
+    if (draft_.chance(20)) return operation("!", {condition(depth - 1, uniform)});
+    const char* name = draft_.chance(50) ? "&&" : "||";
+    return operation(name, {condition(depth - 1, uniform), condition(depth - 1, uniform)});
+  }
+  // Two random words are hardly ever equal, but their low bits often are.
+  if (draft_.chance(40)) {
+    const char* name = draft_.chance(50) ? "==" : "!=";
+    const std::size_t count = draft_.random.between(2, 3);
+    const Node bits =
+        operation("%", {value(uint_type(), depth - 1, uniform), uint_constant(count)});
+    return operation(name, {bits, uint_constant(draft_.random.below(count))});
+  }
+  Node test = comparison(promoted_type(), depth - 1, uniform);
+  return test.type.is_vector() ? operation(draft_.chance(50) ? "any" : "all", {test}) : test;
+}
+
+Node Expressions::below(std::size_t count, bool uniform) {
+  if (count == 1 || nesting_ > 1 || draft_.chance(50))
+    return uint_constant(draft_.random.below(count));
+  ++nesting_;
+  const Node index = leaf(uint_type(), uniform);
+  --nesting_;
+  return operation("%", {index, uint_constant(count)});
+}
+
+Node Expressions::adapt(Node value, const Type& type) {
+  if (value.type.is_vector() && (value.type.count != type.count || draft_.chance(25))) {
+    std::vector<std::size_t> lanes(type.count);
+    for (std::size_t& lane : lanes) lane = draft_.random.below(value.type.count);
+    value = swizzle(value, lanes);
+  }
+  if (value.type.scalar != type.scalar && draft_.chance(draft_.mix.built_ins))
+    value = {Kind::convert, Type::integer(type.scalar, value.type.count), "sat", 0, {value}};
+  return converted(value, type);
+}
+
+Node Expressions::distinct_lanes(const Node& vector) {
+  std::vector<std::size_t> lanes(vector.type.count);
+  std::iota(lanes.begin(), lanes.end(), 0);
+  draft_.random.shuffle(std::span(lanes));
+  lanes.resize(std::min<std::size_t>(lanes.size(), draft_.random.between(1, 4)));
+  return swizzle(vector, lanes);
+}
+
+}  // namespace clproof::generator

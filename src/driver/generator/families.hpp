@@ -1,0 +1,50 @@
+#pragma once
+
+#include "driver/random.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace clproof::generator {
+
+using builtins::Random;
+
+/// What a kernel is made of.
+struct Mix {
+  /// About how many statements it has, and how deeply its expressions nest.
+  int statements = 0;
+  int depth = 1;
+
+  // Percentages of its types, and of its operations.
+  int other_integers = 0;
+  int vectors = 0;
+  int aggregates = 0;
+  int built_ins = 0;
+  int calls = 0;
+
+  // Weights of its statements, beside 10 for an assignment.
+  int branches = 0;
+  int loops = 0;
+  int switches = 0;
+  int jumps = 0;
+  int procedures = 0;
+  int pointers = 0;
+  int exchanges = 0;
+  int atomics = 0;
+};
+
+struct Family {
+  /// Some kernels lack each thing that is not the family's subject, and others have twice as much.
+  /// One feature often hides another's fault, so that finds more than a fixed mix does.
+  Mix vary(Random& random) const;
+
+  std::string_view name;
+  int Mix::*subject;
+  Mix mix;
+  /// How many of its kernels a default run has.
+  std::size_t kernels;
+};
+
+std::span<const Family> families();
+
+}  // namespace clproof::generator

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "driver/numbers.hpp"
+#include "driver/generator/type.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace clproof::generator {
+
+using builtins::Int;
+
+/// An operator or a built-in function, whose operands are all of one integer type.
+struct Operation {
+  enum class Role {
+    /// Defined for all operands.
+    total,
+    /// Undefined if a signed result does not fit.
+    arithmetic,
+    /// That, and undefined for a divisor of zero.
+    division,
+    /// True is 1 for a scalar, and -1 in a vector's lane.
+    comparison,
+    /// From a signed vector to an int.
+    reduction,
+  };
+  /// One lane's operands.
+  struct Lane {
+    Int a = 0;
+    Int b = 0;
+    Int c = 0;
+    ScalarType type = ScalarType::int32;
+  };
+
+  bool is_function() const { return name[0] >= 'a' && name[0] <= 'z'; }
+  Type result_type(const Type& operand) const;
+  /// The result's bits. Throws Undefined.
+  std::uint64_t apply(const Lane& lane) const;
+
+  std::string_view name;
+  std::size_t arity;
+  Role role;
+  Int (*exact)(const Lane&);
+};
+
+std::span<const Operation> operations();
+const Operation& operation_named(std::string_view name, std::size_t arity);
+
+/// An atomic function whose calls give the same total in any order.
+struct AtomicFunction {
+  std::string_view name;
+  /// It is 1 if the function takes none.
+  bool has_operand;
+  std::string_view operation;
+  /// The same for functions that may be mixed on one cell.
+  std::string_view commutes_with;
+};
+
+std::span<const AtomicFunction> atomic_functions();
+const AtomicFunction& atomic_named(std::string_view name);
+
+/// The number that an integer's bits stand for.
+inline Int number_of(std::uint64_t bits, ScalarType type) {
+  return builtins::Value{bits, type}.ordinal();
+}
+
+}  // namespace clproof::generator

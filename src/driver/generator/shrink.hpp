@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/check/shrinking.hpp"
+#include "driver/generator/tree.hpp"
+
+namespace clproof::generator {
+
+/// Makes a failing kernel as simple as it can. The request's `still_fails` sees only kernels that
+/// are well-formed and defined, and each only once.
+ShrunkCase shrink(KernelTree tree, const ShrinkRequest& request);
+
+}  // namespace clproof::generator

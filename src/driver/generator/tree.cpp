@@ -1,0 +1,107 @@
+#include "driver/generator/tree.hpp"
+
+#include "driver/numbers.hpp"
+#include "driver/generator/operations.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clproof::generator {
+namespace {
+
+constexpr std::string_view lane_digits = "0123456789abcdef";
+
+}  // namespace
+
+std::size_t volume_of(const Extent& extent, std::size_t dimensions) {
+  std::size_t product = 1;
+  for (std::size_t at = 0; at < std::min(dimensions, extent.size()); ++at) product *= extent[at];
+  return product;
+}
+
+std::size_t count_named(const Node& node, Kind kind, std::string_view name) {
+  std::size_t count = 0;
+  for_each_node(node,
+                [&](const Node& each) { count += each.kind == kind && each.name == name ? 1 : 0; });
+  return count;
+}
+
+std::vector<std::size_t> lanes_of(const Node& swizzle) {
+  const std::string& name = swizzle.name;
+  std::vector<std::size_t> lanes(swizzle.type.count);
+  for (std::size_t at = 0; at < lanes.size(); ++at) {
+    if (name[0] == 's') {
+      lanes[at] = lane_digits.find(name[at + 1]);
+    } else if (name == "lo" || name == "hi") {
+      lanes[at] = at + (name == "hi" ? lanes.size() : 0);
+    } else {
+      lanes[at] = 2 * at + (name == "odd" ? 1 : 0);
+    }
+  }
+  return lanes;
+}
+
+Node constant(const Type& type, std::uint64_t bits) {
+  Node scalar{.kind = Kind::constant,
+              .type = Type::integer(type.scalar),
+              .number = builtins::wrap(bits, type.scalar)};
+  return converted(std::move(scalar), type);
+}
+
+Node variable(const std::string& name, const Type& type) { return {Kind::variable, type, name}; }
+
+Node operation(std::string_view name, Nodes operands) {
+  const Operation& chosen = operation_named(name, operands.size());
+  const Type type = chosen.result_type(operands[0].type);
+  return {Kind::operation, type, std::string(name),
+          static_cast<std::uint64_t>(&chosen - operations().data()), std::move(operands)};
+}
+
+Node swizzle(Node vector, const std::vector<std::size_t>& lanes) {
+  std::string name = "s";
+  for (const std::size_t lane : lanes) name += lane_digits.at(lane);
+  const Type type = Type::integer(vector.type.scalar, lanes.size());
+  return {Kind::swizzle, type, name, 0, {std::move(vector)}};
+}
+
+Node member(Node record, std::size_t which) {
+  const Type type = record.type.parts.at(which);
+  return {Kind::member, type, "", which, {std::move(record)}};
+}
+
+Node element(Nodes operands) {
+  const Type type = operands.at(0).type.parts.at(0);
+  return {Kind::index, type, "", 0, std::move(operands)};
+}
+
+Node converted(Node value, const Type& type) {
+  if (value.type.is_vector() && value.type.count != type.count)
+    value = swizzle(std::move(value), {0});
+  if (value.kind == Kind::constant) {
+    value.number = builtins::wrap(number_of(value.number, value.type.scalar), type.scalar);
+    value.type.scalar = type.scalar;
+  }
+  if (value.type.scalar != type.scalar) {
+    const Type like = Type::integer(type.scalar, value.type.count);
+    value = {Kind::convert, like, "", 0, {std::move(value)}};
+  }
+  if (value.type.count == type.count) return value;
+  return {Kind::compose, type, "", 0, {std::move(value)}};
+}
+
+Node block(Nodes statements) { return {.kind = Kind::block, .children = std::move(statements)}; }
+
+Node declare(const std::string& name, const Type& type, Nodes value, Space space) {
+  return {Kind::declare, type, name, static_cast<std::uint64_t>(space), std::move(value)};
+}
+
+Node assign(Nodes operands, const std::string& compound) {
+  return {.kind = Kind::assign, .name = compound, .children = std::move(operands)};
+}
+
+Node branch(Node condition, Nodes then, Nodes otherwise) {
+  return {.kind = Kind::branch,
+          .children = {std::move(condition), block(std::move(then)), block(std::move(otherwise))}};
+}
+
+}  // namespace clproof::generator

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/scalar_type.hpp"
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace clproof::generator {
+
+enum class Space { in_private, in_local, in_global, in_constant };
+
+/// No type whose values are copied is larger, in bytes.
+inline constexpr std::size_t largest_value = 256;
+
+/// A type of OpenCL C. The default is void.
+struct Type {
+  enum class Kind { none, integer, array, structure, union_of, pointer };
+
+  static Type integer(ScalarType scalar, std::size_t lanes = 1) {
+    return {.kind = Kind::integer, .scalar = scalar, .count = lanes};
+  }
+  static Type array(const Type& element, std::size_t count) {
+    return {.kind = Kind::array, .count = count, .parts = {element}};
+  }
+  static Type pointer(const Type& target, Space space, std::size_t count, bool read_only = false) {
+    return {.kind = Kind::pointer,
+            .count = count,
+            .space = space,
+            .read_only = read_only,
+            .parts = {target}};
+  }
+
+  bool operator==(const Type&) const = default;
+
+  bool is_integer() const { return kind == Kind::integer; }
+  bool is_vector() const { return is_integer() && count > 1; }
+  bool is_record() const { return kind == Kind::structure || kind == Kind::union_of; }
+  bool is_indexed() const { return kind == Kind::array || kind == Kind::pointer; }
+  /// Whether C's operators would turn it into an int.
+  bool is_promoted() const { return is_integer() && count == 1 && size_of(scalar) < 4; }
+
+  std::size_t size() const;
+  std::size_t alignment() const;
+  std::size_t offset_of(std::size_t member) const;
+
+  Kind kind = Kind::none;
+  ScalarType scalar = ScalarType::uint32;
+  /// A vector's lanes, an array's elements, or the elements that a pointer may reach.
+  std::size_t count = 1;
+  Space space = Space::in_private;
+  bool read_only = false;
+  /// Of a struct or union.
+  std::string name;
+  /// The members, the element, or the pointer's target.
+  std::vector<Type> parts;
+};
+
+inline Type int_type() { return Type::integer(ScalarType::int32); }
+inline Type uint_type() { return Type::integer(ScalarType::uint32); }
+
+}  // namespace clproof::generator

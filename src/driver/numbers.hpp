@@ -1,0 +1,111 @@
+#pragma once
+
+#include "harness/plan/array.hpp"
+#include "harness/plan/half.hpp"
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace clproof::builtins {
+
+/// It holds every value of every OpenCL type. A result that it cannot hold is rounded to odd, so
+/// that rounding it again to a double is the same as rounding once.
+using Real = long double;
+static_assert(std::numeric_limits<Real>::digits >= 64);
+
+__extension__ using Int = __int128;
+/// An element, with zeros above its size.
+using Bits = std::uint64_t;
+using half::Rounding;
+
+inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
+inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
+
+inline constexpr std::array integer_types{ScalarType::int8,   ScalarType::uint8, ScalarType::int16,
+                                          ScalarType::uint16, ScalarType::int32, ScalarType::uint32,
+                                          ScalarType::int64,  ScalarType::uint64};
+inline constexpr std::array float_types{ScalarType::float32, ScalarType::float64, ScalarType::half};
+inline constexpr std::array all_types{ScalarType::int8,    ScalarType::uint8,  ScalarType::int16,
+                                      ScalarType::uint16,  ScalarType::int32,  ScalarType::uint32,
+                                      ScalarType::int64,   ScalarType::uint64, ScalarType::float32,
+                                      ScalarType::float64, ScalarType::half};
+
+inline int bit_count(ScalarType type) { return 8 * static_cast<int>(size_of(type)); }
+/// The integer types of the same size.
+ScalarType signed_type(ScalarType type);
+ScalarType unsigned_type(ScalarType type);
+/// Such as "float4", or "float" for a width of 1.
+std::string type_name(ScalarType type, std::size_t width);
+
+// Integer types.
+
+inline Int least(ScalarType type) { return is_signed_integer(type) ? -Int{sign_bit(type)} : 0; }
+inline Int greatest(ScalarType type) { return least(type) + 2 * Int{sign_bit(type)} - 1; }
+inline bool fits(Int value, ScalarType type) {
+  return least(type) <= value && value <= greatest(type);
+}
+inline Bits wrap(Int value, ScalarType type) {
+  return static_cast<Bits>(value) & (2 * sign_bit(type) - 1);
+}
+
+/// It wraps at 128 bits, which only two ulongs can reach.
+inline Int product_of(Int x, Int y) {
+  Int product = 0;
+  __builtin_mul_overflow(x, y, &product);
+  return product;
+}
+
+// Float types.
+
+struct Format {
+  int digits;
+  /// Of the smallest normal number, and of the first power of two that overflows.
+  int min_exponent;
+  int max_exponent;
+};
+
+constexpr Format format_of(ScalarType type) {
+  if (type == ScalarType::half) return {11, -14, 16};
+  return type == ScalarType::float32 ? Format{24, -126, 128} : Format{53, -1022, 1024};
+}
+
+inline Real two_to(int power) { return __builtin_scalbnl(1, power); }
+Bits round_to(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even);
+/// As "Relative Error as ULPs" defines it: at a power of two, the smaller gap.
+Real ulp_at(Real value, ScalarType type);
+
+/// An element of any type.
+struct Value {
+  Bits bits = 0;
+  ScalarType type = ScalarType::uint8;
+
+  /// A NaN keeps its sign.
+  Real real() const;
+  /// Consecutive for consecutive values, and 0 for both zeros. For an integer it is the value.
+  Int ordinal() const {
+    if (!is_negative()) return bits;
+    return is_float(type) ? -Int{magnitude()} : Int{bits} - 2 * Int{sign_bit(type)};
+  }
+  bool is_negative() const {
+    return (is_float(type) || is_signed_integer(type)) && (bits & sign_bit(type)) != 0;
+  }
+  Bits magnitude() const { return bits & (sign_bit(type) - 1); }
+  bool is_nan() const { return is_float(type) && magnitude() > infinity_of(type); }
+  bool is_zero() const { return (is_float(type) ? magnitude() : bits) == 0; }
+  bool is_subnormal() const {
+    return is_float(type) && !is_zero() && magnitude() >> (format_of(type).digits - 1) == 0;
+  }
+};
+
+/// A float stops at infinity, and an integer wraps.
+Bits from_ordinal(Int ordinal, ScalarType type);
+/// `value` must be a whole number for an integer type, which wraps it.
+Bits bits_of(Real value, ScalarType type);
+/// Devices need not support signalling NaNs.
+Bits quieted(Bits bits, ScalarType type);
+/// An expression of OpenCL C with that value and type.
+std::string literal_of(Value value);
+
+}  // namespace clproof::builtins

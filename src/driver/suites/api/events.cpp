@@ -1,0 +1,192 @@
+#include "driver/suites/api/cases.hpp"
+
+#include <array>
+
+// The order of commands. A user event holds the first command back, so that a later one that does
+// not wait for it has every chance to run too soon.
+
+namespace clproof::api {
+namespace {
+
+// Its steps do not commute, so the result tells their order.
+constexpr std::string_view digits_source =
+    "kernel void append(global uint* number, uint digit) { *number = *number * 10 + digit; }\n";
+constexpr int pause_ms = 30;
+constexpr cl_long ns_in_a_ms = 1'000'000;
+
+class Steps {
+ public:
+  explicit Steps(Script& script)
+      : script_(script),
+        number_(script.buffer("number", std::vector<cl_uint>{0})),
+        kernel_(script.kernel("append", {number_, values(std::vector<cl_uint>{0})})) {
+    // Some drivers compile at the first launch, which would hold back one that must not wait.
+    script.launch(kernel_, {{1}, {1}});
+    script.call("clFinish", {queue()});
+    gate = script.make("gate", "clCreateUserEvent", {context()});
+  }
+
+  Term new_queue(const Term& properties = 0) {
+    return queues_.emplace_back(script_.make(script_.numbered("queue"), "clCreateCommandQueue",
+                                             {context(), device(), properties}));
+  }
+
+  // Gives its event.
+  Term append(cl_uint digit, const Term& on, const Terms& after = {}) {
+    const Order order{on, after, script_.numbered("step")};
+    script_.set_argument(kernel_, 1, values(std::vector{digit}));
+    script_.launch(kernel_, {{1}, {1}}, order);
+    return handle(order.event);
+  }
+
+  void let_others_run() {
+    for (const Term& each : queues_) script_.call("clFlush", {each});
+    script_.call("pause_for", {pause_ms});
+  }
+
+  void expect_status(const Term& event, cl_int least, cl_int most) {
+    const Term status = script_.output(script_.numbered("status"),
+                                       {std::vector{most}, std::vector{least}, std::vector{most}});
+    script_.call("clGetEventInfo", {event, NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
+                                    NAMED(sizeof(cl_int)), status, nullptr});
+  }
+
+  // `last` must not have started until the gate opens.
+  void finish(const Term& last, cl_uint expected) {
+    let_others_run();
+    expect_status(last, CL_SUBMITTED, CL_QUEUED);
+    script_.call("clSetUserEventStatus", {gate, NAMED(CL_COMPLETE)});
+    script_.call("clWaitForEvents", {1, list_of({last})});
+    expect_status(last, CL_COMPLETE, CL_COMPLETE);
+    for (const Term& each : queues_) script_.call("clFinish", {each});
+    script_.expect_in(number_, std::vector{expected});
+  }
+
+  Term gate = nullptr;
+
+ private:
+  Script& script_;
+  Term number_;
+  Term kernel_;
+  Terms queues_{queue()};
+};
+
+Term out_of_order() { return NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+
+void hold_back(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  steps.expect_status(steps.gate, CL_SUBMITTED, CL_SUBMITTED);
+  steps.finish(steps.append(7, queue(), {steps.gate}), 7);
+}
+
+void keep_order(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  steps.append(1, queue(), {steps.gate});
+  steps.append(2, queue());
+  steps.finish(steps.append(3, queue()), 123);
+}
+
+// It waits for two events, of which one is long done.
+template <bool OneQueue>
+void follow_events(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term one = OneQueue ? steps.new_queue(out_of_order()) : queue();
+  const Term other = OneQueue ? one : steps.new_queue();
+  const Term first = steps.append(1, other);
+  const Term second = steps.append(2, one, {steps.gate, first});
+  steps.finish(steps.append(3, other, {first, second}), 123);
+}
+
+// With no list, a marker's event waits for all that came before, and so does all after a barrier.
+void follow_marker(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term other = steps.new_queue();
+  steps.append(1, queue(), {steps.gate});
+  const Term marker = script.enqueue("clEnqueueMarkerWithWaitList", {}, {.event = "marker"});
+  steps.finish(steps.append(2, other, {marker}), 12);
+}
+
+template <bool OneQueue>
+void follow_barrier(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term other = steps.new_queue(OneQueue ? out_of_order() : 0);
+  const Term first = steps.append(1, OneQueue ? other : queue(), {steps.gate});
+  script.enqueue("clEnqueueBarrierWithWaitList", {}, {other, OneQueue ? Terms() : Terms{first}});
+  steps.finish(steps.append(2, other), 12);
+}
+
+// In a context of its own, because a command's failure may spoil one.
+void fail_a_gate(Script& script, const Device& /*device*/) {
+  const Term own =
+      script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
+  const Term line = script.make("line", "clCreateCommandQueue", {own, device(), 0});
+  const Term buffer = script.make("buffer", "clCreateBuffer", {own, 0, 4, nullptr});
+  const Term gate = script.make("gate", "clCreateUserEvent", {own});
+  const Term write = script.enqueue(
+      "clEnqueueWriteBuffer", {buffer, NAMED(CL_FALSE), 0, 4, script.memory("word", Bytes(4))},
+      {line, {gate}, "writing"});
+  script.call("clSetUserEventStatus", {gate, NAMED(-7)});
+  script.call("clWaitForEvents", {1, list_of({write})});
+  script.must_give({CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
+}
+
+// Far longer than a busy machine takes, but less than a pause on a clock a thousand times too fast.
+constexpr cl_long longest_ns = 20'000 * ns_in_a_ms;
+constexpr cl_long half_a_pause_ns = pause_ms * ns_in_a_ms / 2;
+
+// Queued, submitted, started and ended.
+Terms times_of(Script& script, const Term& event) {
+  Terms times;
+  for (const Term& which : {NAMED(CL_PROFILING_COMMAND_QUEUED), NAMED(CL_PROFILING_COMMAND_SUBMIT),
+                            NAMED(CL_PROFILING_COMMAND_START), NAMED(CL_PROFILING_COMMAND_END)}) {
+    times.push_back(script.memory(script.numbered("time"), std::vector<cl_ulong>{0}));
+    script.call("clGetEventProfilingInfo",
+                {event, which, NAMED(sizeof(cl_ulong)), times.back(), nullptr});
+  }
+  return times;
+}
+
+// Each command's times must rise, and the pause must show between the two.
+void time_commands(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term first = steps.append(1, queue());
+  script.call("clFinish", {queue()});
+  const Term second = steps.append(2, queue(), {steps.gate});
+  steps.finish(second, 12);
+  const std::array both{times_of(script, first), times_of(script, second)};
+  for (const Terms& times : both) {
+    for (std::size_t at = 1; at < times.size(); ++at)
+      script.call("times_differ_by", {times[at - 1], times[at], 0, longest_ns});
+  }
+  script.call("times_differ_by", {both[0][3], both[1][2], half_a_pause_ns, longest_ns});
+}
+
+// It is queued when the host enqueues it, though it then waits.
+void time_waiting(Script& script, const Device& /*device*/) {
+  Steps steps(script);
+  const Term held = steps.append(1, queue(), {steps.gate});
+  steps.finish(held, 1);
+  const Terms times = times_of(script, held);
+  script.call("times_differ_by", {times[0], times[2], half_a_pause_ns, longest_ns});
+}
+
+}  // namespace
+
+void add_event_cases(Rows& rows) {
+  const auto add = [&](const std::string& name, const WriteScript& write) {
+    rows.push_back(script_case(name, std::string(digits_source), {write},
+                               {.out_of_order_queues = name.ends_with("out-of-order")}));
+  };
+  add("clSetUserEventStatus/complete", hold_back);
+  add("clSetUserEventStatus/failed", fail_a_gate);
+  add("clCreateCommandQueue/in-order", keep_order);
+  add("clWaitForEvents/two-queues", follow_events<false>);
+  add("clWaitForEvents/out-of-order", follow_events<true>);
+  add("clEnqueueMarkerWithWaitList/two-queues", follow_marker);
+  add("clEnqueueBarrierWithWaitList/two-queues", follow_barrier<false>);
+  add("clEnqueueBarrierWithWaitList/out-of-order", follow_barrier<true>);
+  add("clGetEventProfilingInfo/times", time_commands);
+  add("clGetEventProfilingInfo/waiting", time_waiting);
+}
+
+}  // namespace clproof::api

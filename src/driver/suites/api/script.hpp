@@ -1,0 +1,98 @@
+#pragma once
+
+#include "driver/random.hpp"
+#include "harness/plan/plan.hpp"
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+/// A constant of OpenCL's, which a reproducer then spells out.
+#define NAMED(constant) ::clproof::api::named(constant, #constant)
+
+namespace clproof::api {
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// An argument, which a number becomes by itself.
+struct Term : CallArgument {
+  Term(CallArgument argument) : CallArgument(std::move(argument)) {}
+  Term(std::integral auto value) : CallArgument{.number = static_cast<std::uint64_t>(value)} {}
+  Term(std::nullptr_t) : CallArgument{.spelling = "NULL"} {}
+
+  /// For host memory or a mapped pointer.
+  Term operator+(std::size_t bytes) const;
+  /// For a handle.
+  Term address() const { return CallArgument{Kind::handle_address, 0, names}; }
+};
+using Terms = std::vector<Term>;
+
+Term named(std::uint64_t value, const std::string& spelling);
+Term handle(const std::string& name);
+/// The address for a command's event, whose handle then has that name.
+inline Term new_event(const std::string& name) { return handle(name).address(); }
+Term list_of(const Terms& handles);
+Term text(const std::string& characters);
+Term texts(const std::vector<std::string>& list);
+Term values(const Array& array);
+Term sizes(const std::vector<std::size_t>& list);
+
+inline Term context() { return handle("context"); }
+inline Term device() { return handle("device"); }
+inline Term queue() { return handle("queue"); }
+inline Term program() { return handle("program"); }
+
+/// Where a command goes, what it waits for, and the name for its event.
+struct Order {
+  Term queue = api::queue();
+  Terms after;
+  std::string event;
+};
+
+/// Writes a plan of calls. Names must be distinct identifiers of C.
+class Script {
+ public:
+  explicit Script(std::uint64_t seed, const std::string& source = "");
+
+  void call(const std::string& function, const Terms& arguments);
+  /// For a function that makes a handle.
+  Term make(const std::string& name, const std::string& function, const Terms& arguments);
+  /// It adds the queue before the arguments, and the events after them. A map's pointer gets
+  /// `name`.
+  Term enqueue(const std::string& function, Terms arguments, const Order& order = {},
+               const std::string& name = "");
+  /// The last call must give one of these instead of succeeding.
+  void must_give(std::vector<int> errors) { plan.calls.back().errors = std::move(errors); }
+  /// The last call may give one of these, which passes the plan, or leave that to a later call.
+  void may_give(std::vector<int> errors) {
+    must_give(std::move(errors));
+    plan.calls.back().may_defer_error = true;
+  }
+
+  /// The host's memory, which is not judged.
+  Term memory(const std::string& name, const Array& initial);
+  /// The host's memory, which must end as expected. With no initial values, it starts wrong.
+  Term output(const std::string& name, const Expected& expected, const Array& initial = {});
+
+  /// On the device.
+  Term buffer(const std::string& name, const Array& initial);
+  void expect_in(const Term& buffer, const Array& expected, std::uint64_t offset = 0);
+
+  /// A handle among the arguments is a buffer, an image or a sampler. Values are passed whole.
+  Term kernel(const std::string& name, const Terms& arguments, const Term& from = program());
+  void set_argument(const Term& kernel, std::size_t index, const Term& argument);
+  void launch(const Term& kernel, const Range& range, const Order& order = {});
+
+  Bytes random_bytes(std::size_t count);
+  /// For a name that would otherwise come twice.
+  std::string numbered(const std::string& name) { return name + std::to_string(++names_); }
+
+  TestPlan plan;
+  builtins::Random random;
+
+ private:
+  std::size_t names_ = 0;
+};
+
+}  // namespace clproof::api

@@ -1,0 +1,42 @@
+#include "core/runtime/program_file.hpp"
+#include "driver/suites/api/cases.hpp"
+#include "driver/suites/suites.hpp"
+
+#include <set>
+
+namespace clproof {
+
+TableSuite::Row api::script_case(const std::string& name, const std::string& source,
+                                 const std::vector<WriteScript>& scripts,
+                                 const Requirements& requirements) {
+  CaseInfo info{.name = "api/" + name,
+                .batch = "api " + digest(source),
+                .pool = "api",
+                .requirements = requirements,
+                .cost = source.empty() ? 1.0 : 3.0};
+  return {info, [source, scripts](TestContext& context) {
+            std::vector<TestPlan> plans;
+            for (const WriteScript& write : scripts) {
+              Script script(context.seed(), source);
+              write(script, context.device());
+              plans.push_back(script.plan);
+            }
+            return context.execute_all(plans);
+          }};
+}
+
+std::unique_ptr<Suite> make_api_suite() {
+  api::Rows rows;
+  for (const auto add : {api::add_transfer_cases, api::add_argument_cases, api::add_launch_cases,
+                         api::add_event_cases, api::add_linking_cases, api::add_error_cases})
+    add(rows);
+  // --quick has the first case of each function.
+  std::set<std::string> functions;
+  for (TableSuite::Row& row : rows) {
+    const std::string& name = row.info.name;
+    row.info.quick = functions.insert(name.substr(0, name.find('/', name.find('/') + 1))).second;
+  }
+  return std::make_unique<TableSuite>(rows);
+}
+
+}  // namespace clproof

@@ -1,0 +1,92 @@
+#include "driver/suites/half/source.hpp"
+
+#include "core/base/text.hpp"
+#include "frames.cl.hpp"
+#include "harness/plan/switch_text.hpp"
+#include "core/runtime/specialise.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clproof::half {
+namespace {
+
+std::string width_of(const Case& test) { return test.width == 1 ? "" : std::to_string(test.width); }
+
+std::string load_body(const Case& test) {
+  std::string value = fmt::format("{}(from, in)", test.function());
+  if (test.shape == KernelShape::arithmetic) value += " * factor + term";
+  const std::string place = test.invariant() ? "to * repeats + k" : "to";
+  const std::string write = test.width == 1
+                                ? fmt::format("out[{}] = {};", place, value)
+                                : fmt::format("vstore{}({}, {}, out);", test.width, value, place);
+  return test.invariant() ? "for (uint k = 0; k < repeats; ++k) " + write : write;
+}
+
+std::string store_body(const Case& test) {
+  std::string value = test.width == 1 ? "in[from]" : fmt::format("vload{}(from, in)", test.width);
+  if (test.shape == KernelShape::round_trip) {
+    const Case load{.aligned = test.aligned, .width = test.width};
+    value = load.function() + "(from, in)";
+  } else if (test.shape == KernelShape::arithmetic) {
+    // From a double this rounds twice, and a compiler must not fold the two into one.
+    value = test.source == ScalarType::float64
+                ? fmt::format("convert_float{}({} * (double)factor)", width_of(test), value)
+                : value + " * factor + term";
+  }
+  if (!test.invariant()) return fmt::format("{}({}, to, out);", test.function(), value);
+  return fmt::format(
+      "{{ const {}{} value = {}; for (uint k = 0; k < repeats; ++k) {}(value, to + k * stride, "
+      "out); }}",
+      name_of(test.source), width_of(test), value, test.function());
+}
+
+// The one frame that is needed, so that a reproducer's kernel is short.
+std::string frame_of(const Case& test) {
+  const Space space = test.space == Space::constant ? Space::global : test.space;
+  const std::string title =
+      fmt::format("// {} {}\n", test.store ? "store" : "load", name_of(space));
+  const std::size_t start = frames_cl.find(title) + title.size();
+  return std::string(frames_cl.substr(start, frames_cl.find("\n}\n", start) + 3 - start));
+}
+
+}  // namespace
+
+std::string batch_of(const Case& test) {
+  if (test.shape == KernelShape::exhaustive) {
+    return fmt::format("half sweep {}", static_cast<int>(test.rounding));
+  }
+  // Tiny launches have their own work-group size, for which some drivers compile again.
+  return fmt::format("half {} {} {}{}", test.store ? "store" : "load", name_of(test.space),
+                     name_of(test.input()), test.shape == KernelShape::tiny ? " tiny" : "");
+}
+
+BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) {
+  std::vector<std::string> bodies;
+  for (const Case& test : cases) {
+    const std::string body = test.store ? store_body(test) : load_body(test);
+    const auto known = std::find(bodies.begin(), bodies.end(), body);
+    selectors[test.name()] = static_cast<unsigned>(known - bodies.begin());
+    if (known == bodies.end()) bodies.push_back(body);
+  }
+  const Case& test = cases.front();
+  text = frame_of(test);
+  const bool copies_halves = device.fp16 && text.find("CELL") != std::string::npos;
+  replace_all(
+      text, "ARGUMENTS",
+      fmt::format("SPACE const SOURCE* input, global {}* output, uint which, uint items,\n"
+                  "    uint shift, uint pitch, uint stride, uint repeats, float factor, float term",
+                  name_of(test.output())));
+  replace_all(text, "SPACE", test.space == Space::constant ? "constant" : "global");
+  replace_all(text, "SOURCE", name_of(test.input()));
+  replace_all(text, "CELL", copies_halves ? "half" : "uchar");
+  replace_all(text, "PER_HALF * ", copies_halves ? "" : "2 * ");
+  replace_all(
+      text, "BODY;",
+      bodies.size() == 1 ? bodies[0] : std::string(trim(indented(switch_text("which", bodies)))));
+  text.insert(0, preamble(test.input() == ScalarType::float64) +
+                     (copies_halves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : ""));
+}
+
+}  // namespace clproof::half

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <clproof/opencl.hpp>
+#include "core/base/scalar_type.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof::image {
+
+struct ChannelOrder {
+  std::string_view name;
+  cl_channel_order value;
+  /// What each channel is, in memory's order: one of "rgba", or x if it is ignored, or I, L or D
+  /// for intensity, luminance or depth.
+  std::string_view channels;
+  /// Of the border colour.
+  int border_alpha;
+
+  bool is_srgb() const { return name[0] == 's'; }
+  bool is_depth() const { return channels == "D"; }
+};
+
+struct ChannelType {
+  std::string_view name;
+  cl_channel_type value;
+  /// Of one channel, or of a whole packed pixel.
+  ScalarType storage;
+  bool is_normalised = false;
+  /// For a packed type: each channel's bits, from the highest that are used down to bit 0.
+  std::array<int, 4> packing{};
+
+  bool is_packed() const { return packing[0] > 0; }
+};
+
+struct Format {
+  /// Such as "RGBA/UNORM_INT8".
+  std::string name() const;
+  /// The type of the colours that kernels read and write, and those functions' suffix.
+  ScalarType colour_type() const;
+  std::string_view suffix() const;
+  /// In a colour.
+  std::size_t components() const { return order.is_depth() ? 1 : 4; }
+  /// Of the storage type, in a pixel.
+  std::size_t elements() const { return type.is_packed() ? 1 : order.channels.size(); }
+
+  ChannelOrder order;
+  ChannelType type;
+};
+
+/// Every pair that a device might advertise.
+std::vector<Format> all_formats();
+
+}  // namespace clproof::image

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "driver/suites/image/conversions.hpp"
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+// "Addressing and Filter Modes" of the OpenCL C specification, on the host.
+
+namespace clproof::image {
+
+struct Addressing {
+  std::string_view name;
+  cl_addressing_mode value;
+  /// After "CL_" or "CLK_".
+  std::string_view constant;
+
+  bool repeats() const { return value == CL_ADDRESS_REPEAT || value == CL_ADDRESS_MIRRORED_REPEAT; }
+};
+
+std::span<const Addressing> addressing_modes();
+
+enum class Coordinates { unnormalised, normalised, integer };
+
+struct Sampler {
+  Addressing addressing;
+  bool is_linear = false;
+  Coordinates coordinates = Coordinates::unnormalised;
+};
+
+struct Texture {
+  Format format;
+  std::array<int, 2> size;
+  /// Row by row.
+  std::vector<Colour> colours;
+};
+
+/// In texels, whatever the sampler takes.
+using Point = std::array<Real, 2>;
+
+/// Within the image, on its edges and far beyond them, wherever the result is defined.
+std::vector<Point> points_to_sample(const Sampler& sampler, const std::array<int, 2>& size,
+                                    builtins::Random& random);
+Colour sampled(const Texture& texture, const Sampler& sampler, const Point& point);
+
+}  // namespace clproof::image

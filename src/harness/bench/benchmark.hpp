@@ -1,0 +1,89 @@
+#pragma once
+
+#include <clproof/context.hpp>
+#include <clproof/program.hpp>
+#include "harness/measure/verdict.hpp"
+#include "core/runtime/features.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// What benchmarks run on.
+struct BenchmarkContext {
+  /// `usual` items, times the scale.
+  std::size_t scaled(std::size_t usual) const;
+  const DeviceInfo& device() const { return context.device().info(); }
+
+  Context context;
+  BuildOptions build;
+  /// Multiplies the size of every problem.
+  double scale = 1;
+  /// Counts that the host has confirmed, by scene, so that tuning need not replay them each time.
+  std::map<std::string, std::vector<std::uint32_t>> confirmed_counts;
+  /// Called between timed runs, to show that the job has not hung.
+  std::function<void()> heartbeat = [] {};
+};
+
+/// A benchmark with its data in place.
+struct Trial {
+  /// The work of one run, in the benchmark's unit.
+  double amount = 0;
+  /// Gives the seconds that count.
+  std::function<double()> run;
+  /// Checks all that the last run gave.
+  std::function<Verdict()> verify;
+};
+
+/// The least that one unit of a workload asks of the device.
+struct Demand {
+  double read_bytes = 0;
+  double written_bytes = 0;
+  /// Floating-point instructions, each one lane wide, and the ceiling that counts them.
+  double instructions = 0;
+  std::string instruction_ceiling;
+  /// Whether the bytes also cross the host's link.
+  bool from_host = false;
+};
+
+struct Benchmark {
+  std::string name;
+  /// Such as "B" or "options".
+  std::string unit;
+  Requirements requirements;
+  std::function<Trial(BenchmarkContext&)> prepare;
+  Demand demand;
+};
+
+/// Ceilings first, then workloads. To add some, write a function as below and list it there.
+std::vector<Benchmark> all_benchmarks();
+
+std::vector<Benchmark> memory_benchmarks();
+std::vector<Benchmark> arithmetic_benchmarks();
+std::vector<Benchmark> link_benchmarks();
+std::vector<Benchmark> half_benchmarks();
+std::vector<Benchmark> pricing_benchmarks();
+std::vector<Benchmark> mandelbrot_benchmarks();
+
+/// Bytes that no cache of the device can hold much of.
+std::size_t uncached_bytes(const BenchmarkContext& bench);
+
+class PlanProgram;
+struct TestPlan;
+/// A plan as a trial, whose runs the executor times and judges.
+Trial trial_of(PlanProgram program, const TestPlan& plan, double amount);
+
+/// Fails if there is any notice of a workaround: its speed would not be the program's own.
+inline Verdict without_workarounds(const std::vector<std::string>& notices) {
+  return notices.empty() ? Verdict() : Verdict::of(false, notices.front());
+}
+
+/// Runs each of several ways to do a job, and keeps the quickest: a ceiling must be the best.
+Trial quickest_of(const std::vector<Trial>& trials);
+
+}  // namespace clproof

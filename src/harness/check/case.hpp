@@ -1,0 +1,102 @@
+#pragma once
+
+#include "harness/measure/accuracy.hpp"
+#include "harness/plan/judge.hpp"
+#include "core/runtime/features.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// docs/driver/checking.md defines each.
+enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal, advisory };
+std::string_view name_of(CaseStatus status);
+std::optional<CaseStatus> status_named(std::string_view name);
+
+/// An advisory case has met the specification too.
+inline bool is_pass(CaseStatus status) {
+  return status == CaseStatus::pass || status == CaseStatus::advisory;
+}
+
+/// Whether the device or its driver did wrong.
+inline bool is_failure(CaseStatus status) {
+  return !is_pass(status) && status != CaseStatus::skip && status != CaseStatus::internal;
+}
+
+/// Whether it is a failure that ends the worker process before the case has a verdict.
+inline bool loses_process(CaseStatus status) {
+  return status == CaseStatus::crash || status == CaseStatus::timeout ||
+         status == CaseStatus::error;
+}
+
+inline constexpr std::uint64_t default_check_seed = 16;
+
+/// In a crash's symptom, before the last line that the driver printed.
+inline constexpr std::string_view last_words = "; it had printed: ";
+
+struct CaseResult {
+  /// Whether it seems to be the failure that was `seen` before.
+  bool fails_as(const CaseResult& seen) const;
+  /// Its status, or for a flaky case the one that it failed with.
+  CaseStatus failure_status() const { return status == CaseStatus::flaky ? first_status : status; }
+
+  std::string name;
+  CaseStatus status = CaseStatus::pass;
+  std::string detail;
+  /// What failures with one cause have in common, such as "missing write".
+  std::string symptom;
+  /// For a flaky case, how it failed.
+  CaseStatus first_status = CaseStatus::pass;
+  double seconds = 0;
+  /// Kernel time for one element: the mean and the best over the case's launches, or 0.
+  double average_ns = 0;
+  double best_ns = 0;
+  std::optional<Accuracy> accuracy;
+  /// How it failed. A generated kernel's has its seed even if it passed.
+  FailureProfile profile;
+  /// For a program that did not build. It is cut short if long, and its lines are printable.
+  std::string build_log;
+};
+
+struct ShrunkCase;
+struct ShrinkRequest;
+
+struct CaseInfo {
+  std::string name;
+  /// Cases of one batch share a program.
+  std::string batch;
+  /// Optional. Small batches of one pool are merged, because every program takes time to start.
+  std::string pool;
+  Requirements requirements;
+  /// Roughly its hundredths of a second on a CPU, building included. The longest batches start
+  /// first.
+  double cost = 1;
+  /// Whether --quick runs it.
+  bool quick = true;
+  /// Whether its launches take milliseconds, so that a hang can be suspected early.
+  bool brief = false;
+  /// Whether -t gives its time.
+  bool timed = false;
+  /// For an exhaustive sweep: the case that it extends or, ending in a slash, how their names
+  /// begin.
+  std::string extends;
+  /// Only failures of one family can have one cause. Empty for a family of its own.
+  std::string family;
+  /// What tells it from the rest of its family, such as its width and its address space.
+  std::vector<int> traits;
+  /// For a case that a user wrote. It changes with the case, so that a journal's result is not
+  /// stale.
+  std::string fingerprint;
+  /// Whether a driver may well complain of it, or leave debugging files where it runs. The user is
+  /// spared both.
+  bool upsets_driver = false;
+  /// Whether its name ends in a number, and any other number there names a case too.
+  bool numbered = false;
+  /// For a case that can be simplified by changing what it computes, as no plan can.
+  ShrunkCase (*shrink)(const ShrinkRequest&) = nullptr;
+};
+
+}  // namespace clproof

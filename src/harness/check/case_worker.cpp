@@ -1,0 +1,130 @@
+#include "harness/check/case_worker.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+#include "harness/check/fault_result.hpp"
+
+#include <iostream>
+
+namespace clproof {
+
+CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::stop_token stop,
+                       bool record)
+    : settings_(settings),
+      target_{DeviceAddress::of(device), settings.flags, settings.seed, record},
+      stop_(std::move(stop)),
+      worker_(settings.worker_command, output_.outputs()) {}
+
+std::string CaseWorker::folder() {
+  if (!confined) return "";
+  return (folder_ ? *folder_ : folder_.emplace()).path();
+}
+
+// A driver that aborts has usually just said why.
+void CaseWorker::pass_on_output(Fault* crash) const {
+  std::string text = output_.take();
+  if (crash != nullptr && !trim(text).empty()) {
+    constexpr std::size_t longest = 300;
+    const std::size_t start = text.rfind('\n', text.find_last_not_of(" \t\r\n")) + 1;
+    crash->detail += std::string(last_words) + printable(trim(text.substr(start, longest)));
+    text.resize(start);
+  }
+  if (!muted && !confined) std::cerr << text;
+}
+
+template <class Job>
+Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
+  // A generated kernel builds in under a second, unless it hangs the compiler.
+  const double builds = hurried && confined ? 0.25 : 2 + static_cast<double>(batch_.size()) / 32;
+  const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1), settings_.timeout * builds};
+  last_location_.reset();
+  failures_so_far_ = {};
+  next_plan_ = 0;
+  Reply<Job> reply = worker_.call(job, timeouts, stop_, [&](const nlohmann::json& event) {
+    if (event.contains("plan")) last_plan_ = event["plan"].get<TestPlan>();
+    if (event.contains("progress") && on_progress) on_progress(event["progress"]);
+    if (event.contains("failure")) failures_so_far_ += event["failure"].get<FailureProfile>();
+    if (event.contains("next_plan")) next_plan_ = event["next_plan"];
+  });
+  if (!reply.result) built_ = false;
+  pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
+  return reply;
+}
+
+template <class Job>
+CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
+  if (!reply.result) {
+    CaseResult result = clproof::result_of(reply.fault);
+    result.profile += failures_so_far_;
+    return result;
+  }
+  const CaseOutcome& outcome = *reply.result;
+  if (outcome.skipped) return {.status = CaseStatus::skip, .detail = outcome.remark};
+  if (outcome.verdict.passed())
+    return {.status = outcome.advisory ? CaseStatus::advisory : CaseStatus::pass,
+            .detail = outcome.remark,
+            .average_ns = outcome.average_ns,
+            .best_ns = outcome.best_ns,
+            .accuracy = outcome.accuracy};
+  last_location_ = outcome.location;
+  // On a CPU, writes beyond the guards may have damaged the process.
+  if (outcome.profile.has_symptom(wrong_code_symptom) ||
+      (outcome.profile.has_symptom(stray_write_symptom) && !settings_.definitions.empty()))
+    restart();
+  return {.status = CaseStatus::fail,
+          .detail = outcome.verdict.worst,
+          .symptom = outcome.location.symptom,
+          .accuracy = outcome.accuracy,
+          .profile = outcome.profile};
+}
+
+std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
+  if (built_ && batch == batch_) return std::nullopt;
+  batch_ = batch;
+  confined = false;
+  BuildBatchJob job{target_, batch_};
+  if (settings_.definitions.contains(batch_.at(0)))
+    job.definition = settings_.definitions.at(batch_[0]);
+  const Reply reply = call(job);
+  built_ = reply.result.has_value();
+  if (built_) return std::nullopt;
+  return clproof::result_of(reply.fault);
+}
+
+CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double)>& on_progress) {
+  CaseResult result = run_from(0, info, on_progress);
+  // The plans after a crash or an error may have faults of their own. After a hang they would take
+  // too long, and a recording needs only the plan that failed.
+  for (CaseStatus last = result.status; !target_.record && next_plan_ > 0 &&
+                                        (last == CaseStatus::crash || last == CaseStatus::error);) {
+    const CaseResult rest = run_from(next_plan_, info, on_progress);
+    result.profile += rest.profile;
+    result.seconds += rest.seconds;
+    last = rest.status;
+  }
+  return result;
+}
+
+CaseResult CaseWorker::run_from(std::size_t first_plan, const CaseInfo& info,
+                                const std::function<void(double)>& on_progress) {
+  if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
+  const Stopwatch stopwatch;
+  confined = info.upsets_driver;
+  CaseResult result = result_of(call(
+      RunCaseJob{info.name, info.timed ? settings_.passes : 1, folder(), first_plan}, on_progress));
+  result.seconds = stopwatch.seconds();
+  if (!info.timed) result.average_ns = result.best_ns = 0;
+  return result;
+}
+
+CaseResult CaseWorker::run(const TestPlan& plan) {
+  built_ = false;
+  return result_of(call(RunPlanJob{target_.device, plan, folder()}));
+}
+
+void CaseWorker::restart() {
+  worker_.reset();
+  built_ = false;
+}
+
+}  // namespace clproof

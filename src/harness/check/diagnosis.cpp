@@ -1,0 +1,230 @@
+#include "harness/check/diagnosis.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/output_file.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "core/base/text.hpp"
+#include "harness/check/case_worker.hpp"
+#include "harness/check/in_parallel.hpp"
+#include "harness/check/shrinking.hpp"
+#include "harness/plan/kernel_file_text.hpp"
+#include "harness/plan/printer.hpp"
+#include "harness/plan/reducer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+namespace clproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each step of shrinking a hang takes a whole timeout.
+constexpr double shrinking_seconds = 60;
+constexpr double compiling_seconds = 120;
+constexpr std::size_t most_cases_tried = 3;
+
+bool is_users(const CaseInfo& info) { return !info.fingerprint.empty(); }
+
+// The exit code, or nothing if it ran out of time.
+std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
+                               const std::stop_token& stop) {
+  Child child(command, Child::Outputs());
+  for (const Stopwatch stopwatch; !child.has_ended();) {
+    if (stop.stop_requested()) throw Cancelled();
+    if (stopwatch.seconds() > timeout) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return child.end().code;
+}
+
+// On a full disk, none of them appears.
+void write_all(const fs::path& folder, const ReproducerFiles& files) {
+  std::deque<OutputFile> outputs;
+  for (const auto& [name, contents] : files) {
+    make_folder((folder / name).parent_path());
+    outputs.emplace_back(folder / name).write(contents);
+    outputs.back().flush();
+  }
+  for (OutputFile& output : outputs) output.commit();
+}
+
+class Diagnosis {
+ public:
+  Diagnosis(const DeviceResults& run, std::size_t index, const RunSettings& settings,
+            const std::stop_token& stop)
+      : run_(run),
+        info_(run.cases[index]),
+        seen_(run.results[index]),
+        settings_(settings),
+        stop_(stop),
+        worker_(run.device, settings, stop, true) {
+    worker_.muted = true;
+    worker_.confined = info_.upsets_driver;
+    // The reproducer itself still gets the whole timeout.
+    worker_.hurried = info_.brief && seen_.status == CaseStatus::timeout;
+  }
+
+  // Records the plan that fails, from a program with as few other cases in it as will do.
+  bool record(bool shrink) {
+    if (fails_beside({})) return true;
+    std::vector<std::string> others;
+    for (std::size_t index = 0; index < run_.cases.size(); ++index) {
+      const CaseInfo& other = run_.cases[index];
+      if (other.batch == info_.batch && other.name != info_.name &&
+          run_.results[index].status != CaseStatus::skip)
+        others.push_back(other.name);
+    }
+    if (others.empty() || !fails_beside(others)) return false;
+    if (shrink)
+      reduce_list(others, [&](const auto& rest) {
+        return !rest.empty() && has_time() && fails_beside(rest);
+      });
+    return true;
+  }
+
+  // In place of recording one.
+  void adopt(const TestPlan& plan) { plan_ = plan; }
+
+  std::optional<Reproducer> write_reproducer(const fs::path& directory) {
+    stopwatch_.reset();
+    const TestPlan smallest = reduce(plan_, location_, [&](const TestPlan& plan) {
+      return has_time() && worker_.run(plan).fails_as(seen_);
+    });
+    for (const TestPlan& plan : {smallest, plan_}) {
+      worker_.restart();
+      const CaseResult result = worker_.run(plan);
+      if (!result.fails_as(seen_)) continue;
+      const DeviceInfo& device = run_.device.info();
+      ReproducerFiles files =
+          c_program(plan, run_.device,
+                    fmt::format("{} on {}, driver {}\n{}: {}", info_.name, printable(device.name),
+                                printable(device.driver_version), name_of(result.status),
+                                printable(result.detail)));
+      const std::optional<bool> shows = shows_fault(files, result.status);
+      if (shows == false) continue;
+
+      const fs::path folder = reproducer_folder(directory, info_);
+      if (info_.shrink != nullptr && !plan_.launches.empty())
+        files["kernel.toml"] = kernel_file_text(plan_);
+      write_all(folder, files);
+      plan_ = plan;
+      return Reproducer{folder, numbered_lines(plan.source).size(), shows.has_value()};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<bool> is_cured_by_opt_disable() {
+    constexpr std::string_view option = "-cl-opt-disable";
+    // That a rare failure stays away once proves nothing.
+    if (seen_.status == CaseStatus::flaky || plan_.source.empty() ||
+        plan_.options.find(option) != std::string::npos)
+      return std::nullopt;
+    TestPlan plan = plan_;
+    plan.options += fmt::format(" {}", option);
+    try {
+      if (worker_.run(plan).status == CaseStatus::pass) {
+        // Some failures of a kernel file show only when its runs are compared, so no one plan
+        // fails.
+        if (is_users(info_) && worker_.run(plan_).status == CaseStatus::pass) return std::nullopt;
+        return true;
+      }
+      // No option mends a mistake in a user's kernel, or a fault in an API call.
+      if (is_users(info_) || !plan_.calls.empty()) return std::nullopt;
+      return false;
+    } catch (const InputError&) {
+      return std::nullopt;  // The compiler does not take the option.
+    }
+  }
+
+ private:
+  bool has_time() const { return stopwatch_.seconds() < shrinking_seconds; }
+
+  bool fails_beside(const std::vector<std::string>& others) {
+    // In the run's order, which decides the program's text.
+    std::vector<std::string> batch;
+    for (const CaseInfo& each : run_.cases) {
+      if (each.name == info_.name ||
+          std::find(others.begin(), others.end(), each.name) != others.end())
+        batch.push_back(each.name);
+    }
+    worker_.restart();
+    const std::optional<CaseResult> unbuilt = worker_.build(batch);
+    if (!(unbuilt ? *unbuilt : worker_.run(info_)).fails_as(seen_) || !worker_.last_plan())
+      return false;
+    plan_ = *worker_.last_plan();
+    plan_.options = trim(settings_.flags + ' ' + plan_.options);
+    location_ = worker_.last_location();
+    return true;
+  }
+
+  // Nothing if there is no C compiler, or it lacks OpenCL's header or library.
+  std::optional<bool> shows_fault(const ReproducerFiles& files, CaseStatus status) const {
+    const TemporaryFolder folder;
+    const fs::path source = folder.path() / c_program_name;
+    const fs::path program = folder.path() / "reproduce";
+    write_all(folder.path(), files);
+    if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
+      return std::nullopt;
+    const std::optional<int> exit =
+        run_command({"env", "-C", info_.upsets_driver ? folder.path() : ".", program},
+                    (worker_.hurried ? 1 : 3) * settings_.timeout, stop_);
+    constexpr int not_started = 127;
+    if (exit == not_started) return std::nullopt;
+    return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;
+  }
+
+  const DeviceResults& run_;
+  const CaseInfo& info_;
+  const CaseResult& seen_;
+  const RunSettings& settings_;
+  std::stop_token stop_;
+  CaseWorker worker_;
+  Stopwatch stopwatch_;
+  TestPlan plan_;
+  std::optional<FailureLocation> location_;
+};
+
+void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettings& settings,
+                  const fs::path& directory, const std::stop_token& stop) {
+  for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
+    Diagnosis diagnosis(run, group.members[tried], settings, stop);
+    if (tried > 0) {  // The shrunk case did not show the fault after all.
+      group.shrunk = nullptr;
+      group.constructs.clear();
+    }
+    if (group.shrunk) {
+      diagnosis.adopt(group.shrunk->plan);
+    } else if (!diagnosis.record(!directory.empty())) {
+      continue;
+    }
+    if (!directory.empty() && !(group.reproducer = diagnosis.write_reproducer(directory))) continue;
+    group.cured_by_opt_disable = diagnosis.is_cured_by_opt_disable();
+    return;
+  }
+}
+
+}  // namespace
+
+fs::path reproducer_folder(const fs::path& directory, const CaseInfo& info) {
+  std::string name = info.name;
+  // Dots stand for slashes, so those in a user's own name are escaped, as in a URL.
+  if (is_users(info)) {
+    replace_all(name, "%", "%25");
+    replace_all(name, ".", "%2E");
+  }
+  std::replace(name.begin(), name.end(), '/', '.');
+  return directory / name;
+}
+
+void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
+              const RunSettings& settings, const fs::path& directory, const Control& control) {
+  in_parallel(groups.size(), settings.jobs, control, [&](std::size_t index) {
+    diagnose_one(*groups[index], run, settings, directory, control.stop);
+  });
+}
+
+}  // namespace clproof

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness/check/grouping.hpp"
+#include "harness/check/runner.hpp"
+
+#include <filesystem>
+#include <span>
+
+namespace clproof {
+
+/// Where in `directory` a case's reproducer goes. No two cases share one.
+std::filesystem::path reproducer_folder(const std::filesystem::path& directory,
+                                        const CaseInfo& info);
+
+/// Makes each group's failure happen again, and finds whether -cl-opt-disable cures it. Given a
+/// `directory`, it also shrinks the plan that failed, and writes a reproducer there once that has
+/// been seen to fail. It learns nothing of a failure that does not come back. Throws
+/// OutputError if a reproducer cannot be written.
+void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
+              const RunSettings& settings, const std::filesystem::path& directory,
+              const Control& control);
+
+}  // namespace clproof

@@ -1,0 +1,120 @@
+#include "harness/check/fault_result.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace clproof {
+namespace {
+
+// Numbers, such as addresses and line numbers, change from one run to the next.
+std::string without_digits(std::string text) {
+  std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+  return text;
+}
+
+void add_message(FailureProfile& profile, std::string_view text) {
+  constexpr std::size_t max_length = 300;
+  const std::string message = without_digits(printable_ascii(text.substr(0, max_length)));
+  if (!trim(message).empty()) profile.add(Aspect::message, trim(message));
+}
+
+// Each error without the place before it, which often names a temporary file.
+void add_build_errors(FailureProfile& profile, std::string_view log) {
+  constexpr std::size_t max_errors = 20;
+  std::vector<std::string> lines = split(log, "\r\n");
+  const auto is_error = [](const std::string& line) {
+    return lower_case(line).find("error") != std::string::npos;
+  };
+  // Some linkers do not use that word.
+  if (std::any_of(lines.begin(), lines.end(), is_error))
+    std::erase_if(lines, std::not_fn(is_error));
+  lines.resize(std::min(lines.size(), max_errors));
+  for (const std::string& line : lines) {
+    const std::size_t colon = line.rfind(": ");
+    add_message(profile, line.substr(colon == std::string::npos ? 0 : colon + 1));
+  }
+}
+
+// The start of a log has the errors that the rest follow from.
+std::string bounded_log(std::string_view log) {
+  constexpr std::size_t max_lines = 100;
+  constexpr std::size_t max_line_length = 400;
+  const std::vector<std::string> lines = split(log, "\r\n");
+  std::string text;
+  for (std::size_t index = 0; index < std::min(lines.size(), max_lines); ++index)
+    text += printable(lines[index].substr(0, max_line_length)) + '\n';
+  if (lines.size() > max_lines)
+    text += fmt::format("and {}\n", count_of(lines.size() - max_lines, "more line"));
+  return text;
+}
+
+std::string_view name_of(Phase phase) {
+  if (phase == Phase::host) return "host";
+  return phase == Phase::build ? "build" : "launch";
+}
+
+void describe_crash(const Fault& fault, CaseResult& result) {
+  result.status = CaseStatus::crash;
+  result.profile.add(Aspect::signal, fault.signal.empty() ? "none" : fault.signal);
+  const std::size_t words = fault.detail.find(last_words);
+  if (words == std::string::npos) return;
+  result.symptom = without_digits(result.symptom);
+  // Before another signal, the last line may be about anything.
+  if (fault.signal == "SIGABRT" || fault.signal.empty())
+    add_message(result.profile, fault.detail.substr(words + last_words.size()));
+}
+
+}  // namespace
+
+CaseResult result_of(const Fault& fault) {
+  CaseResult result{.detail = fault.detail, .symptom = fault.detail};
+  FailureProfile& profile = result.profile;
+  switch (fault.kind) {
+    case Fault::Kind::crash:
+      describe_crash(fault, result);
+      profile.add(Aspect::phase, name_of(fault.phase));
+      break;
+    case Fault::Kind::timeout:
+      result.status = CaseStatus::timeout;
+      result.symptom = "no answer";
+      profile.add(Aspect::phase, name_of(fault.phase));
+      break;
+    case Fault::Kind::api_error:
+      result.status = CaseStatus::error;
+      profile.add(Aspect::call, fault.call);
+      profile.add(Aspect::code, error_name(fault.code));
+      break;
+    case Fault::Kind::unavailable:
+      result.status = CaseStatus::error;
+      add_message(profile, fault.detail);
+      break;
+    case Fault::Kind::build_error:
+      result.status = CaseStatus::fail;
+      result.symptom = refused_symptom;
+      result.build_log = bounded_log(fault.build_log);
+      profile.add(Aspect::symptom, "build-failure");
+      add_build_errors(profile, fault.build_log);
+      break;
+    case Fault::Kind::wrong_result:
+      result.status = CaseStatus::fail;
+      result.symptom = refused_symptom;
+      profile.add(Aspect::symptom, "wrong-result");
+      add_message(profile, fault.detail);
+      break;
+    case Fault::Kind::bad_input:
+      throw InputError(fault.detail);
+    case Fault::Kind::internal:
+      result.status = CaseStatus::internal;
+      return result;
+  }
+  if (loses_process(result.status)) profile.add(Aspect::symptom, name_of(result.status));
+  if (fault.phase == Phase::build) result.detail.insert(0, "while building: ");
+  return result;
+}
+
+}  // namespace clproof

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "harness/workers/messages.hpp"
+#include "harness/measure/verdict_json.hpp"
+#include "harness/plan/plan_json.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What `check` asks of a worker. Its events are objects with the key "plan", "progress", "failure"
+// or "next_plan".
+
+namespace clproof {
+
+struct CheckTarget {
+  bool operator==(const CheckTarget&) const = default;
+
+  DeviceAddress device;
+  std::string flags;
+  std::uint64_t seed = 0;
+  /// Whether to send each plan before executing it.
+  bool record = false;
+};
+
+struct CaseOutcome {
+  Verdict verdict;
+  FailureLocation location;
+  std::optional<Accuracy> accuracy;
+  double average_ns = 0;
+  double best_ns = 0;
+  std::string remark;
+  bool skipped = false;
+  bool advisory = false;
+  FailureProfile profile;
+};
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
+struct BuildBatchJob {
+  static constexpr const char* name = "build batch";
+  using Result = bool;
+
+  CheckTarget target;
+  std::vector<std::string> cases;
+  /// For a case that no suite has. Otherwise null.
+  nlohmann::json definition;
+};
+
+/// Of the batch that was built last.
+struct RunCaseJob {
+  static constexpr const char* name = "run case";
+  using Result = CaseOutcome;
+
+  std::string case_name;
+  std::uint64_t passes = 1;
+  /// Optional: where to run it.
+  std::string folder;
+  /// Where to take up a case whose process was lost.
+  std::size_t first_plan = 0;
+};
+
+struct RunPlanJob {
+  static constexpr const char* name = "run plan";
+  using Result = CaseOutcome;
+
+  DeviceAddress device;
+  TestPlan plan;
+  std::string folder;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
+                                   remark, skipped, advisory, profile)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_plan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)
+
+}  // namespace clproof

@@ -1,0 +1,201 @@
+#include "harness/check/selection.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace clproof {
+namespace {
+
+constexpr std::string_view listing_hint = "'clproof check --list' names them all";
+
+bool could_match(const std::string& pattern, std::string_view suite) {
+  const std::string literal = pattern.substr(0, pattern.find_first_of("*?[\\"));
+  return literal.starts_with(std::string(suite) + '/') || suite.starts_with(literal);
+}
+
+// Up to and with its last slash.
+std::string series_of(const std::string& name) { return name.substr(0, name.rfind('/') + 1); }
+
+std::optional<std::uint32_t> number_in(const std::string& name) {
+  return parse_number<std::uint32_t>(name.substr(series_of(name).size()));
+}
+
+CaseInfo renumbered(CaseInfo info, std::uint64_t number) {
+  info.batch = info.name = series_of(info.name) + std::to_string(number);
+  info.quick = true;
+  return info;
+}
+
+// A search may have named a case past those that are listed.
+void add_if_numbered(const std::string& name, std::vector<CaseInfo>& all) {
+  const std::optional<std::uint32_t> number = number_in(name);
+  if (!number) return;
+  const auto sibling = std::find_if(all.begin(), all.end(), [&](const CaseInfo& info) {
+    return info.numbered && series_of(info.name) == series_of(name);
+  });
+  if (sibling == all.end()) return;
+  const CaseInfo info = renumbered(*sibling, *number);
+  if (std::none_of(sibling, all.end(),
+                   [&](const CaseInfo& each) { return each.name == info.name; }))
+    all.push_back(info);
+}
+
+std::vector<CaseInfo> candidates(const Selection& selection, std::span<const SuiteEntry> suites) {
+  std::vector<CaseInfo> all = selection.own;
+  for (const SuiteEntry& suite : suites) {
+    const auto names_it = [&](const std::vector<std::string>& patterns) {
+      return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+        return could_match(pattern, suite.name);
+      });
+    };
+    if (!(selection.patterns.empty() && selection.own.empty()) && !names_it(selection.patterns) &&
+        !names_it(selection.excluded))
+      continue;
+    for (CaseInfo& info : suite.make()->cases()) all.push_back(std::move(info));
+  }
+  for (const std::vector<std::string>& names : {selection.patterns, selection.excluded}) {
+    for (const std::string& name : names) add_if_numbered(name, all);
+  }
+  return all;
+}
+
+void keep_sample(std::vector<CaseInfo>& cases, const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    const auto named = [&](const CaseInfo& info) { return matches(pattern, info.name); };
+    const auto first = std::find_if(cases.begin(), cases.end(), named);
+    if (first != cases.end() && std::none_of(first, cases.end(), [&](const CaseInfo& info) {
+          return info.quick && named(info);
+        })) {
+      first->quick = true;
+    }
+  }
+  std::erase_if(cases, [](const CaseInfo& info) { return !info.quick; });
+}
+
+// Equal costs, cut from the cases in order of their batches, so that few programs are built twice.
+std::vector<CaseInfo> shard_of(const std::vector<CaseInfo>& cases, std::size_t shard,
+                               std::size_t shards) {
+  std::vector<std::size_t> order(cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return cases[a].batch < cases[b].batch; });
+  double total = 0;
+  for (const CaseInfo& info : cases) total += info.cost;
+  std::set<std::size_t> own;
+  double before = 0;
+  for (const std::size_t index : order) {
+    const double middle = before + cases[index].cost / 2;
+    if (static_cast<std::size_t>(middle / total * static_cast<double>(shards)) + 1 == shard)
+      own.insert(index);
+    before += cases[index].cost;
+  }
+  std::vector<CaseInfo> chosen;
+  chosen.reserve(own.size());
+  for (const std::size_t index : own) chosen.push_back(cases[index]);
+  return chosen;
+}
+
+// A larger program would save little more, and would be slower to build again after a crash.
+constexpr double program_cost = 150;
+
+void merge_small_batches(std::vector<CaseInfo>& cases) {
+  struct Merged {
+    std::string name;
+    double cost = 0;
+  };
+  std::map<std::string, Merged> open;
+  std::map<std::string, std::string> merged_into;
+  for (CaseInfo& info : cases) {
+    if (info.pool.empty()) continue;
+    Merged& merged = open[info.pool];
+    const auto [entry, fresh] = merged_into.try_emplace(info.batch);
+    if (fresh && (merged.name.empty() || merged.cost >= program_cost)) merged = {info.batch};
+    if (fresh) entry->second = merged.name;
+    merged.cost += info.cost;
+    info.batch = entry->second;
+  }
+}
+
+bool is_extended(const CaseInfo& sweep, const std::set<std::string>& wanted) {
+  if (!sweep.extends.ends_with('/'))
+    return wanted.contains(sweep.extends) || wanted.contains(sweep.name);
+  const auto next = wanted.lower_bound(sweep.extends);
+  return next != wanted.end() && next->starts_with(sweep.extends);
+}
+
+}  // namespace
+
+std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites) {
+  std::vector<CaseInfo> all = candidates(selection, suites);
+  const std::set<std::string> excluded =
+      selection.excluded.empty()
+          ? std::set<std::string>()
+          : matching(selection.excluded, names_of(all), "case", listing_hint);
+  if (!selection.exhaustive)
+    std::erase_if(all, [](const CaseInfo& info) { return !info.extends.empty(); });
+  std::set<std::string> wanted;
+  if (!selection.patterns.empty() || selection.own.empty())
+    wanted = matching(selection.patterns, names_of(all), "case", listing_hint);
+  for (const CaseInfo& info : selection.own) wanted.insert(info.name);
+  std::erase_if(wanted, [&](const std::string& name) { return excluded.contains(name); });
+  if (wanted.empty()) throw InputError("--exclude leaves no case to run");
+
+  // Of the sweeps in one batch, one is enough.
+  std::set<std::string> swept;
+  std::vector<CaseInfo> chosen;
+  for (const CaseInfo& info : all) {
+    if (info.extends.empty() ? wanted.contains(info.name)
+                             : is_extended(info, wanted) && !excluded.contains(info.name) &&
+                                   swept.insert(info.batch).second) {
+      chosen.push_back(info);
+    }
+  }
+  if (selection.exhaustive && swept.empty()) {
+    throw InputError(
+        "no chosen case has an exhaustive sweep; 'clproof check --list --exhaustive' names the "
+        "sweeps");
+  }
+  if (selection.quick) keep_sample(chosen, selection.patterns);
+  chosen = shard_of(chosen, selection.shard, selection.shards);
+  merge_small_batches(chosen);
+  return chosen;
+}
+
+FurtherCases::FurtherCases(const Selection& selection, std::span<const SuiteEntry> suites)
+    : selection_(selection) {
+  Selection whole = selection;
+  whole.shard = whole.shards = 1;
+  std::multimap<std::uint32_t, std::string> by_number;
+  for (const CaseInfo& info : select_cases(whole, suites)) {
+    if (!info.numbered) continue;
+    const std::string series = series_of(info.name);
+    CaseInfo& last = series_.try_emplace(series, info).first->second;
+    if (number_in(info.name) > number_in(last.name)) last = info;
+    by_number.emplace(number_in(info.name).value(), series);
+  }
+  for (const auto& [number, series] : by_number) turns_.push_back(series);
+}
+
+std::vector<CaseInfo> FurtherCases::next(std::size_t count) {
+  std::vector<CaseInfo> cases;
+  for (; count > 0; ++given_) {
+    CaseInfo& last = series_.at(turns_[given_ % turns_.size()]);
+    // It wraps round after the last.
+    const std::uint32_t number = number_in(last.name).value() + 1;
+    last = renumbered(last, number);
+    if (number % selection_.shards + 1 != selection_.shard) continue;
+    --count;
+    if (std::none_of(selection_.excluded.begin(), selection_.excluded.end(),
+                     [&](const std::string& pattern) { return matches(pattern, last.name); }))
+      cases.push_back(last);
+  }
+  return cases;
+}
+
+}  // namespace clproof

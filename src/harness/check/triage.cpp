@@ -1,0 +1,175 @@
+#include "harness/check/triage.hpp"
+
+#include "core/base/text.hpp"
+#include "harness/check/case_worker.hpp"
+#include "harness/check/in_parallel.hpp"
+#include "harness/check/shrinking.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+namespace clproof {
+namespace {
+
+constexpr double seconds_for_a_case = 240;
+// A long search may find one fault hundreds of times. After so many in a row that show nothing new,
+// the rest with that family and symptom are left as they are.
+constexpr std::size_t most_duplicates = 12;
+
+class Triage {
+ public:
+  Triage(const DeviceResults& run, const RunSettings& settings, std::stop_token stop)
+      : run_(run), settings_(settings), stop_(std::move(stop)) {}
+
+  // Several threads may call it.
+  void add(const FailureGroup& group, std::size_t member) {
+    FailureGroup single{.members = {member},
+                        .expected = group.expected,
+                        .known = group.known,
+                        .beyond_known = group.beyond_known};
+    std::unique_lock lock(mutex_);
+    std::size_t& duplicates =
+        duplicates_[{run_.cases[member].family, run_.results[member].symptom}];
+    single.passed_over = duplicates >= most_duplicates || is_explained(single, nullptr);
+    if (!single.passed_over) {
+      lock.unlock();
+      single.shrunk = shrunk_case(single);
+      if (single.shrunk) single.constructs = single.shrunk->constructs.text();
+      lock.lock();
+      const bool is_new = single.shrunk && !is_explained(single, constructs_in(single));
+      duplicates = is_new ? 0 : duplicates + 1;
+    }
+    singles_.push_back(single);
+  }
+
+  // Each under the simplest that explains it.
+  std::vector<FailureGroup> merged() {
+    const auto order_of = [](const FailureGroup& group) {
+      const ShrunkCase* shrunk = group.shrunk.get();
+      return shrunk == nullptr ? std::tuple(SIZE_MAX, SIZE_MAX, group.members[0])
+                               : std::tuple(shrunk->constructs.minor.size(),
+                                            shrunk->plan.source.size(), group.members[0]);
+    };
+    std::sort(singles_.begin(), singles_.end(), [&](const FailureGroup& a, const FailureGroup& b) {
+      return order_of(a) < order_of(b);
+    });
+    std::vector<FailureGroup> groups;
+    for (const FailureGroup& single : singles_) {
+      const auto cause = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
+        return explains(group, single, constructs_in(single));
+      });
+      if (cause == groups.end()) {
+        groups.push_back(single);
+      } else {
+        cause->members.push_back(single.members[0]);
+      }
+    }
+    for (FailureGroup& group : groups) {
+      std::sort(group.members.begin() + 1, group.members.end());
+      group.pattern = pattern_of(run_, group.members);
+    }
+    return groups;
+  }
+
+ private:
+  static const Constructs* constructs_in(const FailureGroup& group) {
+    return group.shrunk ? &group.shrunk->constructs : nullptr;
+  }
+
+  // The mutex must be held.
+  bool is_explained(const FailureGroup& single, const Constructs* constructs) const {
+    return std::any_of(singles_.begin(), singles_.end(), [&](const FailureGroup& earlier) {
+      return earlier.shrunk && explains(earlier, single, constructs);
+    });
+  }
+
+  // The other's constructs are null if it has not been shrunk.
+  bool explains(const FailureGroup& cause, const FailureGroup& other,
+                const Constructs* constructs) const {
+    const CaseResult& first = run_.results[cause.members[0]];
+    const CaseResult& second = run_.results[other.members[0]];
+    // One fault may give a wrong value in one kernel, and lose a write in another.
+    const bool alike = first.symptom == second.symptom ||
+                       (first.status == CaseStatus::fail && first.symptom != refused_symptom &&
+                        second.symptom != refused_symptom);
+    if (first.status != second.status || !alike) return false;
+    // A case is known or expected only if a list says so of that case.
+    if (cause.expected != other.expected || cause.known != other.known ||
+        cause.beyond_known.has_value() != other.beyond_known.has_value())
+      return false;
+    if (first.symptom.find(last_words) != std::string::npos) return true;
+    if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
+    return cause.passed_over && other.passed_over &&
+           run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
+  }
+
+  std::shared_ptr<ShrunkCase> shrunk_case(const FailureGroup& single) {
+    const CaseInfo& info = run_.cases[single.members[0]];
+    const CaseResult& seen = run_.results[single.members[0]];
+    // Each step that keeps a hang takes a whole timeout. The reproducer is tried with the full one.
+    RunSettings settings = settings_;
+    // It stays long enough that a slow build is not taken for the hang.
+    constexpr double shortest = 2;
+    if (seen.status == CaseStatus::timeout)
+      settings.timeout = std::max(settings.timeout / 10, std::min(settings.timeout, shortest));
+    CaseWorker worker(run_.device, settings, stop_);
+    worker.muted = true;
+    if (worker.build({info.name}) || !worker.run(info).fails_as(seen)) return nullptr;
+
+    const auto with_flags = [&](TestPlan plan) {
+      plan.options = trim(settings_.flags + ' ' + plan.options);
+      return plan;
+    };
+    const Stopwatch stopwatch;
+    bool afresh = false;
+    const auto still_fails = [&](const TestPlan& plan) {
+      if (afresh) worker.restart();
+      const CaseResult result = worker.run(with_flags(plan));
+      return result.fails_as(seen) && result.symptom == seen.symptom;
+    };
+    const auto is_duplicate = [&](const Constructs& constructs) {
+      const std::scoped_lock lock(mutex_);
+      return is_explained(single, &constructs);
+    };
+    const ShrinkRequest request{info.name, settings_.seed, still_fails,
+                                [&] { return stopwatch.seconds() < seconds_for_a_case; },
+                                is_duplicate};
+    ShrunkCase shrunk = info.shrink(request);
+    // A fault that reads what earlier kernels left behind may have come to need them.
+    afresh = true;
+    if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan))
+      shrunk = info.shrink(request);
+    shrunk.plan = with_flags(shrunk.plan);
+    return std::make_shared<ShrunkCase>(shrunk);
+  }
+
+  const DeviceResults& run_;
+  const RunSettings& settings_;
+  std::stop_token stop_;
+  std::mutex mutex_;
+  std::vector<FailureGroup> singles_;
+  std::map<std::pair<std::string, std::string>, std::size_t> duplicates_;
+};
+
+}  // namespace
+
+void triage(DeviceResults& run, const RunSettings& settings, const Control& control) {
+  std::vector<FailureGroup> groups;
+  std::vector<std::pair<const FailureGroup*, std::size_t>> failures;
+  for (const FailureGroup& group : run.groups) {
+    if (run.cases[group.members[0]].shrink == nullptr) {
+      groups.push_back(group);
+      continue;
+    }
+    for (const std::size_t member : group.members) failures.emplace_back(&group, member);
+  }
+  Triage triage(run, settings, control.stop);
+  in_parallel(failures.size(), settings.jobs, control,
+              [&](std::size_t at) { triage.add(*failures[at].first, failures[at].second); });
+  for (const FailureGroup& group : triage.merged()) groups.push_back(group);
+  run.groups = groups;
+}
+
+}  // namespace clproof

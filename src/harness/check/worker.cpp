@@ -1,0 +1,142 @@
+#include "harness/check/worker.hpp"
+
+#include "core/base/text.hpp"
+#include "harness/check/jobs.hpp"
+#include "harness/workers/server.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+namespace clproof {
+namespace {
+
+/// The current folder for as long as it lasts, unless the path is empty.
+class WorkingFolder {
+ public:
+  explicit WorkingFolder(const std::filesystem::path& path) {
+    if (path.empty()) return;
+    before_ = std::filesystem::current_path(ignored_);
+    std::filesystem::current_path(path);
+  }
+  ~WorkingFolder() {
+    if (!before_.empty()) std::filesystem::current_path(before_, ignored_);
+  }
+
+ private:
+  std::filesystem::path before_;
+  /// The first folder may have been removed.
+  std::error_code ignored_;
+};
+
+CaseOutcome outcome_of(const PlanResult& result) {
+  CaseOutcome outcome{.verdict = result.verdict,
+                      .location = result.location,
+                      .accuracy = result.accuracy,
+                      .remark = result.remark,
+                      .skipped = result.skipped,
+                      .advisory = result.advisory,
+                      .profile = result.profile};
+  if (result.total_wrong > 0) {
+    // Three digits are enough for a limit, and for a person to read.
+    const double percent =
+        100 * static_cast<double>(result.total_wrong) / static_cast<double>(result.total_checked);
+    outcome.profile.aspects[Aspect::share].add(
+        parse_number<double>(fmt::format("{:.3g}", percent)).value());
+  }
+  return outcome;
+}
+
+class CheckHandler {
+ public:
+  CheckHandler(Server& server, std::span<const SuiteEntry> suites, BuildDefinedCase build_defined)
+      : server_(server), entries_(suites), build_defined_(build_defined) {}
+
+  bool build(const BuildBatchJob& job) {
+    TestContext& context = context_for(job.target);
+    server_.heartbeat(Phase::host);
+    run_ = job.definition.is_null() ? suite_of(job.cases.at(0)).build(job.cases, context)
+                                    : build_defined_(job.definition, context);
+    return true;
+  }
+
+  CaseOutcome run(const RunCaseJob& job) {
+    server_.heartbeat(Phase::host);
+    TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
+    const WorkingFolder folder(job.folder);
+    context_->first_plan = job.first_plan;
+    const PlanResult result = run_(job.case_name);
+    if (result.verdict.checked == 0 && !result.skipped)
+      throw std::logic_error("the case checked nothing");
+    if (target_.record && result.failed_plan) server_.send_event({{"plan", *result.failed_plan}});
+    CaseOutcome outcome = outcome_of(result);
+    outcome.average_ns = 1e9 * timing.seconds / timing.values;
+    outcome.best_ns = timing.best_ns;
+    return outcome;
+  }
+
+  CaseOutcome run(const RunPlanJob& job) {
+    TestContext& context = context_for({.device = job.device});
+    const WorkingFolder folder(job.folder);
+    return outcome_of(context.execute(job.plan));
+  }
+
+ private:
+  TestContext& context_for(const CheckTarget& target) {
+    run_ = nullptr;
+    if (!context_ || target != target_) {
+      target_ = target;
+      TestContext::Watcher watcher = watcher_for(server_);
+      watcher.plan = [this](const TestPlan& plan) {
+        if (target_.record) server_.send_event({{"plan", plan}});
+      };
+      watcher.failure = [this](const FailureProfile& profile) {
+        server_.send_event({{"failure", profile}});
+      };
+      watcher.next_plan = [this](std::size_t index) { server_.send_event({{"next_plan", index}}); };
+      context_.emplace(server_.context(target.device), target.flags, target.seed, watcher);
+    }
+    context_->timing = {};
+    return *context_;
+  }
+
+  Suite& suite_of(const std::string& case_name) {
+    const std::string name = case_name.substr(0, case_name.find('/'));
+    for (const SuiteEntry& entry : entries_) {
+      if (entry.name == name && !suites_.contains(name)) suites_[name] = entry.make();
+    }
+    return *suites_.at(name);
+  }
+
+  Server& server_;
+  std::span<const SuiteEntry> entries_;
+  BuildDefinedCase build_defined_;
+  std::map<std::string, std::unique_ptr<Suite>> suites_;
+  CheckTarget target_;
+  std::optional<TestContext> context_;
+  RunCase run_;
+};
+
+}  // namespace
+
+TestContext::Watcher watcher_for(Server& server) {
+  return {.phase = [&server](Phase phase) { server.heartbeat(phase); },
+          .plan = [](const TestPlan& /*plan*/) {},
+          .progress =
+              [&server](double fraction) {
+                server.send_event({{"progress", fraction}});
+              },
+          .stage = [&server](const std::string& text) { server.announce_stage(text); }};
+}
+
+void serve_checks(Server& server, std::span<const SuiteEntry> suites,
+                  BuildDefinedCase build_defined) {
+  const auto handler = std::make_shared<CheckHandler>(server, suites, build_defined);
+  server.handle<BuildBatchJob>([handler](const BuildBatchJob& job) { return handler->build(job); });
+  server.handle<RunCaseJob>([handler](const RunCaseJob& job) { return handler->run(job); });
+  server.handle<RunPlanJob>([handler](const RunPlanJob& job) { return handler->run(job); });
+}
+
+}  // namespace clproof

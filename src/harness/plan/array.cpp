@@ -1,0 +1,50 @@
+#include "harness/plan/array.hpp"
+
+#include "harness/plan/half.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <stdexcept>
+
+namespace clproof {
+namespace {
+
+std::int64_t sign_extended(std::uint64_t bits, ScalarType type) {
+  const std::size_t unused = 64 - 8 * size_of(type);
+  return static_cast<std::int64_t>(bits << unused) >> unused;
+}
+
+}  // namespace
+
+long double value_of(std::uint64_t bits, ScalarType type) {
+  if (type == ScalarType::half) return half::widen(static_cast<std::uint16_t>(bits));
+  if (type == ScalarType::float32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (type == ScalarType::float64) return std::bit_cast<double>(bits);
+  if (is_signed_integer(type)) return sign_extended(bits, type);
+  return bits;
+}
+
+std::string show(std::uint64_t bits, ScalarType type) {
+  if (is_signed_integer(type)) return std::to_string(sign_extended(bits, type));
+  if (!is_float(type)) return std::to_string(bits);
+  return fmt::format("{:#0{}x} ({})", bits, 2 + 2 * size_of(type),
+                     static_cast<double>(value_of(bits, type)));
+}
+
+std::uint64_t bits_at(const std::byte* elements, std::size_t index, ScalarType type) {
+  return with_bits_type(type, [&](auto bits) -> std::uint64_t {
+    std::memcpy(&bits, elements + index * sizeof bits, sizeof bits);
+    return bits;
+  });
+}
+
+Array Array::slice(std::size_t first, std::size_t count) const {
+  if (empty()) return *this;
+  if (first + count > size()) throw std::out_of_range("a slice passes the end of its array");
+  Array part = *this;
+  part.bytes_ = bytes_.subspan(first * size_of(type_), count * size_of(type_));
+  return part;
+}
+
+}  // namespace clproof

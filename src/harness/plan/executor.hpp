@@ -1,0 +1,73 @@
+#pragma once
+
+#include <clproof/queue.hpp>
+#include "harness/plan/judge.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// A plan's program, built, with its kernels.
+class PlanProgram {
+ public:
+  PlanProgram(const Context& context, const TestPlan& plan, const BuildOptions& options);
+
+  /// Whether it is the program that `plan` needs.
+  bool serves(const TestPlan& plan) const;
+  Kernel& kernel(const std::string& name);
+  const Program& program() const { return program_; }
+  Queue& queue() { return queue_; }
+
+ private:
+  TestPlan identity_;
+  Program program_;
+  Queue queue_;
+  std::map<std::string, Kernel> kernels_;
+};
+
+/// The executor: a plan with its buffers on the device, its outputs holding values that cannot
+/// pass. The program and the plan must outlive it.
+class Execution {
+ public:
+  Execution(PlanProgram& program, const TestPlan& plan);
+
+  /// Makes the launches in turn, and gives the seconds that they took.
+  double run() { return run(program_, plan_.launches); }
+  /// Another program's launches, on this plan's buffers.
+  double run(PlanProgram& program, const std::vector<Launch>& launches);
+
+  enum class Restore { initial_values, all_but_inputs };
+  /// Puts back what the buffers that a kernel may write held at first.
+  void restore(Restore which);
+
+  /// Compares every output, with its gaps and guards. The `digest` is of the results that it read.
+  PlanResult verify(std::string* digest = nullptr);
+  /// What a buffer holds, gaps included.
+  Array read(std::size_t buffer);
+  /// Without the gaps.
+  Array read_values(std::size_t buffer);
+
+ private:
+  struct Allocation {
+    Buffer<std::byte> whole;
+    /// What kernels get: the part between the guards.
+    std::shared_ptr<_cl_mem> inner;
+    /// For an output.
+    std::optional<Image> expected;
+    /// A copy of how it started, made when it is first restored.
+    Buffer<std::byte> pristine;
+  };
+
+  Allocation allocate(const PlanBuffer& buffer) const;
+  void set_argument(Kernel& kernel, unsigned index, const Argument& argument) const;
+
+  PlanProgram& program_;
+  const TestPlan& plan_;
+  std::vector<Allocation> allocations_;
+  bool has_run_ = false;
+};
+
+}  // namespace clproof

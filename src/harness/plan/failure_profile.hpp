@@ -1,0 +1,76 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Something that is recorded about a failure. docs/driver/checking.md defines each.
+enum class Aspect {
+  seed,
+  symptom,
+  buffer,
+  x,
+  y,
+  z,
+  expected,
+  actual,
+  ulp,
+  share,
+  call,
+  code,
+  signal,
+  phase,
+  message,
+};
+std::string_view name_of(Aspect aspect);
+std::optional<Aspect> aspect_named(std::string_view name);
+
+/// Whether its values are numbers, of which "nan" is the only word.
+bool is_numeric(Aspect aspect);
+/// Whether only its largest value matters.
+inline bool is_maximum(Aspect aspect) { return aspect == Aspect::ulp || aspect == Aspect::share; }
+
+/// The values that an aspect took, or may take.
+struct ValueSet {
+  /// It includes both ends, and -0 comes before +0.
+  struct Interval {
+    bool contains(const Interval& other) const;
+
+    double low = 0;
+    double high = 0;
+  };
+
+  /// Keeps each zero, each infinity and NaN by itself, and one interval for the rest of each sign.
+  void add(double number);
+  void add(const Interval& interval);
+
+  std::set<std::string> words;
+  std::vector<Interval> intervals;
+};
+
+/// How a case failed: the values that each aspect took, over all that went wrong in it.
+struct FailureProfile {
+  void add(Aspect aspect, std::string_view word) { aspects[aspect].words.emplace(word); }
+  bool has_symptom(std::string_view symptom) const;
+  FailureProfile& operator+=(const FailureProfile& other);
+
+  std::map<Aspect, ValueSet> aspects;
+};
+
+/// Each value as an expectations file has it, such as "nan", "-0", "1..2" or "5%".
+std::vector<std::string> texts_of(Aspect aspect, const ValueSet& values);
+/// The reverse. Throws InputError for a malformed number.
+ValueSet parse_values(Aspect aspect, const std::vector<std::string>& texts);
+
+/// An object with the texts of each aspect. Journals and reports store this form.
+void to_json(nlohmann::json& json, const FailureProfile& profile);
+void from_json(const nlohmann::json& json, FailureProfile& profile);
+
+}  // namespace clproof

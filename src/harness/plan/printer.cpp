@@ -1,0 +1,391 @@
+#include "harness/plan/printer.hpp"
+
+#include "harness/plan/allowed.hpp"
+#include "harness/plan/c_text.hpp"
+#include "harness/plan/call_printer.hpp"
+#include "harness/plan/header_copies.hpp"
+#include "harness/plan/image.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+// As C, an array takes three times its size, and its compiler a hundred times.
+constexpr std::size_t max_inline_bytes = 4096;
+
+constexpr std::string_view common_code =
+    R"(/* Shows an OpenCL fault. It exits 1, crashes or hangs while the fault is there.
+ *   cc reproduce.c -lOpenCL -o reproduce && ./reproduce [PLATFORM [DEVICE]] */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(call) check(call, __LINE__)
+void check(cl_int status, int line) {
+  if (status == CL_SUCCESS) return;
+  printf("line %d: OpenCL error %d\n", line, status);
+  exit(1);
+}
+
+void build(cl_program program, cl_device_id device, const char *options) {
+  static char log[65536];
+  cl_int status = clBuildProgram(program, 1, &device, options, NULL, NULL);
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+  if (status != CL_SUCCESS) puts(log);
+  CHECK(status);
+}
+
+/* `size` bytes of `filler`, but for `part` at `offset`. */
+void *bytes(size_t size, int filler, size_t offset, const void *part, size_t part_size) {
+  char *all = memset(malloc(size), filler, size);
+  if (part) memcpy(all + offset, part, part_size);
+  return all;
+}
+)";
+
+constexpr std::string_view loading_code = R"(
+#include <unistd.h>
+
+/* Goes to the folder of this source, as that was named to the compiler. The other files are there. */
+void enter_folder(void) {
+  char path[] = __FILE__, *slash = strrchr(path, '/');
+  if (slash) slash[1] = 0;
+  if ((!slash || chdir(path) == 0) && access("reproduce.c", F_OK) == 0) return;
+  puts("cannot find " __FILE__ "; run this in the folder where it was compiled");
+  exit(2);
+}
+
+void *load(const char *name, size_t size) {
+  char *all = malloc(size);
+  FILE *file = fopen(name, "rb");
+  if (!file || fread(all, 1, size, file) != size) {
+    printf("cannot read %s\n", name);
+    exit(2);
+  }
+  fclose(file);
+  return all;
+}
+)";
+
+constexpr std::string_view comparing_code = R"(
+/* Elements `first` to `last` may also have any bits from `low` to `high`. */
+typedef struct { cl_ulong first, last, low, high; } leeway;
+
+char *contents(cl_command_queue queue, cl_mem buffer, size_t size) {
+  char *all = malloc(size);
+  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, all, 0, NULL, NULL));
+  return all;
+}
+
+unsigned long long element(const char *all, size_t index, size_t size) {
+  unsigned long long bits = 0;
+  memcpy(&bits, all + index * size, size);
+  return bits;
+}
+
+/* `low` and `high`, unless they are null, have the ends of a range for each element's bits. */
+int count_wrong(const char *name, char *actual, size_t size, size_t count, long guard,
+                const char *expected, const char *low, const char *high,
+                const leeway *allowed, size_t leeways) {
+  int wrong = 0;
+  for (size_t a = 0; a < leeways; ++a) {
+    for (size_t i = allowed[a].first; i <= allowed[a].last; ++i) {
+      unsigned long long got = element(actual, i, size);
+      if (allowed[a].low <= got && got <= allowed[a].high)
+        memcpy(actual + i * size, expected + i * size, size);
+    }
+  }
+  for (size_t i = 0; i < count; ++i) {
+    unsigned long long right = element(expected, i, size), got = element(actual, i, size);
+    if (low && element(low, i, size) <= got && got <= element(high, i, size)) continue;
+    if (got != right && ++wrong <= 10)
+      printf("%s[%ld]: expected %#llx, actual %#llx\n", name, (long)i - guard, right, got);
+  }
+  return wrong;
+}
+)";
+
+constexpr std::string_view page_code = R"(
+/* A copy, which starts `guard` bytes before a page. It gives that page. */
+char *on_page(const char *from, size_t size, size_t guard, size_t page) {
+  char *start = (char *)malloc(size + page) + guard;
+  start += page - (size_t)start % page;
+  memcpy(start - guard, from, size);
+  return start;
+}
+)";
+
+constexpr std::string_view main_start = R"(
+int main(int argc, char **argv) {{
+  puts({heading});
+  fflush(stdout);
+  cl_platform_id platforms[64] = {{0}};
+  cl_device_id devices[64] = {{0}};
+  cl_int status;
+  CHECK(clGetPlatformIDs(64, platforms, NULL));
+  cl_platform_id platform = platforms[argc > 1 ? atoi(argv[1]) & 63 : {platform}];
+  CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 64, devices, NULL));
+  cl_device_id device = devices[argc > 2 ? atoi(argv[2]) & 63 : {device}];
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+  CHECK(status);
+  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
+  CHECK(status);
+)";
+
+constexpr std::string_view building_code = R"(  const char *options = {};
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+  CHECK(status);
+  build(program, device, options);
+)";
+
+constexpr std::string_view reloading_code = R"(  size_t size;
+  CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+  const unsigned char *binary = malloc(size);
+  CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+  program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &status);
+  CHECK(status);
+  build(program, device, options);
+)";
+
+constexpr std::string_view main_end = R"(  CHECK(clFinish(queue));
+  puts(wrong ? "The fault is there." : "No fault this time.");
+  return wrong != 0;
+}
+)";
+
+// As the program's `leeway`, byte for byte.
+struct Leeway {
+  std::uint64_t first;
+  std::uint64_t last;
+  AllowedBits::Interval bits;
+};
+
+// What an output may hold besides its expected image.
+struct Tolerated {
+  /// Images of the ends of the range around each element. Empty if the output has no ranges.
+  std::vector<std::byte> low;
+  std::vector<std::byte> high;
+  /// The rest, such as the other sign of a range that crosses zero.
+  std::vector<Leeway> leeways;
+};
+
+Tolerated tolerated_in(const PlanBuffer& buffer, const Image& image) {
+  const std::size_t size = size_of(buffer.type);
+  Tolerated tolerated;
+  if (!buffer.expected.low.empty())
+    tolerated.high = tolerated.low = {image.bytes().begin(), image.bytes().end()};
+  std::vector<Leeway>& leeways = tolerated.leeways;
+  const auto allow = [&](std::size_t element, AllowedBits::Interval bits) {
+    constexpr std::size_t recent = 8;  // More than one element adds.
+    for (std::size_t at = leeways.size() - std::min(leeways.size(), recent); at < leeways.size();
+         ++at) {
+      if (leeways[at].bits != bits || leeways[at].last + 1 != element) continue;
+      leeways[at].last = element;
+      return;
+    }
+    leeways.push_back({element, element, bits});
+  };
+  for (std::size_t element = 0; element < image.bytes().size() / size; ++element) {
+    const Image::Cell cell = image.cell(element);
+    if (cell.kind == Image::Cell::Kind::slack) allow(element, {0, UINT64_MAX});
+    if (cell.kind != Image::Cell::Kind::value) continue;
+    const AllowedBits allowed(buffer.expected, cell.index);
+    const AllowedBits::Interval right = allowed.intervals().front();
+    bool has_room = !tolerated.low.empty();
+    for (const AllowedBits::Interval& bits : allowed.intervals().subspan(1)) {
+      if (bits == right) continue;
+      if (bits.low <= right.low && right.high <= bits.high && std::exchange(has_room, false)) {
+        std::memcpy(&tolerated.low[element * size], &bits.low, size);
+        std::memcpy(&tolerated.high[element * size], &bits.high, size);
+      } else {
+        allow(element, bits);
+      }
+    }
+  }
+  return tolerated;
+}
+
+class Printer {
+ public:
+  Printer(const TestPlan& plan, const Device& device)
+      : plan_(with_header_copies(plan, files_)), device_(device) {}
+
+  ReproducerFiles print(const std::string& heading) {
+    for (const PlanBuffer& buffer : plan_.buffers) add_buffer(buffer);
+    for (const Launch& launch : plan_.launches) add_launch(launch);
+    const CallsInC calls = calls_in_c(plan_.calls);
+    const DeviceInfo& info = device_.info();
+    std::string text(common_code);
+    if (!files_.empty()) text += loading_code;
+    if (!comparisons_.empty()) text += comparing_code;
+    if (!plan_.calls.empty()) text += std::string(page_code) + calls.definitions;
+    if (!plan_.source.empty())
+      text += fmt::format("\nconst char *source =\n{};\n", c_string(plan_.source));
+    text += tables_ + fmt::format(main_start, fmt::arg("heading", c_string(heading)),
+                                  fmt::arg("platform", info.platform_index),
+                                  fmt::arg("device", info.index));
+    if (!files_.empty()) text += "  enter_folder();\n";
+    if (!plan_.source.empty()) text += fmt::format(building_code, c_string(plan_.options));
+    if (plan_.through_binary) text += reloading_code;
+    files_[c_program_name] = fmt::format("{}\n{}{}\n  int wrong = 0;\n{}{}", text, steps_,
+                                         calls.statements, comparisons_, main_end);
+    if (!plan_.source.empty()) files_["kernel.cl"] = plan_.source;
+    return std::move(files_);
+  }
+
+ private:
+  // A call of `load` that gives the bytes.
+  std::string in_file(std::span<const std::byte> bytes, const std::string& table) {
+    files_[table + ".bin"].assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return fmt::format("load(\"{}.bin\", {})", table, bytes.size());
+  }
+
+  // A call that gives an image's bytes. The filler at its ends is left out of a table.
+  std::string contents(std::span<const std::byte> all, std::byte filler, ScalarType type,
+                       const std::string& table) {
+    if (all.back() == std::byte{0} && all.front() == std::byte{0}) filler = std::byte{0};
+    const auto differs = [&](std::byte byte) { return byte != filler; };
+    const std::size_t size = size_of(type);
+    const std::size_t first =
+        (std::find_if(all.begin(), all.end(), differs) - all.begin()) / size * size;
+    const std::size_t end =
+        all.size() - (std::find_if(all.rbegin(), all.rend(), differs) - all.rbegin()) / size * size;
+    const std::string start =
+        fmt::format("bytes({}, {:#x}, ", all.size(), static_cast<unsigned>(filler));
+    if (first >= end) return start + "0, NULL, 0)";
+    if (end - first > max_inline_bytes) return in_file(all, table);
+    tables_ += fmt::format("\n/* {} */\nconst {} {}[] = {};\n", name_of(type), bits_type_of(type),
+                           table, bits_list(all.subspan(first, end - first), type));
+    return start + fmt::format("{0}, {1}, sizeof {1})", first, table);
+  }
+
+  std::string leeway_table(const std::vector<Leeway>& leeways, const std::string& table) {
+    if (leeways.empty()) return "NULL";
+    if (leeways.size() * sizeof(Leeway) > max_inline_bytes)
+      return in_file(std::as_bytes(std::span(leeways)), table);
+    tables_ += fmt::format("\nconst leeway {}[] = {{", table);
+    for (const Leeway& leeway : leeways) {
+      tables_ += fmt::format("\n    {{{}, {}, {:#x}, {:#x}}},", leeway.first, leeway.last,
+                             leeway.bits.low, leeway.bits.high);
+    }
+    tables_ += "};\n";
+    return table;
+  }
+
+  // `before` and `actual` are the calls that give the output before and after the launches.
+  void add_comparison(const PlanBuffer& buffer, Image& image, const std::string& before,
+                      const std::string& actual) {
+    const auto table = [&](std::span<const std::byte> bytes, const char* suffix) {
+      return bytes.empty() ? "NULL"
+                           : contents(bytes, image.filler(), buffer.type, buffer.name + suffix);
+    };
+    image.set_expected();
+    const bool unchanged =
+        std::ranges::equal(buffer.initial.bytes(), buffer.expected.values.bytes());
+    const std::string expected = unchanged ? before : table(image.bytes(), "_after");
+    const Tolerated tolerated = tolerated_in(buffer, image);
+    const std::string low = table(tolerated.low, "_low");
+    const std::string high = table(tolerated.high, "_high");
+    comparisons_ += fmt::format(
+        "  wrong += count_wrong(\"{}\", {}, {}, {}, {},\n      {},\n      {}, {}, {}, {});\n",
+        buffer.name, actual, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
+        image.guard_elements(), expected, low, high,
+        leeway_table(tolerated.leeways, buffer.name + "_leeway"), tolerated.leeways.size());
+  }
+
+  void add_buffer(const PlanBuffer& buffer) {
+    const std::size_t guard = guard_bytes(plan_, buffer, device_);
+    const std::size_t bytes = buffer.size() * size_of(buffer.type);
+    const std::string whole = buffer.name + (guard > 0 ? "_with_guards" : "_buffer");
+    if (buffer.initial.empty() && !buffer.is_output() && plan_.calls.empty()) {
+      steps_ += fmt::format(
+          "  cl_mem {} = clCreateBuffer(context, 0, {}, NULL, &status);\n  CHECK(status);\n", whole,
+          bytes);
+      return;
+    }
+    Image image(buffer, guard);
+    const std::string before =
+        contents(image.bytes(), image.filler(), buffer.type, buffer.name + "_before");
+    std::string actual = fmt::format("contents(queue, {}, {})", whole, image.bytes().size());
+    if (!plan_.calls.empty()) {
+      steps_ += fmt::format("  char *{} = on_page({}, {}, {}, {});\n", buffer.name, before,
+                            image.bytes().size(), guard, host_page_bytes);
+      actual = fmt::format("{} - {}", buffer.name, guard);
+    } else if (guard == 0) {
+      steps_ += fmt::format(
+          "  cl_mem {} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, {},\n      {}, &status);\n  "
+          "CHECK(status);\n",
+          whole, image.bytes().size(), before);
+    } else {
+      steps_ += fmt::format(
+          "  cl_mem {0} = clCreateBuffer(context, 0, {1}, NULL, &status);\n  CHECK(status);\n"
+          "  CHECK(clEnqueueWriteBuffer(queue, {0}, CL_TRUE, 0, {1},\n      {2}, 0, NULL, "
+          "NULL));\n",
+          whole, image.bytes().size(), before);
+      steps_ += fmt::format(
+          "  cl_mem {}_buffer = clCreateSubBuffer({}, 0, CL_BUFFER_CREATE_TYPE_REGION,\n      "
+          "&(cl_buffer_region){{{}, {}}}, &status);\n  CHECK(status);\n",
+          buffer.name, whole, guard, bytes);
+    }
+    if (buffer.is_output()) add_comparison(buffer, image, before, actual);
+  }
+
+  // The last two arguments of clSetKernelArg.
+  std::string size_and_address(const Argument& argument) const {
+    using Kind = Argument::Kind;
+    if (argument.kind == Kind::null) return "sizeof(cl_mem), NULL";
+    if (argument.kind == Kind::local_memory) return fmt::format("{}, NULL", argument.number);
+    if (argument.kind == Kind::item_count)
+      return fmt::format("4, (cl_uint[]){{{}}}", plan_.items * argument.number);
+    if (argument.kind == Kind::buffer)
+      return fmt::format("sizeof(cl_mem), &{}_buffer", plan_.buffers[argument.number].name);
+    const Array& value = argument.value;
+    return fmt::format("{}, ({}[]){}", value.bytes().size(), bits_type_of(value.type()),
+                       bits_list(value.bytes(), value.type()));
+  }
+
+  void add_launch(const Launch& launch) {
+    steps_ += fmt::format(
+        "  {{\n    cl_kernel kernel = clCreateKernel(program, {}, &status);\n    CHECK(status);\n",
+        c_string(launch.kernel));
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+      steps_ += fmt::format("    CHECK(clSetKernelArg(kernel, {}, {}));\n", index,
+                            size_and_address(launch.arguments[index]));
+    }
+    const Range& range = launch.range;
+    steps_ += fmt::format(
+        "    const size_t global[] = {{{}}}, *local = {};\n", fmt::join(range.global, ", "),
+        range.local.empty() ? "NULL"
+                            : fmt::format("(size_t[]){{{}}}", fmt::join(range.local, ", ")));
+    // The event's status, because a launch may fail after it is enqueued.
+    steps_ += fmt::format(
+        "    cl_event done;\n    CHECK(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, global, "
+        "local, 0, NULL, &done));\n"
+        "    CHECK(clWaitForEvents(1, &done));\n"
+        "    CHECK(clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, "
+        "NULL));\n    CHECK(status);\n  }}\n",
+        range.global.size());
+  }
+
+  ReproducerFiles files_;
+  TestPlan plan_;
+  const Device& device_;
+  std::string tables_;
+  std::string steps_;
+  std::string comparisons_;
+};
+
+}  // namespace
+
+ReproducerFiles c_program(const TestPlan& plan, const Device& device, const std::string& heading) {
+  return Printer(plan, device).print(heading);
+}
+
+}  // namespace clproof

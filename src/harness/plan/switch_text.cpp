@@ -1,0 +1,38 @@
+#include "harness/plan/switch_text.hpp"
+
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace clproof {
+namespace {
+
+// A longer switch crashes Rusticl. That has a case of its own, and must not be charged to others.
+constexpr std::size_t most_labels = 32;
+
+std::string flat_switch(std::string_view selector, std::span<const std::string> bodies,
+                        std::size_t first_label) {
+  std::string cases;
+  for (const std::string& body : bodies) {
+    cases += body.ends_with('\n')
+                 ? fmt::format("case {}: {{\n{}}} break;\n", first_label++, indented(body))
+                 : fmt::format("case {}: {} break;\n", first_label++, body);
+  }
+  return fmt::format("switch ({}) {{\n{}}}\n", selector, indented(cases));
+}
+
+}  // namespace
+
+std::string switch_text(std::string_view selector, std::span<const std::string> bodies) {
+  if (bodies.size() <= most_labels) return flat_switch(selector, bodies, 0);
+  std::vector<std::string> parts;
+  for (std::size_t first = 0; first < bodies.size(); first += most_labels)
+    parts.push_back(flat_switch(
+        selector, bodies.subspan(first, std::min(most_labels, bodies.size() - first)), first));
+  return flat_switch(fmt::format("{} / {}", selector, most_labels), parts, 0);
+}
+
+}  // namespace clproof

@@ -1,0 +1,156 @@
+#include "harness/tune/search.hpp"
+
+#include "core/base/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t first_observations = 8;
+// These keep each choice quicker than a build.
+constexpr std::size_t most_choices = 2000;
+constexpr std::size_t most_observations = 120;
+// The doublings of a launch's size that count as much as a parameter's whole range.
+constexpr double doublings_per_axis = 6;
+
+double doublings_of(const Extent& sizes) {
+  double doublings = 0;
+  for (const std::size_t size : sizes) doublings += std::log2(static_cast<double>(size));
+  return doublings;
+}
+
+bool is_faster(const Search::Observation& a, const Search::Observation& b) {
+  return a.seconds.value_or(INFINITY) < b.seconds.value_or(INFINITY);
+}
+
+}  // namespace
+
+Search::Search(Space& space, const DeviceInfo& device, std::uint64_t seed)
+    : space_(space), device_(device), random_(seed) {
+  for (const Parameter& parameter : space.parameters()) {
+    const std::vector<std::string>& values = parameter.values;
+    const bool numbers = parameter.is_numeric();
+    std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(values.size());
+    for (const std::string& text : values)
+      order.emplace_back(numbers ? *parse_number<double>(text) : 0, order.size());
+    std::sort(order.begin(), order.end());
+    std::vector<double>& positions = positions_.emplace_back(values.size());
+    for (std::size_t rank = 1; rank < order.size(); ++rank) {
+      positions[order[rank].second] =
+          static_cast<double>(rank) / static_cast<double>(order.size() - 1);
+    }
+    unordered_.push_back(!numbers);
+  }
+  // The size of a work-group and the number of work-items often matter more than their factors do.
+  unordered_.insert(unordered_.end(), 2, false);
+}
+
+const Features* Search::features_of(Space::Point point) {
+  const auto [entry, fresh] = features_.try_emplace(point);
+  if (fresh) {
+    try {
+      const Range range = space_.range_of(point, device_);
+      Features& features = entry->second.emplace();
+      for (const std::size_t digit : space_.digits_of(point))
+        features.push_back(positions_[features.size()][digit]);
+      features.push_back(doublings_of(range.local) / doublings_per_axis);
+      features.push_back(doublings_of(range.global) / doublings_per_axis);
+    } catch (const InvalidCandidate&) {
+      // It has no features, so it is never chosen.
+    }
+  }
+  return entry->second ? &*entry->second : nullptr;
+}
+
+// Of a large space: the neighbours of the best so far, and a run of the rest in scattered order.
+std::vector<Space::Point> Search::untried(const std::vector<Observation>& tried) {
+  std::set<Space::Point> seen;
+  for (const Observation& observation : tried) seen.insert(observation.point);
+  std::vector<Space::Point> choices;
+  const auto offer = [&](Space::Point point) {
+    if (seen.insert(point).second && features_of(point) != nullptr) choices.push_back(point);
+  };
+  if (!tried.empty()) {
+    for (const Space::Point point :
+         space_.neighbours_of(std::min_element(tried.begin(), tried.end(), is_faster)->point))
+      offer(point);
+  }
+  const std::vector<Space::Point>& all = space_.points();
+  constexpr std::uint64_t prime =
+      2'654'435'761;  // Above any space's size, so it visits every point.
+  const std::uint64_t start = random_() % all.size();
+  for (std::uint64_t step = 0; step < all.size() && choices.size() < most_choices; ++step)
+    offer(all[(start + step * prime) % all.size()]);
+  return choices;
+}
+
+// The farthest of a few, since the farthest of all would be only the corners.
+std::vector<std::size_t> Search::farthest(const std::vector<Features>& choices,
+                                          std::vector<Features> taken, std::size_t count) {
+  constexpr int draws = 6;
+  const auto distance = [&](std::size_t index) {
+    double least = INFINITY;
+    for (const Features& other : taken) {
+      least = std::min(least, std::transform_reduce(
+                                  other.begin(), other.end(), choices[index].begin(), 0.0,
+                                  std::plus(), [](double a, double b) { return std::abs(a - b); }));
+    }
+    return least;
+  };
+  std::vector<std::size_t> left(choices.size());
+  std::iota(left.begin(), left.end(), 0);
+  std::vector<std::size_t> chosen;
+  while (chosen.size() < count && !left.empty()) {
+    std::size_t best = random_() % left.size();
+    for (int draw = 1; draw < draws; ++draw) {
+      if (const std::size_t other = random_() % left.size();
+          distance(left[other]) > distance(left[best]))
+        best = other;
+    }
+    taken.push_back(choices[chosen.emplace_back(left[best])]);
+    left.erase(left.begin() + static_cast<std::ptrdiff_t>(best));
+  }
+  return chosen;
+}
+
+std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, std::size_t count) {
+  const std::vector<Space::Point> points = untried(tried);
+  std::vector<Features> choices(points.size());
+  std::transform(points.begin(), points.end(), choices.begin(),
+                 [&](Space::Point point) { return *features_of(point); });
+
+  std::vector<Observation> kept = tried;
+  std::erase_if(kept, [&](const Observation& each) { return features_of(each.point) == nullptr; });
+  if (kept.size() > most_observations) {
+    // The fastest, and the latest, which would otherwise be chosen again and again in other guises.
+    const auto latest = kept.end() - most_observations / 2;
+    std::sort(kept.begin(), latest, is_faster);
+    kept.erase(kept.begin() + most_observations / 2, latest);
+  }
+  std::vector<Features> places;
+  std::vector<double> values;
+  double slowest = 0;
+  for (const Observation& each : kept) slowest = std::max(slowest, each.seconds.value_or(0));
+  for (const Observation& each : kept) {
+    places.push_back(*features_of(each.point));
+    // By speed's root, since differences among the slow ones are of little interest.
+    values.push_back(-1 / std::sqrt(each.seconds.value_or(slowest)));
+  }
+  std::vector<std::size_t> indices;
+  if (kept.size() < first_observations || slowest == 0) {
+    indices = farthest(choices, places, count);
+  } else {
+    indices = GaussianProcess(places, values, unordered_).most_promising(choices, count);
+  }
+  std::vector<Space::Point> chosen(indices.size());
+  std::transform(indices.begin(), indices.end(), chosen.begin(),
+                 [&](std::size_t index) { return points[index]; });
+  return chosen;
+}
+
+}  // namespace clproof

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "kernels/space.hpp"
+#include "harness/tune/gaussian_process.hpp"
+
+#include <map>
+#include <optional>
+#include <random>
+#include <vector>
+
+namespace clproof {
+
+/// Chooses which candidates to try when there is no time for all. It starts with a few that are far
+/// apart, and then follows a model of the run time: Bayesian optimisation.
+class Search {
+ public:
+  struct Observation {
+    Space::Point point;
+    /// Nothing if it failed.
+    std::optional<double> seconds;
+  };
+
+  Search(Space& space, const DeviceInfo& device, std::uint64_t seed = 0);
+
+  /// Up to `count` that are not among `tried`, and that the device can launch.
+  std::vector<Space::Point> choose(const std::vector<Observation>& tried, std::size_t count);
+
+ private:
+  /// Null if it cannot be launched.
+  const Features* features_of(Space::Point point);
+  std::vector<Space::Point> untried(const std::vector<Observation>& tried);
+  std::vector<std::size_t> farthest(const std::vector<Features>& choices,
+                                    std::vector<Features> taken, std::size_t count);
+
+  Space& space_;
+  const DeviceInfo& device_;
+  std::mt19937_64 random_;
+  /// For each parameter's values, in order of size if they are numbers.
+  std::vector<std::vector<double>> positions_;
+  std::vector<bool> unordered_;
+  std::map<Space::Point, std::optional<Features>> features_;
+};
+
+}  // namespace clproof

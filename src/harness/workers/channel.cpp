@@ -1,0 +1,49 @@
+#include "harness/workers/channel.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+
+namespace clproof {
+
+void Channel::send(const nlohmann::json& message) const {
+  std::vector<std::uint8_t> bytes(sizeof(std::uint64_t));
+  nlohmann::json::to_cbor(message, bytes);
+  const std::uint64_t length = bytes.size() - sizeof length;
+  if (length > largest_message) throw std::length_error("a message between processes passes 2 GiB");
+  std::memcpy(bytes.data(), &length, sizeof length);
+  for (std::size_t sent = 0; sent < bytes.size();) {
+    const ssize_t count = ::send(descriptor_, &bytes[sent], bytes.size() - sent, MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR) return;
+    sent += std::max<ssize_t>(count, 0);
+  }
+}
+
+std::optional<nlohmann::json> Channel::receive(std::chrono::milliseconds wait) {
+  pollfd readable{descriptor_, POLLIN, 0};
+  while (!closed_ && poll(&readable, 1, static_cast<int>(wait.count())) > 0) {
+    const ssize_t count = read(descriptor_, &bytes_[received_], bytes_.size() - received_);
+    closed_ = count <= 0;
+    if (closed_ || (received_ += count) < bytes_.size()) continue;
+    received_ = 0;
+    has_length_ = !has_length_;
+    if (has_length_) {
+      std::uint64_t length = 0;
+      std::memcpy(&length, bytes_.data(), sizeof length);
+      closed_ = length == 0 || length > largest_message;
+      if (!closed_) bytes_.resize(length);
+      continue;
+    }
+    auto message = nlohmann::json::from_cbor(bytes_, true, false);
+    bytes_.resize(sizeof(std::uint64_t));
+    closed_ = message.is_discarded();
+    if (!closed_) return message;
+  }
+  return std::nullopt;
+}
+
+}  // namespace clproof

@@ -1,0 +1,56 @@
+#include "harness/workers/fault.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/opencl.hpp>
+#include "core/base/memory_limit.hpp"
+
+#include <array>
+#include <stdexcept>
+
+namespace clproof {
+
+std::string_view name_of(Fault::Kind kind) {
+  constexpr std::array names{"crash", "timeout",     "fail",      "fail",
+                             "fail",  "unavailable", "bad input", "internal"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Fault fault_of(const std::exception_ptr& exception) {
+  using Kind = Fault::Kind;
+  const auto unless_memory = [](Kind kind, const std::exception& error) -> Fault {
+    if (const auto message = blame_on_memory_limit(error)) return {Kind::bad_input, *message};
+    return {kind, error.what()};
+  };
+  try {
+    std::rethrow_exception(exception);
+  } catch (const OpenClError& error) {
+    if (error.code() == CL_INVALID_BUILD_OPTIONS) {
+      return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
+    }
+    const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
+    Fault fault = unless_memory(building ? Kind::build_error : Kind::api_error, error);
+    fault.call = error.call();
+    fault.code = error.code();
+    fault.build_log = error.build_log();
+    return fault;
+  } catch (const InputError& error) {
+    return {Kind::bad_input, error.what()};
+  } catch (const OutputError& error) {
+    return {Kind::bad_input, error.what()};
+  } catch (const UnavailableError& error) {
+    return unless_memory(Kind::unavailable, error);
+  } catch (const Error& error) {
+    return {Kind::wrong_result, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Kind::bad_input, "out of memory; ask for a smaller job"};
+  } catch (const std::exception& error) {
+    return unless_memory(Kind::internal, error);
+  }
+}
+
+void require_device_fault(const Fault& fault) {
+  if (fault.kind == Fault::Kind::bad_input) throw InputError(fault.detail);
+  if (fault.kind == Fault::Kind::internal) throw std::runtime_error(fault.detail);
+}
+
+}  // namespace clproof

@@ -1,0 +1,300 @@
+#include "kernels/binding.hpp"
+
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "kernels/bounds.hpp"
+#include "core/runtime/group_size.hpp"
+#include "core/runtime/program_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+using Use = PlanBuffer::Use;
+
+// Enough for a stray work-group or row.
+constexpr std::size_t least_guard = 16 << 10;
+constexpr std::size_t largest_guard = 256 << 10;
+
+bool is_buffer(const DeclaredArgument& declared) {
+  return declared.space == AddressSpace::global || declared.space == AddressSpace::constant;
+}
+
+// An entry with only a size is an output unless the file names its outputs and has no reference
+// kernel. If that leaves none, the kernel must work in place.
+std::vector<Use> uses_of(const KernelFile& file, const Signature& signature) {
+  const bool named = !file.reference &&
+                     std::any_of(file.arguments.begin(), file.arguments.end(),
+                                 [](const auto& each) { return each.second.expect.has_value(); });
+  std::vector<Use> uses(signature.size(), Use::input);
+  std::vector<std::size_t> writable;
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    const DeclaredArgument& declared = signature[index];
+    const ArgumentEntry& entry = file.arguments.at(declared.name);
+    if (!is_buffer(declared) || (!entry.lanes.empty() && !entry.initial)) continue;
+    if (declared.is_const && (entry.output || !entry.has_contents())) {
+      entry.place.refuse(
+          fmt::format("the kernel takes {}, which it cannot write; give it file, values, fill or "
+                      "random, and no expectation",
+                      declared.text()));
+    }
+    if (!entry.has_contents()) uses[index] = named ? Use::scratch : Use::result;
+    if (entry.scratch) uses[index] = Use::scratch;
+    if (entry.output) uses[index] = Use::result;
+    if (uses[index] == Use::input && !declared.is_const) writable.push_back(index);
+  }
+  if (std::find(uses.begin(), uses.end(), Use::result) != uses.end()) return uses;
+  if (writable.empty())
+    file.arguments_place.refuse("no argument is an output, so there is nothing to verify");
+  for (const std::size_t index : writable) uses[index] = Use::result;
+  return uses;
+}
+
+void require_same_names(const KernelFile& file, const KernelCall& call, const Signature& signature,
+                        bool may_leave_out) {
+  const std::vector<std::string> names = names_of(signature);
+  for (const auto& [name, entry] : file.arguments) {
+    if (may_leave_out || std::find(names.begin(), names.end(), name) != names.end()) continue;
+    entry.place.refuse(fmt::format("the kernel {} has no such argument; it takes {}", call.kernel,
+                                   fmt::join(names, ", ")));
+  }
+  for (const DeclaredArgument& declared : signature) {
+    if (declared.is_object())
+      call.place.refuse(fmt::format("its argument {} is {}, which a kernel file cannot give",
+                                    declared.name, declared.text()));
+    if (file.arguments.contains(declared.name)) continue;
+    file.arguments_place.refuse(fmt::format("the argument {} ({}) of the kernel {} is missing",
+                                            declared.name, declared.text(), call.kernel));
+  }
+}
+
+}  // namespace
+
+Binder::Binder(const KernelFile& file, Device device, std::uint64_t seed, Oracle oracle)
+    : file_(file),
+      device_(std::move(device)),
+      seed_(seed),
+      oracle_(std::move(oracle)),
+      calculator_(file) {}
+
+ElementType Binder::element_type_of(const ArgumentEntry& entry,
+                                    const DeclaredArgument& declared) const {
+  ElementType type{declared.scalar, declared.width, declared.text()};
+  if (!declared.scalar && declared.type_name != "void" && oracle_.struct_bytes)
+    type.struct_bytes = [this, name = declared.type_name] { return oracle_.struct_bytes(name); };
+  if (entry.type.empty()) return type;
+  const std::optional<ScalarType> named = scalar_type_named(entry.type);
+  if (!named)
+    entry.place.refuse(
+        fmt::format("its type must be one such as float or uint, not {}", quote(entry.type)));
+  if (type.scalar && named != type.scalar)
+    entry.place.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
+  type.scalar = named;
+  return type;
+}
+
+Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& declared) {
+  const ElementType type = element_type_of(entry, declared);
+  if (entry.lanes.empty()) {
+    Array value =
+        entry.initial && !entry.output ? initial_values(*entry.initial, type, 1) : Array();
+    const bool is_vector = declared.width > 1 && value.size() == declared.width;
+    if (value.empty() || (declared.scalar && !is_vector)) {
+      entry.place.refuse(fmt::format("the kernel takes {}, not a buffer; give it {}",
+                                     type.declaration,
+                                     declared.scalar ? "a number" : "one record in a .npy file"));
+    }
+    if (declared.width != 3) return {.value = value};
+    return {.value = make_array(value.type(), 4,
+                                [&](std::size_t lane) { return value.bits(lane % 3); })};
+  }
+  if (entry.lanes.size() != 1 && entry.lanes.size() != type.width) {
+    entry.place.refuse(
+        fmt::format("the kernel takes {}, not a list of {}", type.declaration, entry.lanes.size()));
+  }
+  std::vector<long double> lanes(type.width == 3 ? 4 : type.width);
+  for (std::size_t lane = 0; lane < type.width; ++lane) {
+    const Formula& formula = entry.lanes[lane % entry.lanes.size()];
+    const Number number = calculator_.value(formula);
+    // A fraction has no negative zero.
+    lanes[lane] = formula.number.value_or(number.rounded());
+    // Rounding to a double could make a large fraction whole, or a huge number infinite.
+    const bool is_lost = type.scalar && is_float(*type.scalar)
+                             ? number.is_whole() && std::isinf(lanes[lane])
+                             : !number.is_whole() && lanes[lane] == std::floor(lanes[lane]);
+    if (is_lost)
+      entry.place.refuse(
+          fmt::format("the kernel takes {}, which cannot hold {}", type.declaration,
+                      std::isinf(lanes[lane]) ? "so large a number" : number.text()));
+  }
+  return {.value = numbers_as(lanes, type, entry.place)};
+}
+
+Argument Binder::local_memory_for(const ArgumentEntry& entry, const DeclaredArgument& declared) {
+  const ElementType type = element_type_of(entry, declared);
+  if (!entry.size || entry.has_contents() || entry.output || !type.scalar) {
+    entry.place.refuse(fmt::format("the kernel takes {}, which needs a size{} and nothing else",
+                                   type.declaration, type.scalar ? "" : ", a type"));
+  }
+  const std::size_t count = calculator_.count(*entry.size);
+  return Argument::local_memory((type.width == 3 ? (count + 2) / 3 * 4 : count) *
+                                size_of(*type.scalar));
+}
+
+BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgument& declared,
+                                Use use, std::size_t size) const {
+  ElementType type = element_type_of(entry, declared);
+  BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
+                    .is_undeclared_scratch = use == Use::scratch && !entry.scratch,
+                    .holds_structs = !declared.scalar};
+  PlanBuffer& buffer = bound.buffer;
+  // Whatever has a length of its own comes first, because a repeated value needs one.
+  const auto load = [&](const std::optional<ValueSource>& source, bool repeated,
+                        const auto& values_of, Array& values) {
+    if (!source || source->repeated != repeated) return;
+    values = values_of(*source, type, size);
+    if (size != 0 && values.size() != size) {
+      source->place.refuse(
+          fmt::format("it has {}, but the argument has {}{}", count_of(values.size(), "value"),
+                      size, type.width > 1 ? "; a size counts numbers, not vectors" : ""));
+    }
+    size = values.size();
+    type.scalar = type.scalar.value_or(values.type());
+  };
+  for (const bool repeated : {false, true}) {
+    load(entry.initial, repeated, initial_values, buffer.initial);
+    load(entry.expect, repeated, expected_values, bound.reference);
+  }
+  const std::uint64_t stream = std::stoull(digest(declared.name).substr(0, 16), nullptr, 16);
+  if (entry.random) buffer.initial = random_array(*entry.random, type, size, seed_ ^ stream);
+  buffer.type = numbers_as({}, type, entry.place).type();
+  buffer.count = size;
+  if (!declared.scalar && entry.type.empty() && buffer.type == ScalarType::uint8 && entry.bounds &&
+      text_of(*entry.bounds) != text_of(ErrorBounds())) {
+    entry.place.refuse(
+        "its records are compared as bytes, so a tolerance needs a type, such as type = \"float\"");
+  }
+  if (size % type.width != 0) {
+    entry.place.refuse(fmt::format(
+        "the kernel takes {}, but {} is not a multiple of {}; a size counts numbers, not vectors",
+        type.declaration, size, type.width));
+  }
+  if (type.width == 3) buffer.layout = {.length = 3, .stride = 4, .slack = 1};
+  return bound;
+}
+
+void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) const {
+  PlanBuffer& buffer = bound.buffer;
+  if (buffer.use == Use::input) buffer.expected = {buffer.initial};
+  if (!oracle_.reference && buffer.use == Use::result) buffer.use = Use::scratch;
+  if (buffer.use != Use::result) return;
+  bound.computed = !entry.expect;
+  if (bound.computed) bound.reference = oracle_.reference(buffer.name);
+  const ScalarType given = bound.reference.type();
+  if (bound.reference.size() != buffer.count ||
+      (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
+    throw InvalidCandidate(
+        entry.place, fmt::format("it is {} of {}, but its reference is {} of {}", buffer.count,
+                                 name_of(buffer.type), bound.reference.size(), name_of(given)));
+  }
+  // A struct that is taken as floats may hold integers too, whose errors would look tiny.
+  bound.has_default_bounds =
+      bound.computed && is_float(buffer.type) && entry.type.empty() && !entry.bounds;
+  if (bound.has_default_bounds) {
+    bound.bounds = default_bounds(buffer.type);
+    buffer.expected =
+        allowed_by(bound.reference, bound.bounds, buffer.type, oracle_.allowances(buffer.name));
+  } else {
+    bound.bounds = entry.bounds.value_or(ErrorBounds());
+    buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
+  }
+}
+
+void Binder::forget_default_bounds() {
+  std::erase_if(kept_, [](const auto& each) {
+    return each.second.second && each.second.second->has_default_bounds;
+  });
+}
+
+std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry,
+                                                      const DeclaredArgument& declared, Use use) {
+  if (!entry.lanes.empty() && !entry.initial) {
+    entry.place.refuse(
+        fmt::format("the kernel takes {}, not a number or an expression; give it a list of "
+                    "numbers, or an array",
+                    declared.text()));
+  }
+  const std::size_t size = entry.size ? calculator_.count(*entry.size) : 0;
+  const ScalarType scalar = element_type_of(entry, declared).scalar.value_or(ScalarType::uint8);
+  const std::uint64_t limit = device_.info().max_buffer_bytes - 2 * largest_guard;
+  const auto require_room = [&](std::size_t bytes) {
+    if (bytes > limit)
+      throw InvalidCandidate(
+          entry.place,
+          fmt::format("it needs {} bytes, but a buffer on this device can have {}", bytes, limit));
+  };
+  require_room(size * size_of(scalar));
+  // A vector's width changes only which sizes are legal, unless it brings padding.
+  const std::string shape =
+      fmt::format("{} {} {} {}", name_of(scalar), declared.width == 3, size, static_cast<int>(use));
+  auto& [kept_shape, kept] = kept_[declared.name];
+  if (kept && kept_shape == shape && kept->buffer.count % declared.width == 0) return kept;
+
+  BoundBuffer bound = make_buffer(entry, declared, use, size);
+  const std::size_t bytes = bound.buffer.size() * size_of(bound.buffer.type);
+  require_room(bytes);
+  bound.buffer.starts_as_nan = true;
+  bound.buffer.least_guard = std::clamp(std::bit_floor(bytes), least_guard, largest_guard);
+  add_expectation(bound, entry);
+  kept_shape = shape;
+  return kept = std::make_shared<const BoundBuffer>(std::move(bound));
+}
+
+std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, const KernelCall& call,
+                                                             const CompiledKernel& kernel,
+                                                             const Macros& macros) {
+  const Signature& signature = kernel.signature;
+  require_same_names(file_, call, signature, !oracle_.reference);
+  calculator_.set(macros);
+  const DeviceInfo& device = device_.info();
+  Launch launch{kernel.name, calculator_.range(call, device)};
+  // NVIDIA's driver gives 256 as every kernel's limit, yet launches more, so the launch decides.
+  WorkGroupInfo limits = kernel.program->kernel(kernel.name).work_group_info();
+  limits.max_size = std::max(limits.max_size, device.max_work_group_size);
+  if (call.local.empty() && limits.required_size[0] != 0) {
+    launch.range.local.assign(limits.required_size.begin(),
+                              limits.required_size.begin() + std::ssize(call.global));
+  }
+  if (const std::string problem = group_size_problem(launch.range, device, &limits);
+      !problem.empty()) {
+    throw InvalidCandidate((call.local.empty() ? call.global : call.local)[0].place, problem);
+  }
+  const std::vector<Use> uses = uses_of(file_, signature);
+  std::vector<std::shared_ptr<const BoundBuffer>> buffers;
+  std::uint64_t local_bytes = limits.local_memory_bytes;
+  for (std::size_t index = 0; index < signature.size(); ++index) {
+    const DeclaredArgument& declared = signature[index];
+    const ArgumentEntry& entry = file_.arguments.at(declared.name);
+    if (is_buffer(declared)) {
+      buffers.push_back(buffer_for(entry, declared, uses[index]));
+      launch.arguments.push_back(plan.add(buffers.back()->buffer));
+    } else if (declared.space == AddressSpace::local) {
+      local_bytes += launch.arguments.emplace_back(local_memory_for(entry, declared)).number;
+    } else {
+      launch.arguments.push_back(value_for(entry, declared));
+    }
+  }
+  if (local_bytes > device.local_memory_bytes) {
+    throw InvalidCandidate(call.place,
+                           fmt::format("it needs {} bytes of local memory, but the device has {}",
+                                       local_bytes, device.local_memory_bytes));
+  }
+  plan.launches.push_back(std::move(launch));
+  return buffers;
+}
+
+}  // namespace clproof

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <clproof/error.hpp>
+#include <clproof/kernel.hpp>
+#include "kernels/expression.hpp"
+#include "kernels/kernel_file.hpp"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// The parameters' values give a size or a launch that cannot be. Other values may do.
+class InvalidCandidate : public InputError {
+ public:
+  InvalidCandidate(const Place& place, const std::string& why)
+      : InputError(place.prefix() + why), reason(place.key + ": " + why) {}
+
+  /// Without the file's name.
+  std::string reason;
+};
+
+/// Evaluates a kernel file's formulas exactly. Their names are the numeric parameters and the
+/// scalar arguments. A malformed formula, or arguments that depend on each other, throw InputError.
+/// The file must outlive this.
+class Calculator {
+ public:
+  explicit Calculator(const KernelFile& file);
+  Calculator(const Calculator&) = delete;
+  Calculator& operator=(const Calculator&) = delete;
+
+  void set(const Macros& macros);
+  /// Null for a parameter whose values are not all numbers.
+  Number* variable(const std::string& parameter);
+  /// Evaluates the arguments again, after a change through `variable`.
+  void update();
+
+  /// It lasts as long as this does.
+  const Expression& expression(const Formula& formula);
+  /// Throws InvalidCandidate if an expression's value is undefined.
+  Number value(const Formula& formula);
+  /// A whole number of 1 or more, or else InvalidCandidate.
+  std::size_t count(const Formula& formula);
+  /// Throws InvalidCandidate unless the work-groups divide the work-items and may suit the device.
+  Range range(const KernelCall& call, const DeviceInfo& device);
+
+ private:
+  std::map<std::string, Number> variables_;
+  /// Arguments that are expressions. Each comes after those that it names.
+  std::vector<std::pair<Number*, const Expression*>> derived_;
+  std::map<const Formula*, Expression> expressions_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/check/test_context.hpp"
+#include "kernels/source.hpp"
+#include "core/runtime/signature.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace clproof {
+
+/// A plan with only the source and its options.
+TestPlan source_plan(const KernelSource& source, const Macros& macros);
+
+struct CompiledKernel {
+  std::shared_ptr<PlanProgram> program;
+  /// As the driver calls it.
+  std::string name;
+  Signature signature;
+};
+
+/// Throws InputError if the options are refused, or the source has no such kernel.
+CompiledKernel compile(const KernelFile& file, const KernelCall& call, const TestPlan& plan,
+                       TestContext& context);
+
+/// The `sizeof` of a type in a plan's source, on the device. Nothing if the type is incomplete.
+std::optional<std::size_t> size_of_type(const std::string& type_name, const TestPlan& plan,
+                                        TestContext& context);
+
+}  // namespace clproof

@@ -1,0 +1,261 @@
+#include "kernels/kernel_run.hpp"
+
+#include "core/base/text.hpp"
+#include "kernels/bounds.hpp"
+#include "kernels/scratch_use.hpp"
+#include "kernels/space.hpp"
+#include "kernels/vacuous.hpp"
+#include "harness/plan/allowed.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t most_verified_runs = 10;
+constexpr double seconds_of_repeats = 0.3;
+// Larger buffers are loaded again for each set of fillers, so that the device needs room for only
+// one.
+constexpr std::size_t most_bytes_kept_thrice = 128 << 20;
+
+}  // namespace
+
+std::size_t BuiltKernel::bytes() const {
+  std::size_t total = 0;
+  for (const PlanBuffer& buffer : plan.buffers) total += buffer.size() * size_of(buffer.type);
+  return total;
+}
+
+KernelRun::Loaded::Loaded(const BuiltKernel& built, Fillers fillers)
+    : owner{built.macros, built.kernel, with_fillers(built.plan, fillers), built.buffers},
+      execution(*owner.kernel.program, owner.plan) {}
+
+KernelRun::KernelRun(KernelRequest request, TestContext& context,
+                     const std::filesystem::path& shared_folder)
+    : request_(std::move(request)),
+      file_(read_kernel_file(request_.path)),
+      source_(file_, context.flags()),
+      pinned_(request_, file_, source_),
+      context_(context),
+      has_many_candidates_(!shared_folder.empty()),
+      reference_(file_, source_, request_.reference_device, context, shared_folder),
+      binder_(file_, context.device(), context.seed(),
+              {[this](const std::string& name) { return reference_.values_of(name); },
+               [this](const std::string& name) { return reference_.allowances_of(name); },
+               [this](const std::string& name) { return struct_bytes(name); }}) {}
+
+Macros KernelRun::default_macros() const { return clproof::default_macros(file_, request_.fixed); }
+
+BuiltKernel KernelRun::build(const Macros& macros) {
+  BuiltKernel built{.macros = macros, .plan = source_plan(source_, macros)};
+  // Otherwise each candidate would need a second build to see through its typedefs.
+  built.plan.source += alias_probes(aliases_);
+  try {
+    built.kernel = compile(file_, file_.call, built.plan, context_);
+    if (has_many_candidates_ && aliases_.empty()) aliases_ = aliases_in(built.kernel.signature);
+    bind(built);
+  } catch (const Error&) {
+    pinned_.require_unchanged();  // An edit must not leave a failure in a journal either.
+    throw;
+  }
+  return built;
+}
+
+void KernelRun::bind(BuiltKernel& built) {
+  context_.announce(Phase::host);
+  built.plan = binding_ = {built.plan.source, built.plan.options};
+  built.buffers = binder_.bind(built.plan, file_.call, built.kernel, built.macros);
+  pinned_.require_unchanged();
+}
+
+std::optional<std::size_t> KernelRun::struct_bytes(const std::string& type_name) {
+  if (!struct_bytes_.contains(type_name))
+    struct_bytes_[type_name] = size_of_type(type_name, binding_, context_);
+  return struct_bytes_.at(type_name);
+}
+
+Execution& KernelRun::load(const BuiltKernel& built, std::size_t fillers) {
+  std::optional<Loaded>& own = loaded_.at(fillers);
+  if (own && own->owner.buffers == built.buffers) return own->execution;
+  context_.announce(Phase::host);
+  for (std::optional<Loaded>& other : loaded_) {
+    if (other && (other->owner.buffers != built.buffers || built.bytes() > most_bytes_kept_thrice))
+      other.reset();
+  }
+  return own.emplace(built, test_fillers.at(fillers)).execution;
+}
+
+double KernelRun::time(const BuiltKernel& built) {
+  Execution& execution = load(built, 0);
+  execution.restore(Execution::Restore::initial_values);
+  if (request_.cold_cache)
+    (flusher_ ? *flusher_ : flusher_.emplace(built.kernel.program->queue())).flush();
+  return execution.run(*built.kernel.program, built.plan.launches);
+}
+
+PlanResult KernelRun::judge(BuiltKernel& built) {
+  PlanResult result = load(built, 0).verify();
+  for (std::string digest; !result.passed() && widen_bounds(built, 0, result);)
+    result = run_once(built, 0, digest);
+  return result.passed() ? result : explain(built, 0, result);
+}
+
+PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t fillers, std::string& digest) {
+  Execution& execution = load(built, fillers);
+  execution.restore(Execution::Restore::all_but_inputs);
+  context_.announce(with_fillers(built.plan, test_fillers.at(fillers)));
+  execution.run(*built.kernel.program, built.plan.launches);
+  context_.announce(Phase::host);
+  return execution.verify(&digest);
+}
+
+// The estimate costs several runs of the reference, so it waits until a value needs it.
+bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const PlanResult& failure) {
+  const auto& [buffer, index, symptom] = failure.location;
+  if (symptom != "wrong value" || !built.buffers.at(buffer)->has_default_bounds) return false;
+  // A candidate that was built before the last estimate has not yet been given it.
+  const auto old_buffers = built.buffers;
+  bind(built);
+  if (built.buffers != old_buffers) return true;
+
+  // More samples will not excuse an error that is gross both for its element and for its buffer.
+  constexpr double gross = 1000;
+  if (reference_.rounds() > 0 && failure.verdict.worst_ratio > gross) {
+    const Array& right = built.buffers[buffer]->reference;
+    const long double error =
+        value_at(load(built, fillers).read_values(buffer), index) - value_at(right, index);
+    if (!(std::abs(error) * gross <= largest_in(right))) return false;
+  }
+  std::map<std::string, ScalarType> outputs;
+  for (const auto& bound : built.buffers) {
+    if (bound->has_default_bounds) outputs[bound->buffer.name] = bound->buffer.type;
+  }
+  if (!request_.may_move_inputs || !reference_.estimate_rounding(outputs, failure.verdict.worst))
+    return false;
+  binder_.forget_default_bounds();
+  bind(built);
+  return true;
+}
+
+std::string KernelRun::cause_of(const BuiltKernel& built, const FailureLocation& wrong,
+                                std::size_t run, bool thorough, const std::string& digest,
+                                bool varies) {
+  const auto wrong_element_with = [&](std::size_t fillers, std::string& new_digest) {
+    run_once(built, fillers, new_digest);
+    const Array values = load(built, fillers).read_values(wrong.buffer);
+    loaded_.at(fillers).reset();
+    return values.bits(wrong.index);
+  };
+  std::string again;
+  const std::uint64_t element = wrong_element_with(run % test_fillers.size(), again);
+  if (varies || again != digest) return "the results vary between runs: ";
+  if (run == 0 && (!thorough || wrong_element_with(1, again) == element)) return "";
+  return "the results depend on memory outside a buffer, or on scratch memory that was not "
+         "written: ";
+}
+
+PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
+  std::vector<std::string> digests;
+  Stopwatch since_first;
+  const auto needs_run = [&] {
+    if (digests.size() < test_fillers.size() + (thorough ? 1 : 0)) return true;
+    return thorough && digests.size() < most_verified_runs &&
+           since_first.seconds() < seconds_of_repeats;
+  };
+  PlanResult result;
+  UndeclaredScratch scratch;
+  bool varies = false;
+  for (std::size_t run = 0; needs_run(); ++run) {
+    const std::size_t fillers = run % test_fillers.size();
+    std::string& digest = digests.emplace_back();
+    do {
+      digest.clear();
+      result = run_once(built, fillers, digest);
+    } while (!result.passed() && widen_bounds(built, fillers, result));
+    if (run == 0) since_first.reset();
+    varies |= digest != digests[fillers];
+    if (!result.passed()) {
+      result = explain(built, fillers, result);
+      if (result.location.symptom == "wrong value")
+        result.verdict.worst.insert(
+            0, cause_of(built, result.location, run, thorough, digest, varies));
+      return result;
+    }
+    if (run < 2)
+      scratch.observe(built.buffers, with_fillers(built.plan, test_fillers.at(fillers)),
+                      load(built, fillers));
+  }
+  if (const std::optional<PlanResult> unwritten = scratch.failure(built.plan)) return *unwritten;
+  require_check_can_fail(file_, built.buffers);
+  // Expected values that the file gives make a check of their own.
+  if (std::all_of(built.buffers.begin(), built.buffers.end(), [](const auto& bound) {
+        return bound->computed || bound->buffer.use != PlanBuffer::Use::result;
+      }))
+    reference_.require_independent(built.macros);
+  result.remark = remark_on(built);
+  if (varies)
+    result.remark += fmt::format("{}the results vary between runs, but within the tolerance",
+                                 result.remark.empty() ? "" : "; ");
+  return result;
+}
+
+std::string KernelRun::remark_on(const BuiltKernel& built) const {
+  const bool has_own_reference = file_.reference && file_.reference->kernel != file_.call.kernel;
+  std::vector<std::string> parts;
+  for (const auto& bound : built.buffers) {
+    const std::string& name = bound->buffer.name;
+    if (bound->has_default_bounds || (bound->computed && !has_own_reference)) {
+      const std::string allowed =
+          bound->has_default_bounds
+              ? fmt::format("relative = {:g}, and more where terms cancel", bound->bounds.relative)
+              : text_of(bound->bounds);
+      parts.push_back(
+          fmt::format("{} has no expected values, so it was compared with {}, allowing {}", name,
+                      reference_.name(), allowed));
+    }
+    if (bound->is_undeclared_scratch)
+      parts.push_back(name + " has no expected values, and was taken as scratch memory");
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string KernelRun::advice_on(const BoundBuffer& bound, const Array& actual, std::size_t index) {
+  const PlanBuffer& buffer = bound.buffer;
+  if (buffer.initial.empty() && std::isnan(value_at(actual, index))) {
+    return "an output starts as NaNs, so if the kernel reads it, give it initial values";
+  }
+  if (bound.computed) {
+    const Array again = reference_.second_values_of(buffer.name);
+    const long double value = value_at(again, index);
+    if (!AllowedBits(buffer.expected, index).contains(nearest_bits(value, buffer.type))) {
+      return fmt::format(
+          "but the reference gave {} the second time, so it leaves this unwritten, reads an output "
+          "that has no initial values, reads outside a buffer, or has a race",
+          static_cast<double>(value));
+    }
+  }
+  return suggest_bounds(bound.reference, actual);
+}
+
+PlanResult KernelRun::explain(const BuiltKernel& built, std::size_t fillers, PlanResult failure) {
+  const auto& [buffer, index, symptom] = failure.location;
+  const BoundBuffer& bound = *built.buffers.at(buffer);
+  const Array actual = load(built, fillers).read_values(buffer);
+  loaded_.at(fillers).reset();
+  std::string& text = failure.verdict.worst;
+  if (symptom == "changed input") {
+    text += "; if the kernel should write it, give it 'expect', or output = true";
+  } else if (symptom != "stray write") {
+    text += fmt::format("; {} of {} wrong", failure.verdict.wrong,
+                        count_of(bound.buffer.count, "value"));
+    if (bound.computed) text += ", against " + reference_.name();
+  }
+  const std::string advice = symptom == "wrong value" ? advice_on(bound, actual, index) : "";
+  if (!advice.empty()) text += "; " + advice;
+  return failure;
+}
+
+}  // namespace clproof

@@ -1,0 +1,228 @@
+#include "kernels/reference.hpp"
+
+#include <clproof/fill.hpp>
+#include "core/base/text.hpp"
+#include "kernels/binding.hpp"
+#include "kernels/compile.hpp"
+#include "kernels/space.hpp"
+#include "kernels/vacuous.hpp"
+#include "core/formats/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+#include <set>
+
+namespace clproof {
+namespace {
+
+constexpr std::string_view opt_disable = "-cl-opt-disable";
+// Each round samples every element twice. After eight, all are too small for about one element in a
+// billion.
+constexpr int max_rounds = 4;
+
+// Only what is likely to be data is moved. A struct may hold anything, and a whole scalar may be a
+// count. Wide integers, and any beside buffers of floats, are often indices.
+std::vector<Array*> movable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
+  std::vector<Array*> floats;
+  std::vector<Array*> integers;
+  for (PlanBuffer& buffer : plan.buffers) {
+    if (buffer.initial.empty() || structs.contains(buffer.name) || largest_in(buffer.initial) == 0)
+      continue;
+    if (is_float(buffer.type)) {
+      floats.push_back(&buffer.initial);
+    } else if (size_of(buffer.type) <= sizeof(std::uint16_t)) {
+      integers.push_back(&buffer.initial);
+    }
+  }
+  if (floats.empty() && !integers.empty()) return integers;
+  for (Argument& argument : plan.launches[0].arguments) {
+    const long double first = argument.value.empty() ? 0 : value_at(argument.value, 0);
+    if (first != std::floor(first)) floats.push_back(&argument.value);
+  }
+  return floats;
+}
+
+}  // namespace
+
+struct ComputedReference::Prepared {
+  std::optional<TestContext> elsewhere;
+  std::shared_ptr<PlanProgram> program;
+  TestPlan plan;
+  /// The buffers that hold structs.
+  std::set<std::string> structs;
+};
+
+ComputedReference::ComputedReference(const KernelFile& file, const KernelSource& source,
+                                     std::optional<DeviceAddress> device, TestContext& context,
+                                     std::filesystem::path shared_folder)
+    : file_(file),
+      source_(source),
+      device_(device == DeviceAddress::of(context.device()) ? std::nullopt : device),
+      context_(context),
+      shared_folder_(std::move(shared_folder)) {}
+
+std::string ComputedReference::name() const {
+  const std::string text =
+      call().kernel == file_.call.kernel ? "the same kernel" : "the kernel " + call().kernel;
+  if (device_) return text + " on " + printable(device_->open().info().name);
+  return (is_unoptimised() ? "an unoptimised build of " : "") + text;
+}
+
+void ComputedReference::require_independent(const Macros& tested) const {
+  const bool is_tested_unoptimised =
+      (context_.flags() + source_.options).find(opt_disable) != std::string::npos;
+  if (!is_unoptimised() || !(file_.reference || is_tested_unoptimised)) return;
+  // Other candidates are judged by the first, so such a reference is still of use to a search.
+  if (Space(file_, {}, 2).points().size() > 1 || tested != default_macros(file_)) return;
+  Calculator calculator(file_);
+  calculator.set(tested);
+  const Range own = calculator.range(file_.call, context_.device().info());
+  const Range other = calculator.range(call(), context_.device().info());
+  if (own.global != other.global || own.local != other.local) return;
+  refuse_vacuous_check(
+      call().place,
+      "the reference is the same kernel with the same launch, so it shares every mistake; name "
+      "another kernel in [reference], give 'expect' or --reference-device, or test only the "
+      "optimiser by dropping [reference] and -cl-opt-disable");
+}
+
+Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
+  constexpr std::size_t most_tried = 10'000;
+  const Space space(file_, {}, most_tried);
+  Calculator calculator(file_);
+  for (const Space::Point point : space.points()) {
+    try {
+      calculator.set(space.macros_of(point));
+      calculator.range(call(), device);
+      return space.macros_of(point);
+    } catch (const InvalidCandidate&) {
+      // If none will do, binding the first says why.
+    }
+  }
+  return default_macros(file_);
+}
+
+ComputedReference::Prepared ComputedReference::prepare(const std::string& stage) {
+  Prepared prepared;
+  if (device_) prepared.elsewhere.emplace(context_.on(Context(device_->open())));
+  TestContext& context = prepared.elsewhere ? *prepared.elsewhere : context_;
+  const Macros macros = launchable_macros(context.device().info());
+  TestPlan& plan = prepared.plan = source_plan(source_, macros);
+  if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
+  context_.announce_stage(fmt::format("in the reference, which is {}{}", name(), stage));
+  const CompiledKernel compiled = compile(file_, call(), plan, context);
+  prepared.program = compiled.program;
+  context_.announce(Phase::host);
+  try {
+    Binder binder(file_, context.device(), context.seed(), {});
+    for (const auto& bound : binder.bind(plan, call(), compiled, macros)) {
+      if (bound->holds_structs) prepared.structs.insert(bound->buffer.name);
+    }
+  } catch (const InvalidCandidate& error) {
+    throw InputError(fmt::format(
+        "{}; that is in the reference, which takes the parameters' first values", error.what()));
+  }
+  return prepared;
+}
+
+ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const TestPlan& plan,
+                                                  bool judged) {
+  Execution execution(*prepared.program, plan);
+  (prepared.elsewhere ? *prepared.elsewhere : context_).announce(plan);
+  execution.run();
+  context_.announce(Phase::host);
+  if (const PlanResult result = judged ? execution.verify() : PlanResult();
+      result.verdict.wrong > 0) {
+    const bool input = result.location.symptom == "changed input";
+    call().place.refuse(fmt::format("in this reference, {}{}", result.verdict.worst,
+                                    input ? "; if it is an output, give it output = true" : ""));
+  }
+  Outputs values;
+  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+    if (plan.buffers[index].use != PlanBuffer::Use::input)
+      values[plan.buffers[index].name] = execution.read_values(index);
+  }
+  return values;
+}
+
+ComputedReference::Outputs ComputedReference::compute(Fillers fillers) {
+  Prepared prepared = prepare("");
+  // The same kernel's stray writes are found when it is tested.
+  Outputs values = run(prepared, with_fillers(prepared.plan, fillers), file_.reference.has_value());
+  context_.announce_stage("");
+  return values;
+}
+
+Array ComputedReference::values_of(const std::string& argument) {
+  if (first_.contains(argument)) return first_.at(argument);
+  if (!shared_folder_.empty() && exists(shared_folder_ / argument)) {
+    NpyArray saved = read_npy(shared_folder_ / argument);
+    return first_[argument] = Array(std::move(saved.bytes), saved.type.value());
+  }
+  first_ = compute(reference_fillers[0]);
+  if (!first_.contains(argument)) {
+    file_.arguments.at(argument).place.refuse(
+        "it has no 'expect', and the reference does not write it; if it is not a result, give it "
+        "scratch = true");
+  }
+  for (const auto& [name, values] : first_) {
+    if (!shared_folder_.empty()) write_npy(shared_folder_ / name, values.type(), values.bytes());
+  }
+  return first_.at(argument);
+}
+
+Array ComputedReference::second_values_of(const std::string& argument) {
+  if (second_.empty()) second_ = compute(reference_fillers[1]);
+  return second_.at(argument);
+}
+
+bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs,
+                                          const std::string& failure) {
+  if (rounds_ == max_rounds) return false;
+  Prepared prepared = prepare(fmt::format(
+      "{}{}; give that output a tolerance, and no input is moved", moved_inputs_stage, failure));
+  TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
+  const std::vector<Array*> inputs = movable_inputs(prepared.structs, plan);
+  std::vector<Array> originals;
+  originals.reserve(inputs.size());
+  for (const Array* input : inputs) originals.push_back(*input);
+  const InputMoves moves = InputMoves::of(originals);
+  for (const auto& [name, type] : outputs) {
+    RoundingEstimate& estimate =
+        estimates_.try_emplace(name, first_.at(name), type, moves).first->second;
+    if (inputs.empty()) estimate.add_zero_crossings();
+  }
+  const auto run_with = [&](std::uint64_t stream, const auto& move) {
+    const std::uint64_t seed = random_bits(random_bits(context_.seed(), rounds_), stream);
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+      *inputs[index] = move(originals[index], random_bits(seed, index));
+    return run(prepared, plan, false);
+  };
+  const auto run_small = [&](int direction) {
+    return run_with(0, [&](const Array& values, std::uint64_t seed) {
+      return moves.moved_a_little(values, seed, direction);
+    });
+  };
+  if (!inputs.empty()) {
+    const Outputs one_way = run_small(1);
+    const Outputs other_way = run_small(-1);
+    for (auto& [name, estimate] : estimates_)
+      estimate.add_small(one_way.at(name), other_way.at(name));
+    for (const std::uint64_t stream : {1, 2}) {
+      const Outputs moved = run_with(stream, std::bind_front(&InputMoves::moved_further, moves));
+      for (auto& [name, estimate] : estimates_) estimate.add_large(moved.at(name));
+    }
+  }
+  context_.announce_stage("");
+  rounds_ = inputs.empty() ? max_rounds : rounds_ + 1;
+  return true;
+}
+
+std::vector<double> ComputedReference::allowances_of(const std::string& argument) const {
+  const auto found = estimates_.find(argument);
+  return found == estimates_.end() ? std::vector<double>() : found->second.allowances();
+}
+
+}  // namespace clproof

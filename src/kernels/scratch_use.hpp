@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/binding.hpp"
+#include "harness/plan/executor.hpp"
+
+#include <map>
+#include <memory>
+#include <vector>
+
+namespace clproof {
+
+/// A buffer with only a size, in a file that gives other buffers' expected values, may be scratch
+/// memory or a forgotten output. It is taken as scratch memory only if the kernel writes it.
+class UndeclaredScratch {
+ public:
+  /// After a run of `plan`. A value can equal one filler by chance, so it needs runs with two.
+  void observe(const std::vector<std::shared_ptr<const BoundBuffer>>& buffers, const TestPlan& plan,
+               Execution& execution);
+
+  /// A failure that names the first value that no run wrote, if there is one.
+  std::optional<PlanResult> failure(const TestPlan& plan) const;
+
+ private:
+  /// By buffer: whether each value has been seen to be written.
+  std::map<std::size_t, std::vector<bool>> written_;
+};
+
+}  // namespace clproof

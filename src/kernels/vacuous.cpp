@@ -1,0 +1,94 @@
+#include "kernels/vacuous.hpp"
+
+#include "kernels/bounds.hpp"
+#include "harness/plan/allowed.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+template <class Test>
+bool any_index(const BoundBuffer& bound, const Test& test) {
+  for (std::size_t index = 0; index < bound.buffer.count; ++index) {
+    if (test(index)) return true;
+  }
+  return false;
+}
+
+bool has_number(const BoundBuffer& bound) {
+  return any_index(
+      bound, [&](std::size_t index) { return std::isfinite(value_at(bound.reference, index)); });
+}
+
+bool hides_values_in_tolerance(const BoundBuffer& bound) {
+  const Expected& expected = bound.buffer.expected;
+  const auto is_nonzero = [&](std::size_t index) {
+    const long double value = value_at(expected.values, index);
+    return std::isfinite(value) && value != 0;
+  };
+  const auto refuses_zero = [&](std::size_t index) {
+    return is_nonzero(index) && !AllowedBits(expected, index).contains(0);
+  };
+  return !any_index(bound, refuses_zero) && any_index(bound, is_nonzero);
+}
+
+bool allows_every_value(const BoundBuffer& bound) {
+  const Expected& expected = bound.buffer.expected;
+  return !expected.low.empty() && !any_index(bound, [&](std::size_t index) {
+    return value_at(expected.low, index) != lowest_of(bound.buffer.type) ||
+           value_at(expected.high, index) != highest_of(bound.buffer.type);
+  });
+}
+
+bool must_change(const BoundBuffer& bound) {
+  const PlanBuffer& buffer = bound.buffer;
+  return buffer.initial.empty() || any_index(bound, [&](std::size_t index) {
+           return !AllowedBits(buffer.expected, index).contains(buffer.initial.bits(index));
+         });
+}
+
+}  // namespace
+
+void refuse_vacuous_check(const Place& place, const std::string& why) {
+  throw UnusableFile(place.prefix() + "this check cannot fail, because " + why);
+}
+
+void require_check_can_fail(const KernelFile& file,
+                            const std::vector<std::shared_ptr<const BoundBuffer>>& buffers) {
+  bool needs_work = false;
+  for (const auto& bound : buffers) {
+    if (bound->buffer.use != PlanBuffer::Use::result) continue;
+    const ArgumentEntry& entry = file.arguments.at(bound->buffer.name);
+    // NaNs that were typed into the file are meant.
+    const bool is_typed = entry.expect && entry.expect->file.empty();
+    if (!is_typed && !has_number(*bound)) {
+      refuse_vacuous_check(entry.place,
+                           "its reference holds only NaNs and infinities; give inputs that the "
+                           "kernel can work on, or write expect = nan if that is meant");
+    }
+    if (allows_every_value(*bound)) {
+      refuse_vacuous_check(
+          entry.place,
+          fmt::format(
+              "{} allows every value of its type; give a tighter tolerance, or scratch = true",
+              text_of(bound->bounds)));
+    }
+    if (entry.bounds && hides_values_in_tolerance(*bound)) {
+      refuse_vacuous_check(
+          entry.place, fmt::format("with {}, zeros would pass for all of its expected values; give "
+                                   "a tighter tolerance, or write expect = 0 if that is meant",
+                                   text_of(bound->bounds)));
+    }
+    needs_work = needs_work || must_change(*bound);
+  }
+  if (!needs_work) {
+    refuse_vacuous_check(file.arguments_place,
+                         "the outputs already hold the expected values, so a kernel that does "
+                         "nothing would pass; give inputs that it must change");
+  }
+}
+
+}  // namespace clproof

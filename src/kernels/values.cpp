@@ -1,0 +1,168 @@
+#include "kernels/values.hpp"
+
+#include <clproof/error.hpp>
+#include <clproof/fill.hpp>
+#include "core/base/text.hpp"
+#include "core/formats/npy.hpp"
+#include "harness/plan/half.hpp"
+
+#include <fmt/core.h>
+
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+namespace clproof {
+namespace {
+
+constexpr long double largest_half = 65504;
+
+ScalarType scalar_of(const ElementType& type, const Place& place) {
+  if (type.scalar) return *type.scalar;
+  place.refuse(
+      fmt::format("the kernel takes {}, which is not of numbers; give a .npy file, or say how to "
+                  "take its memory, such as type = \"float\"",
+                  type.declaration));
+}
+
+std::uint64_t checked_bits(long double value, const ElementType& type, const Place& place) {
+  const ScalarType scalar = scalar_of(type, place);
+  const bool fits =
+      is_float(scalar)
+          ? !std::isfinite(value) || std::isfinite(value_of(nearest_bits(value, scalar), scalar))
+          : value >= lowest_of(scalar) && value <= highest_of(scalar) && value == std::floor(value);
+  if (fits) return nearest_bits(value, scalar);
+  const bool whole = value == std::floor(value) && std::abs(value) <= UINT64_MAX;
+  place.refuse(fmt::format("the kernel takes {}, which cannot hold the {}", type.declaration,
+                           whole ? fmt::format("integer {:.0f}", value)
+                                 : fmt::format("float {}", static_cast<double>(value))));
+}
+
+[[noreturn]] void refuse_file_type(const ValueSource& source, const ElementType& type,
+                                   ScalarType held) {
+  source.place.refuse(
+      fmt::format("the kernel takes {}, but {} holds {} ({}); convert it with astype(\"{}\")",
+                  type.declaration, quote(source.file.filename().string()), name_of(held),
+                  numpy_name_of(held), numpy_name_of(type.scalar.value())));
+}
+
+void require_same_layout(const ValueSource& source, const ElementType& type, const NpyArray& file) {
+  const std::optional<std::size_t> struct_bytes = type.struct_bytes();
+  const std::size_t record_bytes =
+      file.bytes.size() /
+      std::reduce(file.shape.begin(), file.shape.end(), std::uint64_t{1}, std::multiplies());
+  if (!struct_bytes || *struct_bytes == record_bytes) return;
+  source.place.refuse(fmt::format(
+      "the kernel takes {}, whose struct has {}, but {} holds records of {}; give the dtype the "
+      "struct's padding, as numpy.dtype(fields, align=True) does for scalars",
+      type.declaration, count_of(*struct_bytes, "byte"), quote(source.file.filename().string()),
+      count_of(record_bytes, "byte")));
+}
+
+Array file_values(const ValueSource& source, const ElementType& type) {
+  NpyArray file;
+  try {
+    file = read_npy(source.file);
+  } catch (const InputError& error) {
+    source.place.refuse(error.what());
+  }
+  if (file.bytes.empty()) source.place.refuse(quote(source.file.string()) + " holds no values");
+  if (type.width == 3 && file.shape.size() > 1 && file.shape.back() == 4) {
+    source.place.refuse(
+        fmt::format("the kernel takes {}, but the file's rows have 4 values; leave out the padding",
+                    type.declaration));
+  }
+  if (!file.type && type.struct_bytes) require_same_layout(source, type, file);
+  // C has no half, so programs keep its bits in a ushort.
+  if (type.scalar == ScalarType::half && file.type == ScalarType::uint16)
+    file.type = ScalarType::half;
+  // Records, such as PyOpenCL's vectors, are taken as whatever the kernel says they are.
+  const ScalarType scalar = file.type.value_or(type.scalar.value_or(ScalarType::uint8));
+  if (!file.type && (type.width == 3 || file.bytes.size() % size_of(scalar) != 0)) {
+    source.place.refuse(fmt::format(
+        "the kernel takes {}, but the file holds records; save plain numbers", type.declaration));
+  }
+  return {std::move(file.bytes), scalar};
+}
+
+Array converted(const Array& values, const ElementType& type, const Place& place) {
+  if (values.type() == type.scalar) return values;
+  return make_array(type.scalar.value(), values.size(), [&](std::size_t index) {
+    return checked_bits(value_at(values, index), type, place);
+  });
+}
+
+Array listed_values(const ValueSource& source, const ElementType& type, std::size_t count) {
+  Array list = numbers_as(source.list, type, source.place);
+  if (!source.repeated) return list;
+  return make_array(list.type(), count, [bits = list.bits(0)](std::size_t) { return bits; });
+}
+
+}  // namespace
+
+std::uint64_t nearest_bits(long double value, ScalarType type) {
+  if (type == ScalarType::half)
+    return half::narrow(static_cast<double>(value), half::Rounding::nearest_even);
+  if (type == ScalarType::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (type == ScalarType::float64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+  const std::uint64_t bits =
+      value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value);
+  return bits & UINT64_MAX >> (64 - 8 * size_of(type));
+}
+
+long double highest_of(ScalarType type) {
+  if (type == ScalarType::half) return largest_half;
+  if (is_float(type)) return type == ScalarType::float32 ? FLT_MAX : DBL_MAX;
+  return UINT64_MAX >> (64 - 8 * size_of(type) + (is_signed_integer(type) ? 1 : 0));
+}
+
+long double lowest_of(ScalarType type) {
+  if (is_float(type)) return -highest_of(type);
+  return is_signed_integer(type) ? -highest_of(type) - 1 : 0;
+}
+
+Array numbers_as(std::span<const long double> numbers, const ElementType& type,
+                 const Place& place) {
+  return make_array(scalar_of(type, place), numbers.size(),
+                    [&](std::size_t index) { return checked_bits(numbers[index], type, place); });
+}
+
+Array initial_values(const ValueSource& source, const ElementType& type, std::size_t count) {
+  if (source.file.empty()) return listed_values(source, type, count);
+  Array values = file_values(source, type);
+  const ScalarType held = values.type();
+  if (!type.scalar || held == type.scalar) return values;
+  if (is_float(held) || is_float(*type.scalar) || size_of(held) != size_of(*type.scalar))
+    refuse_file_type(source, type, held);
+  return converted(values, type, source.place);
+}
+
+Array expected_values(const ValueSource& source, const ElementType& type, std::size_t count) {
+  const bool floats = type.scalar && is_float(*type.scalar);
+  const ElementType wanted =
+      floats ? ElementType{ScalarType::float64, type.width, type.declaration} : type;
+  if (source.file.empty()) return listed_values(source, wanted, count);
+  Array values = file_values(source, type);
+  if (!type.scalar || (floats && is_float(values.type()))) return values;
+  if (is_float(values.type())) refuse_file_type(source, type, values.type());
+  return converted(values, wanted, source.place);
+}
+
+Array random_array(const ArgumentEntry::Random& random, const ElementType& type, std::size_t count,
+                   std::uint64_t seed) {
+  const ScalarType scalar = scalar_of(type, random.place);
+  const long double low = random.low.value_or(0);
+  const long double high = random.high.value_or(is_float(scalar) ? 1 : 100);
+  for (const long double end : {low, high}) checked_bits(end, type, random.place);
+  if (!std::isfinite(high - low) || low > high)
+    random.place.refuse("low and high must be finite, and low must not be above high");
+  const long double choices = high - low + 1;
+  return make_array(scalar, count, [&](std::size_t index) {
+    const long double fraction = random_bits(seed, index) * 0x1p-64L;
+    return nearest_bits(is_float(scalar) ? low + fraction * (high - low)
+                                         : std::min(low + std::floor(fraction * choices), high),
+                        scalar);
+  });
+}
+
+}  // namespace clproof

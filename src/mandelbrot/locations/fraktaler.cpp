@@ -1,0 +1,100 @@
+#include "mandelbrot/locations/toml_settings.hpp"
+
+#include "core/base/text.hpp"
+
+#include <cmath>
+
+// Fraktaler 3's .f3.toml files. It leaves out what has its default value.
+
+namespace clproof {
+namespace {
+
+bool flag(const toml::table& table, std::string_view key) {
+  return setting(table, key, false, "true or false");
+}
+
+void require_mandelbrot(const toml::node& node) {
+  const toml::table* formula = node.as_table();
+  if (formula == nullptr) refuse_formula("it has a formula that is not a table");
+  for (const std::string_view key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
+    if (flag(*formula, key)) refuse_formula(fmt::format("it has a formula with {} = true", key));
+  }
+  if (const auto power = whole_setting(*formula, "power", 2); power != 2) {
+    refuse_formula(fmt::format("it has a formula with power = {}", power));
+  }
+  const auto opcodes = setting<std::string>(*formula, "opcodes", "", "text");
+  const std::vector<std::string> steps = split(opcodes, " \t\r\n");
+  if (!steps.empty() && steps != std::vector<std::string>{"sqr", "add"}) {
+    refuse_formula("it has a formula with opcodes " + quote(opcodes));
+  }
+}
+
+// What is left out has its default, so a mistyped key would draw another place.
+void require_known_keys(const toml::table& location) {
+  if (location.contains("real") && location.contains("imag") && location.contains("zoom")) return;
+  for (const auto& [key, value] : location) {
+    if (key == "real" || key == "imag" || key == "zoom") continue;
+    throw InputError(fmt::format("[location] has the key {}; its keys are real, imag and zoom",
+                                 quote(key.str())));
+  }
+}
+
+}  // namespace
+
+Location parse_fraktaler(const toml::table& table) {
+  if (!table["location"].is_table() && !table.contains("program") && !table.contains("bailout")) {
+    throw InputError("it has no [location], so it is not a Fraktaler 3 location");
+  }
+  if (const toml::table* place = table["location"].as_table()) require_known_keys(*place);
+  if (const toml::array* formulas = table["formula"].as_array()) {
+    for (const toml::node& formula : *formulas) require_mandelbrot(formula);
+  } else if (const toml::node* formula = table.get("formula")) {
+    require_mandelbrot(*formula);
+  }
+  if (flag(table, "transform.exponential_map"))
+    refuse_formula("it has transform.exponential_map = true");
+
+  const auto real = [&](std::string_view key) { return setting(table, key, 0.0, "a number"); };
+  const bool reflect = flag(table, "transform.reflect");
+  Location location;
+  location.view_height = height_at_zoom(decimal_setting(table, "location.zoom", "1"));
+  location.unused_colours = table.contains("colour") || table.contains("postprocessing");
+  location.scene.view = {
+      .x = decimal_setting(table, "location.real", "0"),
+      .y = decimal_setting(table, "location.imag", "0"),
+      .width = whole_setting(table, "image.width", 1024),
+      .height = whole_setting(table, "image.height", 576),
+      .flipped = reflect,
+      .stretch = std::exp2(real("transform.stretch_amount") / 100),
+      .stretch_angle = real("transform.stretch_angle"),
+      .rotation = reflect ? 0 - real("transform.rotate") : real("transform.rotate")};
+  location.set_cap(setting(table, "bailout.iterations", 1024.0, "a whole number"),
+                   "bailout.iterations");
+  return location;
+}
+
+std::string fraktaler_text(const Scene& scene) {
+  const View& view = scene.view;
+  return fmt::format(R"(location.real = "{}"
+location.imag = "{}"
+location.zoom = "{}"
+bailout.iterations = {cap}
+bailout.maximum_reference_iterations = {cap}
+bailout.maximum_perturb_iterations = {cap}
+bailout.maximum_bla_steps = {cap}
+image.width = {width}
+image.height = {height}
+transform.reflect = {reflect}
+transform.rotate = {rotate:.16e}
+transform.stretch_angle = {angle:.16e}
+transform.stretch_amount = {amount:.16e}
+)",
+                     trim(view.x), trim(view.y), zoom_of(view),
+                     fmt::arg("cap", *scene.max_iterations), fmt::arg("width", view.width),
+                     fmt::arg("height", view.height), fmt::arg("reflect", view.flipped),
+                     fmt::arg("rotate", view.flipped ? 0 - view.rotation : view.rotation),
+                     fmt::arg("angle", view.stretch_angle),
+                     fmt::arg("amount", 100 * std::log2(view.stretch)));
+}
+
+}  // namespace clproof

@@ -1,0 +1,104 @@
+#include "mandelbrot/locations/location.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/file_identity.hpp"
+#include "core/base/input_file.hpp"
+#include "core/base/text.hpp"
+#include "mandelbrot/locations/png_reader.hpp"
+#include "core/formats/toml_file.hpp"
+#include "mandelbrot/locations/kalles_settings.hpp"
+#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/locations/toml_settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+constexpr long size_digits = 17;
+constexpr std::size_t largest_text = std::size_t{4} << 20U;
+
+Location parse_toml_location(std::string_view text) {
+  const toml::table table = parse_toml(text);
+  const bool flat = table.contains("real") || table.contains("imag") || table.contains("zoom");
+  return flat && !table.contains("location") ? parse_rust_fractal(table) : parse_fraktaler(table);
+}
+
+Location parse_png(InputFile& file) {
+  PngTexts texts = read_png_texts(file, scene_keyword);
+  if (const auto own = texts.by_keyword.find(scene_keyword); own != texts.by_keyword.end())
+    return {.scene = scene_from_json(own->second), .is_own = true};
+  const std::string& comment = texts.by_keyword["Comment"];
+  if (!KallesSettings(comment).has("Re")) {
+    throw InputError("this PNG has no view in it; only those from clproof or Kalles Fraktaler do");
+  }
+  Location location = parse_kalles(comment);
+  location.scene.view.width = texts.width;
+  location.scene.view.height = texts.height;
+  return location;
+}
+
+Location parse(InputFile& file, const std::string& extension) {
+  std::string text = file.read(png_signature.size());
+  if (text == png_signature) return parse_png(file);
+  if (extension != ".kfr" && extension != ".toml")
+    throw InputError("a location must be a .kfr or .toml file, or a PNG with a view in it");
+  text += file.read(largest_text);
+  if (text.size() > largest_text) throw InputError("it is over 4 MiB, the limit for a location");
+  require_text(text, "it");
+  return extension == ".kfr" ? parse_kalles(text) : parse_toml_location(text);
+}
+
+}  // namespace
+
+void refuse_formula(const std::string& cause) {
+  throw InputError(cause + ", and clproof draws only the plain Mandelbrot set, z^2 + c");
+}
+
+void Location::set_cap(double cap, std::string_view key) {
+  if (!(cap >= 1) || cap != std::floor(cap))
+    throw InputError(fmt::format("{} must be a whole number from 1", key));
+  scene.max_iterations = static_cast<std::uint32_t>(std::min<double>(cap, UINT32_MAX));
+}
+
+void Location::fit_size() {
+  View& view = scene.view;
+  if (!view_height || view.height == 0) return;
+  view.size = to_decimal(*view_height * view.width / view.height, size_digits);
+}
+
+mpq_class height_at_zoom(std::string_view zoom) {
+  const mpq_class value = parse_decimal(zoom, "the zoom");
+  if (value <= 0) throw InputError(fmt::format("the zoom {} must be above 0", quote(zoom)));
+  return 4 / value;
+}
+
+std::string zoom_of(const View& view) {
+  return to_decimal(4 / parse_decimal(view.size, "the view's size") * view.width / view.height,
+                    size_digits);
+}
+
+Location read_location(const std::filesystem::path& path) {
+  InputFile file(path);
+  try {
+    Location location = parse(file, extension_of(path));
+    location.fit_size();
+    if (!location.is_own) location.scene.colour_scale.reset();
+    if (!location.scene.colours.empty()) location.scene.palette = path.string();
+    return location;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.name(), error.what()));
+  }
+}
+
+std::string location_text(const std::filesystem::path& path, const Scene& scene) {
+  if (extension_of(path) == ".kfr") return kalles_text(scene);
+  if (extension_of(path) == ".toml") return fraktaler_text(scene);
+  throw InputError(fmt::format("cannot tell what format {} is to be; end it in .kfr or .f3.toml",
+                               quote(path.string())));
+}
+
+}  // namespace clproof

@@ -1,0 +1,102 @@
+#include "mandelbrot/locations/png_reader.hpp"
+
+#include <clproof/error.hpp>
+
+#include <fmt/core.h>
+#include <spng.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t most_text_bytes = std::size_t{4} << 20U;
+constexpr std::size_t chunk_header_bytes = 8;
+constexpr std::size_t chunk_crc_bytes = 4;
+
+[[noreturn]] void refuse_png(std::string_view cause) {
+  throw InputError(fmt::format("it is a damaged PNG ({})", cause));
+}
+
+std::size_t big_endian(std::string_view bytes) {
+  std::size_t value = 0;
+  for (const char byte : bytes) value = value << 8U | static_cast<unsigned char>(byte);
+  return value;
+}
+
+// spng reaches the text after the pixels only by decoding them. So it is given a PNG of the other
+// chunks alone.
+PngTexts texts_in(const std::string& chunks) {
+  const std::string png =
+      fmt::format("{}{}{}", png_signature, chunks, std::string_view("\0\0\0\1IDAT", 8));
+  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(0), spng_ctx_free);
+  // Compressed text may expand.
+  spng_set_chunk_limits(context.get(), most_text_bytes, 4 * most_text_bytes);
+  spng_set_png_buffer(context.get(), png.data(), png.size());
+  spng_ihdr header{};
+  std::uint32_t count = 0;
+  int status = spng_get_ihdr(context.get(), &header);
+  if (status == 0) status = spng_get_text(context.get(), nullptr, &count);
+  std::vector<spng_text> found(count);
+  if (status == 0) status = spng_get_text(context.get(), found.data(), &count);
+  if (status != 0 && status != SPNG_ECHUNKAVAIL) refuse_png(spng_strerror(status));
+  PngTexts texts{header.width, header.height};
+  for (const spng_text& chunk : found) {
+    if (chunk.text != nullptr) texts.by_keyword.emplace(chunk.keyword, chunk.text);
+  }
+  return texts;
+}
+
+}  // namespace
+
+PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
+  std::string kept;
+  std::vector<char> passed(std::size_t{1} << 16U);
+  for (bool in_pixels = false;;) {
+    const std::string header = file.read(chunk_header_bytes);
+    if (header.size() < chunk_header_bytes) refuse_png("it is cut short");
+    const std::string type = header.substr(4);
+    if (type == "IEND") return texts_in(kept);
+    if (type == "IDAT" && !std::exchange(in_pixels, true)) {
+      if (PngTexts texts = texts_in(kept); texts.by_keyword.contains(wanted)) return texts;
+    }
+    std::size_t left = big_endian(header.substr(0, 4)) + chunk_crc_bytes;
+    if (type == "IHDR" || type == "PLTE" || type == "tEXt" || type == "zTXt" || type == "iTXt") {
+      if (kept.size() + left > most_text_bytes)
+        throw InputError("its text passes the limit of 4 MiB");
+      kept += header + file.read(left);
+      continue;
+    }
+    while (left > 0) {
+      const std::size_t got = file.read(std::span(passed).first(std::min(left, passed.size())));
+      if (got == 0) refuse_png("it is cut short");
+      left -= got;
+    }
+  }
+}
+
+bool is_intact_png(InputFile& file) {
+  if (file.read(png_signature.size()) != png_signature) return false;
+  std::vector<char> block(std::size_t{1} << 16U);
+  const auto add = [](uLong crc, const char* bytes, std::size_t size) {
+    return crc32_z(crc, reinterpret_cast<const Bytef*>(bytes), size);
+  };
+  for (std::string header; (header = file.read(chunk_header_bytes)).size() == chunk_header_bytes;) {
+    const std::string type = header.substr(4);
+    uLong crc = add(0, type.data(), type.size());
+    for (std::size_t left = big_endian(header.substr(0, 4)); left > 0;) {
+      const std::size_t got = file.read(std::span(block).first(std::min(left, block.size())));
+      if (got == 0) return false;
+      crc = add(crc, block.data(), got);
+      left -= got;
+    }
+    if (big_endian(file.read(chunk_crc_bytes)) != crc) return false;
+    if (type == "IEND") return true;
+  }
+  return false;
+}
+
+}  // namespace clproof

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+#include "core/base/output_file.hpp"
+
+#include <memory>
+
+namespace clproof {
+
+/// Streams a picture into an OpenEXR file, with the raw channels that docs/mandelbrot/colour.md lists.
+class ExrWriter {
+ public:
+  /// The scene must be resolved. It and the file must outlive this. Failures throw OutputError.
+  ExrWriter(OutputFile& file, const Scene& scene);
+  ExrWriter(const ExrWriter&) = delete;
+  ExrWriter& operator=(const ExrWriter&) = delete;
+  ~ExrWriter();
+
+  /// Bands with their counts, colours and exterior, from the top. The last completes the file.
+  void write(const Band& band);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+#include "core/base/output_file.hpp"
+#include "harness/measure/passes.hpp"
+#include "harness/measure/stage_times.hpp"
+#include "harness/measure/verdict.hpp"
+#include "core/runtime/background_pipeline.hpp"
+
+#include <cstdint>
+#include <functional>
+
+namespace clproof {
+
+/// Where a picture's files go. An empty sink is a file that is not wanted.
+struct PictureSinks {
+  ByteSink png;
+  ByteSink counts;
+  ByteSink distances;
+  OutputFile* exr = nullptr;
+};
+
+struct RenderRequest {
+  bool verify = false;
+  /// Timed passes before the one that is written. With 0, that one is timed, writing and all.
+  std::uint64_t timed_passes = 0;
+  bool count_iterations = false;
+};
+
+struct PictureOutcome {
+  PictureOutcome& operator+=(const PictureOutcome& other);
+
+  PassTime time;
+  /// What all the timed passes took, warm-up included.
+  double timing_seconds = 0;
+  StageTimes stages;
+  double iterations = 0;
+  double longest_launch = 0;
+  Verdict verdict;
+  /// Whether any pixel escaped before the cap.
+  bool shows_anything = false;
+};
+
+using BandSink = std::function<void(const Band&)>;
+/// Passes a resolved scene's bands to the sink, from top to bottom.
+using BandSource =
+    std::function<PictureOutcome(const Scene&, const RenderOutputs&, const BandSink&)>;
+
+/// Bands from this process's devices, timed and verified as requested.
+BandSource rendered_by(Renderer& renderer, const RenderRequest& request,
+                       const Control& control = {});
+
+/// Streams resolved scenes into their files. One is compressed and written while the next is drawn.
+class PictureWriter {
+ public:
+  /// Returns after the last band. The PNG's sink is called from another thread, until `finish`.
+  PictureOutcome draw(const Scene& scene, const PictureSinks& sinks, const BandSource& source);
+  /// Runs `action` on that thread, once what has been drawn is written.
+  void then(Delivery action) { pipeline_.add_delivery(std::move(action)); }
+  /// Waits for the files, and gives the time spent on them in the background.
+  StageTimes finish();
+
+ private:
+  StageTimes stages_;
+  BackgroundPipeline pipeline_;
+};
+
+/// The same for one scene.
+PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
+                             const BandSource& source);
+
+}  // namespace clproof

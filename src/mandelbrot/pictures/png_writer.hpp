@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/output_file.hpp"
+#include "harness/measure/stage_times.hpp"
+#include "core/runtime/background_pipeline.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// Cuts a picture's rows into strips, which a pipeline compresses and writes. The strips depend on
+/// the width alone, not on the bands or the number of cores. Even so a file's bytes, though never
+/// its pixels, can differ between runs: ISA-L 2.30 hashes an address in place of a strip's third
+/// byte.
+class PngWriter {
+ public:
+  /// The pipeline's deliveries call `sink` and add to `stages`, perhaps after this is gone.
+  PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink, std::uint32_t width,
+            std::uint32_t height, std::string_view keyword, std::string_view text);
+
+  /// Whole rows. The picture is complete with its last.
+  void write(std::span<const std::uint8_t> rgb);
+
+ private:
+  struct Output;
+  void send_strip();
+
+  BackgroundPipeline& pipeline_;
+  std::shared_ptr<Output> output_;
+  std::size_t row_bytes_;
+  std::uint64_t bytes_left_;
+  /// With the row above it.
+  std::size_t strip_bytes_;
+  std::vector<std::uint8_t> strip_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+#include "mandelbrot/rendering/colouring.hpp"
+#include "mandelbrot/rendering/iterator.hpp"
+#include "core/runtime/staged_transfer.hpp"
+
+#include <memory>
+#include <mutex>
+
+namespace clproof {
+
+/// Renders bands on one queue: counts, then colours and totals, then the transfers.
+class BandWorker {
+ public:
+  /// Workers of one device share `device_turn`: one computes while another transfers.
+  BandWorker(const Program& program, const Arithmetic& arithmetic, const MandelbrotTuning& tuning,
+             std::shared_ptr<std::mutex> device_turn);
+
+  /// The scene must be resolved. It, the grid and the orbit must outlive the calls of `render` that
+  /// follow.
+  void begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
+             const RenderOutputs& outputs);
+
+  RenderReport render(Band& band, const std::stop_token& stop);
+
+  /// As `Renderer::recolour`. The scene must be resolved.
+  std::vector<std::uint8_t> recolour(const Scene& scene, const Band& band);
+
+ private:
+  template <class T>
+  Buffer<T> memory_for(std::span<T> wanted, Buffer<T>& scratch, std::size_t size);
+  RenderReport fill(Band& band, const std::stop_token& stop);
+  void release_band();
+  void add_totals(std::size_t samples, RenderReport& report);
+
+  Queue queue_;
+  StagedTransfer transfer_;
+  std::shared_ptr<std::mutex> device_turn_;
+  std::unique_ptr<Iterator> iterator_;
+  bool distances_;
+  Colourer colourer_;
+  Kernel total_kernel_;
+  const Scene* scene_ = nullptr;
+  const SampleGrid* grid_ = nullptr;
+  RenderOutputs outputs_;
+  SampleRows rows_;
+  Buffer<cl_uint> counts_;
+  Buffer<cl_uchar> rgb_;
+  Buffer<cl_float> totals_;
+  Buffer<cl_float4> exterior_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,139 @@
+#include "mandelbrot/rendering/bla.hpp"
+
+#include <clproof/error.hpp>
+#include "core/runtime/pipeline.hpp"
+
+#include <cstdlib>
+#include <optional>
+
+namespace clproof {
+namespace {
+
+// A step may drop delta^2 while that is under 2^-38 of the term that it keeps. The error acts like
+// that relative change in a sample's offset: a millionth of a pixel, or less, at usual sizes.
+// Floats round at about their own limit in any case.
+template <class Real>
+constexpr int log2_tolerance = sizeof(Real) == sizeof(float) ? -26 : -38;
+
+// delta <- a delta + b dc, for |delta| under `radius`.
+struct Linear {
+  ComplexFloatExp a;
+  ComplexFloatExp b;
+  ComplexFloatExp radius;
+};
+
+template <class Real>
+Linear one_step(const OrbitPoint& point) {
+  const ComplexFloatExp twice(point.x, point.y, point.exponent + 1);
+  // Nor may a skip pass over an escape: |z|^2 is within 5 |delta| of |Z|^2.
+  const ComplexFloatExp safe(std::max(point.room, 0.0) / 5, 0, point.room_exponent);
+  return {twice, ComplexFloatExp(1, 0, 0),
+          std::min(twice.size() * ComplexFloatExp(1, 0, log2_tolerance<Real>), safe)};
+}
+
+Linear followed_by(const Linear& first, const Linear& second, const ComplexFloatExp& reach) {
+  const ComplexFloatExp slack = second.radius + -(first.b.size() * reach);
+  const ComplexFloatExp gain = first.a.size();
+  ComplexFloatExp radius;
+  if (slack.x > 0 && gain.x > 0) {
+    radius = std::min(first.radius,
+                      ComplexFloatExp(slack.x / gain.x, 0, slack.exponent - gain.exponent));
+  }
+  return {second.a * first.a, second.a * first.b + second.b, radius};
+}
+
+template <class Real>
+BlaStep<Real> packed(const Linear& linear) {
+  // A normalised delta with exponent e is under 2^(e + 1.5).
+  const int limit = linear.radius.exponent - (linear.radius.x >= std::sqrt(2.0) ? 1 : 2);
+  return {mantissa_as<Real>(linear.a.x),
+          mantissa_as<Real>(linear.a.y),
+          mantissa_as<Real>(linear.b.x),
+          mantissa_as<Real>(linear.b.y),
+          linear.a.exponent,
+          linear.b.exponent,
+          limit,
+          0};
+}
+
+// Fills a table upwards from one level, as in counting in binary: each level holds a first half
+// until its second half is made.
+template <class Real>
+class LevelFiller {
+ public:
+  LevelFiller(std::span<BlaStep<Real>> table, std::span<const std::size_t> level_starts,
+              const ComplexFloatExp& reach)
+      : table_(table),
+        level_starts_(level_starts),
+        reach_(reach),
+        first_halves_(level_starts.size()) {}
+
+  // Entries come in order. Gives the entry of level `top` that this one completes, and leaves that.
+  std::optional<Linear> add(Linear linear, std::size_t level, std::size_t index, std::size_t top) {
+    for (; level < top; ++level, index /= 2) {
+      table_[level_starts_[level] + index] = packed<Real>(linear);
+      if (index % 2 == 0) {
+        first_halves_[level] = linear;
+        return std::nullopt;
+      }
+      linear = followed_by(first_halves_[level], linear, reach_);
+    }
+    return linear;
+  }
+
+ private:
+  std::span<BlaStep<Real>> table_;
+  std::span<const std::size_t> level_starts_;
+  ComplexFloatExp reach_;
+  std::vector<Linear> first_halves_;
+};
+
+// Apart from the exported template, whose lambdas could not hold this file's own types.
+template <class Real>
+std::vector<BlaStep<Real>> table_for(std::span<const OrbitPoint> orbit,
+                                     const ComplexFloatExp& reach, const std::stop_token& stop) {
+  const std::size_t blocks = (orbit.size() - 2) / bla_block;
+  std::vector<std::size_t> level_starts{0};
+  for (std::size_t size = blocks; size > 0; size /= 2) {
+    level_starts.push_back(level_starts.back() + size);
+  }
+  std::vector<BlaStep<Real>> table(level_starts.back());
+  // Each thread fills the lower levels for its part of the orbit.
+  constexpr std::size_t lower_levels = 11;
+  LevelFiller<Real> upper(table, level_starts, reach);
+  run_on_host(blocks, 1U << lower_levels, [&](Chunk part) -> Delivery {
+    if (stop.stop_requested()) throw Cancelled();
+    LevelFiller<Real> lower(table, level_starts, reach);
+    std::optional<Linear> whole;
+    for (std::size_t block = part.first; block < part.first + part.count; ++block) {
+      const auto points = orbit.subspan(1 + block * bla_block, bla_block);
+      Linear linear = one_step<Real>(points[0]);
+      for (const OrbitPoint& point : points.subspan(1)) {
+        linear = followed_by(linear, one_step<Real>(point), reach);
+      }
+      whole = lower.add(linear, 0, block, lower_levels);
+    }
+    return [&, whole, index = part.first >> lower_levels] {
+      if (whole) upper.add(*whole, lower_levels, index, level_starts.size());
+    };
+  });
+  return table;
+}
+
+}  // namespace
+
+template <class Real>
+std::vector<BlaStep<Real>> build_bla_table(std::span<const OrbitPoint> orbit,
+                                           const ComplexFloatExp& reach,
+                                           const std::stop_token& stop) {
+  return table_for<Real>(orbit, reach, stop);
+}
+
+template std::vector<BlaStep<float>> build_bla_table(std::span<const OrbitPoint>,
+                                                     const ComplexFloatExp&,
+                                                     const std::stop_token&);
+template std::vector<BlaStep<double>> build_bla_table(std::span<const OrbitPoint>,
+                                                      const ComplexFloatExp&,
+                                                      const std::stop_token&);
+
+}  // namespace clproof

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "mandelbrot/rendering/orbit.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+namespace clproof {
+
+/// The steps that the shortest skip stands for.
+inline constexpr std::size_t bla_block = 8;
+
+/// As in deep.cl.
+template <class Real>
+struct BlaStep {
+  Real ax, ay, bx, by;
+  std::int32_t a_exponent, b_exponent, limit, unused;
+};
+
+/// Bivariate linear approximations along an orbit, level after level, for samples whose c is within
+/// `reach` of the orbit's. Throws Cancelled if stopped.
+template <class Real>
+std::vector<BlaStep<Real>> build_bla_table(std::span<const OrbitPoint> orbit,
+                                           const ComplexFloatExp& reach,
+                                           const std::stop_token& stop);
+
+}  // namespace clproof

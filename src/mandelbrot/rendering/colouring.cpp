@@ -1,0 +1,47 @@
+#include "mandelbrot/rendering/colouring.hpp"
+
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/palettes.hpp"
+#include "core/runtime/quirks.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace clproof {
+
+cl_float4 fine_scale_argument(const Scene& scene) {
+  const ColourScale& scale = *scene.colour_scale;
+  return {{scale.start_fraction, scale.period_fraction, scale.cycles, 0}};
+}
+
+cl_float4 shading_argument(const Scene& scene) {
+  const double angle = std::remainder(scene.light_angle, 360) * std::numbers::pi / 180;
+  return {
+      {has_filaments(scene.shading) ? filament_width : 0,
+       has_slopes(scene.shading) ? slope_reach_in_widths * static_cast<float>(scene.view.width) : 0,
+       static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))}};
+}
+
+Colourer::Colourer(Queue queue, const Program& program)
+    : queue_(std::move(queue)), kernel_(program, "colour") {}
+
+Event Colourer::colour(const Scene& scene, const SampleRows& samples, const Buffer<cl_uchar>& rgb) {
+  if (palette_.size() == 0 || uploaded_.first != scene.palette ||
+      uploaded_.second != scene.colours) {
+    const PaletteTables tables(palette_of(scene));
+    palette_ = Buffer<cl_uint>(queue_.context(), tables.packed);
+    light_ = Buffer<cl_float>(queue_.context(), tables.light);
+    encoding_ = Buffer<cl_uchar>(queue_.context(), tables.encoding);
+    uploaded_ = {scene.palette, scene.colours};
+  }
+  const ColourScale& scale = *scene.colour_scale;
+  const Range range =
+      quirks::rows_range(kernel_, scene.view.width, samples.count / scene.antialias, 128);
+  return queue_.launch(kernel_, range, rgb, samples.counts, samples.details, scene.view.width,
+                       scene.antialias, *scene.max_iterations, cl_uint{scale.logarithmic ? 1U : 0U},
+                       scale.start, scale.period, palette_, light_, encoding_,
+                       fine_scale_argument(scene), samples.exterior, shading_argument(scene));
+}
+
+}  // namespace clproof

@@ -1,0 +1,273 @@
+#include <clproof/mandelbrot.hpp>
+
+#include <clproof/error.hpp>
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/nucleus.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <queue>
+
+// docs/mandelbrot/deep-zoom.md gives the method. All but the last refinement is perturbation on the host, with
+// offsets from the view's centre.
+
+namespace clproof {
+namespace {
+
+using Number = ComplexFloatExp;
+
+// Of all cells together. Near a cusp, thousands go on for ever.
+constexpr std::uint64_t most_search_steps = 150'000'000;
+constexpr std::uint32_t longest_period = 10'000'000;
+// A cell of 1/256 of the view splits no more, and only shrinks about its centre.
+constexpr int most_splits = 8;
+constexpr int most_halvings = 24;
+// The set reaches 2 from its nucleus.
+constexpr double frame_in_sizes = 4.5;
+
+Number number_of(std::complex<double> value) { return {value.real(), value.imag(), 0}; }
+
+std::complex<double> complex_of(const Number& number) {
+  const int exponent = std::clamp(number.exponent, -900, 900);
+  return {std::ldexp(number.x, exponent), std::ldexp(number.y, exponent)};
+}
+
+Number twice(const Number& number) { return {number.x, number.y, number.exponent + 1}; }
+
+// One point's orbit after so many steps from z = 0.
+struct Follower {
+  Number dc;
+  Number delta;
+  Number z;
+  Number derivative;
+  std::size_t place = 0;
+  std::uint32_t steps = 0;
+};
+
+// A square of the view. Every z of it is within |derivative| radius + excess of its centre's.
+struct SearchCell {
+  /// As a column and a row.
+  std::complex<double> middle;
+  std::complex<double> half_sides;
+  int halvings = 0;
+  /// Its parent has no nucleus of a lower period.
+  std::uint32_t first_period = 1;
+  Follower centre;
+  Number excess;
+  Number growth{1, 0, 0};
+  bool may_hold_nucleus = false;
+
+  // The queue gives the lowest period first, and among those a cell that is ready.
+  bool operator<(const SearchCell& other) const {
+    const auto rank = [](const SearchCell& cell) {
+      return std::tuple(std::max(cell.centre.steps, cell.first_period), !cell.may_hold_nucleus,
+                        -cell.halvings);
+    };
+    return rank(other) < rank(*this);
+  }
+};
+
+struct Component {
+  Number dc;
+  std::uint32_t period = 0;
+  /// The copy is about nucleus + size x the whole set.
+  Number size;
+};
+
+class MinibrotSearch {
+ public:
+  MinibrotSearch(const View& view, const Control& control)
+      : geometry_(view), orbit_(geometry_), control_(control) {
+    const auto [mantissa, exponent] = split_exponent(geometry_.step);
+    step_ = {mantissa, 0, exponent};
+  }
+
+  std::optional<Component> lowest() {
+    const std::complex<double> middle(geometry_.middle_column, geometry_.middle_row);
+    std::priority_queue<SearchCell> cells;
+    cells.push(cell_at(middle, middle, 0, 1));
+    while (!cells.empty()) {
+      SearchCell cell = cells.top();
+      if (work_ > most_search_steps || cell.centre.steps > longest_period) {
+        throw InputError(fmt::format(
+            "the search for a minibrot gave up at period {}; try another view", cell.centre.steps));
+      }
+      cells.pop();
+      if (!cell.may_hold_nucleus) {
+        if (advance(cell)) cells.push(cell);
+        continue;
+      }
+      // Where the square terms rule, Newton's method would go anywhere.
+      if (cell.excess < cell.centre.derivative.size() * radius_of(cell)) {
+        if (const auto found = minibrot_from(cell)) return found;
+      }
+      if (cell.halvings >= most_splits) {
+        if (cell.halvings < most_halvings)
+          cells.push(
+              cell_at(cell.middle, cell.half_sides / 4.0, cell.halvings + 2, cell.centre.steps));
+        continue;
+      }
+      const std::complex<double> half = cell.half_sides / 2.0;
+      for (const std::complex<double> corner : {half, -half, std::conj(half), -std::conj(half)})
+        cells.push(cell_at(cell.middle + corner, half, cell.halvings + 1, cell.centre.steps));
+    }
+    return std::nullopt;
+  }
+
+  ExactPoint point_at(const Number& dc) const {
+    const mpq_class scale = two_to_the(dc.x == 0 && dc.y == 0 ? 0 : dc.exponent);
+    return {geometry_.centre.x + scale * mpq_class(dc.x),
+            geometry_.centre.y + scale * mpq_class(dc.y)};
+  }
+
+  double log2_radius() const { return log2_of(geometry_.step) + std::log2(geometry_.radius()); }
+
+ private:
+  SearchCell cell_at(std::complex<double> middle, std::complex<double> half_sides, int halvings,
+                     std::uint32_t first_period) const {
+    return {middle,
+            half_sides,
+            halvings,
+            first_period,
+            {.dc = step_ * number_of(geometry_.offset(middle.real(), middle.imag()))}};
+  }
+
+  Number radius_of(const SearchCell& cell) const {
+    const std::complex<double> across = cell.half_sides.real() * geometry_.across;
+    const std::complex<double> down = cell.half_sides.imag() * geometry_.down;
+    return step_ * number_of(std::max(std::abs(across + down), std::abs(across - down)));
+  }
+
+  void step(Follower& point) {
+    if (++work_ % 4096 == 0) {
+      if (control_.stop.stop_requested()) throw Cancelled();
+      if (control_.progress)
+        control_.progress(std::min(work_, most_search_steps), most_search_steps);
+    }
+    if (point.steps >= reach_) {
+      reach_ = std::max(2 * reach_, 1024U);
+      orbit_.extend(geometry_, reach_, {control_.stop});
+    }
+    const std::span<const OrbitPoint> points = orbit_.points();
+    const auto reference = [&] {
+      return Number(points[point.place].x, points[point.place].y, points[point.place].exponent);
+    };
+    if (point.place + 1 == points.size() || point.z.exponent < point.delta.exponent) {
+      point.delta = point.z;
+      point.place = 0;
+    }
+    point.derivative = twice(point.z) * point.derivative + Number(1, 0, 0);
+    point.delta = (twice(reference()) + point.delta) * point.delta + point.dc;
+    ++point.place;
+    ++point.steps;
+    point.z = reference() + point.delta;
+  }
+
+  // Goes on for a while, or until the cell's z may be 0. Gives false if it never will be.
+  bool advance(SearchCell& cell) {
+    // As in deep.cl: so little growth means an attracting cycle.
+    constexpr int attracted = -80;
+    const Number radius = radius_of(cell);
+    Follower& centre = cell.centre;
+    Number size = centre.z.size();
+    Number spread = centre.derivative.size() * radius + cell.excess;
+    const std::uint32_t end = std::max(centre.steps + centre.steps / 4, cell.first_period) + 16;
+    while (centre.steps < end) {
+      if (centre.steps > 0) cell.growth = twice(size) * cell.growth;
+      cell.excess = twice(size) * cell.excess + spread * spread;
+      step(centre);
+      size = centre.z.size();
+      spread = centre.derivative.size() * radius + cell.excess;
+      cell.may_hold_nucleus = centre.steps >= cell.first_period && !(spread < size);
+      if (cell.may_hold_nucleus) return true;
+      if (Number(2, 0, 0) + spread < size || cell.growth.exponent < attracted) return false;
+    }
+    return true;
+  }
+
+  // Newton's method from a cell's centre, as far as doubles go.
+  std::optional<Component> minibrot_from(const SearchCell& cell) {
+    constexpr int most_steps = 24;
+    const std::uint32_t period = cell.centre.steps;
+    const Number radius = radius_of(cell);
+    Follower point = cell.centre;
+    for (int attempt = 0; attempt < most_steps && point.derivative.size().x > 0; ++attempt) {
+      const Number correction = point.z / point.derivative;
+      point = {.dc = point.dc + -correction};
+      if (twice(twice(radius)) < (point.dc + -cell.centre.dc).size()) break;
+      if (correction.exponent < radius.exponent - 28) return minibrot_at(point.dc, period, radius);
+      while (point.steps < period && point.z.exponent < 4) step(point);
+      if (point.steps < period) break;
+    }
+    return std::nullopt;
+  }
+
+  // Nothing if the nucleus is out of the view, has a lower period, or is a bulb's.
+  std::optional<Component> minibrot_at(const Number& dc, std::uint32_t period,
+                                       const Number& radius) {
+    const std::complex<double> place = geometry_.position(complex_of(dc / step_));
+    if (!(place.real() >= 0 && place.real() <= geometry_.columns && place.imag() >= 0 &&
+          place.imag() <= geometry_.rows)) {
+      return std::nullopt;
+    }
+    // The derivatives of the cycle's map, by z from z = c and by c. The shape that they give is
+    // near 0 for a cardioid and near 1 for a disc.
+    Number by_z(1, 0, 0);
+    Number by_cc;
+    Number by_cz;
+    Follower point{.dc = dc};
+    for (step(point); point.steps < period; step(point)) {
+      const Number near_root = point.derivative * radius * Number(1, 0, -20);
+      if (!(near_root.size() < point.z.size())) return std::nullopt;
+      by_cc = twice(point.z * by_cc + point.derivative * point.derivative);
+      by_cz = twice(point.z * by_cz + point.derivative * by_z);
+      by_z = twice(point.z) * by_z;
+    }
+    const Number size = Number(1, 0, 0) / (point.derivative * by_z);
+    const std::complex<double> shape =
+        complex_of(-size * (by_cc / twice(point.derivative) + by_cz / by_z));
+    if (!(std::abs(shape) < std::abs(shape - 1.0))) return std::nullopt;
+    return Component{dc, period, size};
+  }
+
+  Geometry geometry_;
+  ReferenceOrbit orbit_;
+  const Control& control_;
+  Number step_;
+  /// The steps for which the orbit is long enough.
+  std::uint32_t reach_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+std::optional<Minibrot> find_minibrot(const View& view, const Control& control) {
+  validate({.view = view});
+  MinibrotSearch search(view, control);
+  const std::optional<Component> found = search.lowest();
+  if (!found) return std::nullopt;
+
+  const Geometry geometry(view);
+  const auto side = std::min(view.width, view.height);
+  const double log2_size = std::log2(found->size.size().x) + found->size.size().exponent;
+  const mpq_class width =
+      two_to_the(log2_size) * mpq_class(frame_in_sizes * geometry.stretch * view.width / side);
+  if (width < parse_decimal(smallest_size, "")) {
+    throw InputError(
+        fmt::format("the minibrot of period {} needs a view {} wide, and the limit is {}",
+                    found->period, to_decimal(width, 2), smallest_size));
+  }
+  const double log2_wanted = log2_size - 40;
+  auto nucleus = refine_nucleus(search.point_at(found->dc), found->period,
+                                search.log2_radius() - 24, log2_wanted, control);
+  if (!nucleus) return std::nullopt;
+  // What is left of a part that should be 0, as on the real axis, is only error.
+  for (mpq_class* part : {&nucleus->x, &nucleus->y}) {
+    if (log2_of(*part) < log2_wanted) *part = 0;
+  }
+  return Minibrot{moved(view, *nucleus, parse_decimal(to_decimal(width, 4), "")), found->period};
+}
+
+}  // namespace clproof

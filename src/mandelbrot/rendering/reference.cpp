@@ -1,0 +1,221 @@
+#include "mandelbrot/rendering/reference.hpp"
+
+#include "core/base/multiversion.hpp"
+#include "mandelbrot/rendering/kernel_source.hpp"
+#include "mandelbrot/rendering/palettes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clproof {
+namespace {
+
+template <class Real>
+struct DefaultRounding {
+  static Real add(Real a, Real b) { return a + b; }
+  static Real multiply(Real a, Real b) { return a * b; }
+  static Real fused(Real a, Real b, Real c) { return std::fma(a, b, c); }
+};
+
+// Float arithmetic that flushes subnormals, rounds toward zero, or both.
+struct EmulatedRounding {
+  float add(float a, float b) const { return fused(a, 1, b); }
+  float multiply(float a, float b) const { return fused(a, b, 0); }
+
+  float fused(float a, float b, float c) const {
+    a = flushed(a);
+    b = flushed(b);
+    c = flushed(c);
+    float result = std::fma(a, b, c);
+    if (mode.toward_zero) {
+      // The product is exact in a double, and Knuth's two-sum gives what the addition loses.
+      const double product = static_cast<double>(a) * b;
+      const double sum = product + c;
+      const double lost = (product - (sum - (sum - product))) + (c - (sum - product));
+      if (((sum - result) + lost) * result < 0) result = std::nextafter(result, 0.0F);
+    }
+    return flushed(result);
+  }
+
+  float flushed(float value) const {
+    return mode.flush_subnormals && std::fpclassify(value) == FP_SUBNORMAL ? 0 : value;
+  }
+
+  FloatMode mode;
+};
+
+struct ReplayJob {
+  std::size_t column = 0;
+  std::size_t row = 0;
+  std::uint32_t cap = 0;
+  bool fused = true;
+  bool exterior = false;
+};
+
+struct Replayed {
+  Escape escape;
+  std::complex<double> far_z;
+  std::complex<double> far_derivative;
+  std::uint32_t far_steps = 0;
+};
+
+template <class Real, class Rounding>
+Replayed replay_as(const AxisTerms<Real>& terms, const ReplayJob job, Rounding rounding) {
+  const auto multiply_add = [&](Real a, Real b, Real c) {
+    return job.fused ? rounding.fused(a, b, c) : rounding.add(rounding.multiply(a, b), c);
+  };
+  const Real cx = rounding.add(terms.columns[job.column], terms.rows[job.row]);
+  const Real cy = rounding.add(terms.columns[terms.columns.size() / 2 + job.column],
+                               terms.rows[terms.rows.size() / 2 + job.row]);
+  const Real half_cy = rounding.multiply(cy, 0.5F);
+  Real x = cx;
+  Real y = cy;
+  Real dx = 1;
+  Real dy = 0;
+  const auto norm = [&] { return multiply_add(x, x, rounding.multiply(y, y)); };
+  const auto step = [&] {
+    if (job.exterior) {
+      const Real next_dx = multiply_add(2 * x, dx, multiply_add(-2 * y, dy, 1));
+      dy = multiply_add(2 * x, dy, rounding.multiply(2 * y, dx));
+      dx = next_dx;
+    }
+    const Real next_x = multiply_add(x, x, multiply_add(-y, y, cx));
+    y = 2 * multiply_add(x, y, half_cy);
+    x = next_x;
+  };
+  std::uint32_t count = 0;
+  for (; count < job.cap && norm() <= 4; ++count) step();
+  const Escape escape{count, {x, y}, {cx, cy}};
+  std::uint32_t far_steps = 0;
+  for (; job.exterior && far_steps < most_far_steps && norm() < smooth_norm; ++far_steps) step();
+  return {escape, {x, y}, {dx, dy}, far_steps};
+}
+
+// Lets std::fma be one instruction where the CPU has it, not a call.
+CLPROOF_ALSO_WITH("fma")
+Replayed replay_floats(const AxisTerms<float>& terms, const ReplayJob& job) {
+  return replay_as(terms, job, DefaultRounding<float>());
+}
+
+CLPROOF_ALSO_WITH("fma")
+Replayed replay_doubles(const AxisTerms<double>& terms, const ReplayJob& job) {
+  return replay_as(terms, job, DefaultRounding<double>());
+}
+
+double plain(const BigFloat& value) { return mpfr_get_d(value.get(), MPFR_RNDN); }
+
+class ExactOrbit {
+ public:
+  ExactOrbit(const ExactPoint& c, long bits, bool derivative)
+      : derivative_(derivative),
+        cx_(c.x, bits),
+        cy_(c.y, bits),
+        x_(c.x, bits),
+        y_(c.y, bits),
+        xx_(bits),
+        yy_(bits),
+        norm_(bits) {}
+
+  /// Gives the steps taken.
+  std::uint32_t run_until(unsigned long norm, std::uint32_t most_steps) {
+    for (std::uint32_t steps = 0; steps < most_steps; ++steps) {
+      mpfr_sqr(xx_.get(), x_.get(), MPFR_RNDN);
+      mpfr_sqr(yy_.get(), y_.get(), MPFR_RNDN);
+      mpfr_add(norm_.get(), xx_.get(), yy_.get(), MPFR_RNDN);
+      if (mpfr_cmp_ui(norm_.get(), norm) > 0) return steps;
+      if (derivative_) step_derivative();
+      mpfr_add(x_.get(), x_.get(), x_.get(), MPFR_RNDN);
+      mpfr_mul(y_.get(), x_.get(), y_.get(), MPFR_RNDN);
+      mpfr_add(y_.get(), y_.get(), cy_.get(), MPFR_RNDN);
+      mpfr_sub(x_.get(), xx_.get(), yy_.get(), MPFR_RNDN);
+      mpfr_add(x_.get(), x_.get(), cx_.get(), MPFR_RNDN);
+    }
+    return most_steps;
+  }
+
+  std::complex<double> z() const { return {plain(x_), plain(y_)}; }
+  std::complex<double> c() const { return {plain(cx_), plain(cy_)}; }
+
+  /// dz/dc times 2^exponent. It changes the orbit's own.
+  std::complex<double> scaled_derivative(int exponent) {
+    for (BigFloat* part : {&dx_, &dy_}) mpfr_mul_2si(part->get(), part->get(), exponent, MPFR_RNDN);
+    return {plain(dx_), plain(dy_)};
+  }
+
+ private:
+  void step_derivative() {
+    mpfr_fmms(spare_.get(), x_.get(), dx_.get(), y_.get(), dy_.get(), MPFR_RNDN);
+    mpfr_fmma(dy_.get(), x_.get(), dy_.get(), y_.get(), dx_.get(), MPFR_RNDN);
+    mpfr_mul_2ui(dy_.get(), dy_.get(), 1, MPFR_RNDN);
+    mpfr_mul_2ui(spare_.get(), spare_.get(), 1, MPFR_RNDN);
+    mpfr_add_ui(dx_.get(), spare_.get(), 1, MPFR_RNDN);
+  }
+
+  static constexpr long derivative_bits = 63;
+  bool derivative_;
+  BigFloat cx_, cy_, x_, y_, xx_, yy_, norm_;
+  BigFloat dx_{1, derivative_bits};
+  BigFloat dy_{0, derivative_bits};
+  BigFloat spare_{derivative_bits};
+};
+
+}  // namespace
+
+struct SampleReference::FarPoint {
+  std::complex<double> z;
+  std::complex<double> derivative;
+  std::uint32_t steps = 0;
+};
+
+SampleReference::SampleReference(const Scene& scene, bool exterior)
+    : geometry_(scene.view, scene.antialias),
+      cap_(*scene.max_iterations),
+      fused_(*scene.fma),
+      exterior_(exterior || scene.shading != Shading::none),
+      pixel_(split_exponent(geometry_.step * scene.antialias)) {
+  if (scene.precision == Precision::float32) terms_ = geometry_.axis_terms<float>();
+  if (scene.precision == Precision::float64) terms_ = geometry_.axis_terms<double>();
+}
+
+long SampleReference::exact_bits() const {
+  return std::max(0L, static_cast<long>(-geometry_.log2_spacing())) + 96;
+}
+
+Exterior SampleReference::exterior_at(const FarPoint& far) const {
+  const double norm = std::max(std::norm(far.z), 2.0);
+  const std::complex<double> by_c = pixel_.first * far.derivative / far.z;
+  std::complex<double> slope((by_c * geometry_.across).real(), (by_c * geometry_.down).real());
+  if (!(std::abs(slope) < 1e15)) slope = 1e15;
+  if (std::abs(slope) < 1e-15) slope = 1e-15;
+  const std::complex<float> away(std::log(norm) / 2 / std::conj(slope));
+  const double turns = std::arg(far.z) / (2 * std::numbers::pi);
+  return {static_cast<float>(far.steps + 1 - std::log2(std::log2(norm))),
+          static_cast<float>(turns - std::floor(turns)), away.real(), away.imag()};
+}
+
+Escape SampleReference::replay(std::size_t column, std::size_t row, FloatMode mode) const {
+  const ReplayJob job{column, row, cap_, fused_, exterior_};
+  const auto* floats = std::get_if<AxisTerms<float>>(&terms_);
+  Replayed end = floats == nullptr     ? replay_doubles(std::get<AxisTerms<double>>(terms_), job)
+                 : mode == FloatMode{} ? replay_floats(*floats, job)
+                                       : replay_as(*floats, job, EmulatedRounding{mode});
+  if (exterior_ && end.escape.count < cap_) {
+    end.escape.exterior = exterior_at(
+        {end.far_z, end.far_derivative * std::ldexp(1.0, pixel_.second), end.far_steps});
+  }
+  return end.escape;
+}
+
+Escape SampleReference::exactly(double column, double row) const {
+  ExactOrbit orbit(geometry_.point(column, row), exact_bits(), exterior_);
+  Escape escape{.count = orbit.run_until(4, cap_), .z = orbit.z(), .c = orbit.c()};
+  if (exterior_ && escape.count < cap_) {
+    const std::uint32_t steps = orbit.run_until(static_cast<unsigned long>(smooth_norm),
+                                                static_cast<std::uint32_t>(exact_bits()));
+    escape.exterior = exterior_at({orbit.z(), orbit.scaled_derivative(pixel_.second), steps});
+  }
+  return escape;
+}
+
+}  // namespace clproof

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clproof/mandelbrot.hpp>
+#include "mandelbrot/rendering/geometry.hpp"
+#include "core/runtime/features.hpp"
+
+#include <complex>
+#include <cstdint>
+#include <variant>
+
+namespace clproof {
+
+/// How one sample's orbit ended.
+struct Escape {
+  std::uint32_t count = 0;
+  std::complex<double> z;
+  std::complex<double> c;
+  /// Zeros unless it was asked for.
+  Exterior exterior;
+};
+
+/// The host's answers for the samples of a resolved scene.
+class SampleReference {
+ public:
+  /// A shaded scene's samples have their exterior even without `exterior`.
+  SampleReference(const Scene& scene, bool exterior);
+
+  /// For float and double: the documented roundings, one step at a time, with no shortcuts. `mode`
+  /// applies only to floats.
+  Escape replay(std::size_t column, std::size_t row, FloatMode mode = {}) const;
+
+  /// Direct iteration in MPFR. Fractions are between samples.
+  Escape exactly(double column, double row) const;
+
+  const Geometry& geometry() const { return geometry_; }
+  long exact_bits() const;
+
+ private:
+  /// Where an orbit passed |z| = 256, with dz/dc times 2^exponent.
+  struct FarPoint;
+  Exterior exterior_at(const FarPoint& far) const;
+
+  Geometry geometry_;
+  std::uint32_t cap_;
+  bool fused_;
+  bool exterior_;
+  /// A pixel's width, as a mantissa and an exponent.
+  std::pair<double, int> pixel_;
+  std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "mandelbrot/rendering/kernel_source.hpp"
+#include "harness/measure/verdict.hpp"
+
+namespace clproof {
+
+/// Draws a few tiny pictures with a program, and checks them against the references.
+Verdict test_mandelbrot(const Program& program, const Arithmetic& arithmetic,
+                        const MandelbrotTuning& tuning);
+
+}  // namespace clproof

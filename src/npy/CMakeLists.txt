@@ -1,1 +1,0 @@
-clproof_module(npy SOURCES npy.cpp USES base)

@@ -1,0 +1,131 @@
+#include "options/books/book.hpp"
+
+#include <clproof/error.hpp>
+#include "core/runtime/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t evidence_records = 2000;
+constexpr std::size_t most_evidence_bytes = std::size_t{16} << 20U;
+
+// A few cores are kept busy by one more thread, because threads wait for the reader and the
+// device. Among many, the writer and the driver need cores of their own, or all wait for them.
+std::size_t streaming_threads() {
+  // Past this, reading and writing, which take one thread each, cannot keep up.
+  constexpr std::size_t most_threads = 24;
+  const std::size_t cores = host_threads();
+  return cores < 8 ? cores + 1 : std::min(cores - 2, most_threads);
+}
+
+}  // namespace
+
+Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std::move(path)) {
+  std::string text = open();
+  delimiter_ = find_delimiter(text, settings);
+  CsvBlock start = read_start(std::move(text));
+  const std::string& name = file_->name();
+  if (start.size() == 0) {
+    throw InputError(name + " is empty; a book needs a header and a row for each option");
+  }
+  try {
+    plan_ = make_plan(start, delimiter_, settings);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+  queue_first_rows(std::move(start));
+  CsvBlock rows = waiting_.front();
+  rows.drop_records([&](std::size_t index) {
+    return is_left_out(kind_of(waiting_.front()[index], plan_.record_layout));
+  });
+  audit_.emplace(plan_, rows);
+  if (waiting_.front().size() == 0 && reader_->ended()) {
+    throw InputError(name + " has a header but no rows; add a row for each option");
+  }
+}
+
+std::string Book::open() {
+  reader_.reset();
+  std::string text = file_.emplace(path_).read(CsvParser::longest_line);
+  require_text(text, file_->name());
+  return text;
+}
+
+CsvBlock Book::read_start(std::string text) {
+  return reader_.emplace(std::move(text), *file_, delimiter_)
+      .next(evidence_records, most_evidence_bytes);
+}
+
+void Book::queue_first_rows(CsvBlock start) {
+  start.drop_records([&](std::size_t index) { return index <= plan_.record_layout.header_record; });
+  waiting_.push_back(std::move(start));
+}
+
+CsvReader::DeferredBlock Book::next_records() {
+  if (waiting_.empty()) {
+    // Short records are padded to the header's width, so wide books take fewer at a time.
+    return reader_->next_deferred(
+        std::min<std::size_t>(32768, (1U << 21U) / plan_.record_layout.header.size()));
+  }
+  CsvBlock next = std::move(waiting_.front());
+  waiting_.pop_front();
+  return [next = std::move(next)]() mutable { return std::move(next); };
+}
+
+bool Book::starts_american() const {
+  return plan_.has(Field::style) &&
+         !all_european(read_rows(plan_, waiting_.front()).table.options().style);
+}
+
+void Book::stream(const Work& work, const Control& control, StageTimes& stages, Pass pass) {
+  std::error_code not_a_file;
+  const bool holds = pass == Pass::not_last &&
+                     (path_ == "-" || !std::filesystem::is_regular_file(path_, not_a_file));
+  const std::uint64_t file_bytes = file_->size().value_or(0);
+  std::deque<CsvBlock> held;
+
+  const auto compute = [&](const CsvReader::DeferredBlock& parse, std::uint64_t read) -> Delivery {
+    StageTimes own;
+    BookBlock block{own.time(Stage::parsing, parse)};
+    CsvBlock copy = holds ? block.records : CsvBlock();
+    BookFindings findings;
+    block.rows = own.time(Stage::parsing, [&] { return audit_->read(block.records, findings); });
+    Delivery deliver = block.rows.size() > 0 ? work(block) : nullptr;
+    return [&, own, read, findings = std::move(findings), copy = std::move(copy),
+            deliver = std::move(deliver)]() mutable {
+      audit_->add(findings);
+      if (deliver) deliver();
+      if (holds) held.push_back(std::move(copy));
+      stages += own;
+      if (control.progress) control.progress(read, file_bytes);
+    };
+  };
+  StageTimes reading;
+  const auto claim = [&](std::size_t /*thread*/) -> std::optional<Task> {
+    CsvReader::DeferredBlock parse = reading.time(Stage::reading, [&] { return next_records(); });
+    if (!parse) return std::nullopt;
+    return Task{1, [&, parse = std::move(parse), read = reader_->bytes_read()](
+                       const std::stop_token& /*stop*/) { return compute(parse, read); }};
+  };
+  const std::size_t threads = streaming_threads();
+  run_pipeline(threads, 2 * threads, claim, control.stop);
+  stages += reading;
+  if (!std::exchange(audited_, true)) audit_->conclude(plan_.notices);
+
+  waiting_ = std::move(held);
+  if (pass == Pass::not_last && !holds) queue_first_rows(read_start(open()));
+}
+
+Rows Book::read_all(const Control& control, StageTimes& stages, Pass pass) {
+  Rows all;
+  stream([&](BookBlock& block) { return [&, rows = std::move(block.rows)] { all.append(rows); }; },
+         control, stages, pass);
+  return all;
+}
+
+}  // namespace clproof

@@ -1,0 +1,79 @@
+#include "options/books/book_results.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+#include "options/books/forwards.hpp"
+#include "options/books/vol_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace clproof {
+namespace {
+
+void add_bid_ask_vols(const Rows& rows, Valuer& valuer, ResultTable& results) {
+  const std::vector<double>& bids = rows.market.bid;
+  results.columns.push_back(valuer.vols_of(rows.table, bids));
+  results.columns.push_back(valuer.vols_of(rows.table, rows.market.ask));
+  std::vector<double>& marks = results.columns.emplace_back(bids.size());
+  std::ranges::transform(bids, marks.begin(), [](double bid) { return bid == 0 ? 1 : 0; });
+}
+
+std::size_t vols_from_zero_bids(const Rows& rows, const ResultTable& results) {
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < rows.market.bid.size(); ++row) {
+    count += rows.market.bid[row] == 0 && results.statuses[row] == Status::ok ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::vector<std::string> result_names(const Book& book, const Valuer& valuer) {
+  std::vector<std::string> names = valuer.column_names();
+  if (book.plan().settings.imply_forward) names.emplace_back("implied_forward");
+  if (valuer.request().bid_ask_vols) {
+    if (!book.plan().knows(Field::bid) || !book.plan().knows(Field::ask)) {
+      throw InputError(
+          "--bid-ask-vols needs a bid and an ask; name them with --column bid=HEADER and "
+          "--column ask=HEADER");
+    }
+    names.insert(names.end(), {"bid_vol", "ask_vol", "zero_bid"});
+  }
+  return names;
+}
+
+void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control,
+                    StageTimes& stages) {
+  const ValuationRequest& request = valuer.request();
+  std::optional<Forwards> forwards;
+  if (book.plan().settings.imply_forward) forwards.emplace(book, valuer, control, stages);
+  VolChecks checks;
+  std::size_t zero_bids = 0;
+  const auto value = [&](BookBlock& block) -> Delivery {
+    Rows& rows = block.rows;
+    std::vector<double> implied = forwards ? forwards->apply(rows) : std::vector<double>();
+    ResultTable results = valuer.value(rows.table);
+    if (!request.solve_for_vol) return work(block, results);
+    if (forwards) results.columns.push_back(std::move(implied));
+    if (request.bid_ask_vols) add_bid_ask_vols(rows, valuer, results);
+    return [&, sample = checks.sample(rows, results.columns[0]), size = rows.size(),
+            zeros = vols_from_zero_bids(rows, results), deliver = work(block, results)] {
+      checks.add(sample, size);
+      zero_bids += zeros;
+      deliver();
+    };
+  };
+  book.stream(value, control, stages);
+  checks.conclude(forwards.has_value(), book.notices());
+  if (zero_bids > 0 && !request.bid_ask_vols && book.plan().has(Field::bid)) {
+    book.notices().notes.push_back(
+        fmt::format("{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
+                    count_of(zero_bids, "row")));
+  }
+}
+
+}  // namespace clproof

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "options/books/record_layout.hpp"
+#include "options/books/settings.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// The cells of one column, but for missing values.
+std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const CsvBlock& rows,
+                                        std::size_t column);
+
+/// Whether clproof itself wrote the column, when it made this book from another.
+bool is_earlier_result(const RecordLayout& record_layout, const CsvBlock& rows, std::size_t column);
+
+/// What a book's columns may mean, by their headers and their first cells.
+class HeaderColumns {
+ public:
+  /// Throws InputError if --ignore names no column.
+  HeaderColumns(const RecordLayout& record_layout, const CsvBlock& rows,
+                const BookSettings& settings);
+
+  /// Whether a flag or the vendor's layout has said that the column is not to be matched.
+  bool is_set_aside(std::size_t column) const;
+  const std::optional<HeaderMatch>& match(std::size_t column) const { return matches_[column]; }
+
+  /// What a column holds can overrule its header: "Underlying" is often a ticker.
+  bool plausible(Field field, std::size_t column) const;
+
+  /// The columns that may hold a field, best first. Throws InputError if --column names none.
+  std::vector<std::size_t> candidates_for(Field field) const;
+
+  /// The whole header, for a message.
+  std::string quoted_header() const;
+
+ private:
+  std::optional<HeaderMatch> match_by_layout(std::size_t column) const;
+  std::optional<HeaderMatch> match_by_words(std::size_t column) const;
+  bool is_headed(std::size_t column, const std::optional<std::string>& header) const;
+  bool has_other(Field field, std::size_t than) const;
+  bool has_header(std::string_view normalised) const;
+  bool is_volume(std::size_t column) const;
+  bool is_one_snapshot(std::size_t column) const;
+
+  const RecordLayout& shape_;
+  const CsvBlock& rows_;
+  const BookSettings& settings_;
+  std::vector<std::optional<HeaderMatch>> matches_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "options/books/plan.hpp"
+
+#include <string>
+
+namespace clproof {
+
+/// Reads the values that flags and titles give, once the plan has its decimal mark and market.
+void parse_constants(Plan& plan);
+
+/// Each throws an InputError that names the flag which settles the doubt.
+[[noreturn]] void refuse_decimal_mark(const std::string& number);
+[[noreturn]] void refuse_date_order(const std::string& date);
+
+}  // namespace clproof

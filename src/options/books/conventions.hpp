@@ -1,0 +1,11 @@
+#pragma once
+
+#include "options/books/plan.hpp"
+
+namespace clproof {
+
+/// Settles a plan's decimal mark, date order, clock, constants and width from the first rows.
+/// Throws InputError, naming the flag that settles it, where they leave doubt.
+void settle_conventions(Plan& plan, const CsvBlock& rows, char delimiter);
+
+}  // namespace clproof

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "options/books/plan.hpp"
+
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// How one column, flag or title was read.
+struct SourceReading {
+  std::string source;
+  /// A field's name, or "" if it gave none.
+  std::string field;
+  std::string reason;
+};
+
+/// One for each column, then for each constant and each convention of the whole book.
+std::vector<SourceReading> readings_of(const Plan& plan);
+
+}  // namespace clproof

@@ -1,0 +1,176 @@
+#include "options/books/fields.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+#include "options/csv/typed_number.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace clproof {
+namespace {
+
+struct Vocabulary {
+  std::string_view name;
+  /// Normalised headers, most telling first.
+  std::string_view headers;
+  std::string_view weak_headers;
+};
+
+constexpr std::array<Vocabulary, field_count> vocabularies{{
+    {"type",
+     "optiontype type callput putcall cp pc cpflag callorput putorcall opttype optiontyp "
+     "contracttype right flag kind"},
+    {"spot",
+     "spot spotprice underlyingprice underlyinglast underlyingvalue stockprice "
+     "underlyingspot undprice s0 s underlying stock",
+     "stockpriceclose underlyingclose"},
+    {"forward", "forward forwardprice fwd futuresprice futureprice futures future f"},
+    {"implied_forward", ""},
+    {"strike", "strike strikeprice exerciseprice strikepr k x"},
+    {"time",
+     "time years timetoexpiry timetoexpiration timetomaturity yearstoexpiry "
+     "yearstoexpiration yearstomaturity timeyears expiryyears maturityyears ttm tte tau t "
+     "maturity tenor"},
+    {"days", "days dte daystoexpiry daystoexpiration daystomaturity timedays"},
+    {"expiry",
+     "expiry expiration expirydate expirationdate expiredate expdate expirydt "
+     "maturitydate expires exp exdate",
+     "optionexpiration expirationtimestamp expirytimestamp"},
+    {"date", "valuationdate quotedate pricingdate asofdate asof date",
+     "quotedatetime datadate snapshotdate datetime timestamp"},
+    {"clock", "clock timeofday quotetime"},
+    {"rate", "rate riskfreerate interestrate riskfree domesticrate rd rfr rf r interest"},
+    {"dividend",
+     "dividend dividendyield divyield divyld dividendrate foreignrate dividends div q yield"},
+    {"vol",
+     "iv impliedvolatility impliedvol implvol implvolatility impvol ivol volatility sigma vol",
+     "midiv"},
+    {"quote", "quote price optionprice marketprice premium mid midprice mark"},
+    {"bid", "bid bidprice bestbid"},
+    {"ask", "ask askprice offer bestask bestoffer"},
+    {"last", "last lastprice lastsale lasttrade ltp close"},
+    {"spot_bid", "", "spotbid underlyingbid"},
+    {"spot_ask", "", "spotask underlyingask"},
+    {"volume", ""},
+    {"style", "style exercisestyle optionstyle exercisetype exercise"},
+    {"settlement", "amsettlement amsetflag amsettled settlement settlementtime settlementtype"},
+    {"root", "root optionroot rootsymbol"},
+    {"underlying", "underlyingsymbol underlyingticker underlyingname undsymbol"},
+    {"symbol",
+     "contractsymbol optionsymbol occsymbol occ osi contractname contract symbol option "
+     "ticker instrument",
+     "instrumentname"},
+}};
+
+const std::map<std::string, HeaderMatch>& known_headers() {
+  static const std::map<std::string, HeaderMatch> headers = [] {
+    std::map<std::string, HeaderMatch> all;
+    for (const Field field : all_fields()) {
+      const Vocabulary& words = vocabularies.at(static_cast<std::size_t>(field));
+      for (const bool weak : {false, true}) {
+        for (const std::string& header : split(weak ? words.weak_headers : words.headers, " "))
+          all.emplace(header, HeaderMatch{.field = field, .rank = all.size(), .weak = weak});
+      }
+    }
+    return all;
+  }();
+  return headers;
+}
+
+// The first telling word in brackets: "years" in "Time (in years)".
+std::string unit_of(std::string_view header) {
+  header.remove_prefix(std::min(header.find_first_of("(["), header.size()));
+  for (const std::string& word : split(lower_case(header), "()[] ,.=/")) {
+    if (word != "in" && word != "calendar" && word != "t") return word;
+  }
+  return "";
+}
+
+}  // namespace
+
+std::array<Field, field_count> all_fields() {
+  std::array<Field, field_count> fields{};
+  for (std::size_t index = 0; index < field_count; ++index)
+    fields[index] = static_cast<Field>(index);
+  return fields;
+}
+
+std::string_view name_of(Field field) {
+  return vocabularies.at(static_cast<std::size_t>(field)).name;
+}
+
+Field field_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Field field : all_fields()) {
+    if (name_of(field) == lower_case(trim(name))) return field;
+    names.push_back(name_of(field));
+  }
+  throw InputError(
+      fmt::format("there is no field {}; use one of {}", quote(name), fmt::join(names, ", ")));
+}
+
+std::string_view unbracketed(std::string_view header) {
+  header = trim(header);
+  const bool bracketed = header.starts_with('[') && header.ends_with(']');
+  return bracketed ? header.substr(1, header.size() - 2) : header;
+}
+
+bool is_same_header(std::string_view first, std::string_view second) {
+  return lower_case(unbracketed(first)) == lower_case(unbracketed(second));
+}
+
+std::string normalise_header(std::string_view header) {
+  header = unbracketed(header);
+  std::string normal;
+  for (const char c : lower_case(header.substr(0, header.find_first_of("([")))) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) normal += c;
+  }
+  return normal;
+}
+
+std::optional<HeaderMatch> match_header(std::string_view header) {
+  std::string normal = normalise_header(header);
+  for (const std::string_view unit : {"pct", "percent"}) {
+    if (normal.ends_with(unit)) normal.resize(normal.size() - unit.size());
+  }
+  const auto found = known_headers().find(normal);
+  if (found == known_headers().end()) return std::nullopt;
+  HeaderMatch match = found->second;
+
+  const std::string unit = unit_of(unbracketed(header));
+  const bool in_days = unit == "d" || unit.starts_with("day");
+  if (match.field == Field::time && in_days) match.field = Field::days;
+  if (match.field == Field::days) match.usable = in_days || unit.empty();
+  if (match.field == Field::time) match.usable = unit.starts_with('y') || unit.empty();
+  if (unit.starts_with("bp") || unit == "basis") match.usable = false;
+  if (is_money(match.field) && header_says_percent(header)) match.usable = false;
+  // A rate may well be a currency's, but a dividend or a volume in one is cash.
+  const bool in_cash = has_currency_sign(header) || unit == "usd" || unit == "eur" || unit == "gbp";
+  if (in_cash && (match.field == Field::dividend || match.field == Field::vol))
+    match.usable = false;
+  return match;
+}
+
+bool may_be_percent(Field field, double value, std::string_view text) {
+  return std::abs(value) > largest_usual(field) && text.find('%') == std::string::npos;
+}
+
+bool has_wrong_sign(Field field, std::string_view text) {
+  // Either sign stands at an end, and nearly every cell has digits there.
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return false;
+  return (!is_fraction(field) && text.find('%') != std::string::npos) ||
+         (!is_money(field) && has_currency_sign(text));
+}
+
+bool header_says_percent(std::string_view header) {
+  const std::string lower = lower_case(header);
+  return lower.find('%') != std::string::npos || lower.find("pct") != std::string::npos ||
+         lower.find("percent") != std::string::npos;
+}
+
+}  // namespace clproof

@@ -1,0 +1,249 @@
+#include "options/books/forwards.hpp"
+
+#include "core/base/text.hpp"
+#include "options/books/carry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+// The median of five outvotes two stale quotes.
+constexpr std::size_t most_pairs = 5;
+// In ln(strike / forward). Further out, an error in the rate matters as much as the forward.
+constexpr double widest_pair = 0.3;
+
+bool has_expiry(const Rows& rows, std::size_t row) {
+  return rows.table.time[row] > 0 && !rows.is_misread(row);
+}
+
+double growth_of(const Option& option) { return std::exp(option.rate * option.time); }
+
+double parity_forward(const Pair& pair) {
+  return pair.call.option.strike + growth_of(pair.call.option) * (pair.call.price - pair.put.price);
+}
+
+// Of two in the middle, the one nearer to `tiebreak`. NaNs do not count.
+double median(std::vector<double> values, double tiebreak) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (values.empty()) return NAN;
+  std::ranges::sort(values);
+  const double low = values[(values.size() - 1) / 2];
+  const double high = values[values.size() / 2];
+  return std::abs(high - tiebreak) < std::abs(low - tiebreak) ? high : low;
+}
+
+struct Estimate {
+  const Expiry* expiry = nullptr;
+  std::vector<Pair> pairs;
+  double forward = NAN;
+  // Another forward that many of the pairs imply, or NaN.
+  double rival = NAN;
+  // The last step towards an American forward, and the miss that it answered.
+  double step = 0;
+  double miss = 0;
+};
+
+double median_by_parity(const std::vector<Pair>& pairs) {
+  if (pairs.empty()) return NAN;
+  std::vector<double> forwards(pairs.size());
+  std::ranges::transform(pairs, forwards.begin(), parity_forward);
+  return median(forwards, carried_forward(pairs.front().call.option));
+}
+
+// Of the pairs that are near the money by their own forward, a stale few may be far from the rest.
+double rival_of(double forward, const std::vector<Pair>& pairs) {
+  std::size_t count = 0;
+  std::vector<double> others;
+  for (const Pair& pair : pairs) {
+    const double own = parity_forward(pair);
+    if (!(std::abs(std::log(own / pair.call.option.strike)) <= widest_pair)) continue;
+    ++count;
+    if (std::abs(std::log(own / forward)) > 0.1) others.push_back(own);
+  }
+  return others.size() >= 2 && 8 * others.size() > count ? median(others, forward) : NAN;
+}
+
+Estimate estimate_by_parity(const Expiry& expiry, std::vector<Quote> quotes) {
+  std::vector<Pair> pairs = pairs_of(std::move(quotes));
+  const double rough = median_by_parity(pairs);
+  const double rival = rival_of(rough, pairs);
+  const auto distance = [&](const Pair& pair) {
+    return std::abs(std::log(pair.call.option.strike / rough));
+  };
+  std::erase_if(pairs, [&](const Pair& pair) { return !(distance(pair) <= widest_pair); });
+  std::ranges::stable_sort(pairs, {}, distance);
+  pairs.resize(std::min(pairs.size(), most_pairs));
+  pairs.shrink_to_fit();
+  const double forward = median_by_parity(pairs);
+  return {&expiry, std::move(pairs), forward > 0 ? forward : NAN, rival};
+}
+
+// Parity does not hold for American options, but a call and a put still share a vol. For each pair,
+// this finds the vol of the one that is out of the money, and prices both at it. It gives what the
+// call less the put then misses by, as a change of the forward.
+std::vector<double> american_misses(const std::vector<Estimate*>& estimates, Pricer& pricer,
+                                    const Control& control) {
+  OptionTable table;
+  for (const Estimate* estimate : estimates) {
+    for (const Pair& pair : estimate->pairs) {
+      const Quote& outside = pair.call.price < pair.put.price ? pair.call : pair.put;
+      table.append(with_forward(outside.option, estimate->forward), outside.price);
+    }
+  }
+  std::vector<double> vols(table.size());
+  std::vector<double> calls(table.size());
+  std::vector<double> puts(table.size());
+  pricer.implied_vol(table.options(), table.vol, {vols}, control);
+  pricer.price(table.options(), vols, {.call = calls, .put = puts}, control);
+  std::vector<double> misses;
+  for (const Estimate* estimate : estimates) {
+    for (const Pair& pair : estimate->pairs) {
+      const double modelled = calls[misses.size()] - puts[misses.size()];
+      misses.push_back(growth_of(pair.call.option) * (pair.call.price - pair.put.price - modelled));
+    }
+  }
+  return misses;
+}
+
+void refine_american(std::vector<Estimate*> moving, Pricer& pricer, const Control& control) {
+  for (int round = 0; round < 24 && !moving.empty(); ++round) {
+    const std::vector<double> misses = american_misses(moving, pricer, {control.stop});
+    auto first = misses.begin();
+    for (Estimate* estimate : moving) {
+      const auto end = first + std::ssize(estimate->pairs);
+      const double given = carried_forward(estimate->pairs.front().call.option);
+      const double miss = median({std::exchange(first, end), end}, given - estimate->forward);
+      // A secant step. Early exercise makes prices answer less than parity says, never more.
+      const double gain = estimate->step / (estimate->miss - miss);
+      estimate->step = miss * (gain > 1 ? std::min(gain, 4.0) : 1);
+      estimate->miss = miss;
+      estimate->forward += estimate->step;
+    }
+    std::erase_if(moving, [](const Estimate* estimate) {
+      return !(std::abs(estimate->step) > 1e-8 * estimate->forward);
+    });
+  }
+}
+
+std::string list_some(const std::vector<const Expiry*>& expiries) {
+  constexpr std::size_t named = 3;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < std::min(named, expiries.size()); ++index) {
+    names.push_back(describe(*expiries[index]));
+  }
+  return fmt::format("{}{}", fmt::join(names, ", "), expiries.size() > named ? ", ..." : "");
+}
+
+void report(const std::vector<Estimate>& estimates, Notices& notices) {
+  std::vector<const Expiry*> lacking;
+  std::vector<const Expiry*> thin;
+  for (const Estimate& estimate : estimates) {
+    if (!(estimate.forward > 0)) {
+      lacking.push_back(estimate.expiry);
+    } else if (estimate.pairs.size() < 3) {
+      thin.push_back(estimate.expiry);
+    }
+  }
+  if (!lacking.empty()) {
+    notices.warnings.push_back(fmt::format(
+        "--imply-forward found too few pairs of a call and a put near the money for {} of {} "
+        "expiries ({}). Their implied_forward is empty, and they keep the given spot, rate and "
+        "dividend",
+        lacking.size(), estimates.size(), list_some(lacking)));
+  }
+  if (!thin.empty()) {
+    notices.notes.push_back(fmt::format(
+        "the forwards of {} of {} expiries rest on one or two pairs, so a stale quote would move "
+        "them ({})",
+        thin.size(), estimates.size(), list_some(thin)));
+  }
+}
+
+void report_rivals(const std::vector<Estimate>& estimates, Notices& notices) {
+  const auto split = std::ranges::find_if(
+      estimates, [](const Estimate& each) { return each.forward > 0 && each.rival > 0; });
+  if (split == estimates.end()) return;
+  notices.warnings.push_back(fmt::format(
+      "the forward for {} is {:.5g}, but many of its pairs imply one near {:.5g}. The book may "
+      "hold several underlyings or dates; name them with --column underlying=HEADER or date=HEADER",
+      describe(*split->expiry), split->forward, split->rival));
+}
+
+void report_huge_yields(const std::vector<Estimate*>& american, Notices& notices) {
+  for (const Estimate* estimate : american) {
+    const Option& given = estimate->pairs.front().call.option;
+    const double yield = with_forward(given, estimate->forward).dividend;
+    if (!(std::abs(yield - given.dividend) > largest_likely_yield)) continue;
+    notices.warnings.push_back(fmt::format(
+        "the forward for {} implies a yield of {:.0f}%, which distorts theta and charm. A cash "
+        "dividend is due, or the spot is from another moment than the quotes (--spot)",
+        describe(*estimate->expiry), 100 * yield));
+    return;
+  }
+}
+
+}  // namespace
+
+Forwards::Forwards(Book& book, Valuer& valuer, const Control& control, StageTimes& stages) {
+  Chain chain;
+  const auto gather = [&](const BookBlock& block) -> Delivery {
+    Chain part;
+    for (std::size_t row = 0; row < block.rows.size(); ++row) {
+      if (!has_expiry(block.rows, row)) continue;
+      std::vector<Quote>& quotes = part[expiry_of(block.rows, row)];
+      if (is_traded(block.rows, row)) quotes.push_back(quote_at(block.rows, row));
+    }
+    return [&, part = std::move(part)] {
+      for (const auto& [expiry, quotes] : part) {
+        std::ranges::copy(quotes, std::back_inserter(chain[expiry]));
+      }
+    };
+  };
+  book.stream(gather, control, stages, Book::Pass::not_last);
+
+  std::vector<Estimate> estimates;
+  for (auto& [expiry, quotes] : chain) {
+    estimates.push_back(estimate_by_parity(expiry, std::move(quotes)));
+  }
+  std::vector<Estimate*> american;
+  for (Estimate& estimate : estimates) {
+    if (estimate.expiry->style == ExerciseStyle::american && estimate.forward > 0) {
+      american.push_back(&estimate);
+    }
+  }
+  refine_american(american, valuer.pricer(), control);
+  for (const Estimate& estimate : estimates) {
+    if (estimate.forward > 0) forwards_.emplace(*estimate.expiry, estimate.forward);
+  }
+  report(estimates, book.notices());
+  report_rivals(estimates, book.notices());
+  if (!valuer.request().greeks.empty()) report_huge_yields(american, book.notices());
+}
+
+std::vector<double> Forwards::apply(Rows& rows) const {
+  OptionTable& table = rows.table;
+  table.dividend.resize(table.size());
+  std::vector<double> forwards(table.size(), NAN);
+  std::vector<Misread> unpaired;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    if (!has_expiry(rows, row)) continue;
+    const auto found = forwards_.find(expiry_of(rows, row));
+    if (found == forwards_.end()) {
+      if (std::isnan(table.spot[row]))
+        unpaired.push_back({row, Misread::Kind::unpaired, Field::forward});
+      continue;
+    }
+    set_forward(table, row, found->second);
+    forwards[row] = found->second;
+  }
+  rows.misreads.insert(rows.misreads.end(), unpaired.begin(), unpaired.end());
+  std::ranges::sort(rows.misreads, {}, &Misread::row);
+  return forwards;
+}
+
+}  // namespace clproof

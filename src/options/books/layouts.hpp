@@ -1,0 +1,51 @@
+#pragma once
+
+#include "options/books/fields.hpp"
+#include "options/books/markets.hpp"
+#include "options/books/settings.hpp"
+#include "options/books/titles.hpp"
+
+#include <chrono>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// What a publisher's download means but does not say. Its headers are normalised, and have no mark
+/// of the side of calls or puts. A user's flags overrule all of it.
+struct VendorLayout {
+  std::string_view name;
+  /// Headers that together mark the download. Of "a|b", either will do.
+  std::string_view signature;
+  /// Such as "quote=markprice date=timestamp|time", with the better header first.
+  std::string_view columns;
+  /// Headers that do not mean what they seem to.
+  std::string_view ignored;
+  /// A header of valuation dates only if they are all of one hour; else of times of listing.
+  std::string_view snapshot_time;
+  std::optional<Market> market;
+  /// When the quotes of a date with no time of day were taken, if not at the close.
+  std::optional<std::chrono::seconds> quoted_at;
+  /// For where no cell shows it.
+  std::optional<DateOrder> date_order;
+  /// This and the scale hold for the columns that `columns` names.
+  std::optional<Unit> vol_unit;
+  /// Used only if it brings the strikes nearer the spot, as users often divide them themselves.
+  double strike_scale = 1;
+  /// Used only if most premiums are under one coin.
+  bool premium_in_coin = false;
+  /// A letter that may follow a price.
+  std::string_view price_mark;
+  std::optional<OptionType> left_side;
+  Titles (*read_titles)(const CsvBlock& titles) = nullptr;
+
+  std::optional<HeaderMatch> match(std::string_view normalised) const;
+  bool ignores(std::string_view normalised) const;
+};
+
+/// The first known layout with these normalised headers, or one that assumes nothing.
+VendorLayout layout_of(const std::set<std::string>& headers);
+
+}  // namespace clproof

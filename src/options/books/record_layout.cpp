@@ -1,0 +1,250 @@
+#include "options/books/record_layout.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+#include "options/books/cells.hpp"
+#include "options/books/symbols.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace clproof {
+namespace {
+
+constexpr std::size_t most_title_rows = 100;
+
+// "Call Bid", "cBid", "bid_call" and "Bid (call)" are a call's "Bid"; a bare "Calls" has no name of
+// its own.
+struct SidedHeader {
+  std::optional<OptionType> side;
+  std::string name;
+};
+
+std::optional<SidedHeader> split_joined_side(std::string_view header) {
+  for (const std::size_t length : {4, 3, 1}) {
+    if (header.size() <= length) continue;
+    const auto side = parse_option_type(header.substr(0, length));
+    const std::string_view rest = header.substr(length);
+    const bool camel_case = header[length - 1] >= 'a' && rest[0] >= 'A' && rest[0] <= 'Z';
+    if (side && (camel_case || (length > 1 && rest.size() > 1) || lower_case(rest).ends_with("px")))
+      return SidedHeader{side, std::string(rest)};
+  }
+  return std::nullopt;
+}
+
+SidedHeader split_side(std::string_view header) {
+  constexpr std::string_view gaps = " _-.(";
+  header = unbracketed(header);
+  if (header.ends_with(".1")) header.remove_suffix(2);  // How pandas renames a twin.
+  const std::size_t first = header.find_first_of(gaps);
+  if (first == std::string::npos) {
+    if (const auto side = parse_option_type(header)) return {side, "symbol"};
+    return split_joined_side(header).value_or(SidedHeader{{}, std::string(header)});
+  }
+  if (const auto side = parse_option_type(header.substr(0, first))) {
+    return {side, std::string(trim(header.substr(first + 1)))};
+  }
+  const std::size_t last = header.find_last_of(gaps);
+  const auto side = parse_option_type(header.substr(last + 1, header.find(')', last) - last - 1));
+  return {side, std::string(side ? trim(header.substr(0, last)) : header)};
+}
+
+// Normalised, both with and without their marks of a side.
+std::set<std::string> headers_in(const CsvBlock::Record& record) {
+  std::set<std::string> headers;
+  for (std::size_t cell = 0; cell < record.size(); ++cell) {
+    if (looks_like_number(record[cell])) continue;
+    headers.insert(normalise_header(record[cell]));
+    headers.insert(normalise_header(split_side(record[cell]).name));
+  }
+  return headers;
+}
+
+std::size_t fields_named(const CsvBlock::Record& record, const BookSettings& settings) {
+  const VendorLayout vendor = layout_of(headers_in(record));
+  std::set<Field> named;
+  for (std::size_t cell = 0; cell < record.size(); ++cell) {
+    const std::string name = lower_case(trim(record[cell]));
+    for (const std::string& spelling :
+         {name, parse_option_type(name) ? "" : split_side(record[cell]).name}) {
+      if (const auto match = match_header(spelling)) named.insert(match->field);
+      if (const auto match = vendor.match(normalise_header(spelling))) named.insert(match->field);
+    }
+    for (const Field field : all_fields()) {
+      const auto& chosen = settings.headers[field];
+      if (chosen && lower_case(trim(*chosen)) == name) named.insert(field);
+    }
+  }
+  return named.size();
+}
+
+struct HeaderRow {
+  std::size_t record = 0;
+  std::size_t fields = 0;
+};
+
+HeaderRow find_header(const CsvBlock& start, const BookSettings& settings) {
+  HeaderRow best;
+  for (std::size_t index = 0; index < std::min(start.size(), most_title_rows + 1); ++index) {
+    const std::size_t fields = fields_named(start[index], settings);
+    if (fields > best.fields) best = {index, fields};
+  }
+  return best;
+}
+
+// Which type a title such as "CALLS,,PUTS", or the header itself, names first.
+std::optional<OptionType> left_side(const CsvBlock& start, std::size_t header_record) {
+  for (std::size_t index = header_record + 1; index-- > 0;) {
+    std::optional<OptionType> first;
+    for (std::size_t cell = 0; cell < start[index].size(); ++cell) {
+      const auto side = parse_option_type(start[index][cell]);
+      if (first && side && side != first) return first;
+      if (!first) first = side;
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_one_contracts(std::string_view name, const VendorLayout& vendor) {
+  auto match = vendor.match(normalise_header(name));
+  if (!match) match = match_header(name);
+  return match && match->field >= Field::vol && match->field <= Field::last;
+}
+
+std::vector<std::size_t> cells_named(Field field, const std::vector<std::string>& header) {
+  std::vector<std::size_t> cells;
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    const auto match = match_header(header[cell]);
+    if (match && match->field == field) cells.push_back(cell);
+  }
+  return cells;
+}
+
+// Where the right side starts: at the strike, else at a last header such as "Puts".
+std::size_t middle_of(const std::vector<std::string>& header) {
+  const std::vector<std::size_t> strikes = cells_named(Field::strike, header);
+  if (!strikes.empty()) return strikes.back();
+  std::size_t middle = 0;
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    if (parse_option_type(header[cell])) middle = cell;
+  }
+  return middle;
+}
+
+// Pairs up calls' and puts' columns: by their names, or as twins on both sides of the strike.
+void split_sides(RecordLayout& record_layout, std::optional<OptionType> left) {
+  const std::vector<std::string>& header = record_layout.record_header;
+  const std::size_t middle = middle_of(header);
+  const std::vector<std::size_t> types = cells_named(Field::type, header);
+  const bool own_types = types.size() == 2 && types[0] < middle && types[1] > middle &&
+                         split_side(header[types[0]]).name == split_side(header[types[1]]).name;
+  if (!types.empty() && !own_types) return;
+  const OptionType left_type =
+      left.value_or(record_layout.vendor.left_side.value_or(OptionType::call));
+  const OptionType right_type = left_type == OptionType::call ? OptionType::put : OptionType::call;
+  std::vector<SidedHeader> sided;
+  std::map<std::pair<std::string, OptionType>, std::size_t> places;
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    sided.push_back(split_side(header[cell]));
+    const OptionType side = sided[cell].side.value_or(cell < middle ? left_type : right_type);
+    places.emplace(std::pair(lower_case(sided[cell].name), side), cell);
+  }
+
+  std::vector<std::string> paired;
+  std::vector<Side> sides{{{}, "call"}, {{}, "put"}};
+  bool convincing = false;
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    const auto call = places.find({lower_case(sided[cell].name), OptionType::call});
+    const auto put = places.find({lower_case(sided[cell].name), OptionType::put});
+    const bool pair = call != places.end() && put != places.end() &&
+                      (cell == call->second || cell == put->second);
+    if (pair && cell != call->second) continue;
+    paired.push_back(pair ? sided[cell].name : header[cell]);
+    sides[0].cells.push_back(cell);
+    sides[1].cells.push_back(pair ? put->second : cell);
+    if (!pair || !is_one_contracts(sided[cell].name, record_layout.vendor)) continue;
+    convincing = true;
+    if (sided[cell].side || left || own_types) continue;
+    record_layout.sides_are_assumed = true;
+    if (!record_layout.vendor.left_side) {
+      throw InputError("the column " + quote(header[cell]) +
+                       " stands on both sides of the strike, and nothing says which side has the "
+                       "calls; give --calls left or --calls right");
+    }
+  }
+  if (!convincing) return;
+  if (!own_types) paired.emplace_back("type");
+  record_layout.header = paired;
+  record_layout.sides = sides;
+}
+
+bool is_remark(const std::vector<std::string_view>& filled, std::size_t cells, std::size_t width) {
+  const std::string first = lower_case(filled[0]);
+  const std::string word = normalise_header(first);
+  const bool total =
+      word == "total" || word == "totals" || word == "subtotal" || word == "grandtotal";
+  if (total) return std::all_of(filled.begin() + 1, filled.end(), looks_like_number);
+  // A single word may be a row that was cut short, and a word per column one with other separators.
+  const std::size_t words = split(first, " \t,;|").size();
+  if (first.find(' ') == std::string::npos || words == width || parse_symbol(first)) return false;
+  return filled.size() == 1 || (cells < width && std::ranges::none_of(filled, looks_like_number));
+}
+
+}  // namespace
+
+RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& record_layout) {
+  std::vector<std::string_view> filled;
+  std::size_t numbers = 0;
+  bool same = true;
+  for (std::size_t cell = 0; cell < std::max(record.size(), record_layout.record_cells()); ++cell) {
+    const std::string_view text = trim(record[cell]);
+    same = same &&
+           (cell < record_layout.record_cells() ? text == trim(record_layout.record_header[cell])
+                                                : text.empty());
+    if (text.empty()) continue;
+    // Most rows show here that they are rows.
+    const bool digit_last = text.back() >= '0' && text.back() <= '9';
+    if (!same && digit_last && ++numbers > 1 &&
+        normalise_header(filled[0]).find("total") == std::string::npos)
+      return RecordKind::row;
+    filled.push_back(text);
+  }
+  if (same) return RecordKind::same_header;
+  constexpr std::size_t fewest_fields = 3;
+  if (filled.size() >= fewest_fields && fields_named(record, {}) >= fewest_fields)
+    return RecordKind::other_header;
+  const bool remark =
+      !filled.empty() && is_remark(filled, record.size(), record_layout.record_cells());
+  return remark ? RecordKind::remark : RecordKind::row;
+}
+
+char find_delimiter(std::string_view start, const BookSettings& settings) {
+  char best = ',';
+  std::size_t most = 0;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    const std::size_t fields =
+        find_header(CsvReader::preview(start, delimiter, most_title_rows + 1), settings).fields;
+    if (fields > most) best = delimiter;
+    most = std::max(most, fields);
+  }
+  return best;
+}
+
+RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings) {
+  RecordLayout record_layout{.header_record = find_header(start, settings).record};
+  const CsvBlock::Record header = start[record_layout.header_record];
+  for (std::size_t cell = 0; cell < header.size(); ++cell)
+    record_layout.header.emplace_back(header[cell]);
+  record_layout.record_header = record_layout.header;
+  record_layout.vendor = layout_of(headers_in(header));
+  record_layout.sides.push_back({std::vector<std::size_t>(header.size()), {}});
+  std::iota(record_layout.sides[0].cells.begin(), record_layout.sides[0].cells.end(), 0);
+  std::optional<OptionType> left = settings.left_side;
+  if (!left) left = left_side(start, record_layout.header_record);
+  split_sides(record_layout, left);
+  return record_layout;
+}
+
+}  // namespace clproof

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "options/books/layouts.hpp"
+#include "options/books/settings.hpp"
+#include "options/csv/csv_reader.hpp"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+/// One contract's part of a record.
+struct Side {
+  /// For each of the layout's columns, the record's cell. Past them comes `type`, if there is one.
+  std::vector<std::size_t> cells;
+  std::string_view type;
+
+  std::string_view cell(const CsvBlock::Record& record, std::size_t column) const {
+    return column < cells.size() ? record[cells[column]] : type;
+  }
+};
+
+/// How a file's records become rows of one contract each.
+struct RecordLayout {
+  /// Which record is the header. Those before it are titles.
+  std::size_t header_record = 0;
+  /// As in the file.
+  std::vector<std::string> record_header;
+  /// Of a row.
+  std::vector<std::string> header;
+  /// One, or two where calls and puts stand side by side.
+  std::vector<Side> sides;
+  VendorLayout vendor;
+  /// Whether only the vendor's habit tells which side has the calls.
+  bool sides_are_assumed = false;
+
+  std::size_t record_cells() const { return record_header.size(); }
+};
+
+/// What a record below the header is.
+enum class RecordKind { row, remark, same_header, other_header };
+
+/// A remark is a section's heading, a total or a footer. What may be a damaged row is a row.
+RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& record_layout);
+
+/// Whether such a record is left out, and is no bad row.
+inline bool is_left_out(RecordKind kind) {
+  return kind == RecordKind::remark || kind == RecordKind::same_header;
+}
+
+/// The delimiter under which the start of a file has the most convincing header.
+char find_delimiter(std::string_view start, const BookSettings& settings);
+
+/// From a file's first records, of which there must be some.
+RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings);
+
+}  // namespace clproof

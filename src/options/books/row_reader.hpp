@@ -1,0 +1,46 @@
+#pragma once
+
+#include "options/books/misread.hpp"
+#include "options/books/plan.hpp"
+#include "options/pricing/samples.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// What a book of quotes says beyond the inputs of a valuation. A column that the book lacks is
+/// empty, as are all when it is read for pricing. A missing value is NaN.
+struct MarketData {
+  /// In cash, like the quotes.
+  std::vector<double> bid;
+  std::vector<double> ask;
+  /// The book's own implied vol, as a fraction.
+  std::vector<double> stated_vol;
+  /// Its name, else the root of the contract's symbol, else "".
+  std::vector<std::string> underlying;
+  /// Seconds since 1970 on the market's clock. Where a book gives a span of time in place of an
+  /// expiry, `expires_at` is empty, and the table's `time` tells expiries apart.
+  std::vector<double> valued_at;
+  std::vector<double> expires_at;
+};
+
+struct Rows {
+  OptionTable table;
+  MarketData market;
+  /// In the order of the rows.
+  std::vector<Misread> misreads;
+
+  std::size_t size() const { return table.size(); }
+  bool is_misread(std::size_t row) const {
+    return std::ranges::binary_search(misreads, row, {}, &Misread::row);
+  }
+  void append(const Rows& more);
+};
+
+/// One row for each side of each record.
+Rows read_rows(const Plan& plan, const CsvBlock& block);
+
+}  // namespace clproof

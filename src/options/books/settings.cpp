@@ -1,0 +1,127 @@
+#include "options/books/settings.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+using Text = const std::string&;
+
+BookOption value_option(Field field, std::string_view placeholder, std::string_view help) {
+  return {name_of(field), placeholder, help,
+          [field](BookSettings& settings, Text text) { settings.values[field] = text; }};
+}
+
+BookOption unit_option(std::string_view name, Unit unit, std::string_view help) {
+  const auto take = [unit](BookSettings& settings, Text text) {
+    for (Text field : split(text, ", ")) {
+      one_of(field, {"vol", "rate", "dividend"});
+      settings.units[field_named(field)] = unit;
+    }
+  };
+  return {name, "FIELDS", help, take, true};
+}
+
+std::pair<Field, std::string> field_and_value(Text text, std::string_view value) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos)
+    throw InputError(fmt::format("{} is not FIELD={}", quote(text), value));
+  return {field_named(text.substr(0, equals)), text.substr(equals + 1)};
+}
+
+void take_column(BookSettings& settings, Text text) {
+  const auto [field, header] = field_and_value(text, "HEADER");
+  settings.headers[field] = header;
+}
+
+void take_ignored(BookSettings& settings, Text text) { settings.ignored.push_back(text); }
+
+void take_scale(BookSettings& settings, Text text) {
+  const auto [field, factor] = field_and_value(text, "FACTOR");
+  if (!is_number(field)) throw InputError(fmt::format("the {} is not a number", name_of(field)));
+  const std::size_t slash = factor.find('/');
+  const auto part = [](std::string_view digits) {
+    return parse_typed_number(digits, DecimalMark::point).value_or(0);
+  };
+  const double scale = part(factor.substr(0, slash)) /
+                       (slash == std::string::npos ? 1 : part(factor.substr(slash + 1)));
+  if (!std::isnormal(scale) || scale < 0)
+    throw InputError(quote(factor) + " is not a factor above 0, such as 0.001 or 1/12");
+  settings.scales[field] = scale;
+}
+
+void take_time_zone(BookSettings& settings, Text text) {
+  settings.time_zone = parse_time_zone(text);
+  if (!settings.time_zone)
+    throw InputError(quote(text) + " is not a zone such as ET, UTC or +05:30");
+}
+
+void take_calls(BookSettings& settings, Text text) {
+  settings.left_side = one_of(text, {"left", "right"}) == 0 ? OptionType::call : OptionType::put;
+}
+
+void take_type_words(BookSettings& settings, Text text) {
+  std::vector<std::string> words = split(lower_case(text), ",");
+  for (std::string& word : words) word = std::string(trim(word));
+  if (words.size() != 2 || words[0] == words[1] || words[0].empty() || words[1].empty())
+    throw InputError(quote(text) + " is not two different words, as CALL,PUT");
+  settings.type_words = {.call = words[0], .put = words[1]};
+}
+
+void take_premium(BookSettings& settings, Text text) {
+  settings.premium_in_coin = one_of(text, {"cash", "coin"}) == 1;
+}
+
+void take_decimal_mark(BookSettings& settings, Text text) {
+  settings.decimal_mark =
+      one_of(text, {"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
+}
+
+void take_date_order(BookSettings& settings, Text text) {
+  settings.date_order = static_cast<DateOrder>(one_of(text, {"dmy", "mdy"}));
+}
+
+}  // namespace
+
+std::vector<BookOption> book_options(bool solve_for_vol) {
+  std::vector<BookOption> options{
+      value_option(Field::spot, "PRICE", "The underlying's price"),
+      value_option(Field::forward, "PRICE", "In place of the spot and the dividend"),
+      value_option(Field::rate, "RATE", "Such as 0.05 or 5%"),
+      value_option(Field::dividend, "RATE", "The dividend yield (0)"),
+      value_option(Field::vol, "VOL", "Such as 0.2 or 20%"),
+      value_option(Field::type, "call|put", "For every row"),
+      value_option(Field::style, "american|european", "The exercise style (european)"),
+      value_option(Field::date, "DATE",
+                   "The valuation date, such as 2027-01-15 or 2027-01-15T10:30"),
+      value_option(Field::expiry, "DATE", "For every row"),
+      value_option(Field::clock, "TIME",
+                   "The time of day of valuation dates that have none (16:00)"),
+      value_option(Field::settlement, "TIME", "The same for expiries; am is 09:30 (16:00)"),
+      {"time-zone", "ZONE", "Of times that state none, such as ET, UTC or +05:30", take_time_zone},
+      {"column", "FIELD=HEADER", "Take a field from this column", take_column, true},
+      {"ignore", "HEADER", "Read nothing from this column", take_ignored, true},
+      {"scale", "FIELD=FACTOR", "Multiply a column as it is read, such as strike=0.001", take_scale,
+       true},
+      unit_option("percent", Unit::percent, "Those of vol, rate and dividend in which 20 is 20%"),
+      unit_option("fraction", Unit::fraction,
+                  "Those of vol, rate and dividend in which 0.2 is 20%"),
+      {"decimal", "point|comma", "The decimal separator", take_decimal_mark},
+      {"date-order", "dmy|mdy", "How to read 01/02/2027", take_date_order},
+      {"calls", "left|right", "Their side, where calls and puts stand side by side", take_calls},
+      {"type-words", "CALL,PUT", "The book's own words for them, such as 1,-1", take_type_words},
+      {"premium", "cash|coin", "coin if quotes are in units of the underlying", take_premium},
+  };
+  std::erase_if(options, [&](const BookOption& option) {
+    return option.name == (solve_for_vol ? "vol" : "premium");
+  });
+  return options;
+}
+
+}  // namespace clproof

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "options/books/cells.hpp"
+#include "options/books/fields.hpp"
+#include "options/csv/typed_date.hpp"
+#include "options/csv/typed_number.hpp"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof {
+
+enum class Unit { fraction, percent };
+
+/// What a user says about a book, beyond the file.
+struct BookSettings {
+  /// Whether vols are to be found from quotes, not prices from vols.
+  bool solve_for_vol = false;
+  /// Values as typed, for what the file lacks.
+  PerField<std::optional<std::string>> values;
+  /// The header to take a field from.
+  PerField<std::optional<std::string>> headers;
+  /// Headers of columns that are not to be read.
+  std::vector<std::string> ignored;
+  PerField<std::optional<Unit>> units;
+  /// Factors for a column's values.
+  PerField<std::optional<double>> scales;
+  std::optional<DecimalMark> decimal_mark;
+  std::optional<DateOrder> date_order;
+  std::optional<TimeZone> time_zone;
+  /// Where calls and puts stand side by side.
+  std::optional<OptionType> left_side;
+  TypeWords type_words;
+  std::optional<bool> premium_in_coin;
+  /// Whether forwards will come from the quotes, so that the book needs no spot.
+  bool imply_forward = false;
+};
+
+/// One thing that a user can say: a flag of the command, and a keyword in Python.
+struct BookOption {
+  /// Without dashes in front.
+  std::string_view name;
+  std::string_view placeholder;
+  std::string_view help;
+  /// Throws InputError if the text is not a value of this option.
+  std::function<void(BookSettings&, const std::string&)> take;
+  /// Whether each use adds to the earlier ones.
+  bool repeats = false;
+};
+
+/// Those for pricing, or for finding vols.
+std::vector<BookOption> book_options(bool solve_for_vol);
+
+}  // namespace clproof

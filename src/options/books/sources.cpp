@@ -1,0 +1,251 @@
+#include "options/books/sources.hpp"
+
+#include <clproof/error.hpp>
+#include "core/base/text.hpp"
+#include "options/books/cautions.hpp"
+#include "options/books/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <initializer_list>
+
+namespace clproof {
+namespace {
+
+using Fields = std::initializer_list<Field>;
+
+class SourceChooser {
+ public:
+  SourceChooser(Plan& plan, const CsvBlock& rows)
+      : plan_(plan),
+        settings_(plan.settings),
+        rows_(rows),
+        titles_(plan.titles),
+        columns_(plan.record_layout, rows, plan.settings) {
+    for (const Field field : all_fields()) candidates_[field] = columns_.candidates_for(field);
+  }
+
+  void choose() {
+    choose_contract();
+    choose_underlying();
+    choose_time();
+    if (!use(Field::rate)) lack("the interest rate", "--rate", Field::rate);
+    if (settings_.solve_for_vol) {
+      choose_quote();
+    } else if (!use(Field::vol)) {
+      lack("the volatility", "--vol", Field::vol);
+    }
+    if (!lacking_.empty()) {
+      throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(lacking_, ", "),
+                                   columns_.quoted_header()));
+    }
+    advise({Field::underlying, Field::root});
+    if (settings_.solve_for_vol) advise({Field::bid, Field::ask, Field::vol});
+    plan_.vols_are_quoted = by_layout(Field::vol) ||
+                            (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
+    mention_what_is_passed_over(plan_, columns_, rows_);
+  }
+
+ private:
+  bool in_file(Field field) const { return !candidates_[field].empty(); }
+  const std::string& header(Field field) const {
+    return plan_.record_layout.header[candidates_[field][0]];
+  }
+  bool readable(Field field) const {
+    return in_file(field) && columns_.plausible(field, candidates_[field][0]);
+  }
+
+  HeaderMatch match_of(Field field) const {
+    const HeaderMatch plain{field, 0};
+    return in_file(field) ? columns_.match(candidates_[field][0]).value_or(plain) : plain;
+  }
+  bool by_layout(Field field) const { return match_of(field).by_layout; }
+
+  void take_column(Field field) {
+    const std::vector<std::size_t>& columns = candidates_[field];
+    FieldSource& source = plan_.sources[field];
+    source.column = columns[0];
+    if (columns.size() > 1 && !by_layout(field)) source.rival = columns[1];
+    source.reasons = {by_layout(field) ? plan_.layout_name() : "its header"};
+    if (settings_.headers[field]) source.reasons = {"--column"};
+  }
+
+  void take_constant(Field field) {
+    FieldSource& source = plan_.sources[field];
+    source.text = settings_.values[field];
+    source.origin = source.text ? fmt::format("--{}", name_of(field)) : "the title rows";
+    if (source.text) return;
+    if (field == Field::spot) source.text = titles_.spot;
+    if (field != Field::date || !titles_.date) return;
+    source.date = titles_.date;
+    source.text = text_of(*titles_.date);
+  }
+
+  bool use(Field field) {
+    if (in_file(field)) take_column(field);
+    take_constant(field);
+    const auto& rival = plan_.sources[field].rival;
+    if (rival &&
+        lower_case(trim(header(field))) == lower_case(trim(plan_.record_layout.header[*rival]))) {
+      throw InputError(
+          fmt::format("two columns are headed {}; rename or remove one", quote(header(field))));
+    }
+    return plan_.has(field);
+  }
+
+  void advise(Fields fields) {
+    for (const Field field : fields) {
+      if (plan_.has(field)) continue;
+      if (readable(field)) take_column(field);
+      if (is_date(field) &&
+          parse_typed_date(settings_.values[field].value_or(""), settings_.date_order))
+        take_constant(field);
+      plan_.sources[field].advisory = true;
+    }
+  }
+
+  // Of fields that say the same thing: the one that the user named, else the first in the file.
+  std::optional<Field> first_of(Fields fields) const {
+    for (const Field field : fields) {
+      if (settings_.headers[field]) return field;
+    }
+    for (const Field field : fields) {
+      if (readable(field) && !match_of(field).weak) return field;
+    }
+    for (const Field field : fields) {
+      if (readable(field)) return field;
+    }
+    for (const Field field : fields) {
+      if (in_file(field)) return field;
+    }
+    return std::nullopt;
+  }
+
+  void lack(std::string_view what, std::string_view flag, Field field) {
+    std::string advice = fmt::format("give {}{}--column {}=HEADER", flag,
+                                     flag.empty() ? "" : " or ", name_of(field));
+    for (std::size_t column = 0; column < plan_.record_layout.header.size(); ++column) {
+      const auto& found = columns_.match(column);
+      if (!found || found->field != field) continue;
+      const std::string name = quote(plan_.record_layout.header[column]);
+      if (!found->usable)
+        advice = fmt::format("the unit of {} is not converted; give --scale {}=FACTOR", name,
+                             name_of(field));
+      if (field == Field::type)
+        advice = fmt::format("the words under {} are not known; give --type-words CALL,PUT", name);
+    }
+    lacking_.push_back(fmt::format("{} ({})", what, advice));
+  }
+
+  void choose_contract() {
+    use(Field::symbol);
+    use(Field::type);
+    use(Field::style);
+    if (!use(Field::strike) && !plan_.has(Field::symbol)) lack("the strike", "", Field::strike);
+    if (settings_.solve_for_vol && !plan_.typed()) lack("the type", "--type", Field::type);
+  }
+
+  bool is_on_forward() const {
+    const bool chosen = settings_.headers[Field::spot] || settings_.headers[Field::forward];
+    const auto is_sure = [&](Field field) { return readable(field) && !match_of(field).weak; };
+    if (!chosen && is_sure(Field::spot) && is_sure(Field::forward)) {
+      throw InputError(
+          "the book has both a spot and a forward; choose with --column spot=HEADER or --column "
+          "forward=HEADER");
+    }
+    if (settings_.values[Field::spot] && settings_.values[Field::forward])
+      throw InputError("give --spot or --forward, not both");
+    if (!chosen && settings_.values[Field::forward]) return true;
+    // Feeds keep a column of forwards that they never fill.
+    if (!chosen && !readable(Field::forward) && (settings_.values[Field::spot] || titles_.spot))
+      return false;
+    return first_of({Field::spot, Field::forward}) == Field::forward;
+  }
+
+  void choose_underlying() {
+    // Vols that were found with a forward give their quotes back only with it.
+    const bool takes_forwards =
+        !settings_.solve_for_vol ||
+        (settings_.headers[Field::implied_forward] && !settings_.imply_forward);
+    const bool has_forwards = takes_forwards && use(Field::implied_forward);
+    if (is_on_forward()) {
+      use(Field::forward);
+      return;
+    }
+    if (!use(Field::spot)) {
+      const bool quoted = in_file(Field::spot_bid) && in_file(Field::spot_ask);
+      const bool found = quoted && use(Field::spot_bid) && use(Field::spot_ask);
+      if (!found && !settings_.imply_forward && !has_forwards)
+        lack("the spot", settings_.solve_for_vol ? "--spot, --imply-forward" : "--spot",
+             Field::spot);
+    }
+    use(Field::dividend);
+  }
+
+  // Whether to take the time to expiry from dates, though a column may give a span.
+  bool prefers_dates(Field span) const {
+    const bool has_expiry =
+        readable(Field::expiry) || settings_.values[Field::expiry] || plan_.has(Field::symbol);
+    if (settings_.headers[span] || !has_expiry) return false;
+    return !readable(span) || (by_layout(Field::expiry) && readable(Field::date));
+  }
+
+  void choose_time() {
+    const Field field = first_of({Field::time, Field::days, Field::expiry}).value_or(Field::expiry);
+    if (field != Field::expiry && !prefers_dates(field)) {
+      use(field);
+      advise({Field::expiry, Field::date});
+      return;
+    }
+    if (!use(Field::expiry) && !plan_.has(Field::symbol)) {
+      lack("the time to expiry", "--expiry with --date,", Field::time);
+    } else if (!use(Field::date)) {
+      in_file(Field::expiry) && !readable(Field::expiry)
+          ? lack("the time to expiry, as its expiries are not dates", "", Field::time)
+          : lack("the valuation date", "--date", Field::date);
+    }
+    // Beside a flag's date, a column of times is more likely that of the last trades.
+    if (!in_file(Field::date) && !settings_.headers[Field::clock])
+      candidates_[Field::clock].clear();
+    use(Field::clock);
+    use(Field::settlement);
+  }
+
+  void choose_quote() {
+    if (settings_.headers[Field::bid] && !in_file(Field::ask)) lack("the ask", "", Field::ask);
+    if (settings_.headers[Field::ask] && !in_file(Field::bid)) lack("the bid", "", Field::bid);
+    const bool has_both = in_file(Field::bid) && in_file(Field::ask);
+    auto field = has_both ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
+                          : first_of({Field::quote, Field::last});
+    if (!field) return lack("the quote", "", Field::quote);
+    if (by_layout(Field::quote) && !settings_.headers[*field]) field = Field::quote;
+    const bool two_sided = has_both && field != Field::quote && !settings_.headers[Field::last];
+    use(two_sided ? Field::bid : *field);
+    if (two_sided) use(Field::ask);
+    if (plan_.has(Field::last) &&
+        (!settings_.headers[Field::last] || settings_.headers[Field::volume]))
+      use(Field::volume);
+    if (two_sided || settings_.headers[*field]) return;
+    // A last trade may be stale, and a screener's "Price" is often the underlying's.
+    if (field == Field::last ||
+        (in_file(Field::bid) && normalise_header(header(*field)) == "price")) {
+      plan_.notices.notes.push_back(fmt::format(
+          "the quote is read from {}; --column bid=HEADER with ask=HEADER takes their middle",
+          quote(header(*field))));
+    }
+  }
+
+  Plan& plan_;
+  const BookSettings& settings_;
+  const CsvBlock& rows_;
+  const Titles& titles_;
+  HeaderColumns columns_;
+  PerField<std::vector<std::size_t>> candidates_;
+  std::vector<std::string> lacking_;
+};
+
+}  // namespace
+
+void choose_sources(Plan& plan, const CsvBlock& rows) { SourceChooser(plan, rows).choose(); }
+
+}  // namespace clproof

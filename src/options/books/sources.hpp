@@ -1,0 +1,11 @@
+#pragma once
+
+#include "options/books/plan.hpp"
+
+namespace clproof {
+
+/// Gives each field its column, flag or title, from a book's first rows. Throws InputError, naming
+/// the flags that would help, if the book lacks an input.
+void choose_sources(Plan& plan, const CsvBlock& rows);
+
+}  // namespace clproof

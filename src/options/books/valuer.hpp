@@ -1,0 +1,70 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+#include "harness/measure/passes.hpp"
+#include "harness/measure/stage_times.hpp"
+#include "harness/measure/verdict.hpp"
+#include "options/pricing/option.hpp"
+#include "options/pricing/samples.hpp"
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+struct ValuationRequest {
+  bool solve_for_vol = false;
+  std::vector<Greek> greeks;
+  bool desk_units = false;
+  bool verify = false;
+  std::uint64_t passes = 1;
+  /// Whether some options are expected to be American. It only chooses `job`.
+  bool american = false;
+  bool bid_ask_vols = false;
+
+  /// The program that does the main work.
+  Pricer::Job job() const;
+};
+
+/// Result columns for a batch of rows, under the names of `Valuer::column_names`.
+struct ResultTable {
+  std::vector<std::vector<double>> columns;
+  std::vector<Status> statuses;
+
+  /// Appends a row's numbers to a CSV line, each followed by a comma.
+  void append_numbers(std::string& line, std::size_t row) const;
+};
+
+struct ValuationTotals {
+  PassTime time;
+  StageTimes stages;
+  Verdict verdict;
+};
+
+/// Turns batches of options into the columns that were asked for, timing and verifying them.
+/// Several threads may use it at once.
+class Valuer {
+ public:
+  /// Without `typed`, options are valued both as calls and as puts.
+  Valuer(Pricer& pricer, ValuationRequest request, bool typed);
+
+  const std::vector<std::string>& column_names() const { return names_; }
+  ResultTable value(const OptionTable& table);
+  /// The vols of other quotes for the same options.
+  std::vector<double> vols_of(const OptionTable& table, const std::vector<double>& quotes);
+  const ValuationRequest& request() const { return request_; }
+  Pricer& pricer() { return pricer_; }
+  const ValuationTotals& totals() const { return totals_; }
+
+ private:
+  Pricer& pricer_;
+  ValuationRequest request_;
+  bool typed_;
+  std::vector<std::string> names_;
+  std::mutex mutex_;
+  ValuationTotals totals_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "options/csv/csv_block.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace clproof {
+
+/// Appends text as one cell, quoted if need be. What a spreadsheet would run as a formula gets a
+/// leading apostrophe.
+void append_cell(std::string& line, std::string_view text);
+
+/// Whether `append_cell` would leave each of a record's cells as it is.
+bool is_plain(const CsvBlock::Record& record);
+/// The same for all of a block, many times quicker. It may give false where that holds.
+bool is_surely_plain(const CsvBlock& block);
+
+/// Appends the shortest text that reads back as exactly `value`; nothing for a NaN.
+void append_number(std::string& line, double value);
+
+}  // namespace clproof

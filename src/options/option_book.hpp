@@ -1,0 +1,48 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+#include "harness/bench/benchmark.hpp"
+#include "options/pricing/jobs.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clproof {
+
+/// The arrays of a pricing benchmark. Its options repeat, so that the slow host reference, on one
+/// period, and a comparison of the rest with that, together check every row.
+class OptionBook {
+ public:
+  using Allocate = std::function<std::shared_ptr<double[]>(std::size_t)>;
+
+  /// `allocate` may be empty, for ordinary memory.
+  OptionBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate = {});
+
+  std::size_t rows() const { return rows_; }
+  Options options() const { return options_of(rows_); }
+  /// Vols or quotes.
+  std::span<const double> last() const { return inputs_.back(); }
+  Valuation valuation() const { return valuation_of(rows_); }
+  ImpliedVols implied_vols() { return {outputs_[0], statuses_}; }
+
+  Verdict verify();
+
+ private:
+  Options options_of(std::size_t rows) const;
+  Valuation valuation_of(std::size_t rows) const;
+
+  JobKind kind_;
+  std::size_t rows_;
+  std::size_t period_;
+  std::vector<std::shared_ptr<double[]>> memory_;
+  std::vector<std::span<double>> inputs_;
+  std::vector<std::span<double>> outputs_;
+  std::vector<OptionType> types_;
+  std::vector<Status> statuses_;
+};
+
+}  // namespace clproof

@@ -1,0 +1,208 @@
+#include "options/pricing/american_reference.hpp"
+
+#include "options/pricing/bounds.hpp"
+#include "options/pricing/front_fixing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+constexpr long double no_bound = std::numeric_limits<long double>::infinity();
+constexpr std::size_t most_steps = 1024;
+
+double sign_of(const Option& option) { return option.type == OptionType::call ? 1 : -1; }
+
+// With no spread, the best of all times to exercise. The value has at most one turning point.
+long double certain_value(const Option& option) {
+  const auto at = [&](long double time) {
+    return sign_of(option) * (option.spot * std::exp(-option.dividend * time) -
+                              option.strike * std::exp(-option.rate * time));
+  };
+  long double low = 0;
+  long double high = option.time;
+  for (int cut = 0; cut < 64; ++cut) {
+    const long double third = (high - low) / 3;
+    at(low + third) < at(high - third) ? low += third : high -= third;
+  }
+  return std::max({0.0L, at(0), at(low), at(option.time)});
+}
+
+// A premium in money, and its derivatives by the spot.
+struct Addition {
+  double value = 0;
+  double delta = 0;
+  double gamma = 0;
+  double gap = 0;
+};
+
+// Every call is also a put, and the other way round. `sign` says which to solve it as.
+Addition addition_at(const Option& option, double vol, double sign, std::size_t steps) {
+  const CarryOfPut put = carry_of_put(option);
+  const double side = sign * sign_of(option);  // -1 if spot and strike are exchanged.
+  const Premium premium = front_fixing_premium(
+      {sign, vol * std::sqrt(option.time), sign > 0 ? put.dividend : put.rate,
+       sign > 0 ? put.rate : put.dividend, side * std::log(option.spot / option.strike)},
+      steps);
+  const double unit = side > 0 ? option.strike : option.spot;
+  return {unit * premium.value,
+          side > 0 ? unit * premium.slope / option.spot : premium.value - premium.slope,
+          unit / option.spot * (premium.curvature - premium.slope) / option.spot, premium.gap};
+}
+
+// Richardson's step, where the error falls by `factor` from one to the other.
+Addition extrapolate(const Addition& coarse, const Addition& fine, double factor) {
+  const auto step = [&](double Addition::*part) {
+    return fine.*part + (fine.*part - coarse.*part) / (factor - 1);
+  };
+  return {step(&Addition::value), step(&Addition::delta), step(&Addition::gamma),
+          step(&Addition::gap)};
+}
+
+struct Settled {
+  Addition addition;
+  double sign = 0;
+  std::size_t steps = 0;  // Of the coarsest mesh that went into it. 0 if it did not settle.
+};
+
+// Halves the mesh until the estimates agree to a small part of the price's bound.
+Settled settle(const Option& option, double vol, double sign) {
+  Addition coarse = addition_at(option, vol, sign, 32);
+  Addition fine = addition_at(option, vol, sign, 64);
+  Addition before = extrapolate(coarse, fine, 4);
+  for (std::size_t steps = 128; steps <= most_steps; steps *= 2) {
+    coarse = std::exchange(fine, addition_at(option, vol, sign, steps));
+    const Addition now = extrapolate(coarse, fine, 4);
+    const Addition best = extrapolate(before, now, 16);
+    const double error = std::abs(best.value - now.value);
+    const double gap_error = std::abs(best.gap - now.gap);
+    const bool found = gap_error < 1e-3 * vol * std::sqrt(option.time) && std::isfinite(error);
+    if (found && (best.gap < -8 * gap_error || error <= bounds::american / 20 * option.strike)) {
+      return {best, sign, steps / 4};
+    }
+    before = now;
+  }
+  return {};
+}
+
+// In the order of `greeks`. The bumps' differences are smooth in the mesh, so a coarse one serves.
+std::array<double, greeks.size()> premium_greeks(const Option& option, double vol,
+                                                 const Settled& settled, Derivatives derivatives) {
+  const auto at = [&](const Option& bumped, double bumped_vol) {
+    return extrapolate(addition_at(bumped, bumped_vol, settled.sign, settled.steps),
+                       addition_at(bumped, bumped_vol, settled.sign, 2 * settled.steps), 4);
+  };
+  const double vol_bump = 2e-3 * vol;
+  const Addition up = at(option, vol + vol_bump);
+  const Addition down = at(option, vol - vol_bump);
+  const double vega = (up.value - down.value) / (2 * vol_bump);
+  if (derivatives == Derivatives::vega) return {0, 0, vega};
+
+  const Addition base = at(option, vol);
+  const auto slope = [&](double Option::*input, double bump) {
+    Option bumped = option;
+    bumped.*input += bump;
+    const Addition moved = at(bumped, vol);
+    return Addition{(moved.value - base.value) / bump, (moved.delta - base.delta) / bump};
+  };
+  const auto bump_of = [](double own, double other) {
+    return 1e-5 * std::max(std::abs(own), 1e-2 * std::abs(other));
+  };
+  const double rho = slope(&Option::rate, bump_of(option.rate, option.dividend)).value;
+  const double dividend_rho = slope(&Option::dividend, bump_of(option.dividend, option.rate)).value;
+  const Addition by_time = slope(&Option::time, 1e-5 * option.time);
+  return {settled.addition.delta,
+          settled.addition.gamma,
+          vega,
+          -by_time.value,
+          option.on_forward ? rho + dividend_rho : rho,
+          option.on_forward ? 0 : dividend_rho,
+          (up.delta - down.delta) / (2 * vol_bump),
+          (up.value - 2 * base.value + down.value) / (vol_bump * vol_bump),
+          -by_time.delta};
+}
+
+// Adds the premium's Greeks to the European ones, and gives each its bound.
+void add_greeks(const Option& option, double vol, const Settled& settled, Derivatives derivatives,
+                ReferenceValuation& result) {
+  const bool exercised = settled.addition.gap <= 0;
+  std::array<double, greeks.size()> added{sign_of(option)};
+  if (!exercised) added = premium_greeks(option, vol, settled, derivatives);
+  result.vega = exercised ? 0 : result.vega + added[2];
+  if (derivatives == Derivatives::vega) return;
+
+  const double spread = vol * std::sqrt(option.time);
+  const double amount = std::max(option.spot, option.strike);
+  const CarryOfPut put = carry_of_put(option);
+  const bool usual = std::max(put.rate, std::abs(put.dividend)) <= bounds::usual_carry * spread;
+  // At a rate of 0 the premium has no smooth derivative by it.
+  const bool rates = usual && put.rate > 0;
+  // Second derivatives jump at the boundary, and a row beside it may be taken for either side.
+  const bool second = usual && std::abs(settled.addition.gap) >= bounds::beside_boundary * spread;
+  struct Promise {
+    bool made;
+    double size;  // Of the Greek near the money.
+    double relative = bounds::american_relative_greek;
+  };
+  const std::array<Promise, greeks.size()> promises{{
+      {true, 1, 0},
+      {second, amount / (option.spot * option.spot * spread)},
+      {true, option.strike, 0},
+      {usual, amount * spread / option.time},
+      {rates, amount * option.time},
+      {rates, amount * option.time},
+      {second, amount / option.spot / vol},
+      {second, amount * std::sqrt(option.time) / vol},
+      {second, amount / option.spot / option.time},
+  }};
+  for (std::size_t index = 0; index < greeks.size(); ++index) {
+    const Promise& promise = promises.at(index);
+    BoundedValue& greek = result.derivatives.at(index);
+    greek.value = added.at(index) + (exercised ? 0 : greek.value);
+    greek.bound = promise.made ? bounds::american_greek * promise.size +
+                                     promise.relative * std::abs(greek.value)
+                               : no_bound;
+  }
+}
+
+}  // namespace
+
+ReferenceValuation american_valuation(const Option& option, double vol, Derivatives derivatives) {
+  ReferenceValuation result = european_valuation(option, vol);
+  const double exercise_value = sign_of(option) * (option.spot - option.strike);
+  const long double rounding =
+      std::max<long double>(european_valuation(option, 0).price.bound,
+                            bounds::absolute * std::max(option.spot, option.strike));
+  result.least =
+      std::max<long double>({0, exercise_value, result.price.value - result.price.bound});
+  const double spread = vol * std::sqrt(option.time);
+  if (spread < bounds::smallest_american_spread) {
+    // Time value adds under half the spread.
+    result.price = {certain_value(option),
+                    rounding + spread * std::max(option.spot, option.strike)};
+    return result;
+  }
+  if (!may_pay_early(option)) return result;
+
+  // A put that earns no interest has its boundary where its values are too small to follow.
+  const CarryOfPut put = carry_of_put(option);
+  const double sign = put.rate < -1e-4 * put.dividend ? 1 : -1;
+  Settled settled = settle(option, vol, sign);
+  if (settled.steps == 0) settled = settle(option, vol, -sign);
+  if (settled.steps == 0) {
+    result.unsettled = true;
+    result.price.bound = no_bound;
+    result.derivatives.fill({0, no_bound});
+    return result;
+  }
+  result.price = {
+      settled.addition.gap <= 0 ? exercise_value : result.price.value + settled.addition.value,
+      bounds::american * option.strike + rounding};
+  if (derivatives != Derivatives::none) add_greeks(option, vol, settled, derivatives, result);
+  return result;
+}
+
+}  // namespace clproof

@@ -1,0 +1,39 @@
+#pragma once
+
+namespace clproof::bounds {
+
+// The domain. Spot and strike, plain and discounted, must also be finite.
+inline constexpr double smallest_amount = 1e-300;
+inline constexpr double largest_growth = 400;  // |rate x time| and |dividend x time|
+
+// The promised accuracy; docs/options/pricing.md states it in full.
+inline constexpr double absolute = 4e-15;
+inline constexpr double relative = 1e-9;
+inline constexpr double smallest_relative_price = 1e-100;
+inline constexpr double smallest_relative_spread = 1e-4;
+inline constexpr double price_floor = 1e-322;  // Doubles are sparse down here.
+inline constexpr double greek_floor = 1e-100;
+inline constexpr double smallest_density = 1e-280;
+inline constexpr double relative_vol = 1e-12;
+inline constexpr double largest_vol_error = 1e-4;
+
+// Where early exercise is priced. Carry is rate x time or dividend x time, spread is vol x
+// sqrt(time), and drift is the difference of the carries over the spread.
+inline constexpr double smallest_carry = 1e-16;           // Under this, exercise gains nothing.
+inline constexpr double smallest_american_spread = 1e-9;  // Under this, the spread counts as 0.
+inline constexpr double largest_american_spread = 5;
+inline constexpr double largest_carry = 8;
+inline constexpr double drift_away = 1000;  // From the exercise boundary.
+inline constexpr double drift_towards = 15;
+
+// Its promised accuracy; docs/options/american.md states it in full.
+inline constexpr double american = 1e-6;  // Of the strike.
+inline constexpr double american_premium = 1e-3;
+inline constexpr double american_greek = 1e-3;
+inline constexpr double american_relative_greek = 1e-2;
+inline constexpr double usual_carry = 5;         // Of the spread.
+inline constexpr double beside_boundary = 1e-2;  // Of the spread.
+inline constexpr double american_vol = 1e-6;
+inline constexpr double largest_american_vol_error = 1e-3;
+
+}  // namespace clproof::bounds

@@ -1,0 +1,119 @@
+#include "options/pricing/collocation.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace clproof {
+namespace {
+
+// The least that keep prices within their bound, with some room.
+constexpr int nodes = 12;
+constexpr int inner_points = 14;
+constexpr int outer_points = 48;
+
+struct Abscissa {
+  double at;
+  double weight;
+};
+
+// Gauss's rule on [0, 1] for the weight (1 - x)^alpha x^beta, with weights that sum to 1.
+std::vector<Abscissa> gauss_jacobi(int count, double alpha, double beta) {
+  const auto centre = [&](int k) {
+    const double sum = 2 * k + alpha + beta;
+    return 0.5 + (alpha == beta ? 0 : 0.5 * (beta * beta - alpha * alpha) / (sum * (sum + 2)));
+  };
+  const auto coupling = [&](int k) {
+    if (k == 0) return 0.0;
+    const double sum = 2 * k + alpha + beta;
+    return std::sqrt(k * (k + alpha) * (k + beta) * (k + alpha + beta) / (sum * sum - 1)) / sum;
+  };
+  std::vector<double> centres;
+  std::vector<double> couplings;
+  for (int k = 0; k <= count; ++k) {
+    centres.push_back(centre(k));
+    couplings.push_back(coupling(k));
+  }
+  // The orthonormal polynomials change sign once for each zero above x.
+  struct Sequence {
+    int zeros_above = 0;
+    double squares = 0;
+  };
+  const auto sequence_at = [&](double x) {
+    Sequence sequence;
+    double before = 0;
+    double value = 1;
+    for (std::size_t k = 0; k + 1 < centres.size(); ++k) {
+      sequence.squares += value * value;
+      const double next = ((x - centres[k]) * value - couplings[k] * before) / couplings[k + 1];
+      sequence.zeros_above += std::signbit(next) != std::signbit(value) ? 1 : 0;
+      before = std::exchange(value, next);
+    }
+    return sequence;
+  };
+  std::vector<Abscissa> rule;
+  for (int zero = count; zero > 0; --zero) {
+    double low = 0;
+    for (double step = 0.5; low + step > low; step /= 2) {
+      if (sequence_at(low + step).zeros_above >= zero) low += step;
+    }
+    rule.push_back({low, 1 / sequence_at(low).squares});
+  }
+  return rule;
+}
+
+// The time left is z^3. Depth grows about as its root, so a polynomial gives depth / z^1.5.
+double root_of_time(double z) { return z * std::sqrt(z); }
+
+// A point of an integral over the time from `end` to expiry, at z = end (1 - v^2). The square takes
+// the integrand's 1 / sqrt(time) away.
+std::string point(const std::vector<double>& grid, double end, Abscissa v) {
+  const double square = v.at * v.at;
+  const double z = end * (1 - square);
+  const double time = end * end * end * square * (3 - square * (3 - square));
+  std::vector<double> basis;
+  for (const double node : grid) {
+    basis.push_back(root_of_time(z / node));
+    for (const double other : grid)
+      basis.back() *= other == node ? 1 : (z - other) / (node - other);
+  }
+  return fmt::format("{{{}, {}, {}, {}, {{{}}}}},\n", time, std::sqrt(time), 1 / std::sqrt(time),
+                     6 * z * z * end * v.at * v.weight, fmt::join(basis, ", "));
+}
+
+std::string write_tables() {
+  // Errors just before expiry hardly reach the price, so the nodes lean away from it.
+  std::vector<double> grid;
+  for (const Abscissa zero : gauss_jacobi(nodes - 1, 0.25, 7)) grid.push_back(zero.at);
+  grid.push_back(1);
+
+  std::string roots;
+  std::string inner;
+  const std::vector<Abscissa> rule = gauss_jacobi(inner_points, 0, 0);
+  for (const double end : grid) {
+    roots += fmt::format("{}, ", root_of_time(end));
+    for (const Abscissa v : rule) inner += point(grid, end, v);
+  }
+  // Another square, for the sharp start of the integrand when the spot is near the boundary.
+  std::string outer;
+  for (const Abscissa x : gauss_jacobi(outer_points, 0, 0)) {
+    outer += point(grid, 1, {x.at * x.at, 2 * x.at * x.weight});
+  }
+  return fmt::format(
+      "#define NODES {}\n#define INNER_POINTS {}\n#define OUTER_POINTS {}\n"
+      "typedef struct {{ double time, root, per_root, weight, basis[NODES]; }} point;\n"
+      "constant double node_roots[] = {{{}}};\n"
+      "constant point inner_points[] = {{\n{}}};\nconstant point outer_points[] = {{\n{}}};\n",
+      nodes, inner_points, outer_points, roots, inner, outer);
+}
+
+}  // namespace
+
+const std::string& collocation_tables() {
+  static const std::string tables = write_tables();
+  return tables;
+}
+
+}  // namespace clproof

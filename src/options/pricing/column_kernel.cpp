@@ -1,0 +1,144 @@
+#include "options/pricing/column_kernel.hpp"
+
+#include "core/base/integers.hpp"
+#include "core/runtime/quirks.hpp"
+#include "core/runtime/scratch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clproof {
+namespace {
+
+using Bytes = Buffer<std::byte>;
+
+template <class Byte>
+std::span<Byte> rows_of(std::span<Byte> column, std::size_t rows, Chunk chunk) {
+  const std::size_t stride = column.size() / rows;
+  return column.subspan(chunk.first * stride, chunk.count * stride);
+}
+
+// Picks the columns that kernels use in place. OpenCL leaves the result undefined if buffers that
+// wrap host memory overlap, as they would when one array is given as two columns.
+class InPlaceColumns {
+ public:
+  explicit InPlaceColumns(bool allowed) : allowed_(allowed) {}
+
+  bool take(std::span<const std::byte> column) {
+    const auto overlaps = [&](std::span<const std::byte> other) {
+      return std::less()(column.data(), other.data() + other.size()) &&
+             std::less()(other.data(), column.data() + column.size());
+    };
+    if (column.empty()) return true;
+    if (!allowed_ || std::any_of(taken_.begin(), taken_.end(), overlaps)) return false;
+    taken_.push_back(column);
+    return true;
+  }
+
+ private:
+  bool allowed_;
+  std::vector<std::span<const std::byte>> taken_;
+};
+
+}  // namespace
+
+ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
+                           std::shared_ptr<std::mutex> upload_turn)
+    : queue_(program.context()),
+      transfer_(queue_),
+      kernel_(program, kind_of(job).solves() ? "implied_vol" : "price"),
+      tuning_(tuning),
+      upload_turn_(std::move(upload_turn)) {}
+
+const Bytes& ColumnKernel::scratch(std::size_t slot, std::size_t bytes) {
+  if (scratch_.size() <= slot) scratch_.resize(slot + 1);
+  return at_least(scratch_[slot], queue_.context(),
+                  round_up(bytes, tuning_.width * sizeof(double)));
+}
+
+void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
+  const Context& context = queue_.context();
+  rows_ = chunk.count;
+  unbind();
+  kernel_.set_arguments(static_cast<cl_uint>(chunk.count), cl_int{columns.on_forward ? 1 : 0});
+  constexpr unsigned first_input = 2;
+  // Outputs first, so that an input that is also an output is copied before it is overwritten.
+  InPlaceColumns in_place(tuning_.in_place);
+  auto argument = static_cast<unsigned>(first_input + 2 * columns.inputs.size());
+  for (const auto& output : columns.outputs) {
+    const auto bytes = rows_of(output, columns.rows, chunk);
+    outputs_.push_back(
+        {in_place.take(output) ? Bytes::writing(context, bytes) : scratch(argument, bytes.size()),
+         bytes, is_pinned(bytes.data())});
+    kernel_.set_argument(argument++, outputs_.back().memory);
+  }
+  argument = first_input;
+  for (const Columns::Input& input : columns.inputs) {
+    const auto bytes = rows_of(input.bytes, columns.rows, chunk);
+    if (in_place.take(input.bytes)) {
+      inputs_.push_back({Bytes::reading(context, bytes)});
+    } else {
+      inputs_.push_back({scratch(argument, bytes.size()),
+                         {const_cast<std::byte*>(bytes.data()), bytes.size()},
+                         is_pinned(bytes.data())});
+    }
+    kernel_.set_argument(argument++, inputs_.back().memory);
+    kernel_.set_argument(argument++, input.scalar);
+  }
+}
+
+Event ColumnKernel::launch() {
+  const std::size_t items = divide_up(rows_, tuning_.width);
+  const std::size_t row = divide_up(items, divide_up(items, quirks::small_launch));
+  const Range range = quirks::rows_range(kernel_, row, divide_up(items, row), tuning_.group_size);
+  return queue_.launch(kernel_, range);
+}
+
+double ColumnKernel::download() {
+  const double seconds = transfer_.read(outputs_);
+  unbind();
+  return seconds;
+}
+
+// Buffers that wrap the caller's arrays must not outlive the call.
+void ColumnKernel::unbind() {
+  inputs_.clear();
+  outputs_.clear();
+}
+
+DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
+  try {
+    bind(columns, chunk, is_pinned);
+    return run_bound();
+  } catch (...) {
+    clFinish(queue_.handle());
+    unbind();
+    throw;
+  }
+}
+
+DeviceTime ColumnKernel::run_bound() {
+  DeviceTime time;
+  if (tuning_.in_place) {
+    time.transfer = upload();
+    const Stopwatch both;
+    const Event kernel = launch();
+    // Waiting once, not twice, is much of a small call's time. A large one waits for the kernel,
+    // so that its time can be checked against the host's clock.
+    constexpr std::size_t many_rows = 1U << 16U;
+    if (rows_ >= many_rows) kernel.wait();
+    download();
+    time.kernel = kernel.seconds();
+    time.transfer += std::max(both.seconds() - time.kernel, 0.0);
+    return time;
+  }
+  {
+    const std::scoped_lock turn(*upload_turn_);
+    time.transfer = upload();
+  }
+  time.kernel = launch().seconds();
+  time.transfer += download();
+  return time;
+}
+
+}  // namespace clproof

@@ -1,0 +1,90 @@
+#include "options/pricing/kernel_source.hpp"
+
+#include "boundary.cl.hpp"
+#include "coefficients.cl.hpp"
+#include "columns.cl.hpp"
+#include "early_price.cl.hpp"
+#include "early_vol.cl.hpp"
+#include "exercise.cl.hpp"
+#include "implied_vol.cl.hpp"
+#include "market.cl.hpp"
+#include "maths.cl.hpp"
+#include "price.cl.hpp"
+#include "options/pricing/bounds.hpp"
+#include "options/pricing/collocation.hpp"
+#include "core/runtime/specialise.hpp"
+#include "time_value.cl.hpp"
+
+#include <algorithm>
+
+namespace clproof {
+
+std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job) {
+  if (kind_of(job).american()) {
+    return {{"width", &PricingTuning::width, {1, 2, 4, 8}},
+            {"group_size", &PricingTuning::group_size, {4, 32, 64, 128, 256}}};
+  }
+  return {{"width", &PricingTuning::width, {1, 2, 4, 8, 16}},
+          {"group_size", &PricingTuning::group_size, {32, 64, 128, 256, 512}}};
+}
+
+std::string workload_name(Pricer::Job job) { return std::string(kind_of(job).name); }
+
+PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+                             const std::filesystem::path& directory) {
+  // On a GPU, two options share the instructions that load each constant. More spill registers.
+  PricingTuning tuning{.width = job == Pricer::Job::price ? 2U : 1U, .group_size = 64};
+  if (device.type == DeviceType::cpu) {
+    // The polynomials are long chains, so four registers side by side repay their spills.
+    const std::size_t paired = paired_lanes(device, true);
+    tuning = {job != Pricer::Job::greeks && paired == 8 ? 16 : paired, 256};
+    // American rows are slow, so small groups keep every core busy on a small book.
+    if (kind_of(job).american())
+      tuning = {std::min<std::size_t>(register_lanes(device, true), 8), 4};
+  }
+  tuning.in_place = device.shares_host_memory;
+  return with_stored(tuning, pricing_knobs(job), directory, device, workload_name(job));
+}
+
+std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
+  const auto code = [](Status status) { return static_cast<int>(status); };
+  const JobKind& kind = kind_of(job);
+  std::string american;
+  if (kind.american()) {
+    american = fmt::format("{}{}{}{}", collocation_tables(), boundary_cl, exercise_cl,
+                           kind.solves() ? early_vol_cl : early_price_cl);
+  }
+  return specialise(true,
+                    {{"WIDTH", tuning.width},
+                     {"IN_PLACE", tuning.in_place},
+                     {"GREEKS", kind.with_greeks()},
+                     {"AMERICAN", kind.american()},
+                     {"SMALLEST_AMOUNT", bounds::smallest_amount},
+                     {"LARGEST_GROWTH", bounds::largest_growth},
+                     {"ABSOLUTE_BOUND", bounds::absolute},
+                     {"RELATIVE_BOUND", bounds::relative},
+                     {"SMALLEST_RELATIVE_SPREAD", bounds::smallest_relative_spread},
+                     {"LARGEST_VOL_ERROR", bounds::largest_vol_error},
+                     {"SMALLEST_CARRY", bounds::smallest_carry},
+                     {"LARGEST_CARRY", bounds::largest_carry},
+                     {"SMALLEST_SPREAD", bounds::smallest_american_spread},
+                     {"LARGEST_SPREAD", bounds::largest_american_spread},
+                     {"DRIFT_AWAY", bounds::drift_away},
+                     {"DRIFT_TOWARDS", bounds::drift_towards},
+                     {"AMERICAN_BOUND", bounds::american},
+                     {"PREMIUM_BOUND", bounds::american_premium},
+                     {"LARGEST_AMERICAN_VOL_ERROR", bounds::largest_american_vol_error},
+                     {"OK", code(Status::ok)},
+                     {"OUT_OF_RANGE", code(Status::out_of_range)},
+                     {"EXPIRED", code(Status::expired)},
+                     {"NO_QUOTE", code(Status::no_quote)},
+                     {"BELOW_INTRINSIC", code(Status::below_intrinsic)},
+                     {"ABOVE_UPPER_BOUND", code(Status::above_upper_bound)},
+                     {"UNDETERMINED", code(Status::undetermined)},
+                     {"TWO_BOUNDARIES", code(Status::two_boundaries)},
+                     {"UNSUPPORTED", code(Status::unsupported)}},
+                    {coefficients_cl, maths_cl, columns_cl, market_cl, time_value_cl, american,
+                     kind.solves() ? implied_vol_cl : price_cl});
+}
+
+}  // namespace clproof

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clproof/pricing.hpp>
+#include "options/pricing/option.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace clproof {
+
+/// Options that own their columns. An empty `type`, `dividend` or `style` is the default.
+struct OptionTable {
+  std::vector<OptionType> type;
+  std::vector<double> spot;
+  std::vector<double> strike;
+  std::vector<double> time;
+  std::vector<double> rate;
+  std::vector<double> dividend;
+  /// Or the quotes, when solving for vols.
+  std::vector<double> vol;
+  bool on_forward = false;
+  std::vector<ExerciseStyle> style;
+
+  std::size_t size() const { return spot.size(); }
+  Options options() const;
+  /// To a table that has every column. A forward becomes a spot whose dividend is the rate.
+  void append(const Option& option, double last);
+};
+
+inline constexpr std::uint64_t default_seed = 123;
+
+/// Some rows of an endless seeded book, drawn from the ranges of AMD's BlackScholesDP sample.
+OptionTable sample_options(Chunk rows, std::uint64_t seed = default_seed);
+
+/// A seeded book of calls and puts that is hard to price: from seconds to decades, deep tails,
+/// tiny and huge vols, and negative rates.
+OptionTable demanding_options(std::size_t rows, std::uint64_t seed = default_seed);
+
+/// A seeded book of American calls and puts, from a day to 5 years and at vols from 5% to 200%.
+/// Each may be exercised early.
+OptionTable american_options(std::size_t rows, std::uint64_t seed = default_seed);
+
+/// The same, with some rows European, on a future, never exercised early or at vol 0.
+OptionTable mixed_options(std::size_t rows, std::uint64_t seed = default_seed);
+
+/// The book that tests a job's program.
+OptionTable test_options(Pricer::Job job, std::size_t rows, std::uint64_t seed = default_seed);
+
+/// The price of each option at its vol, by the reference.
+std::vector<double> fair_quotes(const OptionTable& table);
+
+}  // namespace clproof

@@ -1,0 +1,107 @@
+#include <clproof/error.hpp>
+
+#include "options/pricing/bounds.hpp"
+#include "options/pricing/option.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+struct Wording {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+constexpr std::array<Wording, 17> wordings{{
+    {"ok", "it has a result"},
+    {"out_of_range", "its amounts, plain or discounted, are too large or small for a double"},
+    {"bad_type", "type must be call or put"},
+    {"bad_spot", "spot must be a number above 0"},
+    {"bad_strike", "strike must be a number above 0"},
+    {"bad_time", "time must be a number of years"},
+    {"bad_rate", "rate must be a number"},
+    {"bad_dividend", "dividend must be a number"},
+    {"bad_vol", "vol must be a number from 0 up"},
+    {"expired", "the contract has expired"},
+    {"no_quote", "there is no quote"},
+    {"below_intrinsic", "the quote is below the discounted intrinsic value"},
+    {"above_upper_bound", "the quote is above what any vol gives"},
+    {"undetermined", "many vols give this quote"},
+    {"bad_style", "style must be american or european"},
+    {"two_boundaries", "these negative rates give an American option two exercise boundaries"},
+    {"unsupported", "its vol and rates are outside the range in which American prices are right"},
+}};
+
+const Wording& wording_of(Status status) {
+  const auto index = static_cast<std::size_t>(status);
+  if (index >= wordings.size())
+    throw Error("the device gave a status that does not exist; 'clproof check' tests the driver");
+  return wordings[index];
+}
+
+bool in_range(double amount, double rate, double time) {
+  const double discounted = amount * std::exp(-rate * time);
+  return std::abs(rate * time) <= bounds::largest_growth && amount >= bounds::smallest_amount &&
+         discounted >= bounds::smallest_amount && std::isfinite(discounted);
+}
+
+double least_spread(const CarryOfPut& put) {
+  const double drift = put.rate - put.dividend;
+  return std::max({drift / bounds::drift_away, -drift / bounds::drift_towards,
+                   bounds::smallest_american_spread});
+}
+
+Status diagnose_exercise(const Option& option, double spread) {
+  if (!may_pay_early(option) || spread < bounds::smallest_american_spread) return Status::ok;
+  const CarryOfPut put = carry_of_put(option);
+  if (put.rate < 0) return Status::two_boundaries;
+  const bool supported = std::max(put.rate, std::abs(put.dividend)) <= bounds::largest_carry &&
+                         spread >= least_spread(put) && spread <= bounds::largest_american_spread;
+  return supported ? Status::ok : Status::unsupported;
+}
+
+}  // namespace
+
+CarryOfPut carry_of_put(const Option& option) {
+  const double rate = option.rate * option.time;
+  const double dividend = option.dividend * option.time;
+  return option.type == OptionType::call ? CarryOfPut{dividend, rate} : CarryOfPut{rate, dividend};
+}
+
+bool may_pay_early(const Option& option) {
+  const CarryOfPut put = carry_of_put(option);
+  return option.style == ExerciseStyle::american &&
+         std::max(put.rate, put.rate - put.dividend) > bounds::smallest_carry;
+}
+
+VolRange supported_vols(const Option& option) {
+  // A little inside, so that rounding does not take either end out.
+  return {least_spread(carry_of_put(option)) / std::sqrt(option.time) * (1 + 1e-12),
+          bounds::largest_american_spread / std::sqrt(option.time) * (1 - 1e-12)};
+}
+
+std::string_view name_of(Status status) { return wording_of(status).name; }
+
+std::string_view meaning_of(Status status) { return wording_of(status).meaning; }
+
+Status diagnose(const Option& option, double vol) {
+  if (option.type != OptionType::call && option.type != OptionType::put) return Status::bad_type;
+  if (option.style != ExerciseStyle::european && option.style != ExerciseStyle::american) {
+    return Status::bad_style;
+  }
+  if (!std::isfinite(option.spot) || option.spot <= 0) return Status::bad_spot;
+  if (!std::isfinite(option.strike) || option.strike <= 0) return Status::bad_strike;
+  if (!std::isfinite(option.time)) return Status::bad_time;
+  if (option.time < 0) return Status::expired;
+  if (!std::isfinite(option.rate)) return Status::bad_rate;
+  if (!std::isfinite(option.dividend)) return Status::bad_dividend;
+  if (!std::isfinite(vol) || vol < 0) return Status::bad_vol;
+  const bool fits = in_range(option.spot, option.dividend, option.time) &&
+                    in_range(option.strike, option.rate, option.time) &&
+                    std::isfinite(vol * std::sqrt(option.time));
+  return fits ? diagnose_exercise(option, vol * std::sqrt(option.time)) : Status::out_of_range;
+}
+
+}  // namespace clproof

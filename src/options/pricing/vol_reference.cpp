@@ -1,0 +1,126 @@
+#include "options/pricing/vol_reference.hpp"
+
+#include "options/pricing/bounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clproof {
+namespace {
+
+long double price_at(const Option& option, long double vol) {
+  return reference_valuation(option, vol, Derivatives::none).price.value;
+}
+
+// The last vol under the one that gives `quote`, after `halvings` of the range's logarithm.
+long double bisect(const Option& option, double quote, long double low, long double high,
+                   int halvings) {
+  while (halvings-- > 0) {
+    const long double middle = std::sqrt(low * high);
+    (price_at(option, middle) < quote ? low : high) = middle;
+  }
+  return low;
+}
+
+// The quote must be within the no-arbitrage bounds.
+long double european_vol(const Option& option, double quote) {
+  const long double low = 1e-30L / std::sqrt(static_cast<long double>(option.time));
+  return bisect(option, quote, low, low * 1e33L, 56);
+}
+
+long double vol_bound(const ReferenceValuation& at_vol, long double vol) {
+  return bounds::relative_vol * vol + at_vol.price.bound / at_vol.vega;
+}
+
+long double american_vol_bound(const ReferenceValuation& at_vol) {
+  return bounds::american_vol + at_vol.price.bound / std::max(at_vol.vega, 0.0L);
+}
+
+// For a quote within the no-arbitrage bounds, and an option that may be exercised early.
+bool explains_american(Status status, const Option& option, double quote) {
+  const VolRange range = supported_vols(option);
+  if (const Status cause = diagnose(option, range.high); cause != Status::ok)
+    return status == cause;
+  const long double slack = bounds::american * option.strike;
+  if (status == Status::unsupported) {
+    return quote < price_at(option, range.low) + slack ||
+           quote > price_at(option, range.high) - slack;
+  }
+  if (status != Status::undetermined) return false;
+  if (quote - price_at(option, 0) < slack / 100) return true;
+  const ReferenceValuation at_vol = reference_valuation(
+      option, bisect(option, quote, range.low, range.high, 20), Derivatives::vega);
+  return american_vol_bound(at_vol) >= bounds::largest_american_vol_error;
+}
+
+BoundedValue american_vol_near(const Option& option, double quote, double guess) {
+  // Far from the money the price's bound allows nearly any vol, but these two still hold.
+  const bool possible = quote > price_at(option, 0) &&
+                        european_valuation(option, guess - bounds::american_vol).price.value <=
+                            quote * (1 + bounds::american_premium);
+  if (!possible) return {NAN, NAN};
+  const ReferenceValuation at_guess = reference_valuation(option, guess, Derivatives::vega);
+  const long double miss = quote - at_guess.price.value;
+  const long double vega = std::max<long double>(at_guess.vega, 1e-30 * option.strike);
+  return {guess + miss / vega, bounds::american_vol + at_guess.price.bound / vega};
+}
+
+}  // namespace
+
+BoundedValue vol_near(const Option& option, double quote, double guess) {
+  if (may_pay_early(option)) return american_vol_near(option, quote, guess);
+  const ReferenceValuation at_guess = european_valuation(option, guess);
+  long double bound = vol_bound(at_guess, guess);
+  const bool relative = guess * std::sqrt(option.time) >= 0.98 * bounds::smallest_relative_spread;
+  if (bound >= bounds::largest_vol_error && relative) {
+    // No vol is owed here, but one that is given must be as good as any other.
+    bound =
+        std::min(bound, bounds::relative_vol * guess + bounds::relative * quote / at_guess.vega);
+  }
+  if (!(bound < 2 * bounds::largest_vol_error)) return {NAN, NAN};
+  // The bound is far below the curvature's scale, so one Newton step is enough.
+  return {guess + (quote - at_guess.price.value) / at_guess.vega, bound};
+}
+
+bool explains(Status status, const Option& option, double quote) {
+  if (const Status cause = diagnose(option, 0); cause != Status::ok) return status == cause;
+  if (option.time == 0) return status == Status::expired;
+  if (std::isnan(quote)) return status == Status::no_quote;
+  const bool early = may_pay_early(option);
+  const BoundedValue floor = reference_valuation(option, 0).price;
+  const double at_once = option.type == OptionType::call ? option.spot : option.strike;
+  const long double ceiling =
+      std::max<long double>(european_valuation(option, 1e300L).price.value, early ? at_once : 0);
+  if (status == Status::below_intrinsic) return quote < floor.value;
+  if (status == Status::above_upper_bound) return quote > ceiling;
+  if (quote < floor.value - 2 * floor.bound || quote > ceiling + 2 * floor.bound) return false;
+  if (status == Status::undetermined && (quote <= floor.value || quote >= ceiling)) return true;
+  if (early) return explains_american(status, option, quote);
+  if (status != Status::undetermined) return false;
+  if (quote < bounds::smallest_relative_price * option.spot) return true;
+  const long double vol = european_vol(option, quote);
+  return vol_bound(european_valuation(option, vol), vol) >= bounds::largest_vol_error;
+}
+
+AllowedVol allowed_vol(const Option& option, double quote, double true_vol) {
+  AllowedVol allowed{.vol = vol_near(option, quote, true_vol)};
+  for (const Status status :
+       {Status::below_intrinsic, Status::above_upper_bound, Status::undetermined}) {
+    if (explains(status, option, quote)) allowed.excuses.push_back(status);
+  }
+  if (allowed.excuses.empty() || may_pay_early(option)) return allowed;
+  // The quote hardly fixes the vol here, so the vols that give it are not all near the true one.
+  const long double slack = std::min<long double>(european_valuation(option, true_vol).price.bound,
+                                                  bounds::relative * quote);
+  const auto low =
+      static_cast<double>(european_vol(option, static_cast<double>(quote - 2 * slack)));
+  const auto high =
+      static_cast<double>(european_vol(option, static_cast<double>(quote + 2 * slack)));
+  if (!std::isnan(vol_near(option, quote, low).bound) ||
+      !std::isnan(vol_near(option, quote, high).bound)) {
+    allowed.vol = {(low + high) / 2, (high - low) / 2 + bounds::relative_vol * high};
+  }
+  return allowed;
+}
+
+}  // namespace clproof

@@ -1,0 +1,1 @@
+clproof_module(report USES core harness ${products} LINKS resolv)

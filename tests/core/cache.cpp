@@ -1,0 +1,77 @@
+#include <clproof/clproof.hpp>
+#include "core/base/input_file.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/temporary_folder.hpp"
+#include "core/runtime/program_file.hpp"
+
+#include <gtest/gtest.h>
+
+namespace clproof {
+namespace {
+
+using Origin = Program::Origin;
+
+class Cache : public testing::Test {
+ protected:
+  Origin build(int value,
+               const std::string& text = "kernel void put(global int* out) { *out = VALUE; }") {
+    options.flags = "-DVALUE=" + std::to_string(value);
+    const Program program(context, text, options);
+    Kernel kernel(program, "put");
+    Queue queue(context);
+    const Buffer<int> out(context, 1);
+    queue.launch(kernel, {{1}, {1}}, out);
+    EXPECT_EQ(queue.read(out)[0], value);
+    return program.origin();
+  }
+
+  Context context;
+  TemporaryFolder folder;
+  BuildOptions options{.cache_directory = folder.path()};
+};
+
+TEST_F(Cache, IsKeyedByOptionsAndSource) {
+  EXPECT_EQ(build(1), Origin::source);
+  EXPECT_EQ(build(1), Origin::cache);
+  EXPECT_EQ(build(2), Origin::source);
+  EXPECT_EQ(build(1, "kernel void put(global int* out) { out[0] = VALUE; }"), Origin::source);
+}
+
+TEST_F(Cache, IsKeyedByDeviceAndDriver) {
+  const auto name = [](const DeviceInfo& info) { return ProgramIdentity(info, "").cache_name(""); };
+  const DeviceInfo& real = context.device().info();
+  for (const auto member : {&DeviceInfo::name, &DeviceInfo::driver_version}) {
+    DeviceInfo other = real;
+    other.*member += "2";
+    EXPECT_NE(name(other), name(real));
+  }
+}
+
+TEST_F(Cache, RebuildsADamagedEntry) {
+  build(1);
+  const auto entry = std::filesystem::directory_iterator(folder.path())->path();
+  std::string bytes = read_file(entry, 64);
+  bytes[bytes.size() / 2] ^= 1;
+  for (const std::string& damaged : {bytes, bytes.substr(0, 200), std::string()}) {
+    write_file(entry, damaged);
+    EXPECT_EQ(build(1), Origin::source);
+    EXPECT_EQ(build(1), Origin::cache);
+  }
+}
+
+TEST_F(Cache, WorksWithoutAWritableFolder) {
+  options.cache_directory = "/dev/null/cache";
+  EXPECT_EQ(build(1), Origin::source);
+}
+
+TEST_F(Cache, NeverHidesAChangeInAnIncludedFile) {
+  for (const int value : {1, 2}) {
+    write_file(folder.path() / "value.h", "#define OWN " + std::to_string(value));
+    const std::string text = "#include \"" + (folder.path() / "value.h").string() +
+                             "\"\nkernel void put(global int* out) { *out = OWN; }";
+    EXPECT_EQ(Program(context, text, options).origin(), Origin::source);
+  }
+}
+
+}  // namespace
+}  // namespace clproof

@@ -1,0 +1,167 @@
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "driver/generator/generate.hpp"
+#include "driver/generator/interpreter.hpp"
+#include "driver/generator/shrink.hpp"
+#include "driver/generator/source.hpp"
+#include "driver/generator/tidy.hpp"
+#include "driver/generator/undefined.hpp"
+#include "core/runtime/program_file.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clproof::generator {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Node item_id(const char* function = "get_local_id") {
+  return {Kind::work_item, uint_type(), function};
+}
+Node out_pointer() {
+  return variable("out", Type::pointer(uint_type(), Space::in_global, largest_buffer_words));
+}
+Node out_at(const Node& index) { return element({out_pointer(), index}); }
+Node board_at(const Node& index) {
+  return element({variable("s", Type::array(uint_type(), 4)), index});
+}
+Node barrier_on(Space space = Space::in_local) {
+  return {.kind = Kind::barrier, .number = fence_for(space)};
+}
+Node next_item() {
+  return operation("%", {operation("+", {item_id(), uint_constant(1)}), uint_constant(4)});
+}
+Node give(const Node& value) {
+  return assign({out_at(item_id("get_global_id")), converted(value, uint_type())});
+}
+Node atomic_on_out(const char* function) {
+  const Node cell{Kind::address,
+                  Type::pointer(uint_type(), Space::in_global, 1),
+                  "",
+                  0,
+                  {out_at(uint_constant(0))}};
+  return {Kind::atomic, {}, function, 0, {cell, item_id()}};
+}
+
+// In two groups of four, with a local array `s`.
+std::vector<std::uint32_t> outcome_of(Nodes statements) {
+  statements.insert(statements.begin(),
+                    declare("s", Type::array(uint_type(), 4), {}, Space::in_local));
+  const Node kernel{
+      Kind::function, {}, "test", 0, {declare("out", out_pointer().type), block(statements)}};
+  return interpret({.root = block({kernel}), .range = {{8}, {4}}}).at(0);
+}
+
+auto is_refused_for(const std::string& reason) {
+  return ThrowsMessage<Undefined>(HasSubstr(reason));
+}
+
+TEST(Interpreter, PassesValuesAcrossABarrier) {
+  EXPECT_THAT(outcome_of({assign({board_at(item_id()), item_id("get_global_id")}), barrier_on(),
+                          give(board_at(next_item()))}),
+              ElementsAre(1, 2, 3, 0, 5, 6, 7, 4));
+}
+
+TEST(Interpreter, LetsAtomicFunctionsThatCommuteShareACell) {
+  EXPECT_THAT(outcome_of({atomic_on_out("atomic_add"), atomic_on_out("atomic_add"),
+                          atomic_on_out("atomic_sub")}),
+              ElementsAre(initial_word + 12));
+}
+
+TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
+  const Node own = assign({board_at(item_id()), item_id()});
+  const Node least = constant(int_type(), 1U << 31U);
+  const Node forever{
+      Kind::loop, {}, "while", 0, {block({}), uint_constant(1), block({}), block({})}};
+  const std::vector<std::pair<std::string, Nodes>> kernels{
+      {"race", {own, give(board_at(next_item()))}},
+      {"race", {own, barrier_on(Space::in_global), give(board_at(next_item()))}},
+      {"race", {own, barrier_on(), give(board_at(next_item())), own}},
+      {"race", {assign({out_at(item_id()), uint_constant(1)}), barrier_on(Space::in_global)}},
+      {"race", {atomic_on_out("atomic_add"), atomic_on_out("atomic_max")}},
+      {"before it is written", {give(board_at(item_id()))}},
+      {"only some", {branch(item_id(), {barrier_on()})}},
+      {"only some", {branch(item_id(), {{Kind::jump, {}, "return"}}), barrier_on()}},
+      {"out of bounds",
+       {assign({board_at(operation("+", {item_id(), uint_constant(1)})), item_id()})}},
+      {"overflows", {give(operation("-", {least}))}},
+      {"overflows", {give(operation("%", {least, constant(int_type(), -1)}))}},
+      {"by zero", {give(operation("/", {uint_constant(1), item_id()}))}},
+      {"too long", {forever}},
+  };
+  for (const auto& kernel : kernels)
+    EXPECT_THAT([&] { outcome_of(kernel.second); }, is_refused_for(kernel.first));
+}
+
+TEST(Generator, MakesOnlyKernelsThatAreWellFormedAndDefined) {
+  for (const Family& family : families()) {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+      const KernelTree tree = generate(family, seed, 1);
+      EXPECT_TRUE(is_well_formed(tree)) << source_of(tree);
+      EXPECT_NO_THROW(interpret(tree)) << source_of(tree);
+    }
+  }
+}
+
+// If this changes, so does the kernel that a user's note or list of known failures names.
+TEST(Generator, GivesTheSameKernelsOnEveryMachine) {
+  std::string all;
+  for (const Family& family : families()) {
+    for (std::uint64_t number = 1; number <= 10; ++number)
+      all += source_of(generate(family, 16, number));
+  }
+  EXPECT_EQ(digest(all), "ef41ac169c315cf85e67d00b65f05b44");
+}
+
+TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {
+  const Family calls = item_named(families(), "calls");
+  const auto has_fault = [](const TestPlan& plan) {
+    return testing::Value(plan.source, testing::ContainsRegex(" f[0-9]"));
+  };
+  for (std::uint64_t number = 1; number <= 3; ++number) {
+    const ShrunkCase shrunk = shrink(generate(calls, 16, number),
+                                     {.still_fails = has_fault,
+                                      .has_time = [] { return true; },
+                                      .is_duplicate = [](const Constructs&) { return false; }});
+    EXPECT_TRUE(has_fault(shrunk.plan));
+    EXPECT_LE(numbered_lines(shrunk.plan.source).size(), 8) << shrunk.plan.source;
+  }
+}
+
+// A build that the driver wrongly refuses must not turn into one that it rightly does.
+TEST(Shrinking, NeverAssignsToAnInput) {
+  const Node input = variable("in", Type::pointer(uint_type(), Space::in_global, 1, true));
+  const Node copy = variable("v", uint_type());
+  const Nodes body{declare("v", uint_type(), {element({input, uint_constant(0)})}),
+                   branch(constant(int_type(), 0), {assign({copy, item_id()}, "^")}),
+                   give(uint_constant(1))};
+  const Node kernel{Kind::function,
+                    {},
+                    "test",
+                    0,
+                    {declare("in", input.type), declare("out", out_pointer().type), block(body)}};
+  std::string seen;
+  const auto still_fails = [&](const TestPlan& plan) {
+    seen += plan.source;
+    return plan.source.find("in,") != std::string::npos &&
+           plan.source.find("if (0)") != std::string::npos;
+  };
+  shrink({.root = block({kernel}), .range = {{1}, {1}}, .inputs = {5}},
+         {.still_fails = still_fails,
+          .has_time = [] { return true; },
+          .is_duplicate = [](const Constructs&) { return false; }});
+  EXPECT_THAT(seen, HasSubstr(" v = "));
+  EXPECT_THAT(seen, testing::Not(testing::ContainsRegex("[*]in \\^?=")));
+}
+
+TEST(Constructs, TellFaultsApartByTheMajorOnesAlone) {
+  const Constructs simple{{"a loop"}, {"a call"}};
+  EXPECT_TRUE(simple.explain({{"a loop"}, {"a call", "a vector"}}));
+  EXPECT_FALSE(simple.explain({{"a loop"}, {}}));
+  EXPECT_FALSE(simple.explain({{"a loop", "a struct or union"}, {"a call"}}));
+}
+
+}  // namespace
+}  // namespace clproof::generator

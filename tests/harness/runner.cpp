@@ -1,0 +1,67 @@
+#include "harness/check/runner.hpp"
+#include "core/base/patterns.hpp"
+#include "harness/check/grouping.hpp"
+#include "harness/check/selection.hpp"
+#include "faults/broken_suite.hpp"
+#include "driver/suites/suites.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clproof {
+namespace {
+
+TEST(Runner, DoesNotBlameTheDeviceForItsOwnBugs) {
+  std::vector<std::string_view> statuses;
+  RunSettings settings;
+  settings.worker_command = {BROKEN_WORKER};
+  for (const CaseResult& result :
+       run_cases(select_cases({}, broken_suites), default_device(), settings)) {
+    EXPECT_FALSE(is_failure(result.status));
+    statuses.push_back(name_of(result.status));
+  }
+  EXPECT_THAT(statuses, testing::ElementsAre("internal", "internal", "internal", "pass"));
+}
+
+TEST(Selection, MakesOnlyTheSuitesThatAreNamed) {
+  const std::array<SuiteEntry, 2> suites{broken_suites[0], {"brok", []() -> std::unique_ptr<Suite> {
+                                                              throw std::logic_error("made");
+                                                            }}};
+  EXPECT_EQ(select_cases({.patterns = {"broken/c*"}}, suites).size(), 2);
+  EXPECT_THROW(select_cases({.patterns = {"bro*"}}, suites), std::logic_error);
+}
+
+std::vector<std::string> groups_when_failing(const Selection& selection,
+                                             const std::vector<std::string>& patterns) {
+  DeviceResults run(default_device(), select_cases(selection, all_suites()));
+  for (const CaseInfo& info : run.cases) {
+    const bool fails = std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) {
+      return matches(pattern, info.name);
+    });
+    run.results.push_back({info.name, fails ? CaseStatus::fail : CaseStatus::pass});
+  }
+  std::vector<std::string> found;
+  for (const FailureGroup& group : group_failures(run, {})) found.push_back(group.pattern);
+  return found;
+}
+
+TEST(Grouping, JoinsOneCauseAndKeepsTwoApart) {
+  using testing::ElementsAre;
+  EXPECT_THAT(
+      groups_when_failing({}, {"half/vstore_half[23]*/private/*", "half/vstorea_half2*/private/*"}),
+      ElementsAre("half/vstore*/private/*"));
+  EXPECT_THAT(groups_when_failing({.quick = true}, {"half/vstore*/private/*"}),
+              ElementsAre("half/vstore*/private/float*"));
+  EXPECT_THAT(
+      groups_when_failing({}, {"half/vstore_half2/local/*", "half/vstore_half4_rtp/global/*"}),
+      ElementsAre("half/vstore_half2/local/*", "half/vstore_half4_rtp/global/*"));
+  EXPECT_THAT(groups_when_failing({}, {"half/v*_half2/local*"}),
+              ElementsAre("half/vload*/local", "half/vstore*/local/*"));
+}
+
+TEST(Grouping, KeepsGeneratedKernelsApartUntilTheyAreReduced) {
+  EXPECT_THAT(groups_when_failing({.patterns = {"generated/*"}}, {"generated/calls/[25]"}),
+              testing::ElementsAre("generated/calls/2", "generated/calls/5"));
+}
+
+}  // namespace
+}  // namespace clproof

@@ -1,0 +1,129 @@
+#include "kernels/bounds.hpp"
+#include "kernels/rounding.hpp"
+#include "kernels/values.hpp"
+#include "harness/tune/search.hpp"
+#include "harness/plan/allowed.hpp"
+
+#include <clproof/fill.hpp>
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+namespace clproof {
+namespace {
+
+// Every half is tried, against the definitions in the manual.
+TEST(Bounds, AllowExactlyTheValuesWithinThem) {
+  const std::vector<double> references{0,    1,       -1,    1.0004,   -2.0007,
+                                       3e-8, -6.1e-5, 65504, -65000.5, 0.1};
+  for (const ErrorBounds bounds :
+       {ErrorBounds{}, {.absolute = 0.01}, {.relative = 0.003}, {.absolute = 1e9}}) {
+    const Expected expected = allowed_by(references, bounds, ScalarType::half);
+    for (std::size_t index = 0; index < references.size(); ++index) {
+      const AllowedBits allowed(expected, index);
+      const long double right = references[index];
+      const long double nearest = value_of(nearest_bits(right, ScalarType::half), ScalarType::half);
+      for (std::uint64_t bits = 0; bits <= UINT16_MAX; ++bits) {
+        const long double value = value_of(bits, ScalarType::half);
+        const bool within =
+            std::abs(value - right) <=
+            std::max<long double>(bounds.absolute, bounds.relative * std::abs(right));
+        ASSERT_EQ(allowed.contains(bits), within || value == nearest) << right << ' ' << value;
+      }
+    }
+  }
+}
+
+TEST(Bounds, UlpsCountFromTheExactValueAndIntegersStopAtTheirEnds) {
+  const auto range_of = [](const Array& reference, const ErrorBounds& bounds, ScalarType type) {
+    const Expected expected = allowed_by(reference, bounds, type);
+    return std::pair(value_of(expected.low.bits(0), type), value_of(expected.high.bits(0), type));
+  };
+  using testing::Pair;
+  EXPECT_THAT(range_of(std::vector{1.0}, {.ulps = 2}, ScalarType::float32),
+              Pair(1 - 0x2p-24, 1 + 0x2p-23));
+  EXPECT_THAT(range_of(std::vector{1.5 + 0x1p-25}, {.ulps = 1}, ScalarType::float32),
+              Pair(1.5, 1.5 + 0x1p-23));
+  EXPECT_THAT(range_of(std::vector{0.0F}, {.ulps = 1}, ScalarType::float32),
+              Pair(-0x1p-149, 0x1p-149));
+  EXPECT_THAT(range_of(std::vector<std::int8_t>{-127}, {.absolute = 2.5}, ScalarType::int8),
+              Pair(-128, -125));
+  EXPECT_THAT(range_of(std::vector{UINT64_MAX - 1}, {.ulps = 2}, ScalarType::uint64),
+              Pair(UINT64_MAX - 3, UINT64_MAX));
+}
+
+// Rows of 1,024 terms are summed in floats, and the order of the sum should not matter.
+TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
+  constexpr std::size_t rows = 200;
+  constexpr std::size_t length = 1024;
+  const Array terms = random_values<float>(rows * length, -1, 1, 7);
+  const auto sums_of = [](const Array& values, bool backward) {
+    std::vector<float> sums(rows);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const std::size_t index = backward ? values.size() - 1 - at : at;
+      sums[index / length] += static_cast<float>(value_at(values, index));
+    }
+    return Array(sums);
+  };
+  const Array reference = sums_of(terms, false);
+  const InputMoves moves = InputMoves::of({terms});
+  RoundingEstimate estimate(reference, ScalarType::float32, moves);
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    estimate.add_small(sums_of(moves.moved_a_little(terms, seed, 1), false),
+                       sums_of(moves.moved_a_little(terms, seed, -1), false));
+    estimate.add_large(sums_of(moves.moved_further(terms, ~seed), false));
+  }
+  const Array other = sums_of(terms, true);
+  const std::vector<double> allowances = estimate.allowances();
+  for (std::size_t row = 0; row < rows; ++row) {
+    EXPECT_LE(std::abs(value_at(other, row) - value_at(reference, row)), allowances[row]);
+    EXPECT_LT(allowances[row], 0.002) << "A typical term is 0.5";
+  }
+}
+
+TEST(Rounding, AJumpOrASmallValueEarnsNoAllowanceFromOthers) {
+  const InputMoves moves = InputMoves::of({std::vector{1.0}});
+  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e30}, ScalarType::float64, moves);
+  const auto after = [](double move) {
+    return std::vector{0.0, 1e-30 * (1 - move), 1e30 * (1 - move)};
+  };
+  estimate.add_small(after(moves.small), after(-moves.small));
+  estimate.add_large(after(moves.large));
+  using testing::Lt;
+  EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e17)));
+}
+
+// In 729 points, a fifteenth chosen blindly would hold the best one time in fifteen.
+TEST(Search, FindsTheBottomOfANoisyValleyInAFifteenthOfTheSpace) {
+  KernelFile file;
+  file.call.global = {{.number = 1}};
+  for (const char* name : {"A", "B", "C"})
+    file.parameters.push_back({name, {"1", "2", "4", "8", "16", "32", "64", "128", "256"}});
+  Space space(file, {});
+  const DeviceInfo device{.max_work_group_size = 1};
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    Search search(space, device, seed);
+    std::vector<Search::Observation> tried;
+    std::set<Space::Point> points;
+    while (tried.size() < space.points().size() / 15) {
+      const std::vector<Space::Point> round = search.choose(tried, 4);
+      ASSERT_FALSE(round.empty());
+      for (const Space::Point point : round) {
+        const std::vector<std::size_t> at = space.digits_of(point);
+        const double a = static_cast<double>(at[0]) - 6;
+        const double b = static_cast<double>(at[1]) - 2;
+        const double c = static_cast<double>(at[2]) - 5;
+        const double noise = random_values(1, 0.99, 1.01, point)[0];
+        tried.push_back({point, noise * (1 + (a * a + b * b + (c - a) * (c - a)) / 8)});
+        if (at[1] == 8) tried.back().seconds.reset();
+        EXPECT_TRUE(points.insert(point).second);
+      }
+    }
+    EXPECT_TRUE(points.contains(space.point_of({{"A", "64"}, {"B", "4"}, {"C", "32"}}).value()));
+  }
+}
+
+}  // namespace
+}  // namespace clproof
