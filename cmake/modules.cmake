@@ -52,6 +52,14 @@ function(clproof_module name)
   clproof_uses(clproof_${name} ${arg_USES})
 endfunction()
 
+# A product may use core and harness, and never another product: it cannot include one's headers.
+function(clproof_product name)
+  if("USES" IN_LIST ARGN)
+    message(FATAL_ERROR "${name} may use only core and harness; move what it needs into those")
+  endif()
+  clproof_module(${name} USES core harness ${ARGN})
+endfunction()
+
 # Lets a target include and link the modules that follow.
 function(clproof_uses target)
   list(TRANSFORM ARGN PREPEND clproof_)

@@ -11,6 +11,7 @@
 #include "kernels/timing.hpp"
 #include "kernel_flags.hpp"
 #include "harness/measure/units.hpp"
+#include "report/products.hpp"
 
 #include <fmt/core.h>
 
@@ -107,7 +108,7 @@ class BenchCommand {
         kernel_flags_.take_files(patterns_, flags_.build.flags);
     std::vector<Benchmark> benchmarks;
     if (kernels.empty() || !patterns_.empty())
-      benchmarks = select_benchmarks(all_benchmarks(), patterns_);
+      benchmarks = select_benchmarks(all_products().benchmarks, patterns_);
     Report report("bench", flags_);
     if (list_) {
       for (const auto& names : {names_of(benchmarks), names_of(kernels)}) {
@@ -129,7 +130,7 @@ class BenchCommand {
       const std::vector<Measurement> own =
           measure_kernels(kernels, device, worker_command(), flags_.build.flags, timeout_);
       IsolatedBenchmarks isolated(worker_command(), device, flags_.build, scale_, timeout_);
-      auto measurements = isolated.run(with_ceilings(all_benchmarks(), benchmarks, own),
+      auto measurements = isolated.run(with_ceilings(all_products().benchmarks, benchmarks, own),
                                        ProgressLine("Measuring", flags_.quiet).control());
       measurements.insert(measurements.end(), own.begin(), own.end());
       find_shares(measurements);

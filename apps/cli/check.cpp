@@ -14,7 +14,7 @@
 #include "common/signals.hpp"
 #include "kernels/cases.hpp"
 #include "kernel_flags.hpp"
-#include "driver/suites/suites.hpp"
+#include "report/products.hpp"
 
 #include <fmt/format.h>
 
@@ -74,8 +74,8 @@ class Check {
     for (const ChosenKernel& kernel :
          kernel_flags_.take_files(selection_.patterns, flags_.build.flags, !journal_path_.empty()))
       selection_.own.push_back(case_of(kernel, settings_));
-    cases_ = select_cases(selection_, all_suites());
-    if (duration_ && search_.emplace(selection_, all_suites()).empty())
+    cases_ = select_cases(selection_, all_products().suites);
+    if (duration_ && search_.emplace(selection_, all_products().suites).empty())
       throw InputError(
           "--duration is for generated kernels, and none is chosen; add 'generated/*'");
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));

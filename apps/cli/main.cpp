@@ -10,7 +10,7 @@
 #include "kernels/tuning/tuner.hpp"
 #include "report/page/gallery.hpp"
 #include "soak/jobs.hpp"
-#include "driver/suites/suites.hpp"
+#include "report/products.hpp"
 
 #include <array>
 #include <optional>
@@ -24,10 +24,10 @@ Action serve_command(Arguments& /*arguments*/) {
   return [] {
     Server server;
     let_crashes_through();
-    serve_checks(server, all_suites(), build_kernel_case);
+    serve_checks(server, all_products().suites, build_kernel_case);
     serve_kernel_timing(server);
     serve_kernel_tuning(server);
-    serve_benchmarks(server);
+    serve_benchmarks(server, all_products());
     serve_gallery(server);
     serve_device_listing(server);
     serve_soak(server);

@@ -9,7 +9,7 @@
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
 #include "report/page/page.hpp"
-#include "driver/suites/suites.hpp"
+#include "report/products.hpp"
 
 #include <fmt/core.h>
 
@@ -38,7 +38,7 @@ class ReportCommand {
       path_ = "report.html";
       files_->require_not_input("-o", path_);
     }
-    const std::vector<CaseInfo> cases = select_cases(selection_, all_suites());
+    const std::vector<CaseInfo> cases = select_cases(selection_, all_products().suites);
     GuardedFile file(path_);
     Report report("report", flags_, is_stdout(path_));
     std::vector<Findings> all;
@@ -54,7 +54,7 @@ class ReportCommand {
       findings.check.groups = group_failures(findings.check, expectations_);
       findings.measurements =
           IsolatedBenchmarks(worker_command(), device, flags_.build, scale_, timeout_)
-              .run(all_benchmarks(), ProgressLine("Measuring", flags_.quiet).control());
+              .run(all_products().benchmarks, ProgressLine("Measuring", flags_.quiet).control());
       findings.pictures = draw_gallery(worker_command(), device, flags_.build, timeout_);
     }
     file.write(report_page(all));

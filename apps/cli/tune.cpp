@@ -11,6 +11,7 @@
 #include "kernel_flags.hpp"
 #include "harness/measure/units.hpp"
 #include "tune_kernel.hpp"
+#include "report/products.hpp"
 
 #include <fmt/format.h>
 
@@ -133,7 +134,7 @@ class TuneCommand {
   }
 
   std::vector<Tunable> select(const DeviceInfo& device) const {
-    std::vector<Tunable> all = tunables(device);
+    std::vector<Tunable> all = all_products().tunables_for(device);
     const std::vector<std::string> names = names_of(all);
     const auto wanted =
         matching(patterns_, names, "workload", fmt::format("they are {}", fmt::join(names, " ")));

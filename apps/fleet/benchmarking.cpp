@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "common/measurements.hpp"
 #include "harness/measure/units.hpp"
+#include "report/products.hpp"
 
 #include <fmt/core.h>
 
@@ -39,7 +40,7 @@ Exit benchmark_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
   const std::set<std::string> asked =
-      matching(settings.patterns, names_of(select_benchmarks(all_benchmarks(), settings.patterns)),
+      matching(settings.patterns, names_of(select_benchmarks(all_products().benchmarks, settings.patterns)),
                "benchmark", "'clproof bench --list' names them");
   fleet.introduce();
   ask_all<BenchJob>(

@@ -5,7 +5,7 @@
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "driver/suites/suites.hpp"
+#include "report/products.hpp"
 
 #include <fmt/core.h>
 
@@ -163,7 +163,7 @@ Exit check_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   // First, because a bad pattern or file is no fault of the devices.
   const std::size_t cases =
-      select_cases({.patterns = settings.patterns, .quick = settings.quick}, all_suites()).size();
+      select_cases({.patterns = settings.patterns, .quick = settings.quick}, all_products().suites).size();
   std::optional<GuardedFile> junit;
   if (!settings.junit.empty()) junit.emplace(settings.junit);
   if (!settings.reproducers.empty()) make_folder(settings.reproducers);

@@ -1,4 +1,5 @@
 #include "worker.hpp"
+#include "report/products.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
@@ -14,7 +15,6 @@
 #include "jobs.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
 #include "soak/jobs.hpp"
-#include "driver/suites/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ class RankHandler {
                                                      .quick = job.quick,
                                                      .shard = job.shard,
                                                      .shards = job.shards},
-                                                    all_suites()));
+                                                    all_products().suites));
     RunSettings settings = check_settings(flags_);
     settings.is_expected = [&](const CaseResult& result) {
       return expectations.excuses(result, run.device.info());
@@ -78,7 +78,7 @@ class RankHandler {
 
   std::vector<Measurement> answer(const BenchJob& job) const {
     BenchmarkContext bench{Context(device_.value()), flags_.build, job.scale};
-    return run_benchmarks(select_benchmarks(all_benchmarks(), job.patterns), bench, alive_);
+    return run_benchmarks(select_benchmarks(all_products().benchmarks, job.patterns), bench, alive_);
   }
 
   Scene answer(const ResolveJob& job) {
@@ -156,7 +156,7 @@ void serve_fleet() {
   let_crashes_through();
   RankHandler handler(server);
   handle_all<IntroduceJob, CheckJob, BenchJob, ResolveJob, BandJob, FrameJob>(server, handler);
-  serve_checks(server, all_suites());
+  serve_checks(server, all_products().suites);
   serve_soak(server);
   server.serve();
 }

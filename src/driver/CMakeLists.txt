@@ -1,1 +1,1 @@
-clproof_module(driver USES core harness mandelbrot LINKS PkgConfig::mpfr)
+clproof_product(driver LINKS PkgConfig::mpfr)

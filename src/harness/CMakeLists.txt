@@ -1,1 +1,1 @@
-clproof_module(harness USES core driver mandelbrot options EMBEDS ${PROJECT_SOURCE_DIR}/examples/known-failures.txt)
+clproof_module(harness USES core EMBEDS ${PROJECT_SOURCE_DIR}/examples/known-failures.txt)

@@ -1,3 +1,3 @@
-clproof_module(kernels USES core harness LINKS PkgConfig::mpfr)
+clproof_product(kernels LINKS PkgConfig::mpfr)
 file(RELATIVE_PATH programs ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
 target_compile_definitions(clproof_kernels PRIVATE CLPROOF_PROGRAMS_FROM_LIBRARY="${programs}")

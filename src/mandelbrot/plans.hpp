@@ -1,16 +1,11 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include <clproof/pricing.hpp>
 #include "harness/check/test_context.hpp"
 
-#include <vector>
-
-// Plans that run the workloads' own kernels, with their default tunings and no workaround.
+// Plans that run the renderer's own kernels, with their default tunings and no workaround.
 
 namespace clproof {
-
-std::vector<TestPlan> pricing_plans(Pricer::Job job, TestContext& context);
 
 /// The scene must be resolved, and not antialiased if it is deep.
 PlanResult check_picture(const Scene& scene, TestContext& context);

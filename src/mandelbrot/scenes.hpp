@@ -18,4 +18,6 @@ Scene benchmark_scene(const BenchmarkContext& bench, Place place, Precision prec
 /// and otherwise the pixels.
 Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision, bool brute_force);
 
+std::vector<Benchmark> mandelbrot_benchmarks();
+
 }  // namespace clproof

@@ -45,4 +45,6 @@ class OptionBook {
   std::vector<Status> statuses_;
 };
 
+std::vector<Benchmark> pricing_benchmarks();
+
 }  // namespace clproof

@@ -1,4 +1,4 @@
-#include "mandelbrot/plans.hpp"
+#include "options/plans.hpp"
 
 #include "core/base/integers.hpp"
 #include "options/pricing/kernel_source.hpp"

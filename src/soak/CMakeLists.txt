@@ -1,1 +1,1 @@
-clproof_module(soak USES core harness)
+clproof_product(soak)

@@ -3,7 +3,7 @@
 #include "harness/check/grouping.hpp"
 #include "harness/check/selection.hpp"
 #include "faults/broken_suite.hpp"
-#include "driver/suites/suites.hpp"
+#include "report/products.hpp"
 
 #include <gmock/gmock.h>
 
@@ -32,7 +32,7 @@ TEST(Selection, MakesOnlyTheSuitesThatAreNamed) {
 
 std::vector<std::string> groups_when_failing(const Selection& selection,
                                              const std::vector<std::string>& patterns) {
-  DeviceResults run(default_device(), select_cases(selection, all_suites()));
+  DeviceResults run(default_device(), select_cases(selection, all_products().suites));
   for (const CaseInfo& info : run.cases) {
     const bool fails = std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) {
       return matches(pattern, info.name);

@@ -1,7 +1,7 @@
 #include "kernels/bounds.hpp"
 #include "kernels/rounding.hpp"
 #include "kernels/values.hpp"
-#include "harness/tune/search.hpp"
+#include "kernels/tuning/search.hpp"
 #include "harness/plan/allowed.hpp"
 
 #include <clproof/fill.hpp>

@@ -1,5 +1,5 @@
 #include "arithmetic.cl.hpp"
-#include "harness/bench/benchmark.hpp"
+#include "driver/peaks/peaks.hpp"
 #include "harness/plan/executor.hpp"
 #include "core/runtime/specialise.hpp"
 

@@ -1,7 +1,7 @@
 #include "harness/plan/half.hpp"
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "harness/bench/benchmark.hpp"
+#include "driver/peaks/peaks.hpp"
 #include "half.cl.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"

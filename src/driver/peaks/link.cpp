@@ -1,7 +1,7 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
-#include "harness/bench/benchmark.hpp"
+#include "driver/peaks/peaks.hpp"
 #include "core/runtime/pinned.hpp"
 
 #include <algorithm>

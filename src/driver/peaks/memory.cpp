@@ -1,6 +1,6 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "harness/bench/benchmark.hpp"
+#include "driver/peaks/peaks.hpp"
 #include "memory.cl.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"

@@ -8,15 +8,6 @@
 
 namespace clproof {
 
-std::vector<Benchmark> all_benchmarks() {
-  std::vector<Benchmark> all;
-  for (const auto& family : {memory_benchmarks, arithmetic_benchmarks, link_benchmarks,
-                             half_benchmarks, pricing_benchmarks, mandelbrot_benchmarks}) {
-    for (const Benchmark& benchmark : family()) all.push_back(benchmark);
-  }
-  return all;
-}
-
 std::size_t BenchmarkContext::scaled(std::size_t usual) const {
   return std::max<std::size_t>(static_cast<std::size_t>(static_cast<double>(usual) * scale), 1);
 }

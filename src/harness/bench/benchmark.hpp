@@ -60,16 +60,6 @@ struct Benchmark {
   Demand demand;
 };
 
-/// Ceilings first, then workloads. To add some, write a function as below and list it there.
-std::vector<Benchmark> all_benchmarks();
-
-std::vector<Benchmark> memory_benchmarks();
-std::vector<Benchmark> arithmetic_benchmarks();
-std::vector<Benchmark> link_benchmarks();
-std::vector<Benchmark> half_benchmarks();
-std::vector<Benchmark> pricing_benchmarks();
-std::vector<Benchmark> mandelbrot_benchmarks();
-
 /// Bytes that no cache of the device can hold much of.
 std::size_t uncached_bytes(const BenchmarkContext& bench);
 

@@ -116,7 +116,7 @@ CandidateTimer IsolatedBenchmarks::timer_for(const Tunable& tunable) {
   return timer;
 }
 
-void serve_benchmarks(Server& server) {
+void serve_benchmarks(Server& server, const Catalogue& catalogue) {
   // Kept between jobs, for the counts that it has confirmed.
   const auto kept = std::make_shared<std::optional<BenchmarkContext>>();
   const auto context_for = [&server, kept](const BenchmarkTarget& target) -> BenchmarkContext& {
@@ -130,18 +130,18 @@ void serve_benchmarks(Server& server) {
     bench.heartbeat = server.occasional_heartbeat();
     return bench;
   };
-  server.handle<MeasureJob>([=](const MeasureJob& job) {
-    return measure(item_named(all_benchmarks(), job.benchmark), context_for(job.target));
+  server.handle<MeasureJob>([=, &catalogue](const MeasureJob& job) {
+    return measure(item_named(catalogue.benchmarks, job.benchmark), context_for(job.target));
   });
   server.handle<ClockJob>(
       [&server](const ClockJob& job) { return event_clock_is_sound(server.context(job.device)); });
-  server.handle<AssessJob>([=](const AssessJob& job) {
+  server.handle<AssessJob>([=, &catalogue](const AssessJob& job) {
     BenchmarkContext& bench = context_for(job.target);
-    return assess(item_named(tunables(bench.device()), job.workload), bench);
+    return assess(item_named(catalogue.tunables_for(bench.device()), job.workload), bench);
   });
-  server.handle<SpeedUpJob>([=](const SpeedUpJob& job) {
+  server.handle<SpeedUpJob>([=, &catalogue](const SpeedUpJob& job) {
     BenchmarkContext& bench = context_for(job.target);
-    return speed_up_with(job.tuning_directory, item_named(tunables(bench.device()), job.workload),
+    return speed_up_with(job.tuning_directory, item_named(catalogue.tunables_for(bench.device()), job.workload),
                          bench);
   });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/bench/runner.hpp"
-#include "harness/tune/tuner.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/workers/isolated_worker.hpp"
 
 #include <string>
@@ -45,6 +45,6 @@ class IsolatedBenchmarks {
   Timeouts timeouts_;
 };
 
-void serve_benchmarks(Server& server);
+void serve_benchmarks(Server& server, const Catalogue& catalogue);
 
 }  // namespace clproof

@@ -29,7 +29,7 @@ class Suite {
 };
 
 struct SuiteEntry {
-  /// The first part of its cases' names.
+  /// Its cases' names start with this and a slash.
   std::string_view name;
   std::unique_ptr<Suite> (*make)();
 };

@@ -103,17 +103,19 @@ class CheckHandler {
   }
 
   Suite& suite_of(const std::string& case_name) {
-    const std::string name = case_name.substr(0, case_name.find('/'));
     for (const SuiteEntry& entry : entries_) {
-      if (entry.name == name && !suites_.contains(name)) suites_[name] = entry.make();
+      if (!case_name.starts_with(std::string(entry.name) + '/')) continue;
+      std::unique_ptr<Suite>& suite = suites_[entry.name];
+      if (!suite) suite = entry.make();
+      return *suite;
     }
-    return *suites_.at(name);
+    throw std::logic_error("no suite has the case " + case_name);
   }
 
   Server& server_;
   std::span<const SuiteEntry> entries_;
   BuildDefinedCase build_defined_;
-  std::map<std::string, std::unique_ptr<Suite>> suites_;
+  std::map<std::string_view, std::unique_ptr<Suite>> suites_;
   CheckTarget target_;
   std::optional<TestContext> context_;
   RunCase run_;

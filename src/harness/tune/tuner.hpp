@@ -24,7 +24,16 @@ struct Tunable {
   std::function<std::vector<Trial>(BenchmarkContext&)> trials;
 };
 
-std::vector<Tunable> tunables(const DeviceInfo& device);
+template <class Tuning>
+Tunable tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
+                   const Tuning& defaults) {
+  Tunable tunable{std::move(name)};
+  for (const Knob<Tuning>& knob : knobs) {
+    tunable.axes.push_back({knob.name, knob.choices});
+    tunable.defaults[knob.name] = defaults.*knob.member;
+  }
+  return tunable;
+}
 
 struct Candidate {
   Settings settings;

@@ -2,7 +2,7 @@
 
 #include "core/base/temporary_folder.hpp"
 #include "kernels/fingerprint.hpp"
-#include "harness/tune/search.hpp"
+#include "kernels/tuning/search.hpp"
 #include "kernels/tuning/worker_pool.hpp"
 #include "core/runtime/program_file.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/tune/search.hpp"
+#include "kernels/tuning/search.hpp"
 
 #include "core/base/text.hpp"
 

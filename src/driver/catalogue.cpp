@@ -1,13 +1,15 @@
+#include "driver/catalogue.hpp"
+
+#include "core/base/lists.hpp"
+#include "driver/builtins/suites.hpp"
+#include "driver/peaks/peaks.hpp"
 #include "driver/suites/suites.hpp"
 
-#include "driver/builtins/suites.hpp"
+namespace clproof::driver {
 
-#include <array>
-
-namespace clproof {
-
-std::span<const SuiteEntry> all_suites() {
-  static constexpr auto suites = std::to_array<SuiteEntry>({
+Catalogue catalogue() {
+  Catalogue all;
+  all.suites = {
       {"math", builtins::make_math_suite},
       {"convert", builtins::make_convert_suite},
       {"integer", builtins::make_integer_suite},
@@ -23,9 +25,10 @@ std::span<const SuiteEntry> all_suites() {
       {"generated", make_generated_suite},
       {"api", make_api_suite},
       {"image", make_image_suite},
-      {"workload", make_workload_suite},
-  });
-  return suites;
+  };
+  for (const auto& family : {memory_benchmarks, arithmetic_benchmarks, link_benchmarks, half_benchmarks})
+    append(all.benchmarks, family());
+  return all;
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

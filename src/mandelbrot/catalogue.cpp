@@ -1,12 +1,14 @@
-#include "mandelbrot/rendering/limits.hpp"
-#include "options/pricing/kernel_source.hpp"
-#include "driver/suites/suites.hpp"
+#include "mandelbrot/catalogue.hpp"
+
 #include "harness/check/table_suite.hpp"
 #include "mandelbrot/plans.hpp"
+#include "mandelbrot/rendering/kernel_source.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/scenes.hpp"
 
 #include <fmt/core.h>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr double workload_cost = 60;
@@ -44,18 +46,6 @@ Scene shaded(Scene scene) {
   return scene;
 }
 
-TableSuite::Row pricing_case(Pricer::Job job) {
-  const std::string name = "workload/" + workload_name(job);
-  const CaseInfo info{.name = name,
-                      .batch = name,
-                      .requirements = {.fp64 = true},
-                      .cost = workload_cost,
-                      .quick = job == Pricer::Job::price || job == Pricer::Job::implied_vol,
-                      .family = "pricing"};
-  return {info,
-          [job](TestContext& context) { return context.execute_all(pricing_plans(job, context)); }};
-}
-
 TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, bool quick) {
   const bool deep = is_deep(scene.precision);
   const CaseInfo info{.name = "workload/mandelbrot/" + name,
@@ -75,9 +65,7 @@ TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, boo
           }};
 }
 
-}  // namespace
-
-std::unique_ptr<Suite> make_workload_suite() {
+std::unique_ptr<Suite> make_suite() {
   constexpr bool quick = true;
   return std::make_unique<TableSuite>(std::vector{
       mandelbrot_case("antialias", antialiased(), !quick),
@@ -91,13 +79,34 @@ std::unique_ptr<Suite> make_workload_suite() {
       mandelbrot_case("float", boundary(Precision::float32, true), !quick),
       mandelbrot_case("float-shaded", shaded(boundary(Precision::float32, true)), !quick),
       mandelbrot_case("float-unfused", boundary(Precision::float32, false), quick),
-      pricing_case(Pricer::Job::american_greeks),
-      pricing_case(Pricer::Job::american_price),
-      pricing_case(Pricer::Job::american_vol),
-      pricing_case(Pricer::Job::greeks),
-      pricing_case(Pricer::Job::implied_vol),
-      pricing_case(Pricer::Job::price),
   });
 }
 
-}  // namespace clproof
+std::vector<Tunable> tunables(const DeviceInfo& device) {
+  std::vector<Tunable> all;
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    for (const bool shortcuts : {true, false}) {
+      const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
+      Tunable& tunable = all.emplace_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
+                               mandelbrot_tuning(device, arithmetic)));
+      tunable.requirements.fp64 = precision == Precision::float64;
+      tunable.trials = [=](BenchmarkContext& bench) {
+        // One scene of long runs, and one of short ones.
+        return std::vector{mandelbrot_trial(bench, shortcuts ? Place::seahorse : Place::inside,
+                                            precision, !shortcuts),
+                           mandelbrot_trial(bench, Place::home, precision, !shortcuts)};
+      };
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Catalogue catalogue() {
+  return {.suites = {{"workload/mandelbrot", make_suite}},
+          .benchmarks = mandelbrot_benchmarks(),
+          .tunables = {tunables}};
+}
+
+}  // namespace clproof::mandelbrot

@@ -1,0 +1,55 @@
+#include "options/catalogue.hpp"
+
+#include "harness/check/table_suite.hpp"
+#include "options/option_book.hpp"
+#include "options/plans.hpp"
+#include "options/pricing/kernel_source.hpp"
+
+namespace clproof::options {
+namespace {
+
+TableSuite::Row pricing_case(Pricer::Job job) {
+  const std::string name = "workload/" + workload_name(job);
+  const CaseInfo info{.name = name,
+                      .batch = name,
+                      .requirements = {.fp64 = true},
+                      .cost = 60,
+                      .quick = job == Pricer::Job::price || job == Pricer::Job::implied_vol,
+                      .family = "pricing"};
+  return {info,
+          [job](TestContext& context) { return context.execute_all(pricing_plans(job, context)); }};
+}
+
+std::unique_ptr<Suite> make_suite() {
+  using Job = Pricer::Job;
+  return std::make_unique<TableSuite>(std::vector{
+      pricing_case(Job::american_greeks), pricing_case(Job::american_price),
+      pricing_case(Job::american_vol), pricing_case(Job::greeks), pricing_case(Job::implied_vol),
+      pricing_case(Job::price)});
+}
+
+std::vector<Tunable> tunables(const DeviceInfo& device) {
+  std::vector<Tunable> all;
+  for (const JobKind& kind : pricing_jobs) {
+    const Pricer::Job job = kind.job;
+    Tunable& tunable = all.emplace_back(tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
+    tunable.requirements.fp64 = true;
+    for (const Benchmark& benchmark : pricing_benchmarks()) {
+      if (benchmark.name != workload_name(job)) continue;
+      tunable.trials = [benchmark](BenchmarkContext& bench) {
+        return std::vector{benchmark.prepare(bench)};
+      };
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Catalogue catalogue() {
+  return {.suites = {{"workload/pricing", make_suite}},
+          .benchmarks = pricing_benchmarks(),
+          .tunables = {tunables}};
+}
+
+}  // namespace clproof::options

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/catalogue.hpp"
+
+namespace clproof::options {
+
+Catalogue catalogue();
+
+}  // namespace clproof::options
