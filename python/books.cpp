@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/books/book_results.hpp"
 #include "gil.hpp"
+#include "options/books/book_results.hpp"
 #include "text.hpp"
 
 #include <fmt/core.h>

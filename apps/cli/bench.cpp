@@ -1,16 +1,16 @@
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
-#include "core/base/input_file.hpp"
-#include "core/formats/json_text.hpp"
-#include "core/base/patterns.hpp"
-#include "core/base/text.hpp"
-#include "harness/bench/isolated.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
-#include "kernels/timing.hpp"
-#include "kernel_flags.hpp"
+#include "core/base/input_file.hpp"
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "core/formats/json_text.hpp"
+#include "harness/bench/isolated.hpp"
 #include "harness/measure/units.hpp"
+#include "kernel_flags.hpp"
+#include "kernels/timing.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -68,9 +68,9 @@ std::string describe_kernel(const Measurement& measurement, Json& json) {
     lines += fmt::format("{}: {}\n", measurement.name, printable(text));
   };
   if (!measurement.detail.empty()) add_line(json["detail"] = measurement.detail);
-  const Demand& demand = measurement.demand;
-  const double bytes = measurement.rate * (demand.read_bytes + demand.written_bytes);
-  const double flops = measurement.rate * demand.instructions;
+  const RooflineCost& cost = measurement.cost;
+  const double bytes = measurement.rate * (cost.read_bytes + cost.written_bytes);
+  const double flops = measurement.rate * cost.instructions;
   if (bytes > 0) json["bytes_per_second"] = bytes;
   if (flops > 0) json["flops_per_second"] = flops;
   if (bytes > 0 && flops > 0) {
@@ -113,7 +113,7 @@ class BenchCommand {
     if (list_) {
       for (const auto& names : {names_of(benchmarks), names_of(kernels)}) {
         for (const std::string& name : names) {
-          report.say(name + '\n');
+          report.print(name + '\n');
           report.json["benchmarks"].push_back({{"name", name}});
         }
       }
@@ -143,9 +143,9 @@ class BenchCommand {
       summarise(measurements, device.info(), report);
     }
     const Exit code = exit_for_results(any_wrong_, any_verified_);
-    if (code == Exit::done) report.say("Passed! Every result was verified.\n");
+    if (code == Exit::done) report.print("Passed! Every result was verified.\n");
     if (code == Exit::unavailable)
-      report.say("Not verified: every chosen benchmark was skipped.\n");
+      report.print("Not verified: every chosen benchmark was skipped.\n");
     report.json["passed"] = code == Exit::done;
     return report.finish(code);
   }
@@ -194,7 +194,7 @@ class BenchCommand {
       }
       report.json["benchmarks"].push_back(json);
     }
-    report.say(table.text() + notes);
+    report.print(table.text() + notes);
   }
 
   DeviceFlags flags_;

@@ -1,19 +1,19 @@
 #include <clproof/error.hpp>
-#include "core/base/file_identity.hpp"
-#include "core/base/text.hpp"
 #include "check_run.hpp"
 #include "check_summary.hpp"
+#include "commands.hpp"
+#include "common/check_settings.hpp"
+#include "common/console.hpp"
+#include "common/signals.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
 #include "harness/check/diagnosis.hpp"
 #include "harness/check/journal.hpp"
 #include "harness/check/junit.hpp"
 #include "harness/check/selection.hpp"
 #include "harness/check/triage.hpp"
-#include "commands.hpp"
-#include "common/check_settings.hpp"
-#include "common/console.hpp"
-#include "common/signals.hpp"
-#include "kernels/cases.hpp"
 #include "kernel_flags.hpp"
+#include "kernels/cases.hpp"
 #include "report/products.hpp"
 
 #include <fmt/format.h>
@@ -147,7 +147,7 @@ class Check {
 
   Exit list(Report& report) const {
     for (const CaseInfo& info : cases_) {
-      report.say(info.name + '\n');
+      report.print(info.name + '\n');
       report.json["cases"].push_back({{"name", info.name}});
     }
     return report.finish();
@@ -204,7 +204,7 @@ class Check {
       CheckRun cases(run, settings_, journal_ ? &*journal_ : nullptr,
                      {.quiet = flags_.quiet, .verbose = verbose_, .duration = duration_}, stop);
       if (const std::size_t done = cases.count_in_journal(cases_); done > 0)
-        report.chat(fmt::format("Resuming after {}\n", count_of(done, "case")));
+        report.info(fmt::format("Resuming after {}\n", count_of(done, "case")));
       cases.run(cases_);
       if (search_) cases.search(*search_);
       all_written_ &= cases.is_journal_whole();

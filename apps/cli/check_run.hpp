@@ -1,10 +1,10 @@
 #pragma once
 
 #include <clproof/timing.hpp>
+#include "common/console.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/check/journal.hpp"
 #include "harness/check/selection.hpp"
-#include "common/console.hpp"
 
 #include <optional>
 #include <stop_token>

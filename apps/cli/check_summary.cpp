@@ -1,8 +1,8 @@
 #include "check_summary.hpp"
 
 #include <clproof/table.hpp>
-#include "core/base/text.hpp"
 #include "common/check_settings.hpp"
+#include "core/base/text.hpp"
 #include "harness/measure/units.hpp"
 
 #include <fmt/format.h>
@@ -157,15 +157,15 @@ Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
       remarks.push_back(printable(result.name + ": " + result.detail));
   }
 
-  report.say(section("Failures", group_entries(run, false)) +
-             section("Errors in clproof, not in the device", internal) +
-             section("Advisories, which do not fail the run", advisory_entries(run)) +
-             section("Unexpected passes", surprises) + section("Notes", remarks));
-  report.chat(section("Expected failures", group_entries(run, true)) +
+  report.print(section("Failures", group_entries(run, false)) +
+               section("Errors in clproof, not in the device", internal) +
+               section("Advisories, which do not fail the run", advisory_entries(run)) +
+               section("Unexpected passes", surprises) + section("Notes", remarks));
+  report.info(section("Expected failures", group_entries(run, true)) +
               section("Skipped", skip_entries(run)));
-  if (flags.timing) report.say(times_table(run));
+  if (flags.timing) report.print(times_table(run));
   const CheckCounts counts = counts_of(run);
-  report.say(verdict_line(run, counts));
+  report.print(verdict_line(run, counts));
   return exit_for(counts.outcome());
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/check/grouping.hpp"
 #include "common/report.hpp"
+#include "harness/check/grouping.hpp"
 
 #include <string>
 

@@ -1,6 +1,6 @@
-#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/report.hpp"
+#include "core/base/text.hpp"
 #include "core/runtime/drivers.hpp"
 #include "core/runtime/identity.hpp"
 
@@ -30,12 +30,12 @@ class Devices {
     Report report("devices", flags_);
     Json& listed = report.json["platforms"] = Json::array();
     for (const Platform& platform : platforms()) {
-      report.say(printable(fmt::format("Platform {}: {} ({})", listed.size(), platform.name,
-                                       platform.version)) +
-                 '\n');
+      report.print(printable(fmt::format("Platform {}: {} ({})", listed.size(), platform.name,
+                                         platform.version)) +
+                   '\n');
       Json devices = Json::array();
       for (const Device& device : platform.devices) devices.push_back(describe(device, report));
-      if (platform.devices.empty()) report.say("  No devices\n");
+      if (platform.devices.empty()) report.print("  No devices\n");
       listed.push_back({{"index", listed.size()},
                         {"name", platform.name},
                         {"vendor", platform.vendor},
@@ -43,7 +43,8 @@ class Devices {
                         {"devices", devices}});
     }
     for (const DriverProblem& problem : driver_problems()) {
-      report.say(printable(fmt::format("Unusable: {}: {}", problem.driver, problem.reason)) + '\n');
+      report.print(printable(fmt::format("Unusable: {}: {}", problem.driver, problem.reason)) +
+                   '\n');
       report.json["unusable_drivers"].push_back(
           {{"driver", problem.driver}, {"reason", problem.reason}});
     }
@@ -53,17 +54,17 @@ class Devices {
  private:
   Json describe(const Device& device, const Report& report) const {
     const DeviceInfo& info = device.info();
-    report.say(printable(fmt::format("  Device {}: {} ({}, {}, {:.1f} GiB, {}, driver {})",
-                                     info.index, info.name, name_of(info.type),
-                                     count_of(info.compute_units, "compute unit"),
-                                     static_cast<double>(info.global_memory_bytes) / (1U << 30U),
-                                     info.fp64 ? "fp64" : "no fp64", info.driver_version)) +
-               '\n');
-    if (const std::string card = card_text(info); !card.empty()) report.say("    " + card + '\n');
+    report.print(printable(fmt::format("  Device {}: {} ({}, {}, {:.1f} GiB, {}, driver {})",
+                                       info.index, info.name, name_of(info.type),
+                                       count_of(info.compute_units, "compute unit"),
+                                       static_cast<double>(info.global_memory_bytes) / (1U << 30U),
+                                       info.fp64 ? "fp64" : "no fp64", info.driver_version)) +
+                 '\n');
+    if (const std::string card = card_text(info); !card.empty()) report.print("    " + card + '\n');
     Json json = json_of(info);
     for (const Property& property : all_ ? device.properties() : std::vector<Property>{}) {
-      report.say(fmt::format("    {:<31}{}\n", property.name,
-                             printable(std::visit(AsText(), property.value))));
+      report.print(fmt::format("    {:<31}{}\n", property.name,
+                               printable(std::visit(AsText(), property.value))));
       std::visit([&](const auto& value) { json["properties"][property.name] = value; },
                  property.value);
     }

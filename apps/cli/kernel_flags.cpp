@@ -1,8 +1,8 @@
 #include "kernel_flags.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "common/console.hpp"
+#include "core/base/text.hpp"
 #include "kernels/source.hpp"
 
 namespace clproof {

@@ -1,16 +1,16 @@
 #include <clproof/error.hpp>
+#include "commands.hpp"
+#include "common/signals.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "harness/bench/isolated.hpp"
 #include "harness/check/worker.hpp"
-#include "commands.hpp"
-#include "common/signals.hpp"
 #include "harness/workers/server.hpp"
 #include "kernels/cases.hpp"
 #include "kernels/timing.hpp"
 #include "kernels/tuning/tuner.hpp"
 #include "report/page/gallery.hpp"
-#include "soak/jobs.hpp"
 #include "report/products.hpp"
+#include "soak/jobs.hpp"
 
 #include <array>
 #include <optional>

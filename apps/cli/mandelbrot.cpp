@@ -1,17 +1,17 @@
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "pictures/picture_files.hpp"
 #include "common/report.hpp"
-#include "pictures/scene_flags.hpp"
 #include "common/signals.hpp"
+#include "core/base/text.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
-#include "mandelbrot/rendering/limits.hpp"
-#include "mandelbrot/rendering/orbit_source.hpp"
 #include "mandelbrot/pictures/film.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/orbit_source.hpp"
+#include "pictures/picture_files.hpp"
+#include "pictures/scene_flags.hpp"
 
 #include <fmt/core.h>
 
@@ -76,7 +76,7 @@ class Mandelbrot {
     if (outcome.verdict.passed()) {
       files.commit(scene);
       for (const fs::path& path : single.named())
-        report.chat(fmt::format("Wrote {}\n", printable(path.string())));
+        report.info(fmt::format("Wrote {}\n", printable(path.string())));
       advise_on_cap(*renderer, scene, asked, outcome);
     }
     renderer.reset();
@@ -141,11 +141,11 @@ class Mandelbrot {
     report.json["scene"] = Json::parse(scene_to_json(scene));
     if (period) {
       report.json["period"] = *period;
-      report.chat(fmt::format("A minibrot of period {}: -x {} -y {} -xs {}\n", *period,
+      report.info(fmt::format("A minibrot of period {}: -x {} -y {} -xs {}\n", *period,
                               scene.view.x, scene.view.y, scene.view.size));
     }
     const char* fusing = *scene.fma ? ", fused" : ", unfused";
-    report.chat(fmt::format("{} x {} pixels, iteration limit {}, {} precision{}\n",
+    report.info(fmt::format("{} x {} pixels, iteration limit {}, {} precision{}\n",
                             scene.view.width, scene.view.height, *scene.max_iterations,
                             name_of(scene.precision),
                             scene.precision == Precision::deep ? "" : fusing));
@@ -188,7 +188,7 @@ class Mandelbrot {
     total.stages += writer.finish();
     progress.clear();
     report.json["frames"] = {{"total", frames_}, {"drawn", frames_drawn_}};
-    report.chat(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,
+    report.info(fmt::format("Drew {} of {}, which start with {}\n", frames_drawn_,
                             count_of(frames_, "frame"), printable(film.path(0).string())));
     return total;
   }

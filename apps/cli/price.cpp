@@ -1,13 +1,13 @@
 #include <clproof/error.hpp>
+#include "commands.hpp"
+#include "common/console.hpp"
+#include "common/report.hpp"
+#include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
 #include "options/books/book_job.hpp"
 #include "options/books/explanation.hpp"
 #include "options/books/sample_job.hpp"
-#include "commands.hpp"
-#include "common/console.hpp"
-#include "common/report.hpp"
-#include "common/signals.hpp"
 #include "options/csv/gzip_output.hpp"
 
 #include <fmt/core.h>
@@ -227,7 +227,7 @@ class Price {
                          StageTimes& stages) const {
     const Table first = value_samples(samples_, seed_, valuer, output,
                                       ProgressLine("Pricing", flags_.quiet).control(), stages);
-    if (!is_stdout(output_path_)) report.chat(first.text());
+    if (!is_stdout(output_path_)) report.info(first.text());
     return {.rows = samples_};
   }
 
@@ -244,7 +244,7 @@ class Price {
       if (!only_json()) warn(fmt::format("line {}: {}: {}", row.line, row.status, row.reason));
     }
     if (is_stdout(output_path_)) return;
-    report.chat(fmt::format("{} {}.\n", request_.solve_for_vol ? "Solved" : "Priced",
+    report.info(fmt::format("{} {}.\n", request_.solve_for_vol ? "Solved" : "Priced",
                             count_of(counts.rows - counts.bad, "option")));
   }
 

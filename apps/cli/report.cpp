@@ -1,13 +1,13 @@
 #include "common/report.hpp"
-#include "core/base/file_identity.hpp"
-#include "core/base/text.hpp"
-#include "harness/bench/isolated.hpp"
-#include "harness/check/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
+#include "harness/bench/isolated.hpp"
+#include "harness/check/selection.hpp"
 #include "report/page/page.hpp"
 #include "report/products.hpp"
 
@@ -75,8 +75,8 @@ class ReportCommand {
       verdict = fmt::format("Failed: the page lists {}.", count_of(faults, "fault"));
     }
     report.json["passed"] = code == Exit::done;
-    report.chat(fmt::format("Wrote {}\n", printable(path_.string())));
-    report.say(verdict + '\n');
+    report.info(fmt::format("Wrote {}\n", printable(path_.string())));
+    report.print(verdict + '\n');
     return report.finish(code);
   }
 

@@ -3,9 +3,9 @@
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
 #include "common/soak_command.hpp"
+#include "core/runtime/identity.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/server.hpp"
-#include "core/runtime/identity.hpp"
 
 #include <deque>
 

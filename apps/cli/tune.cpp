@@ -1,17 +1,17 @@
 #include <clproof/error.hpp>
-#include "core/base/output_file.hpp"
-#include "core/base/patterns.hpp"
-#include "core/base/text.hpp"
-#include "harness/bench/isolated.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/measurements.hpp"
 #include "common/signals.hpp"
-#include "kernel_flags.hpp"
+#include "core/base/output_file.hpp"
+#include "core/base/patterns.hpp"
+#include "core/base/text.hpp"
+#include "harness/bench/isolated.hpp"
 #include "harness/measure/units.hpp"
-#include "tune_kernel.hpp"
+#include "kernel_flags.hpp"
 #include "report/products.hpp"
+#include "tune_kernel.hpp"
 
 #include <fmt/format.h>
 
@@ -76,7 +76,7 @@ class TuneCommand {
     const Exit code = exit_for_results(
         !passed, std::any_of(tuned.begin(), tuned.end(),
                              [](const Json& each) { return each.at("status") == "pass"; }));
-    if (code == Exit::unavailable) report.say("Not verified: nothing was tuned.\n");
+    if (code == Exit::unavailable) report.print("Not verified: nothing was tuned.\n");
     report.json["passed"] = code == Exit::done && !interrupt.stop().stop_requested();
     return report.finish(code);
   }
@@ -126,7 +126,7 @@ class TuneCommand {
                                   tuner_.timeout.value_or(120));
       for (const Tunable& tunable : chosen) passed &= search(tunable, device, isolated, report);
       if (!dry_run_) {
-        report.chat(fmt::format("Tunings are kept in {}\n",
+        report.info(fmt::format("Tunings are kept in {}\n",
                                 printable(tuning_path(folder_, device.info()).string())));
       }
     }
@@ -146,16 +146,16 @@ class TuneCommand {
               Report& report) const {
     Json json{{"name", tunable.name}, {"device", report.json["devices"].size() - 1}};
     if (const auto reason = skip_reason(tunable.requirements, device)) {
-      report.say(fmt::format("Skipped {}: {}\n", tunable.name, *reason));
+      report.print(fmt::format("Skipped {}: {}\n", tunable.name, *reason));
       json["status"] = "skip";
       report.json["workloads"].push_back(json);
       return true;
     }
-    report.chat(tunable.name + ":\n");
+    report.info(tunable.name + ":\n");
     const TuningOutcome outcome =
         tune(tunable, isolated.timer_for(tunable), [&](const Candidate& candidate) {
           const bool rejected = !candidate.rejection.empty();
-          report.chat(fmt::format("  {}: {}\n", text_of(candidate.settings),
+          report.info(fmt::format("  {}: {}\n", text_of(candidate.settings),
                                   rejected ? "rejected, as " + printable(candidate.rejection)
                                            : format_seconds(candidate.seconds)));
           json["candidates"].push_back({{"settings", candidate.settings},
@@ -168,10 +168,10 @@ class TuneCommand {
       json["best"] = outcome.best;
       json["speed_up"] = outcome.speed_up;
       if (!dry_run_) store_settings(folder_, device.info(), tunable.name, outcome.best);
-      report.say(fmt::format("Best for {}: {} ({:.2f}x the defaults)\n", tunable.name,
-                             text_of(outcome.best), outcome.speed_up));
+      report.print(fmt::format("Best for {}: {} ({:.2f}x the defaults)\n", tunable.name,
+                               text_of(outcome.best), outcome.speed_up));
     } else {
-      report.say(
+      report.print(
           fmt::format("Failed {}: {}\n", tunable.name, printable(outcome.tried.front().rejection)));
     }
     report.json["workloads"].push_back(json);

@@ -1,10 +1,10 @@
 #include "tune_kernel.hpp"
 
 #include <clproof/table.hpp>
-#include "core/base/text.hpp"
 #include "common/console.hpp"
-#include "kernels/space.hpp"
+#include "core/base/text.hpp"
 #include "harness/measure/units.hpp"
+#include "kernels/space.hpp"
 
 #include <fmt/format.h>
 
@@ -100,7 +100,7 @@ bool tune_and_report(const ChosenKernel& kernel, const Device& device, KernelTun
                      const std::stop_token& stop, bool quiet, Report& report) {
   Json json{{"name", kernel.name}, {"device", report.json["devices"].size() - 1}};
   if (const auto reason = skip_reason(requirements_of(kernel.file), device)) {
-    report.say(fmt::format("Skipped {}: {}\n", kernel.name, printable(*reason)));
+    report.print(fmt::format("Skipped {}: {}\n", kernel.name, printable(*reason)));
     json.update({{"status", "skip"}, {"detail", *reason}});
     report.json["workloads"].push_back(json);
     return true;
@@ -113,7 +113,7 @@ bool tune_and_report(const ChosenKernel& kernel, const Device& device, KernelTun
   settings.on_candidate = [&](const KernelCandidate& candidate) {
     if (candidate.passed() || (candidate.status == "invalid" && ++impossible > most_shown)) return;
     progress.clear();
-    report.chat(printable(fmt::format("{} {}: {}", candidate.status,
+    report.info(printable(fmt::format("{} {}: {}", candidate.status,
                                       text_of(candidate.macros, parameters), candidate.detail)) +
                 '\n');
   };
@@ -123,20 +123,20 @@ bool tune_and_report(const ChosenKernel& kernel, const Device& device, KernelTun
   json.update(tuning_json(tuning, kernel.file));
   report.json["workloads"].push_back(json);
 
-  report.chat(counts_line(tuning, stopwatch.seconds()));
+  report.info(counts_line(tuning, stopwatch.seconds()));
   if (!tuning.best) {
     std::string cause = tuning.candidates.empty()
                             ? "no candidate was tried"
                             : "no candidate passed; the first: " + tuning.candidates[0].detail;
     if (!tuning.failure.empty()) cause = tuning.failure;
-    report.say(fmt::format("Failed {}: {}\n", kernel.name, printable(cause)));
+    report.print(fmt::format("Failed {}: {}\n", kernel.name, printable(cause)));
     return false;
   }
-  report.chat(fastest_table(tuning, kernel.file));
+  report.info(fastest_table(tuning, kernel.file));
   if (!tuning.remark.empty())
-    report.say(fmt::format("{}: {}\n", kernel.name, printable(tuning.remark)));
+    report.print(fmt::format("{}: {}\n", kernel.name, printable(tuning.remark)));
   const std::string best = text_of(tuning.candidates[*tuning.best].macros, parameters);
-  report.say(
+  report.print(
       fmt::format("Best for {}{}: {}{}\n", kernel.name, stop.stop_requested() ? " so far" : "",
                   best.empty() ? "it has no parameters" : "--set " + best,
                   tuning.speed_up ? fmt::format(" ({:.2f}x the defaults)", *tuning.speed_up) : ""));

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/version.hpp>
-#include "core/base/text.hpp"
 #include "common/console.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/format.h>
 #include <CLI/App.hpp>

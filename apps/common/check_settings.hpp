@@ -1,11 +1,11 @@
 #pragma once
 
+#include "common/device_flags.hpp"
+#include "common/report.hpp"
 #include "harness/check/expectations.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/check/outcome.hpp"
 #include "harness/check/runner.hpp"
-#include "common/device_flags.hpp"
-#include "common/report.hpp"
 
 namespace clproof {
 

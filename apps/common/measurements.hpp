@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/bench/runner.hpp"
 #include "common/report.hpp"
+#include "harness/bench/runner.hpp"
 
 #include <map>
 #include <set>

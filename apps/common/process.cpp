@@ -3,12 +3,12 @@
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
 #include <clproof/timing.hpp>
+#include "common/console.hpp"
+#include "common/signals.hpp"
 #include "core/base/environment.hpp"
 #include "core/base/memory_limit.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "common/console.hpp"
-#include "common/signals.hpp"
 #include "core/runtime/pocl_cache.hpp"
 
 #include <fcntl.h>

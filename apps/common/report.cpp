@@ -2,13 +2,13 @@
 
 #include <clproof/table.hpp>
 #include <clproof/version.hpp>
-#include "core/base/file_identity.hpp"
-#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
+#include "core/runtime/identity.hpp"
 #include "harness/measure/self_test.hpp"
 #include "harness/measure/units.hpp"
-#include "core/runtime/identity.hpp"
 
 #include <fmt/format.h>
 
@@ -50,28 +50,28 @@ Report::Report(std::string_view command, const DeviceFlags& flags, bool stdout_t
       stdout_taken_(stdout_taken) {}
 
 void Report::write(std::string_view text) const {
-  stdout_taken_ ? print_to_stderr(text) : print(text);
+  stdout_taken_ ? print_to_stderr(text) : clproof::print(text);
 }
 
-void Report::say(std::string_view text) const {
+void Report::print(std::string_view text) const {
   if (!flags_.json) write(text);
 }
 
-void Report::chat(std::string_view text) const {
-  if (!flags_.quiet) say(text);
+void Report::info(std::string_view text) const {
+  if (!flags_.quiet) print(text);
 }
 
 void Report::add_devices(const std::vector<Device>& devices) {
   for (const Device& device : devices) {
     json["devices"].push_back(json_of(device.info()));
     if (!stdout_taken_ || flags_.timing)
-      chat(fmt::format("Device: {}\n", printable(device.info().name)));
+      info(fmt::format("Device: {}\n", printable(device.info().name)));
   }
 }
 
 void Report::add_tested_device(const Device& device) {
   add_devices({device});
-  if (!stdout_taken_ || flags_.timing) chat("  " + whereabouts(device.info()) + '\n');
+  if (!stdout_taken_ || flags_.timing) info("  " + whereabouts(device.info()) + '\n');
 }
 
 void Report::add_workarounds(const std::vector<std::string>& notices) {
@@ -125,9 +125,9 @@ void Report::add_wall_time(const StageTimes& stages) {
     timing["thread_seconds"][std::string(stage_names.at(stage))] = seconds;
     busy.push_back(fmt::format("{} {}", stage_names.at(stage), format_seconds(seconds)));
   }
-  say('\n' + table.text());
+  print('\n' + table.text());
   if (!busy.empty())
-    say(fmt::format("In the job, summed over threads: {}.\n", fmt::join(busy, ", ")));
+    print(fmt::format("In the job, summed over threads: {}.\n", fmt::join(busy, ", ")));
 }
 
 void Report::add_timing(const PassTime& time, const std::vector<Work>& work,
@@ -161,7 +161,7 @@ void Report::add_timing(const PassTime& time, const std::vector<Work>& work,
     row.resize(header.size());
     table.add_row(row);
   }
-  say(table.text());
+  print(table.text());
   add_wall_time(stages);
 }
 
@@ -182,14 +182,14 @@ Exit Report::add_verdict(const Verdict& verdict, std::string_view noun) {
   if (verdict.set_aside > 0)
     text += fmt::format(", and set aside {} as unstable", verdict.set_aside);
   if (code == Exit::unavailable) {
-    say(text + ".\n");
+    print(text + ".\n");
     return code;
   }
   text += ". Worst error: ";
   if (std::isfinite(verdict.worst_ratio)) {
     text += fmt::format("{:.2g} of its bound{}", verdict.worst_ratio, verdict.passed() ? "" : "; ");
   }
-  say(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
+  print(text + (verdict.passed() ? "" : verdict.worst) + ".\n");
   if (!verdict.passed() && !stdout_taken_)
     warn("the device's results are wrong, so no file was written");
   return code;

@@ -46,8 +46,8 @@ class Report {
   Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken = false);
 
   /// Text that was asked for, and text that -q leaves out.
-  void say(std::string_view text) const;
-  void chat(std::string_view text) const;
+  void print(std::string_view text) const;
+  void info(std::string_view text) const;
 
   void add_devices(const std::vector<Device>& devices);
   /// For a device that is itself the subject. The text also says where it is.

@@ -1,7 +1,7 @@
 #include "common/signals.hpp"
 
-#include "core/base/memory_limit.hpp"
 #include "common/process.hpp"
+#include "core/base/memory_limit.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>

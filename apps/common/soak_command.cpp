@@ -1,11 +1,11 @@
 #include "common/soak_command.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/file_identity.hpp"
-#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
 #include "common/soak_summary.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -176,7 +176,7 @@ Exit SoakCommand::conclude(Report& report) {
   if (junit_) commit(junit_, junit_xml("soak", junit_suites(outcome_)));
   attempt([&] {
     if (baseline_ && outcome_.passed()) {
-      report.chat(fmt::format("Every load reached {:g}% of its baseline rate.\n",
+      report.info(fmt::format("Every load reached {:g}% of its baseline rate.\n",
                               100 * floor_.value_or(default_floor)));
     }
     summarise_soak(outcome_, report);

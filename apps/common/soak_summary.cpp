@@ -1,9 +1,9 @@
 #include "common/soak_summary.hpp"
 
 #include <clproof/table.hpp>
-#include "core/base/text.hpp"
 #include "common/fault_exit.hpp"
 #include "common/measurements.hpp"
+#include "core/base/text.hpp"
 #include "harness/measure/units.hpp"
 
 #include <fmt/format.h>
@@ -193,9 +193,9 @@ void summarise_soak(const SoakOutcome& outcome, Report& report) {
   }
   if (outcome.interrupted) json["interrupted"] = true;
   json["passed"] = outcome.passed();
-  report.chat(tables_of(outcome.records));
-  report.say(warnings + failures + (outcome.passed() ? "Passed!\n" : "") +
-             (outcome.interrupted ? "Interrupted before its time was up.\n" : ""));
+  report.info(tables_of(outcome.records));
+  report.print(warnings + failures + (outcome.passed() ? "Passed!\n" : "") +
+               (outcome.interrupted ? "Interrupted before its time was up.\n" : ""));
 }
 
 }  // namespace clproof

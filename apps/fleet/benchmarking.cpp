@@ -1,7 +1,7 @@
-#include "core/base/patterns.hpp"
-#include "harness/bench/runner.hpp"
 #include "commands.hpp"
 #include "common/measurements.hpp"
+#include "core/base/patterns.hpp"
+#include "harness/bench/runner.hpp"
 #include "harness/measure/units.hpp"
 #include "report/products.hpp"
 
@@ -27,10 +27,10 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
     const std::optional<double> usual = rate_of_faster_peers(rates, own, result["spread"]);
     if (!usual) continue;
     result["slow"] = true;
-    report.say(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
-                           entrants[own].member->label(), result.value("name", ""),
-                           format_rate(rates[own], result.value("unit", "")),
-                           format_amount(*usual)));
+    report.print(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
+                             entrants[own].member->label(), result.value("name", ""),
+                             format_rate(rates[own], result.value("unit", "")),
+                             format_amount(*usual)));
   }
 }
 
@@ -39,9 +39,9 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
 Exit benchmark_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
-  const std::set<std::string> asked =
-      matching(settings.patterns, names_of(select_benchmarks(all_products().benchmarks, settings.patterns)),
-               "benchmark", "'clproof bench --list' names them");
+  const std::set<std::string> asked = matching(
+      settings.patterns, names_of(select_benchmarks(all_products().benchmarks, settings.patterns)),
+      "benchmark", "'clproof bench --list' names them");
   fleet.introduce();
   ask_all<BenchJob>(
       members,
@@ -67,7 +67,7 @@ Exit benchmark_fleet(Fleet& fleet, Report& report) {
       ranges.add(model, result["name"], result["per_second"], result["unit"]);
     }
   }
-  report.say(ranges.text());
+  report.print(ranges.text());
   for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
   return fleet.conclude(report, exit_for_results(!passed, any_verified));
 }

@@ -1,10 +1,10 @@
-#include "core/base/text.hpp"
-#include "harness/check/junit.hpp"
-#include "harness/check/selection.hpp"
 #include "commands.hpp"
 #include "common/check_settings.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
+#include "core/base/text.hpp"
+#include "harness/check/junit.hpp"
+#include "harness/check/selection.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -151,9 +151,10 @@ void name_reproducers(const Member& member, const GroupedResults& run, const Rep
   for (const FailureGroup& group : run.groups) {
     if (group.expected || group.passed_over) continue;
     const std::string& name = run.results[group.members[0]].name;
-    report.say(group.reproducer ? fmt::format("{}: the reproducer of {} is {}\n", member.label(),
-                                              name, printable(group.reproducer->folder.string()))
-                                : fmt::format("{}: {} has no reproducer\n", member.label(), name));
+    report.print(group.reproducer
+                     ? fmt::format("{}: the reproducer of {} is {}\n", member.label(), name,
+                                   printable(group.reproducer->folder.string()))
+                     : fmt::format("{}: {} has no reproducer\n", member.label(), name));
   }
 }
 
@@ -163,7 +164,8 @@ Exit check_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   // First, because a bad pattern or file is no fault of the devices.
   const std::size_t cases =
-      select_cases({.patterns = settings.patterns, .quick = settings.quick}, all_products().suites).size();
+      select_cases({.patterns = settings.patterns, .quick = settings.quick}, all_products().suites)
+          .size();
   std::optional<GuardedFile> junit;
   if (!settings.junit.empty()) junit.emplace(settings.junit);
   if (!settings.reproducers.empty()) make_folder(settings.reproducers);
@@ -202,7 +204,7 @@ Exit check_fleet(Fleet& fleet, Report& report) {
     if (outcome != CheckOutcome::all_skipped) continue;
     std::string label = name;
     replace_all(label, "\n", ", driver ");
-    report.say(
+    report.print(
         fmt::format("{}: nothing verified. {}\n", printable(label), why_unverified(outcome)));
     code = worse_of(code, exit_for(outcome));
   }

@@ -5,9 +5,9 @@
 #include "harness/bench/measurement_json.hpp"
 #include "harness/check/case_json.hpp"
 #include "harness/check/grouping.hpp"
+#include "harness/measure/verdict_json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
-#include "harness/measure/verdict_json.hpp"
 
 #include <map>
 #include <string>

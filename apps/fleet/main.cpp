@@ -1,6 +1,6 @@
-#include "core/base/temporary_folder.hpp"
 #include "commands.hpp"
 #include "common/signals.hpp"
+#include "core/base/temporary_folder.hpp"
 #include "worker.hpp"
 
 #include <map>

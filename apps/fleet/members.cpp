@@ -1,8 +1,8 @@
 #include "members.hpp"
 
-#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/fault_exit.hpp"
+#include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"
 
 #include <fmt/core.h>
@@ -109,7 +109,7 @@ Exit Fleet::conclude(Report& report, Exit of_results, bool has_spares) const {
       ++sound;
       continue;
     }
-    report.say(member.fault_line() + '\n');
+    report.print(member.fault_line() + '\n');
     if (!has_spares || member.fault->kind != Fault::Kind::unavailable)
       code = worse_of(code, exit_for(*member.fault));
   }
@@ -118,9 +118,9 @@ Exit Fleet::conclude(Report& report, Exit of_results, bool has_spares) const {
   const char* outcome = has_spares ? "Done:" : "Passed!";
   if (code != Exit::done) outcome = "Failed:";
   if (code == Exit::unavailable && sound == members.size()) outcome = "Not verified:";
-  report.say(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
-                         is_interrupted() ? "Interrupted:" : outcome, sound,
-                         count_of(members.size(), "rank"), stopwatch_.seconds()));
+  report.print(fmt::format("{} {} of {} answered, in {:.1f} s.\n",
+                           is_interrupted() ? "Interrupted:" : outcome, sound,
+                           count_of(members.size(), "rank"), stopwatch_.seconds()));
   return report.finish(code);
 }
 
@@ -138,27 +138,27 @@ bool report_results(const std::vector<Member>& members, const char* key, const R
         wrong.push_back(&result);
       }
       if (result.contains("unexpected_pass"))
-        report.say(
+        report.print(
             fmt::format("{}: unexpected pass of {}\n", member.label(), result.value("name", "")));
     }
     if (!advisories.empty()) {
-      report.say(fmt::format("{}: {} advisory, first {}: {}\n", member.label(), advisories.size(),
-                             advisories[0]->value("name", ""),
-                             printable(advisories[0]->value("detail", ""))));
+      report.print(fmt::format("{}: {} advisory, first {}: {}\n", member.label(), advisories.size(),
+                               advisories[0]->value("name", ""),
+                               printable(advisories[0]->value("detail", ""))));
     }
     if (wrong.empty()) {
       const char* verdict = member.stop.stop_requested() ? "ok so far" : "ok";
-      report.chat(
+      report.info(
           fmt::format("{}: {}\n", member.label(), ran_any(member, key) ? verdict : "ran nothing"));
       continue;
     }
     passed = false;
-    report.say(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
-                           member.results[key].size(), wrong[0]->value("name", ""),
-                           printable(wrong[0]->value("detail", ""))));
+    report.print(fmt::format("{}: {} of {} wrong, first {}: {}\n", member.label(), wrong.size(),
+                             member.results[key].size(), wrong[0]->value("name", ""),
+                             printable(wrong[0]->value("detail", ""))));
     if (wrong[0]->contains("beyond_known"))
-      report.say("  Not the known failure: " + printable(wrong[0]->value("beyond_known", "")) +
-                 '\n');
+      report.print("  Not the known failure: " + printable(wrong[0]->value("beyond_known", "")) +
+                   '\n');
   }
   return passed;
 }

@@ -1,7 +1,7 @@
 #include "ranks.hpp"
 
-#include "core/base/text.hpp"
 #include "common/console.hpp"
+#include "core/base/text.hpp"
 #include "exchange.hpp"
 
 #include <fmt/core.h>

@@ -1,11 +1,11 @@
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
+#include "core/base/text.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/pictures/film.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/core.h>
 
@@ -167,11 +167,11 @@ std::optional<Exit> draw(Fleet& fleet, Report& report) {
   progress.clear();
   for (const Member& member : members) {
     if (!member.is_sound()) continue;
-    report.chat(
+    report.info(
         fmt::format("{}: {}\n", member.label(),
                     count_of(member.results["pieces"], settings.frames > 0 ? "frame" : "band")));
   }
-  report.chat(fmt::format("Wrote {}\n", printable(paths.named().front().string())));
+  report.info(fmt::format("Wrote {}\n", printable(paths.named().front().string())));
   return report.add_verdict(verdict, "pixel");
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "harness/check/expectations.hpp"
 #include "common/device_flags.hpp"
 #include "common/measurements.hpp"
+#include "common/soak_command.hpp"
+#include "harness/check/expectations.hpp"
 #include "pictures/picture_files.hpp"
 #include "pictures/scene_flags.hpp"
-#include "common/soak_command.hpp"
 
 #include <optional>
 #include <string>

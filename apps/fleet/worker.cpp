@@ -2,6 +2,8 @@
 #include "report/products.hpp"
 
 #include <clproof/error.hpp>
+#include "common/check_settings.hpp"
+#include "common/signals.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
@@ -9,8 +11,6 @@
 #include "harness/check/selection.hpp"
 #include "harness/check/triage.hpp"
 #include "harness/check/worker.hpp"
-#include "common/check_settings.hpp"
-#include "common/signals.hpp"
 #include "harness/workers/server.hpp"
 #include "jobs.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
@@ -78,7 +78,8 @@ class RankHandler {
 
   std::vector<Measurement> answer(const BenchJob& job) const {
     BenchmarkContext bench{Context(device_.value()), flags_.build, job.scale};
-    return run_benchmarks(select_benchmarks(all_products().benchmarks, job.patterns), bench, alive_);
+    return run_benchmarks(select_benchmarks(all_products().benchmarks, job.patterns), bench,
+                          alive_);
   }
 
   Scene answer(const ResolveJob& job) {

@@ -1,10 +1,10 @@
 #include "pictures/picture_files.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/file_identity.hpp"
-#include "core/base/text.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
+#include "core/base/file_identity.hpp"
+#include "core/base/text.hpp"
 #include "mandelbrot/locations/location.hpp"
 
 #include <algorithm>

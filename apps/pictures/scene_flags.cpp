@@ -1,13 +1,13 @@
 #include "pictures/scene_flags.hpp"
 
 #include <clproof/error.hpp>
+#include "common/console.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "common/console.hpp"
-#include "pictures/scene_text.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "pictures/scene_text.hpp"
 
 #include <fmt/format.h>
 

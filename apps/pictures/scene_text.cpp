@@ -1,8 +1,8 @@
 #include "pictures/scene_text.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "common/arguments.hpp"
+#include "core/base/text.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
 

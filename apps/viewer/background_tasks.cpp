@@ -2,12 +2,12 @@
 
 #include "background_tasks.hpp"
 
-#include "core/base/text.hpp"
 #include "common/console.hpp"
-#include "pictures/scene_text.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "core/base/text.hpp"
 #include "harness/measure/sampling.hpp"
 #include "harness/measure/units.hpp"
+#include "mandelbrot/rendering/limits.hpp"
+#include "pictures/scene_text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/device_flags.hpp"
-#include "pictures/picture_files.hpp"
 #include "painter.hpp"
+#include "pictures/picture_files.hpp"
 #include "size_prompt.hpp"
 
 namespace clproof {

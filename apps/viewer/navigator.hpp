@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pictures/scene_flags.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
+#include "pictures/scene_flags.hpp"
 #include "wish.hpp"
 
 #include <complex>

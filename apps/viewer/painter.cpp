@@ -1,8 +1,8 @@
 #include "painter.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/integers.hpp"
 #include "common/console.hpp"
+#include "core/base/integers.hpp"
 
 #include <fmt/core.h>
 #include <sys/resource.h>

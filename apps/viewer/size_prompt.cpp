@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "pictures/scene_flags.hpp"
 #include "mandelbrot/rendering/limits.hpp"
+#include "pictures/scene_flags.hpp"
 
 namespace clproof {
 

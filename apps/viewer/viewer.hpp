@@ -1,9 +1,9 @@
 #pragma once
 
-#include "pictures/picture_files.hpp"
 #include "finder.hpp"
 #include "navigator.hpp"
 #include "painter.hpp"
+#include "pictures/picture_files.hpp"
 #include "pointer.hpp"
 #include "size_prompt.hpp"
 #include "window.hpp"

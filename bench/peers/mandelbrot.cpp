@@ -1,10 +1,10 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
-#include "mandelbrot/scenes.hpp"
+#include "core/runtime/specialise.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot/scenes.hpp"
 #include "peers.cl.hpp"
 #include "peers/peers.hpp"
-#include "core/runtime/specialise.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
+#include "core/runtime/specialise.hpp"
 #include "options/option_book.hpp"
+#include "options/pricing/reference.hpp"
 #include "peers.cl.hpp"
 #include "peers/native.hpp"
 #include "peers/peers.hpp"
-#include "options/pricing/reference.hpp"
-#include "core/runtime/specialise.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include <clproof/timing.hpp>
 #include "options/option_book.hpp"
-#include "peers/peers.hpp"
 #include "options/pricing/reference.hpp"
+#include "peers/peers.hpp"
 
 #include <ql/pricingengines/blackformula.hpp>
 #include <ql/pricingengines/vanilla/qdfpamericanengine.hpp>

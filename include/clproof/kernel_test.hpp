@@ -28,9 +28,9 @@ struct KernelResult {
   bool passed() const { return status == "pass"; }
 };
 
-/// A kernel file that a program puts together, with the same meaning as in docs/kernels/kernel-files.md.
-/// The clproof command runs it in other processes, so a kernel that crashes or hangs is only a
-/// result.
+/// A kernel file that a program puts together, with the same meaning as in
+/// docs/kernels/kernel-files.md. The clproof command runs it in other processes, so a kernel that
+/// crashes or hangs is only a result.
 class CLPROOF_API KernelTest {
  public:
   /// A number, or text: an expression in the parameters and the scalar arguments.

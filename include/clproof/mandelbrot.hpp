@@ -16,7 +16,8 @@
 
 namespace clproof {
 
-/// A grid of pixels on the complex plane. docs/mandelbrot/mandelbrot.md gives each pixel's exact point.
+/// A grid of pixels on the complex plane. docs/mandelbrot/mandelbrot.md gives each pixel's exact
+/// point.
 struct View {
   /// The centre and the width, as decimals of any length.
   std::string x = "0";

@@ -26,7 +26,8 @@ Catalogue catalogue() {
       {"api", make_api_suite},
       {"image", make_image_suite},
   };
-  for (const auto& family : {memory_benchmarks, arithmetic_benchmarks, link_benchmarks, half_benchmarks})
+  for (const auto& family :
+       {memory_benchmarks, arithmetic_benchmarks, link_benchmarks, half_benchmarks})
     append(all.benchmarks, family());
   return all;
 }

@@ -2,9 +2,9 @@
 
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
-#include "kernels/bounds.hpp"
 #include "core/runtime/group_size.hpp"
 #include "core/runtime/program_file.hpp"
+#include "kernels/bounds.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "harness/plan/plan.hpp"
 #include "kernels/calculator.hpp"
 #include "kernels/compile.hpp"
 #include "kernels/values.hpp"
-#include "harness/plan/plan.hpp"
 
 #include <functional>
 #include <map>

@@ -1,7 +1,7 @@
 #include "kernels/bounds.hpp"
 
-#include "kernels/values.hpp"
 #include "harness/measure/largest_errors.hpp"
+#include "kernels/values.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/kernel_file.hpp"
 #include "harness/plan/plan.hpp"
+#include "kernels/kernel_file.hpp"
 
 #include <span>
 #include <string>

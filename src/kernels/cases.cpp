@@ -1,9 +1,9 @@
 #include "kernels/cases.hpp"
 
+#include "core/runtime/program_file.hpp"
 #include "kernels/fingerprint.hpp"
 #include "kernels/kernel_run.hpp"
 #include "kernels/space.hpp"
-#include "core/runtime/program_file.hpp"
 
 namespace clproof {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/runtime/signature.hpp"
 #include "harness/check/test_context.hpp"
 #include "kernels/source.hpp"
-#include "core/runtime/signature.hpp"
 
 #include <memory>
 #include <optional>

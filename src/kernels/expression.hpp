@@ -14,7 +14,8 @@ using Expression = std::function<Number()>;
 /// Gives where a variable's value is kept, or null if there is no such variable.
 using VariableLookup = std::function<const Number*(const std::string& name)>;
 
-/// docs/kernels/kernel-files.md has the forms. A mistake throws InputError, with a clause that names it.
+/// docs/kernels/kernel-files.md has the forms. A mistake throws InputError, with a clause that
+/// names it.
 Expression parse_expression(std::string_view text, const VariableLookup& lookup);
 
 }  // namespace clproof

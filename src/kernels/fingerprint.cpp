@@ -2,9 +2,9 @@
 
 #include "core/base/environment.hpp"
 #include "core/base/input_file.hpp"
-#include "kernels/space.hpp"
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
+#include "kernels/space.hpp"
 
 namespace clproof {
 namespace {

@@ -4,9 +4,9 @@
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/toml_file.hpp"
-#include "kernels/toml_table.hpp"
 #include "core/runtime/includes.hpp"
 #include "core/runtime/program_file.hpp"
+#include "kernels/toml_table.hpp"
 
 #include <fmt/format.h>
 

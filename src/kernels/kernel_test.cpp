@@ -3,10 +3,10 @@
 #include <clproof/error.hpp>
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "kernels/command.hpp"
 #include "core/formats/npy.hpp"
 #include "core/runtime/includes.hpp"
 #include "core/runtime/signature.hpp"
+#include "kernels/command.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

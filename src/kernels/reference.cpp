@@ -2,11 +2,11 @@
 
 #include <clproof/fill.hpp>
 #include "core/base/text.hpp"
+#include "core/formats/npy.hpp"
 #include "kernels/binding.hpp"
 #include "kernels/compile.hpp"
 #include "kernels/space.hpp"
 #include "kernels/vacuous.hpp"
-#include "core/formats/npy.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/formats/optional_json.hpp"
+#include "core/runtime/features.hpp"
 #include "harness/workers/messages.hpp"
 #include "kernels/kernel_file.hpp"
-#include "core/runtime/features.hpp"
 
 #include <filesystem>
 #include <optional>

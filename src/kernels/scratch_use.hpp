@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/binding.hpp"
 #include "harness/plan/executor.hpp"
+#include "kernels/binding.hpp"
 
 #include <map>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/kernel_file.hpp"
 #include "core/runtime/includes.hpp"
+#include "kernels/kernel_file.hpp"
 
 #include <string>
 

@@ -47,10 +47,10 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
     doubles |= buffer.type == ScalarType::float64;
   }
   const double amount = file.flops ? flops : bytes;
-  benchmark.demand = {.read_bytes = bytes / amount * read / (read + written),
-                      .written_bytes = bytes / amount * written / (read + written),
-                      .instructions = flops / amount,
-                      .instruction_ceiling = doubles ? "arithmetic/fp64" : "arithmetic/fp32"};
+  benchmark.cost = {.read_bytes = bytes / amount * read / (read + written),
+                    .written_bytes = bytes / amount * written / (read + written),
+                    .instructions = flops / amount,
+                    .instruction_ceiling = doubles ? "arithmetic/fp64" : "arithmetic/fp32"};
   return amount;
 }
 

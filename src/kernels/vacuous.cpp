@@ -1,7 +1,7 @@
 #include "kernels/vacuous.hpp"
 
-#include "kernels/bounds.hpp"
 #include "harness/plan/allowed.hpp"
+#include "kernels/bounds.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/kernel_file.hpp"
 #include "harness/plan/array.hpp"
+#include "kernels/kernel_file.hpp"
 
 #include <cstdint>
 #include <functional>

@@ -1,6 +1,6 @@
-#include "mandelbrot/scenes.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/verify.hpp"
+#include "mandelbrot/scenes.hpp"
 
 #include <fmt/core.h>
 
@@ -85,8 +85,7 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
                         }};
     // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
     if (place == Place::inside) {
-      benchmark.demand = {0, 8.0 / 1024, 4,
-                          wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
+      benchmark.cost = {0, 8.0 / 1024, 4, wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
     }
     return benchmark;
   };

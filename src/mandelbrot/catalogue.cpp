@@ -88,7 +88,7 @@ std::vector<Tunable> tunables(const DeviceInfo& device) {
     for (const bool shortcuts : {true, false}) {
       const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
       Tunable& tunable = all.emplace_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
-                               mandelbrot_tuning(device, arithmetic)));
+                                                     mandelbrot_tuning(device, arithmetic)));
       tunable.requirements.fp64 = precision == Precision::float64;
       tunable.trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.

@@ -1,11 +1,11 @@
 #include "mandelbrot/plans.hpp"
 
 #include <clproof/fill.hpp>
+#include "core/runtime/quirks.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/verify.hpp"
-#include "core/runtime/quirks.hpp"
 
 #include <algorithm>
 #include <cmath>

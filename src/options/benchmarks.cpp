@@ -47,23 +47,22 @@ Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
 
 std::vector<Benchmark> pricing_benchmarks() {
   // Additions, multiplications and multiply-adds in the source; for a vol, with two steps.
-  const Demand price{40, 16, 90, "arithmetic/fp64-mixed"};
-  const Demand with_greeks{40, 80, 135, "arithmetic/fp64-mixed"};
-  const Demand vol{40, 9, 280, "arithmetic/fp64-mixed"};
+  const RooflineCost price{40, 16, 90, "arithmetic/fp64-mixed"};
+  const RooflineCost with_greeks{40, 80, 135, "arithmetic/fp64-mixed"};
+  const RooflineCost vol{40, 9, 280, "arithmetic/fp64-mixed"};
   // For a boundary with three steps; Greeks add four, and a vol about as many.
-  const Demand american{49, 8, 58'000, "arithmetic/fp64-mixed"};
-  const Demand american_greeks{49, 80, 155'000, "arithmetic/fp64-mixed"};
-  const Demand american_vol{49, 9, 100'000, "arithmetic/fp64-mixed"};
-  const auto kernel = [](Job job, const Demand& demand) {
+  const RooflineCost american{49, 8, 58'000, "arithmetic/fp64-mixed"};
+  const RooflineCost american_greeks{49, 80, 155'000, "arithmetic/fp64-mixed"};
+  const RooflineCost american_vol{49, 9, 100'000, "arithmetic/fp64-mixed"};
+  const auto kernel = [](Job job, const RooflineCost& cost) {
     return Benchmark{workload_name(job), "options", Requirements{.fp64 = true},
-                     [job](BenchmarkContext& bench) { return kernel_trial(bench, job); }, demand};
+                     [job](BenchmarkContext& bench) { return kernel_trial(bench, job); }, cost};
   };
-  const auto host = [](Job job, Demand demand, bool pinned) {
-    demand.from_host = true;
+  const auto host = [](Job job, RooflineCost cost, bool pinned) {
+    cost.from_host = true;
     return Benchmark{workload_name(job) + (pinned ? "/pinned" : "/host"), "options",
                      Requirements{.fp64 = true, .link = pinned},
-                     [=](BenchmarkContext& bench) { return host_trial(bench, job, pinned); },
-                     demand};
+                     [=](BenchmarkContext& bench) { return host_trial(bench, job, pinned); }, cost};
   };
   return {kernel(Job::price, price),
           host(Job::price, price, false),

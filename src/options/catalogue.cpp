@@ -22,17 +22,18 @@ TableSuite::Row pricing_case(Pricer::Job job) {
 
 std::unique_ptr<Suite> make_suite() {
   using Job = Pricer::Job;
-  return std::make_unique<TableSuite>(std::vector{
-      pricing_case(Job::american_greeks), pricing_case(Job::american_price),
-      pricing_case(Job::american_vol), pricing_case(Job::greeks), pricing_case(Job::implied_vol),
-      pricing_case(Job::price)});
+  return std::make_unique<TableSuite>(
+      std::vector{pricing_case(Job::american_greeks), pricing_case(Job::american_price),
+                  pricing_case(Job::american_vol), pricing_case(Job::greeks),
+                  pricing_case(Job::implied_vol), pricing_case(Job::price)});
 }
 
 std::vector<Tunable> tunables(const DeviceInfo& device) {
   std::vector<Tunable> all;
   for (const JobKind& kind : pricing_jobs) {
     const Pricer::Job job = kind.job;
-    Tunable& tunable = all.emplace_back(tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
+    Tunable& tunable = all.emplace_back(
+        tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
     tunable.requirements.fp64 = true;
     for (const Benchmark& benchmark : pricing_benchmarks()) {
       if (benchmark.name != workload_name(job)) continue;

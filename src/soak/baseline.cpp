@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
-#include "core/formats/json_text.hpp"
 #include "core/base/text.hpp"
+#include "core/formats/json_text.hpp"
 #include "harness/measure/sampling.hpp"
 
 #include <fmt/core.h>

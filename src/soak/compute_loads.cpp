@@ -1,8 +1,8 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include "chains.cl.hpp"
-#include "local.cl.hpp"
 #include "core/runtime/specialise.hpp"
+#include "local.cl.hpp"
 #include "soak/loads.hpp"
 #include "soak/references.hpp"
 

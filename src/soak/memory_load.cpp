@@ -1,8 +1,8 @@
 #include <clproof/error.hpp>
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "patterns.cl.hpp"
 #include "core/runtime/specialise.hpp"
+#include "patterns.cl.hpp"
 #include "soak/loads.hpp"
 #include "soak/references.hpp"
 

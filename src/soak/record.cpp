@@ -1,8 +1,8 @@
 #include "soak/record.hpp"
 
 #include "core/base/text.hpp"
-#include "harness/measure/units.hpp"
 #include "core/runtime/identity.hpp"
+#include "harness/measure/units.hpp"
 
 #include <fmt/chrono.h>
 #include <fmt/core.h>

@@ -1,12 +1,12 @@
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
+#include "core/runtime/program_file.hpp"
 #include "driver/generator/generate.hpp"
 #include "driver/generator/interpreter.hpp"
 #include "driver/generator/shrink.hpp"
 #include "driver/generator/source.hpp"
 #include "driver/generator/tidy.hpp"
 #include "driver/generator/undefined.hpp"
-#include "core/runtime/program_file.hpp"
 
 #include <gmock/gmock.h>
 

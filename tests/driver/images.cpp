@@ -1,5 +1,5 @@
-#include "harness/plan/allowed.hpp"
 #include "driver/suites/image/sampler.hpp"
+#include "harness/plan/allowed.hpp"
 
 #include <gmock/gmock.h>
 

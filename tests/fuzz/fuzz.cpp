@@ -1,6 +1,6 @@
 #include <clproof/fill.hpp>
-#include "fuzz/readers.hpp"
 #include "core/formats/npy.hpp"
+#include "fuzz/readers.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "options/books/book_job.hpp"
+#include "core/formats/npy.hpp"
 #include "harness/check/expectations.hpp"
 #include "harness/check/journal.hpp"
 #include "kernels/request.hpp"
@@ -11,7 +11,7 @@
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "core/formats/npy.hpp"
+#include "options/books/book_job.hpp"
 
 #include <cstdint>
 #include <fstream>

@@ -1,8 +1,8 @@
 #include "harness/check/runner.hpp"
 #include "core/base/patterns.hpp"
+#include "faults/broken_suite.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/check/selection.hpp"
-#include "faults/broken_suite.hpp"
 #include "report/products.hpp"
 
 #include <gmock/gmock.h>

@@ -1,8 +1,8 @@
+#include "harness/plan/allowed.hpp"
 #include "kernels/bounds.hpp"
 #include "kernels/rounding.hpp"
-#include "kernels/values.hpp"
 #include "kernels/tuning/search.hpp"
-#include "harness/plan/allowed.hpp"
+#include "kernels/values.hpp"
 
 #include <clproof/fill.hpp>
 

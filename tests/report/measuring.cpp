@@ -1,6 +1,6 @@
 #include "harness/bench/runner.hpp"
-#include "harness/tune/tuner.hpp"
 #include "harness/measure/passes.hpp"
+#include "harness/tune/tuner.hpp"
 
 #include <gtest/gtest.h>
 
@@ -41,8 +41,8 @@ TEST(CeilingShares, AreOfTheCeilingThatBinds) {
   std::vector<Measurement> all{{.name = "memory/read", .rate = 100},
                                {.name = "memory/copy", .rate = 80},
                                {.name = "fma", .rate = 1000},
-                               {.name = "copying", .demand = {1, 1, 1, "fma"}, .rate = 20},
-                               {.name = "computing", .demand = {1, 1, 100, "fma"}, .rate = 9}};
+                               {.name = "copying", .cost = {1, 1, 1, "fma"}, .rate = 20},
+                               {.name = "computing", .cost = {1, 1, 100, "fma"}, .rate = 9}};
   find_shares(all);
   EXPECT_EQ(all[0].ceiling, "");
   EXPECT_EQ(all[3].ceiling, "memory");

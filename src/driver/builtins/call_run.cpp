@@ -1,7 +1,7 @@
 #include "driver/builtins/call_run.hpp"
 
-#include "harness/plan/reducer.hpp"
 #include "core/runtime/quirks.hpp"
+#include "harness/plan/reducer.hpp"
 
 #include <fmt/format.h>
 

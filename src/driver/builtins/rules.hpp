@@ -1,8 +1,8 @@
 #pragma once
 
 #include <clproof/device.hpp>
-#include "driver/numbers.hpp"
 #include "core/runtime/features.hpp"
+#include "driver/numbers.hpp"
 
 namespace clproof::builtins {
 

@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
-#include "driver/builtins/call_run.hpp"
 #include "core/runtime/quirks.hpp"
+#include "driver/builtins/call_run.hpp"
 
 #include <fmt/core.h>
 

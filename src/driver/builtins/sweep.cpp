@@ -2,9 +2,9 @@
 
 #include "core/base/integers.hpp"
 #include "core/base/text.hpp"
+#include "core/runtime/pipeline.hpp"
 #include "driver/builtins/call_run.hpp"
 #include "driver/builtins/mpfr_number.hpp"
-#include "core/runtime/pipeline.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/check/shrinking.hpp"
 #include "driver/generator/tree.hpp"
+#include "harness/check/shrinking.hpp"
 
 namespace clproof::generator {
 

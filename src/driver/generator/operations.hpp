@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/numbers.hpp"
 #include "driver/generator/type.hpp"
+#include "driver/numbers.hpp"
 
 #include <span>
 #include <string_view>

@@ -1,7 +1,7 @@
 #include "driver/generator/tree.hpp"
 
-#include "driver/numbers.hpp"
 #include "driver/generator/operations.hpp"
+#include "driver/numbers.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "arithmetic.cl.hpp"
+#include "core/runtime/specialise.hpp"
 #include "driver/peaks/peaks.hpp"
 #include "harness/plan/executor.hpp"
-#include "core/runtime/specialise.hpp"
 
 #include <numeric>
 

@@ -1,10 +1,10 @@
 #include "harness/plan/half.hpp"
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "driver/peaks/peaks.hpp"
-#include "half.cl.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/peaks/peaks.hpp"
+#include "half.cl.hpp"
 
 #include <fmt/core.h>
 

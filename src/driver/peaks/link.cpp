@@ -1,8 +1,8 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
-#include "driver/peaks/peaks.hpp"
 #include "core/runtime/pinned.hpp"
+#include "driver/peaks/peaks.hpp"
 
 #include <algorithm>
 #include <memory>

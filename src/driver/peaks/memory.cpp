@@ -1,9 +1,9 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
-#include "driver/peaks/peaks.hpp"
-#include "memory.cl.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/peaks/peaks.hpp"
+#include "memory.cl.hpp"
 
 #include <fmt/core.h>
 

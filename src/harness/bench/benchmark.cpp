@@ -1,7 +1,7 @@
 #include "harness/bench/benchmark.hpp"
 
-#include "harness/plan/executor.hpp"
 #include "core/runtime/calls.hpp"
+#include "harness/plan/executor.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -2,8 +2,8 @@
 
 #include <clproof/context.hpp>
 #include <clproof/program.hpp>
-#include "harness/measure/verdict.hpp"
 #include "core/runtime/features.hpp"
+#include "harness/measure/verdict.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -41,7 +41,7 @@ struct Trial {
 };
 
 /// The least that one unit of a workload asks of the device.
-struct Demand {
+struct RooflineCost {
   double read_bytes = 0;
   double written_bytes = 0;
   /// Floating-point instructions, each one lane wide, and the ceiling that counts them.
@@ -57,7 +57,7 @@ struct Benchmark {
   std::string unit;
   Requirements requirements;
   std::function<Trial(BenchmarkContext&)> prepare;
-  Demand demand;
+  RooflineCost cost;
 };
 
 /// Bytes that no cache of the device can hold much of.

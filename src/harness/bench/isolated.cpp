@@ -3,9 +3,9 @@
 #include <clproof/error.hpp>
 #include "core/base/patterns.hpp"
 #include "core/base/temporary_folder.hpp"
+#include "core/runtime/event_clock.hpp"
 #include "harness/bench/measurement_json.hpp"
 #include "harness/workers/server.hpp"
-#include "core/runtime/event_clock.hpp"
 
 #include <algorithm>
 
@@ -83,7 +83,7 @@ std::vector<Measurement> IsolatedBenchmarks::run(const std::vector<Benchmark>& b
     if (reply.fault.kind == Fault::Kind::build_error && !target_.flags.empty()) {
       throw InputError("check the --flags file: " + reply.fault.detail);
     }
-    return {benchmark.name, benchmark.unit, benchmark.demand, Measurement::Outcome::wrong,
+    return {benchmark.name, benchmark.unit, benchmark.cost, Measurement::Outcome::wrong,
             reply.fault.detail};
   };
   return run_benchmarks(benchmarks, device_, measure_one, control);
@@ -141,8 +141,8 @@ void serve_benchmarks(Server& server, const Catalogue& catalogue) {
   });
   server.handle<SpeedUpJob>([=, &catalogue](const SpeedUpJob& job) {
     BenchmarkContext& bench = context_for(job.target);
-    return speed_up_with(job.tuning_directory, item_named(catalogue.tunables_for(bench.device()), job.workload),
-                         bench);
+    return speed_up_with(job.tuning_directory,
+                         item_named(catalogue.tunables_for(bench.device()), job.workload), bench);
   });
 }
 

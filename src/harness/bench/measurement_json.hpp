@@ -8,10 +8,10 @@
 
 namespace clproof {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, read_bytes, written_bytes, instructions,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RooflineCost, read_bytes, written_bytes, instructions,
                                    instruction_ceiling, from_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, median, spread, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, unit, demand, outcome, detail, rate, samples,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, unit, cost, outcome, detail, rate, samples,
                                    ceiling, share)
 
 }  // namespace clproof

@@ -17,19 +17,19 @@
 namespace clproof {
 namespace {
 
-std::vector<std::string> ceilings_of(const Demand& demand) {
+std::vector<std::string> ceilings_of(const RooflineCost& cost) {
   std::vector<std::string> names;
-  if (demand.instructions > 0) names.push_back(demand.instruction_ceiling);
-  if (demand.read_bytes + demand.written_bytes > 0)
+  if (cost.instructions > 0) names.push_back(cost.instruction_ceiling);
+  if (cost.read_bytes + cost.written_bytes > 0)
     names.insert(names.end(), {"memory/read", "memory/copy"});
-  if (demand.from_host) names.insert(names.end(), {"link/to-device", "link/from-device"});
+  if (cost.from_host) names.insert(names.end(), {"link/to-device", "link/from-device"});
   return names;
 }
 
 }  // namespace
 
 Measurement measure(const Benchmark& benchmark, BenchmarkContext& bench) {
-  Measurement result{benchmark.name, benchmark.unit, benchmark.demand, Measurement::Outcome::wrong};
+  Measurement result{benchmark.name, benchmark.unit, benchmark.cost, Measurement::Outcome::wrong};
   try {
     const Trial trial = benchmark.prepare(bench);
     const auto run = [&] {
@@ -81,14 +81,14 @@ std::vector<Benchmark> with_ceilings(const std::vector<Benchmark>& all,
                                      const std::vector<Benchmark>& chosen,
                                      const std::vector<Measurement>& others) {
   std::set<std::string> wanted;
-  const auto add_ceilings = [&](const Demand& demand) {
-    for (const std::string& ceiling : ceilings_of(demand)) wanted.insert(ceiling);
+  const auto add_ceilings = [&](const RooflineCost& cost) {
+    for (const std::string& ceiling : ceilings_of(cost)) wanted.insert(ceiling);
   };
   for (const Benchmark& benchmark : chosen) {
     wanted.insert(benchmark.name);
-    add_ceilings(benchmark.demand);
+    add_ceilings(benchmark.cost);
   }
-  for (const Measurement& other : others) add_ceilings(other.demand);
+  for (const Measurement& other : others) add_ceilings(other.cost);
   std::vector<Benchmark> needed = all;
   std::erase_if(needed, [&](const Benchmark& each) { return !wanted.contains(each.name); });
   return needed;
@@ -101,8 +101,8 @@ std::vector<Measurement> run_benchmarks(
   for (const Benchmark& benchmark : benchmarks) {
     if (control.stop.stop_requested()) throw Cancelled();
     if (const auto reason = skip_reason(benchmark.requirements, device)) {
-      measurements.push_back({benchmark.name, benchmark.unit, benchmark.demand,
-                              Measurement::Outcome::skipped, *reason});
+      measurements.push_back(
+          {benchmark.name, benchmark.unit, benchmark.cost, Measurement::Outcome::skipped, *reason});
     } else {
       measurements.push_back(measure_one(benchmark));
     }
@@ -125,21 +125,20 @@ void find_shares(std::vector<Measurement>& measurements) {
     if (measurement.rate > 0) seconds_each[measurement.name] = 1 / measurement.rate;
   }
   for (Measurement& workload : measurements) {
-    const Demand& demand = workload.demand;
+    const RooflineCost& cost = workload.cost;
     const auto consider = [&](const std::string& ceiling, double least_seconds) {
       if (least_seconds * workload.rate <= workload.share) return;
       workload.share = least_seconds * workload.rate;
       workload.ceiling = ceiling;
     };
-    consider(demand.instruction_ceiling,
-             demand.instructions * seconds_each[demand.instruction_ceiling]);
+    consider(cost.instruction_ceiling, cost.instructions * seconds_each[cost.instruction_ceiling]);
     // A written byte costs what a copied one does beyond its reading.
     const double read = seconds_each["memory/read"];
     const double write = std::max(2 * seconds_each["memory/copy"] - read, 0.0);
-    consider("memory", demand.read_bytes * read + demand.written_bytes * write);
-    if (!demand.from_host) continue;
-    consider("link/to-device", demand.read_bytes * seconds_each["link/to-device"]);
-    consider("link/from-device", demand.written_bytes * seconds_each["link/from-device"]);
+    consider("memory", cost.read_bytes * read + cost.written_bytes * write);
+    if (!cost.from_host) continue;
+    consider("link/to-device", cost.read_bytes * seconds_each["link/to-device"]);
+    consider("link/from-device", cost.written_bytes * seconds_each["link/from-device"]);
   }
 }
 

@@ -14,7 +14,7 @@ struct Measurement {
 
   std::string name;
   std::string unit;
-  Demand demand;
+  RooflineCost cost;
   Outcome outcome = Outcome::measured;
   /// What is wrong, why it was skipped, or a remark on how it was verified.
   std::string detail;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/runtime/features.hpp"
 #include "harness/measure/accuracy.hpp"
 #include "harness/plan/judge.hpp"
-#include "core/runtime/features.hpp"
 
 #include <optional>
 #include <string>
@@ -35,7 +35,7 @@ inline bool loses_process(CaseStatus status) {
 inline constexpr std::uint64_t default_check_seed = 16;
 
 /// In a crash's symptom, before the last line that the driver printed.
-inline constexpr std::string_view last_words = "; it had printed: ";
+inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 
 struct CaseResult {
   /// Whether it seems to be the failure that was `seen` before.

@@ -26,7 +26,7 @@ void CaseWorker::pass_on_output(Fault* crash) const {
   if (crash != nullptr && !trim(text).empty()) {
     constexpr std::size_t longest = 300;
     const std::size_t start = text.rfind('\n', text.find_last_not_of(" \t\r\n")) + 1;
-    crash->detail += std::string(last_words) + printable(trim(text.substr(start, longest)));
+    crash->detail += std::string(stderr_tail_prefix) + printable(trim(text.substr(start, longest)));
     text.resize(start);
   }
   if (!muted && !confined) std::cerr << text;
@@ -35,8 +35,9 @@ void CaseWorker::pass_on_output(Fault* crash) const {
 template <class Job>
 Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& on_progress) {
   // A generated kernel builds in under a second, unless it hangs the compiler.
-  const double builds = hurried && confined ? 0.25 : 2 + static_cast<double>(batch_.size()) / 32;
-  const Timeouts timeouts{settings_.timeout / (hurried ? 20 : 1), settings_.timeout * builds};
+  const double builds =
+      short_timeout && confined ? 0.25 : 2 + static_cast<double>(batch_.size()) / 32;
+  const Timeouts timeouts{settings_.timeout / (short_timeout ? 20 : 1), settings_.timeout * builds};
   last_location_.reset();
   failures_so_far_ = {};
   next_plan_ = 0;

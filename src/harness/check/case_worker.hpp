@@ -29,7 +29,7 @@ class CaseWorker {
   void restart();
 
   /// Gives launches a twentieth of the timeout.
-  bool hurried = false;
+  bool short_timeout = false;
   /// Drops what the driver prints, which otherwise goes to standard error after each job.
   bool muted = false;
   /// Mutes it too, and runs cases and plans in a temporary folder. Running a case sets this.

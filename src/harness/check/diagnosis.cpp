@@ -65,7 +65,7 @@ class Diagnosis {
     worker_.muted = true;
     worker_.confined = info_.upsets_driver;
     // The reproducer itself still gets the whole timeout.
-    worker_.hurried = info_.brief && seen_.status == CaseStatus::timeout;
+    worker_.short_timeout = info_.brief && seen_.status == CaseStatus::timeout;
   }
 
   // Records the plan that fails, from a program with as few other cases in it as will do.
@@ -171,7 +171,7 @@ class Diagnosis {
       return std::nullopt;
     const std::optional<int> exit =
         run_command({"env", "-C", info_.upsets_driver ? folder.path() : ".", program},
-                    (worker_.hurried ? 1 : 3) * settings_.timeout, stop_);
+                    (worker_.short_timeout ? 1 : 3) * settings_.timeout, stop_);
     constexpr int not_started = 127;
     if (exit == not_started) return std::nullopt;
     return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;

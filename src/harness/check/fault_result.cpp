@@ -61,12 +61,12 @@ std::string_view name_of(Phase phase) {
 void describe_crash(const Fault& fault, CaseResult& result) {
   result.status = CaseStatus::crash;
   result.profile.add(Aspect::signal, fault.signal.empty() ? "none" : fault.signal);
-  const std::size_t words = fault.detail.find(last_words);
+  const std::size_t words = fault.detail.find(stderr_tail_prefix);
   if (words == std::string::npos) return;
   result.symptom = without_digits(result.symptom);
   // Before another signal, the last line may be about anything.
   if (fault.signal == "SIGABRT" || fault.signal.empty())
-    add_message(result.profile, fault.detail.substr(words + last_words.size()));
+    add_message(result.profile, fault.detail.substr(words + stderr_tail_prefix.size()));
 }
 
 }  // namespace

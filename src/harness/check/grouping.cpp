@@ -42,7 +42,8 @@ struct Kind {
 
 // That two generated kernels give wrong values says nothing about why, until they are reduced.
 const std::string& family_of(const CaseInfo& info, const CaseResult& result) {
-  const bool lacks_evidence = info.numbered && result.symptom.find(last_words) == std::string::npos;
+  const bool lacks_evidence =
+      info.numbered && result.symptom.find(stderr_tail_prefix) == std::string::npos;
   return info.family.empty() || lacks_evidence ? info.name : info.family;
 }
 

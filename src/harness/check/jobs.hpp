@@ -1,8 +1,8 @@
 #pragma once
 
-#include "harness/workers/messages.hpp"
 #include "harness/measure/verdict_json.hpp"
 #include "harness/plan/plan_json.hpp"
+#include "harness/workers/messages.hpp"
 
 #include <cstdint>
 #include <string>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/formats/json_lines.hpp"
 #include "harness/check/case.hpp"
 #include "harness/check/runner.hpp"
-#include "core/formats/json_lines.hpp"
 
 #include <array>
 #include <filesystem>

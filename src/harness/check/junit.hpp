@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/check/grouping.hpp"
 #include "core/formats/junit_xml.hpp"
+#include "harness/check/grouping.hpp"
 
 #include <vector>
 

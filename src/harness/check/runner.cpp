@@ -168,12 +168,12 @@ class Runner {
   // A function that hangs does so in many cases, so only the first gets the whole timeout.
   CaseResult run_case(std::size_t index, CaseWorker& worker) {
     const CaseInfo& info = cases_[index];
-    const bool hurried = info.brief && !is_slow_;
-    CaseResult first = attempt(index, worker, hurried);
+    const bool short_timeout = info.brief && !is_slow_;
+    CaseResult first = attempt(index, worker, short_timeout);
     if (is_pass(first.status) || first.status == CaseStatus::skip || is_expected(first))
       return first;
     const bool cut_short =
-        hurried && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
+        short_timeout && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
     if (cut_short &&
         (known_faults().excuses(first, device_.info()) || (!info.numbered && has_hung(info))))
       return first;
@@ -193,13 +193,13 @@ class Runner {
     return again;
   }
 
-  CaseResult attempt(std::size_t index, CaseWorker& worker, bool hurried) {
-    worker.hurried = hurried;
+  CaseResult attempt(std::size_t index, CaseWorker& worker, bool short_timeout) {
+    worker.short_timeout = short_timeout;
     CaseResult result = worker.run(cases_[index], [&](double fraction) {
       const std::scoped_lock lock(mutex_);
       advance(index, fraction);
     });
-    worker.hurried = false;
+    worker.short_timeout = false;
     identify(result, index);
     return result;
   }
@@ -250,7 +250,7 @@ class Runner {
   Batch fresh_;
   /// Functions with a case that gave no answer in the whole timeout.
   std::set<std::string> hung_;
-  /// Whether a brief case has needed more than a hurried launch.
+  /// Whether a brief case has needed more than a short_timeout launch.
   std::atomic<bool> is_slow_ = false;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/workers/fault.hpp"
 #include "harness/plan/executor.hpp"
+#include "harness/workers/fault.hpp"
 
 #include <cstdint>
 #include <functional>

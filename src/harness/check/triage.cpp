@@ -99,7 +99,7 @@ class Triage {
     if (cause.expected != other.expected || cause.known != other.known ||
         cause.beyond_known.has_value() != other.beyond_known.has_value())
       return false;
-    if (first.symptom.find(last_words) != std::string::npos) return true;
+    if (first.symptom.find(stderr_tail_prefix) != std::string::npos) return true;
     if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
     return cause.passed_over && other.passed_over &&
            run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/program.hpp>
-#include "harness/measure/verdict.hpp"
 #include "core/runtime/quirks.hpp"
+#include "harness/measure/verdict.hpp"
 
 #include <functional>
 #include <string>

@@ -1,7 +1,7 @@
 #include "harness/plan/image.hpp"
 
-#include "harness/plan/allowed.hpp"
 #include "core/runtime/calls.hpp"
+#include "harness/plan/allowed.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/space.hpp"
 #include "harness/tune/gaussian_process.hpp"
+#include "kernels/space.hpp"
 
 #include <map>
 #include <optional>

@@ -1,10 +1,10 @@
 #include "kernels/tuning/tuner.hpp"
 
 #include "core/base/temporary_folder.hpp"
+#include "core/runtime/program_file.hpp"
 #include "kernels/fingerprint.hpp"
 #include "kernels/tuning/search.hpp"
 #include "kernels/tuning/worker_pool.hpp"
-#include "core/runtime/program_file.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

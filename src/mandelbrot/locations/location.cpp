@@ -4,9 +4,9 @@
 #include "core/base/file_identity.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/png_reader.hpp"
 #include "core/formats/toml_file.hpp"
 #include "mandelbrot/locations/kalles_settings.hpp"
+#include "mandelbrot/locations/png_reader.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/locations/toml_settings.hpp"
 

@@ -1,8 +1,8 @@
 #include "mandelbrot/locations/scene_json.hpp"
 
 #include <clproof/error.hpp>
-#include "core/formats/json_text.hpp"
 #include "core/base/text.hpp"
+#include "core/formats/json_text.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "mandelbrot/pictures/exr_writer.hpp"
 
+#include "core/runtime/pipeline.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "core/runtime/pipeline.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

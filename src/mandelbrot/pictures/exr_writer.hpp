@@ -7,7 +7,8 @@
 
 namespace clproof {
 
-/// Streams a picture into an OpenEXR file, with the raw channels that docs/mandelbrot/colour.md lists.
+/// Streams a picture into an OpenEXR file, with the raw channels that docs/mandelbrot/colour.md
+/// lists.
 class ExrWriter {
  public:
   /// The scene must be resolved. It and the file must outlive this. Failures throw OutputError.

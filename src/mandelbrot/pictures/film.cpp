@@ -3,8 +3,8 @@
 #include <clproof/error.hpp>
 #include "core/base/file_identity.hpp"
 #include "core/base/output_file.hpp"
-#include "mandelbrot/locations/png_reader.hpp"
 #include "mandelbrot/locations/location.hpp"
+#include "mandelbrot/locations/png_reader.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
 #include "mandelbrot/rendering/limits.hpp"

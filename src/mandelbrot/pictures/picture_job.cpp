@@ -1,10 +1,10 @@
 #include "mandelbrot/pictures/picture_job.hpp"
 
-#include "mandelbrot/locations/scene_json.hpp"
-#include "mandelbrot/rendering/verify.hpp"
 #include "core/formats/npy.hpp"
+#include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/pictures/exr_writer.hpp"
 #include "mandelbrot/pictures/png_writer.hpp"
+#include "mandelbrot/rendering/verify.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -2,10 +2,10 @@
 
 #include <clproof/mandelbrot.hpp>
 #include "core/base/output_file.hpp"
+#include "core/runtime/background_pipeline.hpp"
 #include "harness/measure/passes.hpp"
 #include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
-#include "core/runtime/background_pipeline.hpp"
 
 #include <cstdint>
 #include <functional>

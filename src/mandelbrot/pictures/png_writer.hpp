@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/output_file.hpp"
-#include "harness/measure/stage_times.hpp"
 #include "core/runtime/background_pipeline.hpp"
+#include "harness/measure/stage_times.hpp"
 
 #include <cstdint>
 #include <memory>

@@ -1,8 +1,8 @@
 #include "mandelbrot/rendering/band_worker.hpp"
 
+#include "core/runtime/scratch.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "core/runtime/scratch.hpp"
 
 #include <cmath>
 #include <utility>

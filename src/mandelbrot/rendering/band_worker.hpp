@@ -1,9 +1,9 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
+#include "core/runtime/staged_transfer.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
-#include "core/runtime/staged_transfer.hpp"
 
 #include <memory>
 #include <mutex>

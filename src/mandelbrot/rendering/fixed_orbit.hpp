@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/runtime/spinning_team.hpp"
 #include "mandelbrot/rendering/digit_products.hpp"
 #include "mandelbrot/rendering/float_exp.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
-#include "core/runtime/spinning_team.hpp"
 
 #include <cstddef>
 #include <memory>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "colour.cl.hpp"
+#include "core/runtime/specialise.hpp"
 #include "deep.cl.hpp"
 #include "direct.cl.hpp"
 #include "exterior.cl.hpp"
@@ -11,7 +12,6 @@
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "core/runtime/specialise.hpp"
 #include "samples.cl.hpp"
 #include "scalar_batches.cl.hpp"
 #include "step.cl.hpp"

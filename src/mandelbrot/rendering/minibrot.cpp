@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <queue>
 
-// docs/mandelbrot/deep-zoom.md gives the method. All but the last refinement is perturbation on the host, with
-// offsets from the view's centre.
+// docs/mandelbrot/deep-zoom.md gives the method. All but the last refinement is perturbation on the
+// host, with offsets from the view's centre.
 
 namespace clproof {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "mandelbrot/rendering/geometry.hpp"
 #include "core/runtime/features.hpp"
+#include "mandelbrot/rendering/geometry.hpp"
 
 #include <complex>
 #include <cstdint>

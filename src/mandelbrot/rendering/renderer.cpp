@@ -1,6 +1,9 @@
 #include <clproof/mandelbrot.hpp>
 
 #include <clproof/error.hpp>
+#include "core/runtime/busiest.hpp"
+#include "core/runtime/features.hpp"
+#include "harness/measure/self_test.hpp"
 #include "mandelbrot/rendering/band_worker.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/orbit_source.hpp"
@@ -8,9 +11,6 @@
 #include "mandelbrot/rendering/preview.hpp"
 #include "mandelbrot/rendering/self_test.hpp"
 #include "mandelbrot/rendering/spare_bands.hpp"
-#include "harness/measure/self_test.hpp"
-#include "core/runtime/busiest.hpp"
-#include "core/runtime/features.hpp"
 
 #include <algorithm>
 #include <deque>

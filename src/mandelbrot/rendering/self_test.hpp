@@ -1,7 +1,7 @@
 #pragma once
 
-#include "mandelbrot/rendering/kernel_source.hpp"
 #include "harness/measure/verdict.hpp"
+#include "mandelbrot/rendering/kernel_source.hpp"
 
 namespace clproof {
 

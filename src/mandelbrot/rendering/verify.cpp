@@ -1,8 +1,8 @@
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <clproof/fill.hpp>
-#include "mandelbrot/rendering/limits.hpp"
 #include "core/runtime/pipeline.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/format.h>
 

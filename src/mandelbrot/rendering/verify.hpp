@@ -1,9 +1,9 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "mandelbrot/rendering/reference_colour.hpp"
-#include "harness/measure/verdict.hpp"
 #include "core/runtime/features.hpp"
+#include "harness/measure/verdict.hpp"
+#include "mandelbrot/rendering/reference_colour.hpp"
 
 #include <cstdint>
 #include <vector>

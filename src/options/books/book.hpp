@@ -1,11 +1,11 @@
 #pragma once
 
 #include <clproof/scheduler.hpp>
+#include "harness/measure/stage_times.hpp"
 #include "options/books/audit.hpp"
 #include "options/books/plan.hpp"
 #include "options/books/row_reader.hpp"
 #include "options/csv/gzip_input.hpp"
-#include "harness/measure/stage_times.hpp"
 
 #include <cstddef>
 #include <deque>

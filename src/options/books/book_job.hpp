@@ -2,9 +2,9 @@
 
 #include <clproof/scheduler.hpp>
 #include "core/base/output_file.hpp"
+#include "harness/measure/stage_times.hpp"
 #include "options/books/book.hpp"
 #include "options/books/valuer.hpp"
-#include "harness/measure/stage_times.hpp"
 
 #include <cstdint>
 #include <string>

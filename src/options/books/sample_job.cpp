@@ -1,8 +1,8 @@
 #include "options/books/sample_job.hpp"
 
 #include "core/base/text.hpp"
-#include "options/csv/csv_writer.hpp"
 #include "core/runtime/pipeline.hpp"
+#include "options/csv/csv_writer.hpp"
 
 #include <fmt/format.h>
 

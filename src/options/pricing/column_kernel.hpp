@@ -3,9 +3,9 @@
 #include <clproof/queue.hpp>
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
+#include "core/runtime/staged_transfer.hpp"
 #include "options/pricing/columns.hpp"
 #include "options/pricing/kernel_source.hpp"
-#include "core/runtime/staged_transfer.hpp"
 
 #include <cstddef>
 #include <functional>

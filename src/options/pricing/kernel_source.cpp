@@ -3,16 +3,16 @@
 #include "boundary.cl.hpp"
 #include "coefficients.cl.hpp"
 #include "columns.cl.hpp"
+#include "core/runtime/specialise.hpp"
 #include "early_price.cl.hpp"
 #include "early_vol.cl.hpp"
 #include "exercise.cl.hpp"
 #include "implied_vol.cl.hpp"
 #include "market.cl.hpp"
 #include "maths.cl.hpp"
-#include "price.cl.hpp"
 #include "options/pricing/bounds.hpp"
 #include "options/pricing/collocation.hpp"
-#include "core/runtime/specialise.hpp"
+#include "price.cl.hpp"
 #include "time_value.cl.hpp"
 
 #include <algorithm>

@@ -2,13 +2,13 @@
 
 #include <clproof/error.hpp>
 #include "core/base/integers.hpp"
+#include "core/runtime/busiest.hpp"
+#include "core/runtime/features.hpp"
+#include "core/runtime/pinned.hpp"
 #include "harness/measure/self_test.hpp"
 #include "options/pricing/column_kernel.hpp"
 #include "options/pricing/option.hpp"
 #include "options/pricing/self_test.hpp"
-#include "core/runtime/busiest.hpp"
-#include "core/runtime/features.hpp"
-#include "core/runtime/pinned.hpp"
 
 #include <algorithm>
 #include <map>

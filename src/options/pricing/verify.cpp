@@ -1,8 +1,8 @@
 #include "options/pricing/verify.hpp"
 
+#include "core/runtime/pipeline.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/vol_reference.hpp"
-#include "core/runtime/pipeline.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "report/page/gallery.hpp"
 
+#include "harness/measure/verdict_json.hpp"
 #include "harness/workers/isolated_worker.hpp"
 #include "harness/workers/server.hpp"
-#include "mandelbrot/rendering/limits.hpp"
-#include "harness/measure/verdict_json.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 
 #include <fmt/core.h>
 

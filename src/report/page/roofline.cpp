@@ -60,7 +60,7 @@ std::string roofline(std::span<const Measurement> measurements) {
     if (!(measurement.rate > 0 && std::isfinite(measurement.rate))) continue;
     if (measurement.name.starts_with("memory/")) bandwidth = std::max(bandwidth, measurement.rate);
     if (measurement.unit == "instructions") roofs.push_back(&measurement);
-    if (measurement.demand.instructions > 0 && !measurement.demand.from_host)
+    if (measurement.cost.instructions > 0 && !measurement.cost.from_host)
       points.push_back(&measurement);
   }
   if (bandwidth == 0 || roofs.empty()) return "";
@@ -70,7 +70,7 @@ std::string roofline(std::span<const Measurement> measurements) {
   double most = least;
   for (const Measurement* roof : roofs) most = std::max(most, roof->rate);
   for (const Measurement* point : points)
-    least = std::min(least, point->rate * point->demand.instructions);
+    least = std::min(least, point->rate * point->cost.instructions);
   const Plot plot{static_cast<int>(std::floor(std::log10(least))),
                   static_cast<int>(std::log10(1.5 * most)) + 1};
 
@@ -90,9 +90,9 @@ std::string roofline(std::span<const Measurement> measurements) {
         plot.y(roof->rate), Plot::right, label_x, plot.y(roof->rate), roof->name);
   }
   for (std::size_t index = 0; index < points.size(); ++index) {
-    const Demand& demand = points[index]->demand;
-    const double x = Plot::x(demand.instructions / (demand.read_bytes + demand.written_bytes));
-    const double y = plot.y(points[index]->rate * demand.instructions);
+    const RooflineCost& cost = points[index]->cost;
+    const double x = Plot::x(cost.instructions / (cost.read_bytes + cost.written_bytes));
+    const double y = plot.y(points[index]->rate * cost.instructions);
     const double key_x = Plot::left + 8 + 270 * static_cast<double>(index % key_columns);
     const auto key_y = static_cast<double>(key_y_of(index));
     constexpr auto marker =

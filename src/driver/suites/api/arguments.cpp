@@ -1,6 +1,6 @@
-#include "driver/numbers.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/numbers.hpp"
 #include "driver/suites/api/cases.hpp"
 
 #include <fmt/format.h>

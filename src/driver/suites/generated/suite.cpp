@@ -1,9 +1,9 @@
 #include "core/base/text.hpp"
-#include "harness/check/shrinking.hpp"
 #include "driver/generator/generate.hpp"
 #include "driver/generator/kernel_plan.hpp"
 #include "driver/generator/shrink.hpp"
 #include "driver/suites/suites.hpp"
+#include "harness/check/shrinking.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <clproof/device.hpp>
-#include "harness/plan/plan.hpp"
 #include "driver/suites/half/cases.hpp"
+#include "harness/plan/plan.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,9 +1,9 @@
 #include "driver/suites/half/source.hpp"
 
 #include "core/base/text.hpp"
+#include "core/runtime/specialise.hpp"
 #include "frames.cl.hpp"
 #include "harness/plan/switch_text.hpp"
-#include "core/runtime/specialise.hpp"
 
 #include <fmt/core.h>
 

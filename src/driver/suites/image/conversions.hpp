@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/random.hpp"
-#include "harness/plan/plan.hpp"
 #include "driver/suites/image/formats.hpp"
+#include "harness/plan/plan.hpp"
 
 #include <array>
 #include <vector>

@@ -1,7 +1,7 @@
 #include "driver/suites/image/plans.hpp"
 
-#include "harness/plan/allowed.hpp"
 #include "driver/suites/api/script.hpp"
+#include "harness/plan/allowed.hpp"
 
 #include <fmt/format.h>
 

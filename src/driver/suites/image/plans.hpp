@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/check/test_context.hpp"
 #include "driver/suites/image/sampler.hpp"
+#include "harness/check/test_context.hpp"
 
 namespace clproof::image {
 

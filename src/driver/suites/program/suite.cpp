@@ -1,9 +1,9 @@
 #include "core/base/integers.hpp"
-#include "limits.cl.hpp"
-#include "harness/plan/half.hpp"
 #include "core/runtime/specialise.hpp"
 #include "driver/suites/suites.hpp"
 #include "harness/check/table_suite.hpp"
+#include "harness/plan/half.hpp"
+#include "limits.cl.hpp"
 
 #include <fmt/core.h>
 
