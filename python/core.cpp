@@ -2,10 +2,9 @@
 
 #include <clproof/clproof.hpp>
 #include "books.hpp"
+#include "engines.hpp"
 #include "gil.hpp"
-#include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/rendering/limits.hpp"
-#include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot.hpp"
 #include "options/pricing/option.hpp"
 #include "text.hpp"
 #include "type_column.hpp"
@@ -26,15 +25,7 @@ namespace clproof {
 namespace {
 
 template <class T>
-using Array = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
-template <class T>
-using Input = std::variant<T, Array<const T>>;
-using Indices = std::vector<std::pair<std::size_t, std::size_t>>;
-
-template <class T>
-std::span<T> span_of(const std::optional<Array<T>>& array) {
-  return array ? std::span(array->data(), array->size()) : std::span<T>();
-}
+using Input = std::variant<T, NumpyArray<const T>>;
 
 Column<double> column_of(const Input<double>& input) {
   if (const auto* array = std::get_if<1>(&input)) return std::span(array->data(), array->size());
@@ -49,21 +40,12 @@ Column<Code> codes_of(const Input<std::int8_t>& input) {
   return static_cast<Code>(std::get<0>(input));
 }
 
-std::vector<Device> devices_at(const Indices& indices) {
-  const WithoutGil released;
-  std::vector<Device> devices;
-  for (const auto& [platform, device] : indices) {
-    devices.push_back(choose_devices({.platform = platform, .device = device}).front());
-  }
-  return devices;
-}
-
 // `numbers` are spot, strike, time, rate, dividend, and the vols, or the quotes if the one result
 // is "implied_vol".
 void value(Pricer& pricer, const Input<std::int8_t>& type, const Input<std::int8_t>& style,
            const std::vector<Input<double>>& numbers, bool on_forward,
-           const std::map<std::string, Array<double>>& results,
-           const std::optional<Array<std::uint8_t>>& status) {
+           const std::map<std::string, NumpyArray<double>>& results,
+           const std::optional<NumpyArray<std::uint8_t>>& status) {
   const Options options{codes_of<OptionType>(type),
                         column_of(numbers.at(0)),
                         column_of(numbers.at(1)),
@@ -90,49 +72,6 @@ void value(Pricer& pricer, const Input<std::int8_t>& type, const Input<std::int8
   });
 }
 
-Scene draw(Renderer& renderer, const Scene& scene, const Array<std::uint32_t>& counts,
-           const Array<std::uint8_t>& rgb, const std::optional<Array<float>>& distances) {
-  Scene resolved;
-  interruptibly(true, [&](const Control& control) {
-    resolved = renderer.resolve(scene, control);
-    const std::size_t pixels = std::size_t{scene.view.width} * scene.view.height;
-    if (rgb.size() != 3 * pixels || counts.size() != pixels * scene.antialias * scene.antialias ||
-        (distances && distances->size() != counts.size())) {
-      throw InputError("the arrays do not fit the picture");
-    }
-    std::uint32_t* next_count = counts.data();
-    std::uint8_t* next_level = rgb.data();
-    float* next_distance = span_of(distances).data();
-    const auto keep = [&](const Band& band) {
-      next_count = std::copy(band.counts.begin(), band.counts.end(), next_count);
-      next_level = std::copy(band.rgb.begin(), band.rgb.end(), next_level);
-      next_distance = std::transform(band.exterior.begin(), band.exterior.end(), next_distance,
-                                     std::mem_fn(&Exterior::distance));
-    };
-    renderer.render(resolved, keep, {.exterior = distances.has_value()}, control);
-  });
-  return resolved;
-}
-
-Scene scene_of(const std::string& x, const std::string& y, const std::string& size,
-               std::uint32_t width, std::uint32_t height, double rotation,
-               std::optional<std::uint32_t> cap, std::string_view precision,
-               std::optional<bool> fma, std::uint32_t antialias, const std::string& palette,
-               std::string_view shading) {
-  Scene scene{
-      .view =
-          {.x = x, .y = y, .size = size, .width = width, .height = height, .rotation = rotation},
-      .max_iterations = cap,
-      .fma = fma,
-      .antialias = antialias};
-  choose_palette(scene, palette);
-  scene.shading = shading_named(shading);
-  scene.precision = precision_named(precision);
-  validate(scene);
-  scene.colour_scale = usual_scale_of(scene);
-  return scene;
-}
-
 nb::list describe_devices(bool all, bool fp64) {
   std::vector<Device> devices;
   {
@@ -150,14 +89,6 @@ nb::list describe_devices(bool all, bool fp64) {
         bytes(info.host), bytes(info.platform_version), info.pci_address, info.uuid));
   }
   return described;
-}
-
-// Never freed: releasing a driver's objects at exit, or in a forked child, can hang.
-template <class Engine>
-Engine* immortal(const Indices& indices) {
-  const std::vector<Device> devices = devices_at(indices);
-  const WithoutGil released;
-  return new Engine(devices);
 }
 
 void define_module(nb::module_& module) {
@@ -183,25 +114,12 @@ void define_module(nb::module_& module) {
   for (const Greek& greek : greeks) divisors[nb::cast(greek.name)] = greek.desk_divisor;
   module.attr("desk_divisors") = divisors;
   define_books(module);
+  define_mandelbrot(module);
   module.def("devices", describe_devices);
   nb::class_<Pricer>(module, "Pricer")
       .def_static("on", immortal<Pricer>, nb::rv_policy::reference)
       .def("value", value, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg(),
            nb::arg().noconvert(), nb::arg().noconvert().none());
-  nb::class_<Renderer>(module, "Renderer")
-      .def_static("on", immortal<Renderer>, nb::rv_policy::reference)
-      .def("draw", draw, nb::arg(), nb::arg().noconvert(), nb::arg().noconvert(),
-           nb::arg().noconvert().none());
-  nb::class_<Scene>(module, "Scene")
-      .def_static("of", scene_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-                  nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
-      .def_ro("max_iterations", &Scene::max_iterations)
-      .def_prop_ro("uses_fp64", [](const Scene& scene) { return uses_fp64(scene); })
-      .def_prop_ro("is_resolved",
-                   [](const Scene& scene) {
-                     return resolves(precision_for(scene), Geometry(scene.view, scene.antialias));
-                   })
-      .def_prop_ro("precision", [](const Scene& scene) { return name_of(scene.precision); });
 }
 
 }  // namespace
