@@ -3,7 +3,7 @@
 #include "harness/measure/accuracy.hpp"
 #include "harness/measure/verdict.hpp"
 #include "harness/plan/failure_profile.hpp"
-#include "harness/plan/image.hpp"
+#include "harness/plan/guarded_buffer.hpp"
 
 #include <cstddef>
 #include <memory>

@@ -3,8 +3,8 @@
 #include "harness/plan/allowed.hpp"
 #include "harness/plan/c_text.hpp"
 #include "harness/plan/call_printer.hpp"
+#include "harness/plan/guarded_buffer.hpp"
 #include "harness/plan/header_copies.hpp"
-#include "harness/plan/image.hpp"
 
 #include <fmt/format.h>
 

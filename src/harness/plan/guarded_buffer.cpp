@@ -1,4 +1,4 @@
-#include "harness/plan/image.hpp"
+#include "harness/plan/guarded_buffer.hpp"
 
 #include "core/runtime/calls.hpp"
 #include "harness/plan/allowed.hpp"
