@@ -49,7 +49,8 @@ CLPROOF_API Comparison compare(std::span<const float> expected, std::span<const 
                                const Tolerance& tolerance = {});
 CLPROOF_API Comparison compare(std::span<const double> expected, std::span<const double> actual,
                                const Tolerance& tolerance = {});
-/// Floats against a more precise reference. Ulps count from the float that is nearest to it.
+/// Floats against a more precise reference. Ulps count from the reference itself, as in a
+/// KernelTest, and are rounded up. The float that is nearest to it always passes.
 CLPROOF_API Comparison compare(std::span<const double> expected, std::span<const float> actual,
                                const Tolerance& tolerance = {});
 

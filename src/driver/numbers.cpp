@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver {
 namespace {
 
 Bits quiet_bit(ScalarType type) { return Bits{1} << (format_of(type).digits - 2); }
@@ -26,7 +26,7 @@ std::string type_name(ScalarType type, std::size_t width) {
 }
 
 Bits round_to(Real value, ScalarType type, Rounding rounding) {
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   const Bits sign = std::signbit(value) ? sign_bit(type) : 0;
   if (std::isnan(value)) return sign | infinity_of(type) | quiet_bit(type);
   if (std::isinf(value)) return sign | infinity_of(type);
@@ -48,7 +48,7 @@ Bits round_to(Real value, ScalarType type, Rounding rounding) {
 }
 
 Real ulp_at(Real value, ScalarType type) {
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   int exponent = format.min_exponent;
   if (value != 0 && std::abs(std::frexp(value, &exponent)) == 0.5L) --exponent;
   return two_to(std::max(exponent - 1, format.min_exponent) - (format.digits - 1));
@@ -57,13 +57,6 @@ Real ulp_at(Real value, ScalarType type) {
 Real Value::real() const {
   if (is_nan()) return is_negative() ? -not_a_number : not_a_number;
   return value_of(bits, type);
-}
-
-Bits from_ordinal(Int ordinal, ScalarType type) {
-  if (!is_float(type)) return wrap(ordinal, type);
-  const auto size =
-      static_cast<Bits>(std::min<Int>(ordinal < 0 ? -ordinal : ordinal, infinity_of(type)));
-  return ordinal < 0 ? size | sign_bit(type) : size;
 }
 
 Bits bits_of(Real value, ScalarType type) {
@@ -94,4 +87,4 @@ std::string literal_of(Value value) {
   return fmt::format("({}){}", name_of(value.type), text);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver

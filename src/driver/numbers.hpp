@@ -1,14 +1,14 @@
 #pragma once
 
-#include "harness/plan/array.hpp"
 #include "harness/plan/half.hpp"
+#include "harness/plan/ulp_scale.hpp"
 
 #include <array>
 #include <cstdint>
 #include <limits>
 #include <string>
 
-namespace clproof::builtins {
+namespace clproof::driver {
 
 /// It holds every value of every OpenCL type. A result that it cannot hold is rounded to odd, so
 /// that rounding it again to a double is the same as rounding once.
@@ -18,7 +18,7 @@ static_assert(std::numeric_limits<Real>::digits >= 64);
 __extension__ using Int = __int128;
 /// An element, with zeros above its size.
 using Bits = std::uint64_t;
-using half::Rounding;
+using clproof::half::Rounding;
 
 inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
 inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
@@ -41,10 +41,10 @@ std::string type_name(ScalarType type, std::size_t width);
 
 // Integer types.
 
-inline Int least(ScalarType type) { return is_signed_integer(type) ? -Int{sign_bit(type)} : 0; }
-inline Int greatest(ScalarType type) { return least(type) + 2 * Int{sign_bit(type)} - 1; }
+inline Int min_of(ScalarType type) { return is_signed_integer(type) ? -Int{sign_bit(type)} : 0; }
+inline Int max_of(ScalarType type) { return min_of(type) + 2 * Int{sign_bit(type)} - 1; }
 inline bool fits(Int value, ScalarType type) {
-  return least(type) <= value && value <= greatest(type);
+  return min_of(type) <= value && value <= max_of(type);
 }
 inline Bits wrap(Int value, ScalarType type) {
   return static_cast<Bits>(value) & (2 * sign_bit(type) - 1);
@@ -59,21 +59,23 @@ inline Int product_of(Int x, Int y) {
 
 // Float types.
 
-struct Format {
+struct FloatFormat {
   int digits;
   /// Of the smallest normal number, and of the first power of two that overflows.
   int min_exponent;
   int max_exponent;
 };
 
-constexpr Format format_of(ScalarType type) {
+constexpr FloatFormat format_of(ScalarType type) {
   if (type == ScalarType::half) return {11, -14, 16};
-  return type == ScalarType::float32 ? Format{24, -126, 128} : Format{53, -1022, 1024};
+  return type == ScalarType::float32 ? FloatFormat{24, -126, 128} : FloatFormat{53, -1022, 1024};
 }
 
 inline Real two_to(int power) { return __builtin_scalbnl(1, power); }
 Bits round_to(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even);
-/// As "Relative Error as ULPs" defines it: at a power of two, the smaller gap.
+/// The unit of the specification's "Relative Error as ULPs": the gap at the exact result, and at a
+/// power of two the smaller gap. It is no count of steps, as `UlpScale` gives: when 1 is right, the
+/// next float up is one step away but 2 of these.
 Real ulp_at(Real value, ScalarType type);
 
 /// An element of any type.
@@ -83,11 +85,7 @@ struct Value {
 
   /// A NaN keeps its sign.
   Real real() const;
-  /// Consecutive for consecutive values, and 0 for both zeros. For an integer it is the value.
-  Int ordinal() const {
-    if (!is_negative()) return bits;
-    return is_float(type) ? -Int{magnitude()} : Int{bits} - 2 * Int{sign_bit(type)};
-  }
+  Int ordinal() const { return clproof::ordinal(bits, type); }
   bool is_negative() const {
     return (is_float(type) || is_signed_integer(type)) && (bits & sign_bit(type)) != 0;
   }
@@ -99,8 +97,6 @@ struct Value {
   }
 };
 
-/// A float stops at infinity, and an integer wraps.
-Bits from_ordinal(Int ordinal, ScalarType type);
 /// `value` must be a whole number for an integer type, which wraps it.
 Bits bits_of(Real value, ScalarType type);
 /// Devices need not support signalling NaNs.
@@ -108,4 +104,4 @@ Bits quieted(Bits bits, ScalarType type);
 /// An expression of OpenCL C with that value and type.
 std::string literal_of(Value value);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver

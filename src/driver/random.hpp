@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver {
 
 /// The same for a seed on every machine, as the standard library's distributions are not.
 class Random {
@@ -48,4 +48,4 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver

@@ -248,7 +248,7 @@ std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry
   const std::size_t bytes = bound.buffer.size() * size_of(bound.buffer.type);
   require_room(bytes);
   bound.buffer.starts_as_nan = true;
-  bound.buffer.least_guard = std::clamp(std::bit_floor(bytes), least_guard, largest_guard);
+  bound.buffer.min_guard_bytes = std::clamp(std::bit_floor(bytes), least_guard, largest_guard);
   add_expectation(bound, entry);
   kept_shape = shape;
   return kept = std::make_shared<const BoundBuffer>(std::move(bound));

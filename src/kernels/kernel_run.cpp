@@ -115,7 +115,8 @@ PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t fillers, st
 // The estimate costs several runs of the reference, so it waits until a value needs it.
 bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const PlanResult& failure) {
   const auto& [buffer, index, symptom] = failure.location;
-  if (symptom != "wrong value" || !built.buffers.at(buffer)->has_default_bounds) return false;
+  if (symptom != Symptom::wrong_value || !built.buffers.at(buffer)->has_default_bounds)
+    return false;
   // A candidate that was built before the last estimate has not yet been given it.
   const auto old_buffers = built.buffers;
   bind(built);
@@ -179,7 +180,7 @@ PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
     varies |= digest != digests[fillers];
     if (!result.passed()) {
       result = explain(built, fillers, result);
-      if (result.location.symptom == "wrong value")
+      if (result.location.symptom == Symptom::wrong_value)
         result.verdict.worst.insert(
             0, cause_of(built, result.location, run, thorough, digest, varies));
       return result;
@@ -246,14 +247,14 @@ PlanResult KernelRun::explain(const BuiltKernel& built, std::size_t fillers, Pla
   const Array actual = load(built, fillers).read_values(buffer);
   loaded_.at(fillers).reset();
   std::string& text = failure.verdict.worst;
-  if (symptom == "changed input") {
+  if (symptom == Symptom::changed_input) {
     text += "; if the kernel should write it, give it 'expect', or output = true";
-  } else if (symptom != "stray write") {
+  } else if (symptom != Symptom::stray_write) {
     text += fmt::format("; {} of {} wrong", failure.verdict.wrong,
                         count_of(bound.buffer.count, "value"));
     if (bound.computed) text += ", against " + reference_.name();
   }
-  const std::string advice = symptom == "wrong value" ? advice_on(bound, actual, index) : "";
+  const std::string advice = symptom == Symptom::wrong_value ? advice_on(bound, actual, index) : "";
   if (!advice.empty()) text += "; " + advice;
   return failure;
 }

@@ -135,7 +135,7 @@ ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const Test
   context_.announce(Phase::host);
   if (const PlanResult result = judged ? execution.verify() : PlanResult();
       result.verdict.wrong > 0) {
-    const bool input = result.location.symptom == "changed input";
+    const bool input = result.location.symptom == Symptom::changed_input;
     call().place.refuse(fmt::format("in this reference, {}{}", result.verdict.worst,
                                     input ? "; if it is an output, give it output = true" : ""));
   }

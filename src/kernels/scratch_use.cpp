@@ -32,7 +32,7 @@ std::optional<PlanResult> UndeclaredScratch::failure(const TestPlan& plan) const
         fmt::format("{}[{}] was never written; if it is not an output, give it scratch = true",
                     plan.buffers[buffer].name, index);
     return PlanResult{.verdict = Verdict::of(false, text),
-                      .location = {buffer, index, "missing write"}};
+                      .location = {buffer, index, Symptom::missing_write}};
   }
   return std::nullopt;
 }

@@ -4,18 +4,14 @@
 #include <clproof/fill.hpp>
 #include "core/base/text.hpp"
 #include "core/formats/npy.hpp"
-#include "harness/plan/half.hpp"
 
 #include <fmt/core.h>
 
-#include <cfloat>
 #include <cmath>
 #include <numeric>
 
 namespace clproof {
 namespace {
-
-constexpr long double largest_half = 65504;
 
 ScalarType scalar_of(const ElementType& type, const Place& place) {
   if (type.scalar) return *type.scalar;
@@ -99,27 +95,6 @@ Array listed_values(const ValueSource& source, const ElementType& type, std::siz
 }
 
 }  // namespace
-
-std::uint64_t nearest_bits(long double value, ScalarType type) {
-  if (type == ScalarType::half)
-    return half::narrow(static_cast<double>(value), half::Rounding::nearest_even);
-  if (type == ScalarType::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  if (type == ScalarType::float64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
-  const std::uint64_t bits =
-      value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value);
-  return bits & UINT64_MAX >> (64 - 8 * size_of(type));
-}
-
-long double highest_of(ScalarType type) {
-  if (type == ScalarType::half) return largest_half;
-  if (is_float(type)) return type == ScalarType::float32 ? FLT_MAX : DBL_MAX;
-  return UINT64_MAX >> (64 - 8 * size_of(type) + (is_signed_integer(type) ? 1 : 0));
-}
-
-long double lowest_of(ScalarType type) {
-  if (is_float(type)) return -highest_of(type);
-  return is_signed_integer(type) ? -highest_of(type) - 1 : 0;
-}
 
 Array numbers_as(std::span<const long double> numbers, const ElementType& type,
                  const Place& place) {

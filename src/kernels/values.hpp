@@ -12,12 +12,6 @@
 
 namespace clproof {
 
-/// The bits of the nearest float, or of an integer that is in range.
-std::uint64_t nearest_bits(long double value, ScalarType type);
-long double lowest_of(ScalarType type);
-/// For a float, the largest finite one.
-long double highest_of(ScalarType type);
-
 inline long double value_at(const Array& values, std::size_t index) {
   return value_of(values.bits(index), values.type());
 }

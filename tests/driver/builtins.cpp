@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr ScalarType single = ScalarType::float32;
@@ -158,4 +158,4 @@ TEST(MathBounds, LetOnlyAFlushingDeviceFlush) {
 }
 
 }  // namespace
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -10,7 +10,7 @@
 
 #include <gmock/gmock.h>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 using testing::ElementsAre;
@@ -164,4 +164,4 @@ TEST(Constructs, TellFaultsApartByTheMajorOnesAlone) {
 }
 
 }  // namespace
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 TEST(HalfReference, WidensToKnownValues) {
@@ -61,4 +61,4 @@ TEST(HalfLoads, BringEveryPatternToEveryLaneAtAnOffset) {
 }
 
 }  // namespace
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

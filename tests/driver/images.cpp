@@ -5,7 +5,7 @@
 
 // Many formats are advertised by no driver in CI, so their references are tested here.
 
-namespace clproof::image {
+namespace clproof::driver::image {
 namespace {
 
 Format format_named(const std::string& name) {
@@ -21,7 +21,7 @@ Colour colour_of(Real red, Real green, Real blue, Real alpha) {
 }
 
 TEST(ImageFormats, WriteBackWhatTheyRead) {
-  builtins::Random random(1, "pixels");
+  Random random(1, "pixels");
   std::size_t compared = 0;
   for (const Format& format : all_formats()) {
     for (const Pixel& pixel : pixels_to_sample(format, 4, random)) {
@@ -75,4 +75,4 @@ TEST(ImageFormats, EncodeColoursButNotAlphaAsSrgb) {
 }
 
 }  // namespace
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

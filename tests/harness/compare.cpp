@@ -57,6 +57,22 @@ TEST(Compare, TheNearestFloatPassesAndItsTrueErrorIsGiven) {
   EXPECT_EQ(result.largest_errors.relative, 0);
 }
 
+TEST(Compare, UlpsCountFromTheExactValue) {
+  const std::vector exact{1.5 + 0x1p-25};
+  EXPECT_EQ(compare(exact, std::vector{1.5F + 0x1p-23F}).worst.ulps, 1);
+  EXPECT_EQ(compare(exact, std::vector{1.5F - 0x1p-23F}).worst.ulps, 2);
+}
+
+TEST(Compare, EachOfTheLargestErrorsPassesEveryElement) {
+  const std::vector expected{10, 100};
+  const std::vector actual{13, 101};
+  const Tolerance largest = compare(expected, actual).largest_errors;
+  for (const Tolerance& one :
+       {Tolerance{.absolute = largest.absolute}, Tolerance{.relative = largest.relative},
+        Tolerance{.ulps = largest.ulps}})
+    EXPECT_TRUE(compare(expected, actual, one).passed());
+}
+
 TEST(Fill, IsSeededInRangeAndResumable) {
   const auto values = random_values(1000, -3, 3, 7);
   EXPECT_EQ(*std::min_element(values.begin(), values.end()), -3);

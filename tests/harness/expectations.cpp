@@ -60,7 +60,7 @@ TEST(Expectations, DoNotLetACrashHideAWrongValueBeforeIt) {
       failure(R"({"symptom": ["crash"], "signal": ["SIGABRT"], "message": ["so a, #b c"]})",
               CaseStatus::crash);
   EXPECT_EQ(excess(line, result), "");
-  result.profile.add(Aspect::symptom, wrong_value_symptom);
+  result.profile.add(Symptom::wrong_value);
   EXPECT_EQ(excess(line, result), "symptom is wrong-value, not within crash");
 }
 

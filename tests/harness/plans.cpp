@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace clproof {
 namespace {
@@ -91,12 +92,13 @@ TEST_F(Plans, PassWholeInPartsAndAfterTravelling) {
 }
 
 TEST_F(Plans, CatchMissingAndStrayWrites) {
-  for (const auto& [fault, symptom, words] : std::to_array<std::array<const char*, 3>>(
-           {{"if (i == 0) return;", "missing write",
+  for (const auto& [fault, symptom, words] :
+       std::to_array<std::tuple<const char*, Symptom, const char*>>(
+           {{"if (i == 0) return;", Symptom::missing_write,
              "in 0x00000000 (0), lane 0: expected 0x00000000 (0)"},
-            {"if (i == 5) out[3 * i + 2] = 0;", "stray write", "out[17]"},
-            {"if (i == 0) out[-1] = 0;", "stray write", "out[-1]"},
-            {"if (i == 99) out[3 * i + 3] = 0;", "stray write", "out[300]"}})) {
+            {"if (i == 5) out[3 * i + 2] = 0;", Symptom::stray_write, "out[17]"},
+            {"if (i == 0) out[-1] = 0;", Symptom::stray_write, "out[-1]"},
+            {"if (i == 99) out[3 * i + 3] = 0;", Symptom::stray_write, "out[300]"}})) {
     const PlanResult result = execute(doubling(fault));
     EXPECT_EQ(result.location.symptom, symptom);
     EXPECT_THAT(result.verdict.worst, HasSubstr(words));

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <utility>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 using Bound = Answer::Bound;
@@ -58,7 +58,7 @@ double ErrorScale::ulps(Value actual) const {
 
 Allowed Allowed::anything(ScalarType type) {
   if (!is_float(type))
-    return {.low = wrap(least(type), type), .high = wrap(greatest(type), type), .ranged = true};
+    return {.low = wrap(min_of(type), type), .high = wrap(max_of(type), type), .ranged = true};
   return {.low = round_to(-infinity, type),
           .high = round_to(infinity, type),
           .alternative = round_to(not_a_number, type),
@@ -189,4 +189,4 @@ Output output_of(ScalarType type, std::span<const Allowed> all) {
   return output_of(type, all, order);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// How to give a float result's error in ULP.
 struct ErrorScale {
@@ -81,4 +81,4 @@ Output output_of(ScalarType type, std::span<const Allowed> all, std::span<const 
 /// With the elements as they come.
 Output output_of(ScalarType type, std::span<const Allowed> all);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

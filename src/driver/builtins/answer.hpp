@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// What the specification says that one result must be.
 struct Answer {
@@ -49,4 +49,4 @@ struct Answer {
   bool prescribed = false;
 };
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 inline constexpr std::array<std::size_t, 6> all_widths{1, 2, 3, 4, 8, 16};
 inline constexpr std::array<std::size_t, 5> vector_widths{2, 3, 4, 8, 16};
@@ -98,4 +98,4 @@ inline bool is_sampled(std::string_view name, std::size_t period) {
   return hash_of(name) % period == 0;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // Optimisers take more than twice as long over a function of twice the size.
@@ -123,4 +123,4 @@ std::vector<Argument> CallProgram::arguments(Place place,
   return all;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

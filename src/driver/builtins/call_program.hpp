@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// Kernels for some calls. A driver takes far longer to build a kernel than a line of one, so calls
 /// share kernels, and an argument picks among them. A call that is alone gets a plain kernel.
@@ -52,4 +52,4 @@ class CallProgram {
   std::string source_;
 };
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // The inputs that decide one value of an output.
@@ -131,4 +131,4 @@ PlanResult run_call(const Call& call, const Sample& sample, const CallProgram& p
   return result;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

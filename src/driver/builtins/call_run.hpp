@@ -2,7 +2,7 @@
 
 #include "driver/builtins/call_program.hpp"
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// Where a parameter's values lie: a vector of three takes the room of four.
 Layout layout_of(const Parameter& parameter);
@@ -15,4 +15,4 @@ void warm_up(const CallProgram& program, const TestPlan& built, TestContext& con
 PlanResult run_call(const Call& call, const Sample& sample, const CallProgram& program,
                     const TestPlan& built, TestContext& context);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

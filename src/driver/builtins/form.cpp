@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::array operand_names{"x", "y", "z"};
@@ -146,4 +146,4 @@ void add_predicate(Cases& cases, Form form) {
   add_form(cases, std::move(vectors));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// One way to write a form. In its texts, `$w` is the width, and `$n` is that as a type's suffix.
 struct Spelling {
@@ -80,4 +80,4 @@ inline std::optional<Form::Answers> one(const Answer& answer) { return Form::Ans
 /// `form.reference` must be 0 or 1, and `form.results` is set here.
 void add_predicate(Cases& cases, Form form);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <stdexcept>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // A multiple of every width.
@@ -207,4 +207,4 @@ std::vector<Sample> samples_of(const Form& form, const Rules& rules, Random& ran
   return samples;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 inline constexpr std::size_t zero_sign_sample = 1;
 
@@ -12,4 +12,4 @@ inline constexpr std::size_t zero_sign_sample = 1;
 /// signed zeros, judges only those. The last, for a form with recommended answers, has only those.
 std::vector<Sample> samples_of(const Form& form, const Rules& rules, Random& random);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // The largest denominator under `limit` among the convergents of a fraction. No smaller number
@@ -26,7 +26,7 @@ Bits best_multiplier(mpz_class numerator, mpz_class denominator, Bits limit) {
 
 std::vector<Real> find_hard_angles(ScalarType type) {
   constexpr int fraction_digits = 192;
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   MpfrNumber<1024 + 2 * fraction_digits> turns;
   mpfr_const_pi(turns.get(), MPFR_RNDN);
   mpfr_ui_div(turns.get(), 2, turns.get(), MPFR_RNDN);
@@ -51,4 +51,4 @@ const std::vector<Real>& hard_angles(ScalarType type) {
   return all.at(std::countr_zero(size_of(type)) - 1);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

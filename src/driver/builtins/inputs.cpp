@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr Real half_pi = std::numbers::pi_v<Real> / 2;
@@ -273,7 +273,7 @@ void InputMaker::relate_power(const Value& base, Value& power) {
 
 void InputMaker::relate_integers(const Value& base, Value& other) {
   const Int x = base.ordinal();
-  const Int limit = random_.below(2) == 0 ? least(base.type) : greatest(base.type);
+  const Int limit = random_.below(2) == 0 ? min_of(base.type) : max_of(base.type);
   const std::array<Int, 5> targets{
       x, -x, limit - x, x == 0 ? limit : limit / x,
       static_cast<Bits>(x) * random_.of_length(random_.between(1, bit_count(base.type)))};
@@ -285,7 +285,7 @@ void InputMaker::relate_addend(Operands& operands) {
   auto& [x, y, z] = operands;
   if (!is_float(x.type)) {
     if (reversed_) relate_integers(x, y);
-    const Int limit = random_.below(2) == 0 ? least(x.type) : greatest(x.type);
+    const Int limit = random_.below(2) == 0 ? min_of(x.type) : max_of(x.type);
     z.bits = wrap(limit - static_cast<Bits>(x.ordinal()) * static_cast<Bits>(y.ordinal()) +
                       random_.between(-1, 1),
                   z.type);
@@ -305,4 +305,4 @@ void InputMaker::relate_addend(Operands& operands) {
   z.bits = round_to(2.0L * random_.of_length(digits), z.type);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

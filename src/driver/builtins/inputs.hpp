@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// The operands of one call in one lane.
 using Operands = std::array<Value, 3>;
@@ -59,4 +59,4 @@ class InputMaker {
 /// Zeros, infinities, a NaN, limits and a few plain numbers. With `few`, there are about twenty.
 std::vector<Bits> special_values(ScalarType type, bool few);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 Real odd_real(mpfr_srcptr number, int ternary) {
   constexpr long farthest = 4000;
@@ -20,4 +20,4 @@ Real odd_real(mpfr_srcptr number, int ternary) {
   return std::scalbn(sign * mantissa, static_cast<int>(exponent) - 64);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

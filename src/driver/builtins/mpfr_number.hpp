@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// An MPFR number that lives on the stack.
 template <int Digits>
@@ -38,4 +38,4 @@ Real by_mpfr(Function function, Operand... operands) {
   return odd_real(result.get(), function(result.get(), operands..., MPFR_RNDZ));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

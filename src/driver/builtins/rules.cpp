@@ -1,6 +1,6 @@
 #include "driver/builtins/rules.hpp"
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 Rules Rules::of(const Device& device) {
   return {.embedded = device.info().embedded_profile,
@@ -16,4 +16,4 @@ void require_type(Requirements& requirements, ScalarType type) {
   requirements.int64 |= type == ScalarType::int64 || type == ScalarType::uint64;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

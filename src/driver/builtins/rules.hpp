@@ -4,7 +4,7 @@
 #include "core/runtime/features.hpp"
 #include "driver/numbers.hpp"
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// The freedoms that a device claims. By default it claims none.
 struct Rules {
@@ -30,4 +30,4 @@ struct Rules {
 /// Adds what a device needs to have a type.
 void require_type(Requirements& requirements, ScalarType type);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -6,7 +6,7 @@
 
 #include <set>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // What a program must say before it uses those features.
@@ -142,4 +142,4 @@ std::uint32_t hash_of(std::string_view text) {
   return hash >> 8U;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -6,7 +6,7 @@
 
 // The suites for OpenCL C's built-in functions and operators. Each is a table in tables/.
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 std::unique_ptr<Suite> make_math_suite();
 std::unique_ptr<Suite> make_convert_suite();
@@ -19,4 +19,4 @@ std::unique_ptr<Suite> make_operator_suite();
 std::unique_ptr<Suite> make_atomic_suite();
 std::unique_ptr<Suite> make_collective_suite();
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -12,7 +12,7 @@
 #include <cmath>
 #include <future>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::uint64_t all_floats = std::uint64_t{1} << 32U;
@@ -122,9 +122,9 @@ class Sweep {
       result = context_.execute(
           plan_of(findings.wrong_item / call_group_size * call_group_size, call_group_size, true));
       result.verdict = Verdict::of(false, findings.detail);
-      result.location.symptom = "wrong value";
+      result.location.symptom = Symptom::stopped_sweep;
       result.profile = {};
-      result.profile.add(Aspect::symptom, stopped_sweep_symptom);
+      result.profile.add(Symptom::stopped_sweep);
       result.total_wrong = 0;
     } else {
       result.verdict.checked = all_floats;
@@ -268,4 +268,4 @@ KernelCase sweep_of(std::shared_ptr<const Form> form, const Call& call) {
   return sweep;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -4,9 +4,9 @@
 
 #include <memory>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// The case that makes a call on all 2^32 floats. The form has one operand, which is a float.
 KernelCase sweep_of(std::shared_ptr<const Form> form, const Call& call);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

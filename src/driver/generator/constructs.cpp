@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 struct Enclosure {
@@ -60,4 +60,4 @@ Constructs constructs_of(const KernelTree& tree) {
   return found;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

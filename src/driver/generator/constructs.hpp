@@ -3,8 +3,8 @@
 #include "driver/generator/tree.hpp"
 #include "harness/check/shrinking.hpp"
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 Constructs constructs_of(const KernelTree& tree);
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

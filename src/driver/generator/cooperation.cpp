@@ -7,7 +7,7 @@
 // What a group's work-items do together. Barriers divide a board's life into phases, in each of
 // which an element has one writer, or only readers, or only atomic functions that commute.
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 Node plus_modulo(const Node& value, const Node& offset, std::size_t count) {
@@ -100,4 +100,4 @@ Node Writer::atomic(const Counters& counters) {
   return node;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 Draft::Draft(const Family& family, Random source)
     : random(source), mix(family.vary(random)), budget(mix.statements) {
@@ -22,7 +22,7 @@ std::size_t Draft::weighted(const std::vector<int>& weights) {
 }
 
 ScalarType Draft::scalar_type() {
-  if (chance(mix.other_integers)) return pick(builtins::integer_types);
+  if (chance(mix.other_integers)) return pick(integer_types);
   return chance(25) ? ScalarType::int32 : ScalarType::uint32;
 }
 
@@ -63,7 +63,7 @@ Type Draft::new_struct() {
 Type Draft::new_union() {
   Type type{.kind = Type::Kind::union_of, .name = name("U")};
   const std::size_t bytes = chance(50) ? 8 : 16;
-  std::array scalars = builtins::integer_types;
+  std::array scalars = integer_types;
   random.shuffle(std::span<ScalarType>(scalars));
   for (const ScalarType scalar : std::span(scalars).first(random.between(2, 3))) {
     const std::size_t count = bytes / size_of(scalar);
@@ -92,10 +92,10 @@ Node Draft::literal(const Type& type) {
     case 1:
       return constant(type, near + (chance(50) ? sign_bit(type.scalar) : -1));
     case 2:
-      return constant(type, near + (1ULL << random.below(builtins::bit_count(type.scalar))));
+      return constant(type, near + (1ULL << random.below(bit_count(type.scalar))));
     default:
       return constant(type, random.bits());
   }
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// A kernel in the making: its random choices, and what all its functions share.
 class Draft {
@@ -58,4 +58,4 @@ class Draft {
   std::size_t names_ = 0;
 };
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

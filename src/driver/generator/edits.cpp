@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 /// What to put in a node's place, if anything.
@@ -297,4 +297,4 @@ std::vector<Edit> fine_edits() {
           everywhere(plain_assignment)};
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

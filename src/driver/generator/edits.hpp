@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// A way to simplify a kernel, at any of its sites. It need not keep the kernel's meaning, because
 /// the interpreter gives the new answer. It keeps types right, but may leave the tree ill-formed.
@@ -17,4 +17,4 @@ std::vector<Edit> coarse_edits();
 /// Those that simplify expressions, variables, parameters, structs and the launch.
 std::vector<Edit> fine_edits();
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -5,7 +5,7 @@
 #include <array>
 #include <numeric>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 bool is_any_place(const Place& /*place*/) { return true; }
@@ -17,7 +17,7 @@ Node shifted_right(const Node& value, int bits) {
 // Its operands lose enough bits that a signed result fits. Compilers then reason that it does.
 Node without_overflow(const Operation& chosen, Nodes operands) {
   const Type type = operands[0].type;
-  const int bits = chosen.name == "*" ? builtins::bit_count(type.scalar) / 2 : 1;
+  const int bits = chosen.name == "*" ? bit_count(type.scalar) / 2 : 1;
   for (Node& operand : operands) {
     if (is_signed_integer(type.scalar)) operand = shifted_right(operand, bits);
   }
@@ -32,7 +32,7 @@ Node reinterpreted(const Node& value, ScalarType scalar) {
 
 Node wrapping(const Operation& chosen, Nodes operands) {
   const ScalarType scalar = operands[0].type.scalar;
-  for (Node& operand : operands) operand = reinterpreted(operand, builtins::unsigned_type(scalar));
+  for (Node& operand : operands) operand = reinterpreted(operand, unsigned_type(scalar));
   return reinterpreted(operation(chosen.name, operands), scalar);
 }
 
@@ -86,9 +86,8 @@ Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
 Node Expressions::successor(const Node& state, const Node& part) {
   const Type& type = part.type;
   if (type.is_integer()) {
-    const Type wraps = type.is_promoted()
-                           ? uint_type()
-                           : Type::integer(builtins::unsigned_type(type.scalar), type.count);
+    const Type wraps =
+        type.is_promoted() ? uint_type() : Type::integer(unsigned_type(type.scalar), type.count);
     const Node change = draft_.chance(50)
                             ? adapt(places.part_of({state}, &Type::is_integer).node, wraps)
                             : leaf(wraps, false);
@@ -217,4 +216,4 @@ Node Expressions::distinct_lanes(const Node& vector) {
   return swizzle(vector, lanes);
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

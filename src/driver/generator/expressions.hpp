@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Makes expressions that are defined for all values, and have no side effects. A `uniform` one has
 /// the same value throughout a work-group.
@@ -50,4 +50,4 @@ class Expressions {
   int nesting_ = 0;
 };
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 Mix Family::vary(Random& random) const {
   Mix varied = mix;
@@ -50,4 +50,4 @@ std::span<const Family> families() {
   return all;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

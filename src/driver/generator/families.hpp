@@ -5,9 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace clproof::generator {
-
-using builtins::Random;
+namespace clproof::driver::generator {
 
 /// What a kernel is made of.
 struct Mix {
@@ -47,4 +45,4 @@ struct Family {
 
 std::span<const Family> families();
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

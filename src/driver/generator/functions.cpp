@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 Node call_of(const Node& function, Nodes arguments) {
@@ -130,4 +130,4 @@ Nodes Writer::leaving() {
   return made;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -13,7 +13,7 @@
 // A group's work-items take each statement together, as a GPU's lanes do. So a barrier is reached
 // by all or is divergent, and one table of variables serves them all.
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 /// As a pointer holds it.
@@ -386,4 +386,4 @@ std::vector<std::vector<std::uint32_t>> interpret(const KernelTree& tree) {
   return Interpreter(tree).run();
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

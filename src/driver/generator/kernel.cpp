@@ -7,7 +7,7 @@
 
 #include <array>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 /// Of each work-item, in `out` and `own`.
@@ -167,4 +167,4 @@ KernelTree generate(const Family& family, std::uint64_t seed, std::uint64_t numb
   return draft.tree;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -4,7 +4,7 @@
 #include "driver/generator/interpreter.hpp"
 #include "driver/generator/source.hpp"
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 TestPlan plan_of(const KernelTree& tree) {
   // Random code draws warnings, and PoCL prints their count.
@@ -23,4 +23,4 @@ TestPlan plan_of(const KernelTree& tree) {
   return plan;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -7,23 +7,19 @@
 #include <array>
 #include <bit>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
-using builtins::bit_count;
-using builtins::wrap;
 using Role = Operation::Role;
 using X = const Operation::Lane&;
 __extension__ using Unsigned = unsigned __int128;
 
-Int product(X x) { return builtins::product_of(x.a, x.b); }
+Int product(X x) { return product_of(x.a, x.b); }
 // OpenCL C takes only the count's low bits.
 int count(X x) { return static_cast<int>(x.b & (bit_count(x.type) - 1)); }
 Int shifted(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) << count(x)); }
 Int rotated(X x) { return shifted(x) | Int{wrap(x.a, x.type)} >> (bit_count(x.type) - count(x)); }
-Int saturated(Int value, X x) {
-  return std::clamp(value, builtins::least(x.type), builtins::greatest(x.type));
-}
+Int saturated(Int value, X x) { return std::clamp(value, min_of(x.type), max_of(x.type)); }
 Int leading_zeros(X x) { return std::countl_zero(wrap(x.a, x.type)) - 64 + bit_count(x.type); }
 Int truth(bool holds) { return holds ? 1 : 0; }
 
@@ -81,16 +77,15 @@ constexpr auto atomics = std::to_array<AtomicFunction>({
 
 Type Operation::result_type(const Type& operand) const {
   if (role == Role::comparison && operand.is_vector())
-    return Type::integer(builtins::signed_type(operand.scalar), operand.count);
+    return Type::integer(signed_type(operand.scalar), operand.count);
   return role == Role::comparison || role == Role::reduction ? int_type() : operand;
 }
 
 std::uint64_t Operation::apply(const Lane& lane) const {
-  if (role == Role::division && (lane.b == 0 || !builtins::fits(lane.a / lane.b, lane.type)))
+  if (role == Role::division && (lane.b == 0 || !fits(lane.a / lane.b, lane.type)))
     throw Undefined("a division is by zero, or overflows");
   const Int result = exact(lane);
-  if (role == Role::arithmetic && is_signed_integer(lane.type) &&
-      !builtins::fits(result, lane.type))
+  if (role == Role::arithmetic && is_signed_integer(lane.type) && !fits(result, lane.type))
     throw Undefined("a signed integer overflows");
   return wrap(result, lane.type);
 }
@@ -108,4 +103,4 @@ std::span<const AtomicFunction> atomic_functions() { return atomics; }
 
 const AtomicFunction& atomic_named(std::string_view name) { return item_named(atomics, name); }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -6,9 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace clproof::generator {
-
-using builtins::Int;
+namespace clproof::driver::generator {
 
 /// An operator or a built-in function, whose operands are all of one integer type.
 struct Operation {
@@ -61,7 +59,7 @@ const AtomicFunction& atomic_named(std::string_view name);
 
 /// The number that an integer's bits stand for.
 inline Int number_of(std::uint64_t bits, ScalarType type) {
-  return builtins::Value{bits, type}.ordinal();
+  return driver::Value{bits, type}.ordinal();
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 bool holds(const Type& type, const TypeTest& wanted) {
@@ -104,4 +104,4 @@ Node checksum_of(const Node& place) {
   return fold(words);
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

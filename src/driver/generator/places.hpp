@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Memory that an expression may name. For a pointer, all this describes its target.
 struct Place {
@@ -52,4 +52,4 @@ Nodes parts_of(const Node& place);
 /// A uint that depends on every integer in a place.
 Node checksum_of(const Node& place);
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

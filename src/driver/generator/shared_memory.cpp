@@ -2,7 +2,7 @@
 
 #include "driver/generator/undefined.hpp"
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 void SharedMemory::extend(std::size_t bytes, std::uint32_t value) {
   const auto word = std::as_bytes(std::span(&value, 1));
@@ -36,4 +36,4 @@ void SharedMemory::note(History& history, const Access& access) const {
   if (!is_recorded) history.records.push_back({access, epoch_});
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Memory that several work-items reach. It throws Undefined for any race, whichever order the
 /// accesses come in, and for a read of what was never written.
@@ -52,4 +52,4 @@ class SharedMemory {
   std::size_t epoch_ = 0;
 };
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

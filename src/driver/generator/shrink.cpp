@@ -13,7 +13,7 @@
 #include <set>
 #include <tuple>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 // Each step lowers it, so shrinking ends.
@@ -95,4 +95,4 @@ ShrunkCase shrink(KernelTree tree, const ShrinkRequest& request) {
   return Shrinker(std::move(tree), request).run();
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

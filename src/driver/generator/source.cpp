@@ -8,7 +8,7 @@
 #include <array>
 #include <set>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 std::string_view qualifier(Space space) {
@@ -17,7 +17,7 @@ std::string_view qualifier(Space space) {
 }
 
 std::string type_text(const Type& type) {
-  if (type.is_integer()) return builtins::type_name(type.scalar, type.count);
+  if (type.is_integer()) return type_name(type.scalar, type.count);
   if (type.kind == Type::Kind::pointer) {
     return fmt::format("{}{}{}*", qualifier(type.space),
                        type.read_only && type.space != Space::in_constant ? "const " : "",
@@ -41,7 +41,7 @@ std::string constant_text(const Node& node) {
     return value < 1000 ? fmt::format("{}{}", node.number, suffix)
                         : fmt::format("{:#x}{}", node.number, suffix);
   }
-  if (value == builtins::least(type)) return is_long ? "LONG_MIN" : "INT_MIN";
+  if (value == min_of(type)) return is_long ? "LONG_MIN" : "INT_MIN";
   return fmt::format("{}{}", static_cast<std::int64_t>(value), is_long ? "L" : "");
 }
 
@@ -233,4 +233,4 @@ std::string source_of(const KernelTree& tree) {
   return text;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

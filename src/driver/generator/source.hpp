@@ -4,9 +4,9 @@
 
 #include <string>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// In OpenCL C 1.2, with a line for each statement.
 std::string source_of(const KernelTree& tree);
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

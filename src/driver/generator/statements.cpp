@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 constexpr int deepest_statement = 5;
@@ -230,4 +230,4 @@ Node Writer::jump(const Flow& flow) {
   return branch(rarely, leaving());
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 bool is_unused(const Node& node, const Node& scope) {
@@ -89,4 +89,4 @@ bool is_well_formed(const KernelTree& tree) {
   return has_output && FormCheck().check(tree.root);
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

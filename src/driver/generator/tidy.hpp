@@ -2,7 +2,7 @@
 
 #include "driver/generator/tree.hpp"
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Opens blocks that stand within blocks, and drops the declarations, functions and kernel's
 /// parameters that nothing names.
@@ -12,4 +12,4 @@ void tidy(KernelTree& tree);
 /// of scope, a jump with nowhere to go, or a value where a place must be.
 bool is_well_formed(const KernelTree& tree);
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 constexpr std::string_view lane_digits = "0123456789abcdef";
@@ -44,7 +44,7 @@ std::vector<std::size_t> lanes_of(const Node& swizzle) {
 Node constant(const Type& type, std::uint64_t bits) {
   Node scalar{.kind = Kind::constant,
               .type = Type::integer(type.scalar),
-              .number = builtins::wrap(bits, type.scalar)};
+              .number = wrap(bits, type.scalar)};
   return converted(std::move(scalar), type);
 }
 
@@ -78,7 +78,7 @@ Node converted(Node value, const Type& type) {
   if (value.type.is_vector() && value.type.count != type.count)
     value = swizzle(std::move(value), {0});
   if (value.kind == Kind::constant) {
-    value.number = builtins::wrap(number_of(value.number, value.type.scalar), type.scalar);
+    value.number = wrap(number_of(value.number, value.type.scalar), type.scalar);
     value.type.scalar = type.scalar;
   }
   if (value.type.scalar != type.scalar) {
@@ -104,4 +104,4 @@ Node branch(Node condition, Nodes then, Nodes otherwise) {
           .children = {std::move(condition), block(std::move(then)), block(std::move(otherwise))}};
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Each comment gives a node's children, and what its name and number mean.
 enum class Kind {
@@ -114,4 +114,4 @@ Node declare(const std::string& name, const Type& type, Nodes value = {},
 Node assign(Nodes operands, const std::string& compound = "");
 Node branch(Node condition, Nodes then, Nodes otherwise = {});
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

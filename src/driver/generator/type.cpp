@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 std::size_t Type::size() const {
   switch (kind) {
@@ -39,4 +39,4 @@ std::size_t Type::offset_of(std::size_t member) const {
   return offset;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

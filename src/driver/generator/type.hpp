@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 enum class Space { in_private, in_local, in_global, in_constant };
 
@@ -59,4 +59,4 @@ struct Type {
 inline Type int_type() { return Type::integer(ScalarType::int32); }
 inline Type uint_type() { return Type::integer(ScalarType::uint32); }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// A kernel has no single right answer, or runs for too long. Reducing makes many such kernels;
 /// from the generator, it is a bug.
@@ -11,4 +11,4 @@ class Undefined : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 namespace {
 
 Value conversion(const Node& node, const Value& from) {
@@ -14,8 +14,7 @@ Value conversion(const Node& node, const Value& from) {
   Value result;
   for (std::size_t lane = 0; lane < node.type.count; ++lane) {
     Int number = from.lane(node[0].type, lane);
-    if (node.name == "sat")
-      number = std::clamp(number, builtins::least(scalar), builtins::greatest(scalar));
+    if (node.name == "sat") number = std::clamp(number, min_of(scalar), max_of(scalar));
     result.set_lane(node.type, lane, number);
   }
   return result;
@@ -98,4 +97,4 @@ Value combine(const Node& node, std::span<const Value> children) {
   return result;
 }
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// The bytes of a value of any type, laid out as on a little-endian device.
 struct Value {
@@ -27,4 +27,4 @@ Value apply(const Operation& operation, const Type& type, std::span<const Value>
 /// The value of an expression that needs only its children's values. Throws Undefined.
 Value combine(const Node& node, std::span<const Value> children);
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace clproof::generator {
+namespace clproof::driver::generator {
 
 /// Where a statement stands, and so what it may do.
 struct Flow {
@@ -104,4 +104,4 @@ class Writer {
   std::vector<Counters> counters_;
 };
 
-}  // namespace clproof::generator
+}  // namespace clproof::driver::generator

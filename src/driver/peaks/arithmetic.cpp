@@ -5,7 +5,7 @@
 
 #include <numeric>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 template <class Real>
@@ -58,4 +58,4 @@ std::vector<Benchmark> arithmetic_benchmarks() {
            prepare_chains<double, true>}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 // Normal halves, which every profile must keep, repeated to fill a buffer.
@@ -47,7 +47,7 @@ Trial half_trial(const BenchmarkContext& bench, bool store) {
   const auto patterns = random_values<std::uint16_t>(half_period, 0x0400, 0x7bff, 3);
   std::vector<float> values(patterns.size());
   std::transform(patterns.begin(), patterns.end(), values.begin(),
-                 [](std::uint16_t bits) { return static_cast<float>(half::widen(bits)); });
+                 [](std::uint16_t bits) { return static_cast<float>(clproof::half::widen(bits)); });
   const auto halves =
       repeated(bench, store ? std::vector<std::uint16_t>(half_period) : patterns, size);
   const auto floats = repeated(bench, store ? values : std::vector<float>(half_period), size);
@@ -76,4 +76,4 @@ std::vector<Benchmark> half_benchmarks() {
            [](BenchmarkContext& bench) { return half_trial(bench, true); }}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

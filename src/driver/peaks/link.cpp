@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <memory>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 // The driver's own transfers, from pinned or from ordinary memory.
@@ -73,4 +73,4 @@ std::vector<Benchmark> link_benchmarks() {
           {"launch/latency", "launches", Requirements{}, prepare_latency}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -9,7 +9,7 @@
 
 #include <memory>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 struct Streaming {
@@ -95,4 +95,4 @@ std::vector<Benchmark> memory_benchmarks() {
           {"memory/copy", "B", Requirements{}, prepare_copy}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

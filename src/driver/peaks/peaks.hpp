@@ -6,11 +6,11 @@
 
 // The benchmarks of a device's own limits, against which the workloads are measured.
 
-namespace clproof {
+namespace clproof::driver {
 
 std::vector<Benchmark> memory_benchmarks();
 std::vector<Benchmark> arithmetic_benchmarks();
 std::vector<Benchmark> link_benchmarks();
 std::vector<Benchmark> half_benchmarks();
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -2,7 +2,7 @@
 
 #include "harness/check/suite.hpp"
 
-namespace clproof {
+namespace clproof::driver {
 
 std::unique_ptr<Suite> make_api_suite();
 std::unique_ptr<Suite> make_image_suite();
@@ -10,4 +10,4 @@ std::unique_ptr<Suite> make_generated_suite();
 std::unique_ptr<Suite> make_half_suite();
 std::unique_ptr<Suite> make_program_suite();
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -69,12 +69,12 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
             .accuracy = outcome.accuracy};
   last_location_ = outcome.location;
   // On a CPU, writes beyond the guards may have damaged the process.
-  if (outcome.profile.has_symptom(wrong_code_symptom) ||
-      (outcome.profile.has_symptom(stray_write_symptom) && !settings_.definitions.empty()))
+  if (outcome.profile.has(Symptom::wrong_code) ||
+      (outcome.profile.has(Symptom::stray_write) && !settings_.definitions.empty()))
     restart();
   return {.status = CaseStatus::fail,
           .detail = outcome.verdict.worst,
-          .symptom = outcome.location.symptom,
+          .symptom = std::string(names_of(outcome.location.symptom).group),
           .accuracy = outcome.accuracy,
           .profile = outcome.profile};
 }

@@ -58,10 +58,10 @@ void parse_limit(std::string_view word, FailureProfile& limits) {
 // A line with limits always limits the symptom, or a crash could hide a wrong value before it.
 void add_implied_symptoms(const std::vector<CaseStatus>& statuses, FailureProfile& limits) {
   const bool given = limits.aspects.contains(Aspect::symptom);
-  if (statuses.empty() && !given) limits.add(Aspect::symptom, wrong_value_symptom);
+  if (statuses.empty() && !given) limits.add(Symptom::wrong_value);
   for (const CaseStatus status : statuses) {
     if (loses_process(status)) limits.add(Aspect::symptom, name_of(status));
-    if (status == CaseStatus::fail && !given) limits.add(Aspect::symptom, wrong_value_symptom);
+    if (status == CaseStatus::fail && !given) limits.add(Symptom::wrong_value);
   }
 }
 

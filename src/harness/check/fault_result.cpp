@@ -95,15 +95,15 @@ CaseResult result_of(const Fault& fault) {
       break;
     case Fault::Kind::build_error:
       result.status = CaseStatus::fail;
-      result.symptom = refused_symptom;
+      result.symptom = names_of(Symptom::build_failure).group;
       result.build_log = bounded_log(fault.build_log);
-      profile.add(Aspect::symptom, "build-failure");
+      profile.add(Symptom::build_failure);
       add_build_errors(profile, fault.build_log);
       break;
     case Fault::Kind::wrong_result:
       result.status = CaseStatus::fail;
-      result.symptom = refused_symptom;
-      profile.add(Aspect::symptom, "wrong-result");
+      result.symptom = names_of(Symptom::wrong_result).group;
+      profile.add(Symptom::wrong_result);
       add_message(profile, fault.detail);
       break;
     case Fault::Kind::bad_input:

@@ -92,8 +92,8 @@ class Triage {
     const CaseResult& second = run_.results[other.members[0]];
     // One fault may give a wrong value in one kernel, and lose a write in another.
     const bool alike = first.symptom == second.symptom ||
-                       (first.status == CaseStatus::fail && first.symptom != refused_symptom &&
-                        second.symptom != refused_symptom);
+                       (first.status == CaseStatus::fail && first.symptom != refused_group &&
+                        second.symptom != refused_group);
     if (first.status != second.status || !alike) return false;
     // A case is known or expected only if a list says so of that case.
     if (cause.expected != other.expected || cause.known != other.known ||

@@ -2,11 +2,11 @@
 
 #include <clproof/error.hpp>
 #include "harness/measure/largest_errors.hpp"
+#include "harness/plan/ulp_scale.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -17,18 +17,17 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+// Rounded up, which keeps the verdict against a whole number. The nearest value counts as 0.
 template <class T>
-std::uint64_t ulps_between(T a, T b) {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  const auto first = std::bit_cast<Bits>(std::abs(a));
-  const auto second = std::bit_cast<Bits>(std::abs(b));
-  if (std::signbit(a) != std::signbit(b)) return first + second;
-  return std::max(first, second) - std::min(first, second);
-}
-
-// These stand for integers.
-std::uint64_t ulps_between(long double a, long double b) {
-  return static_cast<std::uint64_t>(std::abs(a - b));
+std::uint64_t whole_ulps(long double expected, T actual) {
+  if (static_cast<T>(expected) == actual) return 0;
+  if constexpr (std::is_same_v<T, long double>) {  // It holds an integer, whose ULP is 1.
+    return static_cast<std::uint64_t>(std::abs(actual - expected));
+  } else {
+    static const UlpScale scale(scalar_type<T>());
+    return static_cast<std::uint64_t>(
+        std::ceil(scale.distance(expected, nearest_bits(actual, scalar_type<T>()))));
+  }
 }
 
 template <class Reference, class T>
@@ -44,13 +43,29 @@ Comparison::Element measure_element(std::size_t index, Reference expected, T act
                    std::abs(static_cast<std::common_type_t<T, double>>(actual) - expected))
              : infinity;
   element.relative_error = finite ? element.absolute_error / std::abs(element.expected) : infinity;
-  element.ulps = finite ? ulps_between(nearest, actual) : std::numeric_limits<std::uint64_t>::max();
+  element.ulps = finite ? whole_ulps(expected, actual) : std::numeric_limits<std::uint64_t>::max();
   return element;
+}
+
+// It rounds as `UlpScale::limit` does, so that the two agree at a tolerance's very edge.
+bool is_within(const Tolerance& tolerance, long double expected, long double actual) {
+  const auto radius =
+      std::max<long double>(tolerance.absolute, tolerance.relative * std::abs(expected));
+  return expected - radius <= actual && actual <= expected + radius;
+}
+
+// The smallest of each tolerance that passes an element, whose errors may have been rounded down.
+Tolerance needed_by(const Comparison::Element& element, long double expected, long double actual) {
+  Tolerance needed{element.absolute_error, element.relative_error, element.ulps};
+  if (!is_within({.absolute = needed.absolute}, expected, actual))
+    needed.absolute = std::nextafter(needed.absolute, infinity);
+  if (!is_within({.relative = needed.relative}, expected, actual))
+    needed.relative = std::nextafter(needed.relative, infinity);
+  return needed;
 }
 
 // The error divided by the most generous tolerance.
 double error_ratio(const Tolerance& tolerance, const Comparison::Element& element) {
-  if (element.ulps == 0) return 0;
   if (std::isinf(element.absolute_error)) return infinity;
   return std::min({element.absolute_error / tolerance.absolute,
                    element.relative_error / tolerance.relative,
@@ -72,13 +87,18 @@ Comparison compare_all(std::span<const Reference> expected, std::span<const T> a
   double worst_ratio = -1;
   for (std::size_t index = 0; index < expected.size(); ++index) {
     const Comparison::Element element = measure_element(index, expected[index], actual[index]);
-    const double ratio = error_ratio(tolerance, element);
-    if (ratio > 1) ++result.failures;
+    double ratio = 0;
     // The nearest float passes with no tolerance, however far it is from a double.
-    if (Tolerance& largest = result.largest_errors; element.ulps > 0) {
-      largest = {std::max(largest.absolute, element.absolute_error),
-                 std::max(largest.relative, element.relative_error),
-                 std::max(largest.ulps, element.ulps)};
+    if (element.ulps > 0) {
+      ratio = error_ratio(tolerance, element);
+      const bool passes =
+          std::isfinite(element.absolute_error) &&
+          (element.ulps <= tolerance.ulps || is_within(tolerance, expected[index], actual[index]));
+      if (!passes) ++result.failures;
+      const Tolerance needed = needed_by(element, expected[index], actual[index]);
+      Tolerance& largest = result.largest_errors;
+      largest = {std::max(largest.absolute, needed.absolute),
+                 std::max(largest.relative, needed.relative), std::max(largest.ulps, needed.ulps)};
     }
     if (std::tie(ratio, element.ulps) > std::tie(worst_ratio, result.worst.ulps)) {
       worst_ratio = ratio;

@@ -42,12 +42,12 @@ void AllowedBits::add_value(std::uint64_t bits) {
 
 // As unsigned integers, negative numbers come after the others, and negative floats are reversed.
 void AllowedBits::add_range(std::uint64_t low, std::uint64_t high) {
-  const long double least = value_of(low, type_);
-  const long double most = value_of(high, type_);
-  if (!(least <= most)) return;
-  if (most >= 0) add(least > 0 ? low : 0, most > 0 ? high : 0);
-  if (is_float(type_) && least <= 0) add(most < 0 ? high : sign_, low | sign_);
-  if (!is_float(type_) && least < 0) add(low, most < 0 ? high : sign_ | (sign_ - 1));
+  const long double min = value_of(low, type_);
+  const long double max = value_of(high, type_);
+  if (!(min <= max)) return;
+  if (max >= 0) add(min > 0 ? low : 0, max > 0 ? high : 0);
+  if (is_float(type_) && min <= 0) add(max < 0 ? high : sign_, low | sign_);
+  if (!is_float(type_) && min < 0) add(low, max < 0 ? high : sign_ | (sign_ - 1));
 }
 
 bool AllowedBits::contains(std::uint64_t bits) const {

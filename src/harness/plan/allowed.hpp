@@ -12,7 +12,7 @@ namespace clproof {
 /// both judge by these, so they cannot disagree.
 class AllowedBits {
  public:
-  /// Inclusive, as unsigned integers.
+  /// A range of unsigned integers that includes both ends.
   struct Interval {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
@@ -40,8 +40,8 @@ class AllowedBits {
 /// An error divided by what is allowed on its side of the right value. Over 1 means wrong.
 double error_ratio(const Expected& expected, std::size_t index, std::uint64_t actual);
 
-/// For each value, one that is not allowed, unless all are. With `nans`, that is a signalling NaN
-/// where it can be, which arithmetic turns into another NaN.
+/// Poison: for each value, one that is not allowed, if there is any. With `nans`, that is a
+/// signalling NaN where it can be, which arithmetic turns into another NaN.
 Array poison_for(const Expected& expected, bool nans = false);
 
 }  // namespace clproof

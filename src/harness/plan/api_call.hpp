@@ -13,19 +13,19 @@ namespace clproof {
 struct CallArgument {
   enum class Kind {
     number,
-    /// The first name's, plus the number in bytes if it is a mapped pointer.
+    /// The handle `names[0]`. If that is a mapped pointer, `number` bytes are added.
     handle,
-    /// Where the first name's handle is kept. A new name is of an event.
+    /// The address of the handle `names[0]`. An unknown name declares an event.
     handle_address,
     /// A list of the names' handles.
     handles,
-    /// The first name itself.
+    /// The string `names[0]`.
     text,
-    /// A list of the names themselves.
+    /// The names, as an array of strings.
     texts,
     /// A pointer to a copy of the values.
     values,
-    /// A pointer into the plan's buffer of the first name, the number of bytes from its start.
+    /// A pointer `number` bytes into the plan's buffer `names[0]`.
     host_memory,
   };
 
@@ -38,13 +38,13 @@ struct CallArgument {
 };
 
 struct ApiCall {
-  /// One of `api_functions()`.
+  /// A name that `api_function` knows.
   std::string function;
-  /// Without the last, where a function that makes a handle puts its status.
+  /// They leave out `errcode_ret`, if the function returns a handle.
   std::vector<CallArgument> arguments;
   /// The name for that handle, if it is kept.
   std::string result;
-  /// The errors that are right. With none, it must succeed.
+  /// The acceptable error codes. With none, the call must succeed.
   std::vector<int> errors;
   /// Whether the plan is skipped if it fails for want of memory.
   bool may_lack_memory = false;

@@ -76,14 +76,14 @@ constexpr std::string_view pause_for_in_c = R"(
 cl_int pause_for(int milliseconds) { return poll(NULL, 0, milliseconds); }
 )";
 
-cl_int times_differ_by(const void* earlier, const void* later, cl_long least, cl_long most) {
+cl_int times_differ_by(const void* earlier, const void* later, cl_long min, cl_long max) {
   std::array<cl_ulong, 2> times{};
   std::memcpy(times.data(), earlier, sizeof(cl_ulong));
   std::memcpy(&times[1], later, sizeof(cl_ulong));
   const auto gap = static_cast<cl_long>(times[1] - times[0]);
-  if (least <= gap && gap <= most) return CL_SUCCESS;
+  if (min <= gap && gap <= max) return CL_SUCCESS;
   throw Error(fmt::format("a profiling time is {} ns after another, and should be {} to {}", gap,
-                          least, most));
+                          min, max));
 }
 constexpr std::string_view times_differ_by_in_c = R"(
 cl_int times_differ_by(const void *earlier, const void *later, cl_long least, cl_long most) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <cfloat>
 #include <cstring>
 #include <stdexcept>
 
@@ -23,6 +24,27 @@ long double value_of(std::uint64_t bits, ScalarType type) {
   if (type == ScalarType::float64) return std::bit_cast<double>(bits);
   if (is_signed_integer(type)) return sign_extended(bits, type);
   return bits;
+}
+
+std::uint64_t nearest_bits(long double value, ScalarType type) {
+  if (type == ScalarType::half)
+    return half::narrow(static_cast<double>(value), half::Rounding::nearest_even);
+  if (type == ScalarType::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (type == ScalarType::float64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+  const std::uint64_t bits =
+      value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value);
+  return bits & UINT64_MAX >> (64 - 8 * size_of(type));
+}
+
+long double highest_of(ScalarType type) {
+  if (type == ScalarType::half) return 65504;
+  if (is_float(type)) return type == ScalarType::float32 ? FLT_MAX : DBL_MAX;
+  return UINT64_MAX >> (64 - 8 * size_of(type) + (is_signed_integer(type) ? 1 : 0));
+}
+
+long double lowest_of(ScalarType type) {
+  if (is_float(type)) return -highest_of(type);
+  return is_signed_integer(type) ? -highest_of(type) - 1 : 0;
 }
 
 std::string show(std::uint64_t bits, ScalarType type) {

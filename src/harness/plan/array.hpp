@@ -18,7 +18,7 @@ inline std::uint64_t sign_bit(ScalarType type) {
   return std::uint64_t{1} << (8 * size_of(type) - 1);
 }
 
-/// For a float type. Any greater bits, once the sign is dropped, are a NaN.
+/// The bits of a float type's infinity. Any greater bits, once the sign is dropped, are a NaN.
 constexpr std::uint64_t infinity_of(ScalarType type) {
   if (type == ScalarType::half) return 0x7c00;
   return type == ScalarType::float32 ? 0x7f800000 : 0x7ff0000000000000;
@@ -26,6 +26,11 @@ constexpr std::uint64_t infinity_of(ScalarType type) {
 
 /// The exact value of an element, given its bits.
 long double value_of(std::uint64_t bits, ScalarType type);
+/// The bits of the nearest float, or of an integer that is in range.
+std::uint64_t nearest_bits(long double value, ScalarType type);
+/// The ends of a type's finite range.
+long double lowest_of(ScalarType type);
+long double highest_of(ScalarType type);
 /// Such as "0x3c00 (1)" for a half, or "-7" for an int.
 std::string show(std::uint64_t bits, ScalarType type);
 

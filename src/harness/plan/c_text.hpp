@@ -8,12 +8,13 @@
 
 namespace clproof {
 
-/// A literal, in which any bytes are inert.
+/// A C string literal that holds any bytes.
 std::string c_string(std::string_view text);
 
-/// Floats are given as their bits, which keeps NaNs and the signs of zeros.
+/// The unsigned C type of the same size. Floats are printed as their bits, which keeps NaNs and the
+/// signs of zeros.
 std::string bits_type_of(ScalarType type);
-/// In braces.
+/// A braced initialiser of the elements' bits.
 std::string bits_list(std::span<const std::byte> elements, ScalarType type);
 
 }  // namespace clproof

@@ -14,25 +14,25 @@
 namespace clproof {
 namespace {
 
-/// A buffer's image, whose values start on a page, as drivers like memory that they are to wrap.
+/// A guarded buffer whose values start on a page, as drivers prefer for CL_MEM_USE_HOST_PTR.
 class HostMemory {
  public:
   explicit HostMemory(const PlanBuffer& buffer)
-      : image_(buffer, host_guard_bytes), storage_(image_.bytes().size() + host_page_bytes) {
+      : guarded_(buffer, host_guard_bytes), storage_(guarded_.bytes().size() + host_page_bytes) {
     const std::size_t past_page =
         (reinterpret_cast<std::uintptr_t>(storage_.data()) + host_guard_bytes) % host_page_bytes;
-    whole_ = std::span(storage_).subspan(host_page_bytes - past_page, image_.bytes().size());
-    std::copy(image_.bytes().begin(), image_.bytes().end(), whole_.begin());
-    image_.set_expected();
+    whole_ = std::span(storage_).subspan(host_page_bytes - past_page, guarded_.bytes().size());
+    std::copy(guarded_.bytes().begin(), guarded_.bytes().end(), whole_.begin());
+    guarded_.set_expected();
   }
 
   std::byte* start() const { return whole_.data() + host_guard_bytes; }
-  PlanResult judged(const TestPlan& plan, std::size_t buffer) const {
-    return judge(plan, buffer, image_, whole_);
+  PlanResult verify(const TestPlan& plan, std::size_t buffer) const {
+    return judge(plan, buffer, guarded_, whole_);
   }
 
  private:
-  Image image_;
+  GuardedBuffer guarded_;
   std::vector<std::byte> storage_;
   std::span<std::byte> whole_;
 };
@@ -43,7 +43,7 @@ std::string errors_text(const std::vector<int>& errors) {
   return fmt::format("{}", fmt::join(names, " or "));
 }
 
-bool is_lack_of_memory(int status) {
+bool is_out_of_memory(int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
          status == CL_OUT_OF_HOST_MEMORY;
 }
@@ -51,7 +51,7 @@ bool is_lack_of_memory(int status) {
 using Memories = std::map<std::string, HostMemory>;
 
 // A driver may go on using wrapped memory after a buffer's release, until it calls back.
-void keep_for(cl_mem buffer, const std::shared_ptr<Memories>& memory) {
+void keep_alive_for(cl_mem buffer, const std::shared_ptr<Memories>& memory) {
   clSetMemObjectDestructorCallback(
       buffer, [](cl_mem, void* share) { delete static_cast<std::shared_ptr<Memories>*>(share); },
       new std::shared_ptr(memory));
@@ -63,8 +63,8 @@ PlanResult wrong_code(const ApiCall& call, int status) {
           false, fmt::format("{} {}, and should give {}", call.function,
                              status == CL_SUCCESS ? "succeeded" : "gave " + error_name(status),
                              errors_text(call.errors))),
-      .location = {.symptom = std::string(refused_symptom)}};
-  result.profile.add(Aspect::symptom, wrong_code_symptom);
+      .location = {.symptom = Symptom::wrong_code}};
+  result.profile.add(Symptom::wrong_code);
   result.profile.add(Aspect::call, call.function);
   result.profile.add(Aspect::code, error_name(status));
   return result;
@@ -82,19 +82,19 @@ class CallExecution {
   }
 
   // Gives the plan's result if the call ends it.
-  std::optional<PlanResult> make(const ApiCall& call) {
+  std::optional<PlanResult> execute(const ApiCall& call) {
     const ApiFunction& function = api_function(call.function);
     std::vector<std::uintptr_t> words;
     words.reserve(call.arguments.size());
     for (const CallArgument& argument : call.arguments) words.push_back(word_for(argument));
     const auto [status, handle] = function.invoke(words);
     if (handle != nullptr) {
-      const std::string name = call.result.empty() ? std::to_string(made_.size()) : call.result;
+      const std::string name = call.result.empty() ? std::to_string(created_.size()) : call.result;
       if (call.function == "clCreateBuffer" && (words.at(1) & CL_MEM_USE_HOST_PTR) != 0)
-        keep_for(static_cast<cl_mem>(handle), memory_);
-      made_.emplace_back(function.makes, &(handles_[name] = handle));
+        keep_alive_for(static_cast<cl_mem>(handle), memory_);
+      created_.emplace_back(function.makes, &(handles_[name] = handle));
     }
-    if (call.may_lack_memory && is_lack_of_memory(status))
+    if (call.may_lack_memory && is_out_of_memory(status))
       return PlanResult::skip("there is not enough free memory");
     if (status == CL_SUCCESS && (call.errors.empty() || call.may_defer_error)) return std::nullopt;
     if (call.errors.empty()) throw OpenClError(status, call.function, "");
@@ -104,19 +104,19 @@ class CallExecution {
     return std::nullopt;
   }
 
-  PlanResult judged() const {
+  PlanResult verify() const {
     PlanResult result{.verdict = {.checked = plan_.calls.size()}};
     for (std::size_t buffer = 0; buffer < plan_.buffers.size(); ++buffer) {
       if (plan_.buffers[buffer].is_output())
-        result += memory_->at(plan_.buffers[buffer].name).judged(plan_, buffer);
+        result += memory_->at(plan_.buffers[buffer].name).verify(plan_, buffer);
     }
     return result;
   }
 
   void release() {
     clFinish(queue_.handle());
-    for (; !made_.empty(); made_.pop_back()) {
-      const auto [type, handle] = made_.back();
+    for (; !created_.empty(); created_.pop_back()) {
+      const auto [type, handle] = created_.back();
       if (*handle != nullptr) release_handle(type, *handle);
     }
   }
@@ -136,7 +136,7 @@ class CallExecution {
         return word(handles_.at(names.at(0))) + argument.number;
       case Kind::handle_address: {
         const auto [entry, fresh] = handles_.try_emplace(names.at(0));
-        if (fresh) made_.emplace_back("cl_event", &entry->second);
+        if (fresh) created_.emplace_back("cl_event", &entry->second);
         return word(&entry->second);
       }
       case Kind::text:
@@ -156,8 +156,8 @@ class CallExecution {
   const TestPlan& plan_;
   Queue queue_;
   std::map<std::string, void*> handles_;
-  /// With their C types, in the order that they were made.
-  std::vector<std::pair<std::string_view, void**>> made_;
+  /// With their C types, in the order that they were created.
+  std::vector<std::pair<std::string_view, void**>> created_;
   std::shared_ptr<Memories> memory_ = std::make_shared<Memories>();
   std::deque<std::vector<const void*>> lists_;
 };
@@ -171,11 +171,11 @@ PlanResult execute_calls(const TestPlan& plan, const Context& context, const Pro
   std::optional<PlanResult> early;
   for (const ApiCall& call : plan.calls) {
     if (call.function.ends_with("Program") || call.function.ends_with("Kernel")) before_compiling();
-    if ((early = execution->make(call))) break;
+    if ((early = execution->execute(call))) break;
   }
   if (early && !early->passed()) return *early;
-  if (!early) execution->make({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
-  PlanResult result = early ? *early : execution->judged();
+  if (!early) execution->execute({"clFinish", {{CallArgument::Kind::handle, 0, {"queue"}}}});
+  PlanResult result = early ? *early : execution->verify();
   execution->release();
   delete execution;
   return result;

@@ -43,7 +43,7 @@ class CallPrinter {
                      fmt::join(tests, " && "), call.function));
   }
 
-  // Or a strict compiler would warn of them.
+  // A strict compiler would warn of unused handles.
   void mention_unused() {
     for (const std::string& name : unused_) line("(void)" + name + ';');
   }

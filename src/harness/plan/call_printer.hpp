@@ -8,7 +8,7 @@
 namespace clproof {
 
 struct CallsInC {
-  /// Of the host's functions that the statements use.
+  /// Definitions of the host's functions that the statements use.
   std::string definitions;
   std::string statements;
 };

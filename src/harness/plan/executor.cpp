@@ -51,16 +51,16 @@ Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
     return allocation;
   }
   const std::size_t guard = guard_bytes(plan_, buffer, context.device());
-  Image image(buffer, guard);
+  GuardedBuffer guarded(buffer, guard);
   if (guard == 0) {
-    allocation.whole = Buffer<std::byte>(context, image.bytes());
+    allocation.whole = Buffer<std::byte>(context, guarded.bytes());
   } else {
     // Given at its creation, the guards' contents may not reach an NVIDIA GPU before a kernel that
     // takes only the sub-buffer.
-    allocation.whole = Buffer<std::byte>(context, image.bytes().size());
-    program_.queue().write(allocation.whole, image.bytes());
+    allocation.whole = Buffer<std::byte>(context, guarded.bytes().size());
+    program_.queue().write(allocation.whole, guarded.bytes());
   }
-  if (buffer.is_output()) allocation.expected.emplace(std::move(image)).set_expected();
+  if (buffer.is_output()) allocation.expected.emplace(std::move(guarded)).set_expected();
   if (guard == 0) return allocation;
   const cl_buffer_region region{guard, bytes};
   cl_int status = CL_SUCCESS;
@@ -113,7 +113,7 @@ void Execution::restore(Restore which) {
     if (allocation.pristine.size() == 0) {
       allocation.pristine = {
           queue.context(),
-          Image(buffer, guard_bytes(plan_, buffer, queue.context().device())).bytes()};
+          GuardedBuffer(buffer, guard_bytes(plan_, buffer, queue.context().device())).bytes()};
     }
     queue.copy(allocation.pristine, allocation.whole).wait();
   }
@@ -126,7 +126,7 @@ PlanResult Execution::verify(std::string* digest) {
     if (!allocation.expected) continue;
     const auto memory = std::make_unique_for_overwrite<std::byte[]>(allocation.whole.size());
     const std::span actual(memory.get(), allocation.whole.size());
-    // Or a read that did nothing could leave an earlier plan's right answers here.
+    // Otherwise a read that did nothing could leave an earlier plan's right answers here.
     actual.front() = ~allocation.expected->bytes().front();
     program_.queue().read(allocation.whole, actual);
     if (digest != nullptr && plan_.buffers[buffer].use == PlanBuffer::Use::result) {

@@ -15,7 +15,7 @@ class PlanProgram {
  public:
   PlanProgram(const Context& context, const TestPlan& plan, const BuildOptions& options);
 
-  /// Whether it is the program that `plan` needs.
+  /// Whether this is the program that `plan` needs.
   bool serves(const TestPlan& plan) const;
   Kernel& kernel(const std::string& name);
   const Program& program() const { return program_; }
@@ -28,7 +28,7 @@ class PlanProgram {
   std::map<std::string, Kernel> kernels_;
 };
 
-/// The executor: a plan with its buffers on the device, its outputs holding values that cannot
+/// The executor: a plan with its buffers on the device, its outputs holding poison, which cannot
 /// pass. The program and the plan must outlive it.
 class Execution {
  public:
@@ -36,18 +36,18 @@ class Execution {
 
   /// Makes the launches in turn, and gives the seconds that they took.
   double run() { return run(program_, plan_.launches); }
-  /// Another program's launches, on this plan's buffers.
+  /// Runs another program's launches on this plan's buffers.
   double run(PlanProgram& program, const std::vector<Launch>& launches);
 
   enum class Restore { initial_values, all_but_inputs };
   /// Puts back what the buffers that a kernel may write held at first.
   void restore(Restore which);
 
-  /// Compares every output, with its gaps and guards. The `digest` is of the results that it read.
+  /// Compares every output, with its gaps and guards. It adds a hash of the results to `digest`.
   PlanResult verify(std::string* digest = nullptr);
   /// What a buffer holds, gaps included.
   Array read(std::size_t buffer);
-  /// Without the gaps.
+  /// What a buffer holds, without the gaps.
   Array read_values(std::size_t buffer);
 
  private:
@@ -55,8 +55,8 @@ class Execution {
     Buffer<std::byte> whole;
     /// What kernels get: the part between the guards.
     std::shared_ptr<_cl_mem> inner;
-    /// For an output.
-    std::optional<Image> expected;
+    /// What an output should end as.
+    std::optional<GuardedBuffer> expected;
     /// A copy of how it started, made when it is first restored.
     Buffer<std::byte> pristine;
   };

@@ -21,25 +21,25 @@ bool comes_before(double a, double b) {
   return a < b || (a == b && std::signbit(a) && !std::signbit(b));
 }
 
-bool are_of_one_class(double a, double b) {
+bool same_class(double a, double b) {
   return std::signbit(a) == std::signbit(b) && (a == 0) == (b == 0) &&
          std::isinf(a) == std::isinf(b);
 }
 
-double number_in(std::string_view text) {
+double parse_limit(std::string_view text) {
   const std::optional<double> number = parse_number<double>(text);
   if (!number || std::isnan(*number)) throw InputError(quote(text) + " is not a number");
   return *number;
 }
 
-ValueSet::Interval interval_in(Aspect aspect, std::string_view text) {
+ValueSet::Interval parse_interval(Aspect aspect, std::string_view text) {
   if (aspect == Aspect::share) {
     if (!text.ends_with('%')) throw InputError(quote(text) + " is not a percentage, such as 5%");
     text.remove_suffix(1);
   }
   const std::size_t dots = is_maximum(aspect) ? std::string_view::npos : text.find("..");
-  const double low = number_in(text.substr(0, dots));
-  const double high = dots == std::string_view::npos ? low : number_in(text.substr(dots + 2));
+  const double low = parse_limit(text.substr(0, dots));
+  const double high = dots == std::string_view::npos ? low : parse_limit(text.substr(dots + 2));
   if (comes_before(high, low)) throw InputError(quote(text) + " must start at its lower end");
   return {low, high};
 }
@@ -68,7 +68,7 @@ void ValueSet::add(double number) {
 void ValueSet::add(const Interval& interval) {
   auto at = intervals.begin();
   for (; at != intervals.end(); ++at) {
-    if (are_of_one_class(at->low, interval.low)) {
+    if (same_class(at->low, interval.low)) {
       *at = {std::min(at->low, interval.low), std::max(at->high, interval.high)};
       return;
     }
@@ -77,9 +77,10 @@ void ValueSet::add(const Interval& interval) {
   intervals.insert(at, interval);
 }
 
-bool FailureProfile::has_symptom(std::string_view symptom) const {
+bool FailureProfile::has(Symptom symptom) const {
   const auto found = aspects.find(Aspect::symptom);
-  return found != aspects.end() && found->second.words.contains(std::string(symptom));
+  return found != aspects.end() &&
+         found->second.words.contains(std::string(names_of(symptom).name));
 }
 
 FailureProfile& FailureProfile::operator+=(const FailureProfile& other) {
@@ -113,7 +114,7 @@ ValueSet parse_values(Aspect aspect, const std::vector<std::string>& texts) {
     if (!is_numeric(aspect) || (text == "nan" && !is_maximum(aspect))) {
       values.words.insert(text);
     } else {
-      values.intervals.push_back(interval_in(aspect, text));
+      values.intervals.push_back(parse_interval(aspect, text));
     }
   }
   return values;

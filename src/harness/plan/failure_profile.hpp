@@ -1,5 +1,7 @@
 #pragma once
 
+#include "harness/plan/symptom.hpp"
+
 #include <nlohmann/json_fwd.hpp>
 
 #include <map>
@@ -58,7 +60,8 @@ struct ValueSet {
 /// How a case failed: the values that each aspect took, over all that went wrong in it.
 struct FailureProfile {
   void add(Aspect aspect, std::string_view word) { aspects[aspect].words.emplace(word); }
-  bool has_symptom(std::string_view symptom) const;
+  void add(Symptom symptom) { add(Aspect::symptom, names_of(symptom).name); }
+  bool has(Symptom symptom) const;
   FailureProfile& operator+=(const FailureProfile& other);
 
   std::map<Aspect, ValueSet> aspects;
@@ -66,7 +69,7 @@ struct FailureProfile {
 
 /// Each value as an expectations file has it, such as "nan", "-0", "1..2" or "5%".
 std::vector<std::string> texts_of(Aspect aspect, const ValueSet& values);
-/// The reverse. Throws InputError for a malformed number.
+/// The reverse of `texts_of`. Throws InputError for a malformed number.
 ValueSet parse_values(Aspect aspect, const std::vector<std::string>& texts);
 
 /// An object with the texts of each aspect. Journals and reports store this form.

@@ -9,7 +9,7 @@
 
 namespace clproof {
 
-Image::Image(const PlanBuffer& buffer, std::size_t guard_bytes)
+GuardedBuffer::GuardedBuffer(const PlanBuffer& buffer, std::size_t guard_bytes)
     : buffer_(buffer),
       guard_(guard_bytes / size_of(buffer.type)),
       bytes_(buffer.size() * size_of(buffer.type) + 2 * guard_bytes, filler()) {
@@ -20,7 +20,7 @@ Image::Image(const PlanBuffer& buffer, std::size_t guard_bytes)
   }
 }
 
-void Image::scatter(const Array& values) {
+void GuardedBuffer::scatter(const Array& values) {
   const Layout& layout = buffer_.layout;
   if (values.size() != buffer_.count || values.size() % layout.length != 0 ||
       layout.length > layout.stride) {
@@ -50,7 +50,7 @@ void Image::scatter(const Array& values) {
   copy(run);
 }
 
-Image::Cell Image::cell(std::size_t element) const {
+GuardedBuffer::Cell GuardedBuffer::cell(std::size_t element) const {
   const Layout& layout = buffer_.layout;
   if (element < guard_ + layout.offset) return {Cell::Kind::untouched, 0};
   const std::size_t run = (element - guard_ - layout.offset) / layout.stride;
@@ -67,7 +67,7 @@ std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const De
   if (!plan.guarded || !buffer.is_output()) return 0;
   constexpr std::size_t largest_vector = 16 * sizeof(double);
   return std::max<std::size_t>(
-      {largest_vector, buffer.least_guard,
+      {largest_vector, buffer.min_guard_bytes,
        device_value<cl_uint>(device.handle(), CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8});
 }
 

@@ -10,13 +10,13 @@
 namespace clproof {
 
 /// A buffer's whole contents: a guard, its values among their gaps, and another guard.
-class Image {
+class GuardedBuffer {
  public:
-  /// As the buffer should start. An output with no initial values gets some that cannot pass.
+  /// The contents before the launches. An output with no initial values gets poison.
   /// `guard_bytes` must be a multiple of the element's size.
-  Image(const PlanBuffer& buffer, std::size_t guard_bytes);
+  GuardedBuffer(const PlanBuffer& buffer, std::size_t guard_bytes);
 
-  /// Turns an output's image into what it should end as.
+  /// Replaces an output's initial values with the expected ones.
   void set_expected() {
     if (!buffer_.expected.values.empty()) scatter(buffer_.expected.values);
   }
@@ -45,7 +45,7 @@ class Image {
   std::vector<std::byte> bytes_;
 };
 
-/// For the buffers of a plan with calls.
+/// The guard size and the alignment of host memory, in a plan of API calls.
 inline constexpr std::size_t host_guard_bytes = 128;
 inline constexpr std::size_t host_page_bytes = 4096;
 

@@ -1,6 +1,7 @@
 #include "harness/plan/judge.hpp"
 
 #include "harness/plan/allowed.hpp"
+#include "harness/plan/ulp_scale.hpp"
 
 #include <fmt/core.h>
 
@@ -69,8 +70,8 @@ std::string describe_value(const TestPlan& plan, const PlanBuffer& output, std::
 // tolerance most values differ from the expected ones, and judging each would take a hundred times
 // longer.
 template <class T>
-bool is_unremarkable(const Expected& expected, std::size_t first, std::span<const std::byte> actual,
-                     double worst_ratio) {
+bool is_within_worst_ratio(const Expected& expected, std::size_t first,
+                           std::span<const std::byte> actual, double worst_ratio) {
   const auto values_of = [&](const Array& array) {
     return reinterpret_cast<const T*>(array.bytes().data()) + first;
   };
@@ -79,40 +80,36 @@ bool is_unremarkable(const Expected& expected, std::size_t first, std::span<cons
   const T* high = values_of(expected.high);
   const auto* got = reinterpret_cast<const T*>(actual.data());
   const auto share = static_cast<T>(std::min(worst_ratio, 1.0));
-  int remarkable = 0;
+  int exceeded = 0;
   for (std::size_t index = 0; index < actual.size() / sizeof(T); ++index) {
     const T error = got[index] - right[index];
-    remarkable |= static_cast<int>(!(got[index] >= low[index])) |
-                  static_cast<int>(!(got[index] <= high[index])) |
-                  static_cast<int>(error > share * (high[index] - right[index])) |
-                  static_cast<int>(error < share * (low[index] - right[index]));
+    exceeded |= static_cast<int>(!(got[index] >= low[index])) |
+                static_cast<int>(!(got[index] <= high[index])) |
+                static_cast<int>(error > share * (high[index] - right[index])) |
+                static_cast<int>(error < share * (low[index] - right[index]));
   }
-  return remarkable == 0;
+  return exceeded == 0;
 }
 
 // Whether some bytes of an output need no closer look. `start` counts from the first guard's start.
-bool can_pass_over(const PlanBuffer& output, const Image& image, std::size_t start,
+bool is_block_fine(const PlanBuffer& output, const GuardedBuffer& guarded, std::size_t start,
                    std::span<const std::byte> actual, double worst_ratio) {
   const std::size_t element = start / size_of(output.type);
-  const std::size_t before = image.guard_elements() + output.layout.offset;
+  const std::size_t before = guarded.guard_elements() + output.layout.offset;
   if (output.layout.length != output.layout.stride || element < before ||
       element - before + actual.size() / size_of(output.type) > output.count)
     return false;
   if (output.use == PlanBuffer::Use::scratch) return true;
   if (output.expected.low.empty()) return false;
   if (output.type == ScalarType::float32)
-    return is_unremarkable<float>(output.expected, element - before, actual, worst_ratio);
+    return is_within_worst_ratio<float>(output.expected, element - before, actual, worst_ratio);
   return output.type == ScalarType::float64 &&
-         is_unremarkable<double>(output.expected, element - before, actual, worst_ratio);
+         is_within_worst_ratio<double>(output.expected, element - before, actual, worst_ratio);
 }
 
-// How many steps from one float to the next lie between two.
-double ulps_between(std::uint64_t a, std::uint64_t b, ScalarType type) {
-  const std::uint64_t sign = sign_bit(type);
-  const std::uint64_t larger = std::max(a & ~sign, b & ~sign);
-  const std::uint64_t smaller = std::min(a & ~sign, b & ~sign);
-  if (larger > infinity_of(type)) return std::numeric_limits<double>::infinity();
-  return static_cast<double>(((a ^ b) & sign) == 0 ? larger - smaller : larger + smaller);
+Symptom symptom_of(const PlanBuffer& output, bool unwritten) {
+  if (output.use == PlanBuffer::Use::input) return Symptom::changed_input;
+  return unwritten ? Symptom::missing_write : Symptom::wrong_value;
 }
 
 /// Gathers the profile of one output's wrong values.
@@ -120,7 +117,7 @@ class WrongValues {
  public:
   WrongValues(const TestPlan& plan, const PlanBuffer& output) : plan_(plan), output_(output) {}
 
-  void add_stray_write() { profile_.add(Aspect::symptom, stray_write_symptom); }
+  void add_stray_write() { profile_.add(Symptom::stray_write); }
 
   void add(std::size_t index, std::uint64_t actual) {
     if (before_.empty()) {
@@ -145,9 +142,7 @@ class WrongValues {
     profile_.add(Aspect::buffer, output_.name);
     if (before_.empty()) return profile_;
     // A wrong value may equal what was there before by chance, so one proves no missing write.
-    const std::string_view symptom = all_unwritten_ ? "missing-write" : wrong_value_symptom;
-    profile_.add(Aspect::symptom,
-                 output_.use == PlanBuffer::Use::input ? "changed-input" : symptom);
+    profile_.add(symptom_of(output_, all_unwritten_));
     return profile_;
   }
 
@@ -164,11 +159,11 @@ class WrongValues {
   bool all_unwritten_ = true;
 };
 
-void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expected,
+void judge_element(const TestPlan& plan, std::size_t buffer, const GuardedBuffer& expected,
                    std::size_t element, std::uint64_t got, PlanResult& result, WrongValues& wrong) {
-  using Kind = Image::Cell::Kind;
+  using Kind = GuardedBuffer::Cell::Kind;
   const PlanBuffer& output = plan.buffers[buffer];
-  const Image::Cell cell = expected.cell(element);
+  const GuardedBuffer::Cell cell = expected.cell(element);
   if (cell.kind == Kind::slack) return;
   const bool stray = cell.kind == Kind::untouched;
   result.verdict.item = cell.index;
@@ -176,7 +171,7 @@ void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expect
                              : error_ratio(output.expected, cell.index, got);
   if (ratio > 1) stray ? wrong.add_stray_write() : wrong.add(cell.index, got);
   result.verdict.add(ratio, [&] {
-    result.location = {buffer, cell.index, "stray write"};
+    result.location = {buffer, cell.index, Symptom::stray_write};
     const std::string note = plan.note.empty() ? "" : ", " + plan.note;
     if (stray) {
       return fmt::format(
@@ -184,9 +179,7 @@ void judge_element(const TestPlan& plan, std::size_t buffer, const Image& expect
           output.name, static_cast<std::ptrdiff_t>(element - expected.guard_elements()),
           show(got, output.type), note);
     }
-    result.location.symptom =
-        is_unwritten(output, cell.index, got) ? "missing write" : "wrong value";
-    if (output.use == PlanBuffer::Use::input) result.location.symptom = "changed input";
+    result.location.symptom = symptom_of(output, is_unwritten(output, cell.index, got));
     return describe_value(plan, output, cell.index, got) + note;
   });
 }
@@ -215,7 +208,7 @@ PlanResult& PlanResult::operator+=(const PlanResult& other) {
   return *this;
 }
 
-PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected,
+PlanResult judge(const TestPlan& plan, std::size_t buffer, const GuardedBuffer& expected,
                  std::span<const std::byte> actual) {
   const PlanBuffer& output = plan.buffers[buffer];
   PlanResult result;
@@ -231,7 +224,7 @@ PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected
     for (std::size_t start = 0; start < actual.size(); start += block) {
       const std::size_t end = std::min(start + block, actual.size());
       if (end - start == block && std::memcmp(wanted + start, &actual[start], block) == 0) continue;
-      if (can_pass_over(output, expected, start, actual.subspan(start, end - start),
+      if (is_block_fine(output, expected, start, actual.subspan(start, end - start),
                         result.verdict.worst_ratio))
         continue;
       for (std::size_t at = start; at < end; at += sizeof(Bits)) {

@@ -12,23 +12,12 @@
 
 namespace clproof {
 
-/// Symptoms of a profile that more than one module must know.
-inline constexpr std::string_view wrong_value_symptom = "wrong-value";
-inline constexpr std::string_view stray_write_symptom = "stray-write";
-inline constexpr std::string_view wrong_code_symptom = "wrong-code";
-/// A search of all floats ends at its first wrong value, so nothing is known of the rest.
-inline constexpr std::string_view stopped_sweep_symptom = "stopped-sweep";
-
-/// Of a legal kernel that did not build, or a call that gave the wrong status.
-inline constexpr std::string_view refused_symptom = "refused";
-
 /// Where a plan's worst result is.
 struct FailureLocation {
   std::size_t buffer = 0;
   /// The value's index. For a stray write, the nearest value's.
   std::size_t index = 0;
-  /// "wrong value", "missing write", "stray write", "changed input" or "refused".
-  std::string symptom;
+  Symptom symptom = Symptom::unspecified;
 };
 
 struct PlanResult {
@@ -41,7 +30,7 @@ struct PlanResult {
   /// Whether the process can be trusted with more plans. On a CPU a stray write may have damaged
   /// it, and a call that gave the wrong code may have left commands waiting.
   bool can_go_on() const {
-    return !profile.has_symptom(stray_write_symptom) && !profile.has_symptom(wrong_code_symptom);
+    return !profile.has(Symptom::stray_write) && !profile.has(Symptom::wrong_code);
   }
 
   /// For results that the specification only recommends: wrong ones become advice. A stray write
@@ -52,7 +41,7 @@ struct PlanResult {
 
   Verdict verdict;
   FailureLocation location;
-  /// From a case that knows the exact results.
+  /// Only a case that knows the exact results gives this.
   std::optional<Accuracy> accuracy;
   /// These cover all that went wrong. The verdict and the location stop at the first output that
   /// did, because later outputs are often made from earlier ones.
@@ -69,8 +58,8 @@ struct PlanResult {
   bool advisory = false;
 };
 
-/// Compares what one of a plan's outputs holds, guards and all, with its `expected` image.
-PlanResult judge(const TestPlan& plan, std::size_t buffer, const Image& expected,
+/// Compares what one of a plan's outputs holds, guards and all, with what is `expected`.
+PlanResult judge(const TestPlan& plan, std::size_t buffer, const GuardedBuffer& expected,
                  std::span<const std::byte> actual);
 
 }  // namespace clproof

@@ -58,13 +58,13 @@ struct PlanBuffer {
 
   /// Whether it is read back and judged.
   bool is_output() const { return !expected.values.empty() || use == Use::scratch; }
-  /// In elements, gaps and all.
+  /// Number of elements, including the gaps.
   std::size_t size() const { return layout.offset + count / layout.length * layout.stride; }
 
   /// A C identifier.
   std::string name;
   ScalarType type = ScalarType::uint8;
-  /// Of values.
+  /// Number of values, without the gaps.
   std::size_t count = 0;
   Layout layout;
   Array initial;
@@ -74,7 +74,7 @@ struct PlanBuffer {
   Use use = Use::result;
   /// The byte in its guards and gaps, and the bytes of each guard, if not the usual ones.
   std::optional<std::uint8_t> filler;
-  std::size_t least_guard = 0;
+  std::size_t min_guard_bytes = 0;
   /// Whether an output of floats starts as NaNs, which spoil a result that is added to them.
   bool starts_as_nan = false;
 };
@@ -129,7 +129,8 @@ struct TestPlan {
   bool guarded = true;
   /// Added to the description of a wrong result.
   std::string note;
-  /// In place of launches. The buffers are then the host's own memory, and the source is optional.
+  /// Calls replace the launches. The buffers are then the host's own memory, and the source is
+  /// optional.
   std::vector<ApiCall> calls;
 };
 

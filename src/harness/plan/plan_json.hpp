@@ -20,7 +20,7 @@ inline void from_json(const nlohmann::json& json, Array& array) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expected, values, low, high, alternatives)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, offset, length, stride, slack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlanBuffer, name, type, count, layout, initial, expected,
-                                   launches_needed, use, filler, least_guard, starts_as_nan)
+                                   launches_needed, use, filler, min_guard_bytes, starts_as_nan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, number)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)

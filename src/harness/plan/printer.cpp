@@ -160,27 +160,28 @@ constexpr std::string_view main_end = R"(  CHECK(clFinish(queue));
 }
 )";
 
-// As the program's `leeway`, byte for byte.
+// It has the layout of the C program's `leeway`.
 struct Leeway {
   std::uint64_t first;
   std::uint64_t last;
   AllowedBits::Interval bits;
 };
 
-// What an output may hold besides its expected image.
+// What an output may hold besides its expected bytes.
 struct Tolerated {
-  /// Images of the ends of the range around each element. Empty if the output has no ranges.
+  /// The ends of the range around each element, laid out as the buffer is. Empty if the output has
+  /// no ranges.
   std::vector<std::byte> low;
   std::vector<std::byte> high;
   /// The rest, such as the other sign of a range that crosses zero.
   std::vector<Leeway> leeways;
 };
 
-Tolerated tolerated_in(const PlanBuffer& buffer, const Image& image) {
+Tolerated tolerated_in(const PlanBuffer& buffer, const GuardedBuffer& guarded) {
   const std::size_t size = size_of(buffer.type);
   Tolerated tolerated;
   if (!buffer.expected.low.empty())
-    tolerated.high = tolerated.low = {image.bytes().begin(), image.bytes().end()};
+    tolerated.high = tolerated.low = {guarded.bytes().begin(), guarded.bytes().end()};
   std::vector<Leeway>& leeways = tolerated.leeways;
   const auto allow = [&](std::size_t element, AllowedBits::Interval bits) {
     constexpr std::size_t recent = 8;  // More than one element adds.
@@ -192,10 +193,10 @@ Tolerated tolerated_in(const PlanBuffer& buffer, const Image& image) {
     }
     leeways.push_back({element, element, bits});
   };
-  for (std::size_t element = 0; element < image.bytes().size() / size; ++element) {
-    const Image::Cell cell = image.cell(element);
-    if (cell.kind == Image::Cell::Kind::slack) allow(element, {0, UINT64_MAX});
-    if (cell.kind != Image::Cell::Kind::value) continue;
+  for (std::size_t element = 0; element < guarded.bytes().size() / size; ++element) {
+    const GuardedBuffer::Cell cell = guarded.cell(element);
+    if (cell.kind == GuardedBuffer::Cell::Kind::slack) allow(element, {0, UINT64_MAX});
+    if (cell.kind != GuardedBuffer::Cell::Kind::value) continue;
     const AllowedBits allowed(buffer.expected, cell.index);
     const AllowedBits::Interval right = allowed.intervals().front();
     bool has_room = !tolerated.low.empty();
@@ -247,7 +248,7 @@ class Printer {
     return fmt::format("load(\"{}.bin\", {})", table, bytes.size());
   }
 
-  // A call that gives an image's bytes. The filler at its ends is left out of a table.
+  // A call that gives these bytes. The filler at its ends is left out of a table.
   std::string contents(std::span<const std::byte> all, std::byte filler, ScalarType type,
                        const std::string& table) {
     if (all.back() == std::byte{0} && all.front() == std::byte{0}) filler = std::byte{0};
@@ -280,23 +281,23 @@ class Printer {
   }
 
   // `before` and `actual` are the calls that give the output before and after the launches.
-  void add_comparison(const PlanBuffer& buffer, Image& image, const std::string& before,
+  void add_comparison(const PlanBuffer& buffer, GuardedBuffer& guarded, const std::string& before,
                       const std::string& actual) {
     const auto table = [&](std::span<const std::byte> bytes, const char* suffix) {
       return bytes.empty() ? "NULL"
-                           : contents(bytes, image.filler(), buffer.type, buffer.name + suffix);
+                           : contents(bytes, guarded.filler(), buffer.type, buffer.name + suffix);
     };
-    image.set_expected();
+    guarded.set_expected();
     const bool unchanged =
         std::ranges::equal(buffer.initial.bytes(), buffer.expected.values.bytes());
-    const std::string expected = unchanged ? before : table(image.bytes(), "_after");
-    const Tolerated tolerated = tolerated_in(buffer, image);
+    const std::string expected = unchanged ? before : table(guarded.bytes(), "_after");
+    const Tolerated tolerated = tolerated_in(buffer, guarded);
     const std::string low = table(tolerated.low, "_low");
     const std::string high = table(tolerated.high, "_high");
     comparisons_ += fmt::format(
         "  wrong += count_wrong(\"{}\", {}, {}, {}, {},\n      {},\n      {}, {}, {}, {});\n",
-        buffer.name, actual, size_of(buffer.type), image.bytes().size() / size_of(buffer.type),
-        image.guard_elements(), expected, low, high,
+        buffer.name, actual, size_of(buffer.type), guarded.bytes().size() / size_of(buffer.type),
+        guarded.guard_elements(), expected, low, high,
         leeway_table(tolerated.leeways, buffer.name + "_leeway"), tolerated.leeways.size());
   }
 
@@ -310,31 +311,31 @@ class Printer {
           bytes);
       return;
     }
-    Image image(buffer, guard);
+    GuardedBuffer guarded(buffer, guard);
     const std::string before =
-        contents(image.bytes(), image.filler(), buffer.type, buffer.name + "_before");
-    std::string actual = fmt::format("contents(queue, {}, {})", whole, image.bytes().size());
+        contents(guarded.bytes(), guarded.filler(), buffer.type, buffer.name + "_before");
+    std::string actual = fmt::format("contents(queue, {}, {})", whole, guarded.bytes().size());
     if (!plan_.calls.empty()) {
       steps_ += fmt::format("  char *{} = on_page({}, {}, {}, {});\n", buffer.name, before,
-                            image.bytes().size(), guard, host_page_bytes);
+                            guarded.bytes().size(), guard, host_page_bytes);
       actual = fmt::format("{} - {}", buffer.name, guard);
     } else if (guard == 0) {
       steps_ += fmt::format(
           "  cl_mem {} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, {},\n      {}, &status);\n  "
           "CHECK(status);\n",
-          whole, image.bytes().size(), before);
+          whole, guarded.bytes().size(), before);
     } else {
       steps_ += fmt::format(
           "  cl_mem {0} = clCreateBuffer(context, 0, {1}, NULL, &status);\n  CHECK(status);\n"
           "  CHECK(clEnqueueWriteBuffer(queue, {0}, CL_TRUE, 0, {1},\n      {2}, 0, NULL, "
           "NULL));\n",
-          whole, image.bytes().size(), before);
+          whole, guarded.bytes().size(), before);
       steps_ += fmt::format(
           "  cl_mem {}_buffer = clCreateSubBuffer({}, 0, CL_BUFFER_CREATE_TYPE_REGION,\n      "
           "&(cl_buffer_region){{{}, {}}}, &status);\n  CHECK(status);\n",
           buffer.name, whole, guard, bytes);
     }
-    if (buffer.is_output()) add_comparison(buffer, image, before, actual);
+    if (buffer.is_output()) add_comparison(buffer, guarded, before, actual);
   }
 
   // The last two arguments of clSetKernelArg.

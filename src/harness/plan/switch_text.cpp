@@ -11,7 +11,7 @@ namespace clproof {
 namespace {
 
 // A longer switch crashes Rusticl. That has a case of its own, and must not be charged to others.
-constexpr std::size_t most_labels = 32;
+constexpr std::size_t max_labels = 32;
 
 std::string flat_switch(std::string_view selector, std::span<const std::string> bodies,
                         std::size_t first_label) {
@@ -27,12 +27,12 @@ std::string flat_switch(std::string_view selector, std::span<const std::string> 
 }  // namespace
 
 std::string switch_text(std::string_view selector, std::span<const std::string> bodies) {
-  if (bodies.size() <= most_labels) return flat_switch(selector, bodies, 0);
+  if (bodies.size() <= max_labels) return flat_switch(selector, bodies, 0);
   std::vector<std::string> parts;
-  for (std::size_t first = 0; first < bodies.size(); first += most_labels)
+  for (std::size_t first = 0; first < bodies.size(); first += max_labels)
     parts.push_back(flat_switch(
-        selector, bodies.subspan(first, std::min(most_labels, bodies.size() - first)), first));
-  return flat_switch(fmt::format("{} / {}", selector, most_labels), parts, 0);
+        selector, bodies.subspan(first, std::min(max_labels, bodies.size() - first)), first));
+  return flat_switch(fmt::format("{} / {}", selector, max_labels), parts, 0);
 }
 
 }  // namespace clproof

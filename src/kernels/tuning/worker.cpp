@@ -31,7 +31,7 @@ class TuneHandler {
       Verified verified{{job.macros, result.passed() ? "pass" : "fail",
                          result.passed() ? result.remark : result.verdict.worst}};
       verified.buffer_bytes = built.bytes();
-      verified.strayed = !result.passed() && result.location.symptom == "stray write";
+      verified.strayed = !result.passed() && result.location.symptom == Symptom::stray_write;
       if (result.passed()) kept_[job.macros].built = built;
       return verified;
     } catch (const UnusableFile& error) {

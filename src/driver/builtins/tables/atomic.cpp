@@ -6,7 +6,7 @@
 
 #include <bit>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::size_t contenders = 16384;
@@ -174,4 +174,4 @@ std::unique_ptr<Suite> make_atomic_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 KernelCase collective_case(std::string_view function, ScalarType type, const std::string& variant) {
   KernelCase own;
@@ -25,4 +25,4 @@ std::unique_ptr<Suite> make_collective_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

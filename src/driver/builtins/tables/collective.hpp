@@ -7,7 +7,7 @@
 
 // The parts of the suite of functions that work-items call together.
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 inline constexpr std::size_t collective_groups = 32;
 
@@ -20,4 +20,4 @@ void add_group_memory_cases(Cases& cases);
 /// Votes, broadcasts, reductions and scans, of work-groups and of sub-groups.
 void add_group_function_cases(Cases& cases);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

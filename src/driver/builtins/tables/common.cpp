@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 struct Reals {
@@ -117,4 +117,4 @@ std::unique_ptr<Suite> make_common_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // In the order of `Rounding`.
@@ -25,7 +25,7 @@ Form::Reference conversion(ScalarType to, bool saturated, Rounding rounding) {
                                  rounding == Rounding::standard ? rules.rounding(to) : rounding));
     };
   }
-  return [=, low = Real(least(to)), high = Real(greatest(to))](
+  return [=, low = Real(min_of(to)), high = Real(max_of(to))](
              const Operands& operands, const Rules& rules) -> std::optional<Form::Answers> {
     const Real x = operands[0].real();
     const bool from_float = is_float(operands[0].type);
@@ -98,4 +98,4 @@ std::unique_ptr<Suite> make_convert_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

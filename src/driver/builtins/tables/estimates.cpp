@@ -7,7 +7,7 @@
 #include <limits>
 #include <numbers>
 
-namespace clproof::builtins::estimate {
+namespace clproof::driver::builtins::estimate {
 namespace {
 
 constexpr double pi = std::numbers::pi;
@@ -92,4 +92,4 @@ double lgamma(double x) {
 double recip(double x) { return 1 / x; }
 double rsqrt(double x) { return 1 / std::sqrt(x); }
 
-}  // namespace clproof::builtins::estimate
+}  // namespace clproof::driver::builtins::estimate

@@ -2,7 +2,7 @@
 
 // Functions of a float, to about the precision of a double, where the C library has none or a slow
 // one.
-namespace clproof::builtins::estimate {
+namespace clproof::driver::builtins::estimate {
 
 double sin(double x);
 double cos(double x);
@@ -17,4 +17,4 @@ double lgamma(double x);
 double recip(double x);
 double rsqrt(double x);
 
-}  // namespace clproof::builtins::estimate
+}  // namespace clproof::driver::builtins::estimate

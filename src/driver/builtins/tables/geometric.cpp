@@ -9,7 +9,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::size_t geometric_items = 10'000;
@@ -201,4 +201,4 @@ std::unique_ptr<Suite> make_geometric_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // The most work-items in a group. It is no multiple of a likely sub-group's size.
@@ -57,8 +57,8 @@ Real draw_member(Combine combine, ScalarType type, Random& random) {
 }
 
 Real identity_of(Combine combine, ScalarType type) {
-  if (combine == Combine::min) return is_float(type) ? infinity : Real(greatest(type));
-  if (combine == Combine::max) return is_float(type) ? -infinity : Real(least(type));
+  if (combine == Combine::min) return is_float(type) ? infinity : Real(max_of(type));
+  if (combine == Combine::max) return is_float(type) ? -infinity : Real(min_of(type));
   return combine == Combine::all ? 1 : 0;
 }
 
@@ -165,4 +165,4 @@ void add_group_function_cases(Cases& cases) {
   }
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

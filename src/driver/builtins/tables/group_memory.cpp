@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // Of vectors that a group copies. It is no multiple of the group's size.
@@ -163,4 +163,4 @@ void add_group_memory_cases(Cases& cases) {
   for (const WorkItemRow& row : work_item_rows) cases.kernels.push_back(work_item_case(row));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -6,25 +6,25 @@
 #include <algorithm>
 #include <bit>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 using In = const Integers&;
 using Out = std::optional<Int>;
 
-Int saturated(Int value, ScalarType type) { return std::clamp(value, least(type), greatest(type)); }
+Int saturated(Int value, ScalarType type) { return std::clamp(value, min_of(type), max_of(type)); }
 Int high_half(In in) { return product_of(in.x, in.y) >> bit_count(in.type); }
 
 Out mad_sat(In in) {
   const Int product = product_of(in.x, in.y);
   // Adding z could overflow here too.
-  if (in.type == ScalarType::uint64 && (product >> 64) != 0) return greatest(in.type);
+  if (in.type == ScalarType::uint64 && (product >> 64) != 0) return max_of(in.type);
   return saturated(product + in.z, in.type);
 }
 
 Out mad24(In in) {
-  const Int low = least(in.type) >> 8;
-  const Int high = greatest(in.type) >> 8;
+  const Int low = min_of(in.type) >> 8;
+  const Int high = max_of(in.type) >> 8;
   if (std::min(in.x, in.y) < low || std::max(in.x, in.y) > high ||
       !unless_overflow(in.x * in.y, in.type))
     return {};
@@ -118,4 +118,4 @@ std::unique_ptr<Suite> make_integer_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 struct Integers {
   Int x;
@@ -33,4 +33,4 @@ inline std::optional<Int> unless_overflow(Int result, ScalarType type) {
   return is_signed_integer(type) && !fits(result, type) ? std::nullopt : std::optional(result);
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 // The lists of edge cases prescribe each result for a zero or an infinite operand that the type
@@ -151,4 +151,4 @@ std::unique_ptr<Suite> make_math_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -3,7 +3,7 @@
 #include <climits>
 #include <cmath>
 
-namespace clproof::builtins::reference {
+namespace clproof::driver::builtins::reference {
 namespace {
 
 Answers bounded(Real value) { return {Answer::within_ulps(value, 0)}; }
@@ -177,4 +177,4 @@ Answers sincos(const Operands& operands, const Rules& rules) {
   return {near<mpfr_sin>(operands, rules)[0], near<mpfr_cos>(operands, rules)[0]};
 }
 
-}  // namespace clproof::builtins::reference
+}  // namespace clproof::driver::builtins::reference

@@ -5,7 +5,7 @@
 
 // The references of math_rows.cpp, and of the operators.
 
-namespace clproof::builtins::reference {
+namespace clproof::driver::builtins::reference {
 
 using Answers = Form::Answers;
 using Number = MpfrNumber<64>;
@@ -60,4 +60,4 @@ Answers rootn(const Operands& operands, const Rules& rules);
 Answers rsqrt(const Operands& operands, const Rules& rules);
 Answers sincos(const Operands& operands, const Rules& rules);
 
-}  // namespace clproof::builtins::reference
+}  // namespace clproof::driver::builtins::reference

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr MathRow no_zeros(MathRow row) {
@@ -116,4 +116,4 @@ const MathRow& math_row(std::string_view name) {
   return *row;
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

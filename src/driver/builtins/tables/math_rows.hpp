@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// How a maths function is called: `x`, `y` and `z` have its own type, and `n` is an int.
 enum class Signature { x, xy, xyz, xn, x_to_int, code_to_x, x_with_float, x_with_int, xy_with_int };
@@ -53,4 +53,4 @@ Form math_form(const MathRow& row, ScalarType type, std::string_view function,
 /// The forms with less accuracy: `half_`, `native_` and relaxed maths.
 void add_reduced_accuracy(Cases& cases);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

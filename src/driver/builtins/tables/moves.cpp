@@ -1,6 +1,6 @@
 #include "driver/builtins/tables/moves.hpp"
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::size_t moved_values = 20'000;
@@ -46,4 +46,4 @@ void set_move(Call& call, Move move) {
   });
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

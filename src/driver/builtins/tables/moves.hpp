@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 
 /// The bits that one work-item has of each input.
 using ItemInputs = std::span<const std::span<const Bits>>;
@@ -16,4 +16,4 @@ using Move = std::function<Bits(ItemInputs inputs, std::size_t index)>;
 /// A call whose inputs are signed integers gets some items with one sign in almost every lane.
 void set_move(Call& call, Move move);
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

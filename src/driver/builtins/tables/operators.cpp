@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 using Ints = const Integers&;
@@ -215,4 +215,4 @@ std::unique_ptr<Suite> make_operator_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

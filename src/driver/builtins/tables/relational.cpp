@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 struct PredicateRow {
@@ -122,4 +122,4 @@ std::unique_ptr<Suite> make_relational_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

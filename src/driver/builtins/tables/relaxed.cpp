@@ -7,7 +7,7 @@
 
 // The functions and the option that trade accuracy for speed. All are for floats alone.
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr double reduced_ulps = 8192;
@@ -197,4 +197,4 @@ void add_reduced_accuracy(Cases& cases) {
   for (const RelaxedRow& row : relaxed_rows) add_form(cases, relaxed_form(row));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -7,7 +7,7 @@
 #include <bit>
 #include <numeric>
 
-namespace clproof::builtins {
+namespace clproof::driver::builtins {
 namespace {
 
 constexpr std::array<std::string_view, 4> address_spaces{"global", "local", "private", "constant"};
@@ -205,4 +205,4 @@ std::unique_ptr<Suite> make_vector_suite() {
   return make_suite(std::move(cases));
 }
 
-}  // namespace clproof::builtins
+}  // namespace clproof::driver::builtins

@@ -10,7 +10,7 @@
 
 // Kernels' arguments, and the layout of their types.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 using Longs = std::vector<cl_ulong>;
@@ -22,8 +22,7 @@ std::string vectors_source(ScalarType type) {
   std::string body;
   std::size_t next = 0;
   for (const std::size_t width : argument_widths) {
-    parameters +=
-        fmt::format(",\n    char c{0}, {1} x{0}", width, builtins::type_name(type, width));
+    parameters += fmt::format(",\n    char c{0}, {1} x{0}", width, type_name(type, width));
     body += width == 1 ? "  out[0] = x1;"
                        : fmt::format("  vstore{0}(x{0}, 0, out + {1});", width, next);
     body += fmt::format(" chars[{0}] = c{0};\n", width);
@@ -36,15 +35,14 @@ std::string vectors_source(ScalarType type) {
 }
 
 void pass_vectors(Script& script, ScalarType type) {
-  std::vector<builtins::Bits> lanes;
+  std::vector<Bits> lanes;
   const Bytes marks = script.random_bytes(argument_widths.back() + 1);
   Bytes chars(marks.size());
   Terms arguments{nullptr, script.buffer("chars", chars)};
   for (const std::size_t width : argument_widths) {
     // A NaN or a subnormal need not keep its bits.
     const Array value = make_array(type, std::bit_ceil(width), [&](std::size_t) {
-      return is_float(type) ? builtins::bits_of(script.random.scaled(-9, 9), type)
-                            : script.random.bits(type);
+      return is_float(type) ? bits_of(script.random.scaled(-9, 9), type) : script.random.bits(type);
     });
     for (std::size_t lane = 0; lane < width; ++lane) lanes.push_back(value.bits(lane));
     arguments.insert(arguments.end(), {values(Bytes{chars[width] = marks[width]}), values(value)});
@@ -217,7 +215,7 @@ void add_argument_cases(Rows& rows) {
     add(fmt::format("struct/{}", record.name), record_source(record),
         [record](Script& script, const Device&) { pass_record(script, record); }, {.int64 = true});
   }
-  for (const ScalarType type : builtins::all_types) {
+  for (const ScalarType type : all_types) {
     add(name_of(type), vectors_source(type),
         [type](Script& script, const Device&) { pass_vectors(script, type); },
         {.fp64 = type == ScalarType::float64,
@@ -233,4 +231,4 @@ void add_argument_cases(Rows& rows) {
   add("most", "", pass_most, {.int64 = true});
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof::api {
+namespace clproof::driver::api {
 
 using Rows = std::vector<TableSuite::Row>;
 using WriteScript = std::function<void(Script&, const Device&)>;
@@ -25,4 +25,4 @@ void add_event_cases(Rows& rows);
 void add_linking_cases(Rows& rows);
 void add_error_cases(Rows& rows);
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -4,7 +4,7 @@
 
 // The errors that the API specification requires. Each call has one thing wrong with it.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 constexpr std::string_view refusing_source =
@@ -241,4 +241,4 @@ void add_error_cases(Rows& rows) {
   }
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -5,7 +5,7 @@
 // The order of commands. A user event holds the first command back, so that a later one that does
 // not wait for it has every chance to run too soon.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 // Its steps do not commute, so the result tells their order.
@@ -189,4 +189,4 @@ void add_event_cases(Rows& rows) {
   add("clGetEventProfilingInfo/waiting", time_waiting);
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -4,7 +4,7 @@
 
 // The shapes of launches, and global offsets.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 // Each work-item finds its place by its group, counts itself there, and gives its ids and offsets.
@@ -67,4 +67,4 @@ void add_launch_cases(Rows& rows) {
   }
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -2,7 +2,7 @@
 
 // Separate compiling and linking.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 // Each pair of units multiplies by 7 and adds 100.
@@ -111,4 +111,4 @@ void add_linking_cases(Rows& rows) {
   add("clLinkProgram/error/uncompiled-input", link_uncompiled);
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace clproof::api {
+namespace clproof::driver::api {
 
 Term Term::operator+(std::size_t bytes) const {
   Term moved = *this;
@@ -110,4 +110,4 @@ Bytes Script::random_bytes(std::size_t count) {
   return bytes;
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -9,9 +9,9 @@
 #include <vector>
 
 /// A constant of OpenCL's, which a reproducer then spells out.
-#define NAMED(constant) ::clproof::api::named(constant, #constant)
+#define NAMED(constant) ::clproof::driver::api::named(constant, #constant)
 
-namespace clproof::api {
+namespace clproof::driver::api {
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -89,10 +89,10 @@ class Script {
   std::string numbered(const std::string& name) { return name + std::to_string(++names_); }
 
   TestPlan plan;
-  builtins::Random random;
+  Random random;
 
  private:
   std::size_t names_ = 0;
 };
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace clproof {
+namespace clproof::driver {
 
 TableSuite::Row api::script_case(const std::string& name, const std::string& source,
                                  const std::vector<WriteScript>& scripts,
@@ -39,4 +39,4 @@ std::unique_ptr<Suite> make_api_suite() {
   return std::make_unique<TableSuite>(rows);
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -2,7 +2,7 @@
 
 #include "core/runtime/calls.hpp"
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 Bytes joined(const std::vector<Bytes>& parts) {
@@ -97,4 +97,4 @@ void Target::verify() {
   script_.enqueue("clEnqueueUnmapMemObject", {whole_, mapped});
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-namespace clproof::api {
+namespace clproof::driver::api {
 
 /// A kind of memory that a buffer may have.
 struct Placement {
@@ -47,4 +47,4 @@ class Target {
   std::size_t misalignment_;
 };
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

@@ -8,7 +8,7 @@
 
 // Each command that moves a buffer's bytes, on each kind of memory.
 
-namespace clproof::api {
+namespace clproof::driver::api {
 namespace {
 
 constexpr std::string_view stepping_source =
@@ -288,4 +288,4 @@ void add_transfer_cases(Rows& rows) {
   }
 }
 
-}  // namespace clproof::api
+}  // namespace clproof::driver::api

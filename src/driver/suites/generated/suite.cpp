@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 generator::KernelTree kernel_named(const std::string& name, std::uint64_t seed) {
@@ -84,4 +84,4 @@ class GeneratedSuite : public Suite {
 
 std::unique_ptr<Suite> make_generated_suite() { return std::make_unique<GeneratedSuite>(); }
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 constexpr std::array roundings{Rounding::standard, Rounding::nearest_even, Rounding::toward_zero,
@@ -102,4 +102,4 @@ std::vector<Case> all_cases() {
   return loads;
 }
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

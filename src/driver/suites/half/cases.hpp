@@ -1,14 +1,17 @@
 #pragma once
 
+#include "driver/numbers.hpp"
 #include "harness/plan/array.hpp"
-#include "harness/plan/half.hpp"
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace clproof::half {
+namespace clproof::driver::half {
+
+using clproof::half::narrow;
+using clproof::half::widen;
 
 enum class Space { global, local, private_, constant };  // NOLINT(readability-identifier-naming)
 
@@ -53,4 +56,4 @@ std::vector<Case> all_cases();
 
 std::string_view name_of(Space space);
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

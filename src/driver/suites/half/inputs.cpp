@@ -10,7 +10,7 @@
 #include <span>
 #include <utility>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 // Two of the widest vectors.
@@ -26,16 +26,16 @@ void shuffle(std::vector<T>& values, std::uint64_t seed) {
   }
 }
 
-template <class Real>
-std::vector<Real> edge_values() {
-  using Limits = std::numeric_limits<Real>;
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  const Bits infinity = std::bit_cast<Bits>(Limits::infinity());
+template <class Float>
+std::vector<Float> edge_values() {
+  using Limits = std::numeric_limits<Float>;
+  using FloatBits = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
+  const FloatBits infinity_bits = std::bit_cast<FloatBits>(Limits::infinity());
   // The first NaN's payload is all in the bits that narrowing drops.
-  return {std::bit_cast<Real>(infinity + 1),
+  return {std::bit_cast<Float>(infinity_bits + 1),
           Limits::quiet_NaN(),
           Limits::signaling_NaN(),
-          std::bit_cast<Real>(~Bits{0} >> 1U),
+          std::bit_cast<Float>(~FloatBits{0} >> 1U),
           Limits::infinity(),
           Limits::max(),
           Limits::min(),
@@ -43,9 +43,9 @@ std::vector<Real> edge_values() {
           std::numeric_limits<float>::max(),
           std::numeric_limits<float>::min(),
           0,
-          Real(0x1p-25),
-          Real(0x1p-24),
-          Real(0x1p-14),
+          Float(0x1p-25),
+          Float(0x1p-24),
+          Float(0x1p-14),
           65504,
           65520,
           65536,
@@ -53,30 +53,30 @@ std::vector<Real> edge_values() {
 }
 
 // The edges come first, so that the shapes which take few inputs have them too.
-template <class Real>
-std::vector<Real> store_inputs(std::uint64_t seed) {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  std::vector<Real> values;
-  const auto add_around = [&](Real value) {
-    const auto bits = std::bit_cast<Bits>(value);
-    for (const Bits near : {bits == 0 ? bits : bits - 1, bits, bits + 1}) {
-      values.insert(values.end(), {std::bit_cast<Real>(near), -std::bit_cast<Real>(near)});
+template <class Float>
+std::vector<Float> store_inputs(std::uint64_t seed) {
+  using FloatBits = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
+  std::vector<Float> values;
+  const auto add_around = [&](Float value) {
+    const auto bits = std::bit_cast<FloatBits>(value);
+    for (const FloatBits near : {bits == 0 ? bits : bits - 1, bits, bits + 1}) {
+      values.insert(values.end(), {std::bit_cast<Float>(near), -std::bit_cast<Float>(near)});
     }
   };
   for (std::uint16_t bits = 0; bits < 0x7c00; ++bits) {
     const double next = std::min(widen(static_cast<std::uint16_t>(bits + 1)), 65536.0);
-    add_around(static_cast<Real>(widen(bits)));
-    add_around(static_cast<Real>((widen(bits) + next) / 2));
+    add_around(static_cast<Float>(widen(bits)));
+    add_around(static_cast<Float>((widen(bits) + next) / 2));
   }
   for (std::size_t index = 0; index < random_count; ++index) {
     const std::uint64_t bits = random_bits(seed + 1, index);
-    values.push_back(std::bit_cast<Real>(static_cast<Bits>(bits)));
+    values.push_back(std::bit_cast<Float>(static_cast<FloatBits>(bits)));
     const double fraction = static_cast<double>(static_cast<std::int64_t>(bits)) * 0x1p-63;
-    values.push_back(static_cast<Real>(std::ldexp(fraction, static_cast<int>(index % 44) - 26)));
+    values.push_back(static_cast<Float>(std::ldexp(fraction, static_cast<int>(index % 44) - 26)));
   }
   shuffle(values, seed);
-  const std::vector<Real> rest = std::exchange(values, {});
-  for (const Real edge : edge_values<Real>()) add_around(edge);
+  const std::vector<Float> rest = std::exchange(values, {});
+  for (const Float edge : edge_values<Float>()) add_around(edge);
   values.insert(values.end(), rest.begin(), rest.end());
   return values;
 }
@@ -120,12 +120,12 @@ Expected results_of(const Case& test, const Allowances& allowances, const Array&
 }
 
 // Inputs that the arithmetic takes to near the hard values, with no subnormal on the way.
-template <class Real>
-std::vector<Real> arithmetic_inputs(std::uint64_t seed) {
-  std::vector<Real> values = store_inputs<Real>(seed);
-  for (Real& value : values) {
-    value = (value - (sizeof(Real) == 4 ? term : 0)) / factor;
-    if (std::abs(value) < Real(0x1p-60)) value = 0;
+template <class Float>
+std::vector<Float> arithmetic_inputs(std::uint64_t seed) {
+  std::vector<Float> values = store_inputs<Float>(seed);
+  for (Float& value : values) {
+    value = (value - (sizeof(Float) == 4 ? term : 0)) / factor;
+    if (std::abs(value) < Float(0x1p-60)) value = 0;
   }
   return values;
 }
@@ -186,4 +186,4 @@ const Stream& Streams::of(const Case& test) {
   return entry->second;
 }
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

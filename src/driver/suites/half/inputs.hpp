@@ -9,7 +9,7 @@
 #include <map>
 #include <tuple>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 
 /// What the specification lets a device do differently.
 struct Allowances {
@@ -54,4 +54,4 @@ class Streams {
   std::map<std::tuple<bool, ScalarType, Rounding, bool>, Stream> made_;
 };
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 // Small enough that a launch's buffers stay in the host's cache while they are compared.
@@ -157,4 +157,4 @@ TestPlan idle_plan(const Case& test, const BatchSource& source, std::size_t grou
   return plan;
 }
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

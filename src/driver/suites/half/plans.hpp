@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 
 /// The work-group size of a case's launches, if its kernel allows it.
 std::size_t group_size_for(const Case& test, const DeviceInfo& device);
@@ -18,4 +18,4 @@ std::vector<TestPlan> plans_of(const Case& test, const BatchSource& source, cons
 /// A launch of a batch's kernel that does nothing.
 TestPlan idle_plan(const Case& test, const BatchSource& source, std::size_t group_size);
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

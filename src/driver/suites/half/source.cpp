@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 std::string width_of(const Case& test) { return test.width == 1 ? "" : std::to_string(test.width); }
@@ -89,4 +89,4 @@ BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) 
                      (copies_halves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : ""));
 }
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 
 /// The name that cases share if they can be in one program.
 std::string batch_of(const Case& test);
@@ -21,4 +21,4 @@ struct BatchSource {
   std::map<std::string, unsigned> selectors;
 };
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 // Every function in every address space, each with one rounding, in the shapes that find most.
@@ -87,8 +87,8 @@ class HalfSuite : public Suite {
 };
 
 }  // namespace
-}  // namespace clproof::half
+}  // namespace clproof::driver::half
 
-std::unique_ptr<clproof::Suite> clproof::make_half_suite() {
+std::unique_ptr<clproof::Suite> clproof::driver::make_half_suite() {
   return std::make_unique<half::HalfSuite>();
 }

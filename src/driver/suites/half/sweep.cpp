@@ -11,7 +11,7 @@
 #include <bit>
 #include <cmath>
 
-namespace clproof::half {
+namespace clproof::driver::half {
 namespace {
 
 // As in summarise.cl. An item of a plan is three runs, which is a multiple of every width.
@@ -112,4 +112,4 @@ PlanResult sweep(const Case& test, TestContext& context) {
   return result;
 }
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

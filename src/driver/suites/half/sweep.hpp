@@ -3,9 +3,9 @@
 #include "driver/suites/half/cases.hpp"
 #include "harness/check/test_context.hpp"
 
-namespace clproof::half {
+namespace clproof::driver::half {
 
 /// Stores every float with a case's function.
 PlanResult sweep(const Case& test, TestContext& context);
 
-}  // namespace clproof::half
+}  // namespace clproof::driver::half

@@ -3,12 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::image {
+namespace clproof::driver::image {
 namespace {
-
-using builtins::Random;
-using builtins::Rounding;
-using builtins::Value;
 
 /// A normalised write may miss the nearest integer by this much, from the exact product.
 constexpr Real write_error = 0.6L;
@@ -17,8 +13,7 @@ struct Channel {
   Channel(const Format& format, std::size_t index)
       : role(format.order.channels.at(index)),
         storage(format.type.storage),
-        bits(format.type.is_packed() ? format.type.packing.at(index)
-                                     : builtins::bit_count(storage)),
+        bits(format.type.is_packed() ? format.type.packing.at(index) : bit_count(storage)),
         is_srgb(format.order.is_srgb() && role != 'a') {}
 
   /// Of a colour, which writing takes.
@@ -54,7 +49,7 @@ Real to_srgb(Real c) {
 }
 
 Real rounded(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even) {
-  return Value{builtins::round_to(value, type, rounding), type}.real();
+  return Value{round_to(value, type, rounding), type}.real();
 }
 
 Allowed channel_read(const Format& format, const Channel& channel, Bits bits, Real ulps) {
@@ -68,7 +63,7 @@ Allowed channel_read(const Format& format, const Channel& channel, Bits bits, Re
   if (exact == 0 || std::abs(exact) == 1) return Allowed::exactly(exact);
   if (channel.is_srgb)
     return {from_srgb(exact), from_srgb(exact - 0.5L / full), from_srgb(exact + 0.5L / full)};
-  const Real error = ulps * builtins::ulp_at(exact, ScalarType::float32);
+  const Real error = ulps * ulp_at(exact, ScalarType::float32);
   return {exact, exact - error, exact + error};
 }
 
@@ -77,8 +72,7 @@ Allowed channel_written(const Format& format, const Channel& channel, Real value
     const Real nearest = rounded(value, channel.storage);
     const Real truncated = rounded(value, channel.storage, Rounding::toward_zero);
     return {nearest, std::min(nearest, truncated), std::max(nearest, truncated),
-            value != 0 && std::abs(value) <
-                              builtins::two_to(builtins::format_of(channel.storage).min_exponent)};
+            value != 0 && std::abs(value) < two_to(format_of(channel.storage).min_exponent)};
   }
   const auto saturated = [&](Real number) {
     return std::clamp(number, channel.least(), channel.full());
@@ -98,15 +92,14 @@ Real number_to_write(const Format& format, const Channel& channel, std::size_t t
   if (type != ScalarType::float32) {
     const std::array edges{channel.least() - 1, channel.least(), Real{0}, channel.full(),
                            channel.full() + 1};
-    const Bits bits = turn < edges.size()
-                          ? builtins::wrap(static_cast<builtins::Int>(edges.at(turn)), type)
-                          : random.bits(type);
+    const Bits bits =
+        turn < edges.size() ? wrap(static_cast<Int>(edges.at(turn)), type) : random.bits(type);
     return std::trunc(value_of(bits, type) /
-                      builtins::two_to(turn < edges.size() ? 0 : random.between(0, 31)));
+                      two_to(turn < edges.size() ? 0 : random.between(0, 31)));
   }
   // What a normalised channel makes of these is implementation-defined, and has a case of its own.
-  const Real huge = format.type.is_normalised ? 0x1p100L : builtins::infinity;
-  const Real nan = format.type.is_normalised ? 0.25L : builtins::not_a_number;
+  const Real huge = format.type.is_normalised ? 0x1p100L : infinity;
+  const Real nan = format.type.is_normalised ? 0.25L : not_a_number;
   const std::array<Real, 10> edges{0, 1, -1, 1.5L, -1.5L, huge, -huge, nan, 65520, 0x1p-130L};
   if (turn < edges.size()) return edges.at(turn);
   if (is_float(channel.storage)) {
@@ -131,13 +124,12 @@ Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type) {
   const auto column = [&](Rounding rounding, const auto& number) {
     return make_array(type, numbers.size(), [&](std::size_t at) {
       const Real value = std::invoke(number, numbers[at]);
-      return is_float(type) ? builtins::round_to(value, type, rounding)
-                            : builtins::bits_of(value, type);
+      return is_float(type) ? round_to(value, type, rounding) : bits_of(value, type);
     });
   };
   // A range of one value would allow either zero, so an exact answer gets an empty one.
   const auto low = [&](const Allowed& each) {
-    return is_float(type) && each.low == each.high ? builtins::not_a_number : each.low;
+    return is_float(type) && each.low == each.high ? not_a_number : each.low;
   };
   return {column(Rounding::nearest_even, &Allowed::value), column(Rounding::upward, low),
           column(Rounding::downward, &Allowed::high),
@@ -149,8 +141,8 @@ std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Rando
   std::vector<Pixel> pixels(count);
   for (const auto& [at, channel] : channels_of(format)) {
     const Bits top = channel.mask() / 2 + 1;
-    const Bits infinity = is_float(channel.storage) ? infinity_of(channel.storage) : 2;
-    std::vector<Bits> values{0, 1, top - 1, top, top + 1, channel.mask(), infinity, top | infinity};
+    const Bits inf = is_float(channel.storage) ? infinity_of(channel.storage) : 2;
+    std::vector<Bits> values{0, 1, top - 1, top, top + 1, channel.mask(), inf, top | inf};
     for (Bits next = 0; values.size() < count; ++next)
       values.push_back(channel.mask() < count ? next : random.bits(channel.storage));
     random.shuffle(std::span(values));
@@ -164,9 +156,8 @@ std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Ran
   std::vector<Pixel> pixels(count);
   for (Pixel& pixel : pixels) {
     for (const auto& [at, channel] : channels_of(format)) {
-      pixel.at(at) = is_float(channel.storage)
-                         ? builtins::round_to(8 * random.unit() - 4, channel.storage)
-                         : random.bits() & channel.mask();
+      pixel.at(at) = is_float(channel.storage) ? round_to(8 * random.unit() - 4, channel.storage)
+                                               : random.bits() & channel.mask();
     }
   }
   return pixels;
@@ -197,7 +188,7 @@ Colour border_colour(const Format& format) {
 }
 
 Real step_at(const Format& format, std::size_t component, Real value) {
-  if (is_float(format.type.storage)) return builtins::ulp_at(value, format.type.storage);
+  if (is_float(format.type.storage)) return ulp_at(value, format.type.storage);
   const std::size_t channel =
       format.type.is_packed() && format.type.packing.at(component) > 0 ? component : 0;
   return 1 / Channel(format, channel).full();
@@ -237,4 +228,4 @@ Pixel defined_bits(const Format& format) {
   return pixel;
 }
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

@@ -9,10 +9,7 @@
 
 // The "Conversion Rules" of the OpenCL C specification.
 
-namespace clproof::image {
-
-using builtins::Bits;
-using builtins::Real;
+namespace clproof::driver::image {
 
 /// What one number may be.
 struct Allowed {
@@ -32,11 +29,9 @@ using Pixel = std::array<Bits, 4>;
 Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type);
 
 /// Every value of a narrow channel, the edges of a wide one, and random values.
-std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count,
-                                  builtins::Random& random);
+std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Random& random);
 /// Random ones that can be filtered: they are finite, and not far apart in size.
-std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count,
-                                    builtins::Random& random);
+std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Random& random);
 /// The format's elements.
 Array stored(const Format& format, const std::vector<Pixel>& pixels);
 Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profile);
@@ -45,11 +40,10 @@ Colour border_colour(const Format& format);
 Real step_at(const Format& format, std::size_t component, Real value);
 
 /// Exact ones, some at a channel's edges and some beyond.
-std::vector<Colour> colours_to_write(const Format& format, std::size_t count,
-                                     builtins::Random& random);
+std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Random& random);
 /// For each of the pixel's elements, with any bits that are not defined as zeros.
 std::vector<Allowed> elements_written(const Format& format, const Colour& colour);
 /// A pixel in which the defined bits are set.
 Pixel defined_bits(const Format& format);
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

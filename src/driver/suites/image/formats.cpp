@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace clproof::image {
+namespace clproof::driver::image {
 namespace {
 
 // The numbers are from headers later than OpenCL 1.2's.
@@ -81,4 +81,4 @@ std::vector<Format> all_formats() {
   return formats;
 }
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof::image {
+namespace clproof::driver::image {
 
 struct ChannelOrder {
   std::string_view name;
@@ -54,4 +54,4 @@ struct Format {
 /// Every pair that a device might advertise.
 std::vector<Format> all_formats();
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-namespace clproof::image {
+namespace clproof::driver::image {
 namespace {
 
 using api::Script;
@@ -45,10 +45,9 @@ kernel void sample(global float4* out, read_only image2d_t image, global const f
 std::string kernels_for(const Format& format) {
   const bool is_depth = format.order.is_depth();
   return (is_depth ? "#pragma OPENCL EXTENSION cl_khr_depth_images : enable\n" : "") +
-         fmt::format(
-             image_kernels, fmt::arg("suffix", format.suffix()),
-             fmt::arg("colour", builtins::type_name(format.colour_type(), format.components())),
-             fmt::arg("image", is_depth ? "image2d_depth_t" : "image2d_t"));
+         fmt::format(image_kernels, fmt::arg("suffix", format.suffix()),
+                     fmt::arg("colour", type_name(format.colour_type(), format.components())),
+                     fmt::arg("image", is_depth ? "image2d_depth_t" : "image2d_t"));
 }
 
 Term new_image(Script& script, const Format& format, const Term& flags, Size size,
@@ -126,7 +125,7 @@ PlanResult narrowed(TestContext& context, const std::vector<Input>& inputs, std:
 }  // namespace
 
 PlanResult test_reading(const Format& format, TestContext& context) {
-  builtins::Random random(context.seed(), format.name());
+  Random random(context.seed(), format.name());
   const auto plan_for = [&](std::vector<Pixel> pixels) {
     Script script(context.seed(), kernels_for(format));
     const Size size = pixels.size() == 1 ? Size{1, 1} : converted_size;
@@ -150,7 +149,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
 }
 
 PlanResult test_writing(const Format& format, bool non_finite, TestContext& context) {
-  builtins::Random random(context.seed(), format.name());
+  Random random(context.seed(), format.name());
   const auto plan_for = [&](const std::vector<Colour>& colours) {
     Script script(context.seed(), kernels_for(format));
     const Size size = colours.size() == 1 ? Size{1, 1} : converted_size;
@@ -174,7 +173,7 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
   };
   if (non_finite) {
     PlanResult result;
-    for (const Real value : {builtins::not_a_number, builtins::infinity, -builtins::infinity}) {
+    for (const Real value : {not_a_number, infinity, -infinity}) {
       const Allowed each = Allowed::exactly(value);
       result += context.execute(plan_for({{each, each, each, each}}));
     }
@@ -188,7 +187,7 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
 
 PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
                          TestContext& context) {
-  builtins::Random random(context.seed(), format.name());
+  Random random(context.seed(), format.name());
   const auto [width, height] = sampled_size;
   const std::vector<Pixel> pixels = pixels_to_sample(format, width * height, random);
   Texture texture{format, sampled_size};
@@ -243,4 +242,4 @@ TestPlan creation_plan(const std::vector<Format>& formats) {
   return script.plan;
 }
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

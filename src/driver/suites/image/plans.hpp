@@ -3,7 +3,7 @@
 #include "driver/suites/image/sampler.hpp"
 #include "harness/check/test_context.hpp"
 
-namespace clproof::image {
+namespace clproof::driver::image {
 
 // The device must have the format. After a failure, each tries the one pixel or point that was
 // worst, so that a reproducer can be small.
@@ -18,4 +18,4 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
 /// It makes an image of each, for reading and for writing.
 TestPlan creation_plan(const std::vector<Format>& formats);
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

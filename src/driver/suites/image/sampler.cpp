@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof::image {
+namespace clproof::driver::image {
 namespace {
 
 // The specification gives no precision for a filter's weights. GPUs keep eight bits of each of the
@@ -28,7 +28,7 @@ Colour texel(const Texture& texture, const Sampler& sampler, Real x, Real y) {
                                : texture.colours.at(row * width + column);
 }
 
-Real coordinate_for(const Sampler& sampler, int size, builtins::Random& random) {
+Real coordinate_for(const Sampler& sampler, int size, Random& random) {
   const bool stays_inside = sampler.addressing.value == CL_ADDRESS_NONE;
   const int reach = stays_inside ? 0 : (random.below(3) == 0 ? 3 * size : 2);
   const Real whole = random.between(-reach, size - 1 + reach);
@@ -57,7 +57,7 @@ std::span<const Addressing> addressing_modes() {
 }
 
 std::vector<Point> points_to_sample(const Sampler& sampler, const std::array<int, 2>& size,
-                                    builtins::Random& random) {
+                                    Random& random) {
   std::vector<Point> points(256);
   for (Point& point : points)
     point = {coordinate_for(sampler, size[0], random), coordinate_for(sampler, size[1], random)};
@@ -77,8 +77,8 @@ Colour sampled(const Texture& texture, const Sampler& sampler, const Point& poin
   Colour colour;
   for (std::size_t component = 0; component < colour.size(); ++component) {
     Allowed& sum = colour.at(component);
-    Real least = builtins::infinity;
-    Real most = -builtins::infinity;
+    Real least = infinity;
+    Real most = -infinity;
     for (std::size_t corner = 0; corner < corners.size(); ++corner) {
       const Allowed& own = corners.at(corner).at(component);
       sum = {sum.value + weights.at(corner) * own.value, sum.low + weights.at(corner) * own.low,
@@ -95,4 +95,4 @@ Colour sampled(const Texture& texture, const Sampler& sampler, const Point& poin
   return colour;
 }
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

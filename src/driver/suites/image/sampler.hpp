@@ -9,7 +9,7 @@
 
 // "Addressing and Filter Modes" of the OpenCL C specification, on the host.
 
-namespace clproof::image {
+namespace clproof::driver::image {
 
 struct Addressing {
   std::string_view name;
@@ -42,7 +42,7 @@ using Point = std::array<Real, 2>;
 
 /// Within the image, on its edges and far beyond them, wherever the result is defined.
 std::vector<Point> points_to_sample(const Sampler& sampler, const std::array<int, 2>& size,
-                                    builtins::Random& random);
+                                    Random& random);
 Colour sampled(const Texture& texture, const Sampler& sampler, const Point& point);
 
-}  // namespace clproof::image
+}  // namespace clproof::driver::image

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::driver {
 namespace image {
 namespace {
 
@@ -182,4 +182,4 @@ std::unique_ptr<Suite> make_image_suite() {
   return std::make_unique<TableSuite>(rows);
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

@@ -1,8 +1,8 @@
 #include "core/base/integers.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/numbers.hpp"
 #include "driver/suites/suites.hpp"
 #include "harness/check/table_suite.hpp"
-#include "harness/plan/half.hpp"
 #include "limits.cl.hpp"
 
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 #include <bit>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 using Plans = std::vector<TestPlan>;
@@ -85,7 +85,7 @@ kernel void fp16(global half* out, float a, float b) {
 )";
   std::vector<std::uint16_t> results;
   for (const float value : {a + b, a * b, b * 4096})
-    results.push_back(half::narrow(value, half::Rounding::nearest_even));
+    results.push_back(clproof::half::narrow(value, Rounding::nearest_even));
   return {single_launch({source}, "fp16", Array(results, ScalarType::half),
                         {Argument::of(a), Argument::of(b)})};
 }
@@ -168,4 +168,4 @@ std::unique_ptr<Suite> make_program_suite() {
   });
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver
