@@ -5,7 +5,7 @@
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "options/books/book_job.hpp"
+#include "options/books/csv_results.hpp"
 #include "options/books/explanation.hpp"
 #include "options/books/sample_job.hpp"
 #include "options/csv/gzip_output.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/bench/benchmark.hpp"
-#include "options/option_book.hpp"
+#include "options/benchmark_book.hpp"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include <clproof/timing.hpp>
 #include "harness/bench/benchmark.hpp"
-#include "options/option_book.hpp"
+#include "options/benchmark_book.hpp"
 #include "options/pricing/column_kernel.hpp"
 
 namespace clproof {

@@ -1,7 +1,7 @@
 #include "options/catalogue.hpp"
 
 #include "harness/check/table_suite.hpp"
-#include "options/option_book.hpp"
+#include "options/benchmark_book.hpp"
 #include "options/plans.hpp"
 #include "options/pricing/kernel_source.hpp"
 

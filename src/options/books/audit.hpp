@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/books/self_checks.hpp"
+#include "options/books/row_checks.hpp"
 
 #include <cstddef>
 #include <cstdint>

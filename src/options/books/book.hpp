@@ -3,7 +3,7 @@
 #include <clproof/scheduler.hpp>
 #include "harness/measure/stage_times.hpp"
 #include "options/books/audit.hpp"
-#include "options/books/plan.hpp"
+#include "options/books/schema.hpp"
 #include "options/books/row_reader.hpp"
 #include "options/csv/gzip_input.hpp"
 

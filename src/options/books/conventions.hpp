@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/books/plan.hpp"
+#include "options/books/schema.hpp"
 
 namespace clproof {
 

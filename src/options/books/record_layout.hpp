@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/books/layouts.hpp"
+#include "options/books/vendors.hpp"
 #include "options/books/settings.hpp"
 #include "options/csv/csv_reader.hpp"
 

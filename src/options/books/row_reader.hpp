@@ -1,7 +1,7 @@
 #pragma once
 
-#include "options/books/misread.hpp"
-#include "options/books/plan.hpp"
+#include "options/books/row_error.hpp"
+#include "options/books/schema.hpp"
 #include "options/pricing/samples.hpp"
 
 #include <algorithm>

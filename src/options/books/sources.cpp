@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/books/cautions.hpp"
+#include "options/books/unused_inputs.hpp"
 #include "options/books/columns.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "options/books/book_job.hpp"
+#include "options/books/csv_results.hpp"
 
 #include "core/base/text.hpp"
 #include "options/books/book_results.hpp"

@@ -1,4 +1,4 @@
-#include "options/option_book.hpp"
+#include "options/benchmark_book.hpp"
 
 #include "options/pricing/option.hpp"
 #include "options/pricing/samples.hpp"

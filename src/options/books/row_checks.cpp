@@ -1,4 +1,4 @@
-#include "options/books/self_checks.hpp"
+#include "options/books/row_checks.hpp"
 
 #include "core/base/text.hpp"
 #include "options/books/cell_reader.hpp"

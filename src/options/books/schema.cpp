@@ -1,4 +1,4 @@
-#include "options/books/plan.hpp"
+#include "options/books/schema.hpp"
 
 #include "core/base/text.hpp"
 #include "options/books/conventions.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "options/books/columns.hpp"
-#include "options/books/plan.hpp"
+#include "options/books/schema.hpp"
 
 namespace clproof {
 

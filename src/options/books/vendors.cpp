@@ -1,4 +1,4 @@
-#include "options/books/layouts.hpp"
+#include "options/books/vendors.hpp"
 
 #include "core/base/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "options/books/cautions.hpp"
+#include "options/books/unused_inputs.hpp"
 
 #include "core/base/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "options/books/misread.hpp"
+#include "options/books/row_error.hpp"
 
 #include "core/base/text.hpp"
 
