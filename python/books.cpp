@@ -1,4 +1,4 @@
-#include "books.hpp"
+#include "pricing.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
@@ -17,7 +17,7 @@
 
 namespace nb = nanobind;
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using NamedTexts = std::vector<std::pair<std::string, std::string>>;
@@ -73,13 +73,12 @@ void read_inputs(Book& book, const Control& control, Contents& all) {
   std::string first;
   const auto keep = [&](BookBlock& block) -> Delivery {
     std::string reason;
-    if (!block.rows.misreads.empty()) {
-      const Misread& misread = block.rows.misreads.front();
-      const std::vector<Side>& sides = book.plan().record_layout.sides;
-      const CsvBlock::Record record = block.records[misread.row / sides.size()];
-      reason =
-          fmt::format("line {}: {}", record.line(),
-                      explain(misread, book.plan(), record, sides[misread.row % sides.size()]));
+    if (!block.rows.errors.empty()) {
+      const RowError& error = block.rows.errors.front();
+      const std::vector<Side>& sides = book.schema().layout.sides;
+      const CsvBlock::Record record = block.records[error.row / sides.size()];
+      reason = fmt::format("line {}: {}", record.line(),
+                           explain(error, book.schema(), record, sides[error.row % sides.size()]));
     }
     return [&, reason, rows = std::move(block.rows)] {
       all.rows.append(rows);
@@ -88,14 +87,14 @@ void read_inputs(Book& book, const Control& control, Contents& all) {
   };
   StageTimes stages;
   book.stream(keep, control, stages);
-  if (!book.plan().typed()) {
+  if (!book.schema().typed()) {
     book.notices().warnings.emplace_back(
         "the book has no type, so price and greeks will take calls; --type says which");
   }
   if (first.empty()) return;
   book.notices().warnings.push_back(
-      fmt::format("{} of {} could not be read, and have a spot of NaN; {}",
-                  all.rows.misreads.size(), count_of(all.rows.size(), "row"), first));
+      fmt::format("{} of {} could not be read, and have a spot of NaN; {}", all.rows.errors.size(),
+                  count_of(all.rows.size(), "row"), first));
 }
 
 template <class Stored, class T>
@@ -144,7 +143,7 @@ nb::dict columns_of(Contents& all, bool solved) {
   std::vector<std::string> statuses;
   statuses.reserve(all.results.statuses.size());
   for (const Status status : all.results.statuses) statuses.emplace_back(name_of(status));
-  for (const Misread& misread : all.rows.misreads) statuses[misread.row] = status_of(misread);
+  for (const RowError& error : all.rows.errors) statuses[error.row] = status_of(error);
   columns["status"] = statuses;
   return columns;
 }
@@ -178,4 +177,4 @@ void define_books(nb::module_& module) {
   module.def("read_book", read_book, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Remembers the sign of each word in a column, so that Python is asked only once for each.
 /// A short word takes no branch that depends on which word it is: calls and puts come in any order.
@@ -63,4 +63,4 @@ class KnownWords {
   std::unordered_map<std::string, std::int8_t, Hash, std::equal_to<>> words_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

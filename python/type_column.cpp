@@ -1,4 +1,4 @@
-#include "type_column.hpp"
+#include "pricing.hpp"
 
 #include "arrow.hpp"
 #include "known_words.hpp"
@@ -12,7 +12,7 @@
 
 namespace nb = nanobind;
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Signs = nb::ndarray<std::int8_t, nb::c_contig, nb::device::cpu>;
@@ -207,4 +207,4 @@ void define_type_columns(nb::module_& module) {
   module.def("stream_signs", stream_signs, nb::arg(), signs, nb::arg());
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -13,7 +13,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Text = const std::string&;
@@ -82,7 +82,7 @@ class Price {
     std::optional<ResultsFile> output;
     if (!output_path_.empty()) output.emplace(output_path_);
     Report report(name, flags_, is_stdout(output_path_));
-    if (book && explain_) report_readings(book->plan(), report);
+    if (book && explain_) report_readings(book->schema(), report);
     report_notices(book ? book->notices() : Notices{}, report);
 
     report.end_phase(CommandPhase::starting);
@@ -94,7 +94,7 @@ class Price {
     report.end_phase(CommandPhase::setup);
     report.add_devices(devices);
 
-    Valuer valuer(*pricer, request_, book && book->plan().typed());
+    Valuer valuer(*pricer, request_, book && book->schema().typed());
     StageTimes stages;
     const RowCounts counts =
         book ? value_file(*book, valuer, output->sink(), stages)
@@ -185,9 +185,9 @@ class Price {
   // With both the CSV on standard output and --json, standard error holds only the JSON.
   bool only_json() const { return flags_.json && is_stdout(output_path_); }
 
-  void report_readings(const Plan& plan, Report& report) const {
+  void report_readings(const Schema& schema, Report& report) const {
     Table table({"Source", "Read as", "Why"});
-    for (const auto& [source, field, reason] : readings_of(plan)) {
+    for (const auto& [source, field, reason] : readings_of(schema)) {
       report.json["readings"].push_back({{"source", source}, {"field", field}, {"reason", reason}});
       table.add_row({printable(source), field.empty() ? "-" : field, printable(reason)});
     }
@@ -262,8 +262,13 @@ class Price {
 };
 
 }  // namespace
+}  // namespace clproof::options
 
-Action price_command(Arguments& arguments) { return action_of<Price>(arguments, false); }
-Action implied_vol_command(Arguments& arguments) { return action_of<Price>(arguments, true); }
+namespace clproof {
+
+Action price_command(Arguments& arguments) { return action_of<options::Price>(arguments, false); }
+Action implied_vol_command(Arguments& arguments) {
+  return action_of<options::Price>(arguments, true);
+}
 
 }  // namespace clproof

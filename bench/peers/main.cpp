@@ -18,8 +18,8 @@ Exit run_peers(std::vector<std::string> words) {
   if (!arguments.parse(std::move(words))) return Exit::done;
 
   std::vector<Benchmark> peers;
-  for (const auto& family :
-       {pricing_peers, mandelbrot_peers, quantlib_peers, quantlib_american_peers}) {
+  for (const auto& family : {options::pricing_peers, mandelbrot_peers, options::quantlib_peers,
+                             options::quantlib_american_peers}) {
     for (const Benchmark& peer : family()) peers.push_back(peer);
   }
   flags.json = true;

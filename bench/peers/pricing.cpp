@@ -12,10 +12,10 @@
 #include <array>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
-std::array<std::span<const double>, 5> inputs_of(const OptionBook& book) {
+std::array<std::span<const double>, 5> inputs_of(const BenchmarkBook& book) {
   const Options options = book.options();
   return {options.spot.values(), options.strike.values(), options.time.values(),
           options.rate.values(), book.last()};
@@ -23,7 +23,7 @@ std::array<std::span<const double>, 5> inputs_of(const OptionBook& book) {
 
 // With `copies`, what is timed is the driver's copying of the arrays in and out, and no kernel.
 Trial opencl_pricing(const BenchmarkContext& bench, std::size_t width, bool copies) {
-  const auto book = std::make_shared<OptionBook>(bench, Pricer::Job::price);
+  const auto book = std::make_shared<BenchmarkBook>(bench, Pricer::Job::price);
   Kernel kernel(
       Program(bench.context, specialise(true, {{"WIDTH", width}}, {peers_cl}), bench.build),
       "price");
@@ -65,7 +65,7 @@ Trial opencl_pricing(const BenchmarkContext& bench, std::size_t width, bool copi
 }
 
 Trial native_pricing(const BenchmarkContext& bench) {
-  const auto book = std::make_shared<OptionBook>(bench, Pricer::Job::price);
+  const auto book = std::make_shared<BenchmarkBook>(bench, Pricer::Job::price);
   const auto run = [book] {
     const auto in = inputs_of(*book);
     const Stopwatch stopwatch;
@@ -79,7 +79,7 @@ Trial native_pricing(const BenchmarkContext& bench) {
 
 }  // namespace
 
-Verdict verify_loosely(OptionBook& book, std::size_t rows, double bound, bool solved_for_vol) {
+Verdict verify_loosely(BenchmarkBook& book, std::size_t rows, double bound, bool solved_for_vol) {
   for (std::size_t row = 0; row < rows; row += 1009) {
     const Option option = option_at(book.options(), row);
     const double vol = solved_for_vol ? book.implied_vols().vol[row] : book.last()[row];
@@ -103,4 +103,4 @@ std::vector<Benchmark> pricing_peers() {
           {"native/price", "options", Requirements{}, native_pricing}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,13 +6,13 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // QuantLib's plain functions, which are far quicker than its instruments, on every core.
 Trial quantlib_trial(BenchmarkContext bench, bool solve_for_vol) {
   bench.scale /= 8;  // It is too slow for the caches to matter.
-  const auto book = std::make_shared<OptionBook>(
+  const auto book = std::make_shared<BenchmarkBook>(
       bench, solve_for_vol ? Pricer::Job::implied_vol : Pricer::Job::price);
   const auto run = [=] {
     const Options in = book->options();
@@ -50,4 +50,4 @@ std::vector<Benchmark> quantlib_peers() {
            [](BenchmarkContext& bench) { return quantlib_trial(bench, true); }}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // The engine without an instrument around it. Of the schemes that keep every row of
@@ -61,7 +61,7 @@ class Engine : QuantLib::QdFpAmericanEngine {
 };
 
 // The scheme was chosen on another book, so this allows it ten times the bound.
-Verdict verify_american(OptionBook& book, bool solved) {
+Verdict verify_american(BenchmarkBook& book, bool solved) {
   Verdict verdict;
   for (std::size_t row = 0; row < std::min<std::size_t>(book.rows(), 251); ++row) {
     const Option option = option_at(book.options(), row);
@@ -77,7 +77,7 @@ Verdict verify_american(OptionBook& book, bool solved) {
 
 Trial american_trial(BenchmarkContext bench, bool solve_for_vol) {
   bench.scale /= 8;
-  const auto book = std::make_shared<OptionBook>(
+  const auto book = std::make_shared<BenchmarkBook>(
       bench, solve_for_vol ? Pricer::Job::american_vol : Pricer::Job::american_price);
   const auto run = [=] {
     const Options options = book->options();
@@ -108,4 +108,4 @@ std::vector<Benchmark> quantlib_american_peers() {
            [](BenchmarkContext& bench) { return american_trial(bench, true); }}};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

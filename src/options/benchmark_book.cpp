@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // A prime, so that each option meets every lane. American references are slow.
@@ -18,7 +18,7 @@ std::size_t period_of(const JobKind& kind) { return kind.american() ? 251 : 3274
 
 std::size_t outputs_of(const JobKind& kind) {
   if (kind.with_greeks()) return 1 + greeks.size();
-  return kind.job == Pricer::Job::price ? 2 : 1;
+  return kind.job == Job::price ? 2 : 1;
 }
 
 std::size_t rows_of(const BenchmarkContext& bench, const JobKind& kind) {
@@ -53,7 +53,7 @@ void repeat(const std::vector<T>& period, std::span<T> all) {
 
 }  // namespace
 
-OptionBook::OptionBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate)
+BenchmarkBook::BenchmarkBook(const BenchmarkContext& bench, Job job, const Allocate& allocate)
     : kind_(kind_of(job)),
       rows_(rows_of(bench, kind_)),
       period_(std::min(period_of(kind_), rows_)),
@@ -80,7 +80,7 @@ OptionBook::OptionBook(const BenchmarkContext& bench, Pricer::Job job, const All
   }
 }
 
-Options OptionBook::options_of(std::size_t rows) const {
+Options BenchmarkBook::options_of(std::size_t rows) const {
   Options options{.spot = inputs_[0].first(rows),
                   .strike = inputs_[1].first(rows),
                   .time = inputs_[2].first(rows),
@@ -93,8 +93,8 @@ Options OptionBook::options_of(std::size_t rows) const {
   return options;
 }
 
-Valuation OptionBook::valuation_of(std::size_t rows) const {
-  if (kind_.job == Pricer::Job::price)
+Valuation BenchmarkBook::valuation_of(std::size_t rows) const {
+  if (kind_.job == Job::price)
     return {.call = outputs_[0].first(rows), .put = outputs_[1].first(rows)};
   Valuation results{.price = outputs_[0].first(rows)};
   for (std::size_t index = 0; kind_.with_greeks() && index < greeks.size(); ++index) {
@@ -103,7 +103,7 @@ Valuation OptionBook::valuation_of(std::size_t rows) const {
   return results;
 }
 
-Verdict OptionBook::verify() {
+Verdict BenchmarkBook::verify() {
   Verdict verdict =
       kind_.solves()
           ? verify_implied_vols(options_of(period_), last(),
@@ -117,4 +117,4 @@ Verdict OptionBook::verify() {
   return verdict;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -11,16 +11,16 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The arrays of a pricing benchmark. Its options repeat, so that the slow host reference, on one
 /// period, and a comparison of the rest with that, together check every row.
-class OptionBook {
+class BenchmarkBook {
  public:
   using Allocate = std::function<std::shared_ptr<double[]>(std::size_t)>;
 
   /// `allocate` may be empty, for ordinary memory.
-  OptionBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate = {});
+  BenchmarkBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate = {});
 
   std::size_t rows() const { return rows_; }
   Options options() const { return options_of(rows_); }
@@ -47,4 +47,4 @@ class OptionBook {
 
 std::vector<Benchmark> pricing_benchmarks();
 
-}  // namespace clproof
+}  // namespace clproof::options

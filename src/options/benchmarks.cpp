@@ -3,14 +3,12 @@
 #include "options/benchmark_book.hpp"
 #include "options/pricing/column_kernel.hpp"
 
-namespace clproof {
+namespace clproof::options {
 namespace {
-
-using Job = Pricer::Job;
 
 // One launch over arrays that are already on the device.
 Trial kernel_trial(const BenchmarkContext& bench, Job job) {
-  const auto book = std::make_shared<OptionBook>(bench, job);
+  const auto book = std::make_shared<BenchmarkBook>(bench, job);
   const PricingTuning tuning = pricing_tuning(bench.device(), job, bench.build.tuning_directory);
   const auto kernel = std::make_shared<ColumnKernel>(
       Program(bench.context, pricing_source(job, tuning), bench.build), job, tuning);
@@ -29,9 +27,9 @@ Trial kernel_trial(const BenchmarkContext& bench, Job job) {
 // The library's call, by the host's clock.
 Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
   const auto pricer = std::make_shared<Pricer>(std::vector{bench.context.device()}, bench.build);
-  const auto book = std::make_shared<OptionBook>(
+  const auto book = std::make_shared<BenchmarkBook>(
       bench, job,
-      pinned ? OptionBook::Allocate([&](std::size_t size) { return pricer->pinned_array(size); })
+      pinned ? BenchmarkBook::Allocate([&](std::size_t size) { return pricer->pinned_array(size); })
              : nullptr);
   const auto run = [=] {
     const Stopwatch stopwatch;
@@ -77,4 +75,4 @@ std::vector<Benchmark> pricing_benchmarks() {
           host(Job::american_vol, american_vol, false)};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

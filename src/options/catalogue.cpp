@@ -8,20 +8,19 @@
 namespace clproof::options {
 namespace {
 
-TableSuite::Row pricing_case(Pricer::Job job) {
+TableSuite::Row pricing_case(Job job) {
   const std::string name = "workload/" + workload_name(job);
   const CaseInfo info{.name = name,
                       .batch = name,
                       .requirements = {.fp64 = true},
                       .cost = 60,
-                      .quick = job == Pricer::Job::price || job == Pricer::Job::implied_vol,
+                      .quick = job == Job::price || job == Job::implied_vol,
                       .family = "pricing"};
   return {info,
           [job](TestContext& context) { return context.execute_all(pricing_plans(job, context)); }};
 }
 
 std::unique_ptr<Suite> make_suite() {
-  using Job = Pricer::Job;
   return std::make_unique<TableSuite>(
       std::vector{pricing_case(Job::american_greeks), pricing_case(Job::american_price),
                   pricing_case(Job::american_vol), pricing_case(Job::greeks),
@@ -31,7 +30,7 @@ std::unique_ptr<Suite> make_suite() {
 std::vector<Tunable> tunables(const DeviceInfo& device) {
   std::vector<Tunable> all;
   for (const JobKind& kind : pricing_jobs) {
-    const Pricer::Job job = kind.job;
+    const Job job = kind.job;
     Tunable& tunable = all.emplace_back(
         tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
     tunable.requirements.fp64 = true;

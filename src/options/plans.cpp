@@ -9,10 +9,8 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
-
-using Job = Pricer::Job;
 
 // A multiple of every vector width. American references are slow.
 std::size_t checked_options(Job job) { return kind_of(job).american() ? 96 : 2000; }
@@ -137,4 +135,4 @@ std::vector<TestPlan> pricing_plans(Job job, TestContext& context) {
   return plans;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,9 +5,9 @@
 
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Plans that run the pricer's own kernels, with their default tunings and no workaround.
 std::vector<TestPlan> pricing_plans(Pricer::Job job, TestContext& context);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -20,12 +20,13 @@ namespace clproof {
 namespace {
 
 void read_book(const std::filesystem::path& path, bool solve_for_vol) {
+  using namespace options;
   static Pricer pricer;
   BookSettings settings{.solve_for_vol = solve_for_vol};
   settings.values[Field::rate] = "5%";
   settings.values[Field::date] = "2027-01-04";
   Book book(path, settings);
-  Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.plan().typed());
+  Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.schema().typed());
   OutputFile nowhere("/dev/null");
   StageTimes stages;
   value_book(book, valuer, nowhere.sink(), {}, stages);

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using American = Pricing;
@@ -183,4 +183,4 @@ TEST_F(American, GreeksOnAFutureVerifyAndWrongOnesDoNot) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

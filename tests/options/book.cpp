@@ -7,7 +7,7 @@
 #include <fstream>
 #include <thread>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using testing::ElementsAre;
@@ -32,11 +32,11 @@ TEST(Book, GivesStylesAndMarketData) {
   Book book(folder.path() / "a.csv",
             quotes_with({{"rate", "0"}, {"date", "2027-01-14"}, {"style", "american"}}));
   StageTimes stages;
-  const auto [table, market, misreads] = book.read_all({}, stages);
+  const auto [table, market, errors] = book.read_all({}, stages);
   EXPECT_EQ(table.style[0], ExerciseStyle::european);
   EXPECT_EQ(table.style[1], ExerciseStyle::american);
-  ASSERT_EQ(misreads.size(), 1);
-  EXPECT_EQ(status_of(misreads[0]), "bad_style");
+  ASSERT_EQ(errors.size(), 1);
+  EXPECT_EQ(status_of(errors[0]), "bad_style");
   EXPECT_THAT(market.bid, ElementsAre(1, 0, 0));
   EXPECT_THAT(market.ask, ElementsAre(3, IsNan(), 4));
   EXPECT_THAT(market.stated_vol, ElementsAre(0.2, IsNan(), IsNan()));
@@ -66,4 +66,4 @@ TEST(Book, PassesTwiceOverAFileOrAPipe) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 
 #include <random>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 TEST(TypedDate, ReadsWhatPeopleType) {
@@ -84,4 +84,4 @@ TEST(SuspectTally, FindsTheSameRunHoweverRowsAreSplit) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

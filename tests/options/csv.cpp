@@ -12,7 +12,7 @@
 #include <charconv>
 #include <random>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 std::string random_text(std::mt19937& random, std::size_t pieces,
@@ -157,4 +157,4 @@ TEST(TypedNumber, TheQuickWayAgreesWithTheFullOne) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using ImpliedVol = Pricing;
@@ -75,4 +75,4 @@ TEST_F(ImpliedVol, AWithheldVolFailsVerification) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

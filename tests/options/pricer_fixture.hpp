@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 using enum OptionType;
 
@@ -30,4 +30,4 @@ class Pricing : public testing::Test {
   Pricer pricer;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 TEST_F(Pricing, GivesTheAnswersThatOtherLibrariesGotWrong) {
@@ -171,4 +171,4 @@ TEST(PinnedArray, OutlivesItsPricer) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::options

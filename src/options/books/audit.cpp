@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 void keep_first(std::string& first, const std::string& next) {
@@ -22,7 +22,7 @@ std::string cited_record(const CsvBlock::Record& record) {
                      quote(text.substr(0, text.find_last_not_of(',') + 1)));
 }
 
-std::vector<std::size_t> rows_out_of_range(const SelfCheck& check, const OptionTable& table) {
+std::vector<std::size_t> rows_out_of_range(const RowCheck& check, const OptionTable& table) {
   std::vector<std::size_t> rows;
   const std::vector<double>& values = table.*check.column;
   for (std::size_t row = 0; row < values.size(); ++row) {
@@ -64,11 +64,11 @@ void SuspectTally::add(const SuspectTally& next) {
 bool BookAudit::drop_other_records(CsvBlock& records, const Rows& rows,
                                    BookFindings& findings) const {
   std::vector<bool> unwanted(records.size());
-  for (const Misread& misread : rows.misreads) {
-    const std::size_t index = misread.row / plan_.record_layout.sides.size();
+  for (const RowError& error : rows.errors) {
+    const std::size_t index = error.row / schema_.layout.sides.size();
     // A row that lacks only its quote or its vol has shown a strike.
-    if (unwanted[index] || is_quote(misread.field) || misread.field == Field::vol) continue;
-    const RecordKind kind = kind_of(records[index], plan_.record_layout);
+    if (unwanted[index] || is_quote(error.field) || error.field == Field::vol) continue;
+    const RecordKind kind = kind_of(records[index], schema_.layout);
     if (kind == RecordKind::other_header)
       keep_first(findings.other_header, cited_record(records[index]));
     if (!is_left_out(kind)) continue;
@@ -83,11 +83,11 @@ bool BookAudit::drop_other_records(CsvBlock& records, const Rows& rows,
   return true;
 }
 
-SuspectTally BookAudit::run(const SelfCheck& check, const CsvBlock& records,
+SuspectTally BookAudit::run(const RowCheck& check, const CsvBlock& records,
                             const OptionTable& table) const {
-  const std::vector<Side>& sides = plan_.record_layout.sides;
+  const std::vector<Side>& sides = schema_.layout.sides;
   const bool ranged = check.column != nullptr;
-  CellReader reader(plan_);
+  CellReader reader(schema_);
   SuspectTally tally;
   for (const std::size_t row :
        ranged ? rows_out_of_range(check, table) : sampled_rows(records, table.size())) {
@@ -104,11 +104,10 @@ SuspectTally BookAudit::run(const SelfCheck& check, const CsvBlock& records,
 }
 
 Rows BookAudit::read(CsvBlock& records, BookFindings& findings) const {
-  Rows rows = read_rows(plan_, records);
-  if (drop_other_records(records, rows, findings)) rows = read_rows(plan_, records);
+  Rows rows = read_rows(schema_, records);
+  if (drop_other_records(records, rows, findings)) rows = read_rows(schema_, records);
   if (rows.size() == 0) return rows;
-  for (const SelfCheck& check : checks_)
-    findings.tallies.push_back(run(check, records, rows.table));
+  for (const RowCheck& check : checks_) findings.tallies.push_back(run(check, records, rows.table));
   return rows;
 }
 
@@ -139,7 +138,7 @@ void BookAudit::conclude(Notices& notices) const {
   }
   for (const Field field : {Field::expiry, Field::type}) {
     const bool for_all =
-        plan_.has(field) && !plan_.sources[field].column && !plan_.has(Field::symbol);
+        schema_.has(field) && !schema_.sources[field].column && !schema_.has(Field::symbol);
     if (!for_all || total_.first_heading.empty()) continue;
     notices.warnings.push_back(
         fmt::format("{} starts a section, but one --{} serves them all; split the book if the "
@@ -148,4 +147,4 @@ void BookAudit::conclude(Notices& notices) const {
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The suspect rows of some consecutive rows, in a form that can be joined to what follows.
 struct SuspectTally {
@@ -38,9 +38,9 @@ struct BookFindings {
 /// Reads a book's blocks, and runs its self-checks over them.
 class BookAudit {
  public:
-  /// `rows` are the book's first. The plan must outlive this.
-  BookAudit(const Plan& plan, const CsvBlock& rows)
-      : plan_(plan), checks_(self_checks_for(plan, rows)) {
+  /// `rows` are the book's first. The schema must outlive this.
+  BookAudit(const Schema& schema, const CsvBlock& rows)
+      : schema_(schema), checks_(row_checks_for(schema, rows)) {
     total_.tallies.resize(checks_.size());
   }
 
@@ -52,11 +52,11 @@ class BookAudit {
 
  private:
   bool drop_other_records(CsvBlock& records, const Rows& rows, BookFindings& findings) const;
-  SuspectTally run(const SelfCheck& check, const CsvBlock& records, const OptionTable& table) const;
+  SuspectTally run(const RowCheck& check, const CsvBlock& records, const OptionTable& table) const;
 
-  const Plan& plan_;
-  std::vector<SelfCheck> checks_;
+  const Schema& schema_;
+  std::vector<RowCheck> checks_;
   BookFindings total_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

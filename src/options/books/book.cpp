@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t evidence_records = 2000;
@@ -34,16 +34,16 @@ Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std
     throw InputError(name + " is empty; a book needs a header and a row for each option");
   }
   try {
-    plan_ = make_plan(start, delimiter_, settings);
+    schema_ = infer_schema(start, delimiter_, settings);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }
   queue_first_rows(std::move(start));
   CsvBlock rows = waiting_.front();
   rows.drop_records([&](std::size_t index) {
-    return is_left_out(kind_of(waiting_.front()[index], plan_.record_layout));
+    return is_left_out(kind_of(waiting_.front()[index], schema_.layout));
   });
-  audit_.emplace(plan_, rows);
+  audit_.emplace(schema_, rows);
   if (waiting_.front().size() == 0 && reader_->ended()) {
     throw InputError(name + " has a header but no rows; add a row for each option");
   }
@@ -62,7 +62,7 @@ CsvBlock Book::read_start(std::string text) {
 }
 
 void Book::queue_first_rows(CsvBlock start) {
-  start.drop_records([&](std::size_t index) { return index <= plan_.record_layout.header_record; });
+  start.drop_records([&](std::size_t index) { return index <= schema_.layout.header_record; });
   waiting_.push_back(std::move(start));
 }
 
@@ -70,7 +70,7 @@ CsvReader::DeferredBlock Book::next_records() {
   if (waiting_.empty()) {
     // Short records are padded to the header's width, so wide books take fewer at a time.
     return reader_->next_deferred(
-        std::min<std::size_t>(32768, (1U << 21U) / plan_.record_layout.header.size()));
+        std::min<std::size_t>(32768, (1U << 21U) / schema_.layout.header.size()));
   }
   CsvBlock next = std::move(waiting_.front());
   waiting_.pop_front();
@@ -78,8 +78,8 @@ CsvReader::DeferredBlock Book::next_records() {
 }
 
 bool Book::starts_american() const {
-  return plan_.has(Field::style) &&
-         !all_european(read_rows(plan_, waiting_.front()).table.options().style);
+  return schema_.has(Field::style) &&
+         !all_european(read_rows(schema_, waiting_.front()).table.options().style);
 }
 
 void Book::stream(const Work& work, const Control& control, StageTimes& stages, Pass pass) {
@@ -115,7 +115,7 @@ void Book::stream(const Work& work, const Control& control, StageTimes& stages, 
   const std::size_t threads = streaming_threads();
   run_pipeline(threads, 2 * threads, claim, control.stop);
   stages += reading;
-  if (!std::exchange(audited_, true)) audit_->conclude(plan_.notices);
+  if (!std::exchange(audited_, true)) audit_->conclude(schema_.notices);
 
   waiting_ = std::move(held);
   if (pass == Pass::not_last && !holds) queue_first_rows(read_start(open()));
@@ -128,4 +128,4 @@ Rows Book::read_all(const Control& control, StageTimes& stages, Pass pass) {
   return all;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

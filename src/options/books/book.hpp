@@ -3,8 +3,8 @@
 #include <clproof/scheduler.hpp>
 #include "harness/measure/stage_times.hpp"
 #include "options/books/audit.hpp"
-#include "options/books/schema.hpp"
 #include "options/books/row_reader.hpp"
+#include "options/books/schema.hpp"
 #include "options/csv/gzip_input.hpp"
 
 #include <cstddef>
@@ -14,9 +14,9 @@
 #include <optional>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 
-/// Some consecutive rows of a book, and never none. With `n` sides in the plan's record layout,
+/// Some consecutive rows of a book, and never none. With `n` sides in the schema's record layout,
 /// row `i` is side `i % n` of record `i / n`.
 struct BookBlock {
   CsvBlock records;
@@ -34,10 +34,10 @@ class Book {
   /// Reads the first rows and settles how to read the rest. Throws InputError if it cannot.
   Book(std::filesystem::path path, const BookSettings& settings);
 
-  const Plan& plan() const { return plan_; }
-  /// Those of the plan, then after the first pass those of the rows. Add to them only on the thread
-  /// of `stream`.
-  Notices& notices() { return plan_.notices; }
+  const Schema& schema() const { return schema_; }
+  /// Those of the schema, then after the first pass those of the rows. Add to them only on the
+  /// thread of `stream`.
+  Notices& notices() { return schema_.notices; }
 
   /// Whether any of the first rows is American. Only before the first pass.
   bool starts_american() const;
@@ -61,9 +61,9 @@ class Book {
   char delimiter_ = ',';
   /// Records to give before the reader's next ones.
   std::deque<CsvBlock> waiting_;
-  Plan plan_;
+  Schema schema_;
   std::optional<BookAudit> audit_;
   bool audited_ = false;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <optional>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 void add_bid_ask_vols(const Rows& rows, Valuer& valuer, ResultTable& results) {
@@ -34,9 +34,9 @@ std::size_t vols_from_zero_bids(const Rows& rows, const ResultTable& results) {
 
 std::vector<std::string> result_names(const Book& book, const Valuer& valuer) {
   std::vector<std::string> names = valuer.column_names();
-  if (book.plan().settings.imply_forward) names.emplace_back("implied_forward");
+  if (book.schema().settings.imply_forward) names.emplace_back("implied_forward");
   if (valuer.request().bid_ask_vols) {
-    if (!book.plan().knows(Field::bid) || !book.plan().knows(Field::ask)) {
+    if (!book.schema().knows(Field::bid) || !book.schema().knows(Field::ask)) {
       throw InputError(
           "--bid-ask-vols needs a bid and an ask; name them with --column bid=HEADER and "
           "--column ask=HEADER");
@@ -50,7 +50,7 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
                     StageTimes& stages) {
   const ValuationRequest& request = valuer.request();
   std::optional<Forwards> forwards;
-  if (book.plan().settings.imply_forward) forwards.emplace(book, valuer, control, stages);
+  if (book.schema().settings.imply_forward) forwards.emplace(book, valuer, control, stages);
   VolChecks checks;
   std::size_t zero_bids = 0;
   const auto value = [&](BookBlock& block) -> Delivery {
@@ -69,11 +69,11 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
   };
   book.stream(value, control, stages);
   checks.conclude(forwards.has_value(), book.notices());
-  if (zero_bids > 0 && !request.bid_ask_vols && book.plan().has(Field::bid)) {
+  if (zero_bids > 0 && !request.bid_ask_vols && book.schema().has(Field::bid)) {
     book.notices().notes.push_back(
         fmt::format("{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
                     count_of(zero_bids, "row")));
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

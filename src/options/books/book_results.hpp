@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The valuer's columns, then those that its request adds to a book of quotes. Throws InputError if
 /// the book lacks what they need.
@@ -20,4 +20,4 @@ using ResultWork = std::function<Delivery(BookBlock&, ResultTable&)>;
 void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control,
                     StageTimes& stages);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstddef>
 
-namespace clproof {
+namespace clproof::options {
 
 inline double carried_forward(const Option& option) {
   return option.spot * std::exp((option.rate - option.dividend) * option.time);
@@ -33,4 +33,4 @@ inline void set_forward(OptionTable& table, std::size_t row, double forward) {
   table.dividend[row] = option.dividend;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // 105000 * 0.001 is not 105, but 105000 / 1000 is.
@@ -16,47 +16,47 @@ double scaled(double value, double scale) {
 
 }  // namespace
 
-CellReader::CellReader(const Plan& plan) : plan_(plan) {
+CellReader::CellReader(const Schema& schema) : schema_(schema) {
   for (const Field field : all_fields()) {
-    const FieldSource& source = plan.sources[field];
+    const FieldSource& source = schema.sources[field];
     if (source.column && source.unit == Unit::fraction && source.scale == 1)
       plain_marks_[field] = source.decimal_mark;
   }
-  for (const Side& side : plan.record_layout.sides) {
+  for (const Side& side : schema.layout.sides) {
     PerField<std::size_t>& places = all_places_.emplace_back();
     for (const Field field : all_fields()) {
-      const std::size_t column = plan.sources[field].column.value_or(SIZE_MAX);
+      const std::size_t column = schema.sources[field].column.value_or(SIZE_MAX);
       places[field] = column < side.cells.size() ? side.cells[column] : SIZE_MAX;
     }
   }
-  dates_.constant = resolve(Field::date, plan.sources[Field::date].date);
-  expiries_.constant = resolve(Field::expiry, plan.sources[Field::expiry].date);
+  dates_.constant = resolve(Field::date, schema.sources[Field::date].date);
+  expiries_.constant = resolve(Field::expiry, schema.sources[Field::expiry].date);
 }
 
 void CellReader::start(const CsvBlock::Record& record, const Side& side) {
   record_ = record;
   side_ = &side;
-  places_ = &all_places_[&side - plan_.record_layout.sides.data()];
-  misread_.reset();
-  if (plan_.sources[Field::symbol].column) symbol_ = parse_symbol(cell(Field::symbol));
+  places_ = &all_places_[&side - schema_.layout.sides.data()];
+  error_.reset();
+  if (schema_.sources[Field::symbol].column) symbol_ = parse_symbol(cell(Field::symbol));
 }
 
-double CellReader::fail(Misread::Kind kind, Field field) {
-  if (!misread_) misread_ = {0, kind, field};
+double CellReader::fail(RowError::Kind kind, Field field) {
+  if (!error_) error_ = {0, kind, field};
   return no_value;
 }
 
 // What stands in for a cell that gave no value.
 double CellReader::fallback(Field field) {
-  const FieldSource& source = plan_.sources[field];
-  if (source.column && !is_missing(cell(field))) return fail(Misread::Kind::malformed, field);
+  const FieldSource& source = schema_.sources[field];
+  if (source.column && !is_missing(cell(field))) return fail(RowError::Kind::malformed, field);
   if (symbol_ && field == Field::type) return static_cast<double>(symbol_->type);
   if (symbol_ && field == Field::strike) return symbol_->strike;
   if (source.constant) return *source.constant;
   if (field == Field::dividend) return 0;
   if (field == Field::style) return static_cast<double>(ExerciseStyle::european);
-  return source.column ? fail(Misread::Kind::missing, field)
-                       : fail(Misread::Kind::malformed, Field::symbol);
+  return source.column ? fail(RowError::Kind::missing, field)
+                       : fail(RowError::Kind::malformed, Field::symbol);
 }
 
 double CellReader::number(Field field) {
@@ -67,10 +67,10 @@ double CellReader::number(Field field) {
 }
 
 double CellReader::any_number(Field field) {
-  const FieldSource& source = plan_.sources[field];
+  const FieldSource& source = schema_.sources[field];
   if (!source.column) return fallback(field);
   std::string_view text = cell(field);
-  const std::string_view letter = plan_.record_layout.vendor.price_mark;
+  const std::string_view letter = schema_.layout.vendor.price_mark;
   if (text.ends_with(letter)) text.remove_suffix(letter.size());
   const auto read = [&](DecimalMark mark) {
     return parse_typed_number(text, mark, source.unit == Unit::percent);
@@ -78,14 +78,14 @@ double CellReader::any_number(Field field) {
   std::optional<double> value = read(source.decimal_mark.value_or(DecimalMark::point));
   if (!source.decimal_mark) {
     const auto other = read(DecimalMark::comma);
-    if (value && other && value != other) return fail(Misread::Kind::open_mark, field);
+    if (value && other && value != other) return fail(RowError::Kind::open_mark, field);
     if (other) value = other;
   }
   if (!value) return fallback(field);
-  if (has_wrong_sign(field, text) && !plan_.settings.scales[field])
-    return fail(Misread::Kind::wrong_sign, field);
+  if (has_wrong_sign(field, text) && !schema_.settings.scales[field])
+    return fail(RowError::Kind::wrong_sign, field);
   if (!source.unit && may_be_percent(field, *value, text) && (field != Field::vol || *value > 0))
-    return fail(Misread::Kind::open_unit, field);
+    return fail(RowError::Kind::open_unit, field);
   const bool states_unit = is_fraction(field) && text.find('%') != std::string::npos;
   return source.scale == 1 || states_unit ? *value : scaled(*value, source.scale);
 }
@@ -98,8 +98,8 @@ std::string_view CellReader::underlying() const {
 }
 
 OptionType CellReader::type() {
-  if (plan_.sources[Field::type].column) {
-    if (const auto parsed = parse_option_type(cell(Field::type), plan_.settings.type_words))
+  if (schema_.sources[Field::type].column) {
+    if (const auto parsed = parse_option_type(cell(Field::type), schema_.settings.type_words))
       return *parsed;
   }
   return fallback(Field::type) < 0 ? OptionType::put : OptionType::call;
@@ -112,32 +112,32 @@ ExerciseStyle CellReader::style() {
 }
 
 double CellReader::level() {
-  if (plan_.knows(Field::spot)) return number(Field::spot);
-  if (plan_.knows(Field::forward)) return number(Field::forward);
-  if (!plan_.knows(Field::spot_bid)) return no_value;
+  if (schema_.knows(Field::spot)) return number(Field::spot);
+  if (schema_.knows(Field::forward)) return number(Field::forward);
+  if (!schema_.knows(Field::spot_bid)) return no_value;
   const double bid = number(Field::spot_bid);
-  return bid == 0 ? fail(Misread::Kind::missing, Field::spot_bid)
+  return bid == 0 ? fail(RowError::Kind::missing, Field::spot_bid)
                   : (bid + number(Field::spot_ask)) / 2;
 }
 
 double CellReader::span() {
-  return plan_.knows(Field::time) ? number(Field::time) : number(Field::days) / days_a_year;
+  return schema_.knows(Field::time) ? number(Field::time) : number(Field::days) / days_a_year;
 }
 
 CellReader::KnownDate CellReader::resolve(Field field, const std::optional<TypedDate>& date) const {
   if (!date) return {};
-  const Market& market = plan_.market;
+  const Market& market = schema_.market;
   if (has_time_of_day(*date)) return {date, market.moment_of(*date)};
   if (field == Field::expiry) return {date};
-  if (date->time_of_day && (plan_.midnight_is_real || (market.never_closes && date->zone)))
+  if (date->time_of_day && (schema_.midnight_is_real || (market.never_closes && date->zone)))
     return {date, market.moment_of(*date)};
-  const TypedTime usual{plan_.record_layout.vendor.quoted_at.value_or(market.close)};
-  return {date, market.moment_of(date->day, plan_.sources[Field::clock].time.value_or(usual))};
+  const TypedTime usual{schema_.layout.vendor.quoted_at.value_or(market.close)};
+  return {date, market.moment_of(date->day, schema_.sources[Field::clock].time.value_or(usual))};
 }
 
 // Null if the row has none. An expiry may then be in its symbol.
 const CellReader::KnownDate* CellReader::known_date(Field field, KnownDates& dates) {
-  if (plan_.sources[field].column) {
+  if (schema_.sources[field].column) {
     const std::string_view text = cell(field);
     if (dates.last == nullptr || dates.last_text != text) {
       // Past this many, they are times of ticks, which do not come back.
@@ -146,13 +146,13 @@ const CellReader::KnownDate* CellReader::known_date(Field field, KnownDates& dat
       dates.last_text = text;
       dates.last = known != dates.by_text.end() ? &known->second : &dates.unlisted;
       if (dates.last == &dates.unlisted) {
-        dates.unlisted = resolve(field, parse_typed_date(text, plan_.date_order));
+        dates.unlisted = resolve(field, parse_typed_date(text, schema_.date_order));
         if (dates.by_text.size() < most_listed) dates.by_text.emplace(text, dates.unlisted);
       }
     }
     if (dates.last->date) return dates.last;
     if (!is_missing(text)) {
-      fail(Misread::Kind::malformed, field);
+      fail(RowError::Kind::malformed, field);
       return nullptr;
     }
   }
@@ -165,25 +165,25 @@ const CellReader::KnownDate* CellReader::known_date(Field field, KnownDates& dat
 Moment CellReader::valuation_date() {
   const KnownDate* known = known_date(Field::date, dates_);
   if (known == nullptr || !known->date) return {};
-  if (!plan_.sources[Field::clock].column || is_missing(cell(Field::clock))) return known->moment;
+  if (!schema_.sources[Field::clock].column || is_missing(cell(Field::clock))) return known->moment;
   if (const auto time = parse_typed_time(cell(Field::clock)))
-    return plan_.market.moment_of(known->date->day, *time);
-  return {fail(Misread::Kind::malformed, Field::clock)};
+    return schema_.market.moment_of(known->date->day, *time);
+  return {fail(RowError::Kind::malformed, Field::clock)};
 }
 
 Moment CellReader::settlement_on(std::chrono::sys_days day) {
-  const Market& market = plan_.market;
+  const Market& market = schema_.market;
   day = market.last_day_of(day);
-  const FieldSource& source = plan_.sources[Field::settlement];
+  const FieldSource& source = schema_.sources[Field::settlement];
   if (source.column && !is_missing(cell(Field::settlement))) {
     const auto time = parse_settlement(cell(Field::settlement), market);
     return time ? market.moment_of(day, *time)
-                : Moment{fail(Misread::Kind::malformed, Field::settlement)};
+                : Moment{fail(RowError::Kind::malformed, Field::settlement)};
   }
   if (source.time) return market.moment_of(day, *source.time);
   const bool morning =
       symbol_ ? symbol_->settles_in_the_morning
-              : plan_.knows(Field::root) && settles_in_the_morning(trim(cell(Field::root)));
+              : schema_.knows(Field::root) && settles_in_the_morning(trim(cell(Field::root)));
   return market.moment_of(day, {morning ? market.open : market.close});
 }
 
@@ -193,4 +193,4 @@ Moment CellReader::expiry() {
   return std::isnan(known->moment.on_clock) ? settlement_on(known->date->day) : known->moment;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

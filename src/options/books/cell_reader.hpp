@@ -9,21 +9,21 @@
 #include <unordered_map>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
-/// Reads the fields of one row at a time, by a plan. A field that cannot be read gives NaN or
-/// nothing, and the row's first such field is kept as its misread. It must not outlive the records.
+/// Reads the fields of one row at a time, by a schema. A field that cannot be read gives NaN or
+/// nothing, and the row's first such field is kept as its error. It must not outlive the records.
 class CellReader {
  public:
-  explicit CellReader(const Plan& plan);
+  explicit CellReader(const Schema& schema);
 
-  /// `side` must be one of the plan's.
+  /// `side` must be one of the schema's.
   void start(const CsvBlock::Record& record, const Side& side);
 
   /// Empty if the field has no column.
   std::string_view cell(Field field) const {
-    return field == Field::type && plan_.sources[field].column
-               ? cell_at(*plan_.sources[field].column)
+    return field == Field::type && schema_.sources[field].column
+               ? cell_at(*schema_.sources[field].column)
                : record_[(*places_)[field]];
   }
   std::string_view cell_at(std::size_t column) const { return side_->cell(record_, column); }
@@ -43,8 +43,8 @@ class CellReader {
   double years_between_dates() { return years_between(valuation_date(), expiry()); }
 
   /// Gives NaN.
-  double fail(Misread::Kind kind, Field field);
-  const std::optional<Misread>& misread() const { return misread_; }
+  double fail(RowError::Kind kind, Field field);
+  const std::optional<RowError>& error() const { return error_; }
 
  private:
   struct KnownDate {
@@ -67,7 +67,7 @@ class CellReader {
   const KnownDate* known_date(Field field, KnownDates& dates);
   Moment settlement_on(std::chrono::sys_days day);
 
-  const Plan& plan_;
+  const Schema& schema_;
   /// For each field whose column needs no conversion, its decimal mark.
   PerField<std::optional<DecimalMark>> plain_marks_;
   /// For each side, and for the current one: the cell of each field, or one past any record.
@@ -78,7 +78,7 @@ class CellReader {
   CsvBlock::Record record_;
   const Side* side_ = nullptr;
   std::optional<ContractSymbol> symbol_;
-  std::optional<Misread> misread_;
+  std::optional<RowError> error_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // For a call and for a put.
@@ -69,4 +69,4 @@ std::optional<TypedTime> parse_settlement(std::string_view text, const Market& m
   return parse_typed_time(text);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// A book's own words, in lower case. Empty if it has none.
 struct TypeWords {
@@ -28,4 +28,4 @@ bool looks_like_style(std::string_view text);
 /// A time of day; or the market's open for "AM" or a true flag, and its close for "PM" or a false.
 std::optional<TypedTime> parse_settlement(std::string_view text, const Market& market);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -12,13 +12,13 @@
 #include <set>
 #include <tuple>
 
-namespace clproof {
+namespace clproof::options {
 
-std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const CsvBlock& rows,
+std::vector<std::string_view> sample_of(const RecordLayout& layout, const CsvBlock& rows,
                                         std::size_t column) {
   std::vector<std::string_view> cells;
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    for (const Side& side : record_layout.sides) {
+    for (const Side& side : layout.sides) {
       const std::string_view cell = side.cell(rows[index], column);
       if (!is_missing(cell)) cells.push_back(cell);
     }
@@ -26,25 +26,24 @@ std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const
   return cells;
 }
 
-bool is_earlier_result(const RecordLayout& record_layout, const CsvBlock& rows,
-                       std::size_t column) {
-  const std::string& name = record_layout.header[column];
-  if (record_layout.header.back() != "status" ||
+bool is_earlier_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column) {
+  const std::string& name = layout.header[column];
+  if (layout.header.back() != "status" ||
       (name != "price" && name != "implied_vol" && name != "implied_forward"))
     return false;
-  return std::ranges::all_of(sample_of(record_layout, rows, column), [](std::string_view cell) {
+  return std::ranges::all_of(sample_of(layout, rows, column), [](std::string_view cell) {
     return parse_number<double>(cell).has_value();
   });
 }
 
-HeaderColumns::HeaderColumns(const RecordLayout& record_layout, const CsvBlock& rows,
+HeaderColumns::HeaderColumns(const RecordLayout& layout, const CsvBlock& rows,
                              const BookSettings& settings)
-    : shape_(record_layout), rows_(rows), settings_(settings), matches_(shape_.header.size()) {
+    : layout_(layout), rows_(rows), settings_(settings), matches_(layout_.header.size()) {
   std::vector<std::string> unknown = settings.ignored;
-  for (std::size_t column = 0; column < shape_.header.size(); ++column) {
+  for (std::size_t column = 0; column < layout_.header.size(); ++column) {
     std::erase_if(unknown, [&](const std::string& name) { return is_headed(column, name); });
     if (is_set_aside(column)) continue;
-    matches_[column] = match_by_layout(column);
+    matches_[column] = match_by_vendor(column);
     if (!matches_[column]) matches_[column] = match_by_words(column);
   }
   if (!unknown.empty()) {
@@ -54,7 +53,7 @@ HeaderColumns::HeaderColumns(const RecordLayout& record_layout, const CsvBlock& 
 }
 
 bool HeaderColumns::is_headed(std::size_t column, const std::optional<std::string>& header) const {
-  return header && is_same_header(*header, shape_.header[column]);
+  return header && is_same_header(*header, layout_.header[column]);
 }
 
 bool HeaderColumns::is_set_aside(std::size_t column) const {
@@ -63,13 +62,13 @@ bool HeaderColumns::is_set_aside(std::size_t column) const {
              [&](Field field) { return is_headed(column, settings_.headers[field]); }) ||
          std::ranges::any_of(settings_.ignored,
                              [&](const std::string& name) { return is_headed(column, name); }) ||
-         shape_.vendor.ignores(normalise_header(shape_.header[column]));
+         layout_.vendor.ignores(normalise_header(layout_.header[column]));
 }
 
 bool HeaderColumns::plausible(Field field, std::size_t column) const {
   // Only beside such a header do 0 and 1 tell of the morning; elsewhere they are prices.
-  const bool flags = normalise_header(shape_.header[column]).starts_with("am");
-  return std::ranges::any_of(sample_of(shape_, rows_, column), [&](std::string_view cell) {
+  const bool flags = normalise_header(layout_.header[column]).starts_with("am");
+  return std::ranges::any_of(sample_of(layout_, rows_, column), [&](std::string_view cell) {
     if (field == Field::type) return parse_option_type(cell, settings_.type_words).has_value();
     if (field == Field::style) return looks_like_style(cell);
     if (field == Field::settlement)
@@ -83,11 +82,11 @@ bool HeaderColumns::plausible(Field field, std::size_t column) const {
 }
 
 bool HeaderColumns::has_other(Field field, std::size_t than) const {
-  for (std::size_t column = 0; column < shape_.header.size(); ++column) {
-    const auto found = match_header(shape_.header[column]);
+  for (std::size_t column = 0; column < layout_.header.size(); ++column) {
+    const auto found = match_header(layout_.header[column]);
     if (found && !found->weak && found->field == field &&
         (field != Field::symbol || plausible(field, column)) &&
-        normalise_header(shape_.header[column]) != normalise_header(shape_.header[than])) {
+        normalise_header(layout_.header[column]) != normalise_header(layout_.header[than])) {
       return true;
     }
   }
@@ -95,15 +94,15 @@ bool HeaderColumns::has_other(Field field, std::size_t than) const {
 }
 
 bool HeaderColumns::has_header(std::string_view normalised) const {
-  return std::any_of(shape_.header.begin(), shape_.header.end(),
+  return std::any_of(layout_.header.begin(), layout_.header.end(),
                      [&](const std::string& name) { return normalise_header(name) == normalised; });
 }
 
 // "Vol" is volume beside a column of implied vols, or as whole numbers beside a market's quotes.
 bool HeaderColumns::is_volume(std::size_t column) const {
   if (has_other(Field::vol, column)) return true;
-  if (settings_.units[Field::vol] || header_says_percent(shape_.header[column])) return false;
-  const auto cells = sample_of(shape_, rows_, column);
+  if (settings_.units[Field::vol] || header_says_percent(layout_.header[column])) return false;
+  const auto cells = sample_of(layout_, rows_, column);
   const auto is_count = [](std::string_view cell) {
     const auto value = parse_typed_number(cell, DecimalMark::point);
     return value && *value == std::floor(*value) && cell.find_first_of(".%") == std::string::npos;
@@ -114,27 +113,27 @@ bool HeaderColumns::is_volume(std::size_t column) const {
 
 bool HeaderColumns::is_one_snapshot(std::size_t column) const {
   std::set<double> moments;
-  for (const std::string_view cell : sample_of(shape_, rows_, column)) {
+  for (const std::string_view cell : sample_of(layout_, rows_, column)) {
     if (const auto date = parse_typed_date(cell, {}))
       moments.insert(Market{}.moment_of(*date).on_clock);
   }
   return moments.empty() || *moments.rbegin() - *moments.begin() <= 3600;
 }
 
-std::optional<HeaderMatch> HeaderColumns::match_by_layout(std::size_t column) const {
-  const std::string name = normalise_header(shape_.header[column]);
-  auto found = shape_.vendor.match(name);
-  if (!found || (name == shape_.vendor.snapshot_time && !is_one_snapshot(column)))
+std::optional<HeaderMatch> HeaderColumns::match_by_vendor(std::size_t column) const {
+  const std::string name = normalise_header(layout_.header[column]);
+  auto found = layout_.vendor.match(name);
+  if (!found || (name == layout_.vendor.snapshot_time && !is_one_snapshot(column)))
     return std::nullopt;
-  const auto by_words = match_header(shape_.header[column]);
+  const auto by_words = match_header(layout_.header[column]);
   found->weak = !by_words || by_words->weak || by_words->field != found->field;
   return found;
 }
 
 std::optional<HeaderMatch> HeaderColumns::match_by_words(std::size_t column) const {
-  auto found = match_header(shape_.header[column]);
-  const std::string name = normalise_header(shape_.header[column]);
-  if (name == "impliedforward" && is_earlier_result(shape_, rows_, column))
+  auto found = match_header(layout_.header[column]);
+  const std::string name = normalise_header(layout_.header[column]);
+  if (name == "impliedforward" && is_earlier_result(layout_, rows_, column))
     return HeaderMatch{Field::implied_forward, 0};
   if (!found) return found;
   if (name == "maturity" && plausible(Field::expiry, column)) found = {Field::expiry, found->rank};
@@ -146,7 +145,7 @@ std::optional<HeaderMatch> HeaderColumns::match_by_words(std::size_t column) con
   if (name == "exdate" && has_other(Field::symbol, column)) return std::nullopt;
   // Words with no digits under these name the underlying, and not its price or a contract.
   if (name == "underlying" || name == "stock" || name == "symbol" || name == "ticker") {
-    const auto cells = sample_of(shape_, rows_, column);
+    const auto cells = sample_of(layout_, rows_, column);
     const auto with_digits = std::ranges::count_if(cells, [](std::string_view cell) {
       return cell.find_first_of("0123456789") != std::string::npos;
     });
@@ -158,23 +157,23 @@ std::optional<HeaderMatch> HeaderColumns::match_by_words(std::size_t column) con
 }
 
 std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
-  enum class Standing { earlier_result, by_layout, by_words, weak, unreadable };
+  enum class Standing { earlier_result, by_vendor, by_words, weak, unreadable };
   std::vector<std::tuple<Standing, std::size_t, std::size_t>> ranked;
-  for (std::size_t column = 0; column < shape_.header.size(); ++column) {
+  for (std::size_t column = 0; column < layout_.header.size(); ++column) {
     const auto& found = matches_[column];
     if (is_headed(column, settings_.headers[field]))
       ranked.emplace_back(Standing::by_words, 0, column);
     if (settings_.headers[field] || !found || found->field != field || !found->usable) continue;
     if (found->weak && settings_.values[field]) continue;
     Standing standing = found->weak ? Standing::weak : Standing::by_words;
-    if (found->by_layout) standing = Standing::by_layout;
-    if (field == Field::vol && is_earlier_result(shape_, rows_, column))
+    if (found->by_vendor) standing = Standing::by_vendor;
+    if (field == Field::vol && is_earlier_result(layout_, rows_, column))
       standing = Standing::earlier_result;
     if (!plausible(field, column)) {
       // A column with the field's own name is taken even if unreadable, so its rows say why.
       const bool exact =
-          normalise_header(shape_.header[column]) == name_of(field) && field != Field::date;
-      const bool empty = !found->weak && sample_of(shape_, rows_, column).empty();
+          normalise_header(layout_.header[column]) == name_of(field) && field != Field::date;
+      const bool empty = !found->weak && sample_of(layout_, rows_, column).empty();
       if (is_known_by_cells(field) || (!exact && !empty)) continue;
       standing = Standing::unreadable;
     }
@@ -196,7 +195,7 @@ std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
 
 std::string HeaderColumns::quoted_header() const {
   // In full, as the user must pick a column from it.
-  return "'" + printable(fmt::format("{}", fmt::join(shape_.header, ","))) + "'";
+  return "'" + printable(fmt::format("{}", fmt::join(layout_.header, ","))) + "'";
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

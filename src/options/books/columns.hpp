@@ -9,21 +9,20 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The cells of one column, but for missing values.
-std::vector<std::string_view> sample_of(const RecordLayout& record_layout, const CsvBlock& rows,
+std::vector<std::string_view> sample_of(const RecordLayout& layout, const CsvBlock& rows,
                                         std::size_t column);
 
 /// Whether clproof itself wrote the column, when it made this book from another.
-bool is_earlier_result(const RecordLayout& record_layout, const CsvBlock& rows, std::size_t column);
+bool is_earlier_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column);
 
 /// What a book's columns may mean, by their headers and their first cells.
 class HeaderColumns {
  public:
   /// Throws InputError if --ignore names no column.
-  HeaderColumns(const RecordLayout& record_layout, const CsvBlock& rows,
-                const BookSettings& settings);
+  HeaderColumns(const RecordLayout& layout, const CsvBlock& rows, const BookSettings& settings);
 
   /// Whether a flag or the vendor's layout has said that the column is not to be matched.
   bool is_set_aside(std::size_t column) const;
@@ -39,7 +38,7 @@ class HeaderColumns {
   std::string quoted_header() const;
 
  private:
-  std::optional<HeaderMatch> match_by_layout(std::size_t column) const;
+  std::optional<HeaderMatch> match_by_vendor(std::size_t column) const;
   std::optional<HeaderMatch> match_by_words(std::size_t column) const;
   bool is_headed(std::size_t column, const std::optional<std::string>& header) const;
   bool has_other(Field field, std::size_t than) const;
@@ -47,10 +46,10 @@ class HeaderColumns {
   bool is_volume(std::size_t column) const;
   bool is_one_snapshot(std::size_t column) const;
 
-  const RecordLayout& shape_;
+  const RecordLayout& layout_;
   const CsvBlock& rows_;
   const BookSettings& settings_;
   std::vector<std::optional<HeaderMatch>> matches_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,13 +8,13 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // People type a flag with either mark, whatever their file has. Only a price can have grouped
 // digits.
-std::optional<double> number_of(Field field, const Plan& plan, const BookSettings& settings) {
-  const FieldSource& source = plan.sources[field];
+std::optional<double> number_of(Field field, const Schema& schema, const BookSettings& settings) {
+  const FieldSource& source = schema.sources[field];
   const std::string& text = *source.text;
   const bool percent = settings.units[field] == Unit::percent;
   const auto point = parse_typed_number(text, DecimalMark::point, percent);
@@ -28,7 +28,7 @@ std::optional<double> number_of(Field field, const Plan& plan, const BookSetting
   if (!point || !comma || point == comma) return point ? point : comma;
   const auto ungrouped = std::abs(*point) < std::abs(*comma) ? point : comma;
   if (!is_money(field)) return ungrouped;
-  const auto as_in_file = plan.decimal_mark == DecimalMark::point ? point : comma;
+  const auto as_in_file = schema.decimal_mark == DecimalMark::point ? point : comma;
   if (as_in_file != ungrouped && !settings.decimal_mark) {
     refuse_decimal_mark(source.origin + " " + quote(text));
   }
@@ -36,11 +36,11 @@ std::optional<double> number_of(Field field, const Plan& plan, const BookSetting
 }
 
 // A download that is made while the market is shut holds the quotes of its last close.
-void move_to_last_close(Plan& plan) {
-  FieldSource& source = plan.sources[Field::date];
-  const auto close = source.date ? plan.market.close_before(*source.date) : std::nullopt;
+void move_to_last_close(Schema& schema) {
+  FieldSource& source = schema.sources[Field::date];
+  const auto close = source.date ? schema.market.close_before(*source.date) : std::nullopt;
   if (!close) return;
-  plan.notices.notes.push_back(
+  schema.notices.notes.push_back(
       fmt::format("the market was shut at the title's time, so the quotes are taken as those of "
                   "{}; --date changes that",
                   text_of(*close)));
@@ -48,9 +48,9 @@ void move_to_last_close(Plan& plan) {
   source.text = text_of(*close);
 }
 
-void parse_constant(Plan& plan, Field field) {
-  const BookSettings& settings = plan.settings;
-  FieldSource& source = plan.sources[field];
+void parse_constant(Schema& schema, Field field) {
+  const BookSettings& settings = schema.settings;
+  FieldSource& source = schema.sources[field];
   const std::string text = source.text.value_or("");
   const auto require = [&](const auto& value, std::string_view wanted) {
     if (!value)
@@ -67,14 +67,14 @@ void parse_constant(Plan& plan, Field field) {
     source.time = require(parse_typed_time(text), "a time of day such as 15:45");
   } else if (field == Field::settlement) {
     source.time =
-        require(parse_settlement(text, plan.market), "am, pm or a time of day such as 09:30");
+        require(parse_settlement(text, schema.market), "am, pm or a time of day such as 09:30");
   } else if (is_date(field)) {
     const auto date = parse_typed_date(text, settings.date_order);
     if (!date && !settings.date_order && looks_like_date(text)) refuse_date_order(quote(text));
     source.date = require(date, "a date such as 2027-01-15 or 2027-01-15T10:30");
   } else {
     const auto value =
-        has_wrong_sign(field, text) ? std::nullopt : number_of(field, plan, settings);
+        has_wrong_sign(field, text) ? std::nullopt : number_of(field, schema, settings);
     if (is_money(field)) require(value > 0 ? value : std::nullopt, "a number above 0");
     if (field == Field::vol) require(value >= 0 ? value : std::nullopt, "a number from 0 up");
     source.constant = require(value, "a number such as 0.05 or 5%");
@@ -83,10 +83,10 @@ void parse_constant(Plan& plan, Field field) {
 
 }  // namespace
 
-void parse_constants(Plan& plan) {
-  move_to_last_close(plan);
+void parse_constants(Schema& schema) {
+  move_to_last_close(schema);
   for (const Field field : all_fields()) {
-    if (plan.sources[field].text && !plan.sources[field].date) parse_constant(plan, field);
+    if (schema.sources[field].text && !schema.sources[field].date) parse_constant(schema, field);
   }
 }
 
@@ -102,4 +102,4 @@ void refuse_date_order(const std::string& date) {
       "{} could have its day or its month first; give --date-order dmy or --date-order mdy", date));
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <set>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // How many cells read under only one of two conventions, and one that reads differently under each.
@@ -26,24 +26,24 @@ struct Evidence {
 };
 
 template <class Wanted>
-std::set<std::string_view> distinct_cells(const Plan& plan, const CsvBlock& rows, Wanted wanted) {
+std::set<std::string_view> distinct_cells(const Schema& schema, const CsvBlock& rows,
+                                          Wanted wanted) {
   std::set<std::string_view> cells;
   for (const Field field : all_fields()) {
-    const auto& column = plan.sources[field].column;
+    const auto& column = schema.sources[field].column;
     if (!column || !wanted(field)) continue;
-    for (const std::string_view cell : sample_of(plan.record_layout, rows, *column))
-      cells.insert(cell);
+    for (const std::string_view cell : sample_of(schema.layout, rows, *column)) cells.insert(cell);
   }
   return cells;
 }
 
-std::optional<DecimalMark> find_decimal_mark(const Plan& plan, const CsvBlock& rows,
+std::optional<DecimalMark> find_decimal_mark(const Schema& schema, const CsvBlock& rows,
                                              char delimiter) {
   const auto open = [&](Field f) {
-    return is_number(f) && plan.has(f) && !plan.sources[f].decimal_mark;
+    return is_number(f) && schema.has(f) && !schema.sources[f].decimal_mark;
   };
   Evidence marks;
-  for (const std::string_view cell : distinct_cells(plan, rows, open)) {
+  for (const std::string_view cell : distinct_cells(schema, rows, open)) {
     marks.weigh(cell, parse_typed_number(cell, DecimalMark::point),
                 parse_typed_number(cell, DecimalMark::comma));
   }
@@ -53,19 +53,18 @@ std::optional<DecimalMark> find_decimal_mark(const Plan& plan, const CsvBlock& r
   return std::nullopt;
 }
 
-void settle_decimal_marks(Plan& plan, const CsvBlock& rows, char delimiter) {
+void settle_decimal_marks(Schema& schema, const CsvBlock& rows, char delimiter) {
   // clproof writes its results with points, beside whatever mark the book had.
   for (const Field field : {Field::quote, Field::vol, Field::forward}) {
-    FieldSource& source = plan.sources[field];
-    if (delimiter == ',' && source.column &&
-        is_earlier_result(plan.record_layout, rows, *source.column))
+    FieldSource& source = schema.sources[field];
+    if (delimiter == ',' && source.column && is_earlier_result(schema.layout, rows, *source.column))
       source.decimal_mark = DecimalMark::point;
   }
-  const auto mark = plan.settings.decimal_mark ? plan.settings.decimal_mark
-                                               : find_decimal_mark(plan, rows, delimiter);
-  plan.decimal_mark = mark.value_or(DecimalMark::point);
+  const auto mark = schema.settings.decimal_mark ? schema.settings.decimal_mark
+                                                 : find_decimal_mark(schema, rows, delimiter);
+  schema.decimal_mark = mark.value_or(DecimalMark::point);
   for (const Field field : all_fields()) {
-    if (!plan.sources[field].decimal_mark) plan.sources[field].decimal_mark = mark;
+    if (!schema.sources[field].decimal_mark) schema.sources[field].decimal_mark = mark;
   }
 }
 
@@ -74,74 +73,74 @@ std::optional<std::chrono::sys_days> day_of(std::string_view cell, DateOrder ord
   return date ? std::optional(date->day) : std::nullopt;
 }
 
-std::optional<DateOrder> find_date_order(Plan& plan, const CsvBlock& rows) {
+std::optional<DateOrder> find_date_order(Schema& schema, const CsvBlock& rows) {
   Evidence orders;
-  const auto wanted = [&](Field field) { return is_date(field) && plan.knows(field); };
-  for (const std::string_view cell : distinct_cells(plan, rows, wanted)) {
+  const auto wanted = [&](Field field) { return is_date(field) && schema.knows(field); };
+  for (const std::string_view cell : distinct_cells(schema, rows, wanted)) {
     orders.weigh(cell, day_of(cell, DateOrder::day_first), day_of(cell, DateOrder::month_first));
   }
   if (orders.only_first > 0 && orders.only_second == 0) return DateOrder::day_first;
   if (orders.only_second > 0 && orders.only_first == 0) return DateOrder::month_first;
   if (orders.doubt.empty()) return std::nullopt;
-  const auto& usual = plan.record_layout.vendor.date_order;
+  const auto& usual = schema.layout.vendor.date_order;
   if (usual && orders.only_first == 0 && orders.only_second == 0) return usual;
-  if (plan.has(Field::date)) refuse_date_order(orders.doubt);
+  if (schema.has(Field::date)) refuse_date_order(orders.doubt);
   // Such dates cannot check the time to expiry, but they tell rows apart in either order.
-  plan.date_order_is_guessed = true;
+  schema.date_order_is_guessed = true;
   return DateOrder::month_first;
 }
 
 // A layout or the contracts' symbols tell the market.
-void settle_clock(Plan& plan, const CsvBlock& rows) {
-  std::optional<Market> market = plan.record_layout.vendor.market;
-  if (const auto& column = plan.sources[Field::symbol].column) {
-    for (const std::string_view cell : sample_of(plan.record_layout, rows, *column)) {
+void settle_clock(Schema& schema, const CsvBlock& rows) {
+  std::optional<Market> market = schema.layout.vendor.market;
+  if (const auto& column = schema.sources[Field::symbol].column) {
+    for (const std::string_view cell : sample_of(schema.layout, rows, *column)) {
       if (market) break;
       if (const auto symbol = parse_symbol(cell)) market = *symbol->market;
     }
   }
-  plan.market = market.value_or(Market{});
-  plan.market.trades_at_night = plan.titles.trades_at_night;
-  if (plan.settings.time_zone) plan.market.zone = plan.settings.time_zone;
+  schema.market = market.value_or(Market{});
+  schema.market.trades_at_night = schema.titles.trades_at_night;
+  if (schema.settings.time_zone) schema.market.zone = schema.settings.time_zone;
 
   std::size_t timed = 0;
-  const auto dates = distinct_cells(plan, rows, [](Field field) { return field == Field::date; });
+  const auto dates = distinct_cells(schema, rows, [](Field field) { return field == Field::date; });
   for (const std::string_view cell : dates) {
-    const auto date = parse_typed_date(cell, plan.date_order);
+    const auto date = parse_typed_date(cell, schema.date_order);
     timed += date && has_time_of_day(*date) ? 1 : 0;
   }
-  plan.midnight_is_real = 2 * timed > dates.size();
+  schema.midnight_is_real = 2 * timed > dates.size();
 }
 
 // Text or a gap that shifts into a used column is noticed there. A number is not.
-void settle_width(Plan& plan, const CsvBlock& rows) {
-  const RecordLayout& record_layout = plan.record_layout;
-  for (std::size_t column = 0; column < record_layout.sides[0].cells.size(); ++column) {
-    const auto cells = sample_of(record_layout, rows, column);
-    if (plan.reads(column) || std::any_of(cells.begin(), cells.end(), looks_like_number)) {
-      for (const Side& side : record_layout.sides) {
-        plan.fewest_cells = std::max(plan.fewest_cells, side.cells[column] + 1);
+void settle_width(Schema& schema, const CsvBlock& rows) {
+  const RecordLayout& layout = schema.layout;
+  for (std::size_t column = 0; column < layout.sides[0].cells.size(); ++column) {
+    const auto cells = sample_of(layout, rows, column);
+    if (schema.reads(column) || std::any_of(cells.begin(), cells.end(), looks_like_number)) {
+      for (const Side& side : layout.sides) {
+        schema.fewest_cells = std::max(schema.fewest_cells, side.cells[column] + 1);
       }
     }
   }
   std::size_t padded = 0;
   bool ends_in_gaps = false;
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    if (rows[index].size() > record_layout.record_cells()) ++padded;
-    ends_in_gaps |= trim(rows[index][record_layout.record_cells() - 1]).empty();
+    if (rows[index].size() > layout.record_cells()) ++padded;
+    ends_in_gaps |= trim(rows[index][layout.record_cells() - 1]).empty();
   }
-  plan.allows_padding = !ends_in_gaps || 2 * padded > rows.size();
+  schema.allows_padding = !ends_in_gaps || 2 * padded > rows.size();
 }
 
 }  // namespace
 
-void settle_conventions(Plan& plan, const CsvBlock& rows, char delimiter) {
-  settle_decimal_marks(plan, rows, delimiter);
-  plan.date_order =
-      plan.settings.date_order ? plan.settings.date_order : find_date_order(plan, rows);
-  settle_clock(plan, rows);
-  parse_constants(plan);
-  settle_width(plan, rows);
+void settle_conventions(Schema& schema, const CsvBlock& rows, char delimiter) {
+  settle_decimal_marks(schema, rows, delimiter);
+  schema.date_order =
+      schema.settings.date_order ? schema.settings.date_order : find_date_order(schema, rows);
+  settle_clock(schema, rows);
+  parse_constants(schema);
+  settle_width(schema, rows);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

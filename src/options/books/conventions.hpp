@@ -2,10 +2,10 @@
 
 #include "options/books/schema.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
-/// Settles a plan's decimal mark, date order, clock, constants and width from the first rows.
+/// Settles a schema's decimal mark, date order, clock, constants and width from the first rows.
 /// Throws InputError, naming the flag that settles it, where they leave doubt.
-void settle_conventions(Plan& plan, const CsvBlock& rows, char delimiter);
+void settle_conventions(Schema& schema, const CsvBlock& rows, char delimiter);
 
-}  // namespace clproof
+}  // namespace clproof::options

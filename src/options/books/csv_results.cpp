@@ -10,23 +10,23 @@
 #include <set>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t examples_kept = 5;
 
 // Without it, the output would be read back as a book of European options.
-bool adds_style(const Plan& plan) {
-  const FieldSource& style = plan.sources[Field::style];
+bool adds_style(const Schema& schema) {
+  const FieldSource& style = schema.sources[Field::style];
   return !style.column && style.constant == static_cast<double>(ExerciseStyle::american);
 }
 
-std::string header_line(const RecordLayout& record_layout, std::vector<std::string> added) {
+std::string header_line(const RecordLayout& layout, std::vector<std::string> added) {
   added.emplace_back("status");
   std::set<std::string> taken(added.begin(), added.end());
-  for (const std::string& name : record_layout.header) taken.insert(lower_case(trim(name)));
+  for (const std::string& name : layout.header) taken.insert(lower_case(trim(name)));
   std::string line;
-  for (std::string name : record_layout.header) {
+  for (std::string name : layout.header) {
     if (std::find(added.begin(), added.end(), lower_case(trim(name))) != added.end()) {
       name = trim(name);
       while (taken.contains(lower_case(name))) name.insert(0, "input_");
@@ -38,17 +38,17 @@ std::string header_line(const RecordLayout& record_layout, std::vector<std::stri
 }
 
 // The cells that overflow the header join the last one, so that nothing is lost.
-void append_inputs(std::string& text, const RecordLayout& record_layout,
-                   const CsvBlock::Record& record, const Side& side, bool overflows, bool plain) {
-  if (record_layout.sides.size() == 1 && record.size() == record_layout.header.size() &&
+void append_inputs(std::string& text, const RecordLayout& layout, const CsvBlock::Record& record,
+                   const Side& side, bool overflows, bool plain) {
+  if (layout.sides.size() == 1 && record.size() == layout.header.size() &&
       (plain || is_plain(record))) {
     text += record.joined();
     return;
   }
-  for (std::size_t column = 0; column < record_layout.header.size(); ++column) {
+  for (std::size_t column = 0; column < layout.header.size(); ++column) {
     if (overflows && column + 1 == side.cells.size()) {
       std::string joined(side.cell(record, column));
-      for (std::size_t extra = record_layout.record_cells(); extra < record.size(); ++extra) {
+      for (std::size_t extra = layout.record_cells(); extra < record.size(); ++extra) {
         (joined += ',') += record[extra];
       }
       append_cell(text, joined);
@@ -64,30 +64,29 @@ struct ValuedBlock {
   RowCounts counts;
 };
 
-std::string reason_for(Status status, const Plan& plan) {
+std::string reason_for(Status status, const Schema& schema) {
   std::string reason(meaning_of(status));
-  if (plan.has(Field::forward)) replace_all(reason, "spot", "forward");
+  if (schema.has(Field::forward)) replace_all(reason, "spot", "forward");
   return reason;
 }
 
-ValuedBlock format_block(const Plan& plan, const CsvBlock& block, const Rows& rows,
+ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows& rows,
                          const ResultTable& results) {
   ValuedBlock valued;
-  valued.text.reserve(block.joined().size() * plan.record_layout.sides.size() +
+  valued.text.reserve(block.joined().size() * schema.layout.sides.size() +
                       rows.table.size() * (8 + 25 * results.columns.size()));
   RowCounts& counts = valued.counts;
   const bool plain = is_surely_plain(block);
-  const bool with_style = adds_style(plan);
-  auto next_misread = rows.misreads.begin();
+  const bool with_style = adds_style(schema);
+  auto next_error = rows.errors.begin();
   for (std::size_t index = 0; index < block.size(); ++index) {
     const CsvBlock::Record record = block[index];
-    for (const Side& side : plan.record_layout.sides) {
+    for (const Side& side : schema.layout.sides) {
       const std::size_t row = counts.rows++;
-      const Misread* misread = nullptr;
-      if (next_misread != rows.misreads.end() && next_misread->row == row)
-        misread = &*next_misread++;
-      append_inputs(valued.text, plan.record_layout, record, side,
-                    misread != nullptr && misread->kind == Misread::Kind::ragged, plain);
+      const RowError* error = nullptr;
+      if (next_error != rows.errors.end() && next_error->row == row) error = &*next_error++;
+      append_inputs(valued.text, schema.layout, record, side,
+                    error != nullptr && error->kind == RowError::Kind::ragged, plain);
       if (with_style) valued.text += "american,";
       results.append_numbers(valued.text, row);
       const Status outcome = results.statuses[row];
@@ -96,7 +95,7 @@ ValuedBlock format_block(const Plan& plan, const CsvBlock& block, const Rows& ro
         continue;
       }
       const std::string status =
-          misread != nullptr ? status_of(*misread) : std::string(name_of(outcome));
+          error != nullptr ? status_of(*error) : std::string(name_of(outcome));
       (valued.text += status) += '\n';
       ++counts.bad;
       // The two sides of a record often fail alike.
@@ -106,7 +105,7 @@ ValuedBlock format_block(const Plan& plan, const CsvBlock& block, const Rows& ro
       if (repeats || counts.examples.size() == examples_kept) continue;
       counts.examples.push_back(
           {record.line(), status,
-           misread != nullptr ? explain(*misread, plan, record, side) : reason_for(outcome, plan)});
+           error != nullptr ? explain(*error, schema, record, side) : reason_for(outcome, schema)});
     }
   }
   return valued;
@@ -124,15 +123,16 @@ void add(RowCounts& total, const RowCounts& part) {
 
 RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
                      StageTimes& stages) {
-  const Plan& plan = book.plan();
+  const Schema& schema = book.schema();
   std::vector<std::string> added = result_names(book, valuer);
-  if (adds_style(plan)) added.insert(added.begin(), "style");
-  output(header_line(plan.record_layout, added));
+  if (adds_style(schema)) added.insert(added.begin(), "style");
+  output(header_line(schema.layout, added));
   RowCounts total;
   const auto value = [&](const BookBlock& block, const ResultTable& results) -> Delivery {
     StageTimes own;
-    ValuedBlock valued = own.time(
-        Stage::formatting, [&] { return format_block(plan, block.records, block.rows, results); });
+    ValuedBlock valued = own.time(Stage::formatting, [&] {
+      return format_block(schema, block.records, block.rows, results);
+    });
     return [&, own, valued = std::move(valued)] {
       (stages += own).time(Stage::writing, [&] { output(valued.text); });
       add(total, valued.counts);
@@ -142,4 +142,4 @@ RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const C
   return total;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 struct BadRow {
   std::uint64_t line = 0;
@@ -29,4 +29,4 @@ struct RowCounts {
 RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
                      StageTimes& stages);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 double cell_of(const std::vector<double>& column, std::size_t row) {
@@ -81,4 +81,4 @@ std::vector<Pair> pairs_of(std::vector<Quote> quotes) {
   return pairs;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

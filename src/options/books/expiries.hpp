@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What the options that share a forward have in common.
 struct Expiry {
@@ -60,4 +60,4 @@ struct Pair {
 /// `quotes` does not matter: of several for one option, the middle price is taken.
 std::vector<Pair> pairs_of(std::vector<Quote> quotes);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// How one column, flag or title was read.
 struct SourceReading {
@@ -16,6 +16,6 @@ struct SourceReading {
 };
 
 /// One for each column, then for each constant and each convention of the whole book.
-std::vector<SourceReading> readings_of(const Plan& plan);
+std::vector<SourceReading> readings_of(const Schema& schema);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <map>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 struct Vocabulary {
@@ -173,4 +173,4 @@ bool header_says_percent(std::string_view header) {
          lower.find("percent") != std::string::npos;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What a book's column can mean.
 enum class Field {
@@ -98,7 +98,7 @@ struct HeaderMatch {
   bool usable = true;
   /// Whether the column gives way to a flag, and to any other column for its field.
   bool weak = false;
-  bool by_layout = false;
+  bool by_vendor = false;
 };
 
 std::optional<HeaderMatch> match_header(std::string_view header);
@@ -106,4 +106,4 @@ std::optional<HeaderMatch> match_header(std::string_view header);
 /// Whether a header gives its unit as percent, as "Vol (%)" does.
 bool header_says_percent(std::string_view header);
 
-}  // namespace clproof
+}  // namespace clproof::options

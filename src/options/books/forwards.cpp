@@ -9,7 +9,7 @@
 #include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // The median of five outvotes two stale quotes.
@@ -18,7 +18,7 @@ constexpr std::size_t most_pairs = 5;
 constexpr double widest_pair = 0.3;
 
 bool has_expiry(const Rows& rows, std::size_t row) {
-  return rows.table.time[row] > 0 && !rows.is_misread(row);
+  return rows.table.time[row] > 0 && !rows.has_error(row);
 }
 
 double growth_of(const Option& option) { return std::exp(option.rate * option.time); }
@@ -229,21 +229,21 @@ std::vector<double> Forwards::apply(Rows& rows) const {
   OptionTable& table = rows.table;
   table.dividend.resize(table.size());
   std::vector<double> forwards(table.size(), NAN);
-  std::vector<Misread> unpaired;
+  std::vector<RowError> unpaired;
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (!has_expiry(rows, row)) continue;
     const auto found = forwards_.find(expiry_of(rows, row));
     if (found == forwards_.end()) {
       if (std::isnan(table.spot[row]))
-        unpaired.push_back({row, Misread::Kind::unpaired, Field::forward});
+        unpaired.push_back({row, RowError::Kind::unpaired, Field::forward});
       continue;
     }
     set_forward(table, row, found->second);
     forwards[row] = found->second;
   }
-  rows.misreads.insert(rows.misreads.end(), unpaired.begin(), unpaired.end());
-  std::ranges::sort(rows.misreads, {}, &Misread::row);
+  rows.errors.insert(rows.errors.end(), unpaired.begin(), unpaired.end());
+  std::ranges::sort(rows.errors, {}, &RowError::row);
   return forwards;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The forward of each of a book's expiries, as its calls and puts imply it.
 class Forwards {
@@ -23,4 +23,4 @@ class Forwards {
   std::map<Expiry, double> forwards_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

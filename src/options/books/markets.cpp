@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 bool is_weekday(std::chrono::sys_days day) { return std::chrono::weekday(day).iso_encoding() <= 5; }
@@ -59,4 +59,4 @@ bool settles_in_the_morning(std::string_view root) {
   return std::find(roots.begin(), roots.end(), root) != roots.end();
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double days_a_year = 365;
@@ -68,4 +68,4 @@ inline bool has_time_of_day(const TypedDate& date) {
   return date.time_of_day > std::chrono::seconds(0);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What a user should hear about a book, a line each.
 struct Notices {
@@ -13,4 +13,4 @@ struct Notices {
   std::vector<std::string> notes;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

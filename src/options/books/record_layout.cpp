@@ -10,7 +10,7 @@
 #include <numeric>
 #include <set>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t most_title_rows = 100;
@@ -63,7 +63,7 @@ std::set<std::string> headers_in(const CsvBlock::Record& record) {
 }
 
 std::size_t fields_named(const CsvBlock::Record& record, const BookSettings& settings) {
-  const VendorLayout vendor = layout_of(headers_in(record));
+  const Vendor vendor = find_vendor(headers_in(record));
   std::set<Field> named;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
     const std::string name = lower_case(trim(record[cell]));
@@ -107,7 +107,7 @@ std::optional<OptionType> left_side(const CsvBlock& start, std::size_t header_re
   return std::nullopt;
 }
 
-bool is_one_contracts(std::string_view name, const VendorLayout& vendor) {
+bool is_one_contracts(std::string_view name, const Vendor& vendor) {
   auto match = vendor.match(normalise_header(name));
   if (!match) match = match_header(name);
   return match && match->field >= Field::vol && match->field <= Field::last;
@@ -134,15 +134,14 @@ std::size_t middle_of(const std::vector<std::string>& header) {
 }
 
 // Pairs up calls' and puts' columns: by their names, or as twins on both sides of the strike.
-void split_sides(RecordLayout& record_layout, std::optional<OptionType> left) {
-  const std::vector<std::string>& header = record_layout.record_header;
+void split_sides(RecordLayout& layout, std::optional<OptionType> left) {
+  const std::vector<std::string>& header = layout.record_header;
   const std::size_t middle = middle_of(header);
   const std::vector<std::size_t> types = cells_named(Field::type, header);
   const bool own_types = types.size() == 2 && types[0] < middle && types[1] > middle &&
                          split_side(header[types[0]]).name == split_side(header[types[1]]).name;
   if (!types.empty() && !own_types) return;
-  const OptionType left_type =
-      left.value_or(record_layout.vendor.left_side.value_or(OptionType::call));
+  const OptionType left_type = left.value_or(layout.vendor.left_side.value_or(OptionType::call));
   const OptionType right_type = left_type == OptionType::call ? OptionType::put : OptionType::call;
   std::vector<SidedHeader> sided;
   std::map<std::pair<std::string, OptionType>, std::size_t> places;
@@ -164,11 +163,11 @@ void split_sides(RecordLayout& record_layout, std::optional<OptionType> left) {
     paired.push_back(pair ? sided[cell].name : header[cell]);
     sides[0].cells.push_back(cell);
     sides[1].cells.push_back(pair ? put->second : cell);
-    if (!pair || !is_one_contracts(sided[cell].name, record_layout.vendor)) continue;
+    if (!pair || !is_one_contracts(sided[cell].name, layout.vendor)) continue;
     convincing = true;
     if (sided[cell].side || left || own_types) continue;
-    record_layout.sides_are_assumed = true;
-    if (!record_layout.vendor.left_side) {
+    layout.sides_are_assumed = true;
+    if (!layout.vendor.left_side) {
       throw InputError("the column " + quote(header[cell]) +
                        " stands on both sides of the strike, and nothing says which side has the "
                        "calls; give --calls left or --calls right");
@@ -176,8 +175,8 @@ void split_sides(RecordLayout& record_layout, std::optional<OptionType> left) {
   }
   if (!convincing) return;
   if (!own_types) paired.emplace_back("type");
-  record_layout.header = paired;
-  record_layout.sides = sides;
+  layout.header = paired;
+  layout.sides = sides;
 }
 
 bool is_remark(const std::vector<std::string_view>& filled, std::size_t cells, std::size_t width) {
@@ -194,15 +193,14 @@ bool is_remark(const std::vector<std::string_view>& filled, std::size_t cells, s
 
 }  // namespace
 
-RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& record_layout) {
+RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout) {
   std::vector<std::string_view> filled;
   std::size_t numbers = 0;
   bool same = true;
-  for (std::size_t cell = 0; cell < std::max(record.size(), record_layout.record_cells()); ++cell) {
+  for (std::size_t cell = 0; cell < std::max(record.size(), layout.record_cells()); ++cell) {
     const std::string_view text = trim(record[cell]);
     same = same &&
-           (cell < record_layout.record_cells() ? text == trim(record_layout.record_header[cell])
-                                                : text.empty());
+           (cell < layout.record_cells() ? text == trim(layout.record_header[cell]) : text.empty());
     if (text.empty()) continue;
     // Most rows show here that they are rows.
     const bool digit_last = text.back() >= '0' && text.back() <= '9';
@@ -215,8 +213,7 @@ RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& record_la
   constexpr std::size_t fewest_fields = 3;
   if (filled.size() >= fewest_fields && fields_named(record, {}) >= fewest_fields)
     return RecordKind::other_header;
-  const bool remark =
-      !filled.empty() && is_remark(filled, record.size(), record_layout.record_cells());
+  const bool remark = !filled.empty() && is_remark(filled, record.size(), layout.record_cells());
   return remark ? RecordKind::remark : RecordKind::row;
 }
 
@@ -233,18 +230,17 @@ char find_delimiter(std::string_view start, const BookSettings& settings) {
 }
 
 RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings) {
-  RecordLayout record_layout{.header_record = find_header(start, settings).record};
-  const CsvBlock::Record header = start[record_layout.header_record];
-  for (std::size_t cell = 0; cell < header.size(); ++cell)
-    record_layout.header.emplace_back(header[cell]);
-  record_layout.record_header = record_layout.header;
-  record_layout.vendor = layout_of(headers_in(header));
-  record_layout.sides.push_back({std::vector<std::size_t>(header.size()), {}});
-  std::iota(record_layout.sides[0].cells.begin(), record_layout.sides[0].cells.end(), 0);
+  RecordLayout layout{.header_record = find_header(start, settings).record};
+  const CsvBlock::Record header = start[layout.header_record];
+  for (std::size_t cell = 0; cell < header.size(); ++cell) layout.header.emplace_back(header[cell]);
+  layout.record_header = layout.header;
+  layout.vendor = find_vendor(headers_in(header));
+  layout.sides.push_back({std::vector<std::size_t>(header.size()), {}});
+  std::iota(layout.sides[0].cells.begin(), layout.sides[0].cells.end(), 0);
   std::optional<OptionType> left = settings.left_side;
-  if (!left) left = left_side(start, record_layout.header_record);
-  split_sides(record_layout, left);
-  return record_layout;
+  if (!left) left = left_side(start, layout.header_record);
+  split_sides(layout, left);
+  return layout;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "options/books/vendors.hpp"
 #include "options/books/settings.hpp"
+#include "options/books/vendors.hpp"
 #include "options/csv/csv_reader.hpp"
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// One contract's part of a record.
 struct Side {
@@ -32,7 +32,7 @@ struct RecordLayout {
   std::vector<std::string> header;
   /// One, or two where calls and puts stand side by side.
   std::vector<Side> sides;
-  VendorLayout vendor;
+  Vendor vendor;
   /// Whether only the vendor's habit tells which side has the calls.
   bool sides_are_assumed = false;
 
@@ -43,7 +43,7 @@ struct RecordLayout {
 enum class RecordKind { row, remark, same_header, other_header };
 
 /// A remark is a section's heading, a total or a footer. What may be a damaged row is a row.
-RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& record_layout);
+RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout);
 
 /// Whether such a record is left out, and is no bad row.
 inline bool is_left_out(RecordKind kind) {
@@ -56,4 +56,4 @@ char find_delimiter(std::string_view start, const BookSettings& settings);
 /// From a file's first records, of which there must be some.
 RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,17 +9,17 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
-using Checks = std::vector<SelfCheck>;
+using Checks = std::vector<RowCheck>;
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 // Real chains have shorter runs of huge vols and far strikes, in the wings of one expiry.
 constexpr std::size_t long_run = 50;
 
 // Such as "'4.5' under 'rate'".
-std::string cited(const Plan& plan, CellReader& row, Field field) {
-  return fmt::format("{} under {}", quote(trim(row.cell(field))), plan.quoted_header(field));
+std::string cited(const Schema& schema, CellReader& row, Field field) {
+  return fmt::format("{} under {}", quote(trim(row.cell(field))), schema.quoted_header(field));
 }
 
 auto is_bare(Field field) {
@@ -28,7 +28,7 @@ auto is_bare(Field field) {
   };
 }
 
-void check_fractions(const Plan& plan, Checks& checks) {
+void check_fractions(const Schema& schema, Checks& checks) {
   struct Limit {
     Field field;
     std::vector<double> OptionTable::*column;
@@ -41,13 +41,13 @@ void check_fractions(const Plan& plan, Checks& checks) {
         Limit{Field::rate, &OptionTable::rate, largest_usual(Field::rate), 1},
         Limit{Field::dividend, &OptionTable::dividend, largest_likely_yield, 1,
               ", or like cash, which is not converted"}}) {
-    const FieldSource& source = plan.sources[limit.field];
-    if (!plan.has(limit.field) || !source.column || source.unit_is_stated) continue;
-    const auto message = [&plan, limit](CellReader& row) {
+    const FieldSource& source = schema.sources[limit.field];
+    if (!schema.has(limit.field) || !source.column || source.unit_is_stated) continue;
+    const auto message = [&schema, limit](CellReader& row) {
       return fmt::format(
           "{0} is read as {1:.4g}%, but looks like percent{2}; give --percent {3} if it is "
           "percent, or --fraction {3} if it is right",
-          cited(plan, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
+          cited(schema, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
           name_of(limit.field));
     };
     checks.push_back({.column = limit.column,
@@ -59,19 +59,19 @@ void check_fractions(const Plan& plan, Checks& checks) {
   }
 }
 
-void check_percent_vols(const Plan& plan, Checks& checks) {
+void check_percent_vols(const Schema& schema, Checks& checks) {
   constexpr double least_usual = 0.015;
-  if (!plan.has(Field::vol) || plan.sources[Field::vol].unit != Unit::percent ||
-      plan.settings.scales[Field::vol] == 1)
+  if (!schema.has(Field::vol) || schema.sources[Field::vol].unit != Unit::percent ||
+      schema.settings.scales[Field::vol] == 1)
     return;
   const auto suspect = [](CellReader& row) {
     return is_bare(Field::vol)(row) && row.number(Field::vol) > 0;
   };
-  const auto message = [&plan](CellReader& row) {
+  const auto message = [&schema](CellReader& row) {
     return fmt::format(
         "{} is read as {:.4g}%, but looks like a fraction; give --fraction vol if it is, or "
         "--scale vol=1 if it is right",
-        cited(plan, row, Field::vol), 100 * row.number(Field::vol));
+        cited(schema, row, Field::vol), 100 * row.number(Field::vol));
   };
   checks.push_back({.column = &OptionTable::vol,
                     .low = least_usual,
@@ -81,11 +81,11 @@ void check_percent_vols(const Plan& plan, Checks& checks) {
                     .run = long_run});
 }
 
-void check_years(const Plan& plan, Checks& checks) {
+void check_years(const Schema& schema, Checks& checks) {
   constexpr double longest_usual = 30;
-  if (!plan.has(Field::time) || plan.settings.scales[Field::time]) return;
-  const auto message = [&plan](CellReader& row) {
-    return cited(plan, row, Field::time) +
+  if (!schema.has(Field::time) || schema.settings.scales[Field::time]) return;
+  const auto message = [&schema](CellReader& row) {
+    return cited(schema, row, Field::time) +
            " is read as years; give --column days=HEADER or expiry=HEADER if it is not, or --scale "
            "time=1 if it is";
   };
@@ -98,18 +98,18 @@ void check_years(const Plan& plan, Checks& checks) {
 }
 
 // Some feeds give strikes in thousandths, and some markets quote in pence.
-void check_strikes(const Plan& plan, Checks& checks) {
+void check_strikes(const Schema& schema, Checks& checks) {
   constexpr double widest_ratio = 50;
-  if (plan.settings.scales[Field::strike] == 1) return;
+  if (schema.settings.scales[Field::strike] == 1) return;
   const auto suspect = [](CellReader& row) {
     return row.number(Field::strike) > 0 && row.level() > 0;
   };
-  const auto message = [&plan](CellReader& row) {
+  const auto message = [&schema](CellReader& row) {
     const double strike = row.number(Field::strike);
     return fmt::format(
         "the strike is {:g} and the {} {:g}, which may not be in one unit; --scale strike={:g} "
         "would bring them together",
-        strike, plan.has(Field::forward) ? "forward" : "spot", row.level(),
+        strike, schema.has(Field::forward) ? "forward" : "spot", row.level(),
         std::pow(10, std::round(std::log10(row.level() / strike))));
   };
   checks.push_back({.column = &OptionTable::strike,
@@ -121,35 +121,35 @@ void check_strikes(const Plan& plan, Checks& checks) {
                     .run = long_run});
 }
 
-void check_span_against_dates(const Plan& plan, Checks& checks) {
-  const Field field = plan.has(Field::time) ? Field::time : Field::days;
-  if (!plan.can_check_span() || plan.settings.headers[field]) return;
+void check_span_against_dates(const Schema& schema, Checks& checks) {
+  const Field field = schema.has(Field::time) ? Field::time : Field::days;
+  if (!schema.can_check_span() || schema.settings.headers[field]) return;
   const auto suspect = [](CellReader& row) {
     // Enough for a weekend, and for years that are counted in trading days.
     const double dated = row.years_between_dates();
     return std::abs(row.span() - dated) > 3 / days_a_year + 0.05 * std::abs(dated);
   };
-  const auto message = [&plan, field](CellReader& row) {
+  const auto message = [&schema, field](CellReader& row) {
     return fmt::format(
         "{0} is read as {1:.4g} days, but the dates are {2:.4g} days apart; it may be stale or in "
         "another unit, so give --ignore {3} or --column {4}={3}",
-        cited(plan, row, field), row.span() * days_a_year, row.years_between_dates() * days_a_year,
-        plan.quoted_header(field), name_of(field));
+        cited(schema, row, field), row.span() * days_a_year,
+        row.years_between_dates() * days_a_year, schema.quoted_header(field), name_of(field));
   };
   checks.push_back({.suspect = suspect, .message = message});
 }
 
-void check_columns_against_symbols(const Plan& plan, Checks& checks) {
+void check_columns_against_symbols(const Schema& schema, Checks& checks) {
   const auto add = [&](Field field, auto differs) {
-    if (!plan.has(Field::symbol) || !plan.has(field) || !plan.sources[field].column) return;
+    if (!schema.has(Field::symbol) || !schema.has(field) || !schema.sources[field].column) return;
     const auto suspect = [differs](CellReader& row) {
-      return row.symbol() && differs(row, *row.symbol()) && !row.misread();
+      return row.symbol() && differs(row, *row.symbol()) && !row.error();
     };
-    const auto message = [&plan, field](CellReader& row) {
+    const auto message = [&schema, field](CellReader& row) {
       return fmt::format(
           "{} is used, but disagrees with {}; one may be in another unit or from another row, so "
           "give --ignore with the wrong one's header",
-          cited(plan, row, field), cited(plan, row, Field::symbol));
+          cited(schema, row, field), cited(schema, row, Field::symbol));
     };
     checks.push_back({.suspect = suspect, .message = message});
   };
@@ -165,74 +165,74 @@ void check_columns_against_symbols(const Plan& plan, Checks& checks) {
   });
 }
 
-void check_rival_columns(const Plan& plan, Checks& checks) {
+void check_rival_columns(const Schema& schema, Checks& checks) {
   for (const Field field : all_fields()) {
-    const auto& rival = plan.sources[field].rival;
-    if (!rival || !plan.has(field) || !is_number(field)) continue;
-    const auto suspect = [&plan, field, rival = *rival](CellReader& row) {
-      const auto ours = parse_typed_number(row.cell(field), plan.decimal_mark);
-      const auto theirs = parse_typed_number(row.cell_at(rival), plan.decimal_mark);
+    const auto& rival = schema.sources[field].rival;
+    if (!rival || !schema.has(field) || !is_number(field)) continue;
+    const auto suspect = [&schema, field, rival = *rival](CellReader& row) {
+      const auto ours = parse_typed_number(row.cell(field), schema.decimal_mark);
+      const auto theirs = parse_typed_number(row.cell_at(rival), schema.decimal_mark);
       return ours && theirs && std::abs(*ours - *theirs) > 0.1 * std::abs(*ours);
     };
-    const auto message = [&plan, field, rival = *rival](CellReader& row) {
+    const auto message = [&schema, field, rival = *rival](CellReader& row) {
       return fmt::format("{0} is read as the {1}, but {2} has {3}; choose with --column {1}=HEADER",
-                         cited(plan, row, field), name_of(field),
-                         quote(plan.record_layout.header[rival]), quote(trim(row.cell_at(rival))));
+                         cited(schema, row, field), name_of(field),
+                         quote(schema.layout.header[rival]), quote(trim(row.cell_at(rival))));
     };
-    checks.push_back({.suspect = suspect, .message = message, .run = SelfCheck::most_rows});
+    checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
   }
 }
 
 // A flag that a column overrules was probably meant to count.
-void check_flags_against_columns(const Plan& plan, const CsvBlock& rows, Checks& checks) {
+void check_flags_against_columns(const Schema& schema, const CsvBlock& rows, Checks& checks) {
   for (const Field field : all_fields()) {
-    const FieldSource& source = plan.sources[field];
-    if (!source.column || !source.constant || !plan.settings.values[field]) continue;
-    const std::size_t filled = sample_of(plan.record_layout, rows, *source.column).size();
-    if (filled < rows.size() * plan.record_layout.sides.size() ||
-        (field == Field::vol && plan.vols_are_quoted))
+    const FieldSource& source = schema.sources[field];
+    if (!source.column || !source.constant || !schema.settings.values[field]) continue;
+    const std::size_t filled = sample_of(schema.layout, rows, *source.column).size();
+    if (filled < rows.size() * schema.layout.sides.size() ||
+        (field == Field::vol && schema.vols_are_quoted))
       continue;
     const auto suspect = [field, given = *source.constant](CellReader& row) {
       if (field == Field::type) return static_cast<double>(row.type()) != given;
       if (field == Field::style) return static_cast<double>(row.style()) != given;
       return std::abs(row.number(field) - given) > 0.01 * std::abs(given);
     };
-    const auto message = [&plan, field](CellReader& row) {
+    const auto message = [&schema, field](CellReader& row) {
       return fmt::format("{} is used, not --{} {}; --ignore {} changes that",
-                         cited(plan, row, field), name_of(field),
-                         printable(plan.sources[field].text.value_or("")),
-                         plan.quoted_header(field));
+                         cited(schema, row, field), name_of(field),
+                         printable(schema.sources[field].text.value_or("")),
+                         schema.quoted_header(field));
     };
-    checks.push_back({.suspect = suspect, .message = message, .run = SelfCheck::most_rows});
+    checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
   }
 }
 
-void check_quote_against_spread(const Plan& plan, Checks& checks) {
-  if (!plan.has(Field::quote) || !plan.knows(Field::bid) || !plan.knows(Field::ask) ||
-      plan.settings.headers[Field::quote])
+void check_quote_against_spread(const Schema& schema, Checks& checks) {
+  if (!schema.has(Field::quote) || !schema.knows(Field::bid) || !schema.knows(Field::ask) ||
+      schema.settings.headers[Field::quote])
     return;
   const auto suspect = [](CellReader& row) {
     const double quote = row.number(Field::quote);
     const double ask = row.number(Field::ask);
     return ask > 0 && (quote > 1.1 * ask || quote < 0.9 * row.number(Field::bid));
   };
-  const auto message = [&plan](CellReader& row) {
+  const auto message = [&schema](CellReader& row) {
     return fmt::format(
         "{} is read as the quote, but is far from the bid and the ask; it may be stale or another "
         "price, so give --ignore {} to take their middle",
-        cited(plan, row, Field::quote), plan.quoted_header(Field::quote));
+        cited(schema, row, Field::quote), schema.quoted_header(Field::quote));
   };
-  checks.push_back({.suspect = suspect, .message = message, .run = SelfCheck::most_rows});
+  checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
 }
 
-void check_one_spot(const Plan& plan, const CsvBlock& rows, Checks& checks) {
-  const Field level = plan.has(Field::forward) ? Field::forward : Field::spot;
-  if (!plan.settings.values[level] || plan.sources[level].column) return;
+void check_one_spot(const Schema& schema, const CsvBlock& rows, Checks& checks) {
+  const Field level = schema.has(Field::forward) ? Field::forward : Field::spot;
+  if (!schema.settings.values[level] || schema.sources[level].column) return;
   const auto add = [&](std::string_view what, auto key_of, auto alike) {
-    CellReader reader(plan);
+    CellReader reader(schema);
     std::string first;
     for (std::size_t index = 0; index < rows.size() && first.empty(); ++index) {
-      reader.start(rows[index], plan.record_layout.sides[0]);
+      reader.start(rows[index], schema.layout.sides[0]);
       first = key_of(reader);
     }
     const auto suspect = [=](CellReader& row) {
@@ -253,18 +253,18 @@ void check_one_spot(const Plan& plan, const CsvBlock& rows, Checks& checks) {
                ? ""
                : text_of(TypedDate{std::chrono::sys_days(std::chrono::days(std::llround(day)))});
   };
-  if (plan.sources[Field::date].column) add("dates", day_of, std::equal_to<>());
+  if (schema.sources[Field::date].column) add("dates", day_of, std::equal_to<>());
   const auto one_family = [](const std::string& one, const std::string& other) {
     return lower_case(family_of(one)) == lower_case(family_of(other));
   };
-  if (plan.names_underlyings())
+  if (schema.names_underlyings())
     add(
         "underlyings", [](CellReader& row) { return std::string(row.underlying()); }, one_family);
 }
 
 // A time in UTC says nothing of the market's own clock, and hours matter near expiry.
-void check_zones(const Plan& plan, Checks& checks) {
-  if (!plan.has(Field::date) || plan.market.zone) return;
+void check_zones(const Schema& schema, Checks& checks) {
+  if (!schema.has(Field::date) || schema.market.zone) return;
   const auto suspect = [](CellReader& row) {
     const Moment date = row.valuation_date();
     const Moment expiry = row.expiry();
@@ -281,16 +281,16 @@ void check_zones(const Plan& plan, Checks& checks) {
 
 }  // namespace
 
-std::vector<SelfCheck> self_checks_for(const Plan& plan, const CsvBlock& rows) {
+std::vector<RowCheck> row_checks_for(const Schema& schema, const CsvBlock& rows) {
   Checks checks;
   for (const auto add : {check_fractions, check_percent_vols, check_years, check_strikes,
                          check_span_against_dates, check_columns_against_symbols,
                          check_rival_columns, check_quote_against_spread, check_zones}) {
-    add(plan, checks);
+    add(schema, checks);
   }
-  check_flags_against_columns(plan, rows, checks);
-  check_one_spot(plan, rows, checks);
+  check_flags_against_columns(schema, rows, checks);
+  check_one_spot(schema, rows, checks);
   return checks;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

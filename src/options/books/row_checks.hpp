@@ -1,7 +1,7 @@
 #pragma once
 
-#include "options/books/schema.hpp"
 #include "options/books/row_reader.hpp"
+#include "options/books/schema.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -11,12 +11,12 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 class CellReader;
 
 /// A sign that a book, though it can be valued, means something else.
-struct SelfCheck {
+struct RowCheck {
   /// No run of suspect rows is enough for a warning; it takes most of the book.
   static constexpr std::size_t most_rows = std::numeric_limits<std::size_t>::max();
 
@@ -34,6 +34,6 @@ struct SelfCheck {
 };
 
 /// The checks that apply to a book. `rows` are its first ones.
-std::vector<SelfCheck> self_checks_for(const Plan& plan, const CsvBlock& rows);
+std::vector<RowCheck> row_checks_for(const Schema& schema, const CsvBlock& rows);
 
-}  // namespace clproof
+}  // namespace clproof::options

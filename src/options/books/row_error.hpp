@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Why a row could not be read. Such a row's spot is NaN.
-struct Misread {
+struct RowError {
   enum class Kind {
     missing,
     malformed,
@@ -26,10 +26,10 @@ struct Misread {
 };
 
 /// For the status column, such as "no_vol" or "bad_spot".
-std::string status_of(const Misread& misread);
+std::string status_of(const RowError& error);
 
 /// For a message, with the cell's text.
-std::string explain(const Misread& misread, const Plan& plan, const CsvBlock::Record& record,
+std::string explain(const RowError& error, const Schema& schema, const CsvBlock::Record& record,
                     const Side& side);
 
-}  // namespace clproof
+}  // namespace clproof::options

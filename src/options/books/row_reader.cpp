@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // Feeds write 0, -1, -99.99 or 1e-5 where they found no vol.
@@ -14,35 +14,35 @@ constexpr double least_quoted_vol = 1e-4;
 
 class RowReader {
  public:
-  explicit RowReader(const Plan& plan) : plan_(plan), cells_(plan) {
-    for (const Field field : all_fields()) has_[field] = plan.has(field);
+  explicit RowReader(const Schema& schema) : schema_(schema), cells_(schema) {
+    for (const Field field : all_fields()) has_[field] = schema.has(field);
   }
 
   void read(const CsvBlock::Record& record, const Side& side, Rows& rows) {
     cells_.start(record, side);
-    if (ragged(record)) cells_.fail(Misread::Kind::ragged, Field::type);
+    if (ragged(record)) cells_.fail(RowError::Kind::ragged, Field::type);
     OptionTable& table = rows.table;
     if (has_[Field::type] || has_[Field::symbol]) table.type.push_back(cells_.type());
     if (has_[Field::style]) table.style.push_back(cells_.style());
     table.spot.push_back(cells_.level());
     table.strike.push_back(cells_.number(Field::strike));
     table.time.push_back(time());
-    const bool expired = !cells_.misread() && table.time.back() < 0;
+    const bool expired = !cells_.error() && table.time.back() < 0;
     table.rate.push_back(cells_.number(Field::rate));
     if (has_[Field::dividend]) table.dividend.push_back(cells_.number(Field::dividend));
     if (has_[Field::implied_forward]) take_implied_forward(table);
-    const double cash = plan_.premium_in_coin ? price_of_coin(table) : 1;
-    table.vol.push_back(plan_.settings.solve_for_vol ? cash * quote() : vol());
+    const double cash = schema_.premium_in_coin ? price_of_coin(table) : 1;
+    table.vol.push_back(schema_.settings.solve_for_vol ? cash * quote() : vol());
     // With no time left no forward is implied, and the fault is the time's, not the missing spot's.
     const bool ended =
-        expired || (plan_.settings.solve_for_vol && table.time.back() == 0 && !cells_.misread());
+        expired || (schema_.settings.solve_for_vol && table.time.back() == 0 && !cells_.error());
     if (ended && std::isnan(table.spot.back())) table.spot.back() = table.strike.back();
-    if (const auto& misread = cells_.misread(); misread && !expired) {
+    if (const auto& error = cells_.error(); error && !expired) {
       table.spot.back() = no_value;
-      rows.misreads.push_back({table.size() - 1, misread->kind, misread->field});
+      rows.errors.push_back({table.size() - 1, error->kind, error->field});
     }
     // Last, so that what it cannot read spoils no row.
-    if (plan_.settings.solve_for_vol) read_market(rows.market, cash);
+    if (schema_.settings.solve_for_vol) read_market(rows.market, cash);
   }
 
   void reserve(MarketData& market, std::size_t rows) const {
@@ -56,9 +56,9 @@ class RowReader {
   // Extra cells or lost ones shift the rest.
   bool ragged(const CsvBlock::Record& record) const {
     for (std::size_t extra = record_cells_; extra < record.size(); ++extra) {
-      if (!plan_.allows_padding || !trim(record[extra]).empty()) return true;
+      if (!schema_.allows_padding || !trim(record[extra]).empty()) return true;
     }
-    return record.size() < plan_.fewest_cells;
+    return record.size() < schema_.fewest_cells;
   }
 
   double time() {
@@ -71,11 +71,11 @@ class RowReader {
   void take_implied_forward(OptionTable& table) {
     table.dividend.resize(table.size());
     if (is_missing(cells_.cell(Field::implied_forward)) || !(table.time.back() > 0)) {
-      if (std::isnan(table.spot.back())) cells_.fail(Misread::Kind::unpaired, Field::forward);
+      if (std::isnan(table.spot.back())) cells_.fail(RowError::Kind::unpaired, Field::forward);
       return;
     }
     const double forward = cells_.number(Field::implied_forward);
-    if (forward <= 0) cells_.fail(Misread::Kind::malformed, Field::implied_forward);
+    if (forward <= 0) cells_.fail(RowError::Kind::malformed, Field::implied_forward);
     set_forward(table, table.size() - 1, forward);
   }
 
@@ -88,9 +88,9 @@ class RowReader {
 
   double vol() {
     const double value = cells_.number(Field::vol);
-    if (!plan_.vols_are_quoted || !(value < least_quoted_vol)) return value;
-    const auto& constant = plan_.sources[Field::vol].constant;
-    return constant ? *constant : cells_.fail(Misread::Kind::missing, Field::vol);
+    if (!schema_.vols_are_quoted || !(value < least_quoted_vol)) return value;
+    const auto& constant = schema_.sources[Field::vol].constant;
+    return constant ? *constant : cells_.fail(RowError::Kind::missing, Field::vol);
   }
 
   // Feeds write 0 for no trade and no offer.
@@ -98,38 +98,38 @@ class RowReader {
     if (has_[Field::quote]) return cells_.number(Field::quote);
     if (has_[Field::last]) {
       const double last = cells_.number(Field::last);
-      if (last == 0) return cells_.fail(Misread::Kind::missing, Field::last);
+      if (last == 0) return cells_.fail(RowError::Kind::missing, Field::last);
       const bool untraded = has_[Field::volume] && cells_.number(Field::volume) == 0;
-      return untraded ? cells_.fail(Misread::Kind::untraded, Field::volume) : last;
+      return untraded ? cells_.fail(RowError::Kind::untraded, Field::volume) : last;
     }
     ask_ = cells_.number(Field::ask);
-    if (ask_ == 0) cells_.fail(Misread::Kind::missing, Field::ask);
+    if (ask_ == 0) cells_.fail(RowError::Kind::missing, Field::ask);
     bid_ = cells_.number(Field::bid);
     if (ask_ == 0) return no_value;
-    if (bid_ < 0) return cells_.fail(Misread::Kind::malformed, Field::bid);
-    return bid_ > ask_ ? cells_.fail(Misread::Kind::crossed, Field::bid) : (bid_ + ask_) / 2;
+    if (bid_ < 0) return cells_.fail(RowError::Kind::malformed, Field::bid);
+    return bid_ > ask_ ? cells_.fail(RowError::Kind::crossed, Field::bid) : (bid_ + ask_) / 2;
   }
 
   void read_market(MarketData& market, double cash) {
-    if (plan_.knows(Field::bid))
+    if (schema_.knows(Field::bid))
       market.bid.push_back(cash * (has_[Field::bid] ? bid_ : cells_.number(Field::bid)));
-    if (plan_.knows(Field::ask)) {
+    if (schema_.knows(Field::ask)) {
       const double ask = has_[Field::ask] ? ask_ : cells_.number(Field::ask);
       market.ask.push_back(ask > 0 ? cash * ask : no_value);
     }
-    if (plan_.knows(Field::vol)) {
+    if (schema_.knows(Field::vol)) {
       const double vol = cells_.number(Field::vol);
       market.stated_vol.push_back(vol >= least_quoted_vol ? vol : no_value);
     }
     if (names_underlyings_) market.underlying.emplace_back(cells_.underlying());
-    if (plan_.knows(Field::date))
+    if (schema_.knows(Field::date))
       market.valued_at.push_back((has_[Field::date] ? date_ : cells_.valuation_date()).on_clock);
     if (has_[Field::date]) market.expires_at.push_back(expiry_.on_clock);
   }
 
-  const Plan& plan_;
-  const std::size_t record_cells_ = plan_.record_layout.record_cells();
-  const bool names_underlyings_ = plan_.names_underlyings();
+  const Schema& schema_;
+  const std::size_t record_cells_ = schema_.layout.record_cells();
+  const bool names_underlyings_ = schema_.names_underlyings();
   PerField<bool> has_;
   CellReader cells_;
   double bid_ = no_value;
@@ -141,9 +141,9 @@ class RowReader {
 }  // namespace
 
 void Rows::append(const Rows& more) {
-  for (Misread misread : more.misreads) {
-    misread.row += size();
-    misreads.push_back(misread);
+  for (RowError error : more.errors) {
+    error.row += size();
+    errors.push_back(error);
   }
   const auto join = [](auto& whole, const auto& part, auto... columns) {
     ((whole.*columns)
@@ -158,21 +158,21 @@ void Rows::append(const Rows& more) {
   table.on_forward = more.table.on_forward;
 }
 
-Rows read_rows(const Plan& plan, const CsvBlock& block) {
+Rows read_rows(const Schema& schema, const CsvBlock& block) {
   Rows rows;
   OptionTable& table = rows.table;
-  table.on_forward = plan.has(Field::forward);
+  table.on_forward = schema.has(Field::forward);
   for (auto* column :
        {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol}) {
-    column->reserve(block.size() * plan.record_layout.sides.size());
+    column->reserve(block.size() * schema.layout.sides.size());
   }
-  RowReader reader(plan);
-  if (plan.settings.solve_for_vol)
-    reader.reserve(rows.market, block.size() * plan.record_layout.sides.size());
+  RowReader reader(schema);
+  if (schema.settings.solve_for_vol)
+    reader.reserve(rows.market, block.size() * schema.layout.sides.size());
   for (std::size_t index = 0; index < block.size(); ++index) {
-    for (const Side& side : plan.record_layout.sides) reader.read(block[index], side, rows);
+    for (const Side& side : schema.layout.sides) reader.read(block[index], side, rows);
   }
   return rows;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What a book of quotes says beyond the inputs of a valuation. A column that the book lacks is
 /// empty, as are all when it is read for pricing. A missing value is NaN.
@@ -31,16 +31,16 @@ struct Rows {
   OptionTable table;
   MarketData market;
   /// In the order of the rows.
-  std::vector<Misread> misreads;
+  std::vector<RowError> errors;
 
   std::size_t size() const { return table.size(); }
-  bool is_misread(std::size_t row) const {
-    return std::ranges::binary_search(misreads, row, {}, &Misread::row);
+  bool has_error(std::size_t row) const {
+    return std::ranges::binary_search(errors, row, {}, &RowError::row);
   }
   void append(const Rows& more);
 };
 
 /// One row for each side of each record.
-Rows read_rows(const Plan& plan, const CsvBlock& block);
+Rows read_rows(const Schema& schema, const CsvBlock& block);
 
-}  // namespace clproof
+}  // namespace clproof::options

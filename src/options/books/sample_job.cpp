@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t rows_shown = 5;
@@ -61,4 +61,4 @@ Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, con
   return shown;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,44 +9,41 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::options {
 
-bool Plan::reads(std::size_t column) const {
+bool Schema::reads(std::size_t column) const {
   return std::ranges::any_of(
       all_fields(), [&](Field field) { return has(field) && sources[field].column == column; });
 }
 
-std::string Plan::quoted_header(Field field) const {
-  return quote(trim(record_layout.header[sources[field].column.value_or(0)]));
+std::string Schema::quoted_header(Field field) const {
+  return quote(trim(layout.header[sources[field].column.value_or(0)]));
 }
 
-std::string Plan::layout_name() const {
-  return fmt::format("the {} layout", record_layout.vendor.name);
-}
+std::string Schema::vendor_name() const { return fmt::format("the {} layout", layout.vendor.name); }
 
-Plan make_plan(const CsvBlock& start, char delimiter, const BookSettings& settings) {
-  Plan plan;
-  plan.record_layout = find_record_layout(start, settings);
-  plan.settings = settings;
-  const RecordLayout& record_layout = plan.record_layout;
+Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& settings) {
+  Schema schema;
+  schema.layout = find_record_layout(start, settings);
+  schema.settings = settings;
+  const RecordLayout& layout = schema.layout;
   CsvBlock titles = start;
-  titles.drop_records([&](std::size_t index) { return index >= record_layout.header_record; });
+  titles.drop_records([&](std::size_t index) { return index >= layout.header_record; });
   CsvBlock rows = start;
   rows.drop_records([&](std::size_t index) {
-    return index <= record_layout.header_record ||
-           kind_of(start[index], record_layout) != RecordKind::row;
+    return index <= layout.header_record || kind_of(start[index], layout) != RecordKind::row;
   });
-  if (record_layout.sides_are_assumed) {
-    plan.notices.notes.push_back(fmt::format(
+  if (layout.sides_are_assumed) {
+    schema.notices.notes.push_back(fmt::format(
         "the calls are read from the {}, as in {}; --calls changes that",
-        record_layout.vendor.left_side == OptionType::call ? "left" : "right", plan.layout_name()));
+        layout.vendor.left_side == OptionType::call ? "left" : "right", schema.vendor_name()));
   }
-  const auto read_titles = record_layout.vendor.read_titles;
-  if (read_titles != nullptr) plan.titles = read_titles(titles);
-  choose_sources(plan, rows);
-  settle_conventions(plan, rows, delimiter);
-  settle_units(plan, rows);
-  return plan;
+  const auto read_titles = layout.vendor.read_titles;
+  if (read_titles != nullptr) schema.titles = read_titles(titles);
+  choose_sources(schema, rows);
+  settle_conventions(schema, rows, delimiter);
+  settle_units(schema, rows);
+  return schema;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

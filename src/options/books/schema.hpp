@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Where one field comes from. A constant also stands in for a column's empty cells.
 struct FieldSource {
@@ -40,8 +40,8 @@ struct FieldSource {
 };
 
 /// All that is settled from the start of a book, before its rows are read.
-struct Plan {
-  RecordLayout record_layout;
+struct Schema {
+  RecordLayout layout;
   BookSettings settings;
   PerField<FieldSource> sources;
   Market market;
@@ -79,11 +79,11 @@ struct Plan {
   /// The header of a field's column, for a message.
   std::string quoted_header(Field field) const;
   /// Such as "the Deribit layout".
-  std::string layout_name() const;
+  std::string vendor_name() const;
 };
 
 /// From a file's first records. Throws InputError, naming the flag that settles it, if an input is
 /// missing or ambiguous.
-Plan make_plan(const CsvBlock& start, char delimiter, const BookSettings& settings);
+Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& settings);
 
-}  // namespace clproof
+}  // namespace clproof::options

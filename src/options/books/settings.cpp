@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Text = const std::string&;
@@ -124,4 +124,4 @@ std::vector<BookOption> book_options(bool solve_for_vol) {
   return options;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

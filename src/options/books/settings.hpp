@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 enum class Unit { fraction, percent };
 
@@ -54,4 +54,4 @@ struct BookOption {
 /// Those for pricing, or for finding vols.
 std::vector<BookOption> book_options(bool solve_for_vol);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -2,26 +2,26 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/books/unused_inputs.hpp"
 #include "options/books/columns.hpp"
+#include "options/books/unused_inputs.hpp"
 
 #include <fmt/format.h>
 
 #include <initializer_list>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Fields = std::initializer_list<Field>;
 
 class SourceChooser {
  public:
-  SourceChooser(Plan& plan, const CsvBlock& rows)
-      : plan_(plan),
-        settings_(plan.settings),
+  SourceChooser(Schema& schema, const CsvBlock& rows)
+      : schema_(schema),
+        settings_(schema.settings),
         rows_(rows),
-        titles_(plan.titles),
-        columns_(plan.record_layout, rows, plan.settings) {
+        titles_(schema.titles),
+        columns_(schema.layout, rows, schema.settings) {
     for (const Field field : all_fields()) candidates_[field] = columns_.candidates_for(field);
   }
 
@@ -41,15 +41,15 @@ class SourceChooser {
     }
     advise({Field::underlying, Field::root});
     if (settings_.solve_for_vol) advise({Field::bid, Field::ask, Field::vol});
-    plan_.vols_are_quoted = by_layout(Field::vol) ||
-                            (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
-    mention_what_is_passed_over(plan_, columns_, rows_);
+    schema_.vols_are_quoted = by_vendor(Field::vol) ||
+                              (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
+    report_unused_inputs(schema_, columns_, rows_);
   }
 
  private:
   bool in_file(Field field) const { return !candidates_[field].empty(); }
   const std::string& header(Field field) const {
-    return plan_.record_layout.header[candidates_[field][0]];
+    return schema_.layout.header[candidates_[field][0]];
   }
   bool readable(Field field) const {
     return in_file(field) && columns_.plausible(field, candidates_[field][0]);
@@ -59,19 +59,19 @@ class SourceChooser {
     const HeaderMatch plain{field, 0};
     return in_file(field) ? columns_.match(candidates_[field][0]).value_or(plain) : plain;
   }
-  bool by_layout(Field field) const { return match_of(field).by_layout; }
+  bool by_vendor(Field field) const { return match_of(field).by_vendor; }
 
   void take_column(Field field) {
     const std::vector<std::size_t>& columns = candidates_[field];
-    FieldSource& source = plan_.sources[field];
+    FieldSource& source = schema_.sources[field];
     source.column = columns[0];
-    if (columns.size() > 1 && !by_layout(field)) source.rival = columns[1];
-    source.reasons = {by_layout(field) ? plan_.layout_name() : "its header"};
+    if (columns.size() > 1 && !by_vendor(field)) source.rival = columns[1];
+    source.reasons = {by_vendor(field) ? schema_.vendor_name() : "its header"};
     if (settings_.headers[field]) source.reasons = {"--column"};
   }
 
   void take_constant(Field field) {
-    FieldSource& source = plan_.sources[field];
+    FieldSource& source = schema_.sources[field];
     source.text = settings_.values[field];
     source.origin = source.text ? fmt::format("--{}", name_of(field)) : "the title rows";
     if (source.text) return;
@@ -84,23 +84,23 @@ class SourceChooser {
   bool use(Field field) {
     if (in_file(field)) take_column(field);
     take_constant(field);
-    const auto& rival = plan_.sources[field].rival;
+    const auto& rival = schema_.sources[field].rival;
     if (rival &&
-        lower_case(trim(header(field))) == lower_case(trim(plan_.record_layout.header[*rival]))) {
+        lower_case(trim(header(field))) == lower_case(trim(schema_.layout.header[*rival]))) {
       throw InputError(
           fmt::format("two columns are headed {}; rename or remove one", quote(header(field))));
     }
-    return plan_.has(field);
+    return schema_.has(field);
   }
 
   void advise(Fields fields) {
     for (const Field field : fields) {
-      if (plan_.has(field)) continue;
+      if (schema_.has(field)) continue;
       if (readable(field)) take_column(field);
       if (is_date(field) &&
           parse_typed_date(settings_.values[field].value_or(""), settings_.date_order))
         take_constant(field);
-      plan_.sources[field].advisory = true;
+      schema_.sources[field].advisory = true;
     }
   }
 
@@ -124,10 +124,10 @@ class SourceChooser {
   void lack(std::string_view what, std::string_view flag, Field field) {
     std::string advice = fmt::format("give {}{}--column {}=HEADER", flag,
                                      flag.empty() ? "" : " or ", name_of(field));
-    for (std::size_t column = 0; column < plan_.record_layout.header.size(); ++column) {
+    for (std::size_t column = 0; column < schema_.layout.header.size(); ++column) {
       const auto& found = columns_.match(column);
       if (!found || found->field != field) continue;
-      const std::string name = quote(plan_.record_layout.header[column]);
+      const std::string name = quote(schema_.layout.header[column]);
       if (!found->usable)
         advice = fmt::format("the unit of {} is not converted; give --scale {}=FACTOR", name,
                              name_of(field));
@@ -141,8 +141,8 @@ class SourceChooser {
     use(Field::symbol);
     use(Field::type);
     use(Field::style);
-    if (!use(Field::strike) && !plan_.has(Field::symbol)) lack("the strike", "", Field::strike);
-    if (settings_.solve_for_vol && !plan_.typed()) lack("the type", "--type", Field::type);
+    if (!use(Field::strike) && !schema_.has(Field::symbol)) lack("the strike", "", Field::strike);
+    if (settings_.solve_for_vol && !schema_.typed()) lack("the type", "--type", Field::type);
   }
 
   bool is_on_forward() const {
@@ -185,9 +185,9 @@ class SourceChooser {
   // Whether to take the time to expiry from dates, though a column may give a span.
   bool prefers_dates(Field span) const {
     const bool has_expiry =
-        readable(Field::expiry) || settings_.values[Field::expiry] || plan_.has(Field::symbol);
+        readable(Field::expiry) || settings_.values[Field::expiry] || schema_.has(Field::symbol);
     if (settings_.headers[span] || !has_expiry) return false;
-    return !readable(span) || (by_layout(Field::expiry) && readable(Field::date));
+    return !readable(span) || (by_vendor(Field::expiry) && readable(Field::date));
   }
 
   void choose_time() {
@@ -197,7 +197,7 @@ class SourceChooser {
       advise({Field::expiry, Field::date});
       return;
     }
-    if (!use(Field::expiry) && !plan_.has(Field::symbol)) {
+    if (!use(Field::expiry) && !schema_.has(Field::symbol)) {
       lack("the time to expiry", "--expiry with --date,", Field::time);
     } else if (!use(Field::date)) {
       in_file(Field::expiry) && !readable(Field::expiry)
@@ -218,24 +218,24 @@ class SourceChooser {
     auto field = has_both ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
                           : first_of({Field::quote, Field::last});
     if (!field) return lack("the quote", "", Field::quote);
-    if (by_layout(Field::quote) && !settings_.headers[*field]) field = Field::quote;
+    if (by_vendor(Field::quote) && !settings_.headers[*field]) field = Field::quote;
     const bool two_sided = has_both && field != Field::quote && !settings_.headers[Field::last];
     use(two_sided ? Field::bid : *field);
     if (two_sided) use(Field::ask);
-    if (plan_.has(Field::last) &&
+    if (schema_.has(Field::last) &&
         (!settings_.headers[Field::last] || settings_.headers[Field::volume]))
       use(Field::volume);
     if (two_sided || settings_.headers[*field]) return;
     // A last trade may be stale, and a screener's "Price" is often the underlying's.
     if (field == Field::last ||
         (in_file(Field::bid) && normalise_header(header(*field)) == "price")) {
-      plan_.notices.notes.push_back(fmt::format(
+      schema_.notices.notes.push_back(fmt::format(
           "the quote is read from {}; --column bid=HEADER with ask=HEADER takes their middle",
           quote(header(*field))));
     }
   }
 
-  Plan& plan_;
+  Schema& schema_;
   const BookSettings& settings_;
   const CsvBlock& rows_;
   const Titles& titles_;
@@ -246,6 +246,6 @@ class SourceChooser {
 
 }  // namespace
 
-void choose_sources(Plan& plan, const CsvBlock& rows) { SourceChooser(plan, rows).choose(); }
+void choose_sources(Schema& schema, const CsvBlock& rows) { SourceChooser(schema, rows).choose(); }
 
-}  // namespace clproof
+}  // namespace clproof::options

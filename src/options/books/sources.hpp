@@ -2,10 +2,10 @@
 
 #include "options/books/schema.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
 /// Gives each field its column, flag or title, from a book's first rows. Throws InputError, naming
 /// the flags that would help, if the book lacks an input.
-void choose_sources(Plan& plan, const CsvBlock& rows);
+void choose_sources(Schema& schema, const CsvBlock& rows);
 
-}  // namespace clproof
+}  // namespace clproof::options

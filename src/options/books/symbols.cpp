@@ -7,7 +7,7 @@
 #include <array>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Parsed = std::optional<ContractSymbol>;
@@ -132,4 +132,4 @@ std::string_view family_of(std::string_view root) {
   return root;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What a contract's symbol says.
 struct ContractSymbol {
@@ -31,4 +31,4 @@ bool is_adjusted(std::string_view root);
 /// The underlying of a root: XYZ for XYZ1, and SPX for SPXW.
 std::string_view family_of(std::string_view root);
 
-}  // namespace clproof
+}  // namespace clproof::options

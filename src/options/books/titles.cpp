@@ -7,7 +7,7 @@
 #include <array>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // What follows `label` in the first cell that has it.
@@ -78,4 +78,4 @@ Titles read_thinkorswim_titles(const CsvBlock& titles) {
   return found;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What the rows above a download's header say.
 struct Titles {
@@ -26,4 +26,4 @@ Titles read_old_cboe_titles(const CsvBlock& titles);
 /// A line that ends in the time, a small table of the underlying, and the first expiry's heading.
 Titles read_thinkorswim_titles(const CsvBlock& titles);
 
-}  // namespace clproof
+}  // namespace clproof::options

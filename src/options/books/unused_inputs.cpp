@@ -6,38 +6,39 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // The field that the book has in place of one that it does not use.
-Field stand_in_for(Field field, const Plan& plan) {
+Field stand_in_for(Field field, const Schema& schema) {
   if (field == Field::spot || field == Field::dividend) return Field::forward;
   if (field == Field::forward) return Field::spot;
-  return plan.has(Field::time) ? Field::time : Field::days;
+  return schema.has(Field::time) ? Field::time : Field::days;
 }
 
-void mention_flag(Plan& plan, Field field, const CsvBlock& rows) {
-  const FieldSource& source = plan.sources[field];
-  Notices& notices = plan.notices;
-  if (!plan.has(field)) {
-    const Field instead = stand_in_for(field, plan);
-    const std::string other = plan.sources[instead].column
+void mention_flag(Schema& schema, Field field, const CsvBlock& rows) {
+  const FieldSource& source = schema.sources[field];
+  Notices& notices = schema.notices;
+  if (!schema.has(field)) {
+    const Field instead = stand_in_for(field, schema);
+    const std::string other = schema.sources[instead].column
                                   ? fmt::format("the book has {0}; --ignore {0} changes that",
-                                                plan.quoted_header(instead))
+                                                schema.quoted_header(instead))
                                   : "--forward takes its place";
     // Dates that are checked against the book's own spans of time are not lost.
-    const bool checked = is_date(field) && plan.knows(Field::date) &&
-                         (plan.knows(Field::expiry) || plan.has(Field::symbol));
+    const bool checked = is_date(field) && schema.knows(Field::date) &&
+                         (schema.knows(Field::expiry) || schema.has(Field::symbol));
     (checked ? notices.notes : notices.warnings)
         .push_back(fmt::format("--{} is not used: {}", name_of(field), other));
   } else if (source.column) {
-    const bool has_gaps = sample_of(plan.record_layout, rows, *source.column).size() <
-                          rows.size() * plan.record_layout.sides.size();
+    const bool has_gaps = sample_of(schema.layout, rows, *source.column).size() <
+                          rows.size() * schema.layout.sides.size();
     notices.notes.push_back(fmt::format(
         "--{0} only fills empty cells of the column {1}{2}", name_of(field),
-        plan.quoted_header(field),
-        has_gaps ? "" : fmt::format("; --ignore {} applies it to all", plan.quoted_header(field))));
-  } else if (plan.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
+        schema.quoted_header(field),
+        has_gaps ? ""
+                 : fmt::format("; --ignore {} applies it to all", schema.quoted_header(field))));
+  } else if (schema.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
     notices.notes.push_back(
         fmt::format("--{} only fills rows that have no OCC symbol or the like", name_of(field)));
   }
@@ -59,45 +60,44 @@ bool tells_of_american(const std::string& header, const std::vector<std::string_
 
 // The optional field that a column which is not read may hold. Without it the book is still
 // valued, so nothing else would show the loss.
-std::optional<Field> lost_field(const Plan& plan, const HeaderColumns& columns,
+std::optional<Field> lost_field(const Schema& schema, const HeaderColumns& columns,
                                 const CsvBlock& rows, std::size_t column) {
-  if (plan.reads(column) || columns.is_set_aside(column)) return std::nullopt;
-  const std::string name = normalise_header(plan.record_layout.header[column]);
+  if (schema.reads(column) || columns.is_set_aside(column)) return std::nullopt;
+  const std::string name = normalise_header(schema.layout.header[column]);
   const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
   const auto& found = columns.match(column);
   if (name.ends_with("dividendrho")) return std::nullopt;  // One of clproof's own results.
-  if (name == "impliedforward" && !plan.settings.solve_for_vol) return Field::implied_forward;
-  if (found && found->field == Field::type && !plan.typed()) return Field::type;
+  if (name == "impliedforward" && !schema.settings.solve_for_vol) return Field::implied_forward;
+  if (found && found->field == Field::type && !schema.typed()) return Field::type;
   if (found && found->field == Field::style && name.ends_with("style")) return Field::style;
-  if (!plan.has(Field::style) &&
-      tells_of_american(name, sample_of(plan.record_layout, rows, column)))
+  if (!schema.has(Field::style) && tells_of_american(name, sample_of(schema.layout, rows, column)))
     return Field::style;
   const bool dividend =
       found ? found->field == Field::dividend
             : (name.starts_with("div") || has("dividend") || has("yield") || has("yld")) &&
                   columns.plausible(Field::dividend, column);
-  return dividend && !plan.has(Field::forward) ? std::optional(Field::dividend) : std::nullopt;
+  return dividend && !schema.has(Field::forward) ? std::optional(Field::dividend) : std::nullopt;
 }
 
-bool has_american(const Plan& plan, const CsvBlock& rows) {
-  const FieldSource& style = plan.sources[Field::style];
+bool has_american(const Schema& schema, const CsvBlock& rows) {
+  const FieldSource& style = schema.sources[Field::style];
   if (style.text && is_american(*style.text)) return true;
   return style.column &&
-         std::ranges::any_of(sample_of(plan.record_layout, rows, *style.column), is_american);
+         std::ranges::any_of(sample_of(schema.layout, rows, *style.column), is_american);
 }
 
 // A European value rests on the forward alone. An American one needs the spot as well.
-void mention_missing_spot(Plan& plan, const HeaderColumns& columns, const CsvBlock& rows) {
-  if (plan.has(Field::spot) || plan.has(Field::spot_bid) || !has_american(plan, rows)) return;
-  if (plan.has(Field::forward)) {
+void mention_missing_spot(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
+  if (schema.has(Field::spot) || schema.has(Field::spot_bid) || !has_american(schema, rows)) return;
+  if (schema.has(Field::forward)) {
     const bool doubted = !columns.candidates_for(Field::spot).empty();
-    (doubted ? plan.notices.warnings : plan.notices.notes)
+    (doubted ? schema.notices.warnings : schema.notices.notes)
         .push_back(fmt::format(
             "American options with a forward are valued as options on a future. For options on "
             "shares, give {} with --dividend or --column implied_forward=HEADER",
             doubted ? "--column spot=HEADER" : "--spot"));
-  } else if (!plan.has(Field::dividend)) {
-    plan.notices.warnings.emplace_back(
+  } else if (!schema.has(Field::dividend)) {
+    schema.notices.warnings.emplace_back(
         "American options with no spot are taken to pay no dividend; give --spot, or --dividend 0 "
         "if that is right");
   }
@@ -105,33 +105,33 @@ void mention_missing_spot(Plan& plan, const HeaderColumns& columns, const CsvBlo
 
 }  // namespace
 
-void mention_what_is_passed_over(Plan& plan, const HeaderColumns& columns, const CsvBlock& rows) {
+void report_unused_inputs(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
   for (const Field field : all_fields()) {
-    if (plan.settings.values[field]) mention_flag(plan, field, rows);
-    const auto& rival = plan.sources[field].rival;
-    if (!rival || !plan.has(field)) continue;
-    plan.notices.notes.push_back(fmt::format(
+    if (schema.settings.values[field]) mention_flag(schema, field, rows);
+    const auto& rival = schema.sources[field].rival;
+    if (!rival || !schema.has(field)) continue;
+    schema.notices.notes.push_back(fmt::format(
         "{0} is read from {1}, not {2}; --column {0}=HEADER changes that", name_of(field),
-        plan.quoted_header(field), quote(plan.record_layout.header[*rival])));
+        schema.quoted_header(field), quote(schema.layout.header[*rival])));
   }
-  mention_missing_spot(plan, columns, rows);
-  if (plan.sources[Field::expiry].column && !plan.knows(Field::date)) {
-    plan.notices.notes.push_back(
+  mention_missing_spot(schema, columns, rows);
+  if (schema.sources[Field::expiry].column && !schema.knows(Field::date)) {
+    schema.notices.notes.push_back(
         fmt::format("the column {} is not read as the expiry; --column expiry=HEADER changes that",
-                    plan.quoted_header(Field::expiry)));
+                    schema.quoted_header(Field::expiry)));
   }
-  for (std::size_t column = 0; column < plan.record_layout.header.size(); ++column) {
-    const auto field = lost_field(plan, columns, rows, column);
-    if (!field || plan.has(*field)) continue;
+  for (std::size_t column = 0; column < schema.layout.header.size(); ++column) {
+    const auto field = lost_field(schema, columns, rows, column);
+    if (!field || schema.has(*field)) continue;
     const auto& found = columns.match(column);
     std::string remedy = fmt::format("--column {}=HEADER", name_of(*field));
     if (found && !found->usable) remedy = "its unit is not converted; --scale dividend=FACTOR";
     if (field == Field::style) remedy += " or --style";
     if (field == Field::type) remedy = "--type-words CALL,PUT";
-    plan.notices.warnings.push_back(
+    schema.notices.warnings.push_back(
         fmt::format("the column {} is not read as the {}; {} changes that",
-                    quote(plan.record_layout.header[column]), name_of(*field), remedy));
+                    quote(schema.layout.header[column]), name_of(*field), remedy));
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -3,9 +3,9 @@
 #include "options/books/columns.hpp"
 #include "options/books/schema.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
 /// Adds a notice for each flag and column that a user might expect to be read, but that is not.
-void mention_what_is_passed_over(Plan& plan, const HeaderColumns& columns, const CsvBlock& rows);
+void report_unused_inputs(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows);
 
-}  // namespace clproof
+}  // namespace clproof::options

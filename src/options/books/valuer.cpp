@@ -8,7 +8,7 @@
 
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 struct PricingCall {
@@ -114,4 +114,4 @@ ResultTable Valuer::value(const OptionTable& table) {
   return results;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 struct ValuationRequest {
   bool solve_for_vol = false;
@@ -67,4 +67,4 @@ class Valuer {
   ValuationTotals totals_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

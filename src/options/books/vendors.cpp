@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::chrono::seconds quarter_to_four = std::chrono::hours(15) + std::chrono::minutes(45);
 
-constexpr auto layouts = std::to_array<VendorLayout>({
+constexpr auto layouts = std::to_array<Vendor>({
     {.name = "yfinance",
      .signature = "contractsymbol strike impliedvolatility inthemoney",
      .columns = "vol=impliedvolatility",
@@ -115,32 +115,32 @@ constexpr auto layouts = std::to_array<VendorLayout>({
 
 }  // namespace
 
-std::optional<HeaderMatch> VendorLayout::match(std::string_view normalised) const {
+std::optional<HeaderMatch> Vendor::match(std::string_view normalised) const {
   for (const std::string& entry : split(columns, " ")) {
     const std::vector<std::string> words = split(entry, "=|");
     const auto found = std::find(words.begin() + 1, words.end(), normalised);
     if (found == words.end()) continue;
     return HeaderMatch{.field = field_named(words[0]),
                        .rank = static_cast<std::size_t>(found - words.begin()),
-                       .by_layout = true};
+                       .by_vendor = true};
   }
   return std::nullopt;
 }
 
-bool VendorLayout::ignores(std::string_view normalised) const {
+bool Vendor::ignores(std::string_view normalised) const {
   const std::vector<std::string> headers = split(ignored, " ");
   return std::find(headers.begin(), headers.end(), normalised) != headers.end();
 }
 
-VendorLayout layout_of(const std::set<std::string>& headers) {
+Vendor find_vendor(const std::set<std::string>& headers) {
   const auto has = [&](const std::string& choices) {
     return std::ranges::any_of(split(choices, "|"),
                                [&](const std::string& name) { return headers.contains(name); });
   };
-  for (const VendorLayout& layout : layouts) {
+  for (const Vendor& layout : layouts) {
     if (std::ranges::all_of(split(layout.signature, " "), has)) return layout;
   }
   return {};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -11,11 +11,11 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// What a publisher's download means but does not say. Its headers are normalised, and have no mark
 /// of the side of calls or puts. A user's flags overrule all of it.
-struct VendorLayout {
+struct Vendor {
   std::string_view name;
   /// Headers that together mark the download. Of "a|b", either will do.
   std::string_view signature;
@@ -46,6 +46,6 @@ struct VendorLayout {
 };
 
 /// The first known layout with these normalised headers, or one that assumes nothing.
-VendorLayout layout_of(const std::set<std::string>& headers);
+Vendor find_vendor(const std::set<std::string>& headers);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // More than the largest chain has, and few enough that a long book does not notice.
@@ -218,4 +218,4 @@ void VolChecks::conclude(bool forwards_are_implied, Notices& notices) const {
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <span>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Holds the quotes and vols of a book's first options against each other, against the book's own
 /// vols, and against its spot.
@@ -31,4 +31,4 @@ class VolChecks {
   std::atomic<std::size_t> rows_ = 0;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

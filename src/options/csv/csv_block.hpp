@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Some consecutive records of a CSV file, without the blank ones.
 class CsvBlock {
@@ -70,4 +70,4 @@ class CsvBlock {
   std::vector<Extent> extents_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr unsigned char lenient = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
@@ -178,4 +178,4 @@ void CsvParser::fail(std::string_view cause) {
   if (fault_.empty()) fault_ = fmt::format("line {} {}", line_, cause);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Turns CSV text, fed in pieces of any size, into blocks of records.
 class CsvParser {
@@ -68,4 +68,4 @@ class CsvParser {
   std::string fault_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t slice_bytes = 4096;
@@ -105,4 +105,4 @@ CsvBlock CsvReader::preview(std::string_view start, char delimiter, std::size_t 
   return parser.take();
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Reads CSV in bounded memory. Passing a limit, or leaving a quote open, throws InputError.
 class CsvReader {
@@ -48,4 +48,4 @@ class CsvReader {
   bool ended_ = false;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -10,7 +10,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // Sums, not branches, so that loops over bytes are vectorised.
@@ -88,4 +88,4 @@ void append_number(std::string& line, double value) {
   line.append(digits.data(), end - digits.data());
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

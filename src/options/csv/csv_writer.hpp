@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Appends text as one cell, quoted if need be. What a spreadsheet would run as a formula gets a
 /// leading apostrophe.
@@ -19,4 +19,4 @@ bool is_surely_plain(const CsvBlock& block);
 /// Appends the shortest text that reads back as exactly `value`; nothing for a NaN.
 void append_number(std::string& line, double value);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 #include <climits>
 #include <new>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{1} << 16U;
@@ -74,4 +74,4 @@ std::optional<std::uint64_t> GzipInput::size() const {
   return is_gzip_ ? std::nullopt : InputFile::size();
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 
 /// A file that is unpacked as it is read if it is gzip, whatever its name. Every member is read,
 /// and anything else after one is an error, where zlib's own reader would drop it.
@@ -32,4 +32,4 @@ class GzipInput : public InputFile {
   bool between_members_ = false;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

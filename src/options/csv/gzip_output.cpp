@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr std::size_t packed_block_bytes = std::size_t{1} << 20U;
@@ -44,4 +44,4 @@ void GzipOutput::finish() {
   while (stream_->internal_state.state != ZSTATE_END) write("");
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -9,7 +9,7 @@
 
 struct isal_zstream;  // NOLINT(readability-identifier-naming): ISA-L's name
 
-namespace clproof {
+namespace clproof::options {
 
 /// Compresses bytes as they come, into one gzip member.
 class GzipOutput {
@@ -30,4 +30,4 @@ class GzipOutput {
   std::vector<std::uint8_t> packed_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 struct NamedZone {
@@ -73,4 +73,4 @@ std::optional<TimeZone> parse_time_zone(std::string_view text) {
   return TimeZone{name[0] == '-' ? -size : size};
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 struct TimeZone {
   /// Ahead of UTC, in winter.
@@ -22,4 +22,4 @@ inline constexpr TimeZone eastern_time{std::chrono::hours(-5), true};
 /// Such as "Z", "UTC", "-05:00", "GMT+1", "EDT", or "ET" for New York in any season.
 std::optional<TimeZone> parse_time_zone(std::string_view text);
 
-}  // namespace clproof
+}  // namespace clproof::options

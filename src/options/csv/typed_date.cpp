@@ -10,7 +10,7 @@
 #include <sstream>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Days = std::optional<std::chrono::sys_days>;
@@ -168,4 +168,4 @@ bool looks_like_date(std::string_view text) {
          parse_typed_date(text, DateOrder::month_first);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 enum class DateOrder { day_first, month_first };
 
@@ -39,4 +39,4 @@ std::string text_of(std::chrono::seconds time_of_day);
 /// Whether it is one in either order.
 bool looks_like_date(std::string_view text);
 
-}  // namespace clproof
+}  // namespace clproof::options

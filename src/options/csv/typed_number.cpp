@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Signs = std::span<const std::string_view>;
@@ -120,4 +120,4 @@ bool is_missing(std::string_view text) {
   return std::find(words.begin(), words.end(), lower_case(text)) != words.end();
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

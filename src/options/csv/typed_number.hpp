@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 enum class DecimalMark : char { point = '.', comma = ',' };
 
@@ -37,4 +37,4 @@ bool has_currency_sign(std::string_view text);
 /// Whether a cell says "no value": empty, a dash, "N/A" and the like.
 bool is_missing(std::string_view text);
 
-}  // namespace clproof
+}  // namespace clproof::options

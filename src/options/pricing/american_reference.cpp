@@ -8,7 +8,7 @@
 #include <limits>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr long double no_bound = std::numeric_limits<long double>::infinity();
@@ -205,4 +205,4 @@ ReferenceValuation american_valuation(const Option& option, double vol, Derivati
   return result;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace clproof::bounds {
+namespace clproof::options::bounds {
 
 // The domain. Spot and strike, plain and discounted, must also be finite.
 inline constexpr double smallest_amount = 1e-300;
@@ -36,4 +36,4 @@ inline constexpr double beside_boundary = 1e-2;  // Of the spread.
 inline constexpr double american_vol = 1e-6;
 inline constexpr double largest_american_vol_error = 1e-3;
 
-}  // namespace clproof::bounds
+}  // namespace clproof::options::bounds

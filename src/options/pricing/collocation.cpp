@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // The least that keep prices within their bound, with some room.
@@ -116,4 +116,4 @@ const std::string& collocation_tables() {
   return tables;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Bytes = Buffer<std::byte>;
@@ -43,12 +43,12 @@ class InPlaceColumns {
 }  // namespace
 
 ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
-                           std::shared_ptr<std::mutex> upload_turn)
+                           std::shared_ptr<std::mutex> upload_mutex)
     : queue_(program.context()),
       transfer_(queue_),
       kernel_(program, kind_of(job).solves() ? "implied_vol" : "price"),
       tuning_(tuning),
-      upload_turn_(std::move(upload_turn)) {}
+      upload_mutex_(std::move(upload_mutex)) {}
 
 const Bytes& ColumnKernel::scratch(std::size_t slot, std::size_t bytes) {
   if (scratch_.size() <= slot) scratch_.resize(slot + 1);
@@ -133,7 +133,7 @@ DeviceTime ColumnKernel::run_bound() {
     return time;
   }
   {
-    const std::scoped_lock turn(*upload_turn_);
+    const std::scoped_lock turn(*upload_mutex_);
     time.transfer = upload();
   }
   time.kernel = launch().seconds();
@@ -141,4 +141,4 @@ DeviceTime ColumnKernel::run_bound() {
   return time;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -14,16 +14,16 @@
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Runs one of the pricing kernels over chunks of host columns, on one queue.
 class ColumnKernel {
  public:
   using PinnedTest = std::function<bool(const std::byte*)>;
 
-  /// Queues of one device share `upload_turn`: one uploads while another computes and downloads.
+  /// Queues of one device share `upload_mutex`: one uploads while another computes and downloads.
   ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
-               std::shared_ptr<std::mutex> upload_turn = std::make_shared<std::mutex>());
+               std::shared_ptr<std::mutex> upload_mutex = std::make_shared<std::mutex>());
 
   DeviceTime run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
 
@@ -42,11 +42,11 @@ class ColumnKernel {
   StagedTransfer transfer_;
   Kernel kernel_;
   PricingTuning tuning_;
-  std::shared_ptr<std::mutex> upload_turn_;
+  std::shared_ptr<std::mutex> upload_mutex_;
   std::vector<Buffer<std::byte>> scratch_;
   std::vector<TransferRegion> inputs_;
   std::vector<TransferRegion> outputs_;
   std::size_t rows_ = 0;
 };
 
-}  // namespace clproof
+}  // namespace clproof::options

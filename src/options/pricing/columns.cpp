@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // Gathers a call's arrays, and checks that they are equally long.
@@ -34,7 +34,7 @@ class ColumnGatherer {
     columns_.outputs.push_back(std::as_writable_bytes(values));
   }
 
-  Columns columns(Pricer::Job job) {
+  Columns columns(Job job) {
     columns_.job = american_ ? american_job(job) : job;
     if (columns_.rows > 0 && !wanted_) throw InputError("there is no array to put results in");
     return columns_;
@@ -71,17 +71,16 @@ Columns columns_of(const Options& options, const Column<double>& vol, const Valu
     gatherer.output(prices);
   }
   const auto wanted = [&](const Greek& greek) { return !(results.*greek.results).empty(); };
-  if (std::none_of(greeks.begin(), greeks.end(), wanted))
-    return gatherer.columns(Pricer::Job::price);
+  if (std::none_of(greeks.begin(), greeks.end(), wanted)) return gatherer.columns(Job::price);
   for (const Greek& greek : greeks) gatherer.output(results.*greek.results);
-  return gatherer.columns(Pricer::Job::greeks);
+  return gatherer.columns(Job::greeks);
 }
 
 Columns columns_of(const Options& options, const Column<double>& quote,
                    const ImpliedVols& results) {
   ColumnGatherer gatherer(options, quote, results.status);
   gatherer.output(results.vol);
-  return gatherer.columns(Pricer::Job::implied_vol);
+  return gatherer.columns(Job::implied_vol);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The host arrays of one call, in the order of the kernel's arguments (see columns.cl).
 struct Columns {
@@ -26,4 +26,4 @@ struct Columns {
 Columns columns_of(const Options& options, const Column<double>& vol, const Valuation& results);
 Columns columns_of(const Options& options, const Column<double>& quote, const ImpliedVols& results);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // The mesh is this much finer at the boundary: its points are at sinh(stretch x) / sinh(stretch).
@@ -221,4 +221,4 @@ Premium front_fixing_premium(const UnitOption& option, std::size_t steps) {
   return FrontFixing(option, steps).solve();
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace clproof {
+namespace clproof::options {
 
 /// An American option with strike 1 and time 1 that has one exercise boundary.
 struct UnitOption {
@@ -27,4 +27,4 @@ struct Premium {
 /// with `steps` in each of time and moneyness. The error falls as 1 / steps^2.
 Premium front_fixing_premium(const UnitOption& option, std::size_t steps);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,38 +6,38 @@
 #include <cstddef>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
+
+using Job = Pricer::Job;
 
 /// What one of the pricer's programs does.
 struct JobKind {
-  Pricer::Job job;
+  Job job;
   /// Of its benchmark and tuning.
   std::string_view name;
   /// The job that does the same for European options alone.
-  Pricer::Job european;
+  Job european;
 
   constexpr bool american() const { return job != european; }
-  constexpr bool with_greeks() const { return european == Pricer::Job::greeks; }
-  constexpr bool solves() const { return european == Pricer::Job::implied_vol; }
+  constexpr bool with_greeks() const { return european == Job::greeks; }
+  constexpr bool solves() const { return european == Job::implied_vol; }
 };
 
-/// In the order of Pricer::Job.
+/// In the order of Job.
 inline constexpr std::array<JobKind, 6> pricing_jobs{{
-    {Pricer::Job::price, "pricing/price", Pricer::Job::price},
-    {Pricer::Job::greeks, "pricing/greeks", Pricer::Job::greeks},
-    {Pricer::Job::implied_vol, "pricing/implied-vol", Pricer::Job::implied_vol},
-    {Pricer::Job::american_price, "pricing/american-price", Pricer::Job::price},
-    {Pricer::Job::american_greeks, "pricing/american-greeks", Pricer::Job::greeks},
-    {Pricer::Job::american_vol, "pricing/american-vol", Pricer::Job::implied_vol},
+    {Job::price, "pricing/price", Job::price},
+    {Job::greeks, "pricing/greeks", Job::greeks},
+    {Job::implied_vol, "pricing/implied-vol", Job::implied_vol},
+    {Job::american_price, "pricing/american-price", Job::price},
+    {Job::american_greeks, "pricing/american-greeks", Job::greeks},
+    {Job::american_vol, "pricing/american-vol", Job::implied_vol},
 }};
 
-constexpr const JobKind& kind_of(Pricer::Job job) {
-  return pricing_jobs.at(static_cast<std::size_t>(job));
-}
+constexpr const JobKind& kind_of(Job job) { return pricing_jobs.at(static_cast<std::size_t>(job)); }
 
 /// The job that does the same as a European one, for books of any style.
-constexpr Pricer::Job american_job(Pricer::Job european) {
+constexpr Job american_job(Job european) {
   return pricing_jobs.at(static_cast<std::size_t>(european) + pricing_jobs.size() / 2).job;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

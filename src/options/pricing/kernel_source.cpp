@@ -17,9 +17,9 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::options {
 
-std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job) {
+std::vector<Knob<PricingTuning>> pricing_knobs(Job job) {
   if (kind_of(job).american()) {
     return {{"width", &PricingTuning::width, {1, 2, 4, 8}},
             {"group_size", &PricingTuning::group_size, {4, 32, 64, 128, 256}}};
@@ -28,16 +28,16 @@ std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job) {
           {"group_size", &PricingTuning::group_size, {32, 64, 128, 256, 512}}};
 }
 
-std::string workload_name(Pricer::Job job) { return std::string(kind_of(job).name); }
+std::string workload_name(Job job) { return std::string(kind_of(job).name); }
 
-PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+PricingTuning pricing_tuning(const DeviceInfo& device, Job job,
                              const std::filesystem::path& directory) {
   // On a GPU, two options share the instructions that load each constant. More spill registers.
-  PricingTuning tuning{.width = job == Pricer::Job::price ? 2U : 1U, .group_size = 64};
+  PricingTuning tuning{.width = job == Job::price ? 2U : 1U, .group_size = 64};
   if (device.type == DeviceType::cpu) {
     // The polynomials are long chains, so four registers side by side repay their spills.
     const std::size_t paired = paired_lanes(device, true);
-    tuning = {job != Pricer::Job::greeks && paired == 8 ? 16 : paired, 256};
+    tuning = {job != Job::greeks && paired == 8 ? 16 : paired, 256};
     // American rows are slow, so small groups keep every core busy on a small book.
     if (kind_of(job).american())
       tuning = {std::min<std::size_t>(register_lanes(device, true), 8), 4};
@@ -46,7 +46,7 @@ PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
   return with_stored(tuning, pricing_knobs(job), directory, device, workload_name(job));
 }
 
-std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
+std::string pricing_source(Job job, const PricingTuning& tuning) {
   const auto code = [](Status status) { return static_cast<int>(status); };
   const JobKind& kind = kind_of(job);
   std::string american;
@@ -87,4 +87,4 @@ std::string pricing_source(Pricer::Job job, const PricingTuning& tuning) {
                      kind.solves() ? implied_vol_cl : price_cl});
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

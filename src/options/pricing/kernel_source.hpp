@@ -8,7 +8,7 @@
 #include "harness/measure/tuning.hpp"
 #include "options/pricing/jobs.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
 struct PricingTuning {
   std::size_t width = 1;
@@ -28,4 +28,4 @@ PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
 
 std::string pricing_source(Pricer::Job job, const PricingTuning& tuning);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::options {
 
 /// One row of Options.
 struct Option {
@@ -77,4 +77,4 @@ inline constexpr std::array<Greek, 9> greeks{{
     {"charm", &Valuation::charm, 365},
 }};
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -16,16 +16,19 @@
 #include <utility>
 
 namespace clproof {
+
+using namespace options;
+
 namespace {
 
 // Enough for a fast GPU's launch to outlast its overhead, and within a small one's memory.
 std::uint64_t largest_chunk(const DeviceInfo& device, Pricer::Job job) {
-  constexpr std::uint64_t most_bytes_a_row = 20 * sizeof(double);
+  constexpr std::uint64_t max_bytes_per_row = 20 * sizeof(double);
   // An American launch must also end soon enough for a job to be stopped.
   const std::uint64_t rows =
       kind_of(job).american() ? device.compute_units * std::uint64_t{8192} : 1U << 23U;
   return std::min({rows, device.max_buffer_bytes / sizeof(double),
-                   device.global_memory_bytes / 4 / most_bytes_a_row});
+                   device.global_memory_bytes / 4 / max_bytes_per_row});
 }
 
 // The kernels only tell valid from invalid; naming the cause is rare work, so the host does it.

@@ -9,7 +9,7 @@
 #include <limits>
 #include <numbers>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 using Real = long double;
@@ -100,4 +100,4 @@ ReferenceValuation reference_valuation(const Option& option, Real vol, Derivativ
              : european_valuation(option, vol);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

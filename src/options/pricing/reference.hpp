@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace clproof {
+namespace clproof::options {
 
 /// A true value, and how far from it a result may be.
 struct BoundedValue {
@@ -34,4 +34,4 @@ ReferenceValuation european_valuation(const Option& option, long double vol);
 ReferenceValuation reference_valuation(const Option& option, long double vol,
                                        Derivatives derivatives = Derivatives::all);
 
-}  // namespace clproof
+}  // namespace clproof::options

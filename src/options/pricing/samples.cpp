@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 // Each column draws from a stream of its own, so that inputs are independent.
@@ -113,7 +113,7 @@ OptionTable mixed_options(std::size_t rows, std::uint64_t seed) {
   return table;
 }
 
-OptionTable test_options(Pricer::Job job, std::size_t rows, std::uint64_t seed) {
+OptionTable test_options(Job job, std::size_t rows, std::uint64_t seed) {
   return kind_of(job).american() ? mixed_options(rows, seed) : demanding_options(rows, seed);
 }
 
@@ -127,4 +127,4 @@ std::vector<double> fair_quotes(const OptionTable& table) {
   return quotes;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Options that own their columns. An empty `type`, `dividend` or `style` is the default.
 struct OptionTable {
@@ -49,4 +49,4 @@ OptionTable test_options(Pricer::Job job, std::size_t rows, std::uint64_t seed =
 /// The price of each option at its vol, by the reference.
 std::vector<double> fair_quotes(const OptionTable& table);
 
-}  // namespace clproof
+}  // namespace clproof::options

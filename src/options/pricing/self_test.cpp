@@ -4,7 +4,7 @@
 #include "options/pricing/samples.hpp"
 #include "options/pricing/verify.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
 Verdict test_pricing(const Program& program, Pricer::Job job, const PricingTuning& tuning) {
   // Not a multiple of any vector width. American references are slow.
@@ -31,4 +31,4 @@ Verdict test_pricing(const Program& program, Pricer::Job job, const PricingTunin
   return verify_valuation(rows, table.options(), table.vol, results);
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -3,9 +3,9 @@
 #include "harness/measure/verdict.hpp"
 #include "options/pricing/kernel_source.hpp"
 
-namespace clproof {
+namespace clproof::options {
 
 /// Runs a pricing program on a small, hard book, and holds every result to its bound.
 Verdict test_pricing(const Program& program, Pricer::Job job, const PricingTuning& tuning);
 
-}  // namespace clproof
+}  // namespace clproof::options

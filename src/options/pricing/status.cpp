@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 struct Wording {
@@ -82,8 +82,6 @@ VolRange supported_vols(const Option& option) {
           bounds::largest_american_spread / std::sqrt(option.time) * (1 - 1e-12)};
 }
 
-std::string_view name_of(Status status) { return wording_of(status).name; }
-
 std::string_view meaning_of(Status status) { return wording_of(status).meaning; }
 
 Status diagnose(const Option& option, double vol) {
@@ -104,4 +102,6 @@ Status diagnose(const Option& option, double vol) {
   return fits ? diagnose_exercise(option, vol * std::sqrt(option.time)) : Status::out_of_range;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options
+
+std::string_view clproof::name_of(Status status) { return options::wording_of(status).name; }

@@ -11,7 +11,7 @@
 #include <functional>
 #include <limits>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -130,4 +130,4 @@ Verdict verify_implied_vols(const Options& options, const Column<double>& quote,
   });
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace clproof {
+namespace clproof::options {
 
 /// Holds each result of Pricer::price to its promised bound, on all host cores.
 Verdict verify_valuation(std::size_t rows, const Options& options, const Column<double>& vol,
@@ -16,4 +16,4 @@ Verdict verify_valuation(std::size_t rows, const Options& options, const Column<
 Verdict verify_implied_vols(const Options& options, const Column<double>& quote,
                             const ImpliedVols& results);
 
-}  // namespace clproof
+}  // namespace clproof::options

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::options {
 namespace {
 
 long double price_at(const Option& option, long double vol) {
@@ -123,4 +123,4 @@ AllowedVol allowed_vol(const Option& option, double quote, double true_vol) {
   return allowed;
 }
 
-}  // namespace clproof
+}  // namespace clproof::options

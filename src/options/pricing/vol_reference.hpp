@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace clproof {
+namespace clproof::options {
 
 /// The vol that gives a quote, from a guess near it. The bound is NaN if no vol may be given, and
 /// infinite if the reference cannot tell.
@@ -22,4 +22,4 @@ struct AllowedVol {
 };
 AllowedVol allowed_vol(const Option& option, double quote, double true_vol);
 
-}  // namespace clproof
+}  // namespace clproof::options
