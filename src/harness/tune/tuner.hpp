@@ -1,72 +1,58 @@
 #pragma once
 
-#include "harness/bench/benchmark.hpp"
-#include "harness/measure/tuning.hpp"
+#include <clproof/device.hpp>
+#include <clproof/scheduler.hpp>
+#include "kernels/request.hpp"
+#include "kernels/tuning/candidate.hpp"
+#include "kernels/tuning/journal.hpp"
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace clproof {
 
-/// A workload's space of tunings.
-struct Tunable {
-  struct Axis {
-    std::string name;
-    std::vector<std::size_t> choices;
-  };
+class Server;
 
-  std::string name;
-  Requirements requirements;
-  std::vector<Axis> axes;
-  Settings defaults;
-  /// What a candidate is timed on, with the tuning that the context's folder holds.
-  std::function<std::vector<Trial>(BenchmarkContext&)> trials;
+struct KernelTunerSettings {
+  /// A program and its arguments, which must call `serve_kernel_tuning`.
+  std::vector<std::string> worker_command;
+  std::string flags;
+  /// At most. Large buffers leave room for fewer.
+  std::size_t jobs = 1;
+  /// With none, a launch gets a multiple of the time that the first sound candidate took.
+  std::optional<double> timeout;
+  /// With either, a model chooses which candidates to try. Those from a journal count as
+  /// evaluations.
+  std::optional<double> budget_seconds;
+  std::optional<std::size_t> most_evaluations;
+  TuningJournal* journal = nullptr;
+  /// Told of each candidate's first result, and again if the finals reject it.
+  std::function<void(const KernelCandidate&)> on_candidate;
 };
 
-template <class Tuning>
-Tunable tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
-                   const Tuning& defaults) {
-  Tunable tunable{std::move(name)};
-  for (const Knob<Tuning>& knob : knobs) {
-    tunable.axes.push_back({knob.name, knob.choices});
-    tunable.defaults[knob.name] = defaults.*knob.member;
-  }
-  return tunable;
-}
-
-struct Candidate {
-  Settings settings;
-  /// The geometric mean over the trials.
-  double seconds = 0;
-  /// Why it may not be used; empty if it may.
-  std::string rejection;
+struct KernelTuning {
+  /// In the order tried.
+  std::vector<KernelCandidate> candidates;
+  /// Nothing if none passed.
+  std::optional<std::size_t> best;
+  /// Of the best over the default, if that passed.
+  std::optional<double> speed_up;
+  /// How many combinations meet the constraints, and how many results came from the journal.
+  std::size_t space = 0;
+  std::size_t resumed = 0;
+  /// What the candidates were compared with, if the file has no expected values.
+  std::string remark;
+  /// Why no candidate could be judged, if the reference itself failed.
+  std::string failure;
 };
 
-struct TuningOutcome {
-  std::vector<Candidate> tried;
-  Settings best;
-  /// Of the best over the defaults, timed again side by side.
-  double speed_up = 1;
-};
+/// Finds the fastest candidate that passes all that `check` does. After a stop, it verifies the
+/// best so far and gives that.
+KernelTuning tune_kernel(const ChosenKernel& kernel, const Device& device,
+                         const KernelTunerSettings& settings, const Control& control = {});
 
-/// Times and verifies a workload with the tuning that the context's folder holds, in this process.
-Candidate assess(const Tunable& tunable, BenchmarkContext& bench);
-
-/// The speed with the tuning in `folder` over that with the context's, in interleaved runs.
-double speed_up_with(const std::filesystem::path& folder, const Tunable& tunable,
-                     BenchmarkContext& bench);
-
-/// How the search learns about candidates.
-struct CandidateTimer {
-  std::function<Candidate(const Settings&)> assess;
-  /// Over the defaults.
-  std::function<double(const Settings&)> speed_up;
-};
-
-/// Walks each axis in turn from the defaults, for as long as that helps. It stores nothing.
-/// If the defaults are rejected, they are all that is tried.
-TuningOutcome tune(const Tunable& tunable, const CandidateTimer& timer,
-                   const std::function<void(const Candidate&)>& on_candidate);
+void serve_kernel_tuning(Server& server);
 
 }  // namespace clproof
