@@ -6,7 +6,7 @@ set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
 add_executable(broken_worker faults/broken_worker.cpp)
-clproof_uses(broken_worker core harness driver)
+clproof_uses(broken_worker core harness)
 
 # Both builds share what the driver has compiled, which is most of a test's time. LeakSanitizer
 # crashes on the thread-local storage of PoCL's LLVM if ASan tracks that.

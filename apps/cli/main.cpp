@@ -2,15 +2,9 @@
 #include "commands.hpp"
 #include "common/signals.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "harness/bench/isolated.hpp"
-#include "harness/check/worker.hpp"
+#include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
-#include "kernels/cases.hpp"
-#include "kernels/timing.hpp"
-#include "kernels/tuning/tuner.hpp"
-#include "report/page/gallery.hpp"
 #include "report/products.hpp"
-#include "soak/jobs.hpp"
 
 #include <array>
 #include <optional>
@@ -24,13 +18,8 @@ Action serve_command(Arguments& /*arguments*/) {
   return [] {
     Server server;
     let_crashes_through();
-    serve_checks(server, all_products().suites, build_kernel_case);
-    serve_kernel_timing(server);
-    serve_kernel_tuning(server);
-    serve_benchmarks(server, all_products());
-    serve_gallery(server);
+    serve(server, report::all_products());
     serve_device_listing(server);
-    serve_soak(server);
     server.serve();
     return Exit::done;
   };

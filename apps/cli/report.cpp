@@ -1,13 +1,14 @@
 #include "common/report.hpp"
+
 #include "commands.hpp"
-#include "common/check_settings.hpp"
-#include "common/console.hpp"
+#include "common/exit_codes.hpp"
 #include "common/measurements.hpp"
+#include "common/observer.hpp"
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "harness/bench/isolated.hpp"
-#include "harness/check/selection.hpp"
+#include "harness/bench/bench.hpp"
+#include "harness/check/check.hpp"
 #include "report/page/page.hpp"
 #include "report/products.hpp"
 
@@ -26,10 +27,11 @@ class ReportCommand {
     arguments.repeated("--cases", "PATTERN", "Check only the cases that match",
                        [this](const std::string& text) { selection_.patterns.push_back(text); });
     arguments.flag("--quick", "Check only a sample of every suite", selection_.quick);
-    arguments.input("--expect", "Known failures, which do not fail the run",
-                    [this](const std::string& text) { expectations_ = Expectations(text); });
-    declare_scale(arguments, scale_);
-    declare_timeout(arguments, timeout_);
+    arguments.input(
+        "--expect", "Known failures, which do not fail the run",
+        [this](const std::string& text) { checking_.settings.expectations = Expectations(text); });
+    declare_scale(arguments, timing_.scale);
+    declare_timeout(arguments, timing_.timeout);
     flags_.declare(arguments, {.no_cache = true, .no_tuning = true});
   }
 
@@ -38,37 +40,38 @@ class ReportCommand {
       path_ = "report.html";
       files_->require_not_input("-o", path_);
     }
-    const std::vector<CaseInfo> cases = select_cases(selection_, all_products().suites);
+    checking_.cases = select_cases(selection_, report::all_products().suites);
+    checking_.settings.worker_command = timing_.worker_command = worker_command();
+    checking_.settings.flags = flags_.build.flags;
+    timing_.benchmarks = report::all_products().benchmarks;
+    timing_.build = flags_.build;
     GuardedFile file(path_);
     Report report("report", flags_, is_stdout(path_));
-    std::vector<Findings> all;
+    std::vector<report::Findings> all;
     for (const Device& device : flags_.devices_in_turn()) {
       report.add_tested_device(device);
-      Findings& findings = all.emplace_back(Findings{DeviceResults(device, cases)});
-      findings.check.results = run_cases(cases, device, check_settings(flags_),
-                                         ProgressLine("Checking", flags_.quiet).control());
+      const ConsoleObserver observer({}, flags_.quiet, false);
+      report::Findings& findings =
+          all.emplace_back(report::Findings{check(checking_, device, observer)});
       for (const CaseResult& result : findings.check.results) {
-        if (result.status == CaseStatus::internal)
+        if (result.status == ResultStatus::internal)
           throw std::runtime_error(result.name + ": " + result.detail);
       }
-      findings.check.groups = group_failures(findings.check, expectations_);
-      findings.measurements =
-          IsolatedBenchmarks(worker_command(), device, flags_.build, scale_, timeout_)
-              .run(all_products().benchmarks, ProgressLine("Measuring", flags_.quiet).control());
-      findings.pictures = draw_gallery(worker_command(), device, flags_.build, timeout_);
+      findings.measurements = bench(timing_, device, observer).measurements;
+      findings.pictures = draw_gallery(worker_command(), device, flags_.build, timing_.timeout);
     }
-    file.write(report_page(all));
+    file.write(report::report_page(all));
     file.commit();
 
     std::size_t faults = 0;
     Exit code = Exit::done;
     std::string verdict = "Passed!";
-    for (const Findings& findings : all) {
+    for (const report::Findings& findings : all) {
       faults += findings.faults();
-      const CheckOutcome outcome = counts_of(findings.check).outcome();
-      code = worse_of(code, exit_for(outcome));
-      if (outcome != CheckOutcome::passed)
-        verdict = fmt::format("No case was verified. {}", why_unverified(outcome));
+      const Conclusion conclusion = findings.check.tally().conclusion();
+      code = worse_of(code, exit_for(conclusion));
+      if (conclusion != Conclusion::passed)
+        verdict = fmt::format("No case was verified. {}", why_unverified(conclusion));
     }
     if (faults > 0) {
       code = Exit::device_wrong;
@@ -83,11 +86,10 @@ class ReportCommand {
  private:
   std::shared_ptr<CommandFiles> files_;
   DeviceFlags flags_;
-  Expectations expectations_;
+  CheckRequest checking_{.diagnose = false};
+  BenchRequest timing_{.timeout = 120};
   Selection selection_;
   std::filesystem::path path_;
-  double scale_ = 1;
-  double timeout_ = 120;
 };
 
 }  // namespace

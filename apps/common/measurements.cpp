@@ -38,22 +38,4 @@ std::string RateRanges::text() const {
   return table.text();
 }
 
-Json json_of(const Measurement& measurement) {
-  Json json{{"name", measurement.name}, {"status", name_of(measurement.outcome)}};
-  if (measurement.outcome != Measurement::Outcome::measured) {
-    json["detail"] = measurement.detail;
-    return json;
-  }
-  json["unit"] = measurement.unit;
-  json["per_second"] = measurement.rate;
-  json["seconds"] = measurement.samples.median;
-  json["spread"] = measurement.samples.spread;
-  json["samples"] = measurement.samples.count;
-  if (!measurement.ceiling.empty()) {
-    json["ceiling"] = measurement.ceiling;
-    json["share"] = measurement.share;
-  }
-  return json;
-}
-
 }  // namespace clproof

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/report.hpp"
-#include "harness/bench/runner.hpp"
 
 #include <map>
 #include <set>
@@ -12,8 +11,6 @@ namespace clproof {
 /// The --scale flag of the commands that run benchmarks.
 void declare_scale(Arguments& arguments, double& scale);
 
-/// Seconds for which a worker that measures may be silent.
-inline constexpr double default_benchmark_timeout = 300;
 void declare_timeout(Arguments& arguments, double& timeout);
 
 /// A fleet's table of the slowest and fastest device of each model, at each of some jobs.
@@ -33,8 +30,5 @@ class RateRanges {
   std::string job_heading_;
   std::map<std::pair<std::string, std::string>, Rates> rates_;
 };
-
-/// One entry of a report's "benchmarks".
-Json json_of(const Measurement& measurement);
 
 }  // namespace clproof

@@ -4,11 +4,10 @@
 #include <clproof/program.hpp>
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
+#include "core/formats/json.hpp"
 #include "harness/measure/passes.hpp"
 #include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <map>
 #include <string>
@@ -16,8 +15,6 @@
 #include <vector>
 
 namespace clproof {
-
-using Json = nlohmann::ordered_json;
 
 Json json_of(const DeviceInfo& device);
 /// One line on its host, card, driver and platform.

@@ -1,7 +1,7 @@
 #include "common/soak_summary.hpp"
 
 #include <clproof/table.hpp>
-#include "common/fault_exit.hpp"
+#include "common/exit_codes.hpp"
 #include "common/measurements.hpp"
 #include "core/base/text.hpp"
 #include "harness/measure/units.hpp"

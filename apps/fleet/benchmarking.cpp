@@ -1,8 +1,10 @@
 #include "commands.hpp"
 #include "common/measurements.hpp"
 #include "core/base/patterns.hpp"
-#include "harness/bench/runner.hpp"
+#include "harness/bench/bench.hpp"
+#include "harness/measure/sampling.hpp"
 #include "harness/measure/units.hpp"
+#include "report/printers/json.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -39,9 +41,10 @@ void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
 Exit benchmark_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   std::vector<Member>& members = fleet.members;
-  const std::set<std::string> asked = matching(
-      settings.patterns, names_of(select_benchmarks(all_products().benchmarks, settings.patterns)),
-      "benchmark", "'clproof bench --list' names them");
+  const std::set<std::string> asked =
+      matching(settings.patterns,
+               names_of(select_benchmarks(report::all_products().benchmarks, settings.patterns)),
+               "benchmark", "'clproof bench --list' names them");
   fleet.introduce();
   ask_all<BenchJob>(
       members,
@@ -50,7 +53,7 @@ Exit benchmark_fleet(Fleet& fleet, Report& report) {
       },
       [](Member& member, const std::vector<Measurement>& measurements) {
         for (const Measurement& measurement : measurements)
-          member.results["benchmarks"].push_back(json_of(measurement));
+          member.results["benchmarks"].push_back(report::json_of(measurement));
       });
   fleet.call_roll();
   const bool passed = report_results(members, "benchmarks", report);

@@ -1,10 +1,11 @@
 #include "commands.hpp"
-#include "common/check_settings.hpp"
 #include "common/console.hpp"
+#include "common/exit_codes.hpp"
 #include "common/signals.hpp"
 #include "core/base/text.hpp"
-#include "harness/check/junit.hpp"
 #include "harness/check/selection.hpp"
+#include "report/printers/json.hpp"
+#include "report/printers/junit.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ struct Team {
   std::size_t shards = 0;
   std::deque<std::size_t> waiting;
   /// What all its members found, once they have concluded.
-  CheckCounts counts;
+  Tally counts;
 };
 
 /// One member's part in the check.
@@ -60,22 +61,19 @@ class Checker {
     const DeviceInfo& device = member_.device.value();
     for (std::size_t index = 0; index < so_far_.results.size(); ++index) {
       const CaseResult& result = so_far_.results[index];
-      if (is_failure(result.status))
-        so_far_.groups.push_back({{index},
-                                  result.name,
-                                  settings_.expectations.excuses(result, device),
-                                  known_faults().note_on(result, device),
-                                  excess_over_known(result, device, settings_.expectations)});
+      if (is_failure(result.status)) so_far_.groups.push_back({{index}, result.name});
     }
     append(so_far_);
-    team_.counts.add(done_);
+    for (CaseResult& result : done_.results) settings_.expectations.annotate(result, device);
+    team_.counts += done_.tally();
     Json& json = member_.results = {{"cases", Json::array()}, {"faults", Json::array()}};
     for (const CaseResult& result : done_.results) {
-      json["cases"].push_back(json_of(result, settings_.expectations, device));
-      if (result.status == CaseStatus::internal && member_.is_sound())
+      json["cases"].push_back(report::json_of(result));
+      if (result.status == ResultStatus::internal && member_.is_sound())
         member_.fault = {Fault::Kind::internal, result.name + ": " + result.detail};
     }
-    for (const FailureGroup& group : done_.groups) json["faults"].push_back(json_of(group, done_));
+    for (const FailureGroup& group : done_.groups)
+      json["faults"].push_back(report::json_of(group, done_));
   }
 
  private:
@@ -140,7 +138,7 @@ std::vector<JunitSuite> suites_of(const Fleet& fleet, const Checkers& checkers) 
   for (const Member& member : fleet.members) {
     JunitSuite& suite = suites.emplace_back(JunitSuite{rank_key(member.rank), member.device});
     if (checkers.contains(member.rank))
-      suite.cases = junit_cases(checkers.at(member.rank).results(), fleet.is_interrupted());
+      suite.cases = report::junit_cases(checkers.at(member.rank).results(), fleet.is_interrupted());
     if (member.fault)
       suite.cases.push_back({"clproof/rank", 0, JunitCase::Outcome::error, member.fault_line()});
   }
@@ -149,7 +147,7 @@ std::vector<JunitSuite> suites_of(const Fleet& fleet, const Checkers& checkers) 
 
 void name_reproducers(const Member& member, const GroupedResults& run, const Report& report) {
   for (const FailureGroup& group : run.groups) {
-    if (group.expected || group.passed_over) continue;
+    if (run.first_of(group).expected || group.passed_over) continue;
     const std::string& name = run.results[group.members[0]].name;
     report.print(group.reproducer
                      ? fmt::format("{}: the reproducer of {} is {}\n", member.label(), name,
@@ -163,9 +161,9 @@ void name_reproducers(const Member& member, const GroupedResults& run, const Rep
 Exit check_fleet(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
   // First, because a bad pattern or file is no fault of the devices.
-  const std::size_t cases =
-      select_cases({.patterns = settings.patterns, .quick = settings.quick}, all_products().suites)
-          .size();
+  const std::size_t cases = select_cases({.patterns = settings.patterns, .quick = settings.quick},
+                                         report::all_products().suites)
+                                .size();
   std::optional<GuardedFile> junit;
   if (!settings.junit.empty()) junit.emplace(settings.junit);
   if (!settings.reproducers.empty()) make_folder(settings.reproducers);
@@ -200,8 +198,8 @@ Exit check_fleet(Fleet& fleet, Report& report) {
   Exit code = right ? Exit::done : Exit::device_wrong;
   // A rank's own shard may verify nothing, so long as its team's whole check does.
   for (const auto& [name, team] : teams) {
-    const CheckOutcome outcome = team.counts.outcome();
-    if (outcome != CheckOutcome::all_skipped) continue;
+    const Conclusion outcome = team.counts.conclusion();
+    if (outcome != Conclusion::all_skipped) continue;
     std::string label = name;
     replace_all(label, "\n", ", driver ");
     report.print(

@@ -2,7 +2,7 @@
 
 #include <clproof/mandelbrot.hpp>
 #include "core/formats/optional_json.hpp"
-#include "harness/bench/measurement_json.hpp"
+#include "harness/bench/jobs.hpp"
 #include "harness/check/case_json.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/measure/verdict_json.hpp"
@@ -111,8 +111,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, device, devices_of_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,
                                    use_cache, use_tuning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, expected, known, beyond_known,
-                                   constructs, passed_over, cured_by_opt_disable, reproducer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, constructs, passed_over,
+                                   cured_by_opt_disable, reproducer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupedResults, results, groups, not_run, interrupted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedShard, results, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick, shard, shards, expectations,

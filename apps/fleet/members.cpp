@@ -1,7 +1,7 @@
 #include "members.hpp"
 
 #include "common/console.hpp"
-#include "common/fault_exit.hpp"
+#include "common/exit_codes.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"
 

@@ -35,7 +35,7 @@ struct FleetSettings {
   PicturePaths paths;
   std::uint32_t frames = 0;
   /// Seconds that a worker or a rank may be silent.
-  double timeout = default_benchmark_timeout;
+  double timeout = 300;
 };
 
 }  // namespace clproof

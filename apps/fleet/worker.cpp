@@ -1,20 +1,19 @@
 #include "worker.hpp"
-#include "report/products.hpp"
 
 #include <clproof/error.hpp>
-#include "common/check_settings.hpp"
+#include "common/device_flags.hpp"
+#include "common/process.hpp"
 #include "common/signals.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "harness/check/diagnosis.hpp"
-#include "harness/check/selection.hpp"
-#include "harness/check/triage.hpp"
-#include "harness/check/worker.hpp"
+#include "harness/bench/bench.hpp"
+#include "harness/check/check.hpp"
+#include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
 #include "jobs.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
-#include "soak/jobs.hpp"
+#include "report/products.hpp"
 
 #include <fmt/core.h>
 
@@ -48,38 +47,35 @@ class RankHandler {
   }
 
   CheckedShard answer(const CheckJob& job) const {
-    const Expectations expectations(job.expectations, "");
-    DeviceResults run(device_.value(), select_cases({.patterns = job.patterns,
-                                                     .quick = job.quick,
-                                                     .shard = job.shard,
-                                                     .shards = job.shards},
-                                                    all_products().suites));
-    RunSettings settings = check_settings(flags_);
-    settings.is_expected = [&](const CaseResult& result) {
-      return expectations.excuses(result, run.device.info());
+    const Selection selection{
+        .patterns = job.patterns, .quick = job.quick, .shard = job.shard, .shards = job.shards};
+    CheckRequest request{.cases = select_cases(selection, report::all_products().suites),
+                         .diagnose = false};
+    request.settings.worker_command = worker_command();
+    request.settings.flags = flags_.build.flags;
+    request.settings.expectations = Expectations(job.expectations, "");
+    std::optional<TemporaryFolder> folder;
+    if (job.reproducers) request.reproducers = folder.emplace().path();
+    GroupedResults news{.not_run = request.cases.size()};
+    request.on_result = [&](const CaseResult& result) {
+      news.results.push_back(result);
+      --news.not_run;
     };
-    GroupedResults news{.not_run = run.cases.size()};
-    const auto send_news = [&](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+    const auto send_news = [&](const Progress& /*progress*/) {
       server_.send_event(news);
       news.results.clear();
     };
-    run.results = run_cases(run.cases, run.device, settings, {.progress = send_news},
-                            [&](const CaseResult& result) {
-                              news.results.push_back(result);
-                              --news.not_run;
-                            });
-    send_news(0, 0);
-    run.groups = group_failures(run, expectations);
-    CheckedShard checked;
-    if (job.reproducers && !run.groups.empty()) checked.files = reproducers_of(run, settings);
-    checked.results = static_cast<const GroupedResults&>(run);
+    CheckedShard checked{check(request, device_.value(), {.on_progress = send_news})};
+    if (folder) checked.files = files_in(folder->path());
     return checked;
   }
 
   std::vector<Measurement> answer(const BenchJob& job) const {
-    BenchmarkContext bench{Context(device_.value()), flags_.build, job.scale};
-    return run_benchmarks(select_benchmarks(all_products().benchmarks, job.patterns), bench,
-                          alive_);
+    const std::vector<Benchmark>& all = report::all_products().benchmarks;
+    const BenchRequest request{select_benchmarks(all, job.patterns), all, worker_command(),
+                               flags_.build, job.scale};
+    const auto heartbeat = [&](const Progress& /*progress*/) { server_.heartbeat(Phase::launch); };
+    return bench(request, device_.value(), {.on_progress = heartbeat}).measurements;
   }
 
   Scene answer(const ResolveJob& job) {
@@ -109,21 +105,12 @@ class RankHandler {
   }
 
  private:
-  std::map<std::string, std::string> reproducers_of(DeviceResults& run,
-                                                    const RunSettings& settings) const {
-    const TemporaryFolder folder;
-    triage(run, settings, alive_);
-    std::vector<FailureGroup*> chosen;
-    for (FailureGroup& group : run.groups) {
-      if (!group.passed_over) chosen.push_back(&group);
-    }
-    diagnose(chosen, run, settings, folder.path(), alive_);
+  static std::map<std::string, std::string> files_in(const std::filesystem::path& folder) {
     constexpr std::size_t largest_mib = 256;
     std::map<std::string, std::string> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       if (entry.is_regular_file())
-        files[entry.path().lexically_relative(folder.path())] =
-            read_file(entry.path(), largest_mib);
+        files[entry.path().lexically_relative(folder)] = read_file(entry.path(), largest_mib);
     }
     return files;
   }
@@ -157,8 +144,7 @@ void serve_fleet() {
   let_crashes_through();
   RankHandler handler(server);
   handle_all<IntroduceJob, CheckJob, BenchJob, ResolveJob, BandJob, FrameJob>(server, handler);
-  serve_checks(server, all_products().suites);
-  serve_soak(server);
+  serve(server, report::all_products());
   server.serve();
 }
 

@@ -1,7 +1,9 @@
 // Measures the OpenCL and native peers as `clproof bench --json` measures clproof.
 
 #include "common/measurements.hpp"
+#include "harness/bench/bench.hpp"
 #include "peers/peers.hpp"
+#include "report/printers/json.hpp"
 
 namespace clproof {
 namespace {
@@ -27,9 +29,13 @@ Exit run_peers(std::vector<std::string> words) {
   BenchmarkContext bench{Context(flags.devices().front()), flags.build, scale};
   report.add_devices({bench.context.device()});
   Exit code = Exit::done;
-  for (const Measurement& measurement : run_benchmarks(select_benchmarks(peers, patterns), bench)) {
-    report.json["benchmarks"].push_back(json_of(measurement));
-    if (measurement.outcome == Measurement::Outcome::wrong) code = Exit::device_wrong;
+  for (const Benchmark& peer : select_benchmarks(peers, patterns)) {
+    const bool is_skipped = skip_reason(peer.requirements, bench.context.device()).has_value();
+    const Measurement measurement =
+        is_skipped ? Measurement{.name = peer.name, .status = ResultStatus::skip}
+                   : measure(peer, bench);
+    report.json["benchmarks"].push_back(report::json_of(measurement));
+    if (is_failure(measurement.status)) code = Exit::device_wrong;
   }
   return report.finish(code);
 }

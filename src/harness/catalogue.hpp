@@ -1,27 +1,39 @@
 #pragma once
 
-#include "harness/bench/benchmark.hpp"
+#include "harness/bench/measurement.hpp"
 #include "harness/check/suite.hpp"
-#include "harness/tune/tuner.hpp"
+#include "harness/tune/candidate.hpp"
+#include "harness/tune/workload.hpp"
 
+#include <string>
 #include <vector>
 
 namespace clproof {
 
 class Server;
 
+/// How a worker runs a user's own kernel. No catalogue can list those, so the case, benchmark or
+/// tunable carries a `definition`, which only these functions read.
+struct UserKernels {
+  RunCase (*build_case)(const std::string& definition, TestContext&) = nullptr;
+  Measurement (*measure)(const std::string& definition, TestContext&, BenchmarkContext&) = nullptr;
+  BuildCandidate (*tune)(const std::string& definition, TestContext&,
+                         const CandidateOptions&) = nullptr;
+};
+
 /// What a product offers to `check`, `bench` and `tune`. Each product has a function that returns
 /// one, and report/products.cpp adds them up.
 struct Catalogue {
   Catalogue& operator+=(const Catalogue& other);
   /// The workloads that can be tuned, with their defaults for this device.
-  std::vector<Tunable> tunables_for(const DeviceInfo& device) const;
+  std::vector<TunableWorkload> tunables_for(const DeviceInfo& device) const;
 
   std::vector<SuiteEntry> suites;
   std::vector<Benchmark> benchmarks;
-  std::vector<std::vector<Tunable> (*)(const DeviceInfo&)> tunables;
+  std::vector<std::vector<TunableWorkload> (*)(const DeviceInfo&)> tunables;
   /// Each adds the handlers of the product's own jobs to a worker process.
   std::vector<void (*)(Server&)> services;
+  UserKernels user_kernels;
 };
 
 }  // namespace clproof

@@ -197,9 +197,9 @@ void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) con
   const ScalarType given = bound.reference.type();
   if (bound.reference.size() != buffer.count ||
       (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
-    throw InvalidCandidate(
-        entry.place, fmt::format("it is {} of {}, but its reference is {} of {}", buffer.count,
-                                 name_of(buffer.type), bound.reference.size(), name_of(given)));
+    throw entry.place.invalid(fmt::format("it is {} of {}, but its reference is {} of {}",
+                                          buffer.count, name_of(buffer.type),
+                                          bound.reference.size(), name_of(given)));
   }
   // A struct that is taken as floats may hold integers too, whose errors would look tiny.
   bound.has_default_bounds =
@@ -233,8 +233,7 @@ std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry
   const std::uint64_t limit = device_.info().max_buffer_bytes - 2 * largest_guard;
   const auto require_room = [&](std::size_t bytes) {
     if (bytes > limit)
-      throw InvalidCandidate(
-          entry.place,
+      throw entry.place.invalid(
           fmt::format("it needs {} bytes, but a buffer on this device can have {}", bytes, limit));
   };
   require_room(size * size_of(scalar));
@@ -271,7 +270,7 @@ std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, con
   }
   if (const std::string problem = group_size_problem(launch.range, device, &limits);
       !problem.empty()) {
-    throw InvalidCandidate((call.local.empty() ? call.global : call.local)[0].place, problem);
+    throw(call.local.empty() ? call.global : call.local)[0].place.invalid(problem);
   }
   const std::vector<Use> uses = uses_of(file_, signature);
   std::vector<std::shared_ptr<const BoundBuffer>> buffers;
@@ -289,9 +288,8 @@ std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, con
     }
   }
   if (local_bytes > device.local_memory_bytes) {
-    throw InvalidCandidate(call.place,
-                           fmt::format("it needs {} bytes of local memory, but the device has {}",
-                                       local_bytes, device.local_memory_bytes));
+    throw call.place.invalid(fmt::format("it needs {} bytes of local memory, but the device has {}",
+                                         local_bytes, device.local_memory_bytes));
   }
   plan.launches.push_back(std::move(launch));
   return buffers;

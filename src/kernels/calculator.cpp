@@ -104,10 +104,10 @@ const Expression& Calculator::expression(const Formula& formula) {
 Number Calculator::value(const Formula& formula) {
   Number number = expression(formula)();
   if (number.is_defined() || formula.number) return number;
-  throw InvalidCandidate(
-      formula.place, quote(formula.text) +
-                         " has no value: it divides by zero, is too large, or gives a function a "
-                         "number that it does not take");
+  throw formula.place.invalid(
+      quote(formula.text) +
+      " has no value: it divides by zero, is too large, or gives a function a "
+      "number that it does not take");
 }
 
 std::size_t Calculator::count(const Formula& formula) {
@@ -115,8 +115,7 @@ std::size_t Calculator::count(const Formula& formula) {
   if (number.is_whole() && number >= Number(1) && number <= Number(max_count))
     return static_cast<std::size_t>(number.rounded());
   const std::string given = formula.number ? "it" : quote(formula.text);
-  throw InvalidCandidate(
-      formula.place,
+  throw formula.place.invalid(
       fmt::format("{} is {}, which is not a whole number from 1 to 2^48", given, number.text()));
 }
 
@@ -124,11 +123,10 @@ Range Calculator::range(const KernelCall& call, const DeviceInfo& device) {
   Range range;
   long double items = 1;
   for (const Formula& size : call.global) items *= range.global.emplace_back(count(size));
-  if (items > max_count)
-    throw InvalidCandidate(call.global[0].place, "that is over 2^48 work-items");
+  if (items > max_count) throw call.global[0].place.invalid("that is over 2^48 work-items");
   for (const Formula& size : call.local) range.local.push_back(count(size));
   if (const std::string problem = group_size_problem(range, device); !problem.empty()) {
-    throw InvalidCandidate(call.local[0].place, problem);
+    throw call.local[0].place.invalid(problem);
   }
   return range;
 }

@@ -11,16 +11,6 @@
 
 namespace clproof {
 
-/// The parameters' values give a size or a launch that cannot be. Other values may do.
-class InvalidCandidate : public InputError {
- public:
-  InvalidCandidate(const Place& place, const std::string& why)
-      : InputError(place.prefix() + why), reason(place.key + ": " + why) {}
-
-  /// Without the file's name.
-  std::string reason;
-};
-
 /// Evaluates a kernel file's formulas exactly. Their names are the numeric parameters and the
 /// scalar arguments. A malformed formula, or arguments that depend on each other, throw InputError.
 /// The file must outlive this.

@@ -34,7 +34,7 @@ fs::file_time_type time_of(const fs::path& path) {
 }
 
 [[noreturn]] void refuse_change(const std::string& what) {
-  throw UnusableFile(what + " changed during the run; run it again");
+  throw UnusableKernel(what + " changed during the run; run it again");
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ std::string pin_request(KernelRequest& request, const KernelFile& file, const st
 /// In a worker: proves that what it reads is what a request was tied to.
 class PinnedFiles {
  public:
-  /// Throws UnusableFile if the files have changed since `pin_request`.
+  /// Throws UnusableKernel if the files have changed since `pin_request`.
   PinnedFiles(const KernelRequest& request, const KernelFile& file, const KernelSource& source);
 
   /// Headers and data are read again for each build, so call this after each.

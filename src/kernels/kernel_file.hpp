@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "core/runtime/compiler_options.hpp"
+#include "harness/tune/candidate.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -23,16 +24,13 @@ struct Place {
   std::string prefix() const;
   /// Throws InputError.
   [[noreturn]] void refuse(std::string_view problem) const;
+  InvalidCandidate invalid(const std::string& why) const {
+    return {prefix() + why, key + ": " + why};
+  }
 
   std::string file;
   std::size_t line = 0;
   std::string key;
-};
-
-/// No values of a kernel file's parameters could get past this, so it ends a search too.
-class UnusableFile : public InputError {
- public:
-  using InputError::InputError;
 };
 
 /// A number, or an expression that gives one. A long double holds every long, ulong and double.
@@ -87,19 +85,6 @@ struct KernelCall {
   std::vector<Formula> global;
   std::vector<Formula> local;
 };
-
-struct Parameter {
-  std::string name;
-  /// As the macro gets them.
-  std::vector<std::string> values;
-
-  bool is_numeric() const {
-    return std::all_of(values.begin(), values.end(), parse_number<double>);
-  }
-};
-
-/// A value for each parameter.
-using Macros = std::map<std::string, std::string>;
 
 /// OpenCL C, and where it was written.
 struct KernelCode {

@@ -41,7 +41,7 @@ class KernelRun {
   BuiltKernel build(const Macros& macros);
 
   /// Runs it with each of `test_fillers` and judges each run. A `thorough` test repeats one run, or
-  /// up to seven if they are quick. Throws UnusableFile in place of a pass that would prove
+  /// up to seven if they are quick. Throws UnusableKernel in place of a pass that would prove
   /// nothing. This and `judge` may widen the default tolerances in `built`.
   PlanResult verify(BuiltKernel& built, bool thorough);
   /// One run from the initial values, by the device's clock.

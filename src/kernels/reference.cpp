@@ -75,7 +75,7 @@ void ComputedReference::require_independent(const Macros& tested) const {
       (context_.flags() + source_.options).find(opt_disable) != std::string::npos;
   if (!is_unoptimised() || !(file_.reference || is_tested_unoptimised)) return;
   // Other candidates are judged by the first, so such a reference is still of use to a search.
-  if (Space(file_, {}, 2).points().size() > 1 || tested != default_macros(file_)) return;
+  if (space_of(file_, {}, 2).points().size() > 1 || tested != default_macros(file_)) return;
   Calculator calculator(file_);
   calculator.set(tested);
   const Range own = calculator.range(file_.call, context_.device().info());
@@ -90,7 +90,7 @@ void ComputedReference::require_independent(const Macros& tested) const {
 
 Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
   constexpr std::size_t most_tried = 10'000;
-  const Space space(file_, {}, most_tried);
+  const Space space = space_of(file_, {}, most_tried);
   Calculator calculator(file_);
   for (const Space::Point point : space.points()) {
     try {
@@ -111,7 +111,8 @@ ComputedReference::Prepared ComputedReference::prepare(const std::string& stage)
   const Macros macros = launchable_macros(context.device().info());
   TestPlan& plan = prepared.plan = source_plan(source_, macros);
   if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
-  context_.announce_stage(fmt::format("in the reference, which is {}{}", name(), stage));
+  context_.announce_stage(stage.empty() ? JobStage::reference : JobStage::optional,
+                          fmt::format("in the reference, which is {}{}", name(), stage));
   const CompiledKernel compiled = compile(file_, call(), plan, context);
   prepared.program = compiled.program;
   context_.announce(Phase::host);
@@ -151,7 +152,7 @@ ComputedReference::Outputs ComputedReference::compute(Fillers fillers) {
   Prepared prepared = prepare("");
   // The same kernel's stray writes are found when it is tested.
   Outputs values = run(prepared, with_fillers(prepared.plan, fillers), file_.reference.has_value());
-  context_.announce_stage("");
+  context_.announce_stage(JobStage::none);
   return values;
 }
 
@@ -181,8 +182,10 @@ Array ComputedReference::second_values_of(const std::string& argument) {
 bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs,
                                           const std::string& failure) {
   if (rounds_ == max_rounds) return false;
-  Prepared prepared = prepare(fmt::format(
-      "{}{}; give that output a tolerance, and no input is moved", moved_inputs_stage, failure));
+  Prepared prepared =
+      prepare(fmt::format(", on inputs that were moved to see whether this is rounding: {}; give "
+                          "that output a tolerance, and no input is moved",
+                          failure));
   TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
   const std::vector<Array*> inputs = movable_inputs(prepared.structs, plan);
   std::vector<Array> originals;
@@ -215,7 +218,7 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
       for (auto& [name, estimate] : estimates_) estimate.add_large(moved.at(name));
     }
   }
-  context_.announce_stage("");
+  context_.announce_stage(JobStage::none);
   rounds_ = inputs.empty() ? max_rounds : rounds_ + 1;
   return true;
 }

@@ -24,7 +24,7 @@ class ComputedReference {
 
   /// Such as "an unoptimised build of the same kernel".
   std::string name() const;
-  /// Throws UnusableFile if the reference is only the tested launch over again.
+  /// Throws UnusableKernel if the reference is only the tested launch over again.
   void require_independent(const Macros& tested) const;
 
   Array values_of(const std::string& argument);

@@ -85,6 +85,17 @@ void require_sound_formulas(const KernelFile& file, const Macros& fixed) {
 
 }  // namespace
 
+// CBOR, because a path need not be UTF-8.
+std::string KernelRequest::definition() const {
+  std::string bytes;
+  nlohmann::json::to_cbor(*this, bytes);
+  return bytes;
+}
+
+KernelRequest KernelRequest::of(const std::string& definition) {
+  return nlohmann::json::from_cbor(definition);
+}
+
 std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
                                             const KernelRequest& common) {
   std::vector<ChosenKernel> chosen;

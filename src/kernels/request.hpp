@@ -15,6 +15,9 @@ namespace clproof {
 /// What a worker needs to run a kernel file.
 struct KernelRequest {
   bool operator==(const KernelRequest&) const = default;
+  /// To and from the text that a case, a benchmark or a tunable carries.
+  std::string definition() const;
+  static KernelRequest of(const std::string& definition);
 
   std::string path;
   /// Values that replace those of some parameters.
@@ -31,10 +34,6 @@ struct KernelRequest {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, path, fixed, reference_device, cold_cache,
                                    contents, may_move_inputs)
-
-/// In the detail of such a crash or hang.
-inline constexpr std::string_view moved_inputs_stage =
-    ", on inputs that were moved to see whether this is rounding: ";
 
 inline constexpr std::string_view kernel_prefix = "kernel/";
 

@@ -1,25 +1,8 @@
-#include "kernels/timing.hpp"
-
-#include "harness/bench/measurement_json.hpp"
-#include "harness/check/runner.hpp"
-#include "harness/check/worker.hpp"
-#include "harness/workers/isolated_worker.hpp"
-#include "harness/workers/server.hpp"
+#include "kernels/catalogue.hpp"
 #include "kernels/kernel_run.hpp"
 
 namespace clproof {
 namespace {
-
-struct MeasureKernelJob {
-  static constexpr const char* name = "measure kernel";
-  using Result = Measurement;
-
-  DeviceAddress device;
-  std::string flags;
-  KernelRequest request;
-};
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureKernelJob, device, flags, request)
 
 // Gives the work of one run, in the unit that it sets.
 double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKernel& built) {
@@ -54,58 +37,26 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
   return amount;
 }
 
-Measurement measure_kernel(const MeasureKernelJob& job, Server& server) {
-  TestContext context(server.context(job.device), job.flags, default_check_seed,
-                      watcher_for(server));
-  KernelRun run(job.request, context);
+}  // namespace
+
+Measurement measure_kernel(const std::string& definition, TestContext& context,
+                           BenchmarkContext& bench) {
+  KernelRun run(KernelRequest::of(definition), context);
   BuiltKernel built = run.build(run.default_macros());
   const PlanResult verified = run.verify(built, true);
-  if (!verified.passed())
-    return {.outcome = Measurement::Outcome::wrong, .detail = verified.verdict.worst};
+  if (!verified.passed()) return {.status = ResultStatus::fail, .detail = verified.verdict.worst};
 
   Benchmark benchmark;
   const double amount = describe_work(benchmark, run, built);
   benchmark.prepare = [&](BenchmarkContext& /*bench*/) {
     return Trial{amount, [&] { return run.time(built); }, [&] { return run.judge(built).verdict; }};
   };
-  BenchmarkContext bench{.context = server.context(job.device),
-                         .heartbeat = server.occasional_heartbeat()};
-  server.heartbeat(Phase::launch);
-  Measurement measurement = measure(benchmark, bench);
-  if (measurement.outcome == Measurement::Outcome::measured) measurement.detail = verified.remark;
+  // The scale does not shrink a user's kernel, so it must not shorten its timing.
+  BenchmarkContext unscaled{.context = bench.context, .heartbeat = bench.heartbeat};
+  context.announce(Phase::launch);
+  Measurement measurement = measure(benchmark, unscaled);
+  if (measurement.passed()) measurement.detail = verified.remark;
   return measurement;
-}
-
-}  // namespace
-
-std::vector<Measurement> measure_kernels(const std::vector<ChosenKernel>& kernels,
-                                         const Device& device,
-                                         const std::vector<std::string>& command,
-                                         const std::string& flags, double timeout) {
-  IsolatedWorker worker(command);
-  std::vector<Measurement> measurements;
-  for (const ChosenKernel& kernel : kernels) {
-    Measurement measurement{.outcome = Measurement::Outcome::skipped};
-    if (const auto reason = skip_reason(requirements_of(kernel.file), device)) {
-      measurement.detail = *reason;
-    } else {
-      const Reply reply = worker.call(
-          MeasureKernelJob{DeviceAddress::of(device), flags, kernel.request}, {timeout, timeout});
-      if (!reply.result) require_device_fault(reply.fault);
-      measurement = reply.result.value_or(
-          Measurement{.outcome = Measurement::Outcome::wrong, .detail = reply.fault.detail});
-      // A wrong kernel may have damaged the process.
-      if (measurement.outcome == Measurement::Outcome::wrong) worker.reset();
-    }
-    measurement.name = kernel.name;
-    measurements.push_back(measurement);
-  }
-  return measurements;
-}
-
-void serve_kernel_timing(Server& server) {
-  server.handle<MeasureKernelJob>(
-      [&server](const MeasureKernelJob& job) { return measure_kernel(job, server); });
 }
 
 }  // namespace clproof

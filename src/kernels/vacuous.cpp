@@ -53,7 +53,7 @@ bool must_change(const BoundBuffer& bound) {
 }  // namespace
 
 void refuse_vacuous_check(const Place& place, const std::string& why) {
-  throw UnusableFile(place.prefix() + "this check cannot fail, because " + why);
+  throw UnusableKernel(place.prefix() + "this check cannot fail, because " + why);
 }
 
 void require_check_can_fail(const KernelFile& file,

@@ -82,13 +82,13 @@ std::unique_ptr<Suite> make_suite() {
   });
 }
 
-std::vector<Tunable> tunables(const DeviceInfo& device) {
-  std::vector<Tunable> all;
+std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
+  std::vector<TunableWorkload> all;
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const bool shortcuts : {true, false}) {
       const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
-      Tunable& tunable = all.emplace_back(tunable_of(workload_name(arithmetic), mandelbrot_knobs(),
-                                                     mandelbrot_tuning(device, arithmetic)));
+      TunableWorkload& tunable = all.emplace_back(tunable_of(
+          workload_name(arithmetic), mandelbrot_knobs(), mandelbrot_tuning(device, arithmetic)));
       tunable.requirements.fp64 = precision == Precision::float64;
       tunable.trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.

@@ -27,11 +27,11 @@ std::unique_ptr<Suite> make_suite() {
                   pricing_case(Job::implied_vol), pricing_case(Job::price)});
 }
 
-std::vector<Tunable> tunables(const DeviceInfo& device) {
-  std::vector<Tunable> all;
+std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
+  std::vector<TunableWorkload> all;
   for (const JobKind& kind : pricing_jobs) {
     const Job job = kind.job;
-    Tunable& tunable = all.emplace_back(
+    TunableWorkload& tunable = all.emplace_back(
         tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
     tunable.requirements.fp64 = true;
     for (const Benchmark& benchmark : pricing_benchmarks()) {

@@ -2,9 +2,9 @@
 
 #include "harness/catalogue.hpp"
 
-namespace clproof {
+namespace clproof::report {
 
-/// The cases, benchmarks and tunable workloads of every product.
+/// The cases, benchmarks, tunable workloads and worker jobs of every product.
 const Catalogue& all_products();
 
-}  // namespace clproof
+}  // namespace clproof::report

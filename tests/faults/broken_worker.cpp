@@ -1,9 +1,10 @@
 #include "broken_suite.hpp"
-#include "harness/check/worker.hpp"
+#include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
 
 int main() {  // NOLINT(bugprone-exception-escape): ending abruptly is this program's job
   clproof::Server server;
-  serve_checks(server, clproof::broken_suites);
+  const clproof::Catalogue catalogue{.suites = {clproof::broken_suites[0]}};
+  serve(server, catalogue);
   server.serve();
 }

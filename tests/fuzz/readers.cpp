@@ -4,10 +4,10 @@
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/formats/npy.hpp"
+#include "harness/bench/baseline.hpp"
+#include "harness/check/case_journal.hpp"
 #include "harness/check/expectations.hpp"
-#include "harness/check/journal.hpp"
 #include "kernels/request.hpp"
-#include "kernels/tuning/journal.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/limits.hpp"
@@ -67,8 +67,8 @@ int read_as_every_format(std::string_view bytes) {
   }
   attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
-  attempt("a.jsonl", [](const auto& path) { const Journal journal(path, {}); });
-  attempt("b.jsonl", [](const auto& path) { const TuningJournal journal(path); });
+  attempt("a.jsonl", [](const auto& path) { const CaseJournal journal(path, {}, {}); });
+  attempt("b.json", [](const auto& path) { const BenchBaseline baseline(path); });
   attempt("a.npy", read_npy);
   attempt("a.toml", [](const auto& path) {
     std::vector<std::string> words{path};

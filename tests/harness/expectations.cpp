@@ -2,7 +2,7 @@
 #include <clproof/error.hpp>
 #include "harness/check/failure_limits.hpp"
 #include "harness/check/fault_result.hpp"
-#include "harness/check/outcome.hpp"
+#include "harness/result.hpp"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -16,17 +16,17 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-CaseResult failure(const char* profile, CaseStatus status = CaseStatus::fail) {
+CaseResult failure(const char* profile, ResultStatus status = ResultStatus::fail) {
   return {.name = "suite/case/y=2",
           .status = status,
           .profile = nlohmann::json::parse(profile).get<FailureProfile>()};
 }
 
 // Empty if the line excuses it.
-std::string excess(const std::string& line, const CaseResult& result) {
+std::string excess(const std::string& line, CaseResult result) {
   const Expectations expectations("version 2\nsuite/case/y=2 " + line, "test");
-  const std::optional<std::string> text = expectations.excess_of(result, {});
-  return text.value_or(expectations.excuses(result, {}) ? "" : "not covered");
+  expectations.annotate(result, {});
+  return result.beyond_known.value_or(result.expected ? "" : "not covered");
 }
 
 TEST(FailureProfile, KeepsSpecialValuesApartAndOneIntervalForEachSign) {
@@ -58,7 +58,7 @@ TEST(Expectations, DoNotLetACrashHideAWrongValueBeforeIt) {
   const char* line = R"(crash signal=SIGABRT message="*a, #b*")";
   CaseResult result =
       failure(R"({"symptom": ["crash"], "signal": ["SIGABRT"], "message": ["so a, #b c"]})",
-              CaseStatus::crash);
+              ResultStatus::crash);
   EXPECT_EQ(excess(line, result), "");
   result.profile.add(Symptom::wrong_value);
   EXPECT_EQ(excess(line, result), "symptom is wrong-value, not within crash");
@@ -88,7 +88,7 @@ TEST(Expectations, ThatAreWrittenExcuseTheirOwnFailures) {
                   "actual": ["-3..-2", "nan"], "ulp": ["0"], "share": ["0.001%"]})"),
       failure(R"({"symptom": ["build-failure"], "message": ["a \"b\", [c*] # \\d"]})"),
       failure(R"({"symptom": ["error", "missing-write"], "code": ["OpenCL error -9999"]})",
-              CaseStatus::error)};
+              ResultStatus::error)};
   for (const CaseResult& result : results) {
     const std::string text = std::string(expectations_header) + expectations_text({}, {&result, 1});
     for (const CaseResult& other : results)
@@ -106,14 +106,14 @@ TEST(FaultResult, KeepsTheStartOfALongBuildLogAndEachErrorWithoutItsPlace) {
   EXPECT_THAT(result.profile.aspects.at(Aspect::message).words, ElementsAre("no 'x'\\xb"));
 }
 
-TEST(CheckOutcome, IsAPassOnlyIfSomethingWasVerifiedAndTheRunEnded) {
-  EXPECT_EQ(CheckCounts{}.outcome(), CheckOutcome::no_cases);
-  EXPECT_EQ(CheckCounts{.skipped = 1}.outcome(), CheckOutcome::all_skipped);
-  EXPECT_EQ((CheckCounts{.advisory = 1, .skipped = 1}.outcome()), CheckOutcome::passed);
-  EXPECT_EQ(CheckCounts{.expected = 1}.outcome(), CheckOutcome::passed);
-  EXPECT_EQ((CheckCounts{.passed = 1, .interrupted = true}.outcome()), CheckOutcome::interrupted);
-  EXPECT_EQ((CheckCounts{.passed = 1, .internal = 1}.outcome()), CheckOutcome::incomplete);
-  EXPECT_EQ((CheckCounts{.failed = 1, .internal = 1}.outcome()), CheckOutcome::failed);
+TEST(Conclusion, IsAPassOnlyIfSomethingWasVerifiedAndTheRunEnded) {
+  EXPECT_EQ(Tally{}.conclusion(), Conclusion::no_cases);
+  EXPECT_EQ(Tally{.skipped = 1}.conclusion(), Conclusion::all_skipped);
+  EXPECT_EQ((Tally{.advisory = 1, .skipped = 1}.conclusion()), Conclusion::passed);
+  EXPECT_EQ(Tally{.expected = 1}.conclusion(), Conclusion::passed);
+  EXPECT_EQ((Tally{.passed = 1, .interrupted = true}.conclusion()), Conclusion::interrupted);
+  EXPECT_EQ((Tally{.passed = 1, .internal = 1}.conclusion()), Conclusion::incomplete);
+  EXPECT_EQ((Tally{.failed = 1, .internal = 1}.conclusion()), Conclusion::failed);
 }
 
 }  // namespace

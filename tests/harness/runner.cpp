@@ -1,6 +1,6 @@
-#include "harness/check/runner.hpp"
 #include "core/base/patterns.hpp"
 #include "faults/broken_suite.hpp"
+#include "harness/check/check.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/check/selection.hpp"
 #include "report/products.hpp"
@@ -12,10 +12,9 @@ namespace {
 
 TEST(Runner, DoesNotBlameTheDeviceForItsOwnBugs) {
   std::vector<std::string_view> statuses;
-  RunSettings settings;
-  settings.worker_command = {BROKEN_WORKER};
-  for (const CaseResult& result :
-       run_cases(select_cases({}, broken_suites), default_device(), settings)) {
+  CheckRequest request{.cases = select_cases({}, broken_suites)};
+  request.settings.worker_command = {BROKEN_WORKER};
+  for (const CaseResult& result : check(request, default_device()).results) {
     EXPECT_FALSE(is_failure(result.status));
     statuses.push_back(name_of(result.status));
   }
@@ -32,15 +31,15 @@ TEST(Selection, MakesOnlyTheSuitesThatAreNamed) {
 
 std::vector<std::string> groups_when_failing(const Selection& selection,
                                              const std::vector<std::string>& patterns) {
-  DeviceResults run(default_device(), select_cases(selection, all_products().suites));
+  CheckResults run(default_device(), select_cases(selection, report::all_products().suites));
   for (const CaseInfo& info : run.cases) {
     const bool fails = std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) {
       return matches(pattern, info.name);
     });
-    run.results.push_back({info.name, fails ? CaseStatus::fail : CaseStatus::pass});
+    run.results.push_back({info.name, fails ? ResultStatus::fail : ResultStatus::pass});
   }
   std::vector<std::string> found;
-  for (const FailureGroup& group : group_failures(run, {})) found.push_back(group.pattern);
+  for (const FailureGroup& group : group_failures(run)) found.push_back(group.pattern);
   return found;
 }
 

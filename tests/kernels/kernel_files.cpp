@@ -1,7 +1,7 @@
 #include "harness/plan/allowed.hpp"
 #include "kernels/bounds.hpp"
 #include "kernels/rounding.hpp"
-#include "kernels/tuning/search.hpp"
+#include "kernels/space.hpp"
 #include "kernels/values.hpp"
 
 #include <clproof/fill.hpp>
@@ -93,36 +93,6 @@ TEST(Rounding, AJumpOrASmallValueEarnsNoAllowanceFromOthers) {
   estimate.add_large(after(moves.large));
   using testing::Lt;
   EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e17)));
-}
-
-// In 729 points, a fifteenth chosen blindly would hold the best one time in fifteen.
-TEST(Search, FindsTheBottomOfANoisyValleyInAFifteenthOfTheSpace) {
-  KernelFile file;
-  file.call.global = {{.number = 1}};
-  for (const char* name : {"A", "B", "C"})
-    file.parameters.push_back({name, {"1", "2", "4", "8", "16", "32", "64", "128", "256"}});
-  Space space(file, {});
-  const DeviceInfo device{.max_work_group_size = 1};
-  for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    Search search(space, device, seed);
-    std::vector<Search::Observation> tried;
-    std::set<Space::Point> points;
-    while (tried.size() < space.points().size() / 15) {
-      const std::vector<Space::Point> round = search.choose(tried, 4);
-      ASSERT_FALSE(round.empty());
-      for (const Space::Point point : round) {
-        const std::vector<std::size_t> at = space.digits_of(point);
-        const double a = static_cast<double>(at[0]) - 6;
-        const double b = static_cast<double>(at[1]) - 2;
-        const double c = static_cast<double>(at[2]) - 5;
-        const double noise = random_values(1, 0.99, 1.01, point)[0];
-        tried.push_back({point, noise * (1 + (a * a + b * b + (c - a) * (c - a)) / 8)});
-        if (at[1] == 8) tried.back().seconds.reset();
-        EXPECT_TRUE(points.insert(point).second);
-      }
-    }
-    EXPECT_TRUE(points.contains(space.point_of({{"A", "64"}, {"B", "4"}, {"C", "32"}}).value()));
-  }
 }
 
 }  // namespace

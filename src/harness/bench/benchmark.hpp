@@ -52,12 +52,16 @@ struct RooflineCost {
 };
 
 struct Benchmark {
+  bool is_users() const { return !definition.empty(); }
+
   std::string name;
   /// Such as "B" or "options".
   std::string unit;
   Requirements requirements;
   std::function<Trial(BenchmarkContext&)> prepare;
   RooflineCost cost;
+  /// For a user's own kernel, in place of `prepare`: what the worker needs to build it.
+  std::string definition;
 };
 
 /// Bytes that no cache of the device can hold much of.

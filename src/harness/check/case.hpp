@@ -3,6 +3,7 @@
 #include "core/runtime/features.hpp"
 #include "harness/measure/accuracy.hpp"
 #include "harness/plan/judge.hpp"
+#include "harness/result.hpp"
 
 #include <optional>
 #include <string>
@@ -11,27 +12,6 @@
 
 namespace clproof {
 
-/// docs/driver/checking.md defines each.
-enum class CaseStatus { pass, fail, crash, timeout, skip, error, flaky, internal, advisory };
-std::string_view name_of(CaseStatus status);
-std::optional<CaseStatus> status_named(std::string_view name);
-
-/// An advisory case has met the specification too.
-inline bool is_pass(CaseStatus status) {
-  return status == CaseStatus::pass || status == CaseStatus::advisory;
-}
-
-/// Whether the device or its driver did wrong.
-inline bool is_failure(CaseStatus status) {
-  return !is_pass(status) && status != CaseStatus::skip && status != CaseStatus::internal;
-}
-
-/// Whether it is a failure that ends the worker process before the case has a verdict.
-inline bool loses_process(CaseStatus status) {
-  return status == CaseStatus::crash || status == CaseStatus::timeout ||
-         status == CaseStatus::error;
-}
-
 inline constexpr std::uint64_t default_check_seed = 16;
 
 /// In a crash's symptom, before the last line that the driver printed.
@@ -39,17 +19,23 @@ inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 
 struct CaseResult {
   /// Whether it seems to be the failure that was `seen` before.
-  bool fails_as(const CaseResult& seen) const;
+  bool fails_as(const CaseResult& seen) const {
+    return status == seen.failure_status() &&
+           (status == ResultStatus::crash || symptom == seen.symptom);
+  }
+  bool is_unexpected_failure() const { return is_failure(status) && !expected; }
   /// Its status, or for a flaky case the one that it failed with.
-  CaseStatus failure_status() const { return status == CaseStatus::flaky ? first_status : status; }
+  ResultStatus failure_status() const {
+    return status == ResultStatus::flaky ? first_status : status;
+  }
 
   std::string name;
-  CaseStatus status = CaseStatus::pass;
+  ResultStatus status = ResultStatus::pass;
   std::string detail;
   /// What failures with one cause have in common, such as "missing write".
   std::string symptom;
   /// For a flaky case, how it failed.
-  CaseStatus first_status = CaseStatus::pass;
+  ResultStatus first_status = ResultStatus::pass;
   double seconds = 0;
   /// Kernel time for one element: the mean and the best over the case's launches, or 0.
   double average_ns = 0;
@@ -59,12 +45,24 @@ struct CaseResult {
   FailureProfile profile;
   /// For a program that did not build. It is cut short if long, and its lines are printable.
   std::string build_log;
+
+  // From `Expectations::annotate`. Journals do not store these.
+  /// Whether the user's list excuses it, and whether it passed although the list says that it
+  /// fails.
+  bool expected = false;
+  bool unexpected_pass = false;
+  /// The comment on the fault, if clproof's own list has it.
+  std::optional<std::string> known;
+  /// If a list names the case but does not excuse this failure: how it exceeds that line.
+  std::optional<std::string> beyond_known;
 };
 
 struct ShrunkCase;
 struct ShrinkRequest;
 
 struct CaseInfo {
+  bool is_users() const { return !definition.empty(); }
+
   std::string name;
   /// Cases of one batch share a program.
   std::string batch;
@@ -87,8 +85,9 @@ struct CaseInfo {
   std::string family;
   /// What tells it from the rest of its family, such as its width and its address space.
   std::vector<int> traits;
-  /// For a case that a user wrote. It changes with the case, so that a journal's result is not
-  /// stale.
+  /// For a user's own kernel: what the worker needs to build it, and a hash that changes with it,
+  /// so that a journal's result is not stale.
+  std::string definition;
   std::string fingerprint;
   /// Whether a driver may well complain of it, or leave debugging files where it runs. The user is
   /// spared both.

@@ -1,4 +1,4 @@
-#include "harness/check/journal.hpp"
+#include "harness/check/case_journal.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
@@ -16,7 +16,7 @@ std::string key_of(const DeviceInfo& device) {
 }
 
 bool has_timed_out(const CaseResult& result) {
-  return result.failure_status() == CaseStatus::timeout;
+  return result.failure_status() == ResultStatus::timeout;
 }
 
 void require_same_run(const nlohmann::json& header, const RunSettings& settings) {
@@ -30,47 +30,49 @@ void require_same_run(const nlohmann::json& header, const RunSettings& settings)
   }
 }
 
+Journal::Format format_of(const RunSettings& settings) {
+  const nlohmann::json header{{"format", "clproof-journal"},
+                              {"version", 1},
+                              {"seed", settings.seed},
+                              {"flags", settings.flags}};
+  return {"clproof check --resume", header,
+          [&](const nlohmann::json& found) { require_same_run(found, settings); }};
+}
+
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& path, const RunSettings& settings)
-    : timeout_(settings.timeout),
-      file_(
-          path, "clproof check --resume",
-          {{"format", "clproof-journal"},
-           {"version", 1},
-           {"seed", settings.seed},
-           {"flags", settings.flags}},
-          [&](const nlohmann::json& header) { require_same_run(header, settings); },
-          [this](const nlohmann::json& line) { read(line); }) {}
+CaseJournal::CaseJournal(const std::filesystem::path& path, const RunSettings& settings,
+                         const DeviceInfo& device)
+    : device_(key_of(device)),
+      file_(path, format_of(settings), settings.timeout,
+            std::bind_front(&CaseJournal::read, this)) {}
 
-void Journal::read(nlohmann::json line) {
-  // Earlier releases did not record these.
+void CaseJournal::read(nlohmann::json line, bool had_less_time) {
+  // Release 0.2 did not record these.
   line.emplace("profile", nlohmann::json::object());
   line.emplace("build_log", "");
   const auto result = line.get<CaseResult>();
-  const std::array<std::string, 3> key{line.at("device"), result.name,
-                                       line.value("fingerprint", "")};
+  if (line.at("device").get<std::string>() != device_) return;
+  const std::pair<std::string, std::string> key{result.name, line.value("fingerprint", "")};
   // Without its profile, a failure could not be told from a known one.
   const bool lacks_profile = is_failure(result.status) && result.profile.aspects.empty();
-  const bool needs_more_time = has_timed_out(result) && line.value("timeout", 0.0) < timeout_;
-  if (lacks_profile || needs_more_time) {
+  if (lacks_profile || (has_timed_out(result) && had_less_time)) {
     results_.erase(key);
   } else {
     results_[key] = result;
   }
 }
 
-const CaseResult* Journal::find(const DeviceInfo& device, const CaseInfo& info) const {
-  const auto found = results_.find({key_of(device), info.name, info.fingerprint});
+const CaseResult* CaseJournal::find(const CaseInfo& info) const {
+  const auto found = results_.find({info.name, info.fingerprint});
   return found == results_.end() ? nullptr : &found->second;
 }
 
-void Journal::add(const DeviceInfo& device, const CaseInfo& info, const CaseResult& result) {
+void CaseJournal::add(const CaseInfo& info, const CaseResult& result) {
   nlohmann::json line = result;
-  line["device"] = key_of(device);
+  line["device"] = device_;
   if (!info.fingerprint.empty()) line["fingerprint"] = info.fingerprint;
-  if (has_timed_out(result)) line["timeout"] = timeout_;
-  file_.add(line);
+  file_.add(line, has_timed_out(result));
 }
 
 }  // namespace clproof

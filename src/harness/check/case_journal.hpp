@@ -1,35 +1,33 @@
 #pragma once
 
-#include "core/formats/json_lines.hpp"
-#include "harness/check/case.hpp"
 #include "harness/check/runner.hpp"
+#include "harness/journal.hpp"
 
-#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
+#include <utility>
 
 namespace clproof {
 
-/// A run's results, each written as it comes, so that a later run can go on from there.
-/// docs/formats.md describes the file.
-class Journal {
+/// One device's lines of the journal of `check`.
+class CaseJournal {
  public:
-  /// Reads the file, if there is one. Throws InputError, and leaves it alone, if it is no journal
-  /// or is of a run with another seed or other compiler flags.
-  Journal(const std::filesystem::path& path, const RunSettings& settings);
+  /// Throws InputError if the file is from a run with another seed or other compiler flags.
+  CaseJournal(const std::filesystem::path& path, const RunSettings& settings,
+              const DeviceInfo& device);
 
-  /// Null unless that case has run on that device and driver, and its result still holds.
-  const CaseResult* find(const DeviceInfo& device, const CaseInfo& info) const;
-  void add(const DeviceInfo& device, const CaseInfo& info, const CaseResult& result);
+  /// Null unless that case has run on this device and driver, and its result still holds.
+  const CaseResult* find(const CaseInfo& info) const;
+  void add(const CaseInfo& info, const CaseResult& result);
 
  private:
-  void read(nlohmann::json line);
+  void read(nlohmann::json line, bool had_less_time);
 
-  double timeout_;
-  /// By device, case and fingerprint.
-  std::map<std::array<std::string, 3>, CaseResult> results_;
-  JsonLines file_;
+  std::string device_;
+  /// By the case's name and fingerprint.
+  std::map<std::pair<std::string, std::string>, CaseResult> results_;
+  Journal file_;
 };
 
 }  // namespace clproof

@@ -60,9 +60,9 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
     return result;
   }
   const CaseOutcome& outcome = *reply.result;
-  if (outcome.skipped) return {.status = CaseStatus::skip, .detail = outcome.remark};
+  if (outcome.skipped) return {.status = ResultStatus::skip, .detail = outcome.remark};
   if (outcome.verdict.passed())
-    return {.status = outcome.advisory ? CaseStatus::advisory : CaseStatus::pass,
+    return {.status = outcome.advisory ? ResultStatus::advisory : ResultStatus::pass,
             .detail = outcome.remark,
             .average_ns = outcome.average_ns,
             .best_ns = outcome.best_ns,
@@ -70,23 +70,22 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
   last_location_ = outcome.location;
   // On a CPU, writes beyond the guards may have damaged the process.
   if (outcome.profile.has(Symptom::wrong_code) ||
-      (outcome.profile.has(Symptom::stray_write) && !settings_.definitions.empty()))
+      (outcome.profile.has(Symptom::stray_write) && !definition_.empty()))
     restart();
-  return {.status = CaseStatus::fail,
+  return {.status = ResultStatus::fail,
           .detail = outcome.verdict.worst,
           .symptom = std::string(names_of(outcome.location.symptom).group),
           .accuracy = outcome.accuracy,
           .profile = outcome.profile};
 }
 
-std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch) {
+std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch,
+                                            const std::string& definition) {
   if (built_ && batch == batch_) return std::nullopt;
   batch_ = batch;
   confined = false;
-  BuildBatchJob job{target_, batch_};
-  if (settings_.definitions.contains(batch_.at(0)))
-    job.definition = settings_.definitions.at(batch_[0]);
-  const Reply reply = call(job);
+  definition_ = definition;
+  const Reply reply = call(BuildBatchJob{target_, batch_, definition_});
   built_ = reply.result.has_value();
   if (built_) return std::nullopt;
   return clproof::result_of(reply.fault);
@@ -96,8 +95,9 @@ CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double
   CaseResult result = run_from(0, info, on_progress);
   // The plans after a crash or an error may have faults of their own. After a hang they would take
   // too long, and a recording needs only the plan that failed.
-  for (CaseStatus last = result.status; !target_.record && next_plan_ > 0 &&
-                                        (last == CaseStatus::crash || last == CaseStatus::error);) {
+  for (ResultStatus last = result.status;
+       !target_.record && next_plan_ > 0 &&
+       (last == ResultStatus::crash || last == ResultStatus::error);) {
     const CaseResult rest = run_from(next_plan_, info, on_progress);
     result.profile += rest.profile;
     result.seconds += rest.seconds;
@@ -108,7 +108,7 @@ CaseResult CaseWorker::run(const CaseInfo& info, const std::function<void(double
 
 CaseResult CaseWorker::run_from(std::size_t first_plan, const CaseInfo& info,
                                 const std::function<void(double)>& on_progress) {
-  if (const std::optional<CaseResult> failure = build(batch_)) return *failure;
+  if (const std::optional<CaseResult> failure = build(batch_, definition_)) return *failure;
   const Stopwatch stopwatch;
   confined = info.upsets_driver;
   CaseResult result = result_of(call(

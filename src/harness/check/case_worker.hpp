@@ -20,7 +20,9 @@ class CaseWorker {
              bool record = false);
 
   /// Sets the cases that are built together, and builds them. Gives the failure, if there is one.
-  std::optional<CaseResult> build(const std::vector<std::string>& batch);
+  /// A user's kernel is a batch of its own, and has a `definition`.
+  std::optional<CaseResult> build(const std::vector<std::string>& batch,
+                                  const std::string& definition);
   /// A case of that batch, which is built again if the process was lost.
   CaseResult run(const CaseInfo& info, const std::function<void(double)>& on_progress = {});
   /// Without the settings' compiler flags.
@@ -57,6 +59,7 @@ class CaseWorker {
   std::optional<TemporaryFolder> folder_;
   IsolatedWorker worker_;
   std::vector<std::string> batch_;
+  std::string definition_;
   bool built_ = false;
   std::optional<TestPlan> last_plan_;
   std::optional<FailureLocation> last_location_;

@@ -1,7 +1,11 @@
-#include "check_run.hpp"
+#include "harness/check/check.hpp"
 
 #include <clproof/error.hpp>
-#include "check_summary.hpp"
+#include <clproof/timing.hpp>
+#include "core/base/output_file.hpp"
+#include "harness/check/case_journal.hpp"
+#include "harness/check/diagnosis.hpp"
+#include "harness/check/triage.hpp"
 
 #include <fmt/core.h>
 
@@ -9,95 +13,141 @@
 #include <map>
 
 namespace clproof {
+namespace {
 
-CheckRun::CheckRun(DeviceResults& results, const RunSettings& settings, Journal* journal,
-                   const Options& options, std::stop_token stop)
-    : results_(results),
-      settings_(settings),
-      journal_(journal),
-      options_(options),
-      stop_(std::move(stop)),
-      progress_("Checking", options.quiet, true) {}
-
-const CaseResult* CheckRun::earlier_result(const CaseInfo& info) const {
-  return journal_ == nullptr ? nullptr : journal_->find(results_.device.info(), info);
-}
-
-std::size_t CheckRun::count_in_journal(const std::vector<CaseInfo>& cases) const {
-  return std::count_if(cases.begin(), cases.end(),
-                       [this](const CaseInfo& info) { return earlier_result(info) != nullptr; });
-}
-
-void CheckRun::run(const std::vector<CaseInfo>& cases) {
-  run_round(cases, false);
-  results_.not_run = cases.size() - results_.cases.size();
-}
-
-void CheckRun::search(FurtherCases further) {
-  // Each round starts fresh processes, which also ends whatever a driver leaks.
-  constexpr std::size_t cases_for_a_process = 200;
-  while (!stop_.stop_requested() && stopwatch_.seconds() < options_.duration)
-    run_round(further.next(cases_for_a_process * settings_.jobs), true);
-}
-
-void CheckRun::announce(const CaseResult& result) {
-  // A driver that fails everything would fill a log.
-  constexpr std::size_t most_announced = 5;
-  const bool news = is_failure(result.status) && !settings_.is_expected(result);
-  failures_ += news ? 1 : 0;
-  if (options_.verbose || (news && !options_.quiet && failures_ <= most_announced)) {
-    progress_.clear();
-    print_to_stderr(result_line(result) + '\n');
+class Check {
+ public:
+  Check(const CheckRequest& request, const Device& device, const Observer& observer)
+      : request_(request), settings_(request.settings), observer_(observer), run_(device) {
+    if (!request.reproducers.empty()) make_folder(request.reproducers);
+    if (!request.journal.empty()) journal_.emplace(request.journal, settings_, device.info());
   }
-}
 
-void CheckRun::run_round(const std::vector<CaseInfo>& cases, bool until_time_is_up) {
-  std::map<std::string, CaseResult> finished;
-  std::vector<CaseInfo> remaining;
-  std::map<std::string_view, const CaseInfo*> by_name;
-  for (const CaseInfo& info : cases) {
-    by_name[info.name] = &info;
-    if (const CaseResult* earlier = earlier_result(info)) {
-      finished[info.name] = *earlier;
-    } else {
-      remaining.push_back(info);
+  CheckResults run() {
+    const auto resumed =
+        std::count_if(request_.cases.begin(), request_.cases.end(),
+                      [&](const CaseInfo& info) { return earlier_result(info) != nullptr; });
+    if (resumed > 0 && request_.on_resume) request_.on_resume(resumed);
+    run_round(request_.cases, false);
+    run_.not_run = request_.cases.size() - run_.cases.size();
+    if (request_.search) search(*request_.search);
+    run_.groups = group_failures(run_);
+    try {
+      write_or_warn([&] { diagnose_groups(); });
+    } catch (const Cancelled&) {
+      // The results stand without it.
+    }
+    run_.interrupted = observer_.stop.stop_requested();
+    run_.seconds = stopwatch_.seconds();
+    return std::move(run_);
+  }
+
+ private:
+  const CaseResult* earlier_result(const CaseInfo& info) const {
+    return journal_ ? journal_->find(info) : nullptr;
+  }
+
+  // The run goes on, so that its other outputs are not lost.
+  void write_or_warn(const std::function<void()>& write) {
+    try {
+      write();
+    } catch (const OutputError& error) {
+      observer_.on_warning(error.what());
+      run_.lost_output = true;
     }
   }
 
-  const auto on_result = [&](const CaseResult& result) {
-    finished[result.name] = result;
-    if (journal_ != nullptr && is_journal_whole_ && result.status != CaseStatus::internal) {
-      is_journal_whole_ = try_to_write(
-          [&] { journal_->add(results_.device.info(), *by_name.at(result.name), result); });
-    }
-    announce(result);
-    progress_.set_detail(
-        fmt::format("{}{} cases, {} failed", results_.cases.size() + finished.size(),
-                    options_.duration ? "" : fmt::format(" of {}", cases.size()), failures_));
-  };
-  std::stop_source ending;
-  const std::stop_callback interrupt(stop_, [&] { ending.request_stop(); });
-  const auto show = progress_.control().progress;
-  const auto on_progress = [&](std::uint64_t done, std::uint64_t total) {
-    if (options_.duration) {
-      const double share = stopwatch_.seconds() / *options_.duration;
-      if (until_time_is_up && share >= 1) ending.request_stop();
-      const auto by_time =
-          static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(total));
-      done = until_time_is_up ? by_time : std::min(done, by_time);
-    }
-    if (show) show(done, total);
-  };
-  try {
-    run_cases(remaining, results_.device, settings_, {ending.get_token(), on_progress}, on_result);
-  } catch (const Cancelled&) {
-    // The summary says how many of the chosen cases were not run.
+  void search(CheckRequest::Search search) {
+    // Each round starts fresh processes, which also ends whatever a driver leaks.
+    constexpr std::size_t cases_for_a_process = 200;
+    while (!observer_.stop.stop_requested() && stopwatch_.seconds() < search.seconds)
+      run_round(search.cases.next(cases_for_a_process * settings_.jobs), true);
   }
-  for (const CaseInfo& info : cases) {
-    if (!finished.contains(info.name)) continue;
-    results_.cases.push_back(info);
-    results_.results.push_back(finished.at(info.name));
+
+  void run_round(const std::vector<CaseInfo>& cases, bool until_time_is_up) {
+    std::map<std::string, CaseResult> finished;
+    std::vector<CaseInfo> remaining;
+    for (const CaseInfo& info : cases) {
+      if (const CaseResult* earlier = earlier_result(info)) {
+        settings_.expectations.annotate(finished[info.name] = *earlier, run_.device.info());
+      } else {
+        remaining.push_back(info);
+      }
+    }
+    const auto on_result = [&](const CaseInfo& info, const CaseResult& result) {
+      finished[info.name] = result;
+      if (journal_ && !run_.lost_output && result.status != ResultStatus::internal)
+        write_or_warn([&] { journal_->add(info, result); });
+      if (result.is_unexpected_failure()) ++failures_;
+      if (request_.on_result) request_.on_result(result);
+    };
+    std::stop_source ending;
+    const std::stop_callback interrupt(observer_.stop, [&] { ending.request_stop(); });
+    const auto on_progress = [&](double fraction) {
+      if (request_.search) {
+        const double of_time = std::min(stopwatch_.seconds() / request_.search->seconds, 1.0);
+        if (until_time_is_up && of_time == 1) ending.request_stop();
+        fraction = until_time_is_up ? of_time : std::min(fraction, of_time);
+      }
+      const std::string total = request_.search ? "" : fmt::format(" of {}", cases.size());
+      observer_.on_progress({"Checking", fraction,
+                             fmt::format("{}{} cases, {} failed",
+                                         run_.cases.size() + finished.size(), total, failures_)});
+    };
+    try {
+      run_cases(remaining, run_.device, settings_, ending.get_token(), on_progress, on_result);
+    } catch (const Cancelled&) {
+      // The results say how many of the chosen cases were not run.
+    }
+    for (const CaseInfo& info : cases) {
+      if (!finished.contains(info.name)) continue;
+      run_.cases.push_back(info);
+      run_.results.push_back(finished.at(info.name));
+    }
   }
+
+  // A known fault is worth the time only if it is the one that the user is looking at, and a hang
+  // in a user's kernel would take two more timeouts.
+  bool is_worth_diagnosing(const FailureGroup& group) const {
+    const std::size_t first = group.members[0];
+    if (run_.results[first].status == ResultStatus::timeout && run_.cases[first].is_users())
+      return false;
+    return request_.diagnose && !run_.results[first].expected &&
+           (!run_.results[first].known || run_.groups.size() == 1);
+  }
+
+  void diagnose_groups() {
+    // A driver that fails everything would take longer to diagnose than to check.
+    constexpr std::size_t max_diagnosed = 20;
+    const bool wants_reproducers = !request_.reproducers.empty();
+    if (wants_reproducers) triage(run_, settings_, observer_);
+    std::vector<FailureGroup*> chosen;
+    for (FailureGroup& group : run_.groups) {
+      if (group.passed_over) continue;
+      if (wants_reproducers || (is_worth_diagnosing(group) && chosen.size() < max_diagnosed))
+        chosen.push_back(&group);
+    }
+    diagnose(chosen, run_, settings_, request_.reproducers, observer_);
+    for (const FailureGroup* group : chosen) {
+      if (!wants_reproducers || group->reproducer) continue;
+      observer_.on_warning(run_.results[group->members[0]].name +
+                           " has no reproducer, because it did not fail again");
+    }
+  }
+
+  const CheckRequest& request_;
+  const RunSettings& settings_;
+  const Observer& observer_;
+  CheckResults run_;
+  std::optional<CaseJournal> journal_;
+  Stopwatch stopwatch_;
+  std::size_t failures_ = 0;
+};
+
+}  // namespace
+
+CheckResults check(const CheckRequest& request, const Device& device, const Observer& observer) {
+  return Check(request, device, observer).run();
 }
 
 }  // namespace clproof

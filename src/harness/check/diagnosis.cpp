@@ -5,7 +5,6 @@
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
-#include "harness/check/in_parallel.hpp"
 #include "harness/check/shrinking.hpp"
 #include "harness/plan/kernel_file_text.hpp"
 #include "harness/plan/printer.hpp"
@@ -25,9 +24,7 @@ namespace fs = std::filesystem;
 // Each step of shrinking a hang takes a whole timeout.
 constexpr double shrinking_seconds = 60;
 constexpr double compiling_seconds = 120;
-constexpr std::size_t most_cases_tried = 3;
-
-bool is_users(const CaseInfo& info) { return !info.fingerprint.empty(); }
+constexpr std::size_t max_cases_tried = 3;
 
 // The exit code, or nothing if it ran out of time.
 std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
@@ -54,7 +51,7 @@ void write_all(const fs::path& folder, const ReproducerFiles& files) {
 
 class Diagnosis {
  public:
-  Diagnosis(const DeviceResults& run, std::size_t index, const RunSettings& settings,
+  Diagnosis(const CheckResults& run, std::size_t index, const RunSettings& settings,
             const std::stop_token& stop)
       : run_(run),
         info_(run.cases[index]),
@@ -65,7 +62,7 @@ class Diagnosis {
     worker_.muted = true;
     worker_.confined = info_.upsets_driver;
     // The reproducer itself still gets the whole timeout.
-    worker_.short_timeout = info_.brief && seen_.status == CaseStatus::timeout;
+    worker_.short_timeout = info_.brief && seen_.status == ResultStatus::timeout;
   }
 
   // Records the plan that fails, from a program with as few other cases in it as will do.
@@ -75,7 +72,7 @@ class Diagnosis {
     for (std::size_t index = 0; index < run_.cases.size(); ++index) {
       const CaseInfo& other = run_.cases[index];
       if (other.batch == info_.batch && other.name != info_.name &&
-          run_.results[index].status != CaseStatus::skip)
+          run_.results[index].status != ResultStatus::skip)
         others.push_back(other.name);
     }
     if (others.empty() || !fails_beside(others)) return false;
@@ -120,20 +117,21 @@ class Diagnosis {
   std::optional<bool> is_cured_by_opt_disable() {
     constexpr std::string_view option = "-cl-opt-disable";
     // That a rare failure stays away once proves nothing.
-    if (seen_.status == CaseStatus::flaky || plan_.source.empty() ||
+    if (seen_.status == ResultStatus::flaky || plan_.source.empty() ||
         plan_.options.find(option) != std::string::npos)
       return std::nullopt;
     TestPlan plan = plan_;
     plan.options += fmt::format(" {}", option);
     try {
-      if (worker_.run(plan).status == CaseStatus::pass) {
+      if (worker_.run(plan).status == ResultStatus::pass) {
         // Some failures of a kernel file show only when its runs are compared, so no one plan
         // fails.
-        if (is_users(info_) && worker_.run(plan_).status == CaseStatus::pass) return std::nullopt;
+        if (info_.is_users() && worker_.run(plan_).status == ResultStatus::pass)
+          return std::nullopt;
         return true;
       }
       // No option mends a mistake in a user's kernel, or a fault in an API call.
-      if (is_users(info_) || !plan_.calls.empty()) return std::nullopt;
+      if (info_.is_users() || !plan_.calls.empty()) return std::nullopt;
       return false;
     } catch (const InputError&) {
       return std::nullopt;  // The compiler does not take the option.
@@ -152,7 +150,7 @@ class Diagnosis {
         batch.push_back(each.name);
     }
     worker_.restart();
-    const std::optional<CaseResult> unbuilt = worker_.build(batch);
+    const std::optional<CaseResult> unbuilt = worker_.build(batch, info_.definition);
     if (!(unbuilt ? *unbuilt : worker_.run(info_)).fails_as(seen_) || !worker_.last_plan())
       return false;
     plan_ = *worker_.last_plan();
@@ -162,7 +160,7 @@ class Diagnosis {
   }
 
   // Nothing if there is no C compiler, or it lacks OpenCL's header or library.
-  std::optional<bool> shows_fault(const ReproducerFiles& files, CaseStatus status) const {
+  std::optional<bool> shows_fault(const ReproducerFiles& files, ResultStatus status) const {
     const TemporaryFolder folder;
     const fs::path source = folder.path() / c_program_name;
     const fs::path program = folder.path() / "reproduce";
@@ -174,10 +172,10 @@ class Diagnosis {
                     (worker_.short_timeout ? 1 : 3) * settings_.timeout, stop_);
     constexpr int not_started = 127;
     if (exit == not_started) return std::nullopt;
-    return status == CaseStatus::timeout ? !exit : exit.value_or(0) != 0;
+    return status == ResultStatus::timeout ? !exit : exit.value_or(0) != 0;
   }
 
-  const DeviceResults& run_;
+  const CheckResults& run_;
   const CaseInfo& info_;
   const CaseResult& seen_;
   const RunSettings& settings_;
@@ -188,9 +186,9 @@ class Diagnosis {
   std::optional<FailureLocation> location_;
 };
 
-void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettings& settings,
+void diagnose_one(FailureGroup& group, const CheckResults& run, const RunSettings& settings,
                   const fs::path& directory, const std::stop_token& stop) {
-  for (std::size_t tried = 0; tried < std::min(group.members.size(), most_cases_tried); ++tried) {
+  for (std::size_t tried = 0; tried < std::min(group.members.size(), max_cases_tried); ++tried) {
     Diagnosis diagnosis(run, group.members[tried], settings, stop);
     if (tried > 0) {  // The shrunk case did not show the fault after all.
       group.shrunk = nullptr;
@@ -212,7 +210,7 @@ void diagnose_one(FailureGroup& group, const DeviceResults& run, const RunSettin
 fs::path reproducer_folder(const fs::path& directory, const CaseInfo& info) {
   std::string name = info.name;
   // Dots stand for slashes, so those in a user's own name are escaped, as in a URL.
-  if (is_users(info)) {
+  if (info.is_users()) {
     replace_all(name, "%", "%25");
     replace_all(name, ".", "%2E");
   }
@@ -220,10 +218,13 @@ fs::path reproducer_folder(const fs::path& directory, const CaseInfo& info) {
   return directory / name;
 }
 
-void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
-              const RunSettings& settings, const fs::path& directory, const Control& control) {
-  in_parallel(groups.size(), settings.jobs, control, [&](std::size_t index) {
-    diagnose_one(*groups[index], run, settings, directory, control.stop);
+void diagnose(std::span<FailureGroup* const> groups, const CheckResults& run,
+              const RunSettings& settings, const fs::path& directory, const Observer& observer) {
+  const auto diagnose_at = [&](std::size_t index, const std::stop_token& stop) {
+    diagnose_one(*groups[index], run, settings, directory, stop);
+  };
+  for_each_in_pool(groups.size(), settings.jobs, observer.stop, diagnose_at, [&](double fraction) {
+    observer.on_progress({"Diagnosing", fraction});
   });
 }
 

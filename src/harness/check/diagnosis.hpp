@@ -2,6 +2,7 @@
 
 #include "harness/check/grouping.hpp"
 #include "harness/check/runner.hpp"
+#include "harness/observer.hpp"
 
 #include <filesystem>
 #include <span>
@@ -16,8 +17,8 @@ std::filesystem::path reproducer_folder(const std::filesystem::path& directory,
 /// `directory`, it also shrinks the plan that failed, and writes a reproducer there once that has
 /// been seen to fail. It learns nothing of a failure that does not come back. Throws
 /// OutputError if a reproducer cannot be written.
-void diagnose(std::span<FailureGroup* const> groups, const DeviceResults& run,
+void diagnose(std::span<FailureGroup* const> groups, const CheckResults& run,
               const RunSettings& settings, const std::filesystem::path& directory,
-              const Control& control);
+              const Observer& observer);
 
 }  // namespace clproof

@@ -56,12 +56,12 @@ void parse_limit(std::string_view word, FailureProfile& limits) {
 }
 
 // A line with limits always limits the symptom, or a crash could hide a wrong value before it.
-void add_implied_symptoms(const std::vector<CaseStatus>& statuses, FailureProfile& limits) {
+void add_implied_symptoms(const std::vector<ResultStatus>& statuses, FailureProfile& limits) {
   const bool given = limits.aspects.contains(Aspect::symptom);
   if (statuses.empty() && !given) limits.add(Symptom::wrong_value);
-  for (const CaseStatus status : statuses) {
+  for (const ResultStatus status : statuses) {
     if (loses_process(status)) limits.add(Aspect::symptom, name_of(status));
-    if (status == CaseStatus::fail && !given) limits.add(Symptom::wrong_value);
+    if (status == ResultStatus::fail && !given) limits.add(Symptom::wrong_value);
   }
 }
 
@@ -72,9 +72,10 @@ int parse_version(const std::vector<std::string>& words) {
 }
 
 std::string expectation_line(const CaseResult& result) {
-  const CaseStatus status = result.failure_status();
-  std::string line = fmt::format(
-      "{} {}{}", result.name, result.status == CaseStatus::flaky ? "flaky " : "", name_of(status));
+  const ResultStatus status = result.failure_status();
+  std::string line =
+      fmt::format("{} {}{}", result.name, result.status == ResultStatus::flaky ? "flaky " : "",
+                  name_of(status));
   FailureProfile implied;
   add_implied_symptoms({status}, implied);
   for (const auto& [aspect, values] : limits_for(result.profile).aspects) {
@@ -123,8 +124,9 @@ Expectations::Expectations(std::string_view text, const std::string& file_name) 
 Expectations::Entry Expectations::parse_entry(std::string_view line, int version) {
   Entry entry;
   const auto add_word = [&](const std::string& word) {
-    const std::optional<CaseStatus> status = status_named(lower_case(word));
-    if (status && (is_failure(*status) || status == CaseStatus::pass)) {
+    const std::optional<ResultStatus> status = status_named(lower_case(word));
+    if (status && status != ResultStatus::invalid &&
+        (is_failure(*status) || status == ResultStatus::pass)) {
       entry.statuses.push_back(*status);
     } else if (entry.cases.empty() && word.find_first_of("/*") != std::string::npos) {
       entry.cases = word;
@@ -145,14 +147,15 @@ Expectations::Entry Expectations::parse_entry(std::string_view line, int version
   if (entry.cases.empty()) throw InputError("it names no case");
 
   // Release 0.1 called an API error a crash, and its files must go on excusing that.
-  if (version == 1 && entry.lists(CaseStatus::crash)) entry.statuses.push_back(CaseStatus::error);
+  if (version == 1 && entry.lists(ResultStatus::crash))
+    entry.statuses.push_back(ResultStatus::error);
   entry.seeds.words = {version == 1 ? "*" : std::to_string(default_check_seed)};
   if (auto seeds = entry.limits.aspects.extract(Aspect::seed)) entry.seeds = seeds.mapped();
   if (!entry.limits.aspects.empty()) add_implied_symptoms(entry.statuses, entry.limits);
   return entry;
 }
 
-bool Expectations::Entry::lists(CaseStatus status) const {
+bool Expectations::Entry::lists(ResultStatus status) const {
   return std::find(statuses.begin(), statuses.end(), status) != statuses.end();
 }
 
@@ -169,7 +172,7 @@ std::vector<std::string> Expectations::Entry::excesses(const CaseResult& result)
     return excesses_over(limits, result.profile);
   std::vector<std::string_view> names;
   names.reserve(statuses.size());
-  for (const CaseStatus status : statuses) names.push_back(name_of(status));
+  for (const ResultStatus status : statuses) names.push_back(name_of(status));
   return {fmt::format("the status is {}, not {}", name_of(result.failure_status()),
                       fmt::join(names, " or "))};
 }
@@ -203,8 +206,8 @@ std::optional<std::string> Expectations::excess_of(const CaseResult& result,
 bool Expectations::is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const {
   return is_pass(result.status) &&
          std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-           return entry.covers(result, device) && !entry.lists(CaseStatus::pass) &&
-                  !entry.lists(CaseStatus::flaky);
+           return entry.covers(result, device) && !entry.lists(ResultStatus::pass) &&
+                  !entry.lists(ResultStatus::flaky);
          });
 }
 
@@ -213,11 +216,14 @@ const Expectations& known_faults() {
   return known;
 }
 
-std::optional<std::string> excess_over_known(const CaseResult& result, const DeviceInfo& device,
-                                             const Expectations& expectations) {
-  if (expectations.excuses(result, device)) return std::nullopt;
-  const std::optional<std::string> own = expectations.excess_of(result, device);
-  return own ? own : known_faults().excess_of(result, device);
+void Expectations::annotate(CaseResult& result, const DeviceInfo& device) const {
+  result.unexpected_pass = is_unexpected_pass(result, device);
+  if (!is_failure(result.status)) return;
+  result.expected = excuses(result, device);
+  result.known = known_faults().note_on(result, device);
+  result.beyond_known = result.expected ? std::nullopt : excess_of(result, device);
+  if (!result.expected && !result.beyond_known)
+    result.beyond_known = known_faults().excess_of(result, device);
 }
 
 std::string expectations_text(const DeviceInfo& device, std::span<const CaseResult> results) {

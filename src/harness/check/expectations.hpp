@@ -24,17 +24,15 @@ class Expectations {
   bool excuses(const CaseResult& result, const DeviceInfo& device) const {
     return note_on(result, device).has_value();
   }
-  /// For a failure that lines name but do not excuse: how it exceeds the nearest of them.
-  std::optional<std::string> excess_of(const CaseResult& result, const DeviceInfo& device) const;
-  /// Whether a result passed, but was expected to fail every time.
-  bool is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const;
+  /// Fills in what this list and `known_faults` say of a result.
+  void annotate(CaseResult& result, const DeviceInfo& device) const;
 
-  /// As it was read.
+  /// The file's contents.
   const std::string& text() const { return text_; }
 
  private:
   struct Entry {
-    bool lists(CaseStatus status) const;
+    bool lists(ResultStatus status) const;
     /// Whether it is for that case, kernel and device.
     bool covers(const CaseResult& result, const DeviceInfo& device) const;
     /// Empty if it excuses the failure.
@@ -43,7 +41,7 @@ class Expectations {
     std::string driver = "*";
     std::string cases;
     /// Any failure, if empty.
-    std::vector<CaseStatus> statuses;
+    std::vector<ResultStatus> statuses;
     /// The seeds whose generated kernels it is for.
     ValueSet seeds;
     FailureProfile limits;
@@ -51,6 +49,10 @@ class Expectations {
   };
 
   static Entry parse_entry(std::string_view line, int version);
+  /// For a failure that lines name but do not excuse: how it exceeds the nearest of them.
+  std::optional<std::string> excess_of(const CaseResult& result, const DeviceInfo& device) const;
+  /// Whether a result passed, but was expected to fail every time.
+  bool is_unexpected_pass(const CaseResult& result, const DeviceInfo& device) const;
 
   std::string text_;
   std::vector<Entry> entries_;
@@ -58,10 +60,6 @@ class Expectations {
 
 /// The faults of real drivers that ship with clproof, from examples/known-failures.txt.
 const Expectations& known_faults();
-
-/// How a failure exceeds a line of the user's `expectations`, or else of the built-in list.
-std::optional<std::string> excess_over_known(const CaseResult& result, const DeviceInfo& device,
-                                             const Expectations& expectations);
 
 /// The start of an expectations file, and a part of one that excuses a device's failures.
 inline constexpr std::string_view expectations_header = "version 2\n";

@@ -59,7 +59,6 @@ std::string_view name_of(Phase phase) {
 }
 
 void describe_crash(const Fault& fault, CaseResult& result) {
-  result.status = CaseStatus::crash;
   result.profile.add(Aspect::signal, fault.signal.empty() ? "none" : fault.signal);
   const std::size_t words = fault.detail.find(stderr_tail_prefix);
   if (words == std::string::npos) return;
@@ -72,7 +71,7 @@ void describe_crash(const Fault& fault, CaseResult& result) {
 }  // namespace
 
 CaseResult result_of(const Fault& fault) {
-  CaseResult result{.detail = fault.detail, .symptom = fault.detail};
+  CaseResult result{.status = status_of(fault), .detail = fault.detail, .symptom = fault.detail};
   FailureProfile& profile = result.profile;
   switch (fault.kind) {
     case Fault::Kind::crash:
@@ -80,28 +79,23 @@ CaseResult result_of(const Fault& fault) {
       profile.add(Aspect::phase, name_of(fault.phase));
       break;
     case Fault::Kind::timeout:
-      result.status = CaseStatus::timeout;
       result.symptom = "no answer";
       profile.add(Aspect::phase, name_of(fault.phase));
       break;
     case Fault::Kind::api_error:
-      result.status = CaseStatus::error;
       profile.add(Aspect::call, fault.call);
       profile.add(Aspect::code, error_name(fault.code));
       break;
     case Fault::Kind::unavailable:
-      result.status = CaseStatus::error;
       add_message(profile, fault.detail);
       break;
     case Fault::Kind::build_error:
-      result.status = CaseStatus::fail;
       result.symptom = names_of(Symptom::build_failure).group;
       result.build_log = bounded_log(fault.build_log);
       profile.add(Symptom::build_failure);
       add_build_errors(profile, fault.build_log);
       break;
     case Fault::Kind::wrong_result:
-      result.status = CaseStatus::fail;
       result.symptom = names_of(Symptom::wrong_result).group;
       profile.add(Symptom::wrong_result);
       add_message(profile, fault.detail);
@@ -109,7 +103,6 @@ CaseResult result_of(const Fault& fault) {
     case Fault::Kind::bad_input:
       throw InputError(fault.detail);
     case Fault::Kind::internal:
-      result.status = CaseStatus::internal;
       return result;
   }
   if (loses_process(result.status)) profile.add(Aspect::symptom, name_of(result.status));

@@ -33,7 +33,7 @@ struct Kind {
   bool operator<(const Kind& other) const { return tied() < other.tied(); }
 
   std::string family;
-  CaseStatus status = CaseStatus::fail;
+  ResultStatus status = ResultStatus::fail;
   std::string symptom;
   bool expected = false;
   std::optional<std::string> known;
@@ -47,12 +47,11 @@ const std::string& family_of(const CaseInfo& info, const CaseResult& result) {
   return info.family.empty() || lacks_evidence ? info.name : info.family;
 }
 
-Kind kind_of(const CaseInfo& info, const CaseResult& result, const DeviceInfo& device,
-             const Expectations& expectations) {
+Kind kind_of(const CaseInfo& info, const CaseResult& result) {
   Kind kind{.status = result.status,
-            .expected = expectations.excuses(result, device),
-            .known = known_faults().note_on(result, device),
-            .beyond_known = excess_over_known(result, device, expectations).has_value()};
+            .expected = result.expected,
+            .known = result.known,
+            .beyond_known = result.beyond_known.has_value()};
   if (kind.known) return kind;
   kind.family = family_of(info, result);
   kind.symptom = result.symptom;
@@ -62,7 +61,7 @@ Kind kind_of(const CaseInfo& info, const CaseResult& result, const DeviceInfo& d
 }  // namespace
 
 // Each part of the names, or its common start and a star.
-std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>& members) {
+std::string pattern_of(const CheckResults& run, const std::vector<std::size_t>& members) {
   std::vector<std::string> common = split(run.results[members[0]].name, "/");
   for (const std::size_t member : members) {
     const std::vector<std::string> parts = split(run.results[member].name, "/");
@@ -88,19 +87,22 @@ const FailureGroup* GroupedResults::group_of(std::size_t result) const {
   return found == groups.end() ? nullptr : &*found;
 }
 
-std::vector<FailureGroup> group_failures(const DeviceResults& run,
-                                         const Expectations& expectations) {
-  const DeviceInfo& device = run.device.info();
+Tally GroupedResults::tally() const {
+  Tally counts{.not_run = not_run, .interrupted = interrupted || not_run > 0};
+  for (const CaseResult& result : results) counts.add(result.status, result.expected);
+  return counts;
+}
+
+std::vector<FailureGroup> group_failures(const CheckResults& run) {
   std::map<std::string, std::vector<const Traits*>> passed;
   std::map<Kind, std::vector<std::size_t>> alike;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];
     const CaseInfo& info = run.cases[index];
     // Numbered cases are in no order, so none lies between two others.
-    if (result.status == CaseStatus::pass && !info.numbered)
+    if (result.status == ResultStatus::pass && !info.numbered)
       passed[family_of(info, result)].push_back(&info.traits);
-    if (is_failure(result.status))
-      alike[kind_of(info, result, device, expectations)].push_back(index);
+    if (is_failure(result.status)) alike[kind_of(info, result)].push_back(index);
   }
 
   std::vector<FailureGroup> groups;
@@ -119,8 +121,7 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
         left.erase(linked, left.end());
       }
       std::sort(members.begin(), members.end());
-      groups.push_back({members, pattern_of(run, members), kind.expected, kind.known,
-                        excess_over_known(run.results[members[0]], device, expectations)});
+      groups.push_back({members, pattern_of(run, members)});
     }
   }
   std::sort(groups.begin(), groups.end(), [](const FailureGroup& a, const FailureGroup& b) {
@@ -131,7 +132,7 @@ std::vector<FailureGroup> group_failures(const DeviceResults& run,
 
 std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result) {
   std::vector<std::string> lines;
-  if (!result.build_log.empty() && !group.expected) {
+  if (!result.build_log.empty() && !result.expected) {
     lines.emplace_back("Build log:");
     for (const std::string& line : split(result.build_log, "\n")) lines.push_back("  " + line);
   }
@@ -143,8 +144,8 @@ std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult&
   if (group.passed_over)
     lines.emplace_back(
         "Not reduced, as others like it only showed faults above; name one to reduce it");
-  if (group.known) lines.push_back("A known fault of this driver: " + *group.known);
-  if (group.beyond_known) lines.push_back("Not the known failure: " + *group.beyond_known);
+  if (result.known) lines.push_back("A known fault of this driver: " + *result.known);
+  if (result.beyond_known) lines.push_back("Not the known failure: " + *result.beyond_known);
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"
                                                    : "-cl-opt-disable does not cure it");

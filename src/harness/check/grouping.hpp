@@ -1,7 +1,6 @@
 #pragma once
 
 #include "harness/check/case.hpp"
-#include "harness/check/expectations.hpp"
 
 #include <cstddef>
 #include <filesystem>
@@ -26,18 +25,12 @@ struct FailureGroup {
   std::vector<std::size_t> members;
   /// A glob for all their names.
   std::string pattern;
-  /// Whether the user's expectations excuse them.
-  bool expected = false;
-  /// The line on the fault, if it is in the list of known ones.
-  std::optional<std::string> known;
-  /// If a list names the first member but does not excuse it: how it exceeds that line.
-  std::optional<std::string> beyond_known;
 
   /// From `triage`: the first member, made simple.
   std::shared_ptr<const ShrunkCase> shrunk;
-  /// What is then left in it, in words.
+  /// The constructs that are then left in it, in words.
   std::string constructs;
-  /// Or whether they were left alone, after many others like them had shown nothing new.
+  /// Whether they were not reduced, after many others like them had shown nothing new.
   bool passed_over = false;
 
   // From `diagnose`.
@@ -45,39 +38,43 @@ struct FailureGroup {
   std::optional<Reproducer> reproducer;
 };
 
-/// The part of DeviceResults that can go to another host.
+/// The part of CheckResults that can go to another host.
 struct GroupedResults {
   /// Null unless that result is a failure.
   const FailureGroup* group_of(std::size_t result) const;
+  /// The result that stands for a group. All its members are expected, or known, if this one is.
+  const CaseResult& first_of(const FailureGroup& group) const { return results[group.members[0]]; }
+  Tally tally() const;
 
   std::vector<CaseResult> results;
   std::vector<FailureGroup> groups;
-  /// Left out by an interruption.
+  /// Number of cases that an interruption left out.
   std::size_t not_run = 0;
   /// A search can be interrupted after all the chosen cases have run.
   bool interrupted = false;
 };
 
 /// What `check` learnt about one device.
-struct DeviceResults : GroupedResults {
-  explicit DeviceResults(Device checked, std::vector<CaseInfo> chosen = {})
+struct CheckResults : GroupedResults {
+  explicit CheckResults(Device checked, std::vector<CaseInfo> chosen = {})
       : device(std::move(checked)), cases(std::move(chosen)) {}
 
   Device device;
   /// Those that finished, in the order of their results.
   std::vector<CaseInfo> cases;
   double seconds = 0;
+  /// Whether the journal or a reproducer could not be written. The observer was told why.
+  bool lost_output = false;
 };
 
 /// Two failures are linked if they are of one family and symptom, and differ in few traits, and no
 /// case that passed lies between them. A group is all that links reach, or else all that one known
-/// fault explains. Generated kernels have no traits, so only the same last words of a crash link
+/// fault explains. Generated kernels have no traits, so only the same message before a crash link
 /// them.
-std::vector<FailureGroup> group_failures(const DeviceResults& run,
-                                         const Expectations& expectations);
+std::vector<FailureGroup> group_failures(const CheckResults& run);
 
 /// A glob for the names of some results.
-std::string pattern_of(const DeviceResults& run, const std::vector<std::size_t>& members);
+std::string pattern_of(const CheckResults& run, const std::vector<std::size_t>& members);
 
 /// What is known of one of a group's failures beyond its detail, a line for each thing.
 std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result);

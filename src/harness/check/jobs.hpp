@@ -35,18 +35,17 @@ struct CaseOutcome {
   FailureProfile profile;
 };
 
-// NOLINTNEXTLINE(bugprone-exception-escape): a false alarm from json's default constructor
 struct BuildBatchJob {
   static constexpr const char* name = "build batch";
   using Result = bool;
 
   CheckTarget target;
   std::vector<std::string> cases;
-  /// For a case that no suite has. Otherwise null.
-  nlohmann::json definition;
+  /// For a user's own kernel.
+  std::string definition;
 };
 
-/// Of the batch that was built last.
+/// Runs a case of the batch that was built last.
 struct RunCaseJob {
   static constexpr const char* name = "run case";
   using Result = CaseOutcome;

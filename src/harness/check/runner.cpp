@@ -1,20 +1,16 @@
 #include "harness/check/runner.hpp"
 
-#include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
-#include "harness/check/expectations.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
-#include <thread>
 
 namespace clproof {
 namespace {
@@ -23,7 +19,7 @@ namespace {
 using Batch = std::vector<std::size_t>;
 
 CaseResult as_flaky(CaseResult failure, std::string_view then = "passed") {
-  failure.first_status = std::exchange(failure.status, CaseStatus::flaky);
+  failure.first_status = std::exchange(failure.status, ResultStatus::flaky);
   failure.detail += fmt::format("; it {} when tried again", then);
   return failure;
 }
@@ -35,17 +31,20 @@ std::string function_of(const CaseInfo& info) {
 
 class Runner {
  public:
-  Runner(const std::vector<CaseInfo>& cases, const Device& device, const RunSettings& settings)
+  using OnResult = std::function<void(const CaseInfo&, const CaseResult&)>;
+
+  Runner(const std::vector<CaseInfo>& cases, const Device& device, const RunSettings& settings,
+         const OnResult& on_result)
       : cases_(cases),
         device_(device),
         settings_(settings),
-        results_(cases.size()),
+        on_result_(on_result),
         fractions_(cases.size()) {
     std::map<std::string, std::pair<double, Batch>> by_name;
     for (std::size_t index = 0; index < cases.size(); ++index) {
       if (const auto reason = skip_reason(cases[index].requirements, device)) {
         fractions_[index] = 1;  // It is no part of the work.
-        record(index, {.status = CaseStatus::skip, .detail = *reason});
+        record(index, {.status = ResultStatus::skip, .detail = *reason});
         continue;
       }
       auto& [cost, batch] = by_name[cases[index].batch];
@@ -61,58 +60,18 @@ class Runner {
     }
   }
 
-  std::vector<CaseResult> run(const Control& control,
-                              const std::function<void(const CaseResult&)>& on_result) {
-    const std::stop_callback cancel(control.stop, [&] { stop_.request_stop(); });
-    const std::size_t jobs = running_ = std::min(settings_.jobs, waiting_.size());
-    std::vector<std::jthread> threads;
-    try {
-      while (threads.size() < jobs) threads.emplace_back([this] { work(); });
-      while (deliver(control, on_result)) {
-      }
-    } catch (...) {
-      stop_.request_stop();
-      throw;
+  void run(const std::stop_token& stop, const std::function<void(double)>& on_progress) {
+    const std::size_t jobs = std::min(settings_.jobs, waiting_.size());
+    for (std::size_t job = 0; job < jobs; ++job) {
+      pool_.add([this](const std::stop_token& own_stop) {
+        CaseWorker worker(device_, settings_, own_stop);
+        while (const std::optional<Batch> batch = take_batch()) run_batch(*batch, worker);
+      });
     }
-    if (failure_) std::rethrow_exception(failure_);
-    return results_;
+    pool_.run(jobs, stop, [&] { on_progress(total_cost_ > 0 ? done_cost_ / total_cost_ : 1); });
   }
 
  private:
-  // Gives whether there may be more to come.
-  bool deliver(const Control& control, const std::function<void(const CaseResult&)>& on_result) {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, std::chrono::milliseconds(200),
-                      [&] { return running_ == 0 || !fresh_.empty(); });
-    const bool more = running_ > 0;
-    const Batch fresh = std::exchange(fresh_, {});
-    const double done = done_cost_;
-    lock.unlock();
-    for (const std::size_t index : fresh) {
-      if (on_result) on_result(results_[index]);
-    }
-    if (more && control.progress)
-      control.progress(static_cast<std::uint64_t>(1000 * done / total_cost_), 1000);
-    return more;
-  }
-
-  void work() {
-    std::exception_ptr failure;
-    try {
-      CaseWorker worker(device_, settings_, stop_.get_token());
-      while (const std::optional<Batch> batch = take_batch()) run_batch(*batch, worker);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    const std::scoped_lock lock(mutex_);
-    if (failure && !failure_) {
-      failure_ = failure;
-      stop_.request_stop();
-    }
-    --running_;
-    changed_.notify_all();
-  }
-
   std::optional<Batch> take_batch() {
     const std::scoped_lock lock(mutex_);
     if (waiting_.empty()) return std::nullopt;
@@ -122,7 +81,7 @@ class Runner {
   std::optional<CaseResult> build(const Batch& batch, CaseWorker& worker) const {
     std::vector<std::string> names;
     for (const std::size_t index : batch) names.push_back(cases_[index].name);
-    return worker.build(names);
+    return worker.build(names, cases_[batch[0]].definition);
   }
 
   void run_batch(const Batch& batch, CaseWorker& worker) {
@@ -165,27 +124,29 @@ class Runner {
     }
   }
 
-  // A function that hangs does so in many cases, so only the first gets the whole timeout.
+  // A failure is tried again, to tell whether it is flaky. After a crash that is in a fresh
+  // process, which no earlier case can have damaged.
   CaseResult run_case(std::size_t index, CaseWorker& worker) {
-    const CaseInfo& info = cases_[index];
-    const bool short_timeout = info.brief && !is_slow_;
+    const bool short_timeout = cases_[index].brief && !is_slow_;
     CaseResult first = attempt(index, worker, short_timeout);
-    if (is_pass(first.status) || first.status == CaseStatus::skip || is_expected(first))
+    if (is_pass(first.status) || first.status == ResultStatus::skip || is_expected(first))
       return first;
-    const bool cut_short =
-        short_timeout && first.status == CaseStatus::timeout && first.seconds < settings_.timeout;
-    if (cut_short &&
-        (known_faults().excuses(first, device_.info()) || (!info.numbered && has_hung(info))))
-      return first;
-
-    // After a crash this is in a fresh process, which no earlier case can have damaged.
+    if (short_timeout && first.status == ResultStatus::timeout && first.seconds < settings_.timeout)
+      return confirm_hang(index, worker, first);
     CaseResult again = attempt(index, worker, false);
-    if (!cut_short) {
-      if (is_pass(again.status)) return as_flaky(first);
-      return is_expected(again) ? as_flaky(first, "failed only as expected") : again;
-    }
+    if (is_pass(again.status)) return as_flaky(first);
+    return is_expected(again) ? as_flaky(first, "failed only as expected") : again;
+  }
+
+  // For a case that ran out of the short timeout. A function that hangs does so in many cases, so
+  // only the first of them gets the whole timeout.
+  CaseResult confirm_hang(std::size_t index, CaseWorker& worker, const CaseResult& first) {
+    const CaseInfo& info = cases_[index];
+    if (known_faults().excuses(first, device_.info()) || (!info.numbered && has_hung(info)))
+      return first;
+    CaseResult again = attempt(index, worker, false);
     const std::scoped_lock lock(mutex_);
-    if (again.status == CaseStatus::timeout) {
+    if (again.status == ResultStatus::timeout) {
       hung_.insert(function_of(info));
     } else if (!info.numbered) {
       is_slow_ = true;
@@ -196,8 +157,7 @@ class Runner {
   CaseResult attempt(std::size_t index, CaseWorker& worker, bool short_timeout) {
     worker.short_timeout = short_timeout;
     CaseResult result = worker.run(cases_[index], [&](double fraction) {
-      const std::scoped_lock lock(mutex_);
-      advance(index, fraction);
+      pool_.deliver([this, index, fraction] { advance(index, fraction); });
     });
     worker.short_timeout = false;
     identify(result, index);
@@ -211,7 +171,7 @@ class Runner {
   }
 
   bool is_expected(const CaseResult& result) const {
-    return settings_.is_expected && settings_.is_expected(result);
+    return settings_.expectations.excuses(result, device_.info());
   }
 
   bool has_hung(const CaseInfo& info) {
@@ -224,42 +184,39 @@ class Runner {
   }
 
   void record(std::size_t index, CaseResult result) {
-    const std::scoped_lock lock(mutex_);
     identify(result, index);
-    results_[index] = std::move(result);
-    advance(index, 1);
-    fresh_.push_back(index);
-    changed_.notify_all();
+    settings_.expectations.annotate(result, device_.info());
+    pool_.deliver([this, index, result = std::move(result)] {
+      advance(index, 1);
+      on_result_(cases_[index], result);
+    });
   }
 
   const std::vector<CaseInfo>& cases_;
   const Device& device_;
   const RunSettings& settings_;
-  std::stop_source stop_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  /// By cost, the highest first.
-  std::multimap<double, Batch, std::greater<>> waiting_;
-  std::size_t running_ = 0;
-  std::exception_ptr failure_;
-  std::vector<CaseResult> results_;
+  const OnResult& on_result_;
+  /// Progress, which only the caller's thread uses: how much of each case is done, and of all.
   std::vector<double> fractions_;
   double total_cost_ = 0;
   double done_cost_ = 0;
-  /// Recorded, but not yet delivered.
-  Batch fresh_;
+  std::mutex mutex_;
+  /// By cost, the highest first.
+  std::multimap<double, Batch, std::greater<>> waiting_;
   /// Functions with a case that gave no answer in the whole timeout.
   std::set<std::string> hung_;
-  /// Whether a brief case has needed more than a short_timeout launch.
+  /// Whether a brief case has needed more than the short timeout.
   std::atomic<bool> is_slow_ = false;
+  WorkerPool pool_;
 };
 
 }  // namespace
 
-std::vector<CaseResult> run_cases(const std::vector<CaseInfo>& cases, const Device& device,
-                                  const RunSettings& settings, const Control& control,
-                                  const std::function<void(const CaseResult&)>& on_result) {
-  return Runner(cases, device, settings).run(control, on_result);
+void run_cases(const std::vector<CaseInfo>& cases, const Device& device,
+               const RunSettings& settings, const std::stop_token& stop,
+               const std::function<void(double)>& on_progress,
+               const std::function<void(const CaseInfo&, const CaseResult&)>& on_result) {
+  Runner(cases, device, settings, on_result).run(stop, on_progress);
 }
 
 }  // namespace clproof

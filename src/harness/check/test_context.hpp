@@ -19,7 +19,7 @@ class TestContext {
     std::function<void(Phase)> phase;
     std::function<void(const TestPlan&)> plan;
     std::function<void(double fraction)> progress;
-    std::function<void(const std::string&)> stage;
+    std::function<void(JobStage, const std::string&)> stage;
     /// Optional. A later crash would lose what this is told.
     std::function<void(const FailureProfile&)> failure;
     /// Optional. It gets the plan from which a fresh process could go on with the case, or 0 if
@@ -50,7 +50,9 @@ class TestContext {
   void announce(Phase phase) const { watcher_.phase(phase); }
   /// Before its launches.
   void announce(const TestPlan& plan);
-  void announce_stage(const std::string& text) const { watcher_.stage(text); }
+  void announce_stage(JobStage stage, const std::string& text = "") const {
+    watcher_.stage(stage, text);
+  }
 
   /// The watcher is not told, so a failure that follows is not put down to this plan.
   bool can_build(const TestPlan& plan) const;

@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
-#include "harness/check/in_parallel.hpp"
 #include "harness/check/shrinking.hpp"
 
 #include <algorithm>
@@ -16,26 +15,22 @@ namespace {
 constexpr double seconds_for_a_case = 240;
 // A long search may find one fault hundreds of times. After so many in a row that show nothing new,
 // the rest with that family and symptom are left as they are.
-constexpr std::size_t most_duplicates = 12;
+constexpr std::size_t max_duplicates = 12;
 
 class Triage {
  public:
-  Triage(const DeviceResults& run, const RunSettings& settings, std::stop_token stop)
-      : run_(run), settings_(settings), stop_(std::move(stop)) {}
+  Triage(const CheckResults& run, const RunSettings& settings) : run_(run), settings_(settings) {}
 
   // Several threads may call it.
-  void add(const FailureGroup& group, std::size_t member) {
-    FailureGroup single{.members = {member},
-                        .expected = group.expected,
-                        .known = group.known,
-                        .beyond_known = group.beyond_known};
+  void add(std::size_t member, const std::stop_token& stop) {
+    FailureGroup single{.members = {member}};
     std::unique_lock lock(mutex_);
     std::size_t& duplicates =
         duplicates_[{run_.cases[member].family, run_.results[member].symptom}];
-    single.passed_over = duplicates >= most_duplicates || is_explained(single, nullptr);
+    single.passed_over = duplicates >= max_duplicates || is_explained(single, nullptr);
     if (!single.passed_over) {
       lock.unlock();
-      single.shrunk = shrunk_case(single);
+      single.shrunk = shrunk_case(single, stop);
       if (single.shrunk) single.constructs = single.shrunk->constructs.text();
       lock.lock();
       const bool is_new = single.shrunk && !is_explained(single, constructs_in(single));
@@ -92,12 +87,12 @@ class Triage {
     const CaseResult& second = run_.results[other.members[0]];
     // One fault may give a wrong value in one kernel, and lose a write in another.
     const bool alike = first.symptom == second.symptom ||
-                       (first.status == CaseStatus::fail && first.symptom != refused_group &&
+                       (first.status == ResultStatus::fail && first.symptom != refused_group &&
                         second.symptom != refused_group);
     if (first.status != second.status || !alike) return false;
     // A case is known or expected only if a list says so of that case.
-    if (cause.expected != other.expected || cause.known != other.known ||
-        cause.beyond_known.has_value() != other.beyond_known.has_value())
+    if (first.expected != second.expected || first.known != second.known ||
+        first.beyond_known.has_value() != second.beyond_known.has_value())
       return false;
     if (first.symptom.find(stderr_tail_prefix) != std::string::npos) return true;
     if (constructs != nullptr) return cause.shrunk && cause.shrunk->constructs.explain(*constructs);
@@ -105,18 +100,19 @@ class Triage {
            run_.cases[cause.members[0]].family == run_.cases[other.members[0]].family;
   }
 
-  std::shared_ptr<ShrunkCase> shrunk_case(const FailureGroup& single) {
+  std::shared_ptr<ShrunkCase> shrunk_case(const FailureGroup& single, const std::stop_token& stop) {
     const CaseInfo& info = run_.cases[single.members[0]];
     const CaseResult& seen = run_.results[single.members[0]];
     // Each step that keeps a hang takes a whole timeout. The reproducer is tried with the full one.
     RunSettings settings = settings_;
     // It stays long enough that a slow build is not taken for the hang.
     constexpr double shortest = 2;
-    if (seen.status == CaseStatus::timeout)
+    if (seen.status == ResultStatus::timeout)
       settings.timeout = std::max(settings.timeout / 10, std::min(settings.timeout, shortest));
-    CaseWorker worker(run_.device, settings, stop_);
+    CaseWorker worker(run_.device, settings, stop);
     worker.muted = true;
-    if (worker.build({info.name}) || !worker.run(info).fails_as(seen)) return nullptr;
+    if (worker.build({info.name}, info.definition) || !worker.run(info).fails_as(seen))
+      return nullptr;
 
     const auto with_flags = [&](TestPlan plan) {
       plan.options = trim(settings_.flags + ' ' + plan.options);
@@ -145,9 +141,8 @@ class Triage {
     return std::make_shared<ShrunkCase>(shrunk);
   }
 
-  const DeviceResults& run_;
+  const CheckResults& run_;
   const RunSettings& settings_;
-  std::stop_token stop_;
   std::mutex mutex_;
   std::vector<FailureGroup> singles_;
   std::map<std::pair<std::string, std::string>, std::size_t> duplicates_;
@@ -155,19 +150,23 @@ class Triage {
 
 }  // namespace
 
-void triage(DeviceResults& run, const RunSettings& settings, const Control& control) {
+void triage(CheckResults& run, const RunSettings& settings, const Observer& observer) {
   std::vector<FailureGroup> groups;
-  std::vector<std::pair<const FailureGroup*, std::size_t>> failures;
+  std::vector<std::size_t> failures;
   for (const FailureGroup& group : run.groups) {
     if (run.cases[group.members[0]].shrink == nullptr) {
       groups.push_back(group);
       continue;
     }
-    for (const std::size_t member : group.members) failures.emplace_back(&group, member);
+    failures.insert(failures.end(), group.members.begin(), group.members.end());
   }
-  Triage triage(run, settings, control.stop);
-  in_parallel(failures.size(), settings.jobs, control,
-              [&](std::size_t at) { triage.add(*failures[at].first, failures[at].second); });
+  Triage triage(run, settings);
+  for_each_in_pool(
+      failures.size(), settings.jobs, observer.stop,
+      [&](std::size_t at, const std::stop_token& stop) { triage.add(failures[at], stop); },
+      [&](double fraction) {
+        observer.on_progress({"Reducing", fraction});
+      });
   for (const FailureGroup& group : triage.merged()) groups.push_back(group);
   run.groups = groups;
 }

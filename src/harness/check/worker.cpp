@@ -1,7 +1,6 @@
-#include "harness/check/worker.hpp"
-
 #include "core/base/text.hpp"
 #include "harness/check/jobs.hpp"
+#include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
 
 #include <fmt/core.h>
@@ -51,14 +50,14 @@ CaseOutcome outcome_of(const PlanResult& result) {
 
 class CheckHandler {
  public:
-  CheckHandler(Server& server, std::span<const SuiteEntry> suites, BuildDefinedCase build_defined)
-      : server_(server), entries_(suites), build_defined_(build_defined) {}
+  CheckHandler(Server& server, const Catalogue& catalogue)
+      : server_(server), catalogue_(catalogue) {}
 
   bool build(const BuildBatchJob& job) {
     TestContext& context = context_for(job.target);
     server_.heartbeat(Phase::host);
-    run_ = job.definition.is_null() ? suite_of(job.cases.at(0)).build(job.cases, context)
-                                    : build_defined_(job.definition, context);
+    run_ = job.definition.empty() ? suite_of(job.cases.at(0)).build(job.cases, context)
+                                  : catalogue_.user_kernels.build_case(job.definition, context);
     return true;
   }
 
@@ -103,7 +102,7 @@ class CheckHandler {
   }
 
   Suite& suite_of(const std::string& case_name) {
-    for (const SuiteEntry& entry : entries_) {
+    for (const SuiteEntry& entry : catalogue_.suites) {
       if (!case_name.starts_with(std::string(entry.name) + '/')) continue;
       std::unique_ptr<Suite>& suite = suites_[entry.name];
       if (!suite) suite = entry.make();
@@ -113,8 +112,7 @@ class CheckHandler {
   }
 
   Server& server_;
-  std::span<const SuiteEntry> entries_;
-  BuildDefinedCase build_defined_;
+  const Catalogue& catalogue_;
   std::map<std::string_view, std::unique_ptr<Suite>> suites_;
   CheckTarget target_;
   std::optional<TestContext> context_;
@@ -130,12 +128,12 @@ TestContext::Watcher watcher_for(Server& server) {
               [&server](double fraction) {
                 server.send_event({{"progress", fraction}});
               },
-          .stage = [&server](const std::string& text) { server.announce_stage(text); }};
+          .stage = [&server](JobStage stage,
+                             const std::string& text) { server.announce_stage(stage, text); }};
 }
 
-void serve_checks(Server& server, std::span<const SuiteEntry> suites,
-                  BuildDefinedCase build_defined) {
-  const auto handler = std::make_shared<CheckHandler>(server, suites, build_defined);
+void serve_checks(Server& server, const Catalogue& catalogue) {
+  const auto handler = std::make_shared<CheckHandler>(server, catalogue);
   server.handle<BuildBatchJob>([handler](const BuildBatchJob& job) { return handler->build(job); });
   server.handle<RunCaseJob>([handler](const RunCaseJob& job) { return handler->run(job); });
   server.handle<RunPlanJob>([handler](const RunPlanJob& job) { return handler->run(job); });

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/request.hpp"
-#include "kernels/tuning/candidate.hpp"
+#include "harness/bench/jobs.hpp"
+#include "harness/tune/candidate.hpp"
 
-#include <cstdint>
 #include <string>
+#include <vector>
 
 // What the tuner asks of a worker.
 
@@ -13,17 +13,18 @@ namespace clproof {
 struct TuneTarget {
   bool operator==(const TuneTarget&) const = default;
 
-  DeviceAddress device;
-  std::string flags;
-  KernelRequest request;
-  std::string shared_folder;
+  BenchmarkTarget bench;
+  /// A workload's name, or the definition of a user's own kernel.
+  std::string workload;
+  std::string definition;
+  CandidateOptions options;
+  /// How many of the fastest programs a worker keeps while it builds another.
+  std::size_t max_kept = 1;
 };
 
 struct Verified {
-  KernelCandidate candidate;
-  std::uint64_t buffer_bytes = 0;
-  /// Whether the kernel may have written to the process's own memory.
-  bool strayed = false;
+  ResultStatus status = ResultStatus::fail;
+  Verification verification;
   /// If it is invalid: why, with the file and line.
   std::string refusal;
   /// Whether that refusal holds for every candidate.
@@ -46,17 +47,19 @@ struct TimeCandidateJob {
 
   TuneTarget target;
   Macros macros;
-  std::size_t fewest_runs = 1;
+  std::size_t min_runs = 1;
   /// If not 0, timing stops once the candidate is clearly slower than this.
   double seconds_to_beat = 0;
 };
 
-/// How many timed programs a worker keeps, and so how many are worth timing again.
-inline constexpr std::size_t most_finalists = 8;
+// Journals store candidates in this form, so keys may be added but not changed.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, macros, status, detail, samples)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuneTarget, device, flags, request, shared_folder)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verified, candidate, buffer_bytes, strayed, refusal, ends_search)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateOptions, shared_folder, runs_optional_stages)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuneTarget, bench, workload, definition, options, max_kept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verification, passed, detail, buffer_bytes, strayed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verified, status, verification, refusal, ends_search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyCandidateJob, target, macros, thorough)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeCandidateJob, target, macros, fewest_runs, seconds_to_beat)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeCandidateJob, target, macros, min_runs, seconds_to_beat)
 
 }  // namespace clproof

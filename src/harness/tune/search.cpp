@@ -1,6 +1,7 @@
-#include "kernels/tuning/search.hpp"
+#include "harness/tune/search.hpp"
 
 #include "core/base/text.hpp"
+#include "harness/tune/candidate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,8 +13,8 @@ namespace {
 
 constexpr std::size_t first_observations = 8;
 // These keep each choice quicker than a build.
-constexpr std::size_t most_choices = 2000;
-constexpr std::size_t most_observations = 120;
+constexpr std::size_t max_choices = 2000;
+constexpr std::size_t max_observations = 120;
 // The doublings of a launch's size that count as much as a parameter's whole range.
 constexpr double doublings_per_axis = 6;
 
@@ -29,15 +30,15 @@ bool is_faster(const Search::Observation& a, const Search::Observation& b) {
 
 }  // namespace
 
-Search::Search(Space& space, const DeviceInfo& device, std::uint64_t seed)
-    : space_(space), device_(device), random_(seed) {
-  for (const Parameter& parameter : space.parameters()) {
+Search::Search(const Tunable& tunable, const DeviceInfo& device, std::uint64_t seed)
+    : tunable_(tunable), space_(tunable.space), device_(device), random_(seed) {
+  for (const Parameter& parameter : space_.parameters()) {
     const std::vector<std::string>& values = parameter.values;
     const bool numbers = parameter.is_numeric();
     std::vector<std::pair<double, std::size_t>> order;
     order.reserve(values.size());
     for (const std::string& text : values)
-      order.emplace_back(numbers ? *parse_number<double>(text) : 0, order.size());
+      order.emplace_back(numbers ? parse_number<double>(text).value_or(0) : 0, order.size());
     std::sort(order.begin(), order.end());
     std::vector<double>& positions = positions_.emplace_back(values.size());
     for (std::size_t rank = 1; rank < order.size(); ++rank) {
@@ -54,7 +55,8 @@ const Features* Search::features_of(Space::Point point) {
   const auto [entry, fresh] = features_.try_emplace(point);
   if (fresh) {
     try {
-      const Range range = space_.range_of(point, device_);
+      const Range range =
+          tunable_.launch ? tunable_.launch(space_.macros_of(point), device_) : Range();
       Features& features = entry->second.emplace();
       for (const std::size_t digit : space_.digits_of(point))
         features.push_back(positions_[features.size()][digit]);
@@ -64,10 +66,12 @@ const Features* Search::features_of(Space::Point point) {
       // It has no features, so it is never chosen.
     }
   }
-  return entry->second ? &*entry->second : nullptr;
+  const std::optional<Features>& features = entry->second;
+  return features ? &*features : nullptr;
 }
 
-// Of a large space: the neighbours of the best so far, and a run of the rest in scattered order.
+// In a large space it gives only the neighbours of the best so far, and a run of the rest in
+// scattered order.
 std::vector<Space::Point> Search::untried(const std::vector<Observation>& tried) {
   std::set<Space::Point> seen;
   for (const Observation& observation : tried) seen.insert(observation.point);
@@ -76,15 +80,16 @@ std::vector<Space::Point> Search::untried(const std::vector<Observation>& tried)
     if (seen.insert(point).second && features_of(point) != nullptr) choices.push_back(point);
   };
   if (!tried.empty()) {
-    for (const Space::Point point :
-         space_.neighbours_of(std::min_element(tried.begin(), tried.end(), is_faster)->point))
-      offer(point);
+    const Space::Point best = std::min_element(tried.begin(), tried.end(), is_faster)->point;
+    for (std::size_t parameter = space_.parameters().size(); parameter-- > 0;) {
+      for (const Space::Point point : space_.neighbours_of(best, parameter)) offer(point);
+    }
   }
   const std::vector<Space::Point>& all = space_.points();
   constexpr std::uint64_t prime =
       2'654'435'761;  // Above any space's size, so it visits every point.
   const std::uint64_t start = random_() % all.size();
-  for (std::uint64_t step = 0; step < all.size() && choices.size() < most_choices; ++step)
+  for (std::uint64_t step = 0; step < all.size() && choices.size() < max_choices; ++step)
     offer(all[(start + step * prime) % all.size()]);
   return choices;
 }
@@ -94,13 +99,14 @@ std::vector<std::size_t> Search::farthest(const std::vector<Features>& choices,
                                           std::vector<Features> taken, std::size_t count) {
   constexpr int draws = 6;
   const auto distance = [&](std::size_t index) {
-    double least = INFINITY;
+    double nearest = INFINITY;
     for (const Features& other : taken) {
-      least = std::min(least, std::transform_reduce(
-                                  other.begin(), other.end(), choices[index].begin(), 0.0,
-                                  std::plus(), [](double a, double b) { return std::abs(a - b); }));
+      nearest = std::min(
+          nearest,
+          std::transform_reduce(other.begin(), other.end(), choices[index].begin(), 0.0,
+                                std::plus(), [](double a, double b) { return std::abs(a - b); }));
     }
-    return least;
+    return nearest;
   };
   std::vector<std::size_t> left(choices.size());
   std::iota(left.begin(), left.end(), 0);
@@ -126,11 +132,11 @@ std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, 
 
   std::vector<Observation> kept = tried;
   std::erase_if(kept, [&](const Observation& each) { return features_of(each.point) == nullptr; });
-  if (kept.size() > most_observations) {
+  if (kept.size() > max_observations) {
     // The fastest, and the latest, which would otherwise be chosen again and again in other guises.
-    const auto latest = kept.end() - most_observations / 2;
+    const auto latest = kept.end() - max_observations / 2;
     std::sort(kept.begin(), latest, is_faster);
-    kept.erase(kept.begin() + most_observations / 2, latest);
+    kept.erase(kept.begin() + max_observations / 2, latest);
   }
   std::vector<Features> places;
   std::vector<double> values;
@@ -151,6 +157,29 @@ std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, 
   std::transform(indices.begin(), indices.end(), chosen.begin(),
                  [&](std::size_t index) { return points[index]; });
   return chosen;
+}
+
+Space::Point climb(const Space& space, Space::Point start, const TimePoint& time) {
+  Space::Point best = start;
+  double best_seconds = time(start, 0).value_or(INFINITY);
+  const std::size_t parameters = space.parameters().size();
+  for (std::size_t parameter = 0; parameter < parameters; ++parameter) {
+    const std::vector<Space::Point> line = space.neighbours_of(best, parameter);
+    const auto above = std::upper_bound(line.begin(), line.end(), best);
+    const std::vector upward(above, line.end());
+    const std::vector downward(std::make_reverse_iterator(above), line.rend());
+    for (const std::vector<Space::Point>& way : {upward, downward}) {
+      for (const Space::Point point : way) {
+        const auto seconds =
+            time(point, static_cast<double>(parameter) / static_cast<double>(parameters));
+        if (!seconds) continue;
+        if (*seconds > best_seconds * min_gain) break;
+        if (*seconds * min_gain < best_seconds)
+          std::tie(best, best_seconds) = std::pair(point, *seconds);
+      }
+    }
+  }
+  return best;
 }
 
 }  // namespace clproof

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/tune/gaussian_process.hpp"
-#include "kernels/space.hpp"
+#include "harness/tune/tunable.hpp"
 
 #include <map>
 #include <optional>
@@ -20,7 +20,7 @@ class Search {
     std::optional<double> seconds;
   };
 
-  Search(Space& space, const DeviceInfo& device, std::uint64_t seed = 0);
+  Search(const Tunable& tunable, const DeviceInfo& device, std::uint64_t seed = 0);
 
   /// Up to `count` that are not among `tried`, and that the device can launch.
   std::vector<Space::Point> choose(const std::vector<Observation>& tried, std::size_t count);
@@ -32,7 +32,8 @@ class Search {
   std::vector<std::size_t> farthest(const std::vector<Features>& choices,
                                     std::vector<Features> taken, std::size_t count);
 
-  Space& space_;
+  const Tunable& tunable_;
+  const Space& space_;
   const DeviceInfo& device_;
   std::mt19937_64 random_;
   /// For each parameter's values, in order of size if they are numbers.
@@ -40,5 +41,15 @@ class Search {
   std::vector<bool> unordered_;
   std::map<Space::Point, std::optional<Features>> features_;
 };
+
+/// A smaller gain than this is noise, and not worth leaving tested defaults for.
+inline constexpr double min_gain = 1.015;
+
+/// Gets a point and the fraction of the search that is done. Gives nothing if the point failed.
+using TimePoint = std::function<std::optional<double>(Space::Point, double)>;
+
+/// The search for a space whose `start` is good already. It steps along each parameter in turn,
+/// both ways, until that is clearly slower. Gives the fastest point. `start` must not fail.
+Space::Point climb(const Space& space, Space::Point start, const TimePoint& time);
 
 }  // namespace clproof

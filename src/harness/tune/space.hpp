@@ -1,26 +1,41 @@
 #pragma once
 
-#include "kernels/calculator.hpp"
-#include "kernels/kernel_file.hpp"
-
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace clproof {
 
-/// The combinations of a file's parameters that meet its constraints. Each is a number whose digits
-/// choose the values, with the last parameter's changing fastest.
+struct Parameter {
+  bool is_numeric() const;
+
+  std::string name;
+  /// Each is the text that its macro gets.
+  std::vector<std::string> values;
+};
+
+/// A value for each parameter.
+using Macros = std::map<std::string, std::string>;
+
+/// The combinations of some parameters' values that meet a constraint. Each is a number whose
+/// digits choose the values, with the last parameter's changing fastest.
 class Space {
  public:
   using Point = std::uint32_t;
+  /// It gets the index of each parameter's value.
+  using Constraint = std::function<bool(std::span<const std::size_t>)>;
 
-  /// Parameters that are in `fixed` keep that value. It finds at most `most` points, and throws
-  /// InputError if there is none. The file must outlive it.
-  Space(const KernelFile& file, const Macros& fixed, std::size_t most = SIZE_MAX);
+  /// Throws InputError if there are too many combinations. It keeps at most `max_points`.
+  Space() = default;
+  explicit Space(std::vector<Parameter> parameters, const Constraint& allows = {},
+                 std::size_t max_points = SIZE_MAX);
 
   const std::vector<Parameter>& parameters() const { return parameters_; }
-  /// In rising order. The first is the default.
+  /// In rising order.
   const std::vector<Point>& points() const { return points_; }
 
   /// The index of each parameter's value.
@@ -28,24 +43,15 @@ class Space {
   Macros macros_of(Point point) const;
   /// Nothing if they are not one of the points.
   std::optional<Point> point_of(const Macros& macros) const;
-  /// Those that differ from it in one parameter.
-  std::vector<Point> neighbours_of(Point point) const;
-  /// Throws InvalidCandidate if the device cannot launch it.
-  Range range_of(Point point, const DeviceInfo& device);
+  /// The points that differ from it in one parameter alone, in rising order.
+  std::vector<Point> neighbours_of(Point point, std::size_t parameter) const;
 
  private:
-  void find_points(std::size_t most);
-
-  const KernelFile& file_;
-  Calculator calculator_;
   std::vector<Parameter> parameters_;
   std::vector<Point> points_;
 };
 
-/// The first combination that meets the constraints.
-Macros default_macros(const KernelFile& file, const Macros& fixed = {});
-
-/// Such as "TILE=16,WIDTH=4", in the file's order.
+/// Such as "TILE=16,WIDTH=4", in the parameters' order.
 std::string text_of(const Macros& macros, const std::vector<Parameter>& order);
 
 }  // namespace clproof

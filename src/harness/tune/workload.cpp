@@ -1,86 +1,60 @@
-#include "harness/tune/tuner.hpp"
+#include "harness/tune/workload.hpp"
 
-#include "harness/measure/sampling.hpp"
+#include <clproof/version.hpp>
+#include "core/base/patterns.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace clproof {
-namespace {
 
-// Less than this is noise, and not worth leaving the tested defaults for.
-constexpr double least_gain = 1.015;
-
-std::vector<Trial> warm_trials(const Tunable& tunable, BenchmarkContext& bench) {
-  std::vector<Trial> trials = tunable.trials(bench);
-  for (const Trial& trial : trials) trial.run();
-  return trials;
+std::vector<Tunable> select_tunables(const std::vector<TunableWorkload>& all,
+                                     const std::vector<std::string>& patterns) {
+  const std::vector<std::string> names = names_of(all);
+  const auto wanted =
+      matching(patterns, names, "workload", fmt::format("they are {}", fmt::join(names, " ")));
+  std::vector<Tunable> chosen;
+  for (const TunableWorkload& workload : all) {
+    if (!wanted.contains(workload.name)) continue;
+    Tunable& tunable = chosen.emplace_back(Tunable{workload.name, workload.requirements});
+    tunable.space = Space(workload.parameters);
+    tunable.defaults = tunable.space.point_of(workload.defaults).value();
+    tunable.fingerprint = fmt::format("{} {}", workload.name, version());
+  }
+  return chosen;
 }
 
-double time_of(const std::vector<Trial>& trials, const BenchmarkContext& bench) {
-  double product = 1;
-  for (const Trial& trial : trials) {
-    bench.heartbeat();
-    product *= sample_until_settled(trial.run, 0.1).median;
-  }
-  return std::pow(product, 1 / static_cast<double>(trials.size()));
+Settings settings_of(const Macros& macros) {
+  Settings settings;
+  for (const auto& [name, value] : macros) settings[name] = std::stoul(value);
+  return settings;
 }
 
-}  // namespace
-
-Candidate assess(const Tunable& tunable, BenchmarkContext& bench) {
-  const std::vector<Trial> trials = warm_trials(tunable, bench);
-  const double seconds = time_of(trials, bench);
-  for (const Trial& trial : trials) {
-    if (const Verdict verdict = trial.verify(); !verdict.passed())
-      return {.rejection = verdict.worst};
-  }
-  return {.seconds = seconds};
-}
-
-double speed_up_with(const std::filesystem::path& folder, const Tunable& tunable,
-                     BenchmarkContext& bench) {
-  BenchmarkContext other = bench;
-  other.build.tuning_directory = folder;
-  const std::vector<Trial> before = warm_trials(tunable, bench);
-  const std::vector<Trial> after = warm_trials(tunable, other);
-  std::vector<double> ratios(5);
-  for (double& ratio : ratios) ratio = time_of(before, bench) / time_of(after, bench);
-  return summarise_samples(ratios).median;
-}
-
-TuningOutcome tune(const Tunable& tunable, const CandidateTimer& timer,
-                   const std::function<void(const Candidate&)>& on_candidate) {
-  TuningOutcome outcome{.best = tunable.defaults};
-  const auto attempt = [&](const Settings& settings) {
-    outcome.tried.emplace_back(timer.assess(settings)).settings = settings;
-    on_candidate(outcome.tried.back());
-    return outcome.tried.back();
-  };
-  Candidate best = attempt(tunable.defaults);
-  if (!best.rejection.empty()) return outcome;
-
-  for (const Tunable::Axis& axis : tunable.axes) {
-    const auto start =
-        std::find(axis.choices.begin(), axis.choices.end(), best.settings[axis.name]) -
-        axis.choices.begin();
-    for (const std::ptrdiff_t step : {1, -1}) {
-      for (auto at = start + step; at >= 0 && at < std::ssize(axis.choices); at += step) {
-        Settings settings = best.settings;
-        settings[axis.name] = axis.choices[at];
-        const Candidate candidate = attempt(settings);
-        if (!candidate.rejection.empty()) continue;
-        if (candidate.seconds > best.seconds * least_gain) break;
-        if (candidate.seconds * least_gain < best.seconds) best = candidate;
-      }
-    }
-  }
-  if (best.settings == tunable.defaults) return outcome;
-  if (const double speed_up = timer.speed_up(best.settings); speed_up > least_gain) {
-    outcome.best = best.settings;
-    outcome.speed_up = speed_up;
-  }
-  return outcome;
+// A candidate reaches the workload as a stored tuning does, so what is timed is what will run.
+BuildCandidate candidates_of(const TunableWorkload& workload, BenchmarkContext& bench,
+                             const CandidateOptions& options) {
+  return
+      [workload, &bench, folder = options.shared_folder](const Macros& macros) -> BuiltCandidate {
+        bench.build.tuning_directory =
+            std::filesystem::path(folder) / text_of(macros, workload.parameters);
+        store_settings(bench.build.tuning_directory, bench.device(), workload.name,
+                       settings_of(macros));
+        const std::vector<Trial> trials = workload.trials(bench);
+        const auto time = [trials] {
+          double product = 1;
+          for (const Trial& trial : trials) product *= trial.run();
+          return std::pow(product, 1 / static_cast<double>(trials.size()));
+        };
+        const auto verify = [trials, time](bool /*thorough*/) -> Verification {
+          time();
+          Verdict verdict;
+          for (const Trial& trial : trials) verdict += trial.verify();
+          return {verdict.passed(), verdict.passed() ? "" : verdict.worst};
+        };
+        return {verify, time};
+      };
 }
 
 }  // namespace clproof

@@ -2,6 +2,8 @@
 
 #include "harness/bench/benchmark.hpp"
 #include "harness/measure/tuning.hpp"
+#include "harness/tune/candidate.hpp"
+#include "harness/tune/tunable.hpp"
 
 #include <functional>
 #include <string>
@@ -9,64 +11,40 @@
 
 namespace clproof {
 
-/// A workload's space of tunings.
-struct Tunable {
-  struct Axis {
-    std::string name;
-    std::vector<std::size_t> choices;
-  };
-
+/// A built-in workload's space of tunings, as its product lists it.
+struct TunableWorkload {
   std::string name;
   Requirements requirements;
-  std::vector<Axis> axes;
-  Settings defaults;
-  /// What a candidate is timed on, with the tuning that the context's folder holds.
+  /// Their values are whole numbers, in rising order.
+  std::vector<Parameter> parameters;
+  Macros defaults;
+  /// What a candidate is timed on. They must use the tuning that the context's folder holds.
   std::function<std::vector<Trial>(BenchmarkContext&)> trials;
 };
 
 template <class Tuning>
-Tunable tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
-                   const Tuning& defaults) {
-  Tunable tunable{std::move(name)};
+TunableWorkload tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
+                           const Tuning& defaults) {
+  TunableWorkload workload{std::move(name)};
   for (const Knob<Tuning>& knob : knobs) {
-    tunable.axes.push_back({knob.name, knob.choices});
-    tunable.defaults[knob.name] = defaults.*knob.member;
+    Parameter& parameter = workload.parameters.emplace_back(Parameter{knob.name});
+    for (const std::size_t choice : knob.choices)
+      parameter.values.push_back(std::to_string(choice));
+    workload.defaults[knob.name] = std::to_string(defaults.*knob.member);
   }
-  return tunable;
+  return workload;
 }
 
-struct Candidate {
-  Settings settings;
-  /// The geometric mean over the trials.
-  double seconds = 0;
-  /// Why it may not be used; empty if it may.
-  std::string rejection;
-};
+/// The workloads that match any pattern, or all with none. A pattern that matches nothing throws
+/// InputError.
+std::vector<Tunable> select_tunables(const std::vector<TunableWorkload>& all,
+                                     const std::vector<std::string>& patterns);
 
-struct TuningOutcome {
-  std::vector<Candidate> tried;
-  Settings best;
-  /// Of the best over the defaults, timed again side by side.
-  double speed_up = 1;
-};
+/// A workload's candidate in the form that is stored.
+Settings settings_of(const Macros& macros);
 
-/// Times and verifies a workload with the tuning that the context's folder holds, in this process.
-Candidate assess(const Tunable& tunable, BenchmarkContext& bench);
-
-/// The speed with the tuning in `folder` over that with the context's, in interleaved runs.
-double speed_up_with(const std::filesystem::path& folder, const Tunable& tunable,
-                     BenchmarkContext& bench);
-
-/// How the search learns about candidates.
-struct CandidateTimer {
-  std::function<Candidate(const Settings&)> assess;
-  /// Over the defaults.
-  std::function<double(const Settings&)> speed_up;
-};
-
-/// Walks each axis in turn from the defaults, for as long as that helps. It stores nothing.
-/// If the defaults are rejected, they are all that is tried.
-TuningOutcome tune(const Tunable& tunable, const CandidateTimer& timer,
-                   const std::function<void(const Candidate&)>& on_candidate);
+/// In the worker. The context must outlive the result.
+BuildCandidate candidates_of(const TunableWorkload& workload, BenchmarkContext& bench,
+                             const CandidateOptions& options);
 
 }  // namespace clproof

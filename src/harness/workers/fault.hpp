@@ -16,6 +16,15 @@ enum class Phase {
   launch,
 };
 
+/// Work that a job does besides running what it tests. A fault there is not that code's own.
+enum class JobStage {
+  none,
+  /// Computing what the outputs are compared with.
+  reference,
+  /// Work that later jobs can do without.
+  optional,
+};
+
 /// Why a worker gave no result.
 struct Fault {
   enum class Kind {
@@ -34,8 +43,8 @@ struct Fault {
   Kind kind = Kind::internal;
   std::string detail;
   Phase phase = Phase::host;
-  /// Whether it came in a stage that the worker had named. The detail then ends in that name.
-  bool in_stage = false;
+  /// Unless it is `none`, the detail ends in the worker's words for it.
+  JobStage stage = JobStage::none;
   /// The OpenCL function that failed, if one did, and its error code.
   std::string call;
   int code = 0;

@@ -25,7 +25,7 @@ void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {
   timeouts_ = timeouts;
   phase_ = Phase::build;
   has_launched_ = false;
-  stage_.clear();
+  stage_ = {};
   silence_.reset();
   channel_.send(request);
 }
@@ -73,8 +73,8 @@ void IsolatedWorker::reset() { child_.reset(); }
 Response IsolatedWorker::fail(Fault fault) {
   reset();
   fault.phase = phase_;
-  fault.in_stage = !stage_.empty() && fault.kind != Fault::Kind::bad_input;
-  if (fault.in_stage) fault.detail += ", " + stage_;
+  if (fault.kind != Fault::Kind::bad_input) fault.stage = stage_.first;
+  if (fault.stage != JobStage::none) fault.detail += ", " + stage_.second;
   return {Response::Kind::fault, fault};
 }
 

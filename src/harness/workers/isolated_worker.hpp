@@ -53,7 +53,7 @@ class IsolatedWorker {
   Channel channel_{-1};
   Timeouts timeouts_;
   Phase phase_ = Phase::build;
-  std::string stage_;
+  std::pair<JobStage, std::string> stage_;
   bool has_launched_ = false;
   AwakeClock silence_;
 };

@@ -50,8 +50,7 @@ struct DeviceAddress {
   std::size_t device = 0;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, detail, phase, in_stage, call, code, build_log,
-                                   signal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, detail, phase, stage, call, code, build_log, signal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, job, body)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, kind, body)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeouts, launch, build)

@@ -41,9 +41,9 @@ std::function<void()> Server::occasional_heartbeat() const {
   };
 }
 
-void Server::announce_stage(const std::string& text) {
-  in_stage_ = !text.empty();
-  channel_.send(Response{Response::Kind::stage, text});
+void Server::announce_stage(JobStage stage, const std::string& text) {
+  in_stage_ = stage != JobStage::none;
+  channel_.send(Response{Response::Kind::stage, std::pair(stage, text)});
 }
 
 void Server::send_event(const nlohmann::json& event) const {

@@ -33,8 +33,8 @@ class Server {
   /// A heartbeat for timed loops. It seldom sends, because waking the parent disturbs a CPU's
   /// timings.
   std::function<void()> occasional_heartbeat() const;
-  /// Words for the end of a fault's detail, such as "in the reference", until an empty text.
-  void announce_stage(const std::string& text);
+  /// `text` goes at the end of a fault's detail, such as "in the reference".
+  void announce_stage(JobStage stage, const std::string& text);
   bool is_in_stage() const { return in_stage_; }
   void send_event(const nlohmann::json& event) const;
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <numeric>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
 // A longer grid starts closed, so that a browser need not lay it out.
@@ -21,11 +21,11 @@ std::string ulps_text(const Accuracy& accuracy) {
   return accuracy.allowed_ulps ? fmt::format("{} / {:.5g}", error, *accuracy.allowed_ulps) : error;
 }
 
-struct Tally {
+struct Cell {
   void add(const CaseResult& result, const FailureGroup* group) {
     if (is_pass(result.status)) ++passed;
-    if (result.status == CaseStatus::skip) ++skipped;
-    if (group != nullptr) ++(group->expected ? known : failed);
+    if (result.status == ResultStatus::skip) ++skipped;
+    if (group != nullptr) ++(result.expected ? known : failed);
     keep_worse(accuracy, result.accuracy);
   }
 
@@ -82,7 +82,7 @@ class SuiteSection {
 
     std::string& lines = group != nullptr ? failed_lines_ : other_lines_;
     lines += fmt::format("{:<8} {}", name_of(result.status), markup_text(result.name));
-    if (result.status != CaseStatus::pass) {
+    if (result.status != ResultStatus::pass) {
       lines += ": " + markup_text(result.detail);
     } else if (const std::optional<Accuracy>& accuracy = result.accuracy; accuracy) {
       lines += fmt::format(": {} ULP", ulps_text(*accuracy));
@@ -126,16 +126,16 @@ class SuiteSection {
 
   Axis rows_;
   Axis columns_;
-  std::map<std::pair<std::size_t, std::size_t>, Tally> cells_;
-  std::map<std::size_t, Tally> whole_rows_;
-  Tally total_;
+  std::map<std::pair<std::size_t, std::size_t>, Cell> cells_;
+  std::map<std::size_t, Cell> whole_rows_;
+  Cell total_;
   std::string failed_lines_;
   std::string other_lines_;
 };
 
 }  // namespace
 
-std::string case_grid(const DeviceResults& run) {
+std::string case_grid(const CheckResults& run) {
   Axis names;
   std::map<std::size_t, SuiteSection> suites;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
@@ -150,4 +150,4 @@ std::string case_grid(const DeviceResults& run) {
   return failed + passed;
 }
 
-}  // namespace clproof
+}  // namespace clproof::report

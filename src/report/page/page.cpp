@@ -3,16 +3,16 @@
 #include <clproof/version.hpp>
 #include "core/base/integers.hpp"
 #include "core/base/text.hpp"
-#include "harness/check/outcome.hpp"
 #include "harness/measure/units.hpp"
 #include "page.css.hpp"
+#include "report/printers/text.hpp"
 
 #include <fmt/format.h>
 #include <resolv.h>
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
 std::string base64(std::string_view bytes) {
@@ -41,17 +41,17 @@ std::string device_section(const DeviceInfo& device) {
   return html + "</table>\n";
 }
 
-std::string check_section(const DeviceResults& run) {
+std::string check_section(const CheckResults& run) {
   std::string failures;
   for (const FailureGroup& group : run.groups) {
     const CaseResult& result = run.results[group.members[0]];
     failures += fmt::format("<li><code>{}</code>: {}{}, {}\n", markup_text(result.name),
-                            group.expected ? "expected " : "", name_of(result.status),
+                            run.first_of(group).expected ? "expected " : "", name_of(result.status),
                             markup_text(result.detail));
     for (const std::string& remark : remarks_on(group, result))
       failures += "<br>" + markup_text(remark) + '\n';
   }
-  if (const std::size_t count = counts_of(run).advisory; count > 0) {
+  if (const std::size_t count = run.tally().advisory; count > 0) {
     failures +=
         fmt::format("<li>Advisory: {} below met the specification, but not its recommendations\n",
                     count_of(count, "case"));
@@ -68,9 +68,9 @@ std::string speed_section(std::span<const Measurement> measurements) {
   std::string html = fmt::format("<h2>Speed</h2>\n{}<table>\n<tr><th>{}\n", roofline(measurements),
                                  fmt::join(measurement_header(), "<th>"));
   for (const Measurement& measurement : measurements) {
-    if (measurement.outcome == Measurement::Outcome::measured) {
+    if (measurement.passed()) {
       html += fmt::format("<tr><td>{}\n", fmt::join(measurement_row(measurement), "<td>"));
-    } else if (measurement.outcome == Measurement::Outcome::wrong) {
+    } else if (is_failure(measurement.status)) {
       html += fmt::format("<tr class=fail><td>{}<td colspan=4>Wrong: {}\n", measurement.name,
                           markup_text(measurement.detail));
     }
@@ -105,10 +105,10 @@ std::string verdict_line(const Findings& findings) {
     return fmt::format("<p class=\"verdict fail\">Failed: {}.\n",
                        count_of(findings.faults(), "fault"));
   }
-  const CheckCounts counts = counts_of(findings.check);
-  if (counts.outcome() != CheckOutcome::passed) {
+  const Tally counts = findings.check.tally();
+  if (counts.conclusion() != Conclusion::passed) {
     return fmt::format("<p class=\"verdict skip\">No case was verified. {}\n",
-                       why_unverified(counts.outcome()));
+                       why_unverified(counts.conclusion()));
   }
   if (counts.expected == 0) return "<p class=\"verdict pass\">Passed!\n";
   return fmt::format("<p class=\"verdict known\">Passed, but for {}.\n",
@@ -119,11 +119,10 @@ std::string verdict_line(const Findings& findings) {
 
 std::size_t Findings::faults() const {
   return std::count_if(check.groups.begin(), check.groups.end(),
-                       [](const FailureGroup& group) { return !group.expected; }) +
-         std::count_if(measurements.begin(), measurements.end(),
-                       [](const Measurement& measurement) {
-                         return measurement.outcome == Measurement::Outcome::wrong;
-                       }) +
+                       [&](const FailureGroup& group) { return !check.first_of(group).expected; }) +
+         std::count_if(
+             measurements.begin(), measurements.end(),
+             [](const Measurement& measurement) { return is_failure(measurement.status); }) +
          std::count_if(pictures.begin(), pictures.end(),
                        [](const Picture& picture) { return !picture.verdict.passed(); });
 }
@@ -143,4 +142,4 @@ std::string report_page(std::span<const Findings> devices) {
   return html + fmt::format("<p><small>Made by clproof {}.</small>\n</html>\n", version());
 }
 
-}  // namespace clproof
+}  // namespace clproof::report

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
 // Logarithmic axes: instructions a byte across, and instructions a second up.
@@ -104,4 +104,4 @@ std::string roofline(std::span<const Measurement> measurements) {
   return svg + "</svg>\n";
 }
 
-}  // namespace clproof
+}  // namespace clproof::report

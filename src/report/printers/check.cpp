@@ -1,59 +1,35 @@
-#include "check_summary.hpp"
-
 #include <clproof/table.hpp>
-#include "common/check_settings.hpp"
 #include "core/base/text.hpp"
 #include "harness/measure/units.hpp"
+#include "report/printers/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
-constexpr std::size_t most_entries = 20;
+constexpr std::size_t max_entries = 20;
 
 // A heading and the first few entries under it.
 std::string section(std::string_view title, const std::vector<std::string>& entries) {
   if (entries.empty()) return "";
   std::string text = fmt::format("{}:\n", title);
-  for (std::size_t index = 0; index < std::min(entries.size(), most_entries); ++index)
+  for (std::size_t index = 0; index < std::min(entries.size(), max_entries); ++index)
     text += fmt::format("  {}\n", entries[index]);
-  if (entries.size() > most_entries)
-    text += fmt::format("  and {} more; --json lists all\n", entries.size() - most_entries);
+  if (entries.size() > max_entries)
+    text += fmt::format("  and {} more; --json lists all\n", entries.size() - max_entries);
   return text;
 }
 
-void add_json(const DeviceResults& run, const Expectations& expectations, bool timing,
-              Json& report) {
-  const std::size_t device = report["devices"].size() - 1;
-  const std::size_t first_fault = report["faults"].size();
-  for (const FailureGroup& group : run.groups) {
-    report["faults"].emplace_back(json_of(group, run))["device"] = device;
-  }
-  for (std::size_t index = 0; index < run.results.size(); ++index) {
-    const CaseResult& result = run.results[index];
-    Json& json = report["cases"].emplace_back(json_of(result, expectations, run.device.info()));
-    json["device"] = device;
-    if (timing && result.average_ns > 0) {
-      json["average_ns"] = result.average_ns;
-      json["best_ns"] = result.best_ns;
-    }
-    if (const FailureGroup* group = run.group_of(index)) {
-      json["fault"] = first_fault + (group - run.groups.data());
-      if (group->reproducer) json["reproducer"] = group->reproducer->folder;
-    }
-  }
-}
-
-std::vector<std::string> group_entries(const DeviceResults& run, bool expected) {
+std::vector<std::string> group_entries(const CheckResults& run, bool expected) {
   std::vector<std::string> entries;
   for (const FailureGroup& group : run.groups) {
-    if (group.expected != expected) continue;
-    entries.push_back(result_line(run.results[group.members[0]]));
-    for (const std::string& remark : remarks_on(group, run.results[group.members[0]]))
+    if (run.first_of(group).expected != expected) continue;
+    entries.push_back(result_line(run.first_of(group)));
+    for (const std::string& remark : remarks_on(group, run.first_of(group)))
       entries.back() += "\n    " + printable(remark);
     if (run.cases[group.members[0]].shrink != nullptr && !group.shrunk && !group.passed_over &&
         !group.reproducer)
@@ -63,10 +39,10 @@ std::vector<std::string> group_entries(const DeviceResults& run, bool expected) 
   return entries;
 }
 
-std::vector<std::string> skip_entries(const DeviceResults& run) {
+std::vector<std::string> skip_entries(const CheckResults& run) {
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const CaseResult& result : run.results) {
-    if (result.status == CaseStatus::skip) by_reason[result.detail].push_back(result.name);
+    if (result.status == ResultStatus::skip) by_reason[result.detail].push_back(result.name);
   }
   std::vector<std::string> entries;
   entries.reserve(by_reason.size());
@@ -78,11 +54,11 @@ std::vector<std::string> skip_entries(const DeviceResults& run) {
 }
 
 // A driver that departs from a recommendation does so in many cases.
-std::vector<std::string> advisory_entries(const DeviceResults& run) {
+std::vector<std::string> advisory_entries(const CheckResults& run) {
   std::map<std::string, std::vector<std::size_t>> by_advice;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];
-    if (result.status == CaseStatus::advisory)
+    if (result.status == ResultStatus::advisory)
       by_advice[result.detail.substr(0, result.detail.find(':'))].push_back(index);
   }
   std::vector<std::string> entries;
@@ -96,28 +72,29 @@ std::vector<std::string> advisory_entries(const DeviceResults& run) {
   return entries;
 }
 
-std::string_view heading_of(const CheckCounts& counts) {
+std::string_view heading_of(const Tally& counts) {
   if (counts.interrupted) return "Interrupted:";
-  switch (counts.outcome()) {
-    case CheckOutcome::passed:
+  switch (counts.conclusion()) {
+    case Conclusion::passed:
       return "Passed!";
-    case CheckOutcome::failed:
+    case Conclusion::failed:
       return "Failed:";
-    case CheckOutcome::incomplete:
+    case Conclusion::incomplete:
       return "Incomplete:";
     default:
       return "Not verified:";
   }
 }
 
-std::string verdict_line(const DeviceResults& run, const CheckCounts& counts) {
+std::string verdict_line(const CheckResults& run, const Tally& counts) {
   const auto mention = [](std::size_t count, std::string_view what) {
     return count == 0 ? "" : fmt::format("{} {}, ", count, what);
   };
-  std::string_view remark = why_unverified(counts.outcome());
+  std::string_view remark = why_unverified(counts.conclusion());
   if (counts.failed > 0 &&
-      std::all_of(run.groups.begin(), run.groups.end(),
-                  [](const FailureGroup& group) { return group.expected || group.known; }))
+      std::none_of(run.results.begin(), run.results.end(), [](const CaseResult& each) {
+        return each.is_unexpected_failure() && !each.known;
+      }))
     remark = "Every failure is a known fault of the driver.";
   return fmt::format("{} {} passed, {}{} failed, {}{} skipped, {}in {}.{}{}\n", heading_of(counts),
                      counts.passed, mention(counts.advisory, "advisory"), counts.failed,
@@ -126,7 +103,7 @@ std::string verdict_line(const DeviceResults& run, const CheckCounts& counts) {
                      format_seconds(run.seconds), remark.empty() ? "" : " ", remark);
 }
 
-std::string times_table(const DeviceResults& run) {
+std::string times_table(const CheckResults& run) {
   Table times({"Case", "Average ns/element", "Best ns/element"});
   for (const CaseResult& result : run.results) {
     if (result.average_ns > 0)
@@ -143,30 +120,26 @@ std::string result_line(const CaseResult& result) {
                                result.detail.empty() ? "" : ": ", result.detail));
 }
 
-Exit summarise_check(const DeviceResults& run, const Expectations& expectations,
-                     const DeviceFlags& flags, Report& report) {
-  add_json(run, expectations, flags.timing, report.json);
+std::string check_text(const CheckResults& run, bool quiet, bool timing) {
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
   std::vector<std::string> remarks;
   for (const CaseResult& result : run.results) {
-    if (expectations.is_unexpected_pass(result, run.device.info()))
-      surprises.push_back(result.name);
-    if (result.status == CaseStatus::internal) internal.push_back(result_line(result));
-    if (result.status == CaseStatus::pass && !result.detail.empty())
+    if (result.unexpected_pass) surprises.push_back(result.name);
+    if (result.status == ResultStatus::internal) internal.push_back(result_line(result));
+    if (result.status == ResultStatus::pass && !result.detail.empty())
       remarks.push_back(printable(result.name + ": " + result.detail));
   }
 
-  report.print(section("Failures", group_entries(run, false)) +
-               section("Errors in clproof, not in the device", internal) +
-               section("Advisories, which do not fail the run", advisory_entries(run)) +
-               section("Unexpected passes", surprises) + section("Notes", remarks));
-  report.info(section("Expected failures", group_entries(run, true)) +
-              section("Skipped", skip_entries(run)));
-  if (flags.timing) report.print(times_table(run));
-  const CheckCounts counts = counts_of(run);
-  report.print(verdict_line(run, counts));
-  return exit_for(counts.outcome());
+  std::string text = section("Failures", group_entries(run, false)) +
+                     section("Errors in clproof, not in the device", internal) +
+                     section("Advisories, which do not fail the run", advisory_entries(run)) +
+                     section("Unexpected passes", surprises) + section("Notes", remarks);
+  if (!quiet)
+    text += section("Expected failures", group_entries(run, true)) +
+            section("Skipped", skip_entries(run));
+  if (timing) text += times_table(run);
+  return text + verdict_line(run, run.tally());
 }
 
-}  // namespace clproof
+}  // namespace clproof::report

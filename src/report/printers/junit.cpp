@@ -1,17 +1,17 @@
-#include "harness/check/junit.hpp"
+#include "report/printers/junit.hpp"
 
 #include "core/base/text.hpp"
 
 #include <fmt/core.h>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
-JunitCase::Outcome outcome_of(CaseStatus status, bool expected) {
+JunitCase::Outcome outcome_of(ResultStatus status, bool expected) {
   using enum JunitCase::Outcome;
   if (is_pass(status)) return passed;
-  if (expected || status == CaseStatus::skip) return skipped;
-  return status == CaseStatus::fail || status == CaseStatus::flaky ? failure : error;
+  if (expected || status == ResultStatus::skip) return skipped;
+  return status == ResultStatus::fail || status == ResultStatus::flaky ? failure : error;
 }
 
 }  // namespace
@@ -20,12 +20,12 @@ std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted) 
   std::vector<JunitCase> cases;
   for (const CaseResult& result : run.results) {
     const FailureGroup* group = run.group_of(cases.size());
-    const bool expected = group != nullptr && group->expected;
+    const bool expected = result.expected;
     cases.push_back({result.name, result.seconds, outcome_of(result.status, expected),
                      fmt::format("{}{}: {}", expected ? "expected " : "", name_of(result.status),
                                  result.detail)});
     if (group != nullptr) cases.back().remarks = remarks_on(*group, result);
-    if (result.status == CaseStatus::advisory)
+    if (result.status == ResultStatus::advisory)
       cases.back().remarks = {"advisory: " + result.detail};
   }
   if (interrupted) {
@@ -36,4 +36,15 @@ std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted) 
   return cases;
 }
 
-}  // namespace clproof
+std::string junit_of(std::span<const CheckResults> runs, bool interrupted) {
+  std::vector<JunitSuite> suites;
+  for (const CheckResults& run : runs) {
+    JunitSuite& suite = suites.emplace_back();
+    suite.device = run.device.info();
+    if (runs.size() > 1) suite.key = device_key(run.device.info());
+    suite.cases = junit_cases(run, interrupted && (run.not_run > 0 || &run == &runs.back()));
+  }
+  return junit_xml("check", suites);
+}
+
+}  // namespace clproof::report

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/process.hpp"
+#include "harness/result.hpp"
+
+namespace clproof {
+
+inline Exit exit_for(const Fault& fault) {
+  if (fault.kind == Fault::Kind::unavailable) return Exit::unavailable;
+  if (fault.kind == Fault::Kind::bad_input) return Exit::bad_input;
+  return fault.kind == Fault::Kind::internal ? Exit::internal : Exit::device_wrong;
+}
+
+/// An interrupted run goes on to end by its signal, whatever this gives.
+inline Exit exit_for(Conclusion conclusion) {
+  switch (conclusion) {
+    case Conclusion::failed:
+      return Exit::device_wrong;
+    case Conclusion::incomplete:
+      return Exit::internal;
+    case Conclusion::all_skipped:
+      return Exit::unavailable;
+    case Conclusion::no_cases:
+      return Exit::bad_input;
+    default:
+      return Exit::done;
+  }
+}
+
+}  // namespace clproof

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/bench/baseline.hpp"
+#include "harness/bench/bench.hpp"
+#include "harness/check/grouping.hpp"
+#include "harness/tune/tune.hpp"
+
+#include <string>
+#include <vector>
+
+// Results as text for a terminal. With `quiet`, only what the user must act on.
+
+namespace clproof::report {
+
+/// Such as "fail half/vload_half2/global: ...", with no newline.
+std::string result_line(const CaseResult& result);
+/// `timing` adds a table of the timed cases.
+std::string check_text(const CheckResults& run, bool quiet, bool timing);
+
+// The cells of a table of what was measured.
+std::vector<std::string> measurement_header();
+std::vector<std::string> measurement_row(const Measurement& measurement);
+/// `earlier` may be null. Otherwise a column says what has changed.
+std::string bench_text(const BenchResults& run, const EarlierRates* earlier);
+
+/// Such as "crash TILE=16: ...", with no newline.
+std::string candidate_line(const Candidate& candidate, const Tunable& tunable);
+std::string tune_text(const TuneResults& run, const Tunable& tunable, bool quiet);
+
+}  // namespace clproof::report
