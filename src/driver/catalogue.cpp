@@ -3,7 +3,7 @@
 #include "core/base/lists.hpp"
 #include "driver/builtins/suites.hpp"
 #include "driver/peaks/peaks.hpp"
-#include "driver/suites/suites.hpp"
+#include "driver/suites.hpp"
 
 namespace clproof::driver {
 

@@ -1,7 +1,7 @@
 #include "driver/builtins/call_program.hpp"
 
 #include "core/base/text.hpp"
-#include "harness/plan/switch_text.hpp"
+#include "driver/switch_text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
-#include "driver/generator/generate.hpp"
 #include "driver/generator/operations.hpp"
+#include "driver/generator/passes.hpp"
 #include "driver/generator/tidy.hpp"
 #include "driver/generator/writer.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/runtime/program_file.hpp"
+#include "driver/suites.hpp"
 #include "driver/suites/api/cases.hpp"
-#include "driver/suites/suites.hpp"
 
 #include <set>
 

@@ -2,8 +2,8 @@
 
 #include "core/base/text.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/switch_text.hpp"
 #include "frames.cl.hpp"
-#include "harness/plan/switch_text.hpp"
 
 #include <fmt/core.h>
 

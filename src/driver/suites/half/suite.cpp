@@ -1,4 +1,4 @@
-#include "driver/suites/suites.hpp"
+#include "driver/suites.hpp"
 
 #include "driver/suites/half/plans.hpp"
 #include "driver/suites/half/sweep.hpp"

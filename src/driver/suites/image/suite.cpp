@@ -1,6 +1,6 @@
 #include "core/runtime/calls.hpp"
+#include "driver/suites.hpp"
 #include "driver/suites/image/plans.hpp"
-#include "driver/suites/suites.hpp"
 #include "harness/check/table_suite.hpp"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #include "core/base/text.hpp"
-#include "driver/generator/generate.hpp"
 #include "driver/generator/kernel_plan.hpp"
+#include "driver/generator/passes.hpp"
 #include "driver/generator/shrink.hpp"
-#include "driver/suites/suites.hpp"
+#include "driver/suites.hpp"
 #include "harness/check/shrinking.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "harness/plan/switch_text.hpp"
+#include "driver/switch_text.hpp"
 
 #include "core/base/text.hpp"
 
