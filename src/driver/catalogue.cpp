@@ -1,25 +1,35 @@
 #include "driver/catalogue.hpp"
 
-#include "core/base/lists.hpp"
-#include "driver/builtins/suites.hpp"
+#include "driver/builtins/call.hpp"
 #include "driver/peaks/peaks.hpp"
 #include "driver/suites.hpp"
 
 namespace clproof::driver {
+namespace {
+
+template <auto... AddCases>
+std::unique_ptr<Suite> builtin_suite() {
+  builtins::Cases cases;
+  (AddCases(cases), ...);
+  return builtins::make_suite(std::move(cases));
+}
+
+}  // namespace
 
 Catalogue catalogue() {
   Catalogue all;
   all.suites = {
-      {"math", builtins::make_math_suite},
-      {"convert", builtins::make_convert_suite},
-      {"integer", builtins::make_integer_suite},
-      {"common", builtins::make_common_suite},
-      {"geometric", builtins::make_geometric_suite},
-      {"relational", builtins::make_relational_suite},
-      {"vector", builtins::make_vector_suite},
-      {"operator", builtins::make_operator_suite},
-      {"atomic", builtins::make_atomic_suite},
-      {"collective", builtins::make_collective_suite},
+      {"math", builtin_suite<builtins::add_math_cases>},
+      {"convert", builtin_suite<builtins::add_convert_cases>},
+      {"integer", builtin_suite<builtins::add_integer_cases>},
+      {"common", builtin_suite<builtins::add_common_cases>},
+      {"geometric", builtin_suite<builtins::add_geometric_cases>},
+      {"relational", builtin_suite<builtins::add_relational_cases>},
+      {"vector", builtin_suite<builtins::add_vector_cases>},
+      {"operator", builtin_suite<builtins::add_operator_cases>},
+      {"atomic", builtin_suite<builtins::add_atomic_cases>},
+      {"collective",
+       builtin_suite<builtins::add_group_memory_cases, builtins::add_group_function_cases>},
       {"half", make_half_suite},
       {"program", make_program_suite},
       {"generated", make_generated_suite},

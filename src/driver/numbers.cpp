@@ -22,7 +22,7 @@ ScalarType unsigned_type(ScalarType type) {
 }
 
 std::string type_name(ScalarType type, std::size_t width) {
-  return std::string(name_of(type)) + (width == 1 ? "" : std::to_string(width));
+  return std::string(name_of(type)) + width_suffix(width);
 }
 
 Bits round_to(Real value, ScalarType type, Rounding rounding) {
@@ -73,7 +73,7 @@ std::string literal_of(Value value) {
   std::string text;
   if (!is_float(value.type)) {
     const bool wide = size_of(value.type) == 8;
-    // The least long cannot be written as a negated literal.
+    // The lowest long cannot be written as a negated literal.
     text = is_signed_integer(value.type) && wide && value.bits == sign_bit(value.type)
                ? "LONG_MIN"
                : show(value.bits, value.type) + (is_signed_integer(value.type) ? "" : "U") +

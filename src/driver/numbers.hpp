@@ -1,12 +1,18 @@
 #pragma once
 
+#include "core/base/lists.hpp"
 #include "harness/plan/half.hpp"
 #include "harness/plan/ulp_scale.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
+#include <string_view>
+
+// OpenCL C's types and numbers, as the references of every suite compute with them.
 
 namespace clproof::driver {
 
@@ -15,8 +21,9 @@ namespace clproof::driver {
 using Real = long double;
 static_assert(std::numeric_limits<Real>::digits >= 64);
 
-__extension__ using Int = __int128;
-/// An element, with zeros above its size.
+/// It holds every value of every integer type, and their sums.
+using Int = Ordinal;
+/// An element's bits, with zeros above its size.
 using Bits = std::uint64_t;
 using clproof::half::Rounding;
 
@@ -36,8 +43,30 @@ inline int bit_count(ScalarType type) { return 8 * static_cast<int>(size_of(type
 /// The integer types of the same size.
 ScalarType signed_type(ScalarType type);
 ScalarType unsigned_type(ScalarType type);
+
+inline constexpr std::array<std::size_t, 6> all_widths{1, 2, 3, 4, 8, 16};
+inline constexpr std::array all_roundings{Rounding::standard, Rounding::nearest_even,
+                                          Rounding::toward_zero, Rounding::upward,
+                                          Rounding::downward};
+enum class Space { in_global, in_local, in_private, in_constant };
+inline constexpr std::array all_spaces{Space::in_global, Space::in_local, Space::in_private,
+                                       Space::in_constant};
+
+inline std::string width_suffix(std::size_t width) {
+  return width == 1 ? "" : std::to_string(width);
+}
 /// Such as "float4", or "float" for a width of 1.
 std::string type_name(ScalarType type, std::size_t width);
+inline std::string_view rounding_suffix(Rounding rounding) {
+  return std::array{"", "_rte", "_rtz", "_rtp", "_rtn"}.at(static_cast<std::size_t>(rounding));
+}
+inline std::string_view space_name(Space space) {
+  return std::array{"global", "local", "private", "constant"}.at(static_cast<std::size_t>(space));
+}
+/// The line of source that enables an extension.
+inline std::string enable_extension(std::string_view name) {
+  return "#pragma OPENCL EXTENSION " + std::string(name) + " : enable\n";
+}
 
 // Integer types.
 
@@ -46,11 +75,14 @@ inline Int max_of(ScalarType type) { return min_of(type) + 2 * Int{sign_bit(type
 inline bool fits(Int value, ScalarType type) {
   return min_of(type) <= value && value <= max_of(type);
 }
+inline Int saturate(Int value, ScalarType type) {
+  return std::clamp(value, min_of(type), max_of(type));
+}
 inline Bits wrap(Int value, ScalarType type) {
   return static_cast<Bits>(value) & (2 * sign_bit(type) - 1);
 }
 
-/// It wraps at 128 bits, which only two ulongs can reach.
+/// The product wraps at 128 bits, which only two ulongs can reach.
 inline Int product_of(Int x, Int y) {
   Int product = 0;
   __builtin_mul_overflow(x, y, &product);
@@ -61,7 +93,7 @@ inline Int product_of(Int x, Int y) {
 
 struct FloatFormat {
   int digits;
-  /// Of the smallest normal number, and of the first power of two that overflows.
+  /// The exponents of the smallest normal number, and of the first power of two that overflows.
   int min_exponent;
   int max_exponent;
 };
@@ -97,9 +129,15 @@ struct Value {
   }
 };
 
+inline Value rounded_to(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even) {
+  return {round_to(value, type, rounding), type};
+}
 /// `value` must be a whole number for an integer type, which wraps it.
 Bits bits_of(Real value, ScalarType type);
-/// Devices need not support signalling NaNs.
+inline Array array_of(std::span<const Bits> elements, ScalarType type) {
+  return make_array(type, elements.size(), [&](std::size_t index) { return elements[index]; });
+}
+/// Makes a signalling NaN quiet, because devices need not support those.
 Bits quieted(Bits bits, ScalarType type);
 /// An expression of OpenCL C with that value and type.
 std::string literal_of(Value value);

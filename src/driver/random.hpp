@@ -10,7 +10,7 @@
 
 namespace clproof::driver {
 
-/// The same for a seed on every machine, as the standard library's distributions are not.
+/// Random numbers that are the same on every machine, unlike the standard library's distributions.
 class Random {
  public:
   /// Each name has its own numbers.
@@ -32,12 +32,16 @@ class Random {
   Bits of_length(int length) { return (bits() | Bits{1} << 63U) >> (64 - length); }
   Real unit() { return static_cast<Real>(bits() >> 1U) * 0x1p-63L; }
   Real sign() { return bits() % 2 == 0 ? 1 : -1; }
-  /// Positive, with an exponent in that range.
+  /// A positive number whose exponent is in that range.
   Real scaled(int low, int high) {
     const Real mantissa = 1 + unit();
     return mantissa * two_to(between(low, high));
   }
 
+  template <class List>
+  const auto& pick(const List& list) {
+    return list[below(std::size(list))];
+  }
   template <class T>
   void shuffle(std::span<T> items) {
     for (std::size_t left = items.size(); left > 1; --left)

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace clproof {
+namespace clproof::driver {
 namespace {
 
 // A longer switch crashes Rusticl. That has a case of its own, and must not be charged to others.
@@ -35,4 +35,4 @@ std::string switch_text(std::string_view selector, std::span<const std::string> 
   return flat_switch(fmt::format("{} / {}", selector, max_labels), parts, 0);
 }
 
-}  // namespace clproof
+}  // namespace clproof::driver

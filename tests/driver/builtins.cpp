@@ -1,4 +1,4 @@
-#include "driver/builtins/hard_angles.hpp"
+#include "driver/builtins/inputs.hpp"
 #include "driver/builtins/tables/math_rows.hpp"
 
 #include <gmock/gmock.h>
@@ -13,7 +13,7 @@ namespace {
 
 constexpr ScalarType single = ScalarType::float32;
 
-Value float_value(Real value) { return {round_to(value, single), single}; }
+Value float_value(Real value) { return rounded_to(value, single); }
 
 Allowed allowed(std::string_view function, Real x, Real y = 0, const Rules& rules = {},
                 std::size_t result = 0) {

@@ -1,12 +1,8 @@
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/program_file.hpp"
-#include "driver/generator/interpreter.hpp"
 #include "driver/generator/passes.hpp"
-#include "driver/generator/shrink.hpp"
-#include "driver/generator/source.hpp"
-#include "driver/generator/tidy.hpp"
-#include "driver/generator/undefined.hpp"
+#include "driver/generator/type.hpp"
 
 #include <gmock/gmock.h>
 
@@ -21,10 +17,10 @@ Node item_id(const char* function = "get_local_id") {
   return {Kind::work_item, uint_type(), function};
 }
 Node out_pointer() {
-  return variable("out", Type::pointer(uint_type(), Space::in_global, largest_buffer_words));
+  return variable("out", Type::pointer(uint_type(), Space::in_global, max_buffer_words));
 }
 Node out_at(const Node& index) { return element({out_pointer(), index}); }
-Node board_at(const Node& index) {
+Node shared_at(const Node& index) {
   return element({variable("s", Type::array(uint_type(), 4)), index});
 }
 Node barrier_on(Space space = Space::in_local) {
@@ -59,8 +55,8 @@ auto is_refused_for(const std::string& reason) {
 }
 
 TEST(Interpreter, PassesValuesAcrossABarrier) {
-  EXPECT_THAT(outcome_of({assign({board_at(item_id()), item_id("get_global_id")}), barrier_on(),
-                          give(board_at(next_item()))}),
+  EXPECT_THAT(outcome_of({assign({shared_at(item_id()), item_id("get_global_id")}), barrier_on(),
+                          give(shared_at(next_item()))}),
               ElementsAre(1, 2, 3, 0, 5, 6, 7, 4));
 }
 
@@ -71,23 +67,23 @@ TEST(Interpreter, LetsAtomicFunctionsThatCommuteShareACell) {
 }
 
 TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
-  const Node own = assign({board_at(item_id()), item_id()});
-  const Node least = constant(int_type(), 1U << 31U);
+  const Node own = assign({shared_at(item_id()), item_id()});
+  const Node lowest = constant(int_type(), 1U << 31U);
   const Node forever{
       Kind::loop, {}, "while", 0, {block({}), uint_constant(1), block({}), block({})}};
   const std::vector<std::pair<std::string, Nodes>> kernels{
-      {"race", {own, give(board_at(next_item()))}},
-      {"race", {own, barrier_on(Space::in_global), give(board_at(next_item()))}},
-      {"race", {own, barrier_on(), give(board_at(next_item())), own}},
+      {"race", {own, give(shared_at(next_item()))}},
+      {"race", {own, barrier_on(Space::in_global), give(shared_at(next_item()))}},
+      {"race", {own, barrier_on(), give(shared_at(next_item())), own}},
       {"race", {assign({out_at(item_id()), uint_constant(1)}), barrier_on(Space::in_global)}},
       {"race", {atomic_on_out("atomic_add"), atomic_on_out("atomic_max")}},
-      {"before it is written", {give(board_at(item_id()))}},
+      {"before it is written", {give(shared_at(item_id()))}},
       {"only some", {branch(item_id(), {barrier_on()})}},
       {"only some", {branch(item_id(), {{Kind::jump, {}, "return"}}), barrier_on()}},
       {"out of bounds",
-       {assign({board_at(operation("+", {item_id(), uint_constant(1)})), item_id()})}},
-      {"overflows", {give(operation("-", {least}))}},
-      {"overflows", {give(operation("%", {least, constant(int_type(), -1)}))}},
+       {assign({shared_at(operation("+", {item_id(), uint_constant(1)})), item_id()})}},
+      {"overflows", {give(operation("-", {lowest}))}},
+      {"overflows", {give(operation("%", {lowest, constant(int_type(), -1)}))}},
       {"by zero", {give(operation("/", {uint_constant(1), item_id()}))}},
       {"too long", {forever}},
   };

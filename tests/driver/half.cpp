@@ -42,7 +42,8 @@ TEST(HalfLoads, BringEveryPatternToEveryLaneAtAnOffset) {
   Streams streams(device, 1);
   std::size_t loads = 0;
   for (const Case& test : all_cases()) {
-    if (test.store || test.shape != KernelShape::plain || test.space != Space::constant) continue;
+    if (test.store || test.shape != KernelShape::plain || test.space != Space::in_constant)
+      continue;
     ++loads;
     std::vector<std::vector<bool>> seen(test.width, std::vector<bool>(1U << 16U));
     for (const TestPlan& plan :

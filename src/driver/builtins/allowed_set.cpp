@@ -1,7 +1,5 @@
 #include "driver/builtins/allowed_set.hpp"
 
-#include "harness/measure/accuracy.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -14,7 +12,7 @@ namespace {
 using Bound = Answer::Bound;
 
 // How far from `exact` a result may be, if its bound is a distance.
-Real reach_of(Real exact, const Answer& answer, ScalarType type) {
+Real radius_of(Real exact, const Answer& answer, ScalarType type) {
   if (answer.bound == Bound::absolute) return answer.tolerance;
   // A zero, like an infinity or a NaN, is always prescribed.
   return answer.bound == Bound::ulps && exact != 0 && !answer.prescribed
@@ -25,7 +23,7 @@ Real reach_of(Real exact, const Answer& answer, ScalarType type) {
 // An infinity counts as the power of two that follows the largest number.
 Int end_of_range(Real end, ScalarType type, Rounding inward) {
   if (std::abs(end) >= two_to(format_of(type).max_exponent)) end *= infinity;
-  return Value{round_to(end, type, inward), type}.ordinal();
+  return rounded_to(end, type, inward).ordinal();
 }
 
 ErrorScale scale_of(const Answer& answer, ScalarType type) {
@@ -103,14 +101,14 @@ void AllowedSet::add_around(Real exact, const Answer& answer) {
   if (std::isnan(exact)) return;
   const Int middle =
       Value{count_ == 0 && !nan_ ? allowed_.value : nearest(exact, answer), type_}.ordinal();
-  const Real reach = std::isfinite(exact) ? reach_of(exact, answer, type_) : 0;
-  if (reach == 0) {
+  const Real radius = std::isfinite(exact) ? radius_of(exact, answer, type_) : 0;
+  if (radius == 0) {
     add_interval(middle, middle);
   } else {
-    add_interval(std::min(middle, end_of_range(exact - reach, type_, Rounding::upward)),
-                 std::max(middle, end_of_range(exact + reach, type_, Rounding::downward)));
+    add_interval(std::min(middle, end_of_range(exact - radius, type_, Rounding::upward)),
+                 std::max(middle, end_of_range(exact + radius, type_, Rounding::downward)));
   }
-  if (flushes_ && exact != 0 && std::abs(exact) - reach < two_to(format_of(type_).min_exponent)) {
+  if (flushes_ && exact != 0 && std::abs(exact) - radius < two_to(format_of(type_).min_exponent)) {
     add_interval(0, 0);
     widened_ = true;
   }
@@ -132,11 +130,11 @@ Allowed AllowedSet::finish() {
   allowed_.low = allowed_.high = allowed_.alternative = value.bits;
   // A flushed result is right, but many ULP from the exact one.
   if (widened_) allowed_.scale.per_ulp = 0;
-  if (widened_) allowed_.signed_zero = false;
+  allowed_.signed_zero &= !widened_;
 
   bool has_alternative = nan_ && !value.is_nan();
   if (has_alternative) allowed_.alternative = round_to(not_a_number, type_);
-  // The widest first, because only one can be a range.
+  // The widest comes first, because only one can be a range.
   std::sort(intervals_.begin(), intervals_.begin() + count_,
             [](const Interval& a, const Interval& b) { return a.high - a.low > b.high - b.low; });
   for (const auto& [low, high] : std::span(intervals_).first(count_)) {
@@ -164,8 +162,7 @@ Output output_of(ScalarType type, std::span<const Allowed> all,
                  std::span<const std::size_t> order) {
   const auto column = [&](Bits Allowed::*field) {
     // Gathering from a packed column misses the cache far less.
-    std::vector<Bits> packed(all.size());
-    std::transform(all.begin(), all.end(), packed.begin(), std::mem_fn(field));
+    const std::vector<Bits> packed = transformed(all, field);
     return make_array(type, order.size(), [&](std::size_t index) { return packed[order[index]]; });
   };
   Output output;
@@ -177,9 +174,8 @@ Output output_of(ScalarType type, std::span<const Allowed> all,
   if (std::any_of(all.begin(), all.end(),
                   [](const Allowed& each) { return each.alternative != each.value; }))
     output.expected.alternatives = column(&Allowed::alternative);
-  if (!is_float(type)) return output;
-  output.scales.reserve(order.size());
-  for (const std::size_t index : order) output.scales.push_back(all[index].scale);
+  if (is_float(type))
+    output.scales = transformed(order, [&](std::size_t index) { return all[index].scale; });
   return output;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/builtins/answer.hpp"
+#include "harness/measure/accuracy.hpp"
 #include "harness/plan/plan.hpp"
 
 #include <array>
@@ -24,7 +25,7 @@ struct ErrorScale {
 
 /// One element of an `Expected`. Any zero that it allows may have either sign.
 struct Allowed {
-  /// Whatever the device gives.
+  /// Allows every value.
   static Allowed anything(ScalarType type);
   bool contains(Value actual) const;
 
@@ -61,7 +62,7 @@ class AllowedSet {
   ScalarType type_;
   bool flushes_;
   Allowed allowed_;
-  /// Of ordinals. They neither overlap nor touch.
+  /// Intervals of ordinals, which neither overlap nor touch.
   std::array<Interval, 4> intervals_;
   std::size_t count_ = 0;
   bool nan_ = false;
@@ -72,13 +73,13 @@ class AllowedSet {
 /// What an output must hold, and how to measure its errors.
 struct Output {
   Expected expected;
-  /// Empty for an integer.
+  /// It is empty for an integer type.
   std::vector<ErrorScale> scales;
 };
 
 /// The output whose element `index` is `all[order[index]]`.
 Output output_of(ScalarType type, std::span<const Allowed> all, std::span<const std::size_t> order);
-/// With the elements as they come.
+/// The output whose elements are `all`, in order.
 Output output_of(ScalarType type, std::span<const Allowed> all);
 
 }  // namespace clproof::driver::builtins

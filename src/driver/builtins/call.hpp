@@ -13,10 +13,9 @@
 
 namespace clproof::driver::builtins {
 
-inline constexpr std::array<std::size_t, 6> all_widths{1, 2, 3, 4, 8, 16};
 inline constexpr std::array<std::size_t, 5> vector_widths{2, 3, 4, 8, 16};
 inline constexpr std::array<std::size_t, 1> scalar_width{1};
-/// The most work-items in a group, and so the length of a local array with a place for each.
+/// The largest work-group, and so the length of a local array with a place for each.
 inline constexpr std::size_t call_group_size = 32;
 
 /// A pointer to vectors of `width`. Each work-item has `count` of them.
@@ -27,7 +26,7 @@ struct Parameter {
   ScalarType type = ScalarType::uint8;
   std::size_t width = 1;
   std::size_t count = 1;
-  /// In constant memory, not global.
+  /// Whether it is in constant memory, not global.
   bool constant = false;
 };
 
@@ -37,7 +36,7 @@ struct Sample {
   std::vector<Output> outputs;
 };
 
-/// Calls that share one of these share the work of their references.
+/// Makes inputs and their expected results once, for all the calls that share it.
 struct SampleMaker {
   /// With the run's seed, it decides the random inputs.
   std::string name;
@@ -46,7 +45,7 @@ struct SampleMaker {
 
 /// A case in which each work-item, by itself, makes some outputs from some inputs.
 struct Call {
-  /// For a call that shares its references with no other. It must have its name.
+  /// Gives the call a maker of its own. `info.name` must be set first.
   void set_sample(std::function<Sample(const Rules&, Random&)> make) {
     maker = std::make_shared<const SampleMaker>(
         SampleMaker{info.name, [make = std::move(make)](const Rules& rules, Random& random) {
@@ -68,7 +67,7 @@ struct Call {
   /// Whether it needs a kernel to itself, so that a driver can vectorise it across work-items.
   bool alone = false;
   std::shared_ptr<const SampleMaker> maker;
-  /// Which of the maker's samples.
+  /// The index of its sample among the maker's.
   std::size_t sample = 0;
   /// If not empty, the maker's last sample has results that are only recommended, as this says.
   std::string_view recommendation;
@@ -87,10 +86,25 @@ struct Cases {
   std::vector<KernelCase> kernels;
 };
 
+// The tables, each of which is a file in tables/.
+void add_math_cases(Cases& cases);
+void add_convert_cases(Cases& cases);
+void add_integer_cases(Cases& cases);
+void add_common_cases(Cases& cases);
+void add_geometric_cases(Cases& cases);
+void add_relational_cases(Cases& cases);
+void add_vector_cases(Cases& cases);
+void add_operator_cases(Cases& cases);
+void add_atomic_cases(Cases& cases);
+/// Async copies, barriers, fences and the work-item functions.
+void add_group_memory_cases(Cases& cases);
+/// Votes, broadcasts, reductions and scans, of work-groups and of sub-groups.
+void add_group_function_cases(Cases& cases);
+
 /// It adds to each call what its types require, and the pool that it can be built in.
 std::unique_ptr<Suite> make_suite(Cases cases);
 
-/// The same on every machine.
+/// A hash that is the same on every machine.
 std::uint32_t hash_of(std::string_view text);
 
 /// True for about one in `period` names.

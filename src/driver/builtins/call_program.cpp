@@ -11,13 +11,13 @@ namespace clproof::driver::builtins {
 namespace {
 
 // Optimisers take more than twice as long over a function of twice the size.
-constexpr double kernel_cost = 60;
-// Half of the least that a full-profile device may have.
-constexpr std::size_t kernel_local_bytes = 16384;
+constexpr double max_kernel_cost = 60;
+// Half of the minimum that a full-profile device may have.
+constexpr std::size_t max_kernel_local_bytes = 16384;
 
 std::vector<Parameter> parameters_of(const Call& call) {
   std::vector<Parameter> all = call.outputs;
-  all.insert(all.end(), call.inputs.begin(), call.inputs.end());
+  append(all, call.inputs);
   return all;
 }
 
@@ -41,24 +41,24 @@ std::string branch_of(const Call& call) {
 }  // namespace
 
 CallProgram::CallProgram(std::span<const Call* const> calls) {
-  std::map<std::string, Place> by_text;
+  std::map<std::string, Location> by_text;
   for (const Call* call : calls) {
     const std::string text = branch_of(*call);
     if (!by_text.contains(text)) by_text[text] = add(*call);
-    places_[call] = by_text[text];
+    locations_[call] = by_text[text];
   }
   for (const SharedKernel& kernel : kernels_) source_ += text_of(kernel);
 }
 
-CallProgram::Place CallProgram::add(const Call& call) {
+CallProgram::Location CallProgram::add(const Call& call) {
   const auto has_room = [&](const SharedKernel& kernel) {
     std::size_t bytes = call.local_bytes;
     for (const auto& [array, size] : kernel.local_arrays)
       bytes += array == call.local_array ? 0 : size;
-    return kernel.cost < kernel_cost && bytes <= kernel_local_bytes;
+    return kernel.cost < max_kernel_cost && bytes <= max_kernel_local_bytes;
   };
-  const bool fresh = call.alone || !open_ || !has_room(kernels_[*open_]);
-  const std::size_t index = fresh ? kernels_.size() : *open_;
+  const bool fresh = call.alone || open_ == SIZE_MAX || !has_room(kernels_[open_]);
+  const std::size_t index = fresh ? kernels_.size() : open_;
   if (fresh) kernels_.push_back({.name = "test" + (index == 0 ? "" : std::to_string(index))});
   if (!call.alone) open_ = index;
   SharedKernel& kernel = kernels_[index];
@@ -84,42 +84,32 @@ std::string CallProgram::text_of(const SharedKernel& kernel) {
   for (const auto& [array, size] : kernel.local_arrays) text += indented(array);
   text += "  const size_t i = get_global_id(0);\n  if (i >= count) return;\n";
   if (alone) return text + indented(kernel.branches[0]->code) + "}\n";
-  std::vector<std::string> bodies;
-  bodies.reserve(kernel.branches.size());
-  for (const Call* call : kernel.branches) bodies.push_back(branch_of(*call));
+  const auto bodies =
+      transformed(kernel.branches, [](const Call* call) { return branch_of(*call); });
   return text + indented(switch_text("branch", bodies)) + "}\n";
-}
-
-std::vector<std::string> CallProgram::kernel_names() const {
-  std::vector<std::string> names(kernels_.size());
-  std::transform(kernels_.begin(), kernels_.end(), names.begin(), std::mem_fn(&SharedKernel::name));
-  return names;
-}
-
-const std::string& CallProgram::kernel_name(const Call& call) const {
-  return kernels_[places_.at(&call).kernel].name;
 }
 
 std::vector<Argument> CallProgram::arguments(const Call& call,
                                              const std::map<std::string, Argument>& buffers) const {
-  return arguments(places_.at(&call), buffers, Argument::item_count());
+  return arguments(locations_.at(&call), buffers, Argument::item_count());
 }
 
 std::vector<Argument> CallProgram::idle_arguments(std::size_t kernel) const {
   return arguments({kernel, 0}, {}, Argument::of(cl_uint{0}));
 }
 
-std::vector<Argument> CallProgram::arguments(Place place,
+std::vector<Argument> CallProgram::arguments(Location location,
                                              const std::map<std::string, Argument>& buffers,
                                              Argument count) const {
-  const SharedKernel& kernel = kernels_.at(place.kernel);
+  const SharedKernel& kernel = kernels_.at(location.kernel);
   std::vector<Argument> all;
   for (const Parameter& parameter : kernel.parameters) {
     const auto buffer = buffers.find(parameter.name);
     all.push_back(buffer == buffers.end() ? Argument::null() : buffer->second);
   }
   all.push_back(std::move(count));
-  if (kernel.branches.size() > 1) all.push_back(Argument::of(static_cast<cl_uint>(place.branch)));
+  if (kernel.branches.size() > 1)
+    all.push_back(Argument::of(static_cast<cl_uint>(location.branch)));
   return all;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/builtins/call_run.hpp"
+#include "driver/builtins/call_program.hpp"
 
 #include "core/runtime/quirks.hpp"
 #include "harness/plan/reducer.hpp"
@@ -56,7 +56,7 @@ std::optional<Accuracy> accuracy_of(const Call& call, const Sample& sample, std:
   return accuracy;
 }
 
-void add_context(const Call& call, const Sample& sample, std::size_t first, PlanResult& result) {
+void add_details(const Call& call, const Sample& sample, std::size_t first, PlanResult& result) {
   Verdict& verdict = result.verdict;
   if (!call.lanewise) {
     const std::size_t item =
@@ -109,23 +109,23 @@ PlanResult run_call(const Call& call, const Sample& sample, const CallProgram& p
       {kernel, context.kernel(built, kernel).padded_range({call_group_size}, call_group_size),
        program.arguments(call, buffers)});
 
-  std::size_t most_items = quirks::small_launch;
+  std::size_t max_items = quirks::small_launch;
   for (const Parameter& parameter : call.inputs) {
     if (!parameter.constant) continue;
     const std::size_t bytes = parameter.values() * size_of(parameter.type);
-    most_items = std::min<std::size_t>(most_items,
-                                       context.device().info().max_constant_buffer_bytes / bytes);
+    max_items =
+        std::min<std::size_t>(max_items, context.device().info().max_constant_buffer_bytes / bytes);
   }
   PlanResult result;
-  for (std::size_t first = 0; first < whole.items && result.can_go_on(); first += most_items) {
-    const TestPlan plan = slice_items(whole, first, std::min(most_items, whole.items - first));
+  for (std::size_t first = 0; first < whole.items && result.can_go_on(); first += max_items) {
+    const TestPlan plan = slice_items(whole, first, std::min(max_items, whole.items - first));
     result += context.execute(plan, [&](Execution& execution, PlanResult& own) {
       for (std::size_t output = 0; output < call.outputs.size(); ++output) {
         if (!sample.outputs[output].scales.empty())
           keep_worse(own.accuracy,
                      accuracy_of(call, sample, output, first, execution.read(output)));
       }
-      if (!own.passed()) add_context(call, sample, first, own);
+      if (!own.passed()) add_details(call, sample, first, own);
     });
   }
   return result;

@@ -1,8 +1,6 @@
 #include "driver/builtins/form.hpp"
 
 #include "core/base/text.hpp"
-#include "driver/builtins/form_samples.hpp"
-#include "driver/builtins/sweep.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +14,7 @@ constexpr double own_kernel_cost = 10;
 
 std::string at_width(std::string text, std::size_t width) {
   replace_all(text, "$w", std::to_string(width));
-  replace_all(text, "$n", width == 1 ? "" : std::to_string(width));
+  replace_all(text, "$n", width_suffix(width));
   return text;
 }
 
@@ -29,7 +27,7 @@ Call call_of(const Form& form, std::size_t spelling, std::size_t width) {
                .family = form.family,
                .traits = form.traits};
   call.info.quick = is_sampled(call.info.name, form.quick_period);
-  // A variant, such as "/scalar", is told by the end of its name.
+  // A variant, such as "/scalar", is known by the end of its name.
   const std::string variant = own.name.substr(std::min(own.name.find("$w"), own.name.size()));
   call.info.traits.push_back(static_cast<int>(hash_of(variant) + spelling));
   call.info.traits.push_back(static_cast<int>(width));
@@ -106,6 +104,17 @@ std::optional<std::array<Allowed, 2>> allowed_for(const Form& form, const Operan
   return allowed;
 }
 
+Form function_form(std::string_view suite, std::string_view function, ScalarType type,
+                   std::size_t operands, std::string_view variant) {
+  Form form{.operands = std::vector<Operand>(operands, {type}), .results = {type}};
+  form.family = fmt::format("{}/{}", suite, function);
+  form.traits = {static_cast<int>(type)};
+  const std::string_view list = std::string_view("$x, $y, $z").substr(0, 4 * operands - 2);
+  form.spellings = {{fmt::format("{}/{}/$w{}", form.family, name_of(type), variant),
+                     fmt::format("r[i] = {}({});", function, list)}};
+  return form;
+}
+
 void add_form(Cases& cases, Form form) {
   const auto shared = std::make_shared<const Form>(std::move(form));
   const auto maker = std::make_shared<const SampleMaker>(SampleMaker{
@@ -144,6 +153,19 @@ void add_predicate(Cases& cases, Form form) {
   };
   add_form(cases, std::move(form));
   add_form(cases, std::move(vectors));
+}
+
+void add_selection(Cases& cases, Form form, ScalarType condition, std::size_t if_true) {
+  form.operands[2] = {condition};
+  form.flushing = Form::Flushing::never;
+  for (const bool vectors : {false, true}) {
+    form.widths = vectors ? std::span<const std::size_t>(vector_widths) : scalar_width;
+    form.reference = [=](const Operands& operands, const Rules& /*rules*/) {
+      const Bits tested = operands[2].bits & (vectors ? sign_bit(condition) : ~Bits{0});
+      return one(Answer::exactly(operands[tested != 0 ? if_true : 1 - if_true].real()));
+    };
+    add_form(cases, form);
+  }
 }
 
 }  // namespace clproof::driver::builtins

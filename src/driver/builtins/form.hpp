@@ -14,7 +14,7 @@ namespace clproof::driver::builtins {
 
 /// One way to write a form. In its texts, `$w` is the width, and `$n` is that as a type's suffix.
 struct Spelling {
-  /// Of the case, such as "math/sin/float/$w".
+  /// The case's name, such as "math/sin/float/$w".
   std::string name;
   /// Statements that set `r[i]`, and `s[i]` for a second result, from `$x`, `$y` and `$z`.
   std::string code;
@@ -28,11 +28,11 @@ struct Form {
   using Answers = std::array<Answer, 2>;
   /// Gives nothing for operands that must not be used, because the behaviour is undefined.
   using Reference = std::function<std::optional<Answers>(const Operands&, const Rules&)>;
-  /// A result to about the precision of a double, quickly.
+  /// A fast function with about the precision of a double.
   using Estimate = double (*)(double);
   enum class Flushing { as_device_says, never, always };
 
-  /// They share the reference's work.
+  /// The spellings share their inputs and expected results.
   std::vector<Spelling> spellings;
   std::vector<Operand> operands;
   std::vector<ScalarType> results;
@@ -50,16 +50,21 @@ struct Form {
   std::array<Estimate, 2> estimates{};
   std::string options;
   Requirements requirements;
-  /// As in CaseInfo. The spelling and the width are added to the traits.
+  /// These are as in CaseInfo. The spelling and the width are added to the traits.
   std::string family;
   std::vector<int> traits;
   /// Whether its first spelling gets a kernel to itself for scalars.
   bool scalar_alone = false;
-  /// Of building one call.
+  /// The cost of building one call, as in CaseInfo.
   double cost = 0.2;
   /// --quick runs one in this many of its cases.
   std::size_t quick_period = 64;
 };
+
+/// The form `r[i] = function($x, ...)`, whose operands and result have one type. Its cases are
+/// named SUITE/FUNCTION/TYPE/WIDTH, and then `variant`.
+Form function_form(std::string_view suite, std::string_view function, ScalarType type,
+                   std::size_t operands, std::string_view variant = "");
 
 /// Adds a case for each spelling and width, and sweeps if the one operand is a float.
 void add_form(Cases& cases, Form form);
@@ -68,16 +73,24 @@ void add_form(Cases& cases, Form form);
 std::optional<std::array<Allowed, 2>> allowed_for(const Form& form, const Operands& operands,
                                                   const Rules& rules);
 
-/// Such as "$x, $y".
-inline std::string_view operand_list(std::size_t count) {
-  return std::string_view("$x, $y, $z").substr(0, 4 * count - 2);
-}
-
-/// For a form with one result.
+/// The answers of a form with one result.
 inline std::optional<Form::Answers> one(const Answer& answer) { return Form::Answers{answer}; }
 
-/// For the type of a comparison, which gives 1 in a scalar and -1 in a vector. The answer of
+/// Adds a comparison, which gives 1 in a scalar and -1 in a vector. The answer of
 /// `form.reference` must be 0 or 1, and `form.results` is set here.
 void add_predicate(Cases& cases, Form form);
+
+/// Adds a form that gives the operand with the index `if_true` if its third operand is true, and
+/// otherwise the other. A scalar tests the whole of that, and a vector the top bit of each lane.
+void add_selection(Cases& cases, Form form, ScalarType condition, std::size_t if_true);
+
+inline constexpr std::size_t zero_sign_sample = 1;
+
+/// Inputs and expected results that serve every width of a form. A second sample, for a form with
+/// signed zeros, judges only those. The last, for a form with recommended answers, has only those.
+std::vector<Sample> samples_of(const Form& form, const Rules& rules, Random& random);
+
+/// The case that makes a call on all 2^32 floats. The form has one operand, which is a float.
+KernelCase sweep_of(std::shared_ptr<const Form> form, const Call& call);
 
 }  // namespace clproof::driver::builtins

@@ -1,4 +1,4 @@
-#include "driver/builtins/form_samples.hpp"
+#include "driver/builtins/form.hpp"
 
 #include "core/base/integers.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 // A multiple of every width.
 constexpr std::size_t run_length = 48;
 constexpr std::size_t random_inputs = 20'000;
-constexpr std::size_t most_draws = 50 * random_inputs;
+constexpr std::size_t max_draws = 50 * random_inputs;
 constexpr std::size_t zero_sign_inputs = 64 * run_length;
 
 using Order = std::vector<std::size_t>;
@@ -27,8 +27,8 @@ class SampleBuilder {
         maker_(form.operands, form.results[0], form.periodic, random) {}
 
   std::vector<Sample> build() {
-    for (const Operands& operands : maker_.landmarks()) add(operands);
-    if (!maker_.are_all()) {
+    for (const Operands& operands : maker_.edge_cases()) add(operands);
+    if (!maker_.is_exhaustive()) {
       add_thresholds();
       add_random();
     }
@@ -45,9 +45,9 @@ class SampleBuilder {
     return samples;
   }
 
-  Sample build_from_landmarks() {
-    for (const Operands& operands : maker_.landmarks()) add(operands);
-    if (inputs_.empty()) throw std::logic_error("no landmark is in the function's domain");
+  Sample build_from_edge_cases() {
+    for (const Operands& operands : maker_.edge_cases()) add(operands);
+    if (inputs_.empty()) throw std::logic_error("no edge case is in the function's domain");
     Order order(round_up(inputs_.size(), run_length));
     for (std::size_t index = 0; index < order.size(); ++index)
       order[index] = index % inputs_.size();
@@ -69,7 +69,7 @@ class SampleBuilder {
     inputs_.reserve(wanted);
     for (std::size_t result = 0; result < form_.results.size(); ++result)
       allowed_[result].reserve(wanted);
-    for (std::size_t draw = 0; draw < most_draws && inputs_.size() < wanted; ++draw) {
+    for (std::size_t draw = 0; draw < max_draws && inputs_.size() < wanted; ++draw) {
       if (draw % run_length == 0) maker_.change_style();
       add(maker_.draw());
     }
@@ -79,7 +79,7 @@ class SampleBuilder {
   int class_of(const Operands& operands, bool with_sign) const {
     const std::optional<Form::Answers> answers = form_.reference(operands, rules_);
     if (!answers) return -1;
-    const Value result{round_to((*answers)[0].exact, form_.results[0]), form_.results[0]};
+    const Value result = rounded_to((*answers)[0].exact, form_.results[0]);
     if (result.is_nan()) return 0;
     const int size = result.is_subnormal() ? FP_SUBNORMAL : std::fpclassify(result.real());
     return 1 + 2 * size + (with_sign && result.is_negative() ? 1 : 0);
@@ -104,18 +104,16 @@ class SampleBuilder {
       operands[place].bits = from_ordinal(ordinal, type);
       return operands;
     };
-    const auto ordinal_of = [&](Real value) {
-      return Value{round_to(value, type), type}.ordinal();
-    };
-    std::vector<Int> ladder;
+    const auto ordinal_of = [&](Real value) { return rounded_to(value, type).ordinal(); };
+    std::vector<Int> grid;
     for (int step = -steps; step <= steps; ++step)
-      ladder.insert(ladder.end(),
-                    {Int{infinity_of(type)} * step / steps, ordinal_of((step + 0.5L) / 8)});
-    std::sort(ladder.begin(), ladder.end());
-    for (std::size_t rung = 1; rung < ladder.size(); ++rung) {
-      Int low = ladder[rung - 1];
-      Int high = ladder[rung];
-      // Far out, a periodic function changes sign between any two rungs.
+      grid.insert(grid.end(),
+                  {Int{infinity_of(type)} * step / steps, ordinal_of((step + 0.5L) / 8)});
+    std::sort(grid.begin(), grid.end());
+    for (std::size_t point = 1; point < grid.size(); ++point) {
+      Int low = grid[point - 1];
+      Int high = grid[point];
+      // Far out, a periodic function changes sign between any two points.
       const bool with_sign = low > ordinal_of(-9) && high < ordinal_of(9);
       const int first = class_of(with(low), with_sign);
       if (first == class_of(with(high), with_sign)) continue;
@@ -124,8 +122,9 @@ class SampleBuilder {
         (class_of(with(middle), with_sign) == first ? low : high) = middle;
       }
       for (Int near = low - 3; near <= high + 3; ++near) add(with(near));
-      // There may be more before the next rung: subnormal results lie between normal ones and zero.
-      if (high < ladder[rung]) ladder[--rung] = high;
+      // There may be more before the next point: subnormal results lie between normal ones and
+      // zero.
+      if (high < grid[point]) grid[--point] = high;
     }
   }
 
@@ -135,12 +134,12 @@ class SampleBuilder {
                      std::mem_fn(&Operand::broadcast)))
       return;
     for (std::size_t index = 0; index < order.size(); ++index) {
-      const std::size_t leader = order[index / run_length * run_length];
+      const std::size_t first_of_run = order[index / run_length * run_length];
       Operands operands = inputs_[order[index]];
       for (std::size_t place = 0; place < form_.operands.size(); ++place) {
-        if (form_.operands[place].broadcast) operands[place] = inputs_[leader][place];
+        if (form_.operands[place].broadcast) operands[place] = inputs_[first_of_run][place];
       }
-      order[index] = add(operands) ? inputs_.size() - 1 : leader;
+      order[index] = add(operands) ? inputs_.size() - 1 : first_of_run;
     }
   }
 
@@ -157,7 +156,8 @@ class SampleBuilder {
     return sample;
   }
 
-  // The inputs with such results, first by themselves and then among others.
+  // The inputs whose results are zeros of a prescribed sign, first by themselves and then among
+  // others.
   Sample zero_signs() {
     Order zeros;
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
@@ -191,7 +191,7 @@ class SampleBuilder {
   const Form& form_;
   const Rules& rules_;
   Random& random_;
-  InputMaker maker_;
+  InputGenerator maker_;
   std::vector<Operands> inputs_;
   std::array<std::vector<Allowed>, 2> allowed_;
 };
@@ -203,7 +203,7 @@ std::vector<Sample> samples_of(const Form& form, const Rules& rules, Random& ran
   if (!form.recommended) return samples;
   Form advised = form;
   advised.reference = form.recommended;
-  samples.push_back(SampleBuilder(advised, rules, random).build_from_landmarks());
+  samples.push_back(SampleBuilder(advised, rules, random).build_from_edge_cases());
   return samples;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/builtins/hard_angles.hpp"
+#include "driver/builtins/inputs.hpp"
 
 #include "driver/builtins/mpfr_number.hpp"
 

@@ -1,7 +1,5 @@
 #include "driver/builtins/inputs.hpp"
 
-#include "driver/builtins/hard_angles.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -19,7 +17,7 @@ std::vector<Bits> without_repeats(std::vector<Bits> values) {
   return values;
 }
 
-std::vector<Real> special_sizes(ScalarType type, bool few) {
+std::vector<Real> special_magnitudes(ScalarType type, bool few) {
   if (!is_float(type)) {
     const Real top = sign_bit(type);
     std::vector<Real> sizes{0, 1, 2, 3, top - 1, top, top / 2, two_to(bit_count(type) / 2)};
@@ -44,8 +42,8 @@ std::vector<Real> special_sizes(ScalarType type, bool few) {
 }
 
 // Their neighbours and their negations are used too.
-std::vector<Real> landmark_sizes(ScalarType type, bool periodic) {
-  std::vector<Real> sizes = special_sizes(type, false);
+std::vector<Real> edge_magnitudes(ScalarType type, bool periodic) {
+  std::vector<Real> sizes = special_magnitudes(type, false);
   for (int power = 0; power <= 64; ++power) {
     sizes.push_back(two_to(power));
     if (is_float(type))
@@ -64,9 +62,9 @@ std::vector<Real> landmark_sizes(ScalarType type, bool periodic) {
   return sizes;
 }
 
-std::vector<Bits> landmark_values(ScalarType type, bool periodic) {
+std::vector<Bits> edge_values(ScalarType type, bool periodic) {
   std::vector<Bits> values;
-  for (const Real size : landmark_sizes(type, periodic)) {
+  for (const Real size : edge_magnitudes(type, periodic)) {
     for (const Real value : {size, -size}) {
       const Value centre{bits_of(value, type), type};
       values.push_back(centre.bits);
@@ -84,34 +82,34 @@ std::vector<Bits> landmark_values(ScalarType type, bool periodic) {
 
 std::vector<Bits> special_values(ScalarType type, bool few) {
   std::vector<Bits> values;
-  for (const Real size : special_sizes(type, few))
+  for (const Real size : special_magnitudes(type, few))
     values.insert(values.end(), {bits_of(size, type), bits_of(-size, type)});
   return without_repeats(values);
 }
 
-InputMaker::InputMaker(std::vector<Operand> operands, ScalarType result, bool periodic,
-                       Random& random)
+InputGenerator::InputGenerator(std::vector<Operand> operands, ScalarType result, bool periodic,
+                               Random& random)
     : operands_(std::move(operands)), result_(result), periodic_(periodic), random_(random) {
   for (std::size_t place = 0; place < operands_.size(); ++place) {
     if (!operands_[place].constant) free_.push_back(place);
   }
 }
 
-bool InputMaker::are_all() const {
+bool InputGenerator::is_exhaustive() const {
   return free_.size() == 1 && size_of(operands_[free_[0]].type) == 2 &&
          is_float(operands_[free_[0]].type);
 }
 
-std::vector<Operands> InputMaker::landmarks() {
+std::vector<Operands> InputGenerator::edge_cases() {
   std::vector<Operands> all{draw()};
   for (const std::size_t place : free_) {
     const ScalarType type = operands_[place].type;
     std::vector<Bits> values;
-    if (are_all()) {
+    if (is_exhaustive()) {
       for (Bits bits = 0; bits < 2 * sign_bit(type); ++bits) values.push_back(quieted(bits, type));
     } else {
-      values = free_.size() == 1 ? landmark_values(type, periodic_)
-                                 : special_values(type, free_.size() > 2);
+      values =
+          free_.size() == 1 ? edge_values(type, periodic_) : special_values(type, free_.size() > 2);
     }
     for (Operands operands : std::exchange(all, {})) {
       for (const Bits bits : values) {
@@ -123,14 +121,14 @@ std::vector<Operands> InputMaker::landmarks() {
   return all;
 }
 
-void InputMaker::change_style() {
+void InputGenerator::change_style() {
   for (std::size_t& style : styles_) style = random_.below(all_styles);
   relation_.reset();
   if (operands_.size() > 1 && random_.below(3) == 0) relation_ = random_.below(all_styles);
   reversed_ = random_.below(2) == 0;
 }
 
-Operands InputMaker::draw() {
+Operands InputGenerator::draw() {
   Operands drawn;
   for (std::size_t place = 0; place < operands_.size(); ++place) {
     const auto& [type, constant, broadcast] = operands_[place];
@@ -143,8 +141,9 @@ Operands InputMaker::draw() {
     }
   }
   if (!relation_) return drawn;
+  const std::size_t relation = *relation_;
   if (free_.size() == 3 && drawn[2].type == drawn[0].type) {
-    relate_addend(drawn);
+    relate_addend(relation, drawn);
     return drawn;
   }
   const bool alike = is_float(drawn[0].type) == is_float(drawn[1].type);
@@ -153,19 +152,19 @@ Operands InputMaker::draw() {
   const Value& base = drawn[first_follows ? 1 : 0];
   Value& other = drawn[first_follows ? 0 : 1];
   if (!is_float(base.type)) {
-    if (alike) relate_integers(base, other);
+    if (alike) relate_integers(relation, base, other);
   } else if (std::isfinite(base.real()) && !base.is_zero()) {
-    alike ? relate_floats(base, other) : relate_power(base, other);
+    alike ? relate_floats(relation, base, other) : relate_power(relation, base, other);
   }
   return drawn;
 }
 
-Bits InputMaker::nudged(Real value, ScalarType type) {
+Bits InputGenerator::near_value(Real value, ScalarType type) {
   return from_ordinal(Value{bits_of(value, type), type}.ordinal() + random_.between(-1, 1), type);
 }
 
-// Halfway between two numbers of the result's type.
-Real InputMaker::draw_tie() {
+// A number halfway between two numbers of the result's type.
+Real InputGenerator::draw_tie() {
   const auto [digits, min_exponent, max_exponent] = format_of(result_);
   const int exponent = random_.below(2) == 0 ? random_.between(digits, std::min(max_exponent, 64))
                                              : random_.between(min_exponent - digits, max_exponent);
@@ -174,7 +173,7 @@ Real InputMaker::draw_tie() {
   return random_.sign() * odd * two_to(exponent + 1 - length);
 }
 
-Bits InputMaker::draw_float(ScalarType type, std::size_t style) {
+Bits InputGenerator::draw_float(ScalarType type, std::size_t style) {
   const auto [digits, min_exponent, max_exponent] = format_of(type);
   const Real sign = random_.sign();
   const auto near = [&](Real size) { return round_to(sign * size, type); };
@@ -185,22 +184,22 @@ Bits InputMaker::draw_float(ScalarType type, std::size_t style) {
       return near(random_.unit());
     case 2:
       return near(10 * random_.unit());
-    case 3:  // Across the range of exp and its kin.
+    case 3:  // Across the range of the exponential functions.
       return near((max_exponent + 2 * digits) * random_.unit());
     case 4:
       return round_to(1 + sign * random_.scaled(-digits, -2), type);
     case 5:
       return near(random_.scaled(min_exponent - digits, min_exponent + 1));
     case 6:  // Whole numbers, halves and quarters.
-      return nudged(sign * random_.of_length(random_.between(1, 64)) / 4, type);
+      return near_value(sign * random_.of_length(random_.between(1, 64)) / 4, type);
     case 7: {  // Few digits, so that results are often exact or ties.
       const Real odd = random_.of_length(random_.between(1, digits / 2 + 2)) | 1U;
       return near(odd * two_to(random_.between(-2 * digits, digits)));
     }
     case 8:
       if (periodic_)
-        return nudged(sign * half_pi * random_.of_length(random_.between(1, 48)), type);
-      return is_float(result_) && result_ < type ? nudged(draw_tie(), type)
+        return near_value(sign * half_pi * random_.of_length(random_.between(1, 48)), type);
+      return is_float(result_) && result_ < type ? near_value(draw_tie(), type)
                                                  : near(40 * random_.unit());
     case 9:
       return round_to(random_.scaled(-40, 40), type);
@@ -209,7 +208,7 @@ Bits InputMaker::draw_float(ScalarType type, std::size_t style) {
   }
 }
 
-Bits InputMaker::draw_integer(ScalarType type, std::size_t style) {
+Bits InputGenerator::draw_integer(ScalarType type, std::size_t style) {
   const bool negated = is_signed_integer(type) && random_.below(2) == 0;
   const auto with_sign = [&](Int size) { return wrap(negated ? -size : size, type); };
   switch (style % 6) {
@@ -220,7 +219,7 @@ Bits InputMaker::draw_integer(ScalarType type, std::size_t style) {
       return with_sign(power + random_.between(-2, 2));
     }
     case 2:
-      if (is_float(result_)) return nudged(std::fmod(std::trunc(draw_tie()), 0x1p64L), type);
+      if (is_float(result_)) return near_value(std::fmod(std::trunc(draw_tie()), 0x1p64L), type);
       [[fallthrough]];
     case 3:
       return with_sign(random_.of_length(random_.between(1, bit_count(type))));
@@ -229,40 +228,40 @@ Bits InputMaker::draw_integer(ScalarType type, std::size_t style) {
   }
 }
 
-void InputMaker::relate_floats(const Value& base, Value& other) {
+void InputGenerator::relate_floats(std::size_t relation, const Value& base, Value& other) {
   const auto [digits, min_exponent, max_exponent] = format_of(base.type);
   const Real x = base.real() * random_.sign();
-  switch (*relation_ % 5) {
+  switch (relation % 5) {
     case 0:
-      other.bits = nudged(x, other.type);
+      other.bits = near_value(x, other.type);
       return;
     case 1:  // Their digits overlap.
       other.bits = round_to(x * random_.scaled(-digits - 2, digits + 2), other.type);
       return;
     case 2:  // A quotient that is whole, or a tie.
-      other.bits = nudged(x * random_.of_length(random_.between(1, 12)) / 2, other.type);
+      other.bits = near_value(x * random_.of_length(random_.between(1, 12)) / 2, other.type);
       return;
     case 3:  // A product that underflows.
       other.bits =
           round_to(random_.scaled(min_exponent - digits - 1, min_exponent) / x, other.type);
       return;
     default:
-      relate_power(base, other);
+      relate_power(relation, base, other);
   }
 }
 
 // Makes base^power or base * 2^power lie anywhere in range, or just outside it.
-void InputMaker::relate_power(const Value& base, Value& power) {
+void InputGenerator::relate_power(std::size_t relation, const Value& base, Value& power) {
   const auto [digits, min_exponent, max_exponent] = format_of(base.type);
   const int exponent = std::ilogb(base.real());
   Real chosen = 0;
-  if (is_float(power.type) || *relation_ % 3 == 0) {
+  if (is_float(power.type) || relation % 3 == 0) {
     const Real reach = (2 * random_.unit() - 1) * (max_exponent + digits);
     // The logarithm to a few digits, by arithmetic that is the same on every machine.
     const Real mantissa = std::abs(base.real()) * two_to(-exponent);
     const Real logarithm = exponent + (mantissa - 1) * (1.3465L - 0.3465L * (mantissa - 1));
     chosen = logarithm == 0 ? reach : reach / logarithm;
-  } else if (*relation_ % 3 == 1) {
+  } else if (relation % 3 == 1) {
     chosen = random_.between(min_exponent - digits - 1, min_exponent) - exponent;
   } else {
     chosen = random_.between(max_exponent - 2, max_exponent + 1) - exponent;
@@ -271,20 +270,20 @@ void InputMaker::relate_power(const Value& base, Value& power) {
   power.bits = bits_of(chosen, power.type);
 }
 
-void InputMaker::relate_integers(const Value& base, Value& other) {
+void InputGenerator::relate_integers(std::size_t relation, const Value& base, Value& other) {
   const Int x = base.ordinal();
   const Int limit = random_.below(2) == 0 ? min_of(base.type) : max_of(base.type);
   const std::array<Int, 5> targets{
       x, -x, limit - x, x == 0 ? limit : limit / x,
       static_cast<Bits>(x) * random_.of_length(random_.between(1, bit_count(base.type)))};
-  other.bits = wrap(targets.at(*relation_ % 5) + random_.between(-1, 1), other.type);
+  other.bits = wrap(targets.at(relation % 5) + random_.between(-1, 1), other.type);
 }
 
-// For x * y + z.
-void InputMaker::relate_addend(Operands& operands) {
+// Chooses z for x * y + z.
+void InputGenerator::relate_addend(std::size_t relation, Operands& operands) {
   auto& [x, y, z] = operands;
   if (!is_float(x.type)) {
-    if (reversed_) relate_integers(x, y);
+    if (reversed_) relate_integers(relation, x, y);
     const Int limit = random_.below(2) == 0 ? min_of(x.type) : max_of(x.type);
     z.bits = wrap(limit - static_cast<Bits>(x.ordinal()) * static_cast<Bits>(y.ordinal()) +
                       random_.between(-1, 1),
@@ -294,10 +293,10 @@ void InputMaker::relate_addend(Operands& operands) {
   const int digits = format_of(x.type).digits;
   const Real product = x.real() * y.real();
   const Real sign = random_.sign();
-  if (*relation_ % 3 == 0) z.bits = nudged(-product, z.type);
-  if (*relation_ % 3 == 1)
+  if (relation % 3 == 0) z.bits = near_value(-product, z.type);
+  if (relation % 3 == 1)
     z.bits = round_to(sign * product * random_.scaled(-2 * digits, digits + 2), z.type);
-  if (*relation_ % 3 != 2) return;
+  if (relation % 3 != 2) return;
   // The product is just under half an ULP of z, so that rounding twice gives the wrong neighbour.
   const Real small = two_to(-random_.between(digits / 2 + 1, digits - 1));
   x.bits = round_to(sign * (1 + small), x.type);

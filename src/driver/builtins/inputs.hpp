@@ -21,15 +21,15 @@ struct Operand {
 };
 
 /// Chooses operands that tend to find faults.
-class InputMaker {
+class InputGenerator {
  public:
   /// A function that is `periodic` in pi also gets hard cases for range reduction.
-  InputMaker(std::vector<Operand> operands, ScalarType result, bool periodic, Random& random);
+  InputGenerator(std::vector<Operand> operands, ScalarType result, bool periodic, Random& random);
 
   /// Every combination of special values, and the neighbours of ties, powers of two and limits.
-  /// For one half it is every value, and `are_all` is true.
-  std::vector<Operands> landmarks();
-  bool are_all() const;
+  /// For a single half operand it is every value, and `is_exhaustive` is true.
+  std::vector<Operands> edge_cases();
+  bool is_exhaustive() const;
 
   /// Picks a kind of value for each operand, and perhaps a relation between them.
   void change_style();
@@ -39,14 +39,14 @@ class InputMaker {
   Bits draw_float(ScalarType type, std::size_t style);
   Bits draw_integer(ScalarType type, std::size_t style);
   Real draw_tie();
-  Bits nudged(Real value, ScalarType type);
-  void relate_floats(const Value& base, Value& other);
-  void relate_power(const Value& base, Value& power);
-  void relate_integers(const Value& base, Value& other);
-  void relate_addend(Operands& operands);
+  Bits near_value(Real value, ScalarType type);
+  void relate_floats(std::size_t relation, const Value& base, Value& other);
+  void relate_power(std::size_t relation, const Value& base, Value& power);
+  void relate_integers(std::size_t relation, const Value& base, Value& other);
+  void relate_addend(std::size_t relation, Operands& operands);
 
   std::vector<Operand> operands_;
-  /// The places of those that are not constants.
+  /// The indices of the operands that are not constants.
   std::vector<std::size_t> free_;
   ScalarType result_;
   bool periodic_;
@@ -58,5 +58,9 @@ class InputMaker {
 
 /// Zeros, infinities, a NaN, limits and a few plain numbers. With `few`, there are about twenty.
 std::vector<Bits> special_values(ScalarType type, bool few);
+
+/// For each exponent of a float type, the number that is closest to a multiple of pi/2. A range
+/// reduction with too few digits of pi gets these wrong.
+const std::vector<Real>& hard_angles(ScalarType type);
 
 }  // namespace clproof::driver::builtins

@@ -5,7 +5,7 @@
 
 namespace clproof::driver::builtins {
 
-Real odd_real(mpfr_srcptr number, int ternary) {
+Real round_to_odd(mpfr_srcptr number, int ternary) {
   constexpr long farthest = 4000;
   const Real sign = mpfr_signbit(number) != 0 ? -1 : 1;
   if (mpfr_nan_p(number) != 0) return not_a_number;

@@ -13,7 +13,7 @@ template <int Digits>
 class MpfrNumber {
  public:
   MpfrNumber() { mpfr_custom_init_set(&number_, MPFR_ZERO_KIND, 0, Digits, limbs_.data()); }
-  /// From a value of a float type.
+  /// `value` must fit in a double.
   explicit MpfrNumber(Real value) : MpfrNumber() {
     mpfr_set_d(&number_, static_cast<double>(value), MPFR_RNDN);
   }
@@ -28,14 +28,14 @@ class MpfrNumber {
 };
 
 /// `number` rounded to odd. It must have been rounded toward zero, with MPFR's `ternary` value.
-/// A size far outside every type's range becomes one that is less far outside.
-Real odd_real(mpfr_srcptr number, int ternary);
+/// An exponent far outside every type's range is clamped, to one that is still outside.
+Real round_to_odd(mpfr_srcptr number, int ternary);
 
 /// The result of an MPFR function, given its operands.
 template <class Function, class... Operand>
 Real by_mpfr(Function function, Operand... operands) {
   MpfrNumber<64> result;
-  return odd_real(result.get(), function(result.get(), operands..., MPFR_RNDZ));
+  return round_to_odd(result.get(), function(result.get(), operands..., MPFR_RNDZ));
 }
 
 }  // namespace clproof::driver::builtins

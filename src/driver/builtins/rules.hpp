@@ -6,7 +6,7 @@
 
 namespace clproof::driver::builtins {
 
-/// The freedoms that a device claims. By default it claims none.
+/// What the specification lets a device do differently. The default allows nothing.
 struct Rules {
   static Rules of(const Device& device);
 
@@ -14,7 +14,7 @@ struct Rules {
     if (type == ScalarType::float32) return single;
     return type == ScalarType::half ? half : FloatMode{};
   }
-  /// Of basic arithmetic and of conversions to that type.
+  /// The rounding mode of basic arithmetic and of conversions to that type.
   Rounding rounding(ScalarType type) const {
     return mode(type).toward_zero ? Rounding::toward_zero : Rounding::nearest_even;
   }

@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/runtime/quirks.hpp"
-#include "driver/builtins/call_run.hpp"
+#include "driver/builtins/call_program.hpp"
 
 #include <fmt/core.h>
 
@@ -11,15 +11,12 @@ namespace {
 
 // What a program must say before it uses those features.
 std::set<std::string> pragmas_for(const Requirements& requirements) {
-  const auto enable = [](std::string_view extension) {
-    return fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
-  };
   std::set<std::string> pragmas;
   if (requirements.fp64) pragmas.emplace(quirks::enable_either_fp64);
-  if (requirements.fp16) pragmas.insert(enable("cl_khr_fp16"));
-  if (!requirements.extensions.empty()) pragmas.insert(enable(requirements.extensions));
+  if (requirements.fp16) pragmas.insert(enable_extension("cl_khr_fp16"));
+  if (!requirements.extensions.empty()) pragmas.insert(enable_extension(requirements.extensions));
   if (requirements.sub_groups)
-    pragmas.insert("#ifdef cl_khr_subgroups\n" + enable("cl_khr_subgroups") + "#endif\n");
+    pragmas.insert("#ifdef cl_khr_subgroups\n" + enable_extension("cl_khr_subgroups") + "#endif\n");
   return pragmas;
 }
 
@@ -55,20 +52,18 @@ class BuiltinSuite : public Suite {
       call.info.brief = true;
       calls_[call.info.name] = &call;
     }
-    for (KernelCase& own : cases_.kernels) {
-      if (own.info.extends.empty()) {
-        own.info.batch = own.info.name;
-        own.info.pool = pool_of(own.info, "kernels");
+    for (KernelCase& test : cases_.kernels) {
+      if (test.info.extends.empty()) {
+        test.info.batch = test.info.name;
+        test.info.pool = pool_of(test.info, "kernels");
       }
-      kernels_[own.info.name] = &own;
+      kernels_[test.info.name] = &test;
     }
   }
 
   std::vector<CaseInfo> cases() const override {
-    std::vector<CaseInfo> infos;
-    infos.reserve(cases_.calls.size() + cases_.kernels.size());
-    for (const Call& call : cases_.calls) infos.push_back(call.info);
-    for (const KernelCase& own : cases_.kernels) infos.push_back(own.info);
+    std::vector<CaseInfo> infos = transformed(cases_.calls, &Call::info);
+    append(infos, transformed(cases_.kernels, &KernelCase::info));
     return infos;
   }
 
@@ -79,11 +74,8 @@ class BuiltinSuite : public Suite {
 
  private:
   RunCase build_calls(const std::vector<std::string>& names, TestContext& context) {
-    std::vector<const Call*> calls;
-    std::vector<const CaseInfo*> infos;
-    infos.reserve(names.size());
-    for (const std::string& name : names)
-      infos.push_back(&calls.emplace_back(calls_.at(name))->info);
+    const auto calls = transformed(names, [&](const std::string& name) { return calls_.at(name); });
+    const auto infos = transformed(calls, [](const Call* call) { return &call->info; });
     const CallProgram program(calls);
     const TestPlan built = program_of(infos, program.source(), calls[0]->options, context.device());
     warm_up(program, built, context);
@@ -109,13 +101,12 @@ class BuiltinSuite : public Suite {
     std::map<std::string, std::string> kernel_names;
     std::string source;
     for (const std::string& name : names) {
-      const KernelCase& own = *kernels_.at(name);
-      std::string text = own.source;
-      replace_all(
-          text, "$k",
-          kernel_names[name] = "test" + (infos.empty() ? "" : std::to_string(infos.size())));
+      const KernelCase& test = *kernels_.at(name);
+      std::string text = test.source;
+      kernel_names[name] = "test" + (infos.empty() ? "" : std::to_string(infos.size()));
+      replace_all(text, "$k", kernel_names[name]);
       source += text;
-      infos.push_back(&own.info);
+      infos.push_back(&test.info);
     }
     const TestPlan built = program_of(infos, source, "", context.device());
     context.execute(built);

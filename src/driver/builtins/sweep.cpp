@@ -1,9 +1,9 @@
-#include "driver/builtins/sweep.hpp"
+#include "driver/builtins/form.hpp"
 
 #include "core/base/integers.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/pipeline.hpp"
-#include "driver/builtins/call_run.hpp"
+#include "driver/builtins/call_program.hpp"
 #include "driver/builtins/mpfr_number.hpp"
 
 #include <fmt/format.h>
@@ -37,9 +37,8 @@ std::string sweep_kernel(const Call& call) {
   std::string parameters;
   for (const Parameter& output : call.outputs)
     parameters += fmt::format("global {}* {}, ", type_name(output.type, width), output.name);
-  std::vector<std::uint32_t> starts;
-  starts.reserve(width);
-  for (std::size_t lane = 0; lane < width; ++lane) starts.push_back(lane_start(lane, width));
+  std::vector<std::uint32_t> starts(width);
+  for (std::size_t lane = 0; lane < width; ++lane) starts[lane] = lane_start(lane, width);
   std::string code = call.code;
   replace_all(code, "x[i]", "x");
   replace_all(code, "\n", "\n  ");
@@ -50,9 +49,9 @@ std::string sweep_kernel(const Call& call) {
       fmt::join(starts, "U, "), code);
 }
 
-// What one thread has learnt.
-struct Findings {
-  Findings& operator+=(const Findings& other) {
+// The worst error and the first wrong value in a part of the sweep.
+struct SweepResult {
+  SweepResult& operator+=(const SweepResult& other) {
     keep_worse(accuracy, other.accuracy);
     if (other.wrong > 0 && (wrong == 0 || other.wrong_item < wrong_item)) {
       wrong_item = other.wrong_item;
@@ -68,13 +67,13 @@ struct Findings {
   std::string detail;
 };
 
-// In ULP, or 0 if `actual` is the estimate's own NaN, infinity or overflow.
+// The error in ULP, or 0 if `actual` is the estimate's own NaN, infinity or overflow.
 double estimated_error(float actual, double estimate) {
   const auto rounded = static_cast<float>(estimate);
   if (!std::isfinite(rounded) || !std::isfinite(actual))
     return actual == rounded || (std::isnan(actual) && std::isnan(rounded)) ? 0
                                                                             : Accuracy::unbounded;
-  // Less one, so that a power of two takes the smaller gap.
+  // One is subtracted, so that a power of two takes the smaller gap.
   const std::uint64_t size =
       std::bit_cast<std::uint64_t>(std::max(std::abs(estimate), 0x1.000002p-126)) - 1;
   return std::abs(actual - estimate) *
@@ -97,9 +96,9 @@ class Sweep {
   PlanResult run() {
     const std::uint64_t items = items_in_sweep(width_);
     const std::size_t chunk = chunk_values / stride_;
-    Findings findings;
-    std::future<Findings> judging;
-    for (std::uint64_t first = 0; first < items && findings.wrong == 0; first += chunk) {
+    SweepResult found;
+    std::future<SweepResult> judging;
+    for (std::uint64_t first = 0; first < items && found.wrong == 0; first += chunk) {
       std::vector<Array> results;
       context_.execute(plan_of(first, chunk, false),
                        [&](Execution& execution, PlanResult& /*unjudged*/) {
@@ -107,21 +106,22 @@ class Sweep {
                            results.push_back(execution.read(output));
                        });
       // The host judges one chunk while the device makes the next.
-      if (judging.valid()) findings += judging.get();
+      if (judging.valid()) found += judging.get();
       judging =
-          std::async(std::launch::async, [this, first, chunk, results, worst = findings.accuracy] {
+          std::async(std::launch::async, [this, first, chunk, results, worst = found.accuracy] {
             return judge_chunk(results, first, chunk, worst);
           });
       context_.report_progress(static_cast<double>(first) / static_cast<double>(items));
     }
-    findings += judging.get();
+    found += judging.get();
 
     PlanResult result;
-    if (findings.wrong > 0) {
-      // As a plan that judges itself, which can become a reproducer.
+    if (found.wrong > 0) {
+      // The wrong value is run again as a plan with expected results, which can become a
+      // reproducer.
       result = context_.execute(
-          plan_of(findings.wrong_item / call_group_size * call_group_size, call_group_size, true));
-      result.verdict = Verdict::of(false, findings.detail);
+          plan_of(found.wrong_item / call_group_size * call_group_size, call_group_size, true));
+      result.verdict = Verdict::of(false, found.detail);
       result.location.symptom = Symptom::stopped_sweep;
       result.profile = {};
       result.profile.add(Symptom::stopped_sweep);
@@ -129,7 +129,7 @@ class Sweep {
     } else {
       result.verdict.checked = all_floats;
     }
-    result.accuracy = findings.accuracy;
+    result.accuracy = found.accuracy;
     return result;
   }
 
@@ -168,74 +168,73 @@ class Sweep {
     return plan;
   }
 
-  Findings judge_chunk(const std::vector<Array>& results, std::uint64_t first, std::size_t items,
-                       const std::optional<Accuracy>& worst) const {
+  SweepResult judge_chunk(const std::vector<Array>& results, std::uint64_t first, std::size_t items,
+                          const std::optional<Accuracy>& worst) const {
     std::atomic<std::size_t> next = 0;
     const auto judge_blocks = [&] {
-      Findings findings{worst};
+      SweepResult found{worst};
       for (std::size_t start = 0;
-           findings.wrong == 0 && (start = next.fetch_add(block_items)) < items;) {
+           found.wrong == 0 && (start = next.fetch_add(block_items)) < items;) {
         for (std::size_t lane = 0; lane < width_; ++lane)
-          judge_lane(results, first, start, lane, findings);
+          judge_lane(results, first, start, lane, found);
       }
       mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-      return findings;
+      return found;
     };
-    std::vector<std::future<Findings>> helpers(host_threads() - 1);
-    for (std::future<Findings>& helper : helpers)
+    std::vector<std::future<SweepResult>> helpers(host_threads() - 1);
+    for (std::future<SweepResult>& helper : helpers)
       helper = std::async(std::launch::async, judge_blocks);
-    Findings findings = judge_blocks();
-    for (std::future<Findings>& helper : helpers) findings += helper.get();
-    return findings;
+    SweepResult found = judge_blocks();
+    for (std::future<SweepResult>& helper : helpers) found += helper.get();
+    return found;
   }
 
   // A result that is nearer its estimate than this is right, and is no new worst.
-  static double unremarkable_error(const Findings& findings) {
-    if (!findings.accuracy) return -1;
-    const double bound = findings.accuracy->allowed_ulps.value_or(Accuracy::unbounded);
-    return std::max(0.0,
-                    std::min(findings.accuracy->ulps + estimate_margin, bound - estimate_margin));
+  static double skip_threshold(const SweepResult& found) {
+    if (!found.accuracy) return -1;
+    const double bound = found.accuracy->allowed_ulps.value_or(Accuracy::unbounded);
+    return std::max(0.0, std::min(found.accuracy->ulps + estimate_margin, bound - estimate_margin));
   }
 
   void judge_lane(const std::vector<Array>& results, std::uint64_t first, std::size_t start,
-                  std::size_t lane, Findings& findings) const {
+                  std::size_t lane, SweepResult& found) const {
     const Bits origin = input_at(first, lane).bits;
     for (std::size_t output = 0; output < results.size(); ++output) {
       const Form::Estimate estimate = form_.estimates.at(output);
       const auto* floats = reinterpret_cast<const float*>(results[output].bytes().data());
-      // A loop of their own, so that a CPU can work on several at once.
+      // The estimates have their own loop, so that a CPU can work on several at once.
       std::array<double, block_items> estimates{};
       for (std::size_t item = 0; estimate != nullptr && item < block_items; ++item)
         estimates[item] =
             estimate(std::bit_cast<float>(static_cast<std::uint32_t>(origin + start + item)));
-      double unremarkable = unremarkable_error(findings);
+      double threshold = skip_threshold(found);
       for (std::size_t item = start; item < start + block_items; ++item) {
         const std::size_t at = item * stride_ + lane;
         if (estimate != nullptr &&
-            estimated_error(floats[at], estimates[item - start]) <= unremarkable)
+            estimated_error(floats[at], estimates[item - start]) <= threshold)
           continue;
         judge_value(first + item, lane, output, {results[output].bits(at), results[output].type()},
-                    findings);
-        unremarkable = unremarkable_error(findings);
+                    found);
+        threshold = skip_threshold(found);
       }
     }
   }
 
   void judge_value(std::uint64_t item, std::size_t lane, std::size_t output, const Value& actual,
-                   Findings& findings) const {
+                   SweepResult& found) const {
     const Value input = input_at(item, lane);
     const Allowed allowed = allowed_at(input)[output];
     if (const ErrorScale& scale = allowed.scale; scale.per_ulp != 0) {
       Accuracy own{scale.ulps(actual)};
       if (std::isfinite(scale.allowed_ulps)) own.allowed_ulps = scale.allowed_ulps;
-      if (!findings.accuracy || own.severity() > findings.accuracy->severity()) {
+      if (!found.accuracy || own.severity() > found.accuracy->severity()) {
         own.input = "x " + show(input.bits, input.type);
-        findings.accuracy = own;
+        found.accuracy = own;
       }
     }
-    if (allowed.contains(actual) || findings.wrong++ > 0) return;
-    findings.wrong_item = item;
-    findings.detail =
+    if (allowed.contains(actual) || found.wrong++ > 0) return;
+    found.wrong_item = item;
+    found.detail =
         fmt::format("x {}, lane {}: expected {}, actual {}", show(input.bits, input.type), lane,
                     show(allowed.value, actual.type), show(actual.bits, actual.type));
   }

@@ -1,4 +1,4 @@
-#include "driver/generator/constructs.hpp"
+#include "driver/generator/passes.hpp"
 
 #include <utility>
 
@@ -43,7 +43,7 @@ Constructs constructs_of(const KernelTree& tree) {
   collect(tree.root, {}, found);
   found.major.erase("");
   found.minor.erase("");
-  // That there are others, outside the loop or branch, says nothing more.
+  // The most specific construct stands for the others.
   if (found.major.contains("a barrier in a loop")) found.major.erase("a barrier in a branch");
   if (found.major.contains("a barrier in a loop") || found.major.contains("a barrier in a branch"))
     found.major.erase("a barrier");

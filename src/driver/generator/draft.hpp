@@ -8,7 +8,8 @@
 
 namespace clproof::driver::generator {
 
-/// A kernel in the making: its random choices, and what all its functions share.
+/// The state of a kernel while it is generated: its random choices, and what all its functions
+/// share.
 class Draft {
  public:
   /// A function that later calls may use too.
@@ -22,21 +23,17 @@ class Draft {
   Draft(const Family& family, Random source);
 
   bool chance(int percent) { return random.between(0, 99) < percent; }
-  template <class List>
-  const auto& pick(const List& list) {
-    return list[random.below(std::size(list))];
-  }
-  /// The index of one, by their weights.
-  std::size_t weighted(const std::vector<int>& weights);
+  /// An index, chosen in proportion to the weights.
+  std::size_t weighted(std::span<const int> weights);
 
   std::string name(std::string_view prefix) {
     return std::string(prefix) + std::to_string(names_++);
   }
   /// A scalar or a vector.
   Type integer_type();
-  /// Any that can be assigned.
+  /// An integer, a vector, a struct or a union.
   Type value_type();
-  /// One of those, or an array.
+  /// A value type, or an array.
   Type object_type();
   /// It favours the small, the extreme and the powers of two.
   Node literal(const Type& type);
@@ -44,7 +41,7 @@ class Draft {
   Random random;
   Mix mix;
   KernelTree tree;
-  /// Statements that may still be added.
+  /// Number of statements that may still be added.
   int budget;
   int functions_left = 4;
   std::vector<Function> functions;

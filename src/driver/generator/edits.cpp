@@ -1,4 +1,4 @@
-#include "driver/generator/edits.hpp"
+#include "driver/generator/passes.hpp"
 
 #include <algorithm>
 #include <map>
@@ -20,7 +20,7 @@ struct Sites {
   std::size_t seen = 0;
 };
 
-// From the last child back: a result goes before what feeds it, which is then unused.
+// It starts at the last child, so that a result is removed before the code that feeds it.
 void rewrite_below(Node& parent, const Rewrite& rewrite, Sites& sites) {
   for (std::size_t at = parent.children.size(); at-- > 0;) {
     std::optional<Node> simpler = rewrite(parent[at], parent);
@@ -40,7 +40,7 @@ Edit everywhere(const Rewrite& rewrite) {
   };
 }
 
-// For edits that reach across the tree. `change` asks at each site whether to change it.
+// An edit that reaches across the tree. `change` asks at each site whether to change it.
 Edit whole_tree(void (*change)(KernelTree&, Sites&)) {
   return [change](KernelTree& tree, std::size_t first, std::size_t count) {
     Sites sites{first, count};
@@ -59,15 +59,19 @@ std::optional<Node> removed(const Node& node, const Node& parent) {
   return block({});
 }
 
+Nodes without_breaks(const Node& label) {
+  Nodes body = label.children;
+  std::erase_if(body, [](const Node& each) { return each.name == "break"; });
+  return body;
+}
+
 Rewrite unwrapped(std::size_t which) {
   return [which](const Node& node, const Node& /*parent*/) -> std::optional<Node> {
     if (node.kind == Kind::branch && which < 2 && !node[which + 1].is_empty())
       return node[which + 1];
     if (node.kind == Kind::loop && which == 0) return block({node[0], node[3]});
     if (node.kind != Kind::switch_on || which + 1 >= node.children.size()) return std::nullopt;
-    Nodes body = node[which + 1].children;
-    std::erase_if(body, [](const Node& each) { return each.name == "break"; });
-    return block(body);
+    return block(without_breaks(node[which + 1]));
   };
 }
 
@@ -82,8 +86,7 @@ void drop_labels(KernelTree& tree, Sites& sites) {
 std::optional<Node> as_branch(const Node& node, const Node& /*parent*/) {
   if (node.kind == Kind::loop) return block({node[0], branch(node[1], node[3].children)});
   if (node.kind != Kind::switch_on || node.children.size() != 2) return std::nullopt;
-  return branch(operation("==", {node[0], uint_constant(node[1].number)}),
-                unwrapped(0)(node, node).value().children);
+  return branch(operation("==", {node[0], uint_constant(node[1].number)}), without_breaks(node[1]));
 }
 
 void shrink_launch(KernelTree& tree, Sites& sites) {
@@ -107,7 +110,7 @@ void shrink_launch(KernelTree& tree, Sites& sites) {
 
 // Expressions.
 
-// Whether it is read as a whole, and not assigned, addressed, looked into or called for nothing.
+// Whether it is read as a whole, and not assigned, addressed, looked into or called as a statement.
 bool is_operand(const Node& node, const Node& parent) {
   if (!node.is_expression() || node.type.kind == Type::Kind::none) return false;
   const bool needs_place = parent.kind == Kind::assign || parent.kind == Kind::member ||
@@ -140,7 +143,7 @@ Rewrite to_operand(std::size_t which) {
   return [which](const Node& node, const Node& parent) -> std::optional<Node> {
     if (!is_operand(node, parent) || which >= node.children.size() || node.is_place())
       return std::nullopt;
-    // Through a conversion, or it would only be put back.
+    // It skips an inner conversion, which `as_type` would only put back.
     const Node& part = node[which];
     const bool through = (node.kind == Kind::convert && part.kind == Kind::convert) ||
                          (node.kind == Kind::swizzle && part.kind == Kind::compose);
@@ -148,7 +151,7 @@ Rewrite to_operand(std::size_t which) {
   };
 }
 
-// One step can then drop a deep expression.
+// Replaces an expression with its first or last variable, which drops a deep one in one step.
 Rewrite to_place(bool first) {
   return [first](const Node& node, const Node& parent) -> std::optional<Node> {
     if (!is_operand(node, parent) || node.is_place() || !node.type.is_integer())
@@ -166,7 +169,7 @@ Rewrite to_place(bool first) {
   };
 }
 
-// Such as `*&x`, which inlining a pointer leaves.
+// Simplifies `*&x`, which inlining a pointer leaves.
 std::optional<Node> without_address(const Node& node, const Node& /*parent*/) {
   if (node.kind != Kind::index || node[0].kind != Kind::address) return std::nullopt;
   const Node& target = node[0][0];

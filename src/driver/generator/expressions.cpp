@@ -10,11 +10,15 @@ namespace {
 
 bool is_any_place(const Place& /*place*/) { return true; }
 
+TypeTest is_type(const Type& type) {
+  return [&type](const Type& each) { return each == type; };
+}
+
 Node shifted_right(const Node& value, int bits) {
   return operation(">>", {value, constant(value.type, bits)});
 }
 
-// Its operands lose enough bits that a signed result fits. Compilers then reason that it does.
+// Shifts the operands right until a signed result must fit, which compilers can then prove.
 Node without_overflow(const Operation& chosen, Nodes operands) {
   const Type type = operands[0].type;
   const int bits = chosen.name == "*" ? bit_count(type.scalar) / 2 : 1;
@@ -27,7 +31,7 @@ Node without_overflow(const Operation& chosen, Nodes operands) {
 }
 
 Node reinterpreted(const Node& value, ScalarType scalar) {
-  return {Kind::convert, Type::integer(scalar, value.type.count), "as", 0, {value}};
+  return cast(value, Type::integer(scalar, value.type.count), "as");
 }
 
 Node wrapping(const Operation& chosen, Nodes operands) {
@@ -45,40 +49,43 @@ Expressions::Expressions(Draft& draft, std::function<std::optional<Node>(const T
 
 Node Expressions::value(const Type& type, int depth, bool uniform) {
   if (depth > 0 && !uniform && type.kind != Type::Kind::array &&
-      draft_.chance(type.is_record() ? 2 * draft_.mix.calls : draft_.mix.calls / 2)) {
+      draft_.chance(type.is_record() ? policy::record_call_factor * draft_.mix.calls
+                                     : draft_.mix.calls / policy::other_call_divisor)) {
     if (const std::optional<Node> call = call_(type)) return *call;
   }
   if (!type.is_integer()) return aggregate(type, depth, uniform);
-  if (depth <= 0 || draft_.chance(10)) return leaf(type, uniform);
+  if (depth <= 0 || draft_.chance(policy::early_leaf)) return leaf(type, uniform);
   if (draft_.chance(draft_.mix.built_ins)) return built_in(type, depth - 1, uniform);
-  if (draft_.chance(15)) return adapt(value(draft_.integer_type(), depth - 1, uniform), type);
+  if (draft_.chance(policy::conversion))
+    return adapt(value(draft_.integer_type(), depth - 1, uniform), type);
   if (type.is_promoted()) return converted(value(int_type(), depth, uniform), type);
-  if (type.is_vector() && draft_.chance(20)) return vector(type, depth - 1, uniform);
-  if (draft_.chance(10)) return choice(type, depth - 1, uniform);
-  if (draft_.chance(6)) return adapt(comparison(type, depth - 1, uniform), type);
+  if (type.is_vector() && draft_.chance(policy::vector_from_parts))
+    return vector(type, depth - 1, uniform);
+  if (draft_.chance(policy::conditional)) return choice(type, depth - 1, uniform);
+  if (draft_.chance(policy::comparison_as_value))
+    return adapt(comparison(type, depth - 1, uniform), type);
   return operator_on(type, depth - 1, uniform);
 }
 
 Node Expressions::leaf(const Type& type, bool uniform) {
-  if (draft_.chance(15)) return draft_.literal(type);
+  if (draft_.chance(policy::leaf_is_literal)) return draft_.literal(type);
   std::optional<Place> place;
-  if (draft_.chance(60))
-    place = places.find(
-        is_any_place, [&](const Type& each) { return each == type; }, uniform);
+  if (draft_.chance(policy::leaf_of_same_type))
+    place = places.find(is_any_place, is_type(type), uniform);
   if (!place) place = places.find(is_any_place, &Type::is_integer, uniform);
   return place ? adapt(place->node, type) : draft_.literal(type);
 }
 
 Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
-  if (type.is_record() && depth > 0 && draft_.chance(15)) return choice(type, depth - 1, uniform);
-  if (type.is_record() && draft_.chance(75)) {
-    const std::optional<Place> place = places.find(
-        is_any_place, [&](const Type& each) { return each == type; }, uniform);
+  if (type.is_record() && depth > 0 && draft_.chance(policy::record_from_conditional))
+    return choice(type, depth - 1, uniform);
+  if (type.is_record() && draft_.chance(policy::record_from_variable)) {
+    const std::optional<Place> place = places.find(is_any_place, is_type(type), uniform);
     if (place) return place->node;
   }
   Node whole = draft_.literal(type);
   for (Node& part : whole.children) {
-    if (draft_.chance(70)) part = value(part.type, depth - 1, uniform);
+    if (draft_.chance(policy::computed_member)) part = value(part.type, depth - 1, uniform);
   }
   return whole;
 }
@@ -86,12 +93,12 @@ Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
 Node Expressions::successor(const Node& state, const Node& part) {
   const Type& type = part.type;
   if (type.is_integer()) {
-    const Type wraps =
+    const Type unsigned_form =
         type.is_promoted() ? uint_type() : Type::integer(unsigned_type(type.scalar), type.count);
-    const Node change = draft_.chance(50)
-                            ? adapt(places.part_of({state}, &Type::is_integer).node, wraps)
-                            : leaf(wraps, false);
-    return converted(operation("+", {converted(part, wraps), change}), type);
+    const Node change = draft_.chance(policy::state_changes_by_itself)
+                            ? adapt(places.part_of({state}, &Type::is_integer).node, unsigned_form)
+                            : leaf(unsigned_form, false);
+    return converted(operation("+", {converted(part, unsigned_form), change}), type);
   }
   Node whole{Kind::compose, type};
   for (const Node& inner : parts_of(part)) whole.children.push_back(successor(state, inner));
@@ -99,20 +106,17 @@ Node Expressions::successor(const Node& state, const Node& part) {
 }
 
 Node Expressions::vector(const Type& type, int depth, bool uniform) {
-  if (type.count != 3 && type.count < 16 && draft_.chance(40)) {
+  if (type.count != 3 && type.count < 16 && draft_.chance(policy::half_of_wider_vector)) {
     constexpr std::array halves{"lo", "hi", "even", "odd"};
-    return {Kind::swizzle,
-            type,
-            draft_.pick(halves),
-            0,
-            {value(Type::integer(type.scalar, 2 * type.count), depth, uniform)}};
+    const Type twice = Type::integer(type.scalar, 2 * type.count);
+    return {Kind::swizzle, type, draft_.random.pick(halves), 0, {value(twice, depth, uniform)}};
   }
   Node whole{Kind::compose, type};
   for (std::size_t left = type.count; left > 0;) {
-    const std::size_t most = std::min(left, type.count - 1);
-    const std::size_t lanes = most >= 8 && draft_.chance(60)
+    const std::size_t max_lanes = std::min(left, type.count - 1);
+    const std::size_t lanes = max_lanes >= 8 && draft_.chance(policy::eight_lane_part)
                                   ? 8
-                                  : std::min<std::size_t>(most, draft_.random.between(1, 4));
+                                  : std::min<std::size_t>(max_lanes, draft_.random.between(1, 4));
     whole.children.push_back(value(Type::integer(type.scalar, lanes), depth - 1, uniform));
     left -= lanes;
   }
@@ -120,39 +124,36 @@ Node Expressions::vector(const Type& type, int depth, bool uniform) {
 }
 
 Node Expressions::choice(const Type& type, int depth, bool uniform) {
-  const Node test = type.is_vector() && draft_.chance(70) ? comparison(type, depth, uniform)
-                                                          : condition(depth, uniform);
-  return {Kind::conditional,
-          type,
-          "",
-          0,
-          {test, value(type, depth, uniform), value(type, depth, uniform)}};
+  const Node test = type.is_vector() && draft_.chance(policy::lanewise_condition)
+                        ? comparison(type, depth, uniform)
+                        : condition(depth, uniform);
+  return conditional(type, {test, value(type, depth, uniform), value(type, depth, uniform)});
 }
 
 Node Expressions::operator_on(const Type& type, int depth, bool uniform) {
   constexpr std::array<std::string_view, 16> names{"+", "+", "+", "-", "-", "*",  "*",  "^",
                                                    "^", "&", "|", "/", "%", "<<", ">>", "~"};
-  const std::string_view name = draft_.pick(names);
-  const bool is_unary = name == "~" || (name == "-" && draft_.chance(20));
+  const std::string_view name = draft_.random.pick(names);
+  const bool is_unary = name == "~" || (name == "-" && draft_.chance(policy::unary_minus));
   const Operation& chosen = operation_named(name, is_unary ? 1 : 2);
   Nodes operands;
   while (operands.size() < chosen.arity) operands.push_back(value(type, depth, uniform));
   if (chosen.role == Operation::Role::total) return operation(name, operands);
-  if (chosen.role == Operation::Role::division && draft_.chance(50)) {
-    // A compiler turns these into products and shifts.
+  if (chosen.role == Operation::Role::division && draft_.chance(policy::constant_divisor)) {
+    // A compiler turns divisions by constants into products and shifts.
     const int divisor = draft_.random.between(2, 100);
-    const bool negated = is_signed_integer(type.scalar) && draft_.chance(30);
+    const bool negated = is_signed_integer(type.scalar) && draft_.chance(policy::negative_divisor);
     return operation(name, {operands[0], constant(type, negated ? -divisor : divisor)});
   }
   const bool wraps = chosen.role == Operation::Role::arithmetic && is_signed_integer(type.scalar);
-  return wraps && draft_.chance(50) ? wrapping(chosen, operands)
-                                    : without_overflow(chosen, operands);
+  return wraps && draft_.chance(policy::wrap_as_unsigned) ? wrapping(chosen, operands)
+                                                          : without_overflow(chosen, operands);
 }
 
 Node Expressions::built_in(const Type& type, int depth, bool uniform) {
   const Operation* chosen = nullptr;
   do {
-    chosen = &draft_.pick(operations());
+    chosen = &draft_.random.pick(operations());
   } while (!chosen->is_function() || chosen->role != Operation::Role::total);
   Nodes operands;
   while (operands.size() < chosen->arity) operands.push_back(value(type, depth, uniform));
@@ -161,7 +162,7 @@ Node Expressions::built_in(const Type& type, int depth, bool uniform) {
 
 Node Expressions::comparison(const Type& type, int depth, bool uniform) {
   constexpr std::array names{"<", "<", "<=", ">", ">", ">=", "==", "!="};
-  const char* name = draft_.pick(names);
+  const char* name = draft_.random.pick(names);
   return operation(name, {value(type, depth, uniform), value(type, depth - 1, uniform)});
 }
 
@@ -171,40 +172,42 @@ Type Expressions::promoted_type() {
 }
 
 Node Expressions::condition(int depth, bool uniform) {
-  if (depth > 0 && draft_.chance(20)) {
-    if (draft_.chance(20)) return operation("!", {condition(depth - 1, uniform)});
-    const char* name = draft_.chance(50) ? "&&" : "||";
+  if (depth > 0 && draft_.chance(policy::logical_condition)) {
+    if (draft_.chance(policy::logical_not)) return operation("!", {condition(depth - 1, uniform)});
+    const char* name = draft_.chance(policy::and_not_or) ? "&&" : "||";
     return operation(name, {condition(depth - 1, uniform), condition(depth - 1, uniform)});
   }
   // Two random words are hardly ever equal, but their low bits often are.
-  if (draft_.chance(40)) {
-    const char* name = draft_.chance(50) ? "==" : "!=";
+  if (draft_.chance(policy::test_low_bits)) {
+    const char* name = draft_.chance(policy::equal_not_unequal) ? "==" : "!=";
     const std::size_t count = draft_.random.between(2, 3);
-    const Node bits =
-        operation("%", {value(uint_type(), depth - 1, uniform), uint_constant(count)});
+    const Node bits = modulo(value(uint_type(), depth - 1, uniform), count);
     return operation(name, {bits, uint_constant(draft_.random.below(count))});
   }
   Node test = comparison(promoted_type(), depth - 1, uniform);
-  return test.type.is_vector() ? operation(draft_.chance(50) ? "any" : "all", {test}) : test;
+  return test.type.is_vector()
+             ? operation(draft_.chance(policy::any_not_all) ? "any" : "all", {test})
+             : test;
 }
 
 Node Expressions::below(std::size_t count, bool uniform) {
-  if (count == 1 || nesting_ > 1 || draft_.chance(50))
+  if (count == 1 || nesting_ > 1 || draft_.chance(policy::constant_index))
     return uint_constant(draft_.random.below(count));
   ++nesting_;
   const Node index = leaf(uint_type(), uniform);
   --nesting_;
-  return operation("%", {index, uint_constant(count)});
+  return modulo(index, count);
 }
 
 Node Expressions::adapt(Node value, const Type& type) {
-  if (value.type.is_vector() && (value.type.count != type.count || draft_.chance(25))) {
+  if (value.type.is_vector() &&
+      (value.type.count != type.count || draft_.chance(policy::needless_swizzle))) {
     std::vector<std::size_t> lanes(type.count);
     for (std::size_t& lane : lanes) lane = draft_.random.below(value.type.count);
     value = swizzle(value, lanes);
   }
   if (value.type.scalar != type.scalar && draft_.chance(draft_.mix.built_ins))
-    value = {Kind::convert, Type::integer(type.scalar, value.type.count), "sat", 0, {value}};
+    value = cast(value, Type::integer(type.scalar, value.type.count), "sat");
   return converted(value, type);
 }
 

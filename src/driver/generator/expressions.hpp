@@ -20,15 +20,15 @@ class Expressions {
   Node value(const Type& type, bool uniform = false) {
     return value(type, draft_.mix.depth, uniform);
   }
-  /// An int.
+  /// An int that is 0 or 1.
   Node condition(int depth, bool uniform);
-  /// A uint.
+  /// A uint that is less than `count`.
   Node below(std::size_t count, bool uniform);
   /// The next value of some state: each integer in it changes by another, or by any value.
   Node successor(const Node& state) { return successor(state, state); }
-  /// Any integer as any other, from random lanes.
+  /// Converts any integer to any other, taking random lanes.
   Node adapt(Node value, const Type& type);
-  /// Some of a vector, with no lane twice.
+  /// A swizzle with no lane twice.
   Node distinct_lanes(const Node& vector);
 
   Places places;
@@ -46,7 +46,7 @@ class Expressions {
 
   Draft& draft_;
   std::function<std::optional<Node>(const Type&)> call_;
-  /// Of the indices that are being made.
+  /// Number of enclosing subscripts.
   int nesting_ = 0;
 };
 

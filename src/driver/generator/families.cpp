@@ -10,8 +10,7 @@ Mix Family::vary(Random& random) const {
        {&Mix::other_integers, &Mix::vectors, &Mix::aggregates, &Mix::built_ins, &Mix::calls,
         &Mix::branches, &Mix::loops, &Mix::switches, &Mix::jumps, &Mix::procedures, &Mix::pointers,
         &Mix::exchanges, &Mix::atomics}) {
-    constexpr std::array factors{0, 1, 1, 2};
-    if (share != subject) varied.*share *= factors.at(random.below(factors.size()));
+    if (share != subject) varied.*share *= random.pick(policy::mix_factors);
   }
   return varied;
 }

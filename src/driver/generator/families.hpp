@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/generator/policy.hpp"
 #include "driver/random.hpp"
 
 #include <span>
@@ -20,7 +21,7 @@ struct Mix {
   int built_ins = 0;
   int calls = 0;
 
-  // Weights of its statements, beside 10 for an assignment.
+  // Weights of its statements, beside the policy's for an assignment.
   int branches = 0;
   int loops = 0;
   int switches = 0;
@@ -32,8 +33,8 @@ struct Mix {
 };
 
 struct Family {
-  /// Some kernels lack each thing that is not the family's subject, and others have twice as much.
-  /// One feature often hides another's fault, so that finds more than a fixed mix does.
+  /// One kernel's mix. Each feature but the family's subject may be left out or doubled (swarm
+  /// testing), because one feature often hides another's fault.
   Mix vary(Random& random) const;
 
   std::string_view name;

@@ -1,7 +1,8 @@
-#include "driver/generator/interpreter.hpp"
+#include "driver/generator/passes.hpp"
 
+#include "core/base/patterns.hpp"
 #include "driver/generator/shared_memory.hpp"
-#include "driver/generator/undefined.hpp"
+#include "driver/generator/type.hpp"
 #include "driver/generator/value.hpp"
 
 #include <algorithm>
@@ -16,9 +17,9 @@
 namespace clproof::driver::generator {
 namespace {
 
-/// As a pointer holds it.
+/// A pointer's value.
 struct Address {
-  /// Of shared memory, or `on_stack`.
+  /// The index of a region of shared memory, or `on_stack`.
   std::uint32_t region = 0;
   std::uint32_t offset = 0;
 };
@@ -79,16 +80,16 @@ class Interpreter {
   class Scope {
    public:
     explicit Scope(Interpreter& owner)
-        : owner_(owner), variables_(owner.variables_.size()), top_(owner.top_) {}
+        : owner_(owner), variables_(owner.variables_.size()), stack_top_(owner.stack_top_) {}
     ~Scope() {
       owner_.variables_.resize(variables_);
-      owner_.top_ = top_;
+      owner_.stack_top_ = stack_top_;
     }
 
    private:
     Interpreter& owner_;
     std::size_t variables_;
-    std::uint32_t top_;
+    std::uint32_t stack_top_;
   };
 
   void run_group() {
@@ -116,36 +117,36 @@ class Interpreter {
     return Value::of(std::bit_cast<std::uint64_t>(address));
   }
 
-  std::span<std::byte> reach(Address address, const Type& type, WorkItem& item,
-                             std::string_view access) {
-    if (access != SharedMemory::reading && expression_floor_ &&
-        (address.region != on_stack || address.offset < *expression_floor_))
+  std::span<std::byte> access_bytes(Address address, const Type& type, WorkItem& item,
+                                    std::string_view access) {
+    if (access != SharedMemory::reading && pure_call_base_ &&
+        (address.region != on_stack || address.offset < *pure_call_base_))
       throw Undefined("a call has a side effect within an expression");
     if (address.region != on_stack)
       return regions_[address.region].access(address.offset, type.size(),
                                              {access, group_, item.index});
-    if (address.offset + type.size() > top_) throw Undefined("a pointer outlives its target");
-    item.stack.resize(std::max<std::size_t>(item.stack.size(), top_));
+    if (address.offset + type.size() > stack_top_) throw Undefined("a pointer outlives its target");
+    item.stack.resize(std::max<std::size_t>(item.stack.size(), stack_top_));
     return std::span(item.stack).subspan(address.offset, type.size());
   }
 
   Value load(Address address, const Type& type, WorkItem& item) {
-    const std::span<std::byte> bytes = reach(address, type, item, SharedMemory::reading);
+    const std::span<std::byte> bytes = access_bytes(address, type, item, SharedMemory::reading);
     Value value;
     std::copy(bytes.begin(), bytes.end(), value.bytes.begin());
     return value;
   }
 
   void store(Address address, const Type& type, WorkItem& item, const Value& value) {
-    const std::span<std::byte> bytes = reach(address, type, item, SharedMemory::writing);
+    const std::span<std::byte> bytes = access_bytes(address, type, item, SharedMemory::writing);
     std::copy_n(value.bytes.begin(), bytes.size(), bytes.begin());
   }
 
   // A constant is kept as a private variable is.
   void bind(const Node& declaration, const Items& items, const std::vector<Value>& values) {
-    const Address address{on_stack, top_};
+    const Address address{on_stack, stack_top_};
     variables_.push_back({declaration.name, address});
-    top_ += static_cast<std::uint32_t>(declaration.type.size());
+    stack_top_ += static_cast<std::uint32_t>(declaration.type.size());
     for (std::size_t at = 0; at < items.size(); ++at)
       store(address, declaration.type, *items[at], values[at]);
   }
@@ -155,7 +156,7 @@ class Interpreter {
         evaluate(pointer, item).lane(Type::integer(ScalarType::uint64))));
   }
 
-  Address address_of(const Node& place, WorkItem& item) {
+  Address locate(const Node& place, WorkItem& item) {
     if (place.kind == Kind::variable) {
       return std::find_if(variables_.rbegin(), variables_.rend(),
                           [&](const Variable& each) { return each.name == place.name; })
@@ -163,7 +164,7 @@ class Interpreter {
     }
     const Type& whole = place[0].type;
     Address address =
-        whole.kind == Type::Kind::pointer ? pointed_at(place[0], item) : address_of(place[0], item);
+        whole.kind == Type::Kind::pointer ? pointed_at(place[0], item) : locate(place[0], item);
     if (place.kind == Kind::member) {
       address.offset += static_cast<std::uint32_t>(whole.offset_of(place.number));
       return address;
@@ -181,7 +182,8 @@ class Interpreter {
   std::size_t work_item_value(const Node& node, const WorkItem& item) const {
     const Extent& local = tree_.range.local;
     const std::size_t axis = node.number;
-    // It is defined, but has cases of its own, and one fault must not turn into another.
+    // OpenCL defines that, but other cases test it, and reducing must not turn one fault into
+    // another.
     if (axis >= local.size()) throw Undefined("a dimension is past the last");
     const std::size_t local_id = item.index / volume_of(local, axis) % local[axis];
     const std::size_t group_id = group_ / volume_of(groups_, axis) % groups_[axis];
@@ -194,32 +196,28 @@ class Interpreter {
 
   // Both sides of &&, || and ?: are evaluated, so both must be defined.
   Value evaluate(const Node& node, WorkItem& item) {
-    if (node.is_place()) return load(address_of(node, item), node.type, item);
-    if (node.kind == Kind::address) return pointer_to(address_of(node[0], item));
+    if (node.is_place()) return load(locate(node, item), node.type, item);
+    if (node.kind == Kind::address) return pointer_to(locate(node[0], item));
     if (node.kind == Kind::work_item) return Value::of(work_item_value(node, item));
     if (node.kind == Kind::call) {
-      const std::optional<std::uint32_t> outer = std::exchange(expression_floor_, top_);
+      const std::optional<std::uint32_t> outer = std::exchange(pure_call_base_, stack_top_);
       call(node, {&item});
-      expression_floor_ = outer;
+      pure_call_base_ = outer;
       return item.returned;
     }
-    std::vector<Value> children;
-    children.reserve(node.children.size());
-    for (const Node& child : node.children) children.push_back(evaluate(child, item));
-    return combine(node, children);
+    return combine(
+        node, transformed(node.children, [&](const Node& child) { return evaluate(child, item); }));
   }
 
   // A call that is a statement's whole value has no operand beside it, so it may have side effects.
-  std::vector<Value> evaluate_all(const Node& node, const Items& items, bool is_alone) {
-    const bool together = is_alone && node.kind == Kind::call;
+  std::vector<Value> evaluate_all(const Node& node, const Items& items, bool is_whole_statement) {
+    const bool together = is_whole_statement && node.kind == Kind::call;
     if (together) call(node, items);
-    std::vector<Value> values;
-    for (WorkItem* item : items)
-      values.push_back(together ? item->returned : evaluate(node, *item));
-    return values;
+    return transformed(
+        items, [&](WorkItem* item) { return together ? item->returned : evaluate(node, *item); });
   }
 
-  Items where(const Node& condition, Items items, Items* rest = nullptr) {
+  Items passing(const Node& condition, Items items, Items* rest = nullptr) {
     std::erase_if(items, [&](WorkItem* item) {
       const bool fails = evaluate(condition, *item).lane(condition.type) == 0;
       if (fails && rest != nullptr) rest->push_back(item);
@@ -229,12 +227,9 @@ class Interpreter {
   }
 
   void call(const Node& node, const Items& items) {
-    const Node& function = *std::find_if(tree_.root.children.begin(), tree_.root.children.end(),
-                                         [&](const Node& each) { return each.name == node.name; });
-    std::vector<std::vector<Value>> arguments;
-    arguments.reserve(node.children.size());
-    for (const Node& argument : node.children)
-      arguments.push_back(evaluate_all(argument, items, false));
+    const Node& function = item_named(tree_.root.children, node.name);
+    const auto arguments = transformed(
+        node.children, [&](const Node& argument) { return evaluate_all(argument, items, false); });
     const Scope scope(*this);
     for (std::size_t at = 0; at < arguments.size(); ++at) bind(function[at], items, arguments[at]);
     execute(function.children.back(), items);
@@ -257,7 +252,7 @@ class Interpreter {
         evaluate_all(node[1], items, target.kind == Kind::variable && node.name.empty());
     for (std::size_t at = 0; at < items.size(); ++at) {
       WorkItem& item = *items[at];
-      const Address address = address_of(place, item);
+      const Address address = locate(place, item);
       Value value = values[at];
       if (!node.name.empty()) {
         value = apply(operation_named(node.name, 2), target.type,
@@ -276,9 +271,9 @@ class Interpreter {
   void run_loop(const Node& node, const Items& all) {
     const Scope scope(*this);
     execute(node[0], all);
-    Items items = node.name == "do" ? all : where(node[1], all);
-    for (std::size_t trips = 0; !items.empty(); items = where(node[1], items)) {
-      if (++trips > most_trips) throw Undefined("a loop goes on for too long");
+    Items items = node.name == "do" ? all : passing(node[1], all);
+    for (std::size_t trips = 0; !items.empty(); items = passing(node[1], items)) {
+      if (++trips > max_trips) throw Undefined("a loop goes on for too long");
       execute(node[3], items);
       finish_jump(items, "continue");
       items = running(items);
@@ -303,7 +298,7 @@ class Interpreter {
     }
     Items items;
     for (std::size_t at = 0; at < labels.size(); ++at) {
-      items.insert(items.end(), entering[at].begin(), entering[at].end());
+      append(items, entering[at]);
       execute(labels[at], items);
       items = running(items);
     }
@@ -311,8 +306,8 @@ class Interpreter {
   }
 
   void run_barrier(const Node& node, const Items& items) {
-    if (items.size() != volume_of(tree_.range.local) || expression_floor_)
-      throw Undefined("only some work-items reach a barrier");
+    if (items.size() != volume_of(tree_.range.local) || pure_call_base_)
+      throw Undefined("only some work-items access_bytes a barrier");
     for (std::size_t region = 0; region < regions_.size(); ++region) {
       if ((node.number & fence_for(region < buffers_ ? Space::in_global : Space::in_local)) != 0)
         regions_[region].fence();
@@ -324,7 +319,7 @@ class Interpreter {
     const Type& type = node[0].type.parts[0];
     const Address address = pointed_at(node[0], item);
     std::array operands{Value(), node.children.size() > 1 ? evaluate(node[1], item) : Value::of(1)};
-    const std::span<std::byte> bytes = reach(address, type, item, function.commutes_with);
+    const std::span<std::byte> bytes = access_bytes(address, type, item, function.commutes_with);
     std::copy(bytes.begin(), bytes.end(), operands[0].bytes.begin());
     const Value result = apply(operation_named(function.operation, 2), type, operands);
     std::copy_n(result.bytes.begin(), bytes.size(), bytes.begin());
@@ -359,7 +354,7 @@ class Interpreter {
         return;
       case Kind::branch: {
         Items rest;
-        execute(node[1], where(node[0], items, &rest));
+        execute(node[1], passing(node[0], items, &rest));
         return execute(node[2], rest);
       }
       default:
@@ -375,9 +370,9 @@ class Interpreter {
   Extent groups_;
   std::size_t group_ = 0;
   std::vector<Variable> variables_;
-  std::uint32_t top_ = 0;
+  std::uint32_t stack_top_ = 0;
   /// During a call within an expression: where its own variables start.
-  std::optional<std::uint32_t> expression_floor_;
+  std::optional<std::uint32_t> pure_call_base_;
 };
 
 }  // namespace

@@ -1,16 +1,13 @@
 #include "driver/generator/operations.hpp"
 #include "driver/generator/passes.hpp"
-#include "driver/generator/tidy.hpp"
 #include "driver/generator/writer.hpp"
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace clproof::driver::generator {
 namespace {
 
-/// Of each work-item, in `out` and `own`.
+/// The words that each work-item has in `out` and in `own`.
 constexpr std::size_t output_words = 8;
 constexpr std::size_t own_words = 4;
 /// The first inputs are trip counts, and the rest are any words.
@@ -20,19 +17,16 @@ constexpr std::size_t input_words = 8;
 Node buffer(const std::string& name) {
   const bool is_input = name == "in";
   return variable(name, Type::pointer(uint_type(), Space::in_global,
-                                      is_input ? input_words : largest_buffer_words, is_input));
+                                      is_input ? input_words : max_buffer_words, is_input));
 }
 
 // A pointer to `count` words of a buffer, in the row of that index.
 Node row_of(const std::string& name, const Node& index, std::size_t count) {
-  return {Kind::address,
-          Type::pointer(uint_type(), Space::in_global, count),
-          "",
-          0,
-          {element({buffer(name), operation("*", {index, uint_constant(count)})})}};
+  return address_of(element({buffer(name), operation("*", {index, uint_constant(count)})}),
+                    Type::pointer(uint_type(), Space::in_global, count));
 }
 
-// One number for all dimensions.
+// A linear id over all dimensions.
 Node flattened(const char* id, const char* size, std::size_t dimensions, std::size_t axis = 0) {
   Node own{Kind::work_item, uint_type(), id, axis};
   if (axis + 1 == dimensions) return own;
@@ -47,15 +41,11 @@ void choose_launch(Draft& draft) {
                                    {12},  {16},   {17},   {32},   {33},   {48},      {64},     {96},
                                    {128}, {2, 2}, {4, 3}, {1, 8}, {8, 8}, {2, 3, 2}, {4, 2, 5}};
   Range& range = draft.tree.range;
-  range.global = range.local = draft.pick(shapes);
+  range.global = range.local = draft.random.pick(shapes);
   range.global[0] *= draft.random.between(1, 2);
   range.global.back() *= draft.random.between(1, 2);
-  draft.tree.requires_size = draft.chance(15);
-
-  // None of them changes what integer code means.
-  constexpr std::array options{"", "-cl-opt-disable", "-cl-std=CL1.2", "-cl-fast-relaxed-math",
-                               "-cl-mad-enable -cl-no-signed-zeros"};
-  draft.tree.options = options.at(draft.weighted({14, 3, 1, 1, 1}));
+  draft.tree.requires_size = draft.chance(policy::required_group_size);
+  draft.tree.options = policy::build_options.at(draft.weighted(policy::build_option_weights));
   for (std::size_t word = 0; word < input_words; ++word) {
     draft.tree.inputs.push_back(word < small_inputs
                                     ? draft.random.between(word == 0 ? 0 : 2, 3)
@@ -78,48 +68,49 @@ Node Writer::output(std::size_t slot, const Node& value) {
   return assign({element({buffer("out"), operation("+", {first, uint_constant(slot)})}), value});
 }
 
-Nodes Writer::identifiers() {
+Nodes Writer::id_declarations() {
   const std::size_t dimensions = draft_.tree.range.local.size();
-  Nodes made{
+  Nodes nodes{
       declare("group", uint_type(), {flattened("get_group_id", "get_num_groups", dimensions)}),
       declare("lid", uint_type(), {flattened("get_local_id", "get_local_size", dimensions)}),
       declare("gid", uint_type(), {flattened("get_global_id", "get_global_size", dimensions)})};
-  for (const Node& node : made)
+  for (const Node& node : nodes)
     variables().push_back(
-        {.node = variable(node.name, node.type), .is_uniform = &node == made.data()});
-  return made;
+        {.node = variable(node.name, node.type), .is_uniform = &node == nodes.data()});
+  return nodes;
 }
 
 Nodes Writer::shared_memory() {
   const Mix& mix = draft_.mix;
-  Nodes made;
+  Nodes nodes;
   const auto local_array = [&](const Type& type) {
-    made.push_back(declare(draft_.name("s"), Type::array(type, group_size()), {}, Space::in_local));
-    return variable(made.back().name, made.back().type);
+    nodes.push_back(
+        declare(draft_.name("s"), Type::array(type, group_size()), {}, Space::in_local));
+    return variable(nodes.back().name, nodes.back().type);
   };
   const auto global_row = [&](const std::string& name, const Node& index, std::size_t count) {
     const Node row = row_of(name, index, count);
-    made.push_back(declare(draft_.name("g"), row.type, {row}));
-    return variable(made.back().name, row.type);
+    nodes.push_back(declare(draft_.name("g"), row.type, {row}));
+    return variable(nodes.back().name, row.type);
   };
   for (int count = mix.exchanges > 0 ? draft_.random.between(1, 2) : 0; count > 0; --count)
-    boards_.push_back({local_array(draft_.value_type())});
-  if (mix.exchanges > 0 && draft_.chance(25)) {
-    boards_.push_back(
+    shared_arrays_.push_back({local_array(draft_.value_type())});
+  if (mix.exchanges > 0 && draft_.chance(policy::global_shared_array)) {
+    shared_arrays_.push_back(
         {global_row("boards", variable("group", uint_type()), group_size()), Space::in_global});
   }
   for (int row = 0; row < (mix.atomics > 0 ? 3 : 0); ++row) {
     counters_.push_back({global_row("totals", uint_constant(row), own_words), Space::in_global,
-                         draft_.pick(atomic_functions()).commutes_with});
+                         draft_.random.pick(atomic_functions()).commutes_with});
   }
-  if (mix.pointers == 0) return made;
+  if (mix.pointers == 0) return nodes;
   // Each work-item has memory of its own in both spaces, so that pointers there cannot race.
   const Node cell = element({local_array(draft_.value_type()), local_index()});
-  made.push_back(assign({cell, values_.value(cell.type, 0)}));
+  nodes.push_back(assign({cell, expressions_.value(cell.type, 0)}));
   variables().push_back(
       {.node = cell, .space = Space::in_local, .is_writable = true, .is_addressable = true});
   variables().push_back(place_behind(global_row("own", variable("gid", uint_type()), own_words)));
-  return made;
+  return nodes;
 }
 
 Node Writer::write_body() {
@@ -128,7 +119,7 @@ Node Writer::write_body() {
                          .space = Space::in_global,
                          .is_uniform = true,
                          .is_addressable = true});
-  Nodes body = identifiers();
+  Nodes body = id_declarations();
   const std::size_t first_own = variables().size();
   append(body, shared_memory());
   const bool cooperates = draft_.mix.exchanges > 0;
@@ -147,7 +138,8 @@ Node Writer::write_body() {
 void Writer::write_kernel(Draft& draft) {
   choose_launch(draft);
   Nodes& top = draft.tree.root.children;
-  if (draft.mix.pointers + draft.mix.aggregates > 0 && draft.chance(50)) {
+  if (draft.mix.pointers + draft.mix.aggregates > 0 &&
+      draft.chance(policy::program_scope_constant)) {
     const Type type = draft.object_type();
     const std::string name = draft.name("c");
     top.push_back(declare(name, type, {draft.literal(type)}, Space::in_constant));

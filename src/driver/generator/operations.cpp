@@ -1,7 +1,7 @@
 #include "driver/generator/operations.hpp"
 
 #include "core/base/patterns.hpp"
-#include "driver/generator/undefined.hpp"
+#include "driver/generator/type.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,10 +16,11 @@ __extension__ using Unsigned = unsigned __int128;
 
 Int product(X x) { return product_of(x.a, x.b); }
 // OpenCL C takes only the count's low bits.
-int count(X x) { return static_cast<int>(x.b & (bit_count(x.type) - 1)); }
-Int shifted(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) << count(x)); }
-Int rotated(X x) { return shifted(x) | Int{wrap(x.a, x.type)} >> (bit_count(x.type) - count(x)); }
-Int saturated(Int value, X x) { return std::clamp(value, min_of(x.type), max_of(x.type)); }
+int shift_count(X x) { return static_cast<int>(x.b & (bit_count(x.type) - 1)); }
+Int shifted(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) << shift_count(x)); }
+Int rotated(X x) {
+  return shifted(x) | Int{wrap(x.a, x.type)} >> (bit_count(x.type) - shift_count(x));
+}
 Int leading_zeros(X x) { return std::countl_zero(wrap(x.a, x.type)) - 64 + bit_count(x.type); }
 Int truth(bool holds) { return holds ? 1 : 0; }
 
@@ -35,7 +36,7 @@ constexpr auto table = std::to_array<Operation>({
     {"^", 2, Role::total, [](X x) { return x.a ^ x.b; }},
     {"~", 1, Role::total, [](X x) { return ~x.a; }},
     {"<<", 2, Role::total, shifted},
-    {">>", 2, Role::total, [](X x) { return x.a >> count(x); }},
+    {">>", 2, Role::total, [](X x) { return x.a >> shift_count(x); }},
     {"<", 2, Role::comparison, [](X x) { return truth(x.a < x.b); }},
     {"<=", 2, Role::comparison, [](X x) { return truth(x.a <= x.b); }},
     {">", 2, Role::comparison, [](X x) { return truth(x.a > x.b); }},
@@ -48,8 +49,8 @@ constexpr auto table = std::to_array<Operation>({
     {"min", 2, Role::total, [](X x) { return std::min(x.a, x.b); }},
     {"max", 2, Role::total, [](X x) { return std::max(x.a, x.b); }},
     {"rotate", 2, Role::total, rotated},
-    {"add_sat", 2, Role::total, [](X x) { return saturated(x.a + x.b, x); }},
-    {"sub_sat", 2, Role::total, [](X x) { return saturated(x.a - x.b, x); }},
+    {"add_sat", 2, Role::total, [](X x) { return saturate(x.a + x.b, x.type); }},
+    {"sub_sat", 2, Role::total, [](X x) { return saturate(x.a - x.b, x.type); }},
     {"hadd", 2, Role::total, [](X x) { return (x.a + x.b) >> 1; }},
     {"rhadd", 2, Role::total, [](X x) { return (x.a + x.b + 1) >> 1; }},
     {"mul_hi", 2, Role::total, [](X x) { return product(x) >> bit_count(x.type); }},

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "driver/generator/type.hpp"
-#include "driver/numbers.hpp"
 
 #include <span>
 #include <string_view>
@@ -15,7 +14,7 @@ struct Operation {
     total,
     /// Undefined if a signed result does not fit.
     arithmetic,
-    /// That, and undefined for a divisor of zero.
+    /// Undefined if a signed result does not fit, or the divisor is zero.
     division,
     /// True is 1 for a scalar, and -1 in a vector's lane.
     comparison,
@@ -47,19 +46,14 @@ const Operation& operation_named(std::string_view name, std::size_t arity);
 /// An atomic function whose calls give the same total in any order.
 struct AtomicFunction {
   std::string_view name;
-  /// It is 1 if the function takes none.
+  /// Without one, the operand is 1.
   bool has_operand;
   std::string_view operation;
-  /// The same for functions that may be mixed on one cell.
+  /// Functions that have the same text here may be mixed on one cell.
   std::string_view commutes_with;
 };
 
 std::span<const AtomicFunction> atomic_functions();
 const AtomicFunction& atomic_named(std::string_view name);
-
-/// The number that an integer's bits stand for.
-inline Int number_of(std::uint64_t bits, ScalarType type) {
-  return driver::Value{bits, type}.ordinal();
-}
 
 }  // namespace clproof::driver::generator

@@ -2,10 +2,50 @@
 
 #include "driver/generator/families.hpp"
 #include "driver/generator/tree.hpp"
+#include "harness/check/shrinking.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+// What can be done with a whole kernel.
 
 namespace clproof::driver::generator {
 
-/// The same on every machine, for a seed and a number.
+/// A seed and a number give the same kernel on every machine.
 KernelTree generate(const Family& family, std::uint64_t seed, std::uint64_t number);
+
+/// The kernel in OpenCL C 1.2, with a line for each statement.
+std::string source_of(const KernelTree& tree);
+
+/// What each of the kernel's buffers ends with, as far as the kernel reaches into it. An overflow,
+/// a bad index, a race or a divergent barrier throws Undefined.
+std::vector<std::vector<std::uint32_t>> interpret(const KernelTree& tree);
+
+/// One launch, which must give what the interpreter does. Throws Undefined.
+TestPlan plan_of(const KernelTree& tree);
+
+/// Flattens nested blocks, and drops unused declarations, functions and kernel parameters.
+void tidy(KernelTree& tree);
+
+/// Whether a compiler must accept the kernel, given that its types agree. An edit may have left a
+/// name out of scope, a jump with nowhere to go, or a value where a place must be.
+bool is_well_formed(const KernelTree& tree);
+
+Constructs constructs_of(const KernelTree& tree);
+
+/// A way to simplify a kernel. It changes `count` of the sites where it applies, from `first` on,
+/// and returns whether there was one. It keeps types right, but may leave the tree ill-formed. It
+/// need not keep the kernel's meaning, because the interpreter gives the new answer.
+using Edit = std::function<bool(KernelTree& tree, std::size_t first, std::size_t count)>;
+/// Edits that drop or unwrap whole statements.
+std::vector<Edit> coarse_edits();
+/// Edits that simplify expressions, variables, parameters, structs and the launch.
+std::vector<Edit> fine_edits();
+
+/// Makes a failing kernel as simple as it can. The request's `still_fails` sees only kernels that
+/// are well-formed and defined, and each only once.
+ShrunkCase shrink(KernelTree tree, const ShrinkRequest& request);
 
 }  // namespace clproof::driver::generator

@@ -5,10 +5,10 @@
 namespace clproof::driver::generator {
 namespace {
 
-bool holds(const Type& type, const TypeTest& wanted) {
+bool has_part(const Type& type, const TypeTest& wanted) {
   return (type.kind != Type::Kind::pointer && wanted(type)) ||
          std::any_of(type.parts.begin(), type.parts.end(),
-                     [&](const Type& part) { return holds(part, wanted); });
+                     [&](const Type& part) { return has_part(part, wanted); });
 }
 
 void add_words(const Node& place, Nodes& words) {
@@ -23,11 +23,12 @@ void add_words(const Node& place, Nodes& words) {
 }
 
 // Odd factors lose no bits. Halving keeps the nesting shallow.
-Node fold(std::span<const Node> words) {
+Node hash_words(std::span<const Node> words) {
   if (words.size() == 1) return words[0];
   const std::size_t half = words.size() / 2;
-  return operation("+", {operation("*", {fold(words.first(half)), uint_constant(2 * half + 29)}),
-                         fold(words.subspan(half))});
+  return operation("+",
+                   {operation("*", {hash_words(words.first(half)), uint_constant(2 * half + 29)}),
+                    hash_words(words.subspan(half))});
 }
 
 }  // namespace
@@ -35,27 +36,28 @@ Node fold(std::span<const Node> words) {
 std::optional<Place> Places::find(const PlaceTest& usable, const TypeTest& wanted, bool uniform) {
   std::vector<const Place*> found;
   for (const Place& place : variables) {
-    if (usable(place) && (place.is_uniform || !uniform) && holds(place.node.type, wanted))
+    if (usable(place) && (place.is_uniform || !uniform) && has_part(place.node.type, wanted))
       found.push_back(&place);
   }
   if (found.empty()) return std::nullopt;
-  // The later of two, so that what was just declared gets used.
+  // The later of two draws, so that what was just declared gets used.
   const std::size_t first = draft_.random.below(found.size());
   return part_of(*found[std::max(first, draft_.random.below(found.size()))], wanted, uniform);
 }
 
 Place Places::part_of(Place place, const TypeTest& wanted, bool uniform) {
   const Type type = place.node.type;
-  std::vector<std::size_t> ways;
+  std::vector<std::size_t> candidates;
   for (std::size_t part = 0; part < type.parts.size(); ++part) {
-    if (holds(type.parts[part], wanted)) ways.push_back(part);
+    if (has_part(type.parts[part], wanted)) candidates.push_back(part);
   }
-  if (ways.empty() || (type.kind != Type::Kind::pointer && wanted(type) && draft_.chance(70)))
+  if (candidates.empty() ||
+      (type.kind != Type::Kind::pointer && wanted(type) && draft_.chance(policy::whole_not_part)))
     return place;
   // A pointer into a union would break the aliasing rules.
   place.is_addressable &= type.kind != Type::Kind::union_of;
   place.node = type.is_indexed() ? element({place.node, index_(type.count, uniform)})
-                                 : member(place.node, draft_.pick(ways));
+                                 : member(place.node, draft_.random.pick(candidates));
   return part_of(place, wanted, uniform);
 }
 
@@ -76,7 +78,7 @@ std::optional<Node> Places::pointer(const std::optional<Type>& type, std::size_t
                     : part.parts[0].kind != Type::Kind::array;
       });
   if (!place || !place->is_addressable) return std::nullopt;
-  return Node{Kind::address, pointer_to(*place, place->node.type), "", 0, {place->node}};
+  return address_of(place->node, pointer_to(*place, place->node.type));
 }
 
 Place place_behind(const Node& pointer) {
@@ -101,7 +103,7 @@ Nodes parts_of(const Node& place) {
 Node checksum_of(const Node& place) {
   Nodes words;
   add_words(place, words);
-  return fold(words);
+  return hash_words(words);
 }
 
 }  // namespace clproof::driver::generator

@@ -43,7 +43,7 @@ class Places {
   std::function<Node(std::size_t, bool)> index_;
 };
 
-/// A pointer's variable or parameter.
+/// The place that a declared pointer points to.
 Place place_behind(const Node& pointer);
 
 /// The members or elements that make up a place. A union's first member fills it.

@@ -13,9 +13,9 @@ namespace clproof::driver::generator {
 class SharedMemory {
  public:
   struct Access {
-    /// Two accesses need no order if they have one name, unless that is `writing`. Atomic functions
-    /// that commute share a name.
-    std::string_view name;
+    /// The kind of access. Two of one kind do not race, unless they are `writing`. Atomic functions
+    /// that commute are of one kind.
+    std::string_view kind;
     std::size_t group = 0;
     std::size_t item = 0;
   };
@@ -33,19 +33,19 @@ class SharedMemory {
   std::span<const std::byte> bytes() const { return bytes_; }
 
  private:
-  /// All the accesses of one name to a byte. The group is `several` if they differ. The item is
+  /// All the accesses of one kind to a byte. The group is `several` if they differ. The item is
   /// too, but only those in the latest epoch count.
   struct Record {
     Access access;
     std::size_t epoch = 0;
   };
   struct History {
-    bool is_set = false;
+    bool is_initialised = false;
     std::vector<Record> records;
   };
   static constexpr std::size_t several = SIZE_MAX;
 
-  void note(History& history, const Access& access) const;
+  void record(History& history, const Access& access) const;
 
   std::vector<std::byte> bytes_;
   std::vector<History> history_;

@@ -1,11 +1,6 @@
-#include "driver/generator/shrink.hpp"
 
-#include "driver/generator/constructs.hpp"
-#include "driver/generator/edits.hpp"
-#include "driver/generator/kernel_plan.hpp"
-#include "driver/generator/source.hpp"
-#include "driver/generator/tidy.hpp"
-#include "driver/generator/undefined.hpp"
+#include "driver/generator/passes.hpp"
+#include "driver/generator/type.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +11,7 @@
 namespace clproof::driver::generator {
 namespace {
 
-// Each step lowers it, so shrinking ends.
+// Each step must lower this, so that shrinking ends.
 auto complexity_of(const KernelTree& tree) {
   std::size_t statements = 0;
   for_each_node(tree.root, [&](const Node& node) {

@@ -1,4 +1,4 @@
-#include "driver/generator/source.hpp"
+#include "driver/generator/passes.hpp"
 
 #include "core/base/text.hpp"
 #include "driver/generator/operations.hpp"
@@ -12,7 +12,7 @@ namespace clproof::driver::generator {
 namespace {
 
 std::string_view qualifier(Space space) {
-  constexpr std::array names{"", "local ", "global ", "constant "};
+  constexpr std::array names{"global ", "local ", "", "constant "};
   return names.at(static_cast<std::size_t>(space));
 }
 
@@ -33,7 +33,7 @@ std::string declarator(const Type& type, const std::string& name) {
 
 std::string constant_text(const Node& node) {
   const ScalarType type = node.type.scalar;
-  const Int value = number_of(node.number, type);
+  const Int value = ordinal(node.number, type);
   if (node.type.is_promoted()) return fmt::format("({}){}", name_of(type), static_cast<int>(value));
   const bool is_long = size_of(type) == 8;
   if (!is_signed_integer(type)) {
@@ -57,23 +57,23 @@ bool is_operator(const Node& node) {
   return node.kind == Kind::operation && !operations()[node.number].is_function();
 }
 
-// Of an operator or a cast.
+// An expression as the operand of an operator or a cast.
 std::string operand(const Node& node) {
   const std::string text = expression(node);
-  const bool loose = node.kind == Kind::conditional || text[0] == '-' ||
-                     (is_operator(node) && node.children.size() == 2);
-  return loose ? '(' + text + ')' : text;
+  const bool needs_brackets = node.kind == Kind::conditional || text[0] == '-' ||
+                              (is_operator(node) && node.children.size() == 2);
+  return needs_brackets ? '(' + text + ')' : text;
 }
 
-// Of a suffix, such as a subscript.
-std::string base(const Node& node) {
+// An expression that a postfix operator follows, such as a subscript.
+std::string postfix_operand(const Node& node) {
   const std::string text = expression(node);
-  const bool tight =
+  const bool is_primary =
       is_identifier(text.substr(0, 1)) && node.kind != Kind::conditional && !is_operator(node);
-  return tight ? text : '(' + text + ')';
+  return is_primary ? text : '(' + text + ')';
 }
 
-// It leaves C to promote a narrow scalar.
+// Leaves out a cast that C's integer promotion implies.
 std::string promoted_operand(const Node& node) {
   const bool implied = node.kind == Kind::convert && node.name.empty() && node.type == int_type() &&
                        node[0].type.is_promoted();
@@ -119,14 +119,15 @@ std::string expression(const Node& node) {
       if (!node.type.is_integer()) return '(' + type_text(node.type) + ')' + initialiser(node);
       return fmt::format("({})({})", type_text(node.type), list_of(node.children));
     case Kind::swizzle:
-      return base(node[0]) + '.' + node.name;
+      return postfix_operand(node[0]) + '.' + node.name;
     case Kind::member:
-      if (is_dereference(node[0])) return fmt::format("{}->m{}", base(node[0][0]), node.number);
-      return fmt::format("{}.m{}", base(node[0]), node.number);
+      if (is_dereference(node[0]))
+        return fmt::format("{}->m{}", postfix_operand(node[0][0]), node.number);
+      return fmt::format("{}.m{}", postfix_operand(node[0]), node.number);
     case Kind::index:
       if (is_dereference(node)) return '*' + operand(node[0]);
       return fmt::format(
-          "{}[{}]", base(node[0]),
+          "{}[{}]", postfix_operand(node[0]),
           node[1].kind == Kind::constant ? std::to_string(node[1].number) : expression(node[1]));
     case Kind::address:
       return (node[0].type.kind == Type::Kind::array ? "" : "&") + expression(node[0]);
@@ -141,7 +142,7 @@ std::string expression(const Node& node) {
 }
 
 // A statement that needs only a semicolon.
-std::string clause(const Node& node) {
+std::string simple_statement(const Node& node) {
   if (node.kind == Kind::declare) {
     return fmt::format("{}{}{}", qualifier(static_cast<Space>(node.number)),
                        declarator(node.type, node.name),
@@ -165,7 +166,7 @@ std::string braced(std::span<const Node> statements) {
   return lines.empty() ? "{}" : "{\n" + indented(lines) + '}';
 }
 
-// It needs no braces if it is one plain statement.
+// A body of one plain statement needs no braces.
 std::string body(const Node& node) {
   const bool plain =
       node.children.size() == 1 &&
@@ -186,8 +187,8 @@ std::string statement(const Node& node) {
         return fmt::format("do {} while ({});", statement(node[3]), expression(node[1]));
       if (node.name == "while")
         return fmt::format("while ({}) {}", expression(node[1]), body(node[3]));
-      return fmt::format("for ({}; {}; {}) {}", clause(node[0]), expression(node[1]),
-                         clause(node[2]), body(node[3]));
+      return fmt::format("for ({}; {}; {}) {}", simple_statement(node[0]), expression(node[1]),
+                         simple_statement(node[2]), body(node[3]));
     case Kind::switch_on:
       return fmt::format("switch ({}) {}", expression(node[0]),
                          braced(std::span(node.children).subspan(1)));
@@ -195,18 +196,19 @@ std::string statement(const Node& node) {
       if (node.name == "default") return "default: " + body(node);
       return fmt::format("case {}: {}", node.number, body(node));
     case Kind::function:
-      return fmt::format("{} {}({}) {}", type_text(node.type), node.name,
-                         node.children.size() == 1
-                             ? "void"
-                             : list_of({node.children.begin(), node.children.end() - 1}, clause),
-                         statement(node.children.back()));
+      return fmt::format(
+          "{} {}({}) {}", type_text(node.type), node.name,
+          node.children.size() == 1
+              ? "void"
+              : list_of({node.children.begin(), node.children.end() - 1}, simple_statement),
+          statement(node.children.back()));
     default:
-      return clause(node) + ';';
+      return simple_statement(node) + ';';
   }
 }
 
-void define(const Type& type, std::set<std::string>& defined, std::string& text) {
-  for (const Type& part : type.parts) define(part, defined, text);
+void add_typedefs(const Type& type, std::set<std::string>& defined, std::string& text) {
+  for (const Type& part : type.parts) add_typedefs(part, defined, text);
   if (!type.is_record() || !defined.insert(type.name).second) return;
   text += type.kind == Type::Kind::structure ? "typedef struct {" : "typedef union {";
   for (std::size_t at = 0; at < type.parts.size(); ++at)
@@ -219,7 +221,7 @@ void define(const Type& type, std::set<std::string>& defined, std::string& text)
 std::string source_of(const KernelTree& tree) {
   std::string text;
   std::set<std::string> defined;
-  for_each_node(tree.root, [&](const Node& node) { define(node.type, defined, text); });
+  for_each_node(tree.root, [&](const Node& node) { add_typedefs(node.type, defined, text); });
   for (const Node& node : tree.root.children) {
     if (&node == &tree.kernel()) {
       Extent size = tree.range.local;

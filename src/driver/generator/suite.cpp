@@ -1,54 +1,44 @@
+#include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
-#include "driver/generator/kernel_plan.hpp"
 #include "driver/generator/passes.hpp"
-#include "driver/generator/shrink.hpp"
 #include "driver/suites.hpp"
-#include "harness/check/shrinking.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace clproof::driver {
+namespace clproof::driver::generator {
 namespace {
 
-generator::KernelTree kernel_named(const std::string& name, std::uint64_t seed) {
+KernelTree kernel_named(const std::string& name, std::uint64_t seed) {
   const std::vector<std::string> parts = split(name, "/");
-  const std::span families = generator::families();
-  const auto family = std::find_if(families.begin(), families.end(),
-                                   [&](const auto& each) { return each.name == parts.at(1); });
-  return generate(*family, seed, parse_number<std::uint64_t>(parts.at(2)).value());
+  return generate(item_named(families(), parts.at(1)), seed, std::stoull(parts.at(2)));
 }
 
 ShrunkCase shrink_kernel(const ShrinkRequest& request) {
   return shrink(kernel_named(request.name, request.seed), request);
 }
 
-std::size_t local_bytes_of(const generator::KernelTree& tree) {
+std::size_t local_bytes_of(const KernelTree& tree) {
   std::size_t bytes = 0;
-  for (const generator::Node& node : tree.kernel().children.back().children) {
-    if (node.kind == generator::Kind::declare && node.children.empty()) bytes += node.type.size();
+  for (const Node& node : tree.kernel().children.back().children) {
+    if (node.kind == Kind::declare && node.children.empty()) bytes += node.type.size();
   }
   return bytes;
 }
 
 PlanResult run_kernel(const std::string& name, TestContext& context) {
-  const generator::KernelTree tree = kernel_named(name, context.seed());
+  const KernelTree tree = kernel_named(name, context.seed());
   const TestPlan plan = plan_of(tree);
-  const Launch& launch = plan.launches[0];
-  const Extent& size = launch.range.local;
-  // A name must mean one kernel everywhere, so its launch is not fitted to the device.
-  const auto fits = [&](std::size_t most) {
-    return generator::volume_of(size) <= most &&
-           std::equal(size.begin(), size.end(), context.device().info().max_work_item_sizes.begin(),
-                      std::less_equal());
-  };
-  constexpr const char* too_large = "the device cannot run that kernel in so large a work-group";
+  const Extent& size = tree.range.local;
   const DeviceInfo& device = context.device().info();
-  if (!fits(device.max_work_group_size) || local_bytes_of(tree) > device.local_memory_bytes)
-    return PlanResult::skip(too_large);
-  if (!fits(context.kernel(plan, launch.kernel).work_group_info().max_size))
-    return PlanResult::skip(too_large);
+  // A name must mean one kernel everywhere, so its launch is not fitted to the device.
+  if (volume_of(size) > device.max_work_group_size ||
+      !std::equal(size.begin(), size.end(), device.max_work_item_sizes.begin(),
+                  std::less_equal()) ||
+      local_bytes_of(tree) > device.local_memory_bytes ||
+      volume_of(size) > context.kernel(plan, tree.kernel().name).work_group_info().max_size)
+    return PlanResult::skip("the device cannot run that kernel in so large a work-group");
   return context.execute(plan);
 }
 
@@ -56,7 +46,7 @@ class GeneratedSuite : public Suite {
  public:
   std::vector<CaseInfo> cases() const override {
     std::vector<CaseInfo> all;
-    for (const generator::Family& family : generator::families()) {
+    for (const Family& family : families()) {
       const std::string stem = fmt::format("generated/{}", family.name);
       for (std::size_t number = 1; number <= family.kernels; ++number) {
         const std::string name = fmt::format("{}/{}", stem, number);
@@ -82,6 +72,25 @@ class GeneratedSuite : public Suite {
 
 }  // namespace
 
-std::unique_ptr<Suite> make_generated_suite() { return std::make_unique<GeneratedSuite>(); }
+TestPlan plan_of(const KernelTree& tree) {
+  // Random code draws warnings, and PoCL prints their count.
+  TestPlan plan{.source = source_of(tree), .options = std::string(trim("-w " + tree.options))};
+  Launch launch{tree.kernel().name, tree.range};
+  for (const std::vector<std::uint32_t>& words : interpret(tree)) {
+    const Node& parameter = tree.kernel()[plan.buffers.size()];
+    PlanBuffer buffer = PlanBuffer::input(parameter.name, words);
+    if (!parameter.type.read_only) {
+      buffer.expected = {buffer.initial};
+      buffer.initial = std::vector(words.size(), initial_word);
+    }
+    launch.arguments.push_back(plan.add(buffer));
+  }
+  plan.launches = {launch};
+  return plan;
+}
 
-}  // namespace clproof::driver
+}  // namespace clproof::driver::generator
+
+std::unique_ptr<clproof::Suite> clproof::driver::make_generated_suite() {
+  return std::make_unique<generator::GeneratedSuite>();
+}

@@ -1,4 +1,4 @@
-#include "driver/generator/tidy.hpp"
+#include "driver/generator/passes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@ bool is_unused(const Node& node, const Node& scope) {
   return node.kind == Kind::declare && count_named(scope, Kind::variable, node.name) == 0;
 }
 
-// From the last, because that may have been the only use of an earlier one.
+// It starts at the last, because that may have been the only use of an earlier one.
 void drop_unused(Node& scope, std::size_t kept_at_end) {
   for (std::size_t at = scope.children.size() - kept_at_end; at-- > 0;) {
     if (is_unused(scope[at], scope))
@@ -29,24 +29,24 @@ void tidy_statements(Node& node) {
   drop_unused(node, 0);
 }
 
-class FormCheck {
+class Validator {
  public:
   bool check(const Node& node) {
     const std::size_t outer = names_.size();
     loops_ += node.kind == Kind::loop ? 1 : 0;
     switches_ += node.kind == Kind::switch_on ? 1 : 0;
-    const bool sound =
-        is_sound(node) && std::all_of(node.children.begin(), node.children.end(),
+    const bool valid =
+        is_valid(node) && std::all_of(node.children.begin(), node.children.end(),
                                       [&](const Node& child) { return check(child); });
     loops_ -= node.kind == Kind::loop ? 1 : 0;
     switches_ -= node.kind == Kind::switch_on ? 1 : 0;
     names_.resize(outer);
     if (node.kind == Kind::declare) names_.emplace_back(node.name);
-    return sound;
+    return valid;
   }
 
  private:
-  bool is_sound(const Node& node) const {
+  bool is_valid(const Node& node) const {
     switch (node.kind) {
       case Kind::variable:
         return std::find(names_.begin(), names_.end(), node.name) != names_.end();
@@ -86,7 +86,7 @@ bool is_well_formed(const KernelTree& tree) {
   const Nodes& parameters = tree.kernel().children;
   const bool has_output = std::any_of(parameters.begin(), parameters.end() - 1,
                                       [](const Node& each) { return !each.type.read_only; });
-  return has_output && FormCheck().check(tree.root);
+  return has_output && Validator().check(tree.root);
 }
 
 }  // namespace clproof::driver::generator

@@ -1,7 +1,6 @@
 #include "driver/generator/tree.hpp"
 
 #include "driver/generator/operations.hpp"
-#include "driver/numbers.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -78,13 +77,11 @@ Node converted(Node value, const Type& type) {
   if (value.type.is_vector() && value.type.count != type.count)
     value = swizzle(std::move(value), {0});
   if (value.kind == Kind::constant) {
-    value.number = wrap(number_of(value.number, value.type.scalar), type.scalar);
+    value.number = wrap(ordinal(value.number, value.type.scalar), type.scalar);
     value.type.scalar = type.scalar;
   }
-  if (value.type.scalar != type.scalar) {
-    const Type like = Type::integer(type.scalar, value.type.count);
-    value = {Kind::convert, like, "", 0, {std::move(value)}};
-  }
+  const Type same_width = Type::integer(type.scalar, value.type.count);
+  if (value.type.scalar != type.scalar) value = cast(std::move(value), same_width);
   if (value.type.count == type.count) return value;
   return {Kind::compose, type, "", 0, {std::move(value)}};
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace clproof::driver::generator {
@@ -13,7 +14,7 @@ namespace clproof::driver::generator {
 /// Each comment gives a node's children, and what its name and number mean.
 enum class Kind {
   constant,   ///< A scalar. The number is its bits.
-  variable,   ///< Named.
+  variable,   ///< The name is the variable's.
   work_item,  ///< A named function such as get_local_id, as a uint. The number is the dimension.
   operation,  ///< The operands. The number is its place in `operations()`.
   convert,    ///< An integer or a pointer. Named "sat", "as" or nothing.
@@ -48,7 +49,7 @@ struct Node {
 
   bool is_expression() const { return kind <= Kind::call; }
   bool is_empty() const { return kind == Kind::block && children.empty(); }
-  /// Whether it names memory.
+  /// Whether it names memory, as an lvalue does.
   bool is_place() const {
     return kind == Kind::variable || kind == Kind::member || kind == Kind::index;
   }
@@ -56,8 +57,6 @@ struct Node {
   Node& operator[](std::size_t child) { return children.at(child); }
 };
 using Nodes = std::vector<Node>;
-
-inline void append(Nodes& to, const Nodes& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 /// A kernel, with what it needs to run.
 struct KernelTree {
@@ -73,9 +72,9 @@ struct KernelTree {
   std::vector<std::uint32_t> inputs;
 };
 inline constexpr std::uint32_t initial_word = 0x7ed3a5c1;
-/// No loop goes round more often.
-inline constexpr std::size_t most_trips = 8;
-inline constexpr std::size_t largest_buffer_words = 1U << 14U;
+/// The interpreter rejects a loop that runs more often.
+inline constexpr std::size_t max_trips = 8;
+inline constexpr std::size_t max_buffer_words = 1U << 14U;
 
 /// The product of its first `dimensions` sizes.
 std::size_t volume_of(const Extent& extent, std::size_t dimensions = 3);
@@ -96,21 +95,35 @@ std::vector<std::size_t> lanes_of(const Node& swizzle);
 // The builders take lists, because C++ fixes the order of those, and not that of arguments. A seed
 // must give the same kernel whichever compiler built clproof.
 
-/// It fills a vector.
+/// A vector gets the constant in every lane.
 Node constant(const Type& type, std::uint64_t bits);
 inline Node uint_constant(std::uint64_t value) { return constant(uint_type(), value); }
 Node variable(const std::string& name, const Type& type);
 Node operation(std::string_view name, Nodes operands);
 Node swizzle(Node vector, const std::vector<std::size_t>& lanes);
 Node member(Node record, std::size_t which);
-/// An array or a pointer, and the index.
+inline Node modulo(Node value, std::size_t count) {
+  return operation("%", {std::move(value), uint_constant(count)});
+}
+inline Node address_of(Node place, const Type& pointer) {
+  return {Kind::address, pointer, "", 0, {std::move(place)}};
+}
+/// `how` is "sat", "as" or nothing.
+inline Node cast(Node value, const Type& type, const std::string& how = "") {
+  return {Kind::convert, type, how, 0, {std::move(value)}};
+}
+/// The operands are a condition and two values.
+inline Node conditional(const Type& type, Nodes operands) {
+  return {Kind::conditional, type, "", 0, std::move(operands)};
+}
+/// The operands are an array or a pointer, and the index.
 Node element(Nodes operands);
-/// Any integer or vector as any other.
+/// Converts any integer or vector to any other.
 Node converted(Node value, const Type& type);
 Node block(Nodes statements);
 Node declare(const std::string& name, const Type& type, Nodes value = {},
              Space space = Space::in_private);
-/// A place and a value.
+/// The operands are a place and a value.
 Node assign(Nodes operands, const std::string& compound = "");
 Node branch(Node condition, Nodes then, Nodes otherwise = {});
 

@@ -1,17 +1,23 @@
 #pragma once
 
-#include "core/base/scalar_type.hpp"
+#include "driver/numbers.hpp"
 
 #include <cstddef>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace clproof::driver::generator {
 
-enum class Space { in_private, in_local, in_global, in_constant };
+/// A kernel has no single right answer, or runs for too long. Reducing makes many such kernels;
+/// from the generator, it is a bug.
+class Undefined : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
 
-/// No type whose values are copied is larger, in bytes.
-inline constexpr std::size_t largest_value = 256;
+/// The limit on the size of a type whose values are copied.
+inline constexpr std::size_t max_value_bytes = 256;
 
 /// A type of OpenCL C. The default is void.
 struct Type {
@@ -50,7 +56,7 @@ struct Type {
   std::size_t count = 1;
   Space space = Space::in_private;
   bool read_only = false;
-  /// Of a struct or union.
+  /// A struct's or union's name.
   std::string name;
   /// The members, the element, or the pointer's target.
   std::vector<Type> parts;

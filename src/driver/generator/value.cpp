@@ -1,7 +1,5 @@
 #include "driver/generator/value.hpp"
 
-#include "harness/plan/array.hpp"
-
 #include <algorithm>
 #include <cstring>
 
@@ -10,11 +8,10 @@ namespace {
 
 Value conversion(const Node& node, const Value& from) {
   if (!node.type.is_integer()) return from;
-  const ScalarType scalar = node.type.scalar;
   Value result;
   for (std::size_t lane = 0; lane < node.type.count; ++lane) {
     Int number = from.lane(node[0].type, lane);
-    if (node.name == "sat") number = std::clamp(number, min_of(scalar), max_of(scalar));
+    if (node.name == "sat") number = saturate(number, node.type.scalar);
     result.set_lane(node.type, lane, number);
   }
   return result;
@@ -58,7 +55,7 @@ Value Value::of(std::uint64_t bits) {
 }
 
 Int Value::lane(const Type& type, std::size_t index) const {
-  return number_of(bits_at(bytes.data(), index, type.scalar), type.scalar);
+  return ordinal(bits_at(bytes.data(), index, type.scalar), type.scalar);
 }
 
 void Value::set_lane(const Type& type, std::size_t index, Int number) {

@@ -15,10 +15,10 @@ struct Value {
   static Value of(std::uint64_t bits);
 
   Int lane(const Type& type, std::size_t index = 0) const;
-  /// It keeps the low bits.
+  /// Keeps the low bits of `number`.
   void set_lane(const Type& type, std::size_t index, Int number);
 
-  std::array<std::byte, largest_value> bytes{};
+  std::array<std::byte, max_value_bytes> bytes{};
 };
 
 /// An operation, lane by lane. Throws Undefined.

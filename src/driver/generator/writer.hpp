@@ -9,8 +9,8 @@ namespace clproof::driver::generator {
 
 /// Where a statement stands, and so what it may do.
 struct Flow {
-  /// Under a condition that only some work-items may meet. They must not leave a loop or a function
-  /// that the others go on in, if a barrier could follow.
+  /// The flow under a condition that only some work-items may meet. They must not leave a loop or a
+  /// function that the others go on in, if a barrier could follow.
   Flow diverging() const { return is_uniform ? Flow{.loops = loops, .depth = depth} : *this; }
 
   /// Whether all a group's work-items get here together.
@@ -18,7 +18,7 @@ struct Flow {
   bool may_break = false;
   bool may_continue = false;
   bool may_return = false;
-  /// That enclose it, its callers' too.
+  /// Number of enclosing loops, including the callers'.
   int loops = 0;
   int depth = 0;
 };
@@ -26,12 +26,12 @@ struct Flow {
 /// Writes one function's statements. They are defined for all values, and never race.
 class Writer {
  public:
-  /// The whole kernel, with its constants and functions, as the root of the draft's tree.
+  /// Writes the whole kernel, with its constants and functions, as the root of the draft's tree.
   static void write_kernel(Draft& draft);
 
  private:
   /// Shared memory with an element for each work-item of the group.
-  struct Board {
+  struct SharedArray {
     Node array;
     Space space = Space::in_local;
   };
@@ -52,7 +52,7 @@ class Writer {
   Place integer_target();
   Node assignment(const Flow& flow);
   Node update(const Node& state);
-  /// It mixes an integer into some variable.
+  /// Mixes an integer into some variable.
   Node accumulation(const Node& value);
   Node pointer_statement();
   Node if_statement(const Flow& flow);
@@ -63,11 +63,11 @@ class Writer {
 
   // cooperation.cpp
   Nodes exchange(const Flow& flow);
-  Node own_value(const Type& type);
-  Node tree_reduction(const Board& board);
-  Nodes atomic_phase(const Board& board, const Flow& flow);
+  Node distinct_value(const Type& type);
+  Node tree_reduction(const SharedArray& shared);
+  Nodes atomic_phase(const SharedArray& shared, const Flow& flow);
   Node atomic(const Counters& counters);
-  Node barrier_for(const Board& board);
+  Node barrier_for(const SharedArray& shared);
 
   // functions.cpp
   Node procedure_call(const Flow& flow);
@@ -77,30 +77,30 @@ class Writer {
   std::optional<Node> call_again(const Node& function, Nodes arguments);
   Node write_function(const Nodes& arguments, Flow flow);
   /// The statements that give the function's result.
-  Nodes leaving();
+  Nodes return_statements();
 
   // kernel.cpp
   Node write_body();
-  Nodes identifiers();
+  Nodes id_declarations();
   Nodes shared_memory();
   static Node local_index();
   Node small_input();
   static Node output(std::size_t slot, const Node& value);
 
-  std::vector<Place>& variables() { return values_.places.variables; }
+  std::vector<Place>& variables() { return expressions_.places.variables; }
   std::size_t group_size() const;
 
   Draft& draft_;
-  Expressions values_;
+  Expressions expressions_;
   Type result_;
-  /// The variable that it usually returns.
+  /// The variable that the function usually returns.
   Node own_result_;
   bool is_pure_;
   bool is_kernel_ = false;
-  /// Of the statement that is being written.
+  /// The flow of the statement that is being written.
   Flow flow_;
   /// The next statement may use any of these.
-  std::vector<Board> boards_;
+  std::vector<SharedArray> shared_arrays_;
   std::vector<Counters> counters_;
 };
 

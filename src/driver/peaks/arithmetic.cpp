@@ -8,9 +8,9 @@
 namespace clproof::driver {
 namespace {
 
-template <class Real>
+template <class Float>
 Trial chains_trial(const BenchmarkContext& bench, std::size_t chains, bool mixed) {
-  constexpr bool wide = sizeof(Real) == sizeof(double);
+  constexpr bool wide = sizeof(Float) == sizeof(double);
   constexpr std::size_t steps = 16;
   constexpr cl_uint rounds = 256;
   const bool cpu = bench.device().type == DeviceType::cpu;
@@ -26,26 +26,27 @@ Trial chains_trial(const BenchmarkContext& bench, std::size_t chains, bool mixed
   PlanProgram program(bench.context, plan, bench.build);
   const Range range = program.kernel("chains").padded_range(
       {bench.scaled(bench.device().compute_units * (cpu ? 2048 : 16384))}, cpu ? 16 : 256);
-  std::vector<Real> lanes(width);
-  std::iota(lanes.begin(), lanes.end(), Real{0});
-  std::vector<Real> sums(range.global[0] * width);
+  std::vector<Float> lanes(width);
+  std::iota(lanes.begin(), lanes.end(), Float{0});
+  std::vector<Float> sums(range.global[0] * width);
   for (std::size_t index = 0; index < sums.size(); ++index) {
     const std::size_t first = index % width + index / width % 64 + steps * rounds;
     const std::size_t sum = chains * first + chains * (chains - 1) / 2;
-    sums[index] = static_cast<Real>(sum);
+    sums[index] = static_cast<Float>(sum);
   }
   const Argument out = plan.add(PlanBuffer::output("sums", {sums}));
   const Argument starts = plan.add(PlanBuffer::input("starts", lanes));
-  const Argument one = Argument::of(Real{1});
+  const Argument one = Argument::of(Float{1});
   plan.launches.push_back({"chains", range, {out, starts, one, one, Argument::of(rounds)}});
   return trial_of(std::move(program), plan,
                   static_cast<double>(sums.size() * chains * steps * rounds * (mixed ? 1 : 2)));
 }
 
-template <class Real, bool Mixed>
+template <class Float, bool Mixed>
 Trial prepare_chains(BenchmarkContext& bench) {
   // Enough chains to fill the pipes, but not more than a CPU with 16 registers can hold.
-  return quickest_of({chains_trial<Real>(bench, 12, Mixed), chains_trial<Real>(bench, 24, Mixed)});
+  return quickest_of(
+      {chains_trial<Float>(bench, 12, Mixed), chains_trial<Float>(bench, 24, Mixed)});
 }
 
 }  // namespace

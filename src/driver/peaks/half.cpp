@@ -1,8 +1,8 @@
-#include "harness/plan/half.hpp"
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/numbers.hpp"
 #include "driver/peaks/peaks.hpp"
 #include "half.cl.hpp"
 
@@ -25,7 +25,7 @@ Buffer<T> repeated(const BenchmarkContext& bench, const std::vector<T>& period, 
 }
 
 template <class T>
-Verdict differs(const std::vector<T>& values, const std::vector<T>& period) {
+Verdict compare_with_period(const std::vector<T>& values, const std::vector<T>& period) {
   for (std::size_t first = 0; first < values.size(); first += period.size()) {
     const auto part =
         std::span(values).subspan(first, std::min(period.size(), values.size() - first));
@@ -45,9 +45,8 @@ Trial half_trial(const BenchmarkContext& bench, bool store) {
   const std::size_t size = rows * row * width;
 
   const auto patterns = random_values<std::uint16_t>(half_period, 0x0400, 0x7bff, 3);
-  std::vector<float> values(patterns.size());
-  std::transform(patterns.begin(), patterns.end(), values.begin(),
-                 [](std::uint16_t bits) { return static_cast<float>(clproof::half::widen(bits)); });
+  const auto values = transformed(
+      patterns, [](std::uint16_t bits) { return static_cast<float>(clproof::half::widen(bits)); });
   const auto halves =
       repeated(bench, store ? std::vector<std::uint16_t>(half_period) : patterns, size);
   const auto floats = repeated(bench, store ? values : std::vector<float>(half_period), size);
@@ -62,8 +61,8 @@ Trial half_trial(const BenchmarkContext& bench, bool store) {
                 .seconds();
           },
           [=]() mutable {
-            return store ? differs(queue.read(halves), patterns)
-                         : differs(queue.read(floats), values);
+            return store ? compare_with_period(queue.read(halves), patterns)
+                         : compare_with_period(queue.read(floats), values);
           }};
 }
 

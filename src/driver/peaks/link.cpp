@@ -38,7 +38,7 @@ Trial link_trial(const BenchmarkContext& bench, bool to_device, bool pinned) {
   return {static_cast<double>(bytes), run, verify};
 }
 
-// From enqueueing a kernel that does next to nothing, to knowing that it is done.
+// The time from enqueueing a kernel that does next to nothing, to knowing that it is done.
 Trial prepare_latency(BenchmarkContext& bench) {
   Kernel kernel(
       Program(bench.context, "kernel void count(global uint* total) { ++*total; }", bench.build),

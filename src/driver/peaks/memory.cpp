@@ -58,7 +58,8 @@ Trial prepare_read(BenchmarkContext& bench) {
       if (const cl_uint count = memory->queue.read(mismatches)[0]; count > 0) {
         return Verdict::of(false, fmt::format("{} work-items read wrong data", count));
       }
-      // Silence could also mean that nothing ran, so give every work-item cause to speak.
+      // No mismatches could also mean that nothing ran, so a wrong sum makes every work-item report
+      // one.
       kernel.set_argument(2, sum + 1);
       run();
       return Verdict::of(

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/queue.hpp>
+#include "core/base/lists.hpp"
 #include "harness/plan/api_functions.hpp"
 
 #include <fmt/format.h>
@@ -38,9 +39,7 @@ class HostMemory {
 };
 
 std::string errors_text(const std::vector<int>& errors) {
-  std::vector<std::string> names(errors.size());
-  std::transform(errors.begin(), errors.end(), names.begin(), error_name);
-  return fmt::format("{}", fmt::join(names, " or "));
+  return fmt::format("{}", fmt::join(transformed(errors, error_name), " or "));
 }
 
 bool is_out_of_memory(int status) {
@@ -84,9 +83,8 @@ class CallExecution {
   // Gives the plan's result if the call ends it.
   std::optional<PlanResult> execute(const ApiCall& call) {
     const ApiFunction& function = api_function(call.function);
-    std::vector<std::uintptr_t> words;
-    words.reserve(call.arguments.size());
-    for (const CallArgument& argument : call.arguments) words.push_back(word_for(argument));
+    const auto words = transformed(
+        call.arguments, [&](const CallArgument& argument) { return word_for(argument); });
     const auto [status, handle] = function.invoke(words);
     if (handle != nullptr) {
       const std::string name = call.result.empty() ? std::to_string(created_.size()) : call.result;
@@ -156,7 +154,7 @@ class CallExecution {
   const TestPlan& plan_;
   Queue queue_;
   std::map<std::string, void*> handles_;
-  /// With their C types, in the order that they were created.
+  /// The handles with their C types, in the order that they were created.
   std::vector<std::pair<std::string_view, void**>> created_;
   std::shared_ptr<Memories> memory_ = std::make_shared<Memories>();
   std::deque<std::vector<const void*>> lists_;

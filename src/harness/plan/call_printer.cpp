@@ -1,6 +1,7 @@
 #include "harness/plan/call_printer.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/lists.hpp"
 #include "harness/plan/api_functions.hpp"
 #include "harness/plan/c_text.hpp"
 
@@ -17,9 +18,8 @@ class CallPrinter {
     const ApiFunction& function = api_function(call.function);
     if (text.definitions.find(function.definition) == std::string::npos)
       text.definitions += function.definition;
-    std::vector<std::string> arguments;
-    arguments.reserve(call.arguments.size());
-    for (const CallArgument& argument : call.arguments) arguments.push_back(text_of(argument));
+    auto arguments = transformed(call.arguments,
+                                 [&](const CallArgument& argument) { return text_of(argument); });
     if (!function.makes.empty()) arguments.emplace_back("&status");
     std::string made = fmt::format("{}({})", call.function, fmt::join(arguments, ", "));
     if (!call.result.empty()) {
@@ -36,9 +36,8 @@ class CallPrinter {
         line(fmt::format("if (status == {}) return 0;", error_name(error)));
       return line("CHECK(status);");
     }
-    std::vector<std::string> tests;
-    tests.reserve(call.errors.size());
-    for (const int error : call.errors) tests.push_back("status != " + error_name(error));
+    const auto tests =
+        transformed(call.errors, [](int error) { return "status != " + error_name(error); });
     line(fmt::format(R"(if ({}) return printf("{} gave %d\n", status), 1;)",
                      fmt::join(tests, " && "), call.function));
   }

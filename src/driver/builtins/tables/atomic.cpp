@@ -1,6 +1,5 @@
 #include "core/base/text.hpp"
 #include "driver/builtins/call.hpp"
-#include "driver/builtins/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +8,7 @@
 namespace clproof::driver::builtins {
 namespace {
 
-constexpr std::size_t contenders = 16384;
+constexpr std::size_t contending_items = 16384;
 constexpr std::size_t global_cells = 4;
 constexpr std::size_t update_rounds = 32;
 constexpr std::size_t contending_group = 128;
@@ -45,13 +44,13 @@ kernel void $k_settle(global const $T* first, global const $T* last, global cons
 
 struct AtomicRow {
   std::string_view operation;
-  /// After the pointer.
+  /// The arguments after the pointer.
   std::string_view arguments;
   /// The value that it leaves, from `old`. `put` is the last one that this work-item left.
   std::string_view result;
-  /// Whether repeating it soon changes nothing, so that exchanges must stir the cell. These are
+  /// Whether repeating it soon changes nothing, so that exchanges must refresh the cell. These are
   /// also the ones in the extended atomics, with xor.
-  bool settles = false;
+  bool converges = false;
 };
 constexpr auto atomic_rows = std::to_array<AtomicRow>({
     {"add", ", value", "old + value"},
@@ -69,7 +68,7 @@ constexpr auto atomic_rows = std::to_array<AtomicRow>({
 
 // The extension that gives a function with the prefix `atom_`.
 std::string_view extension_for(const AtomicRow& row, ScalarType type, bool local) {
-  const bool extended = row.operation == "xor" || (row.settles && row.operation != "cmpxchg");
+  const bool extended = row.operation == "xor" || (row.converges && row.operation != "cmpxchg");
   if (size_of(type) == 8)
     return extended ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
   if (local)
@@ -81,7 +80,7 @@ std::string atomic_kernels(const AtomicRow& row, std::string_view prefix, Scalar
                            bool local) {
   std::string update = fmt::format("old = {}{}(cell{}); put = as_$U(($T)({}));", prefix,
                                    row.operation, row.arguments, row.result);
-  if (row.settles) {
+  if (row.converges) {
     // A 64-bit exchange is in another extension, which every device with the extended one has.
     update = fmt::format(
         "if (turn % 2 == 0) {{ old = {}xchg(cell, value); put = as_$U(value); }}\n    else {{ {} "
@@ -92,16 +91,17 @@ std::string atomic_kernels(const AtomicRow& row, std::string_view prefix, Scalar
   const bool small = is_float(type) || (is_signed_integer(type) &&
                                         (row.operation == "add" || row.operation == "sub"));
   const std::string_view barrier = "barrier(CLK_LOCAL_MEM_FENCE);";
-  const std::string_view leader = "if (get_local_id(0) == 0)";
+  const std::string_view if_first_item = "if (get_local_id(0) == 0)";
   std::string source(atomic_source);
   replace_all(source, "$OPEN",
               local ? fmt::format("local $T shared;\n  volatile local $T* cell = &shared;\n  {} "
                                   "*cell = cells[get_group_id(0)];\n  {}",
-                                  leader, barrier)
+                                  if_first_item, barrier)
                     : fmt::format("volatile global $T* cell = cells + i % {};", global_cells));
   replace_all(
       source, "$CLOSE",
-      local ? fmt::format("\n  {}\n  {} cells[get_group_id(0)] = *cell;", barrier, leader) : "");
+      local ? fmt::format("\n  {}\n  {} cells[get_group_id(0)] = *cell;", barrier, if_first_item)
+            : "");
   replace_all(source, "$PART",
               local ? "cell * sharers + k" : fmt::format("k * {} + cell", global_cells));
   replace_all(source, "$UPDATE", update);
@@ -115,16 +115,18 @@ std::string atomic_kernels(const AtomicRow& row, std::string_view prefix, Scalar
 
 PlanResult contend(TestContext& context, TestPlan plan, const std::string& kernel, ScalarType type,
                    bool local) {
-  const Range range = context.kernel(plan, kernel).exact_range({contenders}, contending_group);
-  const std::size_t cells = local ? contenders / range.local[0] : global_cells;
-  const auto sharers = static_cast<cl_uint>(contenders / cells);
+  const Range range =
+      context.kernel(plan, kernel).exact_range({contending_items}, contending_group);
+  const std::size_t cells = local ? contending_items / range.local[0] : global_cells;
+  const auto sharers = static_cast<cl_uint>(contending_items / cells);
   // 64-bit cells start on both sides of a carry out of the low word.
   const Array start = make_array(type, cells, [&](std::size_t cell) {
     return bits_of((size_of(type) == 8 ? 0x1p32L : 0) + (cell % 2 == 0 ? 100 : -100), type);
   });
   const Argument first = plan.add(PlanBuffer::input("first", start));
   const Argument shared = plan.add(PlanBuffer::input("cells", start));
-  const Argument parts = plan.add(PlanBuffer::input("parts", std::vector<cl_uint>(contenders)));
+  const Argument parts =
+      plan.add(PlanBuffer::input("parts", std::vector<cl_uint>(contending_items)));
   const Argument updates = plan.add(
       PlanBuffer::output("updates", {std::vector<cl_uint>(cells, sharers * update_rounds)}));
   plan.launches = {
@@ -136,31 +138,30 @@ PlanResult contend(TestContext& context, TestPlan plan, const std::string& kerne
 
 KernelCase atomic_case(const AtomicRow& row, std::string_view prefix, ScalarType type, bool local) {
   const std::string function = fmt::format("{}{}", prefix, row.operation);
-  KernelCase own{.source = atomic_kernels(row, prefix, type, local)};
-  own.info = {
+  KernelCase test{.source = atomic_kernels(row, prefix, type, local)};
+  test.info = {
       .name = fmt::format("atomic/{}/{}/{}", function, name_of(type), local ? "local" : "global"),
       .cost = 25,
       .family = fmt::format("atomic/{}", row.operation),
       .traits = {static_cast<int>(type), static_cast<int>(local), static_cast<int>(prefix.size())}};
-  own.info.quick = own.info.name == "atomic/atomic_add/uint/global" ||
-                   own.info.name == "atomic/atom_max/long/local";
-  require_type(own.info.requirements, type);
-  if (prefix == "atom_") own.info.requirements.extensions = extension_for(row, type, local);
-  if (prefix == "atom_" && row.settles) {
+  test.info.quick = test.info.name == "atomic/atomic_add/uint/global" ||
+                    test.info.name == "atomic/atom_max/long/local";
+  require_type(test.info.requirements, type);
+  if (prefix == "atom_") test.info.requirements.extensions = extension_for(row, type, local);
+  if (prefix == "atom_" && row.converges) {
     const std::string_view base = extension_for(atomic_rows[0], type, local);
-    own.source.insert(0, fmt::format("#pragma OPENCL EXTENSION {} : enable\n", base));
+    test.source.insert(0, enable_extension(base));
   }
-  own.run = [=](TestContext& context, const TestPlan& program, const std::string& kernel) {
+  test.run = [=](TestContext& context, const TestPlan& program, const std::string& kernel) {
     return contend(context, program, kernel, type, local);
   };
-  return own;
+  return test;
 }
 
 }  // namespace
 
-std::unique_ptr<Suite> make_atomic_suite() {
+void add_atomic_cases(Cases& cases) {
   using enum ScalarType;
-  Cases cases;
   for (const AtomicRow& row : atomic_rows) {
     for (const bool local : {false, true}) {
       for (const ScalarType type : {int32, uint32, float32}) {
@@ -171,7 +172,6 @@ std::unique_ptr<Suite> make_atomic_suite() {
         cases.kernels.push_back(atomic_case(row, "atom_", type, local));
     }
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

@@ -2,22 +2,29 @@
 
 #include "driver/builtins/call.hpp"
 
+#include <fmt/core.h>
+
 #include <string>
 #include <string_view>
 
-// The parts of the suite of functions that work-items call together.
+// What the cases of functions that work-items call together share.
 
 namespace clproof::driver::builtins {
 
 inline constexpr std::size_t collective_groups = 32;
 
-/// Named `collective/FUNCTION/TYPE`, and then `/VARIANT` if there is one.
-KernelCase collective_case(std::string_view function, ScalarType type,
-                           const std::string& variant = "");
-
-/// Async copies, barriers, fences and the work-item functions.
-void add_group_memory_cases(Cases& cases);
-/// Votes, broadcasts, reductions and scans, of work-groups and of sub-groups.
-void add_group_function_cases(Cases& cases);
+/// The case `collective/FUNCTION/TYPE`, and then `/VARIANT` if there is one.
+inline KernelCase collective_case(std::string_view function, ScalarType type,
+                                  const std::string& variant = "") {
+  KernelCase test;
+  test.info = {.name = fmt::format("collective/{}/{}{}{}", function, name_of(type),
+                                   variant.empty() ? "" : "/", variant),
+               .cost = 20,
+               .family = fmt::format("collective/{}", function),
+               .traits = {static_cast<int>(type)}};
+  test.info.quick = is_sampled(test.info.name, 40);
+  require_type(test.info.requirements, type);
+  return test;
+}
 
 }  // namespace clproof::driver::builtins

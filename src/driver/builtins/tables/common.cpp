@@ -1,8 +1,5 @@
 #include "driver/builtins/form.hpp"
 #include "driver/builtins/mpfr_number.hpp"
-#include "driver/builtins/suites.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -83,21 +80,18 @@ constexpr auto common_rows = std::to_array<CommonRow>({
 });
 
 Form common_form(const CommonRow& row, ScalarType type, bool scalars) {
-  Form form{.results = {type}, .signed_zeros = row.name == "sign"};
-  for (const char kind : row.operands)
-    form.operands.push_back({.type = type, .broadcast = scalars && kind == 's'});
+  Form form =
+      function_form("common", row.name, type, row.operands.size(), scalars ? "/scalar" : "");
+  form.signed_zeros = row.name == "sign";
+  for (std::size_t index = 0; index < row.operands.size(); ++index)
+    form.operands[index].broadcast = scalars && row.operands[index] == 's';
   if (scalars) form.widths = vector_widths;
-  form.spellings = {
-      {fmt::format("common/{}/{}/$w{}", row.name, name_of(type), scalars ? "/scalar" : ""),
-       fmt::format("r[i] = {}({});", row.name, operand_list(row.operands.size()))}};
   form.reference = [row, type](const Operands& operands, const Rules& rules) {
     const auto& [x, y, z] = operands;
     const MaybeAnswer answer = row.reference(
         {x.real(), y.real(), z.real(), type == ScalarType::float32 && !rules.embedded});
     return answer ? one(*answer) : std::nullopt;
   };
-  form.family = fmt::format("common/{}", row.name);
-  form.traits = {static_cast<int>(type)};
   form.scalar_alone = true;
   form.cost = 0.5;
   form.quick_period = 16;
@@ -106,15 +100,13 @@ Form common_form(const CommonRow& row, ScalarType type, bool scalars) {
 
 }  // namespace
 
-std::unique_ptr<Suite> make_common_suite() {
-  Cases cases;
+void add_common_cases(Cases& cases) {
   for (const CommonRow& row : common_rows) {
     for (const ScalarType type : float_types) {
       add_form(cases, common_form(row, type, false));
       if (row.operands.size() > 1) add_form(cases, common_form(row, type, true));
     }
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

@@ -1,5 +1,4 @@
 #include "driver/builtins/form.hpp"
-#include "driver/builtins/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -9,10 +8,7 @@
 namespace clproof::driver::builtins {
 namespace {
 
-// In the order of `Rounding`.
-constexpr std::array<std::string_view, 5> rounding_suffixes{"", "_rte", "_rtz", "_rtp", "_rtn"};
-
-Real whole_of(Real value, Rounding rounding) {
+Real round_to_integer(Real value, Rounding rounding) {
   if (rounding == Rounding::nearest_even) return std::nearbyint(value);
   if (rounding == Rounding::upward) return std::ceil(value);
   return rounding == Rounding::downward ? std::floor(value) : std::trunc(value);
@@ -29,7 +25,7 @@ Form::Reference conversion(ScalarType to, bool saturated, Rounding rounding) {
              const Operands& operands, const Rules& rules) -> std::optional<Form::Answers> {
     const Real x = operands[0].real();
     const bool from_float = is_float(operands[0].type);
-    const Real whole = from_float ? whole_of(x, rounding) : x;
+    const Real whole = from_float ? round_to_integer(x, rounding) : x;
     if (std::isnan(x) && !rules.saturates_nan) return std::nullopt;
     if (saturated) return one(Answer::exactly(std::isnan(x) ? 0 : std::clamp(whole, low, high)));
     // Out of range, only an integer that becomes unsigned has a result that C99 defines.
@@ -40,13 +36,12 @@ Form::Reference conversion(ScalarType to, bool saturated, Rounding rounding) {
 
 // The roundings all give the same results, so they share a reference.
 Form conversion_form(ScalarType from, ScalarType to, bool saturated,
-                     std::span<const std::size_t> roundings) {
-  Form form{.operands = {{from}},
-            .results = {to},
-            .reference = conversion(to, saturated, static_cast<Rounding>(roundings[0]))};
-  for (const std::size_t rounding : roundings) {
-    const std::string function = fmt::format(
-        "convert_{}$n{}{}", name_of(to), saturated ? "_sat" : "", rounding_suffixes.at(rounding));
+                     std::span<const Rounding> roundings) {
+  Form form{
+      .operands = {{from}}, .results = {to}, .reference = conversion(to, saturated, roundings[0])};
+  for (const Rounding rounding : roundings) {
+    const std::string function = fmt::format("convert_{}$n{}{}", name_of(to),
+                                             saturated ? "_sat" : "", rounding_suffix(rounding));
     form.spellings.push_back({fmt::format("convert/{}/{}", function, name_of(from)),
                               fmt::format("r[i] = {}($x);", function)});
   }
@@ -65,7 +60,7 @@ Form conversion_form(ScalarType from, ScalarType to, bool saturated,
 
 // A cast is for scalars alone, and rounds as a conversion with no suffix does.
 Form cast_form(ScalarType from, ScalarType to) {
-  Form form = conversion_form(from, to, false, std::array<std::size_t, 1>{0});
+  Form form = conversion_form(from, to, false, std::array{Rounding::standard});
   form.spellings = {{fmt::format("convert/cast_{}/{}", name_of(to), name_of(from)),
                      fmt::format("r[i] = ({})$x;", name_of(to))}};
   form.widths = scalar_width;
@@ -74,28 +69,25 @@ Form cast_form(ScalarType from, ScalarType to) {
 }
 
 void add_conversions(Cases& cases, ScalarType from, ScalarType to) {
-  constexpr std::array<std::size_t, 5> roundings{0, 1, 2, 3, 4};
   const bool exact = is_float(to)
                          ? (is_float(from) ? from <= to : bit_count(from) < format_of(to).digits)
                          : !is_float(from);
   for (const bool saturated : {false, true}) {
     if (saturated && is_float(to)) continue;
-    const std::size_t together = exact ? roundings.size() : 1;
-    for (std::size_t first = 0; first < roundings.size(); first += together)
-      add_form(cases,
-               conversion_form(from, to, saturated, std::span(roundings).subspan(first, together)));
+    const std::size_t together = exact ? all_roundings.size() : 1;
+    for (std::size_t first = 0; first < all_roundings.size(); first += together)
+      add_form(cases, conversion_form(from, to, saturated,
+                                      std::span(all_roundings).subspan(first, together)));
   }
   if (from != to) add_form(cases, cast_form(from, to));
 }
 
 }  // namespace
 
-std::unique_ptr<Suite> make_convert_suite() {
-  Cases cases;
+void add_convert_cases(Cases& cases) {
   for (const ScalarType to : all_types) {
     for (const ScalarType from : all_types) add_conversions(cases, from, to);
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

@@ -32,7 +32,7 @@ std::array<Turn, 256> turns_per_digit() {
 }
 
 // sin(pi x) for x from -1/2 to 1/2, by Taylor's series.
-double near_sinpi(double x) {
+double reduced_sinpi(double x) {
   static constexpr auto terms = [] {
     std::array<double, 10> all{pi};
     for (std::size_t k = 1; k < all.size(); ++k)
@@ -48,11 +48,11 @@ double near_sinpi(double x) {
 }
 
 // The C library reduces any double, which for a large one takes ten times as long as this.
-double sine_ahead(double x, unsigned quarter_turns) {
+double shifted_sine(double x, unsigned quarter_turns) {
   if (!std::isfinite(x)) return std::numeric_limits<double>::quiet_NaN();
   if (quarter_turns == 0 && std::abs(x) < 0x1p-27) return x;
   if (std::abs(x) < 1)
-    return near_sinpi(quarter_turns == 0 ? x * (1 / pi) : 0.5 - std::abs(x) * (1 / pi));
+    return reduced_sinpi(quarter_turns == 0 ? x * (1 / pi) : 0.5 - std::abs(x) * (1 / pi));
   static const std::array<Turn, 256> turns = turns_per_digit();
   const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::abs(x)));
   const Turn size = turns[bits >> 23U] * ((bits & 0x7fffffU) | 0x800000U);
@@ -61,22 +61,22 @@ double sine_ahead(double x, unsigned quarter_turns) {
   const Turn rest = angle << 1U;
   const double half_turns = 0x1p-64 * static_cast<double>(static_cast<std::int64_t>(rest >> 64U)) +
                             0x1p-96 * static_cast<std::uint32_t>(rest >> 32U);
-  // With no branch, because the sign cannot be predicted.
-  return near_sinpi(half_turns) * (1 - 2 * static_cast<int>((angle ^ rest) >> 127U));
+  // This has no branch, because the sign cannot be predicted.
+  return reduced_sinpi(half_turns) * (1 - 2 * static_cast<int>((angle ^ rest) >> 127U));
 }
 
 }  // namespace
 
-double sin(double x) { return sine_ahead(x, 0); }
-double cos(double x) { return sine_ahead(x, 1); }
+double sin(double x) { return shifted_sine(x, 0); }
+double cos(double x) { return shifted_sine(x, 1); }
 double tan(double x) { return sin(x) / cos(x); }
 
 // The reductions are exact, so these stay accurate near their zeros.
 double sinpi(double x) {
   const double turn = x - 2 * std::nearbyint(x / 2);
-  return near_sinpi(std::abs(turn) > 0.5 ? std::copysign(1.0, turn) - turn : turn);
+  return reduced_sinpi(std::abs(turn) > 0.5 ? std::copysign(1.0, turn) - turn : turn);
 }
-double cospi(double x) { return near_sinpi(0.5 - std::abs(x - 2 * std::nearbyint(x / 2))); }
+double cospi(double x) { return reduced_sinpi(0.5 - std::abs(x - 2 * std::nearbyint(x / 2))); }
 double tanpi(double x) { return sinpi(x) / cospi(x); }
 
 double acospi(double x) { return std::acos(x) / pi; }

@@ -1,7 +1,6 @@
 #include "driver/builtins/call.hpp"
 #include "driver/builtins/inputs.hpp"
 #include "driver/builtins/mpfr_number.hpp"
-#include "driver/builtins/suites.hpp"
 
 #include <fmt/core.h>
 
@@ -15,7 +14,8 @@ namespace {
 constexpr std::size_t geometric_items = 10'000;
 
 using Vector = std::vector<Real>;
-// Enough for the exact products of doubles, and for their sums to far more digits than any bound.
+// It has enough digits for the exact products of doubles, and for their sums to far more digits
+// than any bound.
 using Wide = MpfrNumber<256>;
 
 struct Vectors {
@@ -30,7 +30,7 @@ struct Vectors {
   }
 
   Vector p;
-  /// Zeros, for a function of one vector.
+  /// It is all zeros for a function of one vector.
   Vector q;
   ScalarType type = ScalarType::float32;
   double ulps = 0;
@@ -48,7 +48,7 @@ void set_distance(Wide& distance, const Vector& p, const Vector& q) {
 std::vector<Answer> distance(const Vectors& in) {
   Wide length;
   set_distance(length, in.p, in.q);
-  return {Answer::within_ulps(odd_real(length.get(), 0), in.ulps)};
+  return {Answer::within_ulps(round_to_odd(length.get(), 0), in.ulps)};
 }
 
 std::vector<Answer> normalize(const Vectors& in) {
@@ -72,7 +72,7 @@ std::vector<Answer> dot(const Vectors& in) {
   Wide sum;
   for (std::size_t lane = 0; lane < in.p.size(); ++lane)
     mpfr_fma(sum.get(), Wide(in.p[lane]).get(), Wide(in.q[lane]).get(), sum.get(), MPFR_RNDN);
-  return {Answer::within(odd_real(sum.get(), 0), (2 * in.p.size() - 1) * in.absolute_unit())};
+  return {Answer::within(round_to_odd(sum.get(), 0), (2 * in.p.size() - 1) * in.absolute_unit())};
 }
 
 std::vector<Answer> cross(const Vectors& in) {
@@ -103,7 +103,7 @@ struct GeometricRow {
   bool gives_vector;
   std::vector<Answer> (*reference)(const Vectors&);
   Domain domain;
-  /// In the order of `float_types`.
+  /// A bound for each of `float_types`.
   std::array<LinearBound, 3> bounds{};
 };
 
@@ -134,8 +134,7 @@ Vector draw_components(const GeometricRow& row, ScalarType type, std::size_t cou
     const Real size =
         random.scaled(std::max(centre - spread, low), std::min(centre + spread, high));
     Value value{round_to(random.sign() * size, type), type};
-    if (random.below(16) == 0)
-      value.bits = row.domain == moderate ? 0 : specials[random.below(specials.size())];
+    if (random.below(16) == 0) value.bits = row.domain == moderate ? 0 : random.pick(specials);
     if (value.is_subnormal() && rules.mode(type).flush_subnormals) value.bits = 0;
     if (row.domain == all || std::isfinite(value.real())) components.push_back(value.real());
   }
@@ -189,8 +188,7 @@ Call geometric_call(const GeometricRow& row, std::size_t type_index, std::size_t
 
 }  // namespace
 
-std::unique_ptr<Suite> make_geometric_suite() {
-  Cases cases;
+void add_geometric_cases(Cases& cases) {
   for (const GeometricRow& row : geometric_rows) {
     for (std::size_t type = 0; type < (row.name.starts_with("fast_") ? 1 : float_types.size());
          ++type) {
@@ -198,7 +196,6 @@ std::unique_ptr<Suite> make_geometric_suite() {
         cases.calls.push_back(geometric_call(row, type, width));
     }
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

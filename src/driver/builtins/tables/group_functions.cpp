@@ -7,10 +7,11 @@
 namespace clproof::driver::builtins {
 namespace {
 
-// The most work-items in a group. It is no multiple of a likely sub-group's size.
+// The largest work-group. It is no multiple of a likely sub-group's size.
 constexpr std::size_t row_length = 60;
 
-// All but the last are full. get_sub_group_size has a case of its own, and no other relies on it.
+// All sub-groups but the last are full. get_sub_group_size has a case of its own, and no other
+// relies on it.
 constexpr std::string_view sub_group_size =
     "min(get_max_sub_group_size(), (uint)get_local_size(0) - get_sub_group_id() * "
     "get_max_sub_group_size())";
@@ -43,7 +44,8 @@ constexpr auto group_rows = std::to_array<GroupRow>({
 
 bool is_vote(Combine combine) { return combine == Combine::all || combine == Combine::any; }
 
-// Sums are of small whole numbers, which are exact in any order. A vote has one dissenter or none.
+// Sums are of small whole numbers, which are exact in any order. In a vote, about one work-item
+// differs.
 Real draw_member(Combine combine, ScalarType type, Random& random) {
   if (is_vote(combine))
     return (random.below(row_length) == 0) == (combine == Combine::any)
@@ -96,13 +98,13 @@ std::string group_kernel(const GroupRow& row, std::string_view function, bool su
 
 KernelCase group_case(const GroupRow& row, bool sub_group, ScalarType type) {
   const std::string function = fmt::format("{}_group_{}", sub_group ? "sub" : "work", row.name);
-  KernelCase own = collective_case(function, type);
-  Requirements& requirements = own.info.requirements;
+  KernelCase test = collective_case(function, type);
+  Requirements& requirements = test.info.requirements;
   requirements.newer_language = true;
   (sub_group ? requirements.sub_groups : requirements.work_group_functions) = true;
-  own.source = group_kernel(row, function, sub_group, type);
-  own.run = [=, name = own.info.name](TestContext& context, TestPlan plan,
-                                      const std::string& kernel) {
+  test.source = group_kernel(row, function, sub_group, type);
+  test.run = [=, name = test.info.name](TestContext& context, TestPlan plan,
+                                        const std::string& kernel) {
     Random random(context.seed(), name);
     std::vector<Real> inputs;
     std::vector<Real> firsts;
@@ -129,26 +131,26 @@ KernelCase group_case(const GroupRow& row, bool sub_group, ScalarType type) {
         "as it holds the bits of that work-item's result that are wrong, in groups of {}", group);
     return context.execute(plan);
   };
-  return own;
+  return test;
 }
 
 KernelCase sub_group_size_case() {
-  KernelCase own = collective_case("get_sub_group_size", ScalarType::int32);
-  own.info.requirements.newer_language = own.info.requirements.sub_groups = true;
-  own.source = fmt::format(R"(kernel void $k(global int* r) {{
+  KernelCase test = collective_case("get_sub_group_size", ScalarType::int32);
+  test.info.requirements.newer_language = test.info.requirements.sub_groups = true;
+  test.source = fmt::format(R"(kernel void $k(global int* r) {{
   const size_t i = get_global_id(0);
   r[i] = (int)get_sub_group_size() - (int){};
 }}
 )",
-                           sub_group_size);
-  own.run = [](TestContext& context, TestPlan plan, const std::string& kernel) {
+                            sub_group_size);
+  test.run = [](TestContext& context, TestPlan plan, const std::string& kernel) {
     const Range range = context.kernel(plan, kernel).exact_range({row_length}, row_length);
     const Argument r = plan.add(PlanBuffer::output("r", {std::vector<cl_int>(row_length)}));
     plan.launches = {{kernel, range, {r}}};
     plan.note = fmt::format("as it is how far the size is out, in groups of {}", range.local[0]);
     return context.execute(plan);
   };
-  return own;
+  return test;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "driver/builtins/call_run.hpp"
+#include "driver/builtins/call_program.hpp"
 #include "driver/builtins/tables/collective.hpp"
 
 #include <fmt/core.h>
@@ -6,7 +6,7 @@
 namespace clproof::driver::builtins {
 namespace {
 
-// Of vectors that a group copies. It is no multiple of the group's size.
+// Number of vectors that a group copies. It is no multiple of the group's size.
 constexpr std::size_t copied = 53;
 constexpr std::size_t copy_stride = 3;
 
@@ -16,9 +16,9 @@ KernelCase copy_case(bool strided, ScalarType type, std::size_t width) {
   const std::string_view function =
       strided ? "async_work_group_strided_copy" : "async_work_group_copy";
   const std::size_t stride = strided ? copy_stride : 1;
-  KernelCase own = collective_case(function, type, std::to_string(width));
-  own.info.traits.push_back(static_cast<int>(width));
-  own.source = fmt::format(R"(kernel void $k(global {0}* r, global const {0}* x) {{
+  KernelCase test = collective_case(function, type, std::to_string(width));
+  test.info.traits.push_back(static_cast<int>(width));
+  test.source = fmt::format(R"(kernel void $k(global {0}* r, global const {0}* x) {{
   local {0} in[{1}], out[{1}];
   const size_t start = get_group_id(0) * {2};
   prefetch(x + start, {1});
@@ -30,10 +30,10 @@ KernelCase copy_case(bool strided, ScalarType type, std::size_t width) {
   wait_group_events(1, &copy);
 }}
 )",
-                           type_name(type, width), copied, copied * stride, function,
-                           strided ? fmt::format("{}, ", stride) : "");
-  own.run = [=, name = own.info.name](TestContext& context, TestPlan plan,
-                                      const std::string& kernel) {
+                            type_name(type, width), copied, copied * stride, function,
+                            strided ? fmt::format("{}, ", stride) : "");
+  test.run = [=, name = test.info.name](TestContext& context, TestPlan plan,
+                                        const std::string& kernel) {
     Random random(context.seed(), name);
     const std::size_t count = collective_groups * copied * width;
     const Array x =
@@ -52,17 +52,17 @@ KernelCase copy_case(bool strided, ScalarType type, std::size_t width) {
     plan.launches = {{kernel, {{collective_groups * group}, {group}}, {out, in}}};
     return context.execute(plan);
   };
-  return own;
+  return test;
 }
 
 // Each work-item takes its neighbour's value, again and again. The fences change no result, so
 // their cases show only that they build and run.
 KernelCase barrier_case(std::string_view function, bool local) {
   constexpr std::size_t turns = 5;
-  constexpr std::size_t most_items = 64;
-  KernelCase own = collective_case(function, ScalarType::uint32, local ? "local" : "global");
+  constexpr std::size_t max_items = 64;
+  KernelCase test = collective_case(function, ScalarType::uint32, local ? "local" : "global");
   const std::string_view flag = local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-  own.source = fmt::format(
+  test.source = fmt::format(
       R"(kernel void $k(global uint* r, global uint* room) {{
   {0};
   const size_t i = get_global_id(0), own = get_local_id(0);
@@ -76,12 +76,12 @@ KernelCase barrier_case(std::string_view function, bool local) {
   r[i] = value;
 }}
 )",
-      local ? fmt::format("local uint shared[{}]", most_items)
+      local ? fmt::format("local uint shared[{}]", max_items)
             : "global uint* shared = room + get_group_id(0) * get_local_size(0)",
       turns, function == "barrier" ? "" : fmt::format("\n    {}({});", function, flag), flag);
-  own.run = [](TestContext& context, TestPlan plan, const std::string& kernel) {
+  test.run = [](TestContext& context, TestPlan plan, const std::string& kernel) {
     const Range range =
-        context.kernel(plan, kernel).exact_range({collective_groups * most_items}, most_items);
+        context.kernel(plan, kernel).exact_range({collective_groups * max_items}, max_items);
     const std::size_t group = range.local[0];
     const Array r = make_array(ScalarType::uint32, range.global[0], [&](std::size_t i) {
       return i / group * group + (i + turns) % group;
@@ -92,7 +92,7 @@ KernelCase barrier_case(std::string_view function, bool local) {
                       {out, plan.add(PlanBuffer::scratch("room", ScalarType::uint32, r.size()))}}};
     return context.execute(plan);
   };
-  return own;
+  return test;
 }
 
 // What a work-item with the global id `id` gets for a dimension of `global` items in groups of
@@ -116,8 +116,8 @@ constexpr auto work_item_rows = std::to_array<WorkItemRow>({
 // The dimension is known only at run time. One past the last must act as a dimension of one item.
 KernelCase work_item_case(const WorkItemRow& row) {
   constexpr std::array<std::size_t, 4> sizes{12, 10, 6, 1};
-  KernelCase own = collective_case(row.name, ScalarType::uint32);
-  own.source = fmt::format(R"(kernel void $k(global uint* r, uint dimensions) {{
+  KernelCase test = collective_case(row.name, ScalarType::uint32);
+  test.source = fmt::format(R"(kernel void $k(global uint* r, uint dimensions) {{
   const size_t item = (get_global_id(2) * {1} + get_global_id(1)) * {0} + get_global_id(0);
   for (uint d = 0; d < dimensions; ++d) {{
     const size_t i = item * dimensions + d;
@@ -125,11 +125,11 @@ KernelCase work_item_case(const WorkItemRow& row) {
   }}
 }}
 )",
-                           sizes[0], sizes[1], row.name, row.name == "get_work_dim" ? "" : "d");
-  own.run = [=](TestContext& context, TestPlan plan, const std::string& kernel) {
-    const bool roomy = context.kernel(plan, kernel).work_group_info().max_size >= 24 &&
-                       context.device().info().max_work_item_sizes.at(2) >= 3;
-    const Extent local = roomy ? Extent{4, 2, 3, 1} : Extent{1, 1, 1, 1};
+                            sizes[0], sizes[1], row.name, row.name == "get_work_dim" ? "" : "d");
+  test.run = [=](TestContext& context, TestPlan plan, const std::string& kernel) {
+    const bool fits_group = context.kernel(plan, kernel).work_group_info().max_size >= 24 &&
+                            context.device().info().max_work_item_sizes.at(2) >= 3;
+    const Extent local = fits_group ? Extent{4, 2, 3, 1} : Extent{1, 1, 1, 1};
     const Array r = make_array(
         ScalarType::uint32, sizes[0] * sizes[1] * sizes[2] * sizes.size(), [&](std::size_t index) {
           const std::size_t dimension = index % sizes.size();
@@ -145,7 +145,7 @@ KernelCase work_item_case(const WorkItemRow& row) {
     plan.note = "for the dimension that is its index modulo 4";
     return context.execute(plan);
   };
-  return own;
+  return test;
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include "driver/builtins/suites.hpp"
 #include "driver/builtins/tables/integer_form.hpp"
 
 #include <fmt/core.h>
@@ -12,14 +11,13 @@ namespace {
 using In = const Integers&;
 using Out = std::optional<Int>;
 
-Int saturated(Int value, ScalarType type) { return std::clamp(value, min_of(type), max_of(type)); }
 Int high_half(In in) { return product_of(in.x, in.y) >> bit_count(in.type); }
 
 Out mad_sat(In in) {
   const Int product = product_of(in.x, in.y);
   // Adding z could overflow here too.
   if (in.type == ScalarType::uint64 && (product >> 64) != 0) return max_of(in.type);
-  return saturated(product + in.z, in.type);
+  return saturate(product + in.z, in.type);
 }
 
 Out mad24(In in) {
@@ -54,7 +52,7 @@ using enum IntegerRow::Types;
 constexpr auto integer_rows = std::to_array<IntegerRow>({
     {"abs", 1, [](In in) -> Out { return in.x < 0 ? -in.x : in.x; }, unsigned_result},
     {"abs_diff", 2, [](In in) -> Out { return std::max(in.x - in.y, in.y - in.x); }, unsigned_result},
-    {"add_sat", 2, [](In in) -> Out { return saturated(in.x + in.y, in.type); }, same, false, 1},
+    {"add_sat", 2, [](In in) -> Out { return saturate(in.x + in.y, in.type); }, same, false, 1},
     {"clamp", 3, [](In in) { return in.y > in.z ? Out() : std::clamp(in.x, in.y, in.z); }, same, true},
     {"clz", 1, [](In in) -> Out { return bit_count(in.type) - static_cast<int>(std::bit_width(wrap(in.x, in.type))); }},
     {"hadd", 2, [](In in) -> Out { return (in.x + in.y) >> 1; }},
@@ -68,24 +66,19 @@ constexpr auto integer_rows = std::to_array<IntegerRow>({
     {"popcount", 1, [](In in) -> Out { return std::popcount(wrap(in.x, in.type)); }},
     {"rhadd", 2, [](In in) -> Out { return (in.x + in.y + 1) >> 1; }},
     {"rotate", 2, rotate, same, false, 8},
-    {"sub_sat", 2, [](In in) -> Out { return saturated(in.x - in.y, in.type); }, same, false, 1},
+    {"sub_sat", 2, [](In in) -> Out { return saturate(in.x - in.y, in.type); }, same, false, 1},
     {"upsample", 2, [](In in) -> Out { return in.x * (Int{1} << bit_count(in.type)) + in.y; }, widening},
 });
 // clang-format on
 
 Form integer_form(const IntegerRow& row, ScalarType type, const std::string& variant) {
-  Form form{.operands = std::vector<Operand>(row.operands, {type}),
-            .results = {type},
-            .reference = on_integers(row.reference)};
+  Form form = function_form("integer", row.name, type, row.operands, variant);
+  form.reference = on_integers(row.reference);
   if (row.types == unsigned_result) form.results = {unsigned_type(type)};
   if (row.types == widening) {
     form.operands[1] = {unsigned_type(type)};
     form.results = {static_cast<ScalarType>(static_cast<int>(type) + 1)};
   }
-  form.spellings = {{fmt::format("integer/{}/{}/$w{}", row.name, name_of(type), variant),
-                     fmt::format("r[i] = {}({});", row.name, operand_list(row.operands))}};
-  form.family = fmt::format("integer/{}", row.name);
-  form.traits = {static_cast<int>(type)};
   form.scalar_alone = variant.empty();
   form.cost = 0.5;
   form.quick_period = 32;
@@ -94,8 +87,7 @@ Form integer_form(const IntegerRow& row, ScalarType type, const std::string& var
 
 }  // namespace
 
-std::unique_ptr<Suite> make_integer_suite() {
-  Cases cases;
+void add_integer_cases(Cases& cases) {
   for (const IntegerRow& row : integer_rows) {
     for (const ScalarType type : integer_types) {
       if ((row.types == widening && size_of(type) == 8) ||
@@ -115,7 +107,6 @@ std::unique_ptr<Suite> make_integer_suite() {
       }
     }
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

@@ -10,7 +10,7 @@ struct Integers {
   Int x;
   Int y;
   Int z;
-  /// Of x.
+  /// The type of x.
   ScalarType type;
 };
 

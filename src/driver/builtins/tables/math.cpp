@@ -1,5 +1,3 @@
-#include "core/base/text.hpp"
-#include "driver/builtins/suites.hpp"
 #include "driver/builtins/tables/math_rows.hpp"
 
 #include <fmt/core.h>
@@ -21,25 +19,27 @@ bool is_listed_edge(const MathRow& row, const Operands& operands, std::size_t co
   };
   const bool special = is_special(operands[0]) || (count > 1 && is_special(operands[1])) ||
                        ((row.name == "pow" || row.name == "powr") && operands[0].real() == 1);
-  return special && row.listed_edges && Value{round_to(result, type), type}.real() == result;
+  return special && row.listed_edges && rounded_to(result, type).real() == result;
 }
 
-std::vector<ScalarType> operand_types(Signature signature, ScalarType type) {
+std::size_t operand_count(Signature signature) {
   using enum Signature;
-  if (signature == xy || signature == xy_with_int) return {type, type};
-  if (signature == xyz) return {type, type, type};
-  if (signature == xn) return {type, ScalarType::int32};
-  return {signature == code_to_x ? unsigned_type(type) : type};
+  if (signature == xyz) return 3;
+  return signature == xy || signature == xn || signature == xy_with_int ? 2 : 1;
 }
 
-std::vector<ScalarType> result_types(Signature signature, ScalarType type) {
+// Changes the operands and results whose type is not the function's own.
+void set_types(Form& form, Signature signature, ScalarType type) {
   using enum Signature;
-  if (signature == x_with_float) return {type, type};
-  if (signature == x_with_int || signature == xy_with_int) return {type, ScalarType::int32};
-  return {signature == x_to_int ? ScalarType::int32 : type};
+  if (signature == xn) form.operands[1] = {ScalarType::int32};
+  if (signature == code_to_x) form.operands[0] = {unsigned_type(type)};
+  if (signature == x_to_int) form.results = {ScalarType::int32};
+  if (signature == x_with_float) form.results.push_back(type);
+  if (signature == x_with_int || signature == xy_with_int)
+    form.results.push_back(ScalarType::int32);
 }
 
-// Of building a call. A GPU's compiler unrolls the longest functions for every lane.
+// The cost of building a call. A GPU's compiler unrolls the longest functions for every lane.
 double cost_of(const MathRow& row, ScalarType type) {
   constexpr std::array longest{"pow",       "pown",   "powr",   "rootn",    "fmod",
                                "remainder", "remquo", "lgamma", "lgamma_r", "tgamma"};
@@ -48,18 +48,17 @@ double cost_of(const MathRow& row, ScalarType type) {
   return row.ulps.single > 0 ? 4 : 1;
 }
 
-// `call` lacks its closing bracket.
-std::vector<Spelling> pointer_spellings(const std::string& name, const std::string& call,
-                                        ScalarType second, bool quotient) {
+// The call with a pointer for its second result, into each address space.
+std::vector<Spelling> pointer_spellings(const Spelling& plain, ScalarType second, bool quotient) {
+  const std::string call = plain.code.substr(0, plain.code.rfind(')'));
   // Only the sign and the low seven bits of a quotient are specified.
   const char* kept = quotient ? " % 128" : "";
-  return {{name, fmt::format("{}$n second;\nr[i] = {}, &second);\ns[i] = second{};",
-                             name_of(second), call, kept)},
-          {name + "/global",
-           fmt::format("r[i] = {}, &s[i]);{}", call, quotient ? "\ns[i] %= 128;" : "")},
-          {name + "/local",
-           fmt::format("r[i] = {}, &tile[get_local_id(0)]);\ns[i] = tile[get_local_id(0)]{};", call,
-                       kept),
+  return {{plain.name, fmt::format("{}$n second;\n{}, &second);\ns[i] = second{};", name_of(second),
+                                   call, kept)},
+          {plain.name + "/global",
+           fmt::format("{}, &s[i]);{}", call, quotient ? "\ns[i] %= 128;" : "")},
+          {plain.name + "/local",
+           fmt::format("{}, &tile[get_local_id(0)]);\ns[i] = tile[get_local_id(0)]{};", call, kept),
            true}};
 }
 
@@ -108,20 +107,15 @@ void add_variants(Cases& cases, const MathRow& row, ScalarType type) {
 
 Form math_form(const MathRow& row, ScalarType type, std::string_view function,
                std::string_view variant) {
-  Form form{.results = result_types(row.signature, type),
-            .signed_zeros = row.signed_zeros,
-            .periodic = row.periodic,
-            .estimates = row.estimates};
-  for (const ScalarType each : operand_types(row.signature, type)) form.operands.push_back({each});
-  const std::size_t count = form.operands.size();
-  const std::string name = fmt::format("math/{}/{}/$w{}", function, name_of(type), variant);
-  const std::string call = fmt::format("{}({}", function, operand_list(count));
-  form.spellings =
-      form.results.size() == 1
-          ? std::vector<Spelling>{{name, fmt::format("r[i] = {});", call)}}
-          : pointer_spellings(name, call, form.results[1], row.signature == Signature::xy_with_int);
-  form.family = fmt::format("math/{}", function);
-  form.traits = {static_cast<int>(type)};
+  const std::size_t count = operand_count(row.signature);
+  Form form = function_form("math", function, type, count, variant);
+  set_types(form, row.signature, type);
+  if (form.results.size() == 2)
+    form.spellings = pointer_spellings(form.spellings[0], form.results[1],
+                                       row.signature == Signature::xy_with_int);
+  form.signed_zeros = row.signed_zeros;
+  form.periodic = row.periodic;
+  form.estimates = row.estimates;
   form.cost = cost_of(row, type);
   form.quick_period = 12;
   form.scalar_alone = variant.empty() || variant == "/relaxed";
@@ -138,8 +132,7 @@ Form math_form(const MathRow& row, ScalarType type, std::string_view function,
   return form;
 }
 
-std::unique_ptr<Suite> make_math_suite() {
-  Cases cases;
+void add_math_cases(Cases& cases) {
   for (const MathRow& row : math_rows()) {
     if (row.name == "divide" || row.name == "recip") continue;
     for (const ScalarType type : float_types) {
@@ -148,7 +141,6 @@ std::unique_ptr<Suite> make_math_suite() {
     }
   }
   add_reduced_accuracy(cases);
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

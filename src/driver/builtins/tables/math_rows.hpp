@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/builtins/form.hpp"
+#include "driver/builtins/mpfr_number.hpp"
 
 #include <span>
 #include <string_view>
@@ -10,7 +11,7 @@ namespace clproof::driver::builtins {
 /// How a maths function is called: `x`, `y` and `z` have its own type, and `n` is an int.
 enum class Signature { x, xy, xyz, xn, x_to_int, code_to_x, x_with_float, x_with_int, xy_with_int };
 
-/// As a bound, it also asks that a tie goes to the even neighbour.
+/// This bound also asks that a tie goes to the even neighbour.
 inline constexpr double correctly_rounded = 0.5;
 
 struct UlpBounds {
@@ -24,7 +25,7 @@ struct UlpBounds {
   double embedded = 0;
   double half = 0;
   double embedded_half = 0;
-  /// If it is not that for floats.
+  /// The bound for doubles, if it differs from `single`.
   std::optional<double> for_double;
 };
 
@@ -42,6 +43,41 @@ struct MathRow {
   bool listed_edges = true;
 };
 
+// References that are one function of MPFR.
+namespace reference {
+
+using Answers = Form::Answers;
+using Number = MpfrNumber<64>;
+
+/// An MPFR function of the first `Count` operands.
+template <auto Function, std::size_t Count>
+Real of_floats(const Operands& operands) {
+  return [&]<std::size_t... Place>(std::index_sequence<Place...> /*places*/) {
+    return by_mpfr(Function, Number(operands[Place].real()).get()...);
+  }
+  (std::make_index_sequence<Count>());
+}
+
+/// The result must be within the row's bound.
+template <auto Function, std::size_t Count = 1>
+Answers near(const Operands& operands, const Rules& /*rules*/) {
+  return {Answer::within_ulps(of_floats<Function, Count>(operands), 0)};
+}
+
+/// The type holds the result.
+template <auto Function, std::size_t Count = 1>
+Answers exact(const Operands& operands, const Rules& /*rules*/) {
+  return {Answer::exactly(of_floats<Function, Count>(operands))};
+}
+
+/// The result is correctly rounded, in the device's rounding mode.
+template <auto Function, std::size_t Count>
+Answers rounded(const Operands& operands, const Rules& rules) {
+  return {Answer::rounded(of_floats<Function, Count>(operands), rules.rounding(operands[0].type))};
+}
+
+}  // namespace reference
+
 std::span<const MathRow> math_rows();
 const MathRow& math_row(std::string_view name);
 
@@ -50,7 +86,7 @@ const MathRow& math_row(std::string_view name);
 Form math_form(const MathRow& row, ScalarType type, std::string_view function,
                std::string_view variant = "");
 
-/// The forms with less accuracy: `half_`, `native_` and relaxed maths.
+/// Adds the forms with less accuracy: `half_`, `native_` and relaxed maths.
 void add_reduced_accuracy(Cases& cases);
 
 }  // namespace clproof::driver::builtins

@@ -3,7 +3,7 @@
 namespace clproof::driver::builtins {
 namespace {
 
-constexpr std::size_t moved_values = 20'000;
+constexpr std::size_t values_per_sample = 20'000;
 
 std::vector<Bits> random_elements(const Parameter& parameter, std::size_t items, Random& random) {
   std::vector<Bits> elements(items * parameter.values());
@@ -21,27 +21,27 @@ std::vector<Bits> random_elements(const Parameter& parameter, std::size_t items,
 
 }  // namespace
 
-void set_move(Call& call, Move move) {
-  call.set_sample([inputs = call.inputs, output = call.outputs.at(0), move = std::move(move)](
-                      const Rules& /*rules*/, Random& random) {
-    const std::size_t items = moved_values / output.width;
+void set_bitwise_reference(Call& call, BitwiseReference reference) {
+  call.set_sample([inputs = call.inputs, output = call.outputs.at(0),
+                   reference = std::move(reference)](const Rules& /*rules*/, Random& random) {
+    const std::size_t items = values_per_sample / output.width;
     Sample sample;
     std::vector<std::vector<Bits>> elements;
     for (const Parameter& input : inputs) {
-      const std::vector<Bits>& own = elements.emplace_back(random_elements(input, items, random));
-      sample.inputs.push_back(
-          make_array(input.type, own.size(), [&](std::size_t index) { return own[index]; }));
+      elements.push_back(random_elements(input, items, random));
+      sample.inputs.push_back(array_of(elements.back(), input.type));
     }
-    std::vector<std::span<const Bits>> item(inputs.size());
-    sample.outputs.push_back(
-        {{make_array(output.type, items * output.values(), [&](std::size_t index) {
-          for (std::size_t input = 0; input < inputs.size() && index % output.values() == 0;
-               ++input) {
-            const std::size_t each = inputs[input].values();
-            item[input] = std::span(elements[input]).subspan(index / output.values() * each, each);
-          }
-          return move(item, index % output.values());
-        })}});
+    std::vector<std::span<const Bits>> operands(inputs.size());
+    std::vector<Bits> results;
+    for (std::size_t item = 0; item < items; ++item) {
+      for (std::size_t input = 0; input < inputs.size(); ++input) {
+        const std::size_t each = inputs[input].values();
+        operands[input] = std::span(elements[input]).subspan(item * each, each);
+      }
+      for (std::size_t index = 0; index < output.values(); ++index)
+        results.push_back(reference(operands, index));
+    }
+    sample.outputs.push_back({{array_of(results, output.type)}});
     return sample;
   });
 }

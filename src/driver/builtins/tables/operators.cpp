@@ -1,7 +1,5 @@
 #include "core/base/text.hpp"
-#include "driver/builtins/suites.hpp"
 #include "driver/builtins/tables/integer_form.hpp"
-#include "driver/builtins/tables/math_references.hpp"
 #include "driver/builtins/tables/math_rows.hpp"
 
 #include <fmt/core.h>
@@ -50,7 +48,7 @@ struct OperatorRow {
   /// Second operands that compilers treat specially.
   std::vector<Real> integer_constants;
   std::vector<Real> float_constants;
-  /// If scalars differ.
+  /// The reference for scalars, if they differ from vectors.
   IntegerReference on_scalars = nullptr;
 };
 
@@ -175,23 +173,9 @@ void add_operator(Cases& cases, const OperatorRow& row, ScalarType type) {
   }
 }
 
-// A scalar tests the whole of the condition, and a vector the top bit of each lane.
-void add_ternary(Cases& cases, ScalarType type, bool vectors) {
-  Form form = operator_form("ternary", "r[i] = $z ? $x : $y;", type);
-  form.operands[2] = {signed_type(type)};
-  form.widths = vectors ? std::span<const std::size_t>(vector_widths) : scalar_width;
-  form.flushing = Form::Flushing::never;
-  form.reference = [vectors](const Operands& operands, const Rules& /*rules*/) {
-    const auto& [x, y, z] = operands;
-    return one(Answer::exactly(((vectors ? z.is_negative() : !z.is_zero()) ? x : y).real()));
-  };
-  add_form(cases, form);
-}
-
 }  // namespace
 
-std::unique_ptr<Suite> make_operator_suite() {
-  Cases cases;
+void add_operator_cases(Cases& cases) {
   for (const OperatorRow& row : operator_rows()) {
     for (const ScalarType type : all_types) {
       if (!is_float(type) || row.on_floats != nullptr) add_operator(cases, row, type);
@@ -209,10 +193,9 @@ std::unique_ptr<Suite> make_operator_suite() {
       add_predicate(cases, form);
     }
   }
-  for (const ScalarType type : all_types) {
-    for (const bool vectors : {false, true}) add_ternary(cases, type, vectors);
-  }
-  return make_suite(std::move(cases));
+  for (const ScalarType type : all_types)
+    add_selection(cases, operator_form("ternary", "r[i] = $z ? $x : $y;", type), signed_type(type),
+                  0);
 }
 
 }  // namespace clproof::driver::builtins

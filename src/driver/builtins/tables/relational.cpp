@@ -1,5 +1,4 @@
 #include "driver/builtins/form.hpp"
-#include "driver/builtins/suites.hpp"
 #include "driver/builtins/tables/moves.hpp"
 
 #include <fmt/core.h>
@@ -39,27 +38,9 @@ constexpr auto predicate_rows = std::to_array<PredicateRow>({
 
 Form relational_form(std::string_view function, ScalarType type, std::size_t operands,
                      std::string_view variant = "") {
-  Form form{.operands = std::vector<Operand>(operands, {type}), .results = {type}};
-  form.spellings = {{fmt::format("relational/{}/{}/$w{}", function, name_of(type), variant),
-                     fmt::format("r[i] = {}({});", function, operand_list(operands))}};
-  form.family = fmt::format("relational/{}", function);
-  form.traits = {static_cast<int>(type)};
+  Form form = function_form("relational", function, type, operands, variant);
   form.quick_period = 24;
   return form;
-}
-
-// A scalar tests the whole of the condition, and a vector the top bit of each lane.
-void add_select(Cases& cases, ScalarType type, ScalarType condition, bool vectors) {
-  Form form = relational_form("select", type, 3, is_signed_integer(condition) ? "" : "/unsigned");
-  form.operands[2] = {condition};
-  form.widths = vectors ? std::span<const std::size_t>(vector_widths) : scalar_width;
-  form.flushing = Form::Flushing::never;
-  form.reference = [vectors](const Operands& operands, const Rules& /*rules*/) {
-    const auto& [a, b, c] = operands;
-    return one(
-        Answer::exactly(((vectors ? c.bits & sign_bit(c.type) : c.bits) != 0 ? b : a).real()));
-  };
-  add_form(cases, form);
 }
 
 Call whole_vector_call(std::string_view function, ScalarType type, std::size_t width) {
@@ -78,7 +59,7 @@ Call bitselect_call(ScalarType type, std::size_t width) {
   call.inputs.insert(call.inputs.end(), {{"y", type, width}, {"z", type, width}});
   call.code = "r[i] = bitselect(x[i], y[i], z[i]);";
   call.lanewise = true;
-  set_move(call, [](ItemInputs in, std::size_t lane) {
+  set_bitwise_reference(call, [](ItemInputs in, std::size_t lane) {
     return (in[0][lane] & ~in[2][lane]) | (in[1][lane] & in[2][lane]);
   });
   return call;
@@ -88,7 +69,7 @@ Call any_or_all_call(bool any, ScalarType type, std::size_t width) {
   Call call = whole_vector_call(any ? "any" : "all", type, width);
   call.outputs = {{"r", ScalarType::int32}};
   call.code = fmt::format("r[i] = {}(x[i]);", any ? "any" : "all");
-  set_move(call, [=](ItemInputs in, std::size_t /*index*/) -> Bits {
+  set_bitwise_reference(call, [=](ItemInputs in, std::size_t /*index*/) -> Bits {
     const std::size_t set = std::count_if(in[0].begin(), in[0].end(),
                                           [&](Bits bits) { return bits >= sign_bit(type); });
     return (any ? set > 0 : set == width) ? 1 : 0;
@@ -98,8 +79,7 @@ Call any_or_all_call(bool any, ScalarType type, std::size_t width) {
 
 }  // namespace
 
-std::unique_ptr<Suite> make_relational_suite() {
-  Cases cases;
+void add_relational_cases(Cases& cases) {
   for (const PredicateRow& row : predicate_rows) {
     for (const ScalarType type : float_types) {
       Form form = relational_form(row.name, type, row.operands);
@@ -111,7 +91,8 @@ std::unique_ptr<Suite> make_relational_suite() {
   }
   for (const ScalarType type : all_types) {
     for (const ScalarType condition : {signed_type(type), unsigned_type(type)}) {
-      for (const bool vectors : {false, true}) add_select(cases, type, condition, vectors);
+      const char* variant = is_signed_integer(condition) ? "" : "/unsigned";
+      add_selection(cases, relational_form("select", type, 3, variant), condition, 1);
     }
     for (const std::size_t width : all_widths) {
       cases.calls.push_back(bitselect_call(type, width));
@@ -119,7 +100,6 @@ std::unique_ptr<Suite> make_relational_suite() {
       for (const bool any : {true, false}) cases.calls.push_back(any_or_all_call(any, type, width));
     }
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

@@ -11,16 +11,16 @@ namespace clproof::driver::builtins {
 namespace {
 
 constexpr double reduced_ulps = 8192;
-constexpr Real half_turn = std::numbers::pi_v<Real>;
+constexpr Real pi_value = std::numbers::pi_v<Real>;
 
 struct PrefixedRow {
   std::string_view name;
-  /// Of the operand of `half_`, as the specification gives it.
+  /// The specification's limit on the size of a `half_` function's operand.
   Real half_limit = infinity;
   /// The specification leaves the range of `native_` open, so this is where it is measured.
   Real native_limit = 0x1p60;
 };
-constexpr auto prefixed_rows = std::to_array<PrefixedRow>({{"cos", 0x1p16, half_turn},
+constexpr auto prefixed_rows = std::to_array<PrefixedRow>({{"cos", 0x1p16, pi_value},
                                                            {"divide"},
                                                            {"exp", infinity, 80},
                                                            {"exp2", infinity, 120},
@@ -31,12 +31,12 @@ constexpr auto prefixed_rows = std::to_array<PrefixedRow>({{"cos", 0x1p16, half_
                                                            {"powr", infinity, 16},
                                                            {"recip"},
                                                            {"rsqrt"},
-                                                           {"sin", 0x1p16, half_turn},
+                                                           {"sin", 0x1p16, pi_value},
                                                            {"sqrt"},
-                                                           {"tan", 0x1p16, half_turn}});
+                                                           {"tan", 0x1p16, pi_value}});
 
-bool is_within(Real value, Real least, Real most) {
-  return least <= std::abs(value) && std::abs(value) <= most;
+bool is_within(Real value, Real min, Real max) {
+  return min <= std::abs(value) && std::abs(value) <= max;
 }
 
 Form half_form(const PrefixedRow& prefixed) {
@@ -93,7 +93,7 @@ Answer as_log(Real x, Real exact, const Rules& rules) {
                             : Answer::within_ulps(exact, rules.embedded ? 4 : 3);
 }
 
-// The most that sin(x) * (1 / cos(x)) can be wrong by. That is always over 8192 ULP.
+// The largest amount that sin(x) * (1 / cos(x)) can be wrong by. That is always over 8192 ULP.
 Answer as_tan(Real /*x*/, Real exact, const Rules& /*rules*/) {
   const Real cosine = 1 / std::hypot(1.0L, exact);
   if (cosine < 0x1p-8) return Answer::unspecified();
@@ -108,11 +108,11 @@ constexpr Relaxed derived_from_4096 = in_ulps<8192 + 8>;
 struct RelaxedRow {
   std::string_view name;
   Relaxed bound;
-  /// Of the size of x, and then of y.
-  Real least = 0x1p-100;
-  Real most = 0x1p100;
-  Real least_y = 0x1p-100;
-  Real most_y = 0x1p100;
+  /// The range of the size of x, and then of y.
+  Real min_x = 0x1p-100;
+  Real max_x = 0x1p100;
+  Real min_y = 0x1p-100;
+  Real max_y = 0x1p100;
   bool positive = false;
 };
 // clang-format off
@@ -121,7 +121,7 @@ constexpr auto relaxed_rows = std::to_array<RelaxedRow>({
     {"acosh", derived, 1.01, 0x1p62},
     {"acospi", derived_from_4096},
     {"asin", in_ulps<4096>},
-    {.name = "asinh", .bound = derived, .least = 0x1p-6, .most = 0x1p62, .positive = true},
+    {.name = "asinh", .bound = derived, .min_x = 0x1p-6, .max_x = 0x1p62, .positive = true},
     {"asinpi", derived_from_4096},
     {"atan", in_ulps<4096>},
     {"atan2", derived_from_4096, 0x1p-31, 0x1p31, 0x1p-31, 0x1p31},
@@ -129,7 +129,7 @@ constexpr auto relaxed_rows = std::to_array<RelaxedRow>({
     {"atanh", derived, 0x1p-6, 0.99},
     {"atanpi", derived_from_4096},
     {"cbrt", derived},
-    {"cos", as_sine, 0, half_turn},
+    {"cos", as_sine, 0, pi_value},
     {"cosh", derived, 0, 87},
     {"cospi", as_sine, 0, 1},
     {"divide", as_division, 0x1p-62, 0x1p62, 0x1p-62, 0x1p62},
@@ -146,11 +146,11 @@ constexpr auto relaxed_rows = std::to_array<RelaxedRow>({
     {"powr", derived, 0x1p-100, 0x1p100, 0x1p-100, 128},
     {"recip", as_division},
     {"rootn", derived, 0x1p-100, 0x1p100, 1},
-    {"sin", as_sine, 0, half_turn},
-    {"sincos", as_sine, 0, half_turn},
+    {"sin", as_sine, 0, pi_value},
+    {"sincos", as_sine, 0, pi_value},
     {"sinh", derived, 0x1p-6, 87},
     {"sinpi", as_sine, 0, 1},
-    {"tan", as_tan, 0, half_turn},
+    {"tan", as_tan, 0, pi_value},
     {"tanh", derived, 0x1p-6, 40},
     {"tanpi", as_tan, 0, 1},
 });
@@ -172,10 +172,9 @@ Form relaxed_form(const RelaxedRow& relaxed) {
                        const Operands& operands,
                        const Rules& rules) -> std::optional<Form::Answers> {
     const Real x = operands[0].real();
-    if (!is_within(x, relaxed.least, relaxed.most) || (relaxed.positive && x < 0))
+    if (!is_within(x, relaxed.min_x, relaxed.max_x) || (relaxed.positive && x < 0))
       return std::nullopt;
-    if (binary && !is_within(operands[1].real(), relaxed.least_y, relaxed.most_y))
-      return std::nullopt;
+    if (binary && !is_within(operands[1].real(), relaxed.min_y, relaxed.max_y)) return std::nullopt;
     Form::Answers answers = row.reference(operands, rules);
     // The option lets the compiler assume that no result is infinite or a NaN.
     if (!is_within(answers[0].exact, 0, 0x1p127)) return std::nullopt;

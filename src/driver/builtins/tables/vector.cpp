@@ -1,4 +1,3 @@
-#include "driver/builtins/suites.hpp"
 #include "driver/builtins/tables/moves.hpp"
 
 #include <fmt/format.h>
@@ -10,10 +9,9 @@
 namespace clproof::driver::builtins {
 namespace {
 
-constexpr std::array<std::string_view, 4> address_spaces{"global", "local", "private", "constant"};
 constexpr std::array<std::size_t, 4> shuffle_widths{2, 4, 8, 16};
 
-// `variant` tells it from the other cases of its function, type and width.
+// `variant` tells the case from the other cases of its function, type and width.
 Call vector_call(const std::string& function, ScalarType type, const std::string& rest,
                  std::size_t width, std::size_t variant) {
   Call call;
@@ -33,9 +31,9 @@ Call vector_call(const std::string& function, ScalarType type, const std::string
 std::size_t room_for(std::size_t width) { return 2 * width + 2; }
 
 // The statement that declares the work-item's `room` in local or private memory.
-std::string declare_room(Call& call, ScalarType type, std::size_t width, std::string_view space) {
+std::string declare_room(Call& call, ScalarType type, std::size_t width, Space space) {
   const std::string_view element = name_of(type);
-  if (space == "private") return fmt::format("{} room[{}];\n", element, room_for(width));
+  if (space == Space::in_private) return fmt::format("{} room[{}];\n", element, room_for(width));
   const std::size_t length = call_group_size * room_for(vector_widths.back());
   call.local_array = fmt::format("local {0} {0}_rooms[{1}];", element, length);
   call.local_bytes = length * size_of(type);
@@ -43,42 +41,41 @@ std::string declare_room(Call& call, ScalarType type, std::size_t width, std::st
                      room_for(width));
 }
 
-Call vload_call(ScalarType type, std::size_t width, std::size_t space_index) {
-  const std::string_view space = address_spaces.at(space_index);
+Call vload_call(ScalarType type, std::size_t width, Space space) {
   const std::size_t room = room_for(width);
-  Call call =
-      vector_call(fmt::format("vload{}", width), type, std::string(space), width, space_index);
-  const bool constant = space == "constant";
+  Call call = vector_call(fmt::format("vload{}", width), type, std::string(space_name(space)),
+                          width, static_cast<std::size_t>(space));
+  const bool constant = space == Space::in_constant;
   call.outputs = {{"r", type, width}};
   call.inputs = {{constant ? "c" : "x", type, 1, room, constant}};
   std::string from = fmt::format("{} + {} * i", call.inputs[0].name, room);
-  if (space == "local" || space == "private") {
+  if (space == Space::in_local || space == Space::in_private) {
     call.code = declare_room(call, type, width, space) +
                 fmt::format("for (int k = 0; k < {0}; ++k) room[k] = x[{0} * i + k];\n", room);
     from = "room";
   }
   call.code += fmt::format("r[i] = vload{}(1, {} + 1);", width, from);
-  set_move(call, [=](ItemInputs in, std::size_t lane) { return in[0][1 + width + lane]; });
+  set_bitwise_reference(call,
+                        [=](ItemInputs in, std::size_t lane) { return in[0][1 + width + lane]; });
   return call;
 }
 
 // The room starts as `y`, and all of it is compared, so a store that is too wide shows.
-Call vstore_call(ScalarType type, std::size_t width, std::size_t space_index) {
-  const std::string_view space = address_spaces.at(space_index);
+Call vstore_call(ScalarType type, std::size_t width, Space space) {
   const std::size_t room = room_for(width);
-  Call call =
-      vector_call(fmt::format("vstore{}", width), type, std::string(space), width, space_index);
+  Call call = vector_call(fmt::format("vstore{}", width), type, std::string(space_name(space)),
+                          width, static_cast<std::size_t>(space));
   call.outputs = {{"r", type, 1, room}};
   call.inputs = {{"x", type, width}, {"y", type, 1, room}};
-  call.code = space == "global"
+  call.code = space == Space::in_global
                   ? fmt::format("global {}* room = r + {} * i;\n", name_of(type), room)
                   : declare_room(call, type, width, space);
   call.code += fmt::format(
       "for (int k = 0; k < {0}; ++k) room[k] = y[{0} * i + k];\nvstore{1}(x[i], 1, room + 1);",
       room, width);
-  if (space != "global")
+  if (space != Space::in_global)
     call.code += fmt::format("\nfor (int k = 0; k < {0}; ++k) r[{0} * i + k] = room[k];", room);
-  set_move(call, [=](ItemInputs in, std::size_t index) {
+  set_bitwise_reference(call, [=](ItemInputs in, std::size_t index) {
     return index > width && index <= 2 * width ? in[0][index - width - 1] : in[1][index];
   });
   return call;
@@ -93,7 +90,7 @@ Call shuffle_call(bool two, ScalarType type, std::size_t from, std::size_t width
   if (two) call.inputs.push_back({"y", type, from});
   call.code = fmt::format("r[i] = {}(x[i], {}z[i]);", function, two ? "y[i], " : "");
   call.info.cost = 2;
-  set_move(call, [=](ItemInputs in, std::size_t lane) {
+  set_bitwise_reference(call, [=](ItemInputs in, std::size_t lane) {
     const std::size_t index = in[1][lane] % (two ? 2 * from : from);
     return index < from ? in[0][index] : in[2][index - from];
   });
@@ -131,8 +128,9 @@ Call swizzle_call(ScalarType type, std::size_t width, const Swizzle& swizzle, st
   call.outputs = {{"r", type, swizzle.lanes.size()}};
   call.inputs = {{"x", type, width}};
   call.code = fmt::format("r[i] = x[i].{};", swizzle.selector);
-  set_move(call,
-           [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) { return in[0][lanes[lane]]; });
+  set_bitwise_reference(call, [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
+    return in[0][lanes[lane]];
+  });
   return call;
 }
 
@@ -144,7 +142,7 @@ Call swizzle_assignment_call(ScalarType type, std::size_t width, const Swizzle& 
   call.inputs = {{"x", type, width}, {"y", type, swizzle.lanes.size()}};
   call.code = fmt::format("{} v = x[i];\nv.{} = y[i];\nr[i] = v;", type_name(type, width),
                           swizzle.selector);
-  set_move(call, [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
+  set_bitwise_reference(call, [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
     const auto found = std::find(lanes.begin(), lanes.end(), lane);
     return found == lanes.end() ? in[0][lane] : in[1][found - lanes.begin()];
   });
@@ -159,7 +157,7 @@ Call as_type_call(ScalarType to, std::size_t width, ScalarType from, std::size_t
   call.outputs = {{"r", to, width}};
   call.inputs = {{"x", from, from_width}};
   call.code = fmt::format("r[i] = {}(x[i]);", function);
-  set_move(call, [](ItemInputs in, std::size_t lane) { return in[0][lane]; });
+  set_bitwise_reference(call, [](ItemInputs in, std::size_t lane) { return in[0][lane]; });
   return call;
 }
 
@@ -168,7 +166,8 @@ Call vec_step_call(ScalarType type, std::size_t width) {
   call.outputs = {{"r", ScalarType::int32}};
   call.inputs = {{"x", type, width}};
   call.code = "r[i] = vec_step(x[i]);";
-  set_move(call, [=](ItemInputs /*in*/, std::size_t /*index*/) { return std::bit_ceil(width); });
+  set_bitwise_reference(
+      call, [=](ItemInputs /*in*/, std::size_t /*index*/) { return std::bit_ceil(width); });
   return call;
 }
 
@@ -180,9 +179,9 @@ void add_for_width(std::vector<Call>& calls, ScalarType type, std::size_t width)
     if (width == 4) calls.push_back(as_type_call(to, 3, type, width));
   }
   if (width == 1) return;
-  for (std::size_t space = 0; space < address_spaces.size(); ++space) {
+  for (const Space space : all_spaces) {
     calls.push_back(vload_call(type, width, space));
-    if (address_spaces.at(space) != "constant") calls.push_back(vstore_call(type, width, space));
+    if (space != Space::in_constant) calls.push_back(vstore_call(type, width, space));
   }
   std::size_t variant = 0;
   for (const Swizzle& swizzle : swizzles_of(width)) {
@@ -197,12 +196,10 @@ void add_for_width(std::vector<Call>& calls, ScalarType type, std::size_t width)
 
 }  // namespace
 
-std::unique_ptr<Suite> make_vector_suite() {
-  Cases cases;
+void add_vector_cases(Cases& cases) {
   for (const ScalarType type : all_types) {
     for (const std::size_t width : all_widths) add_for_width(cases.calls, type, width);
   }
-  return make_suite(std::move(cases));
 }
 
 }  // namespace clproof::driver::builtins

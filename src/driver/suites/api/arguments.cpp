@@ -1,6 +1,5 @@
 #include "core/runtime/calls.hpp"
 #include "core/runtime/specialise.hpp"
-#include "driver/numbers.hpp"
 #include "driver/suites/api/cases.hpp"
 
 #include <fmt/format.h>
@@ -14,32 +13,30 @@ namespace clproof::driver::api {
 namespace {
 
 using Longs = std::vector<cl_ulong>;
-constexpr std::array<std::size_t, 6> argument_widths{1, 2, 3, 4, 8, 16};
 
 // A char before each vector shows whether the next is aligned.
 std::string vectors_source(ScalarType type) {
   std::string parameters;
   std::string body;
   std::size_t next = 0;
-  for (const std::size_t width : argument_widths) {
+  for (const std::size_t width : all_widths) {
     parameters += fmt::format(",\n    char c{0}, {1} x{0}", width, type_name(type, width));
     body += width == 1 ? "  out[0] = x1;"
                        : fmt::format("  vstore{0}(x{0}, 0, out + {1});", width, next);
     body += fmt::format(" chars[{0}] = c{0};\n", width);
     next += width;
   }
-  const char* half =
-      type == ScalarType::half ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "";
+  const std::string fp16 = type == ScalarType::half ? enable_extension("cl_khr_fp16") : "";
   return fmt::format("{}{}kernel void pass(global {}* out, global char* chars{}) {{\n{}}}\n",
-                     preamble(type == ScalarType::float64), half, name_of(type), parameters, body);
+                     preamble(type == ScalarType::float64), fp16, name_of(type), parameters, body);
 }
 
 void pass_vectors(Script& script, ScalarType type) {
   std::vector<Bits> lanes;
-  const Bytes marks = script.random_bytes(argument_widths.back() + 1);
+  const Bytes marks = script.random_bytes(all_widths.back() + 1);
   Bytes chars(marks.size());
   Terms arguments{nullptr, script.buffer("chars", chars)};
-  for (const std::size_t width : argument_widths) {
+  for (const std::size_t width : all_widths) {
     // A NaN or a subnormal need not keep its bits.
     const Array value = make_array(type, std::bit_ceil(width), [&](std::size_t) {
       return is_float(type) ? bits_of(script.random.scaled(-9, 9), type) : script.random.bits(type);
@@ -49,8 +46,7 @@ void pass_vectors(Script& script, ScalarType type) {
   }
   arguments[0] = script.buffer("out", Bytes(lanes.size() * size_of(type)));
   script.launch(script.kernel("pass", arguments), {{1}, {1}});
-  script.expect_in(arguments[0],
-                   make_array(type, lanes.size(), [&](std::size_t at) { return lanes[at]; }));
+  script.expect_in(arguments[0], array_of(lanes, type));
   script.expect_in(arguments[1], chars);
 }
 
@@ -98,7 +94,7 @@ std::vector<Record> records() {
   };
 }
 
-// By value between two chars, and as the second element of a buffer.
+// The kernel takes the record by value between two chars, and as the second element of a buffer.
 std::string record_source(const Record& record) {
   std::string body = "  *out++ = sizeof(T);\n  *out++ = before;\n  *out++ = after;\n";
   for (const Record::Field& field : record.fields)
@@ -181,8 +177,8 @@ void change_after_launch(Script& script, const Device& /*device*/) {
     script.expect_in(outs[at], std::vector{11 * (at + 1)});
 }
 
-// As many bytes of them as the device advertises, up to a point.
-void pass_most(Script& script, const Device& device) {
+// Passes as many bytes of arguments as the device advertises, up to 1 KiB.
+void pass_max_bytes(Script& script, const Device& device) {
   const std::size_t bytes = std::min<std::size_t>(
       device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE), 1024);
   Longs numbers(bytes / sizeof(cl_ulong) - 1);
@@ -221,14 +217,14 @@ void add_argument_cases(Rows& rows) {
         {.fp64 = type == ScalarType::float64,
          .fp16 = type == ScalarType::half,
          .int64 = size_of(type) == 8,
-         // With padding, and the two pointers.
+         // This includes padding, and the two pointers.
          .argument_bytes = 64 * size_of(type) + 16})
         .family = "api/vector arguments";
   }
   add("local", std::string(pointers_source), pass_local_memory);
   add("null", std::string(pointers_source), pass_null);
   add("after-launch", std::string(pointers_source), change_after_launch);
-  add("most", "", pass_most, {.int64 = true});
+  add("most", "", pass_max_bytes, {.int64 = true});
 }
 
 }  // namespace clproof::driver::api

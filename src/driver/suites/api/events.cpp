@@ -31,7 +31,7 @@ class Steps {
                                              {context(), device(), properties}));
   }
 
-  // Gives its event.
+  // Launches the kernel, and returns the launch's event.
   Term append(cl_uint digit, const Term& on, const Terms& after = {}) {
     const Order order{on, after, script_.numbered("step")};
     script_.set_argument(kernel_, 1, values(std::vector{digit}));
@@ -39,21 +39,21 @@ class Steps {
     return handle(order.event);
   }
 
-  void let_others_run() {
+  void flush_and_pause() {
     for (const Term& each : queues_) script_.call("clFlush", {each});
     script_.call("pause_for", {pause_ms});
   }
 
-  void expect_status(const Term& event, cl_int least, cl_int most) {
+  void expect_status(const Term& event, cl_int min, cl_int max) {
     const Term status = script_.output(script_.numbered("status"),
-                                       {std::vector{most}, std::vector{least}, std::vector{most}});
+                                       {std::vector{max}, std::vector{min}, std::vector{max}});
     script_.call("clGetEventInfo", {event, NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
                                     NAMED(sizeof(cl_int)), status, nullptr});
   }
 
   // `last` must not have started until the gate opens.
   void finish(const Term& last, cl_uint expected) {
-    let_others_run();
+    flush_and_pause();
     expect_status(last, CL_SUBMITTED, CL_QUEUED);
     script_.call("clSetUserEventStatus", {gate, NAMED(CL_COMPLETE)});
     script_.call("clWaitForEvents", {1, list_of({last})});
@@ -86,7 +86,7 @@ void keep_order(Script& script, const Device& /*device*/) {
   steps.finish(steps.append(3, queue()), 123);
 }
 
-// It waits for two events, of which one is long done.
+// A command waits for two events, of which one is long done.
 template <bool OneQueue>
 void follow_events(Script& script, const Device& /*device*/) {
   Steps steps(script);
@@ -115,7 +115,7 @@ void follow_barrier(Script& script, const Device& /*device*/) {
   steps.finish(steps.append(2, other), 12);
 }
 
-// In a context of its own, because a command's failure may spoil one.
+// This uses a context of its own, because a command's failure may spoil one.
 void fail_a_gate(Script& script, const Device& /*device*/) {
   const Term own =
       script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
@@ -130,11 +130,12 @@ void fail_a_gate(Script& script, const Device& /*device*/) {
   script.must_give({CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
 }
 
-// Far longer than a busy machine takes, but less than a pause on a clock a thousand times too fast.
-constexpr cl_long longest_ns = 20'000 * ns_in_a_ms;
+// This is far longer than a busy machine takes, but less than a pause on a clock a thousand times
+// too fast.
+constexpr cl_long max_gap_ns = 20'000 * ns_in_a_ms;
 constexpr cl_long half_a_pause_ns = pause_ms * ns_in_a_ms / 2;
 
-// Queued, submitted, started and ended.
+// The times at which a command was queued, submitted, started and ended.
 Terms times_of(Script& script, const Term& event) {
   Terms times;
   for (const Term& which : {NAMED(CL_PROFILING_COMMAND_QUEUED), NAMED(CL_PROFILING_COMMAND_SUBMIT),
@@ -156,18 +157,18 @@ void time_commands(Script& script, const Device& /*device*/) {
   const std::array both{times_of(script, first), times_of(script, second)};
   for (const Terms& times : both) {
     for (std::size_t at = 1; at < times.size(); ++at)
-      script.call("times_differ_by", {times[at - 1], times[at], 0, longest_ns});
+      script.call("times_differ_by", {times[at - 1], times[at], 0, max_gap_ns});
   }
-  script.call("times_differ_by", {both[0][3], both[1][2], half_a_pause_ns, longest_ns});
+  script.call("times_differ_by", {both[0][3], both[1][2], half_a_pause_ns, max_gap_ns});
 }
 
-// It is queued when the host enqueues it, though it then waits.
+// A command counts as queued when the host enqueues it, though it then waits.
 void time_waiting(Script& script, const Device& /*device*/) {
   Steps steps(script);
   const Term held = steps.append(1, queue(), {steps.gate});
   steps.finish(held, 1);
   const Terms times = times_of(script, held);
-  script.call("times_differ_by", {times[0], times[2], half_a_pause_ns, longest_ns});
+  script.call("times_differ_by", {times[0], times[2], half_a_pause_ns, max_gap_ns});
 }
 
 }  // namespace

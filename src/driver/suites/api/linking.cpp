@@ -77,7 +77,7 @@ void embed_headers(Script& script, const Device& /*device*/) {
   run_linked(script, {compiled(script, "caller", caller), unit});
 }
 
-void compile_nonsense(Script& script, const Device& /*device*/) {
+void compile_invalid_source(Script& script, const Device& /*device*/) {
   compiled(script, "unit", "uint broken(void) { return undeclared; }\n");
   script.must_give({CL_COMPILE_PROGRAM_FAILURE});
 }
@@ -106,7 +106,7 @@ void add_linking_cases(Rows& rows) {
   add("clLinkProgram/static-functions", link_units(static_caller, static_callee));
   add("clLinkProgram/library", link_library);
   add("clCompileProgram/headers", embed_headers);
-  add("clCompileProgram/error/undeclared-name", compile_nonsense);
+  add("clCompileProgram/error/undeclared-name", compile_invalid_source);
   add("clLinkProgram/error/missing-function", link_without_callee);
   add("clLinkProgram/error/uncompiled-input", link_uncompiled);
 }

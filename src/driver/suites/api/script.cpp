@@ -18,9 +18,8 @@ Term handle(const std::string& name) { return CallArgument{Term::Kind::handle, 0
 
 Term list_of(const Terms& handles) {
   if (handles.empty()) return nullptr;
-  CallArgument list{Term::Kind::handles};
-  for (const Term& each : handles) list.names.push_back(each.names.at(0));
-  return list;
+  return CallArgument{Term::Kind::handles, 0,
+                      transformed(handles, [](const Term& each) { return each.names.at(0); })};
 }
 
 Term text(const std::string& characters) { return CallArgument{Term::Kind::text, 0, {characters}}; }

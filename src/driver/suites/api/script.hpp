@@ -15,15 +15,15 @@ namespace clproof::driver::api {
 
 using Bytes = std::vector<std::uint8_t>;
 
-/// An argument, which a number becomes by itself.
+/// An argument of a call. Numbers and null convert to it implicitly.
 struct Term : CallArgument {
   Term(CallArgument argument) : CallArgument(std::move(argument)) {}
   Term(std::integral auto value) : CallArgument{.number = static_cast<std::uint64_t>(value)} {}
   Term(std::nullptr_t) : CallArgument{.spelling = "NULL"} {}
 
-  /// For host memory or a mapped pointer.
+  /// Advances a pointer to host memory or to a mapped region.
   Term operator+(std::size_t bytes) const;
-  /// For a handle.
+  /// A handle's address.
   Term address() const { return CallArgument{Kind::handle_address, 0, names}; }
 };
 using Terms = std::vector<Term>;
@@ -56,7 +56,7 @@ class Script {
   explicit Script(std::uint64_t seed, const std::string& source = "");
 
   void call(const std::string& function, const Terms& arguments);
-  /// For a function that makes a handle.
+  /// Calls a function that creates a handle, and names that.
   Term make(const std::string& name, const std::string& function, const Terms& arguments);
   /// It adds the queue before the arguments, and the events after them. A map's pointer gets
   /// `name`.
@@ -75,7 +75,7 @@ class Script {
   /// The host's memory, which must end as expected. With no initial values, it starts wrong.
   Term output(const std::string& name, const Expected& expected, const Array& initial = {});
 
-  /// On the device.
+  /// A buffer on the device.
   Term buffer(const std::string& name, const Array& initial);
   void expect_in(const Term& buffer, const Array& expected, std::uint64_t offset = 0);
 
@@ -85,7 +85,7 @@ class Script {
   void launch(const Term& kernel, const Range& range, const Order& order = {});
 
   Bytes random_bytes(std::size_t count);
-  /// For a name that would otherwise come twice.
+  /// Makes a name unique.
   std::string numbered(const std::string& name) { return name + std::to_string(++names_); }
 
   TestPlan plan;

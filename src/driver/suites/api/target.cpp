@@ -7,7 +7,7 @@ namespace {
 
 Bytes joined(const std::vector<Bytes>& parts) {
   Bytes all;
-  for (const Bytes& part : parts) all.insert(all.end(), part.begin(), part.end());
+  for (const Bytes& part : parts) append(all, part);
   return all;
 }
 

@@ -17,9 +17,9 @@ constexpr std::string_view stepping_source =
 }
 )";
 
-/// Of a target's model. Its ends are odd, and it reaches past the first quarter.
-struct Stretch {
-  explicit Stretch(const Target& target) : size(target.model.size() * 3 / 8 + 2) {}
+/// A part of a target's model. Its ends are odd, and it reaches past the first quarter.
+struct Region {
+  explicit Region(const Target& target) : size(target.model.size() * 3 / 8 + 2) {}
 
   std::size_t first = 13;
   std::size_t size;
@@ -47,17 +47,17 @@ Term transfer(Script& script, const std::string& function, Terms arguments,
 
 template <bool Blocks>
 void read_part(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
-  const Term landing = script.memory("landing", Bytes(size));
+  const auto [first, size] = Region(target);
+  const Term destination = script.memory("landing", Bytes(size));
   transfer<Blocks>(script, "clEnqueueReadBuffer",
-                   {target.buffer, target.base + first, size, landing});
+                   {target.buffer, target.base + first, size, destination});
   script.call("copy_bytes",
-              {script.output("at_once", {part_of(target.model, first, size)}), landing, size});
+              {script.output("at_once", {part_of(target.model, first, size)}), destination, size});
 }
 
 template <bool Blocks>
 void write_part(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
+  const auto [first, size] = Region(target);
   const Bytes fresh = script.random_bytes(size);
   const Term source = script.memory("fresh", fresh);
   transfer<Blocks>(script, "clEnqueueWriteBuffer",
@@ -66,9 +66,9 @@ void write_part(Script& script, Target& target) {
   put(fresh, target.model, first);
 }
 
-// Out of it, into it, and within it.
+// Copies out of the target, into it, and within it.
 void copy_parts(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
+  const auto [first, size] = Region(target);
   Bytes model = script.random_bytes(2 * size + 8);
   const Term other = script.buffer("other", model);
   const std::size_t second = target.model.size() - size - 2;
@@ -102,7 +102,7 @@ void fill_parts(Script& script, Target& target) {
 using Triple = std::vector<std::size_t>;
 
 /// Where a rectangle lies in some bytes.
-struct Frame {
+struct RectLayout {
   std::size_t offset_of(std::size_t x, std::size_t y, std::size_t z) const {
     return (origin[2] + z) * slice + (origin[1] + y) * row + origin[0] + x;
   }
@@ -123,7 +123,7 @@ struct Box {
   }
 
   std::size_t other_size() const { return other.slice * 4; }
-  /// With the offsets of each byte in the target's model, and in the other memory.
+  /// Calls `visit` with the offsets of each byte in the target's model, and in the other memory.
   template <class Visit>
   void for_each_byte(const Visit& visit) const {
     for (std::size_t z = 0; z < region[2]; ++z) {
@@ -134,18 +134,18 @@ struct Box {
     }
   }
   /// The arguments from the origins to the pitches.
-  Terms shape(const Frame& first, const Frame& second) const {
+  Terms shape(const RectLayout& first, const RectLayout& second) const {
     return {sizes(first.origin), sizes(second.origin), sizes(region), first.row,
             first.slice,         second.row,           second.slice};
   }
 
   std::uint64_t base;
   Triple region;
-  Frame frame;
-  Frame other;
+  RectLayout frame;
+  RectLayout other;
 };
 
-Terms between(const Terms& before, Terms middle, const Terms& after) {
+Terms joined_terms(const Terms& before, Terms middle, const Terms& after) {
   middle.insert(middle.begin(), before.begin(), before.end());
   middle.insert(middle.end(), after.begin(), after.end());
   return middle;
@@ -155,7 +155,7 @@ Terms between(const Terms& before, Terms middle, const Terms& after) {
 template <bool Tight>
 Terms host_shape(Box& box) {
   if (Tight) box.other = {{0, 0, 0}, box.region[0], box.region[0] * box.region[1]};
-  return box.shape(box.frame, Tight ? Frame{box.other.origin, 0, 0} : box.other);
+  return box.shape(box.frame, Tight ? RectLayout{box.other.origin, 0, 0} : box.other);
 }
 
 template <bool Tight>
@@ -166,8 +166,9 @@ void read_box(Script& script, Target& target) {
   Bytes expected = initial;
   box.for_each_byte(
       [&](std::size_t own, std::size_t other) { expected.at(other) = target.model.at(own); });
-  transfer<Tight>(script, "clEnqueueReadBufferRect",
-                  between({target.buffer}, shape, {script.output("box", {expected}, initial)}));
+  transfer<Tight>(
+      script, "clEnqueueReadBufferRect",
+      joined_terms({target.buffer}, shape, {script.output("box", {expected}, initial)}));
 }
 
 template <bool Tight>
@@ -178,7 +179,7 @@ void write_box(Script& script, Target& target) {
   box.for_each_byte(
       [&](std::size_t own, std::size_t other) { target.model.at(own) = fresh.at(other); });
   transfer<Tight>(script, "clEnqueueWriteBufferRect",
-                  between({target.buffer}, shape, {script.memory("box", fresh)}));
+                  joined_terms({target.buffer}, shape, {script.memory("box", fresh)}));
 }
 
 template <bool Inward>
@@ -187,17 +188,18 @@ void copy_box(Script& script, Target& target) {
   Bytes model = script.random_bytes(box.other_size());
   const Term other = script.buffer("other", model);
   script.enqueue("clEnqueueCopyBufferRect",
-                 Inward ? between({other, target.buffer}, box.shape(box.other, box.frame), {})
-                        : between({target.buffer, other}, box.shape(box.frame, box.other), {}));
+                 Inward
+                     ? joined_terms({other, target.buffer}, box.shape(box.other, box.frame), {})
+                     : joined_terms({target.buffer, other}, box.shape(box.frame, box.other), {}));
   box.for_each_byte([&](std::size_t own, std::size_t at) {
     (Inward ? target.model.at(own) : model.at(at)) = Inward ? model.at(at) : target.model.at(own);
   });
   script.expect_in(other, model);
 }
 
-// Two at once, which overlap.
+// Maps two overlapping regions at once.
 void map_to_read(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
+  const auto [first, size] = Region(target);
   const std::size_t second = first + size / 2;
   const Term one =
       transfer<true>(script, "clEnqueueMapBuffer",
@@ -216,7 +218,7 @@ void map_to_read(Script& script, Target& target) {
 // Unless the region is invalidated, what is not written must stay.
 template <bool Invalidates>
 void map_to_write(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
+  const auto [first, size] = Region(target);
   const std::size_t margin = Invalidates ? 0 : 9;
   const Bytes fresh = script.random_bytes(size - 2 * margin);
   const Term mapped = transfer<true>(
@@ -230,7 +232,7 @@ void map_to_write(Script& script, Target& target) {
 }
 
 void step_in_a_kernel(Script& script, Target& target) {
-  const auto [first, size] = Stretch(target);
+  const auto [first, size] = Region(target);
   const std::size_t items = std::min<std::size_t>(size, 2048);
   const std::size_t start = first + size - items;
   const Term offset = values(std::vector<cl_ulong>{target.base + start});
@@ -241,7 +243,7 @@ void step_in_a_kernel(Script& script, Target& target) {
 
 struct Command {
   std::string_view name;
-  std::vector<void (*)(Script&, Target&)> ways;
+  std::vector<void (*)(Script&, Target&)> variants;
   std::string_view source;
 };
 
@@ -266,10 +268,10 @@ void add_transfer_cases(Rows& rows) {
     for (const Placement& placement : placements()) {
       std::vector<WriteScript> scripts;
       for (const std::size_t size : target_sizes) {
-        for (const auto way : command.ways) {
+        for (const auto variant : command.variants) {
           scripts.emplace_back([=](Script& script, const Device& device) {
             Target target(script, placement, size, device);
-            way(script, target);
+            variant(script, target);
             target.verify();
           });
         }

@@ -7,9 +7,6 @@
 namespace clproof::driver::half {
 namespace {
 
-constexpr std::array roundings{Rounding::standard, Rounding::nearest_even, Rounding::toward_zero,
-                               Rounding::upward, Rounding::downward};
-
 void add(std::vector<Case>& cases, Case base, KernelShape shape) {
   const bool needs_unaligned =
       shape == KernelShape::shifted || shape == KernelShape::invariant_shifted;
@@ -18,10 +15,10 @@ void add(std::vector<Case>& cases, Case base, KernelShape shape) {
 }
 
 void add_loads(std::vector<Case>& cases, Case load) {
-  for (const Space space : {Space::global, Space::local, Space::private_, Space::constant}) {
+  for (const Space space : all_spaces) {
     load.space = space;
     cases.push_back(load);
-    if (space != Space::global) continue;
+    if (space != Space::in_global) continue;
     for (const KernelShape shape : {KernelShape::invariant, KernelShape::invariant_shifted,
                                     KernelShape::arithmetic, KernelShape::tiny}) {
       add(cases, load, shape);
@@ -32,16 +29,16 @@ void add_loads(std::vector<Case>& cases, Case load) {
 // Shapes that only change a launch's arguments are free. The others each cost a compilation, so
 // they are tried from floats to global memory, where the optimiser does most.
 void add_stores(std::vector<Case>& cases, Case store) {
-  for (const Space space : {Space::global, Space::local, Space::private_}) {
+  for (const Space space : {Space::in_global, Space::in_local, Space::in_private}) {
     for (const ScalarType source : {ScalarType::float32, ScalarType::float64}) {
       store.space = space;
       store.source = source;
       add(cases, store, KernelShape::plain);
       add(cases, store, KernelShape::shifted);
       // Only these widths can leave a word half written.
-      if (space != Space::private_ && store.pitch() % 2 == 1)
+      if (space != Space::in_private && store.pitch() % 2 == 1)
         add(cases, store, KernelShape::adjacent);
-      if (space != Space::global) continue;
+      if (space != Space::in_global) continue;
       if (source == ScalarType::float32 || store.rounding == Rounding::standard) {
         for (const KernelShape shape :
              {KernelShape::invariant, KernelShape::invariant_shifted, KernelShape::arithmetic}) {
@@ -58,16 +55,9 @@ void add_stores(std::vector<Case>& cases, Case store) {
 
 }  // namespace
 
-std::string_view name_of(Space space) {
-  constexpr std::array names{"global", "local", "private", "constant"};
-  return names.at(static_cast<std::size_t>(space));
-}
-
 std::string Case::function() const {
-  constexpr std::array suffixes{"", "_rte", "_rtz", "_rtp", "_rtn"};
   return fmt::format("v{}{}_half{}{}", store ? "store" : "load", aligned ? "a" : "",
-                     width == 1 ? "" : std::to_string(width),
-                     suffixes.at(static_cast<std::size_t>(rounding)));
+                     width_suffix(width), rounding_suffix(rounding));
 }
 
 std::string Case::name() const {
@@ -81,7 +71,7 @@ std::string Case::name() const {
                               "/tiny",
                               "/exhaustive"};
   const char* type = source == ScalarType::float64 ? "/double" : "/float";
-  return fmt::format("half/{}/{}{}{}", function(), name_of(space), store ? type : "",
+  return fmt::format("half/{}/{}{}{}", function(), space_name(space), store ? type : "",
                      shapes.at(static_cast<std::size_t>(shape)));
 }
 
@@ -89,16 +79,16 @@ std::vector<Case> all_cases() {
   std::vector<Case> loads;
   std::vector<Case> stores;
   for (const bool aligned : {false, true}) {
-    for (const std::size_t width : {1, 2, 3, 4, 8, 16}) {
+    for (const std::size_t width : all_widths) {
       if (aligned && width == 1) continue;  // OpenCL C has no scalar aligned form.
       add_loads(loads, {.aligned = aligned, .width = width});
-      for (const Rounding rounding : roundings) {
+      for (const Rounding rounding : all_roundings) {
         add_stores(stores,
                    {.store = true, .aligned = aligned, .width = width, .rounding = rounding});
       }
     }
   }
-  loads.insert(loads.end(), stores.begin(), stores.end());
+  append(loads, stores);
   return loads;
 }
 

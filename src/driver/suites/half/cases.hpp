@@ -1,19 +1,15 @@
 #pragma once
 
 #include "driver/numbers.hpp"
-#include "harness/plan/array.hpp"
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clproof::driver::half {
 
 using clproof::half::narrow;
 using clproof::half::widen;
-
-enum class Space { global, local, private_, constant };  // NOLINT(readability-identifier-naming)
 
 /// The code around the built-in. docs/driver/checking.md says what each is meant to catch.
 enum class KernelShape {
@@ -33,7 +29,7 @@ struct Case {
   bool aligned = false;
   std::size_t width = 1;
   Rounding rounding = Rounding::standard;
-  Space space = Space::global;
+  Space space = Space::in_global;
   /// What a store converts from.
   ScalarType source = ScalarType::float32;
   KernelShape shape = KernelShape::plain;
@@ -41,7 +37,7 @@ struct Case {
   std::string function() const;
   std::string name() const;
 
-  /// Halves from one vector to the next.
+  /// Number of halves from one vector to the next.
   std::size_t pitch() const { return aligned && width == 3 ? 4 : width; }
   ScalarType input() const {
     return !store || shape == KernelShape::round_trip ? ScalarType::half : source;
@@ -53,7 +49,5 @@ struct Case {
 };
 
 std::vector<Case> all_cases();
-
-std::string_view name_of(Space space);
 
 }  // namespace clproof::driver::half

@@ -13,7 +13,7 @@
 namespace clproof::driver::half {
 namespace {
 
-// Two of the widest vectors.
+// The length of two of the widest vectors.
 constexpr std::size_t wrap_length = 32;
 constexpr std::size_t random_count = 8192;
 
@@ -77,7 +77,7 @@ std::vector<Float> store_inputs(std::uint64_t seed) {
   shuffle(values, seed);
   const std::vector<Float> rest = std::exchange(values, {});
   for (const Float edge : edge_values<Float>()) add_around(edge);
-  values.insert(values.end(), rest.begin(), rest.end());
+  append(values, rest);
   return values;
 }
 
@@ -101,9 +101,7 @@ template <class In, class Before, class Result>
 Expected results_of(const Case& test, const Allowances& allowances, const Array& array,
                     const Before& before, const Result& result) {
   const std::span inputs(reinterpret_cast<const In*>(array.bytes().data()), array.size());
-  std::vector<decltype(result(0))> results(inputs.size());
-  std::transform(inputs.begin(), inputs.end(), results.begin(),
-                 [&](In input) { return result(before(input)); });
+  auto results = transformed(inputs, [&](In input) { return result(before(input)); });
   Expected expected;
   if (allowances.may_flush(std::numeric_limits<float>::denorm_min(), test.input())) {
     auto flushed = results;
@@ -119,25 +117,23 @@ Expected results_of(const Case& test, const Allowances& allowances, const Array&
   return expected;
 }
 
-// Inputs that the arithmetic takes to near the hard values, with no subnormal on the way.
+// With `arithmetic`, the kernel takes the inputs to near the hard values, with no subnormal on the
+// way.
 template <class Float>
-std::vector<Float> arithmetic_inputs(std::uint64_t seed) {
+Array float_inputs(bool arithmetic, std::uint64_t seed) {
   std::vector<Float> values = store_inputs<Float>(seed);
-  for (Float& value : values) {
+  for (Float& value : std::span(values).first(arithmetic ? values.size() : 0)) {
     value = (value - (sizeof(Float) == 4 ? term : 0)) / factor;
     if (std::abs(value) < Float(0x1p-60)) value = 0;
   }
-  return values;
+  return wrapped(std::move(values), scalar_type<Float>());
 }
 
 Array make_inputs(const Case& test, std::uint64_t seed) {
   const bool arithmetic = test.shape == KernelShape::arithmetic;
   if (test.input() == ScalarType::half) return wrapped(every_half(seed), ScalarType::half);
-  if (test.input() == ScalarType::float32)
-    return wrapped(arithmetic ? arithmetic_inputs<float>(seed) : store_inputs<float>(seed),
-                   test.input());
-  return wrapped(arithmetic ? arithmetic_inputs<double>(seed) : store_inputs<double>(seed),
-                 test.input());
+  return test.input() == ScalarType::float32 ? float_inputs<float>(arithmetic, seed)
+                                             : float_inputs<double>(arithmetic, seed);
 }
 
 Expected results_for(const Case& test, const Allowances& allowances, const Array& inputs) {

@@ -12,7 +12,7 @@ namespace clproof::driver::half {
 namespace {
 
 // Small enough that a launch's buffers stay in the host's cache while they are compared.
-constexpr std::size_t most_elements = 1U << 17U;
+constexpr std::size_t max_elements = 1U << 17U;
 constexpr std::size_t few_elements = 4096;
 constexpr std::uint32_t invariant_repeats = 9;
 constexpr std::size_t widest_vector_bytes = 32;
@@ -27,30 +27,31 @@ struct Window {
   std::uint32_t shift = 0;
 };
 
-// In vectors, from one store to the next. The gaps catch overruns.
+// Number of vectors from one store to the next. The gaps catch overruns.
 std::uint32_t stride_of(const Case& test) {
   if (!test.store || test.shape == KernelShape::adjacent) return 1;
-  return test.space == Space::private_ ? 3 : 2;
+  return test.space == Space::in_private ? 3 : 2;
 }
 
 std::vector<Window> windows_of(const Case& test, const Stream& stream, const DeviceInfo& device) {
-  const bool thorough = test.shape == KernelShape::plain || test.shape == KernelShape::round_trip;
+  const bool every_input =
+      test.shape == KernelShape::plain || test.shape == KernelShape::round_trip;
   const bool shifts =
       !test.aligned && (test.shape == KernelShape::shifted || test.shape == KernelShape::adjacent ||
                         test.shape == KernelShape::invariant_shifted ||
                         (!test.store && test.shape == KernelShape::plain));
-  std::size_t most_items = std::min(most_elements / test.width, quirks::small_launch);
-  if (test.space == Space::constant) {
-    most_items = std::min<std::size_t>(most_items,
-                                       (device.max_constant_buffer_bytes / 2 - 32) / test.pitch());
+  std::size_t max_items = std::min(max_elements / test.width, quirks::small_launch);
+  if (test.space == Space::in_constant) {
+    max_items = std::min<std::size_t>(max_items,
+                                      (device.max_constant_buffer_bytes / 2 - 32) / test.pitch());
   }
 
   std::vector<Window> windows;
   // Each turn starts one place later in the stream, which moves every input to the next lane.
-  for (std::size_t turn = 0; turn < (thorough ? test.width : std::max<std::size_t>(test.width, 4));
-       ++turn) {
+  for (std::size_t turn = 0;
+       turn < (every_input ? test.width : std::max<std::size_t>(test.width, 4)); ++turn) {
     Window whole{.start = turn,
-                 .items = divide_up(thorough ? stream.size : few_elements, test.width),
+                 .items = divide_up(every_input ? stream.size : few_elements, test.width),
                  .shift = shifts ? static_cast<std::uint32_t>(turn + 1) : 0};
     if (test.shape == KernelShape::arithmetic) {
       const std::size_t eighth = stream.size / 8;
@@ -60,9 +61,9 @@ std::vector<Window> windows_of(const Case& test, const Stream& stream, const Dev
       whole.start = tiny_start + turn * tiny_spacing;
       whole.items = turn % 4 + 1;
     }
-    for (std::size_t first = 0; first < whole.items; first += most_items) {
-      windows.push_back({whole.start + first * test.width,
-                         std::min(most_items, whole.items - first), whole.shift});
+    for (std::size_t first = 0; first < whole.items; first += max_items) {
+      windows.push_back({whole.start + first * test.width, std::min(max_items, whole.items - first),
+                         whole.shift});
     }
   }
   return windows;
@@ -86,7 +87,7 @@ Launch probe_launch(const Case& test, std::vector<Argument> arguments, const Win
     arguments.push_back(Argument::of(value));
   arguments.insert(arguments.end(), {Argument::of(factor), Argument::of(term)});
   // A vector and a gap for each work-item, and room for the offsets.
-  if (test.space == Space::local)
+  if (test.space == Space::in_local)
     arguments.push_back(Argument::local_memory((2 * group_size + 3) * widest_vector_bytes));
   return {"probe", {{round_up(window.items, group_size)}, {group_size}}, arguments};
 }
@@ -131,18 +132,17 @@ TestPlan plan_of(const Case& test, const BatchSource& source, const Stream& stre
 std::size_t group_size_for(const Case& test, const DeviceInfo& device) {
   if (test.shape == KernelShape::tiny) return 1;
   // A local store needs 64 bytes for each work-item, and a little more.
-  const auto fits =
+  const auto limit =
       std::min<std::size_t>({64, device.max_work_group_size, device.max_work_item_sizes.at(0),
                              device.local_memory_bytes / 128});
-  return std::bit_floor(std::max<std::size_t>(fits, 1));
+  return std::bit_floor(std::max<std::size_t>(limit, 1));
 }
 
 std::vector<TestPlan> plans_of(const Case& test, const BatchSource& source, const Stream& stream,
                                const DeviceInfo& device, std::size_t group_size) {
-  std::vector<TestPlan> plans;
-  for (const Window& window : windows_of(test, stream, device))
-    plans.push_back(plan_of(test, source, stream, window, group_size));
-  return plans;
+  return transformed(windows_of(test, stream, device), [&](const Window& window) {
+    return plan_of(test, source, stream, window, group_size);
+  });
 }
 
 TestPlan idle_plan(const Case& test, const BatchSource& source, std::size_t group_size) {

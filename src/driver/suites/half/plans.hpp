@@ -2,6 +2,7 @@
 
 #include "driver/suites/half/inputs.hpp"
 #include "driver/suites/half/source.hpp"
+#include "harness/check/test_context.hpp"
 
 #include <cstddef>
 #include <vector>
@@ -17,5 +18,8 @@ std::vector<TestPlan> plans_of(const Case& test, const BatchSource& source, cons
 
 /// A launch of a batch's kernel that does nothing.
 TestPlan idle_plan(const Case& test, const BatchSource& source, std::size_t group_size);
+
+/// Stores every float with a case's function.
+PlanResult sweep(const Case& test, TestContext& context);
 
 }  // namespace clproof::driver::half

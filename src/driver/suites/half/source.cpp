@@ -12,8 +12,6 @@
 namespace clproof::driver::half {
 namespace {
 
-std::string width_of(const Case& test) { return test.width == 1 ? "" : std::to_string(test.width); }
-
 std::string load_body(const Case& test) {
   std::string value = fmt::format("{}(from, in)", test.function());
   if (test.shape == KernelShape::arithmetic) value += " * factor + term";
@@ -31,22 +29,22 @@ std::string store_body(const Case& test) {
     value = load.function() + "(from, in)";
   } else if (test.shape == KernelShape::arithmetic) {
     // From a double this rounds twice, and a compiler must not fold the two into one.
-    value = test.source == ScalarType::float64
-                ? fmt::format("convert_float{}({} * (double)factor)", width_of(test), value)
-                : value + " * factor + term";
+    value = test.source == ScalarType::float64 ? fmt::format("convert_float{}({} * (double)factor)",
+                                                             width_suffix(test.width), value)
+                                               : value + " * factor + term";
   }
   if (!test.invariant()) return fmt::format("{}({}, to, out);", test.function(), value);
   return fmt::format(
       "{{ const {}{} value = {}; for (uint k = 0; k < repeats; ++k) {}(value, to + k * stride, "
       "out); }}",
-      name_of(test.source), width_of(test), value, test.function());
+      name_of(test.source), width_suffix(test.width), value, test.function());
 }
 
 // The one frame that is needed, so that a reproducer's kernel is short.
 std::string frame_of(const Case& test) {
-  const Space space = test.space == Space::constant ? Space::global : test.space;
+  const Space space = test.space == Space::in_constant ? Space::in_global : test.space;
   const std::string title =
-      fmt::format("// {} {}\n", test.store ? "store" : "load", name_of(space));
+      fmt::format("// {} {}\n", test.store ? "store" : "load", space_name(space));
   const std::size_t start = frames_cl.find(title) + title.size();
   return std::string(frames_cl.substr(start, frames_cl.find("\n}\n", start) + 3 - start));
 }
@@ -58,7 +56,7 @@ std::string batch_of(const Case& test) {
     return fmt::format("half sweep {}", static_cast<int>(test.rounding));
   }
   // Tiny launches have their own work-group size, for which some drivers compile again.
-  return fmt::format("half {} {} {}{}", test.store ? "store" : "load", name_of(test.space),
+  return fmt::format("half {} {} {}{}", test.store ? "store" : "load", space_name(test.space),
                      name_of(test.input()), test.shape == KernelShape::tiny ? " tiny" : "");
 }
 
@@ -78,7 +76,7 @@ BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) 
       fmt::format("SPACE const SOURCE* input, global {}* output, uint which, uint items,\n"
                   "    uint shift, uint pitch, uint stride, uint repeats, float factor, float term",
                   name_of(test.output())));
-  replace_all(text, "SPACE", test.space == Space::constant ? "constant" : "global");
+  replace_all(text, "SPACE", test.space == Space::in_constant ? "constant" : "global");
   replace_all(text, "SOURCE", name_of(test.input()));
   replace_all(text, "CELL", copies_halves ? "half" : "uchar");
   replace_all(text, "PER_HALF * ", copies_halves ? "" : "2 * ");
@@ -86,7 +84,7 @@ BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) 
       text, "BODY;",
       bodies.size() == 1 ? bodies[0] : std::string(trim(indented(switch_text("which", bodies)))));
   text.insert(0, preamble(test.input() == ScalarType::float64) +
-                     (copies_halves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : ""));
+                     (copies_halves ? enable_extension("cl_khr_fp16") : ""));
 }
 
 }  // namespace clproof::driver::half

@@ -17,7 +17,7 @@ struct BatchSource {
   BatchSource(std::span<const Case> cases, const DeviceInfo& device);
 
   std::string text;
-  /// By the case's name, the value of the kernel's `which`.
+  /// The value of the kernel's `which` for each case's name.
   std::map<std::string, unsigned> selectors;
 };
 

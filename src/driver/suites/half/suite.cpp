@@ -1,9 +1,7 @@
 #include "driver/suites.hpp"
 
 #include "driver/suites/half/plans.hpp"
-#include "driver/suites/half/sweep.hpp"
 
-#include <algorithm>
 #include <map>
 
 namespace clproof::driver::half {
@@ -16,7 +14,7 @@ bool is_quick(const Case& test) {
   const std::size_t turn =
       test.width + (test.aligned ? 1 : 0) + static_cast<std::size_t>(test.space);
   if (static_cast<std::size_t>(test.rounding) != turn % 5) return false;
-  if (test.source == ScalarType::float64) return plain && test.space == Space::global;
+  if (test.source == ScalarType::float64) return plain && test.space == Space::in_global;
   return test.shape != KernelShape::tiny && test.shape != KernelShape::round_trip;
 }
 
@@ -47,11 +45,7 @@ class HalfSuite : public Suite {
     for (const Case& test : all_) by_name_.emplace(test.name(), test);
   }
 
-  std::vector<CaseInfo> cases() const override {
-    std::vector<CaseInfo> infos(all_.size());
-    std::transform(all_.begin(), all_.end(), infos.begin(), info_of);
-    return infos;
-  }
+  std::vector<CaseInfo> cases() const override { return transformed(all_, info_of); }
 
   RunCase build(const std::vector<std::string>& names, TestContext& context) override {
     const Case& first = by_name_.at(names.at(0));
@@ -59,9 +53,8 @@ class HalfSuite : public Suite {
       return
           [this, &context](const std::string& name) { return sweep(by_name_.at(name), context); };
     }
-    std::vector<Case> batch;
-    batch.reserve(names.size());
-    for (const std::string& name : names) batch.push_back(by_name_.at(name));
+    const auto batch =
+        transformed(names, [&](const std::string& name) { return by_name_.at(name); });
     const DeviceInfo& device = context.device().info();
     const BatchSource source(batch, device);
     const std::size_t group_size = context.kernel({.source = source.text}, "probe")

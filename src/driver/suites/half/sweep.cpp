@@ -1,8 +1,7 @@
-#include "driver/suites/half/sweep.hpp"
+#include "driver/suites/half/plans.hpp"
 
 #include "core/base/integers.hpp"
 #include "core/runtime/specialise.hpp"
-#include "driver/suites/half/inputs.hpp"
 #include "summarise.cl.hpp"
 
 #include <fmt/core.h>
@@ -14,7 +13,8 @@
 namespace clproof::driver::half {
 namespace {
 
-// As in summarise.cl. An item of a plan is three runs, which is a multiple of every width.
+// summarise.cl says what a run is. An item of a plan is three runs, which is a multiple of every
+// width.
 constexpr std::size_t run_length = 4096;
 constexpr std::size_t unit_floats = 3 * run_length;
 constexpr std::size_t all_units = divide_up(std::uint64_t{1} << 32U, unit_floats);
@@ -22,7 +22,6 @@ constexpr std::size_t places_buffer = 0;
 constexpr std::size_t summary_buffer = 1;
 
 std::string sweep_source(const Case& test) {
-  const std::string width = test.width == 1 ? "" : std::to_string(test.width);
   std::string lanes = "0";
   for (std::size_t lane = 1; lane < test.width; ++lane) lanes += fmt::format(", {}", lane);
   return preamble(false) + Definition("RUN", run_length).line +
@@ -32,7 +31,7 @@ std::string sweep_source(const Case& test) {
              "  const uint first = firsts[get_global_id(1)] + get_global_id(0) * WIDTH;\n"
              "  const size_t item = get_global_id(1) * get_global_size(0) + get_global_id(0);\n"
              "  {0}(as_float{1}(first + (uint{1})({2})), item, out);\n}}\n",
-             test.function(), width, lanes) +
+             test.function(), width_suffix(test.width), lanes) +
          std::string(summarise_cl);
 }
 
@@ -67,7 +66,7 @@ PlanResult sweep(const Case& test, TestContext& context) {
   const std::size_t unit_halves = unit_floats / test.width * test.pitch();
   // A CPU reads the halves back from its cache. A GPU needs many runs to be busy.
   const bool cpu = device.type == DeviceType::cpu;
-  const std::size_t most_units =
+  const std::size_t max_units =
       std::min<std::size_t>(cpu ? 256 : 4096, device.max_buffer_bytes / 2 / unit_halves);
   const TestPlan program{.source = sweep_source(test)};
   const std::size_t row = unit_floats / test.width;
@@ -76,17 +75,17 @@ PlanResult sweep(const Case& test, TestContext& context) {
       context.kernel(program, "summarise").exact_range({1, 32}, cpu ? 1 : 32).local[1];
 
   PlanResult result;
-  for (std::size_t first = 0; first < all_units && result.can_go_on(); first += most_units) {
+  for (std::size_t first = 0; first < all_units && result.can_go_on(); first += max_units) {
     TestPlan plan = program;
-    plan.items = std::min(most_units, all_units - first);
+    plan.items = std::min(max_units, all_units - first);
     std::vector<cl_uint> starts(plan.items);
     for (std::size_t unit = 0; unit < plan.items; ++unit) starts[unit] = input_of(first + unit, 0);
     const Argument places =
         plan.add(PlanBuffer::scratch("places", ScalarType::uint32, 3 * plan.items));
     const Argument summary = plan.add(
         PlanBuffer::output("summary", expected_summary(test, allowances, first, plan.items)));
-    // Not cleared, which would take as long as the sweep: the ordinary cases look for missing
-    // writes.
+    // This is not cleared, which would take as long as the sweep: the ordinary cases look for
+    // missing writes.
     const Argument halves =
         plan.add(PlanBuffer::scratch("halves", ScalarType::half, plan.items * unit_halves));
     const Argument firsts = plan.add(PlanBuffer::input("first_float", starts));

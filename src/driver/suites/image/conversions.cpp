@@ -16,15 +16,15 @@ struct Channel {
         bits(format.type.is_packed() ? format.type.packing.at(index) : bit_count(storage)),
         is_srgb(format.order.is_srgb() && role != 'a') {}
 
-  /// Of a colour, which writing takes.
+  /// The colour's component that a write stores in this channel.
   std::size_t component() const {
     const std::size_t found = std::string_view("rgba").find(role);
     return found == std::string_view::npos ? 0 : found;
   }
   Bits mask() const { return (Bits{1} << bits) - 1; }
   /// The integer that stands for 1.
-  Real full() const { return static_cast<Real>(mask() >> (is_signed_integer(storage) ? 1 : 0)); }
-  Real least() const { return is_signed_integer(storage) ? -full() - 1 : 0; }
+  Real unit() const { return static_cast<Real>(mask() >> (is_signed_integer(storage) ? 1 : 0)); }
+  Real lowest() const { return is_signed_integer(storage) ? -unit() - 1 : 0; }
 
   char role;
   ScalarType storage;
@@ -32,7 +32,7 @@ struct Channel {
   bool is_srgb;
 };
 
-// With their places in the pixel. Those that are ignored are left out.
+// The channels that are not ignored, each with its index in the pixel.
 std::vector<std::pair<std::size_t, Channel>> channels_of(const Format& format) {
   std::vector<std::pair<std::size_t, Channel>> channels;
   for (std::size_t at = 0; at < format.order.channels.size(); ++at) {
@@ -48,41 +48,37 @@ Real to_srgb(Real c) {
   return c < 0.0031308L ? 12.92L * c : 1.055L * std::pow(c, 1 / 2.4L) - 0.055L;
 }
 
-Real rounded(Real value, ScalarType type, Rounding rounding = Rounding::nearest_even) {
-  return Value{round_to(value, type, rounding), type}.real();
-}
-
 Allowed channel_read(const Format& format, const Channel& channel, Bits bits, Real ulps) {
   const Value value{bits, channel.storage};
   if (!format.type.is_normalised) {
     const Real number = value_of(bits, channel.storage);
     return {number, number, number, channel.storage == ScalarType::float32 && value.is_subnormal()};
   }
-  const Real full = channel.full();
-  const Real exact = std::max<Real>(static_cast<Real>(value.ordinal()) / full, -1);
+  const Real unit = channel.unit();
+  const Real exact = std::max<Real>(static_cast<Real>(value.ordinal()) / unit, -1);
   if (exact == 0 || std::abs(exact) == 1) return Allowed::exactly(exact);
   if (channel.is_srgb)
-    return {from_srgb(exact), from_srgb(exact - 0.5L / full), from_srgb(exact + 0.5L / full)};
+    return {from_srgb(exact), from_srgb(exact - 0.5L / unit), from_srgb(exact + 0.5L / unit)};
   const Real error = ulps * ulp_at(exact, ScalarType::float32);
   return {exact, exact - error, exact + error};
 }
 
 Allowed channel_written(const Format& format, const Channel& channel, Real value) {
   if (is_float(channel.storage)) {
-    const Real nearest = rounded(value, channel.storage);
-    const Real truncated = rounded(value, channel.storage, Rounding::toward_zero);
+    const Real nearest = rounded_to(value, channel.storage).real();
+    const Real truncated = rounded_to(value, channel.storage, Rounding::toward_zero).real();
     return {nearest, std::min(nearest, truncated), std::max(nearest, truncated),
             value != 0 && std::abs(value) < two_to(format_of(channel.storage).min_exponent)};
   }
   const auto saturated = [&](Real number) {
-    return std::clamp(number, channel.least(), channel.full());
+    return std::clamp(number, channel.lowest(), channel.unit());
   };
   if (!format.type.is_normalised) return Allowed::exactly(saturated(value));
   if (std::isnan(value)) return Allowed::exactly(0);
   const Real exact =
-      channel.full() * (channel.is_srgb ? to_srgb(std::clamp<Real>(value, 0, 1)) : value);
+      channel.unit() * (channel.is_srgb ? to_srgb(std::clamp<Real>(value, 0, 1)) : value);
   // The two lowest values of a signed channel both stand for -1.
-  const Real high = std::max(saturated(std::floor(exact + write_error)), -channel.full());
+  const Real high = std::max(saturated(std::floor(exact + write_error)), -channel.unit());
   return {saturated(std::nearbyint(exact)), saturated(std::ceil(exact - write_error)), high};
 }
 
@@ -90,8 +86,8 @@ Real number_to_write(const Format& format, const Channel& channel, std::size_t t
                      Random& random) {
   const ScalarType type = format.colour_type();
   if (type != ScalarType::float32) {
-    const std::array edges{channel.least() - 1, channel.least(), Real{0}, channel.full(),
-                           channel.full() + 1};
+    const std::array edges{channel.lowest() - 1, channel.lowest(), Real{0}, channel.unit(),
+                           channel.unit() + 1};
     const Bits bits =
         turn < edges.size() ? wrap(static_cast<Int>(edges.at(turn)), type) : random.bits(type);
     return std::trunc(value_of(bits, type) /
@@ -104,12 +100,12 @@ Real number_to_write(const Format& format, const Channel& channel, std::size_t t
   if (turn < edges.size()) return edges.at(turn);
   if (is_float(channel.storage)) {
     const Real sign = random.sign();
-    return rounded(sign * random.scaled(-26, 16), type);
+    return rounded_to(sign * random.scaled(-26, 16), type).real();
   }
   // A range of one channel is no range of a packed pixel, so those values have one right answer.
   const Real spread = format.type.is_packed() ? 0.6L : 1;
-  const Real level = channel.least() + static_cast<Real>(random.bits() & channel.mask());
-  return rounded((level + spread * (random.unit() - 0.5L)) / channel.full(), type);
+  const Real level = channel.lowest() + static_cast<Real>(random.bits() & channel.mask());
+  return rounded_to((level + spread * (random.unit() - 0.5L)) / channel.unit(), type).real();
 }
 
 Bits packed(const Format& format, const Pixel& pixel) {
@@ -191,14 +187,14 @@ Real step_at(const Format& format, std::size_t component, Real value) {
   if (is_float(format.type.storage)) return ulp_at(value, format.type.storage);
   const std::size_t channel =
       format.type.is_packed() && format.type.packing.at(component) > 0 ? component : 0;
-  return 1 / Channel(format, channel).full();
+  return 1 / Channel(format, channel).unit();
 }
 
 std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Random& random) {
   std::vector<Colour> colours(count);
   for (std::size_t component = 0; component < 4; ++component) {
-    const bool is_own = format.type.is_packed() && format.type.packing.at(component) > 0;
-    const Channel channel(format, is_own ? component : 0);
+    const bool is_packed_channel = format.type.is_packed() && format.type.packing.at(component) > 0;
+    const Channel channel(format, is_packed_channel ? component : 0);
     for (std::size_t turn = 0; turn < count; ++turn) {
       colours[(turn + 3 * component) % count].at(component) =
           Allowed::exactly(number_to_write(format, channel, turn, random));

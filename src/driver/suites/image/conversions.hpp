@@ -21,7 +21,7 @@ struct Allowed {
   bool may_be_zero = false;
 };
 
-/// As a kernel has it.
+/// The four components, as a kernel sees them.
 using Colour = std::array<Allowed, 4>;
 /// Each channel's bits, in memory's order.
 using Pixel = std::array<Bits, 4>;
@@ -30,18 +30,18 @@ Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type);
 
 /// Every value of a narrow channel, the edges of a wide one, and random values.
 std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Random& random);
-/// Random ones that can be filtered: they are finite, and not far apart in size.
+/// Random pixels that can be filtered: they are finite, and not far apart in size.
 std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Random& random);
-/// The format's elements.
+/// The pixels as the image's memory holds them.
 Array stored(const Format& format, const std::vector<Pixel>& pixels);
 Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profile);
 Colour border_colour(const Format& format);
-/// Between neighbouring values of a channel, as kernels see them, near this one.
+/// The gap between neighbouring values of a channel near `value`, as kernels see them.
 Real step_at(const Format& format, std::size_t component, Real value);
 
-/// Exact ones, some at a channel's edges and some beyond.
+/// Exact colours, some at a channel's edges and some beyond.
 std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Random& random);
-/// For each of the pixel's elements, with any bits that are not defined as zeros.
+/// What each of the written pixel's elements may be, with its undefined bits as zeros.
 std::vector<Allowed> elements_written(const Format& format, const Colour& colour);
 /// A pixel in which the defined bits are set.
 Pixel defined_bits(const Format& format);

@@ -17,7 +17,7 @@ struct ChannelOrder {
   /// What each channel is, in memory's order: one of "rgba", or x if it is ignored, or I, L or D
   /// for intensity, luminance or depth.
   std::string_view channels;
-  /// Of the border colour.
+  /// The border colour's alpha.
   int border_alpha;
 
   bool is_srgb() const { return name[0] == 's'; }
@@ -27,7 +27,7 @@ struct ChannelOrder {
 struct ChannelType {
   std::string_view name;
   cl_channel_type value;
-  /// Of one channel, or of a whole packed pixel.
+  /// The type of one channel, or of a whole packed pixel.
   ScalarType storage;
   bool is_normalised = false;
   /// For a packed type: each channel's bits, from the highest that are used down to bit 0.
@@ -42,9 +42,9 @@ struct Format {
   /// The type of the colours that kernels read and write, and those functions' suffix.
   ScalarType colour_type() const;
   std::string_view suffix() const;
-  /// In a colour.
+  /// Number of components in a colour.
   std::size_t components() const { return order.is_depth() ? 1 : 4; }
-  /// Of the storage type, in a pixel.
+  /// Number of elements of the storage type in a pixel.
   std::size_t elements() const { return type.is_packed() ? 1 : order.channels.size(); }
 
   ChannelOrder order;

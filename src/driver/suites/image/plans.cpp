@@ -14,7 +14,7 @@ using api::Script;
 using api::Term;
 using Size = std::array<std::size_t, 2>;
 
-// Odd, and enough for every value of a 10-bit channel.
+// The sides are odd, and there is a pixel for every value of a 10-bit channel.
 constexpr Size converted_size{45, 23};
 constexpr std::array<int, 2> sampled_size{7, 5};
 
@@ -44,7 +44,7 @@ kernel void sample(global float4* out, read_only image2d_t image, global const f
 
 std::string kernels_for(const Format& format) {
   const bool is_depth = format.order.is_depth();
-  return (is_depth ? "#pragma OPENCL EXTENSION cl_khr_depth_images : enable\n" : "") +
+  return (is_depth ? enable_extension("cl_khr_depth_images") : "") +
          fmt::format(image_kernels, fmt::arg("suffix", format.suffix()),
                      fmt::arg("colour", type_name(format.colour_type(), format.components())),
                      fmt::arg("image", is_depth ? "image2d_depth_t" : "image2d_t"));
@@ -98,18 +98,25 @@ TestPlan reading_plan(Script& script, const Format& format, const std::string& k
   return script.plan;
 }
 
+std::vector<Colour> colours_read(const Format& format, const std::vector<Pixel>& pixels,
+                                 const TestContext& context) {
+  const bool embedded = context.device().info().embedded_profile;
+  return transformed(pixels,
+                     [&](const Pixel& pixel) { return colour_read(format, pixel, embedded); });
+}
+
 std::string numbers_in(const Array& array) {
-  std::vector<std::string> numbers;
-  numbers.reserve(array.size());
+  std::vector<std::string> numbers(array.size());
   for (std::size_t at = 0; at < array.size(); ++at)
-    numbers.push_back(show(array.bits(at), array.type()));
+    numbers[at] = show(array.bits(at), array.type());
   return fmt::format("({})", fmt::join(numbers, ", "));
 }
 
-// `each` is how many values of the output belong to one input.
+// Runs all the inputs, and after a failure the worst by itself. `each` is how many values of the
+// output belong to one input.
 template <class Input, class MakePlan>
-PlanResult narrowed(TestContext& context, const std::vector<Input>& inputs, std::size_t each,
-                    const MakePlan& plan_for) {
+PlanResult run_and_isolate(TestContext& context, const std::vector<Input>& inputs, std::size_t each,
+                           const MakePlan& plan_for) {
   PlanResult result = context.execute(plan_for(inputs));
   if (result.passed()) return result;
   const PlanResult alone =
@@ -131,10 +138,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
     const Size size = pixels.size() == 1 ? Size{1, 1} : converted_size;
     if (pixels.size() == 1)
       script.plan.note = "for the pixel " + numbers_in(stored(format, pixels));
-    std::vector<Colour> colours;
-    colours.reserve(pixels.size());
-    for (const Pixel& pixel : pixels)
-      colours.push_back(colour_read(format, pixel, context.device().info().embedded_profile));
+    const std::vector<Colour> colours = colours_read(format, pixels, context);
     // The host's rows are a pixel longer than the image's.
     for (std::size_t row = size[1]; row > 0; --row)
       pixels.insert(pixels.begin() + static_cast<std::ptrdiff_t>(row * size[0]), Pixel());
@@ -144,8 +148,9 @@ PlanResult test_reading(const Format& format, TestContext& context) {
                                                       script.memory("pixels", rows)));
     return reading_plan(script, format, "load", {image}, colours);
   };
-  return narrowed(context, pixels_to_read(format, converted_size[0] * converted_size[1], random),
-                  format.components(), plan_for);
+  return run_and_isolate(context,
+                         pixels_to_read(format, converted_size[0] * converted_size[1], random),
+                         format.components(), plan_for);
 }
 
 PlanResult test_writing(const Format& format, bool non_finite, TestContext& context) {
@@ -156,9 +161,7 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
     const Array given = expected_of(components_of(format, colours), format.colour_type()).values;
     if (colours.size() == 1) script.plan.note = "for the colour " + numbers_in(given);
     std::vector<Allowed> elements;
-    for (const Colour& colour : colours) {
-      for (const Allowed& element : elements_written(format, colour)) elements.push_back(element);
-    }
+    for (const Colour& colour : colours) append(elements, elements_written(format, colour));
     const Expected expected = expected_of(elements, format.type.storage);
     const Term image = new_image(script, format, NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR),
                                  size, script.memory("before", poison_for(expected)));
@@ -181,8 +184,9 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
         "the preferred conversion stores a NaN as 0 and saturates an infinity, but the result is "
         "implementation-defined");
   }
-  return narrowed(context, colours_to_write(format, converted_size[0] * converted_size[1], random),
-                  format.elements(), plan_for);
+  return run_and_isolate(context,
+                         colours_to_write(format, converted_size[0] * converted_size[1], random),
+                         format.elements(), plan_for);
 }
 
 PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
@@ -190,9 +194,7 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
   Random random(context.seed(), format.name());
   const auto [width, height] = sampled_size;
   const std::vector<Pixel> pixels = pixels_to_sample(format, width * height, random);
-  Texture texture{format, sampled_size};
-  for (const Pixel& pixel : pixels)
-    texture.colours.push_back(colour_read(format, pixel, context.device().info().embedded_profile));
+  const Texture texture{format, sampled_size, colours_read(format, pixels, context)};
   const bool is_normalised = sampler.coordinates == Coordinates::normalised;
   const bool is_integer = sampler.coordinates == Coordinates::integer;
   const std::string filter = sampler.is_linear ? "LINEAR" : "NEAREST";
@@ -229,8 +231,8 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
     }
     return reading_plan(script, format, is_integer ? "sample_int" : "sample", arguments, colours);
   };
-  return narrowed(context, points_to_sample(sampler, sampled_size, random), format.components(),
-                  plan_for);
+  return run_and_isolate(context, points_to_sample(sampler, sampled_size, random),
+                         format.components(), plan_for);
 }
 
 TestPlan creation_plan(const std::vector<Format>& formats) {

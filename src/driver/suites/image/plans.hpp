@@ -15,7 +15,7 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
 PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
                          TestContext& context);
 
-/// It makes an image of each, for reading and for writing.
+/// Creates an image of each format, for reading and for writing.
 TestPlan creation_plan(const std::vector<Format>& formats);
 
 }  // namespace clproof::driver::image

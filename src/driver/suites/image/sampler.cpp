@@ -77,18 +77,18 @@ Colour sampled(const Texture& texture, const Sampler& sampler, const Point& poin
   Colour colour;
   for (std::size_t component = 0; component < colour.size(); ++component) {
     Allowed& sum = colour.at(component);
-    Real least = infinity;
-    Real most = -infinity;
+    Real lowest = infinity;
+    Real highest = -infinity;
     for (std::size_t corner = 0; corner < corners.size(); ++corner) {
       const Allowed& own = corners.at(corner).at(component);
       sum = {sum.value + weights.at(corner) * own.value, sum.low + weights.at(corner) * own.low,
              sum.high + weights.at(corner) * own.high};
-      least = std::min(least, own.value);
-      most = std::max(most, own.value);
+      lowest = std::min(lowest, own.value);
+      highest = std::max(highest, own.value);
     }
     // The sum may also be rounded to the format.
-    const Real error = weight_error * (most - least) +
-                       2 * step_at(texture.format, component, std::max(-least, most));
+    const Real error = weight_error * (highest - lowest) +
+                       2 * step_at(texture.format, component, std::max(-lowest, highest));
     sum.low -= error;
     sum.high += error;
   }

@@ -14,7 +14,7 @@ namespace clproof::driver::image {
 struct Addressing {
   std::string_view name;
   cl_addressing_mode value;
-  /// After "CL_" or "CLK_".
+  /// The name of its constant, after "CL_" or "CLK_".
   std::string_view constant;
 
   bool repeats() const { return value == CL_ADDRESS_REPEAT || value == CL_ADDRESS_MIRRORED_REPEAT; }
@@ -33,14 +33,14 @@ struct Sampler {
 struct Texture {
   Format format;
   std::array<int, 2> size;
-  /// Row by row.
+  /// The texels, row by row.
   std::vector<Colour> colours;
 };
 
-/// In texels, whatever the sampler takes.
+/// Coordinates in texels, whatever the sampler takes.
 using Point = std::array<Real, 2>;
 
-/// Within the image, on its edges and far beyond them, wherever the result is defined.
+/// Points within the image, on its edges and far beyond them, wherever the result is defined.
 std::vector<Point> points_to_sample(const Sampler& sampler, const std::array<int, 2>& size,
                                     Random& random);
 Colour sampled(const Texture& texture, const Sampler& sampler, const Point& point);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace clproof::driver {
 namespace image {
@@ -56,7 +57,7 @@ std::optional<std::string> skip_reason(const Format& format, cl_mem_flags access
   return std::nullopt;
 }
 
-// OpenCL 1.2's list, which every later version keeps.
+// These are OpenCL 1.2's required formats, which every later version keeps.
 PlanResult test_required_formats(TestContext& context) {
   const std::vector<Format> known = all_formats();
   std::vector<Format> required;
@@ -99,75 +100,60 @@ PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
   return result;
 }
 
-class FormatCases {
- public:
-  FormatCases(std::vector<TableSuite::Row>& rows, const Format& format)
-      : rows_(rows), format_(format) {}
-
-  void add_all() {
-    const Format format = format_;
-    add("read", "", 0, [format](TestContext& context) { return test_reading(format, context); });
-    add_writing(false);
-    if (format.type.is_normalised) add_writing(true);
-    for (const Addressing& addressing : addressing_modes()) {
-      add_sampler({addressing, false});
-      if (format.colour_type() == ScalarType::float32) add_sampler({addressing, true});
-    }
+std::vector<Sampler> samplers_for(const Format& format) {
+  std::vector<Sampler> samplers;
+  for (const Addressing& addressing : addressing_modes()) {
+    samplers.push_back({addressing, false});
+    if (format.colour_type() == ScalarType::float32) samplers.push_back({addressing, true});
   }
+  return samplers;
+}
 
- private:
-  bool is_commonest() const { return format_.name() == "RGBA/UNORM_INT8"; }
+void add_format_cases(std::vector<TableSuite::Row>& rows, const Format& format) {
+  const bool is_depth = format.order.is_depth();
+  const bool is_commonest = format.name() == "RGBA/UNORM_INT8";
+  const auto add = [&](std::string_view verb, const std::string& suffix, int variant,
+                       const Test& test) -> CaseInfo& {
+    const std::string family = fmt::format("image/{}_image{}", verb, format.suffix());
+    const CaseInfo info{
+        .name = fmt::format("{}/{}{}", family, format.name(), suffix),
+        .batch = fmt::format("image {}", is_depth ? "depth" : format.suffix()),
+        .requirements = {.images = true, .extensions = is_depth ? "cl_khr_depth_images" : ""},
+        .cost = 0.5,
+        .quick = is_commonest,
+        .brief = true,
+        .family = family,
+        .traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value),
+                   variant}};
+    const cl_mem_flags access = verb == "read" ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+    rows.push_back({info, [=](TestContext& context) {
+                      const auto reason = skip_reason(format, access, context);
+                      return reason ? PlanResult::skip(*reason) : test(context);
+                    }});
+    return rows.back().info;
+  };
 
-  void add_writing(bool non_finite) {
-    CaseInfo& info = add("write", non_finite ? "/nan" : "", non_finite ? 1 : 0,
-                         [format = format_, non_finite](TestContext& context) {
-                           return test_writing(format, non_finite, context);
-                         });
-    if (format_.order.is_srgb()) info.requirements.extensions = "cl_khr_srgb_image_writes";
+  add("read", "", 0, std::bind_front(test_reading, format));
+  for (const bool non_finite : {false, true}) {
+    if (non_finite && !format.type.is_normalised) continue;
+    CaseInfo& info = add("write", non_finite ? "/nan" : "", static_cast<int>(non_finite),
+                         std::bind_front(test_writing, format, non_finite));
+    if (format.order.is_srgb()) info.requirements.extensions = "cl_khr_srgb_image_writes";
   }
-
-  void add_sampler(const Sampler& sampler) {
+  for (const Sampler& sampler : samplers_for(format)) {
     const std::string name =
         fmt::format("/{}/{}", sampler.addressing.name, sampler.is_linear ? "linear" : "nearest");
-    const int trait = 2 * static_cast<int>(sampler.addressing.value) + (sampler.is_linear ? 1 : 0);
-    const auto test = [&](bool is_constant) -> Test {
-      return [format = format_, sampler, is_constant](TestContext& context) {
-        return test_sampler(format, sampler, is_constant, context);
-      };
-    };
-    add("read", name, trait, test(false));
-    if (!is_commonest()) return;
-    CaseInfo& constant = add("read", name + "/constant", trait, test(true));
+    const int trait =
+        2 * static_cast<int>(sampler.addressing.value) + static_cast<int>(sampler.is_linear);
+    add("read", name, trait, std::bind_front(test_sampler, format, sampler, false));
+    if (!is_commonest) continue;
+    CaseInfo& constant = add("read", name + "/constant", trait,
+                             std::bind_front(test_sampler, format, sampler, true));
     constant.batch = "image, constant samplers";
     constant.cost = 15;
     constant.quick = false;
   }
-
-  CaseInfo& add(std::string_view verb, const std::string& suffix, int variant, const Test& test) {
-    const Format& format = format_;
-    const bool is_depth = format.order.is_depth();
-    const CaseInfo info{
-        .name = fmt::format("image/{}_image{}/{}{}", verb, format.suffix(), format.name(), suffix),
-        .batch = fmt::format("image {}", is_depth ? "depth" : format.suffix()),
-        .requirements = {.images = true, .extensions = is_depth ? "cl_khr_depth_images" : ""},
-        .cost = 0.5,
-        .quick = is_commonest(),
-        .brief = true,
-        .family = fmt::format("image/{}_image{}", verb, format.suffix()),
-        .traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value),
-                   variant}};
-    const cl_mem_flags access = verb == "read" ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-    rows_.push_back({info, [format, access, test](TestContext& context) {
-                       const std::optional<std::string> reason =
-                           skip_reason(format, access, context);
-                       return reason ? PlanResult::skip(*reason) : test(context);
-                     }});
-    return rows_.back().info;
-  }
-
-  std::vector<TableSuite::Row>& rows_;
-  Format format_;
-};
+}
 
 }  // namespace
 }  // namespace image
@@ -177,8 +163,7 @@ std::unique_ptr<Suite> make_image_suite() {
                                       .batch = "image f",
                                       .requirements = {.images = true}},
                                      image::test_required_formats}};
-  for (const image::Format& format : image::all_formats())
-    image::FormatCases(rows, format).add_all();
+  for (const image::Format& format : image::all_formats()) image::add_format_cases(rows, format);
   return std::make_unique<TableSuite>(rows);
 }
 

@@ -133,9 +133,9 @@ Plans local_memory(TestContext& context) {
 }
 
 Plans constant_memory(TestContext& context) {
-  constexpr std::uint64_t most_bytes = 64U << 20U;  // Some devices advertise gigabytes.
+  constexpr std::uint64_t max_bytes = 64U << 20U;  // Some devices advertise gigabytes.
   const std::size_t last =
-      std::min(context.device().info().max_constant_buffer_bytes, most_bytes) / sizeof(cl_uint) - 1;
+      std::min(context.device().info().max_constant_buffer_bytes, max_bytes) / sizeof(cl_uint) - 1;
   const Words mark{0xc0ffee};
   TestPlan plan = limits_program();
   const Argument table = plan.add(PlanBuffer::input("table", mark, {.offset = last}));
