@@ -18,8 +18,10 @@ inline Exit exit_for(Conclusion conclusion) {
       return Exit::device_wrong;
     case Conclusion::incomplete:
       return Exit::internal;
+    case Conclusion::unavailable:
     case Conclusion::all_skipped:
       return Exit::unavailable;
+    case Conclusion::bad_input:
     case Conclusion::no_cases:
       return Exit::bad_input;
     default:

@@ -48,9 +48,20 @@ void Tally::add(ResultStatus status, bool is_expected) {
   if (status == ResultStatus::internal) ++internal;
 }
 
+void Tally::add(const Fault& fault) {
+  if (fault.kind == Fault::Kind::bad_input) {
+    ++bad_input;
+  } else if (fault.kind == Fault::Kind::unavailable) {
+    ++unavailable;
+  } else {
+    add(status_of(fault));
+  }
+}
+
 Tally& Tally::operator+=(const Tally& other) {
-  for (const auto count : {&Tally::passed, &Tally::advisory, &Tally::failed, &Tally::expected,
-                           &Tally::skipped, &Tally::internal, &Tally::not_run})
+  for (const auto count :
+       {&Tally::passed, &Tally::advisory, &Tally::failed, &Tally::expected, &Tally::skipped,
+        &Tally::internal, &Tally::bad_input, &Tally::unavailable, &Tally::not_run})
     this->*count += other.*count;
   interrupted |= other.interrupted;
   return *this;
@@ -59,6 +70,8 @@ Tally& Tally::operator+=(const Tally& other) {
 Conclusion Tally::conclusion() const {
   if (failed > 0) return Conclusion::failed;
   if (internal > 0) return Conclusion::incomplete;
+  if (bad_input > 0) return Conclusion::bad_input;
+  if (unavailable > 0) return Conclusion::unavailable;
   if (interrupted) return Conclusion::interrupted;
   if (passed + advisory + expected > 0) return Conclusion::passed;
   return skipped > 0 ? Conclusion::all_skipped : Conclusion::no_cases;

@@ -52,6 +52,10 @@ enum class Conclusion {
   failed,
   /// clproof itself could not run some of the work.
   incomplete,
+  /// A device was not tested, because of the request or a limit of the host's.
+  bad_input,
+  /// A device was missing.
+  unavailable,
   /// Nothing had failed before the run was stopped.
   interrupted,
   all_skipped,
@@ -62,6 +66,8 @@ enum class Conclusion {
 struct Tally {
   /// An `is_expected` failure is one that the user's list excuses.
   void add(ResultStatus status, bool is_expected = false);
+  /// Counts a fault that ended a whole device's work, which may not be that device's doing.
+  void add(const Fault& fault);
   Tally& operator+=(const Tally& other);
   /// Every command and report takes its verdict from here.
   Conclusion conclusion() const;
@@ -72,6 +78,8 @@ struct Tally {
   std::size_t expected = 0;
   std::size_t skipped = 0;
   std::size_t internal = 0;
+  std::size_t bad_input = 0;
+  std::size_t unavailable = 0;
   std::size_t not_run = 0;
   bool interrupted = false;
 };

@@ -66,6 +66,7 @@ class Bench {
     Measurement& measurement = results_.measurements.emplace_back(measure_in_worker(benchmark));
     measurement.name = benchmark.name;
     measurement.is_users = benchmark.is_users();
+    if (request_.on_result) request_.on_result(measurement);
     return measurement;
   }
 

@@ -5,6 +5,7 @@
 #include "harness/bench/measurement.hpp"
 #include "harness/observer.hpp"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct BenchRequest {
   double scale = 1;
   /// Seconds for which the worker may be silent.
   double timeout = 300;
+  /// Optional. It gets each measurement as it comes, without its `share`.
+  std::function<void(const Measurement&)> on_result;
 };
 
 struct BenchResults {
