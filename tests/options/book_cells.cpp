@@ -1,6 +1,6 @@
 #include "options/books/audit.hpp"
 #include "options/books/symbols.hpp"
-#include "options/csv/typed_date.hpp"
+#include "options/csv/dates.hpp"
 
 #include <gtest/gtest.h>
 

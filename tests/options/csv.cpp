@@ -3,7 +3,7 @@
 #include "core/base/temporary_folder.hpp"
 #include "options/csv/csv_reader.hpp"
 #include "options/csv/csv_writer.hpp"
-#include "options/csv/typed_number.hpp"
+#include "options/csv/numbers.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

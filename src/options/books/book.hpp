@@ -5,7 +5,7 @@
 #include "options/books/audit.hpp"
 #include "options/books/row_reader.hpp"
 #include "options/books/schema.hpp"
-#include "options/csv/gzip_input.hpp"
+#include "options/csv/gzip.hpp"
 
 #include <cstddef>
 #include <deque>

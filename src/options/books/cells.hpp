@@ -2,7 +2,7 @@
 
 #include <clproof/pricing.hpp>
 #include "options/books/markets.hpp"
-#include "options/csv/typed_date.hpp"
+#include "options/csv/dates.hpp"
 
 #include <optional>
 #include <string>

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/csv/typed_number.hpp"
+#include "options/csv/numbers.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/csv/typed_date.hpp"
+#include "options/csv/dates.hpp"
 
 #include <chrono>
 #include <cmath>

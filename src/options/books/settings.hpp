@@ -2,8 +2,8 @@
 
 #include "options/books/cells.hpp"
 #include "options/books/fields.hpp"
-#include "options/csv/typed_date.hpp"
-#include "options/csv/typed_number.hpp"
+#include "options/csv/dates.hpp"
+#include "options/csv/numbers.hpp"
 
 #include <functional>
 #include <optional>

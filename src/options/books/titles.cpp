@@ -1,7 +1,7 @@
 #include "options/books/titles.hpp"
 
 #include "core/base/text.hpp"
-#include "options/csv/typed_number.hpp"
+#include "options/csv/numbers.hpp"
 
 #include <algorithm>
 #include <array>

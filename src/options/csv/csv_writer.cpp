@@ -2,7 +2,7 @@
 
 #include "core/base/multiversion.hpp"
 #include "core/base/text.hpp"
-#include "options/csv/typed_number.hpp"
+#include "options/csv/numbers.hpp"
 
 #include <fmt/compile.h>
 

@@ -1,4 +1,4 @@
-#include "options/csv/typed_number.hpp"
+#include "options/csv/numbers.hpp"
 
 #include "core/base/text.hpp"
 

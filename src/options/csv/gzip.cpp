@@ -1,4 +1,4 @@
-#include "options/csv/gzip_input.hpp"
+#include "options/csv/gzip.hpp"
 
 #include <clproof/error.hpp>
 

@@ -1,4 +1,4 @@
-#include "options/csv/typed_date.hpp"
+#include "options/csv/dates.hpp"
 
 #include "core/base/text.hpp"
 
