@@ -4,7 +4,7 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 build_packages=(g++ cmake ninja-build pkgconf ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev
-  libcsv-dev libfast-float-dev libfmt-dev libhowardhinnant-date-dev libisal-dev libmpfr-dev
+  libfast-float-dev libfmt-dev libhowardhinnant-date-dev libisal-dev libmpfr-dev
   libopenexr-dev libspng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   zlib1g-dev)
 viewer_packages=(libsdl2-dev libsdl2-ttf-dev fonts-dejavu-core)

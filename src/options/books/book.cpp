@@ -11,8 +11,9 @@
 namespace clproof::options {
 namespace {
 
-constexpr std::size_t evidence_records = 2000;
-constexpr std::size_t most_evidence_bytes = std::size_t{16} << 20U;
+// The schema is inferred from 2,000 rows, which may follow titles and the header.
+constexpr std::size_t sample_records = max_title_rows + 1 + 2000;
+constexpr std::size_t max_sample_bytes = std::size_t{16} << 20U;
 
 // A few cores are kept busy by one more thread, because threads wait for the reader and the
 // device. Among many, the writer and the driver need cores of their own, or all wait for them.
@@ -51,14 +52,14 @@ Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std
 
 std::string Book::open() {
   reader_.reset();
-  std::string text = file_.emplace(path_).read(CsvParser::longest_line);
+  std::string text = file_.emplace(path_).read(max_record_bytes);
   require_text(text, file_->name());
   return text;
 }
 
 CsvBlock Book::read_start(std::string text) {
   return reader_.emplace(std::move(text), *file_, delimiter_)
-      .next(evidence_records, most_evidence_bytes);
+      .next(sample_records, max_sample_bytes);
 }
 
 void Book::queue_first_rows(CsvBlock start) {

@@ -13,8 +13,6 @@
 namespace clproof::options {
 namespace {
 
-constexpr std::size_t most_title_rows = 100;
-
 // "Call Bid", "cBid", "bid_call" and "Bid (call)" are a call's "Bid"; a bare "Calls" has no name of
 // its own.
 struct SidedHeader {
@@ -87,7 +85,7 @@ struct HeaderRow {
 
 HeaderRow find_header(const CsvBlock& start, const BookSettings& settings) {
   HeaderRow best;
-  for (std::size_t index = 0; index < std::min(start.size(), most_title_rows + 1); ++index) {
+  for (std::size_t index = 0; index < std::min(start.size(), max_title_rows + 1); ++index) {
     const std::size_t fields = fields_named(start[index], settings);
     if (fields > best.fields) best = {index, fields};
   }
@@ -222,7 +220,7 @@ char find_delimiter(std::string_view start, const BookSettings& settings) {
   std::size_t most = 0;
   for (const char delimiter : {',', ';', '\t', '|'}) {
     const std::size_t fields =
-        find_header(CsvReader::preview(start, delimiter, most_title_rows + 1), settings).fields;
+        find_header(CsvReader::preview(start, delimiter, max_title_rows + 1), settings).fields;
     if (fields > most) best = delimiter;
     most = std::max(most, fields);
   }

@@ -11,6 +11,8 @@
 
 namespace clproof::options {
 
+inline constexpr std::size_t max_title_rows = 100;
+
 /// One contract's part of a record.
 struct Side {
   /// For each of the layout's columns, the record's cell. Past them comes `type`, if there is one.

@@ -8,20 +8,20 @@
 
 namespace clproof::options {
 
-/// Some consecutive records of a CSV file, without the blank ones.
+/// Consecutive records of a CSV file, without the blank ones.
 class CsvBlock {
  public:
   class Record {
    public:
     std::size_t size() const { return size_; }
-    /// Empty past the end.
+    /// A cell past the end is empty.
     std::string_view operator[](std::size_t cell) const {
       if (cell >= size_) return {};
       return {text_ + bounds_[cell], bounds_[cell + 1] - bounds_[cell] - 1};
     }
     /// All the cells, each followed by a comma, and none quoted.
     std::string_view joined() const { return {text_ + bounds_[0], bounds_[size_] - bounds_[0]}; }
-    /// Where the record starts, from 1.
+    /// The line on which the record starts, counted from 1.
     std::uint64_t line() const { return line_; }
 
    private:
@@ -34,7 +34,7 @@ class CsvBlock {
 
   std::size_t size() const { return extents_.size(); }
   std::size_t cells() const { return bounds_.size() - 1; }
-  /// As a record's, for the whole block.
+  /// Every record's `joined` text.
   std::string_view joined() const { return text_; }
 
   Record operator[](std::size_t index) const {
@@ -57,6 +57,13 @@ class CsvBlock {
     extents_.resize(kept);
   }
 
+  void reserve(std::size_t bytes, std::size_t records) {
+    constexpr std::size_t usual_cell_bytes = 4;
+    text_.reserve(bytes);
+    bounds_.reserve(bytes / usual_cell_bytes);
+    extents_.reserve(records);
+  }
+
  private:
   friend class CsvParser;
   struct Extent {
@@ -65,7 +72,14 @@ class CsvBlock {
     std::uint64_t line;
   };
 
+  void pop_back() {
+    bounds_.resize(extents_.back().first_cell + 1);
+    text_.resize(bounds_.back());
+    extents_.pop_back();
+  }
+
   std::string text_;
+  /// Where each cell starts in the text, then where the last one ends.
   std::vector<std::uint32_t> bounds_{0};
   std::vector<Extent> extents_;
 };
