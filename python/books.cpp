@@ -1,100 +1,25 @@
 #include "pricing.hpp"
 
-#include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "gil.hpp"
 #include "options/books/book_results.hpp"
 #include "text.hpp"
 
-#include <fmt/core.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
-
 namespace nb = nanobind;
 
 namespace clproof::options {
 namespace {
 
-using NamedTexts = std::vector<std::pair<std::string, std::string>>;
-
 std::vector<std::string_view> option_names(bool solve_for_vol) {
   std::vector<std::string_view> names;
   for (const BookOption& option : book_options(solve_for_vol)) names.push_back(option.name);
   return names;
-}
-
-BookSettings settings_of(const NamedTexts& given, bool solve_for_vol) {
-  BookSettings settings{.solve_for_vol = solve_for_vol};
-  for (const BookOption& option : book_options(solve_for_vol)) {
-    if (!option.repeats &&
-        std::ranges::count(given, option.name, &NamedTexts::value_type::first) > 1)
-      throw InputError(fmt::format("{} takes one value for the whole book", option.name));
-    for (const auto& [name, text] : given) {
-      try {
-        if (name == option.name) option.take(settings, text);
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", name, error.what()));
-      }
-    }
-  }
-  return settings;
-}
-
-// A book's rows and what was found for them.
-struct Contents {
-  Rows rows;
-  std::vector<std::string> names;
-  ResultTable results;
-};
-
-void read_quotes(Book& book, Valuer& valuer, const Control& control, Contents& all) {
-  all.names = result_names(book, valuer);
-  all.results.columns.resize(all.names.size());
-  const auto keep = [&](BookBlock& block, ResultTable& results) -> Delivery {
-    return [&, rows = block.rows, part = results] {
-      all.rows.append(rows);
-      for (std::size_t index = 0; index < part.columns.size(); ++index) {
-        std::ranges::copy(part.columns[index], std::back_inserter(all.results.columns[index]));
-      }
-      std::ranges::copy(part.statuses, std::back_inserter(all.results.statuses));
-    };
-  };
-  StageTimes stages;
-  stream_results(book, valuer, keep, control, stages);
-}
-
-// With no status column to say why a row is NaN, a warning says it of the first.
-void read_inputs(Book& book, const Control& control, Contents& all) {
-  std::string first;
-  const auto keep = [&](BookBlock& block) -> Delivery {
-    std::string reason;
-    if (!block.rows.errors.empty()) {
-      const RowError& error = block.rows.errors.front();
-      const std::vector<Side>& sides = book.schema().layout.sides;
-      const CsvBlock::Record record = block.records[error.row / sides.size()];
-      reason = fmt::format("line {}: {}", record.line(),
-                           explain(error, book.schema(), record, sides[error.row % sides.size()]));
-    }
-    return [&, reason, rows = std::move(block.rows)] {
-      all.rows.append(rows);
-      if (first.empty()) first = reason;
-    };
-  };
-  StageTimes stages;
-  book.stream(keep, control, stages);
-  if (!book.schema().typed()) {
-    book.notices().warnings.emplace_back(
-        "the book has no type, so price and greeks will take calls; --type says which");
-  }
-  if (first.empty()) return;
-  book.notices().warnings.push_back(
-      fmt::format("{} of {} could not be read, and have a spot of NaN; {}", all.rows.errors.size(),
-                  count_of(all.rows.size(), "row"), first));
 }
 
 template <class Stored, class T>
@@ -112,7 +37,7 @@ nb::list python_texts(const std::vector<std::string>& texts) {
   return list;
 }
 
-nb::dict columns_of(Contents& all, bool solved) {
+nb::dict book_columns(LoadedBook& all, bool solved) {
   nb::dict columns;
   OptionTable& table = all.rows.table;
   MarketData& market = all.rows.market;
@@ -137,8 +62,8 @@ nb::dict columns_of(Contents& all, bool solved) {
   }
   columns["on_forward"] = table.on_forward;
   if (!solved) return columns;
-  for (std::size_t index = 0; index < all.names.size(); ++index) {
-    add_array<double>(columns, all.names[index], all.results.columns[index]);
+  for (std::size_t index = 0; index < all.result_names.size(); ++index) {
+    add_array<double>(columns, all.result_names[index], all.results.columns[index]);
   }
   std::vector<std::string> statuses;
   statuses.reserve(all.results.statuses.size());
@@ -148,26 +73,24 @@ nb::dict columns_of(Contents& all, bool solved) {
   return columns;
 }
 
-// With a pricer it reads quotes, and finds their vols.
+// Given a pricer, it reads quotes and finds their vols.
 nb::tuple read_book(const nb::bytes& path, const NamedTexts& options, Pricer* pricer,
                     bool imply_forward, bool bid_ask_vols) {
-  BookSettings settings = settings_of(options, pricer != nullptr);
+  BookSettings settings = book_settings(options, pricer != nullptr);
   settings.imply_forward = imply_forward;
   const std::string name(path.c_str(), path.size());
-  Contents all;
-  Notices notices;
+  LoadedBook all;
   interruptibly(true, [&](const Control& control) {
     Book book(name, settings);
     if (pricer == nullptr) {
-      read_inputs(book, control, all);
+      all = load_inputs(book, control);
     } else {
       Valuer valuer(*pricer, {.solve_for_vol = true, .bid_ask_vols = bid_ask_vols}, true);
-      read_quotes(book, valuer, control, all);
+      all = load_results(book, valuer, control);
     }
-    notices = book.notices();
   });
-  return nb::make_tuple(columns_of(all, pricer != nullptr), python_texts(notices.warnings),
-                        python_texts(notices.notes));
+  return nb::make_tuple(book_columns(all, pricer != nullptr), python_texts(all.notices.warnings),
+                        python_texts(all.notices.notes));
 }
 
 }  // namespace

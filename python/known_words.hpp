@@ -50,12 +50,12 @@ class KnownWords {
     return bytes;
   }();
   // A column that was passed by mistake may have another word in every row.
-  static constexpr std::size_t most_words = 4096;
+  static constexpr std::size_t max_words = 4096;
 
   template <class Ask>
   [[gnu::noinline]] std::int8_t long_sign(std::string_view word, const Ask& ask) {
     if (const auto known = words_.find(word); known != words_.end()) return known->second;
-    if (words_.size() == most_words) words_.clear();
+    if (words_.size() == max_words) words_.clear();
     return words_.emplace(word, ask()).first->second;
   }
 

@@ -80,7 +80,7 @@ class ArrowReader {
  public:
   explicit ArrowReader(nb::callable sign_of) : sign_of_(std::move(sign_of)) {}
 
-  // Gives false if the array holds anything but text.
+  // Returns false if the array holds anything but text.
   bool read(const arrow::Schema& schema, const arrow::Array& array, std::span<std::int8_t> out) {
     const std::string_view format = schema.format;
     if (schema.dictionary != nullptr) {
@@ -142,11 +142,11 @@ class ArrowReader {
     struct View {
       std::uint32_t size, prefix, buffer, offset;
     };
-    constexpr std::size_t most_inline = 12;
+    constexpr std::size_t max_inline_bytes = 12;
     const View* views = static_cast<const View*>(array.buffers[1]) + array.offset;
     for (std::size_t row = 0; row < out.size(); ++row) {
       const View& view = views[row];
-      if (view.size <= most_inline) {
+      if (view.size <= max_inline_bytes) {
         out[row] = sign({reinterpret_cast<const char*>(&view) + sizeof view.size, view.size},
                         (out.size() - row) * sizeof view - sizeof view.size);
       } else if (is_valid(array, row)) {

@@ -7,8 +7,7 @@
 #include "core/base/text.hpp"
 #include "options/books/csv_results.hpp"
 #include "options/books/explanation.hpp"
-#include "options/books/sample_job.hpp"
-#include "options/csv/gzip_output.hpp"
+#include "options/csv/gzip.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -18,40 +17,10 @@ namespace {
 
 using Text = const std::string&;
 constexpr std::uint64_t default_samples = 262'144;
-constexpr std::uint64_t most_samples = 1'000'000'000'000;
+constexpr std::uint64_t max_samples = 1'000'000'000'000;
 constexpr OutputFormat results_format{"a CSV file of results", "*,status*", ".csv .gz"};
 
-const Greek& greek_named(Text name) {
-  for (const Greek& greek : greeks) {
-    if (greek.name == lower_case(name)) return greek;
-  }
-  throw InputError(quote(name) +
-                   " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
-}
-
-// The CSV of results, which is gzip if its name says so.
-class ResultsFile {
- public:
-  explicit ResultsFile(const std::filesystem::path& path) : file_(path) {
-    if (extension_of(path) == ".gz") gzip_.emplace(file_.sink());
-  }
-
-  ByteSink sink() {
-    if (!gzip_) return file_.sink();
-    return [this](std::string_view bytes) { gzip_->write(bytes); };
-  }
-
-  void commit() {
-    if (gzip_) gzip_->finish();
-    file_.commit();
-  }
-
- private:
-  GuardedFile file_;
-  std::optional<GzipOutput> gzip_;
-};
-
-// Both `price` and `implied-vol`.
+// The flags and printing of both `price` and `implied-vol`.
 class Price {
  public:
   Price(Arguments& arguments, bool solve_for_vol) {
@@ -79,8 +48,9 @@ class Price {
       book.emplace(book_path_, settings_);
       request_.american = book->starts_american();
     }
-    std::optional<ResultsFile> output;
-    if (!output_path_.empty()) output.emplace(output_path_);
+    std::optional<GuardedFile> file;
+    if (!output_path_.empty()) file.emplace(output_path_);
+    GzipOutput output(output_path_, file ? file->sink() : nullptr);
     Report report(name, flags_, is_stdout(output_path_));
     if (book && explain_) report_readings(book->schema(), report);
     report_notices(book ? book->notices() : Notices{}, report);
@@ -90,18 +60,21 @@ class Price {
     std::optional<Pricer> pricer(std::in_place, devices, flags_.build);
     if (!report.passes_self_test(devices, [&] { pricer->prepare(request_.job()); }))
       return report.finish(Exit::device_wrong);
-    if (flags_.timing) warm_up(*pricer);
+    Valuer valuer(*pricer, request_, book && book->schema().has_type());
+    if (flags_.timing) valuer.warm_up();
     report.end_phase(CommandPhase::setup);
     report.add_devices(devices);
 
-    Valuer valuer(*pricer, request_, book && book->schema().typed());
     StageTimes stages;
     const RowCounts counts =
-        book ? value_file(*book, valuer, output->sink(), stages)
-             : value_random(valuer, output ? output->sink() : nullptr, report, stages);
+        book ? value_file(*book, valuer, output.sink(), stages)
+             : value_random(valuer, file ? output.sink() : nullptr, report, stages);
     report.end_phase(CommandPhase::job);
     const Verdict& verdict = valuer.totals().verdict;
-    if (output && verdict.passed()) output->commit();
+    if (file && verdict.passed()) {
+      output.finish();
+      file->commit();
+    }
     report.add_workarounds(pricer->workarounds());
     pricer.reset();
     report.end_phase(CommandPhase::closing);
@@ -136,13 +109,12 @@ class Price {
         [this](Text text) { output_path_ = text; }, "BOOK");
     if (!request_.solve_for_vol) {
       arguments.option("-x,--samples", "N", "Price N random options, not a book (262144)",
-                       [this](Text text) { samples_ = whole_number(text, 1, most_samples); });
+                       [this](Text text) { samples_ = whole_number(text, 1, max_samples); });
       arguments.option("--seed", "N", "Of the random options (123)",
                        [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
       arguments.exclusive("--samples", "BOOK");
       arguments.exclusive("--seed", "BOOK");
-    }
-    if (request_.solve_for_vol) {
+    } else {
       arguments.flag("--imply-forward", "Take each expiry's forward from its calls and puts",
                      settings_.imply_forward);
       arguments.flag("--bid-ask-vols", "Add the vols of the bid and the ask, and mark a zero bid",
@@ -151,15 +123,8 @@ class Price {
     arguments.flag("--greeks", "Add all the Greeks", [this] {
       request_.greeks = {greeks.begin(), greeks.end()};
     });
-    arguments.option(
-        "--only-greeks", "LIST", "Add just these, such as delta,vega", [this](Text text) {
-          request_.greeks.clear();
-          for (Text name : split(text, ", ")) {
-            std::erase_if(request_.greeks,
-                          [&](const Greek& greek) { return greek.name == lower_case(name); });
-            request_.greeks.push_back(greek_named(name));
-          }
-        });
+    arguments.option("--only-greeks", "LIST", "Add just these, such as delta,vega",
+                     [this](Text text) { request_.greeks = greeks_named(text); });
     arguments.option("--greek-units", "plain|desk", "desk is per day and per 1% (plain)",
                      [this](Text text) {
                        request_.desk_units = one_of(text, {"plain", "desk"}) == 1;
@@ -194,26 +159,17 @@ class Price {
     if (!only_json()) print_to_stderr(table.text());
   }
 
-  // Says those that the report does not have yet.
+  // Prints the notices that the report does not have yet.
   void report_notices(const Notices& notices, Report& report) const {
     for (const auto& [key, lines] :
          {std::pair("warnings", &notices.warnings), std::pair("notes", &notices.notes)}) {
-      Json& said = report.json.emplace(key, Json::array()).first.value();
-      while (said.size() < lines->size()) {
-        Text line = (*lines)[said.size()];
+      Json& reported = report.json.emplace(key, Json::array()).first.value();
+      while (reported.size() < lines->size()) {
+        Text line = (*lines)[reported.size()];
         if (!only_json()) warn(lines == &notices.warnings ? "warning: " + line : line);
-        said.push_back(line);
+        reported.push_back(line);
       }
     }
-  }
-
-  // Some drivers finish compiling at the first launch, which is set-up, not pricing.
-  void warm_up(Pricer& pricer) const {
-    ValuationRequest request = request_;
-    request.passes = 1;
-    request.verify = false;
-    Valuer(pricer, request, true)
-        .value(request.american ? american_options(1) : sample_options({0, 1}));
   }
 
   RowCounts value_file(Book& book, Valuer& valuer, const ByteSink& output,
@@ -250,7 +206,7 @@ class Price {
 
   DeviceFlags flags_;
   BookSettings settings_;
-  /// Those that were given, of the flags that describe a book.
+  /// The given flags that describe a book.
   std::vector<std::string> book_flags_;
   ValuationRequest request_;
   std::filesystem::path book_path_;

@@ -18,7 +18,7 @@ namespace {
 std::array<std::span<const double>, 5> inputs_of(const BenchmarkBook& book) {
   const Options options = book.options();
   return {options.spot.values(), options.strike.values(), options.time.values(),
-          options.rate.values(), book.last()};
+          options.rate.values(), book.vols_or_quotes()};
 }
 
 // With `copies`, what is timed is the driver's copying of the arrays in and out, and no kernel.
@@ -82,8 +82,8 @@ Trial native_pricing(const BenchmarkContext& bench) {
 Verdict verify_loosely(BenchmarkBook& book, std::size_t rows, double bound, bool solved_for_vol) {
   for (std::size_t row = 0; row < rows; row += 1009) {
     const Option option = option_at(book.options(), row);
-    const double vol = solved_for_vol ? book.implied_vols().vol[row] : book.last()[row];
-    const double price = solved_for_vol ? book.last()[row] : book.valuation().call[row];
+    const double vol = solved_for_vol ? book.implied_vols().vol[row] : book.vols_or_quotes()[row];
+    const double price = solved_for_vol ? book.vols_or_quotes()[row] : book.valuation().call[row];
     const long double expected = reference_valuation(option, vol).price.value;
     if (!(std::abs(price - expected) <= bound * std::max(option.spot, option.strike))) {
       return Verdict::of(

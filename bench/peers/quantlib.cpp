@@ -25,13 +25,14 @@ Trial quantlib_trial(BenchmarkContext bench, bool solve_for_vol) {
       const double forward = in.spot[row] / discount;
       const double root_time = std::sqrt(in.time[row]);
       if (solve_for_vol) {
-        vols[row] = QuantLib::blackFormulaImpliedStdDev(QuantLib::Option::Call, in.strike[row],
-                                                        forward, book->last()[row], discount, 0,
-                                                        QuantLib::Null<double>(), 1e-10) /
+        vols[row] = QuantLib::blackFormulaImpliedStdDev(
+                        QuantLib::Option::Call, in.strike[row], forward,
+                        book->vols_or_quotes()[row], discount, 0, QuantLib::Null<double>(), 1e-10) /
                     root_time;
       } else {
-        prices.call[row] = QuantLib::blackFormula(QuantLib::Option::Call, in.strike[row], forward,
-                                                  book->last()[row] * root_time, discount);
+        prices.call[row] =
+            QuantLib::blackFormula(QuantLib::Option::Call, in.strike[row], forward,
+                                   book->vols_or_quotes()[row] * root_time, discount);
         prices.put[row] = prices.call[row] - in.spot[row] + in.strike[row] * discount;
       }
     }

@@ -31,8 +31,8 @@ class Engine : QuantLib::QdFpAmericanEngine {
   // Secant steps from the European vol, which take far fewer prices than QuantLib's own solver.
   double vol(const Option& option, double quote) const {
     const double sign = option.type == OptionType::call ? 1 : -1;
-    const double least = std::max(sign * (option.spot - option.strike), 0.0);
-    if (quote <= least) return NAN;
+    const double min_price = std::max(sign * (option.spot - option.strike), 0.0);
+    if (quote <= min_price) return NAN;
     const double discount = std::exp(-option.rate * option.time);
     const double forward = option.spot * std::exp(-option.dividend * option.time) / discount;
     const double most = discount * (sign > 0 ? forward : option.strike);
@@ -43,16 +43,16 @@ class Engine : QuantLib::QdFpAmericanEngine {
     double slope =
         QuantLib::blackFormulaVolDerivative(option.strike, forward, vol * std::sqrt(option.time),
                                             option.time, discount) /
-        (2 * std::sqrt(quote - least));
+        (2 * std::sqrt(quote - min_price));
     double before = 0;
     double change = 0;
     for (int step = 0; step < 40; ++step) {
-      const double above = std::max(price(option, vol) - least, 0.0);
-      if (std::abs(above + least - quote) < 1e-7 * option.strike) break;
-      const double miss = std::sqrt(above) - std::sqrt(quote - least);
-      if (step > 0 && miss != before) slope = (miss - before) / change;
-      before = miss;
-      change = std::clamp(-miss / slope, -vol / 2, vol);
+      const double above = std::max(price(option, vol) - min_price, 0.0);
+      if (std::abs(above + min_price - quote) < 1e-7 * option.strike) break;
+      const double residual = std::sqrt(above) - std::sqrt(quote - min_price);
+      if (step > 0 && residual != before) slope = (residual - before) / change;
+      before = residual;
+      change = std::clamp(-residual / slope, -vol / 2, vol);
       vol += change;
       if (std::abs(change) < 1e-5 * vol) break;
     }
@@ -65,9 +65,9 @@ Verdict verify_american(BenchmarkBook& book, bool solved) {
   Verdict verdict;
   for (std::size_t row = 0; row < std::min<std::size_t>(book.rows(), 251); ++row) {
     const Option option = option_at(book.options(), row);
-    const double found = solved ? book.implied_vols().vol[row] : book.last()[row];
+    const double found = solved ? book.implied_vols().vol[row] : book.vols_or_quotes()[row];
     const double vol = std::isnan(found) ? 0 : found;
-    const double price = solved ? book.last()[row] : book.valuation().price[row];
+    const double price = solved ? book.vols_or_quotes()[row] : book.valuation().price[row];
     const BoundedValue truth = reference_valuation(option, vol, Derivatives::none).price;
     verdict.add(static_cast<double>(std::abs(price - truth.value) / (1e-5 * option.strike)),
                 [&] { return fmt::format("row {} has the price {} at vol {}", row, price, vol); });
@@ -89,7 +89,7 @@ Trial american_trial(BenchmarkContext bench, bool solve_for_vol) {
 #pragma omp for schedule(dynamic, 8)
       for (std::size_t row = 0; row < book->rows(); ++row) {
         const Option option = option_at(options, row);
-        const double last = book->last()[row];
+        const double last = book->vols_or_quotes()[row];
         results[row] = solve_for_vol ? engine.vol(option, last) : engine.price(option, last);
       }
     }

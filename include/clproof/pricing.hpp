@@ -95,7 +95,7 @@ CLPROOF_API std::string_view name_of(Status status);
 /// Theta and charm are per year that passes; the other Greeks are per 1.0 of their input.
 struct Valuation {
   std::span<double> price{};
-  std::span<double> call{};  ///< Whatever the option's own type.
+  std::span<double> call{};  ///< The price as a call, whatever the option's own type.
   std::span<double> put{};
   std::span<double> delta{};
   std::span<double> gamma{};

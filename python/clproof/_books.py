@@ -9,7 +9,7 @@ import numpy as np
 
 from clproof import _core, _devices
 
-# By the library's code for each. A cell that could not be read is empty.
+# The words for the library's codes. A cell that could not be read is empty.
 _WORDS = {"type": ["", "call", "put"], "style": ["european", "american"]}
 
 
@@ -18,7 +18,7 @@ class BookWarning(UserWarning):
 
 
 class Book(dict[str, Any]):
-    """Columns by name, with the book's doubts and what the reader chose."""
+    """Columns by name, with the reader's warnings and notes."""
 
     warnings: list[str]
     notes: list[str]
@@ -43,9 +43,9 @@ def _options(settings: Mapping[str, object], solve_for_vol: bool) -> list[tuple[
     return options
 
 
-def _book(columns: dict[str, Any], doubts: list[str], notes: list[str]) -> Book:
+def _book(columns: dict[str, Any], messages: list[str], notes: list[str]) -> Book:
     book = Book(columns)
-    book.warnings, book.notes = doubts, notes
+    book.warnings, book.notes = messages, notes
     for name in book.keys() & _WORDS:
         book[name] = np.array(_WORDS[name])[book[name]]
     for name in book.keys() & {"underlying", "status"}:
@@ -54,8 +54,8 @@ def _book(columns: dict[str, Any], doubts: list[str], notes: list[str]) -> Book:
         book[name] = np.round(1000 * book[name]).astype("datetime64[ms]")
     if "zero_bid" in book:
         book["zero_bid"] = book["zero_bid"] == 1
-    for doubt in doubts:
-        warnings.warn(doubt, BookWarning, stacklevel=3)
+    for message in messages:
+        warnings.warn(message, BookWarning, stacklevel=3)
     return book
 
 

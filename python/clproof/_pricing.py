@@ -2,7 +2,7 @@
 
 import enum
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, overload
 
 import numpy as np
@@ -39,15 +39,17 @@ class Status(enum.IntEnum):
 
 
 def _value(
-    names: Iterable[str],
+    names: Sequence[str],
     types: ArrayLike,
     styles: ArrayLike,
-    inputs: dict[str, ArrayLike],
+    numbers: Sequence[ArrayLike],
     on_forward: bool,
     with_status: bool,
     device: _devices.Device | None,
 ) -> tuple[dict[str, Floats], Statuses]:
     _devices.require_own_driver()
+    last = "quote" if "implied_vol" in names else "vol"
+    inputs = dict(zip(["spot", "strike", "time", "rate", "dividend", last], numbers, strict=True))
     _columns.require_one_index({"type": types, "style": styles, **inputs})
     signs = _columns.signs(types)
     codes = _columns.style_codes(styles)
@@ -128,14 +130,7 @@ def price(
     The inputs broadcast. A bad row gives NaN, and `with_status` adds an array of each row's Status.
     With `on_forward`, `spot` is the forward price (Black-76). `style` is "european" or "american".
     """
-    inputs = {
-        "spot": spot,
-        "strike": strike,
-        "time": time,
-        "rate": rate,
-        "dividend": dividend,
-        "vol": vol,
-    }
+    inputs = (spot, strike, time, rate, dividend, vol)
     results, status = _value(["price"], type, style, inputs, on_forward, with_status, device)
     return (results["price"], status) if with_status else results["price"]
 
@@ -199,14 +194,7 @@ def greeks(
     which = [which] if isinstance(which, str) else which
     if unknown := set(which) - set(GREEKS):
         raise ValueError(f"which must be a list from {GREEKS}, but has {sorted(unknown)}")
-    inputs = {
-        "spot": spot,
-        "strike": strike,
-        "time": time,
-        "rate": rate,
-        "dividend": dividend,
-        "vol": vol,
-    }
+    inputs = (spot, strike, time, rate, dividend, vol)
     results, status = _value(
         ["price", *which], type, style, inputs, on_forward, with_status, device
     )
@@ -261,13 +249,6 @@ def implied_vol(
     with_status: bool = False,
 ) -> Floats | tuple[Floats, Statuses]:
     """The vols that give the quotes, or NaN where there is none. The rest is as for `price`."""
-    inputs = {
-        "spot": spot,
-        "strike": strike,
-        "time": time,
-        "rate": rate,
-        "dividend": dividend,
-        "quote": quote,
-    }
+    inputs = (spot, strike, time, rate, dividend, quote)
     results, status = _value(["implied_vol"], type, style, inputs, on_forward, with_status, device)
     return (results["implied_vol"], status) if with_status else results["implied_vol"]

@@ -13,7 +13,7 @@
 namespace clproof::options {
 namespace {
 
-// A prime, so that each option meets every lane. American references are slow.
+// The period is a prime, so that each option meets every lane. American references are slow.
 std::size_t period_of(const JobKind& kind) { return kind.american() ? 251 : 32749; }
 
 std::size_t outputs_of(const JobKind& kind) {
@@ -106,9 +106,9 @@ Valuation BenchmarkBook::valuation_of(std::size_t rows) const {
 Verdict BenchmarkBook::verify() {
   Verdict verdict =
       kind_.solves()
-          ? verify_implied_vols(options_of(period_), last(),
+          ? verify_implied_vols(options_of(period_), vols_or_quotes(),
                                 {outputs_[0].first(period_), std::span(statuses_).first(period_)})
-          : verify_valuation(period_, options_of(period_), last(), valuation_of(period_));
+          : verify_valuation(period_, options_of(period_), vols_or_quotes(), valuation_of(period_));
   for (const std::span<double> output : outputs_) {
     verdict += Verdict::of(std::memcmp(output.data(), output.data() + period_,
                                        (rows_ - period_) * sizeof(double)) == 0,

@@ -24,8 +24,7 @@ class BenchmarkBook {
 
   std::size_t rows() const { return rows_; }
   Options options() const { return options_of(rows_); }
-  /// Vols or quotes.
-  std::span<const double> last() const { return inputs_.back(); }
+  std::span<const double> vols_or_quotes() const { return inputs_.back(); }
   Valuation valuation() const { return valuation_of(rows_); }
   ImpliedVols implied_vols() { return {outputs_[0], statuses_}; }
 

@@ -12,9 +12,10 @@ Trial kernel_trial(const BenchmarkContext& bench, Job job) {
   const PricingTuning tuning = pricing_tuning(bench.device(), job, bench.build.tuning_directory);
   const auto kernel = std::make_shared<ColumnKernel>(
       Program(bench.context, pricing_source(job, tuning), bench.build), job, tuning);
-  const Columns columns = kind_of(job).solves()
-                              ? columns_of(book->options(), book->last(), book->implied_vols())
-                              : columns_of(book->options(), book->last(), book->valuation());
+  const Columns columns =
+      kind_of(job).solves()
+          ? columns_of(book->options(), book->vols_or_quotes(), book->implied_vols())
+          : columns_of(book->options(), book->vols_or_quotes(), book->valuation());
   kernel->bind(columns, {0, book->rows()}, [](const std::byte* /*address*/) { return false; });
   kernel->upload();
   return {static_cast<double>(book->rows()), [book, kernel] { return kernel->launch().seconds(); },
@@ -33,8 +34,9 @@ Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
              : nullptr);
   const auto run = [=] {
     const Stopwatch stopwatch;
-    kind_of(job).solves() ? pricer->implied_vol(book->options(), book->last(), book->implied_vols())
-                          : pricer->price(book->options(), book->last(), book->valuation());
+    kind_of(job).solves()
+        ? pricer->implied_vol(book->options(), book->vols_or_quotes(), book->implied_vols())
+        : pricer->price(book->options(), book->vols_or_quotes(), book->valuation());
     return stopwatch.seconds();
   };
   return {static_cast<double>(book->rows()), run,
@@ -48,7 +50,7 @@ std::vector<Benchmark> pricing_benchmarks() {
   const RooflineCost price{40, 16, 90, "arithmetic/fp64-mixed"};
   const RooflineCost with_greeks{40, 80, 135, "arithmetic/fp64-mixed"};
   const RooflineCost vol{40, 9, 280, "arithmetic/fp64-mixed"};
-  // For a boundary with three steps; Greeks add four, and a vol about as many.
+  // These count a boundary with three steps; Greeks add four, and a vol about as many.
   const RooflineCost american{49, 8, 58'000, "arithmetic/fp64-mixed"};
   const RooflineCost american_greeks{49, 80, 155'000, "arithmetic/fp64-mixed"};
   const RooflineCost american_vol{49, 9, 100'000, "arithmetic/fp64-mixed"};

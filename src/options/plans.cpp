@@ -2,8 +2,8 @@
 
 #include "core/base/integers.hpp"
 #include "options/pricing/kernel_source.hpp"
+#include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"
-#include "options/pricing/vol_reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +12,13 @@
 namespace clproof::options {
 namespace {
 
-// A multiple of every vector width. American references are slow.
+// The count is a multiple of every vector width. American references are slow.
 std::size_t checked_options(Job job) { return kind_of(job).american() ? 96 : 2000; }
 
 // The doubles that are within each row's bound.
 class BoundedColumn {
  public:
-  void add(const BoundedValue& truth, double least = -HUGE_VAL, bool or_nan = false) {
+  void add(const BoundedValue& truth, double min_price = -HUGE_VAL, bool or_nan = false) {
     const auto nearest = static_cast<double>(truth.value);
     const auto inward = [&](long double end) {
       const auto rounded = static_cast<double>(end);
@@ -26,7 +26,7 @@ class BoundedColumn {
       return outside ? std::nextafter(rounded, nearest) : rounded;
     };
     values_.push_back(nearest);
-    low_.push_back(std::max(inward(truth.value - truth.bound), least));
+    low_.push_back(std::max(inward(truth.value - truth.bound), min_price));
     high_.push_back(inward(truth.value + truth.bound));
     alternatives_.push_back(or_nan ? NAN : nearest);
   }
@@ -40,7 +40,7 @@ class BoundedColumn {
   std::vector<double> alternatives_;
 };
 
-// By the names of the kernel's arguments, in their order. An empty one is not asked for.
+// The kernel's output arguments by name, in order. One with an empty name is not asked for.
 using Outputs = std::vector<std::pair<std::string, Expected>>;
 
 Outputs expected_valuation(const OptionTable& table, Job job) {
@@ -50,7 +50,7 @@ Outputs expected_valuation(const OptionTable& table, Job job) {
     const ReferenceValuation truth =
         reference_valuation(option_at(table.options(), row), table.vol[row],
                             kind_of(job).with_greeks() ? Derivatives::all : Derivatives::none);
-    prices.add(truth.price, static_cast<double>(truth.least));
+    prices.add(truth.price, static_cast<double>(truth.min_price));
     for (std::size_t index = 0; index < greeks.size(); ++index)
       derivatives.at(index).add(truth.derivatives.at(index));
   }
@@ -69,8 +69,8 @@ Outputs expected_vols(const OptionTable& table, const std::vector<double>& quote
   for (std::size_t row = 0; row < table.size(); ++row) {
     const AllowedVol allowed =
         allowed_vol(option_at(table.options(), row), quotes[row], table.vol[row]);
-    vols.add(allowed.vol, 0, !allowed.excuses.empty());
-    std::vector<Status> all = allowed.excuses;
+    vols.add(allowed.vol, 0, !allowed.statuses.empty());
+    std::vector<Status> all = allowed.statuses;
     if (!std::isnan(allowed.vol.bound)) all.insert(all.begin(), Status::ok);
     if (all.empty()) throw std::logic_error("a quote has neither a vol nor a reason for none");
     statuses[0].push_back(all.front());
@@ -90,7 +90,7 @@ TestPlan pricing_plan(Job job, std::size_t rows, const PricingTuning& tuning,
                       TestContext& context) {
   const OptionTable table = test_options(job, rows, context.seed());
   const bool solving = kind_of(job).solves();
-  const std::vector<double> last = solving ? fair_quotes(table) : table.vol;
+  const std::vector<double> vols_or_quotes = solving ? fair_quotes(table) : table.vol;
   const bool whole_vectors = rows % tuning.width == 0;
   const Layout layout =
       whole_vectors ? Layout{.length = tuning.width, .stride = tuning.width} : Layout{};
@@ -113,10 +113,10 @@ TestPlan pricing_plan(Job job, std::size_t rows, const PricingTuning& tuning,
   input("time", table.time);
   input("rate", table.rate);
   input("dividend", table.dividend);
-  input(solving ? "quote" : "vol", last);
+  input(solving ? "quote" : "vol", vols_or_quotes);
   if (kind_of(job).american()) input("style", Array(table.style, ScalarType::int8));
   for (const auto& [name, expected] :
-       solving ? expected_vols(table, last) : expected_valuation(table, job)) {
+       solving ? expected_vols(table, vols_or_quotes) : expected_valuation(table, job)) {
     launch.arguments.push_back(name.empty() ? Argument::null()
                                             : plan.add(PlanBuffer::output(name, expected, layout)));
   }
@@ -129,7 +129,7 @@ TestPlan pricing_plan(Job job, std::size_t rows, const PricingTuning& tuning,
 std::vector<TestPlan> pricing_plans(Job job, TestContext& context) {
   const PricingTuning tuning = pricing_tuning(context.device().info(), job);
   std::vector plans{pricing_plan(job, checked_options(job), tuning, context)};
-  // On a caller's own arrays, the last vector may be short.
+  // On a caller's own arrays, the vols_or_quotes vector may be short.
   if (tuning.in_place && tuning.width > 1)
     plans.push_back(pricing_plan(job, 2 * tuning.width - 1, tuning, context));
   return plans;

@@ -134,11 +134,11 @@ FAULTS = {
     ),
     "vol stops early": (
         "workload/pricing/implied-vol",
-        {"find": "LAST_STEP 3e-4", "replace": "LAST_STEP 0.3"},
+        {"find": "STEP_TOLERANCE 3e-4", "replace": "STEP_TOLERANCE 0.3"},
     ),
     "boundary stops early": (
         "workload/pricing/american-price",
-        {"find": "LAST_BOUNDARY_STEP 5e-4", "replace": "LAST_BOUNDARY_STEP 0.9"},
+        {"find": "BOUNDARY_TOLERANCE 5e-4", "replace": "BOUNDARY_TOLERANCE 0.9"},
     ),
     "wrong square root": (
         "workload/pricing/price",

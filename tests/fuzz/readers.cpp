@@ -26,7 +26,7 @@ void read_book(const std::filesystem::path& path, bool solve_for_vol) {
   settings.values[Field::rate] = "5%";
   settings.values[Field::date] = "2027-01-04";
   Book book(path, settings);
-  Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.schema().typed());
+  Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.schema().has_type());
   OutputFile nowhere("/dev/null");
   StageTimes stages;
   value_book(book, valuer, nowhere.sink(), {}, stages);

@@ -17,8 +17,8 @@ PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
         (["price --greeks -o out", BOOK], "0.3989422804014327", "0.3989423"),
         (
             ["implied-vol --column quote=true_price -o out", DATA / "prices.csv"],
-            "LAST_STEP 3e-4",
-            "LAST_STEP 0.3",
+            "STEP_TOLERANCE 3e-4",
+            "STEP_TOLERANCE 0.3",
         ),
         # A compiler that contracts multiply-adds.
         ([PICTURE, "--no-fma"], "((a) * (b) + (c))", "fma(a, b, c)"),

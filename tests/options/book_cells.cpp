@@ -9,34 +9,33 @@
 namespace clproof::options {
 namespace {
 
-TEST(TypedDate, ReadsWhatPeopleType) {
+TEST(DateTime, ReadsWhatPeopleType) {
   using namespace std::chrono;
   for (const char* text : {"2027-01-15", "20270115", "15-Jan-27", "Fri Jan 15 2027", "15/01/2027",
                            "1/15/27", "January 15th, 2027", "2027-01-15 00:00:00+00:00", "15JAN27",
                            "20270115.0", "46402", "1799971200"}) {
-    const auto date = parse_typed_date(text, {});
+    const auto date = parse_date(text, {});
     ASSERT_TRUE(date) << text;
     EXPECT_EQ(date->day, sys_days(2027y / January / 15)) << text;
     EXPECT_FALSE(has_time_of_day(*date)) << text;
   }
-  EXPECT_EQ(parse_typed_date("January 7, 2024 at 12:52 AM EST", {})->time_of_day, 52min);
-  EXPECT_EQ(parse_typed_date("2027-01-15 3:30 p.m.", {})->time_of_day, 15h + 30min);
-  EXPECT_EQ(parse_typed_date("01/02/2027", DateOrder::day_first)->day,
-            sys_days(2027y / February / 1));
+  EXPECT_EQ(parse_date("January 7, 2024 at 12:52 AM EST", {})->time_of_day, 52min);
+  EXPECT_EQ(parse_date("2027-01-15 3:30 p.m.", {})->time_of_day, 15h + 30min);
+  EXPECT_EQ(parse_date("01/02/2027", DateOrder::day_first)->day, sys_days(2027y / February / 1));
   for (const char* text : {"01/02/2027", "2027-02-30", "2027-01-15T25:00", "0.5", "soon",
                            "Mar 2027", "2027 115", "365", "270115", "1.8E+12"}) {
-    EXPECT_FALSE(parse_typed_date(text, {})) << text;
+    EXPECT_FALSE(parse_date(text, {})) << text;
   }
 }
 
-TEST(TypedDate, KeepsItsZone) {
+TEST(DateTime, KeepsItsZone) {
   const Market in_utc{.zone = TimeZone{}};
   for (const char* text :
        {"2027-07-15T14:30Z", "2027-07-15 10:30:00.25-04:00", "2027-07-15 20:00+0530",
         "Jul 15 2027 @ 10:30 ET", "July 15, 2027 at 7:30 AM PDT",
         "Jul 15 2027 4:30 PM GMT+2 (CEST)", "1815661800", "1815661800000", "1815661800000000000",
         "46583.604166667"}) {
-    EXPECT_EQ(in_utc.moment_of(parse_typed_date(text, {}).value()).on_clock, 1815661800) << text;
+    EXPECT_EQ(in_utc.moment_of(parse_date(text, {}).value()).on_clock, 1815661800) << text;
   }
   for (const auto& [day, hours] : {std::pair("2027-03-12", -5),
                                    {"2027-03-15", -4},
@@ -44,8 +43,7 @@ TEST(TypedDate, KeepsItsZone) {
                                    {"2027-11-08", -5},
                                    {"2006-03-31", -5},
                                    {"2006-10-30", -5}}) {
-    EXPECT_EQ(eastern_time.offset_on(parse_typed_date(day, {}).value().day).count(), 60 * hours)
-        << day;
+    EXPECT_EQ(eastern_time.offset_on(parse_date(day, {}).value().day).count(), 60 * hours) << day;
   }
 }
 

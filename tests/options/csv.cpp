@@ -126,16 +126,16 @@ TEST(TypedNumber, ReadsWhatPeopleType) {
                                                              {"20.1%", 0.201},
                                                              {"+.5", 0.5},
                                                              {"7 €", 7}}) {
-    EXPECT_EQ(parse_typed_number(text, DecimalMark::point), value) << text;
+    EXPECT_EQ(parse_formatted_number(text, DecimalMark::point), value) << text;
   }
-  EXPECT_EQ(parse_typed_number("1.234,5", DecimalMark::comma), 1234.5);
-  EXPECT_EQ(parse_typed_number("20,1", DecimalMark::comma, true), 0.201);
+  EXPECT_EQ(parse_formatted_number("1.234,5", DecimalMark::comma), 1234.5);
+  EXPECT_EQ(parse_formatted_number("20,1", DecimalMark::comma, true), 0.201);
 }
 
 TEST(TypedNumber, NeverGuesses) {
   for (const char* text : {"", "1,5", "0,123", "1.2.3", "1e", "1e999", "inf", "nan", "0x10", "1 2",
                            "--1", "5x", "%"}) {
-    EXPECT_EQ(parse_typed_number(text, DecimalMark::point), std::nullopt) << text;
+    EXPECT_EQ(parse_formatted_number(text, DecimalMark::point), std::nullopt) << text;
   }
 }
 
@@ -149,7 +149,7 @@ TEST(TypedNumber, TheQuickWayAgreesWithTheFullOne) {
     for (const DecimalMark mark : {DecimalMark::point, DecimalMark::comma}) {
       const double value = parse_plain_number(text, mark);
       if (std::isnan(value)) continue;
-      ASSERT_EQ(parse_typed_number(text, mark), value) << text;
+      ASSERT_EQ(parse_formatted_number(text, mark), value) << text;
       ++quick;
     }
   }

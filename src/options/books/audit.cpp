@@ -15,25 +15,25 @@ void keep_first(std::string& first, const std::string& next) {
   if (first.empty()) first = next;
 }
 
-std::string cited_record(const CsvBlock::Record& record) {
+std::string cite_record(const CsvBlock::Record& record) {
   std::string_view text = record.joined();
   text.remove_prefix(std::min(text.find_first_not_of(','), text.size()));
   return fmt::format("line {}: {}", record.line(),
                      quote(text.substr(0, text.find_last_not_of(',') + 1)));
 }
 
-std::vector<std::size_t> rows_out_of_range(const RowCheck& check, const OptionTable& table) {
+std::vector<std::size_t> rows_out_of_range(const RowCheck::Range& range, const OptionTable& table) {
   std::vector<std::size_t> rows;
-  const std::vector<double>& values = table.*check.column;
+  const std::vector<double>& values = table.*range.column;
   for (std::size_t row = 0; row < values.size(); ++row) {
     const double value =
-        check.divisor != nullptr ? values[row] / (table.*check.divisor)[row] : values[row];
-    if (value < check.low || value > check.high) rows.push_back(row);
+        range.divisor != nullptr ? values[row] / (table.*range.divisor)[row] : values[row];
+    if (value < range.low || value > range.high) rows.push_back(row);
   }
   return rows;
 }
 
-// All rows of a first block, and enough of any other. An odd step meets both calls and puts.
+// Every row of the first block, and a sample of the others. An odd step meets both calls and puts.
 std::vector<std::size_t> sampled_rows(const CsvBlock& records, std::size_t count) {
   constexpr std::uint64_t lines_checked_in_full = 2000;
   const std::size_t step = records[0].line() <= lines_checked_in_full || count < 1000 ? 1 : 31;
@@ -60,20 +60,19 @@ void SuspectTally::add(const SuspectTally& next) {
   keep_first(message, next.message);
 }
 
-// Such records never read as rows, so a clean book pays nothing for the search.
-bool BookAudit::drop_other_records(CsvBlock& records, const Rows& rows,
-                                   BookFindings& findings) const {
+// Headings and footers always fail to read as rows, so a clean book pays nothing for the search.
+bool BookAudit::drop_non_rows(CsvBlock& records, const Rows& rows, BookFindings& findings) const {
   std::vector<bool> unwanted(records.size());
   for (const RowError& error : rows.errors) {
     const std::size_t index = error.row / schema_.layout.sides.size();
-    // A row that lacks only its quote or its vol has shown a strike.
+    // A row that lacks only its quote or its vol has a strike, so it is no heading.
     if (unwanted[index] || is_quote(error.field) || error.field == Field::vol) continue;
     const RecordKind kind = kind_of(records[index], schema_.layout);
     if (kind == RecordKind::other_header)
-      keep_first(findings.other_header, cited_record(records[index]));
+      keep_first(findings.other_header, cite_record(records[index]));
     if (!is_left_out(kind)) continue;
     unwanted[index] = true;
-    if (findings.left_out++ == 0) findings.first_left_out = cited_record(records[index]);
+    if (findings.left_out++ == 0) findings.first_left_out = cite_record(records[index]);
   }
   if (findings.left_out == 0) return false;
   const auto heading = std::adjacent_find(unwanted.begin(), unwanted.end(),
@@ -86,11 +85,11 @@ bool BookAudit::drop_other_records(CsvBlock& records, const Rows& rows,
 SuspectTally BookAudit::run(const RowCheck& check, const CsvBlock& records,
                             const OptionTable& table) const {
   const std::vector<Side>& sides = schema_.layout.sides;
-  const bool ranged = check.column != nullptr;
+  const bool ranged = check.range.column != nullptr;
   CellReader reader(schema_);
   SuspectTally tally;
   for (const std::size_t row :
-       ranged ? rows_out_of_range(check, table) : sampled_rows(records, table.size())) {
+       ranged ? rows_out_of_range(check.range, table) : sampled_rows(records, table.size())) {
     if (ranged) tally.add_rows(static_cast<std::int64_t>(row) - tally.seen, false);
     const CsvBlock::Record record = records[row / sides.size()];
     reader.start(record, sides[row % sides.size()]);
@@ -105,7 +104,7 @@ SuspectTally BookAudit::run(const RowCheck& check, const CsvBlock& records,
 
 Rows BookAudit::read(CsvBlock& records, BookFindings& findings) const {
   Rows rows = read_rows(schema_, records);
-  if (drop_other_records(records, rows, findings)) rows = read_rows(schema_, records);
+  if (drop_non_rows(records, rows, findings)) rows = read_rows(schema_, records);
   if (rows.size() == 0) return rows;
   for (const RowCheck& check : checks_) findings.tallies.push_back(run(check, records, rows.table));
   return rows;
@@ -120,30 +119,29 @@ void BookAudit::add(const BookFindings& findings) {
   keep_first(total_.other_header, findings.other_header);
 }
 
-void BookAudit::conclude(Notices& notices) const {
+void BookAudit::report(Notices& notices) const {
   for (std::size_t check = 0; check < checks_.size(); ++check) {
     const SuspectTally& tally = total_.tallies[check];
     if (2 * tally.suspects > tally.seen ||
-        static_cast<std::size_t>(tally.longest_run) >= checks_[check].run)
+        static_cast<std::size_t>(tally.longest_run) >= checks_[check].min_run)
       notices.warnings.push_back(tally.message);
   }
   if (!total_.other_header.empty()) {
-    notices.warnings.push_back(
-        total_.other_header +
-        " is another header, but all rows are read by the first; split the book there");
+    notices.warn("{} is another header, but all rows are read by the first; split the book there",
+                 total_.other_header);
   }
   if (total_.left_out > 0) {
-    notices.notes.push_back(fmt::format("left out {} of headings or footers, from {}",
-                                        count_of(total_.left_out, "line"), total_.first_left_out));
+    notices.note("left out {} of headings or footers, from {}", count_of(total_.left_out, "line"),
+                 total_.first_left_out);
   }
   for (const Field field : {Field::expiry, Field::type}) {
     const bool for_all =
         schema_.has(field) && !schema_.sources[field].column && !schema_.has(Field::symbol);
     if (!for_all || total_.first_heading.empty()) continue;
-    notices.warnings.push_back(
-        fmt::format("{} starts a section, but one --{} serves them all; split the book if the "
-                    "sections differ in that",
-                    total_.first_heading, name_of(field)));
+    notices.warn(
+        "{} starts a section, but one --{} serves them all; split the book if the "
+        "sections differ in that",
+        total_.first_heading, name_of(field));
   }
 }
 

@@ -19,9 +19,9 @@ constexpr std::size_t max_sample_bytes = std::size_t{16} << 20U;
 // device. Among many, the writer and the driver need cores of their own, or all wait for them.
 std::size_t streaming_threads() {
   // Past this, reading and writing, which take one thread each, cannot keep up.
-  constexpr std::size_t most_threads = 24;
+  constexpr std::size_t max_threads = 24;
   const std::size_t cores = host_threads();
-  return cores < 8 ? cores + 1 : std::min(cores - 2, most_threads);
+  return cores < 8 ? cores + 1 : std::min(cores - 2, max_threads);
 }
 
 }  // namespace
@@ -85,15 +85,15 @@ bool Book::starts_american() const {
 
 void Book::stream(const Work& work, const Control& control, StageTimes& stages, Pass pass) {
   std::error_code not_a_file;
-  const bool holds = pass == Pass::not_last &&
-                     (path_ == "-" || !std::filesystem::is_regular_file(path_, not_a_file));
+  const bool keeps_text = pass == Pass::not_last &&
+                          (path_ == "-" || !std::filesystem::is_regular_file(path_, not_a_file));
   const std::uint64_t file_bytes = file_->size().value_or(0);
   std::deque<CsvBlock> held;
 
   const auto compute = [&](const CsvReader::DeferredBlock& parse, std::uint64_t read) -> Delivery {
     StageTimes own;
     BookBlock block{own.time(Stage::parsing, parse)};
-    CsvBlock copy = holds ? block.records : CsvBlock();
+    CsvBlock copy = keeps_text ? block.records : CsvBlock();
     BookFindings findings;
     block.rows = own.time(Stage::parsing, [&] { return audit_->read(block.records, findings); });
     Delivery deliver = block.rows.size() > 0 ? work(block) : nullptr;
@@ -101,7 +101,7 @@ void Book::stream(const Work& work, const Control& control, StageTimes& stages, 
             deliver = std::move(deliver)]() mutable {
       audit_->add(findings);
       if (deliver) deliver();
-      if (holds) held.push_back(std::move(copy));
+      if (keeps_text) held.push_back(std::move(copy));
       stages += own;
       if (control.progress) control.progress(read, file_bytes);
     };
@@ -116,17 +116,10 @@ void Book::stream(const Work& work, const Control& control, StageTimes& stages, 
   const std::size_t threads = streaming_threads();
   run_pipeline(threads, 2 * threads, claim, control.stop);
   stages += reading;
-  if (!std::exchange(audited_, true)) audit_->conclude(schema_.notices);
+  if (!std::exchange(audited_, true)) audit_->report(schema_.notices);
 
   waiting_ = std::move(held);
-  if (pass == Pass::not_last && !holds) queue_first_rows(read_start(open()));
-}
-
-Rows Book::read_all(const Control& control, StageTimes& stages, Pass pass) {
-  Rows all;
-  stream([&](BookBlock& block) { return [&, rows = std::move(block.rows)] { all.append(rows); }; },
-         control, stages, pass);
-  return all;
+  if (pass == Pass::not_last && !keeps_text) queue_first_rows(read_start(open()));
 }
 
 }  // namespace clproof::options

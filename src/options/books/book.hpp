@@ -16,8 +16,8 @@
 
 namespace clproof::options {
 
-/// Some consecutive rows of a book, and never none. With `n` sides in the schema's record layout,
-/// row `i` is side `i % n` of record `i / n`.
+/// One or more consecutive rows of a book. If records have `n` sides, row `i` is side `i % n` of
+/// record `i / n`.
 struct BookBlock {
   CsvBlock records;
   Rows rows;
@@ -26,28 +26,25 @@ struct BookBlock {
 /// A CSV file of options, perhaps gzipped, read in blocks.
 class Book {
  public:
-  /// Runs on any thread, and may change or take the block. What it gives, if anything, then runs on
-  /// the thread that called `stream`, in the order of the rows.
+  /// Runs on any thread, and may change or take the block. What it returns, if anything, then runs
+  /// on the thread that called `stream`, in the order of the rows.
   using Work = std::function<Delivery(BookBlock&)>;
   enum class Pass { last, not_last };
 
-  /// Reads the first rows and settles how to read the rest. Throws InputError if it cannot.
+  /// Reads the first rows and infers how to read the rest. Throws InputError if it cannot.
   Book(std::filesystem::path path, const BookSettings& settings);
 
   const Schema& schema() const { return schema_; }
-  /// Those of the schema, then after the first pass those of the rows. Add to them only on the
-  /// thread of `stream`.
+  /// The schema's notices, and after the first pass the rows' too. Add to them only on the thread
+  /// that calls `stream`.
   Notices& notices() { return schema_.notices; }
 
-  /// Whether any of the first rows is American. Only before the first pass.
+  /// Whether any of the first rows is American. Call it before the first pass.
   bool starts_american() const;
 
   /// Passes over all rows. After `Pass::not_last`, a file is read again, and a pipe's text is held
   /// in memory. Progress is in bytes, of a total of 0 for a pipe.
   void stream(const Work& work, const Control& control, StageTimes& stages, Pass pass = Pass::last);
-
-  /// All rows at once.
-  Rows read_all(const Control& control, StageTimes& stages, Pass pass = Pass::last);
 
  private:
   std::string open();
@@ -59,7 +56,7 @@ class Book {
   std::optional<GzipInput> file_;
   std::optional<CsvReader> reader_;
   char delimiter_ = ',';
-  /// Records to give before the reader's next ones.
+  /// Blocks that come before the reader's next ones.
   std::deque<CsvBlock> waiting_;
   Schema schema_;
   std::optional<BookAudit> audit_;

@@ -1,11 +1,10 @@
 #include "options/books/book_results.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "options/books/forwards.hpp"
 #include "options/books/vol_checks.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -68,12 +67,54 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
     };
   };
   book.stream(value, control, stages);
-  checks.conclude(forwards.has_value(), book.notices());
+  checks.report(forwards.has_value(), book.notices());
   if (zero_bids > 0 && !request.bid_ask_vols && book.schema().has(Field::bid)) {
-    book.notices().notes.push_back(
-        fmt::format("{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
-                    count_of(zero_bids, "row")));
+    book.notices().note(
+        "{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
+        count_of(zero_bids, "row"));
   }
+}
+
+LoadedBook load_inputs(Book& book, const Control& control) {
+  LoadedBook all;
+  std::string first_error;
+  const auto keep = [&](BookBlock& block) -> Delivery {
+    return [&, part = std::move(block)] {
+      if (first_error.empty() && !part.rows.errors.empty()) {
+        const BadRow bad = describe_error(part.rows.errors.front(), book.schema(), part.records);
+        first_error = fmt::format("line {}: {}", bad.line, bad.reason);
+      }
+      all.rows.append(part.rows);
+    };
+  };
+  StageTimes stages;
+  book.stream(keep, control, stages);
+  all.notices = book.notices();
+  if (!book.schema().has_type())
+    all.notices.warn(
+        "the book has no type, so price and greeks will take calls; --type says which");
+  if (!first_error.empty()) {
+    all.notices.warn("{} of {} could not be read, and have a spot of NaN; {}",
+                     all.rows.errors.size(), count_of(all.rows.size(), "row"), first_error);
+  }
+  return all;
+}
+
+LoadedBook load_results(Book& book, Valuer& valuer, const Control& control) {
+  LoadedBook all{.result_names = result_names(book, valuer)};
+  all.results.columns.resize(all.result_names.size());
+  const auto keep = [&](BookBlock& block, ResultTable& results) -> Delivery {
+    return [&, rows = block.rows, part = results] {
+      all.rows.append(rows);
+      for (std::size_t index = 0; index < part.columns.size(); ++index)
+        append(all.results.columns[index], part.columns[index]);
+      append(all.results.statuses, part.statuses);
+    };
+  };
+  StageTimes stages;
+  stream_results(book, valuer, keep, control, stages);
+  all.notices = book.notices();
+  return all;
 }
 
 }  // namespace clproof::options

@@ -9,15 +9,28 @@
 
 namespace clproof::options {
 
-/// The valuer's columns, then those that its request adds to a book of quotes. Throws InputError if
-/// the book lacks what they need.
+/// The names of the valuer's columns, then of those that its request adds to a book of quotes.
+/// Throws InputError if the book lacks what they need.
 std::vector<std::string> result_names(const Book& book, const Valuer& valuer);
 
 /// Like Book::Work, with the block's results under those names.
 using ResultWork = std::function<Delivery(BookBlock&, ResultTable&)>;
 
-/// Values every row of a book, and adds to its notices what the results cast doubt on.
+/// Values every row of a book, and adds any warnings about the results to its notices.
 void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control,
                     StageTimes& stages);
+
+/// A whole book in memory.
+struct LoadedBook {
+  Rows rows;
+  /// These two are empty if the book was not valued.
+  std::vector<std::string> result_names;
+  ResultTable results;
+  Notices notices;
+};
+
+/// Reads a book without valuing it. A warning gives the first row that could not be read.
+LoadedBook load_inputs(Book& book, const Control& control = {});
+LoadedBook load_results(Book& book, Valuer& valuer, const Control& control = {});
 
 }  // namespace clproof::options

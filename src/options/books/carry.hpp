@@ -13,7 +13,7 @@ inline double carried_forward(const Option& option) {
 }
 
 /// The option with its dividend or its spot moved, so that it has this forward. Its time must be
-/// above 0. A spot of NaN is none.
+/// above 0. A spot of NaN means that there is none.
 inline Option with_forward(Option option, double forward) {
   // Over a short life a gap comes from a stale spot or a cash dividend, and as a yield it would
   // swamp theta. But exercise pays by the spot, so an American option keeps its own.
@@ -26,7 +26,7 @@ inline Option with_forward(Option option, double forward) {
   return option;
 }
 
-/// The same for a row of a table that has dividends.
+/// Applies `with_forward` to a row of a table that has a dividend column.
 inline void set_forward(OptionTable& table, std::size_t row, double forward) {
   const Option option = with_forward(option_at(table.options(), row), forward);
   table.spot[row] = option.spot;

@@ -23,10 +23,10 @@ CellReader::CellReader(const Schema& schema) : schema_(schema) {
       plain_marks_[field] = source.decimal_mark;
   }
   for (const Side& side : schema.layout.sides) {
-    PerField<std::size_t>& places = all_places_.emplace_back();
+    PerField<std::size_t>& cells = side_cells_.emplace_back();
     for (const Field field : all_fields()) {
       const std::size_t column = schema.sources[field].column.value_or(SIZE_MAX);
-      places[field] = column < side.cells.size() ? side.cells[column] : SIZE_MAX;
+      cells[field] = column < side.cells.size() ? side.cells[column] : SIZE_MAX;
     }
   }
   dates_.constant = resolve(Field::date, schema.sources[Field::date].date);
@@ -36,7 +36,7 @@ CellReader::CellReader(const Schema& schema) : schema_(schema) {
 void CellReader::start(const CsvBlock::Record& record, const Side& side) {
   record_ = record;
   side_ = &side;
-  places_ = &all_places_[&side - schema_.layout.sides.data()];
+  cells_ = &side_cells_[&side - schema_.layout.sides.data()];
   error_.reset();
   if (schema_.sources[Field::symbol].column) symbol_ = parse_symbol(cell(Field::symbol));
 }
@@ -62,7 +62,7 @@ double CellReader::fallback(Field field) {
 double CellReader::number(Field field) {
   const std::optional<DecimalMark>& mark = plain_marks_[field];
   if (!mark) return any_number(field);
-  const double value = parse_plain_number(record_[(*places_)[field]], *mark);
+  const double value = parse_plain_number(record_[(*cells_)[field]], *mark);
   return std::isnan(value) ? any_number(field) : value;
 }
 
@@ -73,19 +73,19 @@ double CellReader::any_number(Field field) {
   const std::string_view letter = schema_.layout.vendor.price_mark;
   if (text.ends_with(letter)) text.remove_suffix(letter.size());
   const auto read = [&](DecimalMark mark) {
-    return parse_typed_number(text, mark, source.unit == Unit::percent);
+    return parse_formatted_number(text, mark, source.unit == Unit::percent);
   };
   std::optional<double> value = read(source.decimal_mark.value_or(DecimalMark::point));
   if (!source.decimal_mark) {
     const auto other = read(DecimalMark::comma);
-    if (value && other && value != other) return fail(RowError::Kind::open_mark, field);
+    if (value && other && value != other) return fail(RowError::Kind::ambiguous_decimal, field);
     if (other) value = other;
   }
   if (!value) return fallback(field);
-  if (has_wrong_sign(field, text) && !schema_.settings.scales[field])
-    return fail(RowError::Kind::wrong_sign, field);
+  if (has_wrong_unit(field, text) && !schema_.settings.scales[field])
+    return fail(RowError::Kind::wrong_unit, field);
   if (!source.unit && may_be_percent(field, *value, text) && (field != Field::vol || *value > 0))
-    return fail(RowError::Kind::open_unit, field);
+    return fail(RowError::Kind::ambiguous_unit, field);
   const bool states_unit = is_fraction(field) && text.find('%') != std::string::npos;
   return source.scale == 1 || states_unit ? *value : scaled(*value, source.scale);
 }
@@ -111,7 +111,7 @@ ExerciseStyle CellReader::style() {
   return american ? ExerciseStyle::american : ExerciseStyle::european;
 }
 
-double CellReader::level() {
+double CellReader::spot_or_forward() {
   if (schema_.knows(Field::spot)) return number(Field::spot);
   if (schema_.knows(Field::forward)) return number(Field::forward);
   if (!schema_.knows(Field::spot_bid)) return no_value;
@@ -120,34 +120,35 @@ double CellReader::level() {
                   : (bid + number(Field::spot_ask)) / 2;
 }
 
-double CellReader::span() {
+double CellReader::duration() {
   return schema_.knows(Field::time) ? number(Field::time) : number(Field::days) / days_a_year;
 }
 
-CellReader::KnownDate CellReader::resolve(Field field, const std::optional<TypedDate>& date) const {
+CellReader::ResolvedDate CellReader::resolve(Field field,
+                                             const std::optional<DateTime>& date) const {
   if (!date) return {};
   const Market& market = schema_.market;
   if (has_time_of_day(*date)) return {date, market.moment_of(*date)};
   if (field == Field::expiry) return {date};
   if (date->time_of_day && (schema_.midnight_is_real || (market.never_closes && date->zone)))
     return {date, market.moment_of(*date)};
-  const TypedTime usual{schema_.layout.vendor.quoted_at.value_or(market.close)};
+  const ClockTime usual{schema_.layout.vendor.quoted_at.value_or(market.close)};
   return {date, market.moment_of(date->day, schema_.sources[Field::clock].time.value_or(usual))};
 }
 
-// Null if the row has none. An expiry may then be in its symbol.
-const CellReader::KnownDate* CellReader::known_date(Field field, KnownDates& dates) {
+// Returns null if the row has no such date. An expiry may then be in its symbol.
+const CellReader::ResolvedDate* CellReader::cached_date(Field field, DateCache& dates) {
   if (schema_.sources[field].column) {
     const std::string_view text = cell(field);
     if (dates.last == nullptr || dates.last_text != text) {
       // Past this many, they are times of ticks, which do not come back.
-      constexpr std::size_t most_listed = 4096;
+      constexpr std::size_t max_cached = 4096;
       const auto known = dates.by_text.find(text);
       dates.last_text = text;
-      dates.last = known != dates.by_text.end() ? &known->second : &dates.unlisted;
-      if (dates.last == &dates.unlisted) {
-        dates.unlisted = resolve(field, parse_typed_date(text, schema_.date_order));
-        if (dates.by_text.size() < most_listed) dates.by_text.emplace(text, dates.unlisted);
+      dates.last = known != dates.by_text.end() ? &known->second : &dates.uncached;
+      if (dates.last == &dates.uncached) {
+        dates.uncached = resolve(field, parse_date(text, schema_.date_order));
+        if (dates.by_text.size() < max_cached) dates.by_text.emplace(text, dates.uncached);
       }
     }
     if (dates.last->date) return dates.last;
@@ -163,10 +164,10 @@ const CellReader::KnownDate* CellReader::known_date(Field field, KnownDates& dat
 }
 
 Moment CellReader::valuation_date() {
-  const KnownDate* known = known_date(Field::date, dates_);
+  const ResolvedDate* known = cached_date(Field::date, dates_);
   if (known == nullptr || !known->date) return {};
   if (!schema_.sources[Field::clock].column || is_missing(cell(Field::clock))) return known->moment;
-  if (const auto time = parse_typed_time(cell(Field::clock)))
+  if (const auto time = parse_clock_time(cell(Field::clock)))
     return schema_.market.moment_of(known->date->day, *time);
   return {fail(RowError::Kind::malformed, Field::clock)};
 }
@@ -188,7 +189,7 @@ Moment CellReader::settlement_on(std::chrono::sys_days day) {
 }
 
 Moment CellReader::expiry() {
-  const KnownDate* known = known_date(Field::expiry, expiries_);
+  const ResolvedDate* known = cached_date(Field::expiry, expiries_);
   if (known == nullptr || !known->date) return symbol_ ? settlement_on(symbol_->expiry) : Moment{};
   return std::isnan(known->moment.on_clock) ? settlement_on(known->date->day) : known->moment;
 }

@@ -8,7 +8,7 @@
 namespace clproof::options {
 namespace {
 
-// For a call and for a put.
+// The words for a call and for a put.
 constexpr auto type_words = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"c", "p"},
     {"call", "put"},
@@ -61,12 +61,12 @@ bool looks_like_style(std::string_view text) {
   return parse_exercise_style(word) || word.starts_with("berm") || word == "asian";
 }
 
-std::optional<TypedTime> parse_settlement(std::string_view text, const Market& market) {
+std::optional<ClockTime> parse_settlement(std::string_view text, const Market& market) {
   const std::string word = lower_case(trim(text));
-  if (word == "1" || word == "1.0" || word == "am" || word == "true") return TypedTime{market.open};
+  if (word == "1" || word == "1.0" || word == "am" || word == "true") return ClockTime{market.open};
   if (word == "0" || word == "0.0" || word == "pm" || word == "false")
-    return TypedTime{market.close};
-  return parse_typed_time(text);
+    return ClockTime{market.close};
+  return parse_clock_time(text);
 }
 
 }  // namespace clproof::options

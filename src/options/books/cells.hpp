@@ -10,7 +10,7 @@
 
 namespace clproof::options {
 
-/// A book's own words, in lower case. Empty if it has none.
+/// A book's own words for the types, in lower case. They are empty if it has none.
 struct TypeWords {
   std::string call;
   std::string put;
@@ -26,6 +26,6 @@ std::optional<ExerciseStyle> parse_exercise_style(std::string_view text);
 bool looks_like_style(std::string_view text);
 
 /// A time of day; or the market's open for "AM" or a true flag, and its close for "PM" or a false.
-std::optional<TypedTime> parse_settlement(std::string_view text, const Market& market);
+std::optional<ClockTime> parse_settlement(std::string_view text, const Market& market);
 
 }  // namespace clproof::options

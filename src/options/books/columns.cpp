@@ -14,8 +14,8 @@
 
 namespace clproof::options {
 
-std::vector<std::string_view> sample_of(const RecordLayout& layout, const CsvBlock& rows,
-                                        std::size_t column) {
+std::vector<std::string_view> filled_cells(const RecordLayout& layout, const CsvBlock& rows,
+                                           std::size_t column) {
   std::vector<std::string_view> cells;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     for (const Side& side : layout.sides) {
@@ -26,12 +26,16 @@ std::vector<std::string_view> sample_of(const RecordLayout& layout, const CsvBlo
   return cells;
 }
 
-bool is_earlier_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column) {
+bool has_empty_cells(const RecordLayout& layout, const CsvBlock& rows, std::size_t column) {
+  return filled_cells(layout, rows, column).size() < rows.size() * layout.sides.size();
+}
+
+bool is_clproof_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column) {
   const std::string& name = layout.header[column];
   if (layout.header.back() != "status" ||
       (name != "price" && name != "implied_vol" && name != "implied_forward"))
     return false;
-  return std::ranges::all_of(sample_of(layout, rows, column), [](std::string_view cell) {
+  return std::ranges::all_of(filled_cells(layout, rows, column), [](std::string_view cell) {
     return parse_number<double>(cell).has_value();
   });
 }
@@ -39,12 +43,13 @@ bool is_earlier_result(const RecordLayout& layout, const CsvBlock& rows, std::si
 HeaderColumns::HeaderColumns(const RecordLayout& layout, const CsvBlock& rows,
                              const BookSettings& settings)
     : layout_(layout), rows_(rows), settings_(settings), matches_(layout_.header.size()) {
+  for (const std::string& header : layout.header) names_.push_back(normalise_header(header));
   std::vector<std::string> unknown = settings.ignored;
   for (std::size_t column = 0; column < layout_.header.size(); ++column) {
-    std::erase_if(unknown, [&](const std::string& name) { return is_headed(column, name); });
-    if (is_set_aside(column)) continue;
+    std::erase_if(unknown, [&](const std::string& name) { return has_name(column, name); });
+    if (is_excluded(column)) continue;
     matches_[column] = match_by_vendor(column);
-    if (!matches_[column]) matches_[column] = match_by_words(column);
+    if (!matches_[column]) matches_[column] = match_by_name(column);
   }
   if (!unknown.empty()) {
     throw InputError(fmt::format("--ignore: the book has no column {}; its header is {}",
@@ -52,30 +57,30 @@ HeaderColumns::HeaderColumns(const RecordLayout& layout, const CsvBlock& rows,
   }
 }
 
-bool HeaderColumns::is_headed(std::size_t column, const std::optional<std::string>& header) const {
+bool HeaderColumns::has_name(std::size_t column, const std::optional<std::string>& header) const {
   return header && is_same_header(*header, layout_.header[column]);
 }
 
-bool HeaderColumns::is_set_aside(std::size_t column) const {
+bool HeaderColumns::is_excluded(std::size_t column) const {
   return std::ranges::any_of(
              all_fields(),
-             [&](Field field) { return is_headed(column, settings_.headers[field]); }) ||
+             [&](Field field) { return has_name(column, settings_.headers[field]); }) ||
          std::ranges::any_of(settings_.ignored,
-                             [&](const std::string& name) { return is_headed(column, name); }) ||
-         layout_.vendor.ignores(normalise_header(layout_.header[column]));
+                             [&](const std::string& name) { return has_name(column, name); }) ||
+         layout_.vendor.ignores(names_[column]);
 }
 
 bool HeaderColumns::plausible(Field field, std::size_t column) const {
-  // Only beside such a header do 0 and 1 tell of the morning; elsewhere they are prices.
-  const bool flags = normalise_header(layout_.header[column]).starts_with("am");
-  return std::ranges::any_of(sample_of(layout_, rows_, column), [&](std::string_view cell) {
+  // 0 and 1 flag a morning settlement only under a header such as "AM"; elsewhere they are prices.
+  const bool flags = names_[column].starts_with("am");
+  return std::ranges::any_of(filled_cells(layout_, rows_, column), [&](std::string_view cell) {
     if (field == Field::type) return parse_option_type(cell, settings_.type_words).has_value();
     if (field == Field::style) return looks_like_style(cell);
     if (field == Field::settlement)
       return parse_settlement(cell, {}) && (flags || !looks_like_number(cell));
     if (field == Field::underlying || field == Field::root) return !parse_symbol(cell);
     if (field == Field::symbol) return parse_symbol(cell).has_value();
-    if (field == Field::clock) return parse_typed_time(cell).has_value();
+    if (field == Field::clock) return parse_clock_time(cell).has_value();
     if (is_date(field)) return looks_like_date(cell);
     return looks_like_number(cell);
   });
@@ -85,26 +90,20 @@ bool HeaderColumns::has_other(Field field, std::size_t than) const {
   for (std::size_t column = 0; column < layout_.header.size(); ++column) {
     const auto found = match_header(layout_.header[column]);
     if (found && !found->weak && found->field == field &&
-        (field != Field::symbol || plausible(field, column)) &&
-        normalise_header(layout_.header[column]) != normalise_header(layout_.header[than])) {
+        (field != Field::symbol || plausible(field, column)) && names_[column] != names_[than]) {
       return true;
     }
   }
   return false;
 }
 
-bool HeaderColumns::has_header(std::string_view normalised) const {
-  return std::any_of(layout_.header.begin(), layout_.header.end(),
-                     [&](const std::string& name) { return normalise_header(name) == normalised; });
-}
-
 // "Vol" is volume beside a column of implied vols, or as whole numbers beside a market's quotes.
 bool HeaderColumns::is_volume(std::size_t column) const {
   if (has_other(Field::vol, column)) return true;
   if (settings_.units[Field::vol] || header_says_percent(layout_.header[column])) return false;
-  const auto cells = sample_of(layout_, rows_, column);
+  const auto cells = filled_cells(layout_, rows_, column);
   const auto is_count = [](std::string_view cell) {
-    const auto value = parse_typed_number(cell, DecimalMark::point);
+    const auto value = parse_formatted_number(cell, DecimalMark::point);
     return value && *value == std::floor(*value) && cell.find_first_of(".%") == std::string::npos;
   };
   return (has_other(Field::bid, column) || has_other(Field::last, column)) &&
@@ -113,39 +112,38 @@ bool HeaderColumns::is_volume(std::size_t column) const {
 
 bool HeaderColumns::is_one_snapshot(std::size_t column) const {
   std::set<double> moments;
-  for (const std::string_view cell : sample_of(layout_, rows_, column)) {
-    if (const auto date = parse_typed_date(cell, {}))
-      moments.insert(Market{}.moment_of(*date).on_clock);
+  for (const std::string_view cell : filled_cells(layout_, rows_, column)) {
+    if (const auto date = parse_date(cell, {})) moments.insert(Market{}.moment_of(*date).on_clock);
   }
   return moments.empty() || *moments.rbegin() - *moments.begin() <= 3600;
 }
 
 std::optional<HeaderMatch> HeaderColumns::match_by_vendor(std::size_t column) const {
-  const std::string name = normalise_header(layout_.header[column]);
+  const std::string& name = names_[column];
   auto found = layout_.vendor.match(name);
   if (!found || (name == layout_.vendor.snapshot_time && !is_one_snapshot(column)))
     return std::nullopt;
-  const auto by_words = match_header(layout_.header[column]);
-  found->weak = !by_words || by_words->weak || by_words->field != found->field;
+  const auto by_name = match_header(layout_.header[column]);
+  found->weak = !by_name || by_name->weak || by_name->field != found->field;
   return found;
 }
 
-std::optional<HeaderMatch> HeaderColumns::match_by_words(std::size_t column) const {
+std::optional<HeaderMatch> HeaderColumns::match_by_name(std::size_t column) const {
   auto found = match_header(layout_.header[column]);
-  const std::string name = normalise_header(layout_.header[column]);
-  if (name == "impliedforward" && is_earlier_result(layout_, rows_, column))
+  const std::string& name = names_[column];
+  if (name == "impliedforward" && is_clproof_result(layout_, rows_, column))
     return HeaderMatch{Field::implied_forward, 0};
   if (!found) return found;
   if (name == "maturity" && plausible(Field::expiry, column)) found = {Field::expiry, found->rank};
   if (name == "time" && plausible(Field::clock, column)) found = {Field::clock, found->rank};
-  // A currency's foreign rate, beside its domestic one.
-  if (name == "rf" && has_header("rd")) found->field = Field::dividend;
+  // Beside a currency's domestic rate "rd", "rf" is its foreign rate.
+  if (name == "rf" && std::ranges::count(names_, "rd") > 0) found->field = Field::dividend;
   if (name == "vol" && is_volume(column)) return std::nullopt;
   // Beside contracts' symbols, that date is a dividend's.
   if (name == "exdate" && has_other(Field::symbol, column)) return std::nullopt;
-  // Words with no digits under these name the underlying, and not its price or a contract.
+  // Under these headers, words with no digits name the underlying, and not its price or a contract.
   if (name == "underlying" || name == "stock" || name == "symbol" || name == "ticker") {
-    const auto cells = sample_of(layout_, rows_, column);
+    const auto cells = filled_cells(layout_, rows_, column);
     const auto with_digits = std::ranges::count_if(cells, [](std::string_view cell) {
       return cell.find_first_of("0123456789") != std::string::npos;
     });
@@ -157,27 +155,26 @@ std::optional<HeaderMatch> HeaderColumns::match_by_words(std::size_t column) con
 }
 
 std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
-  enum class Standing { earlier_result, by_vendor, by_words, weak, unreadable };
-  std::vector<std::tuple<Standing, std::size_t, std::size_t>> ranked;
+  enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
+  std::vector<std::tuple<Priority, std::size_t, std::size_t>> ranked;
   for (std::size_t column = 0; column < layout_.header.size(); ++column) {
     const auto& found = matches_[column];
-    if (is_headed(column, settings_.headers[field]))
-      ranked.emplace_back(Standing::by_words, 0, column);
+    if (has_name(column, settings_.headers[field]))
+      ranked.emplace_back(Priority::by_name, 0, column);
     if (settings_.headers[field] || !found || found->field != field || !found->usable) continue;
     if (found->weak && settings_.values[field]) continue;
-    Standing standing = found->weak ? Standing::weak : Standing::by_words;
-    if (found->by_vendor) standing = Standing::by_vendor;
-    if (field == Field::vol && is_earlier_result(layout_, rows_, column))
-      standing = Standing::earlier_result;
+    Priority priority = found->weak ? Priority::weak : Priority::by_name;
+    if (found->by_vendor) priority = Priority::by_vendor;
+    if (field == Field::vol && is_clproof_result(layout_, rows_, column))
+      priority = Priority::clproof_result;
     if (!plausible(field, column)) {
       // A column with the field's own name is taken even if unreadable, so its rows say why.
-      const bool exact =
-          normalise_header(layout_.header[column]) == name_of(field) && field != Field::date;
-      const bool empty = !found->weak && sample_of(layout_, rows_, column).empty();
-      if (is_known_by_cells(field) || (!exact && !empty)) continue;
-      standing = Standing::unreadable;
+      const bool exact = names_[column] == name_of(field) && field != Field::date;
+      const bool empty = !found->weak && filled_cells(layout_, rows_, column).empty();
+      if (needs_plausible_cells(field) || (!exact && !empty)) continue;
+      priority = Priority::unreadable;
     }
-    ranked.emplace_back(standing, found->rank, column);
+    ranked.emplace_back(priority, found->rank, column);
   }
   if (settings_.headers[field] && ranked.empty()) {
     throw InputError(fmt::format("--column {}: the book has no column {}; its header is {}",
@@ -186,9 +183,9 @@ std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
   }
   std::sort(ranked.begin(), ranked.end());
   std::vector<std::size_t> columns;
-  for (const auto& [standing, rank, column] : ranked) {
-    // Only columns of equal standing leave a choice.
-    if (standing == std::get<Standing>(ranked[0])) columns.push_back(column);
+  for (const auto& [priority, rank, column] : ranked) {
+    // Only columns of equal priority leave a choice.
+    if (priority == std::get<Priority>(ranked[0])) columns.push_back(column);
   }
   return columns;
 }

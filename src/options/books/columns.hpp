@@ -11,12 +11,14 @@
 
 namespace clproof::options {
 
-/// The cells of one column, but for missing values.
-std::vector<std::string_view> sample_of(const RecordLayout& layout, const CsvBlock& rows,
-                                        std::size_t column);
+/// The cells of one column that hold a value.
+std::vector<std::string_view> filled_cells(const RecordLayout& layout, const CsvBlock& rows,
+                                           std::size_t column);
+
+bool has_empty_cells(const RecordLayout& layout, const CsvBlock& rows, std::size_t column);
 
 /// Whether clproof itself wrote the column, when it made this book from another.
-bool is_earlier_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column);
+bool is_clproof_result(const RecordLayout& layout, const CsvBlock& rows, std::size_t column);
 
 /// What a book's columns may mean, by their headers and their first cells.
 class HeaderColumns {
@@ -25,7 +27,7 @@ class HeaderColumns {
   HeaderColumns(const RecordLayout& layout, const CsvBlock& rows, const BookSettings& settings);
 
   /// Whether a flag or the vendor's layout has said that the column is not to be matched.
-  bool is_set_aside(std::size_t column) const;
+  bool is_excluded(std::size_t column) const;
   const std::optional<HeaderMatch>& match(std::size_t column) const { return matches_[column]; }
 
   /// What a column holds can overrule its header: "Underlying" is often a ticker.
@@ -39,16 +41,17 @@ class HeaderColumns {
 
  private:
   std::optional<HeaderMatch> match_by_vendor(std::size_t column) const;
-  std::optional<HeaderMatch> match_by_words(std::size_t column) const;
-  bool is_headed(std::size_t column, const std::optional<std::string>& header) const;
+  std::optional<HeaderMatch> match_by_name(std::size_t column) const;
+  bool has_name(std::size_t column, const std::optional<std::string>& header) const;
   bool has_other(Field field, std::size_t than) const;
-  bool has_header(std::string_view normalised) const;
   bool is_volume(std::size_t column) const;
   bool is_one_snapshot(std::size_t column) const;
 
   const RecordLayout& layout_;
   const CsvBlock& rows_;
   const BookSettings& settings_;
+  /// Each column's normalised header.
+  std::vector<std::string> names_;
   std::vector<std::optional<HeaderMatch>> matches_;
 };
 

@@ -1,4 +1,4 @@
-#include "options/books/constants.hpp"
+#include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
@@ -13,12 +13,13 @@ namespace {
 
 // People type a flag with either mark, whatever their file has. Only a price can have grouped
 // digits.
-std::optional<double> number_of(Field field, const Schema& schema, const BookSettings& settings) {
+std::optional<double> parse_flag_number(const std::string& text, Field field,
+                                        const Schema& schema) {
+  const BookSettings& settings = schema.settings;
   const FieldSource& source = schema.sources[field];
-  const std::string& text = *source.text;
   const bool percent = settings.units[field] == Unit::percent;
-  const auto point = parse_typed_number(text, DecimalMark::point, percent);
-  const auto comma = parse_typed_number(text, DecimalMark::comma, percent);
+  const auto point = parse_formatted_number(text, DecimalMark::point, percent);
+  const auto comma = parse_formatted_number(text, DecimalMark::comma, percent);
   if (percent && source.column && text.find('%') == std::string::npos &&
       point.value_or(comma.value_or(0)) != 0) {
     throw InputError(
@@ -40,10 +41,10 @@ void move_to_last_close(Schema& schema) {
   FieldSource& source = schema.sources[Field::date];
   const auto close = source.date ? schema.market.close_before(*source.date) : std::nullopt;
   if (!close) return;
-  schema.notices.notes.push_back(
-      fmt::format("the market was shut at the title's time, so the quotes are taken as those of "
-                  "{}; --date changes that",
-                  text_of(*close)));
+  schema.notices.note(
+      "the market was shut at the title's time, so the quotes are taken as those of "
+      "{}; --date changes that",
+      text_of(*close));
   source.date = close;
   source.text = text_of(*close);
 }
@@ -64,17 +65,17 @@ void parse_constant(Schema& schema, Field field) {
     source.constant =
         static_cast<double>(require(parse_exercise_style(text), "american or european"));
   } else if (field == Field::clock) {
-    source.time = require(parse_typed_time(text), "a time of day such as 15:45");
+    source.time = require(parse_clock_time(text), "a time of day such as 15:45");
   } else if (field == Field::settlement) {
     source.time =
         require(parse_settlement(text, schema.market), "am, pm or a time of day such as 09:30");
   } else if (is_date(field)) {
-    const auto date = parse_typed_date(text, settings.date_order);
+    const auto date = parse_date(text, settings.date_order);
     if (!date && !settings.date_order && looks_like_date(text)) refuse_date_order(quote(text));
     source.date = require(date, "a date such as 2027-01-15 or 2027-01-15T10:30");
   } else {
     const auto value =
-        has_wrong_sign(field, text) ? std::nullopt : number_of(field, schema, settings);
+        has_wrong_unit(field, text) ? std::nullopt : parse_flag_number(text, field, schema);
     if (is_money(field)) require(value > 0 ? value : std::nullopt, "a number above 0");
     if (field == Field::vol) require(value >= 0 ? value : std::nullopt, "a number from 0 up");
     source.constant = require(value, "a number such as 0.05 or 5%");

@@ -1,6 +1,7 @@
 #include "options/books/csv_results.hpp"
 
 #include "core/base/text.hpp"
+#include "core/runtime/pipeline.hpp"
 #include "options/books/book_results.hpp"
 #include "options/csv/csv_writer.hpp"
 
@@ -13,9 +14,9 @@
 namespace clproof::options {
 namespace {
 
-constexpr std::size_t examples_kept = 5;
+constexpr std::size_t max_examples = 5;
 
-// Without it, the output would be read back as a book of European options.
+// Without a style column, the output would be read back as a book of European options.
 bool adds_style(const Schema& schema) {
   const FieldSource& style = schema.sources[Field::style];
   return !style.column && style.constant == static_cast<double>(ExerciseStyle::american);
@@ -102,21 +103,38 @@ ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows
       const bool repeats = !counts.examples.empty() &&
                            counts.examples.back().line == record.line() &&
                            counts.examples.back().status == status;
-      if (repeats || counts.examples.size() == examples_kept) continue;
-      counts.examples.push_back(
-          {record.line(), status,
-           error != nullptr ? explain(*error, schema, record, side) : reason_for(outcome, schema)});
+      if (repeats || counts.examples.size() == max_examples) continue;
+      counts.examples.push_back(error != nullptr
+                                    ? describe_error(*error, schema, block)
+                                    : BadRow{record.line(), status, reason_for(outcome, schema)});
     }
   }
   return valued;
 }
 
-void add(RowCounts& total, const RowCounts& part) {
+void add_counts(RowCounts& total, const RowCounts& part) {
   total.rows += part.rows;
   total.bad += part.bad;
   for (const BadRow& example : part.examples) {
-    if (total.examples.size() < examples_kept) total.examples.push_back(example);
+    if (total.examples.size() < max_examples) total.examples.push_back(example);
   }
+}
+
+constexpr std::size_t rows_shown = 5;
+// About 450 MB: far past any cache, and two chunks for a GPU to overlap.
+constexpr std::uint64_t batch_numbers = std::uint64_t{7} << 23U;
+
+std::string sample_lines(const OptionTable& table, const ResultTable& results, Chunk rows) {
+  std::string text;
+  for (std::size_t row = rows.first; row < rows.first + rows.count; ++row) {
+    for (const auto* column : {&table.spot, &table.strike, &table.time, &table.rate, &table.vol}) {
+      append_number(text, (*column)[row]);
+      text += ',';
+    }
+    results.append_numbers(text, row);
+    (text += name_of(results.statuses[row])) += '\n';
+  }
+  return text;
 }
 
 }  // namespace
@@ -135,11 +153,42 @@ RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const C
     });
     return [&, own, valued = std::move(valued)] {
       (stages += own).time(Stage::writing, [&] { output(valued.text); });
-      add(total, valued.counts);
+      add_counts(total, valued.counts);
     };
   };
   stream_results(book, valuer, value, control, stages);
   return total;
+}
+
+Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, const ByteSink& output,
+                    const Control& control, StageTimes& stages) {
+  const std::string header =
+      fmt::format("spot,strike,time,rate,vol,{},status", fmt::join(valuer.column_names(), ","));
+  if (output) output(header + '\n');
+  Table shown(split(header, ","));
+  const std::uint64_t batch = batch_numbers / (5 + valuer.column_names().size());
+
+  for (std::uint64_t first = 0; first < count; first += batch) {
+    const OptionTable table = sample_options({first, std::min(batch, count - first)}, seed);
+    const ResultTable results = valuer.value(table);
+    for (std::size_t row = 0; first == 0 && row < std::min(rows_shown, table.size()); ++row) {
+      std::vector<std::string> cells = split(sample_lines(table, results, {row, 1}), ",\n");
+      cells.resize(valuer.column_names().size() + 6);  // A wrong device may leave some empty.
+      shown.add_row(cells);
+    }
+    if (output) {
+      run_on_host(table.size(), 8192, [&](Chunk chunk) {
+        StageTimes own;
+        std::string text =
+            own.time(Stage::formatting, [&] { return sample_lines(table, results, chunk); });
+        return [&, own, text = std::move(text)] {
+          (stages += own).time(Stage::writing, [&] { output(text); });
+        };
+      });
+    }
+    if (control.progress) control.progress(first + table.size(), count);
+  }
+  return shown;
 }
 
 }  // namespace clproof::options

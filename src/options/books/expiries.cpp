@@ -55,14 +55,14 @@ bool is_traded(const Rows& rows, std::size_t row) {
 
 Quote quote_at(const Rows& rows, std::size_t row) {
   const OptionTable& table = rows.table;
-  const double leeway = (cell_of(rows.market.ask, row) - cell_of(rows.market.bid, row)) / 2;
-  return {option_at(table.options(), row), table.vol[row], leeway > 0 ? leeway : 0, NAN,
+  const double half_spread = (cell_of(rows.market.ask, row) - cell_of(rows.market.bid, row)) / 2;
+  return {option_at(table.options(), row), table.vol[row], half_spread > 0 ? half_spread : 0, NAN,
           cell_of(rows.market.stated_vol, row)};
 }
 
 std::vector<Pair> pairs_of(std::vector<Quote> quotes) {
   std::ranges::sort(quotes, {}, [](const Quote& quote) {
-    return std::tuple(quote.option.strike, quote.option.type, quote.price, quote.leeway,
+    return std::tuple(quote.option.strike, quote.option.type, quote.price, quote.half_spread,
                       quote.option.time);
   });
   std::vector<Pair> pairs;

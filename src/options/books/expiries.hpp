@@ -13,13 +13,14 @@ namespace clproof::options {
 
 /// What the options that share a forward have in common.
 struct Expiry {
-  /// In capitals, however it was typed.
+  /// The name in capitals, however it was typed.
   std::string underlying;
-  /// Whole minutes, because a feed stamps each quote of a snapshot a little differently.
+  /// The valuation time in whole minutes, because a feed stamps each quote of a snapshot a little
+  /// differently.
   double valued_at = 0;
-  /// A moment, or years where the book gives a span.
+  /// Seconds since 1970, or years where the book gives a duration.
   double expires = 0;
-  /// Tells underlyings and dates apart where the book does not name both. Else 0.
+  /// Tells underlyings and dates apart where the book does not name both. Otherwise it is 0.
   double spot = 0;
   ExerciseStyle style = ExerciseStyle::european;
   bool expires_is_moment = false;
@@ -31,7 +32,7 @@ struct Expiry {
 /// The row's time must be a number.
 Expiry expiry_of(const Rows& rows, std::size_t row);
 
-/// Such as "SPX 2027-01-15", for a message.
+/// A name for messages, such as "SPX 2027-01-15".
 std::string describe(const Expiry& expiry);
 
 /// An option that is bid and offered.
@@ -39,8 +40,8 @@ struct Quote {
   Option option;
   double price = 0;
   /// Half of the ask less the bid, or 0 if the book lacks them.
-  double leeway = 0;
-  /// The one that the price implies, and the book's own. NaN where there is none.
+  double half_spread = 0;
+  /// The vol that the price implies, and the book's own vol. Each is NaN where there is none.
   double vol = 0;
   double stated_vol = 0;
 };

@@ -30,7 +30,7 @@ void add_column(std::vector<SourceReading>& readings, const Schema& schema, std:
     if (source.column != column) continue;
     std::string reason = fmt::format("{}", fmt::join(source.reasons, "; "));
     if (column >= schema.layout.sides[0].cells.size()) reason = "the side that the row was on";
-    if (source.advisory) reason += "; not an input";
+    if (source.informational) reason += "; not an input";
     readings.push_back({header, std::string(name_of(field)), reason});
   }
   if (readings.size() == before && !header.empty())

@@ -15,7 +15,7 @@ struct SourceReading {
   std::string reason;
 };
 
-/// One for each column, then for each constant and each convention of the whole book.
+/// A reading for each column, then for each constant and each convention of the whole book.
 std::vector<SourceReading> readings_of(const Schema& schema);
 
 }  // namespace clproof::options

@@ -13,14 +13,14 @@
 namespace clproof::options {
 namespace {
 
-struct Vocabulary {
+struct FieldNames {
   std::string_view name;
-  /// Normalised headers, most telling first.
+  /// Normalised headers, best first.
   std::string_view headers;
   std::string_view weak_headers;
 };
 
-constexpr std::array<Vocabulary, field_count> vocabularies{{
+constexpr std::array<FieldNames, field_count> field_names{{
     {"type",
      "optiontype type callput putcall cp pc cpflag callorput putorcall opttype optiontyp "
      "contracttype right flag kind"},
@@ -70,7 +70,7 @@ const std::map<std::string, HeaderMatch>& known_headers() {
   static const std::map<std::string, HeaderMatch> headers = [] {
     std::map<std::string, HeaderMatch> all;
     for (const Field field : all_fields()) {
-      const Vocabulary& words = vocabularies.at(static_cast<std::size_t>(field));
+      const FieldNames& words = field_names.at(static_cast<std::size_t>(field));
       for (const bool weak : {false, true}) {
         for (const std::string& header : split(weak ? words.weak_headers : words.headers, " "))
           all.emplace(header, HeaderMatch{.field = field, .rank = all.size(), .weak = weak});
@@ -81,7 +81,7 @@ const std::map<std::string, HeaderMatch>& known_headers() {
   return headers;
 }
 
-// The first telling word in brackets: "years" in "Time (in years)".
+// The unit in a header's brackets: "years" in "Time (in years)".
 std::string unit_of(std::string_view header) {
   header.remove_prefix(std::min(header.find_first_of("(["), header.size()));
   for (const std::string& word : split(lower_case(header), "()[] ,.=/")) {
@@ -92,15 +92,8 @@ std::string unit_of(std::string_view header) {
 
 }  // namespace
 
-std::array<Field, field_count> all_fields() {
-  std::array<Field, field_count> fields{};
-  for (std::size_t index = 0; index < field_count; ++index)
-    fields[index] = static_cast<Field>(index);
-  return fields;
-}
-
 std::string_view name_of(Field field) {
-  return vocabularies.at(static_cast<std::size_t>(field)).name;
+  return field_names.at(static_cast<std::size_t>(field)).name;
 }
 
 Field field_named(std::string_view name) {
@@ -156,11 +149,11 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
 }
 
 bool may_be_percent(Field field, double value, std::string_view text) {
-  return std::abs(value) > largest_usual(field) && text.find('%') == std::string::npos;
+  return std::abs(value) > max_usual(field) && text.find('%') == std::string::npos;
 }
 
-bool has_wrong_sign(Field field, std::string_view text) {
-  // Either sign stands at an end, and nearly every cell has digits there.
+bool has_wrong_unit(Field field, std::string_view text) {
+  // A percent or currency sign stands at an end, and nearly every cell has digits there.
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return false;
   return (!is_fraction(field) && text.find('%') != std::string::npos) ||

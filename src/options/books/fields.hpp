@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace clproof::options {
 
@@ -39,6 +38,13 @@ enum class Field {
 };
 inline constexpr std::size_t field_count = static_cast<std::size_t>(Field::symbol) + 1;
 
+constexpr std::array<Field, field_count> all_fields() {
+  std::array<Field, field_count> fields{};
+  for (std::size_t index = 0; index < field_count; ++index)
+    fields[index] = static_cast<Field>(index);
+  return fields;
+}
+
 template <class T>
 class PerField {
  public:
@@ -56,35 +62,34 @@ inline bool is_money(Field field) {
          (field >= Field::quote && field <= Field::spot_ask);
 }
 inline bool is_fraction(Field field) { return field >= Field::rate && field <= Field::vol; }
-inline bool is_span(Field field) { return field == Field::time || field == Field::days; }
+inline bool is_duration(Field field) { return field == Field::time || field == Field::days; }
 inline bool is_number(Field field) {
-  return is_money(field) || is_fraction(field) || is_span(field) || field == Field::volume;
+  return is_money(field) || is_fraction(field) || is_duration(field) || field == Field::volume;
 }
-/// Whether only a column's cells can show that it holds the field, as its headers have other uses.
-inline bool is_known_by_cells(Field field) { return field >= Field::spot_bid; }
+/// Whether the field's headers have other uses, so that a column's cells must confirm it.
+inline bool needs_plausible_cells(Field field) { return field >= Field::spot_bid; }
 
 /// The size past which a vol or a rate is more often a percentage than a fraction.
-inline double largest_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
+inline double max_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
 
 /// Past this a yield is worth a warning, as cash dividends and yields in percent are of that size.
-inline constexpr double largest_likely_yield = 0.2;
+inline constexpr double max_likely_yield = 0.2;
 
 /// Whether `value`, typed as `text` with no % sign, is more often a percentage than a fraction.
 bool may_be_percent(Field field, double value, std::string_view text);
 
-/// Whether text has a sign that belies its field: a strike in percent, or a dividend in cash.
-bool has_wrong_sign(Field field, std::string_view text);
+/// Whether text has a unit that its field cannot have: a strike in percent, or a dividend in cash.
+bool has_wrong_unit(Field field, std::string_view text);
 
-std::array<Field, field_count> all_fields();
 std::string_view name_of(Field field);
 
 /// Throws InputError, listing the fields, if there is none of that name.
 Field field_named(std::string_view name);
 
-/// Some feeds put each whole header in brackets.
+/// Removes the brackets that some feeds put around each whole header.
 std::string_view unbracketed(std::string_view header);
 
-/// But for case and those brackets.
+/// Ignores case and those brackets.
 bool is_same_header(std::string_view first, std::string_view second);
 
 /// A header without its case, punctuation or bracketed remark: "Strike Price ($)" is "strikeprice".

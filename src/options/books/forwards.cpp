@@ -1,7 +1,9 @@
 #include "options/books/forwards.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "options/books/carry.hpp"
+#include "options/books/median.hpp"
 
 #include <fmt/format.h>
 
@@ -13,39 +15,31 @@ namespace clproof::options {
 namespace {
 
 // The median of five outvotes two stale quotes.
-constexpr std::size_t most_pairs = 5;
-// In ln(strike / forward). Further out, an error in the rate matters as much as the forward.
-constexpr double widest_pair = 0.3;
+constexpr std::size_t max_pairs = 5;
+// The limit on |ln(strike / forward)|. Further out, an error in the rate matters as much as the
+// forward.
+constexpr double max_log_moneyness = 0.3;
 
 bool has_expiry(const Rows& rows, std::size_t row) {
   return rows.table.time[row] > 0 && !rows.has_error(row);
 }
 
-double growth_of(const Option& option) { return std::exp(option.rate * option.time); }
+double growth_factor(const Option& option) { return std::exp(option.rate * option.time); }
 
 double parity_forward(const Pair& pair) {
-  return pair.call.option.strike + growth_of(pair.call.option) * (pair.call.price - pair.put.price);
+  return pair.call.option.strike +
+         growth_factor(pair.call.option) * (pair.call.price - pair.put.price);
 }
 
-// Of two in the middle, the one nearer to `tiebreak`. NaNs do not count.
-double median(std::vector<double> values, double tiebreak) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  if (values.empty()) return NAN;
-  std::ranges::sort(values);
-  const double low = values[(values.size() - 1) / 2];
-  const double high = values[values.size() / 2];
-  return std::abs(high - tiebreak) < std::abs(low - tiebreak) ? high : low;
-}
-
-struct Estimate {
+struct ForwardEstimate {
   const Expiry* expiry = nullptr;
   std::vector<Pair> pairs;
   double forward = NAN;
   // Another forward that many of the pairs imply, or NaN.
-  double rival = NAN;
-  // The last step towards an American forward, and the miss that it answered.
+  double second_forward = NAN;
+  // The last step towards an American forward, and the residual that caused it.
   double step = 0;
-  double miss = 0;
+  double residual = 0;
 };
 
 double median_by_parity(const std::vector<Pair>& pairs) {
@@ -55,41 +49,41 @@ double median_by_parity(const std::vector<Pair>& pairs) {
   return median(forwards, carried_forward(pairs.front().call.option));
 }
 
-// Of the pairs that are near the money by their own forward, a stale few may be far from the rest.
-double rival_of(double forward, const std::vector<Pair>& pairs) {
+// A second forward, if more than a stale few of the pairs near the money are far from the first.
+double find_second_forward(double forward, const std::vector<Pair>& pairs) {
   std::size_t count = 0;
   std::vector<double> others;
   for (const Pair& pair : pairs) {
     const double own = parity_forward(pair);
-    if (!(std::abs(std::log(own / pair.call.option.strike)) <= widest_pair)) continue;
+    if (!(std::abs(std::log(own / pair.call.option.strike)) <= max_log_moneyness)) continue;
     ++count;
     if (std::abs(std::log(own / forward)) > 0.1) others.push_back(own);
   }
   return others.size() >= 2 && 8 * others.size() > count ? median(others, forward) : NAN;
 }
 
-Estimate estimate_by_parity(const Expiry& expiry, std::vector<Quote> quotes) {
+ForwardEstimate estimate_by_parity(const Expiry& expiry, std::vector<Quote> quotes) {
   std::vector<Pair> pairs = pairs_of(std::move(quotes));
   const double rough = median_by_parity(pairs);
-  const double rival = rival_of(rough, pairs);
+  const double second_forward = find_second_forward(rough, pairs);
   const auto distance = [&](const Pair& pair) {
     return std::abs(std::log(pair.call.option.strike / rough));
   };
-  std::erase_if(pairs, [&](const Pair& pair) { return !(distance(pair) <= widest_pair); });
+  std::erase_if(pairs, [&](const Pair& pair) { return !(distance(pair) <= max_log_moneyness); });
   std::ranges::stable_sort(pairs, {}, distance);
-  pairs.resize(std::min(pairs.size(), most_pairs));
+  pairs.resize(std::min(pairs.size(), max_pairs));
   pairs.shrink_to_fit();
   const double forward = median_by_parity(pairs);
-  return {&expiry, std::move(pairs), forward > 0 ? forward : NAN, rival};
+  return {&expiry, std::move(pairs), forward > 0 ? forward : NAN, second_forward};
 }
 
 // Parity does not hold for American options, but a call and a put still share a vol. For each pair,
-// this finds the vol of the one that is out of the money, and prices both at it. It gives what the
-// call less the put then misses by, as a change of the forward.
-std::vector<double> american_misses(const std::vector<Estimate*>& estimates, Pricer& pricer,
-                                    const Control& control) {
+// this finds the vol of the one that is out of the money, and prices both at it. It returns the
+// error in the call less the put, as a change of the forward.
+std::vector<double> american_residuals(const std::vector<ForwardEstimate*>& estimates,
+                                       Pricer& pricer, const Control& control) {
   OptionTable table;
-  for (const Estimate* estimate : estimates) {
+  for (const ForwardEstimate* estimate : estimates) {
     for (const Pair& pair : estimate->pairs) {
       const Quote& outside = pair.call.price < pair.put.price ? pair.call : pair.put;
       table.append(with_forward(outside.option, estimate->forward), outside.price);
@@ -100,31 +94,32 @@ std::vector<double> american_misses(const std::vector<Estimate*>& estimates, Pri
   std::vector<double> puts(table.size());
   pricer.implied_vol(table.options(), table.vol, {vols}, control);
   pricer.price(table.options(), vols, {.call = calls, .put = puts}, control);
-  std::vector<double> misses;
-  for (const Estimate* estimate : estimates) {
+  std::vector<double> residuals;
+  for (const ForwardEstimate* estimate : estimates) {
     for (const Pair& pair : estimate->pairs) {
-      const double modelled = calls[misses.size()] - puts[misses.size()];
-      misses.push_back(growth_of(pair.call.option) * (pair.call.price - pair.put.price - modelled));
+      const double modelled = calls[residuals.size()] - puts[residuals.size()];
+      residuals.push_back(growth_factor(pair.call.option) *
+                          (pair.call.price - pair.put.price - modelled));
     }
   }
-  return misses;
+  return residuals;
 }
 
-void refine_american(std::vector<Estimate*> moving, Pricer& pricer, const Control& control) {
-  for (int round = 0; round < 24 && !moving.empty(); ++round) {
-    const std::vector<double> misses = american_misses(moving, pricer, {control.stop});
-    auto first = misses.begin();
-    for (Estimate* estimate : moving) {
+void refine_american(std::vector<ForwardEstimate*> active, Pricer& pricer, const Control& control) {
+  for (int round = 0; round < 24 && !active.empty(); ++round) {
+    const std::vector<double> residuals = american_residuals(active, pricer, {control.stop});
+    auto first = residuals.begin();
+    for (ForwardEstimate* estimate : active) {
       const auto end = first + std::ssize(estimate->pairs);
       const double given = carried_forward(estimate->pairs.front().call.option);
-      const double miss = median({std::exchange(first, end), end}, given - estimate->forward);
-      // A secant step. Early exercise makes prices answer less than parity says, never more.
-      const double gain = estimate->step / (estimate->miss - miss);
-      estimate->step = miss * (gain > 1 ? std::min(gain, 4.0) : 1);
-      estimate->miss = miss;
+      const double residual = median({std::exchange(first, end), end}, given - estimate->forward);
+      // A secant step. Early exercise makes prices respond less than parity says, never more.
+      const double gain = estimate->step / (estimate->residual - residual);
+      estimate->step = residual * (gain > 1 ? std::min(gain, 4.0) : 1);
+      estimate->residual = residual;
       estimate->forward += estimate->step;
     }
-    std::erase_if(moving, [](const Estimate* estimate) {
+    std::erase_if(active, [](const ForwardEstimate* estimate) {
       return !(std::abs(estimate->step) > 1e-8 * estimate->forward);
     });
   }
@@ -139,10 +134,10 @@ std::string list_some(const std::vector<const Expiry*>& expiries) {
   return fmt::format("{}{}", fmt::join(names, ", "), expiries.size() > named ? ", ..." : "");
 }
 
-void report(const std::vector<Estimate>& estimates, Notices& notices) {
+void report_few_pairs(const std::vector<ForwardEstimate>& estimates, Notices& notices) {
   std::vector<const Expiry*> lacking;
   std::vector<const Expiry*> thin;
-  for (const Estimate& estimate : estimates) {
+  for (const ForwardEstimate& estimate : estimates) {
     if (!(estimate.forward > 0)) {
       lacking.push_back(estimate.expiry);
     } else if (estimate.pairs.size() < 3) {
@@ -150,39 +145,40 @@ void report(const std::vector<Estimate>& estimates, Notices& notices) {
     }
   }
   if (!lacking.empty()) {
-    notices.warnings.push_back(fmt::format(
+    notices.warn(
         "--imply-forward found too few pairs of a call and a put near the money for {} of {} "
         "expiries ({}). Their implied_forward is empty, and they keep the given spot, rate and "
         "dividend",
-        lacking.size(), estimates.size(), list_some(lacking)));
+        lacking.size(), estimates.size(), list_some(lacking));
   }
   if (!thin.empty()) {
-    notices.notes.push_back(fmt::format(
+    notices.note(
         "the forwards of {} of {} expiries rest on one or two pairs, so a stale quote would move "
         "them ({})",
-        thin.size(), estimates.size(), list_some(thin)));
+        thin.size(), estimates.size(), list_some(thin));
   }
 }
 
-void report_rivals(const std::vector<Estimate>& estimates, Notices& notices) {
-  const auto split = std::ranges::find_if(
-      estimates, [](const Estimate& each) { return each.forward > 0 && each.rival > 0; });
+void report_second_forwards(const std::vector<ForwardEstimate>& estimates, Notices& notices) {
+  const auto split = std::ranges::find_if(estimates, [](const ForwardEstimate& each) {
+    return each.forward > 0 && each.second_forward > 0;
+  });
   if (split == estimates.end()) return;
-  notices.warnings.push_back(fmt::format(
+  notices.warn(
       "the forward for {} is {:.5g}, but many of its pairs imply one near {:.5g}. The book may "
       "hold several underlyings or dates; name them with --column underlying=HEADER or date=HEADER",
-      describe(*split->expiry), split->forward, split->rival));
+      describe(*split->expiry), split->forward, split->second_forward);
 }
 
-void report_huge_yields(const std::vector<Estimate*>& american, Notices& notices) {
-  for (const Estimate* estimate : american) {
+void report_huge_yields(const std::vector<ForwardEstimate*>& american, Notices& notices) {
+  for (const ForwardEstimate* estimate : american) {
     const Option& given = estimate->pairs.front().call.option;
     const double yield = with_forward(given, estimate->forward).dividend;
-    if (!(std::abs(yield - given.dividend) > largest_likely_yield)) continue;
-    notices.warnings.push_back(fmt::format(
+    if (!(std::abs(yield - given.dividend) > max_likely_yield)) continue;
+    notices.warn(
         "the forward for {} implies a yield of {:.0f}%, which distorts theta and charm. A cash "
         "dividend is due, or the spot is from another moment than the quotes (--spot)",
-        describe(*estimate->expiry), 100 * yield));
+        describe(*estimate->expiry), 100 * yield);
     return;
   }
 }
@@ -200,28 +196,28 @@ Forwards::Forwards(Book& book, Valuer& valuer, const Control& control, StageTime
     }
     return [&, part = std::move(part)] {
       for (const auto& [expiry, quotes] : part) {
-        std::ranges::copy(quotes, std::back_inserter(chain[expiry]));
+        append(chain[expiry], quotes);
       }
     };
   };
   book.stream(gather, control, stages, Book::Pass::not_last);
 
-  std::vector<Estimate> estimates;
+  std::vector<ForwardEstimate> estimates;
   for (auto& [expiry, quotes] : chain) {
     estimates.push_back(estimate_by_parity(expiry, std::move(quotes)));
   }
-  std::vector<Estimate*> american;
-  for (Estimate& estimate : estimates) {
+  std::vector<ForwardEstimate*> american;
+  for (ForwardEstimate& estimate : estimates) {
     if (estimate.expiry->style == ExerciseStyle::american && estimate.forward > 0) {
       american.push_back(&estimate);
     }
   }
   refine_american(american, valuer.pricer(), control);
-  for (const Estimate& estimate : estimates) {
+  for (const ForwardEstimate& estimate : estimates) {
     if (estimate.forward > 0) forwards_.emplace(*estimate.expiry, estimate.forward);
   }
-  report(estimates, book.notices());
-  report_rivals(estimates, book.notices());
+  report_few_pairs(estimates, book.notices());
+  report_second_forwards(estimates, book.notices());
   if (!valuer.request().greeks.empty()) report_huge_yields(american, book.notices());
 }
 
@@ -241,7 +237,7 @@ std::vector<double> Forwards::apply(Rows& rows) const {
     set_forward(table, row, found->second);
     forwards[row] = found->second;
   }
-  rows.errors.insert(rows.errors.end(), unpaired.begin(), unpaired.end());
+  append(rows.errors, unpaired);
   std::ranges::sort(rows.errors, {}, &RowError::row);
   return forwards;
 }

@@ -15,8 +15,8 @@ class Forwards {
   /// Makes a pass over the book, and adds to its notices.
   Forwards(Book& book, Valuer& valuer, const Control& control, StageTimes& stages);
 
-  /// Gives each row its expiry's forward. Returns them, with NaN for a row that keeps the carry it
-  /// came with.
+  /// Sets each row's carry to match its expiry's forward. Returns the forwards, with NaN for a row
+  /// that has none.
   std::vector<double> apply(Rows& rows) const;
 
  private:

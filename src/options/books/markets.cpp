@@ -8,7 +8,8 @@ namespace {
 
 bool is_weekday(std::chrono::sys_days day) { return std::chrono::weekday(day).iso_encoding() <= 5; }
 
-// It ends at a weekday's open. It began at 03:00 from March 2015, and at 20:15 from November 2021.
+// CBOE's night session ends at a weekday's open. It began at 03:00 from March 2015, and at 20:15
+// from November 2021.
 bool is_in_night_session(std::chrono::sys_seconds moment, std::chrono::seconds open) {
   using namespace std::chrono_literals;
   const auto day = std::chrono::ceil<std::chrono::days>(moment - open);
@@ -18,7 +19,7 @@ bool is_in_night_session(std::chrono::sys_seconds moment, std::chrono::seconds o
 
 }  // namespace
 
-Moment Market::moment_of(std::chrono::sys_days day, const TypedTime& time) const {
+Moment Market::moment_of(std::chrono::sys_days day, const ClockTime& time) const {
   const auto count = [](std::chrono::sys_seconds moment) {
     return static_cast<double>(moment.time_since_epoch().count());
   };
@@ -28,7 +29,7 @@ Moment Market::moment_of(std::chrono::sys_days day, const TypedTime& time) const
   return {.on_clock = count(zone ? utc + zone->offset_on(day) : own), .in_utc = count(utc)};
 }
 
-Moment Market::moment_of(const TypedDate& date) const {
+Moment Market::moment_of(const DateTime& date) const {
   return moment_of(date.day, {date.time_of_day.value_or(std::chrono::seconds(0)), date.zone});
 }
 
@@ -39,7 +40,7 @@ std::chrono::sys_days Market::last_day_of(std::chrono::sys_days expiry) const {
   return late ? expiry - std::chrono::days(1) : expiry;
 }
 
-std::optional<TypedDate> Market::close_before(const TypedDate& date) const {
+std::optional<DateTime> Market::close_before(const DateTime& date) const {
   // Options on indexes and on some funds trade this long after their underlyings.
   constexpr std::chrono::minutes late_session(15);
   const std::chrono::sys_seconds moment(
@@ -50,7 +51,7 @@ std::optional<TypedDate> Market::close_before(const TypedDate& date) const {
   if (trades_at_night && date.time_of_day && is_in_night_session(moment, open)) return std::nullopt;
   if (time < open) --day;
   while (!is_weekday(day)) --day;
-  return TypedDate{day, close};
+  return DateTime{day, close};
 }
 
 bool settles_in_the_morning(std::string_view root) {

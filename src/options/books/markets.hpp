@@ -14,9 +14,9 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double days_a_year = 365;
 inline constexpr double seconds_a_day = 24 * 3600;
 
-/// In seconds since 1970. NaN if it is not known.
+/// A point in time, in seconds since 1970. NaN means unknown.
 struct Moment {
-  /// On the market's clock, or on the date's own if either has no zone.
+  /// The time on the market's clock, or on the date's own if either has no zone.
   double on_clock = no_value;
   /// Known only if the date states a zone.
   double in_utc = no_value;
@@ -25,7 +25,8 @@ struct Moment {
   double day() const { return std::floor(on_clock / seconds_a_day); }
 };
 
-/// Exact if both state a zone. Else by the clock, so that plain dates are whole days apart.
+/// Uses UTC if both state a zone. Otherwise uses the clock, so that plain dates are whole days
+/// apart.
 inline double years_between(Moment from, Moment to) {
   const double seconds =
       from.has_zone() && to.has_zone() ? to.in_utc - from.in_utc : to.on_clock - from.on_clock;
@@ -34,7 +35,7 @@ inline double years_between(Moment from, Moment to) {
 
 /// A market's hours. Its holidays are not known.
 struct Market {
-  /// Of the times that state none.
+  /// The zone of times that state none.
   std::optional<TimeZone> zone;
   std::chrono::seconds open = std::chrono::hours(9) + std::chrono::minutes(30);
   /// When options expire, and when a date with no time of day is valued.
@@ -45,12 +46,12 @@ struct Market {
   /// Whether CBOE's night session counts as open.
   bool trades_at_night = false;
 
-  Moment moment_of(std::chrono::sys_days day, const TypedTime& time) const;
-  /// One with no time of day is at its start.
-  Moment moment_of(const TypedDate& date) const;
+  Moment moment_of(std::chrono::sys_days day, const ClockTime& time) const;
+  /// A date with no time of day is at its start.
+  Moment moment_of(const DateTime& date) const;
   std::chrono::sys_days last_day_of(std::chrono::sys_days expiry) const;
   /// The close whose quotes a download at `date` holds, or nothing if the market was open.
-  std::optional<TypedDate> close_before(const TypedDate& date) const;
+  std::optional<DateTime> close_before(const DateTime& date) const;
 };
 
 inline constexpr Market new_york{.zone = eastern_time, .had_saturday_expiries = true};
@@ -64,7 +65,7 @@ inline constexpr Market coin_market{
 bool settles_in_the_morning(std::string_view root);
 
 /// Midnight is how data frames and spreadsheets write a plain date, so it does not count.
-inline bool has_time_of_day(const TypedDate& date) {
+inline bool has_time_of_day(const DateTime& date) {
   return date.time_of_day > std::chrono::seconds(0);
 }
 

@@ -49,7 +49,7 @@ SidedHeader split_side(std::string_view header) {
   return {side, std::string(side ? trim(header.substr(0, last)) : header)};
 }
 
-// Normalised, both with and without their marks of a side.
+// A record's normalised headers, both with and without their call or put prefixes.
 std::set<std::string> headers_in(const CsvBlock::Record& record) {
   std::set<std::string> headers;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
@@ -60,7 +60,7 @@ std::set<std::string> headers_in(const CsvBlock::Record& record) {
   return headers;
 }
 
-std::size_t fields_named(const CsvBlock::Record& record, const BookSettings& settings) {
+std::size_t count_known_fields(const CsvBlock::Record& record, const BookSettings& settings) {
   const Vendor vendor = find_vendor(headers_in(record));
   std::set<Field> named;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
@@ -86,7 +86,7 @@ struct HeaderRow {
 HeaderRow find_header(const CsvBlock& start, const BookSettings& settings) {
   HeaderRow best;
   for (std::size_t index = 0; index < std::min(start.size(), max_title_rows + 1); ++index) {
-    const std::size_t fields = fields_named(start[index], settings);
+    const std::size_t fields = count_known_fields(start[index], settings);
     if (fields > best.fields) best = {index, fields};
   }
   return best;
@@ -105,7 +105,7 @@ std::optional<OptionType> left_side(const CsvBlock& start, std::size_t header_re
   return std::nullopt;
 }
 
-bool is_one_contracts(std::string_view name, const Vendor& vendor) {
+bool is_contract_column(std::string_view name, const Vendor& vendor) {
   auto match = vendor.match(normalise_header(name));
   if (!match) match = match_header(name);
   return match && match->field >= Field::vol && match->field <= Field::last;
@@ -161,7 +161,7 @@ void split_sides(RecordLayout& layout, std::optional<OptionType> left) {
     paired.push_back(pair ? sided[cell].name : header[cell]);
     sides[0].cells.push_back(cell);
     sides[1].cells.push_back(pair ? put->second : cell);
-    if (!pair || !is_one_contracts(sided[cell].name, layout.vendor)) continue;
+    if (!pair || !is_contract_column(sided[cell].name, layout.vendor)) continue;
     convincing = true;
     if (sided[cell].side || left || own_types) continue;
     layout.sides_are_assumed = true;
@@ -200,7 +200,7 @@ RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout) {
     same = same &&
            (cell < layout.record_cells() ? text == trim(layout.record_header[cell]) : text.empty());
     if (text.empty()) continue;
-    // Most rows show here that they are rows.
+    // Two cells that end in digits settle it, which is the usual case.
     const bool digit_last = text.back() >= '0' && text.back() <= '9';
     if (!same && digit_last && ++numbers > 1 &&
         normalise_header(filled[0]).find("total") == std::string::npos)
@@ -208,8 +208,8 @@ RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout) {
     filled.push_back(text);
   }
   if (same) return RecordKind::same_header;
-  constexpr std::size_t fewest_fields = 3;
-  if (filled.size() >= fewest_fields && fields_named(record, {}) >= fewest_fields)
+  constexpr std::size_t min_fields = 3;
+  if (filled.size() >= min_fields && count_known_fields(record, {}) >= min_fields)
     return RecordKind::other_header;
   const bool remark = !filled.empty() && is_remark(filled, record.size(), layout.record_cells());
   return remark ? RecordKind::remark : RecordKind::row;
@@ -217,12 +217,12 @@ RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout) {
 
 char find_delimiter(std::string_view start, const BookSettings& settings) {
   char best = ',';
-  std::size_t most = 0;
+  std::size_t max_fields = 0;
   for (const char delimiter : {',', ';', '\t', '|'}) {
     const std::size_t fields =
         find_header(CsvReader::preview(start, delimiter, max_title_rows + 1), settings).fields;
-    if (fields > most) best = delimiter;
-    most = std::max(most, fields);
+    if (fields > max_fields) best = delimiter;
+    max_fields = std::max(max_fields, fields);
   }
   return best;
 }

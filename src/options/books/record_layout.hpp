@@ -28,14 +28,14 @@ struct Side {
 struct RecordLayout {
   /// Which record is the header. Those before it are titles.
   std::size_t header_record = 0;
-  /// As in the file.
+  /// The header as the file has it.
   std::vector<std::string> record_header;
-  /// Of a row.
+  /// The header of a row, in which a call's and a put's columns are one.
   std::vector<std::string> header;
-  /// One, or two where calls and puts stand side by side.
+  /// One side, or two where calls and puts stand side by side.
   std::vector<Side> sides;
   Vendor vendor;
-  /// Whether only the vendor's habit tells which side has the calls.
+  /// Whether only the vendor's convention tells which side has the calls.
   bool sides_are_assumed = false;
 
   std::size_t record_cells() const { return record_header.size(); }
@@ -47,7 +47,7 @@ enum class RecordKind { row, remark, same_header, other_header };
 /// A remark is a section's heading, a total or a footer. What may be a damaged row is a row.
 RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout);
 
-/// Whether such a record is left out, and is no bad row.
+/// Whether such a record is left out, and does not count as a bad row.
 inline bool is_left_out(RecordKind kind) {
   return kind == RecordKind::remark || kind == RecordKind::same_header;
 }
@@ -55,7 +55,7 @@ inline bool is_left_out(RecordKind kind) {
 /// The delimiter under which the start of a file has the most convincing header.
 char find_delimiter(std::string_view start, const BookSettings& settings);
 
-/// From a file's first records, of which there must be some.
+/// `start` is a file's first records, and must not be empty.
 RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& settings);
 
 }  // namespace clproof::options

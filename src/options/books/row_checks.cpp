@@ -17,12 +17,13 @@ constexpr double unbounded = std::numeric_limits<double>::infinity();
 // Real chains have shorter runs of huge vols and far strikes, in the wings of one expiry.
 constexpr std::size_t long_run = 50;
 
-// Such as "'4.5' under 'rate'".
-std::string cited(const Schema& schema, CellReader& row, Field field) {
+// Returns, for example, "'4.5' under 'rate'".
+std::string cite_cell(const Schema& schema, CellReader& row, Field field) {
   return fmt::format("{} under {}", quote(trim(row.cell(field))), schema.quoted_header(field));
 }
 
-auto is_bare(Field field) {
+// A bare number has no percent sign to state its unit.
+auto has_bare_number(Field field) {
   return [field](CellReader& row) {
     return !is_missing(row.cell(field)) && row.cell(field).find('%') == std::string::npos;
   };
@@ -32,111 +33,97 @@ void check_fractions(const Schema& schema, Checks& checks) {
   struct Limit {
     Field field;
     std::vector<double> OptionTable::*column;
-    double largest;
-    std::size_t run;
+    double max;
+    std::size_t min_run;
     std::string_view other_cause;
   };
-  for (const Limit& limit :
-       {Limit{Field::vol, &OptionTable::vol, largest_usual(Field::vol), long_run},
-        Limit{Field::rate, &OptionTable::rate, largest_usual(Field::rate), 1},
-        Limit{Field::dividend, &OptionTable::dividend, largest_likely_yield, 1,
-              ", or like cash, which is not converted"}}) {
+  for (const Limit& limit : {Limit{Field::vol, &OptionTable::vol, max_usual(Field::vol), long_run},
+                             Limit{Field::rate, &OptionTable::rate, max_usual(Field::rate), 1},
+                             Limit{Field::dividend, &OptionTable::dividend, max_likely_yield, 1,
+                                   ", or like cash, which is not converted"}}) {
     const FieldSource& source = schema.sources[limit.field];
     if (!schema.has(limit.field) || !source.column || source.unit_is_stated) continue;
     const auto message = [&schema, limit](CellReader& row) {
       return fmt::format(
           "{0} is read as {1:.4g}%, but looks like percent{2}; give --percent {3} if it is "
           "percent, or --fraction {3} if it is right",
-          cited(schema, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
+          cite_cell(schema, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
           name_of(limit.field));
     };
-    checks.push_back({.column = limit.column,
-                      .low = limit.field == Field::vol ? -unbounded : -limit.largest,
-                      .high = limit.largest,
-                      .suspect = is_bare(limit.field),
-                      .message = message,
-                      .run = limit.run});
+    const double low = limit.field == Field::vol ? -unbounded : -limit.max;
+    checks.push_back(
+        {has_bare_number(limit.field), message, limit.min_run, {limit.column, low, limit.max}});
   }
 }
 
 void check_percent_vols(const Schema& schema, Checks& checks) {
-  constexpr double least_usual = 0.015;
+  constexpr double min_usual = 0.015;
   if (!schema.has(Field::vol) || schema.sources[Field::vol].unit != Unit::percent ||
       schema.settings.scales[Field::vol] == 1)
     return;
   const auto suspect = [](CellReader& row) {
-    return is_bare(Field::vol)(row) && row.number(Field::vol) > 0;
+    return has_bare_number(Field::vol)(row) && row.number(Field::vol) > 0;
   };
   const auto message = [&schema](CellReader& row) {
     return fmt::format(
         "{} is read as {:.4g}%, but looks like a fraction; give --fraction vol if it is, or "
         "--scale vol=1 if it is right",
-        cited(schema, row, Field::vol), 100 * row.number(Field::vol));
+        cite_cell(schema, row, Field::vol), 100 * row.number(Field::vol));
   };
-  checks.push_back({.column = &OptionTable::vol,
-                    .low = least_usual,
-                    .high = unbounded,
-                    .suspect = suspect,
-                    .message = message,
-                    .run = long_run});
+  checks.push_back({suspect, message, long_run, {&OptionTable::vol, min_usual, unbounded}});
 }
 
 void check_years(const Schema& schema, Checks& checks) {
-  constexpr double longest_usual = 30;
+  constexpr double max_usual_years = 30;
   if (!schema.has(Field::time) || schema.settings.scales[Field::time]) return;
   const auto message = [&schema](CellReader& row) {
-    return cited(schema, row, Field::time) +
+    return cite_cell(schema, row, Field::time) +
            " is read as years; give --column days=HEADER or expiry=HEADER if it is not, or --scale "
            "time=1 if it is";
   };
-  checks.push_back({.column = &OptionTable::time,
-                    .low = -unbounded,
-                    .high = longest_usual,
-                    .suspect = is_bare(Field::time),
-                    .message = message,
-                    .run = long_run});
+  checks.push_back({has_bare_number(Field::time),
+                    message,
+                    long_run,
+                    {&OptionTable::time, -unbounded, max_usual_years}});
 }
 
 // Some feeds give strikes in thousandths, and some markets quote in pence.
 void check_strikes(const Schema& schema, Checks& checks) {
-  constexpr double widest_ratio = 50;
+  constexpr double max_ratio = 50;
   if (schema.settings.scales[Field::strike] == 1) return;
   const auto suspect = [](CellReader& row) {
-    return row.number(Field::strike) > 0 && row.level() > 0;
+    return row.number(Field::strike) > 0 && row.spot_or_forward() > 0;
   };
   const auto message = [&schema](CellReader& row) {
     const double strike = row.number(Field::strike);
     return fmt::format(
         "the strike is {:g} and the {} {:g}, which may not be in one unit; --scale strike={:g} "
         "would bring them together",
-        strike, schema.has(Field::forward) ? "forward" : "spot", row.level(),
-        std::pow(10, std::round(std::log10(row.level() / strike))));
+        strike, schema.has(Field::forward) ? "forward" : "spot", row.spot_or_forward(),
+        std::pow(10, std::round(std::log10(row.spot_or_forward() / strike))));
   };
-  checks.push_back({.column = &OptionTable::strike,
-                    .divisor = &OptionTable::spot,
-                    .low = 1 / widest_ratio,
-                    .high = widest_ratio,
-                    .suspect = suspect,
-                    .message = message,
-                    .run = long_run});
+  checks.push_back({suspect,
+                    message,
+                    long_run,
+                    {&OptionTable::strike, 1 / max_ratio, max_ratio, &OptionTable::spot}});
 }
 
-void check_span_against_dates(const Schema& schema, Checks& checks) {
+void check_duration_against_dates(const Schema& schema, Checks& checks) {
   const Field field = schema.has(Field::time) ? Field::time : Field::days;
-  if (!schema.can_check_span() || schema.settings.headers[field]) return;
+  if (!schema.can_check_duration() || schema.settings.headers[field]) return;
   const auto suspect = [](CellReader& row) {
     // Enough for a weekend, and for years that are counted in trading days.
     const double dated = row.years_between_dates();
-    return std::abs(row.span() - dated) > 3 / days_a_year + 0.05 * std::abs(dated);
+    return std::abs(row.duration() - dated) > 3 / days_a_year + 0.05 * std::abs(dated);
   };
   const auto message = [&schema, field](CellReader& row) {
     return fmt::format(
         "{0} is read as {1:.4g} days, but the dates are {2:.4g} days apart; it may be stale or in "
         "another unit, so give --ignore {3} or --column {4}={3}",
-        cited(schema, row, field), row.span() * days_a_year,
+        cite_cell(schema, row, field), row.duration() * days_a_year,
         row.years_between_dates() * days_a_year, schema.quoted_header(field), name_of(field));
   };
-  checks.push_back({.suspect = suspect, .message = message});
+  checks.push_back({suspect, message});
 }
 
 void check_columns_against_symbols(const Schema& schema, Checks& checks) {
@@ -149,9 +136,9 @@ void check_columns_against_symbols(const Schema& schema, Checks& checks) {
       return fmt::format(
           "{} is used, but disagrees with {}; one may be in another unit or from another row, so "
           "give --ignore with the wrong one's header",
-          cited(schema, row, field), cited(schema, row, Field::symbol));
+          cite_cell(schema, row, field), cite_cell(schema, row, Field::symbol));
     };
-    checks.push_back({.suspect = suspect, .message = message});
+    checks.push_back({suspect, message});
   };
   add(Field::type,
       [](CellReader& row, const ContractSymbol& symbol) { return row.type() != symbol.type; });
@@ -165,21 +152,22 @@ void check_columns_against_symbols(const Schema& schema, Checks& checks) {
   });
 }
 
-void check_rival_columns(const Schema& schema, Checks& checks) {
+void check_alternative_columns(const Schema& schema, Checks& checks) {
   for (const Field field : all_fields()) {
-    const auto& rival = schema.sources[field].rival;
-    if (!rival || !schema.has(field) || !is_number(field)) continue;
-    const auto suspect = [&schema, field, rival = *rival](CellReader& row) {
-      const auto ours = parse_typed_number(row.cell(field), schema.decimal_mark);
-      const auto theirs = parse_typed_number(row.cell_at(rival), schema.decimal_mark);
+    const auto& alternative = schema.sources[field].alternative;
+    if (!alternative || !schema.has(field) || !is_number(field)) continue;
+    const auto suspect = [&schema, field, alternative = *alternative](CellReader& row) {
+      const auto ours = parse_formatted_number(row.cell(field), schema.decimal_mark);
+      const auto theirs = parse_formatted_number(row.cell_at(alternative), schema.decimal_mark);
       return ours && theirs && std::abs(*ours - *theirs) > 0.1 * std::abs(*ours);
     };
-    const auto message = [&schema, field, rival = *rival](CellReader& row) {
+    const auto message = [&schema, field, alternative = *alternative](CellReader& row) {
       return fmt::format("{0} is read as the {1}, but {2} has {3}; choose with --column {1}=HEADER",
-                         cited(schema, row, field), name_of(field),
-                         quote(schema.layout.header[rival]), quote(trim(row.cell_at(rival))));
+                         cite_cell(schema, row, field), name_of(field),
+                         quote(schema.layout.header[alternative]),
+                         quote(trim(row.cell_at(alternative))));
     };
-    checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
+    checks.push_back({suspect, message, RowCheck::majority});
   }
 }
 
@@ -188,8 +176,7 @@ void check_flags_against_columns(const Schema& schema, const CsvBlock& rows, Che
   for (const Field field : all_fields()) {
     const FieldSource& source = schema.sources[field];
     if (!source.column || !source.constant || !schema.settings.values[field]) continue;
-    const std::size_t filled = sample_of(schema.layout, rows, *source.column).size();
-    if (filled < rows.size() * schema.layout.sides.size() ||
+    if (has_empty_cells(schema.layout, rows, *source.column) ||
         (field == Field::vol && schema.vols_are_quoted))
       continue;
     const auto suspect = [field, given = *source.constant](CellReader& row) {
@@ -199,11 +186,11 @@ void check_flags_against_columns(const Schema& schema, const CsvBlock& rows, Che
     };
     const auto message = [&schema, field](CellReader& row) {
       return fmt::format("{} is used, not --{} {}; --ignore {} changes that",
-                         cited(schema, row, field), name_of(field),
+                         cite_cell(schema, row, field), name_of(field),
                          printable(schema.sources[field].text.value_or("")),
                          schema.quoted_header(field));
     };
-    checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
+    checks.push_back({suspect, message, RowCheck::majority});
   }
 }
 
@@ -220,14 +207,14 @@ void check_quote_against_spread(const Schema& schema, Checks& checks) {
     return fmt::format(
         "{} is read as the quote, but is far from the bid and the ask; it may be stale or another "
         "price, so give --ignore {} to take their middle",
-        cited(schema, row, Field::quote), schema.quoted_header(Field::quote));
+        cite_cell(schema, row, Field::quote), schema.quoted_header(Field::quote));
   };
-  checks.push_back({.suspect = suspect, .message = message, .run = RowCheck::most_rows});
+  checks.push_back({suspect, message, RowCheck::majority});
 }
 
 void check_one_spot(const Schema& schema, const CsvBlock& rows, Checks& checks) {
-  const Field level = schema.has(Field::forward) ? Field::forward : Field::spot;
-  if (!schema.settings.values[level] || schema.sources[level].column) return;
+  const Field field = schema.has(Field::forward) ? Field::forward : Field::spot;
+  if (!schema.settings.values[field] || schema.sources[field].column) return;
   const auto add = [&](std::string_view what, auto key_of, auto alike) {
     CellReader reader(schema);
     std::string first;
@@ -243,15 +230,15 @@ void check_one_spot(const Schema& schema, const CsvBlock& rows, Checks& checks) 
       return fmt::format(
           "one --{0} serves several {1}, such as {2} and {3}; give each row its own with --column "
           "{0}=HEADER, or split the book",
-          name_of(level), what, quote(first), quote(key_of(row)));
+          name_of(field), what, quote(first), quote(key_of(row)));
     };
-    checks.push_back({.suspect = suspect, .message = message});
+    checks.push_back({suspect, message});
   };
   const auto day_of = [](CellReader& row) {
     const double day = row.valuation_date().day();
     return std::isnan(day)
                ? ""
-               : text_of(TypedDate{std::chrono::sys_days(std::chrono::days(std::llround(day)))});
+               : text_of(DateTime{std::chrono::sys_days(std::chrono::days(std::llround(day)))});
   };
   if (schema.sources[Field::date].column) add("dates", day_of, std::equal_to<>());
   const auto one_family = [](const std::string& one, const std::string& other) {
@@ -276,7 +263,7 @@ void check_zones(const Schema& schema, Checks& checks) {
     return "of the date and the expiry, one is in UTC and the other states no zone, so it is taken "
            "as UTC too; give --time-zone, such as ET or UTC";
   };
-  checks.push_back({.suspect = suspect, .message = message});
+  checks.push_back({suspect, message});
 }
 
 }  // namespace
@@ -284,8 +271,8 @@ void check_zones(const Schema& schema, Checks& checks) {
 std::vector<RowCheck> row_checks_for(const Schema& schema, const CsvBlock& rows) {
   Checks checks;
   for (const auto add : {check_fractions, check_percent_vols, check_years, check_strikes,
-                         check_span_against_dates, check_columns_against_symbols,
-                         check_rival_columns, check_quote_against_spread, check_zones}) {
+                         check_duration_against_dates, check_columns_against_symbols,
+                         check_alternative_columns, check_quote_against_spread, check_zones}) {
     add(schema, checks);
   }
   check_flags_against_columns(schema, rows, checks);

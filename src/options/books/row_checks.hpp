@@ -4,10 +4,8 @@
 #include "options/books/schema.hpp"
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <limits>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,22 +13,26 @@ namespace clproof::options {
 
 class CellReader;
 
-/// A sign that a book, though it can be valued, means something else.
+/// Looks for a sign that a book, though it can be valued, has been misread.
 struct RowCheck {
-  /// No run of suspect rows is enough for a warning; it takes most of the book.
-  static constexpr std::size_t most_rows = std::numeric_limits<std::size_t>::max();
+  /// As `min_run`: warn only if most of the book's rows are suspect.
+  static constexpr std::size_t majority = std::numeric_limits<std::size_t>::max();
 
-  /// If it is set, `suspect` sees every row in which this column, or its ratio to `divisor`, is out
-  /// of the range. If not, `suspect` sees a sample of the rows.
-  std::vector<double> OptionTable::*column = nullptr;
-  std::vector<double> OptionTable::*divisor = nullptr;
-  double low = 0;
-  double high = 0;
+  /// The usual values of a column, or of its ratio to `divisor`.
+  struct Range {
+    std::vector<double> OptionTable::*column = nullptr;
+    double low = 0;
+    double high = 0;
+    std::vector<double> OptionTable::*divisor = nullptr;
+  };
+
   std::function<bool(CellReader&)> suspect;
-  /// For a suspect row: what is odd, its likely cause and its flag.
+  /// Says what is odd about a suspect row, its likely cause and the flag to give.
   std::function<std::string(CellReader&)> message;
   /// By how many the suspect rows must outnumber the others, in some stretch of the book.
-  std::size_t run = 1;
+  std::size_t min_run = 1;
+  /// With a range, `suspect` sees every row outside it. Without, it sees a sample of the rows.
+  Range range;
 };
 
 /// The checks that apply to a book. `rows` are its first ones.

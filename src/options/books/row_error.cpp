@@ -9,7 +9,7 @@ namespace {
 
 using Kind = RowError::Kind;
 
-std::string_view what_was_wanted(const RowError& error, const Schema& schema) {
+std::string_view expected_content(const RowError& error, const Schema& schema) {
   const Field field = error.field;
   if (field == Field::clock) return "a time of day";
   if (field == Field::type) return "call or put; --type-words names other words";
@@ -17,23 +17,12 @@ std::string_view what_was_wanted(const RowError& error, const Schema& schema) {
   if (field == Field::style) return "american or european";
   if (field == Field::symbol) return "a contract's symbol";
   if (is_date(field)) return "a date, or needs --date-order";
-  if (error.kind == Kind::wrong_sign) {
+  if (error.kind == Kind::wrong_unit) {
     if (is_fraction(field)) return "a fraction a year, but money";
     return is_money(field) ? "an amount of money, but a percentage" : "a span of time";
   }
   const bool comma = schema.sources[field].decimal_mark == DecimalMark::comma;
   return comma ? "a number with a decimal comma" : "a number with a decimal point";
-}
-
-}  // namespace
-
-std::string status_of(const RowError& error) {
-  if (error.kind == Kind::ragged) return "bad_row";
-  if (error.kind == Kind::untraded) return "no_quote";
-  if (error.kind == Kind::unpaired) return "no_forward";
-  Field field = is_quote(error.field) ? Field::quote : error.field;
-  if (field == Field::spot_bid || field == Field::spot_ask) field = Field::spot;
-  return fmt::format("{}_{}", error.kind == Kind::missing ? "no" : "bad", name_of(field));
 }
 
 std::string explain(const RowError& error, const Schema& schema, const CsvBlock::Record& record,
@@ -50,14 +39,32 @@ std::string explain(const RowError& error, const Schema& schema, const CsvBlock:
   if (error.kind == Kind::missing) return "there is no value under " + header;
 
   const std::string_view text = side.cell(record, column);
-  if (error.kind == Kind::open_mark) {
+  if (error.kind == Kind::ambiguous_decimal) {
     return fmt::format("{} under {} needs --decimal point or --decimal comma", quote(text), header);
   }
-  if (error.kind == Kind::open_unit) {
+  if (error.kind == Kind::ambiguous_unit) {
     return fmt::format("{0} under {1} needs --percent {2} or --fraction {2}", quote(text), header,
                        name_of(error.field));
   }
-  return fmt::format("{} under {} is not {}", quote(text), header, what_was_wanted(error, schema));
+  return fmt::format("{} under {} is not {}", quote(text), header, expected_content(error, schema));
+}
+
+}  // namespace
+
+std::string status_of(const RowError& error) {
+  if (error.kind == Kind::ragged) return "bad_row";
+  if (error.kind == Kind::untraded) return "no_quote";
+  if (error.kind == Kind::unpaired) return "no_forward";
+  Field field = is_quote(error.field) ? Field::quote : error.field;
+  if (field == Field::spot_bid || field == Field::spot_ask) field = Field::spot;
+  return fmt::format("{}_{}", error.kind == Kind::missing ? "no" : "bad", name_of(field));
+}
+
+BadRow describe_error(const RowError& error, const Schema& schema, const CsvBlock& records) {
+  const std::vector<Side>& sides = schema.layout.sides;
+  const CsvBlock::Record record = records[error.row / sides.size()];
+  return {record.line(), status_of(error),
+          explain(error, schema, record, sides[error.row % sides.size()])};
 }
 
 }  // namespace clproof::options

@@ -3,6 +3,7 @@
 #include "options/books/schema.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace clproof::options {
@@ -12,9 +13,9 @@ struct RowError {
   enum class Kind {
     missing,
     malformed,
-    wrong_sign,
-    open_mark,
-    open_unit,
+    wrong_unit,
+    ambiguous_decimal,
+    ambiguous_unit,
     crossed,
     untraded,
     ragged,
@@ -25,11 +26,17 @@ struct RowError {
   Field field = Field::type;
 };
 
-/// For the status column, such as "no_vol" or "bad_spot".
+/// The text for the status column, such as "no_vol" or "bad_spot".
 std::string status_of(const RowError& error);
 
-/// For a message, with the cell's text.
-std::string explain(const RowError& error, const Schema& schema, const CsvBlock::Record& record,
-                    const Side& side);
+/// A row with no result, as messages and reports show it.
+struct BadRow {
+  std::uint64_t line = 0;
+  std::string status;
+  std::string reason;
+};
+
+/// `records` is the block that the row was read from.
+BadRow describe_error(const RowError& error, const Schema& schema, const CsvBlock& records);
 
 }  // namespace clproof::options

@@ -1,5 +1,6 @@
 #include "options/books/row_reader.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "options/books/carry.hpp"
 #include "options/books/cell_reader.hpp"
@@ -10,7 +11,7 @@ namespace clproof::options {
 namespace {
 
 // Feeds write 0, -1, -99.99 or 1e-5 where they found no vol.
-constexpr double least_quoted_vol = 1e-4;
+constexpr double min_quoted_vol = 1e-4;
 
 class RowReader {
  public:
@@ -24,7 +25,7 @@ class RowReader {
     OptionTable& table = rows.table;
     if (has_[Field::type] || has_[Field::symbol]) table.type.push_back(cells_.type());
     if (has_[Field::style]) table.style.push_back(cells_.style());
-    table.spot.push_back(cells_.level());
+    table.spot.push_back(cells_.spot_or_forward());
     table.strike.push_back(cells_.number(Field::strike));
     table.time.push_back(time());
     const bool expired = !cells_.error() && table.time.back() < 0;
@@ -41,7 +42,7 @@ class RowReader {
       table.spot.back() = no_value;
       rows.errors.push_back({table.size() - 1, error->kind, error->field});
     }
-    // Last, so that what it cannot read spoils no row.
+    // This comes last, so that a cell which it cannot read spoils no row.
     if (schema_.settings.solve_for_vol) read_market(rows.market, cash);
   }
 
@@ -58,11 +59,11 @@ class RowReader {
     for (std::size_t extra = record_cells_; extra < record.size(); ++extra) {
       if (!schema_.allows_padding || !trim(record[extra]).empty()) return true;
     }
-    return record.size() < schema_.fewest_cells;
+    return record.size() < schema_.min_cells;
   }
 
   double time() {
-    if (!has_[Field::date]) return cells_.span();
+    if (!has_[Field::date]) return cells_.duration();
     expiry_ = cells_.expiry();
     date_ = cells_.valuation_date();
     return years_between(date_, expiry_);
@@ -88,7 +89,7 @@ class RowReader {
 
   double vol() {
     const double value = cells_.number(Field::vol);
-    if (!schema_.vols_are_quoted || !(value < least_quoted_vol)) return value;
+    if (!schema_.vols_are_quoted || !(value < min_quoted_vol)) return value;
     const auto& constant = schema_.sources[Field::vol].constant;
     return constant ? *constant : cells_.fail(RowError::Kind::missing, Field::vol);
   }
@@ -119,7 +120,7 @@ class RowReader {
     }
     if (schema_.knows(Field::vol)) {
       const double vol = cells_.number(Field::vol);
-      market.stated_vol.push_back(vol >= least_quoted_vol ? vol : no_value);
+      market.stated_vol.push_back(vol >= min_quoted_vol ? vol : no_value);
     }
     if (names_underlyings_) market.underlying.emplace_back(cells_.underlying());
     if (schema_.knows(Field::date))
@@ -146,9 +147,7 @@ void Rows::append(const Rows& more) {
     errors.push_back(error);
   }
   const auto join = [](auto& whole, const auto& part, auto... columns) {
-    ((whole.*columns)
-         .insert((whole.*columns).end(), (part.*columns).begin(), (part.*columns).end()),
-     ...);
+    (clproof::append(whole.*columns, part.*columns), ...);
   };
   join(table, more.table, &OptionTable::type, &OptionTable::style, &OptionTable::spot,
        &OptionTable::strike, &OptionTable::time, &OptionTable::rate, &OptionTable::dividend,
@@ -162,13 +161,12 @@ Rows read_rows(const Schema& schema, const CsvBlock& block) {
   Rows rows;
   OptionTable& table = rows.table;
   table.on_forward = schema.has(Field::forward);
+  const std::size_t count = block.size() * schema.layout.sides.size();
   for (auto* column :
-       {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol}) {
-    column->reserve(block.size() * schema.layout.sides.size());
-  }
+       {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol})
+    column->reserve(count);
   RowReader reader(schema);
-  if (schema.settings.solve_for_vol)
-    reader.reserve(rows.market, block.size() * schema.layout.sides.size());
+  if (schema.settings.solve_for_vol) reader.reserve(rows.market, count);
   for (std::size_t index = 0; index < block.size(); ++index) {
     for (const Side& side : schema.layout.sides) reader.read(block[index], side, rows);
   }

@@ -14,14 +14,14 @@ namespace clproof::options {
 /// What a book of quotes says beyond the inputs of a valuation. A column that the book lacks is
 /// empty, as are all when it is read for pricing. A missing value is NaN.
 struct MarketData {
-  /// In cash, like the quotes.
+  /// Bids and asks are in cash, like the quotes.
   std::vector<double> bid;
   std::vector<double> ask;
   /// The book's own implied vol, as a fraction.
   std::vector<double> stated_vol;
-  /// Its name, else the root of the contract's symbol, else "".
+  /// The underlying's name, else the root of the contract's symbol, else "".
   std::vector<std::string> underlying;
-  /// Seconds since 1970 on the market's clock. Where a book gives a span of time in place of an
+  /// Seconds since 1970 on the market's clock. Where a book gives a duration in place of an
   /// expiry, `expires_at` is empty, and the table's `time` tells expiries apart.
   std::vector<double> valued_at;
   std::vector<double> expires_at;
@@ -30,7 +30,7 @@ struct MarketData {
 struct Rows {
   OptionTable table;
   MarketData market;
-  /// In the order of the rows.
+  /// The errors are in the order of the rows.
   std::vector<RowError> errors;
 
   std::size_t size() const { return table.size(); }
@@ -40,7 +40,7 @@ struct Rows {
   void append(const Rows& more);
 };
 
-/// One row for each side of each record.
+/// Reads one row for each side of each record.
 Rows read_rows(const Schema& schema, const CsvBlock& block);
 
 }  // namespace clproof::options

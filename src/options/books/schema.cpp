@@ -1,9 +1,7 @@
 #include "options/books/schema.hpp"
 
 #include "core/base/text.hpp"
-#include "options/books/conventions.hpp"
-#include "options/books/sources.hpp"
-#include "options/books/units.hpp"
+#include "options/books/inference.hpp"
 
 #include <fmt/core.h>
 
@@ -34,15 +32,15 @@ Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& s
     return index <= layout.header_record || kind_of(start[index], layout) != RecordKind::row;
   });
   if (layout.sides_are_assumed) {
-    schema.notices.notes.push_back(fmt::format(
-        "the calls are read from the {}, as in {}; --calls changes that",
-        layout.vendor.left_side == OptionType::call ? "left" : "right", schema.vendor_name()));
+    schema.notices.note("the calls are read from the {}, as in {}; --calls changes that",
+                        layout.vendor.left_side == OptionType::call ? "left" : "right",
+                        schema.vendor_name());
   }
   const auto read_titles = layout.vendor.read_titles;
   if (read_titles != nullptr) schema.titles = read_titles(titles);
   choose_sources(schema, rows);
-  settle_conventions(schema, rows, delimiter);
-  settle_units(schema, rows);
+  infer_conventions(schema, rows, delimiter);
+  infer_units(schema, rows);
   return schema;
 }
 

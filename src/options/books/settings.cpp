@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -47,7 +48,7 @@ void take_scale(BookSettings& settings, Text text) {
   if (!is_number(field)) throw InputError(fmt::format("the {} is not a number", name_of(field)));
   const std::size_t slash = factor.find('/');
   const auto part = [](std::string_view digits) {
-    return parse_typed_number(digits, DecimalMark::point).value_or(0);
+    return parse_formatted_number(digits, DecimalMark::point).value_or(0);
   };
   const double scale = part(factor.substr(0, slash)) /
                        (slash == std::string::npos ? 1 : part(factor.substr(slash + 1)));
@@ -122,6 +123,23 @@ std::vector<BookOption> book_options(bool solve_for_vol) {
     return option.name == (solve_for_vol ? "vol" : "premium");
   });
   return options;
+}
+
+BookSettings book_settings(const NamedTexts& given, bool solve_for_vol) {
+  BookSettings settings{.solve_for_vol = solve_for_vol};
+  for (const BookOption& option : book_options(solve_for_vol)) {
+    if (!option.repeats &&
+        std::ranges::count(given, option.name, &NamedTexts::value_type::first) > 1)
+      throw InputError(fmt::format("{} takes one value for the whole book", option.name));
+    for (const auto& [name, text] : given) {
+      try {
+        if (name == option.name) option.take(settings, text);
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+      }
+    }
+  }
+  return settings;
 }
 
 }  // namespace clproof::options

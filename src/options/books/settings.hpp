@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace clproof::options {
@@ -31,7 +32,7 @@ struct BookSettings {
   std::optional<DecimalMark> decimal_mark;
   std::optional<DateOrder> date_order;
   std::optional<TimeZone> time_zone;
-  /// Where calls and puts stand side by side.
+  /// The type on the left, where calls and puts stand side by side.
   std::optional<OptionType> left_side;
   TypeWords type_words;
   std::optional<bool> premium_in_coin;
@@ -39,9 +40,9 @@ struct BookSettings {
   bool imply_forward = false;
 };
 
-/// One thing that a user can say: a flag of the command, and a keyword in Python.
+/// One setting: a flag of the command, and a keyword in Python.
 struct BookOption {
-  /// Without dashes in front.
+  /// The flag, without its leading dashes.
   std::string_view name;
   std::string_view placeholder;
   std::string_view help;
@@ -51,7 +52,12 @@ struct BookOption {
   bool repeats = false;
 };
 
-/// Those for pricing, or for finding vols.
+/// The options for pricing, or for finding vols.
 std::vector<BookOption> book_options(bool solve_for_vol);
+
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+/// Applies options, given by name. Throws InputError for a wrong or a repeated value.
+BookSettings book_settings(const NamedTexts& given, bool solve_for_vol);
 
 }  // namespace clproof::options

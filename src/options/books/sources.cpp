@@ -1,9 +1,7 @@
-#include "options/books/sources.hpp"
+#include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/books/columns.hpp"
-#include "options/books/unused_inputs.hpp"
 
 #include <fmt/format.h>
 
@@ -29,18 +27,18 @@ class SourceChooser {
     choose_contract();
     choose_underlying();
     choose_time();
-    if (!use(Field::rate)) lack("the interest rate", "--rate", Field::rate);
+    if (!use(Field::rate)) report_missing("the interest rate", "--rate", Field::rate);
     if (settings_.solve_for_vol) {
       choose_quote();
     } else if (!use(Field::vol)) {
-      lack("the volatility", "--vol", Field::vol);
+      report_missing("the volatility", "--vol", Field::vol);
     }
-    if (!lacking_.empty()) {
-      throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(lacking_, ", "),
+    if (!missing_.empty()) {
+      throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(missing_, ", "),
                                    columns_.quoted_header()));
     }
-    advise({Field::underlying, Field::root});
-    if (settings_.solve_for_vol) advise({Field::bid, Field::ask, Field::vol});
+    use_for_checks({Field::underlying, Field::root});
+    if (settings_.solve_for_vol) use_for_checks({Field::bid, Field::ask, Field::vol});
     schema_.vols_are_quoted = by_vendor(Field::vol) ||
                               (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
     report_unused_inputs(schema_, columns_, rows_);
@@ -65,7 +63,7 @@ class SourceChooser {
     const std::vector<std::size_t>& columns = candidates_[field];
     FieldSource& source = schema_.sources[field];
     source.column = columns[0];
-    if (columns.size() > 1 && !by_vendor(field)) source.rival = columns[1];
+    if (columns.size() > 1 && !by_vendor(field)) source.alternative = columns[1];
     source.reasons = {by_vendor(field) ? schema_.vendor_name() : "its header"};
     if (settings_.headers[field]) source.reasons = {"--column"};
   }
@@ -81,30 +79,31 @@ class SourceChooser {
     source.text = text_of(*titles_.date);
   }
 
+  // Takes the field's column and constant, and returns whether it has either.
   bool use(Field field) {
     if (in_file(field)) take_column(field);
     take_constant(field);
-    const auto& rival = schema_.sources[field].rival;
-    if (rival &&
-        lower_case(trim(header(field))) == lower_case(trim(schema_.layout.header[*rival]))) {
+    const auto& alternative = schema_.sources[field].alternative;
+    if (alternative &&
+        lower_case(trim(header(field))) == lower_case(trim(schema_.layout.header[*alternative]))) {
       throw InputError(
           fmt::format("two columns are headed {}; rename or remove one", quote(header(field))));
     }
     return schema_.has(field);
   }
 
-  void advise(Fields fields) {
+  // Reads fields that no result needs, if the book has them.
+  void use_for_checks(Fields fields) {
     for (const Field field : fields) {
       if (schema_.has(field)) continue;
       if (readable(field)) take_column(field);
-      if (is_date(field) &&
-          parse_typed_date(settings_.values[field].value_or(""), settings_.date_order))
+      if (is_date(field) && parse_date(settings_.values[field].value_or(""), settings_.date_order))
         take_constant(field);
-      schema_.sources[field].advisory = true;
+      schema_.sources[field].informational = true;
     }
   }
 
-  // Of fields that say the same thing: the one that the user named, else the first in the file.
+  // Picks among equivalent fields: the one that the user named, else the first that the file has.
   std::optional<Field> first_of(Fields fields) const {
     for (const Field field : fields) {
       if (settings_.headers[field]) return field;
@@ -121,7 +120,7 @@ class SourceChooser {
     return std::nullopt;
   }
 
-  void lack(std::string_view what, std::string_view flag, Field field) {
+  void report_missing(std::string_view what, std::string_view flag, Field field) {
     std::string advice = fmt::format("give {}{}--column {}=HEADER", flag,
                                      flag.empty() ? "" : " or ", name_of(field));
     for (std::size_t column = 0; column < schema_.layout.header.size(); ++column) {
@@ -134,15 +133,17 @@ class SourceChooser {
       if (field == Field::type)
         advice = fmt::format("the words under {} are not known; give --type-words CALL,PUT", name);
     }
-    lacking_.push_back(fmt::format("{} ({})", what, advice));
+    missing_.push_back(fmt::format("{} ({})", what, advice));
   }
 
   void choose_contract() {
     use(Field::symbol);
     use(Field::type);
     use(Field::style);
-    if (!use(Field::strike) && !schema_.has(Field::symbol)) lack("the strike", "", Field::strike);
-    if (settings_.solve_for_vol && !schema_.typed()) lack("the type", "--type", Field::type);
+    if (!use(Field::strike) && !schema_.has(Field::symbol))
+      report_missing("the strike", "", Field::strike);
+    if (settings_.solve_for_vol && !schema_.has_type())
+      report_missing("the type", "--type", Field::type);
   }
 
   bool is_on_forward() const {
@@ -176,33 +177,33 @@ class SourceChooser {
       const bool quoted = in_file(Field::spot_bid) && in_file(Field::spot_ask);
       const bool found = quoted && use(Field::spot_bid) && use(Field::spot_ask);
       if (!found && !settings_.imply_forward && !has_forwards)
-        lack("the spot", settings_.solve_for_vol ? "--spot, --imply-forward" : "--spot",
-             Field::spot);
+        report_missing("the spot", settings_.solve_for_vol ? "--spot, --imply-forward" : "--spot",
+                       Field::spot);
     }
     use(Field::dividend);
   }
 
-  // Whether to take the time to expiry from dates, though a column may give a span.
-  bool prefers_dates(Field span) const {
+  // Whether to take the time to expiry from dates, though a column may give a duration.
+  bool prefers_dates(Field duration) const {
     const bool has_expiry =
         readable(Field::expiry) || settings_.values[Field::expiry] || schema_.has(Field::symbol);
-    if (settings_.headers[span] || !has_expiry) return false;
-    return !readable(span) || (by_vendor(Field::expiry) && readable(Field::date));
+    if (settings_.headers[duration] || !has_expiry) return false;
+    return !readable(duration) || (by_vendor(Field::expiry) && readable(Field::date));
   }
 
   void choose_time() {
     const Field field = first_of({Field::time, Field::days, Field::expiry}).value_or(Field::expiry);
     if (field != Field::expiry && !prefers_dates(field)) {
       use(field);
-      advise({Field::expiry, Field::date});
+      use_for_checks({Field::expiry, Field::date});
       return;
     }
     if (!use(Field::expiry) && !schema_.has(Field::symbol)) {
-      lack("the time to expiry", "--expiry with --date,", Field::time);
+      report_missing("the time to expiry", "--expiry with --date,", Field::time);
     } else if (!use(Field::date)) {
       in_file(Field::expiry) && !readable(Field::expiry)
-          ? lack("the time to expiry, as its expiries are not dates", "", Field::time)
-          : lack("the valuation date", "--date", Field::date);
+          ? report_missing("the time to expiry, as its expiries are not dates", "", Field::time)
+          : report_missing("the valuation date", "--date", Field::date);
     }
     // Beside a flag's date, a column of times is more likely that of the last trades.
     if (!in_file(Field::date) && !settings_.headers[Field::clock])
@@ -212,12 +213,14 @@ class SourceChooser {
   }
 
   void choose_quote() {
-    if (settings_.headers[Field::bid] && !in_file(Field::ask)) lack("the ask", "", Field::ask);
-    if (settings_.headers[Field::ask] && !in_file(Field::bid)) lack("the bid", "", Field::bid);
+    if (settings_.headers[Field::bid] && !in_file(Field::ask))
+      report_missing("the ask", "", Field::ask);
+    if (settings_.headers[Field::ask] && !in_file(Field::bid))
+      report_missing("the bid", "", Field::bid);
     const bool has_both = in_file(Field::bid) && in_file(Field::ask);
     auto field = has_both ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
                           : first_of({Field::quote, Field::last});
-    if (!field) return lack("the quote", "", Field::quote);
+    if (!field) return report_missing("the quote", "", Field::quote);
     if (by_vendor(Field::quote) && !settings_.headers[*field]) field = Field::quote;
     const bool two_sided = has_both && field != Field::quote && !settings_.headers[Field::last];
     use(two_sided ? Field::bid : *field);
@@ -229,9 +232,9 @@ class SourceChooser {
     // A last trade may be stale, and a screener's "Price" is often the underlying's.
     if (field == Field::last ||
         (in_file(Field::bid) && normalise_header(header(*field)) == "price")) {
-      schema_.notices.notes.push_back(fmt::format(
+      schema_.notices.note(
           "the quote is read from {}; --column bid=HEADER with ask=HEADER takes their middle",
-          quote(header(*field))));
+          quote(header(*field)));
     }
   }
 
@@ -241,7 +244,7 @@ class SourceChooser {
   const Titles& titles_;
   HeaderColumns columns_;
   PerField<std::vector<std::size_t>> candidates_;
-  std::vector<std::string> lacking_;
+  std::vector<std::string> missing_;
 };
 
 }  // namespace

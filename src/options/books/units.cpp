@@ -1,29 +1,27 @@
-#include "options/books/units.hpp"
+#include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "options/books/cell_reader.hpp"
-#include "options/books/columns.hpp"
+#include "options/books/median.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::options {
 namespace {
 
-// The median of what `read` gives for the rows, of those above 0. NaN if there are none.
+// The median of the positive values that `read` returns for the rows, or NaN if there are none.
 template <class Read>
-double typical(const Schema& schema, const CsvBlock& rows, const Read& read) {
+double median_over_rows(const Schema& schema, const CsvBlock& rows, const Read& read) {
   CellReader reader(schema);
   std::vector<double> values;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     reader.start(rows[index], schema.layout.sides[0]);
     if (const double value = read(reader); value > 0) values.push_back(value);
   }
-  std::sort(values.begin(), values.end());
-  return values.empty() ? no_value : values[(values.size() - 1) / 2];
+  return median(values, -HUGE_VAL);
 }
 
 // Size never decides the unit of an input: real vols reach 12.9. It only decides whether to ask.
@@ -32,15 +30,16 @@ std::optional<Unit> find_unit(const Schema& schema, const CsvBlock& rows, Field 
   const DecimalMark mark = schema.sources[field].decimal_mark.value_or(schema.decimal_mark);
   std::size_t bare = 0;
   std::size_t large = 0;
-  for (const std::string_view cell : sample_of(schema.layout, rows, column)) {
-    const auto value = parse_typed_number(cell, mark);
+  for (const std::string_view cell : filled_cells(schema.layout, rows, column)) {
+    const auto value = parse_formatted_number(cell, mark);
     if (!value || *value == 0 || cell.find('%') != std::string::npos) continue;
     if (has_currency_sign(cell) || (field == Field::vol && *value < 0)) continue;
     ++bare;
     if (may_be_percent(field, *value, cell)) ++large;
   }
-  // With nothing to refuse, a wrong guess shows where these vols are compared with ours.
-  if (schema.sources[field].advisory) return 2 * large > bare ? Unit::percent : Unit::fraction;
+  // An informational column is never refused. A wrong guess shows when these vols are compared with
+  // ours.
+  if (schema.sources[field].informational) return 2 * large > bare ? Unit::percent : Unit::fraction;
   if (large >= 2 && 10 * large >= 9 * bare) {
     throw InputError(fmt::format(
         "the column {0} looks like percent; give --percent {1} if it is, or --fraction {1} if not",
@@ -49,33 +48,32 @@ std::optional<Unit> find_unit(const Schema& schema, const CsvBlock& rows, Field 
   return bare > 0 ? std::optional(Unit::fraction) : std::nullopt;
 }
 
-void settle_unit(Schema& schema, const CsvBlock& rows, Field field) {
+void infer_unit(Schema& schema, const CsvBlock& rows, Field field) {
   FieldSource& source = schema.sources[field];
   const std::optional<Unit> given = schema.settings.units[field];
-  const double largest = field == Field::dividend ? largest_likely_yield : largest_usual(field);
+  const double largest = field == Field::dividend ? max_likely_yield : max_usual(field);
   if (source.constant && !given && std::abs(*source.constant) > largest &&
       source.text.value_or("").find('%') == std::string::npos) {
-    schema.notices.warnings.push_back(
-        fmt::format("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%", name_of(field),
-                    *source.constant, 100 * *source.constant));
+    schema.notices.warn("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%", name_of(field),
+                        *source.constant, 100 * *source.constant);
   }
   if (!source.column) return;
   const std::string& header = schema.layout.header[*source.column];
   const Vendor& vendor = schema.layout.vendor;
-  const auto state = [&](std::optional<Unit> unit, const std::string& ground) {
+  const auto set_unit = [&](std::optional<Unit> unit, const std::string& reason) {
     if (source.unit_is_stated || !unit) return;
     source.unit = unit;
     source.unit_is_stated = true;
     source.reasons.push_back(
-        fmt::format("{}, by {}", unit == Unit::percent ? "percent" : "fractions", ground));
+        fmt::format("{}, by {}", unit == Unit::percent ? "percent" : "fractions", reason));
   };
-  state(given, given == Unit::percent ? "--percent" : "--fraction");
+  set_unit(given, given == Unit::percent ? "--percent" : "--fraction");
   if (schema.settings.scales[field]) source.unit_is_stated = true;
-  if (header_says_percent(header)) state(Unit::percent, "its header");
-  if (is_earlier_result(schema.layout, rows, *source.column))
-    state(Unit::fraction, "clproof's own output");
+  if (header_says_percent(header)) set_unit(Unit::percent, "its header");
+  if (is_clproof_result(schema.layout, rows, *source.column))
+    set_unit(Unit::fraction, "clproof's own output");
   if (field == Field::vol && vendor.match(normalise_header(header)))
-    state(vendor.vol_unit, schema.vendor_name());
+    set_unit(vendor.vol_unit, schema.vendor_name());
   if (source.unit_is_stated) return;
   source.unit = find_unit(schema, rows, field, *source.column);
   source.reasons.emplace_back(source.unit == Unit::percent ? "percent, by its size"
@@ -83,22 +81,22 @@ void settle_unit(Schema& schema, const CsvBlock& rows, Field field) {
 }
 
 // A book that gives its rates in percent rarely gives its yields as fractions.
-void question_dividend_unit(Schema& schema, const CsvBlock& rows) {
+void check_dividend_unit(Schema& schema, const CsvBlock& rows) {
   const FieldSource& dividend = schema.sources[Field::dividend];
   if (!dividend.column || dividend.unit_is_stated || !dividend.unit ||
       schema.settings.units[Field::rate] != Unit::percent)
     return;
   const double yield =
-      typical(schema, rows, [](CellReader& row) { return row.number(Field::dividend); });
+      median_over_rows(schema, rows, [](CellReader& row) { return row.number(Field::dividend); });
   if (std::isnan(yield)) return;
-  schema.notices.warnings.push_back(
-      fmt::format("the rate is in percent, but the column {} is read as fractions, for a yield of "
-                  "about {:.3g}%; give --percent dividend or --fraction dividend",
-                  schema.quoted_header(Field::dividend), 100 * yield));
+  schema.notices.warn(
+      "the rate is in percent, but the column {} is read as fractions, for a yield of "
+      "about {:.3g}%; give --percent dividend or --fraction dividend",
+      schema.quoted_header(Field::dividend), 100 * yield);
   schema.sources[Field::dividend].unit_is_stated = true;  // One warning is enough.
 }
 
-void take_given_scales(Schema& schema) {
+void apply_scale_flags(Schema& schema) {
   const auto& scales = schema.settings.scales;
   PerField<bool> used;
   for (const Field field : all_fields()) {
@@ -115,28 +113,29 @@ void take_given_scales(Schema& schema) {
   }
   for (const Field field : all_fields()) {
     if (!scales[field] || used[field]) continue;
-    schema.notices.warnings.push_back(fmt::format(
+    schema.notices.warn(
         "--scale {0} is not used, as no column is read as the {0}; --column {0}=HEADER names one",
-        name_of(field)));
+        name_of(field));
   }
 }
 
-void settle_strike_scale(Schema& schema, const CsvBlock& rows) {
+void infer_strike_scale(Schema& schema, const CsvBlock& rows) {
   FieldSource& strike = schema.sources[Field::strike];
   const double scale = schema.layout.vendor.strike_scale;
   if (scale == 1 || !strike.column || schema.settings.scales[Field::strike]) return;
   if (!schema.layout.vendor.match(normalise_header(schema.layout.header[*strike.column]))) return;
-  const double ratio = typical(schema, rows, [&](CellReader& row) {
+  const double ratio = median_over_rows(schema, rows, [&](CellReader& row) {
     // With no spot, an ask gives its rough size.
-    const bool guessed = std::isnan(row.level()) && schema.knows(Field::ask);
-    return row.number(Field::strike) / (guessed ? 20 * row.number(Field::ask) : row.level());
+    const bool guessed = std::isnan(row.spot_or_forward()) && schema.knows(Field::ask);
+    return row.number(Field::strike) /
+           (guessed ? 20 * row.number(Field::ask) : row.spot_or_forward());
   });
   if (std::abs(std::log(ratio)) < std::abs(std::log(ratio * scale))) return;
   strike.scale = scale;
   strike.reasons.push_back(fmt::format("times {:g}, by {}", scale, schema.vendor_name()));
 }
 
-void settle_premium(Schema& schema, const CsvBlock& rows) {
+void infer_premium_unit(Schema& schema, const CsvBlock& rows) {
   const std::optional<bool> given = schema.settings.premium_in_coin;
   if (!schema.settings.solve_for_vol || !given.value_or(schema.layout.vendor.premium_in_coin))
     return;
@@ -144,23 +143,23 @@ void settle_premium(Schema& schema, const CsvBlock& rows) {
       schema.has(Field::ask) ? Field::ask : (schema.has(Field::last) ? Field::last : Field::quote);
   // No call is worth more than the coin itself.
   const bool in_cash =
-      typical(schema, rows, [&](CellReader& row) { return row.number(quote); }) > 1 ||
-      is_earlier_result(schema.layout, rows, schema.sources[quote].column.value_or(0));
+      median_over_rows(schema, rows, [&](CellReader& row) { return row.number(quote); }) > 1 ||
+      is_clproof_result(schema.layout, rows, schema.sources[quote].column.value_or(0));
   if (!given && (in_cash || schema.settings.scales[Field::quote])) return;
   schema.premium_in_coin = true;
   schema.sources[quote].reasons.push_back("in coin, by " +
                                           (given ? "--premium" : schema.vendor_name()));
   if (!given)
-    schema.notices.notes.emplace_back(
-        "the quotes are read as amounts of coin; --premium cash changes that");
+    schema.notices.note("the quotes are read as amounts of coin; --premium cash changes that");
 }
 
 void refuse_days_as_years(const Schema& schema, const CsvBlock& rows) {
-  if (!schema.has(Field::time) || !schema.can_check_span() || schema.settings.headers[Field::time])
+  if (!schema.has(Field::time) || !schema.can_check_duration() ||
+      schema.settings.headers[Field::time])
     return;
-  const double ratio =
-      typical(schema, rows, [](CellReader& row) { return row.span() / row.years_between_dates(); });
-  // From trading days to calendar days, and a day more or less.
+  const double ratio = median_over_rows(
+      schema, rows, [](CellReader& row) { return row.duration() / row.years_between_dates(); });
+  // The range covers trading days and calendar days, give or take a day.
   if (!(ratio > 150 && ratio < 750)) return;
   throw InputError(
       fmt::format("the column {0} would be read as years, but by the book's dates it holds days; "
@@ -170,13 +169,13 @@ void refuse_days_as_years(const Schema& schema, const CsvBlock& rows) {
 
 }  // namespace
 
-void settle_units(Schema& schema, const CsvBlock& rows) {
-  take_given_scales(schema);
+void infer_units(Schema& schema, const CsvBlock& rows) {
+  apply_scale_flags(schema);
   for (const Field field : {Field::vol, Field::rate, Field::dividend})
-    settle_unit(schema, rows, field);
-  question_dividend_unit(schema, rows);
-  settle_strike_scale(schema, rows);
-  settle_premium(schema, rows);
+    infer_unit(schema, rows, field);
+  check_dividend_unit(schema, rows);
+  infer_strike_scale(schema, rows);
+  infer_premium_unit(schema, rows);
   refuse_days_as_years(schema, rows);
 }
 

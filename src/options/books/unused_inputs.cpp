@@ -1,4 +1,4 @@
-#include "options/books/unused_inputs.hpp"
+#include "options/books/inference.hpp"
 
 #include "core/base/text.hpp"
 
@@ -16,7 +16,7 @@ Field stand_in_for(Field field, const Schema& schema) {
   return schema.has(Field::time) ? Field::time : Field::days;
 }
 
-void mention_flag(Schema& schema, Field field, const CsvBlock& rows) {
+void report_unused_flag(Schema& schema, Field field, const CsvBlock& rows) {
   const FieldSource& source = schema.sources[field];
   Notices& notices = schema.notices;
   if (!schema.has(field)) {
@@ -25,22 +25,20 @@ void mention_flag(Schema& schema, Field field, const CsvBlock& rows) {
                                   ? fmt::format("the book has {0}; --ignore {0} changes that",
                                                 schema.quoted_header(instead))
                                   : "--forward takes its place";
-    // Dates that are checked against the book's own spans of time are not lost.
+    // Dates that are checked against the book's own durations are still of some use.
     const bool checked = is_date(field) && schema.knows(Field::date) &&
                          (schema.knows(Field::expiry) || schema.has(Field::symbol));
     (checked ? notices.notes : notices.warnings)
         .push_back(fmt::format("--{} is not used: {}", name_of(field), other));
   } else if (source.column) {
-    const bool has_gaps = sample_of(schema.layout, rows, *source.column).size() <
-                          rows.size() * schema.layout.sides.size();
-    notices.notes.push_back(fmt::format(
-        "--{0} only fills empty cells of the column {1}{2}", name_of(field),
-        schema.quoted_header(field),
-        has_gaps ? ""
-                 : fmt::format("; --ignore {} applies it to all", schema.quoted_header(field))));
+    const bool has_gaps = has_empty_cells(schema.layout, rows, *source.column);
+    notices.note("--{0} only fills empty cells of the column {1}{2}", name_of(field),
+                 schema.quoted_header(field),
+                 has_gaps
+                     ? ""
+                     : fmt::format("; --ignore {} applies it to all", schema.quoted_header(field)));
   } else if (schema.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
-    notices.notes.push_back(
-        fmt::format("--{} only fills rows that have no OCC symbol or the like", name_of(field)));
+    notices.note("--{} only fills rows that have no OCC symbol or the like", name_of(field));
   }
 }
 
@@ -48,13 +46,13 @@ bool is_american(std::string_view cell) {
   return parse_exercise_style(cell) == ExerciseStyle::american;
 }
 
-// A lone A may be a ticker or a rating, so it counts only under a telling header.
-bool tells_of_american(const std::string& header, const std::vector<std::string_view>& cells) {
+// A lone A may be a ticker or a rating, so it counts only under a header that suggests a style.
+bool suggests_american(const std::string& header, const std::vector<std::string_view>& cells) {
   if (header == "american" || header == "isamerican") return true;
-  const bool telling = header.find("style") != std::string::npos ||
-                       header.find("amer") != std::string::npos || header == "ae";
+  const bool names_style = header.find("style") != std::string::npos ||
+                           header.find("amer") != std::string::npos || header == "ae";
   return std::ranges::any_of(cells, [&](std::string_view cell) {
-    return telling ? is_american(cell) : lower_case(trim(cell)) == "american";
+    return names_style ? is_american(cell) : lower_case(trim(cell)) == "american";
   });
 }
 
@@ -62,15 +60,16 @@ bool tells_of_american(const std::string& header, const std::vector<std::string_
 // valued, so nothing else would show the loss.
 std::optional<Field> lost_field(const Schema& schema, const HeaderColumns& columns,
                                 const CsvBlock& rows, std::size_t column) {
-  if (schema.reads(column) || columns.is_set_aside(column)) return std::nullopt;
+  if (schema.reads(column) || columns.is_excluded(column)) return std::nullopt;
   const std::string name = normalise_header(schema.layout.header[column]);
   const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
   const auto& found = columns.match(column);
   if (name.ends_with("dividendrho")) return std::nullopt;  // One of clproof's own results.
   if (name == "impliedforward" && !schema.settings.solve_for_vol) return Field::implied_forward;
-  if (found && found->field == Field::type && !schema.typed()) return Field::type;
+  if (found && found->field == Field::type && !schema.has_type()) return Field::type;
   if (found && found->field == Field::style && name.ends_with("style")) return Field::style;
-  if (!schema.has(Field::style) && tells_of_american(name, sample_of(schema.layout, rows, column)))
+  if (!schema.has(Field::style) &&
+      suggests_american(name, filled_cells(schema.layout, rows, column)))
     return Field::style;
   const bool dividend =
       found ? found->field == Field::dividend
@@ -83,21 +82,21 @@ bool has_american(const Schema& schema, const CsvBlock& rows) {
   const FieldSource& style = schema.sources[Field::style];
   if (style.text && is_american(*style.text)) return true;
   return style.column &&
-         std::ranges::any_of(sample_of(schema.layout, rows, *style.column), is_american);
+         std::ranges::any_of(filled_cells(schema.layout, rows, *style.column), is_american);
 }
 
 // A European value rests on the forward alone. An American one needs the spot as well.
-void mention_missing_spot(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
+void report_missing_spot(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
   if (schema.has(Field::spot) || schema.has(Field::spot_bid) || !has_american(schema, rows)) return;
   if (schema.has(Field::forward)) {
-    const bool doubted = !columns.candidates_for(Field::spot).empty();
-    (doubted ? schema.notices.warnings : schema.notices.notes)
+    const bool has_spot_column = !columns.candidates_for(Field::spot).empty();
+    (has_spot_column ? schema.notices.warnings : schema.notices.notes)
         .push_back(fmt::format(
             "American options with a forward are valued as options on a future. For options on "
             "shares, give {} with --dividend or --column implied_forward=HEADER",
-            doubted ? "--column spot=HEADER" : "--spot"));
+            has_spot_column ? "--column spot=HEADER" : "--spot"));
   } else if (!schema.has(Field::dividend)) {
-    schema.notices.warnings.emplace_back(
+    schema.notices.warn(
         "American options with no spot are taken to pay no dividend; give --spot, or --dividend 0 "
         "if that is right");
   }
@@ -107,18 +106,18 @@ void mention_missing_spot(Schema& schema, const HeaderColumns& columns, const Cs
 
 void report_unused_inputs(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
   for (const Field field : all_fields()) {
-    if (schema.settings.values[field]) mention_flag(schema, field, rows);
-    const auto& rival = schema.sources[field].rival;
-    if (!rival || !schema.has(field)) continue;
-    schema.notices.notes.push_back(fmt::format(
-        "{0} is read from {1}, not {2}; --column {0}=HEADER changes that", name_of(field),
-        schema.quoted_header(field), quote(schema.layout.header[*rival])));
+    if (schema.settings.values[field]) report_unused_flag(schema, field, rows);
+    const auto& alternative = schema.sources[field].alternative;
+    if (!alternative || !schema.has(field)) continue;
+    schema.notices.note("{0} is read from {1}, not {2}; --column {0}=HEADER changes that",
+                        name_of(field), schema.quoted_header(field),
+                        quote(schema.layout.header[*alternative]));
   }
-  mention_missing_spot(schema, columns, rows);
+  report_missing_spot(schema, columns, rows);
   if (schema.sources[Field::expiry].column && !schema.knows(Field::date)) {
-    schema.notices.notes.push_back(
-        fmt::format("the column {} is not read as the expiry; --column expiry=HEADER changes that",
-                    schema.quoted_header(Field::expiry)));
+    schema.notices.note(
+        "the column {} is not read as the expiry; --column expiry=HEADER changes that",
+        schema.quoted_header(Field::expiry));
   }
   for (std::size_t column = 0; column < schema.layout.header.size(); ++column) {
     const auto field = lost_field(schema, columns, rows, column);
@@ -128,9 +127,8 @@ void report_unused_inputs(Schema& schema, const HeaderColumns& columns, const Cs
     if (found && !found->usable) remedy = "its unit is not converted; --scale dividend=FACTOR";
     if (field == Field::style) remedy += " or --style";
     if (field == Field::type) remedy = "--type-words CALL,PUT";
-    schema.notices.warnings.push_back(
-        fmt::format("the column {} is not read as the {}; {} changes that",
-                    quote(schema.layout.header[column]), name_of(*field), remedy));
+    schema.notices.warn("the column {} is not read as the {}; {} changes that",
+                        quote(schema.layout.header[column]), name_of(*field), remedy);
   }
 }
 

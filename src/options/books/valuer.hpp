@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clproof::options {
@@ -27,6 +28,9 @@ struct ValuationRequest {
   /// The program that does the main work.
   Pricer::Job job() const;
 };
+
+/// Parses a list such as "delta,vega". A Greek that is named twice takes its last place.
+std::vector<Greek> greeks_named(std::string_view list);
 
 /// Result columns for a batch of rows, under the names of `Valuer::column_names`.
 struct ResultTable {
@@ -47,21 +51,26 @@ struct ValuationTotals {
 /// Several threads may use it at once.
 class Valuer {
  public:
-  /// Without `typed`, options are valued both as calls and as puts.
-  Valuer(Pricer& pricer, ValuationRequest request, bool typed);
+  /// Without `has_type`, options are valued both as calls and as puts.
+  Valuer(Pricer& pricer, ValuationRequest request, bool has_type);
 
   const std::vector<std::string>& column_names() const { return names_; }
   ResultTable value(const OptionTable& table);
-  /// The vols of other quotes for the same options.
+  /// Solves for the vols of other quotes for the same options.
   std::vector<double> vols_of(const OptionTable& table, const std::vector<double>& quotes);
+  /// Values one option, untimed. Some drivers finish compiling only at the first launch.
+  void warm_up();
   const ValuationRequest& request() const { return request_; }
   Pricer& pricer() { return pricer_; }
   const ValuationTotals& totals() const { return totals_; }
 
  private:
+  void solve(const OptionTable& table, const std::vector<double>& quotes,
+             const ImpliedVols& results);
+
   Pricer& pricer_;
   ValuationRequest request_;
-  bool typed_;
+  bool has_type_;
   std::vector<std::string> names_;
   std::mutex mutex_;
   ValuationTotals totals_;

@@ -3,7 +3,7 @@
 #include "options/books/fields.hpp"
 #include "options/books/markets.hpp"
 #include "options/books/settings.hpp"
-#include "options/books/titles.hpp"
+#include "options/csv/csv_block.hpp"
 
 #include <chrono>
 #include <optional>
@@ -13,22 +13,33 @@
 
 namespace clproof::options {
 
-/// What a publisher's download means but does not say. Its headers are normalised, and have no mark
-/// of the side of calls or puts. A user's flags overrule all of it.
+/// What the rows above a download's header say.
+struct Titles {
+  std::optional<std::string> spot;
+  /// When the file was made, which may be long after its quotes.
+  std::optional<DateTime> date;
+  /// Whether it names an index whose options CBOE also trades at night.
+  bool trades_at_night = false;
+};
+
+/// What a vendor's download means but does not say. Headers here are normalised, and have no call
+/// or put prefix. A user's flags overrule all of it.
 struct Vendor {
   std::string_view name;
   /// Headers that together mark the download. Of "a|b", either will do.
   std::string_view signature;
-  /// Such as "quote=markprice date=timestamp|time", with the better header first.
+  /// Fields and their headers, such as "quote=markprice date=timestamp|time", with the better
+  /// header first.
   std::string_view columns;
   /// Headers that do not mean what they seem to.
   std::string_view ignored;
-  /// A header of valuation dates only if they are all of one hour; else of times of listing.
+  /// A header that holds valuation dates if they are all within an hour, and otherwise listing
+  /// times.
   std::string_view snapshot_time;
   std::optional<Market> market;
   /// When the quotes of a date with no time of day were taken, if not at the close.
   std::optional<std::chrono::seconds> quoted_at;
-  /// For where no cell shows it.
+  /// The order to assume if no cell shows it.
   std::optional<DateOrder> date_order;
   /// This and the scale hold for the columns that `columns` names.
   std::optional<Unit> vol_unit;
@@ -45,7 +56,7 @@ struct Vendor {
   bool ignores(std::string_view normalised) const;
 };
 
-/// The first known layout with these normalised headers, or one that assumes nothing.
+/// The first vendor whose signature is among these normalised headers, or one that assumes nothing.
 Vendor find_vendor(const std::set<std::string>& headers);
 
 }  // namespace clproof::options

@@ -1,5 +1,7 @@
 #include "options/books/vol_checks.hpp"
 
+#include "core/base/lists.hpp"
+#include "options/books/median.hpp"
 #include "options/pricing/reference.hpp"
 
 #include <fmt/core.h>
@@ -13,22 +15,16 @@ namespace clproof::options {
 namespace {
 
 // More than the largest chain has, and few enough that a long book does not notice.
-constexpr std::size_t most_rows = 40'000;
+constexpr std::size_t max_rows = 40'000;
 
 double moneyness_of(const Option& option) {
   return std::log(option.spot / option.strike) + (option.rate - option.dividend) * option.time;
 }
 
-// How far the bid and the ask are from the vol.
-double vol_leeway(const Quote& quote) {
-  if (quote.leeway == 0) return 0;
-  return quote.leeway / static_cast<double>(european_valuation(quote.option, quote.vol).vega);
-}
-
-double middle_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
+// Half of the bid-ask spread, as a change of vol.
+double vol_half_spread(const Quote& quote) {
+  if (quote.half_spread == 0) return 0;
+  return quote.half_spread / static_cast<double>(european_valuation(quote.option, quote.vol).vega);
 }
 
 double exercise_value(const Option& option) {
@@ -36,18 +32,19 @@ double exercise_value(const Option& option) {
 }
 
 bool is_underpriced(const Quote& quote) {
-  return quote.price + quote.leeway < exercise_value(quote.option) - 1e-6 * quote.option.strike;
+  return quote.price + quote.half_spread <
+         exercise_value(quote.option) - 1e-6 * quote.option.strike;
 }
 
-// Whether early exercise accounts for most of the gap, in most of a few of the pairs.
+// Whether early exercise accounts for most of the gap, in most of a sample of the pairs.
 bool look_american(const std::vector<Pair>& pairs) {
   const auto rules_out = [](const Pair& pair) {
     return is_underpriced(pair.call) || is_underpriced(pair.put);
   };
   if (std::ranges::any_of(pairs, rules_out)) return false;
-  constexpr std::size_t most_tried = 7;
+  constexpr std::size_t max_tried = 7;
   std::vector<double> shares;
-  for (std::size_t index = 0; index < pairs.size(); index += pairs.size() / most_tried + 1) {
+  for (std::size_t index = 0; index < pairs.size(); index += pairs.size() / max_tried + 1) {
     const Pair& pair = pairs[index];
     const double vol = std::min(pair.call.vol, pair.put.vol);
     const auto added_vol = [&](Option option) -> long double {
@@ -61,7 +58,7 @@ bool look_american(const std::vector<Pair>& pairs) {
     shares.push_back(static_cast<double>(added_vol(pair.put.option) - added_vol(pair.call.option)) /
                      (pair.put.vol - pair.call.vol));
   }
-  return middle_of(shares) > 0.5;
+  return median(shares) > 0.5;
 }
 
 std::optional<std::string> calls_against_puts(const Chain& chain, bool forwards_are_implied) {
@@ -72,10 +69,11 @@ std::optional<std::string> calls_against_puts(const Chain& chain, bool forwards_
   for (const auto& [expiry, quotes] : chain) {
     for (const Pair& pair : pairs_of(quotes)) {
       ++count;
-      has_bids = has_bids || pair.call.leeway > 0;
+      has_bids = has_bids || pair.call.half_spread > 0;
       const double gap = std::abs(pair.put.vol - pair.call.vol);
       const double allowed = std::max(0.0025, 0.01 * pair.call.vol);
-      if (gap <= allowed || gap <= allowed + vol_leeway(pair.call) + vol_leeway(pair.put)) continue;
+      if (gap <= allowed || gap <= allowed + vol_half_spread(pair.call) + vol_half_spread(pair.put))
+        continue;
       apart.push_back(pair);
       gaps.push_back(gap);
     }
@@ -91,7 +89,7 @@ std::optional<std::string> calls_against_puts(const Chain& chain, bool forwards_
   return fmt::format(
       "the call and the put of one strike should imply one vol, but {} of {} pairs near the money "
       "differ by a median {:.2g} points. {} {}",
-      apart.size(), count, 100 * middle_of(gaps),
+      apart.size(), count, 100 * median(gaps),
       look_american(apart) ? "The options look American; if they are, add --style american. Or the"
                            : "The",
       cause);
@@ -100,7 +98,7 @@ std::optional<std::string> calls_against_puts(const Chain& chain, bool forwards_
 // A call less a put, less the same at a higher strike, is a loan if the options are European. So
 // such a box shows the rate, whatever the forward is.
 std::optional<std::string> rate_against_boxes(const Chain& chain) {
-  constexpr double widest_leeway = 0.025;
+  constexpr double max_half_spread = 0.025;
   // One rate stands for a whole curve.
   constexpr double allowed = 0.015;
   std::size_t count = 0;
@@ -113,22 +111,22 @@ std::optional<std::string> rate_against_boxes(const Chain& chain) {
       const Pair& high = pairs[pairs.size() - 1 - index];
       const Option& option = low.call.option;
       const double lent = low.call.price - low.put.price - high.call.price + high.put.price;
-      // The errors of four middles partly cancel, so their leeways count half.
-      const double leeway =
-          (low.call.leeway + low.put.leeway + high.call.leeway + high.put.leeway) /
-          (2 * lent * option.time);
+      // The errors of four middles partly cancel, so each counts for half.
+      const double half_spread = (low.call.half_spread + low.put.half_spread +
+                                  high.call.half_spread + high.put.half_spread) /
+                                 (2 * lent * option.time);
       // Without bids and asks the prices may be trades of different days.
-      if (!(leeway > 0 && leeway < widest_leeway)) continue;
+      if (!(half_spread > 0 && half_spread < max_half_spread)) continue;
       ++count;
       const double rate = std::log((high.call.option.strike - option.strike) / lent) / option.time;
-      if (std::abs(rate - option.rate) > allowed + leeway) rates.push_back(rate);
+      if (std::abs(rate - option.rate) > allowed + half_spread) rates.push_back(rate);
     }
   }
   if (2 * rates.size() <= count) return std::nullopt;
   return fmt::format(
       "as European options, the calls and puts imply a rate near {:.1f}%, which is not the one "
       "given. Check --rate; or if the options are American, add --style american",
-      100 * middle_of(rates));
+      100 * median(rates));
 }
 
 // An implied forward cannot mend this, as exercise pays by the spot.
@@ -154,7 +152,7 @@ const char* cause_of_ratio(double ratio, bool forwards_are_implied) {
          "--imply-forward) and the unit of the quotes (--premium, --scale)";
 }
 
-std::optional<std::string> against_stated(const Chain& chain, bool forwards_are_implied) {
+std::optional<std::string> vols_against_stated(const Chain& chain, bool forwards_are_implied) {
   std::size_t count = 0;
   std::vector<double> ratios;
   for (const auto& [expiry, quotes] : chain) {
@@ -163,11 +161,11 @@ std::optional<std::string> against_stated(const Chain& chain, bool forwards_are_
       ++count;
       // Vendors differ this much in how they count time and carry.
       const double gap = std::abs(quote.vol - quote.stated_vol) - 0.08 * quote.stated_vol;
-      if (gap > 0 && gap > vol_leeway(quote)) ratios.push_back(quote.vol / quote.stated_vol);
+      if (gap > 0 && gap > vol_half_spread(quote)) ratios.push_back(quote.vol / quote.stated_vol);
     }
   }
   if (2 * ratios.size() <= count) return std::nullopt;
-  const double ratio = middle_of(ratios);
+  const double ratio = median(ratios);
   return fmt::format(
       "{} of {} vols near the money differ from the book's own, and are a median {:.3g} times "
       "them. {}",
@@ -178,17 +176,17 @@ std::optional<std::string> against_stated(const Chain& chain, bool forwards_are_
 
 VolChecks::Sample VolChecks::sample(const Rows& rows, std::span<const double> vols) const {
   Sample part;
-  for (std::size_t row = 0; rows_ < most_rows && row < rows.size(); ++row) {
+  for (std::size_t row = 0; rows_ < max_rows && row < rows.size(); ++row) {
     if (!is_traded(rows, row)) continue;
     Quote quote = quote_at(rows, row);
-    if (quote.option.style == ExerciseStyle::american && quote.leeway > 0 &&
+    if (quote.option.style == ExerciseStyle::american && quote.half_spread > 0 &&
         exercise_value(quote.option) > 0) {
       ++part.exercisable;
       part.underpriced += is_underpriced(quote) ? 1 : 0;
     }
     quote.vol = vols[row];
     if (std::isnan(quote.vol)) continue;
-    // By either vol, as one of them may be the fault.
+    // Either vol may be the wrong one, so the larger decides what is near the money.
     const double spread = std::fmax(quote.vol, quote.stated_vol) * std::sqrt(quote.option.time);
     if (std::abs(moneyness_of(quote.option)) <= std::min(spread, 0.5)) {
       part.near_the_money[expiry_of(rows, row)].push_back(quote);
@@ -198,23 +196,23 @@ VolChecks::Sample VolChecks::sample(const Rows& rows, std::span<const double> vo
 }
 
 void VolChecks::add(const Sample& sample, std::size_t rows) {
-  if (rows_.fetch_add(rows) >= most_rows) return;
+  if (rows_.fetch_add(rows) >= max_rows) return;
   for (const auto& [expiry, quotes] : sample.near_the_money) {
-    std::ranges::copy(quotes, std::back_inserter(all_.near_the_money[expiry]));
+    append(all_.near_the_money[expiry], quotes);
   }
   all_.exercisable += sample.exercisable;
   all_.underpriced += sample.underpriced;
 }
 
-void VolChecks::conclude(bool forwards_are_implied, Notices& notices) const {
+void VolChecks::report(bool forwards_are_implied, Notices& notices) const {
   const Chain& chain = all_.near_the_money;
   // One cause can show in both. Once the forward is implied, the rate tells more about it.
   std::optional<std::string> parity = calls_against_puts(chain, forwards_are_implied);
   const std::optional<std::string> rate = rate_against_boxes(chain);
   if (rate && (forwards_are_implied || !parity)) parity = rate;
-  for (const auto& doubt :
-       {spot_against_asks(all_), parity, against_stated(chain, forwards_are_implied)}) {
-    if (doubt) notices.warnings.push_back(*doubt);
+  for (const auto& warning :
+       {spot_against_asks(all_), parity, vols_against_stated(chain, forwards_are_implied)}) {
+    if (warning) notices.warnings.push_back(*warning);
   }
 }
 

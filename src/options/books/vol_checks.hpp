@@ -9,8 +9,8 @@
 
 namespace clproof::options {
 
-/// Holds the quotes and vols of a book's first options against each other, against the book's own
-/// vols, and against its spot.
+/// Compares the quotes and vols of a book's first options with each other, with the book's own
+/// vols, and with its spot.
 class VolChecks {
  public:
   struct Sample {
@@ -20,11 +20,11 @@ class VolChecks {
     std::size_t underpriced = 0;
   };
 
-  /// What a block adds. Any thread may call it.
+  /// Picks what the checks need from a block. Any thread may call it.
   Sample sample(const Rows& rows, std::span<const double> vols) const;
-  /// In the order of the blocks.
+  /// Call it in the order of the blocks.
   void add(const Sample& sample, std::size_t rows);
-  void conclude(bool forwards_are_implied, Notices& notices) const;
+  void report(bool forwards_are_implied, Notices& notices) const;
 
  private:
   Sample all_;

@@ -29,10 +29,10 @@ bool is_formula(std::string_view text) {
   return core.front() == '=' || core.front() == '@';
 }
 
-// Semicolons and tabs too, so that a spreadsheet which splits on those cannot free a formula.
+// Semicolons and tabs count too, or a spreadsheet that splits on them could expose a formula.
 CLPROOF_ALSO_WITH("avx2") std::size_t count_needing_quotes(std::string_view text) {
   std::size_t count = 0;
-  // In runs whose count fits a byte, which gives a vector the most lanes.
+  // Each run's count fits a byte, which gives a vector the most lanes.
   for (std::size_t start = 0; start < text.size(); start += 240) {
     std::uint8_t in_run = 0;
     for (const char c : text.substr(start, 240)) {

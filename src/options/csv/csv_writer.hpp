@@ -13,7 +13,7 @@ void append_cell(std::string& line, std::string_view text);
 
 /// Whether `append_cell` would leave each of a record's cells as it is.
 bool is_plain(const CsvBlock::Record& record);
-/// The same for all of a block, many times quicker. It may give false where that holds.
+/// A much quicker `is_plain` for a whole block. It may return false for a block that is plain.
 bool is_surely_plain(const CsvBlock& block);
 
 /// Appends the shortest text that reads back as exactly `value`; nothing for a NaN.

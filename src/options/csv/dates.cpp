@@ -13,10 +13,46 @@
 namespace clproof::options {
 namespace {
 
+struct NamedZone {
+  std::string_view name;
+  int minutes;
+  bool us_summer_time = false;
+};
+
+// A name that several countries use has the meaning that it has in options markets.
+constexpr auto named_zones = std::to_array<NamedZone>({
+    {"z", 0},
+    {"utc", 0},
+    {"gmt", 0},
+    {"bst", 60},
+    {"cet", 60},
+    {"cest", 120},
+    {"ist", 330},
+    {"hkt", 480},
+    {"sgt", 480},
+    {"jst", 540},
+    {"kst", 540},
+    {"aest", 600},
+    {"aedt", 660},
+    {"est", -300},
+    {"edt", -240},
+    {"cst", -360},
+    {"cdt", -300},
+    {"mst", -420},
+    {"mdt", -360},
+    {"pst", -480},
+    {"pdt", -420},
+    {"et", -300, true},
+    {"ct", -360, true},
+    {"pt", -480, true},
+    {"america/new_york", -300, true},
+    {"america/chicago", -360, true},
+});
+
 using Days = std::optional<std::chrono::sys_days>;
 
 // Every kind of separator becomes one space, so that few formats cover many spellings.
-std::string spaced(std::string_view text) {
+std::string normalise_separators(std::string_view text) {
   std::string lower = lower_case(text);
   replace_all(lower, "\u00a0", " ");
   std::string words;
@@ -83,8 +119,9 @@ Days parse_iso_day(std::string_view text) {
   return day.ok() && day.year() >= std::chrono::year(1900) ? Days(day) : std::nullopt;
 }
 
-// The span of years keeps the units apart, and apart from YYYYMMDD and from counts of days.
-std::optional<TypedDate> parse_count_of_time(std::string_view text) {
+// The limited range of years keeps the units apart, and apart from YYYYMMDD and from counts of
+// days.
+std::optional<DateTime> parse_numeric_date(std::string_view text) {
   constexpr double earliest = 6e8;
   constexpr double latest = 4.1e9;
   constexpr double serial_of_1970 = 25569;
@@ -95,7 +132,7 @@ std::optional<TypedDate> parse_count_of_time(std::string_view text) {
   const auto at = [](double seconds, std::optional<TimeZone> zone) {
     const std::chrono::sys_seconds moment(std::chrono::seconds(std::llround(seconds)));
     const auto day = std::chrono::floor<std::chrono::days>(moment);
-    return TypedDate{day, moment - day, zone};
+    return DateTime{day, moment - day, zone};
   };
   const double serial_seconds = (*count - serial_of_1970) * 24 * 3600;
   if (serial_seconds >= earliest && serial_seconds < latest) return at(serial_seconds, {});
@@ -110,7 +147,34 @@ std::optional<TypedDate> parse_count_of_time(std::string_view text) {
 
 }  // namespace
 
-std::optional<TypedTime> parse_typed_time(std::string_view text) {
+std::chrono::minutes TimeZone::offset_on(std::chrono::sys_days day) const {
+  using namespace std::chrono;
+  if (!us_summer_time) return offset;
+  const year now = year_month_day(day).year();
+  const bool modern = now >= 2007y;
+  const sys_days start = modern ? now / March / Sunday[2] : now / April / Sunday[1];
+  const sys_days end =
+      modern ? sys_days(now / November / Sunday[1]) : sys_days(now / October / Sunday[last]);
+  return day >= start && day < end ? offset + 1h : offset;
+}
+
+std::optional<TimeZone> parse_time_zone(std::string_view text) {
+  // Programs may add the zone's full name in brackets.
+  std::string name = lower_case(trim(text.substr(0, text.find_first_of("(["))));
+  for (const NamedZone& zone : named_zones) {
+    if (zone.name == name) return TimeZone{std::chrono::minutes(zone.minutes), zone.us_summer_time};
+  }
+  if (name.starts_with("utc") || name.starts_with("gmt")) name = trim(name.substr(3));
+  if (!name.starts_with('+') && !name.starts_with('-')) return std::nullopt;
+  std::string digits = name.substr(1, name.find(' ') - 1);
+  std::erase(digits, ':');
+  const auto number = parse_number<unsigned>(digits.size() <= 2 ? digits + "00" : digits);
+  if (digits.empty() || !number || *number > 1400 || *number % 100 > 59) return std::nullopt;
+  const std::chrono::minutes size(*number / 100 * 60 + *number % 100);
+  return TimeZone{name[0] == '-' ? -size : size};
+}
+
+std::optional<ClockTime> parse_clock_time(std::string_view text) {
   text = trim(text);
   std::array<unsigned, 3> clock{};
   for (std::size_t part = 0; part < clock.size(); ++part) {
@@ -134,29 +198,29 @@ std::optional<TypedTime> parse_typed_time(std::string_view text) {
     suffix.erase(0, 2);
   }
   if (clock[0] > 23 || clock[1] > 59 || clock[2] > 59) return std::nullopt;
-  return TypedTime{std::chrono::seconds(clock[0] * 3600 + clock[1] * 60 + clock[2]),
+  return ClockTime{std::chrono::seconds(clock[0] * 3600 + clock[1] * 60 + clock[2]),
                    suffix.empty() ? std::nullopt : parse_time_zone(suffix)};
 }
 
-std::optional<TypedDate> parse_typed_date(std::string_view text, std::optional<DateOrder> order) {
-  constexpr std::size_t longest = 80;
-  if (text.size() > longest) return std::nullopt;
-  std::optional<TypedTime> time;
+std::optional<DateTime> parse_date(std::string_view text, std::optional<DateOrder> order) {
+  constexpr std::size_t max_length = 80;
+  if (text.size() > max_length) return std::nullopt;
+  std::optional<ClockTime> time;
   if (const std::size_t colon = text.find(':'); colon != std::string::npos) {
     const std::size_t start = text.substr(0, colon).find_last_not_of("0123456789") + 1;
-    time = parse_typed_time(text.substr(start));
+    time = parse_clock_time(text.substr(start));
     if (!time) return std::nullopt;
     text = text.substr(0, start);
-  } else if (const auto counted = parse_count_of_time(text)) {
+  } else if (const auto counted = parse_numeric_date(text)) {
     return counted;
   }
   Days day = parse_iso_day(text);
-  if (!day) day = parse_day(spaced(text), order);
+  if (!day) day = parse_day(normalise_separators(text), order);
   if (!day) return std::nullopt;
-  return time ? TypedDate{*day, time->time_of_day, time->zone} : TypedDate{*day};
+  return time ? DateTime{*day, time->time_of_day, time->zone} : DateTime{*day};
 }
 
-std::string text_of(const TypedDate& date) {
+std::string text_of(const DateTime& date) {
   const std::string day = date::format("%F", date.day);
   return date.time_of_day ? day + ' ' + text_of(*date.time_of_day) : day;
 }
@@ -164,8 +228,7 @@ std::string text_of(const TypedDate& date) {
 std::string text_of(std::chrono::seconds time_of_day) { return date::format("%R", time_of_day); }
 
 bool looks_like_date(std::string_view text) {
-  return parse_typed_date(text, DateOrder::day_first) ||
-         parse_typed_date(text, DateOrder::month_first);
+  return parse_date(text, DateOrder::day_first) || parse_date(text, DateOrder::month_first);
 }
 
 }  // namespace clproof::options

@@ -1,10 +1,13 @@
 #include "options/csv/gzip.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/file_identity.hpp"
 
 #include <algorithm>
 #include <climits>
 #include <new>
+#include <stdexcept>
+#include <utility>
 
 namespace clproof::options {
 namespace {
@@ -13,6 +16,8 @@ constexpr std::size_t block_bytes = std::size_t{1} << 16U;
 constexpr std::string_view gzip_signature = "\x1f\x8b";
 // Adding 16 selects gzip's header and trailer.
 constexpr int gzip_window_bits = MAX_WBITS + 16;
+
+constexpr std::size_t packed_block_bytes = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -72,6 +77,37 @@ std::size_t GzipInput::unpack(std::span<char> bytes) {
 
 std::optional<std::uint64_t> GzipInput::size() const {
   return is_gzip_ ? std::nullopt : InputFile::size();
+}
+
+GzipOutput::GzipOutput(const std::filesystem::path& path, ByteSink sink) : sink_(std::move(sink)) {
+  if (extension_of(path) != ".gz") return;
+  stream_ = std::make_unique<isal_zstream>();
+  workspace_.resize(ISAL_DEF_LVL1_DEFAULT);
+  packed_.resize(packed_block_bytes);
+  isal_deflate_init(stream_.get());
+  stream_->gzip_flag = IGZIP_GZIP;
+  stream_->level = 1;
+  stream_->level_buf = workspace_.data();
+  stream_->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+}
+
+void GzipOutput::compress(std::string_view bytes) {
+  do {
+    const std::string_view part = bytes.substr(0, UINT32_MAX);
+    stream_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(part.data()));
+    stream_->avail_in = static_cast<std::uint32_t>(part.size());
+    stream_->next_out = packed_.data();
+    stream_->avail_out = packed_block_bytes;
+    if (isal_deflate(stream_.get()) != COMP_OK) throw std::runtime_error("cannot compress to gzip");
+    sink_({reinterpret_cast<const char*>(packed_.data()), packed_block_bytes - stream_->avail_out});
+    bytes.remove_prefix(part.size() - stream_->avail_in);
+  } while (!bytes.empty());
+}
+
+void GzipOutput::finish() {
+  if (!stream_) return;
+  stream_->end_of_stream = 1;
+  while (stream_->internal_state.state != ZSTATE_END) compress("");
 }
 
 }  // namespace clproof::options

@@ -93,7 +93,8 @@ std::optional<double> parse_decorated(std::string_view text, DecimalMark mark, b
 
 }  // namespace
 
-std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark, bool percent) {
+std::optional<double> parse_formatted_number(std::string_view text, DecimalMark mark,
+                                             bool percent) {
   if (mark == DecimalMark::point && !percent) {
     double plain = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), plain);
@@ -103,8 +104,8 @@ std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark
 }
 
 bool looks_like_number(std::string_view text) {
-  return parse_typed_number(text, DecimalMark::point) ||
-         parse_typed_number(text, DecimalMark::comma);
+  return parse_formatted_number(text, DecimalMark::point) ||
+         parse_formatted_number(text, DecimalMark::comma);
 }
 
 bool has_currency_sign(std::string_view text) {

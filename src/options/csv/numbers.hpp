@@ -11,7 +11,7 @@ namespace clproof::options {
 
 enum class DecimalMark : char { point = '.', comma = ',' };
 
-/// The usual case of `parse_typed_number`, many times quicker: a normal number with no percent
+/// The usual case of `parse_formatted_number`, many times quicker: a normal number with no percent
 /// sign, spaces or other marks. Anything else gives NaN.
 inline double parse_plain_number(std::string_view text, DecimalMark mark) {
   double value = 0;
@@ -26,10 +26,10 @@ inline double parse_plain_number(std::string_view text, DecimalMark mark) {
 /// A finite number as people write it: with grouped digits, a currency sign, a minus in any of its
 /// forms, or a percent sign. With `percent`, a bare number is a percentage too. Percentages are
 /// scaled in decimal, so "20.1%" is exactly what "0.201" is.
-std::optional<double> parse_typed_number(std::string_view text, DecimalMark mark,
-                                         bool percent = false);
+std::optional<double> parse_formatted_number(std::string_view text, DecimalMark mark,
+                                             bool percent = false);
 
-/// Whether it is one with either mark.
+/// Whether it is a number with either mark.
 bool looks_like_number(std::string_view text);
 
 bool has_currency_sign(std::string_view text);

@@ -1,4 +1,4 @@
-#include "options/pricing/american_reference.hpp"
+#include "options/pricing/reference.hpp"
 
 #include "options/pricing/bounds.hpp"
 #include "options/pricing/front_fixing.hpp"
@@ -12,7 +12,7 @@ namespace clproof::options {
 namespace {
 
 constexpr long double no_bound = std::numeric_limits<long double>::infinity();
-constexpr std::size_t most_steps = 1024;
+constexpr std::size_t max_steps = 1024;
 
 double sign_of(const Option& option) { return option.type == OptionType::call ? 1 : -1; }
 
@@ -32,7 +32,7 @@ long double certain_value(const Option& option) {
 }
 
 // A premium in money, and its derivatives by the spot.
-struct Addition {
+struct CashPremium {
   double value = 0;
   double delta = 0;
   double gamma = 0;
@@ -40,7 +40,7 @@ struct Addition {
 };
 
 // Every call is also a put, and the other way round. `sign` says which to solve it as.
-Addition addition_at(const Option& option, double vol, double sign, std::size_t steps) {
+CashPremium premium_at(const Option& option, double vol, double sign, std::size_t steps) {
   const CarryOfPut put = carry_of_put(option);
   const double side = sign * sign_of(option);  // -1 if spot and strike are exchanged.
   const Premium premium = front_fixing_premium(
@@ -54,29 +54,29 @@ Addition addition_at(const Option& option, double vol, double sign, std::size_t 
 }
 
 // Richardson's step, where the error falls by `factor` from one to the other.
-Addition extrapolate(const Addition& coarse, const Addition& fine, double factor) {
-  const auto step = [&](double Addition::*part) {
+CashPremium extrapolate(const CashPremium& coarse, const CashPremium& fine, double factor) {
+  const auto step = [&](double CashPremium::*part) {
     return fine.*part + (fine.*part - coarse.*part) / (factor - 1);
   };
-  return {step(&Addition::value), step(&Addition::delta), step(&Addition::gamma),
-          step(&Addition::gap)};
+  return {step(&CashPremium::value), step(&CashPremium::delta), step(&CashPremium::gamma),
+          step(&CashPremium::gap)};
 }
 
-struct Settled {
-  Addition addition;
+struct Converged {
+  CashPremium premium;
   double sign = 0;
-  std::size_t steps = 0;  // Of the coarsest mesh that went into it. 0 if it did not settle.
+  std::size_t steps = 0;  // The coarsest mesh used, or 0 if it did not converge.
 };
 
 // Halves the mesh until the estimates agree to a small part of the price's bound.
-Settled settle(const Option& option, double vol, double sign) {
-  Addition coarse = addition_at(option, vol, sign, 32);
-  Addition fine = addition_at(option, vol, sign, 64);
-  Addition before = extrapolate(coarse, fine, 4);
-  for (std::size_t steps = 128; steps <= most_steps; steps *= 2) {
-    coarse = std::exchange(fine, addition_at(option, vol, sign, steps));
-    const Addition now = extrapolate(coarse, fine, 4);
-    const Addition best = extrapolate(before, now, 16);
+Converged converge(const Option& option, double vol, double sign) {
+  CashPremium coarse = premium_at(option, vol, sign, 32);
+  CashPremium fine = premium_at(option, vol, sign, 64);
+  CashPremium before = extrapolate(coarse, fine, 4);
+  for (std::size_t steps = 128; steps <= max_steps; steps *= 2) {
+    coarse = std::exchange(fine, premium_at(option, vol, sign, steps));
+    const CashPremium now = extrapolate(coarse, fine, 4);
+    const CashPremium best = extrapolate(before, now, 16);
     const double error = std::abs(best.value - now.value);
     const double gap_error = std::abs(best.gap - now.gap);
     const bool found = gap_error < 1e-3 * vol * std::sqrt(option.time) && std::isfinite(error);
@@ -88,34 +88,35 @@ Settled settle(const Option& option, double vol, double sign) {
   return {};
 }
 
-// In the order of `greeks`. The bumps' differences are smooth in the mesh, so a coarse one serves.
+// Returns them in the order of `greeks`. Bumped differences are smooth, so a coarse mesh serves.
 std::array<double, greeks.size()> premium_greeks(const Option& option, double vol,
-                                                 const Settled& settled, Derivatives derivatives) {
+                                                 const Converged& converged,
+                                                 Derivatives derivatives) {
   const auto at = [&](const Option& bumped, double bumped_vol) {
-    return extrapolate(addition_at(bumped, bumped_vol, settled.sign, settled.steps),
-                       addition_at(bumped, bumped_vol, settled.sign, 2 * settled.steps), 4);
+    return extrapolate(premium_at(bumped, bumped_vol, converged.sign, converged.steps),
+                       premium_at(bumped, bumped_vol, converged.sign, 2 * converged.steps), 4);
   };
   const double vol_bump = 2e-3 * vol;
-  const Addition up = at(option, vol + vol_bump);
-  const Addition down = at(option, vol - vol_bump);
+  const CashPremium up = at(option, vol + vol_bump);
+  const CashPremium down = at(option, vol - vol_bump);
   const double vega = (up.value - down.value) / (2 * vol_bump);
   if (derivatives == Derivatives::vega) return {0, 0, vega};
 
-  const Addition base = at(option, vol);
+  const CashPremium base = at(option, vol);
   const auto slope = [&](double Option::*input, double bump) {
     Option bumped = option;
     bumped.*input += bump;
-    const Addition moved = at(bumped, vol);
-    return Addition{(moved.value - base.value) / bump, (moved.delta - base.delta) / bump};
+    const CashPremium moved = at(bumped, vol);
+    return CashPremium{(moved.value - base.value) / bump, (moved.delta - base.delta) / bump};
   };
   const auto bump_of = [](double own, double other) {
     return 1e-5 * std::max(std::abs(own), 1e-2 * std::abs(other));
   };
   const double rho = slope(&Option::rate, bump_of(option.rate, option.dividend)).value;
   const double dividend_rho = slope(&Option::dividend, bump_of(option.dividend, option.rate)).value;
-  const Addition by_time = slope(&Option::time, 1e-5 * option.time);
-  return {settled.addition.delta,
-          settled.addition.gamma,
+  const CashPremium by_time = slope(&Option::time, 1e-5 * option.time);
+  return {converged.premium.delta,
+          converged.premium.gamma,
           vega,
           -by_time.value,
           option.on_forward ? rho + dividend_rho : rho,
@@ -126,11 +127,11 @@ std::array<double, greeks.size()> premium_greeks(const Option& option, double vo
 }
 
 // Adds the premium's Greeks to the European ones, and gives each its bound.
-void add_greeks(const Option& option, double vol, const Settled& settled, Derivatives derivatives,
-                ReferenceValuation& result) {
-  const bool exercised = settled.addition.gap <= 0;
+void add_greeks(const Option& option, double vol, const Converged& converged,
+                Derivatives derivatives, ReferenceValuation& result) {
+  const bool exercised = converged.premium.gap <= 0;
   std::array<double, greeks.size()> added{sign_of(option)};
-  if (!exercised) added = premium_greeks(option, vol, settled, derivatives);
+  if (!exercised) added = premium_greeks(option, vol, converged, derivatives);
   result.vega = exercised ? 0 : result.vega + added[2];
   if (derivatives == Derivatives::vega) return;
 
@@ -141,13 +142,13 @@ void add_greeks(const Option& option, double vol, const Settled& settled, Deriva
   // At a rate of 0 the premium has no smooth derivative by it.
   const bool rates = usual && put.rate > 0;
   // Second derivatives jump at the boundary, and a row beside it may be taken for either side.
-  const bool second = usual && std::abs(settled.addition.gap) >= bounds::beside_boundary * spread;
-  struct Promise {
-    bool made;
-    double size;  // Of the Greek near the money.
+  const bool second = usual && std::abs(converged.premium.gap) >= bounds::beside_boundary * spread;
+  struct GreekBound {
+    bool promised;
+    double size;  // The Greek's size near the money.
     double relative = bounds::american_relative_greek;
   };
-  const std::array<Promise, greeks.size()> promises{{
+  const std::array<GreekBound, greeks.size()> greek_bounds{{
       {true, 1, 0},
       {second, amount / (option.spot * option.spot * spread)},
       {true, option.strike, 0},
@@ -159,12 +160,12 @@ void add_greeks(const Option& option, double vol, const Settled& settled, Deriva
       {second, amount / option.spot / option.time},
   }};
   for (std::size_t index = 0; index < greeks.size(); ++index) {
-    const Promise& promise = promises.at(index);
+    const GreekBound& bound = greek_bounds.at(index);
     BoundedValue& greek = result.derivatives.at(index);
     greek.value = added.at(index) + (exercised ? 0 : greek.value);
-    greek.bound = promise.made ? bounds::american_greek * promise.size +
-                                     promise.relative * std::abs(greek.value)
-                               : no_bound;
+    greek.bound = bound.promised
+                      ? bounds::american_greek * bound.size + bound.relative * std::abs(greek.value)
+                      : no_bound;
   }
 }
 
@@ -176,7 +177,7 @@ ReferenceValuation american_valuation(const Option& option, double vol, Derivati
   const long double rounding =
       std::max<long double>(european_valuation(option, 0).price.bound,
                             bounds::absolute * std::max(option.spot, option.strike));
-  result.least =
+  result.min_price =
       std::max<long double>({0, exercise_value, result.price.value - result.price.bound});
   const double spread = vol * std::sqrt(option.time);
   if (spread < bounds::smallest_american_spread) {
@@ -190,18 +191,18 @@ ReferenceValuation american_valuation(const Option& option, double vol, Derivati
   // A put that earns no interest has its boundary where its values are too small to follow.
   const CarryOfPut put = carry_of_put(option);
   const double sign = put.rate < -1e-4 * put.dividend ? 1 : -1;
-  Settled settled = settle(option, vol, sign);
-  if (settled.steps == 0) settled = settle(option, vol, -sign);
-  if (settled.steps == 0) {
-    result.unsettled = true;
+  Converged converged = converge(option, vol, sign);
+  if (converged.steps == 0) converged = converge(option, vol, -sign);
+  if (converged.steps == 0) {
+    result.unconverged = true;
     result.price.bound = no_bound;
     result.derivatives.fill({0, no_bound});
     return result;
   }
   result.price = {
-      settled.addition.gap <= 0 ? exercise_value : result.price.value + settled.addition.value,
+      converged.premium.gap <= 0 ? exercise_value : result.price.value + converged.premium.value,
       bounds::american * option.strike + rounding};
-  if (derivatives != Derivatives::none) add_greeks(option, vol, settled, derivatives, result);
+  if (derivatives != Derivatives::none) add_greeks(option, vol, converged, derivatives, result);
   return result;
 }
 

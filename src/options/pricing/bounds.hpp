@@ -23,16 +23,16 @@ inline constexpr double smallest_carry = 1e-16;           // Under this, exercis
 inline constexpr double smallest_american_spread = 1e-9;  // Under this, the spread counts as 0.
 inline constexpr double largest_american_spread = 5;
 inline constexpr double largest_carry = 8;
-inline constexpr double drift_away = 1000;  // From the exercise boundary.
+inline constexpr double drift_away = 1000;  // Drift away from the exercise boundary.
 inline constexpr double drift_towards = 15;
 
-// Its promised accuracy; docs/options/american.md states it in full.
-inline constexpr double american = 1e-6;  // Of the strike.
+// The promised accuracy of American options; docs/options/american.md states it in full.
+inline constexpr double american = 1e-6;  // A fraction of the strike.
 inline constexpr double american_premium = 1e-3;
 inline constexpr double american_greek = 1e-3;
 inline constexpr double american_relative_greek = 1e-2;
-inline constexpr double usual_carry = 5;         // Of the spread.
-inline constexpr double beside_boundary = 1e-2;  // Of the spread.
+inline constexpr double usual_carry = 5;         // A multiple of the spread.
+inline constexpr double beside_boundary = 1e-2;  // A multiple of the spread.
 inline constexpr double american_vol = 1e-6;
 inline constexpr double largest_american_vol_error = 1e-3;
 

@@ -9,7 +9,7 @@
 namespace clproof::options {
 namespace {
 
-// The least that keep prices within their bound, with some room.
+// These are the fewest that keep prices within their bound, with some room.
 constexpr int nodes = 12;
 constexpr int inner_points = 14;
 constexpr int outer_points = 48;
@@ -96,7 +96,7 @@ std::string write_tables() {
     roots += fmt::format("{}, ", root_of_time(end));
     for (const Abscissa v : rule) inner += point(grid, end, v);
   }
-  // Another square, for the sharp start of the integrand when the spot is near the boundary.
+  // A second square handles the sharp start of the integrand when the spot is near the boundary.
   std::string outer;
   for (const Abscissa x : gauss_jacobi(outer_points, 0, 0)) {
     outer += point(grid, 1, {x.at * x.at, 2 * x.at * x.weight});

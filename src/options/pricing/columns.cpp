@@ -12,14 +12,15 @@ namespace clproof::options {
 namespace {
 
 // Gathers a call's arrays, and checks that they are equally long.
-class ColumnGatherer {
+class ColumnsBuilder {
  public:
-  ColumnGatherer(const Options& options, const Column<double>& last, std::span<Status> status)
+  ColumnsBuilder(const Options& options, const Column<double>& vol_or_quote,
+                 std::span<Status> status)
       : american_(!all_european(options.style)) {
     columns_.on_forward = options.on_forward;
     input(options.type);
-    for (const auto* column :
-         {&options.spot, &options.strike, &options.time, &options.rate, &options.dividend, &last}) {
+    for (const auto* column : {&options.spot, &options.strike, &options.time, &options.rate,
+                               &options.dividend, &vol_or_quote}) {
       input(*column);
     }
     input(options.style);
@@ -66,21 +67,21 @@ class ColumnGatherer {
 }  // namespace
 
 Columns columns_of(const Options& options, const Column<double>& vol, const Valuation& results) {
-  ColumnGatherer gatherer(options, vol, results.status);
+  ColumnsBuilder builder(options, vol, results.status);
   for (const std::span<double> prices : {results.price, results.call, results.put}) {
-    gatherer.output(prices);
+    builder.output(prices);
   }
   const auto wanted = [&](const Greek& greek) { return !(results.*greek.results).empty(); };
-  if (std::none_of(greeks.begin(), greeks.end(), wanted)) return gatherer.columns(Job::price);
-  for (const Greek& greek : greeks) gatherer.output(results.*greek.results);
-  return gatherer.columns(Job::greeks);
+  if (std::none_of(greeks.begin(), greeks.end(), wanted)) return builder.columns(Job::price);
+  for (const Greek& greek : greeks) builder.output(results.*greek.results);
+  return builder.columns(Job::greeks);
 }
 
 Columns columns_of(const Options& options, const Column<double>& quote,
                    const ImpliedVols& results) {
-  ColumnGatherer gatherer(options, quote, results.status);
-  gatherer.output(results.vol);
-  return gatherer.columns(Job::implied_vol);
+  ColumnsBuilder builder(options, quote, results.status);
+  builder.output(results.vol);
+  return builder.columns(Job::implied_vol);
 }
 
 }  // namespace clproof::options

@@ -93,9 +93,9 @@ class FrontFixing {
                     : spreads - away * time_;
   }
 
-  // Solves the level for a boundary at `depth`. Gives how far the price's slope there is from the
+  // Solves the level for a boundary at `depth`. Returns how far the price's slope there is from the
   // payoff's: above 0 if the boundary is too shallow.
-  double mismatch(double depth) {
+  double slope_residual(double depth) {
     const auto [sign, spread_at_one, rate, dividend, moneyness] = option_;
     now_.depth = depth;
     now_.boundary = start_ + sign * depth;
@@ -159,22 +159,22 @@ class FrontFixing {
     double shallow = 0;
     double deep = std::numeric_limits<double>::infinity();
     double depth = guess_depth();
-    double miss = mismatch(depth);
+    double residual = slope_residual(depth);
     for (int attempt = 0; attempt < 100; ++attempt) {
-      (miss > 0 ? shallow : deep) = depth;
-      double next = depth - miss / steepness_;
+      (residual > 0 ? shallow : deep) = depth;
+      double next = depth - residual / steepness_;
       if (std::abs(next - depth) <= 1e-10 * depth || deep - shallow <= 1e-10 * depth) return;
       if (!(next > shallow && next < std::min(deep, 1.5 * depth) && next > depth / 1.5)) {
         next = std::clamp((shallow + deep) / 2, depth / 1.5, 1.5 * depth);
       }
-      const double next_miss = mismatch(next);
-      steepness_ = (next_miss - miss) / (next - depth);
+      const double next_residual = slope_residual(next);
+      steepness_ = (next_residual - residual) / (next - depth);
       depth = next;
-      miss = next_miss;
+      residual = next_residual;
     }
   }
 
-  // By the polynomial through the nearest points, in Newton's form.
+  // Evaluates the polynomial through the nearest points, in Newton's form.
   Premium interpolate() const {
     constexpr std::size_t points = 8;
     const double place = (option_.moneyness - now_.boundary) / now_.width;

@@ -13,7 +13,7 @@ using Job = Pricer::Job;
 /// What one of the pricer's programs does.
 struct JobKind {
   Job job;
-  /// Of its benchmark and tuning.
+  /// The name of its benchmark and tuning.
   std::string_view name;
   /// The job that does the same for European options alone.
   Job european;
@@ -23,7 +23,7 @@ struct JobKind {
   constexpr bool solves() const { return european == Job::implied_vol; }
 };
 
-/// In the order of Job.
+/// The jobs, in the order of Pricer::Job.
 inline constexpr std::array<JobKind, 6> pricing_jobs{{
     {Job::price, "pricing/price", Job::price},
     {Job::greeks, "pricing/greeks", Job::greeks},

@@ -19,7 +19,7 @@ struct PricingTuning {
 
 std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job);
 
-/// Such as "pricing/greeks": the name of a job's benchmark and tuning.
+/// The name of a job's benchmark and tuning, such as "pricing/greeks".
 std::string workload_name(Pricer::Job job);
 
 /// The device's default, or what is stored in `directory`.

@@ -64,7 +64,7 @@ struct Greek {
   double desk_divisor;
 };
 
-/// In the order of the kernel's arguments.
+/// The Greeks, in the order of the kernel's arguments.
 inline constexpr std::array<Greek, 9> greeks{{
     {"delta", &Valuation::delta, 1},
     {"gamma", &Valuation::gamma, 1},

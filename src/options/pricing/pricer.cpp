@@ -125,7 +125,7 @@ DeviceTime Pricer::State::run(const Columns& columns, const Control& control) {
 
 Pricer::Pricer(const std::vector<Device>& devices, BuildOptions options)
     : state_(std::make_unique<State>()) {
-  if (devices.empty()) throw InputError("pricing needs at least one device");
+  if (devices.empty()) throw InputError("pricing needs at min_price one device");
   state_->options = std::move(options);
   for (const Device& device : devices) {
     require_fp64(device.info(), "pricing needs it, so choose another device");

@@ -1,6 +1,5 @@
 #include "options/pricing/reference.hpp"
 
-#include "options/pricing/american_reference.hpp"
 #include "options/pricing/bounds.hpp"
 
 #include <algorithm>

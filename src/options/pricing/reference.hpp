@@ -3,6 +3,7 @@
 #include "options/pricing/option.hpp"
 
 #include <array>
+#include <vector>
 
 namespace clproof::options {
 
@@ -14,13 +15,13 @@ struct BoundedValue {
 
 struct ReferenceValuation {
   BoundedValue price;
-  /// In the order of `greeks`. The bounds are infinite where none is promised.
+  /// The Greeks, in the order of `greeks`. The bounds are infinite where none is promised.
   std::array<BoundedValue, greeks.size()> derivatives;
   long double vega = 0;
-  /// No price may be under this, however near it is.
-  long double least = 0;
+  /// No price may be under this, even within its bound.
+  long double min_price = 0;
   /// The reference could not reach the accuracy that it needs, so every bound is infinite.
-  bool unsettled = false;
+  bool unconverged = false;
 };
 
 /// What is wanted besides the price. An American option's derivatives take time.
@@ -33,5 +34,26 @@ ReferenceValuation european_valuation(const Option& option, long double vol);
 /// The reference for the option's style.
 ReferenceValuation reference_valuation(const Option& option, long double vol,
                                        Derivatives derivatives = Derivatives::all);
+
+/// Uses finite differences, which share nothing with the kernels' integral equation. A price takes
+/// about a millisecond. `diagnose` must accept the option and vol.
+ReferenceValuation american_valuation(const Option& option, double vol, Derivatives derivatives);
+
+/// The vol that gives a quote, from a guess near it. The bound is NaN if no vol may be given, and
+/// infinite if the reference cannot tell.
+BoundedValue vol_near(const Option& option, double quote, double guess);
+
+/// Whether `status` truly explains the lack of a vol. Within rounding of a bound, either side does.
+bool is_justified(Status status, const Option& option, double quote);
+
+/// What `vol_near` and `is_justified` accept for a valid option whose quote is its price at
+/// `true_vol`.
+struct AllowedVol {
+  /// Its bound is NaN if no vol may be given.
+  BoundedValue vol;
+  /// The statuses that may come in place of a vol, in order.
+  std::vector<Status> statuses;
+};
+AllowedVol allowed_vol(const Option& option, double quote, double true_vol);
 
 }  // namespace clproof::options

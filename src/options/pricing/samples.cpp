@@ -11,9 +11,9 @@ namespace clproof::options {
 namespace {
 
 // Each column draws from a stream of its own, so that inputs are independent.
-class Draws {
+class RandomColumns {
  public:
-  Draws(Chunk rows, std::uint64_t seed) : rows_(rows), seed_(seed) {}
+  RandomColumns(Chunk rows, std::uint64_t seed) : rows_(rows), seed_(seed) {}
 
   std::vector<double> uniform(double low, double high) {
     std::vector<double> values(rows_.count);
@@ -44,19 +44,19 @@ Options OptionTable::options() const {
   return view;
 }
 
-void OptionTable::append(const Option& option, double last) {
+void OptionTable::append(const Option& option, double vol_or_quote) {
   type.push_back(option.type);
   spot.push_back(option.spot);
   strike.push_back(option.strike);
   time.push_back(option.time);
   rate.push_back(option.rate);
   dividend.push_back(option.dividend);
-  vol.push_back(last);
+  vol.push_back(vol_or_quote);
   style.push_back(option.style);
 }
 
 OptionTable sample_options(Chunk rows, std::uint64_t seed) {
-  Draws draws(rows, seed);
+  RandomColumns draws(rows, seed);
   return {.spot = draws.uniform(10, 100),
           .strike = draws.uniform(10, 100),
           .time = draws.uniform(1, 10),
@@ -65,7 +65,7 @@ OptionTable sample_options(Chunk rows, std::uint64_t seed) {
 }
 
 OptionTable demanding_options(std::size_t rows, std::uint64_t seed) {
-  Draws draws({0, rows}, seed);
+  RandomColumns draws({0, rows}, seed);
   OptionTable table{.spot = draws.log_uniform(1e-3, 1e6),
                     .time = draws.log_uniform(1e-7, 100),
                     .rate = draws.uniform(-0.1, 0.4),
@@ -83,7 +83,7 @@ OptionTable demanding_options(std::size_t rows, std::uint64_t seed) {
 }
 
 OptionTable american_options(std::size_t rows, std::uint64_t seed) {
-  Draws draws({0, rows}, seed);
+  RandomColumns draws({0, rows}, seed);
   OptionTable table{.spot = draws.log_uniform(1, 1e4),
                     .time = draws.log_uniform(1.0 / 365, 5),
                     .rate = draws.uniform(0.002, 0.12),

@@ -16,15 +16,15 @@ struct OptionTable {
   std::vector<double> time;
   std::vector<double> rate;
   std::vector<double> dividend;
-  /// Or the quotes, when solving for vols.
+  /// The vols, or the quotes when solving for vols.
   std::vector<double> vol;
   bool on_forward = false;
   std::vector<ExerciseStyle> style;
 
   std::size_t size() const { return spot.size(); }
   Options options() const;
-  /// To a table that has every column. A forward becomes a spot whose dividend is the rate.
-  void append(const Option& option, double last);
+  /// The table must have every column. A forward becomes a spot whose dividend is the rate.
+  void append(const Option& option, double vol_or_quote);
 };
 
 inline constexpr std::uint64_t default_seed = 123;
@@ -40,7 +40,7 @@ OptionTable demanding_options(std::size_t rows, std::uint64_t seed = default_see
 /// Each may be exercised early.
 OptionTable american_options(std::size_t rows, std::uint64_t seed = default_seed);
 
-/// The same, with some rows European, on a future, never exercised early or at vol 0.
+/// `american_options`, with some rows European, on a future, never exercised early or at vol 0.
 OptionTable mixed_options(std::size_t rows, std::uint64_t seed = default_seed);
 
 /// The book that tests a job's program.

@@ -9,12 +9,12 @@
 namespace clproof::options {
 namespace {
 
-struct Wording {
+struct StatusText {
   std::string_view name;
   std::string_view meaning;
 };
 
-constexpr std::array<Wording, 17> wordings{{
+constexpr std::array<StatusText, 17> status_texts{{
     {"ok", "it has a result"},
     {"out_of_range", "its amounts, plain or discounted, are too large or small for a double"},
     {"bad_type", "type must be call or put"},
@@ -34,11 +34,11 @@ constexpr std::array<Wording, 17> wordings{{
     {"unsupported", "its vol and rates are outside the range in which American prices are right"},
 }};
 
-const Wording& wording_of(Status status) {
+const StatusText& status_text(Status status) {
   const auto index = static_cast<std::size_t>(status);
-  if (index >= wordings.size())
+  if (index >= status_texts.size())
     throw Error("the device gave a status that does not exist; 'clproof check' tests the driver");
-  return wordings[index];
+  return status_texts[index];
 }
 
 bool in_range(double amount, double rate, double time) {
@@ -47,7 +47,7 @@ bool in_range(double amount, double rate, double time) {
          discounted >= bounds::smallest_amount && std::isfinite(discounted);
 }
 
-double least_spread(const CarryOfPut& put) {
+double min_spread(const CarryOfPut& put) {
   const double drift = put.rate - put.dividend;
   return std::max({drift / bounds::drift_away, -drift / bounds::drift_towards,
                    bounds::smallest_american_spread});
@@ -58,7 +58,7 @@ Status diagnose_exercise(const Option& option, double spread) {
   const CarryOfPut put = carry_of_put(option);
   if (put.rate < 0) return Status::two_boundaries;
   const bool supported = std::max(put.rate, std::abs(put.dividend)) <= bounds::largest_carry &&
-                         spread >= least_spread(put) && spread <= bounds::largest_american_spread;
+                         spread >= min_spread(put) && spread <= bounds::largest_american_spread;
   return supported ? Status::ok : Status::unsupported;
 }
 
@@ -78,11 +78,11 @@ bool may_pay_early(const Option& option) {
 
 VolRange supported_vols(const Option& option) {
   // A little inside, so that rounding does not take either end out.
-  return {least_spread(carry_of_put(option)) / std::sqrt(option.time) * (1 + 1e-12),
+  return {min_spread(carry_of_put(option)) / std::sqrt(option.time) * (1 + 1e-12),
           bounds::largest_american_spread / std::sqrt(option.time) * (1 - 1e-12)};
 }
 
-std::string_view meaning_of(Status status) { return wording_of(status).meaning; }
+std::string_view meaning_of(Status status) { return status_text(status).meaning; }
 
 Status diagnose(const Option& option, double vol) {
   if (option.type != OptionType::call && option.type != OptionType::put) return Status::bad_type;
@@ -104,4 +104,4 @@ Status diagnose(const Option& option, double vol) {
 
 }  // namespace clproof::options
 
-std::string_view clproof::name_of(Status status) { return options::wording_of(status).name; }
+std::string_view clproof::name_of(Status status) { return options::status_text(status).name; }

@@ -2,7 +2,6 @@
 
 #include "core/runtime/pipeline.hpp"
 #include "options/pricing/reference.hpp"
-#include "options/pricing/vol_reference.hpp"
 
 #include <fmt/core.h>
 
@@ -16,11 +15,12 @@ namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-std::string describe(const Option& option, std::string_view last_name, double last) {
+std::string describe(const Option& option, std::string_view vol_or_quote_name,
+                     double vol_or_quote) {
   return fmt::format("{}{} (spot {}, strike {}, time {}, rate {}, dividend {}, {} {})",
                      option.style == ExerciseStyle::american ? "American " : "",
                      option.type == OptionType::put ? "put" : "call", option.spot, option.strike,
-                     option.time, option.rate, option.dividend, last_name, last);
+                     option.time, option.rate, option.dividend, vol_or_quote_name, vol_or_quote);
 }
 
 double error_ratio(const BoundedValue& expected, double actual) {
@@ -42,7 +42,7 @@ Verdict verify_rows(std::size_t rows, const Options& options,
   return total;
 }
 
-// Judges one type's price, and its Greeks if they are given. Gives the status it should have.
+// Judges one type's price, and its Greeks if they are given. Returns the status it should have.
 Status verify_side(const Option& option, double vol,
                    std::initializer_list<std::span<double>> prices, const Valuation& derivatives,
                    std::size_t row, Verdict& verdict) {
@@ -52,15 +52,15 @@ Status verify_side(const Option& option, double vol,
       std::ranges::any_of(greeks, given) ? Derivatives::all : Derivatives::none;
   const ReferenceValuation truth =
       status == Status::ok ? reference_valuation(option, vol, wanted) : ReferenceValuation{};
-  verdict.set_aside += truth.unsettled ? 1 : 0;
+  verdict.set_aside += truth.unconverged ? 1 : 0;
   const auto judge = [&](std::string_view name, const BoundedValue& expected, double actual) {
     double ratio = error_ratio(expected, actual);
-    if (name == "price" && actual < static_cast<double>(truth.least)) ratio = unbounded;
+    if (name == "price" && actual < static_cast<double>(truth.min_price)) ratio = unbounded;
     if (std::isnan(actual) || status != Status::ok) {
       ratio = std::isnan(actual) == (status != Status::ok) ? 0 : unbounded;
     }
     // A bad row's NaN, and a value that was set aside, are not results that were verified.
-    const bool set_aside = truth.unsettled && std::isinf(expected.bound);
+    const bool set_aside = truth.unconverged && std::isinf(expected.bound);
     if (ratio == 0 && (status != Status::ok || set_aside)) return;
     verdict.add(ratio, [&] {
       return fmt::format("the {} of {} is {}, and should be {}", name, describe(option, "vol", vol),
@@ -99,7 +99,8 @@ void verify_valuation_row(const Option& option, double vol, const Valuation& res
 void verify_vol(const Option& option, double quote, double vol, Status status, Verdict& verdict) {
   double ratio = unbounded;
   if (status != Status::ok) {
-    if (std::isnan(vol) && status <= Status::unsupported && explains(status, option, quote)) return;
+    if (std::isnan(vol) && status <= Status::unsupported && is_justified(status, option, quote))
+      return;
   } else if (diagnose(option, vol) == Status::ok) {
     const BoundedValue truth = vol_near(option, quote, vol);
     if (std::isinf(truth.bound)) {

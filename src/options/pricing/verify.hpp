@@ -7,12 +7,12 @@
 
 namespace clproof::options {
 
-/// Holds each result of Pricer::price to its promised bound, on all host cores.
+/// Checks each result of Pricer::price against its promised bound, on all host cores.
 Verdict verify_valuation(std::size_t rows, const Options& options, const Column<double>& vol,
                          const Valuation& results);
 
-/// The same for Pricer::implied_vol, whose statuses must be there. A missing vol that was owed, or
-/// a wrong reason for it, is wrong too.
+/// Checks the results of Pricer::implied_vol, which must include statuses. A missing vol that the
+/// manual promises, or a wrong reason for it, is wrong too.
 Verdict verify_implied_vols(const Options& options, const Column<double>& quote,
                             const ImpliedVols& results);
 

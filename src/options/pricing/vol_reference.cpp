@@ -1,4 +1,4 @@
-#include "options/pricing/vol_reference.hpp"
+#include "options/pricing/reference.hpp"
 
 #include "options/pricing/bounds.hpp"
 
@@ -36,8 +36,8 @@ long double american_vol_bound(const ReferenceValuation& at_vol) {
   return bounds::american_vol + at_vol.price.bound / std::max(at_vol.vega, 0.0L);
 }
 
-// For a quote within the no-arbitrage bounds, and an option that may be exercised early.
-bool explains_american(Status status, const Option& option, double quote) {
+// The quote must be within the no-arbitrage bounds, and early exercise must be able to pay.
+bool is_justified_american(Status status, const Option& option, double quote) {
   const VolRange range = supported_vols(option);
   if (const Status cause = diagnose(option, range.high); cause != Status::ok)
     return status == cause;
@@ -60,9 +60,9 @@ BoundedValue american_vol_near(const Option& option, double quote, double guess)
                             quote * (1 + bounds::american_premium);
   if (!possible) return {NAN, NAN};
   const ReferenceValuation at_guess = reference_valuation(option, guess, Derivatives::vega);
-  const long double miss = quote - at_guess.price.value;
+  const long double residual = quote - at_guess.price.value;
   const long double vega = std::max<long double>(at_guess.vega, 1e-30 * option.strike);
-  return {guess + miss / vega, bounds::american_vol + at_guess.price.bound / vega};
+  return {guess + residual / vega, bounds::american_vol + at_guess.price.bound / vega};
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ BoundedValue vol_near(const Option& option, double quote, double guess) {
   long double bound = vol_bound(at_guess, guess);
   const bool relative = guess * std::sqrt(option.time) >= 0.98 * bounds::smallest_relative_spread;
   if (bound >= bounds::largest_vol_error && relative) {
-    // No vol is owed here, but one that is given must be as good as any other.
+    // No vol is promised here, but one that is given must be as good as any other.
     bound =
         std::min(bound, bounds::relative_vol * guess + bounds::relative * quote / at_guess.vega);
   }
@@ -82,7 +82,7 @@ BoundedValue vol_near(const Option& option, double quote, double guess) {
   return {guess + (quote - at_guess.price.value) / at_guess.vega, bound};
 }
 
-bool explains(Status status, const Option& option, double quote) {
+bool is_justified(Status status, const Option& option, double quote) {
   if (const Status cause = diagnose(option, 0); cause != Status::ok) return status == cause;
   if (option.time == 0) return status == Status::expired;
   if (std::isnan(quote)) return status == Status::no_quote;
@@ -95,7 +95,7 @@ bool explains(Status status, const Option& option, double quote) {
   if (status == Status::above_upper_bound) return quote > ceiling;
   if (quote < floor.value - 2 * floor.bound || quote > ceiling + 2 * floor.bound) return false;
   if (status == Status::undetermined && (quote <= floor.value || quote >= ceiling)) return true;
-  if (early) return explains_american(status, option, quote);
+  if (early) return is_justified_american(status, option, quote);
   if (status != Status::undetermined) return false;
   if (quote < bounds::smallest_relative_price * option.spot) return true;
   const long double vol = european_vol(option, quote);
@@ -106,9 +106,9 @@ AllowedVol allowed_vol(const Option& option, double quote, double true_vol) {
   AllowedVol allowed{.vol = vol_near(option, quote, true_vol)};
   for (const Status status :
        {Status::below_intrinsic, Status::above_upper_bound, Status::undetermined}) {
-    if (explains(status, option, quote)) allowed.excuses.push_back(status);
+    if (is_justified(status, option, quote)) allowed.statuses.push_back(status);
   }
-  if (allowed.excuses.empty() || may_pay_early(option)) return allowed;
+  if (allowed.statuses.empty() || may_pay_early(option)) return allowed;
   // The quote hardly fixes the vol here, so the vols that give it are not all near the true one.
   const long double slack = std::min<long double>(european_valuation(option, true_vol).price.bound,
                                                   bounds::relative * quote);

@@ -1,11 +1,12 @@
 // An American put's exercise boundary, and the premium over the European price that follows from
 // it. docs/options/american.md gives the method. The strike and the time are both 1.
 
-#define MOST_NEWTON_STEPS 24
-// Newton's method squares this. Nodes near expiry hardly reach the price, and count for less.
-#define LAST_BOUNDARY_STEP 5e-4
+#define MAX_NEWTON_STEPS 24
+// Newton's method stops after a step this small, which leaves an error of its square. Nodes near
+// expiry hardly affect the price, so their steps count for less.
+#define BOUNDARY_TOLERANCE 5e-4
 // Nothing past this many deviations matters, and stopping there avoids subnormal arithmetic.
-#define LAST_BELL 25.0
+#define MAX_BOUNDARY_DEVIATION 25.0
 #define HORIZON 5.25
 
 typedef struct {
@@ -53,10 +54,10 @@ INLINE unit_put within_horizon(unit_put put) {
 INLINE void guess_boundary(unit_put put, private reals* depth) {
   const reals variance = put.spread * put.spread;
   const reals start = boundary_start(put);
-  const reals lean = drift_of(put) - variance;
-  const reals root = sqrt(fma(lean, lean, 2 * put.rate * variance));
-  const reals power =
-      greater(lean > 0 ? (root + lean) / variance : 2 * put.rate / (root - lean), 1e-30);
+  const reals log_drift = drift_of(put) - variance;
+  const reals root = sqrt(fma(log_drift, log_drift, 2 * put.rate * variance));
+  const reals power = greater(
+      log_drift > 0 ? (root + log_drift) / variance : 2 * put.rate / (root - log_drift), 1e-30);
   const reals deepest = start + logarithm(1 + power, power);
   const reals carry = positive_part(put.rate - put.dividend);
   const reals growth = greater(fabs(put.dividend), put.rate);
@@ -79,12 +80,12 @@ INLINE reals interpolate(constant point* at, private const reals* values) {
   return sums[0] + sums[1];
 }
 
-// An equation's derivatives by each depth and by ln(spread), then what it misses by.
+// An equation's derivatives by each depth and by ln(spread), then its residual.
 #define BY_SPREAD NODES
-#define MISS (NODES + 1)
+#define RESIDUAL (NODES + 1)
 #define TERMS (NODES + 2)
 
-// At the boundary delta is -1. That is `held` = `paid`, two positive sums, and the miss is the
+// At the boundary delta is -1. That is `held` = `paid`, two positive sums, and the residual is the
 // logarithm of their ratio.
 INLINE void write_equation(unit_put put, reals start, int node, private const reals* depth,
                            private reals* equation) {
@@ -100,7 +101,7 @@ INLINE void write_equation(unit_put put, reals start, int node, private const re
     const reals then = positive_part(interpolate(at, depth));
     const reals scale = per_spread * at->per_root;
     const reals d = fma(drift, (reals)(at->time), then - own) * scale;
-    const reals deviation = lesser(fabs(d), LAST_BELL);
+    const reals deviation = lesser(fabs(d), MAX_BOUNDARY_DEVIATION);
     const reals weight = exp_minus_product(put.dividend, at->time) * at->weight;
     const reals bell = weight * exp_minus_product(0.5 * deviation, deviation);
     const reals tail = bell * scaled_tail(deviation);
@@ -117,19 +118,19 @@ INLINE void write_equation(unit_put put, reals start, int node, private const re
   const double time = node_roots[node] * node_roots[node];
   const reals spread = put.spread * node_roots[node];
   const reals d = fma(drift, (reals)(time), start - own) / spread;
-  const reals deviation = lesser(fabs(d), LAST_BELL);
+  const reals deviation = lesser(fabs(d), MAX_BOUNDARY_DEVIATION);
   const reals decay = exp_minus_product(put.dividend, time);
   const reals bell = decay * exp_minus_product(0.5 * deviation, deviation);
   const reals tail = bell * scaled_tail(deviation);
   const reals held = fma(positive_part(put.dividend), chance, d > 0 ? decay - tail : tail);
   const reals paid = fma(positive_part(-put.dividend), chance, DENSITY_AT_ZERO * flow);
-  // The integrals' derivatives are all over `paid`, which differs from `held` only by the miss.
+  // The integrals' derivatives are all over `paid`, which differs from `held` only by the residual.
   const reals per_paid = DENSITY_AT_ZERO / paid;
   const reals hazard = DENSITY_AT_ZERO * bell / held;
   const reals diagonal = fma(by_own, per_paid, hazard / spread);
   EACH_NODE(other) equation[other] = by_depth[other] * per_paid - (other == node ? diagonal : 0.0);
   equation[BY_SPREAD] = fma(by_spread + flow, per_paid, hazard * (spread - d));
-  equation[MISS] = logarithm(held, paid);
+  equation[RESIDUAL] = logarithm(held, paid);
 }
 
 // Gauss's elimination, an equation at a time: that one stays in registers, and only its terms after
@@ -137,75 +138,75 @@ INLINE void write_equation(unit_put put, reals start, int node, private const re
 #define EACH_TERM_AFTER(node, term) \
   _Pragma("unroll") for (int term = node + 1; term < TERMS; ++term)
 
-INLINE void eliminate(int node, private reals* equation, private reals* kept) {
+INLINE void eliminate(int node, private reals* equation, private reals* upper) {
   reals pivot = equation[0];
   EACH_NODE(earlier) {
     if (earlier < node) {
       EACH_TERM_AFTER(earlier, term) {
-        equation[term] = fma(-equation[earlier], kept[earlier * TERMS + term], equation[term]);
+        equation[term] = fma(-equation[earlier], upper[earlier * TERMS + term], equation[term]);
       }
       pivot = equation[earlier + 1];
     }
   }
   const reals per_pivot = 1.0 / pivot;
   EACH_TERM_AFTER(0, term) {
-    if (term > node) kept[node * TERMS + term] = equation[term] * per_pivot;
+    if (term > node) upper[node * TERMS + term] = equation[term] * per_pivot;
   }
 }
 
 // Solves for the right-hand side that is at `term`.
-INLINE void substitute(private const reals* kept, int term, private reals* unknowns) {
+INLINE void substitute(private const reals* upper, int term, private reals* unknowns) {
   EACH_NODE(back) {
     const int node = NODES - 1 - back;
-    unknowns[node] = kept[node * TERMS + term];
+    unknowns[node] = upper[node * TERMS + term];
     EACH_NODE(later) {
       if (later > node)
-        unknowns[node] = fma(-kept[node * TERMS + later], unknowns[later], unknowns[node]);
+        unknowns[node] = fma(-upper[node * TERMS + later], unknowns[later], unknowns[node]);
     }
   }
 }
 
 // Improves `depth` by Newton's method, and sets `slope` to its derivative by ln(spread). A finished
-// lane stands still, so that a row's result does not depend on its neighbours. Gives the lanes that
-// did not finish.
-INLINE masks solve_boundary(unit_put put, masks moving, double last_step, private reals* depth,
+// lane stands still, so that a row's result does not depend on its neighbours. Returns the lanes
+// that did not finish.
+INLINE masks solve_boundary(unit_put put, masks active, double tolerance, private reals* depth,
                             private reals* slope) {
   const reals start = boundary_start(put);
-  _Pragma("unroll 1") for (int step = 0; step < MOST_NEWTON_STEPS && ANY(moving); ++step) {
-    reals kept[NODES * TERMS];
+  _Pragma("unroll 1") for (int step = 0; step < MAX_NEWTON_STEPS && ANY(active); ++step) {
+    reals upper[NODES * TERMS];
     _Pragma("unroll 1") for (int node = 0; node < NODES; ++node) {
       reals equation[TERMS];
       write_equation(put, start, node, depth, equation);
-      eliminate(node, equation, kept);
+      eliminate(node, equation, upper);
     }
     reals changes[NODES], slopes[NODES];
-    substitute(kept, MISS, changes);
-    substitute(kept, BY_SPREAD, slopes);
+    substitute(upper, RESIDUAL, changes);
+    substitute(upper, BY_SPREAD, slopes);
     reals moved = 0;
     EACH_NODE(node) {
       const reals before = depth[node];
       const reals after = lesser(greater(before - changes[node], 0.5 * before), 2 * before);
-      depth[node] = moving ? after : before;
-      slope[node] = moving ? -slopes[node] : slope[node];
+      depth[node] = active ? after : before;
+      slope[node] = active ? -slopes[node] : slope[node];
       moved = greater(moved, fabs(changes[node]) * node_roots[node]);
     }
-    moving &= !(moved <= last_step * depth[NODES - 1]);
+    active &= !(moved <= tolerance * depth[NODES - 1]);
   }
-  return moving;
+  return active;
 }
 
 // Moves the boundary to about where it is at `ratio` times the spread.
 INLINE void follow_spread(reals ratio, private reals* depth, private const reals* slope) {
-  const reals least = lesser(ratio * ratio, 0.5);
+  const reals min_ratio = lesser(ratio * ratio, 0.5);
   _Pragma("unroll 1") for (int node = 0; node < NODES; ++node) {
-    depth[node] = greater(fma(slope[node], ratio - 1, depth[node]), least * depth[node]);
+    depth[node] = greater(fma(slope[node], ratio - 1, depth[node]), min_ratio * depth[node]);
   }
 }
 
 typedef struct {
   reals value;
   reals by_moneyness;
-  reals by_spread;  // By its logarithm.
+  reals by_spread;  // The derivative by ln(spread).
   masks exercised;
 } premium;
 
@@ -223,11 +224,11 @@ INLINE premium premium_of(unit_put put, private const reals* depth, private cons
     const reals scale = per_spread * at->per_root;
     const reals d1 = fma(drift, (reals)(at->time), height + then) * scale;
     const reals d2 = fma(put.spread, (reals)(-at->root), d1);
-    const reals deviation = lesser(fabs(d2), LAST_BELL);
-    const reals spot_tail = scaled_tail(lesser(fabs(d1), 2 * LAST_BELL));
+    const reals deviation = lesser(fabs(d2), MAX_BOUNDARY_DEVIATION);
+    const reals spot_tail = scaled_tail(lesser(fabs(d1), 2 * MAX_BOUNDARY_DEVIATION));
     const reals weight = exp_minus_product(put.rate, at->time) * at->weight;
-    const reals bell =
-        (deviation < LAST_BELL ? weight : 0.0) * exp_minus_product(0.5 * deviation, deviation);
+    const reals bell = (deviation < MAX_BOUNDARY_DEVIATION ? weight : 0.0) *
+                       exp_minus_product(0.5 * deviation, deviation);
     const reals interest_bell = put.rate * bell;
     const reals dividend_bell = put.dividend * bell * exponential(start - then);
     const reals all_dividend = put.dividend * at->weight *

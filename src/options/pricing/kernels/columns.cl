@@ -7,16 +7,18 @@ typedef struct {
 } rows;
 
 INLINE rows rows_of_work_item(uint total) {
-  rows mine;
-  mine.first = ((uint)get_global_id(1) * (uint)get_global_size(0) + (uint)get_global_id(0)) * WIDTH;
-  mine.count = mine.first >= total ? 0 : (IN_PLACE ? min(total - mine.first, (uint)WIDTH) : WIDTH);
-  return mine;
+  rows own_rows;
+  own_rows.first =
+      ((uint)get_global_id(1) * (uint)get_global_size(0) + (uint)get_global_id(0)) * WIDTH;
+  own_rows.count =
+      own_rows.first >= total ? 0 : (IN_PLACE ? min(total - own_rows.first, (uint)WIDTH) : WIDTH);
+  return own_rows;
 }
 
-#define IS_WHOLE(mine) (!IN_PLACE || WIDTH == 1 || mine.count == WIDTH)
+#define IS_WHOLE(own_rows) (!IN_PLACE || WIDTH == 1 || own_rows.count == WIDTH)
 
 #define INPUT(type, name) global const type *name##_column, double all_##name
-#define READ(name, mine) read_double(name##_column, all_##name, mine)
+#define READ(name, own_rows) read_double(name##_column, all_##name, own_rows)
 
 // A caller's own arrays are aligned only to their elements. This is quicker than vloadn and
 // vstoren.
@@ -41,26 +43,27 @@ INLINE rows rows_of_work_item(uint total) {
     STORE(values, lanes);                                                                     \
     _Pragma("unroll 1") for (uint lane = 0; lane < count; ++lane) column[lane] = lanes[lane]; \
   }                                                                                           \
-  INLINE reals read_##type(global const type* column, double value, rows mine) {              \
+  INLINE reals read_##type(global const type* column, double value, rows own_rows) {          \
     if (!column) return value;                                                                \
-    column += mine.first;                                                                     \
+    column += own_rows.first;                                                                 \
     FETCH_AHEAD(column);                                                                      \
-    return VECTOR(convert_double)(IS_WHOLE(mine)                                              \
+    return VECTOR(convert_double)(IS_WHOLE(own_rows)                                          \
                                       ? ((global const vector_of_##type*)column)->values      \
-                                      : read_last_##type(column, mine.count));                \
+                                      : read_last_##type(column, own_rows.count));            \
   }                                                                                           \
-  INLINE void write_##type(global type* column, VECTOR(type) values, rows mine) {             \
+  INLINE void write_##type(global type* column, VECTOR(type) values, rows own_rows) {         \
     if (!column) return;                                                                      \
-    column += mine.first;                                                                     \
+    column += own_rows.first;                                                                 \
     FETCH_AHEAD(column);                                                                      \
-    if (IS_WHOLE(mine)) {                                                                     \
+    if (IS_WHOLE(own_rows)) {                                                                 \
       ((global vector_of_##type*)column)->values = values;                                    \
     } else {                                                                                  \
-      write_last_##type(column, values, mine.count);                                          \
+      write_last_##type(column, values, own_rows.count);                                      \
     }                                                                                         \
   }
 
 DEFINE_COLUMN(double)
 DEFINE_COLUMN(char)
 
-#define WRITE_STATUS(column, status, mine) write_char(column, VECTOR(convert_char)(status), mine)
+#define WRITE_STATUS(column, status, own_rows) \
+  write_char(column, VECTOR(convert_char)(status), own_rows)

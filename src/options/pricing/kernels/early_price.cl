@@ -3,12 +3,12 @@
 // The relative changes of the spread and the rates from which Greeks are found.
 #define BUMP 1e-4
 #define RATE_BUMP 4e-6
-#define LAST_EXACT_STEP 1e-6
+#define EXACT_TOLERANCE 1e-6
 
 typedef struct {
   masks status;
-  masks stops;  // Exercise is certain, so the rest are whole values and not additions.
-  reals least;  // The price is never under this.
+  masks is_exercised;  // Exercise is certain, so the rest are whole values and not additions.
+  reals min_price;     // The price is never under this.
   reals price, delta, gamma, vega, theta, rho, dividend_rho, vanna, volga, charm;
 } early_exercise;
 
@@ -26,9 +26,9 @@ INLINE early_exercise early_exercise_of(market m, reals sign, reals vol, masks a
   const masks certain = american & (put.spread < SMALLEST_SPREAD);
   const masks early = american & !certain & may_pay_early(put);
   const masks of_rates = status_of_rates(put);
-  const masks in_range = (put.spread >= least_spread(put)) & (put.spread <= LARGEST_SPREAD);
+  const masks in_range = (put.spread >= min_spread(put)) & (put.spread <= LARGEST_SPREAD);
   const masks solved = early & (of_rates == OK) & in_range;
-  put = only_in(solved, put);
+  put = mask_inputs(solved, put);
 
   // Bumps go up, because rates just under 0 can give two boundaries. They move the boundary, and
   // must do so by much less than the spread.
@@ -55,7 +55,7 @@ INLINE early_exercise early_exercise_of(market m, reals sign, reals vol, masks a
       }
       failed |=
           solve_boundary(bumped, solved & !exercised,
-                         pass == EXACT_PASS ? LAST_EXACT_STEP : LAST_BOUNDARY_STEP, depth, slope);
+                         pass == EXACT_PASS ? EXACT_TOLERANCE : BOUNDARY_TOLERANCE, depth, slope);
       const premium found = premium_of(bumped, depth, slope);
       if (pass == PRICE_PASS) exercised = solved & found.exercised;
       value[pass] = solved ? found.value : 0.0;
@@ -64,17 +64,18 @@ INLINE early_exercise early_exercise_of(market m, reals sign, reals vol, masks a
     }
   }
 
-  const stop at =
-      stop_at(m, sign, ANY(certain) ? (certain ? best_time(m, sign) : 0.0) : (reals)(0));
-  const masks impatient =
+  const exercise at =
+      exercise_at(m, sign, ANY(certain) ? (certain ? best_time(m, sign) : 0.0) : (reals)(0));
+  const masks exercises_at_expiry =
       (m.time == 0) & (m.dividend * at.spot_leg > m.rate * at.strike_leg) & (value_of(at) > 0);
   early_exercise e;
   e.status = (early & (!solved | failed)) ? (of_rates == OK ? (masks)(UNSUPPORTED) : of_rates)
                                           : (masks)(OK);
-  e.stops = exercised | (certain & ((value_of(at) > intrinsic_value(m, sign)) | impatient));
-  e.least = american ? positive_part(sign * (m.spot - m.strike)) : 0.0;
+  e.is_exercised =
+      exercised | (certain & ((value_of(at) > intrinsic_value(m, sign)) | exercises_at_expiry));
+  e.min_price = american ? positive_part(sign * (m.spot - m.strike)) : 0.0;
   const reals unit = unit_of(m, sign);
-  e.price = e.stops ? value_of(at) : unit * positive_part(value[PRICE_PASS]);
+  e.price = e.is_exercised ? value_of(at) : unit * positive_part(value[PRICE_PASS]);
 
 #if GREEKS
   reals delta[PASSES];
@@ -94,7 +95,8 @@ INLINE early_exercise early_exercise_of(market m, reals sign, reals vol, masks a
                               put.dividend * SLOPE(delta, DIVIDEND_PASS, dividend_bump);
   const reals curvature =
       by_time + put.rate * value[EXACT_PASS] - (put.rate - put.dividend) * by_moneyness[EXACT_PASS];
-#define GREEK(name, stopped, added) e.name = e.stops ? (stopped) : (solved ? (added) : 0.0)
+#define GREEK(name, if_exercised, added) \
+  e.name = e.is_exercised ? (if_exercised) : (solved ? (added) : 0.0)
   const reals per_spot = 1.0 / m.spot;
   GREEK(delta, at.spot_leg * per_spot, delta[EXACT_PASS]);
   GREEK(gamma,
@@ -117,6 +119,7 @@ INLINE early_exercise early_exercise_of(market m, reals sign, reals vol, masks a
 }
 
 INLINE reals american_price(early_exercise e, reals european) {
-  const reals price = greater(e.stops ? e.price : european + e.price, greater(e.least, european));
+  const reals price =
+      greater(e.is_exercised ? e.price : european + e.price, greater(e.min_price, european));
   return e.status == OK ? price : (reals)(NAN);
 }

@@ -17,7 +17,7 @@ INLINE masks may_pay_early(unit_put put) {
   return greater(put.rate, put.rate - put.dividend) > SMALLEST_CARRY;
 }
 
-INLINE reals least_spread(unit_put put) {
+INLINE reals min_spread(unit_put put) {
   const reals drift = put.rate - put.dividend;
   return greater(greater(drift / DRIFT_AWAY, -drift / DRIFT_TOWARDS), SMALLEST_SPREAD);
 }
@@ -29,7 +29,7 @@ INLINE masks status_of_rates(unit_put put) {
 }
 
 // Lanes with nothing to do get tame numbers, as others could slow the arithmetic.
-INLINE unit_put only_in(masks lanes, unit_put put) {
+INLINE unit_put mask_inputs(masks lanes, unit_put put) {
   put.spread = lanes ? put.spread : 0.25;
   put.rate = lanes ? put.rate : 0.05;
   put.dividend = lanes ? put.dividend : 0.0;
@@ -41,22 +41,22 @@ INLINE unit_put only_in(masks lanes, unit_put put) {
 typedef struct {
   reals time;
   reals spot_leg, strike_leg;  // Signed, so that the value is their difference.
-} stop;
+} exercise;
 
-INLINE stop stop_at(market m, reals sign, reals time) {
-  stop at;
+INLINE exercise exercise_at(market m, reals sign, reals time) {
+  exercise at;
   at.time = time;
   at.spot_leg = sign * m.spot * exp_minus_product(m.dividend, time);
   at.strike_leg = sign * m.strike * exp_minus_product(m.rate, time);
   return at;
 }
 
-INLINE reals value_of(stop at) { return at.spot_leg - at.strike_leg; }
+INLINE reals value_of(exercise at) { return at.spot_leg - at.strike_leg; }
 
 // With no spread, the best time before expiry is now, or when dividends and interest are equal.
 INLINE reals best_time(market m, reals sign) {
   const masks turns = (m.rate * m.dividend > 0) & (m.rate != m.dividend);
   const reals gap = logarithm(m.strike, m.spot) + logarithm(fabs(m.rate), fabs(m.dividend));
   const reals turn = turns ? lesser(greater(gap / (m.rate - m.dividend), 0.0), m.time) : 0.0;
-  return value_of(stop_at(m, sign, turn)) > sign * (m.spot - m.strike) ? turn : 0.0;
+  return value_of(exercise_at(m, sign, turn)) > sign * (m.spot - m.strike) ? turn : 0.0;
 }

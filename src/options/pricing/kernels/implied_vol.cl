@@ -1,11 +1,11 @@
-// Solves for spread = vol sqrt(time); docs/options/pricing.md gives the method. Time value over `low` rises
-// from 0 to 1 with the spread, and has its inflection at sqrt(2 gap), where gap = |moneyness|.
-// Below that it is exp(-near^2 / 2) (tail.near - tail.far); above, its complement is the same with
-// a sum. The logarithm of either is nearly quadratic and needs no exponential.
+// Solves for spread = vol sqrt(time); docs/options/pricing.md gives the method. Time value over
+// `low` rises from 0 to 1 with the spread, and has its inflection at sqrt(2 gap), where gap =
+// |moneyness|. Below that it is exp(-near^2 / 2) (tail.near - tail.far); above, its complement is
+// the same with a sum. The logarithm of either is nearly quadratic and needs no exponential.
 
-#define MOST_STEPS 8
+#define MAX_STEPS 8
 // Each step has order four, so one this small leaves only rounding error.
-#define LAST_STEP 3e-4
+#define STEP_TOLERANCE 3e-4
 
 // tail.near - tail.far. For a tiny spread that cancels, so integrate the tail's slope instead.
 INLINE reals tail_difference(tails tail, reals near, reals far, reals spread) {
@@ -28,10 +28,10 @@ INLINE reals first_guess(masks below, reals target, reals gap, reals inflection,
 
 kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), STYLE_INPUT global char* status,
                         global double* vol) {
-  const rows mine = rows_of_work_item(total);
-  if (mine.count == 0) return;
-  const reals quote = READ(quote, mine);
-  const market m = READ_MARKET(mine);
+  const rows own_rows = rows_of_work_item(total);
+  if (own_rows.count == 0) return;
+  const reals quote = READ(quote, own_rows);
+  const market m = READ_MARKET(own_rows);
   const reals time_value = quote - intrinsic_value(m, m.sign);
   const reals headroom = (m.sign > 0 ? m.discounted_spot : m.discounted_strike) - quote;
 
@@ -45,8 +45,8 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), STYLE_INPUT global 
 
   reals spread = greater(first_guess(below, target, gap, inflection, at_inflection), 1e-100);
   reals tails_sum = 1;
-  masks moving = solvable;
-  for (int step = 0; step < MOST_STEPS && ANY(moving); ++step) {
+  masks active = solvable;
+  for (int step = 0; step < MAX_STEPS && ANY(active); ++step) {
     const reals per_spread = 1.0 / spread;
     const reals distance = gap * per_spread;
     const reals near = fma(spread, (reals)(-0.5), distance);
@@ -54,25 +54,27 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), STYLE_INPUT global 
     const tails tail = scaled_tails(fabs(near), far);
     const reals sum = below ? tail_difference(tail, near, far, spread) : tail.near + tail.far;
     const split log = log_ratio(sum, target);
-    const reals miss = fma(-0.5 * near, near, log.exact) + log.rest;
+    const reals residual = fma(-0.5 * near, near, log.exact) + log.rest;
 
     // Householder's third method. `newton` is the plain step; `second` and `third` are the
     // objective's higher derivatives over its first, times the matching powers of `newton`.
-    const reals newton = miss * sum * (below ? (reals)(-1 / DENSITY_AT_ZERO) : 1 / DENSITY_AT_ZERO);
+    const reals newton =
+        residual * sum * (below ? (reals)(-1 / DENSITY_AT_ZERO) : 1 / DENSITY_AT_ZERO);
     const reals bend = near * far * per_spread * newton;
     const reals pull = distance * per_spread * newton;
-    const reals second = bend + miss;
-    const reals third = fma(second, second + miss, -fma(3 * pull, pull, 0.25 * newton * newton));
+    const reals second = bend + residual;
+    const reals third =
+        fma(second, second + residual, -fma(3 * pull, pull, 0.25 * newton * newton));
     const reals factor =
         fma(second, (reals)(0.5), (reals)(1)) / fma(third, (reals)(1.0 / 6), second + 1);
     const reals change = newton * lesser(greater(factor, 0.25), 4.0);
 
     // A finished lane stands still, so that a row's result does not depend on its neighbours.
     const reals next = greater(spread + change, 0.25 * spread);
-    spread = moving ? (below ? lesser(next, inflection) : greater(next, inflection)) : spread;
-    tails_sum = moving ? sum : tails_sum;
-    moving &=
-        fabs(change) > fma(lesser(spread, 1.0), (reals)(LAST_STEP), below ? (reals)(0) : 1e-14);
+    spread = active ? (below ? lesser(next, inflection) : greater(next, inflection)) : spread;
+    tails_sum = active ? sum : tails_sum;
+    active &= fabs(change) >
+              fma(lesser(spread, 1.0), (reals)(STEP_TOLERANCE), below ? (reals)(0) : 1e-14);
   }
 
   // The quote determines a vol only if the uncertainty of a price is a small change of vol.
@@ -82,7 +84,7 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), STYLE_INPUT global 
       spread >= 0.99 * SMALLEST_RELATIVE_SPREAD ? lesser(noise, RELATIVE_BOUND * quote) : noise;
   const reals vega_times_sum = m.low * target * DENSITY_AT_ZERO * root_time;
   const masks determined =
-      solvable & !moving & (uncertainty * tails_sum < 1.1 * LARGEST_VOL_ERROR * vega_times_sum);
+      solvable & !active & (uncertainty * tails_sum < 1.1 * LARGEST_VOL_ERROR * vega_times_sum);
 
   masks outcome = determined ? (masks)(OK) : (masks)(UNDETERMINED);
   outcome = ((time_value < -noise) | (quote < 0)) ? (masks)(BELOW_INTRINSIC) : outcome;
@@ -91,12 +93,12 @@ kernel void implied_vol(OPTION_INPUTS, INPUT(double, quote), STYLE_INPUT global 
   outcome = m.time == 0 ? (masks)(EXPIRED) : outcome;
   outcome = m.valid ? outcome : (masks)(OUT_OF_RANGE);
 #if AMERICAN
-  const reals style = read_char(style_column, all_style, mine);
+  const reals style = read_char(style_column, all_style, own_rows);
   const solution european = {outcome, spread};
   const solution found = american_solution(m, quote, m.valid & (style == 1), european);
   outcome = ((style == 0) | (style == 1)) ? found.outcome : (masks)(OUT_OF_RANGE);
   spread = found.spread;
 #endif
-  if (status) WRITE_STATUS(status, outcome, mine);
-  write_double(vol, outcome == OK ? spread / root_time : (reals)(NAN), mine);
+  if (status) WRITE_STATUS(status, outcome, own_rows);
+  write_double(vol, outcome == OK ? spread / root_time : (reals)(NAN), own_rows);
 }

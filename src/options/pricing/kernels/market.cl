@@ -10,10 +10,10 @@
 #define STYLE_INPUT
 #endif
 
-#define READ_MARKET(mine)                                                                 \
-  market_of(read_char(type_column, all_type, mine), READ(spot, mine), READ(strike, mine), \
-            READ(time, mine), READ(rate, mine), READ(dividend, mine), on_forward,         \
-            dividend_column || all_dividend != 0)
+#define READ_MARKET(own_rows)                                                   \
+  market_of(read_char(type_column, all_type, own_rows), READ(spot, own_rows),   \
+            READ(strike, own_rows), READ(time, own_rows), READ(rate, own_rows), \
+            READ(dividend, own_rows), on_forward, dividend_column || all_dividend != 0)
 
 typedef struct {
   reals sign;  // 1 for a call, -1 for a put.

@@ -2,12 +2,12 @@
 
 #if AMERICAN
 #define WITH_EXERCISE(name, value) \
-  (early.status == OK ? (early.stops ? 0.0 : (value)) + early.name : (reals)(NAN))
+  (early.status == OK ? (early.is_exercised ? 0.0 : (value)) + early.name : (reals)(NAN))
 #else
 #define WITH_EXERCISE(name, value) (value)
 #endif
 #define WRITE(column, value) \
-  if (column) write_double(column, valid ? WITH_EXERCISE(column, value) : (reals)(NAN), mine)
+  if (column) write_double(column, valid ? WITH_EXERCISE(column, value) : (reals)(NAN), own_rows)
 
 kernel void price(OPTION_INPUTS, INPUT(double, vol), STYLE_INPUT global char* status,
                   global double* price, global double* call, global double* put
@@ -18,15 +18,15 @@ kernel void price(OPTION_INPUTS, INPUT(double, vol), STYLE_INPUT global char* st
                   global double* vanna, global double* volga, global double* charm
 #endif
 ) {
-  const rows mine = rows_of_work_item(total);
-  if (mine.count == 0) return;
-  const reals vol = READ(vol, mine);
-  const market m = READ_MARKET(mine);
+  const rows own_rows = rows_of_work_item(total);
+  if (own_rows.count == 0) return;
+  const reals vol = READ(vol, own_rows);
+  const market m = READ_MARKET(own_rows);
   const reals root_time = sqrt(m.time);
   const reals spread = vol * root_time;
   masks valid = m.valid & (vol >= 0) & (spread <= DBL_MAX);
 #if AMERICAN
-  const reals style = read_char(style_column, all_style, mine);
+  const reals style = read_char(style_column, all_style, own_rows);
   valid &= (style == 0) | (style == 1);
 #endif
 
@@ -48,16 +48,16 @@ kernel void price(OPTION_INPUTS, INPUT(double, vol), STYLE_INPUT global char* st
     other = own;
     own = valid ? american_price(early, time_value + intrinsic_value(m, sign)) : (reals)(NAN);
   }
-  if (price) write_double(price, own, mine);
-  if (call) write_double(call, m.sign > 0 ? own : other, mine);
-  if (put) write_double(put, m.sign > 0 ? other : own, mine);
+  if (price) write_double(price, own, own_rows);
+  if (call) write_double(call, m.sign > 0 ? own : other, own_rows);
+  if (put) write_double(put, m.sign > 0 ? other : own, own_rows);
 #else
   const reals forward_value = m.discounted_spot - m.discounted_strike;
-  if (price) write_double(price, value, mine);
-  if (call) write_double(call, time_value + positive_part(forward_value), mine);
-  if (put) write_double(put, time_value + positive_part(-forward_value), mine);
+  if (price) write_double(price, value, own_rows);
+  if (call) write_double(call, time_value + positive_part(forward_value), own_rows);
+  if (put) write_double(put, time_value + positive_part(-forward_value), own_rows);
 #endif
-  if (status) WRITE_STATUS(status, outcome, mine);
+  if (status) WRITE_STATUS(status, outcome, own_rows);
 
 #if GREEKS
   // spot_leg = sign discounted_spot N(sign d1), strike_leg = sign discounted_strike N(sign d2).

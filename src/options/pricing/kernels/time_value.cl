@@ -1,15 +1,15 @@
-// A European option's value over its intrinsic value. docs/options/pricing.md derives the form used here:
-// only the option that is out of the money is computed, from the normal tails.
+// A European option's value over its intrinsic value. Only the option that is out of the money is
+// computed, from the normal tails; docs/options/pricing.md derives the formula.
 
 // Past this, exp(-d^2 / 2) is under 1e-297. Stopping there avoids slow subnormal arithmetic.
-#define LAST_DEVIATION 37.0
-#define LAST_TAIL 76.0
+#define MAX_DEVIATION 37.0
+#define MAX_TAIL_ARGUMENT 76.0
 
 typedef struct {
   reals value;
   reals distance;  // |moneyness| / spread
   reals gauss;     // exp(-near^2 / 2)
-  reals bell;      // That times `low`.
+  reals bell;      // gauss times the market's `low`
   tails tail;
 } time_value_parts;
 
@@ -18,11 +18,11 @@ INLINE time_value_parts time_value_of(market m, reals spread) {
   const reals distance = fabs(m.moneyness) / greater(spread, 1e-280);
   const reals near = fma(spread, (reals)(-0.5), distance);
   const reals far = fma(spread, (reals)(0.5), distance);
-  const reals deviation = lesser(fabs(near), LAST_DEVIATION);
-  const tails tail = scaled_tails(deviation, lesser(far, LAST_TAIL));
+  const reals deviation = lesser(fabs(near), MAX_DEVIATION);
+  const tails tail = scaled_tails(deviation, lesser(far, MAX_TAIL_ARGUMENT));
   // One exponential serves both tails: low exp(-near^2 / 2) = high exp(-far^2 / 2).
   const reals gauss =
-      deviation < LAST_DEVIATION ? exp_minus_product(0.5 * deviation, deviation) : 0.0;
+      deviation < MAX_DEVIATION ? exp_minus_product(0.5 * deviation, deviation) : 0.0;
   const reals bell = m.low * gauss;
   const reals computed =
       near >= 0 ? bell * (tail.near - tail.far) : fma(-bell, tail.near + tail.far, m.low);
