@@ -23,9 +23,10 @@ std::string random_text(std::mt19937& random, std::size_t pieces,
 }
 
 // Each record with its line, or else the error.
-std::string records_of(const std::filesystem::path& path, bool deferred, std::size_t at_a_time) {
+std::string records_of(const std::filesystem::path& path, bool deferred, std::size_t at_a_time,
+                       std::size_t first_bytes = 100) {
   InputFile file(path);
-  CsvReader reader(file.read(100), file, ';');
+  CsvReader reader(file.read(first_bytes), file, ';');
   std::string text;
   try {
     while (true) {
@@ -40,6 +41,29 @@ std::string records_of(const std::filesystem::path& path, bool deferred, std::si
     }
   } catch (const InputError& error) {
     return error.what();
+  }
+}
+
+TEST(CsvReader, ReadsQuotesAndLineEnds) {
+  const TemporaryFolder folder;
+  for (const auto& [text, records] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"a;b\r\n\n ; \rc;\rd", "\n1:<a><b>\n4:<c><>\n5:<d>"},
+           {"\"a;\"\"b\"\"\";\"\"\n", "\n1:<a;\"b\"><>"},
+           {"\"a\r\nb\";c\nd\n", "\n1:<a\r\nb><c>\n3:<d>"},
+           {"a\r\"b\nc\"\rd", "\n1:<a>\n2:<b\nc>\n4:<d>"},
+           {"5\" disk;b\n", "\n1:<5\" disk><b>"},
+           {"\"a\" b;c \r\nd\n", "\n1:<a\" b;c>\n2:<d>"},
+           {"a\n\"b\n", "line 2 opens a quote"},
+           {"\"a\nb\";c\"\n", "line 1 opens a quote"},
+       }) {
+    // Each byte in turn ends the reader's first buffer.
+    for (std::size_t first_bytes = 0; first_bytes <= text.size(); ++first_bytes) {
+      write_file(folder.path() / "a.csv", text);
+      const std::string found = records_of(folder.path() / "a.csv", false, 9, first_bytes);
+      EXPECT_TRUE(found == records ||
+                  (records[0] != '\n' && found.find(records) != std::string::npos))
+          << text << " gave " << found;
+    }
   }
 }
 
@@ -115,7 +139,7 @@ TEST(CsvCell, IsQuotedAndInert) {
   }
 }
 
-TEST(TypedNumber, ReadsWhatPeopleType) {
+TEST(FormattedNumber, ReadsWhatPeopleType) {
   for (const auto& [text, value] :
        std::initializer_list<std::pair<const char*, double>>{{" 1,234.5 ", 1234.5},
                                                              {"12,34,567", 1234567},
@@ -132,14 +156,14 @@ TEST(TypedNumber, ReadsWhatPeopleType) {
   EXPECT_EQ(parse_formatted_number("20,1", DecimalMark::comma, true), 0.201);
 }
 
-TEST(TypedNumber, NeverGuesses) {
+TEST(FormattedNumber, NeverGuesses) {
   for (const char* text : {"", "1,5", "0,123", "1.2.3", "1e", "1e999", "inf", "nan", "0x10", "1 2",
                            "--1", "5x", "%"}) {
     EXPECT_EQ(parse_formatted_number(text, DecimalMark::point), std::nullopt) << text;
   }
 }
 
-TEST(TypedNumber, TheQuickWayAgreesWithTheFullOne) {
+TEST(FormattedNumber, TheQuickWayAgreesWithTheFullOne) {
   std::mt19937 random(4);
   int quick = 0;
   for (int trial = 0; trial < 20'000; ++trial) {

@@ -10,6 +10,12 @@ namespace clproof::options {
 
 using enum OptionType;
 
+/// One pricer serves all tests, so that each program is built and self-tested once.
+inline Pricer& shared_pricer() {
+  static Pricer pricer;
+  return pricer;
+}
+
 class Pricing : public testing::Test {
  protected:
   /// One result column for `rows` options.
@@ -27,7 +33,7 @@ class Pricing : public testing::Test {
     return column(1, options, vol, which)[0];
   }
 
-  Pricer pricer;
+  Pricer& pricer = shared_pricer();
 };
 
 }  // namespace clproof::options

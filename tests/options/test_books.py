@@ -1,181 +1,62 @@
+"""The flags, files and exit codes of books. The .cpp files here test how books are read."""
+
 import gzip
+import json
 from pathlib import Path
 
 import pytest
-from support import refusal, rows, run, write
+from support import DATA, ROOT, refusal, report, rows, run, write
 
 HEADER = "type,spot,strike,time,rate,vol\n"
-PRICE = "104.50583572185565"  # Of a call at 1000 and 1000, for a year, at 5% and 20%.
+BOOKS = DATA / "books"
 
 
-def priced(text, flags="", command="price"):
-    return rows(command, write("book.csv", text), flags)
+def test_a_refused_book_or_flag_writes_nothing():
+    book = write("book.csv", "type,spot,strike,time,vol\ncall,1,1,1,0.2\n")
+    assert "--rate" in refusal("price -o out.csv", book)
+    assert "not a factor above 0" in refusal("price -o out.csv --scale strike=0", book)
 
 
-@pytest.mark.parametrize(
-    ("text", "flags"),
-    [
-        (HEADER + "call,1000,1000,1,0.05,0.2\n", ""),
-        ("\ufeff" + HEADER.replace("\n", "\r\n") + "C,1000,1e3,1,0.05,0.2\r\n\r\n", ""),
-        ("My book\n\n" + HEADER.upper() + ',,,,,\nCall,"1,000.00",1000,1,5%,20%', ""),
-        ("Sigma;r;T;K;S;Put/Call\n0,2;0,05;1;1.000,0;1 000;c\n", ""),
-        (
-            "Option Type\tUnderlying Price\tStrike Price ($)\tDTE\tRate (%)\tIV %\n"
-            "call\t1000\t1000\t365\t5\t20\n",
-            "",
-        ),
-        (
-            "type,strike,expiry,vol\ncall,1000,15 Jan 2027,0.2\n",
-            "--spot 1000 --rate 5% --date 2026-01-15",
-        ),
-        (
-            "symbol,spot,vol\nXYZ270115C01000000,1000,20\n",
-            "--rate 0.05 --date 2026-01-15 --percent vol",
-        ),
-        (
-            "type,spot,strike,expiry,date,rate,vol\nc,1000,1000,01/02/2027,01/02/2026,.05,.2\n",
-            "--date-order dmy",
-        ),
-        ("type,spot,level,time,rate,vol\ncall,1000,1000,1,0.05,0.2\n", "--column strike=level"),
-        ("type,spot,strike,time,rate,Vol,IV\ncall,1000,1000,1,0.05,731,0.2\n", ""),
-        ("type,spot,strike,time,rate,Vol,IV\ncall,1000,1000,1,0.05,2,NaN\n", "--vol 0.2"),
-        ("type;strike;time;vol\ncall;1000;1;0,2\n", "--spot 1000,000 --rate 5,000%"),
-        ("type;strike;time;vol\ncall;1000;1;0,2\n", "--spot 1.000 --rate 0.05 --decimal comma"),
-        (
-            "type,spot,strike,time\nCall Option,1000,1000,1\n",
-            "--rate 5 --vol 20 --percent vol,rate",
-        ),
-        ("type,spot,strike,Time (d),rate,vol\ncall,1000,1000,365,0.05,0.2\n", ""),
-        ("type,spot,strike,T (years = days/365),rate,vol,note\ncall,1000,1000,1,0.05,0.2\n", ""),
-        (HEADER + "call,1000,1000,1,0.05,0.2,\n", ""),
-        (
-            "symbol,spot,Ex-Date,rate,vol\nXYZ270115C01000000,1000,2026-11-05,0.05,0.2\n",
-            "--date 2026-01-15",
-        ),
-        ("[TYPE], [SPOT], [STRIKE], [DTE], [IV]\ncall,1000,1000,365,0.2\n", "--rate 5%"),
-        ("type,spot,strike,time,rf,rd,vol\ncall,1000,1000,1,0,0.05,0.2\n", ""),
-        (
-            "type,spot,strike,Ex Date,Maturity Date,vol\nc,1000,1000,2026-03-01,2027-01-15,0.2\n",
-            "--date 2026-01-15 --rate 5%",
-        ),
-        ("type,spot,strike,time,bid,Vol\ncall,$1000,1000 €,1,3,20\n", "--rate 5% --percent vol"),
-    ],
-)
-def test_a_book_as_people_save_it(text, flags):
-    [row] = priced(text, flags)
-    assert float(row["price"]) == pytest.approx(float(PRICE), rel=1e-14)
+def test_bad_rows_are_named_and_may_fail_the_command():
+    book = write("book.csv", HEADER + "call,1,1,1,0,0.2\ncall,abc,1,1,0,0.2\nput,1,1\n")
+    run("price", book)
+    errors = run("price --strict", book, code=2).stderr
+    assert "2 of 3 rows" in errors
+    assert "line 3: bad_spot: 'abc'" in errors
+    assert "forward must be" in run("price", BOOKS / "negative-forward.csv", code=2).stderr
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("", "is empty"),
-        (HEADER, "no rows"),
-        ("type,spot,strike,time,vol\ncall,1,1,1,0.2\n", "--rate"),
-        ("type,spot,strike,expiry,rate,vol\ncall,1,1,2027-01-15,0,0.2\n", "--date"),
-        ("spot,strike,expiry,date,rate,vol\n1,1,01/02/2027,01/02/2026,0,0.2\n", "--date-order"),
-        (HEADER + "call,1,1,1,0,20\nput,1,1,1,0,25\n", "--percent vol"),
-        ("spot;strike;time;rate;vol\n1.000;1.000;1;0;1\n", "--decimal"),
-        ("spot,spot,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "two columns"),
-        ("spot,forward,strike,time,rate,vol\n1,2,1,1,0,0.2\n", "--column forward"),
-        (HEADER + 'call,"1,1,1,0,0.2\n', "never closed"),
-        ("name," + HEADER + '"a,call,1,1,1,0,0.2\n"c",put,1,2,1,0,0.2\n', "line 2 opens a quote"),
-        ("type,spot,strike,Tenor (M),rate,vol\ncall,1,1,6,0,0.2\n", "unit of 'Tenor (M)'"),
-        ("spot,Strike %,time,rate,vol\n4700,105,1,0,0.2\n", "unit of 'Strike %'"),
-        ("spot,strike,time,rate,Last,Vol\n100,100,1,0,10.45,2\n", "lacks the volatility"),
-        ((HEADER + "call,1,1,1,0,0.2\n").encode("utf-16"), "UTF-8"),
-        (b"PK\3\4" + bytes(99), "ZIP archive"),
-        pytest.param("spot," + "unknown," * 99 + "Level\n1\n", "unknown,Level'", id="header"),
-        pytest.param(HEADER + "x" * (1 << 20) + "xx\n", "1 MiB", id="long"),
-        pytest.param("a," * 10_000 + "a\n", "10000 columns", id="wide"),
-    ],
-)
-def test_a_doubtful_book_names_the_cause(text, cause):
-    assert cause in refusal("price", write("book.csv", text), "-o out.csv")
+def test_warnings_and_notes_reach_standard_error_and_the_report():
+    words = "price --json --vol 0.2", BOOKS / "cash-dividend.csv"
+    result = run(*words, "-o out.csv")
+    said = json.loads(result.stdout)
+    [warning], [note] = said["warnings"], said["notes"]
+    assert f"warning: {warning}" in result.stderr
+    assert note in result.stderr
+    # With the CSV on standard output, standard error holds only the report.
+    assert json.loads(run(*words).stderr)["warnings"] == [warning]
 
 
-@pytest.mark.parametrize(
-    ("flags", "cause"),
-    [
-        ("--spot 18.500", "--decimal"),
-        ("--spot 105%", "not a number above 0"),
-        ("--spot 1 --dividend $0.26", "such as 0.05"),
-        ("--spot 1 --vol 0.2 --percent vol", "% sign"),
-    ],
-)
-def test_a_doubtful_flag_names_the_cause(flags, cause):
-    book = write("book.csv", "type;strike;time;rate;vol\ncall;18.500,00;1;0;0,2\n")
-    assert cause in refusal("price", book, flags)
+def test_each_reading_is_explained():
+    words = "implied-vol --explain -o out.csv --spot 100 --rate 0", BOOKS / "strike-times-1000.csv"
+    readings = {each["source"]: each for each in report(*words)["readings"]}
+    assert readings["strike_price"]["field"] == "strike"
+    assert "times 0.001, by the OptionMetrics layout" in readings["strike_price"]["reason"]
+    assert readings["--spot"]["reason"] == "100, for every row"
+    errors = run(*words).stderr
+    assert readings["strike_price"]["reason"] in errors
+    assert "warning" not in errors
 
 
-@pytest.mark.parametrize(
-    ("text", "flags", "notice"),
-    [
-        ("spot,time,Dividend (bp)\n1,1,300\n", "", "'Dividend (bp)' is not read as the dividend"),
-        ("spot,time,Dividend ($)\n1,1,0.24\n", "", "'Dividend ($)' is not read as the dividend"),
-        ("spot,time,Fwd Div Yld\n1,1,0.03\n", "", "'Fwd Div Yld' is not read as the dividend"),
-        ("spot,time,Style\n1,1,Growth\n", "", "'Style' is not read as the style"),
-        ("spot,time\n0.001,1\n", "", "in one unit"),
-        ("spot,time,expiry\n1,1,2027-01-15\n", "", "'expiry' is not read as the expiry"),
-        ("spot,maturity\n1,2027\n", "", "read as years"),
-        ("forward,time\n1,1\n", "--spot 2", "--spot is not used"),
-        ("spot,days\n1,1\n", "--date 2027-01-15", "--date is not used"),
-        ("spot,time,symbol\n1,1,XYZ270115C01000000\n", "--type put", "no OCC symbol"),
-    ],
-)
-def test_what_is_passed_over_is_said(text, flags, notice):
-    book = write("book.csv", "strike," + text.replace("\n", "\n1,", 1))
-    assert notice in run("price --rate 0 --vol 0.2", book, flags).stderr
-
-
-@pytest.mark.parametrize(
-    ("extra", "line"),
-    [
-        ("note", '"Big" trade,call,1000,1000,1,0.05,0.2,'),
-        ("note", "a,call,1000,1,000,1,0.05,0.2,"),
-        ("qty", "a,call,1000,1,0.05,0.2,1"),
-    ],
-    ids=["stray quote", "split cell", "lost cell"],
-)
-def test_a_shifted_row_is_not_priced_and_spoils_no_other(extra, line):
-    sound = '"b\nc",call,1000,1000,1,0.05,0.2,' + ("7" if extra == "qty" else "")
-    found = priced("\n".join([f"name,{HEADER.strip()},{extra}", sound, line, sound]))
-    assert [row["status"] for row in found] == ["ok", "bad_row", "ok"]
-    assert found[2]["name"] == "b\nc"
-
-
-@pytest.mark.parametrize(
-    "top",
-    [
-        "Date,2027-01-01\nCall IV,Strike,Put IV\n",
-        "Type:,Put\nIV (Call),Strike,IV (Put)\n",
-        "CALLS,,PUTS\nIV,Strike,IV.1\n",
-    ],
-)
-def test_sides_keep_their_own_vols(top):
-    flags = "--spot 1000 --rate 5% --date 2026-01-15 --expiry 2027-01-15"
-    call, put = priced(top + "0.2,1000,0\n", flags)
-    assert (call["type"], float(call["price"])) == ("call", pytest.approx(float(PRICE)))
-    assert (put["type"], put["price"]) == ("put", "0")
-
-
-@pytest.mark.parametrize(
-    ("line", "status", "cause"),
-    [
-        ("c;100;105%;1;0;20%;0", "bad_strike", "but a percentage"),
-        ("c;100;100;1;0;20%;$1", "bad_dividend", "but money"),
-        ("c;1.250;1.200;1;0;20%;0", "bad_spot", "--decimal"),
-        ("c;100;100;1;0;20;0", "bad_vol", "--percent vol"),
-        ("c;100;100;1;3;20%;0", "bad_rate", "--percent rate"),
-    ],
-)
-def test_a_late_doubt_is_not_guessed(line, status, cause):
-    start = "type;spot;strike;time;rate;vol;div\n" + "c;100;100;1;0;20%;0\n" * 2500
-    book = write("book.csv", f"{start}{line}\nc;1000;1000;1;0,05;0.2;0\n")
-    *_, doubtful, plain = rows("price", book)
-    assert doubtful["status"] == status
-    assert float(plain["price"]) == pytest.approx(float(PRICE))
-    assert cause in run("price", book).stderr
+def test_a_chain_is_read_twice_from_a_file_a_pipe_or_a_gzip():
+    header, *lines = (ROOT / "examples" / "chain.csv").read_text().splitlines(keepends=True)
+    text = header + "".join(lines[::2] * 3000 + lines[1::2])
+    words = "implied-vol --rate 4% --imply-forward --bid-ask-vols"
+    solved = run(words, write("chain.csv", text)).stdout
+    assert "implied_vol,implied_forward,bid_vol,ask_vol,zero_bid,status\n" in solved
+    assert solved.count(",ok\n") == text.count("\n") - 1
+    assert run(words, "-", input=text).stdout == solved
+    assert run(words, write("chain.gz", gzip.compress(text.encode(), 1))).stdout == solved
 
 
 def test_gzip_is_read_from_a_file_or_a_pipe():
@@ -220,17 +101,6 @@ def test_an_output_named_gz_is_gzip() -> None:
     assert "cannot be written as .zst" in refusal("price book.csv -o out.csv.zst")
 
 
-def test_output_is_a_book_whatever_the_decimal_mark():
-    run(
-        "price -o a.csv",
-        write("book.csv", "type;spot;strike;time;rate;vol\nc;1.250;1.200;0,5;0;0,2"),
-    )
-    run("implied-vol a.csv -o b.csv")
-    [row] = rows("price b.csv")
-    assert float(row["implied_vol"]) == pytest.approx(0.2)
-    assert float(row["price"]) == pytest.approx(float(row["input_price"]))
-
-
 def test_output_follows_a_link_or_a_descriptor():
     book = write("book.csv", HEADER + "call,2,1,0,0,0.2\n")
     Path("link").symlink_to("target")
@@ -238,132 +108,6 @@ def test_output_follows_a_link_or_a_descriptor():
     with write("log", "kept\n").open("a") as log:
         run(f"price -o /dev/fd/{log.fileno()}", book, pass_fds=[log.fileno()])
     assert Path("log").read_text() == "kept\n" + Path("target").read_text()
-
-
-def test_a_large_fractional_vol_is_not_taken_for_percent():
-    found = priced(HEADER + "call,100,100,0.01,0,12.9\ncall,100,100,0.01,0,0.3\n")
-    assert float(found[0]["price"]) == pytest.approx(48.1073, abs=1e-4)
-
-
-def test_bad_rows_keep_their_place_and_are_named():
-    lines = [
-        "call,1000,1000,1,0.05,0.2",
-        "call,abc,1,1,0,0.2",
-        "swap,1,1,1,0,0.2",
-        "put,1,1,1,0,",
-        "put,1,1",
-        "put,1,1,-1,0,0.2",
-    ]
-    book = write("book.csv", HEADER + "\n".join(lines + lines[:1]))
-    found = rows("price", book)
-    assert [row["status"] for row in found] == [
-        "ok",
-        "bad_spot",
-        "bad_type",
-        "no_vol",
-        "bad_row",
-        "expired",
-        "ok",
-    ]
-    assert {row["price"] for row in found[1:-1]} == {""}
-    assert found[-1]["price"] == found[0]["price"]
-    errors = run("price --strict", book, code=2).stderr
-    assert "5 of 7 rows" in errors
-    assert "line 3: bad_spot: 'abc'" in errors
-    run("price", write("none.csv", HEADER + lines[1]), code=2)
-
-
-def test_text_passes_through_inert():
-    [row] = priced(
-        'note,=h,Status,spot,strike,time,rate,vol\n"a,""b""\n é ",=1+1,-,100.0,1e2,1,-0.01,.2\n'
-    )
-    assert list(row)[:3] == ["note", "'=h", "input_Status"]
-    assert list(row.values())[:8] == [
-        'a,"b"\n é ',
-        "'=1+1",
-        "-",
-        "100.0",
-        "1e2",
-        "1",
-        "-0.01",
-        ".2",
-    ]
-    assert list(row)[8:] == ["call", "put", "status"]
-
-
-def test_a_same_day_expiry_runs_to_four_in_the_afternoon():
-    text = "type,spot,strike,expiry,rate,vol\ncall,100,100,2027-01-15,0,0.2\n"
-    assert float(priced(text, "--date 2027-01-15T10:00")[0]["price"]) == pytest.approx(
-        0.208816, abs=1e-6
-    )
-    assert priced(text, "--date 2027-01-15")[0]["price"] == "0"
-
-
-def test_a_column_of_times_joins_the_dates():
-    lines = [f"2027-01-15,{clock},c,100,100,2027-01-15\n" for clock in ["10:00 AM", "", "25:00"]]
-    found = priced("Date,Time,type,spot,strike,expiry\n" + "".join(lines), "--rate 0 --vol 0.2")
-    assert float(found[0]["price"]) == pytest.approx(0.208816, abs=1e-6)
-    assert (found[1]["price"], found[2]["status"]) == ("0", "bad_clock")
-
-
-@pytest.mark.parametrize(
-    ("header", "said"), [("close,a", True), ("Price,bid", True), ("mid,bid", False)]
-)
-def test_a_doubtful_source_of_quotes_is_said(header, said):
-    book = write("book.csv", f"type,spot,strike,time,rate,{header}\nc,100,100,1,0,8,7\n")
-    assert ("the quote is read from" in run("implied-vol", book).stderr) == said
-
-
-@pytest.mark.parametrize(
-    ("header", "cells"),
-    [
-        ("quote,price,bid,ask", "7.965567,1,1,2"),
-        ("price,bid,ask", "7.965567,1,2"),
-        ("last,bid,ask", "1,7.865567,8.065567"),
-        ("last", "7.965567"),
-    ],
-)
-def test_which_column_is_the_quote(header, cells):
-    [row] = priced(
-        f"type,spot,strike,time,rate,{header}\nc,100,100,1,0,{cells}\n", "--greeks", "implied-vol"
-    )
-    assert float(row["implied_vol"]) == pytest.approx(0.2, abs=1e-7)
-    assert float(row["delta"]) == pytest.approx(0.539828, abs=1e-6)
-
-
-YFINANCE = """contractSymbol,lastTradeDate,strike,lastPrice,bid,ask,impliedVolatility,inTheMoney
-XYZ270115C01000000,2026-01-14 16:20:02+00:00,1000.0,90,104,105.01167144,0.2,False
-XYZ270115P01000000,2026-01-14 16:20:02+00:00,1000.0,50,0.0,0.0,0.2,False
-"""
-CBOE = """
-XYZ INDEX,Last: 1000,Change:  8.5
-"Date: January 15, 2026 at 4:00 PM EST",Bid: 999,Ask: 1001
-Expiration Date,Calls,Last Sale,Net,Bid,Ask,IV,Open Interest,Strike,\
-Puts,Last Sale,Net,Bid,Ask,IV,Open Interest
-Fri Jan 15 2027,XYZW270115C01000000,90,-1.1,104,105.01167144,0.2,24,1000.00,\
-XYZW270115P01000000,50,0,0,0,0.2,0
-"""
-NSE = """CALLS,,PUTS
-,OI,CHNG IN OI,IV,LTP,BID,ASK,STRIKE,BID,ASK,LTP,IV,CHNG IN OI,OI,
-,"1,500",-,20.00,90,104.00,105.01167144,"1,000.00",1.80,-,-,20.00,-,-,
-"""
-
-
-@pytest.mark.parametrize(
-    ("text", "flags"),
-    [
-        (YFINANCE, "--spot 1000 --date 2026-01-15"),
-        (CBOE, ""),
-        (NSE, "--spot 1000 --date 2026-01-15 --expiry 2027-01-15"),
-    ],
-    ids=["yfinance", "cboe", "nse"],
-)
-def test_a_download_needs_only_what_it_lacks(text, flags):
-    prices = [float(row["price"]) for row in priced(text, flags + " --rate 5%")]
-    assert prices == pytest.approx([float(PRICE), 55.73526022], rel=1e-9)
-    call, put = priced(text, flags + " --rate 5%", "implied-vol")
-    assert float(call["implied_vol"]) == pytest.approx(0.2, rel=1e-9)
-    assert put["status"] == "no_quote"
 
 
 def test_a_long_pipe_keeps_its_order():

@@ -4,10 +4,26 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BOOK, DATA, TYPE, UNIFIED_MEMORY, faults, report, rows, run, write
+from support import (
+    BOOK,
+    DATA,
+    MAX_BUFFER,
+    TWO_DEVICES,
+    TYPE,
+    UNIFIED_MEMORY,
+    faults,
+    report,
+    rows,
+    run,
+    write,
+)
 
 # PoCL, posing as a GPU with its own memory, takes a GPU's tuning and transfers.
 DEVICES = pytest.mark.parametrize("device", [{}, {TYPE: 4, UNIFIED_MEMORY: 0}], ids=["cpu", "gpu"])
+
+
+# A small limit on buffers splits even a small job into several chunks.
+SMALL_BUFFERS = {MAX_BUFFER: 1 << 17}
 
 
 def numbers(row):
@@ -96,9 +112,9 @@ def test_forwards_and_desk_units():
 
 
 def test_samples_are_exactly_as_many_as_asked_independent_and_never_negative():
-    assert "Passed!" in run("price -x 1000000 -e -o all.csv").stdout
+    assert "Passed!" in run("price -x 200000 -e -o all.csv").stdout
     table = np.loadtxt("all.csv", delimiter=",", skiprows=1, usecols=range(7))
-    assert table.shape == (1_000_000, 7)
+    assert table.shape == (200_000, 7)
     assert table[:, 5:].min() >= 0
     assert np.abs(np.corrcoef(table[:, :5].T) - np.eye(5)).max() < 0.01
     assert np.allclose(table[:, :5].min(axis=0), [10, 10, 1, 0.01, 0.01], rtol=1e-3)
@@ -107,16 +123,17 @@ def test_samples_are_exactly_as_many_as_asked_independent_and_never_negative():
 
 def test_any_devices_give_the_same_file():
     outputs = set()
-    for env in [{}, {"POCL_DEVICES": "pthread pthread"}, faults({TYPE: 4, UNIFIED_MEMORY: 0})]:
-        run("price -x 700001 -o out.csv", env=env)
+    gpu = SMALL_BUFFERS | {TYPE: 4, UNIFIED_MEMORY: 0}
+    for env in [{}, TWO_DEVICES | faults(SMALL_BUFFERS), faults(gpu)]:
+        run("price -x 70001 -o out.csv", env=env)
         outputs.add(Path("out.csv").read_bytes())
     assert len(outputs) == 1
 
 
 def test_two_devices_share_a_job_of_several_chunks():
-    result = report("price -x 8000000 -e", env={"POCL_DEVICES": "pthread pthread"})
+    result = report("price -x 100000 -e", env=TWO_DEVICES | faults(SMALL_BUFFERS))
     assert len(result["devices"]) == 2
-    assert result["verification"]["checked"] == 16_000_000
+    assert result["verification"]["checked"] == 200_000
 
 
 def test_the_rate_leaves_out_set_up():

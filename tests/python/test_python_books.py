@@ -81,7 +81,7 @@ def test_settings_are_the_commands_flags():
     assert [found[name][1] for name in ["spot", "time", "rate", "vol"]] == [100, 0.2, 0.05, 0.2]
 
 
-def test_doubts_and_bad_rows_are_warnings():
+def test_likely_misreadings_and_bad_rows_are_warnings():
     with pytest.warns(clproof.BookWarning, match="--percent dividend") as said:
         book = clproof.read_book(DATA / "books" / "yield-in-percent.csv", percent=["vol", "rate"])
     assert book.warnings == [str(warning.message) for warning in said]

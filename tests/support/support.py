@@ -112,18 +112,6 @@ def rows(*words, **options):
     return list(csv.DictReader(io.StringIO(run(*words, **options).stdout)))
 
 
-def valued(command_name, book, flags=""):
-    """A book's results, or their statuses where there are none, and its warnings."""
-    result = run(command_name, book, flags, "--json -o valued.csv", code=None)
-    assert result.stdout, result.stderr
-    warnings = json.loads(result.stdout)["warnings"]
-    assert all(warning in result.stderr for warning in warnings)
-    column = "price" if command_name == "price" else "implied_vol"
-    with Path("valued.csv").open(encoding="utf-8") as file:
-        found = list(csv.DictReader(file))
-    return [float(row[column]) if row[column] else row["status"] for row in found], warnings
-
-
 def cases(*words, **options):
     return {case["name"]: case for case in report("check", *words, **options)["cases"]}
 
