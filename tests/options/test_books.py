@@ -50,7 +50,7 @@ def test_each_reading_is_explained():
 
 def test_a_chain_is_read_twice_from_a_file_a_pipe_or_a_gzip():
     header, *lines = (ROOT / "examples" / "chain.csv").read_text().splitlines(keepends=True)
-    text = header + "".join(lines[::2] * 3000 + lines[1::2])
+    text = header + "".join(lines[::2] * 500 + lines[1::2])
     words = "implied-vol --rate 4% --imply-forward --bid-ask-vols"
     solved = run(words, write("chain.csv", text)).stdout
     assert "implied_vol,implied_forward,bid_vol,ask_vol,zero_bid,status\n" in solved

@@ -13,12 +13,13 @@
 namespace clproof::options {
 namespace {
 
-// Sets the top bit of each of eight bytes that equals `wanted`, with the first byte lowest.
-std::uint64_t bytes_equal_to(char wanted, const char* bytes) {
+// Sets the top bit of each of the first eight bytes that equals `wanted`, with the first lowest.
+std::uint64_t bytes_equal_to(char wanted, const char* bytes, std::size_t readable) {
   constexpr std::uint64_t ones = 0x0101010101010101;
   constexpr std::uint64_t low_bits = 0x7f * ones;
   std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
+  readable >= sizeof(word) ? std::memcpy(&word, bytes, sizeof(word))
+                           : std::memcpy(&word, bytes, readable);
   if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
   word ^= ones * static_cast<unsigned char>(wanted);
   return ~(((word & low_bits) + low_bits) | word | low_bits);
@@ -97,6 +98,7 @@ class CsvParser {
 
  private:
   static bool is_blank(const CsvBlock::Record& record) {
+    if (record.joined()[0] > ',') return false;  // It starts with a digit or a letter, as most do.
     for (std::size_t cell = 0; cell < record.size(); ++cell) {
       if (!trim(record[cell]).empty()) return false;
     }
@@ -121,22 +123,20 @@ class CsvParser {
   }
 
   void append_unquoted(CsvBlock& block, std::size_t end) {
-    const std::string_view run = text_.substr(at_, end - at_);
+    const std::string_view rest = text_.substr(at_);
+    const std::size_t length = end - std::exchange(at_, end);
     const std::size_t start = block.text_.size();
-    block.text_ += run;
-    at_ = end;
-    const auto end_cell = [&](std::size_t place) {
-      block.text_[start + place] = ',';
-      block.bounds_.push_back(static_cast<std::uint32_t>(start + place + 1));
-    };
+    char* const copy = &block.text_.append(rest.data(), length)[start];
+    const char delimiter = delimiter_;  // A store through `copy` would have a member loaded again.
     // A word at a time beats a search when cells are as short as numbers are.
-    std::size_t place = 0;
-    for (; place + sizeof(std::uint64_t) <= run.size(); place += sizeof(std::uint64_t)) {
-      for (auto found = bytes_equal_to(delimiter_, &run[place]); found != 0; found &= found - 1)
-        end_cell(place + std::countr_zero(found) / 8);
-    }
-    for (; place < run.size(); ++place) {
-      if (run[place] == delimiter_) end_cell(place);
+    for (std::size_t word = 0; word < length; word += sizeof(std::uint64_t)) {
+      for (auto found = bytes_equal_to(delimiter, &rest[word], rest.size() - word); found != 0;
+           found &= found - 1) {
+        const std::size_t place = word + std::countr_zero(found) / 8;
+        if (place >= length) return;
+        copy[place] = ',';
+        block.bounds_.push_back(static_cast<std::uint32_t>(start + place + 1));
+      }
     }
   }
 
