@@ -47,7 +47,7 @@ add_library(clproof SHARED)
 add_library(clproof::clproof ALIAS clproof)
 target_link_libraries(clproof PUBLIC clproof_public)
 # The soname changes only when old binaries would break, as they do when a public struct grows.
-set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.2)
+set_target_properties(clproof PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.3)
 target_link_options(clproof PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 # The modules that define what include/ declares.
 foreach(module IN ITEMS core harness kernels options mandelbrot)

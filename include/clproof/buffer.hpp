@@ -19,6 +19,8 @@ class CLPROOF_API Memory {
  protected:
   Memory(const Context& context, std::size_t count, std::size_t element_bytes, cl_mem_flags flags,
          const void* host);
+  /// Retains `handle`, and gives its number of elements.
+  std::size_t retain(const Context& context, cl_mem handle, std::size_t element_bytes);
 
  private:
   std::shared_ptr<_cl_mem> handle_;
@@ -31,7 +33,7 @@ class Buffer : public Memory {
  public:
   Buffer() = default;
 
-  /// Uninitialised.
+  /// A buffer of `size` uninitialised elements.
   Buffer(const Context& context, std::size_t size)
       : Buffer(context, size, CL_MEM_READ_WRITE, nullptr) {}
 
@@ -44,11 +46,26 @@ class Buffer : public Memory {
     return {context, values.size(), CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, values.data()};
   }
 
-  /// Kernels write `values` in place where the device can. `Queue::read` into them completes that.
+  /// Kernels write `values` in place where the device can. Call `Queue::read` into `values` before
+  /// using them.
   static Buffer writing(const Context& context, std::span<T> values) {
     return {context, values.size(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, values.data()};
   }
 
+  /// Uninitialised memory that the host can reach (CL_MEM_ALLOC_HOST_PTR), for a `Mapping`.
+  static Buffer pinned(const Context& context, std::size_t size) {
+    return {context, size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, nullptr};
+  }
+
+  /// Shares a buffer that other code made, and retains it. Throws InputError for an image, a buffer
+  /// of another context, or a size that is not a whole number of elements.
+  static Buffer adopt(const Context& context, cl_mem handle) {
+    Buffer buffer;
+    buffer.size_ = buffer.retain(context, handle, sizeof(T));
+    return buffer;
+  }
+
+  /// The number of elements.
   std::size_t size() const { return size_; }
 
  private:

@@ -9,6 +9,7 @@
 #include <clproof/kernel.hpp>
 #include <clproof/kernel_test.hpp>
 #include <clproof/mandelbrot.hpp>
+#include <clproof/mapping.hpp>
 #include <clproof/pricing.hpp>
 #include <clproof/program.hpp>
 #include <clproof/queue.hpp>

@@ -17,10 +17,10 @@ namespace clproof {
 enum class DeviceType { cpu, gpu, other };
 CLPROOF_API std::string_view name_of(DeviceType type);
 
-/// What programs most often need to know. `Device::properties` has the rest.
+/// A device's most used properties. `Device::properties` has the rest.
 struct DeviceInfo {
   std::size_t platform_index = 0;
-  std::size_t index = 0;  ///< Within the platform.
+  std::size_t index = 0;  ///< Its position among the platform's devices.
   DeviceType type = DeviceType::other;
   std::string name{};
   std::string vendor{};
@@ -37,18 +37,18 @@ struct DeviceInfo {
   std::uint64_t max_constant_buffer_bytes = 0;
   std::size_t native_float_width = 0;
   std::size_t native_double_width = 0;
-  bool fp64 = false;  ///< Through cl_khr_fp64 or cl_amd_fp64.
+  bool fp64 = false;  ///< Whether it has cl_khr_fp64 or cl_amd_fp64.
   bool fp16 = false;
   bool hardware_fma = false;
   bool shares_host_memory = false;
   bool embedded_profile = false;
-  std::string host{};
-  /// Such as "0000:18:00.0". This and the UUID are empty unless the driver gives them.
+  std::string host{};  ///< The name of the machine.
+  /// An address such as "0000:18:00.0". This and the UUID are empty unless the driver gives them.
   std::string pci_address{};
   std::string uuid{};
 };
 
-/// One answer of clGetDeviceInfo, named by its constant in lower case without "CL_DEVICE_".
+/// One result of clGetDeviceInfo, named by its constant in lower case without "CL_DEVICE_".
 struct Property {
   std::string name{};
   std::variant<bool, std::uint64_t, std::string, std::vector<std::uint64_t>,
@@ -85,15 +85,15 @@ struct DeviceChoice {
   enum class Kind { best, cpu, gpu, all };
   Kind kind = Kind::best;
   std::optional<std::size_t> platform{};
-  /// Counts within the type for `cpu` and `gpu`, and within the platform otherwise.
+  /// An index among the platform's devices. For `cpu` and `gpu`, only that type is counted.
   std::optional<std::size_t> device{};
 };
 
 /// The chosen devices, best first and never none. `gpu` gives CPUs where there is no GPU.
-/// They share one platform, but for `all` with no index, which takes every platform's.
+/// They are all of one platform, except that `all` with no index takes every platform's devices.
 CLPROOF_API std::vector<Device> choose_devices(const DeviceChoice& choice = {});
 
-/// As `choose_devices`, but it passes over devices without fp64, unless that would leave none or
+/// As `choose_devices`, but it skips devices without fp64, unless that would leave none or
 /// `choice.device` names one.
 CLPROOF_API std::vector<Device> choose_fp64_devices(const DeviceChoice& choice = {});
 

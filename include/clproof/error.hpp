@@ -37,7 +37,7 @@ class CLPROOF_API Cancelled : public Error {
   Cancelled() : Error("cancelled") {}
 };
 
-/// An OpenCL call or command failed. For a build, `what()` ends in the log's first error.
+/// An OpenCL call or command failed. For a build, `what()` ends with the log's first error.
 class CLPROOF_API OpenClError : public Error {
  public:
   OpenClError(int code, std::string call, std::string device, std::string build_log = {});

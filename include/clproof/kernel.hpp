@@ -21,8 +21,9 @@ using Extent = std::vector<std::size_t>;
 /// The shape of a launch.
 struct Range {
   Extent global{};
+  /// The size of a work-group. If it is empty, the driver chooses.
   Extent local{};
-  /// Added to every global ID. Empty for none.
+  /// An offset for every global ID. It may be empty.
   Extent offset{};
 };
 
@@ -34,7 +35,7 @@ struct LocalMemory {
 struct WorkGroupInfo {
   std::size_t max_size = 0;
   std::size_t preferred_multiple = 0;
-  std::array<std::size_t, 3> required_size{};  ///< From reqd_work_group_size; zeros without it.
+  std::array<std::size_t, 3> required_size{};  ///< The reqd_work_group_size, or zeros.
   std::uint64_t local_memory_bytes = 0;
   std::uint64_t private_memory_bytes = 0;
 };
@@ -64,9 +65,9 @@ struct HostType {
 
   Role role = Role::value;
   Number number = Number::none;
-  std::size_t bytes = 0;
-  std::size_t number_bytes = 0;
-  bool is_zero = false;
+  std::size_t bytes = 0;         ///< The size of the type.
+  std::size_t number_bytes = 0;  ///< The size of one of its components.
+  bool is_zero = false;          ///< Whether the argument is a value whose bits are all zero.
 };
 
 /// One function of a program. It holds its arguments, so each thread needs its own.
@@ -93,7 +94,7 @@ class CLPROOF_API Kernel {
   }
 
   /// Throws InputError for a type that would give the kernel garbage, such as an int for a float.
-  /// docs/library.md lists what may stand for what.
+  /// docs/library.md lists the mismatches that are allowed.
   template <class T>
   void set_argument(unsigned index, const T& value) {
     using Role = HostType::Role;

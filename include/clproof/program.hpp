@@ -21,7 +21,7 @@ CLPROOF_API std::string read_flags_file(const std::filesystem::path& path);
 
 struct BuildOptions {
   std::string flags{};
-  /// Where built programs and reference orbits are kept between runs; empty for nowhere.
+  /// Where built programs and reference orbits are kept between runs. Empty disables the cache.
   std::filesystem::path cache_directory = default_cache_directory();
   /// A file from `Program::save`, to use instead of compiling. One made for another device,
   /// driver or source is refused with InputError.
@@ -43,10 +43,11 @@ class CLPROOF_API Program {
   /// A failed build throws OpenClError, which carries the log.
   Program(Context context, std::string_view source, const BuildOptions& options = {});
 
-  /// It finds the headers that lie beside the file.
+  /// Builds a source file, which may include headers from its own folder.
   static Program from_file(Context context, const std::filesystem::path& source,
                            const BuildOptions& options = {});
 
+  /// Writes the built program, for `BuildOptions::binary`.
   void save(const std::filesystem::path& path) const;
   std::string build_log() const;
   Origin origin() const { return origin_; }

@@ -6,6 +6,7 @@
 #include <clproof/timing.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,39 +24,44 @@ class CLPROOF_API Event {
 
   /// Blocks until the command ends. Throws OpenClError if it failed.
   void wait() const;
-  /// Waits, then gives the time that the device spent on the command. Where the driver's figure
-  /// disagrees with the host's clock, it gives the host's time from enqueueing to the first wait's
-  /// end.
+  /// Waits, then gives the time that the device spent on the command. If the driver has no figure,
+  /// or the host's clock contradicts it, this is the host's time from enqueueing the command to the
+  /// end of the first wait.
   double seconds() const;
-  cl_event handle() const { return handle_.get(); }
+  cl_event handle() const;
 
  private:
   friend class Queue;
-  CLPROOF_PRIVATE Event(cl_event handle, Device device, std::string command, const Stopwatch& age);
-
-  std::shared_ptr<_cl_event> handle_;
-  Device device_;
-  std::string command_;
+  struct CLPROOF_PRIVATE State;
+  std::shared_ptr<State> state_;
 };
 
-/// Runs commands in order. Transfers to and from the host block, so that no command outlives the
-/// host memory it uses.
+/// Runs commands in order. Copies share it.
 class CLPROOF_API Queue {
  public:
+  /// The last copy waits for all commands when it is destroyed.
   explicit Queue(Context context);
 
-  /// Copies `values` into `buffer`, from its element `first` on.
+  /// Shares a queue that other code made, with its context and device, and retains it. Destroying
+  /// this waits for nothing. Throws InputError for an out-of-order queue.
+  static Queue adopt(cl_command_queue handle);
+
+  /// A wait list: every later command waits for `events`, which may come from any queue of the same
+  /// context. It returns at once, as in `queue.after({upload}).launch(...)`.
+  Queue& after(const std::vector<Event>& events);
+
+  /// Copies `values` into `buffer`, from its element `first` on. It blocks.
   template <class T>
   Event write(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values,
               std::size_t first = 0) {
-    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values));
+    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values), CL_TRUE);
   }
 
-  /// Fills `values` from `buffer`, from its element `first` on.
+  /// Fills `values` from `buffer`, from its element `first` on. It blocks.
   template <class T>
   Event read(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values,
              std::size_t first = 0) {
-    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values));
+    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values), CL_TRUE);
   }
 
   template <class T>
@@ -65,7 +71,27 @@ class CLPROOF_API Queue {
     return values;
   }
 
-  /// Sets `count` elements from `first` on, or all the rest. It returns at once.
+  /// As `write`, but it returns at once. Keep `values` alive and unchanged until the event ends.
+  template <class T>
+  Event write_async(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values,
+                    std::size_t first = 0) {
+    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values), CL_FALSE);
+  }
+
+  /// A temporary vector would be freed during the transfer.
+  template <class T>
+  Event write_async(const Buffer<T>& buffer, const std::vector<T>&& values,
+                    std::size_t first = 0) = delete;
+
+  /// As `read`, but it returns at once. Keep `values` alive and unused until the event ends.
+  template <class T>
+  Event read_async(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values,
+                   std::size_t first = 0) {
+    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values), CL_FALSE);
+  }
+
+  /// Sets `count` elements from `first` on, or all the rest. It returns at once if the size of `T`
+  /// is a power of two up to 128 bytes, and blocks otherwise.
   template <class T>
   Event fill(const Buffer<T>& buffer, const std::type_identity_t<T>& value, std::size_t first = 0,
              std::optional<std::size_t> count = {}) {
@@ -98,17 +124,23 @@ class CLPROOF_API Queue {
 
  private:
   template <class T>
+  friend class Mapping;
+
+  CLPROOF_PRIVATE Queue(Context context, std::shared_ptr<_cl_command_queue> handle);
+
+  template <class T>
   static std::size_t byte_offset(const Buffer<T>& buffer, std::size_t elements) {
-    return within(elements, buffer.size()) * sizeof(T);
+    return require_within(elements, buffer.size()) * sizeof(T);
   }
-  static std::size_t within(std::size_t elements, std::size_t size);
-  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes);
-  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes);
+  static std::size_t require_within(std::size_t elements, std::size_t size);
+  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes, cl_bool blocking);
+  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, cl_bool blocking);
   Event fill_bytes(const Memory& memory, std::size_t offset, std::size_t bytes,
                    std::span<const std::byte> pattern);
   Event copy_bytes(const Memory& from, const Memory& to, std::size_t from_offset,
                    std::size_t to_offset, std::size_t bytes);
   Event enqueue(const Kernel& kernel, const Range& range);
+  CLPROOF_PRIVATE Event submit(std::string command, const std::function<cl_int(cl_event*)>& call);
 
   Context context_;
   std::shared_ptr<_cl_command_queue> handle_;

@@ -13,7 +13,7 @@ namespace clproof {
 struct Control {
   /// Once a stop is requested, the job throws Cancelled.
   std::stop_token stop{};
-  /// Called on the caller's thread as work is delivered.
+  /// This is called on the caller's thread as work is delivered.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
@@ -22,10 +22,10 @@ struct Chunk {
   std::uint64_t count = 0;
 };
 
-/// What remains to do with a computed chunk, in order and on the caller's thread. May be empty.
+/// The last step for a computed chunk, which runs in order on the caller's thread. It may be empty.
 using Delivery = std::function<void()>;
 
-/// Something that computes one chunk at a time. Two on one device overlap transfer with compute.
+/// A worker computes one chunk at a time. Two on one device overlap transfers with computing.
 struct Worker {
   /// Chunks start at `smallest` items, grow towards `largest` while they finish quickly, and shrink
   /// at the end. All but the last are multiples of `smallest`.
@@ -37,7 +37,7 @@ struct Worker {
 };
 
 /// Hands items 0 to `total` - 1 to the workers as each becomes free, and delivers them in order.
-/// Undelivered work never passes twice the sum of the workers' `largest`. The first exception
+/// Undelivered work never exceeds twice the sum of the workers' `largest`. The first exception
 /// stops the rest and is rethrown.
 CLPROOF_API void run_chunks(std::uint64_t total, std::span<const Worker> workers,
                             const Control& control = {});

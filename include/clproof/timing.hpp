@@ -13,22 +13,22 @@ class CLPROOF_API Stopwatch {
  public:
   void start();
   void stop();
-  /// Back to zero, running.
+  /// Restarts from zero.
   void reset() { *this = {}; }
   double seconds() const;
 
  private:
   using Clock = std::chrono::steady_clock;
   Clock::time_point started_ = Clock::now();
-  Clock::duration banked_{};
+  Clock::duration accumulated_{};
   bool running_ = true;
 };
 
 /// Repeated timings of one thing.
 struct Samples {
-  /// Seconds.
+  /// The median time, in seconds.
   double median = 0;
-  /// The interquartile range, over the median.
+  /// The interquartile range, divided by the median.
   double spread = 0;
   std::size_t count = 0;
 };
@@ -37,7 +37,8 @@ struct Samples {
 /// 0.1 s to warm up, and then at least five times, until the spread settles or 0.7 s pass.
 CLPROOF_API Samples time_runs(const std::function<double()>& run);
 
-/// Seconds that a job kept a device busy, by its own clock. With several devices, the busiest's.
+/// Seconds that a job kept a device busy, by the device's clock. With several devices, these are
+/// the times of the busiest.
 struct DeviceTime {
   double kernel = 0;
   double transfer = 0;

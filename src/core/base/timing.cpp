@@ -8,13 +8,13 @@ void Stopwatch::start() {
 }
 
 void Stopwatch::stop() {
-  if (running_) banked_ += Clock::now() - started_;
+  if (running_) accumulated_ += Clock::now() - started_;
   running_ = false;
 }
 
 double Stopwatch::seconds() const {
   const Clock::duration lap = running_ ? Clock::now() - started_ : Clock::duration{};
-  return std::chrono::duration<double>(banked_ + lap).count();
+  return std::chrono::duration<double>(accumulated_ + lap).count();
 }
 
 }  // namespace clproof

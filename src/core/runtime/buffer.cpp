@@ -25,4 +25,21 @@ Memory::Memory(const Context& context, std::size_t count, std::size_t element_by
   handle_.reset(memory, clReleaseMemObject);
 }
 
+std::size_t Memory::retain(const Context& context, cl_mem handle, std::size_t element_bytes) {
+  constexpr const char* call = "clGetMemObjectInfo";
+  if (query<cl_mem_object_type>(call, clGetMemObjectInfo, handle, CL_MEM_TYPE) !=
+      CL_MEM_OBJECT_BUFFER)
+    throw InputError("the memory to adopt is an image or a pipe, not a buffer");
+  if (query<cl_context>(call, clGetMemObjectInfo, handle, CL_MEM_CONTEXT) != context.handle())
+    throw InputError("the buffer to adopt belongs to another context");
+  const auto bytes = query<std::size_t>(call, clGetMemObjectInfo, handle, CL_MEM_SIZE);
+  if (bytes % element_bytes != 0) {
+    throw InputError(fmt::format("the buffer to adopt has {}, which is not a multiple of {}",
+                                 count_of(bytes, "byte"), element_bytes));
+  }
+  check(clRetainMemObject(handle), "clRetainMemObject", context.device());
+  handle_.reset(handle, clReleaseMemObject);
+  return bytes / element_bytes;
+}
+
 }  // namespace clproof

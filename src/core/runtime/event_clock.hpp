@@ -8,16 +8,16 @@ namespace clproof {
 
 /// What the host's clock saw of a command, in seconds.
 struct HostTimes {
-  /// From before it was enqueued until it was known to be complete.
+  /// The time from before it was enqueued until it was known to be complete.
   double elapsed = 0;
   /// The part of that for which the host was blocked on it.
   double waited = 0;
 };
 
 /// A complete command's duration by the driver's clock, unless the host's clock contradicts that.
-std::optional<double> believable_seconds(cl_event event, const HostTimes& host);
+std::optional<double> plausible_seconds(cl_event event, const HostTimes& host);
 
-/// Whether the driver's times are believable for most of a few large copies.
+/// Whether the driver's times are plausible for most of a few large copies.
 bool event_clock_is_sound(const Context& context);
 
 }  // namespace clproof

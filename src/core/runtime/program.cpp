@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 namespace clproof {
@@ -59,6 +61,29 @@ Handle from_binary(const Context& context, const std::string& binary, const std:
       clCreateProgramWithBinary(context.handle(), 1, &device, &size, &bytes, nullptr, &status);
   check(status, "clCreateProgramWithBinary", context.device());
   return build(program, context.device(), flags);
+}
+
+// In an adopted context, a program has a slot for the binary of each of several devices.
+std::string binary_of(const Program& program) {
+  constexpr const char* call = "clGetProgramInfo";
+  const Device& device = program.context().device();
+  const auto devices =
+      query_list<cl_device_id>(call, clGetProgramInfo, program.handle(), CL_PROGRAM_DEVICES);
+  const auto sizes =
+      query_list<std::size_t>(call, clGetProgramInfo, program.handle(), CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries;
+  std::vector<char*> destinations;
+  binaries.reserve(sizes.size());
+  destinations.reserve(sizes.size());
+  for (const std::size_t size : sizes)
+    destinations.push_back(binaries.emplace_back(size, '\0').data());
+  const std::size_t index = std::find(devices.begin(), devices.end(), device.handle()) - devices.begin();
+  if (index >= sizes.size() || sizes[index] == 0)
+    throw UnavailableError(device.info().name + " does not give out built programs");
+  check(clGetProgramInfo(program.handle(), CL_PROGRAM_BINARIES, std::span(destinations).size_bytes(),
+                         destinations.data(), nullptr),
+        call, device);
+  return std::move(binaries[index]);
 }
 
 fs::path user_directory(const char* variable, const char* under_home, const char* own) {
@@ -120,16 +145,8 @@ Program Program::from_file(Context context, const fs::path& source, const BuildO
 }
 
 void Program::save(const fs::path& path) const {
-  constexpr const char* call = "clGetProgramInfo";
-  const DeviceInfo& device = context_.device().info();
-  std::string binary(query<std::size_t>(call, clGetProgramInfo, handle(), CL_PROGRAM_BINARY_SIZES),
-                     '\0');
-  if (binary.empty()) throw UnavailableError(device.name + " does not give out built programs");
-  char* destination = binary.data();
-  check(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr),
-        call, device.name);
-  write_program_file(path, {device, source_digest_},
-                     {signatures_ ? text_of(*signatures_) : "", binary});
+  write_program_file(path, {context_.device().info(), source_digest_},
+                     {signatures_ ? text_of(*signatures_) : "", binary_of(*this)});
 }
 
 std::string Program::build_log() const { return log_of(handle(), context_.device()); }
