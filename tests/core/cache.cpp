@@ -4,7 +4,7 @@
 #include "core/base/temporary_folder.hpp"
 #include "core/runtime/program_file.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace clproof {
 namespace {
@@ -56,6 +56,16 @@ TEST_F(Cache, RebuildsADamagedEntry) {
     write_file(entry, damaged);
     EXPECT_EQ(build(1), Origin::source);
     EXPECT_EQ(build(1), Origin::cache);
+  }
+}
+
+TEST_F(Cache, AFileOfAnotherFormatIsRefusedWithTheCause) {
+  const auto path = folder.path() / "program.bin";
+  for (const auto& [text, cause] : {std::pair("clproof program 1\n", "another release"),
+                                    std::pair("kernel void", "not a clproof program")}) {
+    write_file(path, text);
+    EXPECT_THAT([&] { Program(context, "", {.binary = path}); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
   }
 }
 

@@ -36,7 +36,7 @@ TEST_F(OwnKernel, AWrongTypeIsRefusedByNameWithTheCacheColdAndWarm) {
     Kernel kernel(program, "typed");
     const auto refuses = [&](unsigned index, const auto& value, const char* said) {
       EXPECT_THAT([&] { kernel.set_argument(index, value); },
-                  ThrowsMessage<Error>(HasSubstr(said)));
+                  ThrowsMessage<InputError>(HasSubstr(said)));
     };
     refuses(0, 2, "argument f is float, but was given a value of type int");
     refuses(0, 2.0, "argument f is float, but was given a value of type double");

@@ -1,10 +1,11 @@
 """What users stored with each version of each format still opens."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, DRIVER, NAME, cases, faults, pixels, report, run, scene_of, write
+from support import DATA, DRIVER, NAME, cases, faults, pixels, refusal, report, run, scene_of, write
 
 STORED = DATA / "stored"
 
@@ -20,6 +21,21 @@ def test_a_picture(name, version):
 def test_a_benchmark_report():
     [entry] = report("bench launch/* --compare", STORED / "bench.json")["benchmarks"]
     assert entry["ratio"] > 0
+
+
+def test_a_soak_report():
+    [stored] = json.loads((STORED / "soak.json").read_text())["soaks"]
+    words = ["soak fp32 --duration 0.1 --floor 1% --baseline", STORED / "soak.json"]
+    [soak] = report(*words, env=faults({NAME: "Stored"}), code=None)["soaks"]
+    assert soak["loads"][0]["floor"] == pytest.approx(0.01 * stored["loads"][0]["per_second"])
+
+
+def test_a_kernel_file_and_its_tuning_journal():
+    kernel = STORED / "kernel-1/scale.toml"
+    assert cases(kernel)["kernel/scale"]["status"] == "pass"
+    stored = kernel.with_name("tuning.jsonl").read_bytes()
+    run("tune --evaluations 1 --resume", write("journal", stored), kernel)
+    assert Path("journal").read_bytes().startswith(stored)
 
 
 @pytest.mark.parametrize("name", ["expectations.txt", "expectations-2.txt"])
@@ -55,7 +71,10 @@ def test_a_journal_with_profiles():
 def test_a_tuning():
     env = {"XDG_CONFIG_HOME": "."}
     run("tune pricing/price --scale 0.0001", env=env)
-    next(Path("clproof/tunings").iterdir()).write_bytes((STORED / "tuning.json").read_bytes())
+    [tuning] = Path("clproof/tunings").iterdir()
+    tuning.write_text('{"version": ' + "[" * 300_000)
+    assert "nests more than 32 deep" in refusal("price -x 1", env=env)
+    tuning.write_bytes((STORED / "tuning.json").read_bytes())
     odd_tuning = faults(find="#define WIDTH 2\n#define CHAINS 5\n#define BATCH 8\n", build="refuse")
     run("mandelbrot -W 9 -H 9 --no-cache", env=env | odd_tuning, code=1)
     run("mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 90 -H 31 -e", env=env)

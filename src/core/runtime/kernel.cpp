@@ -31,7 +31,7 @@ Range fit_range(const Extent& items, std::size_t group_size, Fit fit, const Work
     std::size_t local = kernel.required_size.at(axis);
     if (local == 0) {
       local = std::min(room, device.max_work_item_sizes.at(axis));
-      // A line's groups keep one size, because some drivers compile again for each new one.
+      // In one dimension the group size stays fixed, because some drivers recompile for each size.
       if (fit == Fit::padded && items.size() > 1) local = std::min(local, std::bit_ceil(count));
       while (fit == Fit::exact && count % local != 0) --local;
       room /= local;
@@ -83,24 +83,15 @@ void Kernel::set_checked(unsigned index, HostType type, std::size_t bytes, const
   if (!signatures_ || !signatures_->contains(name_) || index >= signatures_->at(name_).size())
     return set_bytes(index, bytes, value);
   const DeclaredArgument& declared = signatures_->at(name_)[index];
-  const bool is_value = type.role == HostType::Role::value;
   const auto* start = static_cast<const char*>(value);
-  type.is_zero = is_value && std::all_of(start, start + bytes, [](char byte) { return byte == 0; });
+  type.is_zero = type.role == HostType::Role::value &&
+                 std::all_of(start, start + bytes, [](char byte) { return byte == 0; });
   const std::string problem = mismatch(declared, type);
   if (problem.empty()) return set_bytes(index, bytes, value);
-  // A value of the wrong size has always been the driver's error, and callers may catch that.
-  if (is_value && declared.space == AddressSpace::value) {
-    try {
-      set_bytes(index, bytes, value);
-    } catch (const OpenClError& error) {
-      throw OpenClError(error, problem);
-    }
-  }
-  throw InputError(
-      fmt::format("kernel {}: {}{}", name_, problem,
-                  type.role == HostType::Role::buffer && declared.space == AddressSpace::global
-                      ? "; if that is meant, pass it as a Memory"
-                      : ""));
+  const bool can_reinterpret =
+      type.role == HostType::Role::buffer && declared.space == AddressSpace::global;
+  throw InputError(fmt::format("kernel {}: {}{}", name_, problem,
+                               can_reinterpret ? "; if that is meant, pass it as a Memory" : ""));
 }
 
 void Kernel::set_bytes(unsigned index, std::size_t bytes, const void* value) {

@@ -12,14 +12,13 @@
 #include <utility>
 
 // A program file is six lines (format, checksum of all that follows, device, driver, digest of
-// the source, the kernels' signatures), then the driver's binary. Version 1 lacks the sixth.
+// the source, the kernels' signatures), then the driver's binary.
 
 namespace clproof {
 namespace {
 
-constexpr std::string_view first_format = "clproof program 1";
-constexpr std::string_view latest_format = "clproof program 2";
-constexpr std::size_t largest_mib = 256;
+constexpr std::string_view program_format = "clproof program 2";
+constexpr std::size_t max_program_mib = 256;
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -48,17 +47,18 @@ void write_program_file(const std::filesystem::path& path, const ProgramIdentity
                         const ProgramFile& file) {
   const std::string body = fmt::format("{}\n{}\n{}\n{}\n{}", identity.device, identity.driver,
                                        identity.source, file.signatures, file.binary);
-  write_file(path, fmt::format("{}\n{}\n{}", latest_format, digest(body), body));
+  write_file(path, fmt::format("{}\n{}\n{}", program_format, digest(body), body));
 }
 
 ProgramFile read_program_file(const std::filesystem::path& path, const ProgramIdentity& identity) {
-  const std::string contents = read_file(path, largest_mib);
+  const std::string contents = read_file(path, max_program_mib);
   std::string_view rest = contents;
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{} {}; make it again with --dump", quote(path.string()), cause));
   };
   const std::string_view format = take_line(rest);
-  if (format != first_format && format != latest_format) refuse("is not a clproof program file");
+  if (!format.starts_with("clproof program ")) refuse("is not a clproof program file");
+  if (format != program_format) refuse("was written by another release of clproof");
   if (const auto checksum = take_line(rest); checksum != digest(rest)) refuse("is damaged");
   if (const auto device = take_line(rest); device != identity.device) {
     refuse("was built for another device, " + quote(device));
@@ -67,7 +67,7 @@ ProgramFile read_program_file(const std::filesystem::path& path, const ProgramId
     refuse("was built by another driver, " + quote(driver));
   }
   if (take_line(rest) != identity.source) refuse("holds another kernel than this command needs");
-  const std::string signatures(format == first_format ? "" : take_line(rest));
+  const std::string signatures(take_line(rest));
   return {signatures, std::string(rest)};
 }
 

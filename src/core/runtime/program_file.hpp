@@ -24,7 +24,7 @@ struct ProgramIdentity {
 };
 
 struct ProgramFile {
-  /// One line, which may be empty.
+  /// The kernels' signatures on one line, which may be empty.
   std::string signatures;
   std::string binary;
 };
