@@ -3,33 +3,29 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <tuple>
+
 namespace clproof {
 namespace {
 
-constexpr int deepest_json = 32;
+constexpr int max_json_depth = 32;
 
 struct JsonTooDeep : nlohmann::json::exception {
-  JsonTooDeep() : exception(0, fmt::format("it nests more than {} deep", deepest_json).c_str()) {}
+  JsonTooDeep() : exception(0, fmt::format("it nests more than {} deep", max_json_depth).c_str()) {}
 };
 
 }  // namespace
 
-// The parser's own callback could count the depth, but it makes long lists take quadratic time.
+// This is a pass of its own that keeps nothing. When a callback keeps the objects of a long list,
+// the parser takes quadratic time.
 std::string_view shallow_json(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (c == '\\') ++at;
-    } else if (c == '[' || c == '{') {
-      if (++depth > deepest_json) throw JsonTooDeep();
-    } else if (c == ']' || c == '}') {
-      --depth;
-    }
-  }
+  using Step = nlohmann::json::parse_event_t;
+  const auto limit_depth = [](int depth, Step step, const nlohmann::json& /*value*/) {
+    if (depth >= max_json_depth && (step == Step::object_start || step == Step::array_start))
+      throw JsonTooDeep();
+    return false;
+  };
+  std::ignore = nlohmann::json::parse(text, limit_depth, /*allow_exceptions=*/false);
   return text;
 }
 

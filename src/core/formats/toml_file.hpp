@@ -6,7 +6,7 @@
 
 namespace clproof {
 
-/// Throws InputError, starting with the line.
+/// Throws InputError for bad syntax or deep nesting. Its message starts with the line's number.
 toml::table parse_toml(std::string_view text);
 
 }  // namespace clproof
