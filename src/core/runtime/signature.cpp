@@ -68,14 +68,14 @@ Signature signature_of(cl_kernel kernel) {
   return signature;
 }
 
-struct Findings {
+struct ProgramKernels {
   Signatures signatures;
-  /// By typedef: its probe's required work-group size.
+  /// The required work-group size of each typedef's probe kernel.
   std::map<std::string, std::array<std::size_t, 3>> probes;
 };
 
-Findings examine(const Program& program) {
-  Findings found;
+ProgramKernels kernels_of(const Program& program) {
+  ProgramKernels found;
   for (const std::string& name : split(query_text("clGetProgramInfo", clGetProgramInfo,
                                                   program.handle(), CL_PROGRAM_KERNEL_NAMES),
                                        ";")) {
@@ -94,7 +94,7 @@ bool may_be_alias(const DeclaredArgument& argument) {
          !argument.is_object();
 }
 
-std::string host_name_of(const HostType& given) {
+std::string describe_host_type(const HostType& given) {
   std::string name = fmt::format("{}-byte type", given.bytes);
   if (given.number != HostType::Number::none)
     name = vector_name(scalar_type_of(given), given.bytes / given.number_bytes);
@@ -103,16 +103,60 @@ std::string host_name_of(const HostType& given) {
   return given.number == HostType::Number::none ? "a buffer" : "a buffer of " + name;
 }
 
-// Programs do take memory as another type on purpose: as bytes or unsigned words to move it, and as
-// integers for an atomic maximum of floats. So only what is never meant is refused.
-bool is_same_memory(ScalarType host, std::size_t host_bytes, const DeclaredArgument& declared) {
-  const ScalarType device = declared.scalar.value();
-  if (host == device || size_of(host) == 1 || size_of(device) == 1) return true;
+HostType::Role expected_role(const DeclaredArgument& declared) {
+  if (declared.space == AddressSpace::value) return HostType::Role::value;
+  if (declared.space == AddressSpace::local) return HostType::Role::local_memory;
+  return HostType::Role::buffer;
+}
+
+// A zero is a null pointer, and a value that is no number may be a wrapper around a cl_mem.
+bool may_stand_for_buffer(const HostType& given) {
+  return given.is_zero ||
+         (given.role == HostType::Role::value && given.number == HostType::Number::none);
+}
+
+// Whether a number or vector gives the kernel the value that the caller means.
+bool value_fits(const HostType& given, ScalarType device, std::size_t width) {
+  const std::size_t stored_width = width == 3 ? 4 : width;
+  if (given.bytes != size_of(device) * stored_width) return false;
+  if (given.is_zero) return true;
+  const ScalarType host = scalar_type_of(given);
+  if (is_float(host)) return host == device;
+  // The host has no half type, so it passes the bits in a 16-bit integer.
+  if (device == ScalarType::half) return size_of(host) == 2;
+  return !is_float(device);
+}
+
+// Programs reinterpret buffers on purpose, so this refuses only what is never meant.
+bool buffer_fits(const HostType& given, ScalarType device, std::size_t width) {
+  const ScalarType host = scalar_type_of(given);
+  if (host == device) return true;
+  // Bytes can hold anything, and kernels move anything as unsigned words.
+  if (size_of(host) == 1 || size_of(device) == 1) return true;
+  if (!is_float(device) && !is_signed_integer(device)) return true;
+
   const bool same_size = size_of(host) == size_of(device);
-  if (is_float(device))
-    return same_size && !is_float(host) && (device == ScalarType::half || !is_signed_integer(host));
-  return !is_signed_integer(device) || same_size ||
-         (!is_float(host) && host_bytes == size_of(device) * declared.width);
+  if (is_signed_integer(device)) {
+    // An atomic maximum of floats reads them as integers, and a long may be read as an int2.
+    const bool same_element_size = given.bytes == size_of(device) * width;
+    return same_size || (!is_float(host) && same_element_size);
+  }
+  // The kernel reads floats, whose bits the host may hold in integers.
+  if (is_float(host) || !same_size) return false;
+  return device == ScalarType::half || !is_signed_integer(host);
+}
+
+bool argument_fits(const DeclaredArgument& declared, const HostType& given) {
+  // Nothing can be checked for an undescribed argument, an image or a sampler.
+  if (declared.name.empty() || declared.is_object()) return true;
+  const HostType::Role expected = expected_role(declared);
+  if (given.role != expected)
+    return expected == HostType::Role::buffer && may_stand_for_buffer(given);
+  // A struct on either side may hold anything.
+  if (!declared.scalar || given.number == HostType::Number::none) return true;
+  if (expected == HostType::Role::buffer)
+    return buffer_fits(given, *declared.scalar, declared.width);
+  return value_fits(given, *declared.scalar, declared.width);
 }
 
 }  // namespace
@@ -144,7 +188,7 @@ bool DeclaredArgument::is_object() const {
 
 Signatures signatures_of(const Program& program, std::string_view source,
                          const std::string& flags) {
-  Findings found = examine(program);
+  ProgramKernels found = kernels_of(program);
   std::set<std::string> unknown;
   for (const auto& [kernel, signature] : found.signatures) {
     for (const DeclaredArgument& argument : signature) {
@@ -156,7 +200,7 @@ Signatures signatures_of(const Program& program, std::string_view source,
     const BuildOptions options{.flags = flags, .cache_directory = {}, .check_arguments = false};
     if (!unknown.empty())
       found.probes.merge(
-          examine({program.context(), std::string(source) + alias_probes(unknown), options})
+          kernels_of({program.context(), std::string(source) + alias_probes(unknown), options})
               .probes);
   } catch (const OpenClError&) {
     // A compiler that is not Clang's may refuse the probes, and the types stay unknown.
@@ -164,6 +208,7 @@ Signatures signatures_of(const Program& program, std::string_view source,
   for (auto& [kernel, signature] : found.signatures) {
     for (DeclaredArgument& argument : signature) {
       const auto probe = found.probes.find(argument.type_name);
+      // The sizes count from 1, and a first size of 1 means that no type matched.
       if (probe == found.probes.end() || probe->second[0] < 2) continue;
       argument.scalar = all_scalar_types.at(probe->second[0] - 2);
       argument.width = vector_widths.at(probe->second[1] - 1);
@@ -194,11 +239,11 @@ std::string alias_probes(const std::set<std::string>& aliases) {
       const char* guard = scalar == ScalarType::half ? "defined cl_khr_fp16" : "1";
       if (scalar == ScalarType::float64) guard = "defined cl_khr_fp64";
       for (std::size_t step = 0; step < vector_widths.size(); ++step) {
-        const std::string is = fmt::format("__builtin_types_compatible_p({}, {})", alias,
-                                           vector_name(scalar, vector_widths.at(step)));
+        const std::string is_this_type = fmt::format("__builtin_types_compatible_p({}, {})", alias,
+                                                     vector_name(scalar, vector_widths.at(step)));
         const char* condition = scalar == ScalarType::half && step == 0 ? "1" : guard;
-        scalars += fmt::format("#if {}\n+ {} * {}\n#endif\n", condition, kind + 1, is);
-        widths += fmt::format("#if {}\n+ {} * {}\n#endif\n", condition, step, is);
+        scalars += fmt::format("#if {}\n+ {} * {}\n#endif\n", condition, kind + 1, is_this_type);
+        widths += fmt::format("#if {}\n+ {} * {}\n#endif\n", condition, step, is_this_type);
       }
     }
     text += fmt::format(
@@ -243,29 +288,9 @@ Signatures parse_signatures(std::string_view text) {
 }
 
 std::string mismatch(const DeclaredArgument& declared, const HostType& given) {
-  using Role = HostType::Role;
-  if (declared.name.empty() || declared.is_object()) return "";
-  Role wanted = declared.space == AddressSpace::value ? Role::value : Role::buffer;
-  if (declared.space == AddressSpace::local) wanted = Role::local_memory;
-  const bool numbers = declared.scalar && given.number != HostType::Number::none;
-  // No bits are a zero of every type, and a null pointer.
-  bool fits = given.role == wanted || (given.is_zero && wanted == Role::buffer) ||
-              (given.role == Role::value && wanted == Role::buffer &&
-               given.number == HostType::Number::none);
-  if (given.role == wanted && numbers) {
-    const ScalarType host = scalar_type_of(given);
-    const ScalarType device = *declared.scalar;
-    const bool same_size =
-        given.bytes == size_of(device) * (declared.width == 3 ? 4 : declared.width);
-    const bool same_kind =
-        is_float(host) ? host == device
-                       : !is_float(device) || (device == ScalarType::half && size_of(host) == 2);
-    fits = wanted == Role::buffer ? is_same_memory(host, given.bytes, declared)
-                                  : same_size && (same_kind || given.is_zero);
-  }
-  return fits ? ""
-              : fmt::format("its argument {} is {}, but was given {}", declared.name,
-                            declared.text(), host_name_of(given));
+  if (argument_fits(declared, given)) return "";
+  return fmt::format("its argument {} is {}, but was given {}", declared.name, declared.text(),
+                     describe_host_type(given));
 }
 
 }  // namespace clproof
