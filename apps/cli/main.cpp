@@ -1,14 +1,11 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
 #include "common/signals.hpp"
-#include "core/base/temporary_folder.hpp"
 #include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
 #include "report/products.hpp"
 
 #include <array>
-#include <optional>
-#include <tuple>
 #include <utility>
 
 namespace clproof {
@@ -29,7 +26,6 @@ struct Command {
   const char* name;
   const char* summary;
   Action (*declare)(Arguments&);
-  bool makes_temporary_folders = false;
 };
 
 constexpr auto commands = std::to_array<Command>({
@@ -38,12 +34,12 @@ constexpr auto commands = std::to_array<Command>({
     {"implied-vol", "Find the vols that option quotes imply", implied_vol_command},
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},
-    {"check", "Test a device's driver, or your own kernel", check_command, true},
+    {"check", "Test a device's driver, or your own kernel", check_command},
     {"bench", "Measure a device's ceilings, and how near them the workloads or your kernel run",
      bench_command},
     {"soak", "Load every chosen device for a time, and say which is wrong or slow", soak_command},
-    {"tune", "Fit the workloads, or your own kernel, to a device", tune_command, true},
-    {"report", "Write a web page on a device's correctness and speed", report_command, true},
+    {"tune", "Fit the workloads, or your own kernel, to a device", tune_command},
+    {"report", "Write a web page on a device's correctness and speed", report_command},
     {worker_name, "", serve_command},
 });
 
@@ -54,18 +50,14 @@ Exit run(std::vector<std::string> words) {
         "mandelbrot'");
   }
   Arguments arguments("clproof", "OpenCL compute that you can trust");
-  std::vector<std::tuple<Arguments, Action, bool>> declared;
+  std::vector<std::pair<Arguments, Action>> declared;
   for (const Command& command : commands) {
     Arguments own = arguments.command(command.name, command.summary);
-    if (command.declare != nullptr)
-      declared.emplace_back(own, command.declare(own), command.makes_temporary_folders);
+    if (command.declare != nullptr) declared.emplace_back(own, command.declare(own));
   }
   if (!arguments.parse(std::move(words))) return Exit::done;
-  for (const auto& [own, action, makes_temporary_folders] : declared) {
-    if (!own.was_chosen()) continue;
-    std::optional<Janitor> janitor;
-    if (makes_temporary_folders) janitor.emplace();
-    return action();
+  for (const auto& [own, action] : declared) {
+    if (own.was_chosen()) return action();
   }
   throw InputError("name a command, such as devices, price, mandelbrot or check; see --help");
 }

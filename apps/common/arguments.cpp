@@ -26,10 +26,11 @@ std::string role_of(const std::string& names) {
                                 : "the " + lower_case(names);
 }
 
-void take_named(const std::string& names, const Arguments::Taker& take, const std::string& text) {
+void handle_named(const std::string& names, const Arguments::Handler& handle,
+                  const std::string& text) {
   try {
     if (text.empty()) throw InputError("its value is empty");
-    take(text);
+    handle(text);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", long_name(names), error.what()));
   }
@@ -55,8 +56,8 @@ Arguments Arguments::command(const std::string& name, const std::string& summary
 }
 
 void Arguments::flag(const std::string& names, const std::string& help,
-                     const std::function<void()>& take) {
-  app_->add_flag_callback(names, take, help)->group(section_);
+                     const std::function<void()>& handle) {
+  app_->add_flag_callback(names, handle, help)->group(section_);
 }
 
 void Arguments::flag(const std::string& names, const std::string& help, bool& value) {
@@ -64,37 +65,38 @@ void Arguments::flag(const std::string& names, const std::string& help, bool& va
 }
 
 void Arguments::option(const std::string& names, const std::string& placeholder,
-                       const std::string& help, const Taker& take) {
+                       const std::string& help, const Handler& handle) {
   CLI::Option* option = app_->add_option_function<std::string>(
-      names, [=](const std::string& text) { take_named(names, take, text); }, help);
+      names, [=](const std::string& text) { handle_named(names, handle, text); }, help);
   option->type_name(placeholder)->group(section_);
   if (names.front() == '-') option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 void Arguments::repeated(const std::string& names, const std::string& placeholder,
-                         const std::string& help, const Taker& take) {
-  const auto take_all = [=](const CLI::results_t& texts) {
-    for (const std::string& text : texts) take_named(names, take, text);
+                         const std::string& help, const Handler& handle) {
+  const auto handle_all = [=](const CLI::results_t& texts) {
+    for (const std::string& text : texts) handle_named(names, handle, text);
     return true;
   };
   CLI::Option* option =
-      app_->add_option(names, take_all, help)->type_name(placeholder)->group(section_);
+      app_->add_option(names, handle_all, help)->type_name(placeholder)->group(section_);
   option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (names.front() != '-') option->expected(1, -1)->allow_extra_args();
 }
 
-void Arguments::input(const std::string& names, const std::string& help, const Taker& take) {
+void Arguments::input(const std::string& names, const std::string& help, const Handler& handle) {
   option(names, names.starts_with('-') ? "FILE" : "", help,
-         [names, take, files = files_](const std::string& text) {
+         [names, handle, files = files_](const std::string& text) {
            files->add_input(role_of(names), text);
-           take(text);
+           handle(text);
          });
 }
 
 void Arguments::output(const std::string& names, const std::string& help,
-                       const OutputFormat& format, const Taker& take, const std::string& updates) {
+                       const OutputFormat& format, const Handler& handle,
+                       const std::string& updates) {
   option(names, "FILE", help, [=, files = files_](const std::string& text) {
-    take(text);
+    handle(text);
     files->add_output(long_name(names), text, format, updates.empty() ? "" : role_of(updates));
   });
 }
@@ -129,18 +131,18 @@ bool Arguments::parse(std::vector<std::string> words) {
 
 bool Arguments::was_chosen() const { return app_->parsed(); }
 
-std::uint64_t whole_number(std::string_view text, std::uint64_t least, std::uint64_t most) {
+std::uint64_t whole_number(std::string_view text, std::uint64_t min, std::uint64_t max) {
   static_assert(std::numeric_limits<long double>::digits >= 64,
                 "it must hold every 64-bit integer");
   const auto value = parse_number<long double>(trim(text));
-  if (value && *value == std::floor(*value) && *value >= least && *value <= most) {
+  if (value && *value == std::floor(*value) && *value >= min && *value <= max) {
     return static_cast<std::uint64_t>(*value);
   }
-  throw InputError(fmt::format("{} is not a whole number from {} to {}", quote(text), least, most));
+  throw InputError(fmt::format("{} is not a whole number from {} to {}", quote(text), min, max));
 }
 
-std::uint32_t whole_number32(std::string_view text, std::uint32_t least, std::uint32_t most) {
-  return static_cast<std::uint32_t>(whole_number(text, least, most));
+std::uint32_t whole_number32(std::string_view text, std::uint32_t min, std::uint32_t max) {
+  return static_cast<std::uint32_t>(whole_number(text, min, max));
 }
 
 double real_number(std::string_view text) {

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 bool is_redirection(const fs::path& path) { return is_stdout(path) || descriptor_named(path); }
 
-bool lists(std::string_view words, const std::string& word) {
+bool has_word(std::string_view words, const std::string& word) {
   const std::vector<std::string> all = split(words, " ");
   return std::find(all.begin(), all.end(), word) != all.end();
 }
@@ -27,7 +27,7 @@ bool holds_other_format(const fs::path& path, const OutputFormat& format) {
   if (is_redirection(path) || !fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored))
     return false;
   const std::string extension = extension_of(link_target(path));
-  if (!format.extensions.empty() && (extension.empty() || lists(format.extensions, extension)))
+  if (!format.extensions.empty() && (extension.empty() || has_word(format.extensions, extension)))
     return false;
   constexpr std::size_t start_bytes = 1U << 16U;
   const std::string start = InputFile(path).read(start_bytes);
@@ -49,8 +49,8 @@ void CommandFiles::add_output(const std::string& flag, const fs::path& path,
                               const OutputFormat& format, const std::string& updates) {
   // Whatever read such a file would try to unpack it.
   const std::string extension = extension_of(path);
-  if (lists(".gz .bz2 .xz .zst .zip .parquet .xlsx", extension) &&
-      !lists(format.extensions, extension)) {
+  if (has_word(".gz .bz2 .xz .zst .zip .parquet .xlsx", extension) &&
+      !has_word(format.extensions, extension)) {
     throw InputError(
         fmt::format("{} cannot be written as {}; name another file", format.name, extension));
   }

@@ -10,11 +10,12 @@ namespace clproof {
 /// How to tell that an existing file is an earlier output of the same kind. In `--junit *.toml`,
 /// the shell gives the flag a file that is never named as an input.
 struct OutputFormat {
-  /// Such as "a JUnit report".
+  /// The name for messages, such as "a JUnit report".
   std::string_view name;
   /// A glob that the file's start matches, or several with a bar between them.
   std::string_view start;
-  /// Extensions that are enough, whatever the file holds. If there are any, so is having none.
+  /// Extensions that identify the format, whatever the file holds. If this lists any, a file with
+  /// no extension may be replaced too.
   std::string_view extensions;
 };
 
@@ -34,7 +35,7 @@ class CommandFiles {
   /// Checks the files that were added. Call it again after adding more.
   void check() const;
 
-  /// For a file whose name the command derives from `flag`, such as a film's frame.
+  /// Checks a file whose name the command derives from `flag`, such as a film's frame.
   void require_not_input(const std::string& flag, const std::filesystem::path& path) const;
 
  private:
@@ -49,7 +50,7 @@ class CommandFiles {
     std::string updates;
   };
 
-  /// Null if the path is no input.
+  /// The input at that path, or null.
   const Input* input_at(const std::filesystem::path& path, std::string_view except_role = {}) const;
   void check_against_inputs(const Output& output) const;
 

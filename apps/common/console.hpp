@@ -9,11 +9,11 @@
 
 namespace clproof {
 
-/// To standard output. Throws OutputError if that fails.
+/// Writes to standard output. Throws OutputError if that fails.
 void print(std::string_view text);
 void print_to_stderr(std::string_view text);
 
-/// One line on standard error, after the program's name.
+/// Writes one line on standard error, after the program's name.
 void warn(std::string_view message);
 
 /// If `write` throws OutputError, this warns and gives false, so that other outputs are not lost.
@@ -28,10 +28,10 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  /// A total of 0 is an unknown number of bytes.
+  /// With a total of 0, `done` is a number of bytes out of an unknown total.
   void update(std::uint64_t done, std::uint64_t total);
   Control control();
-  /// Shown after the fraction, such as "412 of 886 cases".
+  /// Sets text to show after the fraction, such as "412 of 886 cases".
   void set_detail(std::string detail) { detail_ = std::move(detail); }
   void clear();
 

@@ -14,29 +14,29 @@ namespace clproof {
 struct DeviceFlags {
   /// The flags that only some commands use.
   struct Offered {
-    /// -d.
+    /// Whether to offer -d.
     bool device_index = true;
     bool verify = false;
-    /// -t and -i.
+    /// Whether to offer -t and -i.
     bool timing = false;
-    /// --dump and --load.
+    /// Whether to offer --dump and --load.
     bool program_files = false;
     bool no_cache = false;
     bool no_tuning = false;
   };
-  /// For a command that runs one workload in its own process.
+  /// Every flag, for a command that runs one workload in its own process.
   static constexpr Offered all_offered{true, true, true, true, true, true};
 
   void declare(Arguments& arguments, const Offered& offered);
 
   /// The chosen devices, with a notice if a GPU was asked for and there is none. For a job that
-  /// needs `fp64`, devices without it are passed over.
+  /// needs `fp64`, devices without it are skipped.
   std::vector<Device> devices(bool fp64 = false) const;
 
-  /// For a health check, where a CPU must not stand in for a GPU that has gone.
+  /// The chosen devices for a health check, where a CPU must not replace a missing GPU.
   std::vector<Device> devices_without_fallback() const;
 
-  /// For commands that take one device at a time: the first, or with `--device all`, each.
+  /// The first chosen device, or all with `--device all`, for commands that take one at a time.
   std::vector<Device> devices_in_turn() const;
 
   /// Throws InputError, starting with `reason`, if --dump or --load was given.

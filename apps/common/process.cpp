@@ -14,6 +14,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,7 +28,7 @@ namespace {
 
 const Stopwatch process_stopwatch;
 
-// A closed descriptor's number would go to the next file that is opened, and messages with it.
+// A closed descriptor's number would go to the next file opened, which would then get our messages.
 // Reading standard input and writing standard output still fail, as they should.
 void occupy_closed_descriptors() {
   for (const auto& [descriptor, mode] :
@@ -49,87 +50,57 @@ void die_with_parent() {
 }
 
 void configure_memory() {
-  // Blocks and bands are freed and made again at once. Keeping their pages saves faulting them in.
+  // Large arrays are freed and allocated again at once. Keeping their pages saves page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  if (const auto limit = address_space_limit()) {
-    // Each arena reserves 64 MiB of it.
+  // Each of malloc's arenas reserves 64 MiB of address space, which 'ulimit -v' counts.
+  if (const auto limit = address_space_limit())
     mallopt(M_ARENA_MAX, 1 + static_cast<int>(*limit >> 30U));
-    // An exception that unwinds through a driver leaves its locks held, and the next call hangs.
-    std::set_new_handler(end_at_memory_limit);
-  }
 }
 
-// Stands in for PoCL's cache folder while that is read-only or full.
-class SpareDriverCache {
- public:
-  SpareDriverCache() {
-    if (pocl_cache_problem().empty()) return;
-    janitor_.emplace();
-    try {
-      // No other thread reads the environment yet.
-      setenv("POCL_CACHE_DIR", folder_.emplace().path().c_str(), 1);
-    } catch (const OutputError&) {
-      janitor_.reset();  // Another driver needs neither, and PoCL's failure will name the folder.
-    }
-  }
-
- private:
-  std::optional<Janitor> janitor_;
-  std::optional<TemporaryFolder> folder_;
-};
-
-Exit report(const OpenClError& error, bool has_flags) {
+Exit report_opencl_error(const OpenClError& error, const std::vector<std::string>& words) {
+  const bool has_flags = std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return word.starts_with("--flags");
+  });
   const bool refused = error.code() == CL_INVALID_BUILD_OPTIONS;
   const bool bad_flags = refused || (has_flags && error.code() == CL_BUILD_PROGRAM_FAILURE);
   warn(std::string(error.what()) +
        (bad_flags ? "; check the --flags file" : "; 'clproof check' tests the driver"));
-  if (!refused && !error.build_log().empty()) {
-    for (const auto& [number, line] : numbered_lines(error.build_log())) {
+  if (!refused) {
+    for (const auto& [number, line] : numbered_lines(error.build_log()))
       print_to_stderr(printable(line) + '\n');
-    }
   }
   if (bad_flags) return Exit::bad_input;
-  const bool absent =
+  const bool unavailable =
       error.code() == CL_DEVICE_NOT_AVAILABLE || error.code() == CL_COMPILER_NOT_AVAILABLE;
-  return absent ? Exit::unavailable : Exit::device_wrong;
+  return unavailable ? Exit::unavailable : Exit::device_wrong;
 }
 
 }  // namespace
 
 Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
                  const std::vector<std::string>& words) {
-  const auto say = [](const char* message, Exit code) {
+  const auto fail = [](Exit code, std::string_view message) {
     warn(message);
     return code;
-  };
-  // Such a failure may be the limit's doing. A wrong result is not.
-  const auto blames_memory = [](const std::exception& error) {
-    const std::optional<std::string> message = blame_on_memory_limit(error);
-    if (message) warn(*message);
-    return message.has_value();
   };
   try {
     return body(words);
   } catch (const InputError& error) {
-    return say(error.what(), Exit::bad_input);
+    return fail(Exit::bad_input, error.what());
   } catch (const OutputError& error) {
-    return say(error.what(), Exit::bad_input);
+    return fail(Exit::bad_input, error.what());
   } catch (const UnavailableError& error) {
-    return blames_memory(error) ? Exit::bad_input : say(error.what(), Exit::unavailable);
+    return fail(Exit::unavailable, error.what());
   } catch (const OpenClError& error) {
-    if (blames_memory(error)) return Exit::bad_input;
-    return report(error, std::any_of(words.begin(), words.end(), [](const std::string& word) {
-                    return word.starts_with("--flags");
-                  }));
-  } catch (const std::bad_alloc&) {
-    return say("out of memory; ask for a smaller job", Exit::bad_input);
+    return report_opencl_error(error, words);
   } catch (const Error& error) {
-    return say(error.what(), Exit::device_wrong);
+    return fail(Exit::device_wrong, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(Exit::bad_input, "out of memory; ask for a smaller job");
   } catch (const std::exception& error) {
-    if (blames_memory(error)) return Exit::bad_input;
-    warn(std::string("an error in clproof or its host, not in the device: ") + error.what());
-    return Exit::internal;
+    return fail(Exit::internal,
+                std::string("an error in clproof or its host, not in the device: ") + error.what());
   }
 }
 
@@ -146,10 +117,14 @@ int run_process(int argc, char** argv, const std::function<Exit(std::vector<std:
   configure_memory();
   return static_cast<int>(run_guarded(
       [&](const std::vector<std::string>& words) {
-        std::optional<SpareDriverCache> spare;
-        if (words != std::vector<std::string>{worker_name})
-          spare.emplace();  // A worker inherits it.
         handle_signals();
+        // A worker inherits the rest from its parent.
+        if (words == std::vector<std::string>{worker_name}) return body(words);
+        const std::filesystem::path root = choose_temporary_root();
+        const RemovedAtExit removal(root);
+        // PoCL cannot compile without a cache folder.
+        if (!pocl_cache_problem().empty() && mkdir(root.c_str(), S_IRWXU) == 0)
+          setenv("POCL_CACHE_DIR", root.c_str(), 1);
         return body(words);
       },
       {argv + 1, argv + argc}));

@@ -8,14 +8,14 @@ namespace clproof {
 
 enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3, internal = 4 };
 
-/// Of two devices' codes, the one to exit with. A wrong device matters most.
+/// The more serious of two exit codes. A wrong device is the most serious.
 Exit worse_of(Exit first, Exit second);
 
 /// Runs `body` on the arguments, and turns an exception into one line and an exit code.
 Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
                  const std::vector<std::string>& words);
 
-/// All of a `main`: `run_guarded`, in a process that is ready for signals and a poor environment.
+/// A whole `main`: it sets up signals, memory and temporary folders, then calls `run_guarded`.
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body);
 
 /// The wall time since the program was loaded.

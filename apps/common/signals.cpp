@@ -1,43 +1,51 @@
 #include "common/signals.hpp"
 
 #include "common/process.hpp"
-#include "core/base/memory_limit.hpp"
 
-#include <dlfcn.h>
+#include <dirent.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
-#include <cstdlib>
 #include <mutex>
+#include <utility>
 
 namespace clproof {
 namespace {
 
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
 
-std::array<std::atomic<const char*>, 8> unfinished_files;
+std::array<std::atomic<const char*>, 16> paths_to_remove;
 std::atomic<bool> deferring;
+std::atomic<int> deferred_signal;
 std::atomic<int> holders;
 std::atomic<int> held_signal;
-std::atomic<int> deferred_signal;
-std::atomic<bool> is_worker;
 
-void remove_unfinished_files() {
-  for (const auto& file : unfinished_files) {
-    if (const char* path = file.load()) unlink(path);
+// Signal handlers call this, and std::filesystem::remove_all would allocate memory.
+void remove_tree(int parent, const char* name) {
+  if (unlinkat(parent, name, 0) == 0) return;
+  const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (folder < 0) return;
+  alignas(dirent64) std::array<char, 512> entries{};
+  for (ssize_t size = 0; (size = getdents64(folder, entries.data(), entries.size())) > 0;) {
+    for (ssize_t at = 0; at < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(&entries[at]);
+      at += entry->d_reclen;
+      const std::string_view child = entry->d_name;
+      if (child != "." && child != "..") remove_tree(folder, entry->d_name);
+    }
   }
+  close(folder);
+  unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-[[noreturn]] void end_with(std::string_view message, Exit code) {
-  remove_unfinished_files();
-  for (const std::string_view part :
-       {std::string_view("clproof: "), message, std::string_view("\n")}) {
-    if (write(STDERR_FILENO, part.data(), part.size()) < 0) break;
+void remove_paths() {
+  for (const auto& slot : paths_to_remove) {
+    if (const char* path = slot.load()) remove_tree(AT_FDCWD, path);
   }
-  _exit(static_cast<int>(code));
 }
 
 void die_of(int number) {
@@ -55,19 +63,21 @@ extern "C" void on_interrupt(int number) {
     (deferring ? deferred_signal : held_signal) = number;
     return;
   }
-  remove_unfinished_files();
+  remove_paths();
   die_of(number);
 }
 
 // A CPU driver runs kernels in this process.
-extern "C" void on_crash(int number) {
-  if (is_at_memory_limit()) end_at_memory_limit();
-  if (is_worker) return die_of(number);
-  end_with("crashed, perhaps in the driver; 'clproof check' can find where", Exit::device_wrong);
+extern "C" void on_crash(int /*number*/) {
+  remove_paths();
+  constexpr std::string_view message =
+      "clproof: crashed, perhaps in the driver; 'clproof check' can find where\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(Exit::device_wrong));
 }
 
-// The LLVM inside a driver replaces the handlers of these, and swallows them. So no handler gets
-// them: every thread blocks them, and one waits for them.
+// The LLVM inside a driver replaces the handlers of some signals, and swallows them. So every
+// thread blocks those, and one thread waits for them.
 void wait_for_signals(std::initializer_list<int> numbers) {
   sigset_t blocked;
   pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
@@ -94,15 +104,23 @@ void handle_signals() {
       static_cast<void>(std::signal(number, SIG_IGN));
   }
   wait_for_signals({SIGQUIT, SIGXCPU});
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // So that it is a failed write.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // The write then fails instead.
   for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
 }
 
-void let_crashes_through() { is_worker = true; }
+void let_crashes_through() {
+  for (const int number : crash_signals) static_cast<void>(std::signal(number, SIG_DFL));
+}
 
-void end_at_memory_limit() {
-  if (is_worker) _exit(memory_limit_exit_code);
-  end_with(memory_limit_message, Exit::bad_input);
+RemovedAtExit::RemovedAtExit(std::string path) : path_(std::move(path)) {
+  for (const char* vacant = nullptr;
+       !paths_to_remove.at(slot_).compare_exchange_strong(vacant, path_.c_str()); vacant = nullptr)
+    ++slot_;
+}
+
+RemovedAtExit::~RemovedAtExit() {
+  remove_tree(AT_FDCWD, path_.c_str());
+  paths_to_remove[slot_] = nullptr;
 }
 
 DeferredInterrupt::DeferredInterrupt()
@@ -111,14 +129,14 @@ DeferredInterrupt::DeferredInterrupt()
         std::mutex mutex;
         std::condition_variable_any never;
         std::unique_lock lock(mutex);
-        const auto doze = [&](int milliseconds) {
+        const auto sleep_unless_done = [&](int milliseconds) {
           never.wait_for(lock, done, std::chrono::milliseconds(milliseconds), [] { return false; });
           return !done.stop_requested();
         };
-        while (deferred_signal == 0 && doze(20)) {
+        while (deferred_signal == 0 && sleep_unless_done(20)) {
         }
         stop_.request_stop();
-        doze(1000);  // `timeout` sends its signal twice.
+        sleep_unless_done(1000);  // `timeout` sends its signal twice.
         deferring = false;
       }) {
   deferring = true;
@@ -135,37 +153,9 @@ HeldSignals::~HeldSignals() {
   if (--holders == 0 && held_signal != 0) on_interrupt(held_signal);
 }
 
-GuardedFile::GuardedFile(const std::filesystem::path& path)
-    : OutputFile(path), unfinished_(unfinished_path()) {
-  for (const char* vacant = nullptr;
-       !unfinished_files.at(slot_).compare_exchange_strong(vacant, unfinished_.c_str());
-       vacant = nullptr) {
-    ++slot_;
-  }
-}
-
-GuardedFile::~GuardedFile() { unfinished_files[slot_] = nullptr; }
-
 void GuardedFile::commit() {
   const HeldSignals held;
   OutputFile::commit();
 }
 
 }  // namespace clproof
-
-// LLVM replaces the handler of SIGABRT with one that passes nothing on. A driver's calls to abort()
-// come here instead, so that running out of memory in its compiler is reported like any crash.
-extern "C" [[gnu::visibility("default")]] void abort() noexcept {
-  clproof::on_crash(SIGABRT);
-  _exit(128 + SIGABRT);
-}
-
-// A failed assertion does not reach that abort(), and PoCL asserts that a buffer was allocated.
-// NOLINTNEXTLINE(readability-identifier-naming): the C library's name
-extern "C" [[gnu::noreturn, gnu::visibility("default")]] void __assert_fail(
-    const char* assertion, const char* file, unsigned line, const char* function) noexcept {
-  if (clproof::is_at_memory_limit()) clproof::end_at_memory_limit();
-  reinterpret_cast<decltype(&__assert_fail)>(dlsym(RTLD_NEXT, "__assert_fail"))(assertion, file,
-                                                                                line, function);
-  abort();
-}

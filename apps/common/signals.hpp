@@ -8,18 +8,28 @@
 #include <string>
 #include <thread>
 
-// The ways that a process can end abruptly. None leaves an unfinished file.
+// A signal that ends the process first removes its unfinished files and temporary folders.
 
 namespace clproof {
 
 /// Call it before any thread starts.
 void handle_signals();
 
-/// For a worker, whose parent reports its crashes.
+/// Restores the default action for a crash. A worker calls it, because its parent reports crashes.
 void let_crashes_through();
 
-/// Says that `ulimit -v` was reached, and exits without unwinding.
-[[noreturn]] void end_at_memory_limit();
+/// Removes a file or folder when this is destroyed, or when a signal ends the process first.
+class RemovedAtExit {
+ public:
+  explicit RemovedAtExit(std::string path);
+  RemovedAtExit(const RemovedAtExit&) = delete;
+  RemovedAtExit& operator=(const RemovedAtExit&) = delete;
+  ~RemovedAtExit();
+
+ private:
+  std::string path_;
+  std::size_t slot_ = 0;
+};
 
 /// While this lives, Ctrl-C and signals like it only request a stop, so that a command can write
 /// what it has. A second later, another one ends the process at once.
@@ -50,17 +60,13 @@ class HeldSignals {
 /// An OutputFile that leaves nothing behind even if a signal ends the process.
 class GuardedFile : public OutputFile {
  public:
-  explicit GuardedFile(const std::filesystem::path& path);
-  GuardedFile(const GuardedFile&) = delete;
-  GuardedFile& operator=(const GuardedFile&) = delete;
-  ~GuardedFile() override;
+  explicit GuardedFile(const std::filesystem::path& path) : OutputFile(path) {}
 
-  /// A signal waits for it, because it may be copying over the old bytes.
+  /// A signal waits for this, because it may be copying over the old bytes.
   void commit() override;
 
  private:
-  std::string unfinished_;
-  std::size_t slot_ = 0;
+  RemovedAtExit unfinished_{unfinished_path()};
 };
 
 }  // namespace clproof

@@ -1,6 +1,5 @@
 #include "commands.hpp"
 #include "common/signals.hpp"
-#include "core/base/temporary_folder.hpp"
 #include "worker.hpp"
 
 #include <map>
@@ -26,7 +25,6 @@ Exit run_fleet(const std::vector<std::string>& words) {
     serve_fleet();
     return Exit::done;
   }
-  const Janitor janitor;
   const DeferredInterrupt interrupt;
   return Ranks::run(
       [&](Ranks& ranks) {

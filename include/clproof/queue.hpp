@@ -133,8 +133,10 @@ class CLPROOF_API Queue {
     return require_within(elements, buffer.size()) * sizeof(T);
   }
   static std::size_t require_within(std::size_t elements, std::size_t size);
-  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes, cl_bool blocking);
-  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes, cl_bool blocking);
+  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes,
+                    cl_bool blocking);
+  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
+                   cl_bool blocking);
   Event fill_bytes(const Memory& memory, std::size_t offset, std::size_t bytes,
                    std::span<const std::byte> pattern);
   Event copy_bytes(const Memory& from, const Memory& to, std::size_t from_offset,

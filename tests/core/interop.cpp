@@ -17,7 +17,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr const char* twice_source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
+constexpr const char* twice_source =
+    "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
 
 template <class Values>
 concept CanWriteAsync = requires(Queue queue, Buffer<int> buffer) {
@@ -70,10 +71,9 @@ TEST_F(Interop, AdoptedObjectsOutliveTheirOwnersReferences) {
 TEST_F(Interop, AdoptingTakesOneReferenceAndGivesItBack) {
   const Buffer<int> buffer(context, 1);
   const auto counts = [&] {
-    return std::vector{
-        references(clGetContextInfo, context.handle(), CL_CONTEXT_REFERENCE_COUNT),
-        references(clGetCommandQueueInfo, queue.handle(), CL_QUEUE_REFERENCE_COUNT),
-        references(clGetMemObjectInfo, buffer.handle(), CL_MEM_REFERENCE_COUNT)};
+    return std::vector{references(clGetContextInfo, context.handle(), CL_CONTEXT_REFERENCE_COUNT),
+                       references(clGetCommandQueueInfo, queue.handle(), CL_QUEUE_REFERENCE_COUNT),
+                       references(clGetMemObjectInfo, buffer.handle(), CL_MEM_REFERENCE_COUNT)};
   };
   const std::vector before = counts();
   {
@@ -94,7 +94,8 @@ TEST_F(Interop, WhatCannotBeAdoptedIsRefused) {
   refuses([&] { Buffer<char>::adopt(Context(), bytes.handle()); }, "another context");
 
   const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
-  const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
+  const cl_image_desc shape{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
   cl_mem image = clCreateImage(context.handle(), 0, &format, &shape, nullptr, nullptr);
   refuses([&] { Buffer<char>::adopt(context, image); }, "an image");
   clReleaseMemObject(image);
@@ -156,7 +157,9 @@ TEST_F(Interop, TransfersReturnAtOnceAndEachQueueWaitsForItsList) {
 
 TEST_F(Interop, AMappingReadsAndWritesPartOfABuffer) {
   for (const Buffer<int>& buffer : {Buffer<int>(context, 5), Buffer<int>::pinned(context, 5)}) {
-    const auto maps = [&] { return references(clGetMemObjectInfo, buffer.handle(), CL_MEM_MAP_COUNT); };
+    const auto maps = [&] {
+      return references(clGetMemObjectInfo, buffer.handle(), CL_MEM_MAP_COUNT);
+    };
     {
       const auto all = Mapping<int>::overwriting(queue, buffer);
       std::iota(all.begin(), all.end(), 1);

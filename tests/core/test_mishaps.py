@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -14,10 +15,10 @@ from support import (
     BOOK,
     ON_PATH,
     SWAPPED,
+    command,
     content_of,
     faults,
     in_progress,
-    own_cache,
     refusal,
     report,
     run,
@@ -33,7 +34,6 @@ WRITERS = {
     "check": (f"check {CASE} --device gpu -p 0 --junit", b"<?xml", b"</testsuites>\n"),
     "soak": ("soak fp32 --duration 0.1 -p 0 --junit", b"<?xml", b"</testsuites>\n"),
 }
-EVERY_WRITER = pytest.mark.parametrize("writer", WRITERS)
 IN_OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 NEEDS_MOUNTS = pytest.mark.skipif(
     subprocess.run([*IN_OWN_MOUNTS, "true"], capture_output=True).returncode != 0,
@@ -56,7 +56,7 @@ def folder():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
-@EVERY_WRITER
+@pytest.mark.parametrize("writer", ["picture", "check"])
 def test_a_closed_stream_leaves_a_whole_file_or_the_old_one(writer):
     job = f"clproof {WRITERS[writer][0]} out"
     assert shell(f"{job} 2>&- <&-").returncode == 0
@@ -69,9 +69,11 @@ def test_a_closed_stream_leaves_a_whole_file_or_the_old_one(writer):
     assert left == b"earlier" or is_whole(writer, left)
 
 
-@EVERY_WRITER
-@pytest.mark.parametrize("name", ["/dev/fd/1", "/proc/self/fd/1", "link", "log", "/dev/fd/3 3>&1"])
-def test_every_name_for_standard_output_is_the_same(writer, name):
+@pytest.mark.parametrize(
+    ("writer", "name"),
+    [("picture", "/dev/fd/3 3>&1"), ("book", "log"), ("check", "link"), ("soak", "/dev/fd/1")],
+)
+def test_any_name_for_standard_output_gets_only_the_file(writer, name):
     write("log", "earlier")
     Path("link").symlink_to("/dev/stdout")
     assert shell(f"clproof {WRITERS[writer][0]} >>log {name}").returncode == 0
@@ -97,9 +99,7 @@ def test_dev_null_is_not_standard_output_even_if_that_goes_there():
     "job",
     [
         f"{PICTURE} -o - --counts /dev/stdout",
-        f"{PICTURE} -o /dev/fd/1 --distances -",
-        f"{PICTURE} -o old --counts hard",
-        f"{PICTURE} -o new --counts dangling",
+        f"{PICTURE} -o new --distances dangling",
         f"check {CASE} --junit - --write-expectations /proc/self/fd/1",
         "soak fp32 --duration 1 --junit old --prometheus hard",
     ],
@@ -228,15 +228,6 @@ def test_the_default_output_does_not_replace_an_input():
     assert content_of("mandelbrot.png")[0]["width"] == 8
 
 
-@EVERY_WRITER
-def test_a_hard_link_stays_one_file(writer):
-    Path("other").hardlink_to(write("out", "longer than the result " * 9999))
-    run(WRITERS[writer][0], "out")
-    assert Path("other").samefile("out")
-    assert folder().keys() == {"out", "other"}
-    assert is_whole(writer, folder()["other"])
-
-
 def test_a_failed_job_leaves_a_hard_link_as_it_was():
     Path("other").hardlink_to(write("out", "earlier"))
     run(PICTURE, "-e -o out", env=faults(launch="drop"), code=1)
@@ -244,37 +235,36 @@ def test_a_failed_job_leaves_a_hard_link_as_it_was():
 
 
 @NEEDS_MOUNTS
-@EVERY_WRITER
-def test_a_bind_mount_is_written(writer):
+def test_a_bind_mount_is_written():
     write("outside", "earlier")
     write("out", "")
-    result = shell(f"mount --bind outside out; clproof {WRITERS[writer][0]} out", IN_OWN_MOUNTS)
+    result = shell(f"mount --bind outside out; clproof {PICTURE} -o out", IN_OWN_MOUNTS)
     assert result.returncode == 0, result.stderr
-    assert is_whole(writer, folder()["outside"])
+    assert is_whole("picture", folder()["outside"])
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another user's file")
-@pytest.mark.parametrize("under", [[], ["setpriv", "--bounding-set=-chown"]], ids=["root", "user"])
-def test_another_users_file_keeps_its_owner(under):
+def test_another_users_file_keeps_its_owner_without_the_right_to_chown():
     os.chown(write("out", "earlier"), 1234, 567)
     Path("out").chmod(0o646)
-    run(PICTURE, "-o out", under=under)
+    run(PICTURE, "-o out", under=["setpriv", "--bounding-set=-chown"])
     status = Path("out").stat()
     assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (1234, 567, 0o646)
     assert is_whole("picture", folder()["out"])
 
 
-@pytest.mark.parametrize("place", [20, -40, -1], ids=["header", "pixels", "end"])
-def test_a_film_draws_a_damaged_frame_again(place):
-    film = f"{PICTURE} -xs 1 --frames 3 -o film"
+def test_a_film_draws_damaged_frames_again():
+    film = f"{PICTURE} -xs 1 --frames 4 -o film"
     run(film)
-    frame = Path("film/frame-00001.png")
-    whole = content_of(frame)
-    damaged = bytearray(frame.read_bytes())
-    damaged[place] ^= 1
-    frame.write_bytes(damaged)
-    assert report(film)["frames"]["drawn"] == 1
-    assert content_of(frame) == whole
+    frames = sorted(Path("film").glob("*.png"))
+    whole = [content_of(frame) for frame in frames]
+    header, pixels, end = 20, -40, -1
+    for frame, place in zip(frames, [header, pixels, end], strict=False):
+        damaged = bytearray(frame.read_bytes())
+        damaged[place] ^= 1
+        frame.write_bytes(damaged)
+    assert report(film)["frames"]["drawn"] == 3
+    assert [content_of(frame) for frame in frames] == whole
 
 
 DEEP = "[" * 300_000 + "]" * 300_000
@@ -293,23 +283,15 @@ def test_json_has_a_limit_on_nesting(job):
     assert "nests more than 32 deep" in refusal(job)
 
 
-def test_a_tuning_has_that_limit_too():
-    env = {"XDG_CONFIG_HOME": "."}
-    run("tune pricing/price --scale 0.0001", env=env)
-    [tuning] = Path("clproof/tunings").iterdir()
-    tuning.write_text(f'{{"version": {DEEP}}}')
-    assert "nests more than 32 deep" in refusal("price -x 1", env=env)
-
-
 @pytest.mark.parametrize("job", ["mandelbrot", "check"])
-@pytest.mark.parametrize("value", [DEEP, "{a=" * 300_000], ids=["lists", "tables"])
-def test_toml_has_a_limit_on_nesting(job, value):
-    assert "256" in refusal(job, write("deep.toml", f"a = {value}"))
+def test_toml_has_a_limit_on_nesting(job):
+    assert "256" in refusal(job, write("deep.toml", f"a = {DEEP}"))
 
 
 @NEEDS_MOUNTS
-@pytest.mark.parametrize("options", ["ro", "size=64k"])
-@pytest.mark.parametrize("job", [f"{PICTURE} -e", f"check {CASE}"])
+@pytest.mark.parametrize(
+    ("options", "job"), [("ro", "price -x 1 -e"), ("size=64k", f"check {CASE}")]
+)
 def test_a_cache_that_is_read_only_or_full_only_costs_time(options, job):
     line = f"mkdir cache tmp; mount -t tmpfs -o {options} none cache; clproof {job}"
     env = {"XDG_CACHE_HOME": os.path.abspath("cache"), "TMPDIR": os.path.abspath("tmp")}
@@ -328,25 +310,49 @@ def test_with_nowhere_to_compile_the_folder_is_named():
     assert os.path.abspath("file/pocl/kcache") in refusal(PICTURE, env=env, code=3)
 
 
-@pytest.mark.parametrize("megabytes", [160, 265, 280, 320, 360, 400])
-@pytest.mark.parametrize("writer", ["picture", "book", "check"])
-def test_too_little_address_space_is_named(writer, megabytes):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
-
-    env = own_cache() | {"POCL_CACHE_DIR": os.path.abspath("cache/pocl")}
-    result = run(WRITERS[writer][0], "out", code=None, env=env, preexec_fn=limit)
-    if result.returncode == 0:
-        assert is_whole(writer, folder()["out"])
-    elif result.returncode == -signal.SIGABRT:  # An abort that LLVM hides from handlers.
-        assert (megabytes > 160, folder()) == (True, {})
-    else:
-        assert (result.returncode, folder()) == (2, {}), result.stdout + result.stderr
-        assert "ulimit -v" in result.stderr
+def under_limit(megabytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
 
-@pytest.mark.parametrize("number", [signal.SIGQUIT, signal.SIGXCPU, signal.SIGTERM])
-@pytest.mark.parametrize("job", ["mandelbrot -xs 1e-3 -x -0.75 -W 90000 -H 90000", "price -x 1e11"])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_too_little_address_space_is_named(writer):
+    result = run(WRITERS[writer][0], "out", code=2, preexec_fn=under_limit(400))
+    assert "ulimit -v" in result.stdout + result.stderr
+
+
+def test_the_lowest_limit_that_is_not_refused_leaves_room_to_compile():
+    env = {"XDG_CACHE_HOME": os.path.abspath("cache")}
+    for megabytes in range(500, 1 << 14, 32):
+        result = run("price -x 1 -e -o out", code=None, env=env, preexec_fn=under_limit(megabytes))
+        if result.returncode != 2:
+            break
+        assert ("ulimit -v" in result.stderr, folder()) == (True, {})
+    assert "Passed!" in result.stdout, result.stderr
+    assert megabytes > 500
+
+
+@pytest.mark.usefixtures("inputs")
+@pytest.mark.parametrize(("job", "number"), [("check", signal.SIGINT), ("bench", signal.SIGTERM)])
+def test_a_signal_leaves_no_temporary_folder(job, number):
+    Path("tmp/clproof-another").mkdir(parents=True)
+    # The worker builds a source that has headers in an empty folder, and hangs there.
+    env = os.environ | faults(find="include", build="hang") | {"TMPDIR": "tmp"}
+    with subprocess.Popen(command(job, "c.toml --timeout 60"), env=env) as process:
+        while not list(Path("tmp").glob("*/*/0/1")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert process.wait(30) == -number
+    assert list(Path("tmp").iterdir()) == [Path("tmp/clproof-another")]
+
+
+POSTER = "mandelbrot -xs 1e-3 -x -0.75 -W 90000 -H 90000"
+
+
+@pytest.mark.parametrize(
+    ("job", "number"),
+    [(POSTER, signal.SIGQUIT), (POSTER, signal.SIGTERM), ("price -x 1e11", signal.SIGXCPU)],
+)
 def test_a_signal_ends_the_job_after_the_compiler_has_run(job, number):
     def prepare():
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -10,6 +10,7 @@ from support import (
     DRIVER,
     NAME,
     PROGRAM,
+    TWO_DEVICES,
     command,
     faults,
     own_cache,
@@ -79,3 +80,10 @@ def test_processes_share_a_cache_unless_told_not_to():
 def test_a_driver_that_fails_when_asked_for_argument_names_still_builds_a_program():
     env = os.environ | own_cache() | faults(option="-cl-kernel-arg-info")
     assert subprocess.check_output(PROGRAM.with_name("own_kernel"), env=env).startswith(b"Passed!")
+
+
+def test_the_library_builds_and_caches_in_a_context_of_two_devices():
+    words = [PROGRAM.with_name("core_tests"), "--gtest_filter=*OfASharedContext*"]
+    assert "[  PASSED  ] 1 test" in subprocess.check_output(
+        words, env=os.environ | TWO_DEVICES, text=True
+    )

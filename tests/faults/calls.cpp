@@ -1,9 +1,8 @@
 // Faults in the arguments and statuses of calls:
 //
 //   FAULT_ARGUMENTS  Changes such as "clEnqueueReadBuffer 3 & -2", separated by commas: the
-//   function,
-//                    the argument's index, and one of = & ^ with a number. With *= or *^, it is the
-//                    first size_t that the argument points to
+//                    function, the argument's index, and one of = & ^ with a number. With *= or *^,
+//                    it is the first size_t that the argument points to
 //   FAULT_STATUS     The status to give in place of any error
 
 #include "calls.hpp"
@@ -25,7 +24,7 @@ std::uintptr_t changed(std::uintptr_t value, char operation, std::uintptr_t numb
 template <std::size_t Count>
 void change_arguments(const std::string& function, std::array<std::uintptr_t, Count>& words,
                       std::array<std::size_t, 3>& copy) {
-  std::istringstream changes(order("ARGUMENTS"));
+  std::istringstream changes(setting("ARGUMENTS"));
   for (std::string change; std::getline(changes, change, ',');) {
     std::string name;
     std::size_t index = 0;
@@ -48,7 +47,7 @@ void change_arguments(const std::string& function, std::array<std::uintptr_t, Co
 }
 
 cl_int changed_status(cl_int status) {
-  return status == CL_SUCCESS || order("STATUS").empty() ? status : std::stoi(order("STATUS"));
+  return status == CL_SUCCESS || setting("STATUS").empty() ? status : std::stoi(setting("STATUS"));
 }
 
 template <auto Member, class Function = std::remove_cvref_t<decltype(cl_icd_dispatch().*Member)>>
@@ -85,13 +84,13 @@ struct Wrapper<Member, Result (*)(Parameters...)> {
 
 }  // namespace
 
-std::string order(const std::string& name) {
+std::string setting(const std::string& name) {
   const char* value = std::getenv(("FAULT_" + name).c_str());
   return value == nullptr ? "" : value;
 }
 
 void plant_in_calls(const cl_icd_dispatch& driver, cl_icd_dispatch& planted) {
-  if (order("ARGUMENTS").empty() && order("STATUS").empty()) return;
+  if (setting("ARGUMENTS").empty() && setting("STATUS").empty()) return;
 #define PLANT(function) Wrapper<&cl_icd_dispatch::function>::plant(#function, driver, planted)
   PLANT(clBuildProgram);
   PLANT(clCompileProgram);

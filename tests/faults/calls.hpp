@@ -5,8 +5,8 @@
 
 #include <string>
 
-/// FAULT_ and the name, from the environment. Empty if it is not set.
-std::string order(const std::string& name);
+/// The environment variable FAULT_<name>, which is empty if it is not set.
+std::string setting(const std::string& name);
 
 /// Whether FAULT_DEVICE allows a fault on this device.
 bool is_chosen(cl_device_id device);
@@ -14,5 +14,5 @@ bool is_chosen(cl_device_id device);
 void crash_or_hang(const std::string& how);
 
 void plant_in_hardware(const cl_icd_dispatch& driver, cl_icd_dispatch& planted);
-/// Wraps the functions in `planted`, or else the driver's, that the orders name.
+/// Wraps the functions in `planted`, or else the driver's, that the settings name.
 void plant_in_calls(const cl_icd_dispatch& driver, cl_icd_dispatch& planted);

@@ -1,6 +1,6 @@
-// Faults of a card, which strike between launches and leave the kernels' source alone:
+// Faults of a card, which happen between launches and leave the kernels' source alone:
 //
-//   FAULT_KERNEL  Kernels whose names start with this suffer what follows
+//   FAULT_KERNEL  Kernels whose names start with this get the faults that follow
 //   FAULT_WHEN    Only in their launch of this number, from 1
 //   FAULT_EFFECT  "drop", "crash" or "hang" in place of the launch. Or, after it, a change to
 //                 8 bytes of the kernel's first argument:
@@ -44,7 +44,7 @@ cl_mem create_in_free_memory(cl_context context, cl_mem_flags flags, std::size_t
                              cl_int* status) {
   // Small buffers come from the driver's own reserve.
   constexpr std::size_t small = 1 << 19;
-  static std::size_t free = std::stoull(order("MEMORY"));
+  static std::size_t free = std::stoull(setting("MEMORY"));
   if (size > small && size > free) {
     *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return nullptr;
@@ -53,12 +53,12 @@ cl_mem create_in_free_memory(cl_context context, cl_mem_flags flags, std::size_t
   return card->clCreateBuffer(context, flags, size, host, status);
 }
 
-bool suffers(cl_command_queue queue, cl_kernel kernel) {
+bool is_affected(cl_command_queue queue, cl_kernel kernel) {
   std::array<char, 256> name{};
   card->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
   cl_device_id device = nullptr;
   card->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
-  return std::string(name.data()).starts_with(order("KERNEL")) && is_chosen(device);
+  return std::string(name.data()).starts_with(setting("KERNEL")) && is_chosen(device);
 }
 
 void change_memory(cl_command_queue queue, cl_mem launched_on, const std::string& effect) {
@@ -82,11 +82,11 @@ void change_memory(cl_command_queue queue, cl_mem launched_on, const std::string
                              nullptr, nullptr);
 }
 
-void keep_pace() {
+void advance_clock() {
   long before = 0;
   long after = 0;
   std::size_t count = 0;
-  if (std::istringstream(order("PACE")) >> before >> after >> count)
+  if (std::istringstream(setting("PACE")) >> before >> after >> count)
     added_seconds += launches > count ? after : before;
 }
 
@@ -98,17 +98,17 @@ cl_int launch_on_card(cl_command_queue queue, cl_kernel kernel, cl_uint dimensio
     return card->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                         wait_for, event);
   };
-  if (!suffers(queue, kernel)) return launch();
+  if (!is_affected(queue, kernel)) return launch();
   cl_mem buffer = first_arguments[kernel];
   if (std::find(buffers.begin(), buffers.end(), buffer) == buffers.end()) buffers.push_back(buffer);
   ++launches;
-  const bool now = order("WHEN").empty() || order("WHEN") == std::to_string(launches);
-  const std::string effect = now ? order("EFFECT") : "";
+  const bool now = setting("WHEN").empty() || setting("WHEN") == std::to_string(launches);
+  const std::string effect = now ? setting("EFFECT") : "";
   crash_or_hang(effect);
   if (effect == "drop") return card->clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
   const cl_int status = launch();
   change_memory(queue, buffer, effect);
-  keep_pace();
+  advance_clock();
   return status;
 }
 
@@ -123,8 +123,8 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
 
 void plant_in_hardware(const cl_icd_dispatch& driver, cl_icd_dispatch& planted) {
   card = &driver;
-  if (!order("MEMORY").empty()) planted.clCreateBuffer = create_in_free_memory;
-  if (order("KERNEL").empty()) return;
+  if (!setting("MEMORY").empty()) planted.clCreateBuffer = create_in_free_memory;
+  if (setting("KERNEL").empty()) return;
   planted.clSetKernelArg = set_argument;
   planted.clEnqueueNDRangeKernel = launch_on_card;
 }

@@ -1,5 +1,5 @@
 // An OpenCL layer that makes a sound driver faulty. The loader takes it from OPENCL_LAYERS, and it
-// takes its orders from the environment:
+// reads its settings from the environment:
 //
 //   FAULT_FIND, FAULT_REPLACE  A substitution in every program's source
 //   FAULT_REGEX                Take FAULT_FIND as a regular expression
@@ -14,7 +14,7 @@
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse; or for any bytes, accept, or defer (the build refuses them)
 //   FAULT_FORMATS              Advertise every image format
-//   FAULT_CLOCK                Event times that are fixed, fast, slow or absent
+//   FAULT_CLOCK                fixed: event times never change, as on Rusticl 22.3
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
 //   FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
@@ -46,9 +46,9 @@ const cl_icd_dispatch* driver = nullptr;
 cl_icd_dispatch planted{};
 cl_program deferred = nullptr;
 
-// Whether the fault is to happen now.
-bool strikes() {
-  const std::string marker = order("ONCE");
+// Whether FAULT_ONCE allows the fault now.
+bool is_due() {
+  const std::string marker = setting("ONCE");
   return marker.empty() || close(open(marker.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
 }
 
@@ -63,16 +63,16 @@ cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
 cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
                    std::size_t* out_size) {
   if (!is_chosen(device)) return driver->clGetDeviceInfo(device, name, room, out, out_size);
-  if (const std::string text = order("TEXT_" + std::to_string(name)); !text.empty()) {
+  if (const std::string text = setting("TEXT_" + std::to_string(name)); !text.empty()) {
     return answer(text.c_str(), text.size() + 1, room, out, out_size);
   }
-  if (const std::string hex = order("BYTES_" + std::to_string(name)); !hex.empty()) {
+  if (const std::string hex = setting("BYTES_" + std::to_string(name)); !hex.empty()) {
     std::string bytes;
     for (std::size_t at = 0; at < hex.size(); at += 2)
       bytes += static_cast<char>(std::stoi(hex.substr(at, 2), nullptr, 16));
     return answer(bytes.data(), bytes.size(), room, out, out_size);
   }
-  if (const std::string digits = order("NUMBER_" + std::to_string(name)); !digits.empty()) {
+  if (const std::string digits = setting("NUMBER_" + std::to_string(name)); !digits.empty()) {
     const cl_ulong number = std::stoull(digits);
     std::size_t size = 0;
     driver->clGetDeviceInfo(device, name, 0, nullptr, &size);
@@ -82,21 +82,21 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
 }
 
 std::regex wanted_text() {
-  const std::string find = order("FIND");
+  const std::string find = setting("FIND");
   return std::regex(
-      order("REGEX").empty() ? std::regex_replace(find, std::regex("[^\\w\\s]"), "\\$&") : find);
+      setting("REGEX").empty() ? std::regex_replace(find, std::regex("[^\\w\\s]"), "\\$&") : find);
 }
 
 cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts,
                        const std::size_t* /*sizes*/, cl_int* status) {
   std::string source = texts[0];
-  if (!order("FIND").empty() && std::regex_search(source, wanted_text()) &&
-      source.find(order("ONLY")) != std::string::npos &&
-      source.find(order("ALSO")) != std::string::npos && strikes()) {
-    crash_or_hang(order("BUILD"));
-    source = std::regex_replace(source, wanted_text(), order("REPLACE"));
-    source = (order("BUILD") == "refuse" ? "#error planted" : order("PRELUDE")) + '\n' + source;
-    if (!order("OPTIMISED").empty())
+  if (!setting("FIND").empty() && std::regex_search(source, wanted_text()) &&
+      source.find(setting("ONLY")) != std::string::npos &&
+      source.find(setting("ALSO")) != std::string::npos && is_due()) {
+    crash_or_hang(setting("BUILD"));
+    source = std::regex_replace(source, wanted_text(), setting("REPLACE"));
+    source = (setting("BUILD") == "refuse" ? "#error planted" : setting("PRELUDE")) + '\n' + source;
+    if (!setting("OPTIMISED").empty())
       source = "#ifdef UNOPTIMISED\n" + std::string(texts[0]) + "\n#else\n" + source + "\n#endif\n";
   }
   const char* text = source.c_str();
@@ -108,7 +108,7 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
   if (program == deferred) return CL_INVALID_BINARY;
   std::string options = given == nullptr ? "" : given;
   if (options.find("-cl-opt-disable") != std::string::npos) options += " -DUNOPTIMISED";
-  if (const std::string refused = order("OPTION");
+  if (const std::string refused = setting("OPTION");
       !refused.empty() && options.find(refused) != std::string::npos)
     options += " -Dkernel=no_such_keyword";
   return driver->clBuildProgram(program, count, devices, options.c_str(), notify, data);
@@ -116,14 +116,10 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 
 cl_int profiling_info(cl_event event, cl_profiling_info name, std::size_t room, void* out,
                       std::size_t* out_size) {
-  const std::string how = order("CLOCK");
-  if (how == "absent") return CL_PROFILING_INFO_NOT_AVAILABLE;
-  cl_ulong time = 0;
-  const cl_int status = driver->clGetEventProfilingInfo(event, name, sizeof time, &time, nullptr);
-  if (how == "fixed") time = name - CL_PROFILING_COMMAND_QUEUED;  // As Rusticl 22.3 does.
-  if (how == "fast") time *= 1000;
-  if (how == "slow") time /= 1000;
-  return status != CL_SUCCESS ? status : answer(&time, sizeof time, room, out, out_size);
+  if (setting("CLOCK") != "fixed")
+    return driver->clGetEventProfilingInfo(event, name, room, out, out_size);
+  const cl_ulong time = name - CL_PROFILING_COMMAND_QUEUED;
+  return answer(&time, sizeof time, room, out, out_size);
 }
 
 cl_int every_format(cl_context /*context*/, cl_mem_flags /*flags*/, cl_mem_object_type /*type*/,
@@ -139,7 +135,7 @@ cl_int every_format(cl_context /*context*/, cl_mem_flags /*flags*/, cl_mem_objec
 
 struct Wrapped {
   std::string_view memory;
-  /// Of a read-only buffer.
+  /// What a read-only buffer held at first.
   std::string copy;
 };
 std::mutex wrapped_mutex;
@@ -148,7 +144,7 @@ std::map<cl_mem, Wrapped> wrapped;
 cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
                      cl_int* status) {
   cl_mem buffer = driver->clCreateBuffer(context, flags, size, host, status);
-  if (order("HOST_POINTERS").empty() || (flags & CL_MEM_USE_HOST_PTR) == 0) return buffer;
+  if (setting("HOST_POINTERS").empty() || (flags & CL_MEM_USE_HOST_PTR) == 0) return buffer;
   const std::string_view memory(static_cast<const char*>(host), size);
   const std::scoped_lock lock(wrapped_mutex);
   for (const auto& [handle, other] : wrapped) {
@@ -168,24 +164,24 @@ cl_int release_buffer(cl_mem buffer) {
 cl_program from_binary(cl_context context, cl_uint count, const cl_device_id* devices,
                        const std::size_t* sizes, const unsigned char** binaries, cl_int* statuses,
                        cl_int* status) {
-  if (order("BINARY").empty()) {
+  if (setting("BINARY").empty()) {
     return driver->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
                                              status);
   }
-  if (order("BINARY") == "refuse") {
+  if (setting("BINARY") == "refuse") {
     *status = CL_INVALID_BINARY;
     return nullptr;
   }
   const char* source = "kernel void other(global int* out) { *out = 1; }";
   cl_program program = driver->clCreateProgramWithSource(context, 1, &source, nullptr, status);
-  if (order("BINARY") == "defer") deferred = program;
+  if (setting("BINARY") == "defer") deferred = program;
   return program;
 }
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
               const std::size_t* offset, const std::size_t* global, const std::size_t* local,
               cl_uint waits, const cl_event* wait_for, cl_event* event) {
-  const std::string how = !order("LAUNCH").empty() && strikes() ? order("LAUNCH") : "";
+  const std::string how = !setting("LAUNCH").empty() && is_due() ? setting("LAUNCH") : "";
   crash_or_hang(how);
   if (how == "drop") return driver->clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
   if (how == "small" && *std::max_element(local, local + dimensions) > 64)
@@ -205,7 +201,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 void crash_or_hang(const std::string& how) {
   if (how == "kill") static_cast<void>(std::raise(SIGKILL));
   if (how == "abort") {
-    const std::string words = order("WORDS").empty() ? "Assertion \x1b failed" : order("WORDS");
+    const std::string words = setting("WORDS").empty() ? "Assertion \x1b failed" : setting("WORDS");
     static_cast<void>(std::fputs((words + '\n').c_str(), stderr));
     close(open("dump.dot", O_CREAT | O_WRONLY, 0600));
     std::abort();
@@ -218,12 +214,12 @@ void crash_or_hang(const std::string& how) {
 }
 
 bool is_chosen(cl_device_id device) {
-  if (order("DEVICE").empty()) return true;
+  if (setting("DEVICE").empty()) return true;
   cl_platform_id platform = nullptr;
   driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
   std::array<cl_device_id, 8> all{};
   driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
-  return all.at(std::stoul(order("DEVICE"))) == device;
+  return all.at(std::stoul(setting("DEVICE"))) == device;
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
@@ -244,7 +240,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clCreateBuffer = create_buffer;
   planted.clReleaseMemObject = release_buffer;
   planted.clEnqueueNDRangeKernel = launch;
-  if (!order("FORMATS").empty()) planted.clGetSupportedImageFormats = every_format;
+  if (!setting("FORMATS").empty()) planted.clGetSupportedImageFormats = every_format;
   plant_in_hardware(*driver, planted);
   plant_in_calls(*driver, planted);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));

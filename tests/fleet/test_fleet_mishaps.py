@@ -3,14 +3,13 @@
 import json
 import os
 import signal
-import subprocess
 import time
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
 from fleets import finished, started
-from support import children, command, faults, run
+from support import children, faults, run
 
 # It takes a few seconds.
 POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 1000 -H 1000 --max-iterations 90000 --brute-force"
@@ -94,37 +93,13 @@ def temporary_folders():
     return list(Path("tmp").glob("clproof-*"))
 
 
-@pytest.fixture
-def hanging_with_a_folder():
-    """The words and environment of a check that is sure to have a temporary folder for long."""
+def test_no_temporary_folder_outlives_a_job():
     Path("tmp").mkdir()
-    return "generated/control/1 --timeout 600", faults(launch="hang") | {
-        "TMPDIR": os.path.abspath("tmp")
-    }
-
-
-@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
-def test_no_temporary_folder_outlives_a_job(hanging_with_a_folder, how):
-    words, env = hanging_with_a_folder
-    job = started(f"check {words} --junit out.xml", env, env)
+    env = faults(launch="hang") | {"TMPDIR": os.path.abspath("tmp")}
+    job = started("check generated/control/1 --timeout 600 --junit out.xml", env, env)
     wait_until(lambda: len(temporary_folders()) == 2)
-    if how == "kill":
-        os.killpg(process_of(job, 1), signal.SIGKILL)
-    else:
-        job.send_signal(signal.SIGINT)
+    job.send_signal(signal.SIGINT)
     assert finished(job, None).returncode != 0
     wait_until(lambda: not temporary_folders())
-    if how == "Ctrl-C":
-        names = [test.get("name") for test in ET.parse("out.xml").iter("testcase")]
-        assert names == ["clproof/interrupted"] * 2
-
-
-def test_nor_one_process_that_is_killed(hanging_with_a_folder):
-    words, env = hanging_with_a_folder
-    Path("tmp/clproof-another").mkdir()
-    process = subprocess.Popen(command("check", words), env=os.environ | env)
-    wait_until(lambda: len(temporary_folders()) == 2)
-    process.kill()
-    process.wait()
-    wait_until(lambda: len(temporary_folders()) < 2)
-    assert temporary_folders() == [Path("tmp/clproof-another")]
+    names = [test.get("name") for test in ET.parse("out.xml").iter("testcase")]
+    assert names == ["clproof/interrupted"] * 2

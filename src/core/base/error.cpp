@@ -12,7 +12,8 @@
 namespace clproof {
 namespace {
 
-// By number, because a driver may return codes from a later version than the one compiled for.
+// These are numbers, not macros, because a driver may return codes from a later version than the
+// one compiled for.
 constexpr auto status_names = std::to_array<std::pair<int, std::string_view>>({
     {0, "CL_SUCCESS"},
     {-1, "CL_DEVICE_NOT_FOUND"},
@@ -81,13 +82,13 @@ constexpr auto status_names = std::to_array<std::pair<int, std::string_view>>({
 });
 
 std::string first_error_in(std::string_view log) {
-  constexpr std::size_t longest = 400;
+  constexpr std::size_t max_length = 400;
   const std::vector<std::string> lines = split(log, "\r\n");
   if (lines.empty()) return "";
   const auto error = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
     return lower_case(line).find("error") != std::string::npos;
   });
-  return ": " + printable(trim(error == lines.end() ? lines[0] : *error).substr(0, longest));
+  return ": " + printable(trim(error == lines.end() ? lines[0] : *error).substr(0, max_length));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 namespace {
 
 // Linux's own limit.
-constexpr int most_links = 40;
+constexpr int max_links = 40;
 
 // std::filesystem::equivalent refuses pipes and devices.
 std::optional<std::pair<dev_t, ino_t>> inode_of(const fs::path& path) {
@@ -34,7 +34,7 @@ fs::path link_target(const fs::path& path) {
   std::error_code ignored;
   const fs::path descriptors = fs::canonical("/proc/self/fd", ignored);
   fs::path target = fs::absolute(path, ignored);
-  for (int links = 0; links < most_links; ++links) {
+  for (int links = 0; links < max_links; ++links) {
     const fs::path folder = fs::canonical(target.parent_path(), ignored);
     if (folder.empty()) break;
     target = folder / target.filename();
@@ -65,7 +65,7 @@ bool is_stdout(const fs::path& path) {
 
 fs::path require_inherited(const fs::path& path) {
   const std::optional<int> descriptor = descriptor_named(path);
-  // One that is closed gives -1, and clproof opens all of its own with FD_CLOEXEC.
+  // A closed descriptor gives -1, and clproof opens all of its own with FD_CLOEXEC.
   if (descriptor && fcntl(*descriptor, F_GETFD) != 0)
     throw InputError(quote(path.string()) + " is not open; redirect it, or name a file");
   return path;

@@ -8,7 +8,7 @@
 
 namespace clproof {
 
-/// With its dot, in lower case.
+/// The extension with its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
 /// Where writing to `path` goes, even if that file is not there yet. It stops at /proc/self/fd.
@@ -22,8 +22,8 @@ bool is_same_file(const std::filesystem::path& first, const std::filesystem::pat
 
 bool is_stdout(const std::filesystem::path& path);
 
-/// Gives `path` back. Throws InputError if it names a descriptor that this process was not started
-/// with, which would be one of its own files.
+/// Returns `path`. Throws InputError if it names a descriptor that this process did not inherit,
+/// because that would be one of clproof's own files.
 std::filesystem::path require_inherited(const std::filesystem::path& path);
 
 }  // namespace clproof

@@ -20,25 +20,25 @@ class InputFile {
 
   /// The next `bytes` bytes, or fewer at the end.
   std::string read(std::size_t bytes);
-  /// The same into memory; gives how many.
+  /// Fills `bytes`, and returns how many were read.
   virtual std::size_t read(std::span<char> bytes);
-  /// Unknown for a pipe.
+  /// The size in bytes, which a pipe does not have.
   virtual std::optional<std::uint64_t> size() const;
-  /// As messages should show it.
+  /// The name as messages should show it.
   const std::string& name() const { return name_; }
 
  private:
-  /// With the cause that `errno` gives.
+  /// Throws with the cause that `errno` gives.
   [[noreturn]] void fail() const;
 
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-/// All of a file. One over `limit_mib` MiB is refused.
+/// Reads a whole file. One over `limit_mib` MiB is refused.
 std::string read_file(const std::filesystem::path& path, std::size_t limit_mib);
 
-/// As `read_file`, for UTF-8 text: without any byte order mark.
+/// As `read_file`, for UTF-8 text. It removes any byte order mark.
 std::string read_text_file(const std::filesystem::path& path, std::size_t limit_mib);
 
 /// Removes the byte order mark from the start of a file's text, and refuses what is not text.

@@ -62,8 +62,7 @@ void OutputFile::open_unfinished(const fs::path& path) {
   const fs::path folder = target_.parent_path();
   std::random_device random;
   unfinished_ = folder / fmt::format(".clproof-{:08x}{:08x}", random(), random());
-  // With no name until it is whole, it leaves nothing however the process dies. NFS has no such
-  // files.
+  // An unnamed file leaves nothing behind, however the process dies. NFS does not support them.
   const int unnamed = access("/proc/self/fd", F_OK) != 0
                           ? -1
                           : open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, new_file_mode);
@@ -118,7 +117,7 @@ void OutputFile::copy_into_target() const {
   if (!target) fail(errno);
   const int from = fileno(file_);
   const off_t size = lseek(from, 0, SEEK_END);
-  // Room first, so that a full disk leaves the old bytes as they were.
+  // Space is reserved first, so that a full disk leaves the old bytes as they were.
   if (fallocate(to, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && (errno == ENOSPC || errno == EDQUOT))
     fail(errno);
   for (off_t done = 0; done < size;) {

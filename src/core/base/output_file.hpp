@@ -11,9 +11,8 @@ namespace clproof {
 
 using ByteSink = std::function<void(std::string_view bytes)>;
 
-/// A file that appears whole or not at all: a neighbour is written, then renamed over it. Where
-/// that would split a hard link, change the owner or meet a bind mount, the neighbour is copied
-/// into it.
+/// A file that appears whole or not at all: a temporary file in the same folder is written, then
+/// renamed over it. For a hard link, a bind mount or another owner's file, it is copied instead.
 /// "-" (standard output), pipes and devices are written directly. Failures throw OutputError.
 class OutputFile {
  public:
@@ -26,14 +25,14 @@ class OutputFile {
   ByteSink sink() {
     return [this](std::string_view bytes) { write(bytes); };
   }
-  /// The next write goes to this place. Only a plain file allows that.
+  /// Moves the position of the next write. Only a regular file allows that.
   void seek(std::uint64_t offset);
-  /// Gets every byte to the file system. With several outputs, flush all before committing any.
+  /// Passes every byte to the file system. With several outputs, flush all before committing any.
   void flush();
   virtual void commit();
 
   bool is_direct() const { return unfinished_.empty(); }
-  /// What a signal handler must remove; empty when written directly.
+  /// The temporary file, for a signal handler to remove. It is empty for a direct output.
   const std::filesystem::path& unfinished_path() const { return unfinished_; }
 
  private:

@@ -25,7 +25,7 @@ std::vector<std::string> names_of(const std::vector<Item>& items) {
   return names;
 }
 
-/// Throws std::out_of_range if there is none.
+/// The item with that `name`. Throws std::out_of_range if there is none.
 template <class Items>
 const auto& item_named(const Items& items, std::string_view name) {
   for (const auto& item : items) {

@@ -24,7 +24,7 @@ enum class ScalarType {
 };
 
 struct ScalarInfo {
-  /// As OpenCL C spells it.
+  /// The name in OpenCL C.
   std::string_view name;
   std::size_t bytes;
 };

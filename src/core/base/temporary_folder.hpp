@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 
 namespace clproof {
@@ -20,20 +18,9 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-/// A process that outlives this one, to remove the temporary folders that this one or its workers
-/// could not, because they were killed. Make it before any thread that reads the environment or
-/// takes a lock.
-class Janitor {
- public:
-  Janitor();
-  Janitor(const Janitor&) = delete;
-  Janitor& operator=(const Janitor&) = delete;
-  /// Waits until it has cleaned up.
-  ~Janitor();
-
- private:
-  pid_t id_ = -1;
-  int socket_ = -1;
-};
+/// Makes this process and its children put their TemporaryFolders in one parent folder, and gives
+/// its path. Removing that also removes the folders of workers that were killed. It is created at
+/// first use. It sets an environment variable, so call it before other threads read any.
+std::filesystem::path choose_temporary_root();
 
 }  // namespace clproof

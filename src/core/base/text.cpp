@@ -77,9 +77,9 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::size_t longest = 200;
-  return fmt::format("'{}{}'", printable(text.substr(0, longest)),
-                     text.size() > longest ? "..." : "");
+  constexpr std::size_t max_length = 200;
+  return fmt::format("'{}{}'", printable(text.substr(0, max_length)),
+                     text.size() > max_length ? "..." : "");
 }
 
 std::string printable_ascii(std::string_view text) {

@@ -16,7 +16,7 @@ namespace clproof {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-/// Whether it is a name in C.
+/// Whether `text` is an identifier in C.
 bool is_identifier(std::string_view text);
 
 /// The pieces of `text` between any of `separators`, without empty ones.
@@ -32,16 +32,16 @@ std::vector<std::pair<std::size_t, std::string>> numbered_lines(std::string_view
 /// `text` with control characters escaped, so that it stays one inert line on a terminal.
 std::string printable(std::string_view text);
 
-/// The same, with all but ASCII escaped too, because a driver's text may be in any encoding.
+/// As `printable`, with all but ASCII escaped too, because a driver's text may be in any encoding.
 std::string printable_ascii(std::string_view text);
 
-/// Someone else's text for a message: printable, in quotes, and cut short if long.
+/// Makes outside text fit for a message: printable, in quotes, and cut short if long.
 std::string quote(std::string_view text);
 
-/// Someone else's text for the content or a quoted attribute of XML or HTML.
+/// Escapes text for the content or a quoted attribute of XML or HTML.
 std::string markup_text(std::string_view text);
 
-/// "1 row" or "2 rows".
+/// A count with its noun, such as "1 row" or "2 rows".
 std::string count_of(std::uint64_t count, std::string_view noun);
 
 /// The index of `text` among `choices`, in any case. Throws InputError for anything else.

@@ -20,8 +20,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view npy_signature = "\x93NUMPY";
-constexpr std::uint64_t largest_npy_bytes = std::uint64_t{4} << 30U;
-constexpr std::size_t longest_header = 1 << 16;
+constexpr std::uint64_t max_npy_bytes = std::uint64_t{4} << 30U;
+constexpr std::size_t max_header_bytes = 1 << 16;
 
 char kind_of(ScalarType type) {
   if (is_float(type)) return 'f';
@@ -51,12 +51,12 @@ class NpyReader {
     const std::optional<std::uint64_t> file_bytes = file_.size();
     if (!file_bytes) refuse("is not an ordinary file, which an array must be");
     const std::uint64_t data_bytes = *file_bytes - read_header();
-    if (data_bytes > largest_npy_bytes) refuse("is over the limit of 4 GiB");
+    if (data_bytes > max_npy_bytes) refuse("is over the limit of 4 GiB");
     NpyArray array;
     std::uint64_t items = 1;
     for (const std::string& word : split(between("'shape':", '(', ')'), ", L")) {
       const std::optional<std::uint32_t> length = parse_number<std::uint32_t>(word);
-      if (!length || (items *= *length) > largest_npy_bytes)
+      if (!length || (items *= *length) > max_npy_bytes)
         refuse("has a shape that is damaged, or over the limit of 4 GiB");
       array.shape.push_back(*length);
     }
@@ -79,8 +79,8 @@ class NpyReader {
       array.bytes.insert(array.bytes.end(), bytes.begin(), bytes.end());
     }
     if (array.bytes.size() != data_bytes) refuse("changed while it was read");
-    if (description.starts_with('>')) {
-      const auto size = static_cast<std::ptrdiff_t>(size_of(array.type.value()));
+    if (array.type && description.starts_with('>')) {
+      const auto size = static_cast<std::ptrdiff_t>(size_of(*array.type));
       for (auto at = array.bytes.begin(); at != array.bytes.end(); at += size)
         std::reverse(at, at + size);
     }
@@ -93,7 +93,7 @@ class NpyReader {
     throw InputError(file_.name() + ' ' + problem);
   }
 
-  // Gives the bytes that it read.
+  // Returns the number of bytes that it read.
   std::size_t read_header() {
     const std::string start = file_.read(npy_signature.size() + 2);
     if (start.starts_with("PK"))
@@ -106,7 +106,7 @@ class NpyReader {
     const std::string field = file_.read(version == 1 ? 2 : 4);
     std::uint32_t length = 0;
     std::memcpy(&length, field.data(), field.size());
-    if (length <= longest_header) header_ = file_.read(length);
+    if (length <= max_header_bytes) header_ = file_.read(length);
     if (header_.size() != length) refuse("has a header that is cut short, or over 64 KiB");
     std::replace(header_.begin(), header_.end(), '"', '\'');
     return start.size() + field.size() + length;
@@ -125,7 +125,7 @@ class NpyReader {
     return std::string(rest.substr(1, rest.find(close, 1) - 1));
   }
 
-  // From a description such as "<f4". Gives the bytes of an item.
+  // Sets the type from a description such as "<f4", and returns the size of an item.
   std::size_t read_type(const std::string& description, NpyArray& array) const {
     for (const ScalarType type : all_scalar_types) {
       const std::size_t size = size_of(type);

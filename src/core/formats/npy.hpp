@@ -16,10 +16,10 @@
 namespace clproof {
 
 struct NpyArray {
-  /// Nothing for records. A complex number is two floats, and a bool is a uchar.
+  /// An array of records has no type. A complex number is two floats, and a bool is a uchar.
   std::optional<ScalarType> type;
   std::vector<std::uint64_t> shape;
-  /// In C's order, and little-endian, however the file had them.
+  /// The values in C's order, and little-endian, however the file had them.
   std::vector<std::byte> bytes;
 };
 
@@ -30,11 +30,11 @@ NpyArray read_npy(const std::filesystem::path& path);
 void write_npy_header(const ByteSink& sink, ScalarType type,
                       std::initializer_list<std::uint64_t> shape);
 void write_npy_values(const ByteSink& sink, std::span<const std::byte> values);
-/// A whole file of one dimension.
+/// Writes a whole file of one dimension.
 void write_npy(const std::filesystem::path& path, ScalarType type,
                std::span<const std::byte> values);
 
-/// Such as "float32".
+/// NumPy's name for the type, such as "float32".
 std::string numpy_name_of(ScalarType type);
 
 }  // namespace clproof

@@ -33,9 +33,9 @@ std::optional<Task> BackgroundPipeline::claim() {
 }
 
 void BackgroundPipeline::add(std::function<Delivery()> compute) {
-  const std::size_t most_waiting = host_threads();
+  const std::size_t max_waiting = host_threads();
   std::unique_lock lock(mutex_);
-  taken_.wait(lock, [&] { return failure_ || waiting_.size() < most_waiting; });
+  taken_.wait(lock, [&] { return failure_ || waiting_.size() < max_waiting; });
   if (failure_) std::rethrow_exception(failure_);
   waiting_.push_back(
       {1, [compute = std::move(compute)](const std::stop_token& /*stop*/) { return compute(); }});

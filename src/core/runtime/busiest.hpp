@@ -7,7 +7,7 @@
 
 namespace clproof {
 
-/// Devices work side by side, so a job's time is that of the one that computed longest.
+/// Devices work in parallel, so a job's time is that of the one that computed longest.
 inline DeviceTime busiest(std::span<const DeviceTime> devices) {
   return *std::max_element(devices.begin(), devices.end(),
                            [](DeviceTime a, DeviceTime b) { return a.kernel < b.kernel; });

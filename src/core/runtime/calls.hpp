@@ -10,9 +10,8 @@
 
 namespace clproof {
 
-inline void check(cl_int status, std::string_view call, std::string_view device = {}) {
-  if (status != CL_SUCCESS) throw OpenClError(status, std::string(call), std::string(device));
-}
+/// Throws OpenClError unless the call succeeded, or InputError if `ulimit -v` explains its failure.
+void check(cl_int status, std::string_view call, std::string_view device = {});
 
 inline void check(cl_int status, std::string_view call, const Device& device) {
   check(status, call, device.info().name);
@@ -51,7 +50,7 @@ inline std::string platform_text(cl_platform_id platform, cl_platform_info name)
   return query_text("clGetPlatformInfo", clGetPlatformInfo, platform, name);
 }
 
-/// What the loader lists, which may be nothing.
+/// The platforms that the loader lists, which may be none.
 std::vector<cl_platform_id> platform_handles();
 
 inline std::string device_text(cl_device_id device, cl_device_info name) {

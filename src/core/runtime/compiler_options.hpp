@@ -15,15 +15,16 @@ struct CompilerOptions {
   /// `base`.
   void add(std::string_view text, const std::filesystem::path& base = {});
 
-  /// In the form that the OpenCL specification gives, with a space after each option.
+  /// All the options, in the form that the OpenCL specification gives, with a space after each
+  /// option.
   std::string text() const;
 
-  /// Whether one of the others may read a file, as -include, -isystem and -imacros do.
+  /// Whether one of the other options may read a file, as -include, -isystem and -imacros do.
   bool has_include_option() const { return (' ' + others).find(" -i") != std::string::npos; }
 
-  /// Absolute, in the order of the search.
+  /// The absolute paths of the -I folders, in the order of the search.
   std::vector<std::filesystem::path> folders;
-  /// Each is followed by a space.
+  /// The other options, each followed by a space.
   std::string others;
 };
 

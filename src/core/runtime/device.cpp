@@ -1,5 +1,6 @@
 #include <clproof/device.hpp>
 
+#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/drivers.hpp"
 #include "core/runtime/identity.hpp"
@@ -23,7 +24,9 @@ DeviceType type_of(cl_device_id device) {
 
 // Makes the loader's first call, and undoes what that does to the environment.
 void load_drivers() {
-  char* value = std::getenv(quirks::consumed_variable);
+  constexpr std::size_t library_bytes = std::size_t{256} << 20U;
+  require_address_space(library_bytes);
+  char* value = std::getenv(quirks::driver_list_variable);
   if (value == nullptr) return;
   const std::string whole = value;
   cl_uint count = 0;
@@ -107,7 +110,8 @@ std::vector<cl_platform_id> platform_handles() {
 }
 
 std::vector<Platform> platforms() {
-  // While one thread starts PoCL's devices, PoCL hands them to others half made, and crashes.
+  // While one thread starts PoCL's devices, PoCL gives them to other threads unfinished, and
+  // crashes.
   static std::mutex listing;
   const std::scoped_lock lock(listing);
   const std::vector<cl_platform_id> handles = platform_handles();

@@ -2,7 +2,6 @@
 
 #include "core/base/environment.hpp"
 #include "core/base/input_file.hpp"
-#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/pocl_cache.hpp"
 #include "core/runtime/quirks.hpp"
@@ -22,7 +21,7 @@ namespace fs = std::filesystem;
 // The .icd files and libraries that ocl-icd and Khronos's loader would try.
 std::vector<fs::path> registrations() {
   std::vector<fs::path> found;
-  for (const std::string& library : split(environment(quirks::consumed_variable), ":")) {
+  for (const std::string& library : split(environment(quirks::driver_list_variable), ":")) {
     found.emplace_back(library);
   }
   fs::path folder = environment("OPENCL_VENDOR_PATH");
@@ -50,7 +49,7 @@ std::optional<std::string> why_no_platform(const fs::path& registration) {
     return error.what();
   }
   if (name.empty()) return "it names no library";
-  // Never closed, because drivers start threads.
+  // It is never closed, because drivers start threads.
   void* library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (library == nullptr) return fmt::format("it cannot be loaded: {}", dlerror());
   const auto find =
@@ -60,12 +59,13 @@ std::optional<std::string> why_no_platform(const fs::path& registration) {
   cl_uint count = 0;
   const cl_int status = reinterpret_cast<decltype(&clGetPlatformIDs)>(list)(0, nullptr, &count);
   if (status == CL_SUCCESS && count > 0) return std::nullopt;
-  return fmt::format("it loads, but offers no platform ({}); {}", error_name(status),
-                     address_space_limit() ? "the limit of 'ulimit -v' may be too low for it"
-                                           : "its hardware or kernel module may be missing");
+  return fmt::format(
+      "it loads, but offers no platform ({}); its hardware or kernel module may be missing, or "
+      "'ulimit -v' too low",
+      error_name(status));
 }
 
-std::string hint_for_empty(cl_platform_id platform) {
+std::string hint_for_no_device(cl_platform_id platform) {
   if (platform_text(platform, CL_PLATFORM_NAME) == "rusticl")
     return "it offers only those that RUSTICL_ENABLE names, such as radeonsi, iris or llvmpipe";
   if (!is_pocl(platform_text(platform, CL_PLATFORM_VERSION)))
@@ -79,8 +79,8 @@ std::optional<DriverProblem> why_no_device(cl_platform_id platform) {
   const cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
   if (status == CL_SUCCESS && count > 0) return std::nullopt;
   const std::string name = platform_text(platform, CL_PLATFORM_NAME);
-  return DriverProblem{
-      name, fmt::format("it has no device ({}); {}", error_name(status), hint_for_empty(platform))};
+  return DriverProblem{name, fmt::format("it has no device ({}); {}", error_name(status),
+                                         hint_for_no_device(platform))};
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct DriverProblem {
   std::string reason;
 };
 
-/// The ICD loader passes over such drivers in silence, so this repeats its steps to find out why.
+/// The ICD loader skips such drivers silently, so this repeats its steps to find out why.
 std::vector<DriverProblem> driver_problems();
 
 /// The problems as the end of a message, such as " [a.icd: it cannot be loaded: ...]"; or nothing.

@@ -19,17 +19,21 @@ constexpr double clock_drift = 1.05;
 
 }  // namespace
 
-std::optional<double> plausible_seconds(cl_event event, const HostTimes& host) {
-  bool answered = true;
-  const auto nanoseconds = [&](cl_profiling_info moment) {
-    cl_ulong value = 0;
-    answered &= clGetEventProfilingInfo(event, moment, sizeof value, &value, nullptr) == CL_SUCCESS;
-    return value;
+std::optional<DriverTimes> driver_times(cl_event event) {
+  DriverTimes times;
+  const auto read = [&](cl_profiling_info moment, cl_ulong& value) {
+    return clGetEventProfilingInfo(event, moment, sizeof value, &value, nullptr) == CL_SUCCESS;
   };
-  const cl_ulong queued = nanoseconds(CL_PROFILING_COMMAND_QUEUED);
-  const cl_ulong start = nanoseconds(CL_PROFILING_COMMAND_START);
-  const cl_ulong end = nanoseconds(CL_PROFILING_COMMAND_END);
-  if (!answered || end <= start) return std::nullopt;
+  if (read(CL_PROFILING_COMMAND_QUEUED, times.queued) &&
+      read(CL_PROFILING_COMMAND_START, times.start) && read(CL_PROFILING_COMMAND_END, times.end))
+    return times;
+  return std::nullopt;
+}
+
+std::optional<double> plausible_seconds(const std::optional<DriverTimes>& driver,
+                                        const HostTimes& host) {
+  if (!driver || driver->end <= driver->start) return std::nullopt;
+  const auto [queued, start, end] = *driver;
   const double running = static_cast<double>(end - start) * 1e-9;
   if (running < min_command_seconds || running > host.elapsed * clock_drift + clock_slack)
     return std::nullopt;
@@ -54,7 +58,8 @@ bool event_clock_is_sound(const Context& context) {
     const Event event = queue.copy(from, to);
     const Stopwatch waited;
     event.wait();
-    if (plausible_seconds(event.handle(), {elapsed.seconds(), waited.seconds()})) ++plausible;
+    const HostTimes host{elapsed.seconds(), waited.seconds()};
+    if (plausible_seconds(driver_times(event.handle()), host)) ++plausible;
   }
   return 2 * plausible > copies;
 }

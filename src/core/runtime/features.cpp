@@ -8,12 +8,12 @@
 namespace clproof {
 namespace {
 
-// From headers later than OpenCL 1.2's, and from cl_khr_fp16.
+// These come from cl_khr_fp16 and from headers later than OpenCL 1.2's.
 constexpr cl_device_info half_fp_config = 0x1033;
 constexpr cl_device_info max_num_sub_groups = 0x105C;
 constexpr cl_device_info work_group_collective_functions_support = 0x1068;
 
-bool has_float(const Device& device, cl_device_fp_config capability) {
+bool has_float_capability(const Device& device, cl_device_fp_config capability) {
   return (device_value<cl_device_fp_config>(device.handle(), CL_DEVICE_SINGLE_FP_CONFIG) &
           capability) != 0;
 }
@@ -37,7 +37,8 @@ bool has_out_of_order_queues(const Device& device) {
           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
-std::optional<std::string> lack_in_runtime(const Requirements& requirements, const Device& device) {
+std::optional<std::string> missing_runtime_feature(const Requirements& requirements,
+                                                   const Device& device) {
   if (requirements.wide_addresses &&
       device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
     return "the device has 32-bit addresses";
@@ -79,7 +80,7 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   if (requirements.newer_language && !newer_language_option(device))
     return "the device has no OpenCL C 2.0 or 3.0";
   if (requirements.correctly_rounded_divide_sqrt &&
-      !has_float(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+      !has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
     return "the device does not offer correctly rounded division and square roots";
   if (requirements.work_group_functions && !has_work_group_functions(device))
     return "the device has no work-group functions";
@@ -87,7 +88,7 @@ std::optional<std::string> skip_reason(const Requirements& requirements, const D
   for (const std::string& extension : split(requirements.extensions, " ")) {
     if (!device.has_extension(extension)) return "the device lacks " + extension;
   }
-  return lack_in_runtime(requirements, device);
+  return missing_runtime_feature(requirements, device);
 }
 
 void require_fp64(const DeviceInfo& device, std::string_view hint) {
@@ -97,9 +98,9 @@ void require_fp64(const DeviceInfo& device, std::string_view hint) {
 }
 
 FloatMode float_mode(const Device& device) {
-  return {
-      .flush_subnormals = !has_float(device, CL_FP_DENORM),
-      .toward_zero = device.info().embedded_profile && !has_float(device, CL_FP_ROUND_TO_NEAREST)};
+  return {.flush_subnormals = !has_float_capability(device, CL_FP_DENORM),
+          .toward_zero = device.info().embedded_profile &&
+                         !has_float_capability(device, CL_FP_ROUND_TO_NEAREST)};
 }
 
 FloatMode half_mode(const Device& device) {
@@ -109,7 +110,7 @@ FloatMode half_mode(const Device& device) {
 }
 
 bool has_inf_nan(const Device& device) {
-  return !device.info().embedded_profile || has_float(device, CL_FP_INF_NAN);
+  return !device.info().embedded_profile || has_float_capability(device, CL_FP_INF_NAN);
 }
 
 }  // namespace clproof

@@ -12,7 +12,7 @@ namespace clproof {
 struct Requirements {
   bool fp64 = false;
   bool fp16 = false;
-  /// Memory of its own, across a link such as PCIe.
+  /// The device has its own memory, across a link such as PCIe.
   bool link = false;
   /// Float arithmetic that rounds to nearest.
   bool round_to_nearest = false;
@@ -28,11 +28,11 @@ struct Requirements {
   bool images = false;
   bool linker = false;
   bool out_of_order_queues = false;
-  /// Of all a kernel's arguments.
+  /// The total size of a kernel's arguments.
   std::size_t argument_bytes = 0;
-  /// Of one buffer.
+  /// The size of the largest buffer.
   std::uint64_t buffer_bytes = 0;
-  /// With spaces between them.
+  /// The names of extensions, separated by spaces.
   std::string extensions;
 };
 
@@ -47,9 +47,9 @@ void require_fp64(const DeviceInfo& device, std::string_view hint);
 
 /// How float arithmetic may differ from IEEE 754's default. Double arithmetic may not.
 struct FloatMode {
-  /// Allowed without CL_FP_DENORM.
+  /// A device without CL_FP_DENORM may flush subnormals to zero.
   bool flush_subnormals = false;
-  /// The default of an embedded-profile device without CL_FP_ROUND_TO_NEAREST.
+  /// An embedded-profile device without CL_FP_ROUND_TO_NEAREST rounds toward zero.
   bool toward_zero = false;
 
   bool operator==(const FloatMode&) const = default;
@@ -58,7 +58,7 @@ struct FloatMode {
 FloatMode float_mode(const Device& device);
 /// The device must have fp16.
 FloatMode half_mode(const Device& device);
-/// Whether float arithmetic handles infinities and NaNs, as only the embedded profile need not.
+/// Whether float arithmetic handles infinities and NaNs. The embedded profile need not.
 bool has_inf_nan(const Device& device);
 
 }  // namespace clproof

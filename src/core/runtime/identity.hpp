@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-// What tells one card from its twins.
+// What distinguishes a device from others of the same model.
 
 namespace clproof {
 
@@ -16,14 +16,14 @@ std::string host_name();
 std::string pci_address_of(const Device& device);
 std::string uuid_of(const Device& device);
 
-/// Such as "PCI 0000:18:00.0, UUID 1b4e28ba-...". It may be empty.
+/// The address and UUID, such as "PCI 0000:18:00.0, UUID 1b4e28ba-...". It may be empty.
 std::string card_text(const DeviceInfo& device);
 
-/// All that is needed to find it, such as "node7, rank 3, device 1 (NVIDIA H200, PCI ...)". Outside
-/// a fleet, its platform stands in for the rank.
+/// A label that locates the device, such as "node7, rank 3, device 1 (NVIDIA H200, PCI ...)".
+/// Outside a fleet, its platform stands in for the rank.
 std::string device_label(const DeviceInfo& device, std::optional<int> rank);
 
-/// Names and values, for formats that take any. None is empty.
+/// The device's identity as names and values, leaving out those that are empty.
 std::vector<std::pair<std::string, std::string>> identity_of(const DeviceInfo& device);
 
 }  // namespace clproof

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_headers = 4096;
-// Not a // comment, which reducing a plan would drop.
+// This is a block comment, because reducing a plan drops // comments.
 constexpr std::string_view digest_prefix = "/* Headers: ";
 
 std::string_view without_indent(std::string_view text) {

@@ -22,7 +22,7 @@ std::string read_source_file(const std::filesystem::path& path);
 /// Makes a compiler's messages name this file and line for what follows.
 std::string line_marker(const std::filesystem::path& path, std::size_t line);
 
-/// False if it has no directive that could read another file.
+/// Whether `text` has a directive that could read another file.
 bool may_include_headers(std::string_view text);
 
 /// A source that includes the file, so that the compiler looks for headers beside it.
@@ -48,7 +48,8 @@ Headers headers_of(std::string_view source, const CompilerOptions& options);
 /// would miss a change in a header. If the headers are not `known`, no two such lines are the same.
 std::string digest_comment(const Headers& headers, bool known);
 
-/// The digest, if the source is only that line, for known headers, and an `include_directive`.
+/// The headers' digest, if the source is just a `digest_comment` of known headers and an
+/// `include_directive`.
 std::optional<std::string> stated_digest(std::string_view source);
 
 }  // namespace clproof

@@ -5,11 +5,11 @@
 namespace clproof {
 namespace {
 
-// Long enough to hide a launch, short enough for progress and cancelling.
+// A chunk is long enough to hide a launch, and short enough for progress and cancelling.
 constexpr double chunk_seconds = 0.05;
-constexpr double most_growth = 8;
+constexpr double max_growth = 8;
 // A worker this many times slower than another is a straggler.
-constexpr double straggling = 4;
+constexpr double straggler_ratio = 4;
 
 }  // namespace
 
@@ -26,22 +26,22 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::uint64_t remaining) con
   if (own.items == 0) return std::min(limits.smallest, remaining);
 
   double fastest = 0;
-  double together = 0;
+  double total_rate = 0;
   for (const Pace& pace : paces_) {
     fastest = std::max(fastest, pace.rate);
-    together += pace.rate;
+    total_rate += pace.rate;
   }
   // Chunks shrink at the end, so that workers finish together and the last transfer is short.
-  const double share = static_cast<double>(remaining) * (own.rate / together);
-  double size = std::min({own.rate * chunk_seconds, most_growth * static_cast<double>(own.items),
+  const double share = static_cast<double>(remaining) * (own.rate / total_rate);
+  double size = std::min({own.rate * chunk_seconds, max_growth * static_cast<double>(own.items),
                           static_cast<double>(limits.largest),
                           share + static_cast<double>(limits.smallest - 1)});
-  if (limits.optional && own.rate * straggling < fastest) {
+  if (limits.optional && own.rate * straggler_ratio < fastest) {
     // It must be done well before the others fill the window or run out of work.
-    const double allowance =
-        static_cast<double>(std::min(window_, remaining)) * own.rate / together / 4;
-    if (allowance < static_cast<double>(limits.smallest)) return 0;
-    size = std::min(size, allowance);
+    const double max_items =
+        static_cast<double>(std::min(window_, remaining)) * own.rate / total_rate / 4;
+    if (max_items < static_cast<double>(limits.smallest)) return 0;
+    size = std::min(size, max_items);
   }
   const std::uint64_t units = static_cast<std::uint64_t>(size) / limits.smallest;
   return std::min(std::max<std::uint64_t>(units, 1) * limits.smallest, remaining);

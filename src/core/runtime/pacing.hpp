@@ -17,7 +17,7 @@ class Pacing {
 
   void record(std::size_t worker, std::uint64_t items, double seconds);
 
-  /// 0 if an optional worker is so slow that the others would have to wait for it.
+  /// Returns 0 if an optional worker is so slow that the others would have to wait for it.
   std::uint64_t next_size(std::size_t worker, std::uint64_t remaining) const;
 
  private:

@@ -11,7 +11,7 @@
 namespace clproof {
 
 struct Task {
-  /// How much it takes of the pipeline's window.
+  /// The share of the pipeline's window that the task takes.
   std::uint64_t weight = 1;
   std::function<Delivery(const std::stop_token&)> compute;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/environment.hpp"
 #include "core/base/input_file.hpp"
+#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/folder_aliases.hpp"
 #include "core/runtime/includes.hpp"
@@ -29,6 +30,7 @@ std::string log_of(cl_program program, const Device& device) {
 
 Handle build(cl_program program, const Device& device, const std::string& flags) {
   Handle handle(program, clReleaseProgram);
+  require_address_space();
   cl_device_id id = device.handle();
   const bool on_pocl = is_pocl(device.info().platform_version);
   const FolderAliases aliases(on_pocl ? flags : "");
@@ -77,11 +79,12 @@ std::string binary_of(const Program& program) {
   destinations.reserve(sizes.size());
   for (const std::size_t size : sizes)
     destinations.push_back(binaries.emplace_back(size, '\0').data());
-  const std::size_t index = std::find(devices.begin(), devices.end(), device.handle()) - devices.begin();
+  std::size_t index = std::find(devices.begin(), devices.end(), device.handle()) - devices.begin();
+  if (sizes.size() == 1) index = 0;  // PoCL lists only the device that it built for.
   if (index >= sizes.size() || sizes[index] == 0)
     throw UnavailableError(device.info().name + " does not give out built programs");
-  check(clGetProgramInfo(program.handle(), CL_PROGRAM_BINARIES, std::span(destinations).size_bytes(),
-                         destinations.data(), nullptr),
+  check(clGetProgramInfo(program.handle(), CL_PROGRAM_BINARIES,
+                         std::span(destinations).size_bytes(), destinations.data(), nullptr),
         call, device);
   return std::move(binaries[index]);
 }

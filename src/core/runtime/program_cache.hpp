@@ -26,7 +26,7 @@ class CacheEntry {
   const Context& context_;
   std::string_view source_;
   const BuildOptions& options_;
-  /// Empty for a program that cannot be cached.
+  /// The path is empty for a program that cannot be cached.
   std::filesystem::path path_;
 };
 

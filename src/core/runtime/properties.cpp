@@ -55,13 +55,13 @@ Value choice(cl_device_id device, cl_device_info name) {
   return value < Names.size() ? Names[value] : std::to_string(value);
 }
 
-struct Question {
+struct PropertyQuery {
   const char* label;
   cl_device_info name;
-  Value (*ask)(cl_device_id, cl_device_info);
+  Value (*read)(cl_device_id, cl_device_info);
 };
 
-constexpr auto questions = std::to_array<Question>({
+constexpr auto property_queries = std::to_array<PropertyQuery>({
     {"type", CL_DEVICE_TYPE, flags<device_types>},
     {"name", CL_DEVICE_NAME, text},
     {"vendor", CL_DEVICE_VENDOR, text},
@@ -127,16 +127,16 @@ constexpr auto questions = std::to_array<Question>({
 }  // namespace
 
 std::vector<Property> Device::properties() const {
-  std::vector<Property> answers{{"platform", info().platform_name}};
-  for (const Question& question : questions) {
+  std::vector<Property> found{{"platform", info().platform_name}};
+  for (const PropertyQuery& entry : property_queries) {
     try {
-      answers.push_back({question.label, question.ask(handle_, question.name)});
+      found.push_back({entry.label, entry.read(handle_, entry.name)});
     } catch (const OpenClError& error) {
-      // One refused question, such as fp64's on an OpenCL 1.1 device, should not hide the others.
-      answers.push_back({question.label, error_name(error.code())});
+      // One refused query, such as fp64's on an OpenCL 1.1 device, should not hide the others.
+      found.push_back({entry.label, error_name(error.code())});
     }
   }
-  return answers;
+  return found;
 }
 
 }  // namespace clproof

@@ -67,7 +67,8 @@ void Event::wait() const {
 
 double Event::seconds() const {
   wait();
-  return plausible_seconds(handle(), state_->host).value_or(state_->age ? state_->host.elapsed : 0);
+  return plausible_seconds(driver_times(handle()), state_->host)
+      .value_or(state_->age ? state_->host.elapsed : 0);
 }
 
 Queue::Queue(Context context) : context_(std::move(context)) {
@@ -174,10 +175,10 @@ Event Queue::enqueue(const Kernel& kernel, const Range& range) {
     throw InputError("a range's offset and global size must have the same number of dimensions");
   try {
     return submit("kernel " + kernel.name(), [&](cl_event* event) {
-      return clEnqueueNDRangeKernel(
-          handle(), kernel.handle(), static_cast<cl_uint>(range.global.size()),
-          data_or_null(range.offset), range.global.data(), data_or_null(range.local), 0, nullptr,
-          event);
+      return clEnqueueNDRangeKernel(handle(), kernel.handle(),
+                                    static_cast<cl_uint>(range.global.size()),
+                                    data_or_null(range.offset), range.global.data(),
+                                    data_or_null(range.local), 0, nullptr, event);
     });
   } catch (const OpenClError& error) {
     const std::string problem =

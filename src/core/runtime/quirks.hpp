@@ -14,7 +14,7 @@ namespace clproof::quirks {
 /// What to try, in order, when a workload's program fails its self-test.
 struct Workaround {
   std::string_view name;
-  /// One lane and one chain in each work-item.
+  /// Whether each work-item has only one lane and one chain.
   bool scalar = false;
   std::string_view flags;
 };
@@ -33,7 +33,7 @@ inline constexpr std::string_view quiet_warnings = R"(#ifdef __clang__
 
 /// The ICD loader of NVIDIA's toolkit cuts this list of drivers short as it reads it, in the
 /// environment itself, so that a child process would see only the first.
-inline constexpr const char* consumed_variable = "OCL_ICD_FILENAMES";
+inline constexpr const char* driver_list_variable = "OCL_ICD_FILENAMES";
 
 /// PoCL renames the built-in functions with macros, which also rename a kernel or an argument that
 /// is called `length` or `step`.

@@ -45,7 +45,7 @@ void run_chunks(std::uint64_t total, std::span<const Worker> workers, const Cont
     const std::scoped_lock lock(mutex);
     const Chunk chunk{next, pacing.next_size(worker, total - next)};
     if (chunk.count == 0) {
-      pacing.record(worker, 0, 0);  // The rest must not count on it.
+      pacing.record(worker, 0, 0);  // The other workers must not count on this one.
       return std::nullopt;
     }
     next += chunk.count;

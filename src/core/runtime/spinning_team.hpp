@@ -20,7 +20,7 @@ class SpinningTeam {
 
  private:
   enum class State { free, started, done };
-  // Off its neighbours' cache lines.
+  // The alignment keeps each part in its own cache line.
   struct alignas(128) Part {
     std::atomic<State> state = State::done;
   };

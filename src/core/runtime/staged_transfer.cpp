@@ -16,12 +16,12 @@ namespace {
 
 // Smaller transfers are mostly overhead, and more threads only share the same memory bandwidth.
 constexpr std::size_t slot_bytes = std::size_t{1} << 22U;
-constexpr std::size_t most_writing_lanes = 10;
-constexpr std::size_t most_reading_lanes = 5;
+constexpr std::size_t max_writing_threads = 10;
+constexpr std::size_t max_reading_threads = 5;
 // Pinning takes time, which a small job would notice.
 constexpr std::size_t shared_slot_bytes = std::size_t{1} << 21U;
 // Less than this is not worth pinning memory for.
-constexpr std::size_t fewest_staged_bytes = std::size_t{1} << 14U;
+constexpr std::size_t min_staged_bytes = std::size_t{1} << 14U;
 
 struct Piece {
   const Memory* memory;
@@ -44,26 +44,26 @@ Event start_transfer(const Queue& queue, const Piece& piece, std::byte* host, bo
   return started;
 }
 
-// One thread's part of the work. It copies with one slot while the link works on the other.
-void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::size_t>& next,
-           std::byte* slots, bool writing) {
-  struct Flight {
+// One thread's part of the work. It copies with one slot while the driver transfers the other.
+void transfer_pieces(const Queue& queue, std::span<const Piece> pieces,
+                     std::atomic<std::size_t>& next, std::byte* slots, bool writing) {
+  struct Pending {
     const Piece* piece;
     Event event;
   };
-  std::array<std::optional<Flight>, 2> flights;
+  std::array<std::optional<Pending>, 2> pending;
   for (std::size_t side = 0;; side = 1 - side) {
     std::byte* slot = slots + side * slot_bytes;
-    if (const std::optional<Flight> flight = std::exchange(flights[side], std::nullopt)) {
-      flight->event.wait();
-      const std::span<std::byte> bytes = flight->piece->bytes;
+    if (const std::optional<Pending> previous = std::exchange(pending[side], std::nullopt)) {
+      previous->event.wait();
+      const std::span<std::byte> bytes = previous->piece->bytes;
       if (!writing) std::copy_n(slot, bytes.size(), bytes.begin());
     }
     if (const std::size_t index = next++; index < pieces.size()) {
       const Piece& piece = pieces[index];
       if (writing) std::copy(piece.bytes.begin(), piece.bytes.end(), slot);
-      flights[side] = {&piece, start_transfer(queue, piece, slot, writing)};
-    } else if (!flights[1 - side]) {
+      pending[side] = {&piece, start_transfer(queue, piece, slot, writing)};
+    } else if (!pending[1 - side]) {
       return;
     }
   }
@@ -73,7 +73,7 @@ void relay(const Queue& queue, std::span<const Piece> pieces, std::atomic<std::s
 
 double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool writing) {
   const Stopwatch stopwatch;
-  const bool linked = !queue_.context().device().info().shares_host_memory;
+  const bool has_own_memory = !queue_.context().device().info().shares_host_memory;
   std::vector<Piece> staged;
   std::vector<Event> direct;
   // Small regions, which share one slot and need no thread.
@@ -83,7 +83,7 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
     for (const TransferRegion& region : regions) {
       const std::size_t size = region.bytes.size();
       const Piece whole{&region.memory, 0, region.bytes};
-      if (!linked || region.pinned || size < fewest_staged_bytes) {
+      if (!has_own_memory || region.pinned || size < min_staged_bytes) {
         if (size > 0) direct.push_back(start_transfer(queue_, whole, region.bytes.data(), writing));
         continue;
       }
@@ -102,16 +102,16 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
     }
 
     std::atomic<std::size_t> next = 0;
-    std::vector<std::future<void>> lanes;
-    const std::size_t most_lanes = writing ? most_writing_lanes : most_reading_lanes;
-    while (lanes.size() < std::min({staged.size(), host_threads(), most_lanes})) {
-      if (slots_.size() == lanes.size()) slots_.push_back(pin_memory(queue_, 2 * slot_bytes));
-      lanes.push_back(std::async(std::launch::async, [&, slots = slots_[lanes.size()].get()] {
-        relay(queue_, staged, next, slots, writing);
+    std::vector<std::future<void>> threads;
+    const std::size_t max_threads = writing ? max_writing_threads : max_reading_threads;
+    while (threads.size() < std::min({staged.size(), host_threads(), max_threads})) {
+      if (slots_.size() == threads.size()) slots_.push_back(pin_memory(queue_, 2 * slot_bytes));
+      threads.push_back(std::async(std::launch::async, [&, slots = slots_[threads.size()].get()] {
+        transfer_pieces(queue_, staged, next, slots, writing);
       }));
     }
-    for (std::future<void>& lane : lanes) lane.get();
-    // The queue is in order, so waiting for the last first spares waking for each.
+    for (std::future<void>& thread : threads) thread.get();
+    // The queue is in order, so waiting for the last first avoids waking for each.
     std::for_each(direct.rbegin(), direct.rend(), [](const Event& event) { event.wait(); });
     for (const auto& [bytes, place] : packed) std::copy_n(place, bytes.size(), bytes.begin());
   } catch (...) {

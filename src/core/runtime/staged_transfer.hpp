@@ -17,8 +17,8 @@ struct TransferRegion {
   bool pinned = false;
 };
 
-/// Moves data at near the link's speed. A driver copies ordinary memory to a pinned area with one
-/// thread, which is several times slower than the link; this does so with several.
+/// Moves data at near the speed of the device's bus. A driver copies ordinary memory to a pinned
+/// area with one thread, which is several times slower than the bus; this does so with several.
 class StagedTransfer {
  public:
   explicit StagedTransfer(Queue queue) : queue_(std::move(queue)) {}
@@ -30,7 +30,7 @@ class StagedTransfer {
  private:
   double transfer(std::span<const TransferRegion> regions, bool writing);
   Queue queue_;
-  /// Two for each thread.
+  /// Each thread's pair of pinned slots.
   std::vector<std::shared_ptr<std::byte>> slots_;
   std::shared_ptr<std::byte> shared_slot_;
 };

@@ -2,7 +2,6 @@
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
-#include "core/base/memory_limit.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -17,10 +16,6 @@ std::string_view name_of(Fault::Kind kind) {
 
 Fault fault_of(const std::exception_ptr& exception) {
   using Kind = Fault::Kind;
-  const auto unless_memory = [](Kind kind, const std::exception& error) -> Fault {
-    if (const auto message = blame_on_memory_limit(error)) return {Kind::bad_input, *message};
-    return {kind, error.what()};
-  };
   try {
     std::rethrow_exception(exception);
   } catch (const OpenClError& error) {
@@ -28,7 +23,7 @@ Fault fault_of(const std::exception_ptr& exception) {
       return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
     }
     const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
-    Fault fault = unless_memory(building ? Kind::build_error : Kind::api_error, error);
+    Fault fault{building ? Kind::build_error : Kind::api_error, error.what()};
     fault.call = error.call();
     fault.code = error.code();
     fault.build_log = error.build_log();
@@ -38,13 +33,13 @@ Fault fault_of(const std::exception_ptr& exception) {
   } catch (const OutputError& error) {
     return {Kind::bad_input, error.what()};
   } catch (const UnavailableError& error) {
-    return unless_memory(Kind::unavailable, error);
+    return {Kind::unavailable, error.what()};
   } catch (const Error& error) {
     return {Kind::wrong_result, error.what()};
   } catch (const std::bad_alloc&) {
     return {Kind::bad_input, "out of memory; ask for a smaller job"};
   } catch (const std::exception& error) {
-    return unless_memory(Kind::internal, error);
+    return {Kind::internal, error.what()};
   }
 }
 

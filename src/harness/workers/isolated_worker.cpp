@@ -1,7 +1,6 @@
 #include "harness/workers/isolated_worker.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/memory_limit.hpp"
 
 #include <fmt/core.h>
 
@@ -81,10 +80,6 @@ Response IsolatedWorker::fail(Fault fault) {
 Response IsolatedWorker::fail_on_exit() {
   const Child::Ending ending = child_->end();
   if (ending.code == 127) return fail(Fault::Kind::internal, "a worker process could not start");
-  // After a driver's failed assert the worker cannot say, but this process has the same limit.
-  if (ending.code == memory_limit_exit_code ||
-      (ending.code == 128 + SIGABRT && is_at_memory_limit()))
-    return fail(Fault::Kind::bad_input, std::string(memory_limit_message));
   // On a CPU, a kernel's stray write can bring down the host's code after it. A kill comes from
   // outside.
   const bool ours = phase_ == Phase::host && !has_launched_ && ending.code != 128 + SIGKILL;
