@@ -2,7 +2,7 @@
 
 #include "mandelbrot/rendering/geometry.hpp"
 #include "pictures/scene_flags.hpp"
-#include "wish.hpp"
+#include "view_request.hpp"
 
 #include <complex>
 #include <cstdint>

@@ -3,7 +3,7 @@
 #include <clproof/mandelbrot.hpp>
 #include <clproof/timing.hpp>
 #include "layers.hpp"
-#include "stylist.hpp"
+#include "auto_settings.hpp"
 
 #include <condition_variable>
 #include <deque>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "finder.hpp"
+#include "minibrot_finder.hpp"
 #include "navigator.hpp"
 #include "painter.hpp"
 #include "pictures/picture_files.hpp"

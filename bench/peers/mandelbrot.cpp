@@ -2,7 +2,7 @@
 #include <clproof/timing.hpp>
 #include "core/runtime/specialise.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
-#include "mandelbrot/scenes.hpp"
+#include "mandelbrot/benchmarks.hpp"
 #include "peers.cl.hpp"
 #include "peers/peers.hpp"
 

@@ -1,6 +1,6 @@
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/verify.hpp"
-#include "mandelbrot/scenes.hpp"
+#include "mandelbrot/benchmarks.hpp"
 
 #include <fmt/core.h>
 

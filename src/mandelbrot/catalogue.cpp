@@ -4,7 +4,7 @@
 #include "mandelbrot/plans.hpp"
 #include "mandelbrot/rendering/kernel_source.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "mandelbrot/scenes.hpp"
+#include "mandelbrot/benchmarks.hpp"
 
 #include <fmt/core.h>
 

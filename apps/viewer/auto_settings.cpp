@@ -1,4 +1,4 @@
-#include "stylist.hpp"
+#include "auto_settings.hpp"
 
 #include "mandelbrot/rendering/limits.hpp"
 

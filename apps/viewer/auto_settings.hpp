@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wish.hpp"
+#include "view_request.hpp"
 
 #include <cstddef>
 #include <cstdint>

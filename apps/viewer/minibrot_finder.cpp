@@ -1,4 +1,4 @@
-#include "finder.hpp"
+#include "minibrot_finder.hpp"
 
 #include <algorithm>
 #include <chrono>
