@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/formats/optional_json.hpp"
 #include "harness/bench/jobs.hpp"
 #include "harness/check/case_json.hpp"
@@ -8,6 +7,7 @@
 #include "harness/measure/verdict_json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <map>
 #include <string>
@@ -68,7 +68,7 @@ struct BenchJob {
 
 struct ResolveJob {
   static constexpr const char* name = "resolve";
-  using Result = Scene;
+  using Result = mandelbrot::ResolvedScene;
 
   Scene scene;
   /// Whether also to build its program and its reference orbit.
@@ -87,7 +87,7 @@ struct BandJob {
   static constexpr const char* name = "band";
   using Result = RenderedPiece;
 
-  Scene scene;
+  mandelbrot::ResolvedScene scene;
   RenderOutputs outputs;
   bool verify = false;
 };
@@ -96,16 +96,19 @@ struct FrameJob {
   static constexpr const char* name = "frame";
   using Result = RenderedPiece;
 
-  Scene scene;
+  mandelbrot::ResolvedScene scene;
   bool verify = false;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
                                    rotation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period, start_fraction,
-                                   period_fraction, cycles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period, cycles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
                                    antialias, palette, colour_scale, colours, shading, light_angle)
+namespace mandelbrot {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolvedScene, view, max_iterations, precision, fma, brute_force,
+                                   antialias, palette, colour_scale, colours, shading, light_angle)
+}  // namespace mandelbrot
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows, exterior)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, device, devices_of_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,

@@ -32,7 +32,7 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   soak.declare(soaking);
   declare_scale(bench, scale);
   paths.declare(mandelbrot, "mandelbrot.png, unless --counts is given");
-  declare_frames(mandelbrot, frames);
+  mandelbrot::declare_frames(mandelbrot, frames);
   for (Arguments* own : {&check, &bench, &soaking, &mandelbrot}) {
     declare_timeout(*own, timeout);
     if (own == &mandelbrot) scene.declare(*own);

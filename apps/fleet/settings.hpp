@@ -31,8 +31,8 @@ struct FleetSettings {
   std::filesystem::path reproducers;
   SoakCommand soak;
   double scale = 1;
-  SceneFlags scene;
-  PicturePaths paths;
+  mandelbrot::SceneFlags scene;
+  mandelbrot::PicturePaths paths;
   std::uint32_t frames = 0;
   /// Seconds that a worker or a rank may be silent.
   double timeout = 300;

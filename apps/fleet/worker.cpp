@@ -78,8 +78,8 @@ class RankHandler {
     return bench(request, device_.value(), {.on_progress = heartbeat}).measurements;
   }
 
-  Scene answer(const ResolveJob& job) {
-    Scene scene = renderer().resolve(job.scene);
+  mandelbrot::ResolvedScene answer(const ResolveJob& job) {
+    mandelbrot::ResolvedScene scene = renderer().resolve(job.scene);
     if (job.prepare) renderer().prepare(scene);
     return scene;
   }
@@ -116,12 +116,12 @@ class RankHandler {
   }
 
   // A device that is wrong once gets no more work.
-  static Verdict require_right(const PictureOutcome& outcome) {
+  static Verdict require_right(const mandelbrot::PictureOutcome& outcome) {
     if (!outcome.verdict.passed()) throw Error(outcome.verdict.worst);
     return outcome.verdict;
   }
 
-  Renderer& renderer() {
+  mandelbrot::RenderEngine& renderer() {
     return renderer_ ? *renderer_ : renderer_.emplace(std::vector{device_.value()}, flags_.build);
   }
 
@@ -129,7 +129,7 @@ class RankHandler {
   Control alive_;
   DeviceFlags flags_;
   std::optional<Device> device_;
-  std::optional<Renderer> renderer_;
+  std::optional<mandelbrot::RenderEngine> renderer_;
 };
 
 template <class... Jobs>

@@ -9,8 +9,7 @@
 
 #include <algorithm>
 
-namespace clproof {
-
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr OutputFormat picture_format{"a PNG", "\x89PNG*", ".png .exr"};
@@ -35,7 +34,7 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
 
 }  // namespace
 
-void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
+void PicturePaths::declare(Arguments& arguments, const std::string& default_png) {
   files = arguments.files();
   const auto take_exr = [this](const std::string& text) {
     if (!exr.empty()) throw InputError("-o and --exr both name an EXR; give -o a PNG");
@@ -47,10 +46,10 @@ void PicturePaths::declare(Arguments& arguments, const std::string& usual_png) {
     png = named_for(".png", text);
   };
   const auto take_location = [this](const std::string& text) {
-    location_text(text, Scene{});  // Refuses another format before any work.
+    location_text(text, ResolvedScene{});  // Refuses another format before any work.
     location = text;
   };
-  arguments.output("-o,--output", "The PNG, or an .exr file (" + usual_png + ")", picture_format,
+  arguments.output("-o,--output", "The PNG, or an .exr file (" + default_png + ")", picture_format,
                    take_picture, "LOCATION");
   arguments.output("--exr", "An OpenEXR file, with the raw channels to colour it again", exr_format,
                    take_exr);
@@ -88,7 +87,7 @@ bool PicturePaths::takes_stdout() const {
 void declare_frames(Arguments& arguments, std::uint32_t& frames) {
   arguments.option(
       "--frames", "N", "Write a numbered film that zooms from the home view to this one",
-      [&frames](const std::string& text) { frames = whole_number32(text, 1, most_frames); });
+      [&frames](const std::string& text) { frames = whole_number32(text, 1, max_frames); });
   arguments.exclusive("--frames", "--counts");
   arguments.exclusive("--frames", "--distances");
 }
@@ -132,7 +131,7 @@ PictureSinks PictureFiles::sinks() {
           distances_ ? distances_->sink() : nullptr, exr_ ? &*exr_ : nullptr};
 }
 
-void PictureFiles::commit(const Scene& resolved) {
+void PictureFiles::commit(const ResolvedScene& resolved) {
   if (location_) location_->write(location_text(location_path_, resolved));
   const HeldSignals held;  // So that the files are all new or all old.
   for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
@@ -142,4 +141,4 @@ void PictureFiles::commit(const Scene& resolved) {
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

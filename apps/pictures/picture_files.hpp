@@ -12,16 +12,16 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// The flags that name a picture's files. An empty path is a file that is not wanted.
 struct PicturePaths {
-  void declare(Arguments& arguments, const std::string& usual_png);
+  void declare(Arguments& arguments, const std::string& default_png);
 
-  /// With "mandelbrot.png" if no picture or array was named. Throws InputError if that is an input,
-  /// unless it only names the frames of a film.
+  /// These paths, with "mandelbrot.png" if no picture or array was named. Throws InputError if that
+  /// is an input, unless it only names the frames of a film.
   PicturePaths or_default(bool film) const;
-  /// Those that are wanted, the picture first.
+  /// The paths that are wanted, the picture first.
   std::vector<std::filesystem::path> named() const;
   bool needs_exterior() const { return !distances.empty() || !exr.empty(); }
   bool takes_stdout() const;
@@ -37,10 +37,10 @@ struct PicturePaths {
 /// The --frames flag. Declare it after the paths.
 void declare_frames(Arguments& arguments, std::uint32_t& frames);
 
-/// Of the paths that a film was given, those that are single files. Throws InputError for an EXR.
+/// The paths of a film's other outputs, which are single files. Throws InputError for an EXR.
 PicturePaths beside_film(const PicturePaths& paths);
 
-/// The missing frames and, to verify, the last too. It warns of kept ones that could mislead.
+/// The missing frames and, to verify, the last too. It warns of kept frames that could mislead.
 /// Throws InputError if a missing frame would replace one of the command's inputs.
 std::vector<std::uint32_t> frames_to_draw(const Film& film, bool verify, const CommandFiles& files);
 
@@ -51,7 +51,7 @@ class PictureFiles {
   explicit PictureFiles(const PicturePaths& paths);
 
   PictureSinks sinks();
-  void commit(const Scene& resolved);
+  void commit(const ResolvedScene& resolved);
 
  private:
   std::filesystem::path location_path_;
@@ -62,4 +62,4 @@ class PictureFiles {
   std::optional<GuardedFile> exr_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -4,89 +4,113 @@
 #include "common/console.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "pictures/scene_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Text = const std::string&;
 
+std::string decimal(Text text) {
+  parse_decimal(text, "the value");
+  return std::string(trim(text));
+}
+
+double whole_iterations(Text text, std::uint32_t min) { return whole_number32(text, min); }
+
+// Gives nothing for "auto".
+std::optional<ColourScale> parse_colour_scale(const std::string& text) {
+  if (text == "auto") return std::nullopt;
+  const std::vector<std::string> parts = split(text, ":");
+  if (parts.size() == 1) return ColourScale{.period = whole_iterations(text, 1)};
+  if (parts.size() == 3 && parts[0] == "linear")
+    return ColourScale{false, whole_iterations(parts[1], 0), whole_iterations(parts[2], 1)};
+  if (parts.size() < 3 || parts.size() > 4 || parts[0] != "log")
+    throw InputError(quote(text) + " is not auto, PERIOD or log:START:PERIOD[:CYCLES]");
+  ColourScale scale{true, real_number(parts[1]), real_number(parts[2])};
+  if (parts.size() == 4)
+    scale.cycles = static_cast<float>(std::min(positive_number(parts[3]), 2.0));
+  return scale;
+}
+
+std::string scale_text(const ColourScale& scale) {
+  return fmt::format("{}:{}:{}{}", scale.logarithmic ? "log" : "linear", scale.start, scale.period,
+                     scale.cycles == 1 ? "" : fmt::format(":{}", scale.cycles));
+}
+
+std::string shell_word(std::string text) {
+  if (is_identifier(text)) return text;
+  replace_all(text, "'", R"('\'')");
+  return "'" + text + "'";
+}
+
 }  // namespace
 
-std::uint32_t in_proportion(std::uint32_t side, std::uint32_t other_now,
-                            std::uint32_t other_before) {
-  const double scaled = std::round(static_cast<double>(side) * other_now / other_before);
-  return static_cast<std::uint32_t>(std::clamp<double>(scaled, 1, UINT32_MAX));
+template <class Member, class Value>
+void SceneFlags::set(Member Scene::*member, const Value& value) {
+  settings_.changes.emplace_back([member, value](Scene& scene) { scene.*member = value; });
+}
+
+template <class Member>
+void SceneFlags::set(Member View::*member, const Member& value) {
+  settings_.changes.emplace_back([member, value](Scene& scene) { scene.view.*member = value; });
 }
 
 void SceneFlags::declare(Arguments& arguments) {
   arguments.input("LOCATION", "A .kfr or .toml file, or a PNG from clproof or Kalles Fraktaler",
-                  [this](Text text) { location_ = text; });
+                  [this](Text text) { settings_.location = text; });
   declare_view(arguments);
   declare_arithmetic(arguments);
   declare_colour(arguments);
 }
 
 void SceneFlags::declare_view(Arguments& arguments) {
-  const auto set = [this](auto View::*member, const auto& value) {
-    changes_.emplace_back([member, value](Scene& scene) { scene.view.*member = value; });
-  };
-  const auto decimal = [](Text text) {
-    parse_decimal(text, "the value");
-    return std::string(trim(text));
-  };
   arguments.section("View");
   arguments.option("-W,--width", "N", "In pixels (1024)",
-                   [this](Text text) { width_ = whole_number32(text, 1, largest_side); });
+                   [this](Text text) { settings_.width = whole_number32(text, 1, max_side); });
   arguments.option("-H,--height", "N", "In pixels (1024)",
-                   [this](Text text) { height_ = whole_number32(text, 1, largest_side); });
+                   [this](Text text) { settings_.height = whole_number32(text, 1, max_side); });
   arguments.option("-x,--xpos", "DECIMAL", "The centre's real part, of any length (0)",
-                   [=](Text text) { set(&View::x, decimal(text)); });
+                   [this](Text text) { set(&View::x, decimal(text)); });
   arguments.option("-y,--ypos", "DECIMAL", "The centre's imaginary part (0)",
-                   [=](Text text) { set(&View::y, decimal(text)); });
+                   [this](Text text) { set(&View::y, decimal(text)); });
   arguments.option("--xsize", "DECIMAL", "Or -xs: the width of the view (4)",
-                   [=, this](Text text) { size_ = decimal(text); });
+                   [this](Text text) { set(&View::size, decimal(text)); });
   arguments.option("--rotate", "DEGREES", "Turn the view anticlockwise on the plane (0)",
-                   [=](Text text) { set(&View::rotation, real_number(text)); });
+                   [this](Text text) { set(&View::rotation, real_number(text)); });
   arguments.option("--stretch", "FACTOR", "Widen the view, and lower it, by a factor (1)",
-                   [=](Text text) { set(&View::stretch, real_number(text)); });
+                   [this](Text text) { set(&View::stretch, real_number(text)); });
   arguments.option("--stretch-angle", "DEGREES", "The direction of that widening (0)",
-                   [=](Text text) { set(&View::stretch_angle, real_number(text)); });
+                   [this](Text text) { set(&View::stretch_angle, real_number(text)); });
   arguments.option("--imaginary", "up|down", "Where the imaginary axis points (up)",
-                   [=](Text text) {
+                   [this](Text text) {
                      set(&View::flipped, one_of(text, {"up", "down"}) == 1);
                    });
   arguments.flag("--find-minibrot", "Move to the minibrot of lowest period in the view",
-                 find_minibrot_);
+                 settings_.find_minibrot);
 }
 
 void SceneFlags::declare_arithmetic(Arguments& arguments) {
-  const auto set = [this](auto Scene::*member, auto value) {
-    changes_.emplace_back([member, value](Scene& scene) { scene.*member = value; });
-  };
   arguments.section("Arithmetic");
-  arguments.option("--max-iterations", "N|auto", "The iteration limit (1024)",
-                   [=, this](Text text) {
-                     has_cap_ = true;
-                     set(&Scene::max_iterations,
-                         text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
-                   });
+  arguments.option("--max-iterations", "N|auto", "The iteration limit (1024)", [this](Text text) {
+    settings_.sets_max_iterations = true;
+    set(&Scene::max_iterations,
+        text == "auto" ? std::nullopt : std::optional(whole_number32(text, 1)));
+  });
   arguments.option("--precision", "NAME", "auto, float, double, deep or deep-float (auto)",
-                   [this](Text text) { precision_ = precision_named(text); });
+                   [this](Text text) { settings_.precision = precision_named(text); });
   arguments.flag("--double", "The same as --precision double",
-                 [this] { precision_ = Precision::float64; });
+                 [this] { settings_.precision = Precision::float64; });
   arguments.flag("--fma", "Fuse multiply-adds (if all devices do so in hardware)",
-                 [=] { set(&Scene::fma, true); });
-  arguments.flag("--no-fma", "Round products separately", [=] { set(&Scene::fma, false); });
-  arguments.flag("--brute-force", "No interior shortcuts", [=] { set(&Scene::brute_force, true); });
+                 [this] { set(&Scene::fma, true); });
+  arguments.flag("--no-fma", "Round products separately", [this] { set(&Scene::fma, false); });
+  arguments.flag("--brute-force", "No interior shortcuts",
+                 [this] { set(&Scene::brute_force, true); });
   arguments.exclusive("--double", "--precision");
   arguments.exclusive("--fma", "--no-fma");
 }
@@ -94,133 +118,86 @@ void SceneFlags::declare_arithmetic(Arguments& arguments) {
 void SceneFlags::declare_colour(Arguments& arguments) {
   arguments.section("Colour");
   arguments.option(
-      "--antialias", "N", "Average N x N samples for each pixel (1)", [this](Text text) {
-        changes_.emplace_back([side = whole_number32(text, 1, largest_antialias)](Scene& scene) {
-          scene.antialias = side;
-        });
-      });
+      "--antialias", "N", "Average N x N samples for each pixel (1)",
+      [this](Text text) { set(&Scene::antialias, whole_number32(text, 1, max_antialias)); });
   arguments.option(
       "--palette", "NAME|FILE",
       fmt::format("{}; or a .map, .kfp, .kfr or .png file", fmt::join(palette_names(), ", ")),
       [this, files = arguments.files()](Text text) {
-        palette_ = text;
+        settings_.palette = text;
         if (!extension_of(text).empty()) files->add_input("the palette", text);
       });
   arguments.option("--colour-scale", "SCALE",
                    "auto, iterations per cycle, or log:START:PERIOD[:CYCLES] (auto; 256 for a "
                    "shallow view in classic)",
                    [this](Text text) {
-                     has_scale_ = true;
-                     changes_.emplace_back([scale = parse_colour_scale(text)](Scene& scene) {
-                       scene.colour_scale = scale;
-                     });
+                     settings_.sets_colour_scale = true;
+                     set(&Scene::colour_scale, parse_colour_scale(text));
                    });
-  arguments.option(
-      "--shading", "KIND", "none, distance (dark filaments), slope (relief) or both (none)",
-      [this](Text text) {
-        changes_.emplace_back([kind = shading_named(text)](Scene& scene) { scene.shading = kind; });
-      });
+  arguments.option("--shading", "KIND",
+                   "none, distance (dark filaments), slope (relief) or both (none)",
+                   [this](Text text) { set(&Scene::shading, shading_named(text)); });
   arguments.option("--light", "DEGREES",
                    "Where slopes are lit from, anticlockwise from the right (135)",
-                   [this](Text text) {
-                     changes_.emplace_back(
-                         [angle = real_number(text)](Scene& scene) { scene.light_angle = angle; });
-                   });
+                   [this](Text text) { set(&Scene::light_angle, real_number(text)); });
 }
 
-void SceneFlags::apply_palette(Scene& scene, bool stored) const {
-  if (!palette_) return;
-  const bool was_classic = is_classic(scene);
-  const bool had_own = !scene.colours.empty();
-  choose_palette(scene, *palette_);
-  // Another program's shading goes with its own colours.
-  if (!stored) scene.shading = Shading::none;
-  if (!scene.colour_scale) return;
-  if (was_classic && !is_classic(scene) && scene.colour_scale == ColourScale{}) {
-    scene.colour_scale.reset();
-  } else if (scene.colour_scale->logarithmic && (had_own || !scene.colours.empty())) {
-    scene.colour_scale->cycles = palette_of(scene).comfortable_cycles();
-  }
-}
-
-void SceneFlags::move_to_minibrot(AskedScene& asked, bool quiet) const {
-  Scene& scene = asked.scene;
+RequestedScene SceneFlags::request(bool quiet) const {
   ProgressLine progress("Finding a minibrot", quiet);
-  const std::optional<Minibrot> found = find_minibrot(scene.view, progress.control());
-  if (!found) throw InputError("no minibrot was found in this view; move to where it has detail");
-  scene.view = found->view;
-  asked.period = found->period;
-  asked.scale_is_stored = false;
-  if (!has_scale_) scene.colour_scale.reset();
-  if (!has_cap_)
-    scene.max_iterations = std::max(*scene.max_iterations, cap_for_minibrot(found->period));
-}
-
-AskedScene SceneFlags::asked(bool quiet) const {
-  Location location = location_.empty() ? Location{} : read_location(location_);
-  if (location.unused_colours && !palette_ && !quiet)
+  RequestedScene request = request_scene(settings_, progress.control());
+  progress.clear();
+  if (request.unused_colours && !quiet)
     warn("some of the location's colour settings are not used; see --palette");
-  const Scene before = location.scene;
-  // One side alone keeps the shape of a location's picture.
-  const View& old = before.view;
-  const bool keep_shape = !location_.empty() && old.width > 0 && old.height > 0;
-  location.scene.view.width = width_.value_or(
-      keep_shape && height_ ? in_proportion(old.width, *height_, old.height) : old.width);
-  location.scene.view.height = height_.value_or(
-      keep_shape && width_ ? in_proportion(old.height, *width_, old.width) : old.height);
-  location.fit_size();
-
-  AskedScene asked{location.scene, precision_.value_or(Precision::automatic), has_cap_, has_scale_,
-                   location.is_own};
-  Scene& scene = asked.scene;
-  scene.view.size = size_.value_or(scene.view.size);
-  apply_palette(scene, location.is_own);
-  for (const auto& change : changes_) change(scene);
-  validate({.view = scene.view, .antialias = scene.antialias});
-  if (location_.empty() && !has_scale_) scene.colour_scale = usual_scale_of(scene);
-  if (find_minibrot_) move_to_minibrot(asked, quiet);
-  // A PNG's precision suited its own view, and is kept only for that.
-  const bool same = scene.view == old && scene.antialias == before.antialias;
-  scene.precision = precision_.value_or(same ? scene.precision : Precision::automatic);
-  if (!has_cap_ && scene.max_iterations > largest_cap(scene)) {
-    scene.max_iterations = largest_cap(scene);
-    if (!quiet) {
-      warn(
-          fmt::format("the location's iteration limit is lowered to {}, the highest; "
-                      "--max-iterations sets another",
-                      *scene.max_iterations));
-    }
+  if (request.iterations_lowered && !quiet) {
+    warn(
+        fmt::format("the location's iteration limit is lowered to {}, the highest; "
+                    "--max-iterations sets another",
+                    iteration_ceiling(request.scene)));
   }
-  validate(scene);
-  if (!resolves(precision_for(scene), Geometry(scene.view, scene.antialias))) {
+  if (!is_precise_enough(request.scene)) {
     warn(fmt::format("warning: {} precision cannot resolve this view; --precision auto would",
-                     name_of(scene.precision)));
+                     name_of(request.scene.precision)));
   }
-  return asked;
+  return request;
 }
 
-std::vector<Device> AskedScene::choose_devices(const DeviceFlags& flags, bool any_depth) {
-  const bool free = forced_precision == Precision::automatic;
-  bool fp64 = uses_fp64(scene) || (free && any_depth);
+std::vector<Device> devices_for(RequestedScene& request, const DeviceFlags& flags, bool any_depth) {
+  Scene& scene = request.scene;
+  const bool automatic = request.forced_precision == Precision::automatic;
+  bool fp64 = uses_fp64(scene) || (automatic && any_depth);
   // Floats reach any depth, so a GPU is not given up for a CPU that has fp64.
-  if (fp64 && free && flags.choice.kind != DeviceChoice::Kind::all) {
+  if (fp64 && automatic && flags.choice.kind != DeviceChoice::Kind::all) {
     fp64 = choose_fp64_devices(flags.choice).front().info().type ==
-           clproof::choose_devices(flags.choice).front().info().type;
+           choose_devices(flags.choice).front().info().type;
   }
   std::vector<Device> devices = flags.devices(fp64);
-  if (free && !all_have_fp64(devices) && uses_fp64(scene)) scene.precision = Precision::automatic;
+  if (automatic && !all_have_fp64(devices) && uses_fp64(scene))
+    scene.precision = Precision::automatic;
   return devices;
 }
 
-bool AskedScene::let_colours_follow() {
-  if (scale_is_flagged) return !scene.colour_scale;
-  if (!scale_is_stored) scene.colour_scale.reset();
-  return !scene.colour_scale || scene.colour_scale->logarithmic;
+std::string command_for(const Scene& scene) {
+  const View& view = scene.view;
+  std::string command =
+      fmt::format("clproof mandelbrot -x {} -y {} -xs {} -W {} -H {} --max-iterations {}",
+                  trim(view.x), trim(view.y), trim(view.size), view.width, view.height,
+                  scene.max_iterations ? std::to_string(*scene.max_iterations) : "auto");
+  const auto add = [&](bool needed, std::string_view flag, const auto& value) {
+    if (needed) command += fmt::format(" --{} {}", flag, value);
+  };
+  add(view.rotation != 0, "rotate", view.rotation);
+  add(view.stretch != 1, "stretch", view.stretch);
+  add(view.stretch != 1, "stretch-angle", view.stretch_angle);
+  add(view.flipped, "imaginary", "down");
+  add(scene.precision != Precision::automatic, "precision", name_of(scene.precision));
+  add(scene.antialias != 1, "antialias", scene.antialias);
+  add(scene.palette != Scene{}.palette, "palette", shell_word(scene.palette));
+  add(scene.colour_scale != default_colour_scale(scene), "colour-scale",
+      scene.colour_scale ? scale_text(*scene.colour_scale) : "auto");
+  add(scene.shading != Shading::none, "shading", name_of(scene.shading));
+  add(scene.light_angle != Scene{}.light_angle, "light", scene.light_angle);
+  if (scene.fma) command += *scene.fma ? " --fma" : " --no-fma";
+  return command;
 }
 
-std::uint32_t cap_for_minibrot(std::uint32_t period) {
-  constexpr std::uint64_t periods = 300;
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(periods * period, largest_deep_cap));
-}
-
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -7,62 +7,61 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 // Whether a colour scale still suits a view for which `fresh` was chosen.
 bool still_suits(const ColourScale& old, const ColourScale& fresh) {
-  const double period = fresh.period;
-  return old.logarithmic == fresh.logarithmic && old.period < 2 * period &&
-         2.0 * old.period > period &&
-         std::abs(static_cast<double>(old.start) - fresh.start) < period / 2;
+  return old.logarithmic == fresh.logarithmic && old.period < 2 * fresh.period &&
+         2 * old.period > fresh.period && std::abs(old.start - fresh.start) < fresh.period / 2;
 }
 
-std::size_t hash_of(const Scene& scene) {
+std::size_t hash_of(const ResolvedScene& scene) {
   const View& view = scene.view;
   return std::hash<std::string>()(fmt::format("{} {} {} {} {} {}", view.x, view.y, view.size,
-                                              view.width, view.height, *scene.max_iterations));
+                                              view.width, view.height, scene.max_iterations));
 }
 
 }  // namespace
 
-Scene without_colours(const Scene& scene) {
-  return {scene.view, scene.max_iterations, scene.precision,
-          scene.fma,  scene.brute_force,    scene.antialias};
-}
-
-std::uint32_t Stylist::cap_for(Renderer& renderer, const Wish& wish, const Control& control) {
-  const Wish plain{without_colours(wish.scene), wish.least_cap, wish.spare_cap};
-  if (plain == last_wish_) return last_cap_;
+std::uint32_t AutoSettings::max_iterations_for(RenderEngine& renderer, const ViewRequest& request,
+                                               const Control& control) {
+  const ViewRequest plain{without_colours(request.scene), request.min_iterations,
+                          request.fallback_iterations};
+  if (plain == last_request_) return last_max_iterations_;
   Scene probe = plain.scene;
-  // Shaded as the picture will be, so that they share a program.
-  probe.shading = wish.scene.shading;
-  const std::uint32_t most =
-      all_have_fp64(renderer.devices()) ? largest_cap(probe) : largest_deep_cap;
-  const std::uint32_t least = std::clamp(wish.least_cap, *Scene{}.max_iterations, most);
-  // A shallow view has cusps that no cap fills, and should be quick.
-  probe.max_iterations = least;
+  // The probe is shaded as the picture will be, so that they share a program.
+  probe.shading = request.scene.shading;
+  const std::uint32_t highest =
+      all_have_fp64(renderer.devices()) ? iteration_ceiling(probe) : max_deep_iterations;
+  const std::uint32_t lowest = std::clamp(request.min_iterations, default_max_iterations, highest);
+  // A shallow view should be quick, and has cusps that no limit fills, so its limit rises only if
+  // that would be noticed.
+  probe.max_iterations = lowest;
   if (!resolves(Precision::float32, Geometry(probe.view)) ||
-      renderer.needs_higher_cap(probe, control))
+      renderer.needs_more_iterations(renderer.resolve(probe, control), control))
     probe.max_iterations.reset();
-  last_cap_ = std::max(least, *renderer.resolve(probe, control).max_iterations);
-  if (last_cap_ >= highest_automatic_cap)
-    last_cap_ = std::max(last_cap_, std::min(wish.spare_cap, most));
-  last_wish_ = plain;
-  return last_cap_;
+  last_max_iterations_ = std::max(lowest, renderer.resolve(probe, control).max_iterations);
+  if (last_max_iterations_ >= max_auto_iterations)
+    last_max_iterations_ =
+        std::max(last_max_iterations_, std::min(request.fallback_iterations, highest));
+  last_request_ = plain;
+  return last_max_iterations_;
 }
 
-Scene Stylist::resolve(Renderer& renderer, const Wish& wish, const Control& control) {
-  Scene scene = wish.scene;
-  if (!scene.max_iterations) scene.max_iterations = cap_for(renderer, wish, control);
-  scene = renderer.resolve(scene, control);
-  if (wish.scene.colour_scale) return scene;
-  const ColourScale fresh = *scene.colour_scale;
-  const bool keep = last_scale_ && still_suits(*last_scale_, fresh);
-  last_scale_ = scales_.try_emplace(hash_of(scene), keep ? *last_scale_ : fresh).first->second;
-  scene.colour_scale = last_scale_;
-  scene.colour_scale->cycles = fresh.cycles;
+ResolvedScene AutoSettings::resolve(RenderEngine& renderer, const ViewRequest& request,
+                                    const Control& control) {
+  Scene limited = request.scene;
+  if (!limited.max_iterations)
+    limited.max_iterations = max_iterations_for(renderer, request, control);
+  ResolvedScene scene = renderer.resolve(limited, control);
+  if (request.scene.colour_scale) return scene;
+  const ColourScale fresh = scene.colour_scale;
+  const ColourScale chosen = last_scale_ && still_suits(*last_scale_, fresh) ? *last_scale_ : fresh;
+  scene.colour_scale = scales_.try_emplace(hash_of(scene), chosen).first->second;
+  last_scale_ = scene.colour_scale;
+  scene.colour_scale.cycles = fresh.cycles;
   return scene;
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

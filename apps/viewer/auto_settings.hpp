@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mandelbrot/rendering/engine.hpp"
 #include "view_request.hpp"
 
 #include <cstddef>
@@ -7,27 +8,31 @@
 #include <optional>
 #include <unordered_map>
 
-namespace clproof {
+namespace clproof::viewer {
 
-/// Settles the cap and the colour scale of one view after another, so that they follow the depth
-/// and yet do not flicker.
-class Stylist {
+/// Chooses the iteration limit and the colour scale of one view after another, so that they follow
+/// the depth and yet do not flicker.
+class AutoSettings {
  public:
-  /// As `Renderer::resolve`.
-  Scene resolve(Renderer& renderer, const Wish& wish, const Control& control);
+  ResolvedScene resolve(RenderEngine& renderer, const ViewRequest& request, const Control& control);
 
  private:
-  std::uint32_t cap_for(Renderer& renderer, const Wish& wish, const Control& control);
+  std::uint32_t max_iterations_for(RenderEngine& renderer, const ViewRequest& request,
+                                   const Control& control);
 
-  /// With no colours, which do not change a cap.
-  std::optional<Wish> last_wish_;
-  std::uint32_t last_cap_ = 0;
+  /// The last request, without its colours, which do not change the iteration limit.
+  std::optional<ViewRequest> last_request_;
+  std::uint32_t last_max_iterations_ = 0;
   std::optional<ColourScale> last_scale_;
-  /// By a hash of the view, so that one that is shown again looks as it did.
+  /// Scales by a hash of their view, so that a view that is shown again looks as it did.
   std::unordered_map<std::size_t, ColourScale> scales_;
 };
 
-/// The scene with no more than decides its counts.
-Scene without_colours(const Scene& scene);
+/// A `Scene` or `ResolvedScene` with only the settings that decide its counts.
+template <class AnyScene>
+AnyScene without_colours(const AnyScene& scene) {
+  return {scene.view, scene.max_iterations, scene.precision,
+          scene.fma,  scene.brute_force,    scene.antialias};
+}
 
-}  // namespace clproof
+}  // namespace clproof::viewer

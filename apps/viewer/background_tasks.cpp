@@ -1,17 +1,16 @@
-#include <clproof/error.hpp>
-
 #include "background_tasks.hpp"
 
+#include <clproof/error.hpp>
 #include "common/console.hpp"
 #include "core/base/text.hpp"
 #include "harness/measure/sampling.hpp"
 #include "harness/measure/units.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "pictures/scene_text.hpp"
+#include "pictures/scene_flags.hpp"
 
 #include <fmt/core.h>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 std::filesystem::path unused_name() {
@@ -21,38 +20,38 @@ std::filesystem::path unused_name() {
   }
 }
 
-std::string announced(const std::string& line) {
+std::string printed(const std::string& line) {
   print(line + '\n');
   return line;
 }
 
 }  // namespace
 
-Scene as_shown(Scene wished, const Scene& resolved) {
-  wished.max_iterations = resolved.max_iterations;
-  wished.colour_scale = resolved.colour_scale;
-  return wished;
+Scene as_shown(Scene requested, const ResolvedScene& resolved) {
+  requested.max_iterations = resolved.max_iterations;
+  requested.colour_scale = resolved.colour_scale;
+  return requested;
 }
 
-std::string print_command(const Scene& wished, const Scene& resolved) {
-  print(command_for(as_shown(wished, resolved)) + '\n');
+std::string print_command(const Scene& requested, const ResolvedScene& resolved) {
+  print(command_for(as_shown(requested, resolved)) + '\n');
   return "Printed the command for this view";
 }
 
-Painter::BackgroundTask command_task(const Scene& wished) {
-  return [wished](Renderer& /*renderer*/, const Scene& resolved, const Control& /*control*/) {
-    return print_command(wished, resolved);
-  };
+Painter::BackgroundTask command_task(const Scene& requested) {
+  return [requested](RenderEngine& /*renderer*/, const ResolvedScene& resolved,
+                     const Control& /*control*/) { return print_command(requested, resolved); };
 }
 
 Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags,
                                   PictureSize size, Precision precision) {
-  return [&paths, &flags, size, precision](Renderer& renderer, Scene scene,
+  return [&paths, &flags, size, precision](RenderEngine& renderer, const ResolvedScene& shown,
                                            const Control& control) {
-    scene.view.width = size.width;
-    scene.view.height = size.height;
-    scene.precision = precision;
-    scene = renderer.resolve(scene);
+    Scene request = shown.as_scene();
+    request.view.width = size.width;
+    request.view.height = size.height;
+    request.precision = precision;
+    const ResolvedScene scene = renderer.resolve(request);
     PicturePaths named = paths;
     if (named.png.empty() && named.exr.empty()) named.png = unused_name();
     PictureFiles files(named);
@@ -62,13 +61,13 @@ Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& 
     if (!verdict.passed())
       throw Error("the device's picture is wrong, so it was not saved: " + verdict.worst);
     files.commit(scene);
-    return announced(fmt::format("{}Wrote {}", verdict.checked > 0 ? "Passed! " : "",
-                                 printable(named.named().front().string())));
+    return printed(fmt::format("{}Wrote {}", verdict.checked > 0 ? "Passed! " : "",
+                               printable(named.named().front().string())));
   };
 }
 
 Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {
-  return [&flags](Renderer& renderer, const Scene& scene, const Control& control) {
+  return [&flags](RenderEngine& renderer, const ResolvedScene& scene, const Control& control) {
     const auto render = [&](bool totals) {
       return renderer.render(scene, [](const Band& /*band*/) {},
                              {.counts = false, .totals = totals}, {control.stop});
@@ -86,8 +85,8 @@ Painter::BackgroundTask benchmark_task(const DeviceFlags& flags) {
         fmt::format("Benchmark: {} a frame, {}", format_seconds(seconds),
                     format_rate(1.0 * scene.view.width * scene.view.height / seconds, "pixels"));
     if (!is_deep(scene.precision)) line += ", " + format_rate(iterations / seconds, "iterations");
-    return announced(line);
+    return printed(line);
   };
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 // The last digits are those that change as one moves.
@@ -38,7 +38,7 @@ Lines help_lines() {
           "q, Esc            quit"};
 }
 
-std::string place_line(const View& view, const Layers& layers, std::optional<Pixel> pointer) {
+std::string position_line(const View& view, const Layers& layers, std::optional<Pixel> pointer) {
   std::string line =
       fmt::format("x {}  y {}  width {}", abridged(view.x), abridged(view.y), abridged(view.size));
   // A drag may take the pointer past the window's edge.
@@ -55,12 +55,12 @@ std::string place_line(const View& view, const Layers& layers, std::optional<Pix
                      count == layer->scene.max_iterations ? " (the limit)" : "");
 }
 
-std::string settings_line(const std::optional<Scene>& resolved, const std::vector<Device>& devices,
-                          const std::string& activity) {
+std::string settings_line(const std::optional<ResolvedScene>& resolved,
+                          const std::vector<Device>& devices, const std::string& activity) {
   std::string line;
   if (resolved) {
     line =
-        fmt::format("limit {}, {}, {}, ", *resolved->max_iterations, name_of(resolved->precision),
+        fmt::format("limit {}, {}, {}, ", resolved->max_iterations, name_of(resolved->precision),
                     printable_ascii(std::filesystem::path(resolved->palette).filename().string()));
     if (resolved->shading != Shading::none)
       line += fmt::format("shading {}, ", name_of(resolved->shading));
@@ -69,4 +69,4 @@ std::string settings_line(const std::optional<Scene>& resolved, const std::vecto
                      devices.size() > 1 ? fmt::format(" and {} more", devices.size() - 1) : "");
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

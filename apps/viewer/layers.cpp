@@ -1,17 +1,15 @@
 #include "layers.hpp"
 
-#include "mandelbrot/rendering/decimal.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr std::uint32_t unknown_colour = 0x202226;
-constexpr std::size_t most_layers = 4;
+constexpr std::size_t max_layers = 4;
 
-bool has_same_look(const Scene& a, const Scene& b) {
+bool has_same_look(const ResolvedScene& a, const ResolvedScene& b) {
   return a.palette == b.palette && a.colour_scale == b.colour_scale && a.shading == b.shading &&
          a.max_iterations == b.max_iterations;
 }
@@ -45,7 +43,7 @@ void draw_layer(const Layer& layer, const Geometry& screen, const Canvas& canvas
 
 }  // namespace
 
-Layer::Layer(const Scene& resolved)
+Layer::Layer(const ResolvedScene& resolved)
     : scene(resolved),
       geometry(resolved.view),
       pixels(std::size_t{resolved.view.width} * resolved.view.height),
@@ -66,7 +64,7 @@ void Layer::add(const Band& band, std::span<const std::uint8_t> rgb) {
 }
 
 void Layers::add(std::shared_ptr<const Layer> layer) {
-  // One that was cancelled part of the way is of little use, and would crowd out a whole one.
+  // A layer that was cancelled part of the way is of little use, and would crowd out a whole one.
   std::erase_if(layers_, [](const auto& old) { return !old->is_complete(); });
   layers_.push_back(std::move(layer));
 }
@@ -88,7 +86,7 @@ void Layers::drop_stale() {
                                         layer->geometry.step >= newest->geometry.step;
                                }),
                 older);
-  if (layers_.size() > most_layers) layers_.erase(layers_.begin() + 1);
+  if (layers_.size() > max_layers) layers_.erase(layers_.begin() + 1);
 }
 
 void Layers::draw(const View& view, const Canvas& canvas) {
@@ -111,4 +109,4 @@ void Layers::draw(const View& view, const Canvas& canvas) {
   for (const auto& layer : ordered) draw_layer(*layer, screen, canvas);
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
-#include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot_names.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -9,21 +8,21 @@
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// A picture that one thread fills from the top while another shows it.
 struct Layer {
-  explicit Layer(const Scene& resolved);
+  explicit Layer(const ResolvedScene& resolved);
 
-  /// Its colours may be others than its own.
+  /// `rgb` is the band's own colours, or new ones from recolouring it.
   void add(const Band& band, std::span<const std::uint8_t> rgb);
   bool is_complete() const { return rows == scene.view.height; }
 
-  Scene scene;
+  ResolvedScene scene;
   Geometry geometry;
-  /// 0xRRGGBB.
+  /// Colours as 0xRRGGBB.
   std::vector<std::uint32_t> pixels;
-  /// Of each pixel's middle sample.
+  /// The count of each pixel's middle sample.
   std::vector<std::uint32_t> counts;
   std::atomic<std::uint32_t> rows = 0;
 };
@@ -41,7 +40,7 @@ class Layers {
  public:
   void add(std::shared_ptr<const Layer> layer);
 
-  /// Draws each where it belongs in `view`, the finer over the coarser.
+  /// Draws each layer where it belongs in `view`, the finer over the coarser.
   void draw(const View& view, const Canvas& canvas);
 
   /// The newest layer, if it is of just this view and has got as far as this row.
@@ -50,8 +49,8 @@ class Layers {
  private:
   void drop_stale();
 
-  /// Oldest first.
+  /// The oldest is first.
   std::vector<std::shared_ptr<const Layer>> layers_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

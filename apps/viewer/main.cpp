@@ -1,10 +1,9 @@
 #include <clproof/error.hpp>
 #include "common/report.hpp"
 #include "pictures/scene_flags.hpp"
-#include "pictures/scene_text.hpp"
 #include "viewer.hpp"
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 Exit run_viewer(std::vector<std::string> words) {
@@ -18,14 +17,14 @@ Exit run_viewer(std::vector<std::string> words) {
   flags.declare(arguments, DeviceFlags::all_offered);
   if (!arguments.parse(std::move(words))) return Exit::done;
 
-  AskedScene asked = scene_flags.asked(flags.quiet);
+  RequestedScene start = scene_flags.request(flags.quiet);
   if (!flags.dump.empty()) {
-    Renderer renderer({asked.choose_devices(flags).front()}, flags.build);
-    asked.scene.precision = asked.forced_precision;
-    return dump_program("view", flags, renderer.prepare(asked.scene));
+    RenderEngine renderer({devices_for(start, flags).front()}, flags.build);
+    start.scene.precision = start.forced_precision;
+    return dump_program("view", flags, renderer.prepare(renderer.resolve(start.scene)));
   }
   Report report("view", flags);
-  Viewer viewer(asked, flags, paths);
+  Viewer viewer(start, flags, paths);
   report.add_devices(viewer.devices());
   const Exit code = viewer.run();
   report.json["last_view"] = command_for(viewer.scene());
@@ -33,6 +32,8 @@ Exit run_viewer(std::vector<std::string> words) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::viewer
 
-int main(int argc, char** argv) { return clproof::run_process(argc, argv, clproof::run_viewer); }
+int main(int argc, char** argv) {
+  return clproof::run_process(argc, argv, clproof::viewer::run_viewer);
+}

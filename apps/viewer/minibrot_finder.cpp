@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr double first_side_pixels = 24;
@@ -22,7 +22,7 @@ std::optional<Minibrot> minibrot_near(const View& view, Pixel at, const Control&
   std::optional<Minibrot> nearest;
   for (int doublings = 0; std::ldexp(first, doublings) < 2; ++doublings) {
     const mpq_class size = geometry.step * view.width * mpq_class(std::ldexp(first, doublings));
-    const std::optional<Minibrot> found = find_minibrot(moved(view, point, size), control);
+    const std::optional<Minibrot> found = find_minibrot(recentred(view, point, size), control);
     if (found && (doublings == 0 || covers(*found, point))) return found;
     if (!nearest) nearest = found;
   }
@@ -31,7 +31,7 @@ std::optional<Minibrot> minibrot_near(const View& view, Pixel at, const Control&
 
 }  // namespace
 
-Finder::Finder(View view, Pixel at) : view_(std::move(view)) {
+MinibrotFinder::MinibrotFinder(View view, Pixel at) : view_(std::move(view)) {
   std::packaged_task<std::optional<Minibrot>(std::stop_token)> search(
       [this, at](const std::stop_token& stop) {
         const auto progress = [this](std::uint64_t done, std::uint64_t total) {
@@ -43,8 +43,8 @@ Finder::Finder(View view, Pixel at) : view_(std::move(view)) {
   thread_ = std::jthread(std::move(search));
 }
 
-bool Finder::is_done() const {
+bool MinibrotFinder::is_done() const {
   return found_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

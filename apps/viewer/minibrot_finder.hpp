@@ -7,18 +7,18 @@
 #include <optional>
 #include <thread>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// Looks for the minibrot at a place in a view, on a thread of its own. Destroying it cancels that.
-class Finder {
+class MinibrotFinder {
  public:
-  Finder(View view, Pixel at);
+  MinibrotFinder(View view, Pixel at);
 
   const View& view() const { return view_; }
-  /// Of the pass that is running, from 0 to 1.
+  /// The fraction of the current pass that is done.
   double progress() const { return progress_; }
   bool is_done() const;
-  /// Once it is done. Throws as `find_minibrot` does.
+  /// Call it once the search is done. Throws as `find_minibrot` does.
   std::optional<Minibrot> take() { return found_.get(); }
 
  private:
@@ -28,4 +28,4 @@ class Finder {
   std::jthread thread_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

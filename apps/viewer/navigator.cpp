@@ -1,15 +1,14 @@
 #include "navigator.hpp"
 
-#include "mandelbrot/rendering/decimal.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
-constexpr std::size_t most_steps_kept = 1000;
+constexpr std::size_t max_undo_steps = 1000;
 constexpr long size_digits = 9;
 // Enough for a size times a column, so that a round place stays exact.
 constexpr long shift_digits = 15;
@@ -24,38 +23,38 @@ void shift_centre(View& view, const mpq_class& step, std::complex<double> steps)
   shift(view.y, steps.imag());
 }
 
-std::uint32_t allowed_cap(std::uint64_t cap) {
-  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(cap, 1, UINT32_MAX));
+std::uint32_t clamp_iterations(std::uint64_t max_iterations) {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(max_iterations, 1, UINT32_MAX));
 }
 
 }  // namespace
 
-Navigator::Navigator(const AskedScene& start) : start_{start.scene, start.scene.view.size} {
+Navigator::Navigator(const RequestedScene& start) : start_{start.scene, start.scene.view.size} {
   Scene& scene = start_.scene;
   scene.precision = start.forced_precision;
-  start_.stored_cap = start.scale_is_stored && !start.cap_is_flagged;
-  start_.stored_scale = start.scale_is_stored && !start.scale_is_flagged;
-  if (!start.cap_is_flagged) start_.base_cap = *scene.max_iterations;
-  if (!start.scale_is_stored && !start.cap_is_flagged) scene.max_iterations.reset();
-  if (!start.scale_is_stored && !start.scale_is_flagged) scene.colour_scale.reset();
+  start_.stored_iterations = start.scale_is_stored && !start.user_set_iterations;
+  start_.stored_scale = start.scale_is_stored && !start.user_set_scale;
+  if (!start.user_set_iterations) start_.base_iterations = scene.max_iterations.value_or(0);
+  if (!start.scale_is_stored && !start.user_set_iterations) scene.max_iterations.reset();
+  if (!start.scale_is_stored && !start.user_set_scale) scene.colour_scale.reset();
   now_ = start_;
 }
 
-Wish Navigator::wish() const {
+ViewRequest Navigator::request() const {
   const bool holds = now_.doublings == 0 || (now_.raised && now_.doublings > 0);
-  return {now_.scene, holds ? now_.base_cap : 0, now_.base_cap};
+  return {now_.scene, holds ? now_.base_iterations : 0, now_.base_iterations};
 }
 
 void Navigator::change(const State& next) {
   validate(next.scene);
   if (next == now_) return;
   if (std::exchange(step_is_new_, false)) past_.push_back(now_);
-  if (past_.size() > most_steps_kept) past_.pop_front();
+  if (past_.size() > max_undo_steps) past_.pop_front();
   future_.clear();
   now_ = next;
 }
 
-bool Navigator::travel(std::deque<State>& from, std::deque<State>& to) {
+bool Navigator::step_through_history(std::deque<State>& from, std::deque<State>& to) {
   if (from.empty()) return false;
   const State next = resized(from.back(), view().width, view().height);
   from.pop_back();
@@ -64,7 +63,7 @@ bool Navigator::travel(std::deque<State>& from, std::deque<State>& to) {
 }
 
 void Navigator::move_to(State next) {
-  if (std::exchange(next.stored_cap, false)) next.scene.max_iterations.reset();
+  if (std::exchange(next.stored_iterations, false)) next.scene.max_iterations.reset();
   if (std::exchange(next.stored_scale, false)) next.scene.colour_scale.reset();
   change(next);
 }
@@ -94,7 +93,7 @@ void Navigator::go_to(const Minibrot& minibrot) {
   next.scene.view = minibrot.view;
   next.base_size = minibrot.view.size;
   next.doublings = 0;
-  next.base_cap = cap_for_minibrot(minibrot.period);
+  next.base_iterations = iterations_for_minibrot(minibrot.period);
   next.raised = false;
   begin_step();
   move_to(next);
@@ -116,17 +115,19 @@ void Navigator::resize(std::uint32_t width, std::uint32_t height) {
   now_ = resized(now_, width, height);
 }
 
-void Navigator::raise_cap(std::uint64_t cap) {
-  if (now_.scene.max_iterations && !now_.stored_cap) return fix_cap(cap);
-  State next{now_.scene, view().size, 0, allowed_cap(cap), true, false, now_.stored_scale};
+void Navigator::raise_max_iterations(std::uint64_t max_iterations) {
+  if (now_.scene.max_iterations && !now_.stored_iterations)
+    return fix_max_iterations(max_iterations);
+  State next{now_.scene, view().size,      0, clamp_iterations(max_iterations), true,
+             false,      now_.stored_scale};
   next.scene.max_iterations.reset();
   change(next);
 }
 
-void Navigator::fix_cap(std::uint64_t cap) {
+void Navigator::fix_max_iterations(std::uint64_t max_iterations) {
   State next = now_;
-  next.scene.max_iterations = allowed_cap(cap);
-  next.stored_cap = false;
+  next.scene.max_iterations = clamp_iterations(max_iterations);
+  next.stored_iterations = false;
   change(next);
 }
 
@@ -137,11 +138,11 @@ void Navigator::fix_colour_scale(const ColourScale& scale) {
   change(next);
 }
 
-void Navigator::follow() {
+void Navigator::make_automatic() {
   State next = now_;
   next.scene.max_iterations.reset();
   next.scene.colour_scale.reset();
-  next.base_cap = 0;
+  next.base_iterations = 0;
   change(next);
 }
 
@@ -172,4 +173,4 @@ void Navigator::reset() {
   change(next);
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

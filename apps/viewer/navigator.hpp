@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mandelbrot/locations/scene_settings.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
-#include "pictures/scene_flags.hpp"
 #include "view_request.hpp"
 
 #include <complex>
@@ -9,19 +9,19 @@
 #include <deque>
 #include <string>
 
-namespace clproof {
+namespace clproof::viewer {
 
-/// A place in the window, in pixels: the column and the row.
+/// A position in the window, in pixels: the column and the row.
 using Pixel = std::complex<double>;
 
 /// The scene that the user is steering. A move past a limit throws InputError and changes nothing.
 /// A move and its opposite give the very same view again.
 class Navigator {
  public:
-  explicit Navigator(const AskedScene& start);
+  explicit Navigator(const RequestedScene& start);
 
   const View& view() const { return now_.scene.view; }
-  Wish wish() const;
+  ViewRequest request() const;
   Pixel middle() const { return {view().width / 2.0, view().height / 2.0}; }
 
   /// Moves the picture by so many pixels.
@@ -32,22 +32,22 @@ class Navigator {
   /// Keeps the centre and the scale.
   void resize(std::uint32_t width, std::uint32_t height);
 
-  /// A cap that follows the view goes on doing so from there up.
-  void raise_cap(std::uint64_t cap);
-  void fix_cap(std::uint64_t cap);
+  /// If the iteration limit follows the view, it goes on doing so, with this as its floor.
+  void raise_max_iterations(std::uint64_t max_iterations);
+  void fix_max_iterations(std::uint64_t max_iterations);
   void fix_colour_scale(const ColourScale& scale);
-  /// Lets the cap and the colour scale follow the view again.
-  void follow();
+  /// Lets the iteration limit and the colour scale follow the view again.
+  void make_automatic();
   void next_palette();
   void next_shading();
-  /// Back to the start, in the window's present size.
+  /// Goes back to the start, in the window's present size.
   void reset();
 
   /// The changes from now to the next call are undone together.
   void begin_step() { step_is_new_ = true; }
   /// These give false if there is no such step.
-  bool undo() { return travel(past_, future_); }
-  bool redo() { return travel(future_, past_); }
+  bool undo() { return step_through_history(past_, future_); }
+  bool redo() { return step_through_history(future_, past_); }
 
  private:
   struct State {
@@ -55,20 +55,21 @@ class Navigator {
     /// The view's size is this over 2^doublings, so that no rounding builds up.
     std::string base_size;
     double doublings = 0;
-    /// The cap that a location or a minibrot has at the base size. It may be far more than the
-    /// views below need, and an orbit of that length takes gigabytes.
-    std::uint32_t base_cap = 0;
-    /// Whether the user asked for that, so that it holds below the base size too.
+    /// The iteration limit that a location or a minibrot has at the base size. It may be far more
+    /// than the views below need, and an orbit of that length takes gigabytes.
+    std::uint32_t base_iterations = 0;
+    /// Whether the user raised that limit, so that it holds below the base size too.
     bool raised = false;
-    /// Whether the scene's cap and colour scale are a PNG's own, which hold only until a move.
-    bool stored_cap = false;
+    /// Whether the scene's iteration limit and colour scale are a PNG's own, which hold only until
+    /// a move.
+    bool stored_iterations = false;
     bool stored_scale = false;
 
     bool operator==(const State&) const = default;
   };
 
   void change(const State& next);
-  bool travel(std::deque<State>& from, std::deque<State>& to);
+  bool step_through_history(std::deque<State>& from, std::deque<State>& to);
   void move_to(State next);
   static State resized(State state, std::uint32_t width, std::uint32_t height);
 
@@ -79,4 +80,4 @@ class Navigator {
   bool step_is_new_ = true;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

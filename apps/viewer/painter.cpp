@@ -12,21 +12,21 @@
 #include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr double coarse_seconds = 0.03;
 constexpr double coarsest = 16;
 // A coarse picture is left to finish for this long, or a steady drag would never show one.
 constexpr double grace_seconds = 0.25;
-// They take up to 31 bytes each.
-constexpr double most_kept_samples = 1U << 24U;
+// Samples that are kept for recolouring take up to 31 bytes each.
+constexpr double max_kept_samples = 1U << 24U;
 
-double samples_of(const Scene& scene) {
+double samples_of(const ResolvedScene& scene) {
   return 1.0 * scene.view.width * scene.view.height * scene.antialias * scene.antialias;
 }
 
-Scene coarse_version(Scene scene, double shrink) {
+ResolvedScene coarse_version(ResolvedScene scene, double shrink) {
   View& view = scene.view;
   const auto width = static_cast<std::uint32_t>(std::ceil(view.width / shrink));
   view.height =
@@ -46,7 +46,7 @@ Painter::Painter(const std::function<std::vector<Device>()>& choose_devices,
   thread_ = std::jthread([&, started = std::move(started)]() mutable {
     // A CPU driver's threads inherit this, so they yield to the window's thread.
     setpriority(PRIO_PROCESS, gettid(), 10);
-    std::optional<Renderer> renderer;
+    std::optional<RenderEngine> renderer;
     try {
       devices_ = choose_devices();
       renderer.emplace(devices_, build);
@@ -76,20 +76,20 @@ void Painter::close() {
   changed_.notify_all();
 }
 
-void Painter::show(const Wish& wish) {
+void Painter::show(const ViewRequest& request) {
   const std::scoped_lock lock(mutex_);
-  wanted_ = wish;
-  news_.busy = true;
-  if (!sketching_ || sketching_->seconds() > grace_seconds) frame_stop_.request_stop();
+  wanted_ = request;
+  updates_.busy = true;
+  if (!coarse_timer_ || coarse_timer_->seconds() > grace_seconds) frame_stop_.request_stop();
   changed_.notify_all();
 }
 
-void Painter::run(const Wish& wish, BackgroundTask task) {
+void Painter::run(const ViewRequest& request, BackgroundTask task) {
   const std::scoped_lock lock(mutex_);
-  tasks_.emplace_back(wish, std::move(task));
+  tasks_.emplace_back(request, std::move(task));
   if (!wanted_) wanted_ = begun_;
   frame_stop_.request_stop();
-  news_.busy = true;
+  updates_.busy = true;
   changed_.notify_all();
 }
 
@@ -104,76 +104,78 @@ void Painter::cancel_tasks() {
   task_stop_.request_stop();
 }
 
-Painter::News Painter::take_news() {
+Painter::Updates Painter::take_updates() {
   const std::scoped_lock lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
-  // The grace can run out with no more input to notice that.
-  if (wanted_ && sketching_ && sketching_->seconds() > grace_seconds) frame_stop_.request_stop();
-  return std::exchange(news_, {.busy = news_.busy, .progress = news_.progress});
+  // The grace period can end while no input arrives, so it is checked here too.
+  if (wanted_ && coarse_timer_ && coarse_timer_->seconds() > grace_seconds)
+    frame_stop_.request_stop();
+  return std::exchange(updates_, {.busy = updates_.busy, .progress = updates_.progress});
 }
 
-void Painter::tell(const std::function<void(News&)>& change) {
+void Painter::publish(const std::function<void(Updates&)>& change) {
   {
     const std::scoped_lock lock(mutex_);
-    change(news_);
+    change(updates_);
   }
   wake_();
 }
 
-void Painter::work(Renderer& renderer) {
+void Painter::work(RenderEngine& renderer) {
   try {
     while (serve_one(renderer)) {
-      tell([&](News& news) {
-        news.busy = wanted_ || !tasks_.empty();
-        news.progress.clear();
+      publish([&](Updates& updates) {
+        updates.busy = wanted_ || !tasks_.empty();
+        updates.progress.clear();
         in_task_ = false;
       });
     }
   } catch (...) {
-    tell([&](News& /*news*/) { failure_ = std::current_exception(); });
+    publish([&](Updates& /*updates*/) { failure_ = std::current_exception(); });
   }
 }
 
-bool Painter::serve_one(Renderer& renderer) {
+bool Painter::serve_one(RenderEngine& renderer) {
   std::unique_lock lock(mutex_);
-  sketching_.reset();
+  coarse_timer_.reset();
   begun_.reset();
   changed_.wait(lock, [&] { return wanted_ || !tasks_.empty() || closing_; });
   if (closing_) return false;
-  const auto say = [&](const std::string& message) {
-    tell([&](News& news) { news.messages.push_back(message); });
+  const auto post_message = [&](const std::string& message) {
+    publish([&](Updates& updates) { updates.messages.push_back(message); });
   };
   const bool task_next = in_task_ = !tasks_.empty();
-  const auto complain = [&](const Error& error) {
+  const auto report_error = [&](const Error& error) {
     if (task_next) task_done_ = false;
-    if (std::exchange(last_complaint_, error.what()) != error.what()) warn(error.what());
-    say(error.what());
+    if (std::exchange(last_error_, error.what()) != error.what()) warn(error.what());
+    post_message(error.what());
   };
   try {
     if (task_next) {
-      const auto [wish, task] = tasks_.front();
+      const auto [request, task] = tasks_.front();
       tasks_.pop_front();
       const std::stop_token stop = (task_stop_ = std::stop_source()).get_token();
       lock.unlock();
-      const Scene scene =
-          stylist_.resolve(renderer, wish, reporting("(Delete cancels) reference orbit", stop));
-      say(task(renderer, scene, reporting("(Delete cancels) saving", stop)));
+      const ResolvedScene scene = auto_settings_.resolve(
+          renderer, request, reporting("(Delete cancels) reference orbit", stop));
+      post_message(task(renderer, scene, reporting("(Delete cancels) saving", stop)));
       task_done_ = true;
-    } else {
-      const Wish wish = begun_.emplace(*std::exchange(wanted_, std::nullopt));
+    } else if (wanted_) {
+      const ViewRequest request = *wanted_;
+      begun_ = std::exchange(wanted_, std::nullopt);
       const std::stop_token stop = (frame_stop_ = std::stop_source()).get_token();
-      sketching_.emplace();
+      coarse_timer_.emplace();
       lock.unlock();
-      paint(renderer, wish, stop);
+      paint(renderer, request, stop);
     }
   } catch (const Cancelled&) {
     // The user has moved on.
   } catch (const InputError& error) {
-    complain(error);
+    report_error(error);
   } catch (const OutputError& error) {
-    complain(error);
+    report_error(error);
   } catch (const UnavailableError& error) {
-    complain(error);
+    report_error(error);
   }
   return true;
 }
@@ -183,68 +185,71 @@ Control Painter::reporting(const std::string& label, const std::stop_token& stop
           [this, label, shown = std::uint64_t{0}](std::uint64_t done, std::uint64_t total) mutable {
             const std::uint64_t percent = 100 * done / total;
             if (std::exchange(shown, percent) == percent) return;
-            tell([&](News& news) { news.progress = fmt::format("{} {}%", label, percent); });
+            publish([&](Updates& updates) {
+              updates.progress = fmt::format("{} {}%", label, percent);
+            });
           }};
 }
 
-void Painter::paint(Renderer& renderer, const Wish& wish, const std::stop_token& stop) {
+void Painter::paint(RenderEngine& renderer, const ViewRequest& request,
+                    const std::stop_token& stop) {
   const Control orbit = reporting("reference orbit", stop);
-  const Scene resolved = stylist_.resolve(renderer, wish, orbit);
-  tell([&](News& news) { news.resolved = {wish, resolved}; });
+  const ResolvedScene resolved = auto_settings_.resolve(renderer, request, orbit);
+  publish([&](Updates& updates) { updates.resolved = {request, resolved}; });
   Stopwatch stopwatch;
   const bool recoloured = recolour(renderer, resolved);
   if (!recoloured) {
     renderer.prepare(resolved, orbit);
-    tell([&](News& news) { news.progress.clear(); });
-    const double shrink = std::sqrt(seconds_a_sample_ * samples_of(resolved) / coarse_seconds);
+    publish([&](Updates& updates) { updates.progress.clear(); });
+    const double shrink = std::sqrt(seconds_per_sample_ * samples_of(resolved) / coarse_seconds);
     if (shrink > 1.2) {
       const double coarser = std::clamp(shrink / resolved.antialias, 2.0, coarsest);
       paint_layer(renderer, coarse_version(resolved, coarser), false, stop);
       const std::scoped_lock lock(mutex_);
-      sketching_.reset();
+      coarse_timer_.reset();
       if (wanted_) return;
     }
     stopwatch.reset();
-    paint_layer(renderer, resolved, samples_of(resolved) <= most_kept_samples, stop);
+    paint_layer(renderer, resolved, samples_of(resolved) <= max_kept_samples, stop);
   }
-  tell([&](News& news) {
-    news.frame_seconds = stopwatch.seconds();
-    news.recoloured = recoloured;
+  publish([&](Updates& updates) {
+    updates.frame_seconds = stopwatch.seconds();
+    updates.recoloured = recoloured;
     begun_.reset();
   });
 }
 
-bool Painter::recolour(Renderer& renderer, const Scene& scene) {
+bool Painter::recolour(RenderEngine& renderer, const ResolvedScene& scene) {
   if (kept_scene_ != without_colours(scene)) return false;
   if (scene.shading != Shading::none && kept_bands_.front().exterior.empty()) return false;
   const auto layer = std::make_shared<Layer>(scene);
   for (const Band& band : kept_bands_) layer->add(band, renderer.recolour(scene, band));
-  tell([&](News& news) { news.layers.push_back(layer); });
+  publish([&](Updates& updates) { updates.layers.push_back(layer); });
   return true;
 }
 
-void Painter::paint_layer(Renderer& renderer, const Scene& scene, bool keep,
+void Painter::paint_layer(RenderEngine& renderer, const ResolvedScene& scene, bool keep,
                           const std::stop_token& stop) {
   const auto layer = std::make_shared<Layer>(scene);
   kept_scene_.reset();
   kept_bands_.clear();
   const auto deliver = [&](const Band& band) {
     layer->add(band, band.rgb);
-    tell([&](News& news) {
-      if (band.first_row == 0) news.layers.push_back(layer);
+    publish([&](Updates& updates) {
+      if (band.first_row == 0) updates.layers.push_back(layer);
     });
     if (keep) kept_bands_.push_back(band);
   };
   const Stopwatch stopwatch;
-  const auto learn = [&] { return stopwatch.seconds() / samples_of(scene); };
+  const auto measured = [&] { return stopwatch.seconds() / samples_of(scene); };
   try {
     renderer.render(scene, deliver, {.recolourable = keep}, {stop});
-    seconds_a_sample_ = learn();
+    seconds_per_sample_ = measured();
     if (keep) kept_scene_ = without_colours(scene);
   } catch (const Cancelled&) {
-    seconds_a_sample_ = std::max(seconds_a_sample_, learn());
+    seconds_per_sample_ = std::max(seconds_per_sample_, measured());
     throw;
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

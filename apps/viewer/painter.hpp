@@ -1,9 +1,8 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include <clproof/timing.hpp>
-#include "layers.hpp"
 #include "auto_settings.hpp"
+#include "layers.hpp"
 
 #include <condition_variable>
 #include <deque>
@@ -17,7 +16,7 @@
 #include <thread>
 #include <vector>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// Renders on a thread of its own, so that input never waits: first coarsely, then in full.
 class Painter {
@@ -25,22 +24,24 @@ class Painter {
   /// Work that comes before any frame, and that moving on does not cancel. It gives a line for the
   /// user.
   using BackgroundTask =
-      std::function<std::string(Renderer&, const Scene& resolved, const Control&)>;
+      std::function<std::string(RenderEngine&, const ResolvedScene& resolved, const Control&)>;
 
-  struct News {
+  /// What has happened since the window last asked.
+  struct Updates {
     std::vector<std::shared_ptr<const Layer>> layers;
     std::vector<std::string> messages;
-    /// The wish last begun, and its scene with nothing automatic.
-    std::optional<std::pair<Wish, Scene>> resolved;
-    /// Of a frame that has just been finished.
+    /// The request that was begun last, and the scene that it resolved to.
+    std::optional<std::pair<ViewRequest, ResolvedScene>> resolved;
+    /// The time taken by a frame that has just been finished.
     std::optional<double> frame_seconds;
     bool recoloured = false;
     bool busy = false;
-    /// What it is busy with, if that is not drawing.
+    /// What the painter is busy with, if that is not drawing.
     std::string progress;
   };
 
-  /// `wake` is called from the other thread whenever there is news. Throws if there is no device.
+  /// `wake` is called from the other thread whenever there are updates. Throws if there is no
+  /// device.
   Painter(const std::function<std::vector<Device>()>& choose_devices, const BuildOptions& build,
           std::function<void()> wake);
   Painter(const Painter&) = delete;
@@ -48,54 +49,55 @@ class Painter {
   ~Painter();
 
   const std::vector<Device>& devices() const { return devices_; }
-  void show(const Wish& wish);
-  void run(const Wish& wish, BackgroundTask task);
+  void show(const ViewRequest& request);
+  void run(const ViewRequest& request, BackgroundTask task);
   bool has_tasks();
   void cancel_tasks();
   /// Rethrows a failure of the device.
-  News take_news();
+  Updates take_updates();
   /// Cancels any tasks that are left, and gives whether the last one did not fail. Rethrows as
-  /// `take_news` does.
+  /// `take_updates` does.
   bool finish();
 
  private:
   void close();
-  void work(Renderer& renderer);
-  bool serve_one(Renderer& renderer);
+  void work(RenderEngine& renderer);
+  bool serve_one(RenderEngine& renderer);
   Control reporting(const std::string& label, const std::stop_token& stop);
-  void paint(Renderer& renderer, const Wish& wish, const std::stop_token& stop);
-  bool recolour(Renderer& renderer, const Scene& scene);
-  void paint_layer(Renderer& renderer, const Scene& scene, bool keep, const std::stop_token& stop);
-  void tell(const std::function<void(News&)>& change);
+  void paint(RenderEngine& renderer, const ViewRequest& request, const std::stop_token& stop);
+  bool recolour(RenderEngine& renderer, const ResolvedScene& scene);
+  void paint_layer(RenderEngine& renderer, const ResolvedScene& scene, bool keep,
+                   const std::stop_token& stop);
+  void publish(const std::function<void(Updates&)>& change);
 
   std::function<void()> wake_;
   std::vector<Device> devices_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Wish> wanted_;
-  /// The one that is being painted.
-  std::optional<Wish> begun_;
-  std::deque<std::pair<Wish, BackgroundTask>> tasks_;
+  std::optional<ViewRequest> wanted_;
+  /// The request that is being painted.
+  std::optional<ViewRequest> begun_;
+  std::deque<std::pair<ViewRequest, BackgroundTask>> tasks_;
   std::stop_source frame_stop_;
   std::stop_source task_stop_;
   bool in_task_ = false;
   bool closing_ = false;
   /// Runs while a coarse picture is being made.
-  std::optional<Stopwatch> sketching_;
-  News news_;
+  std::optional<Stopwatch> coarse_timer_;
+  Updates updates_;
   std::exception_ptr failure_;
 
-  // The other thread's own.
-  Stylist stylist_;
+  // Only the rendering thread uses these.
+  AutoSettings auto_settings_;
   /// The last whole picture, which can be coloured again.
-  std::optional<Scene> kept_scene_;
+  std::optional<ResolvedScene> kept_scene_;
   std::vector<Band> kept_bands_;
-  double seconds_a_sample_ = 1e-6;
+  double seconds_per_sample_ = 1e-6;
   bool task_done_ = true;
-  std::string last_complaint_;
+  std::string last_error_;
 
   std::jthread thread_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr double drag_pixels = 3;
 constexpr double hold_seconds = 0.25;
-constexpr double doublings_a_second = 1.5;
-constexpr double doublings_a_notch = 0.5;
+constexpr double doublings_per_second = 1.5;
+constexpr double doublings_per_notch = 0.5;
 // Turns of the wheel that are closer together are undone as one.
 constexpr double wheel_pause_seconds = 0.5;
 
@@ -36,7 +36,7 @@ void Pointer::move(Pixel to) {
 void Pointer::turn_wheel(double notches) {
   if (!wheel_ || wheel_->seconds() > wheel_pause_seconds) navigator_.begin_step();
   wheel_.emplace();
-  navigator_.zoom(doublings_a_notch * notches, at_.value_or(navigator_.middle()));
+  navigator_.zoom(doublings_per_notch * notches, at_.value_or(navigator_.middle()));
 }
 
 Pixel Pointer::edge_velocity() const {
@@ -60,10 +60,10 @@ void Pointer::advance(double seconds) {
   if (state_ == State::pressed && held_seconds_ > hold_seconds) state_ = State::zooming_in;
   if (state_ == State::zooming_in || state_ == State::zooming_out) {
     const double doublings =
-        doublings_a_second * (state_ == State::zooming_in ? seconds : -seconds);
+        doublings_per_second * (state_ == State::zooming_in ? seconds : -seconds);
     navigator_.zoom(doublings, at_.value_or(navigator_.middle()));
   }
   if (edge_velocity() != 0.0) navigator_.pan(edge_velocity() * seconds);
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

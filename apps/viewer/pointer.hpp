@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// Turns the mouse into moves. The left button pans if it is dragged, and zooms in if it is held.
 class Pointer {
@@ -22,8 +22,8 @@ class Pointer {
   /// Gives the new setting.
   bool toggle_edge_panning() { return edge_panning_ = !edge_panning_; }
 
-  /// Nothing while it is outside the window.
-  std::optional<Pixel> place() const { return inside_ ? at_ : std::nullopt; }
+  /// Gives nothing while the pointer is outside the window.
+  std::optional<Pixel> position() const { return inside_ ? at_ : std::nullopt; }
 
   /// Whether time alone will change the view.
   bool is_active() const;
@@ -32,7 +32,7 @@ class Pointer {
  private:
   enum class State { idle, pressed, dragging, zooming_in, zooming_out };
 
-  /// Pixels a second.
+  /// The speed of panning, in pixels per second.
   Pixel edge_velocity() const;
 
   Navigator& navigator_;
@@ -40,10 +40,10 @@ class Pointer {
   std::optional<Pixel> at_;
   Pixel pressed_at_;
   double held_seconds_ = 0;
-  /// Since the wheel was last turned.
+  /// The time since the wheel was last turned.
   std::optional<Stopwatch> wheel_;
   bool inside_ = false;
   bool edge_panning_ = false;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

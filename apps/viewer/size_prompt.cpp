@@ -1,11 +1,12 @@
 #include "size_prompt.hpp"
 
 #include <clproof/error.hpp>
+#include "common/arguments.hpp"
 #include "core/base/text.hpp"
+#include "mandelbrot/locations/scene_settings.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "pictures/scene_flags.hpp"
 
-namespace clproof {
+namespace clproof::viewer {
 
 void SizePrompt::type(char character) {
   constexpr std::size_t longest = 20;
@@ -25,9 +26,9 @@ std::string SizePrompt::line() const {
 PictureSize SizePrompt::size_for(const View& view) const {
   const std::vector<std::string> sides = split(typed_, "xX* ");
   if (sides.empty() || sides.size() > 2) throw InputError("type a size such as 3840 or 3840x2160");
-  const std::uint32_t width = whole_number32(sides[0], 1, largest_side);
-  return {width, sides.size() == 2 ? whole_number32(sides[1], 1, largest_side)
+  const std::uint32_t width = whole_number32(sides[0], 1, max_side);
+  return {width, sides.size() == 2 ? whole_number32(sides[1], 1, max_side)
                                    : in_proportion(view.height, width, view.width)};
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

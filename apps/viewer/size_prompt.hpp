@@ -1,11 +1,11 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
+#include "mandelbrot_names.hpp"
 
 #include <cstdint>
 #include <string>
 
-namespace clproof {
+namespace clproof::viewer {
 
 struct PictureSize {
   std::uint32_t width = 0;
@@ -26,4 +26,4 @@ class SizePrompt {
   std::string typed_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

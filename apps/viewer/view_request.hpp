@@ -1,20 +1,21 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
+#include "mandelbrot_names.hpp"
 
 #include <cstdint>
 
-namespace clproof {
+namespace clproof::viewer {
 
-/// What the user wants to see. A cap or a colour scale that the scene leaves out follows the view.
-struct Wish {
+/// What the user wants to see. An iteration limit or a colour scale that the scene leaves out
+/// follows the view.
+struct ViewRequest {
   Scene scene;
-  /// For a cap that follows the view: its floor, and one to take if the highest automatic cap is
-  /// too low.
-  std::uint32_t least_cap = 0;
-  std::uint32_t spare_cap = 0;
+  /// The floor of an iteration limit that follows the view.
+  std::uint32_t min_iterations = 0;
+  /// The limit to use if the highest automatic one is too low.
+  std::uint32_t fallback_iterations = 0;
 
-  bool operator==(const Wish&) const = default;
+  bool operator==(const ViewRequest&) const = default;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

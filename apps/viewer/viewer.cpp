@@ -4,23 +4,25 @@
 #include "background_tasks.hpp"
 #include "common/console.hpp"
 #include "harness/measure/units.hpp"
+#include "pictures/scene_flags.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr double message_seconds = 5;
 constexpr double late_escape_seconds = 2;
 constexpr int frame_ms = 16;
-constexpr int glance_ms = 100;
+constexpr int poll_ms = 100;
 
-AskedScene fitted(AskedScene asked, const Window& window) {
-  std::tie(asked.scene.view.width, asked.scene.view.height) = window.size();
-  return asked;
+RequestedScene fitted(RequestedScene start, const Window& window) {
+  std::tie(start.scene.view.width, start.scene.view.height) = window.size();
+  return start;
 }
 
 void wake_window() {
@@ -35,31 +37,32 @@ Pixel pixel_at(int column, int row) {
 
 }  // namespace
 
-Viewer::Viewer(AskedScene asked, const DeviceFlags& flags, const PicturePaths& paths)
+Viewer::Viewer(RequestedScene start, const DeviceFlags& flags, const PicturePaths& paths)
     : flags_(flags),
       paths_(paths),
-      window_(asked.scene.view.width, asked.scene.view.height),
-      navigator_(fitted(asked, window_)),
+      window_(start.scene.view.width, start.scene.view.height),
+      navigator_(fitted(start, window_)),
       pointer_(navigator_),
-      painter_([&] { return asked.choose_devices(flags, true); }, flags.build, wake_window),
+      painter_([&] { return devices_for(start, flags, true); }, flags.build, wake_window),
       captions_(flags.quiet ? Captions::none : Captions::help) {}
 
 Scene Viewer::scene() const {
-  const Wish wish = navigator_.wish();
-  return resolved_ && resolved_->first == wish ? as_shown(wish.scene, shown()) : wish.scene;
+  const ViewRequest request = navigator_.request();
+  return resolved_ && resolved_->first == request ? as_shown(request.scene, shown())
+                                                  : request.scene;
 }
 
 Exit Viewer::run() {
-  std::optional<Wish> requested;
+  std::optional<ViewRequest> sent;
   // A picture that the user asked to save must not be lost.
   for (Stopwatch tick; open_ || painter_.has_tasks();) {
-    if (navigator_.wish() != requested) painter_.show(*(requested = navigator_.wish()));
-    gather_news();
+    if (navigator_.request() != sent) painter_.show(sent.emplace(navigator_.request()));
+    apply_updates();
     present();
 
     const bool active = pointer_.is_active();
     const int timeout_ms = active                                            ? frame_ms
-                           : busy_ || !open_ || finder_ || !message_.empty() ? glance_ms
+                           : busy_ || !open_ || finder_ || !message_.empty() ? poll_ms
                                                                              : -1;
     SDL_Event event;
     try {
@@ -68,10 +71,10 @@ Exit Viewer::run() {
         handle(event);
       }
       if (active) pointer_.advance(std::min(tick.seconds(), 0.1));
-      gather_minibrot();
+      apply_found_minibrot();
     } catch (const InputError& error) {
       finder_.reset();
-      say(error.what());
+      show_message(error.what());
     }
     tick.reset();
   }
@@ -117,7 +120,7 @@ void Viewer::handle(const SDL_Event& event) {
 
 void Viewer::handle_key(const SDL_Keysym& key) {
   if (key.sym == SDLK_ESCAPE) {
-    // One that was meant for a search that has just ended must not quit.
+    // An Escape that was meant for a search that has just ended must not quit.
     if (!prompt_ && !finder_ && (!found_ || found_->seconds() > late_escape_seconds)) open_ = false;
     found_.reset();
     prompt_.reset();
@@ -125,9 +128,10 @@ void Viewer::handle_key(const SDL_Keysym& key) {
   }
   if (prompt_) {
     if (key.sym == SDLK_BACKSPACE) prompt_->erase();
-    if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
-      save(std::exchange(prompt_, std::nullopt)->size_for(navigator_.view()));
-    return;
+    if (key.sym != SDLK_RETURN && key.sym != SDLK_KP_ENTER) return;
+    const SizePrompt typed = *prompt_;
+    prompt_.reset();
+    return save(typed.size_for(navigator_.view()));
   }
   if (key.sym == SDLK_DELETE) return painter_.cancel_tasks();
   if ((key.mod & KMOD_CTRL) != 0 && (key.sym == SDLK_z || key.sym == SDLK_y))
@@ -142,28 +146,29 @@ void Viewer::handle_key(const SDL_Keysym& key) {
 
 void Viewer::handle_character(char character) {
   if (prompt_) return prompt_->type(character);
-  const Wish wish = navigator_.wish();
+  const ViewRequest request = navigator_.request();
   switch (character) {
     case 'm':
-      finder_.emplace(wish.scene.view, pointer_.place().value_or(navigator_.middle()));
+      finder_.emplace(request.scene.view, pointer_.position().value_or(navigator_.middle()));
       return;
     case 'u':
-      return say(navigator_.undo() ? "" : "There is nothing to undo");
+      return show_message(navigator_.undo() ? "" : "There is nothing to undo");
     case 'U':
-      return say(navigator_.redo() ? "" : "There is nothing to redo");
+      return show_message(navigator_.redo() ? "" : "There is nothing to redo");
     case 'p':
-      return say(pointer_.toggle_edge_panning() ? "Panning at the edges is on"
-                                                : "Panning at the edges is off");
+      return show_message(pointer_.toggle_edge_panning() ? "Panning at the edges is on"
+                                                         : "Panning at the edges is off");
     case 'c':
-      if (resolved_ && resolved_->first == wish) return say(print_command(wish.scene, shown()));
-      return painter_.run(wish, command_task(wish.scene));
+      if (resolved_ && resolved_->first == request)
+        return show_message(print_command(request.scene, shown()));
+      return painter_.run(request, command_task(request.scene));
     case 's':
-      return save({wish.scene.view.width, wish.scene.view.height});
+      return save({request.scene.view.width, request.scene.view.height});
     case 'S':
       prompt_.emplace();
       return;
     case 'b':
-      return painter_.run(wish, benchmark_task(flags_));
+      return painter_.run(request, benchmark_task(flags_));
     case 'h':
     case '?':
       captions_ = static_cast<Captions>((static_cast<int>(captions_) + 1) % 3);
@@ -177,25 +182,25 @@ void Viewer::handle_character(char character) {
   }
 }
 
-// The characters that change the scene.
+// Handles the characters that change the scene.
 void Viewer::adjust(char character) {
-  const Wish wish = navigator_.wish();
-  const std::uint64_t cap =
-      wish.scene.max_iterations.value_or(std::max(wish.least_cap, *shown().max_iterations));
-  ColourScale scale = wish.scene.colour_scale.value_or(*shown().colour_scale);
+  const ViewRequest request = navigator_.request();
+  const std::uint64_t max_iterations = request.scene.max_iterations.value_or(
+      std::max(request.min_iterations, shown().max_iterations));
+  ColourScale scale = request.scene.colour_scale.value_or(shown().colour_scale);
   navigator_.begin_step();
   switch (character) {
     case 'i':
-      return navigator_.raise_cap(2 * cap);
+      return navigator_.raise_max_iterations(2 * max_iterations);
     case 'I':
-      return navigator_.fix_cap(cap / 2);
+      return navigator_.fix_max_iterations(max_iterations / 2);
     case '[':
     case ']':
-      scale.period = static_cast<std::uint32_t>(
+      scale.period = std::floor(
           std::clamp<double>(scale.period * (character == '[' ? 0.5 : 2), 1, UINT32_MAX));
       return navigator_.fix_colour_scale(scale);
     case 'a':
-      return navigator_.follow();
+      return navigator_.make_automatic();
     case '+':
     case '=':
       return navigator_.zoom(1, navigator_.middle());
@@ -213,38 +218,38 @@ void Viewer::adjust(char character) {
 }
 
 void Viewer::save(PictureSize size) {
-  const Wish wish = navigator_.wish();
-  painter_.run(wish, save_task(paths_, flags_, size, wish.scene.precision));
+  const ViewRequest request = navigator_.request();
+  painter_.run(request, save_task(paths_, flags_, size, request.scene.precision));
 }
 
-void Viewer::gather_minibrot() {
+void Viewer::apply_found_minibrot() {
   if (finder_ && finder_->view() != navigator_.view()) finder_.reset();
   if (!finder_ || !finder_->is_done()) return;
   found_.emplace();
   const std::optional<Minibrot> found = finder_->take();
   finder_.reset();
   if (found) navigator_.go_to(*found);
-  say(found ? fmt::format("A minibrot of period {}", found->period)
-            : "No minibrot was found there");
+  show_message(found ? fmt::format("A minibrot of period {}", found->period)
+                     : "No minibrot was found there");
 }
 
-void Viewer::say(const std::string& message) {
+void Viewer::show_message(const std::string& message) {
   message_ = message;
   message_age_.reset();
 }
 
-void Viewer::gather_news() {
-  Painter::News news = painter_.take_news();
-  for (auto& layer : news.layers) layers_.add(std::move(layer));
-  for (const std::string& message : news.messages) say(message);
+void Viewer::apply_updates() {
+  Painter::Updates updates = painter_.take_updates();
+  for (auto& layer : updates.layers) layers_.add(std::move(layer));
+  for (const std::string& message : updates.messages) show_message(message);
   if (message_age_.seconds() > message_seconds) message_.clear();
-  if (news.resolved) resolved_ = news.resolved;
-  if (news.frame_seconds) frame_seconds_ = news.frame_seconds;
-  if (news.frame_seconds && flags_.timing)
-    print_to_stderr((news.recoloured ? "Recoloured: " : "Frame: ") +
-                    format_seconds(*news.frame_seconds) + '\n');
-  busy_ = news.busy;
-  progress_ = news.progress;
+  if (updates.resolved) resolved_ = updates.resolved;
+  if (updates.frame_seconds) frame_seconds_ = updates.frame_seconds;
+  if (updates.frame_seconds && flags_.timing)
+    print_to_stderr((updates.recoloured ? "Recoloured: " : "Frame: ") +
+                    format_seconds(*updates.frame_seconds) + '\n');
+  busy_ = updates.busy;
+  progress_ = updates.progress;
 }
 
 void Viewer::present() {
@@ -256,7 +261,7 @@ void Viewer::present() {
     activity = format_seconds(*frame_seconds_);
   }
   const Lines status{
-      place_line(view, layers_, pointer_.place()),
+      position_line(view, layers_, pointer_.position()),
       settings_line(resolved_ ? std::optional(shown()) : std::nullopt, devices(), activity)};
   Lines bottom = captions_ == Captions::none ? Lines{} : status;
   if (!message_.empty() && !flags_.quiet) bottom.insert(bottom.begin(), message_);
@@ -265,4 +270,4 @@ void Viewer::present() {
   window_.set_title(fmt::format("clproof: {}, {}", status[0], status[1]));
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

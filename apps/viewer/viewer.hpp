@@ -11,18 +11,18 @@
 #include <optional>
 #include <string>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// Joins the window, the user's input and the painter.
 class Viewer {
  public:
   /// The flags and paths must outlive it.
-  Viewer(AskedScene asked, const DeviceFlags& flags, const PicturePaths& paths);
+  Viewer(RequestedScene start, const DeviceFlags& flags, const PicturePaths& paths);
 
-  /// Until the user quits.
+  /// Runs until the user quits.
   Exit run();
 
-  /// What is being shown, with the cap and colour scale that the painter chose.
+  /// What is being shown, with the iteration limit and colour scale that the painter chose.
   Scene scene() const;
   const std::vector<Device>& devices() const { return painter_.devices(); }
 
@@ -34,11 +34,11 @@ class Viewer {
   void handle_key(const SDL_Keysym& key);
   void adjust(char character);
   void save(PictureSize size);
-  void gather_minibrot();
-  /// The scene last begun, or a plain one.
-  Scene shown() const { return resolved_ ? resolved_->second : Scene{}; }
-  void say(const std::string& message);
-  void gather_news();
+  void apply_found_minibrot();
+  /// The scene that was begun last, or the default before there is one.
+  ResolvedScene shown() const { return resolved_ ? resolved_->second : ResolvedScene{}; }
+  void show_message(const std::string& message);
+  void apply_updates();
   void present();
 
   const DeviceFlags& flags_;
@@ -49,12 +49,12 @@ class Viewer {
   Layers layers_;
   Painter painter_;
 
-  std::optional<Finder> finder_;
-  /// Since a search ended.
+  std::optional<MinibrotFinder> finder_;
+  /// The time since a search ended.
   std::optional<Stopwatch> found_;
   std::optional<SizePrompt> prompt_;
 
-  std::optional<std::pair<Wish, Scene>> resolved_;
+  std::optional<std::pair<ViewRequest, ResolvedScene>> resolved_;
   std::string progress_;
   std::optional<double> frame_seconds_;
   bool busy_ = false;
@@ -64,4 +64,4 @@ class Viewer {
   Stopwatch message_age_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

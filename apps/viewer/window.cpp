@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::viewer {
 namespace {
 
 constexpr int margin = 6;
@@ -96,4 +96,4 @@ void Window::present(Layers& layers, const View& view, const Lines& top, const L
   SDL_UpdateWindowSurface(window_.get());
 }
 
-}  // namespace clproof
+}  // namespace clproof::viewer

@@ -11,12 +11,13 @@
 #include <string>
 #include <utility>
 
-namespace clproof {
+namespace clproof::viewer {
 
 /// The one window, drawn in software so that it leaves the GPU to the renderer.
 class Window {
  public:
-  /// As near that size as fits the screen. Throws UnavailableError if there is no display.
+  /// Opens it at that size, or smaller if the screen needs that. Throws UnavailableError if there
+  /// is no display.
   Window(std::uint32_t width, std::uint32_t height);
 
   std::pair<std::uint32_t, std::uint32_t> size() const;
@@ -33,4 +34,4 @@ class Window {
   std::string title_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::viewer

@@ -1,7 +1,6 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/specialise.hpp"
-#include "mandelbrot/rendering/geometry.hpp"
 #include "mandelbrot/benchmarks.hpp"
 #include "peers.cl.hpp"
 #include "peers/peers.hpp"
@@ -11,12 +10,14 @@
 namespace clproof {
 namespace {
 
-Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t width,
+using mandelbrot::BenchmarkView;
+
+Trial opencl_mandelbrot(const BenchmarkContext& bench, BenchmarkView view, std::size_t width,
                         bool to_host) {
-  Scene scene = benchmark_scene(bench, place, Precision::float64);
+  mandelbrot::ResolvedScene scene = benchmark_scene(bench, view, Precision::float64);
   scene.fma = true;
   scene.view.width = std::max(scene.view.width / 4, 1U) * 4;
-  const AxisTerms<double> terms = Geometry(scene.view).axis_terms<double>();
+  const auto terms = scene.geometry().axis_terms<double>();
   const Buffer<double> columns(bench.context, terms.columns);
   const Buffer<double> rows(bench.context, std::span(terms.rows).last(scene.view.height));
   const Buffer<cl_uint> counts(bench.context, std::size_t{scene.view.width} * scene.view.height);
@@ -27,7 +28,8 @@ Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t 
   Queue queue(bench.context);
   const auto verify = [=, &bench]() mutable {
     return Verdict::of(
-        queue.read(counts) == Renderer({bench.context.device()}, bench.build).render(scene).counts,
+        queue.read(counts) ==
+            Renderer({bench.context.device()}, bench.build).render(scene.as_scene()).counts,
         "its counts differ from clproof's");
   };
   const auto on_host = std::make_shared<std::vector<cl_uint>>(counts.size());
@@ -37,14 +39,14 @@ Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t 
       const Stopwatch stopwatch;
       const Event launch = queue.launch(kernel, kernel.padded_range({counts.size() / width}, group),
                                         counts, columns, rows, scene.view.width,
-                                        static_cast<cl_uint>(counts.size()), *scene.max_iterations);
+                                        static_cast<cl_uint>(counts.size()), scene.max_iterations);
       if (!to_host) return launch.seconds();
       queue.read(counts, *on_host);
       return stopwatch.seconds();
     };
-    trials.push_back(
-        {static_cast<double>(counts.size()) * (place == Place::inside ? *scene.max_iterations : 1),
-         run, verify});
+    trials.push_back({static_cast<double>(counts.size()) *
+                          (view == BenchmarkView::inside ? scene.max_iterations : 1),
+                      run, verify});
   }
   return quickest_of(trials);
 }
@@ -54,17 +56,17 @@ Trial opencl_mandelbrot(const BenchmarkContext& bench, Place place, std::size_t 
 std::vector<Benchmark> mandelbrot_peers() {
   std::vector<Benchmark> peers;
   for (const std::size_t width : {1, 4}) {
-    for (const auto& [name, place] :
-         {std::pair("inside", Place::inside), std::pair("home", Place::home),
-          std::pair("seahorse", Place::seahorse)}) {
+    for (const auto& [name, view] :
+         {std::pair("inside", BenchmarkView::inside), std::pair("home", BenchmarkView::home),
+          std::pair("seahorse", BenchmarkView::seahorse)}) {
       peers.push_back({fmt::format("{}/{}", width == 1 ? "textbook" : "original", name),
-                       place == Place::inside ? "iterations" : "pixels", Requirements{.fp64 = true},
-                       [width, at = place](BenchmarkContext& bench) {
+                       view == BenchmarkView::inside ? "iterations" : "pixels",
+                       Requirements{.fp64 = true}, [width, at = view](BenchmarkContext& bench) {
                          return opencl_mandelbrot(bench, at, width, false);
                        }});
-      if (width == 1 || place == Place::inside) continue;
+      if (width == 1 || view == BenchmarkView::inside) continue;
       peers.push_back({peers.back().name + "/host", "pixels", Requirements{.fp64 = true},
-                       [width, at = place](BenchmarkContext& bench) {
+                       [width, at = view](BenchmarkContext& bench) {
                          return opencl_mandelbrot(bench, at, width, true);
                        }});
     }

@@ -40,38 +40,37 @@ enum class Precision { automatic, float32, float64, deep, deep_float32 };
 /// What distance estimates add: dark filaments, light and shadow on slopes, or both.
 enum class Shading { none, distance, slope, both };
 
-/// How a smooth count n becomes a place in the palette's cycle.
+/// How a smooth iteration count n becomes a position in the palette's cycle.
 struct ColourScale {
-  /// (n - start) / period, or with `logarithmic`, log2(1 + that).
+  /// The position is (n - start) / period, or if `logarithmic`, cycles x log2(1 + that).
   bool logarithmic = false;
-  std::uint32_t start = 0;
-  std::uint32_t period = 256;
-  /// Only when logarithmic. The first two, under 1, are added to `start` and `period`. The place is
-  /// multiplied by the last, at most 1, so that a palette of many colours goes round more slowly.
-  float start_fraction = 0;
-  float period_fraction = 0;
+  /// Both are under 2^32, and are whole numbers unless the scale is logarithmic.
+  double start = 0;
+  double period = 256;
+  /// At most 1, and lower only in a logarithmic scale. It slows down a palette of many colours.
   float cycles = 1;
 
   bool operator==(const ColourScale&) const = default;
 };
 
-/// All that decides a picture. `Renderer::resolve` settles what is left automatic.
+/// All the settings of a picture. `Renderer::resolve` chooses those that are left automatic.
 struct Scene {
   View view{};
-  /// Empty for one that suits the view.
+  /// The iteration limit. If it is empty, one is chosen to suit the view.
   std::optional<std::uint32_t> max_iterations = 1024;
   Precision precision = Precision::automatic;
-  /// Empty to fuse if every device does so in hardware.
+  /// Whether to fuse multiply-adds. If it is empty, they are fused if every device does so in
+  /// hardware.
   std::optional<bool> fma{};
-  /// No interior shortcuts. The counts are the same.
+  /// Turns off the shortcuts for interior points. The counts are the same.
   bool brute_force = false;
   /// Samples along each side of a pixel.
   std::uint32_t antialias = 1;
   std::string palette = "classic";
-  /// Empty for one that suits the view.
+  /// If it is empty, one is chosen to suit the view.
   std::optional<ColourScale> colour_scale = ColourScale{};
-  /// A palette of your own: up to 4,096 of 0xRRGGBB, evenly spaced round the cycle. If there are
-  /// any, `palette` only says where they are from.
+  /// A palette of your own: up to 4,096 colours as 0xRRGGBB, evenly spaced round the cycle. If
+  /// there are any, `palette` only says where they are from.
   std::vector<std::uint32_t> colours{};
   Shading shading = Shading::none;
   /// Where the light on slopes comes from, in degrees anticlockwise from the picture's right.
@@ -80,7 +79,7 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
-/// What a sample's orbit shows once it has gone on to |z| = 256. All are 0 at the cap.
+/// What a sample's orbit shows once it has gone on to |z| = 256. All are 0 at the iteration limit.
 struct Exterior {
   /// Added to the count, it gives a smooth one.
   float smoothing = 0;
@@ -93,17 +92,18 @@ struct Exterior {
   float distance() const { return std::sqrt(distance_x * distance_x + distance_y * distance_y); }
 };
 
-/// Whole rows of a picture.
+/// Consecutive whole rows of a picture.
 struct Band {
   std::uint32_t first_row = 0;
   std::uint32_t rows = 0;
-  /// One for each sample: with antialias N, N rows of N x width for each row of pixels.
+  /// Each sample's iteration count. With antialias N there are N rows of N x width for each row of
+  /// pixels.
   std::vector<std::uint32_t> counts{};
   /// Red, green and blue for each pixel.
   std::vector<std::uint8_t> rgb{};
-  /// One for each sample.
+  /// One for each sample, if `RenderOutputs::exterior` was set.
   std::vector<Exterior> exterior{};
-  /// For `Renderer::recolour` alone.
+  /// Smoothing terms, which only `Renderer::recolour` reads.
   std::vector<float> details{};
 };
 
@@ -112,8 +112,8 @@ struct RenderOutputs {
   bool rgb = true;
   /// Whether to fill in the RenderReport's totals, which costs a pass over the counts.
   bool totals = false;
-  /// Only these rows, or all from `first_row` on. A deep picture's rows are the same as in the
-  /// whole if `first_row` is a multiple of 4.
+  /// The rows to render; without `rows`, all from `first_row` on. A deep picture's rows are the
+  /// same as in the whole if `first_row` is a multiple of 4.
   std::uint32_t first_row = 0;
   std::optional<std::uint32_t> rows{};
   bool exterior = false;
@@ -126,14 +126,14 @@ struct RenderReport {
   double longest_launch = 0;
   /// Iterations that samples went through. A shortcut adds none.
   double iterations = 0;
-  /// Samples that reached the cap without being shown to be interior.
+  /// Samples that reached the iteration limit without being shown to be interior.
   std::uint64_t undecided = 0;
 };
 
 CLPROOF_API std::vector<std::string> palette_names();
 
 struct Minibrot {
-  /// Centred on its nucleus, with all of it in sight.
+  /// A view centred on the nucleus, with the whole minibrot in sight.
   View view{};
   std::uint32_t period = 0;
 };
@@ -150,19 +150,21 @@ CLPROOF_API std::optional<Minibrot> find_minibrot(const View& view, const Contro
 class CLPROOF_API Renderer {
  public:
   explicit Renderer(const std::vector<Device>& devices = choose_fp64_devices(),
-                    BuildOptions options = {});
+                    const BuildOptions& options = {});
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
-  /// The scene with nothing automatic. Choosing a cap or a colour scale renders a small probe.
-  Scene resolve(Scene scene, const Control& control = {});
+  /// Gives the scene with every automatic setting chosen. Choosing an iteration limit or a colour
+  /// scale renders a small preview.
+  Scene resolve(const Scene& scene, const Control& control = {});
 
-  /// Whether much of the picture would be black only for want of iterations, by such a probe.
+  /// Whether much of the picture would be black only because the iteration limit is too low, judged
+  /// by such a preview.
   bool needs_higher_cap(const Scene& scene, const Control& control = {});
 
   /// Builds a scene's programs and reference orbit now, and gives the first device's program.
-  /// Here and in `resolve`, progress is in iterations of the orbit, which may end before the cap.
+  /// Here and in `resolve`, progress is in iterations of the orbit, which may end before the limit.
   Program prepare(const Scene& scene, const Control& control = {});
 
   /// Passes bands to `deliver` from top to bottom, on the caller's thread. Progress is in rows.
@@ -183,7 +185,6 @@ class CLPROOF_API Renderer {
   std::vector<std::string> workarounds() const;
 
  private:
-  friend class OrbitSource;
   struct CLPROOF_PRIVATE State;
   std::unique_ptr<State> state_;
 };

@@ -6,7 +6,7 @@ from clproof._core import Error, InputError, UnavailableError
 from clproof._core import version as __version__
 from clproof._devices import Device, devices
 from clproof._kernel import Kernel, Timing, Tuning
-from clproof._mandelbrot import Picture, mandelbrot
+from clproof._mandelbrot import Minibrot, Picture, find_minibrot, mandelbrot
 from clproof._pricing import GREEKS, Status, greeks, implied_vol, price
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Error",
     "InputError",
     "Kernel",
+    "Minibrot",
     "Picture",
     "Status",
     "Timing",
@@ -27,6 +28,7 @@ __all__ = [
     "__version__",
     "check",
     "devices",
+    "find_minibrot",
     "greeks",
     "implied_vol",
     "mandelbrot",

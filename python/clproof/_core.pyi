@@ -51,16 +51,17 @@ def read_book(
     /,
 ) -> tuple[dict[str, Any], list[str], list[str]]: ...
 
+class View:
+    @staticmethod
+    def of(x: str, y: str, size: str, width: int, height: int, rotation: float, /) -> View: ...
+
+def find_minibrot(view: View, /) -> tuple[str, str, str, int, int] | None: ...
+
 class Scene:
     @staticmethod
     def of(
-        x: str,
-        y: str,
-        size: str,
-        width: int,
-        height: int,
-        rotation: float,
-        cap: int | None,
+        view: View,
+        max_iterations: int | None,
         precision: str,
         fma: bool | None,
         antialias: int,
@@ -73,7 +74,7 @@ class Scene:
     @property
     def uses_fp64(self) -> bool: ...
     @property
-    def is_resolved(self) -> bool: ...
+    def is_precise_enough(self) -> bool: ...
     @property
     def precision(self) -> str: ...
 
@@ -86,5 +87,6 @@ class Renderer:
         counts: NDArray[np.uint32],
         rgb: NDArray[np.uint8],
         distances: NDArray[np.float32] | None,
+        progress: Callable[[int, int], object] | None,
         /,
     ) -> Scene: ...

@@ -1,6 +1,8 @@
+#include "mandelbrot/benchmarks.hpp"
+
+#include "mandelbrot/rendering/engine.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/verify.hpp"
-#include "mandelbrot/benchmarks.hpp"
 
 #include <fmt/core.h>
 
@@ -8,41 +10,38 @@
 #include <cmath>
 #include <memory>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-Verdict replay_counts(const Renderer& renderer, const Scene& scene, const Band& band) {
-  PictureVerifier verifier(scene, renderer.devices());
-  verifier.check(band);
-  return verifier.finish();
-}
-
-Verdict verify_counts(BenchmarkContext& bench, Renderer& renderer, Place place, const Scene& scene,
-                      const Band& band) {
-  if (place == Place::inside) {
+Verdict verify_counts(BenchmarkContext& bench, RenderEngine& renderer, BenchmarkView view,
+                      const ResolvedScene& scene, const Band& band) {
+  if (view == BenchmarkView::inside) {
     // The view lies within the main cardioid.
-    const auto at_cap = std::count(band.counts.begin(), band.counts.end(), *scene.max_iterations);
-    if (at_cap != std::ssize(band.counts)) return Verdict::of(false, "an interior point escaped");
+    const auto reached_limit =
+        std::count(band.counts.begin(), band.counts.end(), scene.max_iterations);
+    if (reached_limit != std::ssize(band.counts))
+      return Verdict::of(false, "an interior point escaped");
     // A kernel that did no arithmetic would pass that, so it must draw some of the boundary too.
-    Scene boundary = scene;
+    ResolvedScene boundary = scene;
     boundary.view = {"-0.76", "0.12", "0.11", 64, 48};
-    return replay_counts(renderer, boundary, renderer.render(boundary, {.rgb = false}));
+    return verify_picture(boundary, renderer.devices(), renderer.render(boundary, {.rgb = false}));
   }
   auto& confirmed =
       bench.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
   if (band.counts == confirmed) return {.checked = confirmed.size()};
-  Verdict verdict = replay_counts(renderer, scene, band);
+  Verdict verdict = verify_picture(scene, renderer.devices(), band);
   if (verdict.passed()) confirmed = band.counts;
   return verdict;
 }
 
 }  // namespace
 
-Scene benchmark_scene(const BenchmarkContext& bench, Place place, Precision precision) {
-  Scene scene{.precision = precision, .fma = bench.device().hardware_fma};
-  if (place == Place::inside) scene.view = {"-0.1", "0", "0.1"};
-  if (place == Place::home) scene.view = {"-0.5", "0", "3"};
-  if (place == Place::seahorse) {
+ResolvedScene benchmark_scene(const BenchmarkContext& bench, BenchmarkView view,
+                              Precision precision) {
+  ResolvedScene scene{.precision = precision, .fma = bench.device().hardware_fma};
+  if (view == BenchmarkView::inside) scene.view = {"-0.1", "0", "0.1"};
+  if (view == BenchmarkView::home) scene.view = {"-0.5", "0", "3"};
+  if (view == BenchmarkView::seahorse) {
     scene.view = {"-0.743643887037151", "0.13182590420533", "3e-5"};
     scene.max_iterations = 4096;
   }
@@ -53,12 +52,12 @@ Scene benchmark_scene(const BenchmarkContext& bench, Place place, Precision prec
   return scene;
 }
 
-Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision,
+Trial mandelbrot_trial(BenchmarkContext& bench, BenchmarkView view, Precision precision,
                        bool brute_force) {
-  Scene scene = benchmark_scene(bench, place, precision);
+  ResolvedScene scene = benchmark_scene(bench, view, precision);
   scene.brute_force = brute_force;
   const auto renderer =
-      std::make_shared<Renderer>(std::vector{bench.context.device()}, bench.build);
+      std::make_shared<RenderEngine>(std::vector{bench.context.device()}, bench.build);
   const auto picture = std::make_shared<Band>(Band{0, scene.view.height});
   picture->counts.resize(std::size_t{scene.view.width} * scene.view.height);
   const auto render = [=](bool totals) {
@@ -72,26 +71,27 @@ Trial mandelbrot_trial(BenchmarkContext& bench, Place place, Precision precision
           [render] { return render(false).time.kernel; },
           [=, &bench] {
             return without_workarounds(renderer->workarounds()) +=
-                   verify_counts(bench, *renderer, place, scene, *picture);
+                   verify_counts(bench, *renderer, view, scene, *picture);
           }};
 }
 
 std::vector<Benchmark> mandelbrot_benchmarks() {
-  const auto of = [](const char* name, Place place, Precision precision) {
+  const auto of = [](const char* name, BenchmarkView view, Precision precision) {
     const bool wide = precision == Precision::float64;
-    Benchmark benchmark{name, place == Place::inside ? "iterations" : "pixels",
+    Benchmark benchmark{name, view == BenchmarkView::inside ? "iterations" : "pixels",
                         Requirements{.fp64 = wide}, [=](BenchmarkContext& bench) {
-                          return mandelbrot_trial(bench, place, precision, place == Place::inside);
+                          return mandelbrot_trial(bench, view, precision,
+                                                  view == BenchmarkView::inside);
                         }};
     // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
-    if (place == Place::inside) {
+    if (view == BenchmarkView::inside) {
       benchmark.cost = {0, 8.0 / 1024, 4, wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
     }
     return benchmark;
   };
-  const auto to_host = [](const char* name, Place place) {
+  const auto to_host = [](const char* name, BenchmarkView view) {
     return Benchmark{name, "pixels", Requirements{.fp64 = true}, [=](BenchmarkContext& bench) {
-                       Trial trial = mandelbrot_trial(bench, place, Precision::float64, false);
+                       Trial trial = mandelbrot_trial(bench, view, Precision::float64, false);
                        trial.run = [render = trial.run] {
                          const Stopwatch stopwatch;
                          render();
@@ -100,12 +100,12 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
                        return trial;
                      }};
   };
-  return {of("mandelbrot/inside/float", Place::inside, Precision::float32),
-          of("mandelbrot/inside/double", Place::inside, Precision::float64),
-          of("mandelbrot/home/double", Place::home, Precision::float64),
-          to_host("mandelbrot/home/double/host", Place::home),
-          of("mandelbrot/seahorse/double", Place::seahorse, Precision::float64),
-          to_host("mandelbrot/seahorse/double/host", Place::seahorse)};
+  return {of("mandelbrot/inside/float", BenchmarkView::inside, Precision::float32),
+          of("mandelbrot/inside/double", BenchmarkView::inside, Precision::float64),
+          of("mandelbrot/home/double", BenchmarkView::home, Precision::float64),
+          to_host("mandelbrot/home/double/host", BenchmarkView::home),
+          of("mandelbrot/seahorse/double", BenchmarkView::seahorse, Precision::float64),
+          to_host("mandelbrot/seahorse/double/host", BenchmarkView::seahorse)};
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

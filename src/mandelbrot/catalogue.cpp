@@ -1,10 +1,10 @@
 #include "mandelbrot/catalogue.hpp"
 
 #include "harness/check/table_suite.hpp"
+#include "mandelbrot/benchmarks.hpp"
 #include "mandelbrot/plans.hpp"
 #include "mandelbrot/rendering/kernel_source.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "mandelbrot/benchmarks.hpp"
 
 #include <fmt/core.h>
 
@@ -13,52 +13,52 @@ namespace {
 
 constexpr double workload_cost = 60;
 
-// Off the axis, in no round size, with interior and boundary.
-Scene boundary(Precision precision, bool fused) {
-  Scene scene{.max_iterations = 1001, .precision = precision, .fma = fused};
+// A view off the axis, of an odd size, with interior and boundary.
+ResolvedScene boundary(Precision precision, bool fused) {
+  ResolvedScene scene{.max_iterations = 1001, .precision = precision, .fma = fused};
   scene.view = {.x = "-0.76", .y = "0.12", .size = "0.11", .width = 67, .height = 43};
   return scene;
 }
 
 // Doubles could draw this, but its samples rebase and fall into cycles.
-Scene deep_boundary(Precision precision = Precision::deep) {
-  Scene scene = boundary(precision, true);
+ResolvedScene deep_boundary(Precision precision = Precision::deep) {
+  ResolvedScene scene = boundary(precision, true);
   scene.max_iterations = 5000;
   return scene;
 }
 
-Scene antialiased() {
-  Scene scene = boundary(Precision::float32, true);
+ResolvedScene antialiased() {
+  ResolvedScene scene = boundary(Precision::float32, true);
   scene.antialias = 3;
   return scene;
 }
 
 // The point i is on the boundary at every scale. This size is past the range of doubles.
-Scene deep_spiral(Precision precision = Precision::deep) {
-  Scene scene{.max_iterations = 2000, .precision = precision, .fma = true};
+ResolvedScene deep_spiral(Precision precision = Precision::deep) {
+  ResolvedScene scene{.max_iterations = 2000, .precision = precision, .fma = true};
   scene.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14};
   return scene;
 }
 
 // Its colours depend on the distance estimates.
-Scene shaded(Scene scene) {
+ResolvedScene shaded(ResolvedScene scene) {
   scene.shading = Shading::both;
   return scene;
 }
 
-TableSuite::Row mandelbrot_case(const std::string& name, const Scene& scene, bool quick) {
+TableSuite::Row mandelbrot_case(const std::string& name, const ResolvedScene& scene, bool quick) {
   const bool deep = is_deep(scene.precision);
   const CaseInfo info{.name = "workload/mandelbrot/" + name,
                       .batch = fmt::format("mandelbrot {} {} {}", name_of(scene.precision),
-                                           *scene.fma, name_of(scene.shading)),
-                      .requirements = {.fp64 = uses_fp64(scene)},
+                                           scene.fma, name_of(scene.shading)),
+                      .requirements = {.fp64 = uses_fp64(scene.precision)},
                       .cost = workload_cost,
                       .quick = quick,
                       .family = deep ? "deep zoom" : "direct iteration"};
   return {info, [scene, deep](TestContext& context) {
             PlanResult result = check_picture(scene, context);
             if (deep || scene.antialias > 1 || !result.can_go_on()) return result;
-            Scene spiral = scene;
+            ResolvedScene spiral = scene;
             spiral.view = {
                 .x = "-0.7453", .y = "0.1127", .size = "0.0065", .width = 43, .height = 29};
             return result += check_resuming(spiral, context);
@@ -86,15 +86,16 @@ std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
   std::vector<TunableWorkload> all;
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const bool shortcuts : {true, false}) {
-      const Arithmetic arithmetic{.precision = precision, .shortcuts = shortcuts};
+      const KernelVariant variant{.precision = precision, .shortcuts = shortcuts};
       TunableWorkload& tunable = all.emplace_back(tunable_of(
-          workload_name(arithmetic), mandelbrot_knobs(), mandelbrot_tuning(device, arithmetic)));
+          workload_name(variant), mandelbrot_knobs(), mandelbrot_tuning(device, variant)));
       tunable.requirements.fp64 = precision == Precision::float64;
       tunable.trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.
-        return std::vector{mandelbrot_trial(bench, shortcuts ? Place::seahorse : Place::inside,
-                                            precision, !shortcuts),
-                           mandelbrot_trial(bench, Place::home, precision, !shortcuts)};
+        return std::vector{
+            mandelbrot_trial(bench, shortcuts ? BenchmarkView::seahorse : BenchmarkView::inside,
+                             precision, !shortcuts),
+            mandelbrot_trial(bench, BenchmarkView::home, precision, !shortcuts)};
       };
     }
   }

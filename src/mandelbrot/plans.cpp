@@ -5,13 +5,14 @@
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
 #include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/orbit_source.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 // MPFR is slow, so a deep picture is judged at this many seeded pixels.
@@ -20,15 +21,15 @@ constexpr std::size_t deep_spots = 256;
 // What a picture's samples and pixels may be. Until they are set, that is anything.
 class ExpectedPicture {
  public:
-  explicit ExpectedPicture(const Scene& scene)
+  explicit ExpectedPicture(const ResolvedScene& scene)
       : pixels_(std::size_t{scene.view.width} * scene.view.height),
         counts_(pixels_ * scene.antialias * scene.antialias),
-        most_counts_(counts_.size(), *scene.max_iterations),
+        max_counts_(counts_.size(), scene.max_iterations),
         levels_{std::vector<cl_uchar>(3 * pixels_), std::vector<cl_uchar>(3 * pixels_),
                 std::vector<cl_uchar>(3 * pixels_, UINT8_MAX)} {}
 
   void set_count(std::size_t sample, std::uint32_t count) {
-    counts_[sample] = most_counts_[sample] = count;
+    counts_[sample] = max_counts_[sample] = count;
   }
 
   void set_colour(std::size_t pixel, const Colour& colour) {
@@ -46,21 +47,21 @@ class ExpectedPicture {
     std::fill_n(&levels_[2][3 * pixel], 3, UINT8_MAX);
   }
 
-  void allow_any_count(std::size_t sample, std::uint32_t cap) {
+  void allow_any_count(std::size_t sample, std::uint32_t max_iterations) {
     counts_[sample] = 0;
-    most_counts_[sample] = cap;
+    max_counts_[sample] = max_iterations;
   }
 
   std::size_t pixels() const { return pixels_; }
-  const std::vector<cl_uint>& least_counts() const { return counts_; }
-  Expected counts() const { return {counts_, counts_, most_counts_}; }
+  const std::vector<cl_uint>& min_counts() const { return counts_; }
+  Expected counts() const { return {counts_, counts_, max_counts_}; }
   Expected rgb() const { return {levels_[0], levels_[1], levels_[2]}; }
 
  private:
   std::size_t pixels_;
   std::vector<cl_uint> counts_;
-  std::vector<cl_uint> most_counts_;
-  /// Right, least and most.
+  std::vector<cl_uint> max_counts_;
+  /// The right, the lowest and the highest level of each channel.
   std::array<std::vector<cl_uchar>, 3> levels_;
 };
 
@@ -75,17 +76,18 @@ Argument vector_argument(const cl_float4& vector) {
 
 class PicturePlanner {
  public:
-  PicturePlanner(const Scene& scene, TestContext& context)
+  PicturePlanner(const ResolvedScene& scene, TestContext& context)
       : scene_(scene),
         context_(context),
         reference_(scene, false),
         geometry_(reference_.geometry()),
-        arithmetic_(Arithmetic::of(scene)),
-        tuning_(mandelbrot_tuning(context.device().info(), arithmetic_)),
-        plan_{.source = mandelbrot_source(arithmetic_, tuning_)},
+        variant_(KernelVariant::of(scene)),
+        tuning_(mandelbrot_tuning(context.device().info(), variant_)),
+        plan_{.source = mandelbrot_source(variant_, tuning_)},
         expected_(scene) {}
 
-  // With `first_slice` under the cap, a second launch resumes the samples that are left.
+  // With `first_slice` under the iteration limit, a second launch resumes the samples that are
+  // left.
   template <class Real>
   void add_direct(cl_uint first_slice) {
     const SampleGrid grid = sample_grid(scene_, nullptr);
@@ -98,10 +100,10 @@ class PicturePlanner {
         "columns", terms.columns, {.length = geometry_.columns, .stride = stride})));
     append_values(start.arguments, static_cast<cl_uint>(stride));
     start.arguments.push_back(plan_.add(PlanBuffer::input("rows", terms.rows)));
-    const std::vector<cl_uint>& counts = expected_.least_counts();
+    const std::vector<cl_uint>& counts = expected_.min_counts();
     const std::size_t per_item = tuning_.width * tuning_.chains;
     const auto capacity = static_cast<cl_uint>(counts.size() + per_item);
-    const std::size_t list_reals = arithmetic_.saved_reals() * capacity;
+    const std::size_t list_reals = variant_.saved_reals() * capacity;
     const std::vector<Argument> no_list(2, Argument::null());
     // A sound device parks nothing in its last launch. A wrong one must have somewhere to.
     const std::vector spare{
@@ -117,8 +119,9 @@ class PicturePlanner {
         launch.arguments.push_back(argument);
       add_iterating(launch, grid);
     };
-    const cl_uint cap = *scene_.max_iterations;
-    if (first_slice >= cap) return add_launch(start, {0, cap, 0}, no_list, spare, spare_size);
+    const cl_uint max_iterations = scene_.max_iterations;
+    if (first_slice >= max_iterations)
+      return add_launch(start, {0, max_iterations, 0}, no_list, spare, spare_size);
 
     const auto parked = static_cast<cl_uint>(std::count_if(
         counts.begin(), counts.end(), [&](cl_uint count) { return count > first_slice; }));
@@ -134,15 +137,15 @@ class PicturePlanner {
     resume.range.global = resume.range.local;
     resume.range.global[0] *=
         divide_up(parked, per_item * resume.range.local[0] * resume.range.local[1]);
-    add_launch(resume, {first_slice, cap - first_slice, parked}, list, spare, spare_size);
+    add_launch(resume, {first_slice, max_iterations - first_slice, parked}, list, spare,
+               spare_size);
   }
 
   template <class Real>
   void add_deep() {
     expect_spots();
-    ReferenceOrbit orbit(geometry_);
-    orbit.extend(geometry_, *scene_.max_iterations);
-    const SampleGrid grid = sample_grid(scene_, &orbit);
+    OrbitSource orbits({});
+    const SampleGrid grid = sample_grid(scene_, orbits.orbit_for(scene_));
     const auto& points = std::get<Perturbation<Real>>(grid.points);
     const ScalarType words =
         sizeof(Real) == sizeof(float) ? ScalarType::uint32 : ScalarType::uint64;
@@ -159,7 +162,7 @@ class PicturePlanner {
     }
     append_values(arguments, cl_int{points.exponent}, cl_uint{0});
     arguments.push_back(plan_.add(PlanBuffer::scratch(
-        "saved", words, across * down * tuning_.width * arithmetic_.saved_reals())));
+        "saved", words, across * down * tuning_.width * variant_.saved_reals())));
     arguments.push_back(plan_.add(PlanBuffer::scratch("paused", ScalarType::uint8, across * down)));
     const Argument unfinished = plan_.add(PlanBuffer::input("unfinished", std::vector<cl_uint>{0}));
     // Work-items pause twice on the way, and then have all the budget that they need.
@@ -174,20 +177,20 @@ class PicturePlanner {
   void add_colour() {
     plan_.buffers[counts_.number].launches_needed = plan_.launches.size();
     const PaletteTables palette(palette_of(scene_));
-    const ColourScale& scale = *scene_.colour_scale;
+    const ColourArguments look(scene_);
     Launch launch{.kernel = "colour"};
     launch.range = quirks::rows_range(context_.kernel(plan_, launch.kernel), scene_.view.width,
                                       scene_.view.height, 128);
     rgb_ = plan_.add(PlanBuffer::output("rgb", expected_.rgb()));
     launch.arguments = {rgb_, counts_, details_};
-    append_values(launch.arguments, scene_.view.width, scene_.antialias, *scene_.max_iterations,
-                  cl_uint{scale.logarithmic ? 1U : 0U}, scale.start, scale.period);
+    append_values(launch.arguments, scene_.view.width, scene_.antialias, scene_.max_iterations,
+                  look.logarithmic, look.start, look.period);
     launch.arguments.push_back(plan_.add(PlanBuffer::input("palette", palette.packed)));
     launch.arguments.push_back(plan_.add(PlanBuffer::input("light", palette.light)));
     launch.arguments.push_back(plan_.add(PlanBuffer::input("encoding", palette.encoding)));
-    launch.arguments.push_back(vector_argument(fine_scale_argument(scene_)));
+    launch.arguments.push_back(vector_argument(look.fine_scale));
     launch.arguments.push_back(exterior_);
-    launch.arguments.push_back(vector_argument(shading_argument(scene_)));
+    launch.arguments.push_back(vector_argument(look.shading));
     plan_.launches.push_back(launch);
   }
 
@@ -207,7 +210,7 @@ class PicturePlanner {
     if (!spots_.contains(pixel)) return false;
     const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, reference_,
                                           pixel % scene_.view.width, pixel / scene_.view.width);
-    if (!stable.counts) expected_.allow_any_count(pixel, *scene_.max_iterations);
+    if (!stable.counts) expected_.allow_any_count(pixel, scene_.max_iterations);
     if (!stable.colour) expected_.allow_any_colour(pixel);
     plan_.buffers[counts_.number].expected = expected_.counts();
     plan_.buffers[rgb_.number].expected = expected_.rgb();
@@ -231,7 +234,7 @@ class PicturePlanner {
             reference_.replay(index % geometry_.columns, index / geometry_.columns, mode);
         expected_.set_count(index, samples[sample].count);
       }
-      expected_.set_colour(pixel, reference_colour(samples, scene_, palette_of(scene_)).least);
+      expected_.set_colour(pixel, reference_colour(samples, scene_, palette_of(scene_)).low);
     }
   }
 
@@ -243,39 +246,39 @@ class PicturePlanner {
       const ExactPixel& exact = spots_[pixel] =
           exact_pixel(scene_, reference_, pixel % scene_.view.width, pixel / scene_.view.width);
       expected_.set_count(pixel, exact.samples[0].count);
-      expected_.set_colour(pixel, exact.colour.least);
+      expected_.set_colour(pixel, exact.colour.low);
     }
   }
 
-  // With the arguments that both kernels start with.
+  // A launch with the arguments that both `iterate` kernels start with.
   Launch iterate_launch(std::size_t across, std::size_t down) {
     Launch launch{.kernel = "iterate"};
     launch.range = tiled_range(context_.kernel(plan_, launch.kernel), tuning_, across, down);
     counts_ = plan_.add(PlanBuffer::output("counts", expected_.counts()));
     details_ = plan_.add(
-        PlanBuffer::scratch("details", ScalarType::float32, expected_.least_counts().size()));
-    if (arithmetic_.distances) {
-      exterior_ = plan_.add(PlanBuffer::scratch("exterior", ScalarType::float32,
-                                                4 * expected_.least_counts().size()));
+        PlanBuffer::scratch("details", ScalarType::float32, expected_.min_counts().size()));
+    if (variant_.distances) {
+      exterior_ = plan_.add(
+          PlanBuffer::scratch("exterior", ScalarType::float32, 4 * expected_.min_counts().size()));
     }
     launch.arguments = {counts_, details_};
-    append_values(launch.arguments, geometry_.columns, geometry_.rows, *scene_.max_iterations,
+    append_values(launch.arguments, geometry_.columns, geometry_.rows, scene_.max_iterations,
                   palette_of(scene_).extra_steps);
     return launch;
   }
 
-  // With the arguments that both end with.
+  // Adds a launch to the plan, with the arguments that both kernels end with.
   void add_iterating(Launch launch, const SampleGrid& grid) {
     for (const Argument& argument : {Argument::null(), exterior_, vector_argument(grid.pixel_axes)})
       launch.arguments.push_back(argument);
     plan_.launches.push_back(launch);
   }
 
-  const Scene& scene_;
+  const ResolvedScene& scene_;
   TestContext& context_;
   SampleReference reference_;
   const Geometry& geometry_;
-  Arithmetic arithmetic_;
+  KernelVariant variant_;
   MandelbrotTuning tuning_;
   TestPlan plan_;
   ExpectedPicture expected_;
@@ -283,11 +286,12 @@ class PicturePlanner {
   Argument details_;
   Argument exterior_ = Argument::null();
   Argument rgb_;
-  /// By pixel: those that are judged, and not yet known to be stable.
+  /// The pixels that are judged, and are not yet known to be stable.
   std::map<std::uint32_t, ExactPixel> spots_;
 };
 
-PlanResult check_scene(const Scene& scene, cl_uint first_slice, bool colour, TestContext& context) {
+PlanResult check_scene(const ResolvedScene& scene, cl_uint first_slice, bool colour,
+                       TestContext& context) {
   PicturePlanner planner(scene, context);
   if (scene.precision == Precision::float32) planner.add_direct<float>(first_slice);
   if (scene.precision == Precision::float64) planner.add_direct<double>(first_slice);
@@ -299,13 +303,13 @@ PlanResult check_scene(const Scene& scene, cl_uint first_slice, bool colour, Tes
 
 }  // namespace
 
-PlanResult check_picture(const Scene& scene, TestContext& context) {
-  return check_scene(scene, *scene.max_iterations, true, context);
+PlanResult check_picture(const ResolvedScene& scene, TestContext& context) {
+  return check_scene(scene, scene.max_iterations, true, context);
 }
 
-PlanResult check_resuming(const Scene& scene, TestContext& context) {
+PlanResult check_resuming(const ResolvedScene& scene, TestContext& context) {
   constexpr cl_uint first_slice = 96;
   return check_scene(scene, first_slice, false, context);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -33,10 +33,9 @@ void read_book(const std::filesystem::path& path, bool solve_for_vol) {
 }
 
 void use_scene(const Scene& scene) {
-  validate(scene);
-  precision_for(scene);
-  kalles_text(scene);
-  fraktaler_text(scene);
+  mandelbrot::validate(scene);
+  kalles_text(mandelbrot::with_defaults(scene));
+  fraktaler_text(mandelbrot::with_defaults(scene));
 }
 
 }  // namespace
@@ -56,16 +55,16 @@ int read_as_every_format(std::string_view bytes) {
   for (const bool solve : {false, true})
     attempt("a.csv", [&](const auto& path) { read_book(path, solve); });
   for (const char* name : {"a.kfr", "a.f3.toml"}) {
-    attempt(name, [](const auto& path) { use_scene(read_location(path).scene); });
+    attempt(name, [](const auto& path) { use_scene(mandelbrot::read_location(path).scene); });
   }
   for (const char* name : {"a.map", "a.kfp"}) {
     attempt(name, [](const auto& path) {
       Scene scene;
-      choose_palette(scene, path);
+      mandelbrot::choose_palette(scene, path);
       use_scene(scene);
     });
   }
-  attempt("a.json", [&](const auto& /*path*/) { use_scene(scene_from_json(bytes)); });
+  attempt("a.json", [&](const auto& /*path*/) { use_scene(mandelbrot::scene_from_json(bytes)); });
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
   attempt("a.jsonl", [](const auto& path) { const CaseJournal journal(path, {}, {}); });
   attempt("b.json", [](const auto& path) { const BenchBaseline baseline(path); });

@@ -48,7 +48,11 @@ def test_a_wrong_program_fails_its_self_test_and_nothing_is_written(words, find,
     [
         ("price -x 999 -o out", "sqrt(m.time)", "sqrt(m.time) * (total == 999 ? 1.000001 : 1)"),
         (PICTURE, "rgb[1] = packed >> 8;", "rgb[1] = (packed >> 8) ^ (pixel == 9999 ? 4 : 0);"),
-        (PICTURE, "(uints)(cap) : count;", "(uints)(cap) : count + (width == 200);"),
+        (
+            PICTURE,
+            "(uints)(max_iterations) : count;",
+            "(uints)(max_iterations) : count + (width == 200);",
+        ),
         (PICTURE + " -y 1 -x 0 -xs 1e-40", "all.count = 0;", "all.count = width == 200;"),
     ],
     ids=["price", "colour", "count", "deep"],

@@ -5,7 +5,7 @@
 
 #include <random>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 struct KnownMinibrot {
@@ -58,6 +58,12 @@ TEST(Minibrots, TheLowestPeriodInAnyViewIsFoundAndNoBulbIs) {
   }
 }
 
+TEST(Minibrots, AViewOfOnlyInteriorExteriorOrABulbHasNone) {
+  for (const View& view :
+       {View{"-0.1", "0", "0.01"}, View{"1", "0", "0.1"}, View{"-1", "0", "0.2"}})
+    EXPECT_FALSE(find_minibrot(view)) << view.x;
+}
+
 TEST(Minibrots, TheSearchAndNewtonsMethodReportProgressAndCanBeCancelled) {
   // The first never ends, and the second is nearly all Newton's method.
   for (const View& view : {View{"0.25", "0", "1e-6"}, View{"0", "1", "1e-300"}}) {
@@ -71,4 +77,4 @@ TEST(Minibrots, TheSearchAndNewtonsMethodReportProgressAndCanBeCancelled) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

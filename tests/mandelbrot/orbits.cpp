@@ -9,7 +9,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 namespace fs = std::filesystem;
@@ -59,7 +59,7 @@ TEST(FixedOrbit, EachStepIsWithinItsBoundEvenWithTheLargestDigits) {
         EXPECT_LT(log2_of(next.x - (z.x * z.x - z.y * z.y + c.x)), bound) << bits;
         EXPECT_LT(log2_of(next.y - (2 * z.x * z.y + c.y)), bound) << bits;
         EXPECT_DOUBLE_EQ(std::ldexp(orbit.z().x, orbit.z().exponent), next.x.get_d());
-        EXPECT_DOUBLE_EQ(std::ldexp(orbit.room().x, orbit.room().exponent),
+        EXPECT_DOUBLE_EQ(std::ldexp(orbit.margin().x, orbit.margin().exponent),
                          mpq_class(4 - next.x * next.x - next.y * next.y).get_d());
       }
     }
@@ -86,9 +86,9 @@ class OrbitCaching : public testing::Test {
     return Geometry({x, "0", size, 100, 50});
   }
 
-  std::string points(const Geometry& geometry, std::uint32_t cap, bool cached) const {
+  std::string points(const Geometry& geometry, std::uint32_t max_iterations, bool cached) const {
     ReferenceOrbit orbit(geometry, OrbitCache(cached ? folder_.path() : "", 2'000'000));
-    orbit.extend(geometry, cap);
+    orbit.extend(geometry, max_iterations);
     return {reinterpret_cast<const char*>(orbit.points().data()), orbit.points().size_bytes()};
   }
 
@@ -100,9 +100,11 @@ class OrbitCaching : public testing::Test {
 };
 
 TEST_F(OrbitCaching, GivesWhatComputingWouldAtAnyLength) {
-  for (const std::uint32_t cap : {12'000, 500, 25'000, 25'000}) {
-    EXPECT_TRUE(points(view(), cap, true) == points(view(), cap, false)) << cap;
-    EXPECT_EQ(points(view(), cap, true).size(), (cap + 2) * sizeof(OrbitPoint));
+  for (const std::uint32_t max_iterations : {12'000, 500, 25'000, 25'000}) {
+    EXPECT_TRUE(points(view(), max_iterations, true) == points(view(), max_iterations, false))
+        << max_iterations;
+    EXPECT_EQ(points(view(), max_iterations, true).size(),
+              (max_iterations + 2) * sizeof(OrbitPoint));
   }
   EXPECT_EQ(files().size(), 1);
 }
@@ -183,4 +185,4 @@ TEST(BlaTable, EachSkipIsTheProductOfItsSteps) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

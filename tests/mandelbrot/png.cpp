@@ -1,11 +1,10 @@
 #include <clproof/clproof.hpp>
-#include "mandelbrot/pictures/png_encoder.hpp"
 #include "mandelbrot/pictures/png_writer.hpp"
 
 #include <gtest/gtest.h>
 #include <spng.h>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 std::string png_of(std::span<const std::uint8_t> rgb, std::uint32_t width, std::size_t band_rows) {
@@ -62,4 +61,4 @@ TEST(PngWriter, AStripDoesNotDependOnWhatTheHeapHeld) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

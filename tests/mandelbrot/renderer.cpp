@@ -1,17 +1,17 @@
 #include <clproof/clproof.hpp>
-#include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <gtest/gtest.h>
 
 #include <thread>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-Scene small_scene(const std::string& size, std::uint32_t cap) {
+Scene small_scene(const std::string& size, std::uint32_t max_iterations) {
   return {.view = {"-0.743643887037158704752", "0.131825904205311970493", size, 61, 23},
-          .max_iterations = cap};
+          .max_iterations = max_iterations};
 }
 
 TEST(Renderer, OneRendererServesScenesOfEveryPrecisionInTurn) {
@@ -21,9 +21,8 @@ TEST(Renderer, OneRendererServesScenesOfEveryPrecisionInTurn) {
         std::pair("1e-7", Precision::float64), std::pair("1e-17", Precision::deep)}) {
     const Scene scene = renderer.resolve(small_scene(size, 9001));
     EXPECT_EQ(scene.precision, precision);
-    PictureVerifier verifier(scene, {default_device()});
-    verifier.check(renderer.render(scene));
-    const Verdict verdict = verifier.finish();
+    const Verdict verdict =
+        verify_picture(with_defaults(scene), {default_device()}, renderer.render(scene));
     EXPECT_TRUE(verdict.passed()) << verdict.worst;
     EXPECT_GT(verdict.checked, 200);
   }
@@ -35,9 +34,7 @@ TEST(Renderer, TheVerifierSeesOneWrongCountColourOrDistance) {
   const auto wrong_after = [&](const std::function<void(Band&)>& damage) {
     Band band = renderer.render(scene, {.exterior = true});
     damage(band);
-    PictureVerifier verifier(scene, {default_device()}, true);
-    verifier.check(band);
-    return verifier.finish().wrong;
+    return verify_picture(with_defaults(scene), {default_device()}, band).wrong;
   };
   EXPECT_EQ(wrong_after([](Band& band) { --band.counts.back(); }), 1);
   EXPECT_EQ(wrong_after([](Band& band) { band.rgb[0] ^= 8U; }), 1);
@@ -96,4 +93,4 @@ TEST(Geometry, HoldsPicturesOfOverFourBillionPixels) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

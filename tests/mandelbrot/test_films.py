@@ -1,10 +1,11 @@
 import math
+import shutil
 from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import content_of, pixels, report, run, scene_of
+from support import DATA, content_of, pixels, report, run, scene_of
 
 TARGET = "mandelbrot -x 0 -y 1 -xs 4e-20 -W 40 -H 18 --palette ocean"
 
@@ -39,7 +40,7 @@ def test_colours_follow_the_depth_smoothly_unless_a_scale_is_given():
     run(film, "-o film")
     scales = [scene_of(path)["colour_scale"] for path in sorted(Path("film").iterdir())]
     start, period = (
-        np.array([each[key] + each.get(key + "_fraction", 0) for each in scales])
+        np.array([each[key] + each[key + "_fraction"] for each in scales])
         for key in ("start", "period")
     )
     assert start[-1] > 20 * (start[0] + 1)
@@ -55,6 +56,15 @@ def test_a_film_from_a_png_follows_the_depth_to_that_picture():
     run("mandelbrot last.png --frames 3 -o film")
     assert scene_of("film/frame-00000.png")["colour_scale"]["start"] == 0
     assert content_of("film/frame-00002.png") == content_of("last.png")
+
+
+def test_a_frame_of_an_earlier_version_is_kept():
+    Path("film").mkdir()
+    shutil.copy(DATA / "stored/picture.png", "film/frame-00000.png")
+    assert report("mandelbrot", DATA / "stored/picture.png", "--frames 1 -o film")["frames"] == {
+        "total": 1,
+        "drawn": 0,
+    }
 
 
 def test_frames_that_a_rerun_keeps_are_never_taken_for_verified_or_for_its_own():

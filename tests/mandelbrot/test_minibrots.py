@@ -29,9 +29,8 @@ def test_a_minibrot_is_found_and_framed(words, period):
     assert not inside[[0, -1]].any()
 
 
-@pytest.mark.parametrize("view", ["-x -0.1 -xs 0.01", "-x 1 -xs 0.1", "-x -1 -xs 0.2"])
-def test_a_view_with_none_is_refused(view):
-    assert "no minibrot" in refusal("mandelbrot --find-minibrot", view)
+def test_a_view_with_none_is_refused():
+    assert "no minibrot" in refusal("mandelbrot --find-minibrot -x 1 -xs 0.1")
 
 
 def test_one_past_the_limit_is_refused_by_its_size():

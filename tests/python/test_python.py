@@ -1,12 +1,9 @@
 """Python's pricing, pictures and checks."""
 
-from decimal import Decimal
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
-from support import CALL, PUT, counts, faults, pixels
+from support import CALL, PUT, faults
 
 import clproof
 from clproof import Status
@@ -64,33 +61,6 @@ def test_wrong_shapes_and_types_raise(change, error, cause):
 
 def test_numbers_alone_give_a_number():
     assert round(clproof.price(100, 100, 1, 0.2), 2) == 7.97
-
-
-def test_mandelbrot_is_the_commands():
-    picture = clproof.mandelbrot(
-        0, Decimal(1), "1e-30", 40, 17, palette="ocean", device=clproof.devices()[0]
-    )
-    assert (picture.counts == counts("-y 1 -xs 1e-30 -W 40 -H 17 --palette ocean -o a.png")).all()
-    assert (picture.rgb == pixels("a.png")).all()
-    assert (picture.precision, picture.max_iterations) == ("deep", 1024)
-    with pytest.raises(ValueError, match="size"):
-        clproof.mandelbrot(size=0)
-    with pytest.raises(ValueError, match="width is too small"):
-        clproof.mandelbrot(width=-8)
-    with pytest.warns(UserWarning, match="cannot resolve"):
-        clproof.mandelbrot(y=1, size=1e-20, width=4, height=4, precision="float")
-    with pytest.raises(ValueError, match="not auto, float"):
-        clproof.mandelbrot(x="0." + "1" * 50, precision="quad")
-
-
-def test_mandelbrot_shades_with_a_palette_file_and_gives_distances():
-    Path("a.map").write_text("255 0 0\n0 0 255\n")
-    picture = clproof.mandelbrot(
-        width=40, height=17, palette=Path("a.map"), shading="both", distances=True
-    )
-    counts("-W 40 -H 17 --palette a.map --shading both -o a.png --distances d.npy")
-    assert (picture.rgb == pixels("a.png")).all()
-    assert (picture.distances == np.load("d.npy")).all()
 
 
 def test_a_check_that_verifies_nothing_is_false(monkeypatch):

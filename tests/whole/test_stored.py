@@ -13,9 +13,19 @@ STORED = DATA / "stored"
 @pytest.mark.parametrize(("name", "version"), [("picture.png", 1), ("picture-2.png", 2)])
 def test_a_picture(name, version):
     run("mandelbrot", STORED / name, "-o again.png")
-    assert scene_of(STORED / name)["version"] == version
-    assert scene_of(STORED / name).items() <= scene_of("again.png").items()
+    stored, again = scene_of(STORED / name), scene_of("again.png")
+    assert (stored.pop("version"), again["version"]) == (version, 2)
+    assert stored.pop("colour_scale").items() <= again["colour_scale"].items()
+    assert stored.items() <= again.items()
     assert np.abs(pixels("again.png") - pixels(STORED / name)).max() <= 2
+
+
+@pytest.mark.parametrize("name", ["location-1.kfr", "location-2.kfr", "location.f3.toml"])
+def test_a_saved_location(name):
+    """Release 0.1 wrote the first, whose angles have the other sign."""
+    scene = report("mandelbrot -W 60 -H 20", STORED / name)["scene"]
+    keys = "xpos ypos xsize max_iterations flipped rotation stretch stretch_angle"
+    assert [scene[key] for key in keys.split()] == ["-0.75", "0.25", "6", 90, False, 30, 2, 10]
 
 
 def test_a_benchmark_report():

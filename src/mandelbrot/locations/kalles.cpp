@@ -15,11 +15,11 @@
 
 // Kalles Fraktaler's .kfr files. docs/mandelbrot/deep-zoom.md gives the meaning of each key.
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr double neutral_ratio = 360;
-constexpr std::size_t most_key_colours = 1024;
+constexpr std::size_t max_key_colours = 1024;
 
 // A hybrid is a start and then stanzas, after slashes. A stanza is a count of repeats and then
 // lines, after bars. A line is two terms and how they combine; a term is four flags, a power and a
@@ -73,6 +73,7 @@ double signed_angle(double angle, bool reflected) { return reflected ? 0 - angle
 
 void read_transform(const KallesSettings& settings, Location& location) {
   View& view = location.scene.view;
+  mpq_class height = height_at_zoom(settings.text("Zoom"));
   view.flipped = settings.number("ImagPointsUp", 0) == 0;
   if (settings.has("RotateAngle") || settings.has("StretchAmount")) {
     // It rotates before it stretches, and clproof after.
@@ -85,8 +86,9 @@ void read_transform(const KallesSettings& settings, Location& location) {
     if (ratio < 1e-9) throw InputError("Ratio must be above 0");
     view.rotation = 0 - settings.number("Rotate", 0) * 180 / std::numbers::pi;
     view.stretch = std::sqrt(neutral_ratio / ratio);
-    *location.view_height *= mpq_class(view.stretch);
+    height *= mpq_class(view.stretch);
   }
+  location.view_height = height;
   const bool reflected = !view.flipped && !is_from_first_release(settings);
   view.rotation = signed_angle(view.rotation, reflected);
   view.stretch_angle = signed_angle(view.stretch_angle, reflected);
@@ -97,7 +99,7 @@ void read_colours(const KallesSettings& settings, Location& location) {
   if (settings.has("Colors")) scene.colours = settings.colours();
   // With one colour, the picture came from a shader or a texture.
   if (std::set(scene.colours.begin(), scene.colours.end()).size() == 1 ||
-      scene.colours.size() > most_colours) {
+      scene.colours.size() > max_colours) {
     scene.colours.clear();
     location.unused_colours = true;
   }
@@ -112,9 +114,9 @@ void read_colours(const KallesSettings& settings, Location& location) {
   scene.light_angle = 180 - settings.number("SlopeAngle", 45);
 }
 
-std::string colour_lines(const Scene& scene) {
+std::string colour_lines(const ResolvedScene& scene) {
   std::string lines;
-  if (!scene.colours.empty() && scene.colours.size() <= most_key_colours) {
+  if (!scene.colours.empty() && scene.colours.size() <= max_key_colours) {
     lines = "Colors: ";
     for (const std::uint32_t key : scene.colours)
       lines += fmt::format("{},{},{},", key & 0xffU, key >> 8U & 0xffU, key >> 16U & 0xffU);
@@ -135,31 +137,30 @@ Location parse_kalles(std::string_view text) {
   require_mandelbrot(settings);
   Location location;
   location.scene.view = {.x = settings.text("Re"), .y = settings.text("Im")};
-  location.view_height = height_at_zoom(settings.text("Zoom"));
-  location.set_cap(settings.number("Iterations", *location.scene.max_iterations), "Iterations");
+  location.set_max_iterations(settings.number("Iterations", default_max_iterations), "Iterations");
   read_transform(settings, location);
   try {
     Location coloured = location;
     read_colours(settings, coloured);
     return coloured;
   } catch (const InputError&) {
-    // As when a forum has cut the long line short. The place is still good.
+    // A forum may have cut the long line short. The view is still good.
     location.unused_colours = true;
   }
   return location;
 }
 
-std::string kalles_text(const Scene& scene) {
+std::string kalles_text(const ResolvedScene& scene) {
   const View& view = scene.view;
-  // The last key tells it from a file of release 0.1.
+  // The last key distinguishes it from a file of release 0.1.
   return fmt::format(
       "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nPower: 2\r\nFractalType: 0\r\n"
       "RotateAngle: {}\r\nStretchAngle: {}\r\nStretchAmount: {}\r\nImagPointsUp: {:d}\r\n"
       "{}ClproofLocation: 2\r\n",
-      trim(view.x), trim(view.y), zoom_of(view), *scene.max_iterations,
+      trim(view.x), trim(view.y), zoom_of(view), scene.max_iterations,
       signed_angle(view.rotation, !view.flipped),
       signed_angle(view.stretch_angle + view.rotation, !view.flipped), std::log2(view.stretch),
       !view.flipped, colour_lines(scene));
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

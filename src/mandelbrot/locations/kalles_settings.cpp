@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 KallesSettings::KallesSettings(std::string_view text) {
   std::string* last = nullptr;
@@ -67,4 +67,4 @@ std::vector<std::uint32_t> KallesSettings::colours() const {
   return keys;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -4,28 +4,20 @@
 #include "core/base/file_identity.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "core/formats/toml_file.hpp"
 #include "mandelbrot/locations/kalles_settings.hpp"
 #include "mandelbrot/locations/png_reader.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
-#include "mandelbrot/locations/toml_settings.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr long size_digits = 17;
-constexpr std::size_t largest_text = std::size_t{4} << 20U;
-
-Location parse_toml_location(std::string_view text) {
-  const toml::table table = parse_toml(text);
-  const bool flat = table.contains("real") || table.contains("imag") || table.contains("zoom");
-  return flat && !table.contains("location") ? parse_rust_fractal(table) : parse_fraktaler(table);
-}
+constexpr std::size_t max_location_bytes = std::size_t{4} << 20U;
 
 Location parse_png(InputFile& file) {
   PngTexts texts = read_png_texts(file, scene_keyword);
@@ -46,8 +38,9 @@ Location parse(InputFile& file, const std::string& extension) {
   if (text == png_signature) return parse_png(file);
   if (extension != ".kfr" && extension != ".toml")
     throw InputError("a location must be a .kfr or .toml file, or a PNG with a view in it");
-  text += file.read(largest_text);
-  if (text.size() > largest_text) throw InputError("it is over 4 MiB, the limit for a location");
+  text += file.read(max_location_bytes);
+  if (text.size() > max_location_bytes)
+    throw InputError("it is over 4 MiB, the limit for a location");
   require_text(text, "it");
   return extension == ".kfr" ? parse_kalles(text) : parse_toml_location(text);
 }
@@ -58,10 +51,10 @@ void refuse_formula(const std::string& cause) {
   throw InputError(cause + ", and clproof draws only the plain Mandelbrot set, z^2 + c");
 }
 
-void Location::set_cap(double cap, std::string_view key) {
-  if (!(cap >= 1) || cap != std::floor(cap))
+void Location::set_max_iterations(double max_iterations, std::string_view key) {
+  if (!(max_iterations >= 1) || max_iterations != std::floor(max_iterations))
     throw InputError(fmt::format("{} must be a whole number from 1", key));
-  scene.max_iterations = static_cast<std::uint32_t>(std::min<double>(cap, UINT32_MAX));
+  scene.max_iterations = static_cast<std::uint32_t>(std::min<double>(max_iterations, UINT32_MAX));
 }
 
 void Location::fit_size() {
@@ -94,11 +87,11 @@ Location read_location(const std::filesystem::path& path) {
   }
 }
 
-std::string location_text(const std::filesystem::path& path, const Scene& scene) {
+std::string location_text(const std::filesystem::path& path, const ResolvedScene& scene) {
   if (extension_of(path) == ".kfr") return kalles_text(scene);
   if (extension_of(path) == ".toml") return fraktaler_text(scene);
   throw InputError(fmt::format("cannot tell what format {} is to be; end it in .kfr or .f3.toml",
                                quote(path.string())));
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -10,10 +10,11 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-// Fractint's: red, green and blue on each line, and then any remark. DOS ended a file with Ctrl-Z.
+// Fractint's format has red, green and blue on each line, and then any remark. DOS ended a file
+// with Ctrl-Z.
 std::vector<std::uint32_t> parse_map(std::string_view text) {
   std::vector<std::uint32_t> colours;
   for (const auto& [number, line] : numbered_lines(text.substr(0, text.find('\x1a')))) {
@@ -68,4 +69,4 @@ void choose_palette(Scene& scene, const std::string& name_or_path) {
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -8,12 +8,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-constexpr std::size_t most_text_bytes = std::size_t{4} << 20U;
+constexpr std::size_t max_text_bytes = std::size_t{4} << 20U;
 constexpr std::size_t chunk_header_bytes = 8;
 constexpr std::size_t chunk_crc_bytes = 4;
 
@@ -34,7 +35,7 @@ PngTexts texts_in(const std::string& chunks) {
       fmt::format("{}{}{}", png_signature, chunks, std::string_view("\0\0\0\1IDAT", 8));
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(0), spng_ctx_free);
   // Compressed text may expand.
-  spng_set_chunk_limits(context.get(), most_text_bytes, 4 * most_text_bytes);
+  spng_set_chunk_limits(context.get(), max_text_bytes, 4 * max_text_bytes);
   spng_set_png_buffer(context.get(), png.data(), png.size());
   spng_ihdr header{};
   std::uint32_t count = 0;
@@ -50,11 +51,21 @@ PngTexts texts_in(const std::string& chunks) {
   return texts;
 }
 
+// Reads past `bytes`, a block at a time. Gives false if the file ends first.
+bool read_blocks(InputFile& file, std::size_t bytes, const auto& use_block) {
+  while (bytes > 0) {
+    const std::string block = file.read(std::min(bytes, std::size_t{1} << 16U));
+    if (block.empty()) return false;
+    use_block(block);
+    bytes -= block.size();
+  }
+  return true;
+}
+
 }  // namespace
 
 PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
   std::string kept;
-  std::vector<char> passed(std::size_t{1} << 16U);
   for (bool in_pixels = false;;) {
     const std::string header = file.read(chunk_header_bytes);
     if (header.size() < chunk_header_bytes) refuse_png("it is cut short");
@@ -63,40 +74,31 @@ PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
     if (type == "IDAT" && !std::exchange(in_pixels, true)) {
       if (PngTexts texts = texts_in(kept); texts.by_keyword.contains(wanted)) return texts;
     }
-    std::size_t left = big_endian(header.substr(0, 4)) + chunk_crc_bytes;
+    const std::size_t bytes = big_endian(header.substr(0, 4)) + chunk_crc_bytes;
     if (type == "IHDR" || type == "PLTE" || type == "tEXt" || type == "zTXt" || type == "iTXt") {
-      if (kept.size() + left > most_text_bytes)
+      if (kept.size() + bytes > max_text_bytes)
         throw InputError("its text passes the limit of 4 MiB");
-      kept += header + file.read(left);
-      continue;
-    }
-    while (left > 0) {
-      const std::size_t got = file.read(std::span(passed).first(std::min(left, passed.size())));
-      if (got == 0) refuse_png("it is cut short");
-      left -= got;
+      kept += header + file.read(bytes);
+    } else if (!read_blocks(file, bytes, [](std::string_view /*block*/) {})) {
+      refuse_png("it is cut short");
     }
   }
 }
 
 bool is_intact_png(InputFile& file) {
   if (file.read(png_signature.size()) != png_signature) return false;
-  std::vector<char> block(std::size_t{1} << 16U);
-  const auto add = [](uLong crc, const char* bytes, std::size_t size) {
-    return crc32_z(crc, reinterpret_cast<const Bytef*>(bytes), size);
-  };
   for (std::string header; (header = file.read(chunk_header_bytes)).size() == chunk_header_bytes;) {
     const std::string type = header.substr(4);
-    uLong crc = add(0, type.data(), type.size());
-    for (std::size_t left = big_endian(header.substr(0, 4)); left > 0;) {
-      const std::size_t got = file.read(std::span(block).first(std::min(left, block.size())));
-      if (got == 0) return false;
-      crc = add(crc, block.data(), got);
-      left -= got;
-    }
+    uLong crc = 0;
+    const auto add = [&crc](std::string_view bytes) {
+      crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    };
+    add(type);
+    if (!read_blocks(file, big_endian(header.substr(0, 4)), add)) return false;
     if (big_endian(file.read(chunk_crc_bytes)) != crc) return false;
     if (type == "IEND") return true;
   }
   return false;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

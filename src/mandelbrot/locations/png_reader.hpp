@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
@@ -17,11 +17,12 @@ struct PngTexts {
   std::map<std::string, std::string, std::less<>> by_keyword;
 };
 
-/// From a file whose signature has been read. It passes over the pixels, to the text after them,
-/// only if `wanted` is not a keyword before them. Throws InputError if the file is damaged.
+/// Reads the text chunks of a file whose signature has been read. It passes over the pixels, to the
+/// text after them, only if `wanted` is not a keyword before them. Throws InputError if the file is
+/// damaged.
 PngTexts read_png_texts(InputFile& file, std::string_view wanted);
 
 /// Whether every chunk of a file, to its last, has the right checksum.
 bool is_intact_png(InputFile& file);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

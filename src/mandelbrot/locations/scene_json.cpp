@@ -8,9 +8,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <limits>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -24,68 +25,54 @@ std::uint32_t whole(const Json& object, const char* key) {
   return value;
 }
 
-// Gives whether there were any.
-bool add_second_version(const Scene& scene, Json& json) {
-  const std::size_t keys_before = json.size();
-  if (!scene.colours.empty()) {
-    json["palette"] = "own";  // Not the path that it came from, which is private.
-    for (const std::uint32_t colour : scene.colours)
-      json["colours"].push_back(fmt::format("{:06x}", colour & 0xffffffU));
-  }
-  if (scene.shading != Shading::none) {
-    json["shading"] = name_of(scene.shading);
-    json["light_angle"] = scene.light_angle;
-  }
-  const ColourScale& scale = *scene.colour_scale;
-  const bool fine = scale != ColourScale{scale.logarithmic, scale.start, scale.period};
-  if (fine) {
-    json["colour_scale"].update({{"start_fraction", scale.start_fraction},
-                                 {"period_fraction", scale.period_fraction},
-                                 {"cycles", scale.cycles}});
-  }
-  return fine || json.size() > keys_before || scene.precision == Precision::deep_float32;
+// `start` and `period` are each stored as a whole number and a fraction. Version 1 has no
+// fractions.
+Json scale_to_json(const ColourScale& scale) {
+  return {{"logarithmic", scale.logarithmic},
+          {"start", static_cast<std::uint32_t>(scale.start)},
+          {"period", static_cast<std::uint32_t>(scale.period)},
+          {"start_fraction", scale.start - std::floor(scale.start)},
+          {"period_fraction", scale.period - std::floor(scale.period)},
+          {"cycles", scale.cycles}};
 }
 
-void read_second_version(const Json& json, Scene& scene) {
-  for (const auto& text : json.value("colours", std::vector<std::string>())) {
-    if (text.size() != 6 || text.find_first_not_of("0123456789abcdef") != std::string::npos)
-      throw InputError("its scene has a bad colour, " + quote(text));
-    scene.colours.push_back(static_cast<std::uint32_t>(std::stoul(text, nullptr, 16)));
-  }
-  scene.shading = shading_named(json.value("shading", "none"));
-  scene.light_angle = json.value("light_angle", scene.light_angle);
-  const Json& scale = json.at("colour_scale");
-  scene.colour_scale->start_fraction = scale.value("start_fraction", 0.0F);
-  scene.colour_scale->period_fraction = scale.value("period_fraction", 0.0F);
-  scene.colour_scale->cycles = scale.value("cycles", 1.0F);
+ColourScale scale_from_json(const Json& json) {
+  return {json.at("logarithmic"), whole(json, "start") + json.value("start_fraction", 0.0),
+          whole(json, "period") + json.value("period_fraction", 0.0), json.value("cycles", 1.0F)};
+}
+
+std::uint32_t parse_colour(const std::string& text) {
+  if (text.size() != 6 || text.find_first_not_of("0123456789abcdef") != std::string::npos)
+    throw InputError("its scene has a bad colour, " + quote(text));
+  return static_cast<std::uint32_t>(std::stoul(text, nullptr, 16));
 }
 
 }  // namespace
 
-std::string scene_to_json(const Scene& scene) {
+std::string scene_to_json(const ResolvedScene& scene) {
   const View& view = scene.view;
-  const ColourScale& scale = *scene.colour_scale;
-  Json json{
-      {"format", "clproof-scene"},
-      {"version", 1},
-      {"xpos", trim(view.x)},
-      {"ypos", trim(view.y)},
-      {"xsize", trim(view.size)},
-      {"width", view.width},
-      {"height", view.height},
-      {"flipped", view.flipped},
-      {"stretch", view.stretch},
-      {"stretch_angle", view.stretch_angle},
-      {"rotation", view.rotation},
-      {"max_iterations", *scene.max_iterations},
-      {"precision", name_of(scene.precision)},
-      {"fma", *scene.fma},
-      {"antialias", scene.antialias},
-      {"palette", scene.palette},
-      {"colour_scale",
-       {{"logarithmic", scale.logarithmic}, {"start", scale.start}, {"period", scale.period}}}};
-  // The lowest version that holds it, so that older releases open all that they can draw.
-  if (add_second_version(scene, json)) json["version"] = 2;
+  Json json{{"format", "clproof-scene"},
+            {"version", latest_version},
+            {"xpos", trim(view.x)},
+            {"ypos", trim(view.y)},
+            {"xsize", trim(view.size)},
+            {"width", view.width},
+            {"height", view.height},
+            {"flipped", view.flipped},
+            {"stretch", view.stretch},
+            {"stretch_angle", view.stretch_angle},
+            {"rotation", view.rotation},
+            {"max_iterations", scene.max_iterations},
+            {"precision", name_of(scene.precision)},
+            {"fma", scene.fma},
+            {"antialias", scene.antialias},
+            // The path of a palette file is private.
+            {"palette", scene.colours.empty() ? scene.palette : "own"},
+            {"colour_scale", scale_to_json(scene.colour_scale)},
+            {"shading", name_of(scene.shading)},
+            {"light_angle", scene.light_angle}};
+  for (const std::uint32_t colour : scene.colours)
+    json["colours"].push_back(fmt::format("{:06x}", colour & 0xffffffU));
   return json.dump();
 }
 
@@ -95,7 +82,6 @@ Scene scene_from_json(std::string_view text) {
     if (whole(json, "version") > latest_version) {
       throw InputError("it was made by a later clproof; upgrade to read it");
     }
-    const Json& scale = json.at("colour_scale");
     // Named, because GCC 12 destroys a nested aggregate twice if a later initialiser throws.
     const View view{json.at("xpos"),      json.at("ypos"),          json.at("xsize"),
                     whole(json, "width"), whole(json, "height"),    json.at("flipped"),
@@ -106,13 +92,16 @@ Scene scene_from_json(std::string_view text) {
                 .fma = json.at("fma").get<bool>(),
                 .antialias = whole(json, "antialias"),
                 .palette = json.at("palette"),
-                .colour_scale = ColourScale{scale.at("logarithmic"), whole(scale, "start"),
-                                            whole(scale, "period")}};
-    read_second_version(json, scene);
+                .colour_scale = scale_from_json(json.at("colour_scale"))};
+    // Version 1 has none of the rest.
+    for (const auto& colour : json.value("colours", std::vector<std::string>()))
+      scene.colours.push_back(parse_colour(colour));
+    scene.shading = shading_named(json.value("shading", "none"));
+    scene.light_angle = json.value("light_angle", scene.light_angle);
     return scene;
   } catch (const Json::exception& error) {
     throw InputError("its scene is malformed: " + quote(error.what()));
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -1,13 +1,44 @@
-#include "mandelbrot/locations/toml_settings.hpp"
+#include "mandelbrot/locations/location.hpp"
 
+#include <clproof/error.hpp>
 #include "core/base/text.hpp"
+#include "core/formats/toml_file.hpp"
+
+#include <fmt/core.h>
 
 #include <cmath>
 
-// Fraktaler 3's .f3.toml files. It leaves out what has its default value.
+// Fraktaler 3's .f3.toml files, which leave out what has its default value, and rust-fractal's
+// .toml files, which have no tables.
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
+
+// `key` may be a dotted path. A value of another type throws InputError.
+template <class T>
+T setting(const toml::table& table, std::string_view key, T absent, std::string_view wanted) {
+  const auto node = table.at_path(key);
+  if (!node) return absent;
+  const std::optional<T> value = node.value<T>();
+  if (!value) throw InputError(fmt::format("{} must be {}", key, wanted));
+  return *value;
+}
+
+// As a TOML number it would already have been rounded to a double.
+std::string decimal_setting(const toml::table& table, std::string_view key,
+                            const std::string& absent) {
+  auto text = setting(table, key, absent, "a number in quotes, which keep all its digits");
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; });
+  return text;
+}
+
+std::uint32_t whole_setting(const toml::table& table, std::string_view key, std::uint32_t absent) {
+  const auto value = setting<double>(table, key, absent, "a whole number");
+  if (!(value >= 1 && value <= UINT32_MAX) || value != std::floor(value)) {
+    throw InputError(fmt::format("{} must be a whole number from 1 to {}", key, UINT32_MAX));
+  }
+  return static_cast<std::uint32_t>(value);
+}
 
 bool flag(const toml::table& table, std::string_view key) {
   return setting(table, key, false, "true or false");
@@ -39,8 +70,6 @@ void require_known_keys(const toml::table& location) {
   }
 }
 
-}  // namespace
-
 Location parse_fraktaler(const toml::table& table) {
   if (!table["location"].is_table() && !table.contains("program") && !table.contains("bailout")) {
     throw InputError("it has no [location], so it is not a Fraktaler 3 location");
@@ -68,20 +97,51 @@ Location parse_fraktaler(const toml::table& table) {
       .stretch = std::exp2(real("transform.stretch_amount") / 100),
       .stretch_angle = real("transform.stretch_angle"),
       .rotation = reflect ? 0 - real("transform.rotate") : real("transform.rotate")};
-  location.set_cap(setting(table, "bailout.iterations", 1024.0, "a whole number"),
-                   "bailout.iterations");
+  location.set_max_iterations(setting(table, "bailout.iterations", 1024.0, "a whole number"),
+                              "bailout.iterations");
   return location;
 }
 
-std::string fraktaler_text(const Scene& scene) {
+Location parse_rust_fractal(const toml::table& table) {
+  for (const std::string_view key : {"real", "imag", "zoom"}) {
+    if (!table.contains(key))
+      throw InputError(fmt::format("it has no {}, which a rust-fractal location needs", key));
+  }
+  const auto type = setting<std::string>(table, "fractal_type", "mandelbrot", "text");
+  if (lower_case(type) != "mandelbrot") refuse_formula("fractal_type is " + quote(type));
+  if (const auto power = whole_setting(table, "fractal_power", 2); power != 2)
+    refuse_formula(fmt::format("fractal_power is {}", power));
+
+  Location location;
+  location.view_height = height_at_zoom(decimal_setting(table, "zoom", ""));
+  location.unused_colours = table.contains("palette");
+  location.scene.view = {.x = decimal_setting(table, "real", ""),
+                         .y = decimal_setting(table, "imag", ""),
+                         .width = whole_setting(table, "image_width", 1000),
+                         .height = whole_setting(table, "image_height", 1000),
+                         .flipped = true,
+                         .rotation = setting(table, "rotate", 0.0, "a number")};
+  location.set_max_iterations(setting(table, "iterations", 1000.0, "a whole number"), "iterations");
+  return location;
+}
+
+}  // namespace
+
+Location parse_toml_location(std::string_view text) {
+  const toml::table table = parse_toml(text);
+  const bool flat = table.contains("real") || table.contains("imag") || table.contains("zoom");
+  return flat && !table.contains("location") ? parse_rust_fractal(table) : parse_fraktaler(table);
+}
+
+std::string fraktaler_text(const ResolvedScene& scene) {
   const View& view = scene.view;
   return fmt::format(R"(location.real = "{}"
 location.imag = "{}"
 location.zoom = "{}"
-bailout.iterations = {cap}
-bailout.maximum_reference_iterations = {cap}
-bailout.maximum_perturb_iterations = {cap}
-bailout.maximum_bla_steps = {cap}
+bailout.iterations = {limit}
+bailout.maximum_reference_iterations = {limit}
+bailout.maximum_perturb_iterations = {limit}
+bailout.maximum_bla_steps = {limit}
 image.width = {width}
 image.height = {height}
 transform.reflect = {reflect}
@@ -90,11 +150,11 @@ transform.stretch_angle = {angle:.16e}
 transform.stretch_amount = {amount:.16e}
 )",
                      trim(view.x), trim(view.y), zoom_of(view),
-                     fmt::arg("cap", *scene.max_iterations), fmt::arg("width", view.width),
+                     fmt::arg("limit", scene.max_iterations), fmt::arg("width", view.width),
                      fmt::arg("height", view.height), fmt::arg("reflect", view.flipped),
                      fmt::arg("rotate", view.flipped ? 0 - view.rotation : view.rotation),
                      fmt::arg("angle", view.stretch_angle),
                      fmt::arg("amount", 100 * std::log2(view.stretch)));
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

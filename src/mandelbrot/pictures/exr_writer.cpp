@@ -19,9 +19,8 @@
 #include <cmath>
 #include <cstddef>
 #include <exception>
-#include <optional>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 struct RawPixel {
   std::array<half, 3> light;
@@ -35,7 +34,7 @@ struct RawPixel {
 
 namespace {
 
-// Added to each count, because 0 means that a pixel was not computed.
+// This is added to each count, because 0 means that a pixel was not computed.
 constexpr int count_bias = 1024;
 constexpr std::uint64_t never_escaped = UINT64_MAX;
 
@@ -45,7 +44,7 @@ struct RawChannel {
   std::size_t offset;
 };
 
-std::vector<RawChannel> raw_channels(std::uint32_t cap) {
+std::vector<RawChannel> raw_channels(std::uint32_t max_iterations) {
   std::vector<RawChannel> channels{{"R", Imf::HALF, 0},
                                    {"G", Imf::HALF, sizeof(half)},
                                    {"B", Imf::HALF, 2 * sizeof(half)},
@@ -53,21 +52,21 @@ std::vector<RawChannel> raw_channels(std::uint32_t cap) {
                                    {"T", Imf::FLOAT, offsetof(RawPixel, phase)},
                                    {"DEX", Imf::FLOAT, offsetof(RawPixel, distance_x)},
                                    {"DEY", Imf::FLOAT, offsetof(RawPixel, distance_y)}};
-  const bool split = cap >= UINT32_MAX - count_bias;
+  const bool split = max_iterations >= UINT32_MAX - count_bias;
   channels.push_back({split ? "N0" : "N", Imf::UINT, offsetof(RawPixel, low_count)});
   if (split) channels.push_back({"N1", Imf::UINT, offsetof(RawPixel, high_count)});
   return channels;
 }
 
-Imf::Header exr_header(const Scene& scene) {
-  const std::uint32_t cap = *scene.max_iterations;
+Imf::Header exr_header(const ResolvedScene& scene) {
+  const std::uint32_t max_iterations = scene.max_iterations;
   Imf::Header header(static_cast<int>(scene.view.width), static_cast<int>(scene.view.height));
-  for (const RawChannel& channel : raw_channels(cap))
+  for (const RawChannel& channel : raw_channels(max_iterations))
     header.channels().insert(channel.name, Imf::Channel(channel.type));
-  if (cap < INT_MAX - count_bias) {
-    header.insert("Iterations", Imf::IntAttribute(static_cast<int>(cap)));
+  if (max_iterations < INT_MAX - count_bias) {
+    header.insert("Iterations", Imf::IntAttribute(static_cast<int>(max_iterations)));
   } else {
-    header.insert("Iterations", Imf::StringAttribute(std::to_string(cap)));
+    header.insert("Iterations", Imf::StringAttribute(std::to_string(max_iterations)));
   }
   header.insert("IterationsBias", Imf::IntAttribute(count_bias));
   header.insert("KallesFraktaler2+", Imf::StringAttribute(kalles_text(scene)));
@@ -75,12 +74,12 @@ Imf::Header exr_header(const Scene& scene) {
   return header;
 }
 
-RawPixel raw_pixel(std::uint32_t count, const Exterior& exterior, std::uint32_t cap) {
+RawPixel raw_pixel(std::uint32_t count, const Exterior& exterior, std::uint32_t max_iterations) {
   // With 1 more, as for an escape radius of 2, the whole part is about the count.
   const float whole = std::floor(exterior.smoothing + 1);
-  const auto escaped =
-      std::min<std::int64_t>(count + static_cast<std::int64_t>(whole), std::int64_t{cap} - 1);
-  const std::uint64_t biased = count == cap ? never_escaped : escaped + count_bias;
+  const auto escaped = std::min<std::int64_t>(count + static_cast<std::int64_t>(whole),
+                                              std::int64_t{max_iterations} - 1);
+  const std::uint64_t biased = count == max_iterations ? never_escaped : escaped + count_bias;
   return {.low_count = static_cast<std::uint32_t>(biased),
           .high_count = static_cast<std::uint32_t>(biased >> 32U),
           .fraction = exterior.smoothing + 1 - whole,
@@ -98,12 +97,12 @@ class ExrStream : public Imf::OStream {
 
   void write(const char* bytes, int count) override {
     guard([&] { file_.write({bytes, static_cast<std::size_t>(count)}); });
-    place_ += count;
+    offset_ += count;
   }
-  std::uint64_t tellp() override { return place_; }
+  std::uint64_t tellp() override { return offset_; }
   void seekp(std::uint64_t place) override {
     guard([&] { file_.seek(place); });
-    place_ = place;
+    offset_ = place;
   }
 
   void rethrow() const {
@@ -120,23 +119,23 @@ class ExrStream : public Imf::OStream {
   }
 
   OutputFile& file_;
-  std::uint64_t place_ = 0;
+  std::uint64_t offset_ = 0;
   std::exception_ptr failure_;
 };
 
 struct ExrWriter::State {
-  const Scene& scene;
+  const ResolvedScene& scene;
   ExrStream stream;
-  std::optional<Imf::OutputFile> exr;
+  std::unique_ptr<Imf::OutputFile> exr;
   std::array<half, 256> lights;
   std::vector<RawPixel> pixels;
 };
 
-ExrWriter::ExrWriter(OutputFile& file, const Scene& scene)
+ExrWriter::ExrWriter(OutputFile& file, const ResolvedScene& scene)
     : state_(new State{scene, ExrStream(file)}) {
   file.seek(0);  // Refuses a pipe before the work.
   Imf::setGlobalThreadCount(static_cast<int>(host_threads()));
-  state_->exr.emplace(state_->stream, exr_header(scene));
+  state_->exr = std::make_unique<Imf::OutputFile>(state_->stream, exr_header(scene));
   for (std::size_t level = 0; level < state_->lights.size(); ++level)
     state_->lights[level] = static_cast<float>(light_of(static_cast<double>(level)));
 }
@@ -151,12 +150,12 @@ void ExrWriter::write(const Band& band) {
   for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
     const std::size_t middle =
         (pixel / width * side + side / 2) * width * side + pixel % width * side + side / 2;
-    pixels[pixel] = raw_pixel(band.counts[middle], band.exterior[middle], *scene.max_iterations);
+    pixels[pixel] = raw_pixel(band.counts[middle], band.exterior[middle], scene.max_iterations);
     for (std::size_t channel = 0; channel < 3; ++channel)
       pixels[pixel].light[channel] = lights[band.rgb[3 * pixel + channel]];
   }
   Imf::FrameBuffer frame;
-  for (const RawChannel& channel : raw_channels(*scene.max_iterations)) {
+  for (const RawChannel& channel : raw_channels(scene.max_iterations)) {
     frame.insert(
         channel.name,
         Imf::Slice::Make(channel.type, reinterpret_cast<char*>(pixels.data()) + channel.offset,
@@ -169,4 +168,4 @@ void ExrWriter::write(const Band& band) {
   stream.rethrow();
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -1,23 +1,24 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/base/output_file.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <memory>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Streams a picture into an OpenEXR file, with the raw channels that docs/mandelbrot/colour.md
 /// lists.
 class ExrWriter {
  public:
-  /// The scene must be resolved. It and the file must outlive this. Failures throw OutputError.
-  ExrWriter(OutputFile& file, const Scene& scene);
+  /// The scene and the file must outlive this. Failures throw OutputError.
+  ExrWriter(OutputFile& file, const ResolvedScene& scene);
   ExrWriter(const ExrWriter&) = delete;
   ExrWriter& operator=(const ExrWriter&) = delete;
   ~ExrWriter();
 
-  /// Bands with their counts, colours and exterior, from the top. The last completes the file.
+  /// Takes bands with their counts, colours and exterior, from the top. The last completes the
+  /// file.
   void write(const Band& band);
 
  private:
@@ -25,4 +26,4 @@ class ExrWriter {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

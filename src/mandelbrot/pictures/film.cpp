@@ -13,13 +13,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
-namespace clproof {
-
+namespace clproof::mandelbrot {
 namespace {
 
-constexpr double doublings_a_key = 2;
+constexpr double doublings_per_key = 2;
 
 mpq_class home_size() { return parse_decimal(View{}.size, ""); }
 
@@ -35,45 +33,47 @@ View view_of_frame(const View& target, std::uint32_t index, std::uint32_t count)
   // and glides to the middle.
   const mpq_class left = two_to_the(1.5 * std::min(log2_scale, 0.0)) * mpq_class(1 - progress);
   const ExactPoint centre = Geometry(target).centre;
-  return moved(target, {centre.x * (1 - left), centre.y * (1 - left)},
-               home_size() * two_to_the(log2_scale));
+  return recentred(target, {centre.x * (1 - left), centre.y * (1 - left)},
+                   home_size() * two_to_the(log2_scale));
 }
 
-Scene scene_of_frame(const Film& film, std::uint32_t index, std::uint32_t count) {
-  Scene scene = film.target;
+ResolvedScene scene_of_frame(const Film& film, std::uint32_t index, std::uint32_t count) {
+  ResolvedScene scene = film.target;
   scene.view = view_of_frame(film.target.view, index, count);
-  scene.precision = film.precision;
-  scene.precision = precision_for(scene, film.target.precision != Precision::deep_float32);
+  const Scene request{
+      .view = scene.view, .precision = film.precision, .antialias = scene.antialias};
+  scene.precision = precision_for(request, film.target.precision != Precision::deep_float32);
   return scene;
 }
 
-// A fraction of few bits, so that it is short as text, and the same when read again.
-std::pair<std::uint32_t, float> whole_and_fraction(double value) {
-  constexpr double parts = 256;
-  const double rounded = std::min<double>(std::round(value * parts) / parts, UINT32_MAX);
-  return {static_cast<std::uint32_t>(rounded), static_cast<float>(rounded - std::floor(rounded))};
+// A multiple of 1/256 is short as text, and the same when it is read again.
+double with_short_fraction(double value) {
+  return std::min<double>(std::round(value * 256) / 256, UINT32_MAX);
 }
 
-ColourScale scale_between(const std::vector<ColourKey>& keys, double progress) {
-  const double place = progress * static_cast<double>(keys.size() - 1);
-  const auto index = static_cast<std::size_t>(place);
-  const ColourKey& before = keys[index];
-  const ColourKey& after = keys[std::min(index + 1, keys.size() - 1)];
-  const double part = place - static_cast<double>(index);
-  ColourScale scale{.logarithmic = true,
-                    .cycles = std::lerp(before.cycles, after.cycles, static_cast<float>(part))};
-  std::tie(scale.start, scale.start_fraction) =
-      whole_and_fraction(std::lerp(before.start, after.start, part));
-  std::tie(scale.period, scale.period_fraction) =
-      whole_and_fraction(std::exp2(std::lerp(before.log2_period, after.log2_period, part)));
-  return scale;
+ColourScale scale_between(const std::vector<ColourScale>& keys, double progress) {
+  const double position = progress * static_cast<double>(keys.size() - 1);
+  const auto index = static_cast<std::size_t>(position);
+  const ColourScale& before = keys[index];
+  const ColourScale& after = keys[std::min(index + 1, keys.size() - 1)];
+  const double part = position - static_cast<double>(index);
+  return {
+      .logarithmic = true,
+      .start = with_short_fraction(std::lerp(before.start, after.start, part)),
+      .period = with_short_fraction(before.period * std::pow(after.period / before.period, part)),
+      .cycles = std::lerp(before.cycles, after.cycles, static_cast<float>(part))};
 }
 
-bool is_rendered(const std::filesystem::path& path, const Scene& scene) {
+bool is_rendered(const std::filesystem::path& path, const ResolvedScene& scene) {
   try {
     // clproof never leaves half a picture, but an interrupted copy or a power cut can.
     InputFile file(path);
-    return is_intact_png(file) && scene_to_json(read_location(path).scene) == scene_to_json(scene);
+    if (!is_intact_png(file)) return false;
+    // The two are compared as they are read back, so that a frame of an older version counts.
+    Scene stored = read_location(path).scene;
+    const Scene wanted = scene_from_json(scene_to_json(scene));
+    if (!stored.colours.empty()) stored.palette = wanted.palette;
+    return stored == wanted;
   } catch (const InputError&) {
     return false;
   }
@@ -81,42 +81,35 @@ bool is_rendered(const std::filesystem::path& path, const Scene& scene) {
 
 }  // namespace
 
-Scene Film::frame(std::uint32_t index) const {
-  Scene scene = scene_of_frame(*this, index, frames);
-  if (!colour_keys.empty())
-    scene.colour_scale = scale_between(colour_keys, index / std::max(frames - 1.0, 1.0));
+ResolvedScene Film::frame(std::uint32_t index) const {
+  ResolvedScene scene = scene_of_frame(*this, index, frames);
+  if (!key_scales.empty())
+    scene.colour_scale = scale_between(key_scales, index / std::max(frames - 1.0, 1.0));
   return scene;
 }
 
 std::uint32_t Film::key_count() const {
   const double doublings = std::abs(log2_scale_of(target.view));
-  return std::min(frames, 2 + static_cast<std::uint32_t>(doublings / doublings_a_key));
+  return std::min(frames, 2 + static_cast<std::uint32_t>(doublings / doublings_per_key));
 }
 
-Scene Film::key(std::uint32_t index) const {
-  Scene scene = scene_of_frame(*this, index, key_count());
+Scene Film::key_frame(std::uint32_t index) const {
+  Scene scene = scene_of_frame(*this, index, key_count()).as_scene();
   if (index + 1 < key_count()) scene.colour_scale.reset();
   return scene;
 }
 
-void Film::follow(const std::vector<ColourScale>& scales) {
-  colour_keys.clear();
-  for (const ColourScale& scale : scales) {
-    // A view that is all black has no scale of its own.
-    colour_keys.push_back(scale.logarithmic || colour_keys.empty()
-                              ? ColourKey{1.0 * scale.start + scale.start_fraction,
-                                          std::log2(1.0 * scale.period + scale.period_fraction),
-                                          scale.cycles}
-                              : colour_keys.back());
+void Film::set_key_scales(std::vector<ColourScale> scales) {
+  // A view that is all black has no scale of its own.
+  for (std::size_t index = 1; index < scales.size(); ++index) {
+    if (!scales[index].logarithmic) scales[index] = scales[index - 1];
   }
+  key_scales = scales;
   // Where keys are close, a period that swung from one to the next would make the colours pulse.
   if (key_count() == frames) return;
-  const std::vector<ColourKey> rough = colour_keys;
-  for (std::size_t index = 1; index + 1 < rough.size(); ++index) {
-    colour_keys[index].log2_period =
-        (rough[index - 1].log2_period + rough[index].log2_period + rough[index + 1].log2_period) /
-        3;
-  }
+  for (std::size_t index = 1; index + 1 < scales.size(); ++index)
+    key_scales[index].period =
+        std::cbrt(scales[index - 1].period * scales[index].period * scales[index + 1].period);
 }
 
 std::filesystem::path Film::path(std::uint32_t index) const {
@@ -135,4 +128,4 @@ std::vector<std::uint32_t> Film::missing_frames() const {
   return missing;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

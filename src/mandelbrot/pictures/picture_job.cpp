@@ -9,11 +9,10 @@
 #include <algorithm>
 #include <optional>
 
-namespace clproof {
-
+namespace clproof::mandelbrot {
 namespace {
 
-bool has_escapes(const Band& band, const Scene& scene) {
+bool has_escapes(const Band& band, const ResolvedScene& scene) {
   return std::any_of(band.rgb.begin(), band.rgb.end(), [](auto level) { return level > 0; }) ||
          std::any_of(band.counts.begin(), band.counts.end(),
                      [&](auto count) { return count < scene.max_iterations; });
@@ -39,8 +38,9 @@ PictureOutcome& PictureOutcome::operator+=(const PictureOutcome& other) {
   return *this;
 }
 
-BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const Control& control) {
-  return [&renderer, request, control](const Scene& scene, RenderOutputs outputs,
+BandSource rendered_by(RenderEngine& renderer, const RenderRequest& request,
+                       const Control& control) {
+  return [&renderer, request, control](const ResolvedScene& scene, RenderOutputs outputs,
                                        const BandSink& sink) {
     PictureOutcome outcome;
     if (request.timed_passes > 0) {
@@ -70,11 +70,11 @@ BandSource rendered_by(Renderer& renderer, const RenderRequest& request, const C
   };
 }
 
-PictureOutcome PictureWriter::draw(const Scene& scene, const PictureSinks& sinks,
+PictureOutcome PictureWriter::draw(const ResolvedScene& scene, const PictureSinks& sinks,
                                    const BandSource& source) {
   // The arrays are of the pixels' own points, which are not among an antialiased pixel's samples.
   if ((sinks.counts || sinks.distances) && scene.antialias > 1) {
-    Scene plain = scene;
+    ResolvedScene plain = scene;
     plain.antialias = 1;
     PictureOutcome counted =
         draw(plain, {.counts = sinks.counts, .distances = sinks.distances}, source);
@@ -119,7 +119,7 @@ StageTimes PictureWriter::finish() {
   return stages_;
 }
 
-PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
+PictureOutcome write_picture(const ResolvedScene& scene, const PictureSinks& sinks,
                              const BandSource& source) {
   PictureWriter writer;
   PictureOutcome outcome = writer.draw(scene, sinks, source);
@@ -127,4 +127,4 @@ PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
   return outcome;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

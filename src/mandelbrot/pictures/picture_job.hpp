@@ -1,16 +1,16 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/base/output_file.hpp"
 #include "core/runtime/background_pipeline.hpp"
 #include "harness/measure/passes.hpp"
 #include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
+#include "mandelbrot/rendering/engine.hpp"
 
 #include <cstdint>
 #include <functional>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Where a picture's files go. An empty sink is a file that is not wanted.
 struct PictureSinks {
@@ -37,24 +37,24 @@ struct PictureOutcome {
   double iterations = 0;
   double longest_launch = 0;
   Verdict verdict;
-  /// Whether any pixel escaped before the cap.
+  /// Whether any pixel escaped before the iteration limit.
   bool shows_anything = false;
 };
 
-using BandSink = std::function<void(const Band&)>;
-/// Passes a resolved scene's bands to the sink, from top to bottom.
+/// Passes a scene's bands to the sink, from top to bottom.
 using BandSource =
-    std::function<PictureOutcome(const Scene&, const RenderOutputs&, const BandSink&)>;
+    std::function<PictureOutcome(const ResolvedScene&, const RenderOutputs&, const BandSink&)>;
 
 /// Bands from this process's devices, timed and verified as requested.
-BandSource rendered_by(Renderer& renderer, const RenderRequest& request,
+BandSource rendered_by(RenderEngine& renderer, const RenderRequest& request,
                        const Control& control = {});
 
-/// Streams resolved scenes into their files. One is compressed and written while the next is drawn.
+/// Streams scenes into their files. One is compressed and written while the next is drawn.
 class PictureWriter {
  public:
   /// Returns after the last band. The PNG's sink is called from another thread, until `finish`.
-  PictureOutcome draw(const Scene& scene, const PictureSinks& sinks, const BandSource& source);
+  PictureOutcome draw(const ResolvedScene& scene, const PictureSinks& sinks,
+                      const BandSource& source);
   /// Runs `action` on that thread, once what has been drawn is written.
   void then(Delivery action) { pipeline_.add_delivery(std::move(action)); }
   /// Waits for the files, and gives the time spent on them in the background.
@@ -65,8 +65,8 @@ class PictureWriter {
   BackgroundPipeline pipeline_;
 };
 
-/// The same for one scene.
-PictureOutcome write_picture(const Scene& scene, const PictureSinks& sinks,
+/// Streams one scene into its files, and waits for them.
+PictureOutcome write_picture(const ResolvedScene& scene, const PictureSinks& sinks,
                              const BandSource& source);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -7,10 +7,23 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
+
+/// Some rows of a PNG, compressed apart from the rest so that any thread can do it.
+struct PngStrip {
+  /// A whole IDAT chunk.
+  std::string chunk;
+  /// The checksum and the size of the filtered rows.
+  std::uint32_t adler = 1;
+  std::size_t filtered_bytes = 0;
+};
+
+/// `rgb` is the row above the strip, which is zeros at the top, and then the strip's own rows.
+PngStrip compress_png_strip(std::span<const std::uint8_t> rgb, std::size_t row_bytes);
 
 /// Cuts a picture's rows into strips, which a pipeline compresses and writes. The strips depend on
 /// the width alone, not on the bands or the number of cores. Even so a file's bytes, though never
@@ -22,7 +35,7 @@ class PngWriter {
   PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink, std::uint32_t width,
             std::uint32_t height, std::string_view keyword, std::string_view text);
 
-  /// Whole rows. The picture is complete with its last.
+  /// Takes whole rows. The picture is complete with its last.
   void write(std::span<const std::uint8_t> rgb);
 
  private:
@@ -33,9 +46,9 @@ class PngWriter {
   std::shared_ptr<Output> output_;
   std::size_t row_bytes_;
   std::uint64_t bytes_left_;
-  /// With the row above it.
+  /// The size of a full strip, with the row above it.
   std::size_t strip_bytes_;
   std::vector<std::uint8_t> strip_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -7,10 +7,11 @@
 #include <cmath>
 #include <utility>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-bool is_sharp(const Scene& scene) { return palette_of(scene).extra_steps == 0; }
+// Whether the palette takes no steps past the escape, and so needs the "sharp" details.
+bool is_sharp(const ResolvedScene& scene) { return palette_of(scene).extra_steps == 0; }
 
 template <class Vector = cl_float4, class Exteriors>
 std::span<Vector> as_vectors(Exteriors& exterior) {
@@ -20,20 +21,20 @@ std::span<Vector> as_vectors(Exteriors& exterior) {
 
 }  // namespace
 
-BandWorker::BandWorker(const Program& program, const Arithmetic& arithmetic,
-                       const MandelbrotTuning& tuning, std::shared_ptr<std::mutex> device_turn)
+BandWorker::BandWorker(const Program& program, const KernelVariant& variant,
+                       const MandelbrotTuning& tuning, std::shared_ptr<std::mutex> compute_mutex)
     : queue_(program.context()),
       transfer_(queue_),
-      device_turn_(std::move(device_turn)),
-      iterator_(is_deep(arithmetic.precision)
-                    ? make_deep_iterator(queue_, program, tuning, arithmetic)
-                    : make_direct_iterator(queue_, program, tuning, arithmetic)),
-      distances_(arithmetic.distances),
+      compute_mutex_(std::move(compute_mutex)),
+      iterator_(is_deep(variant.precision)
+                    ? make_deep_iterator(queue_, program, tuning, variant)
+                    : make_direct_iterator(queue_, program, tuning, variant)),
+      distances_(variant.distances),
       colourer_(queue_, program),
       total_kernel_(program, "total") {}
 
-void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
-                       const RenderOutputs& outputs) {
+void BandWorker::begin(const ResolvedScene& scene, const SampleGrid& grid,
+                       const OrbitBuffers& orbit, const RenderOutputs& outputs) {
   scene_ = &scene;
   grid_ = &grid;
   outputs_ = outputs;
@@ -41,11 +42,11 @@ void BandWorker::begin(const Scene& scene, const SampleGrid& grid, const OrbitBu
 }
 
 void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
-  std::vector<cl_float> totals(2 * divide_up(samples, total_run));
+  std::vector<cl_float> totals(2 * divide_up(samples, samples_per_total));
   queue_
       .launch(total_kernel_, total_kernel_.padded_range({totals.size() / 2}, 64),
               at_least(totals_, queue_.context(), totals.size()), rows_.counts, rows_.details,
-              static_cast<cl_uint>(samples), grid_->cap)
+              static_cast<cl_uint>(samples), grid_->max_iterations)
       .wait();
   queue_.read(totals_, totals);
   for (std::size_t run = 0; run < totals.size(); run += 2) {
@@ -104,7 +105,7 @@ RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
 
   RenderReport report;
   {
-    const std::scoped_lock turn(*device_turn_);
+    const std::scoped_lock turn(*compute_mutex_);
     LaunchTimes times = iterator_->iterate(rows_, stop);
     SampleRows coloured = rows_;
     if (outputs_.recolourable && is_sharp(*scene_)) coloured.details = rows_.sharp_details;
@@ -124,7 +125,7 @@ RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
   return report;
 }
 
-std::vector<std::uint8_t> BandWorker::recolour(const Scene& scene, const Band& band) {
+std::vector<std::uint8_t> BandWorker::recolour(const ResolvedScene& scene, const Band& band) {
   const Context& context = queue_.context();
   const std::size_t samples = band.counts.size();
   const SampleRows rows{
@@ -138,4 +139,4 @@ std::vector<std::uint8_t> BandWorker::recolour(const Scene& scene, const Band& b
   return rgb;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -1,31 +1,31 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/runtime/staged_transfer.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <memory>
 #include <mutex>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Renders bands on one queue: counts, then colours and totals, then the transfers.
 class BandWorker {
  public:
-  /// Workers of one device share `device_turn`: one computes while another transfers.
-  BandWorker(const Program& program, const Arithmetic& arithmetic, const MandelbrotTuning& tuning,
-             std::shared_ptr<std::mutex> device_turn);
+  /// Workers of one device share `compute_mutex`: one computes while another transfers.
+  BandWorker(const Program& program, const KernelVariant& variant, const MandelbrotTuning& tuning,
+             std::shared_ptr<std::mutex> compute_mutex);
 
-  /// The scene must be resolved. It, the grid and the orbit must outlive the calls of `render` that
+  /// The scene, the grid and the orbit must outlive the calls of `render` that
   /// follow.
-  void begin(const Scene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
+  void begin(const ResolvedScene& scene, const SampleGrid& grid, const OrbitBuffers& orbit,
              const RenderOutputs& outputs);
 
   RenderReport render(Band& band, const std::stop_token& stop);
 
-  /// As `Renderer::recolour`. The scene must be resolved.
-  std::vector<std::uint8_t> recolour(const Scene& scene, const Band& band);
+  /// Does the work of `Renderer::recolour`.
+  std::vector<std::uint8_t> recolour(const ResolvedScene& scene, const Band& band);
 
  private:
   template <class T>
@@ -36,12 +36,12 @@ class BandWorker {
 
   Queue queue_;
   StagedTransfer transfer_;
-  std::shared_ptr<std::mutex> device_turn_;
-  std::unique_ptr<Iterator> iterator_;
+  std::shared_ptr<std::mutex> compute_mutex_;
+  std::unique_ptr<SampleIterator> iterator_;
   bool distances_;
   Colourer colourer_;
   Kernel total_kernel_;
-  const Scene* scene_ = nullptr;
+  const ResolvedScene* scene_ = nullptr;
   const SampleGrid* grid_ = nullptr;
   RenderOutputs outputs_;
   SampleRows rows_;
@@ -51,4 +51,4 @@ class BandWorker {
   Buffer<cl_float4> exterior_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

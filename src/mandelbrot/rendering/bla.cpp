@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <optional>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 // A step may drop delta^2 while that is under 2^-38 of the term that it keeps. The error acts like
@@ -16,23 +16,24 @@ template <class Real>
 constexpr int log2_tolerance = sizeof(Real) == sizeof(float) ? -26 : -38;
 
 // delta <- a delta + b dc, for |delta| under `radius`.
-struct Linear {
+struct LinearStep {
   ComplexFloatExp a;
   ComplexFloatExp b;
   ComplexFloatExp radius;
 };
 
 template <class Real>
-Linear one_step(const OrbitPoint& point) {
+LinearStep one_step(const OrbitPoint& point) {
   const ComplexFloatExp twice(point.x, point.y, point.exponent + 1);
-  // Nor may a skip pass over an escape: |z|^2 is within 5 |delta| of |Z|^2.
-  const ComplexFloatExp safe(std::max(point.room, 0.0) / 5, 0, point.room_exponent);
+  // A skip must not pass over an escape: |z|^2 is within 5 |delta| of |Z|^2.
+  const ComplexFloatExp safe(std::max(point.margin, 0.0) / 5, 0, point.margin_exponent);
   return {twice, ComplexFloatExp(1, 0, 0),
           std::min(twice.size() * ComplexFloatExp(1, 0, log2_tolerance<Real>), safe)};
 }
 
-Linear followed_by(const Linear& first, const Linear& second, const ComplexFloatExp& reach) {
-  const ComplexFloatExp slack = second.radius + -(first.b.size() * reach);
+LinearStep followed_by(const LinearStep& first, const LinearStep& second,
+                       const ComplexFloatExp& max_dc) {
+  const ComplexFloatExp slack = second.radius + -(first.b.size() * max_dc);
   const ComplexFloatExp gain = first.a.size();
   ComplexFloatExp radius;
   if (slack.x > 0 && gain.x > 0) {
@@ -43,7 +44,7 @@ Linear followed_by(const Linear& first, const Linear& second, const ComplexFloat
 }
 
 template <class Real>
-BlaStep<Real> packed(const Linear& linear) {
+BlaStep<Real> packed(const LinearStep& linear) {
   // A normalised delta with exponent e is under 2^(e + 1.5).
   const int limit = linear.radius.exponent - (linear.radius.x >= std::sqrt(2.0) ? 1 : 2);
   return {mantissa_as<Real>(linear.a.x),
@@ -62,21 +63,22 @@ template <class Real>
 class LevelFiller {
  public:
   LevelFiller(std::span<BlaStep<Real>> table, std::span<const std::size_t> level_starts,
-              const ComplexFloatExp& reach)
+              const ComplexFloatExp& max_dc)
       : table_(table),
         level_starts_(level_starts),
-        reach_(reach),
+        max_dc_(max_dc),
         first_halves_(level_starts.size()) {}
 
   // Entries come in order. Gives the entry of level `top` that this one completes, and leaves that.
-  std::optional<Linear> add(Linear linear, std::size_t level, std::size_t index, std::size_t top) {
+  std::optional<LinearStep> add(LinearStep linear, std::size_t level, std::size_t index,
+                                std::size_t top) {
     for (; level < top; ++level, index /= 2) {
       table_[level_starts_[level] + index] = packed<Real>(linear);
       if (index % 2 == 0) {
         first_halves_[level] = linear;
         return std::nullopt;
       }
-      linear = followed_by(first_halves_[level], linear, reach_);
+      linear = followed_by(first_halves_[level], linear, max_dc_);
     }
     return linear;
   }
@@ -84,14 +86,14 @@ class LevelFiller {
  private:
   std::span<BlaStep<Real>> table_;
   std::span<const std::size_t> level_starts_;
-  ComplexFloatExp reach_;
-  std::vector<Linear> first_halves_;
+  ComplexFloatExp max_dc_;
+  std::vector<LinearStep> first_halves_;
 };
 
-// Apart from the exported template, whose lambdas could not hold this file's own types.
+// This is separate from the exported template, whose lambdas could not hold this file's own types.
 template <class Real>
 std::vector<BlaStep<Real>> table_for(std::span<const OrbitPoint> orbit,
-                                     const ComplexFloatExp& reach, const std::stop_token& stop) {
+                                     const ComplexFloatExp& max_dc, const std::stop_token& stop) {
   const std::size_t blocks = (orbit.size() - 2) / bla_block;
   std::vector<std::size_t> level_starts{0};
   for (std::size_t size = blocks; size > 0; size /= 2) {
@@ -100,16 +102,16 @@ std::vector<BlaStep<Real>> table_for(std::span<const OrbitPoint> orbit,
   std::vector<BlaStep<Real>> table(level_starts.back());
   // Each thread fills the lower levels for its part of the orbit.
   constexpr std::size_t lower_levels = 11;
-  LevelFiller<Real> upper(table, level_starts, reach);
+  LevelFiller<Real> upper(table, level_starts, max_dc);
   run_on_host(blocks, 1U << lower_levels, [&](Chunk part) -> Delivery {
     if (stop.stop_requested()) throw Cancelled();
-    LevelFiller<Real> lower(table, level_starts, reach);
-    std::optional<Linear> whole;
+    LevelFiller<Real> lower(table, level_starts, max_dc);
+    std::optional<LinearStep> whole;
     for (std::size_t block = part.first; block < part.first + part.count; ++block) {
       const auto points = orbit.subspan(1 + block * bla_block, bla_block);
-      Linear linear = one_step<Real>(points[0]);
+      LinearStep linear = one_step<Real>(points[0]);
       for (const OrbitPoint& point : points.subspan(1)) {
-        linear = followed_by(linear, one_step<Real>(point), reach);
+        linear = followed_by(linear, one_step<Real>(point), max_dc);
       }
       whole = lower.add(linear, 0, block, lower_levels);
     }
@@ -124,9 +126,9 @@ std::vector<BlaStep<Real>> table_for(std::span<const OrbitPoint> orbit,
 
 template <class Real>
 std::vector<BlaStep<Real>> build_bla_table(std::span<const OrbitPoint> orbit,
-                                           const ComplexFloatExp& reach,
+                                           const ComplexFloatExp& max_dc,
                                            const std::stop_token& stop) {
-  return table_for<Real>(orbit, reach, stop);
+  return table_for<Real>(orbit, max_dc, stop);
 }
 
 template std::vector<BlaStep<float>> build_bla_table(std::span<const OrbitPoint>,
@@ -136,4 +138,4 @@ template std::vector<BlaStep<double>> build_bla_table(std::span<const OrbitPoint
                                                       const ComplexFloatExp&,
                                                       const std::stop_token&);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -8,12 +8,12 @@
 #include <stop_token>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
-/// The steps that the shortest skip stands for.
+/// The number of iterations that the shortest BLA step (a skip) replaces.
 inline constexpr std::size_t bla_block = 8;
 
-/// As in deep.cl.
+/// The layout of `bla_step` in deep.cl.
 template <class Real>
 struct BlaStep {
   Real ax, ay, bx, by;
@@ -21,10 +21,10 @@ struct BlaStep {
 };
 
 /// Bivariate linear approximations along an orbit, level after level, for samples whose c is within
-/// `reach` of the orbit's. Throws Cancelled if stopped.
+/// `max_dc` of the orbit's. Throws Cancelled if stopped.
 template <class Real>
 std::vector<BlaStep<Real>> build_bla_table(std::span<const OrbitPoint> orbit,
-                                           const ComplexFloatExp& reach,
+                                           const ComplexFloatExp& max_dc,
                                            const std::stop_token& stop);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -8,16 +8,17 @@
 #include <numbers>
 #include <utility>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
-cl_float4 fine_scale_argument(const Scene& scene) {
-  const ColourScale& scale = *scene.colour_scale;
-  return {{scale.start_fraction, scale.period_fraction, scale.cycles, 0}};
-}
-
-cl_float4 shading_argument(const Scene& scene) {
+ColourArguments::ColourArguments(const ResolvedScene& scene)
+    : logarithmic(scene.colour_scale.logarithmic ? 1 : 0),
+      start(static_cast<cl_uint>(scene.colour_scale.start)),
+      period(static_cast<cl_uint>(scene.colour_scale.period)) {
+  const ColourScale& scale = scene.colour_scale;
+  fine_scale = {{static_cast<float>(scale.start - start), static_cast<float>(scale.period - period),
+                 scale.cycles, 0}};
   const double angle = std::remainder(scene.light_angle, 360) * std::numbers::pi / 180;
-  return {
+  shading = {
       {has_filaments(scene.shading) ? filament_width : 0,
        has_slopes(scene.shading) ? slope_reach_in_widths * static_cast<float>(scene.view.width) : 0,
        static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))}};
@@ -26,7 +27,8 @@ cl_float4 shading_argument(const Scene& scene) {
 Colourer::Colourer(Queue queue, const Program& program)
     : queue_(std::move(queue)), kernel_(program, "colour") {}
 
-Event Colourer::colour(const Scene& scene, const SampleRows& samples, const Buffer<cl_uchar>& rgb) {
+Event Colourer::colour(const ResolvedScene& scene, const SampleRows& samples,
+                       const Buffer<cl_uchar>& rgb) {
   if (palette_.size() == 0 || uploaded_.first != scene.palette ||
       uploaded_.second != scene.colours) {
     const PaletteTables tables(palette_of(scene));
@@ -35,13 +37,13 @@ Event Colourer::colour(const Scene& scene, const SampleRows& samples, const Buff
     encoding_ = Buffer<cl_uchar>(queue_.context(), tables.encoding);
     uploaded_ = {scene.palette, scene.colours};
   }
-  const ColourScale& scale = *scene.colour_scale;
+  const ColourArguments look(scene);
   const Range range =
       quirks::rows_range(kernel_, scene.view.width, samples.count / scene.antialias, 128);
   return queue_.launch(kernel_, range, rgb, samples.counts, samples.details, scene.view.width,
-                       scene.antialias, *scene.max_iterations, cl_uint{scale.logarithmic ? 1U : 0U},
-                       scale.start, scale.period, palette_, light_, encoding_,
-                       fine_scale_argument(scene), samples.exterior, shading_argument(scene));
+                       scene.antialias, scene.max_iterations, look.logarithmic, look.start,
+                       look.period, palette_, light_, encoding_, look.fine_scale, samples.exterior,
+                       look.shading);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include <clproof/queue.hpp>
 #include "mandelbrot/rendering/iterator.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 // Constants of shading, which docs/mandelbrot/colour.md explains. Lengths are in pixels.
 inline constexpr float filament_width = 0.125F;
@@ -16,19 +16,28 @@ inline constexpr float filament_light = 0.125F;
 inline constexpr float slope_onset = 0.5F;
 inline constexpr float slope_reach_in_widths = 0.125F;
 inline constexpr float shadow_depth = 0.625F;
-inline constexpr float gleam_height = 0.1875F;
+inline constexpr float highlight_strength = 0.1875F;
 
-// Two arguments of the kernel `colour`, for a resolved scene.
-cl_float4 fine_scale_argument(const Scene& scene);
-cl_float4 shading_argument(const Scene& scene);
+/// A scene's colour scale and shading, as the kernel `colour` takes them.
+struct ColourArguments {
+  explicit ColourArguments(const ResolvedScene& scene);
+
+  cl_uint logarithmic;
+  /// The whole parts. A float could not hold a large count together with its fraction.
+  cl_uint start;
+  cl_uint period;
+  /// The fractions of those two, and the cycles.
+  cl_float4 fine_scale{};
+  cl_float4 shading{};
+};
 
 /// Launches the kernel `colour`, and keeps its palette on the device.
 class Colourer {
  public:
   Colourer(Queue queue, const Program& program);
 
-  /// The scene must be resolved. `samples` has the details that its palette takes.
-  Event colour(const Scene& scene, const SampleRows& samples, const Buffer<cl_uchar>& rgb);
+  /// `samples.details` must be those that the scene's palette takes.
+  Event colour(const ResolvedScene& scene, const SampleRows& samples, const Buffer<cl_uchar>& rgb);
 
  private:
   Queue queue_;
@@ -39,4 +48,4 @@ class Colourer {
   Buffer<cl_uchar> encoding_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

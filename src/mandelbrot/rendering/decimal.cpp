@@ -9,11 +9,11 @@
 #include <cmath>
 #include <memory>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 mpq_class parse_decimal(std::string_view text, std::string_view what) {
-  constexpr long largest_exponent = 100'000;
-  constexpr std::size_t most_digits = 200'000;
+  constexpr long max_exponent = 100'000;
+  constexpr std::size_t max_digits = 200'000;
   const auto refuse = [&](std::string_view cause) {
     return InputError(fmt::format("{} {} {}", what, quote(text), cause));
   };
@@ -31,9 +31,9 @@ mpq_class parse_decimal(std::string_view text, std::string_view what) {
   if (!written || digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) {
     throw refuse("is not a decimal number such as -0.75 or 1e-30");
   }
-  if (*written < -largest_exponent || *written > largest_exponent || digits.size() > most_digits) {
-    throw refuse(fmt::format("passes the limits of {} digits and exponents to {}", most_digits,
-                             largest_exponent));
+  if (*written < -max_exponent || *written > max_exponent || digits.size() > max_digits) {
+    throw refuse(fmt::format("passes the limits of {} digits and exponents to {}", max_digits,
+                             max_exponent));
   }
 
   const long exponent = *written - decimals;
@@ -80,4 +80,4 @@ mpq_class two_to_the(double exponent) {
   return whole < 0 ? mpq_class(rest >> shift) : mpq_class(rest << shift);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// The exact value of a decimal such as "-0.75" or "1.00e050". Throws InputError, naming `what`,
 /// if it is not one.
@@ -46,4 +46,4 @@ class BigFloat {
   __mpfr_struct value_{};
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -6,11 +6,11 @@
 #include <array>
 #include <utility>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 template <class Real>
-class DeepIterator : public Iterator {
+class DeepIterator : public SampleIterator {
  public:
   DeepIterator(Queue queue, const Program& program, const MandelbrotTuning& tuning,
                std::size_t saved_reals)
@@ -41,7 +41,7 @@ class DeepIterator : public Iterator {
       queue_.write(unfinished_, unfinished);
       const double seconds = times.add(queue_.launch(
           kernel_, tiled_range(kernel_, tuning_, across, down), rows.counts, rows.details,
-          grid_->columns, rows.count, grid_->cap, grid_->extra_steps, orbit_->orbit,
+          grid_->columns, rows.count, grid_->max_iterations, grid_->extra_steps, orbit_->orbit,
           orbit_->bla_table, static_cast<cl_int>(points.orbit.size() - 1), points.corner,
           points.across, points.down, points.exponent, rows.first, saved_, paused_, resuming,
           static_cast<cl_int>(budget), unfinished_, rows.sharp_details, rows.exterior,
@@ -66,14 +66,14 @@ class DeepIterator : public Iterator {
 
 }  // namespace
 
-std::unique_ptr<Iterator> make_deep_iterator(const Queue& queue, const Program& program,
-                                             const MandelbrotTuning& tuning,
-                                             const Arithmetic& arithmetic) {
-  const std::size_t saved = arithmetic.saved_reals();
-  if (arithmetic.precision == Precision::deep_float32) {
+std::unique_ptr<SampleIterator> make_deep_iterator(const Queue& queue, const Program& program,
+                                                   const MandelbrotTuning& tuning,
+                                                   const KernelVariant& variant) {
+  const std::size_t saved = variant.saved_reals();
+  if (variant.precision == Precision::deep_float32) {
     return std::make_unique<DeepIterator<float>>(queue, program, tuning, saved);
   }
   return std::make_unique<DeepIterator<double>>(queue, program, tuning, saved);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

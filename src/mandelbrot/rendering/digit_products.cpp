@@ -3,14 +3,15 @@
 #include <array>
 #include <cstring>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Doubles2 = double __attribute__((vector_size(16)));
 using Doubles4 = double __attribute__((vector_size(32)));
 using Doubles8 = double __attribute__((vector_size(64)));
 
-// Of the pair (i, j), at j - i + digit_block. Each pair is taken once, as i <= j.
+// The weight of the pair of digits (i, j) is at j - i + digit_block. Each pair is taken once, as i
+// <= j.
 constexpr auto pair_weights = [] {
   std::array<double, 3 * digit_block> weights{};
   for (std::size_t at = digit_block; at < weights.size(); ++at)
@@ -18,7 +19,7 @@ constexpr auto pair_weights = [] {
   return weights;
 }();
 
-// Two vectors of places at a time, which gives the multipliers eight independent sums.
+// Works out two vectors of places at a time, which gives the multipliers eight independent sums.
 template <class Vector>
 [[gnu::always_inline]] inline void multiply_places(const DigitProducts& p, std::size_t first) {
   constexpr std::size_t lanes = sizeof(Vector) / sizeof(double);
@@ -35,7 +36,7 @@ template <class Vector>
       std::memcpy(&x, p.x + place - i, sizeof x);
       std::memcpy(&y, p.y + place - i, sizeof y);
 #if defined(__x86_64__) && !defined(__clang__)
-      asm("" : "+v"(x), "+v"(y));  // Or GCC loads each twice, and the loads are the limit.
+      asm("" : "+v"(x), "+v"(y));  // Otherwise GCC loads each twice, which is the bottleneck.
 #endif
       if (weighted) {
         Vector weights;
@@ -122,4 +123,4 @@ void carry_digits(const double* columns, double* digits, std::size_t places, dou
   carry_on_cpu(columns, digits, places, radix);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Places are worked out in blocks of this many.
 inline constexpr std::size_t digit_block = 16;
@@ -26,4 +26,4 @@ void multiply_digits(const DigitProducts& products, std::size_t places, std::siz
 /// `columns` has one more place, which must be 0.
 void carry_digits(const double* columns, double* digits, std::size_t places, double radix);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -6,11 +6,11 @@
 #include <array>
 #include <utility>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 template <class Real>
-class DirectIterator : public Iterator {
+class DirectIterator : public SampleIterator {
  public:
   DirectIterator(Queue queue, const Program& program, const MandelbrotTuning& tuning,
                  std::size_t saved_reals)
@@ -23,7 +23,7 @@ class DirectIterator : public Iterator {
   void begin(const SampleGrid& grid, const OrbitBuffers& /*orbit*/) override {
     grid_ = &grid;
     first_slice_ = tuning_.first_slice;
-    // Padded, so that the last work-item of a row can load a whole vector.
+    // The terms are padded, so that the last work-item of a row can load a whole vector.
     stride_ = round_up(grid.columns, tuning_.width);
     std::vector<Real> padded(2 * stride_);
     const std::vector<Real>& columns = axis_terms().columns;
@@ -36,7 +36,8 @@ class DirectIterator : public Iterator {
     upload_rows(rows);
     const std::size_t samples = std::size_t{grid_->columns} * rows.count;
     const std::size_t per_item = tuning_.width * tuning_.chains;
-    // Off a power of two, or the list's arrays would contend for the same lines of cache.
+    // The capacity avoids powers of two, at which the list's arrays would contend for the same
+    // lines of cache.
     const std::size_t capacity = round_up(samples, 1024) + 2 * per_item + 64;
     LaunchTimes times;
     std::size_t slice = first_slice_;
@@ -44,8 +45,9 @@ class DirectIterator : public Iterator {
     cl_uint resumed = 0;
     do {
       if (stop.stop_requested()) throw Cancelled();
-      const auto steps = static_cast<cl_int>(std::min<std::size_t>(slice, grid_->cap - done));
-      const bool last = done + steps == grid_->cap;
+      const auto steps =
+          static_cast<cl_int>(std::min<std::size_t>(slice, grid_->max_iterations - done));
+      const bool last = done + steps == grid_->max_iterations;
       std::array<cl_uint, 1> parked{0};
       if (!last) {
         at_least(lists_[1].points, queue_.context(), saved_reals_ * capacity);
@@ -54,10 +56,11 @@ class DirectIterator : public Iterator {
       }
       const double seconds = times.add(queue_.launch(
           kernel_, resumed == 0 ? start_range(rows) : resume_range(divide_up(resumed, per_item)),
-          rows.counts, rows.details, grid_->columns, rows.count, grid_->cap, grid_->extra_steps,
-          columns_, static_cast<cl_uint>(stride_), rows_, static_cast<cl_uint>(capacity), done,
-          steps, resumed, lists_[0].points, lists_[0].samples, lists_[1].points, lists_[1].samples,
-          list_size_, rows.sharp_details, rows.exterior, grid_->pixel_axes));
+          rows.counts, rows.details, grid_->columns, rows.count, grid_->max_iterations,
+          grid_->extra_steps, columns_, static_cast<cl_uint>(stride_), rows_,
+          static_cast<cl_uint>(capacity), done, steps, resumed, lists_[0].points, lists_[0].samples,
+          lists_[1].points, lists_[1].samples, list_size_, rows.sharp_details, rows.exterior,
+          grid_->pixel_axes));
       if (!last) queue_.read(list_size_, parked);
       const std::size_t entered = resumed == 0 ? samples : resumed;
       if (parked[0] > entered) throw Error("the device resumed more samples than it was given");
@@ -110,21 +113,21 @@ class DirectIterator : public Iterator {
   std::size_t stride_ = 0;
   Buffer<Real> columns_;
   Buffer<Real> rows_;
-  /// The one to resume from, and the one to park in.
+  /// The list to resume from, and the list in which unfinished samples are parked.
   std::array<List, 2> lists_;
   Buffer<cl_uint> list_size_;
 };
 
 }  // namespace
 
-std::unique_ptr<Iterator> make_direct_iterator(const Queue& queue, const Program& program,
-                                               const MandelbrotTuning& tuning,
-                                               const Arithmetic& arithmetic) {
-  const std::size_t saved = arithmetic.saved_reals();
-  if (arithmetic.precision == Precision::float32) {
+std::unique_ptr<SampleIterator> make_direct_iterator(const Queue& queue, const Program& program,
+                                                     const MandelbrotTuning& tuning,
+                                                     const KernelVariant& variant) {
+  const std::size_t saved = variant.saved_reals();
+  if (variant.precision == Precision::float32) {
     return std::make_unique<DirectIterator<float>>(queue, program, tuning, saved);
   }
   return std::make_unique<DirectIterator<double>>(queue, program, tuning, saved);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -6,12 +6,12 @@
 #include <bit>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-// With fewer, threads spend longer passing digits than multiplying them.
-constexpr std::size_t fewest_shared_places = 448;
-constexpr std::size_t most_threads = 8;
+// With fewer places, threads spend longer passing digits than multiplying them.
+constexpr std::size_t min_places_for_threads = 448;
+constexpr std::size_t max_threads = 8;
 
 // A digit is barely over half the radix at most, so a column of xx - yy or of 2 xy is barely over
 // places x radix^2 / 2. It must stay under 2^53.
@@ -69,8 +69,8 @@ void FixedOrbit::set(Row which, const mpq_class& value) {
 }
 
 std::unique_ptr<SpinningTeam> FixedOrbit::make_team(std::size_t cores) {
-  const std::size_t threads = std::min(cores, most_threads);
-  if (threads < 2 || places_ < fewest_shared_places) return nullptr;
+  const std::size_t threads = std::min(cores, max_threads);
+  if (threads < 2 || places_ < min_places_for_threads) return nullptr;
   return std::make_unique<SpinningTeam>(threads, [this, threads](std::size_t part) {
     multiply_digits(products(), places_, part, threads);
   });
@@ -106,7 +106,7 @@ ComplexFloatExp FixedOrbit::z() const {
   return rounded(x) + ComplexFloatExp(0, imaginary.x, imaginary.exponent);
 }
 
-ComplexFloatExp FixedOrbit::room() {
+ComplexFloatExp FixedOrbit::margin() {
   for (std::size_t place = 0; place < places_; ++place)
     row(sum)[place] = -row(xx)[place] - row(yy)[place];
   row(sum)[0] += 4;
@@ -121,4 +121,4 @@ void FixedOrbit::set_state(std::span<const double> state) {
   multiply_digits(products(), places_);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// z <- z^2 + c in fixed point, from z = c. A number is a row of signed digits held in doubles, so
 /// that a CPU's vector units can multiply them, and places below the last are never worked out.
@@ -31,9 +31,9 @@ class FixedOrbit {
 
   ComplexFloatExp z() const;
   /// 4 - |z|^2.
-  ComplexFloatExp room();
+  ComplexFloatExp margin();
 
-  /// All of z, to be saved and later given to an orbit of the same c and bits.
+  /// The digits of z, to be saved and later given to an orbit of the same c and bits.
   std::span<const double> state() const;
   void set_state(std::span<const double> state);
 
@@ -52,4 +52,4 @@ class FixedOrbit {
   std::vector<double> digits_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

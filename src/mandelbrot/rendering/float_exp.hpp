@@ -6,7 +6,7 @@
 #include <complex>
 #include <cstdint>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// (x + i y) 2^exponent, with the larger part from 1 to 2: the host's twin of float_exp.cl.
 struct ComplexFloatExp {
@@ -23,7 +23,7 @@ struct ComplexFloatExp {
     exponent = std::clamp(scale + shift, lowest_exponent, -lowest_exponent);
   }
 
-  /// 0 below the normal doubles.
+  /// Gives 0 below the range of normal doubles.
   static double power_of_two(int power) {
     return std::bit_cast<double>(static_cast<std::uint64_t>(std::max(power + 1023, 0)) << 52U);
   }
@@ -47,7 +47,7 @@ struct ComplexFloatExp {
     return a * ComplexFloatExp(b.x / norm, -b.y / norm, -b.exponent);
   }
 
-  /// Of real parts.
+  /// Compares the real parts.
   friend bool operator<(const ComplexFloatExp& a, const ComplexFloatExp& b) {
     return (a + -b).x < 0;
   }
@@ -57,10 +57,10 @@ struct ComplexFloatExp {
   int exponent = lowest_exponent;
 };
 
-/// For a device. What is nothing beside a float's other part becomes 0, not a slow subnormal.
+/// Rounds one part of a mantissa for a device. A negligible float becomes 0, not a slow subnormal.
 template <class Real>
 Real mantissa_as(double part) {
   return sizeof(Real) == sizeof(float) && std::abs(part) < 0x1p-60 ? 0 : static_cast<Real>(part);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -5,12 +5,13 @@
 #include <limits>
 #include <numbers>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Complex = std::complex<double>;
 
-// Exact at right angles, so that such views stay aligned with the axes.
+// The unit number at an angle. It is exact at right angles, so that such views stay aligned with
+// the axes.
 Complex turn(double degrees) {
   int quarters = 0;
   const double rest = std::remquo(degrees, 90.0, &quarters);
@@ -106,7 +107,7 @@ AxisTerms<Real> Geometry::axis_terms() const {
 template AxisTerms<float> Geometry::axis_terms() const;
 template AxisTerms<double> Geometry::axis_terms() const;
 
-View moved(View view, const ExactPoint& centre, const mpq_class& size) {
+View recentred(View view, const ExactPoint& centre, const mpq_class& size) {
   constexpr double digits_past_the_size = 9;
   const double zeros = std::max(0.0, -log2_of(size) * std::log10(2.0));
   const auto digits =
@@ -117,4 +118,4 @@ View moved(View view, const ExactPoint& centre, const mpq_class& size) {
   return view;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

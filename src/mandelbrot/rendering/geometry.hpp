@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 struct ExactPoint {
   mpq_class x;
@@ -25,12 +25,12 @@ struct AxisTerms {
 struct Geometry {
   explicit Geometry(const View& view, std::uint32_t antialias = 1);
 
-  /// From the centre, in steps. Fractions are between samples.
+  /// A sample's offset from the centre, in units of `step`. Fractions are between samples.
   std::complex<double> offset(double column, double row) const;
   /// The inverse of `offset`: column and row as the real and imaginary parts.
   std::complex<double> position(std::complex<double> offset) const;
   ExactPoint point(double column, double row) const;
-  /// From the centre to a point, in steps; infinite if a double cannot hold that.
+  /// A point's offset from the centre, in steps. It is infinite if a double cannot hold that.
   std::complex<double> offset_of(const ExactPoint& point) const;
 
   /// log2 of the least distance between samples.
@@ -38,12 +38,13 @@ struct Geometry {
   /// The greatest distance from the centre to a sample, in steps.
   double radius() const;
 
-  /// Each rounded once from its exact value. The centre is in the columns' x and the rows' y, so
-  /// unless the view is rotated or skewed, the other two parts are 0.
+  /// Each term is rounded once from its exact value. The centre is in the columns' x and the rows'
+  /// y, so unless the view is rotated or skewed, the other two parts are 0.
   template <class Real>
   AxisTerms<Real> axis_terms() const;
 
   ExactPoint centre;
+  /// The distance between samples, before any stretch.
   mpq_class step;
   std::uint32_t columns;
   std::uint32_t rows;
@@ -57,6 +58,6 @@ struct Geometry {
 };
 
 /// `view` with a new centre and size, as decimals just long enough for its pixels.
-View moved(View view, const ExactPoint& centre, const mpq_class& size);
+View recentred(View view, const ExactPoint& centre, const mpq_class& size);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -19,17 +19,17 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 namespace {
 
 // Without shortcuts most time goes to long runs in the interior; with them, to the boundary.
-MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arithmetic) {
-  const bool deep = is_deep(arithmetic.precision);
-  const bool wide = uses_fp64(arithmetic.precision);
+MandelbrotTuning default_tuning(const DeviceInfo& device, const KernelVariant& variant) {
+  const bool deep = is_deep(variant.precision);
+  const bool wide = uses_fp64(variant.precision);
   if (device.type != DeviceType::cpu) {
     if (deep) return {.tile_columns = 8, .tile_rows = 16, .first_slice = 512};
-    if (arithmetic.shortcuts || arithmetic.distances)
+    if (variant.shortcuts || variant.distances)
       return {.batch = 64, .marks = 4, .tile_columns = 8, .tile_rows = 8};
     return {.chains = 4,
             .batch = 64,
@@ -43,10 +43,10 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
   if (deep) return {.width = width, .tile_columns = 2, .first_slice = 4096};
   // A step is two dependent multiply-adds, so it takes six registers of z to keep the pipes busy.
   MandelbrotTuning tuning{.width = width, .chains = 6 * lanes / width, .tile_columns = 8};
-  if (arithmetic.shortcuts || arithmetic.distances) {
+  if (variant.shortcuts || variant.distances) {
     tuning.width = lanes;
     // Fewer lanes wait for the slowest, and a derivative is itself a second chain.
-    tuning.chains = arithmetic.distances ? 2 : 4;
+    tuning.chains = variant.distances ? 2 : 4;
     tuning.marks = 4;
     tuning.first_slice = 512;  // Each launch costs a CPU three waits for the driver's threads.
   } else {
@@ -58,14 +58,14 @@ MandelbrotTuning default_tuning(const DeviceInfo& device, const Arithmetic& arit
 
 }  // namespace
 
-Arithmetic Arithmetic::of(const Scene& scene, const RenderOutputs& outputs) {
+KernelVariant KernelVariant::of(const ResolvedScene& scene, const RenderOutputs& outputs) {
   return {.precision = scene.precision,
-          .fused = scene.precision == Precision::deep || *scene.fma,
+          .fused = scene.precision == Precision::deep || scene.fma,
           .shortcuts = !scene.brute_force,
           .distances = outputs.exterior || scene.shading != Shading::none};
 }
 
-std::size_t Arithmetic::saved_reals() const {
+std::size_t KernelVariant::saved_reals() const {
   if (is_deep(precision)) return distances ? 14 : 8;
   return distances ? 6 : 4;
 }
@@ -80,51 +80,51 @@ std::vector<Knob<MandelbrotTuning>> mandelbrot_knobs() {
           {"first_slice", &MandelbrotTuning::first_slice, {64, 128, 256, 512, 1024}}};
 }
 
-std::string workload_name(const Arithmetic& arithmetic) {
-  return fmt::format("mandelbrot/{}{}{}", name_of(arithmetic.precision),
-                     arithmetic.shortcuts ? "" : "/brute-force",
-                     arithmetic.distances ? "/distances" : "");
+std::string workload_name(const KernelVariant& variant) {
+  return fmt::format("mandelbrot/{}{}{}", name_of(variant.precision),
+                     variant.shortcuts ? "" : "/brute-force",
+                     variant.distances ? "/distances" : "");
 }
 
-MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const Arithmetic& arithmetic,
+MandelbrotTuning mandelbrot_tuning(const DeviceInfo& device, const KernelVariant& variant,
                                    const std::filesystem::path& directory) {
-  const MandelbrotTuning tuning = default_tuning(device, arithmetic);
-  if (is_deep(arithmetic.precision)) return tuning;
-  return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(arithmetic));
+  const MandelbrotTuning tuning = default_tuning(device, variant);
+  if (is_deep(variant.precision)) return tuning;
+  return with_stored(tuning, mandelbrot_knobs(), directory, device, workload_name(variant));
 }
 
 std::size_t deep_tile_width(const MandelbrotTuning& tuning) {
   return std::min<std::size_t>(tuning.width, 4);
 }
 
-std::string mandelbrot_source(const Arithmetic& arithmetic, const MandelbrotTuning& tuning) {
-  const bool deep = is_deep(arithmetic.precision);
+std::string mandelbrot_source(const KernelVariant& variant, const MandelbrotTuning& tuning) {
+  const bool deep = is_deep(variant.precision);
   const std::string_view batches = tuning.width == 1 ? scalar_batches_cl : vector_batches_cl;
   return specialise(
-      uses_fp64(arithmetic.precision),
-      {{"FUSED", arithmetic.fused},
-       {"SHORTCUTS", arithmetic.shortcuts},
-       {"DISTANCES", arithmetic.distances},
+      uses_fp64(variant.precision),
+      {{"FUSED", variant.fused},
+       {"SHORTCUTS", variant.shortcuts},
+       {"DISTANCES", variant.distances},
        {"WIDTH", tuning.width},
        {"CHAINS", tuning.chains},
        {"BATCH", tuning.batch},
        {"MARKS", tuning.marks},
        {"UNROLL", tuning.width == 1 ? tuning.batch : 8},
        {"TILE", deep_tile_width(tuning)},
-       {"SAVED_REALS", arithmetic.saved_reals()},
+       {"SAVED_REALS", variant.saved_reals()},
        {"BLOCK", bla_block},
        {"LOWEST_EXPONENT", ComplexFloatExp::lowest_exponent},
        {"SMOOTH_NORM", smooth_norm},
-       {"MOST_FAR_STEPS", most_far_steps},
+       {"MAX_STEPS_PAST_ESCAPE", max_steps_past_escape},
        {"SLOPE_ONSET", slope_onset},
        {"FILAMENT", filament_light},
        {"SHADOW", shadow_depth},
-       {"GLEAM", gleam_height},
+       {"HIGHLIGHT", highlight_strength},
        {"UNSMOOTHED", unsmoothed},
        {"PALETTE_SIZE", palette_size},
-       {"TOTAL_RUN", total_run}},
-      {samples_cl, arithmetic.distances ? exterior_cl : "", deep ? float_exp_cl : step_cl,
+       {"SAMPLES_PER_TOTAL", samples_per_total}},
+      {samples_cl, variant.distances ? exterior_cl : "", deep ? float_exp_cl : step_cl,
        deep ? "" : batches, deep ? deep_cl : direct_cl, colour_cl});
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

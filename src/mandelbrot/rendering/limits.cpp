@@ -10,7 +10,7 @@
 #include <array>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr std::array<std::string_view, 5> precision_names{"auto", "float", "double", "deep",
@@ -23,36 +23,36 @@ void require(bool condition, fmt::format_string<Arguments...> message, Arguments
 }
 
 void validate_view(const View& view) {
-  require(
-      std::min(view.width, view.height) >= 1 && std::max(view.width, view.height) <= largest_side,
-      "a picture of {} x {} is not possible; each side must be from 1 to {} pixels", view.width,
-      view.height, largest_side);
-  const mpq_class largest = parse_decimal(largest_coordinate, "");
+  require(std::min(view.width, view.height) >= 1 && std::max(view.width, view.height) <= max_side,
+          "a picture of {} x {} is not possible; each side must be from 1 to {} pixels", view.width,
+          view.height, max_side);
+  const mpq_class largest = parse_decimal(max_coordinate, "");
   const mpq_class size = parse_decimal(view.size, "the view's size");
-  require(size >= parse_decimal(smallest_size, "") && size <= largest,
-          "the view's size is {}, but must be from {} to {}", quote(view.size), smallest_size,
-          largest_coordinate);
+  require(size >= parse_decimal(min_view_size, "") && size <= largest,
+          "the view's size is {}, but must be from {} to {}", quote(view.size), min_view_size,
+          max_coordinate);
   require(abs(parse_decimal(view.x, "the centre's x")) <= largest &&
               abs(parse_decimal(view.y, "the centre's y")) <= largest,
-          "the centre must be within {} of 0", largest_coordinate);
+          "the centre must be within {} of 0", max_coordinate);
   require(std::isfinite(view.rotation) && std::isfinite(view.stretch_angle),
           "the view's angles must be finite");
-  require(view.stretch >= 1 / largest_stretch && view.stretch <= largest_stretch,
-          "the view is stretched by {}, but the limit is {}", view.stretch, largest_stretch);
+  require(view.stretch >= 1 / max_stretch && view.stretch <= max_stretch,
+          "the view is stretched by {}, but the limit is {}", view.stretch, max_stretch);
 }
 
 void validate_colours(const Scene& scene) {
   const ColourScale scale = scene.colour_scale.value_or(ColourScale{});
-  const auto is_fraction = [](float value) { return value >= 0 && value < 1; };
-  require(scale.period > 0, "a colour scale's period must be at least 1");
-  require(is_fraction(scale.start_fraction) && is_fraction(scale.period_fraction),
-          "a colour scale's fractions must be from 0 to under 1");
+  require(scale.start >= 0 && scale.start < 0x1p32,
+          "a colour scale's start must be from 0 to under 2^32");
+  require(scale.period >= 1 && scale.period < 0x1p32,
+          "a colour scale's period must be from 1 to under 2^32");
   require(scale.cycles > 0 && scale.cycles <= 1,
           "a colour scale's cycles must be above 0, and at most 1");
-  require(scale.logarithmic || scale == ColourScale{false, scale.start, scale.period},
+  require(scale.logarithmic ||
+              scale == ColourScale{false, std::floor(scale.start), std::floor(scale.period)},
           "only a logarithmic colour scale takes fractions or cycles");
-  require(scene.colours.size() <= most_colours, "a palette has {} colours, and the limit is {}",
-          scene.colours.size(), most_colours);
+  require(scene.colours.size() <= max_colours, "a palette has {} colours, and the limit is {}",
+          scene.colours.size(), max_colours);
   require(std::isfinite(scene.light_angle), "the light's angle must be finite");
   palette_of(scene);
 }
@@ -61,14 +61,15 @@ void validate_colours(const Scene& scene) {
 
 void validate(const Scene& scene) {
   validate_view(scene.view);
-  require(scene.antialias >= 1 && scene.antialias <= largest_antialias,
-          "antialias is {}, but must be from 1 to {}", scene.antialias, largest_antialias);
-  require(std::uint64_t{scene.view.width} * scene.antialias * scene.antialias <= most_samples_a_row,
-          "width x antialias x antialias passes the limit of {}; lower one of them",
-          most_samples_a_row);
+  require(scene.antialias >= 1 && scene.antialias <= max_antialias,
+          "antialias is {}, but must be from 1 to {}", scene.antialias, max_antialias);
+  require(
+      std::uint64_t{scene.view.width} * scene.antialias * scene.antialias <= max_samples_per_row,
+      "width x antialias x antialias passes the limit of {}; lower one of them",
+      max_samples_per_row);
   require(scene.max_iterations != 0U, "the iteration limit must be at least 1");
-  require(scene.max_iterations <= largest_deep_cap || !is_deep(precision_for(scene)),
-          "the iteration limit of a deep view must be at most {}", largest_deep_cap);
+  require(scene.max_iterations <= max_deep_iterations || !is_deep(precision_for(scene)),
+          "the iteration limit of a deep view must be at most {}", max_deep_iterations);
   validate_colours(scene);
 }
 
@@ -77,17 +78,17 @@ bool all_have_fp64(const std::vector<Device>& devices) {
                      [](const Device& device) { return device.info().fp64; });
 }
 
-std::uint32_t largest_cap(const Scene& scene) {
-  return is_deep(precision_for(scene)) ? largest_deep_cap : UINT32_MAX;
+std::uint32_t iteration_ceiling(const Scene& scene) {
+  return is_deep(precision_for(scene)) ? max_deep_iterations : UINT32_MAX;
 }
 
 bool resolves(Precision precision, const Geometry& geometry) {
   if (is_deep(precision)) return true;
   // Each step of an orbit rounds at the scale of z, about 1, and acts like a shift of c. Floats
   // must keep that under 1/1000 of a sample; doubles, whose successor costs more, under 1/100.
-  const double log2_least = precision == Precision::float32 ? -14 : -46;
+  const double log2_min_spacing = precision == Precision::float32 ? -14 : -46;
   const double log2_scale = std::max({0.0, log2_of(geometry.centre.x), log2_of(geometry.centre.y)});
-  return geometry.log2_spacing() >= log2_least + log2_scale;
+  return geometry.log2_spacing() >= log2_min_spacing + log2_scale;
 }
 
 Precision precision_for(const Scene& scene, bool fp64) {
@@ -98,15 +99,27 @@ Precision precision_for(const Scene& scene, bool fp64) {
   return resolves(Precision::float64, geometry) ? Precision::float64 : Precision::deep;
 }
 
+bool is_precise_enough(const Scene& scene) {
+  return resolves(precision_for(scene), Geometry(scene.view, scene.antialias));
+}
+
+ResolvedScene with_defaults(const Scene& scene, bool fp64) {
+  const Precision precision = precision_for(scene, fp64);
+  return {scene.view,        scene.max_iterations.value_or(default_max_iterations),
+          precision,         scene.fma.value_or(true),
+          scene.brute_force, scene.antialias,
+          scene.palette,     scene.colour_scale.value_or(ColourScale{}),
+          scene.colours,     scene.shading,
+          scene.light_angle};
+}
+
 std::string_view name_of(Precision precision) {
   return precision_names.at(static_cast<std::size_t>(precision));
 }
 
 Precision precision_named(std::string_view name) {
-  const auto* found = std::find(precision_names.begin(), precision_names.end(), name);
-  require(found != precision_names.end(), "{} is not auto, float, double, deep or deep-float",
-          quote(name));
-  return static_cast<Precision>(found - precision_names.begin());
+  if (const auto found = enum_named<Precision>(precision_names, name)) return *found;
+  throw InputError(quote(name) + " is not auto, float, double, deep or deep-float");
 }
 
 std::string_view name_of(Shading shading) {
@@ -114,9 +127,8 @@ std::string_view name_of(Shading shading) {
 }
 
 Shading shading_named(std::string_view name) {
-  const auto* found = std::find(shading_names.begin(), shading_names.end(), name);
-  require(found != shading_names.end(), "{} is not none, distance, slope or both", quote(name));
-  return static_cast<Shading>(found - shading_names.begin());
+  if (const auto found = enum_named<Shading>(shading_names, name)) return *found;
+  throw InputError(quote(name) + " is not none, distance, slope or both");
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -13,17 +13,17 @@
 // docs/mandelbrot/deep-zoom.md gives the method. All but the last refinement is perturbation on the
 // host, with offsets from the view's centre.
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Number = ComplexFloatExp;
 
-// Of all cells together. Near a cusp, thousands go on for ever.
-constexpr std::uint64_t most_search_steps = 150'000'000;
+// This limit is for all cells together. Near a cusp, thousands of cells go on for ever.
+constexpr std::uint64_t max_search_steps = 150'000'000;
 constexpr std::uint32_t longest_period = 10'000'000;
 // A cell of 1/256 of the view splits no more, and only shrinks about its centre.
-constexpr int most_splits = 8;
-constexpr int most_halvings = 24;
+constexpr int max_splits = 8;
+constexpr int max_halvings = 24;
 // The set reaches 2 from its nucleus.
 constexpr double frame_in_sizes = 4.5;
 
@@ -36,25 +36,25 @@ std::complex<double> complex_of(const Number& number) {
 
 Number twice(const Number& number) { return {number.x, number.y, number.exponent + 1}; }
 
-// One point's orbit after so many steps from z = 0.
-struct Follower {
+// One point's orbit, `steps` from z = 0, as its difference `delta` from the reference orbit.
+struct PerturbedPoint {
   Number dc;
   Number delta;
   Number z;
   Number derivative;
-  std::size_t place = 0;
+  std::size_t orbit_index = 0;
   std::uint32_t steps = 0;
 };
 
 // A square of the view. Every z of it is within |derivative| radius + excess of its centre's.
 struct SearchCell {
-  /// As a column and a row.
+  /// The middle, as a column and a row.
   std::complex<double> middle;
   std::complex<double> half_sides;
   int halvings = 0;
   /// Its parent has no nucleus of a lower period.
   std::uint32_t first_period = 1;
-  Follower centre;
+  PerturbedPoint centre;
   Number excess;
   Number growth{1, 0, 0};
   bool may_hold_nucleus = false;
@@ -90,7 +90,7 @@ class MinibrotSearch {
     cells.push(cell_at(middle, middle, 0, 1));
     while (!cells.empty()) {
       SearchCell cell = cells.top();
-      if (work_ > most_search_steps || cell.centre.steps > longest_period) {
+      if (total_steps_ > max_search_steps || cell.centre.steps > longest_period) {
         throw InputError(fmt::format(
             "the search for a minibrot gave up at period {}; try another view", cell.centre.steps));
       }
@@ -103,8 +103,8 @@ class MinibrotSearch {
       if (cell.excess < cell.centre.derivative.size() * radius_of(cell)) {
         if (const auto found = minibrot_from(cell)) return found;
       }
-      if (cell.halvings >= most_splits) {
-        if (cell.halvings < most_halvings)
+      if (cell.halvings >= max_splits) {
+        if (cell.halvings < max_halvings)
           cells.push(
               cell_at(cell.middle, cell.half_sides / 4.0, cell.halvings + 2, cell.centre.steps));
         continue;
@@ -140,37 +140,38 @@ class MinibrotSearch {
     return step_ * number_of(std::max(std::abs(across + down), std::abs(across - down)));
   }
 
-  void step(Follower& point) {
-    if (++work_ % 4096 == 0) {
+  void step(PerturbedPoint& point) {
+    if (++total_steps_ % 4096 == 0) {
       if (control_.stop.stop_requested()) throw Cancelled();
       if (control_.progress)
-        control_.progress(std::min(work_, most_search_steps), most_search_steps);
+        control_.progress(std::min(total_steps_, max_search_steps), max_search_steps);
     }
-    if (point.steps >= reach_) {
-      reach_ = std::max(2 * reach_, 1024U);
-      orbit_.extend(geometry_, reach_, {control_.stop});
+    if (point.steps >= orbit_steps_) {
+      orbit_steps_ = std::max(2 * orbit_steps_, 1024U);
+      orbit_.extend(geometry_, orbit_steps_, {control_.stop});
     }
     const std::span<const OrbitPoint> points = orbit_.points();
     const auto reference = [&] {
-      return Number(points[point.place].x, points[point.place].y, points[point.place].exponent);
+      return Number(points[point.orbit_index].x, points[point.orbit_index].y,
+                    points[point.orbit_index].exponent);
     };
-    if (point.place + 1 == points.size() || point.z.exponent < point.delta.exponent) {
+    if (point.orbit_index + 1 == points.size() || point.z.exponent < point.delta.exponent) {
       point.delta = point.z;
-      point.place = 0;
+      point.orbit_index = 0;
     }
     point.derivative = twice(point.z) * point.derivative + Number(1, 0, 0);
     point.delta = (twice(reference()) + point.delta) * point.delta + point.dc;
-    ++point.place;
+    ++point.orbit_index;
     ++point.steps;
     point.z = reference() + point.delta;
   }
 
-  // Goes on for a while, or until the cell's z may be 0. Gives false if it never will be.
+  // Iterates for a while, or until the cell's z may be 0. Gives false if it never will be.
   bool advance(SearchCell& cell) {
     // As in deep.cl: so little growth means an attracting cycle.
     constexpr int attracted = -80;
     const Number radius = radius_of(cell);
-    Follower& centre = cell.centre;
+    PerturbedPoint& centre = cell.centre;
     Number size = centre.z.size();
     Number spread = centre.derivative.size() * radius + cell.excess;
     const std::uint32_t end = std::max(centre.steps + centre.steps / 4, cell.first_period) + 16;
@@ -189,11 +190,11 @@ class MinibrotSearch {
 
   // Newton's method from a cell's centre, as far as doubles go.
   std::optional<Component> minibrot_from(const SearchCell& cell) {
-    constexpr int most_steps = 24;
+    constexpr int max_steps = 24;
     const std::uint32_t period = cell.centre.steps;
     const Number radius = radius_of(cell);
-    Follower point = cell.centre;
-    for (int attempt = 0; attempt < most_steps && point.derivative.size().x > 0; ++attempt) {
+    PerturbedPoint point = cell.centre;
+    for (int attempt = 0; attempt < max_steps && point.derivative.size().x > 0; ++attempt) {
       const Number correction = point.z / point.derivative;
       point = {.dc = point.dc + -correction};
       if (twice(twice(radius)) < (point.dc + -cell.centre.dc).size()) break;
@@ -204,12 +205,12 @@ class MinibrotSearch {
     return std::nullopt;
   }
 
-  // Nothing if the nucleus is out of the view, has a lower period, or is a bulb's.
+  // Gives nothing if the nucleus is out of the view, has a lower period, or is a bulb's.
   std::optional<Component> minibrot_at(const Number& dc, std::uint32_t period,
                                        const Number& radius) {
-    const std::complex<double> place = geometry_.position(complex_of(dc / step_));
-    if (!(place.real() >= 0 && place.real() <= geometry_.columns && place.imag() >= 0 &&
-          place.imag() <= geometry_.rows)) {
+    const std::complex<double> position = geometry_.position(complex_of(dc / step_));
+    if (!(position.real() >= 0 && position.real() <= geometry_.columns && position.imag() >= 0 &&
+          position.imag() <= geometry_.rows)) {
       return std::nullopt;
     }
     // The derivatives of the cycle's map, by z from z = c and by c. The shape that they give is
@@ -217,7 +218,7 @@ class MinibrotSearch {
     Number by_z(1, 0, 0);
     Number by_cc;
     Number by_cz;
-    Follower point{.dc = dc};
+    PerturbedPoint point{.dc = dc};
     for (step(point); point.steps < period; step(point)) {
       const Number near_root = point.derivative * radius * Number(1, 0, -20);
       if (!(near_root.size() < point.z.size())) return std::nullopt;
@@ -236,14 +237,12 @@ class MinibrotSearch {
   ReferenceOrbit orbit_;
   const Control& control_;
   Number step_;
-  /// The steps for which the orbit is long enough.
-  std::uint32_t reach_ = 0;
-  std::uint64_t work_ = 0;
+  /// The number of steps for which the orbit is long enough.
+  std::uint32_t orbit_steps_ = 0;
+  std::uint64_t total_steps_ = 0;
 };
 
-}  // namespace
-
-std::optional<Minibrot> find_minibrot(const View& view, const Control& control) {
+std::optional<Minibrot> framed_minibrot(const View& view, const Control& control) {
   validate({.view = view});
   MinibrotSearch search(view, control);
   const std::optional<Component> found = search.lowest();
@@ -254,10 +253,10 @@ std::optional<Minibrot> find_minibrot(const View& view, const Control& control) 
   const double log2_size = std::log2(found->size.size().x) + found->size.size().exponent;
   const mpq_class width =
       two_to_the(log2_size) * mpq_class(frame_in_sizes * geometry.stretch * view.width / side);
-  if (width < parse_decimal(smallest_size, "")) {
+  if (width < parse_decimal(min_view_size, "")) {
     throw InputError(
         fmt::format("the minibrot of period {} needs a view {} wide, and the limit is {}",
-                    found->period, to_decimal(width, 2), smallest_size));
+                    found->period, to_decimal(width, 2), min_view_size));
   }
   const double log2_wanted = log2_size - 40;
   auto nucleus = refine_nucleus(search.point_at(found->dc), found->period,
@@ -267,7 +266,13 @@ std::optional<Minibrot> find_minibrot(const View& view, const Control& control) 
   for (mpq_class* part : {&nucleus->x, &nucleus->y}) {
     if (log2_of(*part) < log2_wanted) *part = 0;
   }
-  return Minibrot{moved(view, *nucleus, parse_decimal(to_decimal(width, 4), "")), found->period};
+  return Minibrot{recentred(view, *nucleus, parse_decimal(to_decimal(width, 4), "")),
+                  found->period};
 }
 
-}  // namespace clproof
+}  // namespace
+}  // namespace clproof::mandelbrot
+
+std::optional<clproof::Minibrot> clproof::find_minibrot(const View& view, const Control& control) {
+  return mandelbrot::framed_minibrot(view, control);
+}

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-constexpr int most_newton_steps = 40;
+constexpr int max_newton_steps = 40;
 constexpr double spare_newton_bits = 64;
 
 mpq_class rational_of(const BigFloat& value) {
@@ -67,11 +67,11 @@ std::optional<ExactPoint> refine_nucleus(const ExactPoint& guess, std::uint32_t 
   ExactPoint c = guess;
   // Each step doubles the bits gained so far, so the early ones need few.
   double log2_left = log2_error;
-  for (int step = 0; step < most_newton_steps; ++step) {
+  for (int step = 0; step < max_newton_steps; ++step) {
     const double gain = log2_error - log2_left + spare_newton_bits;
     const double log2_aim = std::max(log2_left - gain, log2_wanted);
-    const auto bits = [](double least) {
-      return std::lround(std::max(least, 0.0) + spare_newton_bits);
+    const auto bits = [](double needed) {
+      return std::lround(std::max(needed, 0.0) + spare_newton_bits);
     };
     const ExactPoint correction =
         newton_correction(c, period, bits(-log2_aim), bits(log2_left - log2_aim), control);
@@ -84,4 +84,4 @@ std::optional<ExactPoint> refine_nucleus(const ExactPoint& guess, std::uint32_t 
   return std::nullopt;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -7,11 +7,11 @@
 #include "mandelbrot/rendering/orbit_cache.hpp"
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// An orbit's points for a device without fp64.
 std::vector<RoundedPoint<float>> in_floats(std::span<const OrbitPoint> orbit);
@@ -19,19 +19,19 @@ std::vector<RoundedPoint<float>> in_floats(std::span<const OrbitPoint> orbit);
 /// The orbit of one point at full precision, from z = 0, rounded for the device.
 class ReferenceOrbit {
  public:
-  /// For the geometry's centre, with precision to spare for zooming in.
+  /// Starts the orbit of the geometry's centre, with precision to spare for zooming in.
   explicit ReferenceOrbit(const Geometry& geometry, OrbitCache cache = OrbitCache());
 
   /// Whether it is near and precise enough for a geometry.
   bool serves(const Geometry& geometry) const;
 
-  /// Makes it long enough for a geometry and a cap, and reports progress towards the cap. Throws
-  /// Cancelled if stopped, and UnavailableError as soon as it passes `most_bytes`: an orbit may end
-  /// long before the cap.
-  void extend(const Geometry& geometry, std::uint32_t cap, const Control& control = {},
-              std::uint64_t most_bytes = UINT64_MAX);
+  /// Makes it long enough for a geometry and an iteration limit, and reports progress towards the
+  /// iteration limit. Throws Cancelled if stopped, and UnavailableError as soon as it passes
+  /// `max_bytes`: an orbit may end long before the iteration limit.
+  void extend(const Geometry& geometry, std::uint32_t max_iterations, const Control& control = {},
+              std::uint64_t max_bytes = UINT64_MAX);
 
-  /// Back to its first length. `extend` will not compute the same points again.
+  /// Goes back to its first length. `extend` will not compute the same points again.
   void rewind() { end_ = {}; }
 
   const ExactPoint& c() const { return c_; }
@@ -39,24 +39,25 @@ class ReferenceOrbit {
 
  private:
   void record();
-  bool is_wanted_past(std::uint32_t cap) const;
+  bool is_wanted_past(std::uint32_t max_iterations) const;
 
   ExactPoint c_;
   OrbitCache cache_;
   long bits_;
-  std::optional<FixedOrbit> orbit_;
-  /// It may go past the end. A picture must not depend on what the cache happened to hold.
+  std::unique_ptr<FixedOrbit> orbit_;
+  /// All the points that are computed or loaded, which may go past `end_`. A picture must not
+  /// depend on what the cache happened to hold.
   std::vector<OrbitPoint> known_;
   /// Fewer new points are quicker to compute again than to store.
-  static constexpr std::size_t fewest_stored = 10'000;
+  static constexpr std::size_t min_points_stored = 10'000;
   /// The length at which it is worth storing again.
-  std::size_t next_store_ = fewest_stored;
+  std::size_t next_store_ = min_points_stored;
   struct End {
     std::size_t length = 2;
-    /// Of the last z, by c and by the first z.
+    /// The derivatives of the last z, by c and by the first z.
     ComplexFloatExp derivative{1, 0, 0};
     ComplexFloatExp growth{1, 0, 0};
   } end_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -13,7 +13,7 @@
 // An orbit's file is a line of text, padded to a fixed size, then its points and its state as they
 // are in memory. The line has the format, the sizes of the two and a checksum.
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,9 +40,9 @@ std::vector<T> read_values(InputFile& file, std::uint64_t count) {
 
 }  // namespace
 
-OrbitCache::OrbitCache(const fs::path& cache_directory, std::uint64_t most_bytes)
+OrbitCache::OrbitCache(const fs::path& cache_directory, std::uint64_t max_bytes)
     : folder_(cache_directory.empty() ? fs::path() : cache_directory / "orbits"),
-      most_bytes_(most_bytes) {}
+      max_bytes_(max_bytes) {}
 
 fs::path OrbitCache::path_of(const ExactPoint& c, long bits) const {
   return folder_ /
@@ -74,7 +74,7 @@ std::optional<StoredOrbit> OrbitCache::load(const ExactPoint& c, long bits) cons
 void OrbitCache::store(const ExactPoint& c, long bits, std::span<const OrbitPoint> points,
                        std::span<const double> state) const {
   // One orbit may not push out all the rest.
-  if (folder_.empty() || points.size_bytes() > most_bytes_ / 2) return;
+  if (folder_.empty() || points.size_bytes() > max_bytes_ / 2) return;
   try {
     make_folder(folder_);
     OutputFile file(path_of(c, bits));
@@ -99,8 +99,8 @@ void OrbitCache::trim() const {
   std::uint64_t total = 0;
   for (const auto& [used, path] : files) {
     total += fs::file_size(path);
-    if (total > most_bytes_) fs::remove(path);
+    if (total > max_bytes_) fs::remove(path);
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

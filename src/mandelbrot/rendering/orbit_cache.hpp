@@ -8,16 +8,18 @@
 #include <span>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
-/// As in deep.cl. Exponents are 0, and the values plain, unless they are tiny.
+/// The layout of `orbit_point` in deep.cl. Exponents are 0, and the values plain, unless they are
+/// tiny.
 template <class Real>
 struct RoundedPoint {
   Real x;
   Real y;
-  Real room;
+  /// 4 - |z|^2, which a real could not work out when |z| is very near 2.
+  Real margin;
   std::int32_t exponent;
-  std::int32_t room_exponent;
+  std::int32_t margin_exponent;
 };
 
 using OrbitPoint = RoundedPoint<double>;
@@ -31,12 +33,12 @@ struct StoredOrbit {
 /// Reference orbits between runs. It only saves time, so no failure to read or write is an error.
 class OrbitCache {
  public:
-  static constexpr std::uint64_t usual_bytes = std::uint64_t{512} << 20U;
+  static constexpr std::uint64_t default_max_bytes = std::uint64_t{512} << 20U;
 
-  /// It keeps a folder in `cache_directory`, unless that is empty. Past `most_bytes`, the orbits
+  /// It keeps a folder in `cache_directory`, unless that is empty. Past `max_bytes`, the orbits
   /// that have gone unused for longest are deleted.
   explicit OrbitCache(const std::filesystem::path& cache_directory = {},
-                      std::uint64_t most_bytes = usual_bytes);
+                      std::uint64_t max_bytes = default_max_bytes);
 
   std::optional<StoredOrbit> load(const ExactPoint& c, long bits) const;
   void store(const ExactPoint& c, long bits, std::span<const OrbitPoint> points,
@@ -47,7 +49,7 @@ class OrbitCache {
   void trim() const;
 
   std::filesystem::path folder_;
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

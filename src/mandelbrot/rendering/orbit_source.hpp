@@ -1,30 +1,27 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "mandelbrot/rendering/orbit.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <thread>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Keeps the latest reference orbit for as long as it serves the scenes that follow.
 class OrbitSource {
  public:
   explicit OrbitSource(const std::filesystem::path& cache_directory) : cache_(cache_directory) {}
 
-  /// Starts on a deep scene's orbit in the background, and does nothing for another scene. The
-  /// scene need not be resolved.
+  /// Starts on a deep scene's orbit in the background, and does nothing for another scene.
   void start(const Scene& scene);
 
-  /// Gives a source that was started before there was a renderer, while the driver loaded, to one.
-  static void install(std::unique_ptr<OrbitSource> source, Renderer& renderer);
-
-  /// As `ReferenceOrbit::extend`. It takes over from the background.
-  const ReferenceOrbit& orbit_for(const Scene& scene, const Control& control,
-                                  std::uint64_t most_bytes);
+  /// The orbit for a deep scene, and null for another. It takes over from the background, and
+  /// throws as `ReferenceOrbit::extend` does.
+  const ReferenceOrbit* orbit_for(const ResolvedScene& scene, const Control& control = {},
+                                  std::uint64_t max_bytes = UINT64_MAX);
 
  private:
   OrbitCache cache_;
@@ -32,4 +29,4 @@ class OrbitSource {
   std::jthread background_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 using Stops = std::array<std::uint32_t, 6>;
@@ -45,7 +45,7 @@ std::array<double, 4> catmull_rom(double t) {
           t * t * (t - 1) / 2};
 }
 
-// As Kalles Fraktaler blends its keys. It cannot overshoot at a hard edge.
+// The weights with which Kalles Fraktaler blends its colours. They cannot overshoot at a hard edge.
 std::array<double, 4> half_cosine(double t) {
   const double eased = (1 - std::cos(std::numbers::pi * t)) / 2;
   return {0, 1 - eased, eased, 0};
@@ -74,7 +74,7 @@ Colour Palette::at(double place) const {
 float Palette::comfortable_cycles() const {
   // Levels that the channels go through in a cycle. Much more, and crowded detail looks like noise.
   constexpr double comfortable_levels = 4800;
-  constexpr double steps_of_a_cycle = 1024;
+  constexpr double steps_per_cycle = 1024;
   double levels = 0;
   for (std::size_t stop = 0; stop < stops.size(); ++stop) {
     for (const unsigned shift : {0U, 8U, 16U}) {
@@ -85,14 +85,7 @@ float Palette::comfortable_cycles() const {
     }
   }
   const double cycles = comfortable_levels / std::max(levels, comfortable_levels);
-  return static_cast<float>(std::ceil(cycles * steps_of_a_cycle) / steps_of_a_cycle);
-}
-
-std::vector<std::string> palette_names() {
-  std::vector<std::string> names;
-  names.reserve(palettes.size());
-  for (const Palette& palette : palettes) names.emplace_back(palette.name);
-  return names;
+  return static_cast<float>(std::ceil(cycles * steps_per_cycle) / steps_per_cycle);
 }
 
 PaletteTables::PaletteTables(const Palette& palette)
@@ -108,12 +101,12 @@ PaletteTables::PaletteTables(const Palette& palette)
   }
 }
 
-Palette palette_of(const Scene& scene) {
-  if (!scene.colours.empty()) return {"", scene.colours, smooth_steps};
+Palette find_palette(const std::string& name, std::span<const std::uint32_t> own_colours) {
+  if (!own_colours.empty()) return {"", own_colours, smooth_steps};
   for (const Palette& palette : palettes) {
-    if (palette.name == scene.palette) return palette;
+    if (palette.name == name) return palette;
   }
-  throw InputError(fmt::format("there is no palette {}; use one of {}", quote(scene.palette),
+  throw InputError(fmt::format("there is no palette {}; use one of {}", quote(name),
                                fmt::join(palette_names(), ", ")));
 }
 
@@ -121,7 +114,7 @@ bool is_classic(const Scene& scene) {
   return scene.colours.empty() && scene.palette == Scene{}.palette;
 }
 
-std::optional<ColourScale> usual_scale_of(const Scene& scene) {
+std::optional<ColourScale> default_colour_scale(const Scene& scene) {
   return is_classic(scene) && resolves(Precision::float64, Geometry(scene.view, scene.antialias))
              ? Scene{}.colour_scale
              : std::nullopt;
@@ -136,4 +129,11 @@ double level_of(double light) {
   return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055);
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot
+
+std::vector<std::string> clproof::palette_names() {
+  std::vector<std::string> names;
+  names.reserve(mandelbrot::palettes.size());
+  for (const auto& palette : mandelbrot::palettes) names.emplace_back(palette.name);
+  return names;
+}

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// sRGB levels from 0 to 255, not yet rounded.
 using Colour = std::array<double, 3>;
@@ -19,9 +19,10 @@ inline constexpr double smooth_norm = 65536;
 inline constexpr std::uint32_t smooth_steps = 6;
 
 struct Palette {
-  /// Empty for a scene's own colours.
+  /// The name is empty for a scene's own colours.
   std::string_view name;
-  /// Evenly spaced round the cycle, as 0xRRGGBB. The classic palette is a formula, and has none.
+  /// Colours evenly spaced round the cycle, as 0xRRGGBB. The classic palette is a formula, and has
+  /// none.
   std::span<const std::uint32_t> stops;
   /// Steps past the escape that go into a smooth count.
   std::uint32_t extra_steps;
@@ -43,18 +44,21 @@ struct PaletteTables {
   std::vector<std::uint8_t> encoding;
 };
 
-/// It may refer to the scene's colours. Throws InputError, listing the palettes, for an unknown
-/// name.
-Palette palette_of(const Scene& scene);
+/// The palette of `own_colours`, to which it refers, or if there are none, the built-in one. Throws
+/// InputError, listing the palettes, for an unknown name.
+Palette find_palette(const std::string& name, std::span<const std::uint32_t> own_colours);
+
+/// The same for a `Scene` or a `ResolvedScene`.
+Palette palette_of(const auto& scene) { return find_palette(scene.palette, scene.colours); }
 
 bool is_classic(const Scene& scene);
 
 /// The colour scale for a scene that was given none: the AMD sample's for the classic palette
 /// within the reach of doubles, and otherwise an automatic one.
-std::optional<ColourScale> usual_scale_of(const Scene& scene);
+std::optional<ColourScale> default_colour_scale(const Scene& scene);
 
 /// Between an sRGB level and linear light from 0 to 1 (IEC 61966-2-1).
 double light_of(double level);
 double level_of(double light);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// What a small rendering of a scene shows.
 struct Preview {
@@ -14,14 +14,17 @@ struct Preview {
   std::uint64_t undecided = 0;
 };
 
-/// The scene to render for a preview. It is the same whatever the colours.
-Scene miniature(const Scene& scene);
+/// The small scene to render for a preview. It is the same whatever the colours.
+ResolvedScene preview_scene(const ResolvedScene& scene);
 
-/// Gives a scene the cap and colour scale that it leaves automatic, judging by previews of it with
-/// one cap or another. All else in it must be resolved.
-void suit_to_view(Scene& scene, const std::function<Preview(const Scene&)>& preview_of);
+/// The lowest of a series of iteration limits past which hardly a pixel would change.
+std::uint32_t choose_max_iterations(
+    const std::function<Preview(std::uint32_t max_iterations)>& preview_at);
 
-/// Whether a higher cap would colour so much more that anyone would notice.
-bool is_starved(const Preview& preview, std::uint32_t cap);
+/// A colour scale that spreads the scene's palette over the counts of its preview.
+ColourScale choose_colour_scale(const ResolvedScene& scene, const Preview& preview);
 
-}  // namespace clproof
+/// Whether a higher iteration limit would colour so much more that anyone would notice.
+bool needs_more_iterations(const Preview& preview, std::uint32_t max_iterations);
+
+}  // namespace clproof::mandelbrot

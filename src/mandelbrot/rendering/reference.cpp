@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 template <class Real>
@@ -48,7 +48,7 @@ struct EmulatedRounding {
 struct ReplayJob {
   std::size_t column = 0;
   std::size_t row = 0;
-  std::uint32_t cap = 0;
+  std::uint32_t max_iterations = 0;
   bool fused = true;
   bool exterior = false;
 };
@@ -85,10 +85,11 @@ Replayed replay_as(const AxisTerms<Real>& terms, const ReplayJob job, Rounding r
     x = next_x;
   };
   std::uint32_t count = 0;
-  for (; count < job.cap && norm() <= 4; ++count) step();
+  for (; count < job.max_iterations && norm() <= 4; ++count) step();
   const Escape escape{count, {x, y}, {cx, cy}};
   std::uint32_t far_steps = 0;
-  for (; job.exterior && far_steps < most_far_steps && norm() < smooth_norm; ++far_steps) step();
+  for (; job.exterior && far_steps < max_steps_past_escape && norm() < smooth_norm; ++far_steps)
+    step();
   return {escape, {x, y}, {dx, dy}, far_steps};
 }
 
@@ -118,8 +119,8 @@ class ExactOrbit {
         norm_(bits) {}
 
   /// Gives the steps taken.
-  std::uint32_t run_until(unsigned long norm, std::uint32_t most_steps) {
-    for (std::uint32_t steps = 0; steps < most_steps; ++steps) {
+  std::uint32_t run_until(unsigned long norm, std::uint32_t max_steps) {
+    for (std::uint32_t steps = 0; steps < max_steps; ++steps) {
       mpfr_sqr(xx_.get(), x_.get(), MPFR_RNDN);
       mpfr_sqr(yy_.get(), y_.get(), MPFR_RNDN);
       mpfr_add(norm_.get(), xx_.get(), yy_.get(), MPFR_RNDN);
@@ -131,7 +132,7 @@ class ExactOrbit {
       mpfr_sub(x_.get(), xx_.get(), yy_.get(), MPFR_RNDN);
       mpfr_add(x_.get(), x_.get(), cx_.get(), MPFR_RNDN);
     }
-    return most_steps;
+    return max_steps;
   }
 
   std::complex<double> z() const { return {plain(x_), plain(y_)}; }
@@ -168,10 +169,10 @@ struct SampleReference::FarPoint {
   std::uint32_t steps = 0;
 };
 
-SampleReference::SampleReference(const Scene& scene, bool exterior)
-    : geometry_(scene.view, scene.antialias),
-      cap_(*scene.max_iterations),
-      fused_(*scene.fma),
+SampleReference::SampleReference(const ResolvedScene& scene, bool exterior)
+    : geometry_(scene.geometry()),
+      max_iterations_(scene.max_iterations),
+      fused_(scene.fma),
       exterior_(exterior || scene.shading != Shading::none),
       pixel_(split_exponent(geometry_.step * scene.antialias)) {
   if (scene.precision == Precision::float32) terms_ = geometry_.axis_terms<float>();
@@ -195,12 +196,12 @@ Exterior SampleReference::exterior_at(const FarPoint& far) const {
 }
 
 Escape SampleReference::replay(std::size_t column, std::size_t row, FloatMode mode) const {
-  const ReplayJob job{column, row, cap_, fused_, exterior_};
+  const ReplayJob job{column, row, max_iterations_, fused_, exterior_};
   const auto* floats = std::get_if<AxisTerms<float>>(&terms_);
   Replayed end = floats == nullptr     ? replay_doubles(std::get<AxisTerms<double>>(terms_), job)
                  : mode == FloatMode{} ? replay_floats(*floats, job)
                                        : replay_as(*floats, job, EmulatedRounding{mode});
-  if (exterior_ && end.escape.count < cap_) {
+  if (exterior_ && end.escape.count < max_iterations_) {
     end.escape.exterior = exterior_at(
         {end.far_z, end.far_derivative * std::ldexp(1.0, pixel_.second), end.far_steps});
   }
@@ -209,8 +210,8 @@ Escape SampleReference::replay(std::size_t column, std::size_t row, FloatMode mo
 
 Escape SampleReference::exactly(double column, double row) const {
   ExactOrbit orbit(geometry_.point(column, row), exact_bits(), exterior_);
-  Escape escape{.count = orbit.run_until(4, cap_), .z = orbit.z(), .c = orbit.c()};
-  if (exterior_ && escape.count < cap_) {
+  Escape escape{.count = orbit.run_until(4, max_iterations_), .z = orbit.z(), .c = orbit.c()};
+  if (exterior_ && escape.count < max_iterations_) {
     const std::uint32_t steps = orbit.run_until(static_cast<unsigned long>(smooth_norm),
                                                 static_cast<std::uint32_t>(exact_bits()));
     escape.exterior = exterior_at({orbit.z(), orbit.scaled_derivative(pixel_.second), steps});
@@ -218,4 +219,4 @@ Escape SampleReference::exactly(double column, double row) const {
   return escape;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

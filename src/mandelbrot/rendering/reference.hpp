@@ -1,29 +1,28 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/runtime/features.hpp"
-#include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <complex>
 #include <cstdint>
 #include <variant>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// How one sample's orbit ended.
 struct Escape {
   std::uint32_t count = 0;
   std::complex<double> z;
   std::complex<double> c;
-  /// Zeros unless it was asked for.
+  /// All zeros unless it was asked for.
   Exterior exterior;
 };
 
-/// The host's answers for the samples of a resolved scene.
+/// The host's answers for the samples of a scene.
 class SampleReference {
  public:
   /// A shaded scene's samples have their exterior even without `exterior`.
-  SampleReference(const Scene& scene, bool exterior);
+  SampleReference(const ResolvedScene& scene, bool exterior);
 
   /// For float and double: the documented roundings, one step at a time, with no shortcuts. `mode`
   /// applies only to floats.
@@ -41,7 +40,7 @@ class SampleReference {
   Exterior exterior_at(const FarPoint& far) const;
 
   Geometry geometry_;
-  std::uint32_t cap_;
+  std::uint32_t max_iterations_;
   bool fused_;
   bool exterior_;
   /// A pixel's width, as a mantissa and an exponent.
@@ -49,4 +48,4 @@ class SampleReference {
   std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

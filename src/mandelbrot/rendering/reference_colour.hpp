@@ -5,17 +5,17 @@
 
 #include <span>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// The colours that are right for a pixel. There is one, except with a scene's own palette, which
-/// is a table: a place between two entries may take either.
+/// is a table: a position between two entries may take either.
 struct ColourRange {
-  Colour least{};
-  Colour most{};
+  Colour low{};
+  Colour high{};
 };
 
-/// For a pixel with these samples. The scene must be resolved, and `palette` must be its own.
-ColourRange reference_colour(std::span<const Escape> samples, const Scene& scene,
+/// The right colours for a pixel with these samples. `palette` must be the scene's own.
+ColourRange reference_colour(std::span<const Escape> samples, const ResolvedScene& scene,
                              const Palette& palette);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -3,7 +3,7 @@
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 template <class Real>
@@ -11,9 +11,9 @@ Perturbation<Real> perturbation_of(const Geometry& geometry, const ReferenceOrbi
                                    const std::stop_token& stop) {
   const auto [step, exponent] = split_exponent(geometry.step);
   const std::complex<double> reference = geometry.offset_of(orbit.c());
-  const ComplexFloatExp reach(step * (geometry.radius() + std::abs(reference)), 0, exponent);
+  const ComplexFloatExp max_dc(step * (geometry.radius() + std::abs(reference)), 0, exponent);
   Perturbation<Real> points{
-      .bla_table = build_bla_table<Real>(orbit.points(), reach, stop),
+      .bla_table = build_bla_table<Real>(orbit.points(), max_dc, stop),
       .corner = std::complex<Real>(step * (geometry.offset(0, 0) - reference)),
       .across = std::complex<Real>(step * geometry.across),
       .down = std::complex<Real>(step * geometry.down),
@@ -26,7 +26,7 @@ Perturbation<Real> perturbation_of(const Geometry& geometry, const ReferenceOrbi
   return points;
 }
 
-cl_float4 pixel_axes_of(const Scene& scene, const Geometry& geometry) {
+cl_float4 pixel_axes_of(const ResolvedScene& scene, const Geometry& geometry) {
   const auto [step, exponent] = split_exponent(geometry.step);
   const double pixel = std::ldexp(step * scene.antialias, is_deep(scene.precision) ? 0 : exponent);
   const std::complex<float> across(pixel * geometry.across);
@@ -42,12 +42,12 @@ Memory table_on(const Context& context, const Values& values, bool in_place) {
 
 }  // namespace
 
-SampleGrid sample_grid(const Scene& scene, const ReferenceOrbit* orbit,
+SampleGrid sample_grid(const ResolvedScene& scene, const ReferenceOrbit* orbit,
                        const std::stop_token& stop) {
-  const Geometry geometry(scene.view, scene.antialias);
+  const Geometry geometry = scene.geometry();
   SampleGrid grid{.columns = geometry.columns,
                   .rows = geometry.rows,
-                  .cap = *scene.max_iterations,
+                  .max_iterations = scene.max_iterations,
                   .extra_steps = palette_of(scene).extra_steps,
                   .pixel_axes = pixel_axes_of(scene, geometry)};
   if (scene.precision == Precision::float32) grid.points = geometry.axis_terms<float>();
@@ -69,4 +69,4 @@ OrbitBuffers::OrbitBuffers(const Context& context, const SampleGrid& grid, bool 
   upload(std::get_if<Perturbation<double>>(&grid.points));
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -2,7 +2,7 @@
 
 #include <clproof/buffer.hpp>
 #include "mandelbrot/rendering/bla.hpp"
-#include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <complex>
 #include <cstdint>
@@ -12,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Where a deep view's samples are, from the reference: (corner + column across + row down)
 /// 2^exponent.
@@ -29,11 +29,11 @@ struct Perturbation {
   int exponent = 0;
 };
 
-/// What the host works out once for all the bands of a resolved scene.
+/// What the host works out once for all the bands of a scene.
 struct SampleGrid {
   std::uint32_t columns = 0;
   std::uint32_t rows = 0;
-  std::uint32_t cap = 0;
+  std::uint32_t max_iterations = 0;
   std::uint32_t extra_steps = 0;
   /// The steps of c for a pixel to the right and a pixel down; in a deep grid, over 2^exponent.
   cl_float4 pixel_axes{};
@@ -43,7 +43,7 @@ struct SampleGrid {
 
 /// A deep scene's grid refers to `orbit`, which must be long enough for it. Other scenes need none.
 /// Throws Cancelled if stopped.
-SampleGrid sample_grid(const Scene& scene, const ReferenceOrbit* orbit,
+SampleGrid sample_grid(const ResolvedScene& scene, const ReferenceOrbit* orbit,
                        const std::stop_token& stop = {});
 
 /// A deep grid's tables on one device, for all of its queues. It must not outlive the grid.
@@ -56,4 +56,4 @@ struct OrbitBuffers {
   Memory bla_table;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -2,17 +2,19 @@
 
 #include "mandelbrot/rendering/band_worker.hpp"
 #include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/orbit_source.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
-// The first has interior and boundary, in no round size, and outlasts a launch. The second takes
-// the other way to a colour; when deep, it is also past the range of doubles.
-std::array<Scene, 2> test_scenes(Precision precision) {
+// The first scene has interior and boundary, has an odd size, and needs more than one launch. The
+// second is antialiased, which colours it by another path; when deep, it is also past the range of
+// doubles.
+std::array<ResolvedScene, 2> test_scenes(Precision precision) {
   const View valley{.x = "-0.76", .y = "0.12", .size = "0.11", .width = 37, .height = 19};
-  std::array<Scene, 2> scenes{Scene{.view = valley, .max_iterations = 1100},
-                              Scene{.view = valley, .antialias = 2}};
+  std::array<ResolvedScene, 2> scenes{ResolvedScene{.view = valley, .max_iterations = 1100},
+                                      ResolvedScene{.view = valley, .antialias = 2}};
   scenes[1].view.width = 5;
   scenes[1].view.height = 3;
   if (is_deep(precision)) {
@@ -26,30 +28,23 @@ std::array<Scene, 2> test_scenes(Precision precision) {
 
 }  // namespace
 
-Verdict test_mandelbrot(const Program& program, const Arithmetic& arithmetic,
+Verdict test_mandelbrot(const Program& program, const KernelVariant& variant,
                         const MandelbrotTuning& tuning) {
-  BandWorker worker(program, arithmetic, tuning, std::make_shared<std::mutex>());
+  BandWorker worker(program, variant, tuning, std::make_shared<std::mutex>());
   Verdict verdict;
-  for (Scene& scene : test_scenes(arithmetic.precision)) {
-    scene.precision = arithmetic.precision;
-    scene.fma = arithmetic.fused;
-    scene.shading = arithmetic.distances ? Shading::both : Shading::none;
-    std::unique_ptr<ReferenceOrbit> orbit;
-    if (is_deep(scene.precision)) {
-      const Geometry geometry(scene.view, scene.antialias);
-      orbit = std::make_unique<ReferenceOrbit>(geometry);
-      orbit->extend(geometry, *scene.max_iterations);
-    }
-    const SampleGrid grid = sample_grid(scene, orbit.get());
+  for (ResolvedScene& scene : test_scenes(variant.precision)) {
+    scene.precision = variant.precision;
+    scene.fma = variant.fused;
+    scene.shading = variant.distances ? Shading::both : Shading::none;
+    OrbitSource orbits({});
+    const SampleGrid grid = sample_grid(scene, orbits.orbit_for(scene));
     const OrbitBuffers buffers(program.context(), grid, false);
-    worker.begin(scene, grid, buffers, {.exterior = arithmetic.distances});
+    worker.begin(scene, grid, buffers, {.exterior = variant.distances});
     Band band{.rows = scene.view.height};
     worker.render(band, {});
-    PictureVerifier verifier(scene, {program.context().device()}, arithmetic.distances);
-    verifier.check(band);
-    verdict += verifier.finish();
+    verdict += verify_picture(scene, {program.context().device()}, band);
   }
   return verdict;
 }
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -3,10 +3,10 @@
 #include "harness/measure/verdict.hpp"
 #include "mandelbrot/rendering/kernel_source.hpp"
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Draws a few tiny pictures with a program, and checks them against the references.
-Verdict test_mandelbrot(const Program& program, const Arithmetic& arithmetic,
+Verdict test_mandelbrot(const Program& program, const KernelVariant& variant,
                         const MandelbrotTuning& tuning);
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// Delivered bands, whose memory serves again. New memory would be cleared and faulted in.
 class SpareBands {
@@ -21,13 +21,13 @@ class SpareBands {
 
   void put(Band band) {
     const std::scoped_lock lock(mutex_);
-    if (bands_.size() < most_kept) bands_.push_back(std::move(band));
+    if (bands_.size() < max_kept) bands_.push_back(std::move(band));
   }
 
  private:
-  static constexpr std::size_t most_kept = 3;
+  static constexpr std::size_t max_kept = 3;
   std::mutex mutex_;
   std::vector<Band> bands_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::mandelbrot

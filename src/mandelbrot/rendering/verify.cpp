@@ -11,21 +11,22 @@
 #include <limits>
 #include <set>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 constexpr std::uint64_t spot_seed = 6;
 constexpr double distance_share = 0.01;
-// Of an iteration, and of a turn.
+// These bounds are in iterations and in turns.
 constexpr double smoothing_bound = 0.02;
 constexpr double phase_bound = 0.02;
 
-// About as many as two cores can iterate in ten seconds, if all reach the cap.
-std::size_t spot_count(const SampleReference& reference, const Scene& scene) {
+// The pixels of a deep picture to check: about as many as two cores can iterate in ten seconds, if
+// all reach the iteration limit.
+std::size_t spot_count(const SampleReference& reference, const ResolvedScene& scene) {
   const double limbs = static_cast<double>(reference.exact_bits()) / 64;
   const double nanoseconds =
-      (150 + limbs * limbs) * *scene.max_iterations * scene.antialias * scene.antialias;
+      (150 + limbs * limbs) * scene.max_iterations * scene.antialias * scene.antialias;
   return static_cast<std::size_t>(std::clamp(2e10 / nanoseconds, 16.0, 256.0));
 }
 
@@ -45,23 +46,23 @@ template <class Levels>
 double colour_error_ratio(const ColourRange& expected, const Levels& actual) {
   double worst = 0;
   for (std::size_t channel = 0; channel < actual.size(); ++channel) {
-    worst = std::max({worst, std::round(expected.least[channel]) - actual[channel],
-                      actual[channel] - std::round(expected.most[channel])});
+    worst = std::max({worst, std::round(expected.low[channel]) - actual[channel],
+                      actual[channel] - std::round(expected.high[channel])});
   }
   return worst / colour_levels;
 }
 
 double exterior_error_ratio(const Exterior& expected, const Exterior& actual) {
   // Beyond these, an estimate says only that it is tiny or huge.
-  constexpr double least_pixels = 1e-9;
-  constexpr double most_pixels = 1e9;
+  constexpr double min_pixels = 1e-9;
+  constexpr double max_pixels = 1e9;
   const std::complex<double> wanted(expected.distance_x, expected.distance_y);
   const std::complex<double> found(actual.distance_x, actual.distance_y);
   if (!std::isfinite(std::abs(found) + actual.smoothing + actual.phase)) return unbounded;
   const double distance =
-      std::min(std::abs(wanted), std::abs(found)) > most_pixels
+      std::min(std::abs(wanted), std::abs(found)) > max_pixels
           ? 0
-          : std::abs(found - wanted) / (distance_share * std::abs(wanted) + least_pixels);
+          : std::abs(found - wanted) / (distance_share * std::abs(wanted) + min_pixels);
   // The phase doubles where one more step is taken, which is where the smoothing is whole.
   const bool at_seam = std::abs(std::remainder(expected.smoothing, 1.0)) < smoothing_bound;
   const double turns = at_seam ? 0 : std::remainder(actual.phase - expected.phase, 1.0);
@@ -94,7 +95,7 @@ struct WorstError {
   }
 
   double ratio;
-  /// Nothing if it is the colour.
+  /// The sample whose exterior is worst, or nothing if the colour is.
   std::optional<std::size_t> sample;
 };
 
@@ -107,11 +108,11 @@ std::string wrong_value(const auto& pixel, const WorstError& error, std::span<co
   }
   return fmt::format("the colour at column {}, row {} is ({}), and should be ({:.0f})",
                      pixel.column, pixel.row, fmt::join(pixel.rgb, ", "),
-                     fmt::join(colour.least, ", "));
+                     fmt::join(colour.low, ", "));
 }
 
 // A deep sample is right as if it had moved by at most this many samples.
-double allowed_shift(const Scene& scene, const Geometry& geometry) {
+double allowed_shift(const ResolvedScene& scene, const Geometry& geometry) {
   // A float's error is in proportion to a sample's offset from the reference.
   const double floats = scene.precision == Precision::deep_float32
                             ? 0x1p-14 * geometry.radius() * geometry.stretch
@@ -119,15 +120,16 @@ double allowed_shift(const Scene& scene, const Geometry& geometry) {
   return std::max(1e-4, floats);
 }
 
-std::array<std::complex<double>, 4> shifts_of(const Scene& scene, const Geometry& geometry) {
+std::array<std::complex<double>, 4> shifts_of(const ResolvedScene& scene,
+                                              const Geometry& geometry) {
   const double shift = allowed_shift(scene, geometry);
   return {{{shift, 0}, {0, shift}, {-shift, 0}, {0, -shift}}};
 }
 
 }  // namespace
 
-ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std::uint32_t column,
-                       std::uint32_t row, std::complex<double> shift) {
+ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& reference,
+                       std::uint32_t column, std::uint32_t row, std::complex<double> shift) {
   const std::uint32_t side = scene.antialias;
   ExactPixel pixel;
   for (std::uint32_t down = row * side; down < (row + 1) * side; ++down) {
@@ -139,7 +141,7 @@ ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std
   return pixel;
 }
 
-Stability stability_of(const ExactPixel& pixel, const Scene& scene,
+Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
                        const SampleReference& reference, std::uint32_t column, std::uint32_t row) {
   Stability stability;
   for (const std::complex<double> shift : shifts_of(scene, reference.geometry())) {
@@ -150,13 +152,13 @@ Stability stability_of(const ExactPixel& pixel, const Scene& scene,
       stability.exterior &=
           exterior_error_ratio(own.exterior, moved.samples[sample].exterior) <= 0.5;
     }
-    stability.colour &= colour_error_ratio(pixel.colour, moved.colour.least) <= 0.5 &&
-                        colour_error_ratio(pixel.colour, moved.colour.most) <= 0.5;
+    stability.colour &= colour_error_ratio(pixel.colour, moved.colour.low) <= 0.5 &&
+                        colour_error_ratio(pixel.colour, moved.colour.high) <= 0.5;
   }
   return stability;
 }
 
-PictureVerifier::PictureVerifier(const Scene& scene, const std::vector<Device>& devices,
+PictureVerifier::PictureVerifier(const ResolvedScene& scene, const std::vector<Device>& devices,
                                  bool exterior)
     : scene_(scene),
       palette_(palette_of(scene_)),
@@ -176,7 +178,7 @@ PictureVerifier::PictureVerifier(const Scene& scene, const std::vector<Device>& 
   }
 }
 
-void PictureVerifier::take_from(const Band& band, Drawn& pixel) const {
+void PictureVerifier::take_from(const Band& band, DevicePixel& pixel) const {
   const std::size_t side = scene_.antialias;
   const std::size_t row = pixel.row - band.first_row;
   pixel.counts.resize(side * side);
@@ -192,7 +194,7 @@ void PictureVerifier::take_from(const Band& band, Drawn& pixel) const {
   pixel.rgb.assign(rgb.begin(), rgb.end());
 }
 
-void PictureVerifier::replay_pixel(const Drawn& pixel, std::vector<Escape>& samples,
+void PictureVerifier::replay_pixel(const DevicePixel& pixel, std::vector<Escape>& samples,
                                    Verdict& verdict) const {
   const std::size_t side = scene_.antialias;
   for (std::size_t sample = 0; sample < samples.size(); ++sample) {
@@ -214,14 +216,14 @@ void PictureVerifier::replay_pixel(const Drawn& pixel, std::vector<Escape>& samp
 }
 
 void PictureVerifier::check(const Band& band) {
-  for (Drawn& spot : spots_) {
+  for (DevicePixel& spot : spots_) {
     if (spot.row >= band.first_row && spot.row < band.first_row + band.rows) take_from(band, spot);
   }
   if (is_deep(scene_.precision)) return;
   const std::size_t width = scene_.view.width;
   run_on_host(width * band.rows, 1024, [&](Chunk chunk) {
     Verdict part;
-    Drawn pixel;
+    DevicePixel pixel;
     std::vector<Escape> samples(std::size_t{scene_.antialias} * scene_.antialias);
     for (std::size_t index = chunk.first; index < chunk.first + chunk.count; ++index) {
       part.item = band.first_row * width + index;
@@ -234,14 +236,14 @@ void PictureVerifier::check(const Band& band) {
   });
 }
 
-Verdict PictureVerifier::check_spot(const Drawn& spot) const {
+Verdict PictureVerifier::check_spot(const DevicePixel& spot) const {
   const ExactPixel exact = exact_pixel(scene_, reference_, spot.column, spot.row);
   Verdict verdict{.item = std::uint64_t{spot.row} * scene_.view.width + spot.column};
   const std::uint32_t side = scene_.antialias;
   for (std::uint32_t sample = 0; sample < exact.samples.size(); ++sample) {
     const std::uint32_t count = exact.samples[sample].count;
     if (spot.counts[sample] == count) continue;
-    // That sample alone: an unstable neighbour in its pixel is no excuse.
+    // Only that sample is shifted: an unstable neighbour in its pixel is no excuse.
     const std::uint32_t column = spot.column * side + sample % side;
     const std::uint32_t row = spot.row * side + sample / side;
     for (const std::complex<double> shift : shifts_of(scene_, reference_.geometry())) {
@@ -262,11 +264,18 @@ Verdict PictureVerifier::check_spot(const Drawn& spot) const {
 }
 
 Verdict PictureVerifier::finish() {
-  std::erase_if(spots_, [](const Drawn& spot) { return spot.counts.empty(); });
+  std::erase_if(spots_, [](const DevicePixel& spot) { return spot.counts.empty(); });
   run_on_host(spots_.size(), 1, [&](Chunk chunk) {
     return [this, part = check_spot(spots_[chunk.first])] { verdict_ += part; };
   });
   return verdict_;
 }
 
-}  // namespace clproof
+Verdict verify_picture(const ResolvedScene& scene, const std::vector<Device>& devices,
+                       const Band& band) {
+  PictureVerifier verifier(scene, devices, !band.exterior.empty());
+  verifier.check(band);
+  return verifier.finish();
+}
+
+}  // namespace clproof::mandelbrot

@@ -1,27 +1,28 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
 #include "core/runtime/features.hpp"
 #include "harness/measure/verdict.hpp"
 #include "mandelbrot/rendering/reference_colour.hpp"
+#include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <cstdint>
 #include <vector>
 
-namespace clproof {
+namespace clproof::mandelbrot {
 
 /// How far a colour's channel may be from the reference's, rounded.
 inline constexpr double colour_levels = 2;
 
 /// A pixel of a deep picture, by direct MPFR iteration.
 struct ExactPixel {
-  /// Row by row.
+  /// The samples, row by row.
   std::vector<Escape> samples;
   ColourRange colour;
 };
-/// The scene must be resolved, and be the reference's.
-ExactPixel exact_pixel(const Scene& scene, const SampleReference& reference, std::uint32_t column,
-                       std::uint32_t row, std::complex<double> shift = 0);
+
+/// The scene must be the reference's.
+ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& reference,
+                       std::uint32_t column, std::uint32_t row, std::complex<double> shift = 0);
 
 /// What stays the same when a deep pixel moves as far as its bound allows, and so can be judged.
 struct Stability {
@@ -29,17 +30,18 @@ struct Stability {
   bool colour = true;
   bool exterior = true;
 };
-Stability stability_of(const ExactPixel& pixel, const Scene& scene,
+Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
                        const SampleReference& reference, std::uint32_t column, std::uint32_t row);
 
-/// Checks the bands of a resolved scene against the host, on all its cores. In float and double,
+/// Checks the bands of a scene against the host, on all its cores. In float and double,
 /// every count must be exact, every colour within 2 levels and every distance within 1%. A deep
 /// picture is checked at seeded pixels by direct MPFR iteration.
 class PictureVerifier {
  public:
   /// A float sample may be rounded in any way that one of the `devices` is allowed to. With
   /// `exterior`, the bands must have that too.
-  PictureVerifier(const Scene& scene, const std::vector<Device>& devices, bool exterior = false);
+  PictureVerifier(const ResolvedScene& scene, const std::vector<Device>& devices,
+                  bool exterior = false);
   PictureVerifier(const PictureVerifier&) = delete;
   PictureVerifier& operator=(const PictureVerifier&) = delete;
   ~PictureVerifier() = default;
@@ -52,7 +54,7 @@ class PictureVerifier {
 
  private:
   /// What the device gave for a pixel. The vectors are of its samples, row by row.
-  struct Drawn {
+  struct DevicePixel {
     std::uint32_t column = 0;
     std::uint32_t row = 0;
     std::vector<std::uint32_t> counts;
@@ -60,18 +62,22 @@ class PictureVerifier {
     std::vector<std::uint8_t> rgb;
   };
 
-  void take_from(const Band& band, Drawn& pixel) const;
-  void replay_pixel(const Drawn& pixel, std::vector<Escape>& samples, Verdict& verdict) const;
-  Verdict check_spot(const Drawn& spot) const;
+  void take_from(const Band& band, DevicePixel& pixel) const;
+  void replay_pixel(const DevicePixel& pixel, std::vector<Escape>& samples, Verdict& verdict) const;
+  Verdict check_spot(const DevicePixel& spot) const;
 
-  Scene scene_;
+  ResolvedScene scene_;
   Palette palette_;
   SampleReference reference_;
   bool exterior_;
   std::vector<FloatMode> modes_;
-  /// Each has no counts until its band comes.
-  std::vector<Drawn> spots_;
+  /// The pixels of a deep picture that are checked. Each has no counts until its band comes.
+  std::vector<DevicePixel> spots_;
   Verdict verdict_;
 };
 
-}  // namespace clproof
+/// Checks a picture that is all in one band, with its exterior if it has one.
+Verdict verify_picture(const ResolvedScene& scene, const std::vector<Device>& devices,
+                       const Band& band);
+
+}  // namespace clproof::mandelbrot

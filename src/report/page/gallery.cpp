@@ -30,11 +30,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureJob, device, flags, cache_directory, t
                                    index)
 
 std::array<Scene, 3> gallery_scenes() {
-  const auto scene_at = [](View view, std::uint32_t cap, Precision precision, const char* palette) {
+  const auto scene_at = [](View view, std::uint32_t max_iterations, Precision precision,
+                           const char* palette) {
     view.width = 384;
     view.height = 256;
     return Scene{.view = std::move(view),
-                 .max_iterations = cap,
+                 .max_iterations = max_iterations,
                  .precision = precision,
                  .antialias = 2,
                  .palette = palette,
@@ -55,13 +56,13 @@ std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command
   PictureJob job{DeviceAddress::of(device), build.flags, build.cache_directory,
                  build.tuning_directory};
   for (const Scene& scene : gallery_scenes()) {
-    if (device.info().fp64 || !uses_fp64(scene)) {
+    if (device.info().fp64 || !mandelbrot::uses_fp64(scene)) {
       const Reply reply = worker.call(job, {timeout, timeout});
       if (!reply.result) require_device_fault(reply.fault);
       pictures.push_back(
           reply.result.value_or(Picture{.verdict = Verdict::of(false, reply.fault.detail)}));
-      pictures.back().caption =
-          fmt::format("Width {}, in {} precision", scene.view.size, name_of(scene.precision));
+      pictures.back().caption = fmt::format("Width {}, in {} precision", scene.view.size,
+                                            mandelbrot::name_of(scene.precision));
     }
     ++job.index;
   }
@@ -70,12 +71,12 @@ std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command
 
 void serve_gallery(Server& server) {
   server.handle<PictureJob>([&server](const PictureJob& job) {
-    Renderer renderer({server.context(job.device).device()},
-                      {.flags = job.flags,
-                       .cache_directory = job.cache_directory,
-                       .tuning_directory = job.tuning_directory});
+    mandelbrot::RenderEngine renderer({server.context(job.device).device()},
+                                      {.flags = job.flags,
+                                       .cache_directory = job.cache_directory,
+                                       .tuning_directory = job.tuning_directory});
     Picture picture;
-    const PictureOutcome outcome =
+    const mandelbrot::PictureOutcome outcome =
         write_picture(renderer.resolve(gallery_scenes().at(job.index)),
                       {.png = [&](std::string_view bytes) { picture.png += bytes; }},
                       rendered_by(renderer, {.verify = true}));

@@ -18,8 +18,8 @@ struct Picture {
   Verdict verdict;
 };
 
-/// A verified picture in each precision that the device has, from a worker process whose command
-/// calls `serve_gallery`.
+/// Draws a verified picture in each precision that the device has, from a worker process whose
+/// command calls `serve_gallery`.
 std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command,
                                   const Device& device, const BuildOptions& build, double timeout);
 

@@ -24,6 +24,8 @@ INLINE void run_single_steps(chain chains[CHAINS], int slice) {
 // A list of samples is arrays of `capacity` each: z.x, z.y, c.x, c.y and perhaps the derivative's
 // two, and their indices.
 #define LIST_PARTS (PARTS + 2)
+
+// Appends the `parked` lanes, which have not finished, to the list for the next launch.
 INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAINS],
                  global real* list, global uint* list_samples, uint capacity,
                  volatile global uint* list_size) {
@@ -34,7 +36,7 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
   STORE(per_lane, lane_totals);
   uint total = 0;
   for (int lane = 0; lane < WIDTH; ++lane) total += lane_totals[lane];
-  uint place = WIDTH * CHAINS == 1 ? atomic_inc(list_size) : atomic_add(list_size, total);
+  uint slot = WIDTH * CHAINS == 1 ? atomic_inc(list_size) : atomic_add(list_size, total);
 
   FOR_EACH_CHAIN (k) {
     reals parts[LIST_PARTS] = {chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y};
@@ -44,9 +46,9 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
 #endif
     if (!ANY(!parked[k])) {
       for (int part = 0; part < LIST_PARTS; ++part)
-        STORE(parts[part], list + part * capacity + place);
-      STORE(samples[k], list_samples + place);
-      place += WIDTH;
+        STORE(parts[part], list + part * capacity + slot);
+      STORE(samples[k], list_samples + slot);
+      slot += WIDTH;
     } else if (WIDTH > 1) {
       real values[LIST_PARTS][WIDTH];
       MASK keep[WIDTH];
@@ -58,8 +60,8 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
       for (int lane = 0; lane < WIDTH; ++lane) {
         if (!keep[lane]) continue;
         for (int part = 0; part < LIST_PARTS; ++part)
-          list[part * capacity + place] = values[part][lane];
-        list_samples[place++] = indices[lane];
+          list[part * capacity + slot] = values[part][lane];
+        list_samples[slot++] = indices[lane];
       }
     }
   }
@@ -68,9 +70,9 @@ INLINE void park(chain chains[CHAINS], masks parked[CHAINS], uints samples[CHAIN
 // `columns` and `rows` hold each one's term of c: all the x parts, then all the y parts.
 // With `resumed` at 0 this starts a band; otherwise it resumes that many samples from a list.
 kernel void iterate(global uint* restrict counts, global float* restrict details, uint width,
-                    uint band_rows, uint cap, uint extra_steps, global const real* columns,
-                    uint columns_stride, global const real* rows, uint capacity, uint done,
-                    int slice, uint resumed, global const real* old_list,
+                    uint band_rows, uint max_iterations, uint extra_steps,
+                    global const real* columns, uint columns_stride, global const real* rows,
+                    uint capacity, uint done, int slice, uint resumed, global const real* old_list,
                     global const uint* old_samples, global real* list, global uint* list_samples,
                     volatile global uint* list_size, global float* restrict sharp_details,
                     global float4* restrict exterior, float4 axes) {
@@ -123,16 +125,16 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
   masks parked[CHAINS];
   FOR_EACH_CHAIN (k) {
     const uints count = VECTOR(convert_uint)(chains[k].steps) + done;
-    const masks capped = chains[k].interior | TO_MASKS(count == cap);
-    parked[k] = present[k] & !capped & is_inside(chains[k].z);
+    const masks at_limit = chains[k].interior | TO_MASKS(count == max_iterations);
+    parked[k] = present[k] & !at_limit & is_inside(chains[k].z);
     const masks finished = present[k] & !parked[k];
     if (!ANY(finished)) continue;
 
-    const VECTOR(int) at_cap = VECTOR(convert_int)(capped);
-    const uints result = at_cap ? (uints)(cap) : count;
-    const floats detail =
-        at_cap ? VECTOR(convert_float)(count)
-               : SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x, chains[k].c.y, extra_steps);
+    const VECTOR(int) reached_limit = VECTOR(convert_int)(at_limit);
+    const uints result = reached_limit ? (uints)(max_iterations) : count;
+    const floats detail = reached_limit ? VECTOR(convert_float)(count)
+                                        : SMOOTHING(chains[k].z.x, chains[k].z.y, chains[k].c.x,
+                                                    chains[k].c.y, extra_steps);
     uint indices[WIDTH];
     MASK lane_present[WIDTH];
     STORE(samples[k], indices);
@@ -144,7 +146,7 @@ kernel void iterate(global uint* restrict counts, global float* restrict details
 #if DISTANCES
     escape e = {chains[k].z.x, chains[k].z.y, chains[k].z.dx, chains[k].z.dy,
                 chains[k].c.x, chains[k].c.y, (reals)(1),     (floats)(0)};
-    store_exterior(&e, finished & !capped, axes, exterior, indices, lane_present);
+    store_exterior(&e, finished & !at_limit, axes, exterior, indices, lane_present);
 #endif
     if (WIDTH == 1 || (!resumed && !ANY(!present[k]))) {
       // A parked lane's values are overwritten when it finishes.

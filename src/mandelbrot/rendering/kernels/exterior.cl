@@ -26,7 +26,7 @@ INLINE floats phase_of(floats x, floats y) {
 // present but not `escaped` get zeros.
 INLINE void store_exterior(escape* e, masks escaped, float4 axes, global float4* exterior,
                            const uint* indices, const MASK* present) {
-  for (int step = 0; step < MOST_FAR_STEPS; ++step) {
+  for (int step = 0; step < MAX_STEPS_PAST_ESCAPE; ++step) {
     const masks near = escaped & (MULTIPLY_ADD(e->x, e->x, e->y * e->y) < SMOOTH_NORM);
     if (!ANY(near)) break;
     reals dx = e->dx;

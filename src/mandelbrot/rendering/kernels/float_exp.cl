@@ -32,7 +32,7 @@ INLINE masks exponent_of(reals positive) {
   return TO_MASKS(JOIN(as_, VECTOR(BITS))(positive) >> MANTISSA_BITS) - BIAS;
 }
 
-// With the larger part from 1 to 2, or the lowest exponent for zero.
+// Scales the larger part to between 1 and 2. Zero gets the lowest exponent.
 INLINE complex_exp normalised(reals x, reals y, masks exponent) {
   const reals size = greater(fabs(x), fabs(y));
   const masks shift = exponent_of(size);
@@ -60,7 +60,7 @@ INLINE complex_exp choose(masks first, complex_exp a, complex_exp b) {
   return chosen;
 }
 
-// Not normalised.
+// The result is not normalised.
 INLINE complex_exp product(complex_exp a, complex_exp b) {
   complex_exp result;
   result.x = MULTIPLY_ADD(a.x, b.x, -a.y * b.y);

@@ -1,7 +1,8 @@
 // What both ways of iterating share. Each leaves two numbers for a sample: its count, and a detail.
-// The detail of a sample that escaped is what makes its count smooth; that of one at the cap is
-// the number of iterations that it really went through. If `sharp_details` is not null, it gets the
-// detail for a palette that takes no extra steps, so that the band can be given any palette later.
+// The detail of a sample that escaped is what makes its count smooth; that of one at the iteration
+// limit is the number of iterations that it really went through. If `sharp_details` is not null, it
+// gets the detail for a palette that takes no extra steps, so that the band can be given any
+// palette later.
 
 typedef VECTOR(float) floats;
 typedef VECTOR(uint) uints;

@@ -25,8 +25,8 @@ typedef struct {
 #define COPY_POINTS(to, from) ((to).x = (from).x, (to).y = (from).y)
 #endif
 
-// In place, because Rusticl 25.0 loses a struct that is assigned whole in nested loops.
-// Doubling last, not first, lets a GPU read fewer registers.
+// It updates z in place, because Rusticl 25.0 loses a struct that is assigned whole in nested
+// loops. Doubling last, not first, lets a GPU read fewer registers.
 INLINE void advance(points* z, reals cx, reals half_cy) {
   const reals half_y = MULTIPLY_ADD(z->x, z->y, half_cy);
   z->x = MULTIPLY_ADD(z->x, z->x, MULTIPLY_ADD(-z->y, z->y, cx));
@@ -69,9 +69,9 @@ INLINE points choose(masks first, points a, points b) {
 // An orbit that passes |z| = 2 never returns, so one test after a batch is enough. Only when |c| is
 // within rounding of 2 could rounding bring it back; those lanes are tested at every step.
 #if DOUBLE
-#define LARGEST_BATCHED_NORM (4 - 0x1p-45)
+#define MAX_BATCHED_NORM (4 - 0x1p-45)
 #else
-#define LARGEST_BATCHED_NORM (4 - 0x1p-16f)
+#define MAX_BATCHED_NORM (4 - 0x1p-16f)
 #endif
 
 // The main cardioid and the period-2 bulb, less a margin that dwarfs an orbit's rounding errors.
@@ -92,7 +92,7 @@ typedef struct {
   masks steps;     // In this slice.
 } chain;
 
-// Lanes are tested for escape only at marks, which are so many steps apart.
+// Lanes are tested for escape only at checkpoints, called marks, which are STRIDE steps apart.
 #define STRIDE (BATCH / MARKS)
 
 typedef struct {
@@ -106,7 +106,7 @@ INLINE bool start_batches(chain chains[CHAINS], masks running[CHAINS], constants
   FOR_EACH_CHAIN (k) {
     c->cx[k] = chains[k].c.x;
     c->half_cy[k] = chains[k].c.y * (real)0.5f;
-    any_running |= running[k] = chains[k].open & (norm_of(chains[k].c) <= LARGEST_BATCHED_NORM);
+    any_running |= running[k] = chains[k].open & (norm_of(chains[k].c) <= MAX_BATCHED_NORM);
   }
   return ANY(any_running);
 }

@@ -13,7 +13,7 @@ typedef union {
 typedef struct {
   stored_points (*marks)[CHAINS];
   masks passed[CHAINS];  // The marks after the first at which a lane was inside.
-  points z[CHAINS];      // At the last.
+  points z[CHAINS];      // z at the last mark.
 } trail;
 
 // Lays `marks` marks, `stride` steps apart, unless all lanes escape first. Gives whether any is

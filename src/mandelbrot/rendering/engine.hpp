@@ -1,0 +1,59 @@
+#pragma once
+
+#include "harness/measure/workload.hpp"
+#include "mandelbrot/rendering/band_worker.hpp"
+#include "mandelbrot/rendering/orbit_source.hpp"
+#include "mandelbrot/rendering/preview.hpp"
+#include "mandelbrot/rendering/spare_bands.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace clproof::mandelbrot {
+
+using BandSink = std::function<void(const Band&)>;
+
+/// Does the work of the public `Renderer`, which documents these calls. It takes resolved scenes,
+/// and serves one thread at a time.
+class RenderEngine {
+ public:
+  RenderEngine(const std::vector<Device>& devices, const BuildOptions& options);
+
+  const std::vector<Device>& devices() const { return devices_; }
+  const std::vector<std::string>& workarounds() const { return pool_.workarounds(); }
+
+  /// Takes over a source that began an orbit while the driver was loading.
+  void use_orbits(std::unique_ptr<OrbitSource> orbits) { orbits_ = std::move(orbits); }
+
+  ResolvedScene resolve(const Scene& request, const Control& control = {});
+  bool needs_more_iterations(const ResolvedScene& scene, const Control& control = {});
+  Program prepare(const ResolvedScene& scene, const Control& control = {});
+  RenderReport render(const ResolvedScene& scene, const BandSink& deliver,
+                      const RenderOutputs& outputs = {}, const Control& control = {});
+  Band render(const ResolvedScene& scene, const RenderOutputs& outputs = {},
+              const Control& control = {});
+  std::vector<std::uint8_t> recolour(const ResolvedScene& scene, const Band& band);
+
+ private:
+  using Pool = DevicePool<KernelVariant, MandelbrotTuning, BandWorker>;
+
+  /// Builds a program on every device, and gives the first device's.
+  Pool::DeviceProgram& build(const KernelVariant& variant);
+  const Preview& preview(const ResolvedScene& scene, const Control& control);
+  const ReferenceOrbit* prepare_orbit(const ResolvedScene& scene, const Control& control);
+
+  std::vector<Device> devices_;
+  Pool pool_;
+  std::unique_ptr<OrbitSource> orbits_;
+  SpareBands spare_bands_;
+  /// The last preview and its scene. The iteration limit, the colour scale and the advice on the
+  /// limit all need the same one.
+  std::optional<std::pair<ResolvedScene, Preview>> last_preview_;
+};
+
+}  // namespace clproof::mandelbrot
