@@ -16,23 +16,23 @@ class SelfTestError : public Error {
   SelfTestError(const std::string& message, Verdict failed)
       : Error(message), verdict(std::move(failed)) {}
 
-  /// Of the program with no workaround.
+  /// The verdict on the program with no workaround.
   Verdict verdict;
 };
 
 /// A workload's program, and its test against known answers.
 struct SelfTest {
-  /// Such as "pricing/greeks".
+  /// A name such as "pricing/greeks".
   std::string workload;
   std::function<std::string(const quirks::Workaround&)> source;
-  /// It should launch in the job's own shapes: some drivers compile again for each shape.
+  /// The test should launch in the job's own shapes: some drivers compile again for each shape.
   std::function<Verdict(const Program&, const quirks::Workaround&)> run;
 };
 
 struct TestedProgram {
   Program program;
   quirks::Workaround workaround;
-  /// For the user. Empty if no workaround was needed.
+  /// A message for the user, which is empty if no workaround was needed.
   std::string notice;
 };
 
