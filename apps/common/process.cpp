@@ -7,6 +7,7 @@
 #include "common/signals.hpp"
 #include "core/base/environment.hpp"
 #include "core/base/memory_limit.hpp"
+#include "core/base/option_error.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/pocl_cache.hpp"
@@ -49,6 +50,12 @@ void die_with_parent() {
   if (getppid() != *parent) static_cast<void>(std::raise(SIGKILL));
 }
 
+// How the command's messages name an option of a library call.
+std::string flag_for(const std::string& option) {
+  if (option == "compiler_flags") return "the --flags file";
+  return option == "settings" ? "--set" : "--" + option;
+}
+
 void configure_memory() {
   // Large arrays are freed and allocated again at once. Keeping their pages saves page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -86,6 +93,9 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
   };
   try {
     return body(words);
+  } catch (const OptionError& error) {
+    warn(error.before + flag_for(error.option) + error.after);
+    return Exit::bad_input;
   } catch (const InputError& error) {
     return fail(Exit::bad_input, error.what());
   } catch (const OutputError& error) {

@@ -8,6 +8,7 @@ from clproof._devices import Device, devices
 from clproof._kernel import Kernel, Timing, Tuning
 from clproof._mandelbrot import Minibrot, Picture, find_minibrot, mandelbrot
 from clproof._pricing import GREEKS, Status, greeks, implied_vol, price
+from clproof._running import Interrupted, Progress
 
 __all__ = [
     "GREEKS",
@@ -18,9 +19,11 @@ __all__ = [
     "Device",
     "Error",
     "InputError",
+    "Interrupted",
     "Kernel",
     "Minibrot",
     "Picture",
+    "Progress",
     "Status",
     "Timing",
     "Tuning",

@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/file_identity.hpp"
 #include "core/base/input_file.hpp"
+#include "core/base/option_error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/json_text.hpp"
@@ -42,9 +43,10 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
   std::string kept;
   for (const auto& [number, line] : lines) {
     if (trim(line).empty()) continue;
-    const auto refuse = [&, at = number](const std::string& cause) {
-      return InputError(fmt::format("{}, line {}: {}", quote(path_.string()), at, cause));
+    const auto at_line = [&, at = number](const std::string& cause) {
+      return fmt::format("{}, line {}: {}", quote(path_.string()), at, cause);
     };
+    const auto refuse = [&](const std::string& cause) { return InputError(at_line(cause)); };
     try {
       const auto json = nlohmann::json::parse(shallow_json(line), nullptr, false);
       // A run that was killed may have left half a line.
@@ -55,6 +57,8 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
         const double had = json.value("timeout", 0.0);
         read(json, timeout == 0 ? had != 0 : had < timeout);
       }
+    } catch (const OptionError& error) {
+      throw OptionError(at_line(error.before), error.option, error.after);
     } catch (const InputError& error) {
       throw refuse(error.what());
     } catch (const nlohmann::json::exception& error) {

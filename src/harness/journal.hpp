@@ -15,7 +15,7 @@ namespace clproof {
 class Journal {
  public:
   struct Format {
-    /// Such as "clproof check --resume", for messages.
+    /// Such as "clproof check", for messages.
     std::string_view command;
     /// What a new file starts with.
     nlohmann::json header;

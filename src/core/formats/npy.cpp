@@ -45,7 +45,9 @@ std::vector<std::byte> in_c_order(const NpyArray& array, std::size_t item_bytes)
 
 class NpyReader {
  public:
-  explicit NpyReader(const std::filesystem::path& path) : file_(path) {}
+  explicit NpyReader(const std::filesystem::path& path) : file_(path), name_(file_.name()) {}
+  NpyReader(const std::filesystem::path& path, std::string name)
+      : file_(path), name_(std::move(name)) {}
 
   NpyArray read() {
     const std::optional<std::uint64_t> file_bytes = file_.size();
@@ -90,7 +92,7 @@ class NpyReader {
 
  private:
   [[noreturn]] void refuse(const std::string& problem) const {
-    throw InputError(file_.name() + ' ' + problem);
+    throw InputError(name_ + ' ' + problem);
   }
 
   // Returns the number of bytes that it read.
@@ -142,12 +144,17 @@ class NpyReader {
   }
 
   InputFile file_;
+  std::string name_;
   std::string header_;
 };
 
 }  // namespace
 
 NpyArray read_npy(const std::filesystem::path& path) { return NpyReader(path).read(); }
+
+NpyArray read_named_npy(const std::filesystem::path& path, const std::string& name) {
+  return NpyReader(path, name).read();
+}
 
 void write_npy_header(const ByteSink& sink, ScalarType type,
                       std::initializer_list<std::uint64_t> shape) {

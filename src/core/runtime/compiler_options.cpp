@@ -1,5 +1,7 @@
 #include "core/runtime/compiler_options.hpp"
 
+#include "core/base/text.hpp"
+
 #include <fmt/core.h>
 
 #include <cctype>
@@ -47,6 +49,19 @@ void CompilerOptions::add(std::string_view text, const std::filesystem::path& ba
     } else {
       folders.push_back(absolute(base / folder));
     }
+  }
+}
+
+void CompilerOptions::add_item(const std::string& item, const std::filesystem::path& base) {
+  const bool follows_flag = (' ' + others).ends_with(" -I ");
+  if (follows_flag) others.resize(others.size() - 3);
+  const std::string option = (follows_flag ? "-I " : "") + item;
+  const std::string_view folder =
+      option.starts_with("-I") ? trim(std::string_view(option).substr(2)) : "";
+  if (std::error_code ignored; !folder.empty() && is_directory(base / folder, ignored)) {
+    folders.push_back(absolute(base / folder));
+  } else {
+    add(option, base);
   }
 }
 

@@ -14,6 +14,8 @@ struct CompilerOptions {
   /// Adds the options in `text`, where quotes keep spaces in a word. Relative folders start from
   /// `base`.
   void add(std::string_view text, const std::filesystem::path& base = {});
+  /// Adds one item of a list of options, in which a folder with spaces needs no quotes.
+  void add_item(const std::string& item, const std::filesystem::path& base);
 
   /// All the options, in the form that the OpenCL specification gives, with a space after each
   /// option.

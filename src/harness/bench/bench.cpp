@@ -1,6 +1,7 @@
 #include "harness/bench/bench.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/option_error.hpp"
 #include "core/base/patterns.hpp"
 #include "harness/bench/jobs.hpp"
 #include "harness/workers/isolated_worker.hpp"
@@ -84,7 +85,7 @@ class Bench {
     if (!benchmark.is_users()) {
       if (fault.kind == Fault::Kind::unavailable) throw UnavailableError(fault.detail);
       if (fault.kind == Fault::Kind::build_error && !target.flags.empty())
-        throw InputError("check the --flags file: " + fault.detail);
+        throw OptionError("check ", "compiler_flags", ": " + fault.detail);
     }
     return {.status = status_of(fault), .detail = fault.detail};
   }

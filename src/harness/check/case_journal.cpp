@@ -1,6 +1,7 @@
 #include "harness/check/case_journal.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/case_json.hpp"
 
@@ -21,8 +22,8 @@ bool has_timed_out(const CaseResult& result) {
 
 void require_same_run(const nlohmann::json& header, const RunSettings& settings) {
   if (const auto seed = header.at("seed").get<std::uint64_t>(); seed != settings.seed) {
-    throw InputError(
-        fmt::format("it is of a run with --seed {}; give that, or name a new file", seed));
+    throw OptionError("it is of a run with ", "seed",
+                      fmt::format(" {}; give that, or name a new file", seed));
   }
   if (const auto flags = header.at("flags").get<std::string>(); flags != settings.flags) {
     throw InputError(fmt::format(
@@ -35,7 +36,7 @@ Journal::Format format_of(const RunSettings& settings) {
                               {"version", 1},
                               {"seed", settings.seed},
                               {"flags", settings.flags}};
-  return {"clproof check --resume", header,
+  return {"clproof check", header,
           [&](const nlohmann::json& found) { require_same_run(found, settings); }};
 }
 

@@ -71,6 +71,7 @@ void describe_crash(const Fault& fault, CaseResult& result) {
 }  // namespace
 
 CaseResult result_of(const Fault& fault) {
+  if (fault.kind == Fault::Kind::bad_input) require_device_fault(fault);
   CaseResult result{.status = status_of(fault), .detail = fault.detail, .symptom = fault.detail};
   FailureProfile& profile = result.profile;
   switch (fault.kind) {
@@ -101,7 +102,6 @@ CaseResult result_of(const Fault& fault) {
       add_message(profile, fault.detail);
       break;
     case Fault::Kind::bad_input:
-      throw InputError(fault.detail);
     case Fault::Kind::internal:
       return result;
   }

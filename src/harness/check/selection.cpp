@@ -1,6 +1,7 @@
 #include "harness/check/selection.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/option_error.hpp"
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 
@@ -144,7 +145,7 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
     wanted = matching(selection.patterns, names_of(all), "case", listing_hint);
   for (const CaseInfo& info : selection.own) wanted.insert(info.name);
   std::erase_if(wanted, [&](const std::string& name) { return excluded.contains(name); });
-  if (wanted.empty()) throw InputError("--exclude leaves no case to run");
+  if (wanted.empty()) throw OptionError("", "exclude", " leaves no case to run");
 
   // Of the sweeps in one batch, one is enough.
   std::set<std::string> swept;

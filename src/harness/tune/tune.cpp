@@ -127,7 +127,7 @@ class Tuner {
       if (candidate.status == ResultStatus::timeout && had_less_time) latest.erase(*point);
     };
     const nlohmann::json header{{"format", "clproof-tuning-journal"}, {"version", 1}};
-    journal_.emplace(request_.journal, Journal::Format{"clproof tune --resume", header},
+    journal_.emplace(request_.journal, Journal::Format{"clproof tune", header},
                      request_.timeout.value_or(0), read);
     for (const Space::Point point : order) {
       if (latest.contains(point) && !indices_.contains(point)) add(latest.at(point));

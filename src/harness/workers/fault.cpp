@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>
+#include "core/base/option_error.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -20,7 +21,9 @@ Fault fault_of(const std::exception_ptr& exception) {
     std::rethrow_exception(exception);
   } catch (const OpenClError& error) {
     if (error.code() == CL_INVALID_BUILD_OPTIONS) {
-      return {Kind::bad_input, "the compiler refuses the options in the --flags file; check them"};
+      return {.kind = Kind::bad_input,
+              .detail = "the compiler refuses its options",
+              .code = error.code()};
     }
     const bool building = error.code() == CL_BUILD_PROGRAM_FAILURE;
     Fault fault{building ? Kind::build_error : Kind::api_error, error.what()};
@@ -44,6 +47,8 @@ Fault fault_of(const std::exception_ptr& exception) {
 }
 
 void require_device_fault(const Fault& fault) {
+  if (fault.code == CL_INVALID_BUILD_OPTIONS)
+    throw OptionError("the compiler refuses the options in ", "compiler_flags", "; check them");
   if (fault.kind == Fault::Kind::bad_input) throw InputError(fault.detail);
   if (fault.kind == Fault::Kind::internal) throw std::runtime_error(fault.detail);
 }

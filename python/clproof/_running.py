@@ -1,0 +1,50 @@
+"""What the long calls share: progress, warnings and Ctrl-C. python/observer.hpp is the C++ half."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from clproof._devices import Device, require_own_driver
+
+_Results = TypeVar("_Results")
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    """What is being done, such as "Checking"."""
+    fraction: float
+    """How much of that stage is done, from 0 to 1."""
+    detail: str
+    """Optional text, such as "412 of 886 cases, 0 failed"."""
+
+
+ProgressCallback = Callable[[Progress], object]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a call. `results` is what the call would return for the work that was done."""
+
+    def __init__(self, results: Any) -> None:
+        super().__init__()
+        self.results = results
+
+
+def unless_interrupted(results: _Results, interrupted: bool) -> _Results:
+    if interrupted:
+        raise Interrupted(results)
+    return results
+
+
+def warn(message: str) -> None:
+    """A binding calls it, so the caller's own code is two frames above."""
+    warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+
+def address_of(device: Device | None, keyword: str = "device") -> tuple[int, int] | None:
+    """A device's platform and index, for a binding that is about to load the driver."""
+    if not isinstance(device, Device | None):
+        raise TypeError(f"{keyword} must be one of clproof.devices()")
+    require_own_driver()
+    return None if device is None else (device.platform, device.index)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/observer.hpp"
+#include "kernels/worker_command.hpp"
+
+#include <nanobind/nanobind.h>
+
+#include <functional>
+
+// What the bindings of `check`, `bench`, `tune` and `soak` share. clproof/_running.py is the Python
+// half, and `kernels::installed_worker_command` starts their workers.
+
+namespace clproof {
+
+/// Runs `job` on a thread of its own, without the GIL. Meanwhile this thread calls `progress`,
+/// unless it is None, with each clproof.Progress, and issues each warning as a RuntimeWarning.
+///
+/// Ctrl-C asks the job to stop, and this then gives true once the job has returned its partial
+/// results. Any other exception from Python also stops the job, and is then raised.
+bool run_observed(nanobind::handle progress, const std::function<void(const Observer&)>& job);
+
+}  // namespace clproof
