@@ -49,7 +49,7 @@ def test_a_device_that_does_nothing_gets_no_rate():
 def test_a_benchmark_that_crashes_leaves_the_rest():
     env = faults(find="kernel void chains", build="crash")
     found = measured("arithmetic/fp32 launch/* --no-cache", env=env, code=1)
-    assert [entry["status"] for entry in found.values()] == ["fail", "pass"]
+    assert [entry["status"] for entry in found.values()] == ["crash", "pass"]
     assert "SIGSEGV" in found["arithmetic/fp32"]["detail"]
 
 

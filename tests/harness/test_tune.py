@@ -53,3 +53,9 @@ def test_nothing_is_stored_for_a_device_that_is_wrong():
 def test_skipping_every_workload_is_no_pass() -> None:
     said = report(TUNE, "--dry-run", env=faults({EXTENSIONS: "none"}), code=3)
     assert ([each["status"] for each in said["workloads"]], said["passed"]) == (["skip"], False)
+
+
+def test_a_workloads_search_can_be_limited_and_resumed():
+    [first] = report(TUNE, "--dry-run --evaluations 2 --resume journal")["workloads"]
+    [later] = report(TUNE, "--dry-run --evaluations 3 --resume journal")["workloads"]
+    assert (len(first["candidates"]), later["resumed"], len(later["candidates"])) == (2, 2, 3)

@@ -28,7 +28,7 @@ struct EarlierRates {
   std::optional<RateChange> compare(const Measurement& now) const;
 
   std::string device;
-  /// By benchmark.
+  /// The rates, by the benchmark's name.
   std::map<std::string, Entry> entries;
 };
 

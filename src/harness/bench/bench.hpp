@@ -12,7 +12,7 @@
 namespace clproof {
 
 struct BenchRequest {
-  /// From `select_benchmarks`, and any of the user's own.
+  /// Those that `select_benchmarks` chose, and any of the user's own.
   std::vector<Benchmark> benchmarks;
   /// Where to find the peaks that those are compared with. With none, they get no `share`.
   std::vector<Benchmark> peaks;

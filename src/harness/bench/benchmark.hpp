@@ -16,7 +16,7 @@ namespace clproof {
 
 /// What benchmarks run on.
 struct BenchmarkContext {
-  /// `usual` items, times the scale.
+  /// A number of items, multiplied by the scale.
   std::size_t scaled(std::size_t usual) const;
   const DeviceInfo& device() const { return context.device().info(); }
 
@@ -36,11 +36,11 @@ struct Trial {
   double amount = 0;
   /// Gives the seconds that count.
   std::function<double()> run;
-  /// Checks all that the last run gave.
+  /// Checks all that the last run gave. More runs may follow.
   std::function<Verdict()> verify;
 };
 
-/// The least that one unit of a workload asks of the device.
+/// The minimum traffic and arithmetic of one unit of a workload.
 struct RooflineCost {
   double read_bytes = 0;
   double written_bytes = 0;
@@ -64,7 +64,7 @@ struct Benchmark {
   std::string definition;
 };
 
-/// Bytes that no cache of the device can hold much of.
+/// A size that is far beyond the device's caches.
 std::size_t uncached_bytes(const BenchmarkContext& bench);
 
 class PlanProgram;

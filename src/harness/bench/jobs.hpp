@@ -32,7 +32,7 @@ struct MeasureJob {
 
   BenchmarkTarget target;
   std::string benchmark;
-  /// For a user's own kernel.
+  /// Empty unless it is a user's own kernel.
   std::string definition;
 };
 
@@ -45,7 +45,7 @@ struct TestClockJob {
 };
 
 class Server;
-/// In the worker.
+/// Opens the target, in the worker.
 BenchmarkContext benchmark_context(const BenchmarkTarget& target, Server& server);
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RooflineCost, read_bytes, written_bytes, instructions,

@@ -14,7 +14,7 @@ namespace clproof {
 
 inline constexpr std::uint64_t default_check_seed = 16;
 
-/// In a crash's symptom, before the last line that the driver printed.
+/// What stands between a crash's detail and the last line that the driver printed.
 inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 
 struct CaseResult {
@@ -43,7 +43,7 @@ struct CaseResult {
   std::optional<Accuracy> accuracy;
   /// How it failed. A generated kernel's has its seed even if it passed.
   FailureProfile profile;
-  /// For a program that did not build. It is cut short if long, and its lines are printable.
+  /// The log of a program that did not build. It is cut short if long, and its lines are printable.
   std::string build_log;
 
   // From `Expectations::annotate`. Journals do not store these.
@@ -64,7 +64,7 @@ struct CaseInfo {
   bool is_users() const { return !definition.empty(); }
 
   std::string name;
-  /// Cases of one batch share a program.
+  /// The name of its batch. Cases of one batch share a program.
   std::string batch;
   /// Optional. Small batches of one pool are merged, because every program takes time to start.
   std::string pool;
@@ -94,7 +94,7 @@ struct CaseInfo {
   bool upsets_driver = false;
   /// Whether its name ends in a number, and any other number there names a case too.
   bool numbered = false;
-  /// For a case that can be simplified by changing what it computes, as no plan can.
+  /// Optional: simplifies a failing case by changing what it computes, which no plan can do.
   ShrunkCase (*shrink)(const ShrinkRequest&) = nullptr;
 };
 

@@ -10,7 +10,7 @@
 namespace clproof {
 namespace {
 
-// In ASCII, so that it comes back from JSON unchanged.
+// The key is ASCII, so that it comes back from JSON unchanged.
 std::string key_of(const DeviceInfo& device) {
   return markup_text(fmt::format("{}.{}; {}; {}", device.platform_index, device.index, device.name,
                                  device.driver_version));

@@ -25,7 +25,7 @@ class CaseJournal {
   void read(nlohmann::json line, bool had_less_time);
 
   std::string device_;
-  /// By the case's name and fingerprint.
+  /// The results, by the case's name and fingerprint.
   std::map<std::pair<std::string, std::string>, CaseResult> results_;
   Journal file_;
 };

@@ -59,7 +59,7 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
     result.profile += failures_so_far_;
     return result;
   }
-  const CaseOutcome& outcome = *reply.result;
+  const CaseReply& outcome = *reply.result;
   if (outcome.skipped) return {.status = ResultStatus::skip, .detail = outcome.remark};
   if (outcome.verdict.passed())
     return {.status = outcome.advisory ? ResultStatus::advisory : ResultStatus::pass,

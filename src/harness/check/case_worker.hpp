@@ -23,9 +23,9 @@ class CaseWorker {
   /// A user's kernel is a batch of its own, and has a `definition`.
   std::optional<CaseResult> build(const std::vector<std::string>& batch,
                                   const std::string& definition);
-  /// A case of that batch, which is built again if the process was lost.
+  /// Runs a case of that batch, which is built again if the process was lost.
   CaseResult run(const CaseInfo& info, const std::function<void(double)>& on_progress = {});
-  /// Without the settings' compiler flags.
+  /// Runs a plan as it is, without the settings' compiler flags.
   CaseResult run(const TestPlan& plan);
   /// Makes the next job start a fresh process.
   void restart();

@@ -21,7 +21,7 @@ struct CheckRequest {
     double seconds = 0;
   };
 
-  /// From `select_cases`.
+  /// The cases that `select_cases` chose.
   std::vector<CaseInfo> cases;
   RunSettings settings;
   std::optional<Search> search;

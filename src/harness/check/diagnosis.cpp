@@ -83,7 +83,7 @@ class Diagnosis {
     return true;
   }
 
-  // In place of recording one.
+  // Takes a plan that is known to fail, so that none need be recorded.
   void adopt(const TestPlan& plan) { plan_ = plan; }
 
   std::optional<Reproducer> write_reproducer(const fs::path& directory) {
@@ -142,7 +142,7 @@ class Diagnosis {
   bool has_time() const { return stopwatch_.seconds() < shrinking_seconds; }
 
   bool fails_beside(const std::vector<std::string>& others) {
-    // In the run's order, which decides the program's text.
+    // The batch keeps the run's order, which decides the program's text.
     std::vector<std::string> batch;
     for (const CaseInfo& each : run_.cases) {
       if (each.name == info_.name ||

@@ -14,7 +14,7 @@
 namespace clproof {
 namespace {
 
-constexpr std::size_t largest_expectations_mib = 16;
+constexpr std::size_t max_expectations_mib = 16;
 
 // The first of `characters` that is not inside a quoted value, or else the text's length.
 std::size_t find_unquoted(std::string_view text, std::string_view characters) {
@@ -88,7 +88,7 @@ std::string expectation_line(const CaseResult& result) {
 }  // namespace
 
 Expectations::Expectations(const std::filesystem::path& path)
-    : Expectations(read_text_file(path, largest_expectations_mib), path.string()) {}
+    : Expectations(read_text_file(path, max_expectations_mib), path.string()) {}
 
 Expectations::Expectations(std::string_view text, const std::string& file_name) : text_(text) {
   int version = 1;

@@ -36,7 +36,7 @@ ValueSet outside(Aspect aspect, const ValueSet& limit, ValueSet values) {
 
 // The slack below was set from the failures of six drivers, each under several seeds.
 
-// In percent. With two operands, only a few random inputs hit a fault that is so rare.
+// A percentage. With two operands, only a few random inputs hit a fault that is so rare.
 constexpr double rare_share = 0.2;
 
 double maximum_of(Aspect aspect, const FailureProfile& failure) {

@@ -23,7 +23,7 @@ struct CheckTarget {
   bool record = false;
 };
 
-struct CaseOutcome {
+struct CaseReply {
   Verdict verdict;
   FailureLocation location;
   std::optional<Accuracy> accuracy;
@@ -41,14 +41,14 @@ struct BuildBatchJob {
 
   CheckTarget target;
   std::vector<std::string> cases;
-  /// For a user's own kernel.
+  /// Empty unless it is a user's own kernel.
   std::string definition;
 };
 
 /// Runs a case of the batch that was built last.
 struct RunCaseJob {
   static constexpr const char* name = "run case";
-  using Result = CaseOutcome;
+  using Result = CaseReply;
 
   std::string case_name;
   std::uint64_t passes = 1;
@@ -60,7 +60,7 @@ struct RunCaseJob {
 
 struct RunPlanJob {
   static constexpr const char* name = "run plan";
-  using Result = CaseOutcome;
+  using Result = CaseReply;
 
   DeviceAddress device;
   TestPlan plan;
@@ -68,7 +68,7 @@ struct RunPlanJob {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseOutcome, verdict, location, accuracy, average_ns, best_ns,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReply, verdict, location, accuracy, average_ns, best_ns,
                                    remark, skipped, advisory, profile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_plan)

@@ -201,7 +201,7 @@ class Runner {
   double total_cost_ = 0;
   double done_cost_ = 0;
   std::mutex mutex_;
-  /// By cost, the highest first.
+  /// The batches that have not started, the costliest first.
   std::multimap<double, Batch, std::greater<>> waiting_;
   /// Functions with a case that gave no answer in the whole timeout.
   std::set<std::string> hung_;

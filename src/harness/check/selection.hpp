@@ -18,7 +18,7 @@ struct Selection {
   bool quick = false;
   /// Also the sweeps that extend the chosen cases.
   bool exhaustive = false;
-  /// From 1 to `shards`.
+  /// Which part to run, from 1 to `shards`.
   std::size_t shard = 1;
   std::size_t shards = 1;
   /// The user's own cases, which are chosen unless they are excluded.

@@ -39,16 +39,16 @@ class TestContext {
 
   const Device& device() const { return context_.device(); }
   const Context& context() const { return context_; }
-  /// For random inputs.
+  /// The seed of random inputs.
   std::uint64_t seed() const { return seed_; }
   const std::string& flags() const { return options_.flags; }
-  /// The same on another device.
+  /// The same context on another device.
   TestContext on(Context context) const { return {std::move(context), flags(), seed_, watcher_}; }
 
   /// For a case that runs the executor itself: its program, and what the watcher must be told.
   std::shared_ptr<PlanProgram> program(const TestPlan& plan);
   void announce(Phase phase) const { watcher_.phase(phase); }
-  /// Before its launches.
+  /// Call it before a plan's launches.
   void announce(const TestPlan& plan);
   void announce_stage(JobStage stage, const std::string& text = "") const {
     watcher_.stage(stage, text);
@@ -67,7 +67,7 @@ class TestContext {
   /// It goes on after a failure, so that one fault does not hide another.
   PlanResult execute_all(const std::vector<TestPlan>& plans);
 
-  /// For long cases.
+  /// A long case calls this as it goes.
   void report_progress(double fraction) const { watcher_.progress(fraction); }
 
   Timing timing;

@@ -30,14 +30,14 @@ class WorkingFolder {
   std::error_code ignored_;
 };
 
-CaseOutcome outcome_of(const PlanResult& result) {
-  CaseOutcome outcome{.verdict = result.verdict,
-                      .location = result.location,
-                      .accuracy = result.accuracy,
-                      .remark = result.remark,
-                      .skipped = result.skipped,
-                      .advisory = result.advisory,
-                      .profile = result.profile};
+CaseReply outcome_of(const PlanResult& result) {
+  CaseReply outcome{.verdict = result.verdict,
+                    .location = result.location,
+                    .accuracy = result.accuracy,
+                    .remark = result.remark,
+                    .skipped = result.skipped,
+                    .advisory = result.advisory,
+                    .profile = result.profile};
   if (result.total_wrong > 0) {
     // Three digits are enough for a limit, and for a person to read.
     const double percent =
@@ -61,7 +61,7 @@ class CheckHandler {
     return true;
   }
 
-  CaseOutcome run(const RunCaseJob& job) {
+  CaseReply run(const RunCaseJob& job) {
     server_.heartbeat(Phase::host);
     TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
     const WorkingFolder folder(job.folder);
@@ -70,13 +70,13 @@ class CheckHandler {
     if (result.verdict.checked == 0 && !result.skipped)
       throw std::logic_error("the case checked nothing");
     if (target_.record && result.failed_plan) server_.send_event({{"plan", *result.failed_plan}});
-    CaseOutcome outcome = outcome_of(result);
+    CaseReply outcome = outcome_of(result);
     outcome.average_ns = 1e9 * timing.seconds / timing.values;
     outcome.best_ns = timing.best_ns;
     return outcome;
   }
 
-  CaseOutcome run(const RunPlanJob& job) {
+  CaseReply run(const RunPlanJob& job) {
     TestContext& context = context_for({.device = job.device});
     const WorkingFolder folder(job.folder);
     return outcome_of(context.execute(job.plan));

@@ -17,7 +17,7 @@ struct Accuracy {
   double severity() const { return severity(ulps, allowed_ulps.value_or(0)); }
 
   double ulps = 0;
-  /// At that input. Nothing if the specification sets no bound.
+  /// The bound at that input, if the specification sets one.
   std::optional<double> allowed_ulps;
   std::string input;
 };

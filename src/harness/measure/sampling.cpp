@@ -12,8 +12,8 @@ namespace {
 // Long enough for a GPU to leave its idle clock.
 constexpr double warm_up_seconds = 0.1;
 constexpr double sampling_seconds = 0.7;
-constexpr std::size_t fewest_samples = 5;
-constexpr std::size_t most_samples = 5000;
+constexpr std::size_t min_samples = 5;
+constexpr std::size_t max_samples = 5000;
 constexpr double settled_change = 0.005;
 // Clocks and neighbours shift a whole run by this much, which its own spread does not show.
 constexpr double drift = 0.03;
@@ -39,9 +39,9 @@ Samples sample_until_settled(const std::function<double()>& run, double time_lim
   std::vector<double> seconds;
   Samples before;
   // Settled means that doubling the samples moved neither the median nor the spread.
-  for (std::size_t goal = fewest_samples;; goal *= 2) {
+  for (std::size_t goal = min_samples;; goal *= 2) {
     while (seconds.size() < goal) {
-      if (seconds.size() >= fewest_samples && stopwatch.seconds() > time_limit) {
+      if (seconds.size() >= min_samples && stopwatch.seconds() > time_limit) {
         return summarise_samples(seconds);
       }
       seconds.push_back(run());
@@ -50,7 +50,7 @@ Samples sample_until_settled(const std::function<double()>& run, double time_lim
     const bool settled = before.count > 0 &&
                          std::abs(now.median - before.median) <= settled_change * now.median &&
                          std::abs(now.spread - before.spread) <= settled_change;
-    if (settled || goal >= most_samples) return now;
+    if (settled || goal >= max_samples) return now;
     before = now;
   }
 }

@@ -16,7 +16,7 @@ Samples summarise_samples(std::vector<double> seconds);
 /// that for at most `time_limit` seconds. It does not warm up.
 Samples sample_until_settled(const std::function<double()>& run, double time_limit);
 
-/// As `time_runs`, with both of its times multiplied by `scale`.
+/// The same as `time_runs`, with both of its times multiplied by `scale`.
 Samples warm_up_and_sample(const std::function<double()>& run, double scale);
 
 enum class Change { faster, slower, unclear };

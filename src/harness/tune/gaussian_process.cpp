@@ -12,7 +12,7 @@ namespace {
 // Before any values, the rates and the noise are believed to be log-normal about their usual
 // values, with a deviation of 1 in the logarithm.
 constexpr double usual_rate = 0.7;
-constexpr double least_variance = 1e-9;
+constexpr double min_variance = 1e-9;
 
 double dot(const std::vector<double>& a, const std::vector<double>& b, std::size_t count) {
   return std::inner_product(a.begin(), a.begin() + static_cast<std::ptrdiff_t>(count), b.begin(),
@@ -20,7 +20,7 @@ double dot(const std::vector<double>& a, const std::vector<double>& b, std::size
 }
 
 double expected_improvement(double gain, double variance) {
-  const double deviation = std::sqrt(std::max(variance, least_variance));
+  const double deviation = std::sqrt(std::max(variance, min_variance));
   const double z = gain / deviation;
   return gain * std::erfc(-z / std::numbers::sqrt2) / 2 +
          deviation * std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
@@ -37,8 +37,7 @@ GaussianProcess::GaussianProcess(std::vector<Features> points, std::vector<doubl
   const auto count = static_cast<double>(values_.size());
   const double mean = std::accumulate(values_.begin(), values_.end(), 0.0) / count;
   for (double& value : values_) value -= mean;
-  const double deviation =
-      std::sqrt(dot(values_, values_, values_.size()) / count + least_variance);
+  const double deviation = std::sqrt(dot(values_, values_, values_.size()) / count + min_variance);
   for (double& value : values_) value /= deviation;
   fit();
 }
@@ -65,7 +64,7 @@ double GaussianProcess::factorise() {
           (covariance(points_[row], points_[column]) - dot(own, factor_[column], column)) /
           factor_[column][column]);
     }
-    own.push_back(std::sqrt(std::max(1 + noise_ - dot(own, own, row), least_variance)));
+    own.push_back(std::sqrt(std::max(1 + noise_ - dot(own, own, row), min_variance)));
     weights_.push_back((values_[row] - dot(own, weights_, row)) / own[row]);
     likelihood -= weights_[row] * weights_[row] / 2 + std::log(own[row]);
   }

@@ -8,7 +8,7 @@ namespace clproof {
 /// Where a candidate lies, each coordinate from 0 to 1.
 using Features = std::vector<double>;
 
-/// A smooth guess at a function from a few noisy values of it, with the guess's own doubt.
+/// A smooth guess at a function from a few noisy values of it, with the guess's own uncertainty.
 class GaussianProcess {
  public:
   /// Along an `unordered` axis, all different values are equally far apart.
@@ -27,7 +27,7 @@ class GaussianProcess {
   void fit();
 
   std::vector<Features> points_;
-  /// With a mean of 0 and a variance of 1.
+  /// The values, scaled to a mean of 0 and a variance of 1.
   std::vector<double> values_;
   std::vector<bool> unordered_;
   /// For each axis, the inverse of the distance over which the function changes.

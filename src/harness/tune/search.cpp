@@ -144,7 +144,8 @@ std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, 
   for (const Observation& each : kept) slowest = std::max(slowest, each.seconds.value_or(0));
   for (const Observation& each : kept) {
     places.push_back(*features_of(each.point));
-    // By speed's root, since differences among the slow ones are of little interest.
+    // The model is of the speed's square root, since differences among the slow ones are of little
+    // interest.
     values.push_back(-1 / std::sqrt(each.seconds.value_or(slowest)));
   }
   std::vector<std::size_t> indices;

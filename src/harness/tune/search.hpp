@@ -36,7 +36,7 @@ class Search {
   const Space& space_;
   const DeviceInfo& device_;
   std::mt19937_64 random_;
-  /// For each parameter's values, in order of size if they are numbers.
+  /// Where each value of each parameter lies, from 0 to 1. Numbers are in order of size.
   std::vector<std::vector<double>> positions_;
   std::vector<bool> unordered_;
   std::map<Space::Point, std::optional<Features>> features_;

@@ -35,7 +35,7 @@ class Space {
                  std::size_t max_points = SIZE_MAX);
 
   const std::vector<Parameter>& parameters() const { return parameters_; }
-  /// In rising order.
+  /// The combinations, in rising order.
   const std::vector<Point>& points() const { return points_; }
 
   /// The index of each parameter's value.

@@ -46,7 +46,7 @@ struct TuneResults {
   ResultStatus status = ResultStatus::fail;
   /// Why it failed or was skipped, or what the candidates were compared with.
   std::string detail;
-  /// In the order tried.
+  /// All candidates, in the order in which they were tried.
   std::vector<Candidate> candidates;
   std::optional<std::size_t> best;
   /// The best one's speed over that of the defaults, if they passed.

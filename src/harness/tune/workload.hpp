@@ -43,7 +43,7 @@ std::vector<Tunable> select_tunables(const std::vector<TunableWorkload>& all,
 /// A workload's candidate in the form that is stored.
 Settings settings_of(const Macros& macros);
 
-/// In the worker. The context must outlive the result.
+/// Builds a workload's candidates, in the worker. The context must outlive the result.
 BuildCandidate candidates_of(const TunableWorkload& workload, BenchmarkContext& bench,
                              const CandidateOptions& options);
 

@@ -11,8 +11,8 @@ namespace clproof {
 class AwakeClock {
  public:
   double seconds() {
-    constexpr double longest_gap = 1;
-    total_ += std::min(gap_.seconds(), longest_gap);
+    constexpr double max_gap = 1;
+    total_ += std::min(gap_.seconds(), max_gap);
     gap_.reset();
     return total_;
   }

@@ -14,7 +14,7 @@ void Channel::send(const nlohmann::json& message) const {
   std::vector<std::uint8_t> bytes(sizeof(std::uint64_t));
   nlohmann::json::to_cbor(message, bytes);
   const std::uint64_t length = bytes.size() - sizeof length;
-  if (length > largest_message) throw std::length_error("a message between processes passes 2 GiB");
+  if (length > max_message) throw std::length_error("a message between processes passes 2 GiB");
   std::memcpy(bytes.data(), &length, sizeof length);
   for (std::size_t sent = 0; sent < bytes.size();) {
     const ssize_t count = ::send(descriptor_, &bytes[sent], bytes.size() - sent, MSG_NOSIGNAL);
@@ -34,7 +34,7 @@ std::optional<nlohmann::json> Channel::receive(std::chrono::milliseconds wait) {
     if (has_length_) {
       std::uint64_t length = 0;
       std::memcpy(&length, bytes_.data(), sizeof length);
-      closed_ = length == 0 || length > largest_message;
+      closed_ = length == 0 || length > max_message;
       if (!closed_) bytes_.resize(length);
       continue;
     }

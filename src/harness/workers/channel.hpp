@@ -14,7 +14,7 @@ namespace clproof {
 class Channel {
  public:
   /// What MPI can pass on in one message.
-  static constexpr std::uint64_t largest_message = INT32_MAX;
+  static constexpr std::uint64_t max_message = INT32_MAX;
 
   explicit Channel(int descriptor) : descriptor_(descriptor) {}
 

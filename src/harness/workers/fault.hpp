@@ -53,7 +53,7 @@ struct Fault {
   std::string signal;
 };
 
-/// As reports have it, such as "crash" or "bad input".
+/// The name that soak and fleet reports use, such as "crash" or "bad input".
 std::string_view name_of(Fault::Kind kind);
 
 /// The fault that an exception stands for.

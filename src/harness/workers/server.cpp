@@ -9,7 +9,7 @@
 namespace clproof {
 
 Server::Server() : channel_(descriptor_of_parent) {
-  // Or a compiler that the driver starts would keep the socket open after a crash.
+  // Otherwise a compiler that the driver starts would keep the socket open after a crash.
   if (fcntl(descriptor_of_parent, F_SETFD, FD_CLOEXEC) != 0) {
     throw InputError("this command is only for clproof itself to start");
   }

@@ -94,12 +94,6 @@ Event ColumnKernel::launch() {
   return queue_.launch(kernel_, range);
 }
 
-double ColumnKernel::download() {
-  const double seconds = transfer_.read(outputs_);
-  unbind();
-  return seconds;
-}
-
 // Buffers that wrap the caller's arrays must not outlive the call.
 void ColumnKernel::unbind() {
   inputs_.clear();
@@ -109,7 +103,9 @@ void ColumnKernel::unbind() {
 DeviceTime ColumnKernel::run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned) {
   try {
     bind(columns, chunk, is_pinned);
-    return run_bound();
+    const DeviceTime time = run_bound();
+    unbind();
+    return time;
   } catch (...) {
     clFinish(queue_.handle());
     unbind();

@@ -31,7 +31,7 @@ class ColumnKernel {
   void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
   double upload() { return transfer_.write(inputs_); }
   Event launch();
-  double download();
+  double download() { return transfer_.read(outputs_); }
 
  private:
   DeviceTime run_bound();

@@ -11,7 +11,7 @@ namespace clproof::report {
 namespace {
 
 // A longer grid starts closed, so that a browser need not lay it out.
-constexpr std::size_t most_open_rows = 180;
+constexpr std::size_t max_open_rows = 180;
 constexpr std::size_t rows_a_table = 44;
 
 // Such as "1.37 / 4".
@@ -95,7 +95,7 @@ class SuiteSection {
 
   std::string html(const std::string& name) {
     const bool grid = cells_.size() >= std::min<std::size_t>(rows_.size(), 2) * columns_.size();
-    const bool open = (has_failures() || name == "math") && rows_.size() <= most_open_rows;
+    const bool open = (has_failures() || name == "math") && rows_.size() <= max_open_rows;
     const std::string lines = fmt::format("<pre>{}{}</pre>", failed_lines_, other_lines_);
     return fmt::format(
         "<details{}><summary><b>{}</b>: {} failed, {} passed, {} skipped</summary>\n{}</details>\n",
