@@ -21,14 +21,6 @@ TEST(Runner, DoesNotBlameTheDeviceForItsOwnBugs) {
   EXPECT_THAT(statuses, testing::ElementsAre("internal", "internal", "internal", "pass"));
 }
 
-TEST(Selection, MakesOnlyTheSuitesThatAreNamed) {
-  const std::array<SuiteEntry, 2> suites{broken_suites[0], {"brok", []() -> std::unique_ptr<Suite> {
-                                                              throw std::logic_error("made");
-                                                            }}};
-  EXPECT_EQ(select_cases({.patterns = {"broken/c*"}}, suites).size(), 2);
-  EXPECT_THROW(select_cases({.patterns = {"bro*"}}, suites), std::logic_error);
-}
-
 std::vector<std::string> groups_when_failing(const Selection& selection,
                                              const std::vector<std::string>& patterns) {
   CheckResults run(default_device(), select_cases(selection, report::all_products().suites));

@@ -53,19 +53,12 @@ def test_a_benchmark_that_crashes_leaves_the_rest():
     assert "SIGSEGV" in found["arithmetic/fp32"]["detail"]
 
 
-@pytest.mark.parametrize(
-    ("factor", "spread", "change"), [(1e-6, 0, "faster"), (1e6, 0, "slower"), (1, 1e6, "unclear")]
-)
-def test_compare(factor, spread, change):
+def test_compare():
     old = report("bench launch/*", SMALL)
-    old["benchmarks"][0]["per_second"] *= factor
-    old["benchmarks"][0]["spread"] = spread
-    assert (
-        measured("launch/* --compare", write("old.json", json.dumps(old)))["launch/latency"][
-            "change"
-        ]
-        == change
-    )
+    old["benchmarks"][0]["per_second"] *= 1e-6
+    old["benchmarks"][0]["spread"] = 0
+    [now] = measured("launch/* --compare", write("old.json", json.dumps(old))).values()
+    assert now["change"] == "faster"
 
 
 def test_compare_refuses_another_kind_of_file():

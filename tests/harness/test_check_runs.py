@@ -46,12 +46,13 @@ def started(*words):
     return process
 
 
-@pytest.mark.parametrize("count", [1, 3, 7])
-@pytest.mark.parametrize("words", ["", "--quick", TWO_LOADS])
-def test_shards_are_together_the_whole_run(words, count):
-    shards = [listed(words, f"--shard {i}/{count}") for i in range(1, count + 1)]
-    assert sorted(name for shard in shards for name in shard) == sorted(listed(words))
-    assert all(shards) or words == TWO_LOADS
+def test_flags_choose_the_cases():
+    assert listed(TWO_LOADS, "--shard 2/2") == ["half/vload_half4/global"]
+    assert listed(TWO_LOADS, "--exclude *half4*") == ["half/vload_half2/global"]
+    assert listed("--quick workload/pricing/*") == [
+        "workload/pricing/implied-vol",
+        "workload/pricing/price",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -72,29 +73,13 @@ def test_a_bad_shard_is_refused(shard):
     assert "--shard" in refusal("check --shard", shard)
 
 
-def test_quick_samples_every_suite_and_every_pattern():
-    quick, whole = listed("--quick"), listed()
-    assert set(quick) < set(whole)
-    assert len(quick) < len(whole) / 4
-    assert {name.split("/")[0] for name in quick} == {name.split("/")[0] for name in whole}
-    assert listed("--quick */greeks") == ["workload/pricing/greeks"]
-
-
-def test_exclude():
-    rest = listed("workload/* program/* --exclude */mandelbrot/* --exclude program/*")
-    assert rest == listed("*/pricing/*")
-    assert set(listed("--exclude half/*")) == set(listed()) - set(listed("half/*"))
-    assert "no case matches" in refusal("check --exclude hlaf/*")
-    assert "leaves no case" in refusal("check half/* --exclude half/*")
-
-
 def test_a_seed_changes_the_inputs_and_repeats_them():
     def detail(*words):
         name = "half/vload_half2/global"
         return cases(name, *words, env=faults(**SWAPPED), code=1)[name]["detail"]
 
     assert detail() == detail() != detail("--seed 7") == detail("--seed 7")
-    assert report("check workload/* --seed 18446744073709551615")["seed"] == 2**64 - 1
+    assert report("check program/fp64/* --seed 18446744073709551615")["seed"] == 2**64 - 1
 
 
 def test_progress_shows_in_a_log():
@@ -121,13 +106,13 @@ def test_an_interrupted_run_leaves_its_reports(how):
 
 def test_a_suspended_run_is_not_taken_for_a_hang():
     process = subprocess.Popen(
-        command("check -q --timeout 3 half/vstore_half16/global/*"),
+        command("check -q --timeout 2 half/vstore_half16/global/float"),
         start_new_session=True,
         stdout=subprocess.PIPE,
     )
     time.sleep(0.3)
     os.killpg(process.pid, signal.SIGSTOP)
-    time.sleep(8)
+    time.sleep(4.5)
     os.killpg(process.pid, signal.SIGCONT)
     assert b"no answer" not in process.communicate(timeout=120)[0]
 

@@ -39,7 +39,7 @@ def test_a_wrong_candidate_is_rejected_and_the_winner_stored():
 @pytest.mark.parametrize(("how", "cause"), [("crash", "SIGSEGV"), ("hang", "no answer")])
 def test_a_candidate_that_breaks_the_compiler_is_passed_over(how, cause):
     env = OWN | faults(find="#define WIDTH 8\n", build=how)
-    [workload] = report(TUNE, "--timeout 10", env=env)["workloads"]
+    [workload] = report(TUNE, "--timeout 10 --evaluations 3", env=env)["workloads"]
     rejected = [c for c in workload["candidates"] if "rejected" in c]
     assert [(c["settings"]["width"], cause in c["rejected"]) for c in rejected] == [(8, True)]
     assert workload["best"]["width"] != 8
