@@ -35,10 +35,10 @@ class Engine : QuantLib::QdFpAmericanEngine {
     if (quote <= min_price) return NAN;
     const double discount = std::exp(-option.rate * option.time);
     const double forward = option.spot * std::exp(-option.dividend * option.time) / discount;
-    const double most = discount * (sign > 0 ? forward : option.strike);
+    const double max_price = discount * (sign > 0 ? forward : option.strike);
     double vol = QuantLib::blackFormulaImpliedStdDev(
                      sign > 0 ? QuantLib::Option::Call : QuantLib::Option::Put, option.strike,
-                     forward, std::min(quote, 0.98 * most), discount) /
+                     forward, std::min(quote, 0.98 * max_price), discount) /
                  std::sqrt(option.time);
     double slope =
         QuantLib::blackFormulaVolDerivative(option.strike, forward, vol * std::sqrt(option.time),

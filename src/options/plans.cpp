@@ -18,7 +18,7 @@ std::size_t checked_options(Job job) { return kind_of(job).american() ? 96 : 200
 // The doubles that are within each row's bound.
 class BoundedColumn {
  public:
-  void add(const BoundedValue& truth, double min_price = -HUGE_VAL, bool or_nan = false) {
+  void add(const BoundedValue& truth, double minimum = -HUGE_VAL, bool or_nan = false) {
     const auto nearest = static_cast<double>(truth.value);
     const auto inward = [&](long double end) {
       const auto rounded = static_cast<double>(end);
@@ -26,7 +26,7 @@ class BoundedColumn {
       return outside ? std::nextafter(rounded, nearest) : rounded;
     };
     values_.push_back(nearest);
-    low_.push_back(std::max(inward(truth.value - truth.bound), min_price));
+    low_.push_back(std::max(inward(truth.value - truth.bound), minimum));
     high_.push_back(inward(truth.value + truth.bound));
     alternatives_.push_back(or_nan ? NAN : nearest);
   }
@@ -129,7 +129,7 @@ TestPlan pricing_plan(Job job, std::size_t rows, const PricingTuning& tuning,
 std::vector<TestPlan> pricing_plans(Job job, TestContext& context) {
   const PricingTuning tuning = pricing_tuning(context.device().info(), job);
   std::vector plans{pricing_plan(job, checked_options(job), tuning, context)};
-  // On a caller's own arrays, the vols_or_quotes vector may be short.
+  // On a caller's own arrays, the last vector may be short.
   if (tuning.in_place && tuning.width > 1)
     plans.push_back(pricing_plan(job, 2 * tuning.width - 1, tuning, context));
   return plans;

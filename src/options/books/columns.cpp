@@ -191,7 +191,7 @@ std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
 }
 
 std::string HeaderColumns::quoted_header() const {
-  // In full, as the user must pick a column from it.
+  // The header is not cut short, as the user must pick a column from it.
   return "'" + printable(fmt::format("{}", fmt::join(layout_.header, ","))) + "'";
 }
 

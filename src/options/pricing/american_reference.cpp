@@ -16,7 +16,7 @@ constexpr std::size_t max_steps = 1024;
 
 double sign_of(const Option& option) { return option.type == OptionType::call ? 1 : -1; }
 
-// With no spread, the best of all times to exercise. The value has at most one turning point.
+// The value with no spread, at the best time to exercise. It has at most one turning point.
 long double certain_value(const Option& option) {
   const auto at = [&](long double time) {
     return sign_of(option) * (option.spot * std::exp(-option.dividend * time) -

@@ -11,7 +11,7 @@ namespace clproof::options {
 /// The host arrays of one call, in the order of the kernel's arguments (see columns.cl).
 struct Columns {
   struct Input {
-    std::span<const std::byte> bytes;  ///< Empty for a scalar.
+    std::span<const std::byte> bytes;  ///< A scalar has none.
     double scalar = 0;
   };
 
@@ -19,7 +19,7 @@ struct Columns {
   std::size_t rows = 0;
   bool on_forward = false;
   std::vector<Input> inputs;
-  std::vector<std::span<std::byte>> outputs;  ///< Empty where not wanted.
+  std::vector<std::span<std::byte>> outputs;  ///< An unwanted one is empty.
 };
 
 // These throw InputError unless the arrays are equally long.
