@@ -80,6 +80,8 @@ TEST(BookWarning, FindsSourcesThatDisagree) {
 
 TEST(BookWarning, ACleanBookGetsNone) {
   const std::string wings = repeated(plain_row, 100) + repeated("c,100,1,0.001,0.25,12.9\n", 20);
+  const std::string agreeing_sources =
+      "symbol,type,spot,strike,T,date,rate,vol\nA110219C00100000,c,99,100,0.099,20110114,0,0.2";
   for (const std::string& book : Texts{
            read_file("examples/book.csv", 1),
            read_file("tests/data/prices.csv", 1),

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace clproof::options {
@@ -44,7 +45,7 @@ Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std
   rows.drop_records([&](std::size_t index) {
     return is_left_out(kind_of(waiting_.front()[index], schema_.layout));
   });
-  audit_.emplace(schema_, rows);
+  audit_ = std::make_unique<BookAudit>(schema_, rows);
   if (waiting_.front().size() == 0 && reader_->ended()) {
     throw InputError(name + " has a header but no rows; add a row for each option");
   }
@@ -52,14 +53,15 @@ Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std
 
 std::string Book::open() {
   reader_.reset();
-  std::string text = file_.emplace(path_).read(max_record_bytes);
+  file_ = std::make_unique<GzipInput>(path_);
+  std::string text = file_->read(max_record_bytes);
   require_text(text, file_->name());
   return text;
 }
 
 CsvBlock Book::read_start(std::string text) {
-  return reader_.emplace(std::move(text), *file_, delimiter_)
-      .next(sample_records, max_sample_bytes);
+  reader_ = std::make_unique<CsvReader>(std::move(text), *file_, delimiter_);
+  return reader_->next(sample_records, max_sample_bytes);
 }
 
 void Book::queue_first_rows(CsvBlock start) {

@@ -11,7 +11,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string>
 
 namespace clproof::options {
@@ -53,13 +53,13 @@ class Book {
   CsvReader::DeferredBlock next_records();
 
   std::filesystem::path path_;
-  std::optional<GzipInput> file_;
-  std::optional<CsvReader> reader_;
+  std::unique_ptr<GzipInput> file_;
+  std::unique_ptr<CsvReader> reader_;
   char delimiter_ = ',';
   /// Blocks that come before the reader's next ones.
   std::deque<CsvBlock> waiting_;
   Schema schema_;
-  std::optional<BookAudit> audit_;
+  std::unique_ptr<BookAudit> audit_;
   bool audited_ = false;
 };
 

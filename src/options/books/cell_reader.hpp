@@ -22,9 +22,8 @@ class CellReader {
 
   /// The text is empty if the field has no column.
   std::string_view cell(Field field) const {
-    return field == Field::type && schema_.sources[field].column
-               ? cell_at(*schema_.sources[field].column)
-               : record_[(*cells_)[field]];
+    const std::optional<std::size_t>& column = schema_.sources[field].column;
+    return field == Field::type && column ? cell_at(*column) : record_[(*cells_)[field]];
   }
   std::string_view cell_at(std::size_t column) const { return side_->cell(record_, column); }
   const std::optional<ContractSymbol>& symbol() const { return symbol_; }

@@ -157,11 +157,11 @@ std::optional<HeaderMatch> HeaderColumns::match_by_name(std::size_t column) cons
 std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
   enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
   std::vector<std::tuple<Priority, std::size_t, std::size_t>> ranked;
+  const std::optional<std::string>& chosen = settings_.headers[field];
   for (std::size_t column = 0; column < layout_.header.size(); ++column) {
     const auto& found = matches_[column];
-    if (has_name(column, settings_.headers[field]))
-      ranked.emplace_back(Priority::by_name, 0, column);
-    if (settings_.headers[field] || !found || found->field != field || !found->usable) continue;
+    if (has_name(column, chosen)) ranked.emplace_back(Priority::by_name, 0, column);
+    if (chosen || !found || found->field != field || !found->usable) continue;
     if (found->weak && settings_.values[field]) continue;
     Priority priority = found->weak ? Priority::weak : Priority::by_name;
     if (found->by_vendor) priority = Priority::by_vendor;
@@ -176,10 +176,9 @@ std::vector<std::size_t> HeaderColumns::candidates_for(Field field) const {
     }
     ranked.emplace_back(priority, found->rank, column);
   }
-  if (settings_.headers[field] && ranked.empty()) {
+  if (chosen && ranked.empty()) {
     throw InputError(fmt::format("--column {}: the book has no column {}; its header is {}",
-                                 name_of(field), quote(*settings_.headers[field]),
-                                 quoted_header()));
+                                 name_of(field), quote(*chosen), quoted_header()));
   }
   std::sort(ranked.begin(), ranked.end());
   std::vector<std::size_t> columns;
