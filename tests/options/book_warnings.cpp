@@ -87,8 +87,7 @@ TEST(BookWarning, ACleanBookGetsNone) {
            read_file("tests/data/prices.csv", 1),
            plain_header + repeated(wings, 30),
            plain_header + repeated(plain_row, 3000) + "c,100,100,1,450%,0.2\n",
-           "symbol,type,spot,strike,T,date,rate,vol\nA110219C00100000,c,99,100,0.099,20110114,0,0."
-           "2",
+           agreeing_sources,
        }) {
     EXPECT_THAT(read("price", book).notices.warnings, IsEmpty());
   }
