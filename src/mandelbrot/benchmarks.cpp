@@ -89,6 +89,7 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
     }
     return benchmark;
   };
+  // These take the host's time, which includes the transfer of the counts.
   const auto to_host = [](const char* name, BenchmarkView view) {
     return Benchmark{name, "pixels", Requirements{.fp64 = true}, [=](BenchmarkContext& bench) {
                        Trial trial = mandelbrot_trial(bench, view, Precision::float64, false);

@@ -1,6 +1,6 @@
 #include "mandelbrot/plans.hpp"
 
-#include <clproof/fill.hpp>
+#include "core/base/integers.hpp"
 #include "core/runtime/quirks.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <map>
 
 namespace clproof::mandelbrot {
@@ -18,61 +19,31 @@ namespace {
 // MPFR is slow, so a deep picture is judged at this many seeded pixels.
 constexpr std::size_t deep_spots = 256;
 
-// What a picture's samples and pixels may be. Until they are set, that is anything.
-class ExpectedPicture {
- public:
-  explicit ExpectedPicture(const ResolvedScene& scene)
-      : pixels_(std::size_t{scene.view.width} * scene.view.height),
-        counts_(pixels_ * scene.antialias * scene.antialias),
-        max_counts_(counts_.size(), scene.max_iterations),
-        levels_{std::vector<cl_uchar>(3 * pixels_), std::vector<cl_uchar>(3 * pixels_),
-                std::vector<cl_uchar>(3 * pixels_, UINT8_MAX)} {}
+// The range that each element of an output may be in. Until it is set, that is 0 to `ceiling`.
+template <class T>
+struct AllowedValues {
+  AllowedValues(std::size_t size, T highest)
+      : ceiling(highest), right(size), low(size), high(size, highest) {}
 
-  void set_count(std::size_t sample, std::uint32_t count) {
-    counts_[sample] = max_counts_[sample] = count;
+  void set(std::size_t index, double value, double tolerance = 0) {
+    const auto clamped = [&](double x) {
+      return static_cast<T>(std::clamp<double>(x, 0, ceiling));
+    };
+    right[index] = clamped(value);
+    low[index] = clamped(value - tolerance);
+    high[index] = clamped(value + tolerance);
   }
 
-  void set_colour(std::size_t pixel, const Colour& colour) {
-    const std::array<double, 3> offsets{0, -colour_levels, colour_levels};
-    for (std::size_t part = 0; part < offsets.size(); ++part) {
-      for (std::size_t channel = 0; channel < colour.size(); ++channel) {
-        levels_.at(part)[3 * pixel + channel] = static_cast<cl_uchar>(
-            std::clamp(std::round(colour.at(channel)) + offsets.at(part), 0.0, 255.0));
-      }
-    }
+  void allow_any(std::size_t first, std::size_t count) {
+    std::fill_n(&low[first], count, 0);
+    std::fill_n(&high[first], count, ceiling);
   }
 
-  void allow_any_colour(std::size_t pixel) {
-    std::fill_n(&levels_[1][3 * pixel], 3, 0);
-    std::fill_n(&levels_[2][3 * pixel], 3, UINT8_MAX);
-  }
+  Expected expected() const { return {right, low, high}; }
 
-  void allow_any_count(std::size_t sample, std::uint32_t max_iterations) {
-    counts_[sample] = 0;
-    max_counts_[sample] = max_iterations;
-  }
-
-  std::size_t pixels() const { return pixels_; }
-  const std::vector<cl_uint>& min_counts() const { return counts_; }
-  Expected counts() const { return {counts_, counts_, max_counts_}; }
-  Expected rgb() const { return {levels_[0], levels_[1], levels_[2]}; }
-
- private:
-  std::size_t pixels_;
-  std::vector<cl_uint> counts_;
-  std::vector<cl_uint> max_counts_;
-  /// The right, the lowest and the highest level of each channel.
-  std::array<std::vector<cl_uchar>, 3> levels_;
+  T ceiling;
+  std::vector<T> right, low, high;
 };
-
-template <class... Values>
-void append_values(std::vector<Argument>& arguments, Values... values) {
-  (arguments.push_back(Argument::of(values)), ...);
-}
-
-Argument vector_argument(const cl_float4& vector) {
-  return {.value = std::vector(std::begin(vector.s), std::end(vector.s))};
-}
 
 class PicturePlanner {
  public:
@@ -84,61 +55,48 @@ class PicturePlanner {
         variant_(KernelVariant::of(scene)),
         tuning_(mandelbrot_tuning(context.device().info(), variant_)),
         plan_{.source = mandelbrot_source(variant_, tuning_)},
-        expected_(scene) {}
+        counts_(std::size_t{geometry_.columns} * geometry_.rows, scene.max_iterations),
+        levels_(std::size_t{3} * scene.view.width * scene.view.height, UINT8_MAX) {}
 
-  // With `first_slice` under the iteration limit, a second launch resumes the samples that are
-  // left.
+  // Iterates all the way in one launch or, with `first_slice` under the limit, in two.
   template <class Real>
   void add_direct(cl_uint first_slice) {
+    expect_replay();
     const SampleGrid grid = sample_grid(scene_, nullptr);
     const auto& terms = std::get<AxisTerms<Real>>(grid.points);
-    expect_replay();
     const std::size_t stride = round_up(geometry_.columns, tuning_.width);
-    Launch start = iterate_launch(divide_up(geometry_.columns, tuning_.width),
-                                  divide_up(geometry_.rows, tuning_.chains));
-    start.arguments.push_back(plan_.add(PlanBuffer::input(
-        "columns", terms.columns, {.length = geometry_.columns, .stride = stride})));
-    append_values(start.arguments, static_cast<cl_uint>(stride));
-    start.arguments.push_back(plan_.add(PlanBuffer::input("rows", terms.rows)));
-    const std::vector<cl_uint>& counts = expected_.min_counts();
-    const std::size_t per_item = tuning_.width * tuning_.chains;
-    const auto capacity = static_cast<cl_uint>(counts.size() + per_item);
+    const auto capacity =
+        static_cast<cl_uint>(counts_.right.size() + tuning_.width * tuning_.chains);
     const std::size_t list_reals = variant_.saved_reals() * capacity;
-    const std::vector<Argument> no_list(2, Argument::null());
-    // A sound device parks nothing in its last launch. A wrong one must have somewhere to.
-    const std::vector spare{
-        plan_.add(PlanBuffer::scratch("spare_list", scalar_type<Real>(), list_reals)),
-        plan_.add(PlanBuffer::scratch("spare_samples", ScalarType::uint32, capacity))};
+    Launch start =
+        iterate_launch(stride / tuning_.width, divide_up(geometry_.rows, tuning_.chains));
+    start = with(start,
+                 PlanBuffer::input("columns", terms.columns,
+                                   {.length = geometry_.columns, .stride = stride}),
+                 static_cast<cl_uint>(stride), PlanBuffer::input("rows", terms.rows), capacity);
+    // A sound device parks nothing in its last launch, but a wrong one needs a list to park in.
+    const Argument spare_list =
+        plan_.add(PlanBuffer::scratch("spare_list", scalar_type<Real>(), list_reals));
+    const Argument spare_samples =
+        plan_.add(PlanBuffer::scratch("spare_samples", ScalarType::uint32, capacity));
     const Argument spare_size = plan_.add(PlanBuffer::input("spare_size", std::vector<cl_uint>{0}));
-    const auto add_launch = [&](Launch launch, std::array<cl_uint, 3> done_slice_resumed,
-                                const std::vector<Argument>& from, const std::vector<Argument>& to,
-                                const Argument& list_size) {
-      append_values(launch.arguments, capacity, done_slice_resumed[0], done_slice_resumed[1],
-                    done_slice_resumed[2]);
-      for (const Argument& argument : {from[0], from[1], to[0], to[1], list_size})
-        launch.arguments.push_back(argument);
-      add_iterating(launch, grid);
-    };
-    const cl_uint max_iterations = scene_.max_iterations;
-    if (first_slice >= max_iterations)
-      return add_launch(start, {0, max_iterations, 0}, no_list, spare, spare_size);
+    const Launch first = with(start, 0U, first_slice, 0U, Argument::null(), Argument::null());
+    if (first_slice == scene_.max_iterations)
+      return add_iterating(with(first, spare_list, spare_samples, spare_size), grid);
 
-    const auto parked = static_cast<cl_uint>(std::count_if(
-        counts.begin(), counts.end(), [&](cl_uint count) { return count > first_slice; }));
-    const std::vector list{
-        plan_.add(PlanBuffer::input("list", std::vector<Real>(list_reals))),
-        plan_.add(PlanBuffer::input("list_samples", std::vector<cl_uint>(capacity)))};
+    const auto parked = static_cast<cl_uint>(
+        std::ranges::count_if(counts_.right, [&](cl_uint count) { return count > first_slice; }));
+    const Argument list = plan_.add(PlanBuffer::input("list", std::vector<Real>(list_reals)));
+    const Argument samples =
+        plan_.add(PlanBuffer::input("list_samples", std::vector<cl_uint>(capacity)));
     PlanBuffer size = PlanBuffer::input("list_size", std::vector<cl_uint>{0});
     size.expected.values = std::vector{parked};
     size.launches_needed = 1;
-    const Argument list_size = plan_.add(size);
-    add_launch(start, {0, first_slice, 0}, no_list, list, list_size);
-    Launch resume = start;
-    resume.range.global = resume.range.local;
-    resume.range.global[0] *=
-        divide_up(parked, per_item * resume.range.local[0] * resume.range.local[1]);
-    add_launch(resume, {first_slice, max_iterations - first_slice, parked}, list, spare,
-               spare_size);
+    add_iterating(with(first, list, samples, size), grid);
+    start.range = resume_range(context_.kernel(plan_, start.kernel), tuning_, parked);
+    add_iterating(with(start, first_slice, scene_.max_iterations - first_slice, parked, list,
+                       samples, spare_list, spare_samples, spare_size),
+                  grid);
   }
 
   template <class Real>
@@ -147,51 +105,37 @@ class PicturePlanner {
     OrbitSource orbits({});
     const SampleGrid grid = sample_grid(scene_, orbits.orbit_for(scene_));
     const auto& points = std::get<Perturbation<Real>>(grid.points);
+    const std::vector orbit(points.orbit.begin(), points.orbit.end());
     const ScalarType words =
         sizeof(Real) == sizeof(float) ? ScalarType::uint32 : ScalarType::uint64;
     const std::size_t across = divide_up(geometry_.columns, deep_tile_width(tuning_));
     const std::size_t down = divide_up(geometry_.rows, tuning_.width / deep_tile_width(tuning_));
-    Launch start = iterate_launch(across, down);
-    std::vector<Argument>& arguments = start.arguments;
-    arguments.push_back(plan_.add(PlanBuffer::input(
-        "orbit", Array(std::vector(points.orbit.begin(), points.orbit.end()), words))));
-    arguments.push_back(plan_.add(PlanBuffer::input("bla_table", Array(points.bla_table, words))));
-    append_values(arguments, static_cast<cl_int>(points.orbit.size() - 1));
-    for (const std::complex<Real> offset : {points.corner, points.across, points.down}) {
-      arguments.push_back({.value = std::vector{offset.real(), offset.imag()}});
-    }
-    append_values(arguments, cl_int{points.exponent}, cl_uint{0});
-    arguments.push_back(plan_.add(PlanBuffer::scratch(
-        "saved", words, across * down * tuning_.width * variant_.saved_reals())));
-    arguments.push_back(plan_.add(PlanBuffer::scratch("paused", ScalarType::uint8, across * down)));
+    const Launch start = with(
+        iterate_launch(across, down), PlanBuffer::input("orbit", Array(orbit, words)),
+        PlanBuffer::input("bla_table", Array(points.bla_table, words)),
+        static_cast<cl_int>(orbit.size() - 1), points.corner, points.across, points.down,
+        points.exponent, 0U,
+        PlanBuffer::scratch("saved", words, across * down * tuning_.width * variant_.saved_reals()),
+        PlanBuffer::scratch("paused", ScalarType::uint8, across * down));
     const Argument unfinished = plan_.add(PlanBuffer::input("unfinished", std::vector<cl_uint>{0}));
     // Work-items pause twice on the way, and then have all the budget that they need.
-    for (const cl_int budget : {128, 1024, 1 << 30}) {
-      Launch launch = start;
-      append_values(launch.arguments, cl_int{plan_.launches.empty() ? 0 : 1}, budget);
-      launch.arguments.push_back(unfinished);
-      add_iterating(launch, grid);
-    }
+    for (const cl_int budget : {128, 1024, 1 << 30})
+      add_iterating(with(start, plan_.launches.empty() ? 0 : 1, budget, unfinished), grid);
   }
 
   void add_colour() {
-    plan_.buffers[counts_.number].launches_needed = plan_.launches.size();
+    plan_.buffers[counts_buffer_.number].launches_needed = plan_.launches.size();
     const PaletteTables palette(palette_of(scene_));
     const ColourArguments look(scene_);
     Launch launch{.kernel = "colour"};
     launch.range = quirks::rows_range(context_.kernel(plan_, launch.kernel), scene_.view.width,
                                       scene_.view.height, 128);
-    rgb_ = plan_.add(PlanBuffer::output("rgb", expected_.rgb()));
-    launch.arguments = {rgb_, counts_, details_};
-    append_values(launch.arguments, scene_.view.width, scene_.antialias, scene_.max_iterations,
-                  look.logarithmic, look.start, look.period);
-    launch.arguments.push_back(plan_.add(PlanBuffer::input("palette", palette.packed)));
-    launch.arguments.push_back(plan_.add(PlanBuffer::input("light", palette.light)));
-    launch.arguments.push_back(plan_.add(PlanBuffer::input("encoding", palette.encoding)));
-    launch.arguments.push_back(vector_argument(look.fine_scale));
-    launch.arguments.push_back(exterior_);
-    launch.arguments.push_back(vector_argument(look.shading));
-    plan_.launches.push_back(launch);
+    rgb_buffer_ = plan_.add(PlanBuffer::output("rgb", levels_.expected()));
+    plan_.launches.push_back(with(
+        launch, rgb_buffer_, counts_buffer_, details_, scene_.view.width, scene_.antialias,
+        scene_.max_iterations, look.logarithmic, look.start, look.period,
+        PlanBuffer::input("palette", palette.packed), PlanBuffer::input("light", palette.light),
+        PlanBuffer::input("encoding", palette.encoding), look.fine_scale, exterior_, look.shading));
   }
 
   PlanResult execute() {
@@ -201,77 +145,86 @@ class PicturePlanner {
   }
 
  private:
-  // Stops judging a deep pixel if it is unstable. That is slow to learn, so it is asked only of a
-  // pixel that seems wrong.
-  bool set_aside(const FailureLocation& location) {
-    if (!is_deep(scene_.precision)) return false;
-    const bool colour = location.buffer == rgb_.number;
-    const auto pixel = static_cast<std::uint32_t>(colour ? location.index / 3 : location.index);
-    if (!spots_.contains(pixel)) return false;
-    const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, reference_,
-                                          pixel % scene_.view.width, pixel / scene_.view.width);
-    if (!stable.counts) expected_.allow_any_count(pixel, scene_.max_iterations);
-    if (!stable.colour) expected_.allow_any_colour(pixel);
-    plan_.buffers[counts_.number].expected = expected_.counts();
-    plan_.buffers[rgb_.number].expected = expected_.rgb();
-    return !(colour ? stable.colour : stable.counts);
+  Argument argument(const PlanBuffer& buffer) { return plan_.add(buffer); }
+  static Argument argument(const Argument& made) { return made; }
+  static Argument argument(std::integral auto number) { return Argument::of(number); }
+  static Argument argument(const cl_float4& vector) {
+    return {.value = std::vector(std::begin(vector.s), std::end(vector.s))};
+  }
+  template <class Real>
+  static Argument argument(std::complex<Real> pair) {
+    return {.value = std::vector{pair.real(), pair.imag()}};
   }
 
-  std::size_t sample_index(std::size_t pixel, std::size_t sample) const {
-    const std::size_t side = scene_.antialias;
-    const std::size_t row = pixel / scene_.view.width * side + sample / side;
-    return row * geometry_.columns + pixel % scene_.view.width * side + sample % side;
-  }
-
-  void expect_replay() {
-    // No orbit of these views comes near a subnormal number.
-    const FloatMode mode{.toward_zero = float_mode(context_.device()).toward_zero};
-    std::vector<Escape> samples(std::size_t{scene_.antialias} * scene_.antialias);
-    for (std::size_t pixel = 0; pixel < expected_.pixels(); ++pixel) {
-      for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-        const std::size_t index = sample_index(pixel, sample);
-        samples[sample] =
-            reference_.replay(index % geometry_.columns, index / geometry_.columns, mode);
-        expected_.set_count(index, samples[sample].count);
-      }
-      expected_.set_colour(pixel, reference_colour(samples, scene_, palette_of(scene_)).low);
-    }
-  }
-
-  void expect_spots() {
-    for (std::size_t draw = 0; spots_.size() < std::min(deep_spots, expected_.pixels()); ++draw) {
-      const auto pixel =
-          static_cast<std::uint32_t>(random_bits(context_.seed(), draw) % expected_.pixels());
-      if (spots_.contains(pixel)) continue;
-      const ExactPixel& exact = spots_[pixel] =
-          exact_pixel(scene_, reference_, pixel % scene_.view.width, pixel / scene_.view.width);
-      expected_.set_count(pixel, exact.samples[0].count);
-      expected_.set_colour(pixel, exact.colour.low);
-    }
+  // The launch with more arguments. New buffers among them are added to the plan.
+  Launch with(Launch launch, const auto&... values) {
+    (launch.arguments.push_back(argument(values)), ...);
+    return launch;
   }
 
   // A launch with the arguments that both `iterate` kernels start with.
   Launch iterate_launch(std::size_t across, std::size_t down) {
     Launch launch{.kernel = "iterate"};
     launch.range = tiled_range(context_.kernel(plan_, launch.kernel), tuning_, across, down);
-    counts_ = plan_.add(PlanBuffer::output("counts", expected_.counts()));
-    details_ = plan_.add(
-        PlanBuffer::scratch("details", ScalarType::float32, expected_.min_counts().size()));
-    if (variant_.distances) {
-      exterior_ = plan_.add(
-          PlanBuffer::scratch("exterior", ScalarType::float32, 4 * expected_.min_counts().size()));
-    }
-    launch.arguments = {counts_, details_};
-    append_values(launch.arguments, geometry_.columns, geometry_.rows, scene_.max_iterations,
-                  palette_of(scene_).extra_steps);
-    return launch;
+    const std::size_t samples = counts_.right.size();
+    counts_buffer_ = plan_.add(PlanBuffer::output("counts", counts_.expected()));
+    details_ = plan_.add(PlanBuffer::scratch("details", ScalarType::float32, samples));
+    if (variant_.distances)
+      exterior_ = plan_.add(PlanBuffer::scratch("exterior", ScalarType::float32, 4 * samples));
+    return with(launch, counts_buffer_, details_, geometry_.columns, geometry_.rows,
+                scene_.max_iterations, palette_of(scene_).extra_steps);
   }
 
   // Adds a launch to the plan, with the arguments that both kernels end with.
-  void add_iterating(Launch launch, const SampleGrid& grid) {
-    for (const Argument& argument : {Argument::null(), exterior_, vector_argument(grid.pixel_axes)})
-      launch.arguments.push_back(argument);
-    plan_.launches.push_back(launch);
+  void add_iterating(const Launch& launch, const SampleGrid& grid) {
+    plan_.launches.push_back(with(launch, Argument::null(), exterior_, grid.pixel_axes));
+  }
+
+  void expect_colour(std::size_t pixel, const Colour& colour) {
+    for (std::size_t channel = 0; channel < colour.size(); ++channel)
+      levels_.set(3 * pixel + channel, std::round(colour.at(channel)), colour_levels);
+  }
+
+  void expect_replay() {
+    // No orbit of these views comes near a subnormal number.
+    const FloatMode mode{.toward_zero = float_mode(context_.device()).toward_zero};
+    const std::size_t side = scene_.antialias;
+    std::vector<Escape> samples(side * side);
+    for (std::size_t pixel = 0; pixel < levels_.right.size() / 3; ++pixel) {
+      for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+        const std::size_t column = pixel % scene_.view.width * side + sample % side;
+        const std::size_t row = pixel / scene_.view.width * side + sample / side;
+        samples[sample] = reference_.replay(column, row, mode);
+        counts_.set(row * geometry_.columns + column, samples[sample].count);
+      }
+      expect_colour(pixel, reference_colour(samples, scene_, palette_of(scene_)).low);
+    }
+  }
+
+  void expect_spots() {
+    for (const std::uint64_t chosen : random_pixels(scene_.view, deep_spots, context_.seed())) {
+      const auto pixel = static_cast<std::uint32_t>(chosen);
+      const ExactPixel& exact = spots_[pixel] =
+          exact_pixel(scene_, reference_, pixel % scene_.view.width, pixel / scene_.view.width);
+      counts_.set(pixel, exact.samples[0].count);
+      expect_colour(pixel, exact.colour.low);
+    }
+  }
+
+  // Stops judging a deep pixel if it is unstable. That is slow to learn, so it is asked only of a
+  // pixel that seems wrong.
+  bool set_aside(const FailureLocation& location) {
+    if (!is_deep(scene_.precision)) return false;
+    const bool colour = location.buffer == rgb_buffer_.number;
+    const auto pixel = static_cast<std::uint32_t>(colour ? location.index / 3 : location.index);
+    if (!spots_.contains(pixel)) return false;
+    const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, reference_,
+                                          pixel % scene_.view.width, pixel / scene_.view.width);
+    if (!stable.counts) counts_.allow_any(pixel, 1);
+    if (!stable.colour) levels_.allow_any(3 * pixel, 3);
+    plan_.buffers[counts_buffer_.number].expected = counts_.expected();
+    plan_.buffers[rgb_buffer_.number].expected = levels_.expected();
+    return !(colour ? stable.colour : stable.counts);
   }
 
   const ResolvedScene& scene_;
@@ -281,11 +234,12 @@ class PicturePlanner {
   KernelVariant variant_;
   MandelbrotTuning tuning_;
   TestPlan plan_;
-  ExpectedPicture expected_;
-  Argument counts_;
+  AllowedValues<cl_uint> counts_;
+  AllowedValues<cl_uchar> levels_;
+  Argument counts_buffer_;
   Argument details_;
   Argument exterior_ = Argument::null();
-  Argument rgb_;
+  Argument rgb_buffer_;
   /// The pixels that are judged, and are not yet known to be stable.
   std::map<std::uint32_t, ExactPixel> spots_;
 };

@@ -1,9 +1,10 @@
 #include "mandelbrot/rendering/band_worker.hpp"
 
+#include "core/base/integers.hpp"
 #include "core/runtime/scratch.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -26,9 +27,7 @@ BandWorker::BandWorker(const Program& program, const KernelVariant& variant,
     : queue_(program.context()),
       transfer_(queue_),
       compute_mutex_(std::move(compute_mutex)),
-      iterator_(is_deep(variant.precision)
-                    ? make_deep_iterator(queue_, program, tuning, variant)
-                    : make_direct_iterator(queue_, program, tuning, variant)),
+      iterator_(make_iterator(queue_, program, variant, tuning)),
       distances_(variant.distances),
       colourer_(queue_, program),
       total_kernel_(program, "total") {}
@@ -106,13 +105,11 @@ RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
   RenderReport report;
   {
     const std::scoped_lock turn(*compute_mutex_);
-    LaunchTimes times = iterator_->iterate(rows_, stop);
+    iterator_->iterate(rows_, stop, report);
     SampleRows coloured = rows_;
     if (outputs_.recolourable && is_sharp(*scene_)) coloured.details = rows_.sharp_details;
-    if (outputs_.rgb) times.add(colourer_.colour(*scene_, coloured, rgb));
+    if (outputs_.rgb) add_launch(report, colourer_.colour(*scene_, coloured, rgb));
     if (outputs_.totals) add_totals(samples, report);
-    report.time.kernel = times.total;
-    report.longest_launch = times.longest;
   }
   const std::span details(band.details);
   const std::array<TransferRegion, 5> results{

@@ -13,6 +13,8 @@
 namespace clproof::mandelbrot {
 namespace {
 
+constexpr std::size_t max_spare_bands = 3;
+
 MandelbrotTuning without_vectors(MandelbrotTuning tuning) {
   tuning.width = tuning.chains = 1;
   return tuning;
@@ -116,6 +118,14 @@ const ReferenceOrbit* RenderEngine::prepare_orbit(const ResolvedScene& scene,
   return orbits_->orbit_for(scene, control, max_bytes);
 }
 
+Band RenderEngine::take_spare_band() {
+  const std::scoped_lock lock(spare_bands_mutex_);
+  if (spare_bands_.empty()) return {};
+  Band band = std::move(spare_bands_.back());
+  spare_bands_.pop_back();
+  return band;
+}
+
 Program RenderEngine::prepare(const ResolvedScene& scene, const Control& control) {
   Program program = build(KernelVariant::of(scene)).program;
   prepare_orbit(scene, control);
@@ -143,7 +153,7 @@ RenderReport RenderEngine::render(const ResolvedScene& scene, const BandSink& de
     band_worker.begin(scene, grid, tables[share.index], outputs);
     Worker worker = sized_worker(share, scene, variant.distances);
     worker.compute = [&, share](Chunk rows, const std::stop_token& stop) -> Delivery {
-      Band band = spare_bands_.take();
+      Band band = take_spare_band();
       band.first_row = outputs.first_row + static_cast<std::uint32_t>(rows.first);
       band.rows = static_cast<std::uint32_t>(rows.count);
       const RenderReport report = band_worker.render(band, stop);
@@ -153,7 +163,8 @@ RenderReport RenderEngine::render(const ResolvedScene& scene, const BandSink& de
         total.iterations += report.iterations;
         total.undecided += report.undecided;
         deliver(band);
-        spare_bands_.put(std::move(band));
+        const std::scoped_lock lock(spare_bands_mutex_);
+        if (spare_bands_.size() < max_spare_bands) spare_bands_.push_back(std::move(band));
       };
     };
     return worker;

@@ -4,11 +4,11 @@
 #include "mandelbrot/rendering/band_worker.hpp"
 #include "mandelbrot/rendering/orbit_source.hpp"
 #include "mandelbrot/rendering/preview.hpp"
-#include "mandelbrot/rendering/spare_bands.hpp"
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -44,13 +44,16 @@ class RenderEngine {
 
   /// Builds a program on every device, and gives the first device's.
   Pool::DeviceProgram& build(const KernelVariant& variant);
+  Band take_spare_band();
   const Preview& preview(const ResolvedScene& scene, const Control& control);
   const ReferenceOrbit* prepare_orbit(const ResolvedScene& scene, const Control& control);
 
   std::vector<Device> devices_;
   Pool pool_;
   std::unique_ptr<OrbitSource> orbits_;
-  SpareBands spare_bands_;
+  /// Delivered bands, whose memory is used again. New memory would be cleared and faulted in.
+  std::vector<Band> spare_bands_;
+  std::mutex spare_bands_mutex_;
   /// The last preview and its scene. The iteration limit, the colour scale and the advice on the
   /// limit all need the same one.
   std::optional<std::pair<ResolvedScene, Preview>> last_preview_;

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -111,22 +110,24 @@ std::string wrong_value(const auto& pixel, const WorstError& error, std::span<co
                      fmt::join(colour.low, ", "));
 }
 
-// A deep sample is right as if it had moved by at most this many samples.
-double allowed_shift(const ResolvedScene& scene, const Geometry& geometry) {
+// A deep sample may be wrong by as much as a move of this many samples would make it.
+std::array<std::complex<double>, 4> allowed_shifts(const ResolvedScene& scene,
+                                                   const Geometry& geometry) {
   // A float's error is in proportion to a sample's offset from the reference.
-  const double floats = scene.precision == Precision::deep_float32
-                            ? 0x1p-14 * geometry.radius() * geometry.stretch
-                            : 0;
-  return std::max(1e-4, floats);
-}
-
-std::array<std::complex<double>, 4> shifts_of(const ResolvedScene& scene,
-                                              const Geometry& geometry) {
-  const double shift = allowed_shift(scene, geometry);
+  const bool floats = scene.precision == Precision::deep_float32;
+  const double shift = std::max(1e-4, floats ? 0x1p-14 * geometry.radius() * geometry.stretch : 0);
   return {{{shift, 0}, {0, shift}, {-shift, 0}, {0, -shift}}};
 }
 
 }  // namespace
+
+std::set<std::uint64_t> random_pixels(const View& view, std::size_t count, std::uint64_t seed) {
+  const std::uint64_t pixels = std::uint64_t{view.width} * view.height;
+  std::set<std::uint64_t> chosen;
+  for (std::uint64_t draw = 0; chosen.size() < std::min(pixels, count); ++draw)
+    chosen.insert(random_bits(seed, draw) % pixels);
+  return chosen;
+}
 
 ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& reference,
                        std::uint32_t column, std::uint32_t row, std::complex<double> shift) {
@@ -144,7 +145,7 @@ ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& refere
 Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
                        const SampleReference& reference, std::uint32_t column, std::uint32_t row) {
   Stability stability;
-  for (const std::complex<double> shift : shifts_of(scene, reference.geometry())) {
+  for (const std::complex<double> shift : allowed_shifts(scene, reference.geometry())) {
     const ExactPixel moved = exact_pixel(scene, reference, column, row, shift);
     for (std::size_t sample = 0; sample < moved.samples.size(); ++sample) {
       const Escape& own = pixel.samples[sample];
@@ -167,12 +168,8 @@ PictureVerifier::PictureVerifier(const ResolvedScene& scene, const std::vector<D
       modes_(allowed_modes(devices)) {
   if (!is_deep(scene.precision)) return;
   const std::uint64_t width = scene.view.width;
-  const std::uint64_t pixels = width * scene.view.height;
-  std::set<std::uint64_t> chosen;
-  for (std::uint64_t draw = 0; chosen.size() < std::min(pixels, spot_count(reference_, scene));) {
-    chosen.insert(random_bits(spot_seed, draw++) % pixels);
-  }
-  for (const std::uint64_t pixel : chosen) {
+  for (const std::uint64_t pixel :
+       random_pixels(scene.view, spot_count(reference_, scene), spot_seed)) {
     spots_.push_back(
         {static_cast<std::uint32_t>(pixel % width), static_cast<std::uint32_t>(pixel / width)});
   }
@@ -246,7 +243,7 @@ Verdict PictureVerifier::check_spot(const DevicePixel& spot) const {
     // Only that sample is shifted: an unstable neighbour in its pixel is no excuse.
     const std::uint32_t column = spot.column * side + sample % side;
     const std::uint32_t row = spot.row * side + sample / side;
-    for (const std::complex<double> shift : shifts_of(scene_, reference_.geometry())) {
+    for (const std::complex<double> shift : allowed_shifts(scene_, reference_.geometry())) {
       if (reference_.exactly(column + shift.real(), row + shift.imag()).count != count)
         return {.set_aside = 1};
     }

@@ -6,12 +6,16 @@
 #include "mandelbrot/rendering/resolved_scene.hpp"
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 namespace clproof::mandelbrot {
 
 /// How far a colour's channel may be from the reference's, rounded.
 inline constexpr double colour_levels = 2;
+
+/// The indices of `count` seeded pixels of a view, or of all if it has fewer.
+std::set<std::uint64_t> random_pixels(const View& view, std::size_t count, std::uint64_t seed);
 
 /// A pixel of a deep picture, by direct MPFR iteration.
 struct ExactPixel {
