@@ -5,7 +5,6 @@
 #include <nanobind/nanobind.h>
 #include <unistd.h>
 
-#include <exception>
 #include <functional>
 #include <future>
 
@@ -30,10 +29,8 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
-/// Runs a job without the GIL. A long one gets a thread, so that this one can notice Ctrl-C, and
-/// call `meanwhile` with the GIL now and then. If that throws, the job is cancelled.
-inline void interruptibly(bool is_long, const std::function<void(const Control&)>& job,
-                          const std::function<void()>& meanwhile = {}) {
+/// Runs a job without the GIL. A long one gets a thread, so that this one can notice Ctrl-C.
+inline void interruptibly(bool is_long, const std::function<void(const Control&)>& job) {
   if (!is_long) {
     const WithoutGil released;
     return job({});
@@ -44,18 +41,13 @@ inline void interruptibly(bool is_long, const std::function<void(const Control&)
     const WithoutGil released;
     return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
   };
-  std::exception_ptr interruption;
   while (!ends_soon()) {
-    if (interruption) continue;
-    try {
-      if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
-      if (meanwhile) meanwhile();
-    } catch (const std::exception&) {
-      interruption = std::current_exception();
-      stop.request_stop();
+    if (PyErr_CheckSignals() == 0) continue;
+    stop.request_stop();
+    while (!ends_soon()) {
     }
+    throw nanobind::python_error();
   }
-  if (interruption) std::rethrow_exception(interruption);
   done.get();
 }
 

@@ -6,6 +6,7 @@
 #include "mandelbrot/locations/scene_settings.hpp"
 #include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "observer.hpp"
 
 #include <fmt/core.h>
 #include <nanobind/stl/optional.h>
@@ -15,7 +16,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <atomic>
 
 namespace nb = nanobind;
 
@@ -68,16 +68,15 @@ Scene scene_of(const View& view, std::optional<std::uint32_t> max_iterations,
 
 Scene draw(Renderer& renderer, const Scene& scene, const NumpyArray<std::uint32_t>& counts,
            const NumpyArray<std::uint8_t>& rgb, const std::optional<NumpyArray<float>>& distances,
-           const nb::object& progress) {
+           nb::handle progress) {
   const std::size_t pixels = std::size_t{scene.view.width} * scene.view.height;
   if (rgb.size() != 3 * pixels || counts.size() != pixels * scene.antialias * scene.antialias ||
       (distances && distances->size() != counts.size())) {
     throw InputError("the arrays do not fit the picture");
   }
   Scene resolved;
-  std::atomic<std::uint32_t> rows_done = 0;
-  const auto render = [&](const Control& control) {
-    resolved = renderer.resolve(scene, control);
+  const auto render = [&](const Observer& observer) {
+    resolved = renderer.resolve(scene, {observer.stop});
     std::uint32_t* next_count = counts.data();
     std::uint8_t* next_level = rgb.data();
     float* next_distance = span_of(distances).data();
@@ -86,18 +85,16 @@ Scene draw(Renderer& renderer, const Scene& scene, const NumpyArray<std::uint32_
       next_level = std::copy(band.rgb.begin(), band.rgb.end(), next_level);
       next_distance = std::transform(band.exterior.begin(), band.exterior.end(), next_distance,
                                      std::mem_fn(&Exterior::distance));
-      rows_done += band.rows;
+      const std::uint32_t rows = band.first_row + band.rows;
+      observer.on_progress({"Rendering", 1.0 * rows / scene.view.height,
+                            fmt::format("{} of {} rows", rows, scene.view.height)});
     };
-    renderer.render(resolved, keep, {.exterior = distances.has_value()}, control);
+    renderer.render(resolved, keep, {.exterior = distances.has_value()}, {observer.stop});
   };
-  std::uint32_t rows_reported = 0;
-  const auto report = [&] {
-    const std::uint32_t rows = rows_done;
-    if (std::exchange(rows_reported, rows) != rows && !progress.is_none())
-      progress(rows, scene.view.height);
-  };
-  interruptibly(true, render, report);
-  report();
+  if (run_observed(progress, render)) {
+    PyErr_SetNone(PyExc_KeyboardInterrupt);
+    throw nb::python_error();
+  }
   return resolved;
 }
 

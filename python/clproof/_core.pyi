@@ -87,6 +87,6 @@ class Renderer:
         counts: NDArray[np.uint32],
         rgb: NDArray[np.uint8],
         distances: NDArray[np.float32] | None,
-        progress: Callable[[int, int], object] | None,
+        progress: Callable[[Any], object] | None,
         /,
     ) -> Scene: ...

@@ -3,7 +3,6 @@
 import operator
 import os
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, SupportsFloat, SupportsIndex
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clproof import _core, _devices
+from clproof._running import ProgressCallback
 
 Coordinate = str | float | Decimal
 
@@ -86,11 +86,11 @@ def mandelbrot(
     distances: bool = False,
     rotate: float = 0,
     device: _devices.Device | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Picture:
     """Renders the view of width `size` about x + iy. Give a deep view's numbers as text.
 
-    `progress` is called with the rows done and the height. If it raises, rendering stops.
+    `progress` is called with a `Progress` as rows finish. If it raises, rendering stops.
     """
     _devices.require_own_driver()
     if progress is not None and not callable(progress):

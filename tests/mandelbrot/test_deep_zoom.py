@@ -41,10 +41,11 @@ def test_a_gpus_tuning():
 
 # Around i there is detail at every scale. The sizes are on both sides of each change: float to
 # double, double to deep, plain to extended offsets, and the end of doubles' range.
+# The last is deep enough for several threads to share each step of the orbit.
 @pytest.mark.parametrize(
     ("size", "precision"),
     [("1.3e-3", "float"), ("1.2e-3", "double"), ("2.9e-13", "double"), ("2.8e-13", "deep")]
-    + [(f"1e-{digits}", "deep") for digits in (88, 92, 305, 325, 5000)],
+    + [(f"1e-{digits}", "deep") for digits in (88, 92, 305, 325, 3000)],
 )
 def test_each_side_of_each_change_of_number_type(size, precision):
     view = {
@@ -112,7 +113,7 @@ def test_a_long_orbit_shows_its_progress():
     assert b"Reference orbit" in shown
 
 
-def test_interior_detection_ends_a_huge_cap():
+def test_interior_detection_ends_a_huge_limit():
     view = "-x -1.7548776662466927600495 -y 1e-30 -xs 1e-25 -W 16 -H 9"
     assert (counts(view, "--max-iterations 100000000") == 100_000_000).all()
 

@@ -1,6 +1,7 @@
 """Distance estimates, shading, and the raw channels of EXR files."""
 
 import os
+from decimal import Decimal
 
 import mpmath
 import numpy as np
@@ -31,7 +32,7 @@ def exact_distance(view, column, row):
     """In pixels, far past the radius at which the kernels stop."""
     z = c = exact_point(view, column, row)
     derivative = 1
-    while abs(z) < 1e30:
+    while abs(complex(z)) < 1e30:
         z, derivative = z * z + c, 2 * z * derivative + 1
     return float(
         abs(z) * mpmath.log(abs(z)) / abs(derivative) * view["width"] / mpmath.mpf(view["xsize"])
@@ -59,7 +60,7 @@ def test_distances_are_the_limit_within_a_hundredth(view, precision):
     assert (found == counts(view_flags(view), "--precision", precision)).all()
     clear = np.argwhere(distances > 0.02)[::5]
     assert len(clear) > 20
-    with mpmath.workdps(440):
+    with mpmath.workdps(40 - Decimal(view["xsize"]).adjusted()):
         exact = [exact_distance(view, int(column), int(row)) for row, column in clear]
     assert distances[tuple(clear.T)] == pytest.approx(exact, rel=0.01)
 
@@ -131,7 +132,7 @@ def test_an_exr_has_the_raw_channels_and_its_location():
         assert (counts(write(name, header[key]), "-W 640 -H 480") == found).all()
 
 
-def test_an_exr_alone_with_antialiasing_and_a_cap_past_32_bits_with_its_bias():
+def test_an_exr_alone_with_antialiasing_and_a_limit_past_32_bits_with_its_bias():
     run("mandelbrot -x 1 -xs 1 -W 5 -H 3 --antialias 3 --max-iterations 4294967295 -o a.EXR")
     assert os.listdir() == ["a.EXR"]
     header, raw = read_exr("a.EXR")

@@ -38,17 +38,19 @@ def test_counts_and_colours_follow_the_documented_arithmetic():
 
 
 @pytest.mark.parametrize(
-    "size", ["-W 1 -H 1", "-W 800 -H 600", "-W 1920 -H 1080", "-W 3 -H 4099", "-W 70001 -H 2"]
+    ("width", "height", "limit"),
+    # Only a limit of over 512 takes more than one launch for a band.
+    [(1, 1, 1024), (800, 600, 600), (1920, 1080, 40), (3, 4099, 1024), (70001, 2, 600)],
 )
-def test_float_verifies_at_any_size(size):
-    verdict = report("mandelbrot -x -0.5 -y 0.3 -xs 3 --precision float -e", size)["verification"]
-    width, height = size.split()[1::2]
-    assert (verdict["checked"], verdict["wrong"]) == (int(width) * int(height), 0)
+def test_float_verifies_at_any_size(width, height, limit):
+    view = f"-x -0.5 -y 0.3 -xs 3 -W {width} -H {height} --max-iterations {limit}"
+    verdict = report("mandelbrot --precision float -e", view)["verification"]
+    assert (verdict["checked"], verdict["wrong"]) == (width * height, 0)
 
 
-@pytest.mark.parametrize("cap", [1, 31, 33, 257, 5003])
-def test_no_cap_is_overshot(cap):
-    assert counts(VALLEY, "-W 90 -H 50 -e --max-iterations", cap).max() == cap
+@pytest.mark.parametrize("limit", [1, 31, 33, 257, 5003])
+def test_no_iteration_limit_is_overshot(limit):
+    assert counts(VALLEY, "-W 90 -H 50 -e --max-iterations", limit).max() == limit
 
 
 def test_shortcuts_change_no_count():

@@ -33,7 +33,7 @@ def test_a_palette_has_no_bands(palette):
     assert np.ptp(colours, axis=0).max() > 30
 
 
-def test_automatic_cap_and_colours_suit_the_view():
+def test_automatic_limit_and_colours_suit_the_view():
     view = "-x -0.743643887037151 -y 0.13182590420533 -xs 1e-11 -W 90 -H 40"
     found = counts(view, "--max-iterations auto --palette ocean -o a.png")
     scene = scene_of("a.png")
@@ -69,7 +69,7 @@ def test_an_output_named_as_another_format_is_refused(flags):
 
 
 @pytest.mark.parametrize("output", ["-o a.png", "--counts a.npy"])
-def test_an_all_black_picture_suggests_a_higher_cap(output):
+def test_an_all_black_picture_suggests_a_higher_limit(output):
     deep = f"mandelbrot -y 1 -xs 1e-100 -W 9 -H 5 {output} --max-iterations"
     assert "--max-iterations auto" in run(deep, "100").stderr
     assert run(deep, "1000").stderr == ""

@@ -75,21 +75,22 @@ def test_find_minibrot_is_the_commands():
     assert clproof.find_minibrot(x=-0.1, size=0.01) is None
 
 
-def test_progress_rises_to_the_height_on_the_callers_thread():
-    calls = []
+def test_progress_rises_to_the_end_on_the_callers_thread():
+    calls = {}
     clproof.mandelbrot(
-        width=2000, height=1500, progress=lambda *rows: calls.append((*rows, threading.get_ident()))
+        width=2000, height=1500, progress=lambda now: calls.update({now: threading.get_ident()})
     )
-    assert calls == sorted(set(calls))
-    assert calls[-1][0] == 1500
-    assert {call[1:] for call in calls} == {(1500, threading.get_ident())}
+    fractions = [now.fraction for now in calls]
+    assert fractions == sorted(fractions)
+    assert list(calls)[-1] == clproof.Progress("Rendering", 1, "1500 of 1500 rows")
+    assert set(calls.values()) == {threading.get_ident()}
 
 
 def test_an_exception_from_progress_cancels_the_picture():
     calls = []
 
-    def stop(done, total):
-        calls.append(done / total)
+    def stop(now):
+        calls.append(now.fraction)
         raise InterruptedError
 
     with pytest.raises(InterruptedError):

@@ -209,7 +209,7 @@ def test_undo_takes_back_a_whole_drag_and_a_new_move_ends_redo(window):
 @pytest.mark.parametrize(
     "window", ["-x -0.743643887037151 -y 0.13182590420533 -xs 1 -W 120 -H 80"], indirect=True
 )
-def test_the_cap_and_colours_follow_the_depth(window):
+def test_the_limit_and_colours_follow_the_depth(window):
     assert window.view()["--max-iterations"] == "1024"
     for _ in range(3):
         window.send("key --repeat 12 plus")
@@ -278,7 +278,7 @@ def test_a_save_can_be_cancelled_and_undo_keeps_the_scale_after_a_resize(window)
 
 
 @pytest.mark.parametrize("window", [f"{DATA}/stored/picture.png"], indirect=True)
-def test_a_png_keeps_its_cap_and_scale_until_they_are_let_go(window):
+def test_a_png_keeps_its_limit_and_scale_until_they_are_let_go(window):
     stored = window.view()
     assert (
         int(stored["--max-iterations"]) == scene_of(DATA / "stored/picture.png")["max_iterations"]
