@@ -2,8 +2,8 @@
 
 #include "core/runtime/program_file.hpp"
 #include "kernels/fingerprint.hpp"
-#include "kernels/kernel_run.hpp"
-#include "kernels/space.hpp"
+#include "kernels/worker/kernel_run.hpp"
+#include "kernels/expressions/space.hpp"
 
 namespace clproof {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/base/input_file.hpp"
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
-#include "kernels/space.hpp"
+#include "kernels/expressions/space.hpp"
 
 namespace clproof {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/formats/optional_json.hpp"
 #include "core/runtime/features.hpp"
 #include "harness/workers/messages.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <filesystem>
 #include <optional>

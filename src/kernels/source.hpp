@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/runtime/includes.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <string>
 

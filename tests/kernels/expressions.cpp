@@ -1,6 +1,6 @@
 #include <clproof/error.hpp>
 #include <clproof/fill.hpp>
-#include "kernels/calculator.hpp"
+#include "kernels/expressions/evaluator.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

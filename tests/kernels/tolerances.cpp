@@ -1,7 +1,7 @@
 #include <clproof/compare.hpp>
 #include "harness/plan/allowed.hpp"
 #include "harness/plan/ulp_scale.hpp"
-#include "kernels/bounds.hpp"
+#include "kernels/worker/bounds.hpp"
 
 #include <gtest/gtest.h>
 

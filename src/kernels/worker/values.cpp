@@ -1,4 +1,4 @@
-#include "kernels/values.hpp"
+#include "kernels/worker/values.hpp"
 
 #include <clproof/error.hpp>
 #include <clproof/fill.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/binding.hpp"
+#include "kernels/worker/binding.hpp"
 
 #include <memory>
 #include <vector>

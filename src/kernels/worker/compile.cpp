@@ -1,4 +1,4 @@
-#include "kernels/compile.hpp"
+#include "kernels/worker/compile.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <toml++/toml.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "harness/tune/space.hpp"
-#include "kernels/calculator.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/expressions/evaluator.hpp"
+#include "kernels/description/description.hpp"
 
 namespace clproof {
 

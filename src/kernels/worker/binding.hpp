@@ -1,9 +1,9 @@
 #pragma once
 
 #include "harness/plan/plan.hpp"
-#include "kernels/calculator.hpp"
-#include "kernels/compile.hpp"
-#include "kernels/values.hpp"
+#include "kernels/expressions/evaluator.hpp"
+#include "kernels/worker/compile.hpp"
+#include "kernels/worker/values.hpp"
 
 #include <functional>
 #include <map>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "harness/check/test_context.hpp"
-#include "kernels/binding.hpp"
-#include "kernels/cache_flusher.hpp"
+#include "kernels/worker/binding.hpp"
+#include "kernels/worker/cache_flusher.hpp"
 #include "kernels/fingerprint.hpp"
-#include "kernels/reference.hpp"
+#include "kernels/worker/reference.hpp"
 #include "kernels/request.hpp"
 
 #include <filesystem>

@@ -1,11 +1,11 @@
-#include "kernels/kernel_run.hpp"
+#include "kernels/worker/kernel_run.hpp"
 
 #include "core/base/text.hpp"
 #include "harness/plan/allowed.hpp"
-#include "kernels/bounds.hpp"
-#include "kernels/scratch_use.hpp"
-#include "kernels/space.hpp"
-#include "kernels/vacuous.hpp"
+#include "kernels/worker/bounds.hpp"
+#include "kernels/worker/undeclared_scratch.hpp"
+#include "kernels/expressions/space.hpp"
+#include "kernels/worker/vacuous.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "kernels/space.hpp"
+#include "kernels/expressions/space.hpp"
 
 #include <fmt/format.h>
 

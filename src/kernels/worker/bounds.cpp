@@ -1,8 +1,8 @@
-#include "kernels/bounds.hpp"
+#include "kernels/worker/bounds.hpp"
 
 #include "harness/measure/largest_errors.hpp"
 #include "harness/plan/ulp_scale.hpp"
-#include "kernels/values.hpp"
+#include "kernels/worker/values.hpp"
 
 #include <fmt/format.h>
 

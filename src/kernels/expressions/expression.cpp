@@ -1,4 +1,4 @@
-#include "kernels/expression.hpp"
+#include "kernels/expressions/expression.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

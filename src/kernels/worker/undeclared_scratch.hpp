@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/plan/executor.hpp"
-#include "kernels/binding.hpp"
+#include "kernels/worker/binding.hpp"
 
 #include <map>
 #include <memory>

@@ -1,4 +1,4 @@
-#include "kernels/space.hpp"
+#include "kernels/expressions/space.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "kernels/number.hpp"
+#include "kernels/expressions/number.hpp"
 
 #include "core/base/text.hpp"
 

@@ -1,8 +1,8 @@
 #include "harness/plan/allowed.hpp"
-#include "kernels/bounds.hpp"
-#include "kernels/rounding.hpp"
-#include "kernels/space.hpp"
-#include "kernels/values.hpp"
+#include "kernels/worker/bounds.hpp"
+#include "kernels/worker/rounding.hpp"
+#include "kernels/expressions/space.hpp"
+#include "kernels/worker/values.hpp"
 
 #include <clproof/fill.hpp>
 

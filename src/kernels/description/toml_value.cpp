@@ -1,4 +1,4 @@
-#include "kernels/toml_table.hpp"
+#include "kernels/description/toml_value.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

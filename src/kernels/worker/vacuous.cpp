@@ -1,7 +1,7 @@
-#include "kernels/vacuous.hpp"
+#include "kernels/worker/vacuous.hpp"
 
 #include "harness/plan/allowed.hpp"
-#include "kernels/bounds.hpp"
+#include "kernels/worker/bounds.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
-#include "kernels/reference.hpp"
+#include "kernels/worker/reference.hpp"
 
 #include <clproof/fill.hpp>
 #include "core/base/text.hpp"
 #include "core/formats/npy.hpp"
-#include "kernels/binding.hpp"
-#include "kernels/compile.hpp"
-#include "kernels/space.hpp"
-#include "kernels/vacuous.hpp"
+#include "kernels/worker/binding.hpp"
+#include "kernels/worker/compile.hpp"
+#include "kernels/expressions/space.hpp"
+#include "kernels/worker/vacuous.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "kernels/binding.hpp"
+#include "kernels/worker/binding.hpp"
 
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/group_size.hpp"
 #include "core/runtime/program_file.hpp"
-#include "kernels/bounds.hpp"
+#include "kernels/worker/bounds.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 #include "kernels/catalogue.hpp"
-#include "kernels/kernel_run.hpp"
+#include "kernels/worker/kernel_run.hpp"
 
 namespace clproof {
 namespace {

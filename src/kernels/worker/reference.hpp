@@ -1,9 +1,9 @@
 #pragma once
 
 #include "harness/check/test_context.hpp"
-#include "kernels/fillers.hpp"
+#include "kernels/worker/fill_patterns.hpp"
 #include "kernels/request.hpp"
-#include "kernels/rounding.hpp"
+#include "kernels/worker/rounding.hpp"
 #include "kernels/source.hpp"
 
 #include <filesystem>

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/kernel.hpp>
-#include "kernels/expression.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/expressions/expression.hpp"
+#include "kernels/description/description.hpp"
 
 #include <map>
 #include <string>

@@ -1,4 +1,4 @@
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
@@ -6,7 +6,7 @@
 #include "core/formats/toml_file.hpp"
 #include "core/runtime/includes.hpp"
 #include "core/runtime/program_file.hpp"
-#include "kernels/toml_table.hpp"
+#include "kernels/description/toml_value.hpp"
 
 #include <fmt/format.h>
 

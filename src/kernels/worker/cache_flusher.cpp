@@ -1,4 +1,4 @@
-#include "kernels/cache_flusher.hpp"
+#include "kernels/worker/cache_flusher.hpp"
 
 #include "core/runtime/calls.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernels/scratch_use.hpp"
+#include "kernels/worker/undeclared_scratch.hpp"
 
 #include <fmt/core.h>
 

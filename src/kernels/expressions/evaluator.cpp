@@ -1,4 +1,4 @@
-#include "kernels/calculator.hpp"
+#include "kernels/expressions/evaluator.hpp"
 
 #include "core/base/text.hpp"
 #include "core/runtime/group_size.hpp"

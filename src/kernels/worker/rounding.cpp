@@ -1,8 +1,8 @@
-#include "kernels/rounding.hpp"
+#include "kernels/worker/rounding.hpp"
 
 #include <clproof/fill.hpp>
-#include "kernels/bounds.hpp"
-#include "kernels/values.hpp"
+#include "kernels/worker/bounds.hpp"
+#include "kernels/worker/values.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/plan/array.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <cstdint>
 #include <functional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/plan/plan.hpp"
-#include "kernels/kernel_file.hpp"
+#include "kernels/description/description.hpp"
 
 #include <span>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/number.hpp"
+#include "kernels/expressions/number.hpp"
 
 #include <functional>
 #include <string>
