@@ -10,7 +10,7 @@ set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_
 target_compile_options(nanobind-static PRIVATE -w)
 
 if(SKBUILD)
-  # `check` runs the command, because a driver's crash must not take the interpreter with it.
+  # Workers are processes of the command, because a driver's crash must not take the interpreter with it.
   install(TARGETS _core clproof_cli DESTINATION clproof)
   install(PROGRAMS launcher.py RENAME clproof DESTINATION ${SKBUILD_SCRIPTS_DIR})
   install(DIRECTORY ../docs ../examples DESTINATION ${SKBUILD_DATA_DIR}/share/doc/clproof

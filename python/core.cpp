@@ -1,6 +1,7 @@
 // The compiled half of the Python package. Its Python half shapes and checks the arguments.
 
 #include <clproof/clproof.hpp>
+#include "checking.hpp"
 #include "gil.hpp"
 #include "mandelbrot.hpp"
 #include "pricing.hpp"
@@ -46,6 +47,8 @@ void define_module(nb::module_& module) {
           std::rethrow_exception(thrown);
         } catch (const InputError& refusal) {
           PyErr_SetObject(static_cast<PyObject*>(type), python_text(refusal.what()).ptr());
+        } catch (const OutputError& refusal) {
+          PyErr_SetObject(static_cast<PyObject*>(type), python_text(refusal.what()).ptr());
         }
       },
       input.ptr());
@@ -54,6 +57,8 @@ void define_module(nb::module_& module) {
   module.attr("version") = version();
   options::define_pricing(module);
   define_mandelbrot(module);
+  kernels::define_checking(module);
+  kernels::define_kernel(module);
   module.def("devices", describe_devices);
 }
 

@@ -32,12 +32,12 @@ class BenchCommand {
   }
 
   Exit run() {
-    const std::vector<ChosenKernel> kernels =
+    const std::vector<kernels::ChosenKernel> kernels =
         kernel_flags_.take_files(patterns_, flags_.build.flags);
     request_.peaks = report::all_products().benchmarks;
     if (kernels.empty() || !patterns_.empty())
       request_.benchmarks = select_benchmarks(request_.peaks, patterns_);
-    for (const ChosenKernel& kernel : kernels) request_.benchmarks.push_back(benchmark_of(kernel));
+    for (const kernels::ChosenKernel& kernel : kernels) request_.benchmarks.push_back(benchmark_of(kernel));
     request_.worker_command = worker_command();
     request_.build = flags_.build;
     Report report("bench", flags_);

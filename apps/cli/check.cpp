@@ -131,17 +131,12 @@ class CheckCommand {
 
   void choose_cases() {
     const std::string& flags = flags_.build.flags;
-    for (const ChosenKernel& kernel :
+    for (const kernels::ChosenKernel& kernel :
          kernel_flags_.take_files(selection_.patterns, flags, !request_.journal.empty()))
-      selection_.own.push_back(case_of(kernel, flags));
+      selection_.own.push_back(case_of(kernel));
     const std::vector<SuiteEntry>& suites = report::all_products().suites;
     request_.cases = select_cases(selection_, suites);
-    if (!duration_) return;
-    const FurtherCases further(selection_, suites);
-    if (further.empty())
-      throw InputError(
-          "--duration is for generated kernels, and none is chosen; add 'generated/*'");
-    request_.search = {further, *duration_};
+    if (duration_) request_.search = {FurtherCases(selection_, suites), *duration_};
   }
 
   Exit list(Report& report) const {

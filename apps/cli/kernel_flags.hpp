@@ -4,6 +4,7 @@
 #include "kernels/request.hpp"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,12 +19,13 @@ class KernelFlags {
   /// Takes the kernel files out of `patterns`. Throws InputError if a flag needs one and there is
   /// none, or if an output would replace a file that they read. If the command `resumes` from a
   /// journal, it warns of those whose results cannot be reused.
-  std::vector<ChosenKernel> take_files(std::vector<std::string>& patterns,
+  std::vector<kernels::ChosenKernel> take_files(std::vector<std::string>& patterns,
                                        const std::string& compiler_flags,
                                        bool resumes = false) const;
 
  private:
-  KernelRequest common_;
+  KernelOptions options_;
+  std::optional<DeviceAddress> reference_device_;
   std::shared_ptr<CommandFiles> files_;
 };
 

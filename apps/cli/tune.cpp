@@ -47,7 +47,7 @@ class TuneCommand {
   }
 
   Exit run() {
-    const std::vector<ChosenKernel> kernels =
+    const std::vector<kernels::ChosenKernel> kernels =
         kernel_flags_.take_files(patterns_, flags_.build.flags, !request_.journal.empty());
     const bool tunes_workloads = kernels.empty() || !patterns_.empty();
     if (kernels.empty() && jobs_) throw InputError("--jobs is only for kernel files; name one");
@@ -69,8 +69,8 @@ class TuneCommand {
       std::vector<Tunable> tunables;
       if (tunes_workloads)
         tunables = select_tunables(report::all_products().tunables_for(device.info()), patterns_);
-      for (const ChosenKernel& kernel : kernels)
-        tunables.push_back(tunable_of(kernel, request_.flags));
+      for (const kernels::ChosenKernel& kernel : kernels)
+        tunables.push_back(tunable_of(kernel));
       report.add_tested_device(device);
       for (const Tunable& tunable : tunables) {
         if (!interrupt.stop().stop_requested())

@@ -5,7 +5,6 @@
 #include <clproof/timing.hpp>
 #include "common/console.hpp"
 #include "common/signals.hpp"
-#include "core/base/environment.hpp"
 #include "core/base/memory_limit.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/temporary_folder.hpp"
@@ -14,7 +13,6 @@
 
 #include <fcntl.h>
 #include <malloc.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,17 +35,6 @@ void occupy_closed_descriptors() {
         std::pair(STDERR_FILENO, O_WRONLY)}) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", mode);
   }
-}
-
-// Python names itself here, because it cannot safely run code between its fork and exec.
-void die_with_parent() {
-  constexpr const char* variable = "CLPROOF_PARENT";
-  const std::optional<pid_t> parent = parse_number<pid_t>(environment(variable));
-  if (!parent) return;
-  // Workers have another parent. No other thread reads the environment yet.
-  unsetenv(variable);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != *parent) static_cast<void>(std::raise(SIGKILL));
 }
 
 // How the command's messages name an option of a library call.
@@ -122,7 +109,6 @@ Exit worse_of(Exit first, Exit second) {
 }
 
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
-  die_with_parent();
   occupy_closed_descriptors();
   configure_memory();
   return static_cast<int>(run_guarded(

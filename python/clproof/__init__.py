@@ -1,7 +1,7 @@
 """Verified OpenCL: option pricing, the Mandelbrot set, the driver, and your own kernels."""
 
 from clproof._books import Book, BookWarning, read_book, read_chain
-from clproof._checking import Case, CheckReport, check
+from clproof._checking import Benchmark, BenchReport, Case, CheckReport, bench, check
 from clproof._core import Error, InputError, UnavailableError
 from clproof._core import version as __version__
 from clproof._devices import Device, devices
@@ -12,6 +12,8 @@ from clproof._running import Interrupted, Progress
 
 __all__ = [
     "GREEKS",
+    "BenchReport",
+    "Benchmark",
     "Book",
     "BookWarning",
     "Case",
@@ -29,6 +31,7 @@ __all__ = [
     "Tuning",
     "UnavailableError",
     "__version__",
+    "bench",
     "check",
     "devices",
     "find_minibrot",

@@ -1,26 +1,34 @@
-"""The driver check."""
+"""Testing a driver, and measuring a device."""
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
-from clproof._command import report_of
+from clproof import _core
 from clproof._devices import Device
+from clproof._running import ProgressCallback, address_of, unless_interrupted
+
+Setting = int | float | str
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Case:
     name: str
     status: str
-    """pass, advisory, fail, crash, timeout, error, flaky, internal or skip."""
+    """One of pass, advisory, fail, crash, timeout, error, flaky, internal and skip."""
     detail: str
     expected: bool
+    """Whether the file of known failures excuses it."""
     max_ulp: float | None = None
     allowed_ulp: float | None = None
     build_log: str = ""
     """The compiler's log, if the program did not build."""
     beyond_known: str | None = None
     """How the failure exceeds the known failure of this case, if there is one."""
+    reproducer: Path | None = None
+    """The folder of a C program that shows the failure, if one was asked for."""
 
     @property
     def passed(self) -> bool:
@@ -42,35 +50,115 @@ class CheckReport:
 
     @property
     def failures(self) -> list[Case]:
-        """Those that were not expected."""
+        """The failures that were not expected."""
         return [c for c in self.cases if not (c.passed or c.expected or c.status == "skip")]
 
 
-def case_of(entry: dict[str, Any]) -> Case:
-    return Case(
-        entry["name"],
-        entry["status"],
-        entry.get("detail", ""),
-        "expected" in entry,
-        entry.get("max_ulp"),
-        entry.get("allowed_ulp"),
-        entry.get("build_log", ""),
-        entry.get("beyond_known"),
-    )
+@dataclass(frozen=True)
+class Benchmark:
+    """Only a benchmark that passed has a rate and a time."""
+
+    name: str
+    status: str
+    detail: str
+    unit: str | None = None
+    per_second: float | None = None
+    """The rate, in that unit."""
+    seconds: float | None = None
+    """The median time of one run."""
+    spread: float | None = None
+    """The interquartile range, over the median."""
+    samples: int = 0
+    flops_per_second: float | None = None
+    bytes_per_second: float | None = None
+    """Only a kernel file has these two rates."""
+    ceiling: str | None = None
+    """The peak that limits it on the roofline."""
+    share: float | None = None
+    """The fraction of that peak that it reaches."""
+
+
+@dataclass(frozen=True)
+class BenchReport:
+    passed: bool
+    """Whether something was measured, and every result was verified."""
+    benchmarks: list[Benchmark]
+    """The chosen benchmarks, after the peaks that they are compared with."""
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def setting_texts(settings: Mapping[str, Setting] | None) -> dict[str, str]:
+    return {name: str(value) for name, value in (settings or {}).items()}
 
 
 def check(
-    *patterns: str | os.PathLike[str],
-    expect: str | os.PathLike[str] | None = None,
+    *patterns: FilePath,
+    expect: FilePath | None = None,
     device: Device | None = None,
     quick: bool = False,
+    exclude: str | Iterable[str] = (),
+    exhaustive: bool = False,
+    shard: tuple[int, int] = (1, 1),
+    seed: int | None = None,
+    duration: float | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    resume: FilePath | None = None,
+    reproducers: FilePath | None = None,
+    compiler_flags: str = "",
+    settings: Mapping[str, Setting] | None = None,
+    reference_device: Device | None = None,
+    progress: ProgressCallback | None = None,
 ) -> CheckReport:
     """Runs the cases that match any of the globs, or all; with `quick`, a sample of them.
 
-    A path is a kernel file, or a folder of them. `expect` is a file of known failures.
+    A path is a kernel file, or a folder of them. `expect` is a file of known failures. The other
+    keywords are the flags of `clproof check`: `shard=(1, 4)` is `--shard 1/4`, and `settings` is
+    `--set`.
     """
-    flags = ["--quick"] if quick else []
-    if expect is not None:
-        flags.append(f"--expect={os.fspath(expect)}")
-    report = report_of("check", flags, [os.fspath(each) for each in patterns], device)
-    return CheckReport(report["passed"], [case_of(entry) for entry in report["cases"]])
+    options = _core.Options.of(
+        device=address_of(device),
+        reference_device=address_of(reference_device, "reference_device"),
+        settings=setting_texts(settings),
+        timeout=timeout,
+        compiler_flags=compiler_flags,
+        jobs=jobs,
+        resume=resume,
+        seed=seed,
+    )
+    excluded = [exclude] if isinstance(exclude, str) else list(exclude)
+    passed, cases, interrupted = _core.check(
+        patterns, options, excluded, quick, exhaustive, shard, duration, expect, reproducers, progress
+    )
+    return unless_interrupted(CheckReport(passed, [Case(**each) for each in cases]), interrupted)
+
+
+def bench(
+    *patterns: FilePath,
+    device: Device | None = None,
+    scale: float = 1,
+    timeout: float | None = None,
+    compiler_flags: str = "",
+    settings: Mapping[str, Setting] | None = None,
+    cold_cache: bool = False,
+    reference_device: Device | None = None,
+    progress: ProgressCallback | None = None,
+) -> BenchReport:
+    """Verifies and times the benchmarks that match any of the globs, or all.
+
+    A path is a kernel file, or a folder of them, and only those use `settings`, `cold_cache` and
+    `reference_device`. `scale` multiplies the size of each built-in problem.
+    """
+    options = _core.Options.of(
+        device=address_of(device),
+        reference_device=address_of(reference_device, "reference_device"),
+        settings=setting_texts(settings),
+        timeout=timeout,
+        compiler_flags=compiler_flags,
+        cold_cache=cold_cache,
+    )
+    passed, results, interrupted = _core.bench(patterns, options, scale, progress)
+    report = BenchReport(passed, [Benchmark(**each) for each in results])
+    return unless_interrupted(report, interrupted)

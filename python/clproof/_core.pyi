@@ -1,4 +1,6 @@
 from collections.abc import Callable, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,61 @@ class InputError(Error, ValueError): ...
 def devices(
     all: bool, fp64: bool, /
 ) -> list[tuple[int, int, str, bytes, bytes, int, int, bool, bytes, bytes, str, str]]: ...
+
+_Path = str | PathLike[str]
+_Fields = dict[str, Any]
+_Progress = Callable[[Any], object] | None
+
+class Options:
+    @staticmethod
+    def of(
+        device: tuple[int, int] | None = None,
+        reference_device: tuple[int, int] | None = None,
+        settings: dict[str, str] = ...,
+        timeout: float | None = None,
+        compiler_flags: str = "",
+        cold_cache: bool = False,
+        budget: float | None = None,
+        evaluations: int | None = None,
+        jobs: int | None = None,
+        resume: _Path | None = None,
+        seed: int | None = None,
+    ) -> Options: ...
+
+# The last item that each long call gives is whether Ctrl-C stopped it.
+def check(
+    patterns: Sequence[_Path],
+    options: Options,
+    exclude: Sequence[str],
+    quick: bool,
+    exhaustive: bool,
+    shard: tuple[int, int],
+    duration: float | None,
+    expect: _Path | None,
+    reproducers: _Path | None,
+    progress: _Progress,
+) -> tuple[bool, list[_Fields], bool]: ...
+def bench(
+    patterns: Sequence[_Path], options: Options, scale: float, progress: _Progress
+) -> tuple[bool, list[_Fields], bool]: ...
+
+class Description:
+    @staticmethod
+    def of(
+        keys: dict[str, Any],
+        key_names: dict[str, str],
+        folder: _Path,
+        array_folder: _Path,
+        allows: Callable[[dict[str, str]], bool] | None,
+        /,
+    ) -> Description: ...
+    def save(self, folder: _Path, /) -> Path: ...
+    def run(self, options: Options, folder: _Path, /) -> tuple[list[str], bool]: ...
+    def check(self, options: Options, progress: _Progress, /) -> tuple[_Fields, bool]: ...
+    def bench(self, options: Options, progress: _Progress, /) -> tuple[_Fields, bool]: ...
+    def tune(
+        self, options: Options, progress: _Progress, /
+    ) -> tuple[list[tuple[dict[str, str], _Fields]], int | None, str, bool]: ...
 
 _Signs = NDArray[np.int8]
 

@@ -1,39 +1,42 @@
-"""Verifying, timing and tuning a kernel of your own."""
+"""Running, verifying, timing and tuning a kernel of your own."""
 
-import inspect
-import os
-import re
+import contextlib
+import dataclasses
+import math
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clproof import _core
-from clproof._checking import Case, case_of
-from clproof._command import report_of
+from clproof._checking import Case, FilePath, Setting, setting_texts
 from clproof._devices import Device
-from clproof._kernel_file import write_kernel_file
+from clproof._kernel_keys import Arguments, joint_constraint, plain_value, setting_of
+from clproof._running import ProgressCallback, address_of, unless_interrupted
 
 Size = int | str
-Setting = int | float | str
+Constraint = str | Callable[..., object]
+
+_KEYWORDS = {"code": "source", "kernel": "name", "global": "global_size", "local": "local_size"}
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
-    """The median."""
+    """The median time of one run."""
     spread: float
     """The interquartile range, over the median."""
     samples: int
     flops_per_second: float | None
     bytes_per_second: float | None
     ceiling: str | None
-    """What limits the kernel on the roofline."""
+    """The peak that limits the kernel on the roofline."""
     share: float | None
-    """Of that ceiling."""
+    """The fraction of that peak that the kernel reaches."""
     detail: str
     """What the outputs were compared with, if no values were given for them."""
 
@@ -42,73 +45,11 @@ class Timing:
 class Tuning:
     best: dict[str, Setting]
     seconds: float
+    """The best one's time. It is NaN if Ctrl-C came before any candidate had passed."""
     candidates: list[dict[str, Any]]
     """A row for each: its parameters, and status, seconds, spread and detail."""
     detail: str
     """What the outputs were compared with, if no values were given for them."""
-
-
-def _entry(value: Any) -> Any:
-    """An argument as a kernel file has it."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if not hasattr(value, "__array__"):
-        return value
-    array = np.asarray(value)
-    return {"file": array} if array.ndim > 0 or array.dtype.names else array[()]
-
-
-def _known_value(name: str, value: Any) -> Any:
-    """For the reference. It is a copy, in case that works in place."""
-    if isinstance(value, Mapping):
-        value = value.get("file", value.get("values"))
-        if value is None or isinstance(value, str):
-            raise TypeError(f"the reference takes {name}, so give that as an array")
-    is_array = isinstance(value, list | tuple) or (hasattr(value, "__array__") and np.ndim(value))
-    return np.array(value) if is_array else value
-
-
-def _add_expected(
-    entries: dict[str, Any], reference: Callable[..., Any], arguments: Mapping[str, Any]
-) -> None:
-    wanted = inspect.signature(reference).parameters
-    everything = any(each.kind == each.VAR_KEYWORD for each in wanted.values())
-    names = [name for name in arguments if everything or name in wanted]
-    results = reference(**{name: _known_value(name, arguments[name]) for name in names})
-    if not isinstance(results, Mapping) or not results:
-        raise TypeError('the reference must return the outputs by name, such as {"y": 2 * x}')
-    for name, values in results.items():
-        entry = entries.get(name, {})
-        if isinstance(entry, list | tuple):
-            entry = {"values": entry}
-        if not isinstance(entry, dict):
-            raise TypeError(f"the reference returns {name}, which is not a buffer")
-        array = np.asarray(values)
-        is_repeated = array.ndim == 0 and bool(entry) and not array.dtype.names
-        entries[name] = entry | {"expect": array[()] if is_repeated else array}
-
-
-def _holds_records(entry: Mapping[str, Any]) -> bool:
-    expected = entry.get("expect")
-    return isinstance(expected, np.ndarray) and bool(expected.dtype.names) and "type" not in entry
-
-
-def _options(options: str | None, code: str) -> str | None:
-    """The kernel file is not in the current folder, which is where the caller's paths start."""
-
-    def with_absolute_folder(match: re.Match[str]) -> str:
-        return '-I "{}"'.format(os.path.abspath(match[1].strip("\"'")))
-
-    text = re.sub(r"""(?<!\S)-I\s*("[^"]*"|'[^']*'|\S+)""", with_absolute_folder, options or "")
-    return (f'{text} -I "{os.getcwd()}"' if "include" in code else text).strip() or None
-
-
-def _flags(**values: Any) -> list[str]:
-    return [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
-        for name, value in values.items()
-        if value is not None and value is not False
-    ]
 
 
 class Kernel:
@@ -117,12 +58,13 @@ class Kernel:
     `source` is OpenCL C, or the path of a file of it. Sizes may be expressions in the parameters.
     `arguments` has numbers, NumPy arrays, or dictionaries of a kernel file's keys. `reference`
     takes any of them by name, and returns the expected outputs by name. The tolerances apply to
-    every output that has none of its own.
+    every output that has none of its own. A constraint is an expression, or a function that takes
+    any of the parameters by name.
     """
 
     def __init__(
         self,
-        source: str | os.PathLike[str],
+        source: FilePath,
         name: str,
         global_size: Size | Sequence[Size],
         local_size: Size | Sequence[Size] | None = None,
@@ -133,74 +75,89 @@ class Kernel:
         relative: float | None = None,
         ulps: float | None = None,
         parameters: Mapping[str, Iterable[Setting]] | None = None,
-        constraints: Sequence[str] | None = None,
+        constraints: Constraint | Sequence[Constraint] | None = None,
         options: str | None = None,
         flops: float | str | None = None,
         bytes: float | str | None = None,
     ) -> None:
         if not name.isidentifier():
             raise ValueError(f"{name!r} is not a kernel's name")
-        entries = {key: _entry(value) for key, value in arguments.items()}
-        if reference is not None:
-            _add_expected(entries, reference, arguments)
-        bounds = {"absolute": absolute, "relative": relative, "ulps": ulps}
-        bounds = {key: bound for key, bound in bounds.items() if bound is not None}
-        tables = [entry for entry in entries.values() if isinstance(entry, dict)]
-        outputs = [entry for entry in tables if "expect" in entry or entry.get("output")]
-        if bounds and not outputs:
-            raise ValueError('a tolerance needs a reference, or an argument with "output": True')
-        for entry in outputs:
-            if not entry.keys() & {"absolute", "relative", "ulps"} and not _holds_records(entry):
-                entry.update(bounds)
-
-        is_code = isinstance(source, str) and "{" in source
         self._name = name
+        self._folder = Path.cwd()
+        self._arguments = Arguments(arguments)
+        if reference is not None:
+            self._arguments.expect_from(reference, arguments)
+        bounds = {"absolute": absolute, "relative": relative, "ulps": ulps}
+        self._arguments.add_tolerances({key: b for key, b in bounds.items() if b is not None})
+        self._parameters: dict[str, Sequence[Setting]] = {
+            key: [values] if isinstance(values, str) else list(values)
+            for key, values in (parameters or {}).items()
+        }
+        if isinstance(constraints, str) or callable(constraints):
+            constraints = [constraints]
+        functions = [each for each in constraints or () if callable(each)]
+        self._allows = joint_constraint(functions, self._parameters) if functions else None
+        is_code = isinstance(source, str) and "{" in source
         self._keys: dict[str, Any] = {
             "version": 1,
-            "code" if is_code else "source": source if is_code else os.path.abspath(source),
+            "code" if is_code else "source": source,
             "kernel": name,
-            "options": _options(options, str(source) if is_code else ""),
+            "options": options,
             "global": global_size,
             "local": local_size,
             "flops": flops,
             "bytes": bytes,
-            "constraints": constraints,
-            "arguments": entries,
-            "parameters": {
-                key: [values] if isinstance(values, str) else list(values)
-                for key, values in (parameters or {}).items()
-            },
+            "constraints": [each for each in constraints or () if not callable(each)],
+            "parameters": self._parameters,
         }
 
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Writes it as a kernel file, with its arrays, and gives that file's path."""
-        keys = dict(self._keys)
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        if "code" in keys:
-            keys["source"] = f"{self._name}.cl"
-            Path(folder, keys["source"]).write_text(keys.pop("code"), encoding="utf-8")
-        return write_kernel_file(Path(folder), self._name, keys)
+    def _description(self, array_folder: Path) -> _core.Description:
+        keys = self._keys | {"arguments": self._arguments.with_arrays_saved(array_folder, self._name)}
+        return _core.Description.of(
+            {
+                key: plain_value(value, _KEYWORDS.get(key, key))
+                for key, value in keys.items()
+                if value is not None
+            },
+            _KEYWORDS | self._arguments.key_names,
+            self._folder,
+            array_folder,
+            self._allows,
+        )
 
-    def _report(
-        self,
-        command: str,
-        settings: Mapping[str, Setting] | None,
-        device: Device | None,
-        reference_device: Device | None,
-        **flags: Any,
-    ) -> Any:
-        words = _flags(**flags)
-        words += [f"--set={key}={value}" for key, value in (settings or {}).items()]
-        if reference_device is not None:
-            words.append(f"--reference-device={reference_device.platform}:{reference_device.index}")
+    @contextlib.contextmanager
+    def _described(self) -> Iterator[_core.Description]:
+        """Workers read the arrays from files, which last as long as the call."""
         with tempfile.TemporaryDirectory() as folder:
-            try:
-                return report_of(command, words, [str(self.save(folder))], device)
-            except _core.InputError as error:
-                # The caller has never seen the file, so its name and lines would mean nothing.
-                message = re.sub(r"^'.*?[.]toml'(, line \d+,|:) ", "", str(error))
-                message = re.sub(r"'[^']*[.]npy' holds", "the array holds", message)
-                raise _core.InputError(message) from None
+            yield self._description(Path(folder).absolute())
+
+    def save(self, folder: FilePath) -> Path:
+        """Writes it as a kernel file, with its arrays, and gives that file's path."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        return self._description(Path(folder).absolute()).save(folder)
+
+    def run(
+        self,
+        settings: Mapping[str, Setting] | None = None,
+        *,
+        device: Device | None = None,
+        timeout: float | None = None,
+        seed: int | None = None,
+    ) -> dict[str, NDArray[Any]]:
+        """Runs it once, and gives its outputs by name. They are not verified.
+
+        It raises Error if the kernel does not build, crashes, hangs, or writes outside its outputs.
+        """
+        options = _core.Options.of(
+            device=address_of(device), settings=setting_texts(settings), timeout=timeout, seed=seed
+        )
+        with self._described() as description, tempfile.TemporaryDirectory() as folder:
+            names, interrupted = description.run(options, folder)
+            outputs = {
+                name: self._arguments.shaped_as_given(name, np.load(Path(folder, f"{name}.npy")))
+                for name in names
+            }
+        return unless_interrupted(outputs, interrupted)
 
     def check(
         self,
@@ -209,10 +166,20 @@ class Kernel:
         device: Device | None = None,
         reference_device: Device | None = None,
         timeout: float | None = None,
+        seed: int | None = None,
+        progress: ProgressCallback | None = None,
     ) -> Case:
         """Verifies it, with the parameters' first values unless `settings` has others."""
-        report = self._report("check", settings, device, reference_device, timeout=timeout)
-        return case_of(report["cases"][0])
+        options = _core.Options.of(
+            device=address_of(device),
+            reference_device=address_of(reference_device, "reference_device"),
+            settings=setting_texts(settings),
+            timeout=timeout,
+            seed=seed,
+        )
+        with self._described() as description:
+            fields, interrupted = description.check(options, progress)
+        return unless_interrupted(Case(**fields), interrupted)
 
     def bench(
         self,
@@ -222,21 +189,22 @@ class Kernel:
         device: Device | None = None,
         reference_device: Device | None = None,
         timeout: float | None = None,
+        progress: ProgressCallback | None = None,
     ) -> Timing:
         """Verifies and times it. A wrong kernel has no time, so that raises Error."""
-        entry = self._report(
-            "bench", settings, device, reference_device, cold_cache=cold_cache, timeout=timeout
-        )["benchmarks"][-1]
-        if entry["status"] != "pass":
-            raise _core.Error(entry["detail"])
-        optional = ["flops_per_second", "bytes_per_second", "ceiling", "share"]
-        return Timing(
-            entry["seconds"],
-            entry["spread"],
-            entry["samples"],
-            detail=entry.get("detail", ""),
-            **{key: entry.get(key) for key in optional},
+        options = _core.Options.of(
+            device=address_of(device),
+            reference_device=address_of(reference_device, "reference_device"),
+            settings=setting_texts(settings),
+            timeout=timeout,
+            cold_cache=cold_cache,
         )
+        with self._described() as description:
+            fields, interrupted = description.bench(options, progress)
+        if fields["status"] != "pass":
+            raise KeyboardInterrupt() if interrupted else _core.Error(fields["detail"])
+        timing: dict[str, Any] = {f.name: fields.get(f.name) for f in dataclasses.fields(Timing)}
+        return unless_interrupted(Timing(**timing), interrupted)
 
     def tune(
         self,
@@ -244,37 +212,40 @@ class Kernel:
         *,
         budget: float | None = None,
         evaluations: int | None = None,
-        resume: str | os.PathLike[str] | None = None,
+        resume: FilePath | None = None,
         cold_cache: bool = False,
         device: Device | None = None,
         reference_device: Device | None = None,
         timeout: float | None = None,
+        jobs: int | None = None,
+        progress: ProgressCallback | None = None,
     ) -> Tuning:
         """Finds the fastest parameters that are right, or raises Error if none is.
 
         It tries them all, unless it has a `budget` in seconds or a number of `evaluations`.
         """
-        found = self._report(
-            "tune",
-            settings,
-            device,
-            reference_device,
+        options = _core.Options.of(
+            device=address_of(device),
+            reference_device=address_of(reference_device, "reference_device"),
+            settings=setting_texts(settings),
+            timeout=timeout,
+            cold_cache=cold_cache,
             budget=budget,
             evaluations=evaluations,
-            resume=resume and os.fspath(resume),
-            cold_cache=cold_cache,
-            timeout=timeout,
-        )["workloads"][0]
-        rows = [
-            each["settings"]
-            | {
-                "status": each["status"],
-                "seconds": each.get("seconds"),
-                "spread": each.get("spread"),
-                "detail": each.get("rejected", ""),
-            }
-            for each in found["candidates"]
-        ]
-        if "best" not in found:
-            raise _core.Error(found.get("detail") or f"no candidate passed: {rows[0]['detail']}")
-        return Tuning(found["best"], found["seconds"], rows, found.get("detail", ""))
+            jobs=jobs,
+            resume=resume,
+        )
+        with self._described() as description:
+            candidates, best, detail, interrupted = description.tune(options, progress)
+        if best is None and not interrupted:
+            raise _core.Error(detail)
+        rows = [self._settings_of(macros) | fields for macros, fields in candidates]
+        if best is None:
+            tuning = Tuning({}, math.nan, rows, detail)
+        else:
+            macros, fields = candidates[best]
+            tuning = Tuning(self._settings_of(macros), fields["seconds"], rows, detail)
+        return unless_interrupted(tuning, interrupted)
+
+    def _settings_of(self, macros: Mapping[str, str]) -> dict[str, Any]:
+        return {name: setting_of(macros[name]) for name in self._parameters}

@@ -1,27 +1,29 @@
 #pragma once
 
-#include <clproof/error.hpp>
 #include "kernels/request.hpp"
-#include "kernels/source.hpp"
 
 #include <filesystem>
 #include <map>
 #include <string>
 
-// A result may be reused only for the same work, so the work must not change while it runs.
+// A journal's result may be reused only for the same work, so the work has a hash, and must not
+// change while it runs. Stored journals hold these hashes, so they must stay as they are.
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// Ties the request to the files as they are now, and gives a hash of all that a result depends on,
-/// other than the device and the parameters' values. No path is part of it. If the headers cannot
-/// be listed, no two hashes are the same.
-std::string pin_request(KernelRequest& request, const KernelFile& file, const std::string& flags);
+/// A hash of the description, and of its code, headers and data as they are now.
+std::string digest_of_contents(const KernelDescription& description, const KernelSource& source);
 
-/// In a worker: proves that what it reads is what a request was tied to.
+/// A hash of all that a result depends on, other than the device and the parameters' values. The
+/// request must have its `contents_digest`. No path is part of the hash. If the headers cannot be
+/// listed, no two hashes are the same.
+std::string fingerprint_of(const KernelRequest& request, const KernelSource& source);
+
+/// Proves that the files that a worker reads are those that a request's `contents_digest` is of.
 class PinnedFiles {
  public:
-  /// Throws UnusableKernel if the files have changed since `pin_request`.
-  PinnedFiles(const KernelRequest& request, const KernelFile& file, const KernelSource& source);
+  /// Throws UnusableKernel if they are not.
+  PinnedFiles(const KernelRequest& request, const KernelSource& source);
 
   /// Headers and data are read again for each build, so call this after each.
   void require_unchanged() const;
@@ -30,4 +32,4 @@ class PinnedFiles {
   std::map<std::filesystem::path, std::filesystem::file_time_type> times_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -1,16 +1,19 @@
-#include "kernels/request.hpp"
+#include "kernels/kernel_files.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/file_identity.hpp"
+#include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
-#include "kernels/expressions/space.hpp"
+#include "kernels/description/kernel_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 bool is_toml(const std::filesystem::path& path) { return extension_of(path) == ".toml"; }
@@ -52,68 +55,33 @@ std::string case_name_of(std::filesystem::path path) {
   std::replace_if(
       name.begin(), name.end(),
       [](char c) { return std::string_view(" ,#*?[]\\").find(c) != std::string_view::npos; }, '_');
-  return std::string(kernel_prefix) + name;
+  return "kernel/" + name;
 }
 
-// Reads every formula, so that a mistake in one is found before anything runs.
-void require_sound_formulas(const KernelFile& file, const Macros& fixed) {
-  Calculator calculator(file);
-  for (const auto& [name, value] : fixed) {
-    if (calculator.variable(name) != nullptr && !parse_number<double>(value)) {
-      throw InputError(
-          fmt::format("--set: {} must be a number, as it is in {}", name, file.call.place.file));
-    }
-  }
-  calculator.set(default_macros(file, fixed));
-  const auto read = [&](const std::vector<Formula>& formulas) {
-    for (const Formula& formula : formulas) calculator.expression(formula);
-  };
-  for (const KernelCall* call : {&file.call, file.reference ? &*file.reference : &file.call}) {
-    read(call->global);
-    read(call->local);
-  }
-  for (const auto& [name, entry] : file.arguments) {
-    read(entry.lanes);
-    if (entry.size) calculator.expression(*entry.size);
-  }
-  for (const auto* work : {&file.bytes, &file.flops}) {
-    if (!*work) continue;
-    const long double amount = calculator.value(**work).rounded();
-    if (!std::isfinite(amount) || amount <= 0) (*work)->place.refuse("it must be more than 0");
-  }
-}
+struct FoundFile {
+  std::filesystem::path path;
+  std::string case_name;
+};
 
-}  // namespace
-
-// CBOR, because a path need not be UTF-8.
-std::string KernelRequest::definition() const {
-  std::string bytes;
-  nlohmann::json::to_cbor(*this, bytes);
-  return bytes;
-}
-
-KernelRequest KernelRequest::of(const std::string& definition) {
-  return nlohmann::json::from_cbor(definition);
-}
-
-std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
-                                            const KernelRequest& common) {
-  std::vector<ChosenKernel> chosen;
-  std::set<std::filesystem::path> seen;
+// A file is named by its path within the folder that the user gave, or else by its whole path.
+void make_names_distinct(std::vector<FoundFile>& files) {
   std::map<std::string, std::size_t> uses;
-  std::set<std::string> used_parameters;
+  for (const FoundFile& file : files) ++uses[file.case_name];
+  std::set<std::string> names;
+  for (FoundFile& file : files) {
+    if (uses[file.case_name] > 1) file.case_name = case_name_of(file.path);
+    if (!names.insert(file.case_name).second)
+      throw InputError(
+          fmt::format("two kernel files would both be called {}; rename one", file.case_name));
+  }
+}
+
+std::vector<FoundFile> take_paths(std::vector<std::string>& patterns) {
+  std::vector<FoundFile> files;
+  std::set<std::filesystem::path> seen;
   const auto add = [&](const std::filesystem::path& path, const std::filesystem::path& name) {
-    if (!seen.insert(absolute(path).lexically_normal()).second) return;
-    const KernelRequest request{path, {}, common.reference_device, common.cold_cache};
-    ChosenKernel kernel{case_name_of(name), request, read_kernel_file(path)};
-    for (const Parameter& parameter : kernel.file.parameters) {
-      if (const auto found = common.fixed.find(parameter.name); found != common.fixed.end())
-        kernel.request.fixed.insert(*found);
-      used_parameters.insert(parameter.name);
-    }
-    require_sound_formulas(kernel.file, kernel.request.fixed);
-    ++uses[kernel.name];
-    chosen.push_back(std::move(kernel));
+    if (seen.insert(absolute(path).lexically_normal()).second)
+      files.push_back({path, case_name_of(name)});
   };
   for (const std::string& word : std::exchange(patterns, {})) {
     const std::filesystem::path path = word;
@@ -129,22 +97,33 @@ std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
       patterns.push_back(word);
     }
   }
-  std::set<std::string> names;
-  for (ChosenKernel& kernel : chosen) {
-    if (uses[kernel.name] > 1) kernel.name = case_name_of(kernel.request.path);
-    if (!names.insert(kernel.name).second)
-      throw InputError(
-          fmt::format("two kernel files would both be called {}; rename one", kernel.name));
+  make_names_distinct(files);
+  return files;
+}
+
+}  // namespace
+
+std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
+                                            const KernelOptions& options) {
+  std::vector<ChosenKernel> chosen;
+  Macros unused = options.settings;
+  for (const auto& [path, name] : take_paths(patterns)) {
+    chosen.push_back(choose_kernel(name, read_kernel_file(path), options));
+    chosen.back().file = path;
+    for (const auto& [parameter, value] : chosen.back().settings) unused.erase(parameter);
   }
-  for (const auto& [name, value] : common.fixed) {
-    if (!used_parameters.contains(name))
-      throw InputError(fmt::format("--set: no chosen kernel file has a parameter {}", quote(name)));
+  if (!unused.empty()) {
+    throw OptionError("", "settings",
+                      ": no chosen kernel file has a parameter " + quote(unused.begin()->first));
   }
   return chosen;
 }
 
-Requirements requirements_of(const KernelFile& file) {
-  return {.extensions = fmt::format("{}", fmt::join(file.extensions, " "))};
+std::vector<std::filesystem::path> inputs_of(const ChosenKernel& kernel) {
+  std::vector<std::filesystem::path> paths = kernel.description().data_files();
+  paths.push_back(kernel.description().code.path);
+  paths.insert(paths.end(), kernel.source.headers.files.begin(), kernel.source.headers.files.end());
+  return paths;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

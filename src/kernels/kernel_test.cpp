@@ -4,68 +4,91 @@
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/npy.hpp"
-#include "core/runtime/includes.hpp"
 #include "core/runtime/signature.hpp"
-#include "kernels/command.hpp"
+#include "kernels/calls.hpp"
+#include "kernels/description/kernel_file.hpp"
+#include "kernels/description/keys.hpp"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
-#include <sstream>
+#include <cmath>
 
 namespace clproof {
 
 struct KernelTest::State {
+  /// Puts a value in the table under a dotted key.
   template <class T>
   void put(const std::string& key, T&& value) {
+    constexpr std::size_t max_depth = 4;
     const std::vector<std::string> parts = split(key, ".");
-    constexpr std::size_t deepest = 4;
-    if (parts.empty() || parts.size() > deepest)
+    if (parts.empty() || parts.size() > max_depth)
       throw InputError(quote(key) + " is not a key of a kernel file");
-    toml::table* inner = &table;
+    toml::table* table = &keys;
     for (std::size_t depth = 0; depth + 1 < parts.size(); ++depth) {
-      inner = inner->emplace<toml::table>(parts[depth]).first->second.as_table();
-      if (inner == nullptr)
+      table = table->emplace<toml::table>(parts[depth]).first->second.as_table();
+      if (table == nullptr)
         throw InputError(
             fmt::format("cannot set {}, because {} has a value", quote(key), quote(parts[depth])));
     }
-    inner->insert_or_assign(parts.back(), std::forward<T>(value));
+    table->insert_or_assign(parts.back(), std::forward<T>(value));
+    key_names.erase(key);
+  }
+
+  kernels::KernelDescription describe() const {
+    kernels::KeyOrigin origin{.folder = std::filesystem::current_path(), .key_names = key_names};
+    if (array_folder) origin.array_folder = array_folder->path();
+    kernels::KernelDescription description = kernels::describe_kernel(keys, origin);
+    description.constraint_functions = constraint_functions;
+    return description;
   }
 
   std::string kernel;
-  std::string source;
-  toml::table table;
-  /// By file name.
-  std::map<std::string, NpyArray> arrays;
+  toml::table keys;
+  std::map<std::string, std::string> key_names;
+  std::vector<std::function<bool(const Macros&)>> constraint_functions;
+  /// Workers read the arrays from files, so the only copy is kept there.
+  std::optional<TemporaryFolder> array_folder;
 };
 
 namespace {
 
-KernelResult result_of(const nlohmann::json& json, bool timed) {
-  KernelResult result{json.at("status"), json.value("detail", json.value("rejected", ""))};
-  if (timed && result.passed())
-    result.time = {json.at("seconds"), json.at("spread"), json.at("samples")};
-  const nlohmann::json settings = json.value("settings", nlohmann::json::object());
-  for (const auto& [name, value] : settings.items())
-    result.parameters[name] = value.is_string() ? value.get<std::string>() : value.dump();
-  return result;
+Observer observer_of(const Control& control) {
+  Observer observer{control.stop};
+  if (!control.progress) return observer;
+  observer.on_progress = [&control](const Progress& progress) {
+    constexpr std::uint64_t total = 1000;
+    control.progress(std::llround(progress.fraction * total), total);
+  };
+  return observer;
 }
 
-nlohmann::json report_on(const KernelTest& test, const std::string& command,
-                         const KernelTest::Flags& flags) {
-  const TemporaryFolder folder;
-  return run_on_kernel_file(command, test.save(folder.path()), flags);
-}
+std::string status_text(ResultStatus status) { return std::string(name_of(status)); }
 
 }  // namespace
 
-KernelTest::KernelTest(const std::string& source, const std::string& kernel, Values global,
-                       Values local)
-    : state_(std::make_unique<State>(State{kernel, source})) {
+std::int64_t ParameterValues::operator[](const std::string& name) const {
+  if (const auto whole = parse_number<std::int64_t>(text(name))) return *whole;
+  throw InputError(fmt::format("the parameter {} is {}, which is not an integer", name, text(name)));
+}
+
+double ParameterValues::number(const std::string& name) const {
+  if (const auto real = parse_number<double>(text(name))) return *real;
+  throw InputError(fmt::format("the parameter {} is {}, which is not a number", name, text(name)));
+}
+
+const std::string& ParameterValues::text(const std::string& name) const {
+  const auto found = values_->find(name);
+  if (found == values_->end()) throw InputError("the kernel has no parameter " + quote(name));
+  return found->second;
+}
+
+KernelTest::KernelTest(const std::string& source, const std::string& kernel, const Values& global,
+                       const Values& local)
+    : state_(std::make_unique<State>()) {
   if (!is_identifier(kernel)) throw InputError(quote(kernel) + " is not a kernel's name");
-  set("version", 1).set("kernel", kernel).set("source", kernel + ".cl").set("global", global);
-  if (local.size() > 0) set("local", local);
+  state_->kernel = kernel;
+  set("version", 1).set("kernel", kernel).set("code", source).set("global", global);
+  if (!local.items.empty()) set("local", local);
 }
 
 KernelTest::KernelTest(KernelTest&& other) noexcept = default;
@@ -77,73 +100,72 @@ KernelTest& KernelTest::set(const std::string& key, const Value& value) {
   return *this;
 }
 
-KernelTest& KernelTest::set(const std::string& key, Values list) {
+KernelTest& KernelTest::set(const std::string& key, const Values& list) {
   toml::array items;
-  for (const Value& value : list)
+  for (const Value& value : list.items)
     std::visit([&](const auto& held) { items.push_back(held); }, value.held);
   state_->put(key, std::move(items));
   return *this;
 }
 
-KernelTest& KernelTest::add_array(const std::string& argument, const char* key, HostType type,
+KernelTest& KernelTest::constraint(std::function<bool(const ParameterValues&)> allows) {
+  state_->constraint_functions.emplace_back([allows = std::move(allows)](const Macros& macros) {
+    return allows(ParameterValues(macros));
+  });
+  return *this;
+}
+
+KernelTest& KernelTest::add_array(const std::string& name, HostType type,
                                   std::span<const std::byte> bytes, const Tolerance* tolerance) {
-  if (!is_identifier(argument)) throw InputError(quote(argument) + " is not an argument's name");
-  const std::string file =
-      fmt::format("{}.{}{}.npy", state_->kernel, argument, tolerance == nullptr ? "" : ".expected");
-  state_->arrays[file] = {
-      .type = type.number == HostType::Number::none ? ScalarType::uint8 : scalar_type_of(type),
-      .bytes = {bytes.begin(), bytes.end()}};
-  const std::string prefix = "arguments." + argument + '.';
-  if (tolerance != nullptr)
-    set(prefix + "absolute", tolerance->absolute)
-        .set(prefix + "relative", tolerance->relative)
-        .set(prefix + "ulps", tolerance->ulps);
-  return set(prefix + key, file);
+  if (!is_identifier(name)) throw InputError(quote(name) + " is not an argument's name");
+  const bool is_input = tolerance == nullptr;
+  const TemporaryFolder& folder =
+      state_->array_folder ? *state_->array_folder : state_->array_folder.emplace();
+  const std::filesystem::path path =
+      folder.path() / fmt::format("{}.{}{}.npy", state_->kernel, name, is_input ? "" : ".expected");
+  write_npy(path, type.number == HostType::Number::none ? ScalarType::uint8 : scalar_type_of(type),
+            bytes);
+  const auto put = [&](const char* field, const Value& value) {
+    const std::string key = fmt::format("arguments.{}.{}", name, field);
+    set(key, value);
+    state_->key_names[key] = fmt::format("{}(\"{}\")", is_input ? "input" : "expect", name);
+  };
+  put(is_input ? "file" : "expect", path.string());
+  if (is_input) return *this;
+  put("absolute", tolerance->absolute);
+  put("relative", tolerance->relative);
+  put("ulps", tolerance->ulps);
+  return *this;
 }
 
 std::filesystem::path KernelTest::save(const std::filesystem::path& folder) const {
-  make_folder(folder);
-  write_file(folder / (state_->kernel + ".cl"), state_->source);
-  for (const auto& [name, array] : state_->arrays)
-    write_npy(folder / name, array.type.value(), array.bytes);
-  // The caller's paths start from the current folder, and a kernel file's from its own.
-  toml::table table = state_->table;
-  if (may_include_headers(state_->source)) {
-    CompilerOptions options;
-    std::string given = table["options"].value_or("");
-    if (const toml::array* items = table["options"].as_array()) {
-      for (const toml::node& item : *items) given += item.value_or(std::string()) + ' ';
-    }
-    options.add(given + " -I .");
-    table.insert_or_assign("options", options.text());
-  }
-  std::ostringstream text;
-  text << table << '\n';
-  std::filesystem::path path = folder / (state_->kernel + ".toml");
-  write_file(path, text.str());
-  return path;
+  return kernels::write_kernel_file(state_->describe(), folder);
 }
 
-KernelResult KernelTest::check(const Flags& flags) const {
-  return result_of(report_on(*this, "check", flags).at("cases").at(0), false);
+KernelResult KernelTest::check(const KernelOptions& options, const Control& control) const {
+  const CaseResult result = kernels::check_kernel(state_->describe(), options, observer_of(control));
+  return {status_text(result.status), result.detail};
 }
 
-KernelResult KernelTest::bench(const Flags& flags) const {
-  return result_of(report_on(*this, "bench", flags).at("benchmarks").back(), true);
+KernelResult KernelTest::bench(const KernelOptions& options, const Control& control) const {
+  const Measurement result =
+      kernels::bench_kernel(state_->describe(), options, {}, observer_of(control));
+  return {status_text(result.status), result.detail, result.passed() ? result.samples : Samples()};
 }
 
-std::vector<KernelResult> KernelTest::tune(const Flags& flags) const {
-  const nlohmann::json tuning = report_on(*this, "tune", flags).at("workloads").at(0);
+std::vector<KernelResult> KernelTest::tune(const KernelOptions& options,
+                                           const Control& control) const {
+  const TuneResults run = kernels::tune_kernel(state_->describe(), options, observer_of(control));
+  if (run.candidates.empty() && run.interrupted) throw Cancelled();
+  if (run.candidates.empty()) return {{status_text(run.status), run.detail}};
   std::vector<KernelResult> results;
-  for (const nlohmann::json& candidate : tuning.value("candidates", nlohmann::json::array())) {
-    if (results.emplace_back(result_of(candidate, true)).passed())
-      results.back().detail = tuning.value("detail", "");
+  for (const std::size_t index : run.ranking()) {
+    const Candidate& passed = run.candidates[index];
+    results.push_back({status_text(passed.status), run.detail, passed.samples, passed.macros});
   }
-  if (results.empty()) results.push_back(result_of(tuning, false));
-  std::stable_sort(results.begin(), results.end(),
-                   [](const KernelResult& a, const KernelResult& b) {
-                     return a.passed() && (!b.passed() || a.time.median < b.time.median);
-                   });
+  for (const Candidate& each : run.candidates) {
+    if (!each.passed()) results.push_back({status_text(each.status), each.detail, {}, each.macros});
+  }
   return results;
 }
 

@@ -1,54 +1,58 @@
 #pragma once
 
-#include "core/formats/optional_json.hpp"
-#include "core/runtime/features.hpp"
+#include <clproof/kernel_test.hpp>
 #include "harness/workers/messages.hpp"
 #include "kernels/description/description.hpp"
+#include "kernels/source.hpp"
 
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// What a worker needs to run a kernel file.
+/// All that a worker needs to run a kernel. A worker evaluates no constraint, because one may be a
+/// function in the caller's process.
 struct KernelRequest {
-  bool operator==(const KernelRequest&) const = default;
-  /// To and from the text that a case, a benchmark or a tunable carries.
+  /// The bytes that a case, a benchmark or a tunable carries to its workers.
   std::string definition() const;
   static KernelRequest of(const std::string& definition);
 
-  std::string path;
-  /// Values that replace those of some parameters.
-  Macros fixed;
-  /// Where to compute the outputs that the file does not give.
+  /// The values of the parameters at one of the `reference_points`.
+  Macros reference_macros(std::size_t index) const;
+
+  KernelDescription description;
+  /// The values of the parameters for `check` and `bench`.
+  Macros macros;
+  /// The first combinations that meet the constraints, whatever the settings. The reference takes
+  /// the first that it can launch. It is empty if no reference is needed.
+  std::vector<Space::Point> reference_points;
+  /// Where to compute the outputs that have no expected values.
   std::optional<DeviceAddress> reference_device;
   /// Whether to empty the device's caches before each timed run.
   bool cold_cache = false;
-  /// From `pin_request`: a hash of the files. If it is not empty, a worker refuses any others.
-  std::string contents;
-  /// False once the reference has crashed or hung on moved inputs.
-  bool may_move_inputs = true;
+  /// Optional: a hash of the code, headers and data. A worker refuses to run any others.
+  std::string contents_digest;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, path, fixed, reference_device, cold_cache,
-                                   contents, may_move_inputs)
-
-inline constexpr std::string_view kernel_prefix = "kernel/";
-
+/// A kernel with the choices of one run.
 struct ChosenKernel {
-  /// Such as "kernel/blas/gemm".
+  const KernelDescription& description() const { return request.description; }
+
+  /// The name in reports, such as "kernel/blas/gemm".
   std::string name;
   KernelRequest request;
-  KernelFile file;
+  /// The parameters that the user holds fixed.
+  Macros settings;
+  KernelSource source;
+  /// The kernel file, if it came from one.
+  std::filesystem::path file;
 };
 
-/// Takes the paths of kernel files, and of folders that hold some, out of `patterns`, and reads
-/// them. Each request is `common` with its own path. Throws InputError for a mistake in any.
-std::vector<ChosenKernel> take_kernel_files(std::vector<std::string>& patterns,
-                                            const KernelRequest& common);
+/// Takes those of the options' settings that are this kernel's. Throws InputError for a mistake in
+/// them, or in any of the kernel's expressions.
+ChosenKernel choose_kernel(std::string name, KernelDescription description,
+                           const KernelOptions& options);
 
-Requirements requirements_of(const KernelFile& file);
-
-}  // namespace clproof
+}  // namespace clproof::kernels

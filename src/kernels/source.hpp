@@ -5,16 +5,16 @@
 
 #include <string>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// What a driver is given to compile for a kernel file.
+/// The text and options that a driver is given to compile, and the headers that those may read.
 struct KernelSource {
   /// `flags` are the compiler options of the whole run, whose -I folders are searched too.
-  KernelSource(const KernelFile& file, const std::string& flags);
+  KernelSource(const KernelDescription& description, const std::string& flags);
 
   std::string text;
   std::string options;
   Headers headers;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -7,7 +7,7 @@
 #include "harness/bench/baseline.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/expectations.hpp"
-#include "kernels/request.hpp"
+#include "kernels/kernel_files.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/limits.hpp"
@@ -71,7 +71,7 @@ int read_as_every_format(std::string_view bytes) {
   attempt("a.npy", read_npy);
   attempt("a.toml", [](const auto& path) {
     std::vector<std::string> words{path};
-    take_kernel_files(words, {});
+    kernels::take_kernel_files(words, {});
   });
   return taken;
 }

@@ -1,7 +1,6 @@
 #include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
 #include "kernels/worker/rounding.hpp"
-#include "kernels/expressions/space.hpp"
 #include "kernels/worker/values.hpp"
 
 #include <clproof/fill.hpp>
@@ -11,7 +10,7 @@
 #include <cmath>
 #include <set>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 // Every half is tried, against the definitions in the manual.
@@ -68,12 +67,12 @@ TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
     return Array(sums);
   };
   const Array reference = sums_of(terms, false);
-  const InputMoves moves = InputMoves::of({terms});
-  RoundingEstimate estimate(reference, ScalarType::float32, moves);
+  const Perturbation perturbation = Perturbation::of({terms});
+  RoundingEstimate estimate(reference, ScalarType::float32, perturbation);
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    estimate.add_small(sums_of(moves.moved_a_little(terms, seed, 1), false),
-                       sums_of(moves.moved_a_little(terms, seed, -1), false));
-    estimate.add_large(sums_of(moves.moved_further(terms, ~seed), false));
+    estimate.add_small(sums_of(perturbation.perturb_slightly(terms, seed, 1), false),
+                       sums_of(perturbation.perturb_slightly(terms, seed, -1), false));
+    estimate.add_large(sums_of(perturbation.perturb_further(terms, ~seed), false));
   }
   const Array other = sums_of(terms, true);
   const std::vector<double> allowances = estimate.allowances();
@@ -84,16 +83,16 @@ TEST(Rounding, ExplainsAnotherOrderOfASumButNotALostTerm) {
 }
 
 TEST(Rounding, AJumpOrASmallValueEarnsNoAllowanceFromOthers) {
-  const InputMoves moves = InputMoves::of({std::vector{1.0}});
-  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e30}, ScalarType::float64, moves);
+  const Perturbation perturbation = Perturbation::of({std::vector{1.0}});
+  RoundingEstimate estimate(std::vector{5.0, 1e-30, 1e30}, ScalarType::float64, perturbation);
   const auto after = [](double move) {
     return std::vector{0.0, 1e-30 * (1 - move), 1e30 * (1 - move)};
   };
-  estimate.add_small(after(moves.small), after(-moves.small));
-  estimate.add_large(after(moves.large));
+  estimate.add_small(after(perturbation.small), after(-perturbation.small));
+  estimate.add_large(after(perturbation.large));
   using testing::Lt;
   EXPECT_THAT(estimate.allowances(), testing::ElementsAre(0, Lt(1e-43), Lt(1e17)));
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 using testing::HasSubstr;
@@ -115,30 +115,30 @@ TEST(Expressions, HaveTheDocumentedForms) {
     EXPECT_THROW(evaluated(mistake), InputError) << mistake;
 }
 
-KernelFile file_with(const std::vector<std::pair<std::string, std::string>>& arguments) {
-  KernelFile file;
-  file.parameters = {{"G", {"3", "5"}}};
-  for (const auto& [name, text] : arguments) file.arguments[name].lanes = {{.text = text}};
-  return file;
+KernelDescription description_with(const std::vector<std::pair<std::string, std::string>>& arguments) {
+  KernelDescription description;
+  description.parameters = {{"G", {"3", "5"}}};
+  for (const auto& [name, text] : arguments) description.arguments[name].lanes = {{.text = text}};
+  return description;
 }
 
 TEST(Expressions, DoNotDependOnTheOrderOfKeys) {
   std::vector<std::string> names{"a", "b", "c", "d"};
   do {
-    const KernelFile file = file_with({{names[0], "2 * G"},
+    const KernelDescription description = description_with({{names[0], "2 * G"},
                                        {names[1], "2 * " + names[0]},
                                        {names[2], names[0] + " + " + names[1]},
                                        {names[3], names[2] + " * " + names[1]}});
-    Calculator calculator(file);
+    ExpressionEvaluator evaluator(description);
     for (const int g : {3, 5}) {
-      calculator.set({{"G", std::to_string(g)}});
-      ASSERT_EQ(calculator.count(file.arguments.at(names[3]).lanes[0]), 24 * g * g);
+      evaluator.set({{"G", std::to_string(g)}});
+      ASSERT_EQ(evaluator.count(description.arguments.at(names[3]).lanes[0]), 24 * g * g);
     }
   } while (std::next_permutation(names.begin(), names.end()));
-  const KernelFile circle = file_with({{"a", "G + b"}, {"b", "a"}});
-  EXPECT_THAT([&] { const Calculator calculator(circle); },
+  const KernelDescription circle = description_with({{"a", "G + b"}, {"b", "a"}});
+  EXPECT_THAT([&] { const ExpressionEvaluator evaluator(circle); },
               ThrowsMessage<InputError>(HasSubstr("a needs b needs a")));
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::kernels

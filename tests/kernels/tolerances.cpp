@@ -9,7 +9,7 @@
 #include <cmath>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 // A KernelTest judges its outputs by `allowed_by`. The values on both sides of each end are tried.
@@ -52,4 +52,4 @@ TEST(Tolerances, GiveOneVerdictInCompareAndInAKernelTest) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::kernels

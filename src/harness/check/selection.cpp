@@ -180,6 +180,8 @@ FurtherCases::FurtherCases(const Selection& selection, std::span<const SuiteEntr
     if (number_in(info.name) > number_in(last.name)) last = info;
     by_number.emplace(number_in(info.name).value(), series);
   }
+  if (series_.empty())
+    throw OptionError("", "duration", " is for generated kernels, and none is chosen; add 'generated/*'");
   for (const auto& [number, series] : by_number) turns_.push_back(series);
 }
 

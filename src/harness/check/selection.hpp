@@ -32,9 +32,9 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
 /// The numbered cases that follow those of a selection, for a search that goes on.
 class FurtherCases {
  public:
+  /// Throws InputError if the selection has no numbered case.
   FurtherCases(const Selection& selection, std::span<const SuiteEntry> suites);
 
-  bool empty() const { return series_.empty(); }
   /// Each series keeps its share of them, and each shard gets other ones.
   std::vector<CaseInfo> next(std::size_t count);
 

@@ -1,51 +1,61 @@
 #pragma once
 
-#include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "core/runtime/compiler_options.hpp"
 #include "harness/tune/candidate.hpp"
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
-// A kernel file as it was written. docs/kernels/kernel-files.md defines each key.
+// A user's kernel with its launch, its arguments and what it should compute. Kernel files, C++ and
+// Python all give one of these. docs/kernels/kernel-files.md defines each key.
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// Where something stands in a kernel file.
-struct Place {
-  /// Such as "'scale.toml', line 9, arguments.x: ".
+/// Where the user wrote something, for messages.
+struct KeyLocation {
+  /// The start of a message, such as "'scale.toml', line 9, arguments.x: " or "global_size: ".
   std::string prefix() const;
   /// Throws InputError.
   [[noreturn]] void refuse(std::string_view problem) const;
-  InvalidCandidate invalid(const std::string& why) const {
-    return {prefix() + why, key + ": " + why};
+  InvalidCandidate invalid(const std::string& problem) const {
+    return {prefix() + problem, key + ": " + problem};
   }
 
+  /// The kernel file's name, in quotes. It is empty for a call from a program.
   std::string file;
   std::size_t line = 0;
+  /// The key, or the name of the call's argument. It is empty for the description as a whole.
   std::string key;
 };
 
-/// A number, or an expression that gives one. A long double holds every long, ulong and double.
+/// A description's numbers are long doubles, which hold every long, ulong and double. This gives
+/// one back as the first of those types that holds it exactly.
+std::variant<std::int64_t, std::uint64_t, double> narrowed(long double number);
+
+/// A number, or an expression that gives one.
 struct Formula {
-  Place place;
+  KeyLocation location;
   std::string text;
   std::optional<long double> number;
 };
 
-/// Values from a .npy file or a list. One `repeated` value stands for all.
+/// Values from a .npy file or from a list.
 struct ValueSource {
-  Place place;
+  KeyLocation location;
   std::filesystem::path file;
   std::vector<long double> list;
+  /// Whether the list's one value fills the whole buffer.
   bool repeated = false;
+  /// Whether the file only carries a caller's array to the workers.
+  bool is_temporary = false;
 };
 
 /// A value passes if it is within any one of these.
@@ -55,33 +65,33 @@ struct ErrorBounds {
   double ulps = 0;
 };
 
-struct ArgumentEntry {
-  struct Random {
-    Place place;
-    std::optional<long double> low;
-    std::optional<long double> high;
-  };
+struct RandomValues {
+  KeyLocation location;
+  std::optional<long double> low;
+  std::optional<long double> high;
+};
 
+struct ArgumentDescription {
   bool has_contents() const { return initial || random; }
 
-  Place place;
+  KeyLocation location;
   /// A scalar, or a vector's lanes. A list of numbers is also in `initial`.
   std::vector<Formula> lanes;
   std::optional<Formula> size;
   std::optional<ValueSource> initial;
-  std::optional<Random> random;
+  std::optional<RandomValues> random;
   std::optional<ValueSource> expect;
   std::optional<ErrorBounds> bounds;
-  /// What to take a struct or void pointer's memory as.
+  /// The scalar type to treat the memory of a struct or void pointer as.
   std::string type;
   bool output = false;
   bool scratch = false;
 };
 
-/// A kernel and its launch.
+/// A kernel's name and its launch.
 struct KernelCall {
   std::string kernel;
-  Place place;
+  KeyLocation location;
   std::vector<Formula> global;
   std::vector<Formula> local;
 };
@@ -89,38 +99,39 @@ struct KernelCall {
 /// OpenCL C, and where it was written.
 struct KernelCode {
   std::string text;
+  /// The .cl file, or the kernel file for inline code. It is empty for a program's string.
   std::filesystem::path path;
-  /// Whether it is in the kernel file itself.
+  /// Whether the text is not a file of its own.
   bool is_inline = false;
   std::size_t first_line = 1;
 };
 
-struct KernelFile {
+struct KernelDescription {
   std::vector<std::filesystem::path> data_files() const;
+  /// Whether some output may lack expected values, so that a run of a reference must give them.
+  bool may_compute_reference() const;
+  const KernelCall& reference_call() const { return reference ? *reference : call; }
 
+  KeyLocation location;
   KernelCode code;
   CompilerOptions options;
-  Place options_place;
+  KeyLocation options_location;
   std::vector<std::string> extensions;
   KernelCall call;
   std::optional<KernelCall> reference;
-  Place arguments_place;
-  std::map<std::string, ArgumentEntry> arguments;
+  KeyLocation arguments_location;
+  std::map<std::string, ArgumentDescription> arguments;
   std::vector<Parameter> parameters;
   std::vector<Formula> constraints;
+  /// Constraints that are the caller's own functions. Workers and kernel files cannot have them.
+  std::vector<std::function<bool(const Macros&)>> constraint_functions;
   std::optional<Formula> bytes;
   std::optional<Formula> flops;
-  /// A hash of what the file says, without its code, paths, parameters and constraints.
+  /// A hash of all the above except the code, the paths, the parameters and the constraints.
   std::string digest;
 };
 
-/// Throws InputError, with the file, line and key, for any mistake that needs no compiler to find.
-KernelFile read_kernel_file(const std::filesystem::path& path);
-
-/// False for a TOML file with none of a kernel file's main keys, such as a pyproject.toml.
-bool is_meant_as_kernel_file(const std::filesystem::path& path);
-
-/// Whether it can follow "-DNAME=" among a compiler's options.
+/// Whether the text can follow "-DNAME=" among a compiler's options.
 bool is_macro_value(std::string_view text);
 
-}  // namespace clproof
+}  // namespace clproof::kernels

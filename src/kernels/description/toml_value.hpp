@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/description/description.hpp"
+#include "kernels/description/keys.hpp"
 
 #include <toml++/toml.h>
 
@@ -10,16 +10,17 @@
 #include <string_view>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// A value in a TOML file, which can say where it is when it is not what its reader wants.
+/// A value in a table of keys. Each accessor throws InputError, with the value's location, if the
+/// value has another type.
 class TomlValue {
  public:
-  TomlValue(const toml::node& node, const std::string& file, std::string key)
-      : node_(&node), place_{file, node.source().begin.line, std::move(key)} {}
+  TomlValue(const toml::node& node, const KeyOrigin& origin, std::string key)
+      : node_(&node), origin_(&origin), key_(std::move(key)) {}
 
   const toml::node& node() const { return *node_; }
-  const Place& place() const { return place_; }
+  KeyLocation location() const;
 
   std::string text() const;
   bool flag() const;
@@ -28,8 +29,9 @@ class TomlValue {
   long double number() const;
   /// A list's items. Anything else is a list of one.
   std::vector<TomlValue> items() const;
+  TomlValue item(const toml::node& node) const { return {node, *origin_, key_}; }
 
-  /// A table's entries, in the file's order.
+  /// A table's entries, in the file's order, or else by name.
   std::vector<std::pair<std::string, TomlValue>> entries() const;
   /// Refuses a table that has any other key.
   void allow_only(std::initializer_list<std::string_view> keys) const;
@@ -39,9 +41,12 @@ class TomlValue {
 
  private:
   const toml::table& table() const;
+  TomlValue member(std::string_view key, const toml::node& node) const;
 
   const toml::node* node_;
-  Place place_;
+  const KeyOrigin* origin_;
+  /// The whole dotted key.
+  std::string key_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

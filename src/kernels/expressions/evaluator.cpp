@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <set>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
-// A product of three such sizes is checked apart.
+// The limit on one size, and on the product of the global sizes.
 constexpr std::int64_t max_count = std::int64_t{1} << 48;
 
 Expression parse_formula(const Formula& formula, const VariableLookup& lookup) {
@@ -19,69 +19,69 @@ Expression parse_formula(const Formula& formula, const VariableLookup& lookup) {
   try {
     return parse_expression(formula.text, lookup);
   } catch (const InputError& error) {
-    formula.place.refuse(fmt::format("in {}, {}", quote(formula.text), error.what()));
+    formula.location.refuse(fmt::format("in {}, {}", quote(formula.text), error.what()));
   }
 }
 
 struct ScalarArgument {
   const Formula* formula;
   /// The variables that its formula names.
-  std::set<std::string> needs;
+  std::set<std::string> dependencies;
 };
 
 using ScalarArguments = std::map<std::string, ScalarArgument>;
 
-// `path` holds the arguments that are waiting for this one.
-void add_after_needs(const std::string& name, const ScalarArguments& arguments,
+// A topological sort. `path` holds the arguments that are waiting for this one.
+void add_after_dependencies(const std::string& name, const ScalarArguments& arguments,
                      std::vector<std::string>& path, std::vector<std::string>& order) {
   if (!arguments.contains(name) || std::find(order.begin(), order.end(), name) != order.end())
     return;
   if (const auto first = std::find(path.begin(), path.end(), name); first != path.end()) {
-    arguments.at(name).formula->place.refuse(fmt::format(
+    arguments.at(name).formula->location.refuse(fmt::format(
         "it depends on itself: {} needs {}", fmt::join(first, path.end(), " needs "), name));
   }
   path.push_back(name);
-  for (const std::string& need : arguments.at(name).needs)
-    add_after_needs(need, arguments, path, order);
+  for (const std::string& dependency : arguments.at(name).dependencies)
+    add_after_dependencies(dependency, arguments, path, order);
   path.pop_back();
   order.push_back(name);
 }
 
 }  // namespace
 
-Calculator::Calculator(const KernelFile& file) {
-  for (const Parameter& parameter : file.parameters) {
+ExpressionEvaluator::ExpressionEvaluator(const KernelDescription& description) {
+  for (const Parameter& parameter : description.parameters) {
     if (parameter.is_numeric()) variables_[parameter.name] = {};
   }
   ScalarArguments arguments;
-  for (const auto& [name, entry] : file.arguments) {
+  for (const auto& [name, entry] : description.arguments) {
     if (entry.lanes.size() == 1 && variables_.try_emplace(name).second)
       arguments[name] = {entry.lanes.data()};
   }
   for (auto& each : arguments) {
     ScalarArgument& argument = each.second;
     expressions_[argument.formula] = parse_formula(*argument.formula, [&](const std::string& name) {
-      argument.needs.insert(name);
+      argument.dependencies.insert(name);
       return variable(name);
     });
   }
   std::vector<std::string> path;
   std::vector<std::string> order;
-  for (const auto& [name, argument] : arguments) add_after_needs(name, arguments, path, order);
+  for (const auto& [name, argument] : arguments) add_after_dependencies(name, arguments, path, order);
   for (const std::string& name : order) {
     const ScalarArgument& argument = arguments.at(name);
     const Expression& compute = expressions_.at(argument.formula);
     variables_[name] = compute();
-    if (!argument.needs.empty()) derived_.emplace_back(&variables_[name], &compute);
+    if (!argument.dependencies.empty()) derived_.emplace_back(&variables_[name], &compute);
   }
 }
 
-Number* Calculator::variable(const std::string& parameter) {
+Number* ExpressionEvaluator::variable(const std::string& parameter) {
   const auto found = variables_.find(parameter);
   return found == variables_.end() ? nullptr : &found->second;
 }
 
-void Calculator::set(const Macros& macros) {
+void ExpressionEvaluator::set(const Macros& macros) {
   for (const auto& [name, text] : macros) {
     if (Number* number = variable(name))
       *number = Number::parse(text).value_or(Number::undefined());
@@ -89,11 +89,11 @@ void Calculator::set(const Macros& macros) {
   update();
 }
 
-void Calculator::update() {
+void ExpressionEvaluator::update() {
   for (const auto& [number, compute] : derived_) *number = (*compute)();
 }
 
-const Expression& Calculator::expression(const Formula& formula) {
+const Expression& ExpressionEvaluator::expression(const Formula& formula) {
   if (const auto found = expressions_.find(&formula); found != expressions_.end())
     return found->second;
   Expression parsed =
@@ -101,34 +101,34 @@ const Expression& Calculator::expression(const Formula& formula) {
   return expressions_[&formula] = std::move(parsed);
 }
 
-Number Calculator::value(const Formula& formula) {
+Number ExpressionEvaluator::value(const Formula& formula) {
   Number number = expression(formula)();
   if (number.is_defined() || formula.number) return number;
-  throw formula.place.invalid(
+  throw formula.location.invalid(
       quote(formula.text) +
       " has no value: it divides by zero, is too large, or gives a function a "
       "number that it does not take");
 }
 
-std::size_t Calculator::count(const Formula& formula) {
+std::size_t ExpressionEvaluator::count(const Formula& formula) {
   const Number number = value(formula);
   if (number.is_whole() && number >= Number(1) && number <= Number(max_count))
     return static_cast<std::size_t>(number.rounded());
   const std::string given = formula.number ? "it" : quote(formula.text);
-  throw formula.place.invalid(
+  throw formula.location.invalid(
       fmt::format("{} is {}, which is not a whole number from 1 to 2^48", given, number.text()));
 }
 
-Range Calculator::range(const KernelCall& call, const DeviceInfo& device) {
+Range ExpressionEvaluator::range(const KernelCall& call, const DeviceInfo& device) {
   Range range;
   long double items = 1;
   for (const Formula& size : call.global) items *= range.global.emplace_back(count(size));
-  if (items > max_count) throw call.global[0].place.invalid("that is over 2^48 work-items");
+  if (items > max_count) throw call.global[0].location.invalid("that is over 2^48 work-items");
   for (const Formula& size : call.local) range.local.push_back(count(size));
   if (const std::string problem = group_size_problem(range, device); !problem.empty()) {
-    throw call.local[0].place.invalid(problem);
+    throw call.local[0].location.invalid(problem);
   }
   return range;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

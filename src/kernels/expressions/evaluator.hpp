@@ -9,28 +9,28 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// Evaluates a kernel file's formulas exactly. Their names are the numeric parameters and the
+/// Evaluates a description's formulas exactly. Their names are the numeric parameters and the
 /// scalar arguments. A malformed formula, or arguments that depend on each other, throw InputError.
-/// The file must outlive this.
-class Calculator {
+/// The description must outlive this.
+class ExpressionEvaluator {
  public:
-  explicit Calculator(const KernelFile& file);
-  Calculator(const Calculator&) = delete;
-  Calculator& operator=(const Calculator&) = delete;
+  explicit ExpressionEvaluator(const KernelDescription& description);
+  ExpressionEvaluator(const ExpressionEvaluator&) = delete;
+  ExpressionEvaluator& operator=(const ExpressionEvaluator&) = delete;
 
   void set(const Macros& macros);
-  /// Null for a parameter whose values are not all numbers.
+  /// Where a name's value is kept. It is null for a parameter whose values are not all numbers.
   Number* variable(const std::string& parameter);
   /// Evaluates the arguments again, after a change through `variable`.
   void update();
 
-  /// It lasts as long as this does.
+  /// The parsed formula, which lasts as long as the evaluator does.
   const Expression& expression(const Formula& formula);
   /// Throws InvalidCandidate if an expression's value is undefined.
   Number value(const Formula& formula);
-  /// A whole number of 1 or more, or else InvalidCandidate.
+  /// Throws InvalidCandidate unless the value is a whole number of 1 or more.
   std::size_t count(const Formula& formula);
   /// Throws InvalidCandidate unless the work-groups divide the work-items and may suit the device.
   Range range(const KernelCall& call, const DeviceInfo& device);
@@ -42,4 +42,4 @@ class Calculator {
   std::map<const Formula*, Expression> expressions_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

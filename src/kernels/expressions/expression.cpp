@@ -12,7 +12,7 @@
 #include <numeric>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 using Operands = std::vector<Number>;
@@ -51,7 +51,7 @@ struct BinaryOperator {
   Expression (*make)(Expression, Expression);
 };
 
-// With C's precedence. A symbol comes before any shorter one that starts it.
+// The precedence is C's. A symbol comes before any shorter one that starts it.
 constexpr auto binary_operators = std::to_array<BinaryOperator>({
     {"||", 1, logic<true>},
     {"&&", 2, logic<false>},
@@ -72,7 +72,7 @@ Number sum_of(const Operands& x) { return std::accumulate(x.begin(), x.end(), Nu
 
 struct ExactFunction {
   std::string_view name;
-  /// 0 for any number of them.
+  /// The number of operands, or 0 for any number.
   std::size_t operands;
   Number (*compute)(const Operands&);
 };
@@ -91,15 +91,15 @@ constexpr auto exact_functions = std::to_array<ExactFunction>({
 });
 
 // A real function takes microseconds, and a search gives it the same few operands over and over.
-Expression remembering(std::string function, Expression operand) {
-  constexpr std::size_t max_remembered = 1 << 16;
+Expression memoised(std::string function, Expression operand) {
+  constexpr std::size_t max_entries = 1 << 16;
   return [function = std::move(function), operand = std::move(operand),
           known = std::make_shared<std::map<Number, Number>>()] {
     Number value = operand();
     if (!value.is_defined()) return value;
     if (const auto found = known->find(value); found != known->end()) return found->second;
-    if (known->size() == max_remembered) known->clear();
-    return (*known)[value] = value.apply(function).value();
+    if (known->size() == max_entries) known->clear();
+    return (*known)[value] = value.apply(function).value_or(Number::undefined());
   };
 }
 
@@ -135,7 +135,7 @@ class ExpressionParser {
     if (!take(symbol)) refuse(quote(symbol));
   }
 
-  // A name, or a number with its exponent.
+  // Gives a name, or a number with its exponent.
   std::string_view next_word() const {
     std::size_t end = 0;
     for (; end < rest_.size(); ++end) {
@@ -213,7 +213,7 @@ class ExpressionParser {
     const std::size_t wanted = is_exact ? exact->operands : 1;
     if (wanted != 0 && operands.size() != wanted)
       throw InputError(fmt::format("{} takes {}", name, count_of(wanted, "number")));
-    if (!is_exact) return remembering(name, std::move(operands[0]));
+    if (!is_exact) return memoised(name, std::move(operands[0]));
     return [exact, operands = std::move(operands)] {
       Operands values;
       for (const Expression& operand : operands) {
@@ -233,4 +233,4 @@ Expression parse_expression(std::string_view text, const VariableLookup& lookup)
   return ExpressionParser(text, lookup).whole();
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::kernels {
 
 /// Gives the value for the variables as they are now.
 using Expression = std::function<Number()>;
@@ -18,4 +18,4 @@ using VariableLookup = std::function<const Number*(const std::string& name)>;
 /// names it.
 Expression parse_expression(std::string_view text, const VariableLookup& lookup);
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -11,13 +11,15 @@
 #include <cmath>
 #include <functional>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 constexpr std::size_t max_bits = 4096;
 constexpr mpfr_prec_t result_bits = 256;
+// After some arithmetic on a rounded result, this many of its bits are still right.
 constexpr mpfr_prec_t trusted_bits = 200;
 
+/// A floating-point number of MPFR.
 class Real {
  public:
   explicit Real(mpfr_prec_t bits) { mpfr_init2(value_, bits); }
@@ -75,7 +77,7 @@ std::size_t bits_in(const mpq_class& fraction) {
                   mpz_sizeinbase(fraction.get_den_mpz_t(), 2));
 }
 
-// Nothing unless the root is a fraction too.
+// Gives nothing unless the root is a fraction too.
 std::optional<mpq_class> exact_root(mpq_class fraction, const mpz_class& degree) {
   if (degree == 1) return fraction;
   if (fraction < 0 || degree > max_bits) return std::nullopt;
@@ -98,7 +100,7 @@ std::optional<mpq_class> whole_power(mpq_class base, const mpz_class& exponent) 
 
 }  // namespace
 
-struct Number::Wide {
+struct Number::Big {
   double nearest() const {
     constexpr mpfr_prec_t double_bits = 53;
     return fraction ? mpfr_get_d(Real(*fraction, double_bits).get(), MPFR_RNDN) : special;
@@ -110,31 +112,31 @@ struct Number::Wide {
   bool is_rounded = false;
 };
 
-Number::Number(Wide wide) {
-  if (wide.fraction && bits_in(*wide.fraction) > max_bits) wide = {};
-  if (wide.fraction && wide.is_rounded) {
-    Real nearby(*wide.fraction, trusted_bits);
-    if (mpfr_min_prec(nearby.get()) <= trusted_bits / 2) wide = {nearby.fraction()};
+Number::Number(Big big) {
+  if (big.fraction && bits_in(*big.fraction) > max_bits) big = {};
+  if (big.fraction && big.is_rounded) {
+    Real nearby(*big.fraction, trusted_bits);
+    if (mpfr_min_prec(nearby.get()) <= trusted_bits / 2) big = {nearby.fraction()};
   }
-  if (wide.fraction && wide.fraction->get_den() == 1 && wide.fraction->get_num().fits_slong_p()) {
-    numerator_ = wide.fraction->get_num().get_si();
+  if (big.fraction && big.fraction->get_den() == 1 && big.fraction->get_num().fits_slong_p()) {
+    numerator_ = big.fraction->get_num().get_si();
   } else {
-    wide_ = std::make_shared<const Wide>(std::move(wide));
+    big_ = std::make_shared<const Big>(std::move(big));
   }
 }
 
-Number::Wide Number::widened() const {
-  return wide_ ? *wide_ : Wide{mpq_class(mpq_class(numerator_) / denominator_)};
+Number::Big Number::as_big() const {
+  return big_ ? *big_ : Big{mpq_class(mpq_class(numerator_) / denominator_)};
 }
 
-Number Number::undefined() { return Number(Wide()); }
+Number Number::undefined() { return Number(Big()); }
 
 Number Number::of(long double value) {
-  if (!std::isfinite(value)) return Number(Wide{.special = static_cast<double>(value)});
+  if (!std::isfinite(value)) return Number(Big{.special = static_cast<double>(value)});
   const bool is_integer = value == std::floor(value) && std::abs(value) <= UINT64_MAX;
   return parse(is_integer ? fmt::format("{:.0f}", value)
                           : fmt::format("{}", static_cast<double>(value)))
-      .value();
+      .value_or(undefined());
 }
 
 std::optional<Number> Number::parse(std::string_view text) {
@@ -149,31 +151,31 @@ std::optional<Number> Number::parse(std::string_view text) {
     return std::nullopt;
   const mpz_class whole(digits, 10);
   const Number shift(*exponent - std::ssize(digits) + static_cast<std::int64_t>(point));
-  return Number(Wide{mpq_class(is_negative ? -whole : whole)}) * Number(10).power(shift);
+  return Number(Big{mpq_class(is_negative ? -whole : whole)}) * Number(10).power(shift);
 }
 
-bool Number::is_defined() const { return !wide_ || wide_->fraction || !std::isnan(wide_->special); }
+bool Number::is_defined() const { return !big_ || big_->fraction || !std::isnan(big_->special); }
 
 bool Number::is_whole() const {
-  return wide_ ? wide_->fraction && wide_->fraction->get_den() == 1 : denominator_ == 1;
+  return big_ ? big_->fraction && big_->fraction->get_den() == 1 : denominator_ == 1;
 }
 
 long double Number::rounded() const {
   if (is_small_whole()) return numerator_;
-  const Wide wide = widened();
-  const std::optional<mpq_class>& fraction = wide.fraction;
+  const Big big = as_big();
+  const std::optional<mpq_class>& fraction = big.fraction;
   if (fraction && is_whole() && fraction->get_num().fits_ulong_p())
     return fraction->get_num().get_ui();
-  return wide.nearest();
+  return big.nearest();
 }
 
 std::string Number::text() const {
   if (!is_defined()) return "undefined";
-  const Wide wide = widened();
-  const double nearest = wide.nearest();
+  const Big big = as_big();
+  const double nearest = big.nearest();
   constexpr std::size_t max_shown_bits = 128;
-  if (wide.fraction && nearest == std::floor(nearest) && bits_in(*wide.fraction) <= max_shown_bits)
-    return wide.fraction->get_str();
+  if (big.fraction && nearest == std::floor(nearest) && bits_in(*big.fraction) <= max_shown_bits)
+    return big.fraction->get_str();
   return fmt::format(
       is_whole() || nearest != std::floor(nearest) ? fmt::runtime("{}") : fmt::runtime("nearly {}"),
       nearest);
@@ -181,10 +183,10 @@ std::string Number::text() const {
 
 template <class Operation>
 Number Number::combine(const Number& other, const Operation& operation) const {
-  const Wide left = widened();
-  const Wide right = other.widened();
+  const Big left = as_big();
+  const Big right = other.as_big();
   if (left.fraction && right.fraction)
-    return Number(Wide{.fraction = mpq_class(operation(*left.fraction, *right.fraction)),
+    return Number(Big{.fraction = mpq_class(operation(*left.fraction, *right.fraction)),
                        .is_rounded = left.is_rounded || right.is_rounded});
   return of(operation(left.nearest(), right.nearest()));
 }
@@ -232,48 +234,48 @@ Number Number::operator%(const Number& other) const {
 
 std::partial_ordering Number::operator<=>(const Number& other) const {
   __extension__ using Product = __int128;
-  if (!wide_ && !other.wide_)
+  if (!big_ && !other.big_)
     return Product{numerator_} * other.denominator_ <=> Product{other.numerator_} * denominator_;
-  if (wide_ && wide_->fraction && other.is_small_whole())
-    return cmp(*wide_->fraction, other.numerator_) <=> 0;
-  const Wide left = widened();
-  const Wide right = other.widened();
+  if (big_ && big_->fraction && other.is_small_whole())
+    return cmp(*big_->fraction, other.numerator_) <=> 0;
+  const Big left = as_big();
+  const Big right = other.as_big();
   if (left.fraction && right.fraction) return cmp(*left.fraction, *right.fraction) <=> 0;
   return (left.fraction ? 0 : left.special) <=> (right.fraction ? 0 : right.special);
 }
 
 Number Number::floor() const {
-  if (!wide_) return Number(numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0));
-  if (!wide_->fraction) return *this;
-  const mpq_class& fraction = *wide_->fraction;
+  if (!big_) return Number(numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0));
+  if (!big_->fraction) return *this;
+  const mpq_class& fraction = *big_->fraction;
   mpz_class whole;
   mpz_fdiv_q(whole.get_mpz_t(), fraction.get_num_mpz_t(), fraction.get_den_mpz_t());
-  return Number(Wide{mpq_class(whole)});
+  return Number(Big{mpq_class(whole)});
 }
 
 Number Number::ceil() const { return is_whole() ? *this : floor() + Number(1); }
 
 Number Number::power(const Number& exponent) const {
-  const std::optional<mpq_class> base = widened().fraction;
-  const std::optional<mpq_class> times = exponent.widened().fraction;
+  const std::optional<mpq_class> base = as_big().fraction;
+  const std::optional<mpq_class> times = exponent.as_big().fraction;
   if (!base || !times) return undefined();
   if (const std::optional<mpq_class> root = exact_root(*base, times->get_den()))
     return Number(
-        Wide{.fraction = whole_power(*root, times->get_num()), .is_rounded = widened().is_rounded});
+        Big{.fraction = whole_power(*root, times->get_num()), .is_rounded = as_big().is_rounded});
   Real result(result_bits);
   mpfr_pow(result.get(), Real(*base).get(), Real(*times).get(), MPFR_RNDN);
-  return Number(Wide{.fraction = result.fraction(), .is_rounded = true});
+  return Number(Big{.fraction = result.fraction(), .is_rounded = true});
 }
 
 std::optional<Number> Number::apply(std::string_view function) const {
   const auto* found = std::find_if(real_functions.begin(), real_functions.end(),
                                    [&](const RealFunction& each) { return each.name == function; });
   if (found == real_functions.end()) return std::nullopt;
-  const std::optional<mpq_class> operand = widened().fraction;
+  const std::optional<mpq_class> operand = as_big().fraction;
   if (!operand) return undefined();
   Real result(result_bits);
   found->compute(result.get(), Real(*operand).get(), MPFR_RNDN);
-  return Number(Wide{.fraction = result.fraction(), .is_rounded = true});
+  return Number(Big{.fraction = result.fraction(), .is_rounded = true});
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace clproof {
+namespace clproof::kernels {
 
 /// An exact fraction, an infinity, or undefined. Division by zero gives an undefined number, as
 /// does a result of over 4,096 bits, and arithmetic passes that on.
@@ -18,24 +18,24 @@ class Number {
 
   /// A fraction is taken to be the shortest decimal that gives its double, so 0.1 is a tenth.
   static Number of(long double value);
-  /// From a decimal such as "-12", "0.5" or "1e6".
+  /// Reads a decimal such as "-12", "0.5" or "1e6".
   static std::optional<Number> parse(std::string_view text);
   static Number undefined();
 
   bool is_defined() const;
   bool is_whole() const;
   /// Whether it is defined and not zero.
-  bool is_true() const { return wide_ ? is_defined() : numerator_ != 0; }
-  /// Exact for a long or a ulong, and otherwise the nearest double.
+  bool is_true() const { return big_ ? is_defined() : numerator_ != 0; }
+  /// The value, which is exact for a long or a ulong, and otherwise the nearest double.
   long double rounded() const;
-  /// For a message. A fraction never looks whole.
+  /// The value for a message. A fraction never looks whole.
   std::string text() const;
 
   Number operator+(const Number& other) const;
   Number operator-(const Number& other) const;
   Number operator*(const Number& other) const;
   Number operator/(const Number& other) const;
-  /// It has this number's sign, as in C.
+  /// The remainder has this number's sign, as in C.
   Number operator%(const Number& other) const;
   std::partial_ordering operator<=>(const Number& other) const;
   bool operator==(const Number& other) const { return std::is_eq(*this <=> other); }
@@ -45,24 +45,25 @@ class Number {
   /// This and `apply` round an irrational result to 256 bits. Arithmetic on such results gives a
   /// short number if it is within 2^-200 of one, so that log(128) / log(2) is 7.
   Number power(const Number& exponent) const;
-  /// A function of one number, such as "sqrt" or "log2". Nothing if there is no such function.
+  /// Applies a function such as "sqrt" or "log2". It gives nothing if there is no such function.
   std::optional<Number> apply(std::string_view function) const;
 
  private:
-  struct Wide;
-  explicit Number(Wide wide);
-  Wide widened() const;
+  /// A number that does not fit in two longs.
+  struct Big;
+  explicit Number(Big big);
+  Big as_big() const;
   template <class Operation>
   Number combine(const Number& other, const Operation& operation) const;
 
-  bool is_small_whole() const { return !wide_ && denominator_ == 1; }
+  bool is_small_whole() const { return !big_ && denominator_ == 1; }
 
   /// A whole number, or the quotient of two, which need not be in its lowest terms. A search may
   /// evaluate many millions of those, and GMP would take several times as long.
   std::int64_t numerator_ = 0;
   std::int64_t denominator_ = 1;
   /// Any other number.
-  std::shared_ptr<const Wide> wide_;
+  std::shared_ptr<const Big> big_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

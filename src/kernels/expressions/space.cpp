@@ -1,58 +1,81 @@
 #include "kernels/expressions/space.hpp"
 
-#include <fmt/core.h>
+#include "core/base/option_error.hpp"
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::kernels {
+namespace {
 
-Space space_of(const KernelFile& file, const Macros& fixed, std::size_t max_points) {
-  // Each value is parsed once and set only when it changes, because there may be millions of
-  // points.
+/// Tests combinations against the constraints. There may be millions, so each value is parsed once,
+/// and is set only when it changes.
+class ConstraintTest {
+ public:
+  ConstraintTest(const KernelDescription& description, const std::vector<Parameter>& parameters)
+      : functions_(description.constraint_functions), evaluator_(description) {
+    for (const auto& [name, values] : parameters) {
+      Axis& axis = axes_.emplace_back(Axis{&values, &macros_[name], evaluator_.variable(name)});
+      for (const std::string& text : values)
+        axis.numbers.push_back(Number::parse(text).value_or(Number::undefined()));
+    }
+    for (const Formula& each : description.constraints)
+      expressions_.push_back(&evaluator_.expression(each));
+  }
+
+  /// `digits` has the index of each parameter's value.
+  bool allows(std::span<const std::size_t> digits) {
+    for (std::size_t index = 0; index < axes_.size(); ++index) {
+      Axis& axis = axes_[index];
+      if (axis.current == digits[index]) continue;
+      axis.current = digits[index];
+      if (axis.variable != nullptr) *axis.variable = axis.numbers[axis.current];
+      if (!functions_.empty()) *axis.macro = (*axis.texts)[axis.current];
+    }
+    evaluator_.update();
+    return std::all_of(expressions_.begin(), expressions_.end(),
+                       [](const Expression* each) { return (*each)().is_true(); }) &&
+           std::all_of(functions_.begin(), functions_.end(),
+                       [&](const auto& each) { return each(macros_); });
+  }
+
+ private:
   struct Axis {
+    const std::vector<std::string>* texts;
+    /// Where the functions and the expressions read the parameter's current value.
+    std::string* macro;
     Number* variable;
     std::vector<Number> numbers;
     std::size_t current = SIZE_MAX;
   };
-  Calculator calculator(file);
-  std::vector<Parameter> parameters = file.parameters;
-  std::vector<Axis> axes;
-  for (auto& [name, values] : parameters) {
-    if (fixed.contains(name)) values = {fixed.at(name)};
-    Axis& axis = axes.emplace_back(Axis{calculator.variable(name)});
-    for (const std::string& text : values)
-      axis.numbers.push_back(Number::parse(text).value_or(Number::undefined()));
-  }
-  std::vector<const Expression*> constraints;
-  constraints.reserve(file.constraints.size());
-  for (const Formula& each : file.constraints) constraints.push_back(&calculator.expression(each));
 
-  const auto allows = [&](std::span<const std::size_t> digits) {
-    for (std::size_t index = 0; index < axes.size(); ++index) {
-      Axis& axis = axes[index];
-      if (axis.variable != nullptr && axis.current != digits[index])
-        *axis.variable = axis.numbers[axis.current = digits[index]];
-    }
-    calculator.update();
-    return std::all_of(constraints.begin(), constraints.end(),
-                       [](const Expression* constraint) { return (*constraint)().is_true(); });
-  };
+  const std::vector<std::function<bool(const Macros&)>>& functions_;
+  Macros macros_;
+  ExpressionEvaluator evaluator_;
+  std::vector<const Expression*> expressions_;
+  std::vector<Axis> axes_;
+};
+
+}  // namespace
+
+Space space_of(const KernelDescription& description, const Macros& settings,
+               std::size_t max_points) {
+  std::vector<Parameter> parameters = description.parameters;
+  for (auto& [name, values] : parameters) {
+    if (settings.contains(name)) values = {settings.at(name)};
+  }
+  ConstraintTest test(description, parameters);
   Space space;
   try {
-    space = Space(parameters, allows, max_points);
+    space = Space(parameters, std::bind_front(&ConstraintTest::allows, &test), max_points);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.call.place.file, error.what()));
+    description.location.refuse(error.what());
   }
-  if (space.points().empty()) {
-    file.constraints[0].place.refuse(fmt::format("no combination of the parameters meets these{}",
-                                                 fixed.empty() ? "" : ", with those of --set"));
-  }
-  return space;
+  if (!space.points().empty()) return space;
+  const std::string problem =
+      (description.constraints.empty() ? "constraints: " : description.constraints[0].location.prefix()) +
+      "no combination of the parameters meets these";
+  if (settings.empty()) throw InputError(problem);
+  throw OptionError(problem + ", with those of ", "settings", "");
 }
 
-Macros default_macros(const KernelFile& file, const Macros& fixed) {
-  const Space space = space_of(file, fixed, 1);
-  return space.macros_of(space.points()[0]);
-}
-
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -4,13 +4,11 @@
 #include "kernels/expressions/evaluator.hpp"
 #include "kernels/description/description.hpp"
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// The combinations of a file's parameters that meet its constraints. Those in `fixed` keep that
-/// value. Throws InputError if there is none.
-Space space_of(const KernelFile& file, const Macros& fixed, std::size_t max_points = SIZE_MAX);
+/// The combinations of the parameters' values that meet the constraints. Parameters in `settings`
+/// keep that value. Throws InputError if there is no combination.
+Space space_of(const KernelDescription& description, const Macros& settings,
+               std::size_t max_points = SIZE_MAX);
 
-/// The first of those combinations.
-Macros default_macros(const KernelFile& file, const Macros& fixed = {});
-
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -11,100 +11,108 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 using Use = PlanBuffer::Use;
 
-// Enough for a stray work-group or row.
-constexpr std::size_t least_guard = 16 << 10;
-constexpr std::size_t largest_guard = 256 << 10;
+// A guard is long enough for a stray work-group or row.
+constexpr std::size_t min_guard_bytes = 16 << 10;
+constexpr std::size_t max_guard_bytes = 256 << 10;
 
 bool is_buffer(const DeclaredArgument& declared) {
   return declared.space == AddressSpace::global || declared.space == AddressSpace::constant;
 }
 
-// An entry with only a size is an output unless the file names its outputs and has no reference
+// An entry with only a size is an output unless another has expected values and there is no reference
 // kernel. If that leaves none, the kernel must work in place.
-std::vector<Use> uses_of(const KernelFile& file, const Signature& signature) {
-  const bool named = !file.reference &&
-                     std::any_of(file.arguments.begin(), file.arguments.end(),
+std::vector<Use> uses_of(const KernelDescription& description, const Signature& signature) {
+  const bool has_expectations = !description.reference &&
+                     std::any_of(description.arguments.begin(), description.arguments.end(),
                                  [](const auto& each) { return each.second.expect.has_value(); });
   std::vector<Use> uses(signature.size(), Use::input);
   std::vector<std::size_t> writable;
   for (std::size_t index = 0; index < uses.size(); ++index) {
     const DeclaredArgument& declared = signature[index];
-    const ArgumentEntry& entry = file.arguments.at(declared.name);
+    const ArgumentDescription& entry = description.arguments.at(declared.name);
     if (!is_buffer(declared) || (!entry.lanes.empty() && !entry.initial)) continue;
     if (declared.is_const && (entry.output || !entry.has_contents())) {
-      entry.place.refuse(
+      entry.location.refuse(
           fmt::format("the kernel takes {}, which it cannot write; give it file, values, fill or "
                       "random, and no expectation",
                       declared.text()));
     }
-    if (!entry.has_contents()) uses[index] = named ? Use::scratch : Use::result;
+    if (!entry.has_contents()) uses[index] = has_expectations ? Use::scratch : Use::result;
     if (entry.scratch) uses[index] = Use::scratch;
     if (entry.output) uses[index] = Use::result;
     if (uses[index] == Use::input && !declared.is_const) writable.push_back(index);
   }
   if (std::find(uses.begin(), uses.end(), Use::result) != uses.end()) return uses;
   if (writable.empty())
-    file.arguments_place.refuse("no argument is an output, so there is nothing to verify");
+    description.arguments_location.refuse("no argument is an output, so there is nothing to verify");
   for (const std::size_t index : writable) uses[index] = Use::result;
   return uses;
 }
 
-void require_same_names(const KernelFile& file, const KernelCall& call, const Signature& signature,
-                        bool may_leave_out) {
-  const std::vector<std::string> names = names_of(signature);
-  for (const auto& [name, entry] : file.arguments) {
-    if (may_leave_out || std::find(names.begin(), names.end(), name) != names.end()) continue;
-    entry.place.refuse(fmt::format("the kernel {} has no such argument; it takes {}", call.kernel,
-                                   fmt::join(names, ", ")));
-  }
+void require_every_argument(const KernelDescription& description, const KernelCall& call,
+                            const Signature& signature) {
   for (const DeclaredArgument& declared : signature) {
     if (declared.is_object())
-      call.place.refuse(fmt::format("its argument {} is {}, which a kernel file cannot give",
+      call.location.refuse(fmt::format("its argument {} is {}, which clproof cannot give a kernel",
                                     declared.name, declared.text()));
-    if (file.arguments.contains(declared.name)) continue;
-    file.arguments_place.refuse(fmt::format("the argument {} ({}) of the kernel {} is missing",
+    if (description.arguments.contains(declared.name)) continue;
+    description.arguments_location.refuse(fmt::format("the argument {} ({}) of the kernel {} is missing",
                                             declared.name, declared.text(), call.kernel));
   }
 }
 
 }  // namespace
 
-Binder::Binder(const KernelFile& file, Device device, std::uint64_t seed, Oracle oracle)
-    : file_(file),
+void require_known_arguments(const KernelDescription& description, const Signature& signature) {
+  const std::vector<std::string> names = names_of(signature);
+  for (const auto& [name, entry] : description.arguments) {
+    if (std::find(names.begin(), names.end(), name) != names.end()) continue;
+    entry.location.refuse(fmt::format("the kernel {} has no such argument; it takes {}",
+                                      description.call.kernel, fmt::join(names, ", ")));
+  }
+}
+
+std::string describe_stray_change(const PlanResult& result) {
+  const bool is_input = result.location.symptom == Symptom::changed_input;
+  return result.verdict.worst + (is_input ? "; if it is an output, give it output = true" : "");
+}
+
+ArgumentBinder::ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed, DeviceQueries queries)
+    : description_(description),
       device_(std::move(device)),
       seed_(seed),
-      oracle_(std::move(oracle)),
-      calculator_(file) {}
+      queries_(std::move(queries)),
+      evaluator_(description) {}
 
-ElementType Binder::element_type_of(const ArgumentEntry& entry,
+ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
                                     const DeclaredArgument& declared) const {
   ElementType type{declared.scalar, declared.width, declared.text()};
-  if (!declared.scalar && declared.type_name != "void" && oracle_.struct_bytes)
-    type.struct_bytes = [this, name = declared.type_name] { return oracle_.struct_bytes(name); };
+  if (!declared.scalar && declared.type_name != "void" && queries_.struct_bytes)
+    type.struct_bytes = [this, name = declared.type_name] { return queries_.struct_bytes(name); };
   if (entry.type.empty()) return type;
   const std::optional<ScalarType> named = scalar_type_named(entry.type);
   if (!named)
-    entry.place.refuse(
+    entry.location.refuse(
         fmt::format("its type must be one such as float or uint, not {}", quote(entry.type)));
   if (type.scalar && named != type.scalar)
-    entry.place.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
+    entry.location.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
   type.scalar = named;
   return type;
 }
 
-Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& declared) {
+Argument ArgumentBinder::value_for(const ArgumentDescription& entry, const DeclaredArgument& declared) {
   const ElementType type = element_type_of(entry, declared);
   if (entry.lanes.empty()) {
     Array value =
         entry.initial && !entry.output ? initial_values(*entry.initial, type, 1) : Array();
     const bool is_vector = declared.width > 1 && value.size() == declared.width;
     if (value.empty() || (declared.scalar && !is_vector)) {
-      entry.place.refuse(fmt::format("the kernel takes {}, not a buffer; give it {}",
+      entry.location.refuse(fmt::format("the kernel takes {}, not a buffer; give it {}",
                                      type.declaration,
                                      declared.scalar ? "a number" : "one record in a .npy file"));
     }
@@ -113,13 +121,13 @@ Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& d
                                 [&](std::size_t lane) { return value.bits(lane % 3); })};
   }
   if (entry.lanes.size() != 1 && entry.lanes.size() != type.width) {
-    entry.place.refuse(
+    entry.location.refuse(
         fmt::format("the kernel takes {}, not a list of {}", type.declaration, entry.lanes.size()));
   }
   std::vector<long double> lanes(type.width == 3 ? 4 : type.width);
   for (std::size_t lane = 0; lane < type.width; ++lane) {
     const Formula& formula = entry.lanes[lane % entry.lanes.size()];
-    const Number number = calculator_.value(formula);
+    const Number number = evaluator_.value(formula);
     // A fraction has no negative zero.
     lanes[lane] = formula.number.value_or(number.rounded());
     // Rounding to a double could make a large fraction whole, or a huge number infinite.
@@ -127,25 +135,25 @@ Argument Binder::value_for(const ArgumentEntry& entry, const DeclaredArgument& d
                              ? number.is_whole() && std::isinf(lanes[lane])
                              : !number.is_whole() && lanes[lane] == std::floor(lanes[lane]);
     if (is_lost)
-      entry.place.refuse(
+      entry.location.refuse(
           fmt::format("the kernel takes {}, which cannot hold {}", type.declaration,
                       std::isinf(lanes[lane]) ? "so large a number" : number.text()));
   }
-  return {.value = numbers_as(lanes, type, entry.place)};
+  return {.value = numbers_as(lanes, type, entry.location)};
 }
 
-Argument Binder::local_memory_for(const ArgumentEntry& entry, const DeclaredArgument& declared) {
+Argument ArgumentBinder::local_memory_for(const ArgumentDescription& entry, const DeclaredArgument& declared) {
   const ElementType type = element_type_of(entry, declared);
   if (!entry.size || entry.has_contents() || entry.output || !type.scalar) {
-    entry.place.refuse(fmt::format("the kernel takes {}, which needs a size{} and nothing else",
+    entry.location.refuse(fmt::format("the kernel takes {}, which needs a size{} and nothing else",
                                    type.declaration, type.scalar ? "" : ", a type"));
   }
-  const std::size_t count = calculator_.count(*entry.size);
+  const std::size_t count = evaluator_.count(*entry.size);
   return Argument::local_memory((type.width == 3 ? (count + 2) / 3 * 4 : count) *
                                 size_of(*type.scalar));
 }
 
-BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgument& declared,
+BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry, const DeclaredArgument& declared,
                                 Use use, std::size_t size) const {
   ElementType type = element_type_of(entry, declared);
   BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
@@ -158,7 +166,7 @@ BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgume
     if (!source || source->repeated != repeated) return;
     values = values_of(*source, type, size);
     if (size != 0 && values.size() != size) {
-      source->place.refuse(
+      source->location.refuse(
           fmt::format("it has {}, but the argument has {}{}", count_of(values.size(), "value"),
                       size, type.width > 1 ? "; a size counts numbers, not vectors" : ""));
     }
@@ -171,15 +179,15 @@ BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgume
   }
   const std::uint64_t stream = std::stoull(digest(declared.name).substr(0, 16), nullptr, 16);
   if (entry.random) buffer.initial = random_array(*entry.random, type, size, seed_ ^ stream);
-  buffer.type = numbers_as({}, type, entry.place).type();
+  buffer.type = numbers_as({}, type, entry.location).type();
   buffer.count = size;
   if (!declared.scalar && entry.type.empty() && buffer.type == ScalarType::uint8 && entry.bounds &&
       text_of(*entry.bounds) != text_of(ErrorBounds())) {
-    entry.place.refuse(
+    entry.location.refuse(
         "its records are compared as bytes, so a tolerance needs a type, such as type = \"float\"");
   }
   if (size % type.width != 0) {
-    entry.place.refuse(fmt::format(
+    entry.location.refuse(fmt::format(
         "the kernel takes {}, but {} is not a multiple of {}; a size counts numbers, not vectors",
         type.declaration, size, type.width));
   }
@@ -187,17 +195,17 @@ BoundBuffer Binder::make_buffer(const ArgumentEntry& entry, const DeclaredArgume
   return bound;
 }
 
-void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) const {
+void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const {
   PlanBuffer& buffer = bound.buffer;
   if (buffer.use == Use::input) buffer.expected = {buffer.initial};
-  if (!oracle_.reference && buffer.use == Use::result) buffer.use = Use::scratch;
+  if (!queries_.reference && buffer.use == Use::result) buffer.use = Use::scratch;
   if (buffer.use != Use::result) return;
   bound.computed = !entry.expect;
-  if (bound.computed) bound.reference = oracle_.reference(buffer.name);
+  if (bound.computed) bound.reference = queries_.reference(buffer.name);
   const ScalarType given = bound.reference.type();
   if (bound.reference.size() != buffer.count ||
       (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
-    throw entry.place.invalid(fmt::format("it is {} of {}, but its reference is {} of {}",
+    throw entry.location.invalid(fmt::format("it is {} of {}, but its reference is {} of {}",
                                           buffer.count, name_of(buffer.type),
                                           bound.reference.size(), name_of(given)));
   }
@@ -207,60 +215,60 @@ void Binder::add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) con
   if (bound.has_default_bounds) {
     bound.bounds = default_bounds(buffer.type);
     buffer.expected =
-        allowed_by(bound.reference, bound.bounds, buffer.type, oracle_.allowances(buffer.name));
+        allowed_by(bound.reference, bound.bounds, buffer.type, queries_.allowances(buffer.name));
   } else {
     bound.bounds = entry.bounds.value_or(ErrorBounds());
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
   }
 }
 
-void Binder::forget_default_bounds() {
-  std::erase_if(kept_, [](const auto& each) {
-    return each.second.second && each.second.second->has_default_bounds;
+void ArgumentBinder::forget_default_bounds() {
+  std::erase_if(cache_, [](const auto& each) {
+    return each.second.buffer && each.second.buffer->has_default_bounds;
   });
 }
 
-std::shared_ptr<const BoundBuffer> Binder::buffer_for(const ArgumentEntry& entry,
+std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDescription& entry,
                                                       const DeclaredArgument& declared, Use use) {
   if (!entry.lanes.empty() && !entry.initial) {
-    entry.place.refuse(
+    entry.location.refuse(
         fmt::format("the kernel takes {}, not a number or an expression; give it a list of "
                     "numbers, or an array",
                     declared.text()));
   }
-  const std::size_t size = entry.size ? calculator_.count(*entry.size) : 0;
+  const std::size_t size = entry.size ? evaluator_.count(*entry.size) : 0;
   const ScalarType scalar = element_type_of(entry, declared).scalar.value_or(ScalarType::uint8);
-  const std::uint64_t limit = device_.info().max_buffer_bytes - 2 * largest_guard;
+  const std::uint64_t limit = device_.info().max_buffer_bytes - 2 * max_guard_bytes;
   const auto require_room = [&](std::size_t bytes) {
     if (bytes > limit)
-      throw entry.place.invalid(
+      throw entry.location.invalid(
           fmt::format("it needs {} bytes, but a buffer on this device can have {}", bytes, limit));
   };
   require_room(size * size_of(scalar));
   // A vector's width changes only which sizes are legal, unless it brings padding.
   const std::string shape =
       fmt::format("{} {} {} {}", name_of(scalar), declared.width == 3, size, static_cast<int>(use));
-  auto& [kept_shape, kept] = kept_[declared.name];
-  if (kept && kept_shape == shape && kept->buffer.count % declared.width == 0) return kept;
+  CachedBuffer& cached = cache_[declared.name];
+  if (cached.buffer && cached.shape == shape && cached.buffer->buffer.count % declared.width == 0) return cached.buffer;
 
   BoundBuffer bound = make_buffer(entry, declared, use, size);
   const std::size_t bytes = bound.buffer.size() * size_of(bound.buffer.type);
   require_room(bytes);
   bound.buffer.starts_as_nan = true;
-  bound.buffer.min_guard_bytes = std::clamp(std::bit_floor(bytes), least_guard, largest_guard);
+  bound.buffer.min_guard_bytes = std::clamp(std::bit_floor(bytes), min_guard_bytes, max_guard_bytes);
   add_expectation(bound, entry);
-  kept_shape = shape;
-  return kept = std::make_shared<const BoundBuffer>(std::move(bound));
+  cached = {shape, std::make_shared<const BoundBuffer>(std::move(bound))};
+  return cached.buffer;
 }
 
-std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, const KernelCall& call,
+std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& plan, const KernelCall& call,
                                                              const CompiledKernel& kernel,
                                                              const Macros& macros) {
   const Signature& signature = kernel.signature;
-  require_same_names(file_, call, signature, !oracle_.reference);
-  calculator_.set(macros);
+  require_every_argument(description_, call, signature);
+  evaluator_.set(macros);
   const DeviceInfo& device = device_.info();
-  Launch launch{kernel.name, calculator_.range(call, device)};
+  Launch launch{kernel.name, evaluator_.range(call, device)};
   // NVIDIA's driver gives 256 as every kernel's limit, yet launches more, so the launch decides.
   WorkGroupInfo limits = kernel.program->kernel(kernel.name).work_group_info();
   limits.max_size = std::max(limits.max_size, device.max_work_group_size);
@@ -270,14 +278,14 @@ std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, con
   }
   if (const std::string problem = group_size_problem(launch.range, device, &limits);
       !problem.empty()) {
-    throw(call.local.empty() ? call.global : call.local)[0].place.invalid(problem);
+    throw(call.local.empty() ? call.global : call.local)[0].location.invalid(problem);
   }
-  const std::vector<Use> uses = uses_of(file_, signature);
+  const std::vector<Use> uses = uses_of(description_, signature);
   std::vector<std::shared_ptr<const BoundBuffer>> buffers;
   std::uint64_t local_bytes = limits.local_memory_bytes;
   for (std::size_t index = 0; index < signature.size(); ++index) {
     const DeclaredArgument& declared = signature[index];
-    const ArgumentEntry& entry = file_.arguments.at(declared.name);
+    const ArgumentDescription& entry = description_.arguments.at(declared.name);
     if (is_buffer(declared)) {
       buffers.push_back(buffer_for(entry, declared, uses[index]));
       launch.arguments.push_back(plan.add(buffers.back()->buffer));
@@ -288,11 +296,11 @@ std::vector<std::shared_ptr<const BoundBuffer>> Binder::bind(TestPlan& plan, con
     }
   }
   if (local_bytes > device.local_memory_bytes) {
-    throw call.place.invalid(fmt::format("it needs {} bytes of local memory, but the device has {}",
+    throw call.location.invalid(fmt::format("it needs {} bytes of local memory, but the device has {}",
                                          local_bytes, device.local_memory_bytes));
   }
   plan.launches.push_back(std::move(launch));
   return buffers;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/plan/judge.hpp"
 #include "harness/plan/plan.hpp"
 #include "kernels/expressions/evaluator.hpp"
 #include "kernels/worker/compile.hpp"
@@ -10,39 +11,44 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 
 /// A buffer of a launch, and what it is judged by.
 struct BoundBuffer {
   PlanBuffer buffer;
-  /// For an output: the values as they were given or computed, before rounding to its type.
+  /// An output's expected values as they were given or computed, before rounding to its type.
   Array reference;
   ErrorBounds bounds;
   /// Whether the reference came from a kernel.
   bool computed = false;
   /// Whether it holds floats whose tolerance is clproof's choice.
   bool has_default_bounds = false;
-  /// Whether it is taken as scratch memory though the file does not say so.
+  /// Whether it is taken as scratch memory though the description does not say so.
   bool is_undeclared_scratch = false;
   bool holds_structs = false;
 };
 
-/// Matches a file's arguments with a kernel's own, and makes their data. Buffers are kept while
+/// Throws InputError if the description has an argument that the tested kernel does not take. A
+/// reference kernel may leave some out.
+void require_known_arguments(const KernelDescription& description, const Signature& signature);
+
+/// The message for a run with unjudged outputs that wrote to a guard or an input.
+std::string describe_stray_change(const PlanResult& result);
+
+/// Matches the described arguments with a kernel's own, and makes their data. Buffers are cached while
 /// their types and sizes stay the same, because candidates mostly share them.
-class Binder {
+class ArgumentBinder {
  public:
   /// What only the device can tell.
-  struct Oracle {
-    /// An output's values, where the file has none.
+  struct DeviceQueries {
+    /// The values of an output that has no expected ones. Without this, outputs are not judged.
     std::function<Array(const std::string& argument)> reference;
     /// The errors that rounding can explain in those values, if they have been estimated.
     std::function<std::vector<double>(const std::string& argument)> allowances;
     std::function<std::optional<std::size_t>(const std::string& type_name)> struct_bytes;
   };
 
-  /// With an empty `oracle`, outputs are left unjudged, for a run that computes a reference. Such a
-  /// kernel may leave out some of the file's arguments.
-  Binder(const KernelFile& file, Device device, std::uint64_t seed, Oracle oracle);
+  ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed, DeviceQueries queries);
 
   /// Adds the buffers and the launch to `plan`. Throws InputError for a mismatch.
   std::vector<std::shared_ptr<const BoundBuffer>> bind(TestPlan& plan, const KernelCall& call,
@@ -53,23 +59,28 @@ class Binder {
   void forget_default_bounds();
 
  private:
-  ElementType element_type_of(const ArgumentEntry& entry, const DeclaredArgument& declared) const;
-  Argument value_for(const ArgumentEntry& entry, const DeclaredArgument& declared);
-  Argument local_memory_for(const ArgumentEntry& entry, const DeclaredArgument& declared);
-  std::shared_ptr<const BoundBuffer> buffer_for(const ArgumentEntry& entry,
+  ElementType element_type_of(const ArgumentDescription& entry, const DeclaredArgument& declared) const;
+  Argument value_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
+  Argument local_memory_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
+  std::shared_ptr<const BoundBuffer> buffer_for(const ArgumentDescription& entry,
                                                 const DeclaredArgument& declared,
                                                 PlanBuffer::Use use);
-  BoundBuffer make_buffer(const ArgumentEntry& entry, const DeclaredArgument& declared,
+  BoundBuffer make_buffer(const ArgumentDescription& entry, const DeclaredArgument& declared,
                           PlanBuffer::Use use, std::size_t size) const;
-  void add_expectation(BoundBuffer& bound, const ArgumentEntry& entry) const;
+  void add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const;
 
-  const KernelFile& file_;
+  const KernelDescription& description_;
   Device device_;
   std::uint64_t seed_;
-  Oracle oracle_;
-  Calculator calculator_;
-  /// By argument: a description of its type and size, and the buffer.
-  std::map<std::string, std::pair<std::string, std::shared_ptr<const BoundBuffer>>> kept_;
+  DeviceQueries queries_;
+  ExpressionEvaluator evaluator_;
+  struct CachedBuffer {
+    /// Its type, size and use, as text.
+    std::string shape;
+    std::shared_ptr<const BoundBuffer> buffer;
+  };
+  /// The last buffer that was made for each argument.
+  std::map<std::string, CachedBuffer> cache_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

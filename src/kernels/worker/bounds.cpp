@@ -10,7 +10,7 @@
 #include <cfloat>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::kernels {
 
 Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type,
                     std::span<const double> allowances) {
@@ -73,4 +73,4 @@ std::string suggest_bounds(const Array& reference, const Array& actual) {
   return largest.suggestion();
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

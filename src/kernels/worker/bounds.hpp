@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-namespace clproof {
+namespace clproof::kernels {
 
 /// The values of `type` that are within the bounds of a reference, which may be more precise. The
 /// nearest is always allowed, and either zero for a zero. `allowances` may give each element an
@@ -14,13 +14,13 @@ namespace clproof {
 Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type,
                     std::span<const double> allowances = {});
 
-/// For a reference that a kernel computed, and which so has rounding errors of its own.
+/// The bounds against a reference that a kernel computed, which has rounding errors of its own.
 ErrorBounds default_bounds(ScalarType type);
 
-/// Such as "ulps = 2 or relative = 1e-05", or "no error".
+/// The bounds in words, such as "ulps = 2 or relative = 1e-05", or "no error".
 std::string text_of(const ErrorBounds& bounds);
 
-/// A clause on the bounds that would let `actual` pass, or nothing if its errors are no rounding.
+/// A clause on the bounds that would let `actual` pass, or nothing if its errors are too large to be rounding.
 std::string suggest_bounds(const Array& reference, const Array& actual);
 
-}  // namespace clproof
+}  // namespace clproof::kernels

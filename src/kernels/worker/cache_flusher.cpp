@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 // The compiler cannot know that the memory holds only zeros.
@@ -16,9 +16,9 @@ kernel void read_all(global uint4* memory) {
 
 std::size_t flushing_bytes(const Device& device) {
   // NVIDIA's driver gives the size of the first level of cache, not the last.
-  constexpr std::uint64_t least = 256 << 20;
+  constexpr std::uint64_t min_bytes = 256 << 20;
   const auto cache = device_value<cl_ulong>(device.handle(), CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
-  return std::bit_floor(std::min(std::max(least, 4 * cache), device.info().max_buffer_bytes));
+  return std::bit_floor(std::min(std::max(min_bytes, 4 * cache), device.info().max_buffer_bytes));
 }
 
 }  // namespace
@@ -34,4 +34,4 @@ void CacheFlusher::flush() {
   queue_.launch(kernel_, kernel_.exact_range({memory_.size()}), memory_).wait();
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

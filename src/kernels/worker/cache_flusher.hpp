@@ -2,7 +2,7 @@
 
 #include <clproof/queue.hpp>
 
-namespace clproof {
+namespace clproof::kernels {
 
 /// Pushes other data out of a device's caches by reading more than they hold. Writing would leave
 /// dirty lines, and the next kernel would pay for them.
@@ -18,4 +18,4 @@ class CacheFlusher {
   Buffer<cl_uint4> memory_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
@@ -25,7 +25,7 @@ TestPlan source_plan(const KernelSource& source, const Macros& macros) {
   return plan;
 }
 
-CompiledKernel compile(const KernelFile& file, const KernelCall& call, const TestPlan& plan,
+CompiledKernel compile(const KernelDescription& description, const KernelCall& call, const TestPlan& plan,
                        TestContext& context) {
   std::shared_ptr<PlanProgram> program;
   try {
@@ -37,8 +37,8 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
           "NVIDIA's fails so if any kernel in it has no arguments, so give each one",
           argument_info_option));
     }
-    if (error.code() != CL_INVALID_BUILD_OPTIONS || file.options.others.empty()) throw;
-    file.options_place.refuse("the compiler refuses " + quote(trim(file.options.others)));
+    if (error.code() != CL_INVALID_BUILD_OPTIONS || description.options.others.empty()) throw;
+    description.options_location.refuse("the compiler refuses " + quote(trim(description.options.others)));
   }
   const NoCurrentHeaders confined(plan.source);  // A typedef costs another build.
   const Signatures all =
@@ -48,7 +48,7 @@ CompiledKernel compile(const KernelFile& file, const KernelCall& call, const Tes
   if (!all.contains(name)) {
     std::string names;
     for (const auto& each : all) names += ' ' + each.first;
-    call.place.refuse(fmt::format("the source has no kernel {}; it has{}", quote(call.kernel),
+    call.location.refuse(fmt::format("the source has no kernel {}; it has{}", quote(call.kernel),
                                   names.empty() ? " none" : names));
   }
   const Signature& signature = all.at(name);
@@ -77,4 +77,4 @@ std::optional<std::size_t> size_of_type(const std::string& type_name, const Test
   return size;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -4,7 +4,6 @@
 #include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
 #include "kernels/worker/undeclared_scratch.hpp"
-#include "kernels/expressions/space.hpp"
 #include "kernels/worker/vacuous.hpp"
 
 #include <fmt/format.h>
@@ -12,14 +11,11 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
-constexpr std::size_t most_verified_runs = 10;
-constexpr double seconds_of_repeats = 0.3;
-// Larger buffers are loaded again for each set of fillers, so that the device needs room for only
-// one.
-constexpr std::size_t most_bytes_kept_thrice = 128 << 20;
+// Larger buffers are loaded again for each fill pattern, so that the device needs room for only one copy.
+constexpr std::size_t max_bytes_kept_loaded = 128 << 20;
 
 }  // namespace
 
@@ -29,32 +25,31 @@ std::size_t BuiltKernel::bytes() const {
   return total;
 }
 
-KernelRun::Loaded::Loaded(const BuiltKernel& built, Fillers fillers)
-    : owner{built.macros, built.kernel, with_fillers(built.plan, fillers), built.buffers},
+KernelRun::Loaded::Loaded(const BuiltKernel& built, FillPattern pattern)
+    : owner{built.macros, built.kernel, with_fill_pattern(built.plan, pattern), built.buffers},
       execution(*owner.kernel.program, owner.plan) {}
 
 KernelRun::KernelRun(KernelRequest request, TestContext& context,
-                     const std::filesystem::path& shared_folder)
+                     const CandidateOptions& options)
     : request_(std::move(request)),
-      file_(read_kernel_file(request_.path)),
-      source_(file_, context.flags()),
-      pinned_(request_, file_, source_),
+      source_(description_, context.flags()),
+      pinned_(request_, source_),
       context_(context),
-      has_many_candidates_(!shared_folder.empty()),
-      reference_(file_, source_, request_.reference_device, context, shared_folder),
-      binder_(file_, context.device(), context.seed(),
+      has_many_candidates_(!options.shared_folder.empty()),
+      may_perturb_inputs_(options.runs_optional_stages),
+      reference_(request_, source_, context, options.shared_folder),
+      binder_(description_, context.device(), context.seed(),
               {[this](const std::string& name) { return reference_.values_of(name); },
                [this](const std::string& name) { return reference_.allowances_of(name); },
                [this](const std::string& name) { return struct_bytes(name); }}) {}
-
-Macros KernelRun::default_macros() const { return clproof::default_macros(file_, request_.fixed); }
 
 BuiltKernel KernelRun::build(const Macros& macros) {
   BuiltKernel built{.macros = macros, .plan = source_plan(source_, macros)};
   // Otherwise each candidate would need a second build to see through its typedefs.
   built.plan.source += alias_probes(aliases_);
   try {
-    built.kernel = compile(file_, file_.call, built.plan, context_);
+    built.kernel = compile(description_, description_.call, built.plan, context_);
+    require_known_arguments(description_, built.kernel.signature);
     if (has_many_candidates_ && aliases_.empty()) aliases_ = aliases_in(built.kernel.signature);
     bind(built);
   } catch (const Error&) {
@@ -67,7 +62,7 @@ BuiltKernel KernelRun::build(const Macros& macros) {
 void KernelRun::bind(BuiltKernel& built) {
   context_.announce(Phase::host);
   built.plan = binding_ = {built.plan.source, built.plan.options};
-  built.buffers = binder_.bind(built.plan, file_.call, built.kernel, built.macros);
+  built.buffers = binder_.bind(built.plan, description_.call, built.kernel, built.macros);
   pinned_.require_unchanged();
 }
 
@@ -77,15 +72,15 @@ std::optional<std::size_t> KernelRun::struct_bytes(const std::string& type_name)
   return struct_bytes_.at(type_name);
 }
 
-Execution& KernelRun::load(const BuiltKernel& built, std::size_t fillers) {
-  std::optional<Loaded>& own = loaded_.at(fillers);
+Execution& KernelRun::load(const BuiltKernel& built, std::size_t pattern) {
+  std::optional<Loaded>& own = loaded_.at(pattern);
   if (own && own->owner.buffers == built.buffers) return own->execution;
   context_.announce(Phase::host);
   for (std::optional<Loaded>& other : loaded_) {
-    if (other && (other->owner.buffers != built.buffers || built.bytes() > most_bytes_kept_thrice))
+    if (other && (other->owner.buffers != built.buffers || built.bytes() > max_bytes_kept_loaded))
       other.reset();
   }
-  return own.emplace(built, test_fillers.at(fillers)).execution;
+  return own.emplace(built, test_patterns.at(pattern)).execution;
 }
 
 double KernelRun::time(const BuiltKernel& built) {
@@ -103,17 +98,17 @@ PlanResult KernelRun::judge(BuiltKernel& built) {
   return result.passed() ? result : explain(built, 0, result);
 }
 
-PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t fillers, std::string& digest) {
-  Execution& execution = load(built, fillers);
+PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t pattern, std::string& digest) {
+  Execution& execution = load(built, pattern);
   execution.restore(Execution::Restore::all_but_inputs);
-  context_.announce(with_fillers(built.plan, test_fillers.at(fillers)));
+  context_.announce(with_fill_pattern(built.plan, test_patterns.at(pattern)));
   execution.run(*built.kernel.program, built.plan.launches);
   context_.announce(Phase::host);
   return execution.verify(&digest);
 }
 
 // The estimate costs several runs of the reference, so it waits until a value needs it.
-bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const PlanResult& failure) {
+bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t pattern, const PlanResult& failure) {
   const auto& [buffer, index, symptom] = failure.location;
   if (symptom != Symptom::wrong_value || !built.buffers.at(buffer)->has_default_bounds)
     return false;
@@ -127,14 +122,14 @@ bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const Plan
   if (reference_.rounds() > 0 && failure.verdict.worst_ratio > gross) {
     const Array& right = built.buffers[buffer]->reference;
     const long double error =
-        value_at(load(built, fillers).read_values(buffer), index) - value_at(right, index);
-    if (!(std::abs(error) * gross <= largest_in(right))) return false;
+        value_at(load(built, pattern).read_values(buffer), index) - value_at(right, index);
+    if (!(std::abs(error) * gross <= max_magnitude(right))) return false;
   }
   std::map<std::string, ScalarType> outputs;
   for (const auto& bound : built.buffers) {
     if (bound->has_default_bounds) outputs[bound->buffer.name] = bound->buffer.type;
   }
-  if (!request_.may_move_inputs || !reference_.estimate_rounding(outputs, failure.verdict.worst))
+  if (!may_perturb_inputs_ || !reference_.estimate_rounding(outputs, failure.verdict.worst))
     return false;
   binder_.forget_default_bounds();
   bind(built);
@@ -142,69 +137,70 @@ bool KernelRun::widen_bounds(BuiltKernel& built, std::size_t fillers, const Plan
 }
 
 std::string KernelRun::cause_of(const BuiltKernel& built, const FailureLocation& wrong,
-                                std::size_t run, bool thorough, const std::string& digest,
-                                bool varies) {
-  const auto wrong_element_with = [&](std::size_t fillers, std::string& new_digest) {
-    run_once(built, fillers, new_digest);
-    const Array values = load(built, fillers).read_values(wrong.buffer);
-    loaded_.at(fillers).reset();
+                                const RunHistory& history) {
+  std::string digest;
+  const auto wrong_element_with = [&](std::size_t pattern) {
+    run_once(built, pattern, digest);
+    const Array values = load(built, pattern).read_values(wrong.buffer);
+    loaded_.at(pattern).reset();
     return values.bits(wrong.index);
   };
-  std::string again;
-  const std::uint64_t element = wrong_element_with(run % test_fillers.size(), again);
-  if (varies || again != digest) return "the results vary between runs: ";
-  if (run == 0 && (!thorough || wrong_element_with(1, again) == element)) return "";
+  const std::uint64_t element = wrong_element_with(history.last_pattern());
+  if (history.results_vary() || digest != history.last_digest())
+    return "the results vary between runs: ";
+  // After the first run, a pass with another pattern has already shown that the pattern matters.
+  if (history.count() == 1 && (!history.is_thorough() || wrong_element_with(1) == element))
+    return "";
   return "the results depend on memory outside a buffer, or on scratch memory that was not "
          "written: ";
 }
 
+PlanResult KernelRun::run_next(BuiltKernel& built, RunHistory& history) {
+  const std::size_t pattern = history.next_pattern();
+  while (true) {
+    std::string digest;
+    PlanResult result = run_once(built, pattern, digest);
+    if (!result.passed() && widen_bounds(built, pattern, result)) continue;
+    history.add(digest);
+    return result;
+  }
+}
+
 PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
-  std::vector<std::string> digests;
-  Stopwatch since_first;
-  const auto needs_run = [&] {
-    if (digests.size() < test_fillers.size() + (thorough ? 1 : 0)) return true;
-    return thorough && digests.size() < most_verified_runs &&
-           since_first.seconds() < seconds_of_repeats;
-  };
-  PlanResult result;
+  RunHistory history(thorough);
   UndeclaredScratch scratch;
-  bool varies = false;
-  for (std::size_t run = 0; needs_run(); ++run) {
-    const std::size_t fillers = run % test_fillers.size();
-    std::string& digest = digests.emplace_back();
-    do {
-      digest.clear();
-      result = run_once(built, fillers, digest);
-    } while (!result.passed() && widen_bounds(built, fillers, result));
-    if (run == 0) since_first.reset();
-    varies |= digest != digests[fillers];
+  PlanResult result;
+  while (history.needs_another()) {
+    result = run_next(built, history);
+    const std::size_t pattern = history.last_pattern();
     if (!result.passed()) {
-      result = explain(built, fillers, result);
+      result = explain(built, pattern, result);
       if (result.location.symptom == Symptom::wrong_value)
-        result.verdict.worst.insert(
-            0, cause_of(built, result.location, run, thorough, digest, varies));
+        result.verdict.worst.insert(0, cause_of(built, result.location, history));
       return result;
     }
-    if (run < 2)
-      scratch.observe(built.buffers, with_fillers(built.plan, test_fillers.at(fillers)),
-                      load(built, fillers));
+    if (history.count() <= 2) {
+      scratch.observe(built.buffers, with_fill_pattern(built.plan, test_patterns.at(pattern)),
+                      load(built, pattern));
+    }
   }
   if (const std::optional<PlanResult> unwritten = scratch.failure(built.plan)) return *unwritten;
-  require_check_can_fail(file_, built.buffers);
-  // Expected values that the file gives make a check of their own.
-  if (std::all_of(built.buffers.begin(), built.buffers.end(), [](const auto& bound) {
-        return bound->computed || bound->buffer.use != PlanBuffer::Use::result;
-      }))
-    reference_.require_independent(built.macros);
-  result.remark = remark_on(built);
-  if (varies)
-    result.remark += fmt::format("{}the results vary between runs, but within the tolerance",
-                                 result.remark.empty() ? "" : "; ");
+  require_meaningful_pass(built);
+  result.remark = remark_on(built, history);
   return result;
 }
 
-std::string KernelRun::remark_on(const BuiltKernel& built) const {
-  const bool has_own_reference = file_.reference && file_.reference->kernel != file_.call.kernel;
+void KernelRun::require_meaningful_pass(const BuiltKernel& built) const {
+  require_check_can_fail(description_, built.buffers);
+  const auto has_given_values = [](const auto& bound) {
+    return bound->buffer.use == PlanBuffer::Use::result && !bound->computed;
+  };
+  if (std::none_of(built.buffers.begin(), built.buffers.end(), has_given_values))
+    reference_.require_independent(built.macros);
+}
+
+std::string KernelRun::remark_on(const BuiltKernel& built, const RunHistory& history) const {
+  const bool has_own_reference = description_.reference && description_.reference->kernel != description_.call.kernel;
   std::vector<std::string> parts;
   for (const auto& bound : built.buffers) {
     const std::string& name = bound->buffer.name;
@@ -220,6 +216,8 @@ std::string KernelRun::remark_on(const BuiltKernel& built) const {
     if (bound->is_undeclared_scratch)
       parts.push_back(name + " has no expected values, and was taken as scratch memory");
   }
+  if (history.results_vary())
+    parts.emplace_back("the results vary between runs, but within the tolerance");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
@@ -241,11 +239,11 @@ std::string KernelRun::advice_on(const BoundBuffer& bound, const Array& actual, 
   return suggest_bounds(bound.reference, actual);
 }
 
-PlanResult KernelRun::explain(const BuiltKernel& built, std::size_t fillers, PlanResult failure) {
+PlanResult KernelRun::explain(const BuiltKernel& built, std::size_t pattern, PlanResult failure) {
   const auto& [buffer, index, symptom] = failure.location;
   const BoundBuffer& bound = *built.buffers.at(buffer);
-  const Array actual = load(built, fillers).read_values(buffer);
-  loaded_.at(fillers).reset();
+  const Array actual = load(built, pattern).read_values(buffer);
+  loaded_.at(pattern).reset();
   std::string& text = failure.verdict.worst;
   if (symptom == Symptom::changed_input) {
     text += "; if the kernel should write it, give it 'expect', or output = true";
@@ -259,4 +257,4 @@ PlanResult KernelRun::explain(const BuiltKernel& built, std::size_t fillers, Pla
   return failure;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -5,7 +5,6 @@
 #include "core/formats/npy.hpp"
 #include "kernels/worker/binding.hpp"
 #include "kernels/worker/compile.hpp"
-#include "kernels/expressions/space.hpp"
 #include "kernels/worker/vacuous.hpp"
 
 #include <fmt/core.h>
@@ -14,7 +13,7 @@
 #include <functional>
 #include <set>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 constexpr std::string_view opt_disable = "-cl-opt-disable";
@@ -22,13 +21,13 @@ constexpr std::string_view opt_disable = "-cl-opt-disable";
 // billion.
 constexpr int max_rounds = 4;
 
-// Only what is likely to be data is moved. A struct may hold anything, and a whole scalar may be a
-// count. Wide integers, and any beside buffers of floats, are often indices.
-std::vector<Array*> movable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
+// Only what is likely to be data is perturbed. A struct may hold anything, and a whole scalar may be a
+// count. Big integers, and any beside buffers of floats, are often indices.
+std::vector<Array*> perturbable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
   std::vector<Array*> floats;
   std::vector<Array*> integers;
   for (PlanBuffer& buffer : plan.buffers) {
-    if (buffer.initial.empty() || structs.contains(buffer.name) || largest_in(buffer.initial) == 0)
+    if (buffer.initial.empty() || structs.contains(buffer.name) || max_magnitude(buffer.initial) == 0)
       continue;
     if (is_float(buffer.type)) {
       floats.push_back(&buffer.initial);
@@ -47,6 +46,7 @@ std::vector<Array*> movable_inputs(const std::set<std::string>& structs, TestPla
 }  // namespace
 
 struct ComputedReference::Prepared {
+  /// The context on the reference device, if there is one.
   std::optional<TestContext> elsewhere;
   std::shared_ptr<PlanProgram> program;
   TestPlan plan;
@@ -54,18 +54,18 @@ struct ComputedReference::Prepared {
   std::set<std::string> structs;
 };
 
-ComputedReference::ComputedReference(const KernelFile& file, const KernelSource& source,
-                                     std::optional<DeviceAddress> device, TestContext& context,
-                                     std::filesystem::path shared_folder)
-    : file_(file),
+ComputedReference::ComputedReference(const KernelRequest& request, const KernelSource& source,
+                                     TestContext& context, std::filesystem::path shared_folder)
+    : request_(request),
+      description_(request.description),
       source_(source),
-      device_(device == DeviceAddress::of(context.device()) ? std::nullopt : device),
+      device_(request.reference_device == DeviceAddress::of(context.device()) ? std::nullopt : request.reference_device),
       context_(context),
       shared_folder_(std::move(shared_folder)) {}
 
 std::string ComputedReference::name() const {
   const std::string text =
-      call().kernel == file_.call.kernel ? "the same kernel" : "the kernel " + call().kernel;
+      call().kernel == description_.call.kernel ? "the same kernel" : "the kernel " + call().kernel;
   if (device_) return text + " on " + printable(device_->open().info().name);
   return (is_unoptimised() ? "an unoptimised build of " : "") + text;
 }
@@ -73,35 +73,34 @@ std::string ComputedReference::name() const {
 void ComputedReference::require_independent(const Macros& tested) const {
   const bool is_tested_unoptimised =
       (context_.flags() + source_.options).find(opt_disable) != std::string::npos;
-  if (!is_unoptimised() || !(file_.reference || is_tested_unoptimised)) return;
+  if (!is_unoptimised() || !(description_.reference || is_tested_unoptimised)) return;
   // Other candidates are judged by the first, so such a reference is still of use to a search.
-  if (space_of(file_, {}, 2).points().size() > 1 || tested != default_macros(file_)) return;
-  Calculator calculator(file_);
-  calculator.set(tested);
-  const Range own = calculator.range(file_.call, context_.device().info());
-  const Range other = calculator.range(call(), context_.device().info());
+  if (request_.reference_points.size() > 1 || tested != request_.reference_macros(0)) return;
+  ExpressionEvaluator evaluator(description_);
+  evaluator.set(tested);
+  const Range own = evaluator.range(description_.call, context_.device().info());
+  const Range other = evaluator.range(call(), context_.device().info());
   if (own.global != other.global || own.local != other.local) return;
   refuse_vacuous_check(
-      call().place,
+      call().location,
       "the reference is the same kernel with the same launch, so it shares every mistake; name "
-      "another kernel in [reference], give 'expect' or --reference-device, or test only the "
+      "another kernel in [reference], give 'expect' or a reference device, or test only the "
       "optimiser by dropping [reference] and -cl-opt-disable");
 }
 
 Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
-  constexpr std::size_t most_tried = 10'000;
-  const Space space = space_of(file_, {}, most_tried);
-  Calculator calculator(file_);
-  for (const Space::Point point : space.points()) {
+  ExpressionEvaluator evaluator(description_);
+  for (std::size_t index = 0; index < request_.reference_points.size(); ++index) {
     try {
-      calculator.set(space.macros_of(point));
-      calculator.range(call(), device);
-      return space.macros_of(point);
+      Macros macros = request_.reference_macros(index);
+      evaluator.set(macros);
+      evaluator.range(call(), device);
+      return macros;
     } catch (const InvalidCandidate&) {
       // If none will do, binding the first says why.
     }
   }
-  return default_macros(file_);
+  return request_.reference_macros(0);
 }
 
 ComputedReference::Prepared ComputedReference::prepare(const std::string& stage) {
@@ -113,11 +112,11 @@ ComputedReference::Prepared ComputedReference::prepare(const std::string& stage)
   if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
   context_.announce_stage(stage.empty() ? JobStage::reference : JobStage::optional,
                           fmt::format("in the reference, which is {}{}", name(), stage));
-  const CompiledKernel compiled = compile(file_, call(), plan, context);
+  const CompiledKernel compiled = compile(description_, call(), plan, context);
   prepared.program = compiled.program;
   context_.announce(Phase::host);
   try {
-    Binder binder(file_, context.device(), context.seed(), {});
+    ArgumentBinder binder(description_, context.device(), context.seed(), {});
     for (const auto& bound : binder.bind(plan, call(), compiled, macros)) {
       if (bound->holds_structs) prepared.structs.insert(bound->buffer.name);
     }
@@ -136,9 +135,7 @@ ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const Test
   context_.announce(Phase::host);
   if (const PlanResult result = judged ? execution.verify() : PlanResult();
       result.verdict.wrong > 0) {
-    const bool input = result.location.symptom == Symptom::changed_input;
-    call().place.refuse(fmt::format("in this reference, {}{}", result.verdict.worst,
-                                    input ? "; if it is an output, give it output = true" : ""));
+    call().location.refuse("in this reference, " + describe_stray_change(result));
   }
   Outputs values;
   for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
@@ -148,10 +145,10 @@ ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const Test
   return values;
 }
 
-ComputedReference::Outputs ComputedReference::compute(Fillers fillers) {
+ComputedReference::Outputs ComputedReference::compute(FillPattern pattern) {
   Prepared prepared = prepare("");
   // The same kernel's stray writes are found when it is tested.
-  Outputs values = run(prepared, with_fillers(prepared.plan, fillers), file_.reference.has_value());
+  Outputs values = run(prepared, with_fill_pattern(prepared.plan, pattern), description_.reference.has_value());
   context_.announce_stage(JobStage::none);
   return values;
 }
@@ -160,11 +157,11 @@ Array ComputedReference::values_of(const std::string& argument) {
   if (first_.contains(argument)) return first_.at(argument);
   if (!shared_folder_.empty() && exists(shared_folder_ / argument)) {
     NpyArray saved = read_npy(shared_folder_ / argument);
-    return first_[argument] = Array(std::move(saved.bytes), saved.type.value());
+    return first_[argument] = Array(std::move(saved.bytes), saved.type.value_or(ScalarType::uint8));
   }
-  first_ = compute(reference_fillers[0]);
+  first_ = compute(reference_patterns[0]);
   if (!first_.contains(argument)) {
-    file_.arguments.at(argument).place.refuse(
+    description_.arguments.at(argument).location.refuse(
         "it has no 'expect', and the reference does not write it; if it is not a result, give it "
         "scratch = true");
   }
@@ -175,7 +172,7 @@ Array ComputedReference::values_of(const std::string& argument) {
 }
 
 Array ComputedReference::second_values_of(const std::string& argument) {
-  if (second_.empty()) second_ = compute(reference_fillers[1]);
+  if (second_.empty()) second_ = compute(reference_patterns[1]);
   return second_.at(argument);
 }
 
@@ -186,15 +183,15 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
       prepare(fmt::format(", on inputs that were moved to see whether this is rounding: {}; give "
                           "that output a tolerance, and no input is moved",
                           failure));
-  TestPlan plan = with_fillers(prepared.plan, reference_fillers[0]);
-  const std::vector<Array*> inputs = movable_inputs(prepared.structs, plan);
+  TestPlan plan = with_fill_pattern(prepared.plan, reference_patterns[0]);
+  const std::vector<Array*> inputs = perturbable_inputs(prepared.structs, plan);
   std::vector<Array> originals;
   originals.reserve(inputs.size());
   for (const Array* input : inputs) originals.push_back(*input);
-  const InputMoves moves = InputMoves::of(originals);
+  const Perturbation perturbation = Perturbation::of(originals);
   for (const auto& [name, type] : outputs) {
     RoundingEstimate& estimate =
-        estimates_.try_emplace(name, first_.at(name), type, moves).first->second;
+        estimates_.try_emplace(name, first_.at(name), type, perturbation).first->second;
     if (inputs.empty()) estimate.add_zero_crossings();
   }
   const auto run_with = [&](std::uint64_t stream, const auto& move) {
@@ -205,7 +202,7 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
   };
   const auto run_small = [&](int direction) {
     return run_with(0, [&](const Array& values, std::uint64_t seed) {
-      return moves.moved_a_little(values, seed, direction);
+      return perturbation.perturb_slightly(values, seed, direction);
     });
   };
   if (!inputs.empty()) {
@@ -214,7 +211,7 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
     for (auto& [name, estimate] : estimates_)
       estimate.add_small(one_way.at(name), other_way.at(name));
     for (const std::uint64_t stream : {1, 2}) {
-      const Outputs moved = run_with(stream, std::bind_front(&InputMoves::moved_further, moves));
+      const Outputs moved = run_with(stream, std::bind_front(&Perturbation::perturb_further, perturbation));
       for (auto& [name, estimate] : estimates_) estimate.add_large(moved.at(name));
     }
   }
@@ -228,4 +225,4 @@ std::vector<double> ComputedReference::allowances_of(const std::string& argument
   return found == estimates_.end() ? std::vector<double>() : found->second.allowances();
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

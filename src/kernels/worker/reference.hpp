@@ -11,32 +11,31 @@
 #include <optional>
 #include <string>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// The values of outputs that a kernel file does not give, from a run of its reference kernel, of
-/// another device or of an unoptimised build. The arguments must outlive it.
+/// The values of outputs that have no expected ones, from a run of the reference kernel, of
+/// another device or of an unoptimised build. The constructor's arguments must outlive it.
 class ComputedReference {
  public:
   /// Processes that are given one `shared_folder` compute it only once.
-  ComputedReference(const KernelFile& file, const KernelSource& source,
-                    std::optional<DeviceAddress> device, TestContext& context,
+  ComputedReference(const KernelRequest& request, const KernelSource& source, TestContext& context,
                     std::filesystem::path shared_folder);
 
-  /// Such as "an unoptimised build of the same kernel".
+  /// What the reference is, such as "an unoptimised build of the same kernel".
   std::string name() const;
   /// Throws UnusableKernel if the reference is only the tested launch over again.
   void require_independent(const Macros& tested) const;
 
   Array values_of(const std::string& argument);
-  /// From a second run, in which all that a kernel should not read is different.
+  /// The values from a second run, in which all that a kernel should not read is different.
   Array second_values_of(const std::string& argument);
 
-  /// Runs the reference on moved inputs, which refines the estimates of these outputs' rounding
-  /// errors. False if that has been done often enough. If the reference cannot take such
+  /// Runs the reference on perturbed inputs, which refines the estimates of these outputs' rounding
+  /// errors. It gives false if that has been done often enough. If the reference cannot take such
   /// inputs, the report of its crash or hang repeats the `failure` that called for this.
   bool estimate_rounding(const std::map<std::string, ScalarType>& outputs,
                          const std::string& failure);
-  /// For each element, the error that rounding can explain. Empty until there is an estimate.
+  /// The error that rounding can explain in each element. It is empty until there is an estimate.
   std::vector<double> allowances_of(const std::string& argument) const;
   int rounds() const { return rounds_; }
 
@@ -44,16 +43,17 @@ class ComputedReference {
   struct Prepared;
   using Outputs = std::map<std::string, Array>;
 
-  const KernelCall& call() const { return file_.reference ? *file_.reference : file_.call; }
-  bool is_unoptimised() const { return !device_ && call().kernel == file_.call.kernel; }
+  const KernelCall& call() const { return description_.reference_call(); }
+  bool is_unoptimised() const { return !device_ && call().kernel == description_.call.kernel; }
   Macros launchable_macros(const DeviceInfo& device) const;
   Prepared prepare(const std::string& stage);
   Outputs run(Prepared& prepared, const TestPlan& plan, bool judged);
-  Outputs compute(Fillers fillers);
+  Outputs compute(FillPattern pattern);
 
-  const KernelFile& file_;
+  const KernelRequest& request_;
+  const KernelDescription& description_;
   const KernelSource& source_;
-  /// Nothing for the tested device.
+  /// The reference's device, unless that is the tested one.
   std::optional<DeviceAddress> device_;
   TestContext& context_;
   std::filesystem::path shared_folder_;
@@ -63,4 +63,4 @@ class ComputedReference {
   int rounds_ = 0;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 constexpr int max_integer_step = 3;
@@ -31,11 +31,11 @@ Array with_magnitudes(const Array& values, std::uint64_t seed, const Magnitude& 
   });
 }
 
-void keep_largest_changes(const Array& reference, const Array& moved,
+void keep_largest_changes(const Array& reference, const Array& perturbed,
                           std::vector<double>& changes) {
   for (std::size_t index = 0; index < changes.size(); ++index) {
     const auto change =
-        static_cast<double>(std::abs(value_at(moved, index) - value_at(reference, index)));
+        static_cast<double>(std::abs(value_at(perturbed, index) - value_at(reference, index)));
     if (std::isfinite(change)) changes[index] = std::max(changes[index], change);
   }
 }
@@ -56,7 +56,7 @@ double size_at_crossing(const Array& values, std::size_t index) {
 
 }  // namespace
 
-double largest_in(const Array& values) {
+double max_magnitude(const Array& values) {
   double largest = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
     const auto size = static_cast<double>(std::abs(value_at(values, index)));
@@ -65,21 +65,21 @@ double largest_in(const Array& values) {
   return largest;
 }
 
-InputMoves InputMoves::of(const std::vector<Array>& inputs) {
+Perturbation Perturbation::of(const std::vector<Array>& inputs) {
   // The least precise input decides.
-  InputMoves moves{0x1p-50, 0x1p-21};
+  Perturbation perturbation{0x1p-50, 0x1p-21};
   double largest_integer = 1;
   for (const Array& input : inputs) {
     if (input.type() == ScalarType::half) return {0x1p-8, 0x1p-3};
-    if (input.type() == ScalarType::float32) moves = {0x1p-21, 0x1p-8};
+    if (input.type() == ScalarType::float32) perturbation = {0x1p-21, 0x1p-8};
     if (is_float(input.type())) continue;
-    largest_integer = std::max(largest_integer, largest_in(input));
-    moves = {1 / largest_integer, 0.5, true};
+    largest_integer = std::max(largest_integer, max_magnitude(input));
+    perturbation = {1 / largest_integer, 0.5, true};
   }
-  return moves;
+  return perturbation;
 }
 
-Array InputMoves::moved_a_little(const Array& values, std::uint64_t seed, int direction) const {
+Array Perturbation::perturb_slightly(const Array& values, std::uint64_t seed, int direction) const {
   return with_magnitudes(values, are_integers ? random_bits(seed, direction) : seed,
                          [&](long double size, long double fraction) {
                            return are_integers
@@ -88,7 +88,7 @@ Array InputMoves::moved_a_little(const Array& values, std::uint64_t seed, int di
                          });
 }
 
-Array InputMoves::moved_further(const Array& values, std::uint64_t seed) const {
+Array Perturbation::perturb_further(const Array& values, std::uint64_t seed) const {
   return with_magnitudes(values, seed, [this](long double size, long double fraction) {
     // One more unit lets small integers move too.
     return size -
@@ -96,10 +96,10 @@ Array InputMoves::moved_further(const Array& values, std::uint64_t seed) const {
   });
 }
 
-RoundingEstimate::RoundingEstimate(Array reference, ScalarType type, InputMoves moves)
+RoundingEstimate::RoundingEstimate(Array reference, ScalarType type, Perturbation perturbation)
     : reference_(std::move(reference)),
       type_(type),
-      moves_(moves),
+      perturbation_(perturbation),
       small_changes_(reference_.size()),
       large_changes_(reference_.size()),
       own_errors_(reference_.size()) {}
@@ -114,8 +114,8 @@ void RoundingEstimate::add_small(const Array& one_way, const Array& other_way) {
   }
 }
 
-void RoundingEstimate::add_large(const Array& moved) {
-  keep_largest_changes(reference_, moved, large_changes_);
+void RoundingEstimate::add_large(const Array& perturbed) {
+  keep_largest_changes(reference_, perturbed, large_changes_);
 }
 
 void RoundingEstimate::add_zero_crossings() { uses_crossings_ = true; }
@@ -126,10 +126,10 @@ std::vector<double> RoundingEstimate::allowances() const {
   for (std::size_t index = 0; index < all.size(); ++index) {
     const double small = small_changes_[index];
     const double large = large_changes_[index];
-    const double by_small = small * std::min(noise_margin, input_error / moves_.small);
-    const double by_large = large * input_error / moves_.large;
-    if (moves_.are_integers) {
-      // An integer may be an index, or an exponent, so only what both moves agree on counts.
+    const double by_small = small * std::min(noise_margin, input_error / perturbation_.small);
+    const double by_large = large * input_error / perturbation_.large;
+    if (perturbation_.are_integers) {
+      // An integer may be an index, or an exponent, so only what both perturbations agree on counts.
       all[index] = std::min(by_small, by_large);
     } else if (small <= large / 2) {
       // Otherwise it jumped, as when an input is compared with 1, which says nothing of rounding.
@@ -139,13 +139,13 @@ std::vector<double> RoundingEstimate::allowances() const {
       all[index] = std::max(all[index],
                             default_bounds(type_).relative * size_at_crossing(reference_, index));
   }
-  keep_signal_visible(all);
+  cap_allowances(all);
   return all;
 }
 
 // Small differences of large inputs are very sensitive to them, and yet may be computed exactly.
 // If most of the output is like that, the allowances would let zeros pass for it.
-void RoundingEstimate::keep_signal_visible(std::vector<double>& allowances) const {
+void RoundingEstimate::cap_allowances(std::vector<double>& allowances) const {
   // With fewer, the reference may have come out exact by chance.
   constexpr std::size_t min_elements = 16;
   if (reference_.type() != type_) return;
@@ -161,4 +161,4 @@ void RoundingEstimate::keep_signal_visible(std::vector<double>& allowances) cons
   for (double& allowance : allowances) allowance = std::min(allowance, *median / 4);
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -1,21 +1,21 @@
-#include "kernels/catalogue.hpp"
+#include "kernels/worker/jobs.hpp"
 #include "kernels/worker/kernel_run.hpp"
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 // Gives the work of one run, in the unit that it sets.
 double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKernel& built) {
-  const KernelFile& file = run.file();
-  Calculator calculator(file);
-  calculator.set(run.default_macros());
+  const KernelDescription& description = run.request().description;
+  ExpressionEvaluator evaluator(description);
+  evaluator.set(built.macros);
   const auto amount_of = [&](const std::optional<Formula>& work) {
-    return work ? static_cast<double>(calculator.value(*work).rounded()) : 0;
+    return work ? static_cast<double>(evaluator.value(*work).rounded()) : 0;
   };
-  const double flops = amount_of(file.flops);
-  const double bytes = amount_of(file.bytes);
-  benchmark.unit = file.flops ? "FLOP" : "B";
-  if (!file.flops && !file.bytes) {
+  const double flops = amount_of(description.flops);
+  const double bytes = amount_of(description.bytes);
+  benchmark.unit = description.flops ? "FLOP" : "B";
+  if (!description.flops && !description.bytes) {
     benchmark.unit = "runs";
     return 1;
   }
@@ -29,7 +29,7 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
     if (buffer.use != PlanBuffer::Use::input) written += size;
     doubles |= buffer.type == ScalarType::float64;
   }
-  const double amount = file.flops ? flops : bytes;
+  const double amount = description.flops ? flops : bytes;
   benchmark.cost = {.read_bytes = bytes / amount * read / (read + written),
                     .written_bytes = bytes / amount * written / (read + written),
                     .instructions = flops / amount,
@@ -42,7 +42,7 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
 Measurement measure_kernel(const std::string& definition, TestContext& context,
                            BenchmarkContext& bench) {
   KernelRun run(KernelRequest::of(definition), context);
-  BuiltKernel built = run.build(run.default_macros());
+  BuiltKernel built = run.build(run.request().macros);
   const PlanResult verified = run.verify(built, true);
   if (!verified.passed()) return {.status = ResultStatus::fail, .detail = verified.verdict.worst};
 
@@ -59,4 +59,4 @@ Measurement measure_kernel(const std::string& definition, TestContext& context,
   return measurement;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

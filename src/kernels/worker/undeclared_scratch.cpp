@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace clproof {
+namespace clproof::kernels {
 
 void UndeclaredScratch::observe(const std::vector<std::shared_ptr<const BoundBuffer>>& buffers,
                                 const TestPlan& plan, Execution& execution) {
@@ -37,4 +37,4 @@ std::optional<PlanResult> UndeclaredScratch::failure(const TestPlan& plan) const
   return std::nullopt;
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -7,13 +7,13 @@
 #include <memory>
 #include <vector>
 
-namespace clproof {
+namespace clproof::kernels {
 
-/// A buffer with only a size, in a file that gives other buffers' expected values, may be scratch
+/// A buffer with only a size, beside others that have expected values, may be scratch
 /// memory or a forgotten output. It is taken as scratch memory only if the kernel writes it.
 class UndeclaredScratch {
  public:
-  /// After a run of `plan`. A value can equal one filler by chance, so it needs runs with two.
+  /// Call it after a run of `plan`. A value can equal a filler by chance, so it needs two patterns.
   void observe(const std::vector<std::shared_ptr<const BoundBuffer>>& buffers, const TestPlan& plan,
                Execution& execution);
 
@@ -21,8 +21,8 @@ class UndeclaredScratch {
   std::optional<PlanResult> failure(const TestPlan& plan) const;
 
  private:
-  /// By buffer: whether each value has been seen to be written.
+  /// Whether each value has been seen to be written, by the buffer's index.
   std::map<std::size_t, std::vector<bool>> written_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::kernels

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace clproof {
+namespace clproof::kernels {
 namespace {
 
 template <class Test>
@@ -52,43 +52,43 @@ bool must_change(const BoundBuffer& bound) {
 
 }  // namespace
 
-void refuse_vacuous_check(const Place& place, const std::string& why) {
-  throw UnusableKernel(place.prefix() + "this check cannot fail, because " + why);
+void refuse_vacuous_check(const KeyLocation& location, const std::string& why) {
+  throw UnusableKernel(location.prefix() + "this check cannot fail, because " + why);
 }
 
-void require_check_can_fail(const KernelFile& file,
+void require_check_can_fail(const KernelDescription& description,
                             const std::vector<std::shared_ptr<const BoundBuffer>>& buffers) {
   bool needs_work = false;
   for (const auto& bound : buffers) {
     if (bound->buffer.use != PlanBuffer::Use::result) continue;
-    const ArgumentEntry& entry = file.arguments.at(bound->buffer.name);
-    // NaNs that were typed into the file are meant.
-    const bool is_typed = entry.expect && entry.expect->file.empty();
-    if (!is_typed && !has_number(*bound)) {
-      refuse_vacuous_check(entry.place,
+    const ArgumentDescription& entry = description.arguments.at(bound->buffer.name);
+    // NaNs that the user listed are meant.
+    const bool is_listed = entry.expect && entry.expect->file.empty();
+    if (!is_listed && !has_number(*bound)) {
+      refuse_vacuous_check(entry.location,
                            "its reference holds only NaNs and infinities; give inputs that the "
                            "kernel can work on, or write expect = nan if that is meant");
     }
     if (allows_every_value(*bound)) {
       refuse_vacuous_check(
-          entry.place,
+          entry.location,
           fmt::format(
               "{} allows every value of its type; give a tighter tolerance, or scratch = true",
               text_of(bound->bounds)));
     }
     if (entry.bounds && hides_values_in_tolerance(*bound)) {
       refuse_vacuous_check(
-          entry.place, fmt::format("with {}, zeros would pass for all of its expected values; give "
+          entry.location, fmt::format("with {}, zeros would pass for all of its expected values; give "
                                    "a tighter tolerance, or write expect = 0 if that is meant",
                                    text_of(bound->bounds)));
     }
     needs_work = needs_work || must_change(*bound);
   }
   if (!needs_work) {
-    refuse_vacuous_check(file.arguments_place,
+    refuse_vacuous_check(description.arguments_location,
                          "the outputs already hold the expected values, so a kernel that does "
                          "nothing would pass; give inputs that it must change");
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::kernels

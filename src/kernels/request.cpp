@@ -1,0 +1,161 @@
+#include "kernels/request.hpp"
+
+#include "core/base/option_error.hpp"
+#include "core/base/text.hpp"
+#include "core/formats/optional_json.hpp"
+#include "kernels/expressions/space.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <variant>
+
+namespace clproof {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerOptions, folders, others)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, values)
+}  // namespace clproof
+
+namespace clproof::kernels {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyLocation, file, line, key)
+
+namespace {
+
+// JSON would make a long double a double, which rounds a long. It reads any number back exactly.
+nlohmann::json exact_json(const std::optional<long double>& number) {
+  if (!number) return {};
+  return std::visit([](auto exact) { return nlohmann::json(exact); }, narrowed(*number));
+}
+
+}  // namespace
+
+inline void to_json(nlohmann::json& json, const Formula& formula) {
+  json = {{"location", formula.location},
+          {"text", formula.text},
+          {"number", exact_json(formula.number)}};
+}
+inline void from_json(const nlohmann::json& json, Formula& formula) {
+  json.at("location").get_to(formula.location);
+  json.at("text").get_to(formula.text);
+  json.at("number").get_to(formula.number);
+}
+
+inline void to_json(nlohmann::json& json, const RandomValues& random) {
+  json = {{"location", random.location},
+          {"low", exact_json(random.low)},
+          {"high", exact_json(random.high)}};
+}
+inline void from_json(const nlohmann::json& json, RandomValues& random) {
+  json.at("location").get_to(random.location);
+  json.at("low").get_to(random.low);
+  json.at("high").get_to(random.high);
+}
+
+inline void to_json(nlohmann::json& json, const ValueSource& source) {
+  json = {{"location", source.location},
+          {"file", source.file},
+          {"repeated", source.repeated},
+          {"is_temporary", source.is_temporary}};
+  nlohmann::json& list = json["list"] = nlohmann::json::array();
+  for (const long double number : source.list) list.push_back(exact_json(number));
+}
+inline void from_json(const nlohmann::json& json, ValueSource& source) {
+  json.at("location").get_to(source.location);
+  json.at("file").get_to(source.file);
+  json.at("repeated").get_to(source.repeated);
+  json.at("is_temporary").get_to(source.is_temporary);
+  json.at("list").get_to(source.list);
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorBounds, absolute, relative, ulps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentDescription, location, lanes, size, initial, random,
+                                   expect, bounds, type, output, scratch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, kernel, location, global, local)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, text, path, is_inline, first_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDescription, location, code, options, options_location,
+                                   call, reference, arguments_location, arguments, parameters,
+                                   bytes, flops, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, description, macros, reference_points,
+                                   reference_device, cold_cache, contents_digest)
+
+namespace {
+
+Macros settings_for(const KernelDescription& description, const Macros& all) {
+  Macros own;
+  for (const Parameter& parameter : description.parameters) {
+    const auto found = all.find(parameter.name);
+    if (found == all.end()) continue;
+    const auto& [name, value] = *own.insert(*found).first;
+    const std::string& file = description.location.file;
+    if (parameter.is_numeric() && !parse_number<double>(value)) {
+      throw OptionError("", "settings",
+                        fmt::format(": {} must be a number, as it is in {}", name,
+                                    file.empty() ? "the parameters" : file));
+    }
+    if (!is_macro_value(value))
+      throw OptionError("", "settings", ": " + quote(value) + " cannot be a macro's value");
+  }
+  return own;
+}
+
+// Parses every formula, so that a mistake in one is found before anything runs.
+void require_valid_formulas(const KernelDescription& description, const Macros& macros) {
+  ExpressionEvaluator evaluator(description);
+  evaluator.set(macros);
+  const auto parse = [&](const std::vector<Formula>& formulas) {
+    for (const Formula& formula : formulas) evaluator.expression(formula);
+  };
+  for (const KernelCall* call : {&description.call, &description.reference_call()}) {
+    parse(call->global);
+    parse(call->local);
+  }
+  for (const auto& each : description.arguments) {
+    const ArgumentDescription& entry = each.second;
+    parse(entry.lanes);
+    if (entry.size) evaluator.expression(*entry.size);
+  }
+  const auto require_positive = [&](const std::optional<Formula>& work) {
+    if (!work) return;
+    const long double amount = evaluator.value(*work).rounded();
+    if (!std::isfinite(amount) || amount <= 0) work->location.refuse("it must be more than 0");
+  };
+  require_positive(description.bytes);
+  require_positive(description.flops);
+}
+
+}  // namespace
+
+// The format is CBOR, because a path or a source need not be UTF-8.
+std::string KernelRequest::definition() const {
+  std::string bytes;
+  nlohmann::json::to_cbor(*this, bytes);
+  return bytes;
+}
+
+KernelRequest KernelRequest::of(const std::string& definition) {
+  return nlohmann::json::from_cbor(definition);
+}
+
+Macros KernelRequest::reference_macros(std::size_t index) const {
+  return Space(description.parameters, {}, 0).macros_of(reference_points.at(index));
+}
+
+ChosenKernel choose_kernel(std::string name, KernelDescription description,
+                           const KernelOptions& options) {
+  constexpr std::size_t max_reference_points = 10'000;
+  Macros settings = settings_for(description, options.settings);
+  const Space first = space_of(description, settings, 1);
+  KernelRequest request;
+  request.macros = first.macros_of(first.points()[0]);
+  require_valid_formulas(description, request.macros);
+  if (description.may_compute_reference())
+    request.reference_points = space_of(description, {}, max_reference_points).points();
+  if (options.reference_device)
+    request.reference_device = DeviceAddress::of(*options.reference_device);
+  request.cold_cache = options.cold_cache;
+  KernelSource source(description, options.compiler_flags);
+  request.description = std::move(description);
+  return {std::move(name), std::move(request), std::move(settings), std::move(source)};
+}
+
+}  // namespace clproof::kernels
