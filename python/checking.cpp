@@ -48,7 +48,8 @@ KernelOptions options_of(std::optional<IndexPair> device, std::optional<IndexPai
                         .seed = seed};
   if (device) options.device = DeviceAddress{device->first, device->second}.open();
   if (reference_device)
-    options.reference_device = DeviceAddress{reference_device->first, reference_device->second}.open();
+    options.reference_device =
+        DeviceAddress{reference_device->first, reference_device->second}.open();
   return options;
 }
 
@@ -60,7 +61,8 @@ void require_inputs_survive(const ChosenKernel& kernel, const CheckRequest& requ
     const Path folder = reproducer_folder(request.reproducers, info);
     for (const Path& input : inputs) {
       if (is_same_file(input, folder / input.filename()))
-        throw OptionError("", "reproducers", " would replace " + quote(input.string()) + "; name another folder");
+        throw OptionError("", "reproducers",
+                          " would replace " + quote(input.string()) + "; name another folder");
     }
   }
 }

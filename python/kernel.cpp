@@ -129,8 +129,8 @@ nb::tuple run_described(const KernelDescription& description, const KernelOption
 
 void define_kernel(nb::module_& module) {
   nb::class_<KernelDescription>(module, "Description")
-      .def_static("of", description_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-                  nb::keep_alive<0, 5>())
+      .def_static("of", description_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+                  nb::arg().none(), nb::keep_alive<0, 5>())
       .def("save", write_kernel_file)
       .def("check", check_described, nb::arg(), nb::arg().none())
       .def("bench", bench_described, nb::arg(), nb::arg().none())

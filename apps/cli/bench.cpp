@@ -37,7 +37,8 @@ class BenchCommand {
     request_.peaks = report::all_products().benchmarks;
     if (kernels.empty() || !patterns_.empty())
       request_.benchmarks = select_benchmarks(request_.peaks, patterns_);
-    for (const kernels::ChosenKernel& kernel : kernels) request_.benchmarks.push_back(benchmark_of(kernel));
+    for (const kernels::ChosenKernel& kernel : kernels)
+      request_.benchmarks.push_back(benchmark_of(kernel));
     request_.worker_command = worker_command();
     request_.build = flags_.build;
     Report report("bench", flags_);

@@ -24,9 +24,9 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
                    [this](const std::string& text) {
                      const std::size_t colon = text.find(':');
                      reference_device_ = {whole_number32(text.substr(0, colon), 0),
-                                                 colon == std::string::npos
-                                                     ? 0
-                                                     : whole_number32(text.substr(colon + 1), 0)};
+                                          colon == std::string::npos
+                                              ? 0
+                                              : whole_number32(text.substr(colon + 1), 0)};
                    });
   if (timed)
     arguments.flag("--cold-cache", "Empty the device's caches before each timed run",

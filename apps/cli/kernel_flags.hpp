@@ -20,8 +20,8 @@ class KernelFlags {
   /// none, or if an output would replace a file that they read. If the command `resumes` from a
   /// journal, it warns of those whose results cannot be reused.
   std::vector<kernels::ChosenKernel> take_files(std::vector<std::string>& patterns,
-                                       const std::string& compiler_flags,
-                                       bool resumes = false) const;
+                                                const std::string& compiler_flags,
+                                                bool resumes = false) const;
 
  private:
   KernelOptions options_;

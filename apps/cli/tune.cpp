@@ -69,8 +69,7 @@ class TuneCommand {
       std::vector<Tunable> tunables;
       if (tunes_workloads)
         tunables = select_tunables(report::all_products().tunables_for(device.info()), patterns_);
-      for (const kernels::ChosenKernel& kernel : kernels)
-        tunables.push_back(tunable_of(kernel));
+      for (const kernels::ChosenKernel& kernel : kernels) tunables.push_back(tunable_of(kernel));
       report.add_tested_device(device);
       for (const Tunable& tunable : tunables) {
         if (!interrupt.stop().stop_requested())

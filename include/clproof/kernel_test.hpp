@@ -138,7 +138,8 @@ class CLPROOF_API KernelTest {
   /// Leaves out the combinations for which the function is false. It is called in this process.
   KernelTest& constraint(std::function<bool(const ParameterValues&)> allows);
 
-  /// Gives a buffer its initial values, which are copied. Halves are given by their bits, as cl_half.
+  /// Gives a buffer its initial values, which are copied. Halves are given by their bits, as
+  /// cl_half.
   template <std::ranges::contiguous_range Array>
   KernelTest& input(const std::string& name, const Array& values) {
     return add_array(name, type_of<Array>(), std::as_bytes(std::span(values)), nullptr);
@@ -148,15 +149,17 @@ class CLPROOF_API KernelTest {
   template <std::ranges::contiguous_range Array>
   KernelTest& expect(const std::string& name, const Array& values,
                      const Tolerance& tolerance = {}) {
-    return add_array(name, type_of<Array>(), std::as_bytes(std::span(values)),
-                     &tolerance);
+    return add_array(name, type_of<Array>(), std::as_bytes(std::span(values)), &tolerance);
   }
 
-  // These throw InputError for a mistake, such as an argument of the wrong type. Their progress is in thousandths.
+  // These throw InputError for a mistake, such as an argument of the wrong type. Their progress is
+  // in thousandths.
   KernelResult check(const KernelOptions& options = {}, const Control& control = {}) const;
   KernelResult bench(const KernelOptions& options = {}, const Control& control = {}) const;
-  /// Every candidate that was tried. Those that passed come first, the fastest at the front. After a stop it gives those so far, and throws Cancelled only if there are none.
-  std::vector<KernelResult> tune(const KernelOptions& options = {}, const Control& control = {}) const;
+  /// Every candidate that was tried. Those that passed come first, the fastest at the front. After
+  /// a stop it gives those so far, and throws Cancelled only if there are none.
+  std::vector<KernelResult> tune(const KernelOptions& options = {},
+                                 const Control& control = {}) const;
 
   /// Writes a kernel file and its data into a folder, and gives the file's path. A file cannot hold
   /// a constraint that is a function.
@@ -167,8 +170,8 @@ class CLPROOF_API KernelTest {
   static HostType type_of() {
     return HostType::of<std::ranges::range_value_t<Array>>(HostType::Role::buffer);
   }
-  KernelTest& add_array(const std::string& name, HostType type,
-                        std::span<const std::byte> bytes, const Tolerance* tolerance);
+  KernelTest& add_array(const std::string& name, HostType type, std::span<const std::byte> bytes,
+                        const Tolerance* tolerance);
 
   struct CLPROOF_PRIVATE State;
   std::unique_ptr<State> state_;

@@ -130,7 +130,16 @@ def check(
     )
     excluded = [exclude] if isinstance(exclude, str) else list(exclude)
     passed, cases, interrupted = _core.check(
-        patterns, options, excluded, quick, exhaustive, shard, duration, expect, reproducers, progress
+        patterns,
+        options,
+        excluded,
+        quick,
+        exhaustive,
+        shard,
+        duration,
+        expect,
+        reproducers,
+        progress,
     )
     return unless_interrupted(CheckReport(passed, [Case(**each) for each in cases]), interrupted)
 

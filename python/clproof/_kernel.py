@@ -112,7 +112,9 @@ class Kernel:
         }
 
     def _description(self, array_folder: Path) -> _core.Description:
-        keys = self._keys | {"arguments": self._arguments.with_arrays_saved(array_folder, self._name)}
+        keys = self._keys | {
+            "arguments": self._arguments.with_arrays_saved(array_folder, self._name)
+        }
         return _core.Description.of(
             {
                 key: plain_value(value, _KEYWORDS.get(key, key))

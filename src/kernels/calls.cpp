@@ -83,7 +83,8 @@ CaseResult check_kernel(KernelDescription description, const KernelOptions& opti
 Measurement bench_kernel(KernelDescription description, const KernelOptions& options,
                          const std::vector<Benchmark>& peaks, const Observer& observer) {
   BenchRequest request = bench_request(options);
-  request.benchmarks = {benchmark_of(choose_only_kernel(std::move(description), options, observer))};
+  request.benchmarks = {
+      benchmark_of(choose_only_kernel(std::move(description), options, observer))};
   request.peaks = peaks;
   const BenchResults run = bench(request, device_of(options), observer);
   if (run.measurements.empty()) throw Cancelled();
@@ -94,7 +95,8 @@ std::vector<std::string> run_kernel(KernelDescription description, const KernelO
                                     const std::filesystem::path& folder, const Observer& observer) {
   constexpr double min_build_timeout = 120;
   const RunSettings settings = check_request(options).settings;
-  const Benchmark kernel = benchmark_of(choose_only_kernel(std::move(description), options, observer));
+  const Benchmark kernel =
+      benchmark_of(choose_only_kernel(std::move(description), options, observer));
   const Device device = device_of(options);
   if (const auto reason = skip_reason(kernel.requirements, device)) throw UnavailableError(*reason);
   const ComputeOutputsJob job{DeviceAddress::of(device), settings.flags, settings.seed,

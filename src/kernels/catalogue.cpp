@@ -68,7 +68,8 @@ Tunable tunable_of(const ChosenKernel& kernel) {
 }
 
 Catalogue catalogue() {
-  return {.services = {serve_outputs}, .user_kernels = {build_case, measure_kernel, build_candidates}};
+  return {.services = {serve_outputs},
+          .user_kernels = {build_case, measure_kernel, build_candidates}};
 }
 
 }  // namespace clproof::kernels

@@ -68,7 +68,8 @@ std::string status_text(ResultStatus status) { return std::string(name_of(status
 
 std::int64_t ParameterValues::operator[](const std::string& name) const {
   if (const auto whole = parse_number<std::int64_t>(text(name))) return *whole;
-  throw InputError(fmt::format("the parameter {} is {}, which is not an integer", name, text(name)));
+  throw InputError(
+      fmt::format("the parameter {} is {}, which is not an integer", name, text(name)));
 }
 
 double ParameterValues::number(const std::string& name) const {
@@ -143,7 +144,8 @@ std::filesystem::path KernelTest::save(const std::filesystem::path& folder) cons
 }
 
 KernelResult KernelTest::check(const KernelOptions& options, const Control& control) const {
-  const CaseResult result = kernels::check_kernel(state_->describe(), options, observer_of(control));
+  const CaseResult result =
+      kernels::check_kernel(state_->describe(), options, observer_of(control));
   return {status_text(result.status), result.detail};
 }
 

@@ -6,7 +6,9 @@
 namespace clproof::kernels {
 
 KernelSource::KernelSource(const KernelDescription& description, const std::string& flags)
-    : text(line_marker(description.code.path.empty() ? "source" : description.code.path, description.code.first_line) + description.code.text),
+    : text(line_marker(description.code.path.empty() ? "source" : description.code.path,
+                       description.code.first_line) +
+           description.code.text),
       options(description.options.others) {
   CompilerOptions searched;
   searched.add(flags);
@@ -14,7 +16,8 @@ KernelSource::KernelSource(const KernelDescription& description, const std::stri
   if (!may_include_headers(description.code.text) && !searched.has_include_option()) return;
 
   std::vector<std::filesystem::path>& folders = searched.folders;
-  folders.insert(folders.end(), description.options.folders.begin(), description.options.folders.end());
+  folders.insert(folders.end(), description.options.folders.begin(),
+                 description.options.folders.end());
   // A compiler cannot look beside inline code, so the kernel file's folder is the first -I.
   if (const KernelCode& code = description.code; !code.path.empty()) {
     folders.insert(code.is_inline ? folders.begin() : folders.end(),

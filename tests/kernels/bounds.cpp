@@ -1,5 +1,5 @@
-#include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
+#include "harness/plan/allowed.hpp"
 #include "kernels/worker/rounding.hpp"
 #include "kernels/worker/values.hpp"
 

@@ -115,7 +115,8 @@ TEST(Expressions, HaveTheDocumentedForms) {
     EXPECT_THROW(evaluated(mistake), InputError) << mistake;
 }
 
-KernelDescription description_with(const std::vector<std::pair<std::string, std::string>>& arguments) {
+KernelDescription description_with(
+    const std::vector<std::pair<std::string, std::string>>& arguments) {
   KernelDescription description;
   description.parameters = {{"G", {"3", "5"}}};
   for (const auto& [name, text] : arguments) description.arguments[name].lanes = {{.text = text}};
@@ -125,10 +126,11 @@ KernelDescription description_with(const std::vector<std::pair<std::string, std:
 TEST(Expressions, DoNotDependOnTheOrderOfKeys) {
   std::vector<std::string> names{"a", "b", "c", "d"};
   do {
-    const KernelDescription description = description_with({{names[0], "2 * G"},
-                                       {names[1], "2 * " + names[0]},
-                                       {names[2], names[0] + " + " + names[1]},
-                                       {names[3], names[2] + " * " + names[1]}});
+    const KernelDescription description =
+        description_with({{names[0], "2 * G"},
+                          {names[1], "2 * " + names[0]},
+                          {names[2], names[0] + " + " + names[1]},
+                          {names[3], names[2] + " * " + names[1]}});
     ExpressionEvaluator evaluator(description);
     for (const int g : {3, 5}) {
       evaluator.set({{"G", std::to_string(g)}});

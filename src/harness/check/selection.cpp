@@ -181,7 +181,8 @@ FurtherCases::FurtherCases(const Selection& selection, std::span<const SuiteEntr
     by_number.emplace(number_in(info.name).value(), series);
   }
   if (series_.empty())
-    throw OptionError("", "duration", " is for generated kernels, and none is chosen; add 'generated/*'");
+    throw OptionError("", "duration",
+                      " is for generated kernels, and none is chosen; add 'generated/*'");
   for (const auto& [number, series] : by_number) turns_.push_back(series);
 }
 

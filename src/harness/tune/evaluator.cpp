@@ -31,7 +31,8 @@ std::size_t workers_that_fit(const DeviceInfo& device, std::uint64_t buffer_byte
 
 Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request, const Device& device,
                      std::size_t max_kept, std::stop_token stop)
-    : request_(request),
+    : definition_(tunable.definition),
+      request_(request),
       device_(device.info()),
       stop_(std::move(stop)),
       adapts_timeout_(tunable.is_users() && !request.timeout) {
@@ -39,7 +40,6 @@ Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request, const D
   target_.bench = {
       .device = DeviceAddress::of(device), .flags = request.flags, .scale = request.scale};
   target_.workload = tunable.name;
-  target_.definition = tunable.definition;
   target_.options.shared_folder = folder_.path();
   target_.max_kept = max_kept;
   // A workload builds and launches in one step.
@@ -47,6 +47,12 @@ Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request, const D
       request.timeout.value_or(tunable.is_users() ? first_launch_timeout : build_timeout);
   timeouts_.build =
       tunable.is_users() ? std::max(timeouts_.launch, build_timeout) : timeouts_.launch;
+}
+
+TuneTarget Evaluator::target_for(const IsolatedWorker& worker) const {
+  TuneTarget target = target_;
+  if (!worker.has_process()) target.definition = definition_;
+  return target;
 }
 
 Candidate Evaluator::judge_fault(const Macros& macros, const Fault& fault) {
@@ -88,7 +94,7 @@ std::vector<Macros> Evaluator::verify(std::vector<Macros> waiting, bool thorough
       return !builders_.contains(macros) || builders_.at(macros) == index;
     });
     if (next == waiting.end() || !may_start()) return;
-    const VerifyCandidateJob job{target_, *next, thorough};
+    const VerifyCandidateJob job{target_for(workers_[index]), *next, thorough};
     builders_[job.macros] = index;
     waiting.erase(next);
     const auto task = [&, index, job, timeouts = timeouts_](const std::stop_token& stop) {
@@ -111,8 +117,9 @@ Candidate Evaluator::time(const Macros& macros, std::size_t min_runs, double sec
                           std::vector<double>& seconds) {
   // One from a journal has not been built yet.
   if (workers_.empty()) workers_.emplace_back(request_.worker_command);
-  const Reply reply = workers_[builders_[macros]].call(
-      TimeCandidateJob{target_, macros, min_runs, seconds_to_beat}, timeouts_, stop_);
+  IsolatedWorker& worker = workers_[builders_[macros]];
+  const Reply reply = worker.call(
+      TimeCandidateJob{target_for(worker), macros, min_runs, seconds_to_beat}, timeouts_, stop_);
   if (!reply.result) {
     // It has been built before, so only a change in its files could make it bad input.
     require_device_fault(reply.fault);

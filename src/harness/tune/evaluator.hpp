@@ -46,9 +46,11 @@ class Evaluator {
   std::string first_refusal;
 
  private:
+  TuneTarget target_for(const IsolatedWorker& worker) const;
   Candidate judge(const Macros& macros, const Reply<VerifyCandidateJob>& reply, double seconds);
   Candidate judge_fault(const Macros& macros, const Fault& fault);
 
+  const std::string& definition_;
   const TuneRequest& request_;
   const DeviceInfo& device_;
   std::stop_token stop_;

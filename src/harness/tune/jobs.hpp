@@ -14,7 +14,8 @@ struct TuneTarget {
   bool operator==(const TuneTarget&) const = default;
 
   BenchmarkTarget bench;
-  /// A workload's name, or the definition of a user's own kernel.
+  /// A workload's name, or the definition of a user's own kernel. That may be large, so only a
+  /// process's first job has it.
   std::string workload;
   std::string definition;
   CandidateOptions options;

@@ -79,13 +79,14 @@ class TuneHandler {
     return seconds.size() >= job.min_runs && spent >= timing_seconds;
   }
 
-  void aim_at(const TuneTarget& target) {
+  void aim_at(TuneTarget target) {
+    if (!target.definition.empty()) definition_ = std::exchange(target.definition, {});
     if (build_ && target == target_) return;
     kept_.clear();
     build_ = nullptr;
     target_ = target;
     BenchmarkContext& bench = bench_.emplace(benchmark_context(target.bench, server_));
-    if (target.definition.empty()) {
+    if (definition_.empty()) {
       build_ = candidates_of(item_named(catalogue_.tunables_for(bench.device()), target.workload),
                              bench, target.options);
       return;
@@ -98,7 +99,7 @@ class TuneHandler {
     };
     TestContext& context =
         context_.emplace(bench.context, target.bench.flags, default_check_seed, watcher);
-    build_ = catalogue_.user_kernels.tune(target.definition, context, target.options);
+    build_ = catalogue_.user_kernels.tune(definition_, context, target.options);
   }
 
   // It first drops the slowest of those that have been timed.
@@ -114,6 +115,7 @@ class TuneHandler {
 
   Server& server_;
   const Catalogue& catalogue_;
+  std::string definition_;
   TuneTarget target_;
   std::optional<BenchmarkContext> bench_;
   std::optional<TestContext> context_;

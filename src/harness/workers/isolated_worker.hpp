@@ -39,6 +39,7 @@ class IsolatedWorker {
 
   /// Starts the process now, and not with the next job.
   void start();
+  bool has_process() const { return child_.has_value(); }
   /// Ends the process, if there is one.
   void reset();
 

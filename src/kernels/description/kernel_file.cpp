@@ -79,7 +79,7 @@ std::string parameters_text(const std::vector<Parameter>& parameters) {
     toml::array list;
     for (const std::string& value : values) {
       const std::optional<std::int64_t> whole = parse_number<std::int64_t>(value);
-      whole && std::to_string(*whole) == value ? list.push_back(*whole) : list.push_back(value);
+      whole&& std::to_string(*whole) == value ? list.push_back(*whole) : list.push_back(value);
     }
     text << name << " = " << list << '\n';
   }
@@ -126,8 +126,9 @@ class KernelFileWriter {
   std::string data_path(const ValueSource& source) const {
     if (!source.is_temporary) return absolute(source.file);
     const fs::path copy = folder_ / source.file.filename();
-    if (std::error_code error; !equivalent(source.file, copy, error) &&
-                               !copy_file(source.file, copy, fs::copy_options::overwrite_existing, error))
+    if (std::error_code error;
+        !equivalent(source.file, copy, error) &&
+        !copy_file(source.file, copy, fs::copy_options::overwrite_existing, error))
       throw OutputError(fmt::format("cannot write {}: {}", quote(copy.string()), error.message()));
     return copy.filename();
   }
@@ -189,7 +190,8 @@ bool is_meant_as_kernel_file(const fs::path& path) {
 
 fs::path write_kernel_file(const KernelDescription& description, const fs::path& folder) {
   if (!description.constraint_functions.empty())
-    throw InputError("a kernel file cannot hold a function; write each constraint as an expression");
+    throw InputError(
+        "a kernel file cannot hold a function; write each constraint as an expression");
   if (!is_identifier(description.call.kernel))
     description.call.location.refuse(quote(description.call.kernel) + " is not a kernel's name");
   make_folder(folder);

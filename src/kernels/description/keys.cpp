@@ -27,7 +27,8 @@ Formula formula_of(const TomlValue& value) {
   if (!value.node().is_string())
     value.location().refuse("it must be a number, or an expression in quotes");
   if (value.text().size() > max_expression_length) {
-    value.location().refuse(fmt::format("an expression may have {} characters", max_expression_length));
+    value.location().refuse(
+        fmt::format("an expression may have {} characters", max_expression_length));
   }
   return {value.location(), value.text()};
 }
@@ -53,8 +54,8 @@ KernelCall call_of(const TomlValue& table) {
   if (const auto local = table.find("local")) {
     call.local = formulas_of(*local);
     if (call.local.size() != call.global.size()) {
-      local->location().refuse(fmt::format("it has {}, but global has {}",
-                                        count_of(call.local.size(), "size"), call.global.size()));
+      local->location().refuse(fmt::format(
+          "it has {}, but global has {}", count_of(call.local.size(), "size"), call.global.size()));
     }
   }
   return call;
@@ -214,8 +215,10 @@ class KeyReader {
     std::filesystem::path path = origin_.folder / value.text();
     if (std::error_code ignored; is_regular_file(path, ignored)) return path;
     value.location().refuse(
-        is_from_file() ? fmt::format("there is no file {}; a path starts from the kernel file's folder", quote(path.string()))
-                       : "there is no file " + quote(value.text()));
+        is_from_file()
+            ? fmt::format("there is no file {}; a path starts from the kernel file's folder",
+                          quote(path.string()))
+            : "there is no file " + quote(value.text()));
   }
 
   ValueSource data_file(const TomlValue& value) const {
@@ -295,8 +298,7 @@ class KeyReader {
     read_contents(value, entry);
     if (const auto expect = value.find("expect")) {
       const bool is_file = expect->node().is_string() && !expect->as_number();
-      entry.expect =
-          is_file ? data_file(*expect) : list_of(*expect);
+      entry.expect = is_file ? data_file(*expect) : list_of(*expect);
     }
     entry.bounds = bounds_of(value);
     if (const auto type = value.find("type")) entry.type = type->text();

@@ -53,7 +53,8 @@ const toml::table& TomlValue::table() const {
 
 std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
   std::vector<std::pair<std::string, TomlValue>> all;
-  for (const auto& entry : table()) all.emplace_back(entry.first.str(), member(entry.first.str(), entry.second));
+  for (const auto& entry : table())
+    all.emplace_back(entry.first.str(), member(entry.first.str(), entry.second));
   std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
     return a.second.node().source().begin < b.second.node().source().begin;
   });

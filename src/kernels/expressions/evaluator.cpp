@@ -33,7 +33,7 @@ using ScalarArguments = std::map<std::string, ScalarArgument>;
 
 // A topological sort. `path` holds the arguments that are waiting for this one.
 void add_after_dependencies(const std::string& name, const ScalarArguments& arguments,
-                     std::vector<std::string>& path, std::vector<std::string>& order) {
+                            std::vector<std::string>& path, std::vector<std::string>& order) {
   if (!arguments.contains(name) || std::find(order.begin(), order.end(), name) != order.end())
     return;
   if (const auto first = std::find(path.begin(), path.end(), name); first != path.end()) {
@@ -67,7 +67,8 @@ ExpressionEvaluator::ExpressionEvaluator(const KernelDescription& description) {
   }
   std::vector<std::string> path;
   std::vector<std::string> order;
-  for (const auto& [name, argument] : arguments) add_after_dependencies(name, arguments, path, order);
+  for (const auto& [name, argument] : arguments)
+    add_after_dependencies(name, arguments, path, order);
   for (const std::string& name : order) {
     const ScalarArgument& argument = arguments.at(name);
     const Expression& compute = expressions_.at(argument.formula);

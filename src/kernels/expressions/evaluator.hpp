@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/kernel.hpp>
-#include "kernels/expressions/expression.hpp"
 #include "kernels/description/description.hpp"
+#include "kernels/expressions/expression.hpp"
 
 #include <map>
 #include <string>

@@ -187,7 +187,7 @@ Number Number::combine(const Number& other, const Operation& operation) const {
   const Big right = other.as_big();
   if (left.fraction && right.fraction)
     return Number(Big{.fraction = mpq_class(operation(*left.fraction, *right.fraction)),
-                       .is_rounded = left.is_rounded || right.is_rounded});
+                      .is_rounded = left.is_rounded || right.is_rounded});
   return of(operation(left.nearest(), right.nearest()));
 }
 

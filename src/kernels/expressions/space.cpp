@@ -72,7 +72,8 @@ Space space_of(const KernelDescription& description, const Macros& settings,
   }
   if (!space.points().empty()) return space;
   const std::string problem =
-      (description.constraints.empty() ? "constraints: " : description.constraints[0].location.prefix()) +
+      (description.constraints.empty() ? "constraints: "
+                                       : description.constraints[0].location.prefix()) +
       "no combination of the parameters meets these";
   if (settings.empty()) throw InputError(problem);
   throw OptionError(problem + ", with those of ", "settings", "");

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "harness/tune/space.hpp"
-#include "kernels/expressions/evaluator.hpp"
 #include "kernels/description/description.hpp"
+#include "kernels/expressions/evaluator.hpp"
 
 namespace clproof::kernels {
 

@@ -24,12 +24,13 @@ bool is_buffer(const DeclaredArgument& declared) {
   return declared.space == AddressSpace::global || declared.space == AddressSpace::constant;
 }
 
-// An entry with only a size is an output unless another has expected values and there is no reference
-// kernel. If that leaves none, the kernel must work in place.
+// An entry with only a size is an output unless another has expected values and there is no
+// reference kernel. If that leaves none, the kernel must work in place.
 std::vector<Use> uses_of(const KernelDescription& description, const Signature& signature) {
-  const bool has_expectations = !description.reference &&
-                     std::any_of(description.arguments.begin(), description.arguments.end(),
-                                 [](const auto& each) { return each.second.expect.has_value(); });
+  const bool has_expectations =
+      !description.reference &&
+      std::any_of(description.arguments.begin(), description.arguments.end(),
+                  [](const auto& each) { return each.second.expect.has_value(); });
   std::vector<Use> uses(signature.size(), Use::input);
   std::vector<std::size_t> writable;
   for (std::size_t index = 0; index < uses.size(); ++index) {
@@ -49,7 +50,8 @@ std::vector<Use> uses_of(const KernelDescription& description, const Signature& 
   }
   if (std::find(uses.begin(), uses.end(), Use::result) != uses.end()) return uses;
   if (writable.empty())
-    description.arguments_location.refuse("no argument is an output, so there is nothing to verify");
+    description.arguments_location.refuse(
+        "no argument is an output, so there is nothing to verify");
   for (const std::size_t index : writable) uses[index] = Use::result;
   return uses;
 }
@@ -59,10 +61,11 @@ void require_every_argument(const KernelDescription& description, const KernelCa
   for (const DeclaredArgument& declared : signature) {
     if (declared.is_object())
       call.location.refuse(fmt::format("its argument {} is {}, which clproof cannot give a kernel",
-                                    declared.name, declared.text()));
+                                       declared.name, declared.text()));
     if (description.arguments.contains(declared.name)) continue;
-    description.arguments_location.refuse(fmt::format("the argument {} ({}) of the kernel {} is missing",
-                                            declared.name, declared.text(), call.kernel));
+    description.arguments_location.refuse(
+        fmt::format("the argument {} ({}) of the kernel {} is missing", declared.name,
+                    declared.text(), call.kernel));
   }
 }
 
@@ -82,7 +85,8 @@ std::string describe_stray_change(const PlanResult& result) {
   return result.verdict.worst + (is_input ? "; if it is an output, give it output = true" : "");
 }
 
-ArgumentBinder::ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed, DeviceQueries queries)
+ArgumentBinder::ArgumentBinder(const KernelDescription& description, Device device,
+                               std::uint64_t seed, DeviceQueries queries)
     : description_(description),
       device_(std::move(device)),
       seed_(seed),
@@ -90,7 +94,7 @@ ArgumentBinder::ArgumentBinder(const KernelDescription& description, Device devi
       evaluator_(description) {}
 
 ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
-                                    const DeclaredArgument& declared) const {
+                                            const DeclaredArgument& declared) const {
   ElementType type{declared.scalar, declared.width, declared.text()};
   if (!declared.scalar && declared.type_name != "void" && queries_.struct_bytes)
     type.struct_bytes = [this, name = declared.type_name] { return queries_.struct_bytes(name); };
@@ -105,16 +109,17 @@ ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
   return type;
 }
 
-Argument ArgumentBinder::value_for(const ArgumentDescription& entry, const DeclaredArgument& declared) {
+Argument ArgumentBinder::value_for(const ArgumentDescription& entry,
+                                   const DeclaredArgument& declared) {
   const ElementType type = element_type_of(entry, declared);
   if (entry.lanes.empty()) {
     Array value =
         entry.initial && !entry.output ? initial_values(*entry.initial, type, 1) : Array();
     const bool is_vector = declared.width > 1 && value.size() == declared.width;
     if (value.empty() || (declared.scalar && !is_vector)) {
-      entry.location.refuse(fmt::format("the kernel takes {}, not a buffer; give it {}",
-                                     type.declaration,
-                                     declared.scalar ? "a number" : "one record in a .npy file"));
+      entry.location.refuse(
+          fmt::format("the kernel takes {}, not a buffer; give it {}", type.declaration,
+                      declared.scalar ? "a number" : "one record in a .npy file"));
     }
     if (declared.width != 3) return {.value = value};
     return {.value = make_array(value.type(), 4,
@@ -142,19 +147,21 @@ Argument ArgumentBinder::value_for(const ArgumentDescription& entry, const Decla
   return {.value = numbers_as(lanes, type, entry.location)};
 }
 
-Argument ArgumentBinder::local_memory_for(const ArgumentDescription& entry, const DeclaredArgument& declared) {
+Argument ArgumentBinder::local_memory_for(const ArgumentDescription& entry,
+                                          const DeclaredArgument& declared) {
   const ElementType type = element_type_of(entry, declared);
   if (!entry.size || entry.has_contents() || entry.output || !type.scalar) {
     entry.location.refuse(fmt::format("the kernel takes {}, which needs a size{} and nothing else",
-                                   type.declaration, type.scalar ? "" : ", a type"));
+                                      type.declaration, type.scalar ? "" : ", a type"));
   }
   const std::size_t count = evaluator_.count(*entry.size);
   return Argument::local_memory((type.width == 3 ? (count + 2) / 3 * 4 : count) *
                                 size_of(*type.scalar));
 }
 
-BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry, const DeclaredArgument& declared,
-                                Use use, std::size_t size) const {
+BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
+                                        const DeclaredArgument& declared, Use use,
+                                        std::size_t size) const {
   ElementType type = element_type_of(entry, declared);
   BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
                     .is_undeclared_scratch = use == Use::scratch && !entry.scratch,
@@ -206,8 +213,8 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
   if (bound.reference.size() != buffer.count ||
       (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
     throw entry.location.invalid(fmt::format("it is {} of {}, but its reference is {} of {}",
-                                          buffer.count, name_of(buffer.type),
-                                          bound.reference.size(), name_of(given)));
+                                             buffer.count, name_of(buffer.type),
+                                             bound.reference.size(), name_of(given)));
   }
   // A struct that is taken as floats may hold integers too, whose errors would look tiny.
   bound.has_default_bounds =
@@ -229,7 +236,8 @@ void ArgumentBinder::forget_default_bounds() {
 }
 
 std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDescription& entry,
-                                                      const DeclaredArgument& declared, Use use) {
+                                                              const DeclaredArgument& declared,
+                                                              Use use) {
   if (!entry.lanes.empty() && !entry.initial) {
     entry.location.refuse(
         fmt::format("the kernel takes {}, not a number or an expression; give it a list of "
@@ -249,21 +257,24 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
   const std::string shape =
       fmt::format("{} {} {} {}", name_of(scalar), declared.width == 3, size, static_cast<int>(use));
   CachedBuffer& cached = cache_[declared.name];
-  if (cached.buffer && cached.shape == shape && cached.buffer->buffer.count % declared.width == 0) return cached.buffer;
+  if (cached.buffer && cached.shape == shape && cached.buffer->buffer.count % declared.width == 0)
+    return cached.buffer;
 
   BoundBuffer bound = make_buffer(entry, declared, use, size);
   const std::size_t bytes = bound.buffer.size() * size_of(bound.buffer.type);
   require_room(bytes);
   bound.buffer.starts_as_nan = true;
-  bound.buffer.min_guard_bytes = std::clamp(std::bit_floor(bytes), min_guard_bytes, max_guard_bytes);
+  bound.buffer.min_guard_bytes =
+      std::clamp(std::bit_floor(bytes), min_guard_bytes, max_guard_bytes);
   add_expectation(bound, entry);
   cached = {shape, std::make_shared<const BoundBuffer>(std::move(bound))};
   return cached.buffer;
 }
 
-std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& plan, const KernelCall& call,
-                                                             const CompiledKernel& kernel,
-                                                             const Macros& macros) {
+std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& plan,
+                                                                     const KernelCall& call,
+                                                                     const CompiledKernel& kernel,
+                                                                     const Macros& macros) {
   const Signature& signature = kernel.signature;
   require_every_argument(description_, call, signature);
   evaluator_.set(macros);
@@ -296,8 +307,9 @@ std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& p
     }
   }
   if (local_bytes > device.local_memory_bytes) {
-    throw call.location.invalid(fmt::format("it needs {} bytes of local memory, but the device has {}",
-                                         local_bytes, device.local_memory_bytes));
+    throw call.location.invalid(
+        fmt::format("it needs {} bytes of local memory, but the device has {}", local_bytes,
+                    device.local_memory_bytes));
   }
   plan.launches.push_back(std::move(launch));
   return buffers;

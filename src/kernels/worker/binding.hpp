@@ -35,8 +35,8 @@ void require_known_arguments(const KernelDescription& description, const Signatu
 /// The message for a run with unjudged outputs that wrote to a guard or an input.
 std::string describe_stray_change(const PlanResult& result);
 
-/// Matches the described arguments with a kernel's own, and makes their data. Buffers are cached while
-/// their types and sizes stay the same, because candidates mostly share them.
+/// Matches the described arguments with a kernel's own, and makes their data. Buffers are cached
+/// while their types and sizes stay the same, because candidates mostly share them.
 class ArgumentBinder {
  public:
   /// What only the device can tell.
@@ -48,7 +48,8 @@ class ArgumentBinder {
     std::function<std::optional<std::size_t>(const std::string& type_name)> struct_bytes;
   };
 
-  ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed, DeviceQueries queries);
+  ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed,
+                 DeviceQueries queries);
 
   /// Adds the buffers and the launch to `plan`. Throws InputError for a mismatch.
   std::vector<std::shared_ptr<const BoundBuffer>> bind(TestPlan& plan, const KernelCall& call,
@@ -59,7 +60,8 @@ class ArgumentBinder {
   void forget_default_bounds();
 
  private:
-  ElementType element_type_of(const ArgumentDescription& entry, const DeclaredArgument& declared) const;
+  ElementType element_type_of(const ArgumentDescription& entry,
+                              const DeclaredArgument& declared) const;
   Argument value_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
   Argument local_memory_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
   std::shared_ptr<const BoundBuffer> buffer_for(const ArgumentDescription& entry,

@@ -20,7 +20,8 @@ ErrorBounds default_bounds(ScalarType type);
 /// The bounds in words, such as "ulps = 2 or relative = 1e-05", or "no error".
 std::string text_of(const ErrorBounds& bounds);
 
-/// A clause on the bounds that would let `actual` pass, or nothing if its errors are too large to be rounding.
+/// A clause on the bounds that would let `actual` pass, or nothing if its errors are too large to
+/// be rounding.
 std::string suggest_bounds(const Array& reference, const Array& actual);
 
 }  // namespace clproof::kernels

@@ -25,8 +25,8 @@ TestPlan source_plan(const KernelSource& source, const Macros& macros) {
   return plan;
 }
 
-CompiledKernel compile(const KernelDescription& description, const KernelCall& call, const TestPlan& plan,
-                       TestContext& context) {
+CompiledKernel compile(const KernelDescription& description, const KernelCall& call,
+                       const TestPlan& plan, TestContext& context) {
   std::shared_ptr<PlanProgram> program;
   try {
     program = context.program(plan);
@@ -38,7 +38,8 @@ CompiledKernel compile(const KernelDescription& description, const KernelCall& c
           argument_info_option));
     }
     if (error.code() != CL_INVALID_BUILD_OPTIONS || description.options.others.empty()) throw;
-    description.options_location.refuse("the compiler refuses " + quote(trim(description.options.others)));
+    description.options_location.refuse("the compiler refuses " +
+                                        quote(trim(description.options.others)));
   }
   const NoCurrentHeaders confined(plan.source);  // A typedef costs another build.
   const Signatures all =
@@ -49,7 +50,7 @@ CompiledKernel compile(const KernelDescription& description, const KernelCall& c
     std::string names;
     for (const auto& each : all) names += ' ' + each.first;
     call.location.refuse(fmt::format("the source has no kernel {}; it has{}", quote(call.kernel),
-                                  names.empty() ? " none" : names));
+                                     names.empty() ? " none" : names));
   }
   const Signature& signature = all.at(name);
   if (std::any_of(signature.begin(), signature.end(),

@@ -20,8 +20,8 @@ struct CompiledKernel {
 };
 
 /// Throws InputError if the options are refused, or the source has no such kernel.
-CompiledKernel compile(const KernelDescription& description, const KernelCall& call, const TestPlan& plan,
-                       TestContext& context);
+CompiledKernel compile(const KernelDescription& description, const KernelCall& call,
+                       const TestPlan& plan, TestContext& context);
 
 /// The `sizeof` of a type in a plan's source, on the device. An incomplete type has none.
 std::optional<std::size_t> size_of_type(const std::string& type_name, const TestPlan& plan,

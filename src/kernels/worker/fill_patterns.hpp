@@ -18,7 +18,8 @@ struct FillPattern {
 /// Read as floats, these are: huge and tiny; both huge and negative; tiny and huge.
 inline constexpr auto test_patterns =
     std::to_array<FillPattern>({{0x58, 0x28}, {0xd8, 0xd0}, {0x30, 0x60}});
-/// These differ from the test patterns, so that a reference does not repeat the same mistake with the same result.
+/// These differ from the test patterns, so that a reference does not repeat the same mistake with
+/// the same result.
 inline constexpr auto reference_patterns = std::to_array<FillPattern>({{0x48, 0x20}, {0xc8, 0xc0}});
 
 inline TestPlan with_fill_pattern(TestPlan plan, FillPattern pattern) {

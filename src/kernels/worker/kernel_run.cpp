@@ -14,7 +14,8 @@
 namespace clproof::kernels {
 namespace {
 
-// Larger buffers are loaded again for each fill pattern, so that the device needs room for only one copy.
+// Larger buffers are loaded again for each fill pattern, so that the device needs room for only one
+// copy.
 constexpr std::size_t max_bytes_kept_loaded = 128 << 20;
 
 }  // namespace
@@ -29,8 +30,7 @@ KernelRun::Loaded::Loaded(const BuiltKernel& built, FillPattern pattern)
     : owner{built.macros, built.kernel, with_fill_pattern(built.plan, pattern), built.buffers},
       execution(*owner.kernel.program, owner.plan) {}
 
-KernelRun::KernelRun(KernelRequest request, TestContext& context,
-                     const CandidateOptions& options)
+KernelRun::KernelRun(KernelRequest request, TestContext& context, const CandidateOptions& options)
     : request_(std::move(request)),
       source_(description_, context.flags()),
       pinned_(request_, source_),
@@ -200,7 +200,8 @@ void KernelRun::require_meaningful_pass(const BuiltKernel& built) const {
 }
 
 std::string KernelRun::remark_on(const BuiltKernel& built, const RunHistory& history) const {
-  const bool has_own_reference = description_.reference && description_.reference->kernel != description_.call.kernel;
+  const bool has_own_reference =
+      description_.reference && description_.reference->kernel != description_.call.kernel;
   std::vector<std::string> parts;
   for (const auto& bound : built.buffers) {
     const std::string& name = bound->buffer.name;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "harness/check/test_context.hpp"
+#include "kernels/fingerprint.hpp"
+#include "kernels/request.hpp"
 #include "kernels/worker/binding.hpp"
 #include "kernels/worker/cache_flusher.hpp"
-#include "kernels/fingerprint.hpp"
 #include "kernels/worker/reference.hpp"
-#include "kernels/request.hpp"
 #include "kernels/worker/run_history.hpp"
 
 #include <array>
@@ -32,16 +32,17 @@ struct BuiltKernel {
 class KernelRun {
  public:
   /// Only the tuner gives `options`. Its run is of many candidates, which no reproducer will print.
-  KernelRun(KernelRequest request, TestContext& context,
-            const CandidateOptions& options = {});
+  KernelRun(KernelRequest request, TestContext& context, const CandidateOptions& options = {});
 
   const KernelRequest& request() const { return request_; }
 
-  /// Throws InvalidCandidate for an impossible size, and InputError for a mistake in the description.
+  /// Throws InvalidCandidate for an impossible size, and InputError for a mistake in the
+  /// description.
   BuiltKernel build(const Macros& macros);
 
-  /// Runs the kernel as often as a RunHistory asks, and judges each run. Throws UnusableKernel in place of a pass that would prove
-  /// nothing. This and `judge` may widen the default tolerances in `built`.
+  /// Runs the kernel as often as a RunHistory asks, and judges each run. Throws UnusableKernel in
+  /// place of a pass that would prove nothing. This and `judge` may widen the default tolerances in
+  /// `built`.
   PlanResult verify(BuiltKernel& built, bool thorough);
   /// Times one run from the initial values, by the device's clock.
   double time(const BuiltKernel& built);

@@ -21,13 +21,14 @@ constexpr std::string_view opt_disable = "-cl-opt-disable";
 // billion.
 constexpr int max_rounds = 4;
 
-// Only what is likely to be data is perturbed. A struct may hold anything, and a whole scalar may be a
-// count. Big integers, and any beside buffers of floats, are often indices.
+// Only what is likely to be data is perturbed. A struct may hold anything, and a whole scalar may
+// be a count. Big integers, and any beside buffers of floats, are often indices.
 std::vector<Array*> perturbable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
   std::vector<Array*> floats;
   std::vector<Array*> integers;
   for (PlanBuffer& buffer : plan.buffers) {
-    if (buffer.initial.empty() || structs.contains(buffer.name) || max_magnitude(buffer.initial) == 0)
+    if (buffer.initial.empty() || structs.contains(buffer.name) ||
+        max_magnitude(buffer.initial) == 0)
       continue;
     if (is_float(buffer.type)) {
       floats.push_back(&buffer.initial);
@@ -59,7 +60,9 @@ ComputedReference::ComputedReference(const KernelRequest& request, const KernelS
     : request_(request),
       description_(request.description),
       source_(source),
-      device_(request.reference_device == DeviceAddress::of(context.device()) ? std::nullopt : request.reference_device),
+      device_(request.reference_device == DeviceAddress::of(context.device())
+                  ? std::nullopt
+                  : request.reference_device),
       context_(context),
       shared_folder_(std::move(shared_folder)) {}
 
@@ -148,7 +151,8 @@ ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const Test
 ComputedReference::Outputs ComputedReference::compute(FillPattern pattern) {
   Prepared prepared = prepare("");
   // The same kernel's stray writes are found when it is tested.
-  Outputs values = run(prepared, with_fill_pattern(prepared.plan, pattern), description_.reference.has_value());
+  Outputs values =
+      run(prepared, with_fill_pattern(prepared.plan, pattern), description_.reference.has_value());
   context_.announce_stage(JobStage::none);
   return values;
 }
@@ -211,7 +215,8 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
     for (auto& [name, estimate] : estimates_)
       estimate.add_small(one_way.at(name), other_way.at(name));
     for (const std::uint64_t stream : {1, 2}) {
-      const Outputs moved = run_with(stream, std::bind_front(&Perturbation::perturb_further, perturbation));
+      const Outputs moved =
+          run_with(stream, std::bind_front(&Perturbation::perturb_further, perturbation));
       for (auto& [name, estimate] : estimates_) estimate.add_large(moved.at(name));
     }
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "harness/check/test_context.hpp"
-#include "kernels/worker/fill_patterns.hpp"
 #include "kernels/request.hpp"
-#include "kernels/worker/rounding.hpp"
 #include "kernels/source.hpp"
+#include "kernels/worker/fill_patterns.hpp"
+#include "kernels/worker/rounding.hpp"
 
 #include <filesystem>
 #include <map>

@@ -129,7 +129,8 @@ std::vector<double> RoundingEstimate::allowances() const {
     const double by_small = small * std::min(noise_margin, input_error / perturbation_.small);
     const double by_large = large * input_error / perturbation_.large;
     if (perturbation_.are_integers) {
-      // An integer may be an index, or an exponent, so only what both perturbations agree on counts.
+      // An integer may be an index, or an exponent, so only what both perturbations agree on
+      // counts.
       all[index] = std::min(by_small, by_large);
     } else if (small <= large / 2) {
       // Otherwise it jumped, as when an input is compared with 1, which says nothing of rounding.

@@ -6,8 +6,8 @@
 #include <vector>
 
 // A sum that cancels is only as exact as its terms are, but a value that is merely small is as
-// exact as any other. Running the reference again on perturbed inputs tells them apart: only the first
-// changes by much more than its own size would suggest.
+// exact as any other. Running the reference again on perturbed inputs tells them apart: only the
+// first changes by much more than its own size would suggest.
 
 namespace clproof::kernels {
 
@@ -16,11 +16,11 @@ struct Perturbation {
   /// The inputs must be all floats, or all integers.
   static Perturbation of(const std::vector<Array>& inputs);
 
-  /// Moves the values by a few ULPs or units, which shows the rounding errors of a long sum. With one seed, a
-  /// `direction` of 1 and one of -1 move floats by opposite amounts.
+  /// Moves the values by a few ULPs or units, which shows the rounding errors of a long sum. With
+  /// one seed, a `direction` of 1 and one of -1 move floats by opposite amounts.
   Array perturb_slightly(const Array& values, std::uint64_t seed, int direction) const;
-  /// Moves them far enough to show how steeply an output depends on them. They move toward zero, so that they stay
-  /// in a range such as 0 to 1.
+  /// Moves them far enough to show how steeply an output depends on them. They move toward zero, so
+  /// that they stay in a range such as 0 to 1.
   Array perturb_further(const Array& values, std::uint64_t seed) const;
 
   double small = 0;
@@ -37,8 +37,8 @@ class RoundingEstimate {
   /// Takes the outputs after small perturbations in opposite directions.
   void add_small(const Array& one_way, const Array& other_way);
   void add_large(const Array& perturbed);
-  /// A kernel with no inputs to perturb uses this instead. Where its output changes sign, terms have cancelled, and
-  /// the neighbours show how large they were.
+  /// A kernel with no inputs to perturb uses this instead. Where its output changes sign, terms
+  /// have cancelled, and the neighbours show how large they were.
   void add_zero_crossings();
 
   std::vector<double> allowances() const;
@@ -52,7 +52,8 @@ class RoundingEstimate {
   /// The most that each element has changed.
   std::vector<double> small_changes_;
   std::vector<double> large_changes_;
-  /// The most that opposite perturbations have failed to cancel, which is the reference's own rounding.
+  /// The most that opposite perturbations have failed to cancel, which is the reference's own
+  /// rounding.
   std::vector<double> own_errors_;
   bool uses_crossings_ = false;
 };

@@ -78,9 +78,10 @@ void require_check_can_fail(const KernelDescription& description,
     }
     if (entry.bounds && hides_values_in_tolerance(*bound)) {
       refuse_vacuous_check(
-          entry.location, fmt::format("with {}, zeros would pass for all of its expected values; give "
-                                   "a tighter tolerance, or write expect = 0 if that is meant",
-                                   text_of(bound->bounds)));
+          entry.location,
+          fmt::format("with {}, zeros would pass for all of its expected values; give "
+                      "a tighter tolerance, or write expect = 0 if that is meant",
+                      text_of(bound->bounds)));
     }
     needs_work = needs_work || must_change(*bound);
   }

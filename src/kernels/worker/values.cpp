@@ -21,7 +21,8 @@ ScalarType scalar_of(const ElementType& type, const KeyLocation& location) {
                   type.declaration));
 }
 
-std::uint64_t checked_bits(long double value, const ElementType& type, const KeyLocation& location) {
+std::uint64_t checked_bits(long double value, const ElementType& type,
+                           const KeyLocation& location) {
   const ScalarType scalar = scalar_of(type, location);
   const bool fits =
       is_float(scalar)
@@ -30,8 +31,8 @@ std::uint64_t checked_bits(long double value, const ElementType& type, const Key
   if (fits) return nearest_bits(value, scalar);
   const bool whole = value == std::floor(value) && std::abs(value) <= UINT64_MAX;
   location.refuse(fmt::format("the kernel takes {}, which cannot hold the {}", type.declaration,
-                           whole ? fmt::format("integer {:.0f}", value)
-                                 : fmt::format("float {}", static_cast<double>(value))));
+                              whole ? fmt::format("integer {:.0f}", value)
+                                    : fmt::format("float {}", static_cast<double>(value))));
 }
 
 // What messages call a source's file.
@@ -41,10 +42,10 @@ std::string file_name_of(const ValueSource& source) {
 
 [[noreturn]] void refuse_file_type(const ValueSource& source, const ElementType& type,
                                    ScalarType held) {
-  source.location.refuse(
-      fmt::format("the kernel takes {}, but {} holds {} ({}); convert it to {}",
-                  type.declaration, file_name_of(source), name_of(held),
-                  numpy_name_of(held), numpy_name_of(scalar_of(type, source.location))));
+  source.location.refuse(fmt::format("the kernel takes {}, but {} holds {} ({}); convert it to {}",
+                                     type.declaration, file_name_of(source), name_of(held),
+                                     numpy_name_of(held),
+                                     numpy_name_of(scalar_of(type, source.location))));
 }
 
 void require_same_layout(const ValueSource& source, const ElementType& type, const NpyArray& file) {
@@ -63,7 +64,8 @@ void require_same_layout(const ValueSource& source, const ElementType& type, con
 Array file_values(const ValueSource& source, const ElementType& type) {
   NpyArray file;
   try {
-    file = source.is_temporary ? read_named_npy(source.file, file_name_of(source)) : read_npy(source.file);
+    file = source.is_temporary ? read_named_npy(source.file, file_name_of(source))
+                               : read_npy(source.file);
   } catch (const InputError& error) {
     source.location.refuse(error.what());
   }
@@ -80,8 +82,9 @@ Array file_values(const ValueSource& source, const ElementType& type) {
   // Records, such as PyOpenCL's vectors, are taken as whatever the kernel says they are.
   const ScalarType scalar = file.type.value_or(type.scalar.value_or(ScalarType::uint8));
   if (!file.type && (type.width == 3 || file.bytes.size() % size_of(scalar) != 0)) {
-    source.location.refuse(fmt::format(
-        "the kernel takes {}, but {} holds records; give plain numbers", type.declaration, file_name_of(source)));
+    source.location.refuse(
+        fmt::format("the kernel takes {}, but {} holds records; give plain numbers",
+                    type.declaration, file_name_of(source)));
   }
   return {std::move(file.bytes), scalar};
 }
@@ -103,8 +106,9 @@ Array listed_values(const ValueSource& source, const ElementType& type, std::siz
 
 Array numbers_as(std::span<const long double> numbers, const ElementType& type,
                  const KeyLocation& location) {
-  return make_array(scalar_of(type, location), numbers.size(),
-                    [&](std::size_t index) { return checked_bits(numbers[index], type, location); });
+  return make_array(scalar_of(type, location), numbers.size(), [&](std::size_t index) {
+    return checked_bits(numbers[index], type, location);
+  });
 }
 
 Array initial_values(const ValueSource& source, const ElementType& type, std::size_t count) {

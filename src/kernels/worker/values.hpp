@@ -28,7 +28,8 @@ struct ElementType {
 };
 
 /// Refuses a number that the type cannot hold. Floats are rounded.
-Array numbers_as(std::span<const long double> numbers, const ElementType& type, const KeyLocation& location);
+Array numbers_as(std::span<const long double> numbers, const ElementType& type,
+                 const KeyLocation& location);
 
 /// A file must be of the argument's own type. `count` is for a repeated value.
 Array initial_values(const ValueSource& source, const ElementType& type, std::size_t count);
