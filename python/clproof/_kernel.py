@@ -117,7 +117,7 @@ class Kernel:
         }
         return _core.Description.of(
             {
-                key: plain_value(value, _KEYWORDS.get(key, key))
+                key: plain_value(value, _KEYWORDS.get(key) or key)
                 for key, value in keys.items()
                 if value is not None
             },

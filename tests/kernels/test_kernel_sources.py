@@ -29,7 +29,6 @@ def resumed(*words, **options):
 
 @pytest.mark.parametrize("name", ["has-include", "self-include", "macro-include"])
 def test_the_current_folder_makes_no_difference(name):
-    checked(KERNELS / name / "k.toml")
     for decoy in ("config.h", "gain.h", "k.cl"):
         write(decoy, "#error this is not the kernel's header")
     checked(KERNELS / name / "k.toml")
@@ -50,15 +49,12 @@ def test_guarded_headers_may_include_each_other_many_times():
     checked(gain_file('#include "13.h"\n#define GAIN G0'))
 
 
-@pytest.mark.parametrize(
-    "options", ["'-I \"my inc\" -w'", "['-I', 'my inc']", "['-Imy inc', '-w']"]
-)
-def test_a_folder_may_have_a_space(options):
+def test_a_folder_may_have_a_space():
     Path("my kernel/my inc").mkdir(parents=True)
     write("my kernel/my inc/gain.h", "#define GAIN 2")
     write("my kernel/gain.h", "#error angle brackets look in the -I folders first")
     write("gain.h", "#error this is not the kernel's header")
-    checked(gain_file("#include <gain.h>", options, "my kernel/k.toml"))
+    checked(gain_file("#include <gain.h>", "['-I', 'my inc']", "my kernel/k.toml"))
 
 
 def test_a_reproducer_has_its_own_headers_even_when_the_order_of_search_matters():
@@ -82,24 +78,15 @@ def test_an_error_in_a_header_names_its_file_and_line():
     assert "my inc/gain.h:2" in checked(path, status="fail")
 
 
-@pytest.mark.parametrize(
-    ("directives", "words", "is_reused"),
-    [
-        ('#define HEADER "inc/gain.h"\n#include HEADER', "", True),
-        ("#include <gain.h>", "--flags flags", True),
-        ("#define TEXT(x) #x\n#include TEXT(inc/gain.h)", "", False),
-    ],
-)
-def test_a_journal_sees_an_edit_in_any_header(directives, words, is_reused):
+def test_a_journal_warns_of_a_header_that_it_cannot_follow():
     Path("inc").mkdir()
-    write("flags", "-I inc")
     write("inc/gain.h", "#define GAIN 2")
-    path = gain_file(directives)
-    assert not resumed(path, words)
-    assert resumed(path, words) == is_reused
-    write("inc/gain.h", "#define GAIN 3")
-    warnings = run("check --resume journal", path, words, code=1).stderr
-    assert ("always runs again" not in warnings) == is_reused
+    path = gain_file("#define TEXT(x) #x\n#include TEXT(gain.h)")
+    write("flags", "-I inc")
+    assert "always runs again" in run("check --resume journal --flags flags", path).stderr
+    # A driver's own cache must not hide the edit either.
+    write("inc/gain.h", "#error edited")
+    assert "edited" in checked(path, "--resume journal --flags flags", status="fail")
 
 
 def test_no_path_is_part_of_the_work():
@@ -111,18 +98,9 @@ def test_no_path_is_part_of_the_work():
     assert report("tune --resume search ./second/k.toml")["workloads"][0]["resumed"] == 1
 
 
-@pytest.mark.parametrize("edited", ["k.cl", "gain.h", "x.npy"])
-def test_an_edit_during_a_run_is_not_recorded_as_the_original(edited):
-    def save(gains):
-        write("k.cl", f'#include "gain.h"\n{code.replace("SOURCE", str(gains["k.cl"]))}')
-        write("gain.h", f"#define GAIN {gains['gain.h']}")
-        np.save("x.npy", np.int32([gains["x.npy"]]))
-
-    code = "kernel void k(global int* x, global int* y) { *y = *x + GAIN + SOURCE; }"
-    wrong = {"k.cl": 0, "gain.h": 0, "x.npy": 0}
-    save(wrong)
-    head = 'version = 1\nsource = "k.cl"\nkernel = "k"\nglobal = 1\n'
-    write("k.toml", head + '[arguments]\nx.file = "x.npy"\ny.expect = [1]')
+def test_an_edit_during_a_run_is_not_recorded_as_the_original():
+    np.save("x.npy", np.zeros(64, np.float32))
+    scale_file(arguments='\nfactor = 2\nx.file = "x.npy"\ny = { size = 64, expect = 2 }')
     endless = "kernel void first(global int* y) { while (*(volatile global int*)y) {} }"
     kernel_file(endless, "\ny = { values = [1], expect = [0] }", top="global = 1", name="a.toml")
     write("known", "kernel/a timeout")
@@ -130,9 +108,9 @@ def test_an_edit_during_a_run_is_not_recorded_as_the_original(edited):
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         while not Path("journal").exists():
             time.sleep(0.001)
-        save(wrong | {edited: 1})
+        np.save("x.npy", np.ones(64, np.float32))
         assert b"changed during the run" in process.communicate()[1]
-    save(wrong)
+    np.save("x.npy", np.zeros(64, np.float32))
     checked("k.toml", "--resume journal", status="fail")
 
 

@@ -1,19 +1,12 @@
-"""`tune` on a user's kernel, from the command and from Python."""
+"""`tune` on a user's kernel."""
 
 import json
-import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-import pytest
-from kernel_files import RIGHT, SCALE, checked, scale_file
+from kernel_files import RIGHT, SCALE, scale_file
 from support import ROOT, command, refusal, report, run, write
-
-import clproof
 
 # Each of SLOW's steps is a chain of dependent operations, so that the order of times is certain.
 SLOW = "float z = x[i]; for (int k = 0; k < SLOW; ++k) z = sqrt(z); y[i] = 2 * x[i] + (z > 9);"
@@ -107,71 +100,3 @@ def test_an_interrupted_search_gives_the_best_so_far():
     assert process.returncode == -signal.SIGTERM
     assert said["interrupted"]
     assert said["best"]["SLOW"] >= 1
-
-
-def scale_kernel(body=RIGHT, **changes):
-    keys = {
-        "arguments": {"factor": np.float32(0.1), "x": np.arange(64, dtype=np.float32)},
-        "reference": lambda factor, x: {"y": float(factor) * x.astype(float)},
-        "ulps": 1,
-    }
-    return clproof.Kernel(SCALE.replace("BODY", body), "scale", 64, **(keys | changes))
-
-
-def test_python_checks_times_tunes_and_saves():
-    kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(2)}, bytes=None)
-    assert kernel.check()
-    assert not kernel.check({"BUG": 1})
-    assert "should be" in kernel.check({"BUG": 1}).detail
-    assert kernel.bench().samples >= 5
-    with pytest.raises(clproof.Error, match="should be"):
-        kernel.bench({"BUG": 1})
-    tuning = kernel.tune()
-    assert tuning.best == {"BUG": 0}
-    frame = pd.DataFrame(tuning.candidates).set_index("BUG")
-    assert frame.status.to_dict() == {0: "pass", 1: "fail"}
-    assert frame.seconds[0] == tuning.seconds
-    checked(kernel.save("saved"))
-    assert clproof.check(Path("saved")).passed
-
-
-def test_python_takes_lists_series_vectors_and_one_expected_number():
-    code = """kernel void add(float2 v, global float* x, global float* y, global int* n) {
-      x[0] += v.x * y[0]; x[1] += v.y * y[1]; *n = 7; }"""
-    arguments = {
-        "v": np.float32([2, 3]),
-        "x": [1, 2],
-        "y": pd.Series(np.float32([4, 5])),
-        "n": {"size": 1},
-    }
-    kernel = clproof.Kernel(
-        code, "add", 1, arguments=arguments, reference=lambda v, x, y: {"x": x + v * y, "n": 7}
-    )
-    assert kernel.check().passed
-
-
-def test_python_resumes_inline_source_and_finds_headers_from_the_current_folder():
-    Path("inc").mkdir()
-    Path("inc/two.h").write_text("#define TWO 2")
-    Path("one.h").write_text("#include <two.h>")
-    code = '#include "one.h"\nkernel void k(global int* y) { *y = TWO; }'
-    keys = {"arguments": {"y": {"expect": [2]}}, "options": "-I inc", "parameters": {"V": [1]}}
-    for _ in range(2):
-        clproof.Kernel(code, "k", 1, **keys).tune(resume="journal")
-        assert len(Path("journal").read_text().splitlines()) == 2
-
-
-def test_python_survives_a_crash_and_names_mistakes():
-    assert scale_kernel("((global float*)8)[i] = 1;").check().status == "crash"
-    with pytest.raises(
-        ValueError, match=r"^arguments.x.file: .*const float\*, but the array holds double"
-    ):
-        scale_kernel(arguments={"factor": 2, "x": np.arange(64.0)}).check()
-    with pytest.raises(TypeError, match="outputs by name"):
-        scale_kernel(reference=lambda x: x)
-
-
-def test_the_python_example_runs():
-    env = os.environ | {"PYTHONWARNINGS": "error"}
-    shown = subprocess.check_output([sys.executable, ROOT / "examples/tune_gemm.py"], env=env)
-    assert shown.count(b" pass ") == 4

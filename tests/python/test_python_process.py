@@ -1,5 +1,6 @@
 """Python with threads, signals, forks and other processes."""
 
+import contextlib
 import os
 import select
 import signal
@@ -123,22 +124,33 @@ def test_the_dask_example():
     assert output == "100001 options; at the money: 10.450584\n"
 
 
+def workers_of(process):
+    """A driver may start other children, and they and its threads may end at any time."""
+    with contextlib.suppress(OSError):
+        found = children(process)
+        return [
+            each
+            for each in found
+            if b"worker" in Path(f"/proc/{each}/cmdline").read_bytes().split(b"\0")
+        ]
+    return []
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_a_search_ends_with_the_interpreter(number: int) -> None:
-    code = """import clproof, numpy as np
-source = "kernel void k(global int* y) { y[get_global_id(0)] = N / N; }"
-arguments = {"y": {"expect": np.ones(8, np.int32)}}
-clproof.Kernel(source, "k", 8, arguments=arguments, parameters={"N": range(1, 999)}).tune()"""
+def test_a_worker_ends_with_the_interpreter(number: int) -> None:
+    code = """import clproof
+source = "kernel void k(global int* y) { while (*(volatile global int*)y) {} }"
+arguments = {"y": {"values": [1], "expect": [0]}}
+clproof.Kernel(source, "k", 1, arguments=arguments).tune()"""
     env = os.environ | {"TMPDIR": os.getcwd()}
     with subprocess.Popen([sys.executable, "-c", code], env=env) as process:
-        # The command's first child only cleans up, and the rest are its workers.
-        while not (started := children(process.pid)) or len(children(started[0])) < 2:
+        while not (started := workers_of(process.pid)):
             assert process.poll() is None
             time.sleep(0.02)
-        search = os.pidfd_open(started[0])
+        worker = os.pidfd_open(started[0])
         process.send_signal(number)
-    ended = select.select([search], [], [], 5)[0]
+    ended = select.select([worker], [], [], 5)[0]
     if not ended:
-        signal.pidfd_send_signal(search, signal.SIGKILL)
-    os.close(search)
+        signal.pidfd_send_signal(worker, signal.SIGKILL)
+    os.close(worker)
     assert ended

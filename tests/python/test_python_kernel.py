@@ -1,0 +1,154 @@
+"""`clproof.Kernel`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from kernel_files import RIGHT, SCALE, checked
+from support import ROOT
+
+import clproof
+
+X = np.arange(64, dtype=np.float32)
+
+
+def scale_kernel(body=RIGHT, **changes):
+    keys = {
+        "arguments": {"factor": np.float32(0.1), "x": X},
+        "reference": lambda factor, x: {"y": float(factor) * x.astype(float)},
+        "ulps": 1,
+    }
+    return clproof.Kernel(SCALE.replace("BODY", body), "scale", 64, **(keys | changes))
+
+
+def test_it_checks_times_tunes_and_saves():
+    kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(2)}, bytes=None)
+    assert kernel.check()
+    assert not kernel.check({"BUG": 1})
+    assert "should be" in kernel.check({"BUG": 1}).detail
+    assert kernel.bench().samples >= 5
+    with pytest.raises(clproof.Error, match="should be"):
+        kernel.bench({"BUG": 1})
+    tuning = kernel.tune()
+    assert tuning.best == {"BUG": 0}
+    frame = pd.DataFrame(tuning.candidates).set_index("BUG")
+    assert frame.status.to_dict() == {0: "pass", 1: "fail"}
+    assert frame.seconds[0] == tuning.seconds
+    checked(kernel.save("saved"))
+    assert clproof.check(Path("saved")).passed
+
+
+def test_it_takes_lists_series_vectors_and_one_expected_number():
+    code = """kernel void add(float2 v, global float* x, global float* y, global int* n) {
+      x[0] += v.x * y[0]; x[1] += v.y * y[1]; *n = 7; }"""
+    arguments = {
+        "v": np.float32([2, 3]),
+        "x": [1, 2],
+        "y": pd.Series(np.float32([4, 5])),
+        "n": {"size": 1},
+    }
+    kernel = clproof.Kernel(
+        code, "add", 1, arguments=arguments, reference=lambda v, x, y: {"x": x + v * y, "n": 7}
+    )
+    assert kernel.check().passed
+
+
+def test_it_resumes_inline_source_and_finds_headers_from_the_current_folder():
+    Path("inc").mkdir()
+    Path("inc/two.h").write_text("#define TWO 2")
+    Path("one.h").write_text("#include <two.h>")
+    code = '#include "one.h"\nkernel void k(global int* y) { *y = TWO; }'
+    keys = {"arguments": {"y": {"expect": [2]}}, "options": "-I inc", "parameters": {"V": [1]}}
+    for _ in range(2):
+        clproof.Kernel(code, "k", 1, **keys).tune(resume="journal")
+        assert len(Path("journal").read_text().splitlines()) == 2
+
+
+def test_run_gives_the_outputs_in_the_shapes_that_were_given():
+    arguments = {"factor": 3, "x": X, "y": {"size": 64}}
+    [(name, y)] = scale_kernel(arguments=arguments, reference=None, ulps=None).run().items()
+    assert (name, y.dtype, y.tolist()) == ("y", np.float32, (3 * X).tolist())
+    grid = X.reshape(4, 16)
+    y = scale_kernel(arguments={"factor": 2, "x": grid}).run()["y"]
+    assert (y.dtype, y.tolist()) == (np.float32, (2 * grid).tolist())
+    pairs = {"factor": 2, "x": X, "y": np.zeros(32, np.complex64)}
+    y = scale_kernel(arguments=pairs, reference=None, ulps=None).run()["y"]
+    assert y.tolist() == (2 * X).view(np.complex64).tolist()
+
+
+def test_run_raises_for_a_stray_write_and_check_survives_a_crash():
+    short = {"factor": 2, "x": X, "y": {"size": 63}}
+    with pytest.raises(clproof.Error, match=r"a guard cell, y\[63\]"):
+        scale_kernel(arguments=short, reference=None, ulps=None).run()
+    wild = scale_kernel("((global float*)8)[i] = 1;")
+    assert wild.check().status == "crash"
+    with pytest.raises(clproof.Error, match="SIGSEGV"):
+        wild.run()
+
+
+def test_constraints_may_be_functions_and_parameters_keep_their_order():
+    kernel = scale_kernel(
+        local_size="Z",
+        parameters={"Z": [3, 5, 8], "A": [0.5, 1]},
+        constraints=["A < 1 || Z < 8", lambda Z, A: Z > 3 or A == 1],
+    )
+    tuning = kernel.tune()
+    tried = [(each["Z"], each["A"]) for each in tuning.candidates]
+    assert tried == [(3, 1), (5, 0.5), (5, 1), (8, 0.5)]
+    assert list(tuning.best.items()) == [("Z", 8), ("A", 0.5)]
+    with pytest.raises(ValueError, match="cannot hold a function"):
+        kernel.save("saved")
+    with pytest.raises(ZeroDivisionError):
+        scale_kernel(parameters={"A": [0]}, constraints=lambda **values: 1 / values["A"]).check()
+
+
+def test_ctrl_c_in_a_search_gives_the_best_so_far():
+    def interrupt(progress):
+        assert progress.stage == "Tuning kernel/scale"
+        raise KeyboardInterrupt
+
+    kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(500)})
+    with pytest.raises(clproof.Interrupted) as stopped:
+        kernel.tune(progress=interrupt)
+    assert stopped.value.results.best == {"BUG": 0}
+    assert len(stopped.value.results.candidates) < 500
+
+
+@pytest.mark.parametrize(
+    ("changes", "keywords", "message"),
+    [
+        (
+            {"arguments": {"factor": 2, "x": np.arange(64.0)}},
+            {},
+            "arguments.x: .* the array holds double",
+        ),
+        (
+            {"arguments": {"factor": 2, "x": np.array(["a"])}, "reference": lambda: {"y": X}},
+            {},
+            "arguments.x: the array holds the type",
+        ),
+        ({"reference": lambda: {"z": X}}, {}, "the reference's z: the kernel scale has no such"),
+        ({"local_size": "G"}, {}, "local_size: in 'G'"),
+        ({"ulps": -1}, {}, "ulps: it must be finite"),
+        ({}, {"settings": {"G": 1}}, "settings: the kernel has no parameter 'G'"),
+        ({}, {"timeout": -1}, "timeout must be"),
+    ],
+)
+def test_mistakes_are_named_as_the_caller_wrote_them(changes, keywords, message):
+    with pytest.raises(clproof.InputError, match="^" + message):
+        scale_kernel(**changes).check(**keywords)
+
+
+def test_a_reference_must_name_its_outputs():
+    with pytest.raises(TypeError, match="outputs by name"):
+        scale_kernel(reference=lambda x: x)
+
+
+def test_the_python_example_runs():
+    env = os.environ | {"PYTHONWARNINGS": "error"}
+    shown = subprocess.check_output([sys.executable, ROOT / "examples/tune_gemm.py"], env=env)
+    assert shown.count(b" pass ") == 4
