@@ -123,9 +123,8 @@ def test_samples_are_exactly_as_many_as_asked_independent_and_never_negative():
 
 def test_any_devices_give_the_same_file():
     outputs = set()
-    gpu = {TYPE: 4, UNIFIED_MEMORY: 0, MAX_BUFFER: 1 << 21}  # The size of a staging buffer.
-    for env in [{}, TWO_DEVICES | faults(SMALL_BUFFERS), faults(gpu)]:
-        run("price -x 270001 -o out.csv", env=env)
+    for env in [{}, TWO_DEVICES | faults(SMALL_BUFFERS), faults({TYPE: 4, UNIFIED_MEMORY: 0})]:
+        run("price -x 700001 -o out.csv", env=env)
         outputs.add(Path("out.csv").read_bytes())
     assert len(outputs) == 1
 
