@@ -5,24 +5,19 @@ import subprocess
 from itertools import islice
 from pathlib import Path
 
-from support import MAX_GROUP, cases, command, faults, refusal, report, reproduce, run, write
+from planting import first_tries, source
+from support import MAX_GROUP, cases, command, faults, refusal, report, reproduce, run
 
 # It stands for a compiler that loses a loop's every other trip.
 CONFUSED = {"find": "+= 1u)", "replace": "+= 2u)"}
 
 
-def failures(*words, **options):
-    found = cases(*words, "--expect", write("everything.txt", "*"), **options)
-    return [name for name, case in found.items() if case["status"] != "pass"]
-
-
 def test_a_miscompile_is_found_reduced_merged_and_kept_as_a_kernel_file():
     env = faults(**CONFUSED)
-    failing = failures("generated/control/?", env=env)
-    assert len(failing) >= 2
-    said = report("check -j 1 --reproducers out", *failing[:2], env=env, code=1)
+    failing = ["generated/control/6", "generated/control/7"]
+    said = report("check -j 1 --reproducers out", *failing, env=env, code=1)
     [fault] = said["faults"]
-    assert sorted(fault["cases"]) == sorted(failing[:2])
+    assert sorted(fault["cases"]) == sorted(failing)
     [folder] = Path("out").iterdir()
     kernel = (folder / "kernel.cl").read_text()
     assert "for (" in kernel
@@ -76,14 +71,14 @@ def test_a_duration_needs_generated_kernels():
 
 
 def test_a_search_goes_on_past_the_last_number():
-    assert "generated/calls/0" in cases("generated/calls/4294967295 --duration 5")
+    assert "generated/calls/0" in cases("generated/calls/4294967295 --duration 3 -j 1")
 
 
 def test_the_seed_chooses_the_kernel():
-    env = faults(regex="yes", find=r"(out\[.*\] = )", replace="$1 1 + ")
+    env = faults(**source(r"out\[.*\] = ", "$& 1 + "))
     details = [
-        cases("generated/expressions/1 --seed", seed, env=env, code=1)["generated/expressions/1"]
-        for seed in (1, 2, 1)
+        first_tries("generated/expressions/1 --seed", seed, env=env)["generated/expressions/1"]
+        for seed in (1, 16, 1)
     ]
     assert details[0]["detail"] == details[2]["detail"] != details[1]["detail"]
 

@@ -1,25 +1,21 @@
 """Tests the tester: each case of the API and of images fails under a fault in what it is about.
 
-With CLPROOF_EVERY_ROW, as in scripts/test-rows, it also takes the other drivers that are set up,
-because each advertises other formats.
+With CLPROOF_SLOW, as in scripts/test-rows, every case gets its fault, and it also takes the other
+drivers that are set up, because each advertises other formats.
 """
 
-import os
 import random
 from fnmatch import fnmatchcase
 
 import pytest
-from support import EXTENSIONS, ROOT, cases, faults, write
+from planting import SLOW, first_tries, if_slow, source
+from support import EXTENSIONS, KNOWN_FAILURES, ROOT, cases, faults
 
-OTHERS = sorted(ROOT.glob("build/drivers/*/run")) if os.environ.get("CLPROOF_EVERY_ROW") else []
+OTHERS = if_slow(*sorted(ROOT.glob("build/drivers/*/run")))
 
 
 def arguments(*changes):
     return {"arguments": ",".join(changes)}
-
-
-def source(find, replace):
-    return {"regex": "yes", "find": find, "replace": replace}
 
 
 def cut(*functions):
@@ -85,11 +81,6 @@ MEMORY_FAULTS = {
 }
 
 
-def results(names, **options):
-    # Expecting every failure spares the retries and the diagnosis.
-    return cases(*names, "--expect", write("everything.txt", "*"), **options)
-
-
 def is_caught(case):
     if case["name"].endswith("/nan") and case["status"] == "advisory":
         return True
@@ -99,35 +90,37 @@ def is_caught(case):
 
 @pytest.mark.parametrize("under", [[], *([each] for each in OTHERS)])
 def test_every_case_that_passes_fails_under_its_fault(under):
-    clean = results(["api/*", "image/*"], under=under)
+    clean = cases("api/* image/* --expect", KNOWN_FAILURES, under=under)
     left = {name for name, case in clean.items() if case["status"] == "pass"}
     assert len(left) > 500
-    print(f"{under}: {len(left)} planted")
+    print(f"{under}: {len(left)} pass")
     missed = []
     for pattern, orders in FAULTS.items():
         names = sorted(name for name in left if fnmatchcase(name, pattern))
         left -= set(names)
-        planted = results(names, env=faults(**orders), under=under) if names else {}
+        if not SLOW and "find" in orders:  # Each of these cases may need a new program.
+            names = names[-1:]
+        planted = first_tries(*names, env=faults(**orders), under=under) if names else {}
         missed += [case for case in planted.values() if not is_caught(case)]
     assert (missed, left) == ([], set())
 
 
 def test_a_format_that_is_advertised_but_missing_fails_its_cases():
-    clean = results(["image/*"])
+    clean = first_tries("image/*")
     names = [
         name for name, case in clean.items() if case["status"] == "skip" and "DEPTH" not in name
     ]
-    if not os.environ.get("CLPROOF_EVERY_ROW"):
+    if not SLOW:
         names = random.Random(0).sample(names, 10)
     env = faults({EXTENSIONS: "cl_khr_srgb_image_writes"}, formats="all")
-    planted = results(names, env=env)
+    planted = first_tries(*names, env=env)
     print(f"{len(planted)} planted")
     assert [case for case in planted.values() if not is_caught(case)] == []
 
 
 @pytest.mark.parametrize("pattern", MEMORY_FAULTS)
 def test_a_fault_of_one_kind_of_memory_is_caught_there(pattern):
-    found = results([f"api/{pattern}"], env=faults(**MEMORY_FAULTS[pattern]), code=None)
+    found = first_tries(f"api/{pattern}", env=faults(**MEMORY_FAULTS[pattern]), code=None)
     ran = [case for case in found.values() if case["status"] != "skip"]
     if not ran:
         pytest.skip("the device has no buffers so large")

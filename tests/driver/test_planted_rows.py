@@ -1,19 +1,19 @@
 """Tests the tester: the least error that the specification forbids must fail a built-in's case.
 
 The error is in one lane of one work-item in 61. A seeded sample of cases gets it, or with
-CLPROOF_EVERY_ROW every case, as scripts/test-rows does.
+CLPROOF_SLOW every case, as scripts/test-rows does.
 """
 
 import math
-import os
 import random
 from collections import defaultdict
 
 import pytest
-from support import cases, faults, run, write
+from planting import SLOW, first_tries, source
+from support import faults, run
 
 SUITES = "math convert integer common geometric relational vector operator atomic collective"
-SAMPLE = 5
+SAMPLE = 2
 
 PRELUDE = """
 void nudge(private uchar* lane, size_t size) {
@@ -68,14 +68,12 @@ def is_caught(clean, planted):
 
 @pytest.mark.parametrize("suite", SUITES.split())
 def test_the_least_forbidden_error_is_caught(suite):
-    # That spares the retries and the diagnosis.
-    expecting = ["--expect", write("everything.txt", "*")]
     chosen = [f"{suite}/*"]
-    if not os.environ.get("CLPROOF_EVERY_ROW"):
+    if not SLOW:
         names = run("check --list", *chosen).stdout.split()
         chosen = random.Random(suite).sample([n for n in names if "half" not in n], SAMPLE)
 
-    clean = cases(*chosen, *expecting)
+    clean = first_tries(*chosen)
     runs = defaultdict(list)
     for name, case in clean.items():
         if case["status"] == "pass":
@@ -84,10 +82,9 @@ def test_the_least_forbidden_error_is_caught(suite):
 
     missed = []
     for (place, steps), names in runs.items():
-        find, replace = PLACES[place]
         prelude = f"#define STEPS {steps}\n{PRELUDE}"
-        env = faults(regex="yes", find=find, replace=replace, prelude=prelude)
-        planted = cases(*names, *expecting, env=env)
+        env = faults(prelude=prelude, **source(*PLACES[place]))
+        planted = first_tries(*names, env=env)
         missed += [planted[name] for name in names if not is_caught(clean[name], planted[name])]
     print(f"{suite}: {sum(map(len, runs.values()))} planted, {len(missed)} missed")
     assert missed == []

@@ -1,3 +1,4 @@
+import fnmatch
 import json
 import re
 import signal
@@ -5,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from planting import SLOW, if_slow
 from support import (
     CONSTANT_BYTES,
     DRIVER,
@@ -26,17 +28,33 @@ from support import (
 )
 
 
-def test_the_whole_check_finds_only_known_failures():
-    found = cases("--expect", KNOWN_FAILURES)
-    assert len(found) > 20_000
+def test_a_check_of_every_suite_finds_only_known_failures():
+    found = cases("" if SLOW else "--quick", "--expect", KNOWN_FAILURES)
+    assert len(found) > (20_000 if SLOW else 500)
     assert [name for name in found if "unexpected_pass" in found[name]] == []
 
 
-def test_real_faults_get_reproducers_that_show_them():
-    chosen = "half/vstore_half8/global/float/* math/sin/float/4 math/tanpi/double/*"
-    found = report("check --reproducers out", chosen, code=1)["faults"]
-    assert sorted(reproduce(fault) for fault in found) == [-signal.SIGSEGV, 1, 1]
-    assert all("known" in fault and fault["kernel_lines"] <= 40 for fault in found)
+def test_every_known_failure_names_a_case():
+    names = run("check --list").stdout.split()
+    lines = KNOWN_FAILURES.read_text().splitlines()
+    patterns = {line.split()[0] for line in lines if re.match(r"\w+/", line)}
+    assert len(patterns) > 100
+    assert [pattern for pattern in patterns if not fnmatch.filter(names, pattern)] == []
+
+
+@pytest.mark.parametrize(
+    ("case", "code"),
+    [
+        ("math/sin/float/4", 1),
+        # test_drivers.py has this crash on a later PoCL.
+        *if_slow(("half/vstore_half8/global/float/invariant-shifted", -signal.SIGSEGV)),
+    ],
+)
+def test_a_real_fault_gets_a_reproducer_that_shows_it(case, code):
+    [fault] = report("check --reproducers out", case, code=1)["faults"]
+    assert reproduce(fault) == code
+    assert "known" in fault
+    assert fault["kernel_lines"] <= 40
 
 
 def test_a_known_fault_is_named_and_still_fails_the_run():

@@ -7,6 +7,10 @@ import pytest
 from support import BOOK, DATA, TYPE, counts, faults, own_cache, refusal, report, run
 
 PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
+# A GPU's kernels are scalar, so they compile quickly, and have no scalar workaround to try.
+GPU = {TYPE: 4}
+# Refusing the option spares a second compilation of the same fault.
+NO_LAST_WORKAROUND = {"option": "-cl-opt-disable"}
 
 
 @pytest.mark.parametrize(
@@ -37,8 +41,8 @@ PICTURE = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90 -o out"
     ids=["price", "greeks", "vol", "count", "colour", "deep", "deep colour"],
 )
 def test_a_wrong_program_fails_its_self_test_and_nothing_is_written(words, find, replace):
-    env = faults(find=find, replace=replace)
-    assert "fails its self-test" in refusal(*words, "--no-cache", env=env, code=1)
+    env = faults(GPU, find=find, replace=replace, **NO_LAST_WORKAROUND)
+    assert "fails its self-test" in run(*words, "--no-cache", env=env, code=1).stderr
     assert "Failed" in run(*words, "-e --no-cache", env=env, code=1).stdout
     assert list(Path().iterdir()) == []
 
@@ -58,7 +62,8 @@ def test_a_wrong_program_fails_its_self_test_and_nothing_is_written(words, find,
     ids=["price", "colour", "count", "deep"],
 )
 def test_verify_catches_what_the_self_test_cannot(words, find, replace):
-    output = run(words, "-e --no-cache", env=faults(find=find, replace=replace), code=1).stdout
+    env = faults({} if "uints" in find else GPU, find=find, replace=replace)
+    output = run(words, "-e --no-cache", env=env, code=1).stdout
     assert "Failed" in output
     assert "self-test" not in output
     assert list(Path().iterdir()) == []
@@ -85,7 +90,7 @@ def test_a_workaround_gives_the_right_picture_and_is_cached_with_it(orders, work
 
 def test_a_cached_scalar_program_is_no_sign_that_vectors_failed():
     job = "mandelbrot -W 8 -H 8 -y 1 -xs 1e-30"
-    run(job, env=own_cache() | faults({TYPE: 4}))
+    run(job, env=own_cache() | faults(GPU))
     assert "workarounds" not in report(job, env=own_cache())
 
 
@@ -112,7 +117,8 @@ def test_only_a_program_that_passed_is_cached_and_it_is_not_tested_again():
     ],
 )
 def test_a_wrong_workload_is_caught(words, find, replace):
-    assert "should be" in run(words, env=faults(find=find, replace=replace), code=1).stdout
+    env = faults(GPU, find=find, replace=replace, **NO_LAST_WORKAROUND)
+    assert "should be" in run(words, env=env, code=1).stdout
 
 
 @pytest.mark.parametrize("words", ["price -o out", PICTURE])

@@ -5,7 +5,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from second_faults import assert_second_fault_is_new, known_on, source
+from planting import first_tries, source
+from second_faults import assert_second_fault_is_new, known_on
 from support import (
     KNOWN_FAILURES,
     NAME,
@@ -67,7 +68,7 @@ def test_the_plans_after_a_crash_still_run():
     name = "api/clEnqueueNDRangeKernel/plain"
     # The first plan's kernel crashes, and the second's is wrong.
     env = faults(once="struck", launch="crash", arguments="clEnqueueNDRangeKernel 4 *= 1")
-    profile = cases(name, "--expect", write("all.txt", "*"), env=env)[name]["profile"]
+    profile = first_tries(name, env=env)[name]["profile"]
     assert profile["symptom"] == ["crash", "wrong-value"]
 
 

@@ -1,4 +1,7 @@
-"""A reproducer fails while its fault is there, passes once it is gone, and is small."""
+"""A reproducer fails while its fault is there, passes once it is gone, and is small.
+
+plans.cpp tests how the C programs judge their outputs.
+"""
 
 import os
 import shutil
@@ -6,11 +9,8 @@ from pathlib import Path
 
 import pytest
 from kernel_files import kernel_file, scale_file
+from planting import if_slow, swap
 from support import NAME, SWAPPED, faults, report, reproduce, run
-
-
-def swap(find, replace):
-    return {"find": find, "replace": replace}
 
 
 def only_fault(*words, **options):
@@ -22,33 +22,38 @@ def only_fault(*words, **options):
     ("name", "orders"),
     [
         ("half/vload_half2/global", SWAPPED),
-        ("half/vstore_half_rtp/local/double", swap("_rtp(", "_rtn(")),
-        ("half/vstorea_half3_rtp/private/float", swap("_rtp(", "_rtn(")),
-        (
-            "half/vstore_half/global/float",
-            swap("vstore_half(", "vstore_half(0.0f, 0, out - 9); vstore_half("),
-        ),
-        ("half/vload_half/global", {"launch": "fail"}),
+        ("half/vload_half2/global", {"launch": "fail"}),
         ("half/vload_half/global", {"find": "vload_half", "build": "refuse"}),
-        ("--exhaustive half/vstore_half4_rtp/*exhaustive", swap("_rtp(", "_rtn(")),
         ("program/binary/reload", {"binary": "refuse"}),
-        ("program/fp64/arithmetic", swap("sqrt(b)", "b")),
-        ("program/memory/constant", swap("table[last]", "table[last & 15]")),
         ("api/clEnqueueMapBuffer/sub-buffer", {"arguments": "clEnqueueMapBuffer 4 & -2"}),
-        ("api/clEnqueueCopyBuffer/past-2-GiB", {"arguments": "clEnqueueCopyBuffer 4 & -2"}),
         ("api/clGetEventProfilingInfo/times", {"clock": "slow"}),
-        ("api/clCompileProgram/headers", swap("FACTOR 7", "FACTOR 8")),
         ("api/clCreateSubBuffer/error/no-size", {"status": "-30"}),
-        ("api/clSetKernelArg/error/no-value", {"status": "0"}),
         ("image/write_imagef/RGBA/HALF_FLOAT", swap("in[i])", "-in[i])")),
         ("image/read_imagef/BGRA/UNORM_INT8/repeat/linear", {"arguments": "clCreateSampler 3 ^ 1"}),
         ("workload/pricing/price", swap("sqrt(m.time)", "sqrt(m.time + 1e-14)")),
-        ("workload/pricing/price", swap("write_double(price, value", "write_double(price, -value")),
-        ("workload/pricing/greeks", swap("WRITE(vega, plain", "WRITE(vega, -plain")),
-        ("workload/mandelbrot/float", swap(".steps) + done", ".steps) + done + 1")),
-        ("workload/mandelbrot/float", swap(".steps) + done", ".steps)")),
-        ("workload/mandelbrot/antialias", swap("encoding[level.x]", "9")),
-        ("workload/mandelbrot/deep", swap("count += best_length", "count += 1 + best_length")),
+        *if_slow(
+            (
+                "half/vstore_half/global/float",
+                swap("vstore_half(", "vstore_half(0.0f, 0, out - 9); vstore_half("),
+            ),
+            ("half/vstore_half_rtp/local/double", swap("_rtp(", "_rtn(")),
+            ("api/clCompileProgram/headers", swap("FACTOR 7", "FACTOR 8")),
+            ("api/clSetKernelArg/error/no-value", {"status": "0"}),
+            ("workload/mandelbrot/float", swap(".steps) + done", ".steps)")),
+            ("half/vstorea_half3_rtp/private/float", swap("_rtp(", "_rtn(")),
+            ("--exhaustive half/vstore_half4_rtp/*exhaustive", swap("_rtp(", "_rtn(")),
+            ("program/fp64/arithmetic", swap("sqrt(b)", "b")),
+            ("program/memory/constant", swap("table[last]", "table[last & 15]")),
+            ("api/clEnqueueCopyBuffer/past-2-GiB", {"arguments": "clEnqueueCopyBuffer 4 & -2"}),
+            (
+                "workload/pricing/price",
+                swap("write_double(price, value", "write_double(price, -value"),
+            ),
+            ("workload/pricing/greeks", swap("WRITE(vega, plain", "WRITE(vega, -plain")),
+            ("workload/mandelbrot/float", swap(".steps) + done", ".steps) + done + 1")),
+            ("workload/mandelbrot/antialias", swap("encoding[level.x]", "9")),
+            ("workload/mandelbrot/deep", swap("count += best_length", "count += 1 + best_length")),
+        ),
     ],
 )
 def test_it_fails_with_the_fault_and_passes_without(name, orders):
@@ -61,11 +66,15 @@ def test_it_fails_with_the_fault_and_passes_without(name, orders):
 
 def test_one_cause_gets_one_entry_and_one_small_reproducer():
     env = faults(optimised="yes", **SWAPPED)
-    said = report("check half/vload* --reproducers out", env=env, code=1)
+    said = report(
+        "check half/vload_half[24]/global half/vload_half[24]/*/invariant* --reproducers out",
+        env=env,
+        code=1,
+    )
     [fault] = said["faults"]
     failed = [case for case in said["cases"] if case["status"] != "pass"]
     assert fault["cases"] == [case["name"] for case in failed]
-    assert len(failed) == 8
+    assert len(failed) == 3
     [folder] = Path("out").iterdir()
     assert {case["reproducer"] for case in failed} == {str(folder)}
     assert len((folder / "kernel.cl").read_text().splitlines()) == fault["kernel_lines"] <= 12
@@ -80,7 +89,7 @@ def test_it_is_said_when_opt_disable_is_no_cure():
 
 def test_a_fault_that_needs_its_batch_keeps_just_the_cases_that_it_needs():
     env = faults(also="vloada_half8(", **SWAPPED)
-    fault = only_fault("half/vload*/constant", env=env)
+    fault = only_fault("half/vload_half[24]/constant half/vloada_half8/constant", env=env)
     assert Path(fault["reproducer"], "kernel.cl").read_text().count("case ") == 2
     assert (reproduce(fault, env), reproduce(fault)) == (1, 0)
 

@@ -1,4 +1,8 @@
-"""The workloads and `check --quick` on the drivers that scripts/test-drivers sets up."""
+"""The workloads and `check --quick` on the drivers that scripts/test-drivers sets up.
+
+With CLPROOF_SLOW, it also runs more workloads, writes a reproducer for every fault, and reduces a
+generated kernel.
+"""
 
 import json
 import os
@@ -6,18 +10,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from planting import SLOW, if_slow
 from second_faults import assert_second_fault_is_new, known_on
-from support import BOOK, DATA, ROOT, counts, report, reproduce, run, view_flags
+from support import BOOK, DATA, KNOWN_FAILURES, ROOT, counts, report, reproduce, run, view_flags
 
 # A name in each one's platform, and a case that is known to fail on it.
 DRIVERS = {
-    "pocl7": ("PoCL 7.1", "half/vstore_half8"),
-    "pocl6": ("PoCL 6.0", "half/vstore_half8"),
-    "intel": ("Intel", "half/vstore_half2"),
+    "pocl7": ("PoCL 7.1", "half/vstore_half8/global/float/invariant-shifted"),
+    "pocl6": ("PoCL 6.0", "half/vstore_half8/global/float/invariant-shifted"),
+    "intel": ("Intel", "half/vstore_half2/private/float"),
     "rusticl": ("rusticl", "program/struct/nested-loops"),
 }
 # A family of generated kernels that it gets wrong, and what one must keep when it is reduced.
 MISCOMPILED = {"pocl7": ("barriers", "barrier("), "rusticl": ("structs", "typedef")}
+EXAMPLES = ROOT / "examples" / "kernels"
+VOLS = "implied-vol --column quote=true_price"
 VALLEY = "-x -0.76 -y 0.12 -xs 0.11 -W 200 -H 90"
 
 
@@ -46,13 +53,11 @@ def test_it_is_that_driver(name, under):
 @pytest.mark.parametrize(
     "words",
     [
-        ["price -x 100000"],
-        ["price --greeks", BOOK],
-        ["implied-vol --column quote=true_price", DATA / "prices.csv"],
-        ["price --greeks", DATA / "american.csv"],
-        ["implied-vol --column quote=true_price", DATA / "american.csv"],
+        pytest.param(["price --greeks", BOOK], id="greeks"),
+        pytest.param(["price --greeks", DATA / "american.csv"], id="american greeks"),
+        # The quick check has the first two kernels.
+        *if_slow(["price -x 100000"], [VOLS, DATA / "prices.csv"], [VOLS, DATA / "american.csv"]),
     ],
-    ids=["price", "greeks", "vols", "american greeks", "american vols"],
 )
 def test_pricing_verifies(under, words):
     said = report(*words, "-e -o out.csv", under=under)
@@ -73,7 +78,7 @@ def assert_same_counts(view, under):
     assert (np.load("theirs.npy") == counts(view)).all()
 
 
-@pytest.mark.parametrize("view", ["-W 256 -H 256 --no-fma", VALLEY + " --fma"])
+@pytest.mark.parametrize("view", [VALLEY + " --fma", *if_slow("-W 256 -H 256 --no-fma")])
 def test_float_counts_are_the_same_everywhere(under, view):
     assert_same_counts(view, under)
 
@@ -97,6 +102,7 @@ def test_deep_zoom_in_floats_with_shading(name, under):
     assert "workarounds" not in said
 
 
+@pytest.mark.skipif(not SLOW, reason="the quick check has these kernels")
 @pytest.mark.usefixtures("_fp64")
 @pytest.mark.parametrize(
     "view", [VALLEY + " --double --fma", "-y 1 -xs 1e-400 -W 40 -H 30 --max-iterations 2000"]
@@ -105,32 +111,39 @@ def test_double_and_deep_counts_are_too(under, view):
     assert_same_counts(view, under)
 
 
-def test_the_example_kernels_pass_and_tune(under):
-    examples = ROOT / "examples" / "kernels"
-    assert "2 passed" in run("check", examples, under=under).stdout
-    said = report("tune --evaluations 3", examples, under=under)
+def test_the_example_kernels_pass(under):
+    assert "2 passed" in run("check", EXAMPLES, under=under).stdout
+
+
+@pytest.mark.skipif(not SLOW, reason="each candidate is another build of a kernel that passes")
+def test_the_example_kernels_tune(under):
+    said = report("tune --evaluations 3", EXAMPLES, under=under)
     found = {each["status"] for own in said["workloads"] for each in own["candidates"]}
     assert found - {"invalid"} == {"pass"}  # Some need more local memory than Rusticl has.
 
 
-def test_a_quick_check_names_the_known_fault_and_every_reproducer_shows_its_own(name, under):
-    result = run("check --quick --quiet --json --reproducers out", under=under, code=1)
+def test_a_quick_check_finds_only_known_failures(under):
+    result = run("check --quick --quiet --json --expect", KNOWN_FAILURES, under=under)
     assert result.stderr == ""
-    said = json.loads(result.stdout)
-    statuses = {case["status"] for case in said["cases"] if case["name"].startswith("workload/")}
+    found = json.loads(result.stdout)["cases"]
+    statuses = {case["status"] for case in found if case["name"].startswith("workload/")}
     assert statuses - {"skip"} == {"pass"}
-    known = [case for fault in said["faults"] if "known" in fault for case in fault["cases"]]
-    assert any(case.startswith(DRIVERS[name][1]) for case in known)
-    assert any(case.startswith("math/") for case in known)
-    assert [fault for fault in said["faults"] if "known" not in fault] == []
+    assert any(case.get("expected") for case in found if case["name"].startswith("math/"))
+
+
+def test_a_known_fault_is_named_and_its_reproducer_shows_it(name, under):
+    chosen = ["--quick *", DRIVERS[name][1]] if SLOW else [DRIVERS[name][1]]
+    said = report("check --reproducers out", *chosen, under=under, code=1)
+    assert any(DRIVERS[name][1] in fault["cases"] for fault in said["faults"])
     for fault in said["faults"]:
+        assert "known" in fault
         assert reproduce(fault, under=under) != 0
         assert fault["kernel_lines"] <= 40
 
 
 def test_generated_kernels_find_the_drivers_fault_and_reduce_it(name, under):
-    if name not in MISCOMPILED:
-        pytest.skip("no default kernel gives a wrong result on it")
+    if name not in MISCOMPILED or not SLOW:
+        pytest.skip("it needs CLPROOF_SLOW, and a driver that gets a default kernel wrong")
     family, construct = MISCOMPILED[name]
     said = report(f"check generated/{family}/? generated/{family}/1?", under=under, code=1)
     first = next(case["name"] for case in said["cases"] if case["status"] == "fail")

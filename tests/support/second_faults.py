@@ -1,11 +1,7 @@
 """A known failure of each suite, and a second fault to plant in the same case."""
 
+from planting import source
 from support import KNOWN_FAILURES, cases, faults
-
-
-def source(find, replace):
-    return {"regex": "yes", "find": find, "replace": replace}
-
 
 ONE_WORK_ITEM = source(r"r\[i\] = [^;]*;", "$& if (i == 100) r[i] = 77;")
 EVERY_OUTPUT = source(r"out\[.*\] = ", "$& 1 + ")

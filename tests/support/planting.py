@@ -1,0 +1,28 @@
+"""What the tests that plant faults in a driver share.
+
+Most of their time goes to compiling. So they reuse programs where they can, and leave further
+examples of what they already test to scripts/test-rows, which sets CLPROOF_SLOW.
+"""
+
+import os
+
+from support import cases, write
+
+SLOW = bool(os.environ.get("CLPROOF_SLOW"))
+
+
+def if_slow(*items):
+    return list(items) if SLOW else []
+
+
+def swap(find, replace):
+    return {"find": find, "replace": replace}
+
+
+def source(pattern, replace):
+    return {"regex": "yes", "find": pattern, "replace": replace}
+
+
+def first_tries(*words, **options):
+    """The cases of a run that expects every failure, which spares the retries and the diagnosis."""
+    return cases(*words, "--expect", write("everything.txt", "*"), **options)
