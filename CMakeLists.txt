@@ -57,6 +57,7 @@ endforeach()
 
 add_subdirectory(apps/common)
 add_subdirectory(apps/pictures)
+add_subdirectory(apps/soaking)
 add_subdirectory(apps/cli)
 if(CLPROOF_VIEWER)
   add_subdirectory(apps/viewer)

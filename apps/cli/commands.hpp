@@ -24,10 +24,6 @@ Action soak_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
 
-class Server;
-/// For a worker of `soak`.
-void serve_device_listing(Server& server);
-
 /// Replaces this process with the viewer, if that is installed.
 void try_viewer(char** arguments);
 

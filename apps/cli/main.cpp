@@ -16,7 +16,6 @@ Action serve_command(Arguments& /*arguments*/) {
     Server server;
     let_crashes_through();
     serve(server, report::all_products());
-    serve_device_listing(server);
     server.serve();
     return Exit::done;
   };

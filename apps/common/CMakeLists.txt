@@ -1,1 +1,1 @@
-clproof_module(common USES core harness soak LINKS CLI11::CLI11)
+clproof_module(common USES core harness LINKS CLI11::CLI11)

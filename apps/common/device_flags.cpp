@@ -60,13 +60,6 @@ std::vector<Device> DeviceFlags::devices(bool fp64) const {
   return chosen;
 }
 
-std::vector<Device> DeviceFlags::devices_without_fallback() const {
-  std::vector<Device> chosen = choose_devices(choice);
-  if (choice.kind == DeviceChoice::Kind::gpu && chosen[0].info().type != DeviceType::gpu)
-    throw UnavailableError("no GPU was found" + driver_problems_text());
-  return chosen;
-}
-
 std::vector<Device> DeviceFlags::devices_in_turn() const {
   std::vector<Device> chosen = devices();
   if (chosen.size() == 1 || choice.kind == DeviceChoice::Kind::all) return chosen;

@@ -33,9 +33,6 @@ struct DeviceFlags {
   /// needs `fp64`, devices without it are skipped.
   std::vector<Device> devices(bool fp64 = false) const;
 
-  /// The chosen devices for a health check, where a CPU must not replace a missing GPU.
-  std::vector<Device> devices_without_fallback() const;
-
   /// The first chosen device, or all with `--device all`, for commands that take one at a time.
   std::vector<Device> devices_in_turn() const;
 

@@ -5,12 +5,6 @@
 
 namespace clproof {
 
-inline Exit exit_for(const Fault& fault) {
-  if (fault.kind == Fault::Kind::unavailable) return Exit::unavailable;
-  if (fault.kind == Fault::Kind::bad_input) return Exit::bad_input;
-  return fault.kind == Fault::Kind::internal ? Exit::internal : Exit::device_wrong;
-}
-
 /// An interrupted run goes on to end by its signal, whatever this gives.
 inline Exit exit_for(Conclusion conclusion) {
   switch (conclusion) {

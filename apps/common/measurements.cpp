@@ -1,9 +1,6 @@
 #include "common/measurements.hpp"
 
 #include <clproof/error.hpp>
-#include <clproof/table.hpp>
-#include "core/base/text.hpp"
-#include "harness/measure/units.hpp"
 
 #include <fmt/core.h>
 
@@ -22,20 +19,6 @@ void declare_timeout(Arguments& arguments, double& timeout) {
   arguments.option("--timeout", "SECONDS",
                    fmt::format("Give up on a device that is silent for this long ({})", timeout),
                    [&timeout](const std::string& text) { timeout = positive_number(text); });
-}
-
-void RateRanges::add(const std::string& model, const std::string& job, double rate,
-                     const std::string& unit) {
-  rates_.try_emplace({model, job}, Rates{unit}).first->second.all.insert(rate);
-}
-
-std::string RateRanges::text() const {
-  Table table({"Model", job_heading_, "Slowest", "Fastest"});
-  for (const auto& [key, rates] : rates_) {
-    table.add_row({printable(key.first), key.second, format_rate(*rates.all.begin(), rates.unit),
-                   format_rate(*rates.all.rbegin(), rates.unit)});
-  }
-  return table.text();
 }
 
 }  // namespace clproof

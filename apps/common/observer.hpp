@@ -17,7 +17,7 @@ class ConsoleObserver : public Observer {
     stop = std::move(token);
     on_warning = warn;
     on_progress = [this, quiet, logged](const Progress& progress) {
-      constexpr std::uint64_t steps = 1000;
+      constexpr std::uint64_t steps = 1'000'000;
       if (stage_ != progress.stage)
         line_ = std::make_unique<ProgressLine>(stage_ = progress.stage, quiet, logged);
       line_->set_detail(std::string(progress.detail));

@@ -6,7 +6,6 @@
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "core/runtime/identity.hpp"
 #include "harness/measure/self_test.hpp"
 #include "harness/measure/units.hpp"
 
@@ -15,31 +14,6 @@
 #include <cmath>
 
 namespace clproof {
-
-Json json_of(const DeviceInfo& device) {
-  Json json{{"platform", device.platform_index},
-            {"index", device.index},
-            {"type", name_of(device.type)},
-            {"name", device.name},
-            {"vendor", device.vendor},
-            {"driver_version", device.driver_version},
-            {"compute_units", device.compute_units},
-            {"global_memory_bytes", device.global_memory_bytes},
-            {"fp64", device.fp64},
-            {"fp16", device.fp16},
-            {"host", device.host},
-            {"platform_version", device.platform_version}};
-  if (!device.pci_address.empty()) json["pci_address"] = device.pci_address;
-  if (!device.uuid.empty()) json["uuid"] = device.uuid;
-  return json;
-}
-
-std::string whereabouts(const DeviceInfo& device) {
-  const std::string card = card_text(device);
-  return printable(fmt::format("Host {}, {}{}driver {}, platform {}", device.host, card,
-                               card.empty() ? "" : ", ", device.driver_version,
-                               device.platform_version));
-}
 
 Report::Report(std::string_view command, const DeviceFlags& flags, bool stdout_taken)
     : json({{"format", "clproof-report"},
@@ -71,7 +45,7 @@ void Report::add_devices(const std::vector<Device>& devices) {
 
 void Report::add_tested_device(const Device& device) {
   add_devices({device});
-  if (!stdout_taken_ || flags_.timing) info("  " + whereabouts(device.info()) + '\n');
+  if (!stdout_taken_ || flags_.timing) info("  " + location_line(device.info()) + '\n');
 }
 
 void Report::add_workarounds(const std::vector<std::string>& notices) {

@@ -5,6 +5,7 @@
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
 #include "core/formats/json.hpp"
+#include "harness/device_report.hpp"
 #include "harness/measure/passes.hpp"
 #include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
@@ -15,10 +16,6 @@
 #include <vector>
 
 namespace clproof {
-
-Json json_of(const DeviceInfo& device);
-/// One line on its host, card, driver and platform.
-std::string whereabouts(const DeviceInfo& device);
 
 /// Nothing verified is never a pass.
 inline Exit exit_for_results(bool any_wrong, bool any_verified) {

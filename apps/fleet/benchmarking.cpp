@@ -1,78 +1,66 @@
 #include "commands.hpp"
-#include "common/measurements.hpp"
-#include "core/base/patterns.hpp"
-#include "harness/bench/bench.hpp"
-#include "harness/measure/sampling.hpp"
-#include "harness/measure/units.hpp"
-#include "report/printers/json.hpp"
+#include "printers.hpp"
+#include "report/printers/soak.hpp"
 #include "report/products.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-#include <set>
-
-namespace clproof {
+namespace clproof::fleet {
 namespace {
 
-struct Entrant {
-  const Member* member;
-  Json* result;
-};
-
-void name_slow(const std::vector<Entrant>& entrants, const Report& report) {
-  std::vector<double> rates;
-  rates.reserve(entrants.size());
-  for (const Entrant& entrant : entrants) rates.push_back((*entrant.result)["per_second"]);
-  for (std::size_t own = 0; own < entrants.size(); ++own) {
-    Json& result = *entrants[own].result;
-    const std::optional<double> usual = rate_of_faster_peers(rates, own, result["spread"]);
-    if (!usual) continue;
-    result["slow"] = true;
-    report.print(fmt::format("{}: slow at {}: {}, where others of its model reach {}\n",
-                             entrants[own].member->label(), result.value("name", ""),
-                             format_rate(rates[own], result.value("unit", "")),
-                             format_amount(*usual)));
+// A crash or hang ends a rank's benchmarks, and is reported as that rank's fault.
+void take_measurements(Member& member, std::vector<Measurement> all) {
+  if (!all.empty() && is_crash_or_hang(all.back())) {
+    const bool crashed = all.back().status == ResultStatus::crash;
+    member.fault = {crashed ? Fault::Kind::crash : Fault::Kind::timeout,
+                    all.back().name + ": " + all.back().detail, Phase::launch};
+    all.pop_back();
   }
+  member.measured.measurements = std::move(all);
+}
+
+// Sets each member's `peer_rates`, and returns the rates of all.
+ModelRates compare_with_peers(std::vector<Member>& members) {
+  const auto for_each_rate = [&](const auto& visit) {
+    for (Member& member : members) {
+      for (const Measurement& each : member.measured.measurements) {
+        if (member.device && each.passed())
+          visit(member, ModelRates::Key(member.device->name, each.name), each);
+      }
+    }
+  };
+  ModelRates rates;
+  for_each_rate([&](Member& /*member*/, const ModelRates::Key& key, const Measurement& each) {
+    rates.add(key, each.rate, each.unit);
+  });
+  for_each_rate([&](Member& member, const ModelRates::Key& key, const Measurement& each) {
+    if (const auto rate = rates.rate_of_faster_peers(key, each.rate, each.samples.spread))
+      member.peer_rates[each.name] = *rate;
+  });
+  return rates;
 }
 
 }  // namespace
 
-Exit benchmark_fleet(Fleet& fleet, Report& report) {
+Exit run_bench(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
-  std::vector<Member>& members = fleet.members;
-  const std::set<std::string> asked =
-      matching(settings.patterns,
-               names_of(select_benchmarks(report::all_products().benchmarks, settings.patterns)),
-               "benchmark", "'clproof bench --list' names them");
-  fleet.introduce();
-  ask_all<BenchJob>(
-      members,
+  // A bad pattern is refused here, because it is no fault of the devices.
+  select_benchmarks(report::all_products().benchmarks, settings.patterns);
+  fleet.assign_devices();
+  fleet.run_on_all<BenchJob>(
       [&](const Member& /*member*/) {
-        return BenchJob{settings.patterns, settings.scale};
+        return BenchJob{settings.patterns, settings.scale, settings.timeout};
       },
-      [](Member& member, const std::vector<Measurement>& measurements) {
-        for (const Measurement& measurement : measurements)
-          member.results["benchmarks"].push_back(report::json_of(measurement));
-      });
-  fleet.call_roll();
-  const bool passed = report_results(members, "benchmarks", report);
-  std::map<std::pair<std::string, std::string>, std::vector<Entrant>> contests;
-  bool any_verified = false;
-  RateRanges ranges("Benchmark");
-  for (Member& member : members) {
-    if (!member.is_sound()) continue;
-    const std::string model = member.device->name;
-    for (Json& result : member.results["benchmarks"]) {
-      if (result["status"] != "pass") continue;
-      any_verified |= asked.contains(result["name"]);
-      contests[{model, result["name"]}].push_back({&member, &result});
-      ranges.add(model, result["name"], result["per_second"], result["unit"]);
-    }
+      take_measurements);
+  fleet.ping_ranks();
+
+  const ModelRates rates = compare_with_peers(fleet.members);
+  Tally counts;
+  for (const Member& member : fleet.members) {
+    counts += member.measured.tally();
+    report.print(bench_text(member, settings.flags.quiet));
   }
-  report.print(ranges.text());
-  for (const auto& [contest, entrants] : contests) name_slow(entrants, report);
-  return fleet.conclude(report, exit_for_results(!passed, any_verified));
+  report.print(report::rate_ranges_text(rates, "Benchmark"));
+  for (const Member& member : fleet.members) report.print(slowness_text(member));
+  return fleet.finish(report, exit_for_results(counts.failed > 0, counts.passed > 0));
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

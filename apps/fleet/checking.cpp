@@ -2,10 +2,11 @@
 #include "common/console.hpp"
 #include "common/exit_codes.hpp"
 #include "common/signals.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
+#include "core/formats/junit_xml.hpp"
 #include "harness/check/selection.hpp"
-#include "report/printers/json.hpp"
-#include "report/printers/junit.hpp"
+#include "printers.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -14,199 +15,170 @@
 #include <deque>
 #include <map>
 
-namespace clproof {
+namespace clproof::fleet {
 namespace {
 
-/// Members that share one check, in as many shards as there are of them.
+void append_results(GroupedResults& all, const GroupedResults& more) {
+  for (FailureGroup group : more.groups) {
+    for (std::size_t& index : group.members) index += all.results.size();
+    all.groups.push_back(group);
+  }
+  append(all.results, more.results);
+  all.not_run += more.not_run;
+}
+
+// The files come in a message, because hosts need not share a file system.
+void write_reproducers(CheckedShard& shard, const std::filesystem::path& folder) {
+  for (const auto& [path, text] : shard.reproducer_files) {
+    make_folder((folder / path).parent_path());
+    write_file(folder / path, text);
+  }
+  for (FailureGroup& group : shard.results.groups) {
+    if (group.reproducer) group.reproducer->folder = folder / group.reproducer->folder.filename();
+  }
+}
+
+/// Members that share one check, in as many shards as there are of them. Without --sharded, each
+/// member is a team.
 struct Team {
   std::size_t shards = 0;
   std::deque<std::size_t> waiting;
-  /// What all its members found, once they have concluded.
   Tally counts;
 };
 
-/// One member's part in the check.
-class Checker {
+class FleetCheck {
  public:
-  Checker(Member& member, Team& team, const FleetSettings& settings)
-      : member_(member), team_(team), settings_(settings) {
-    team.waiting.push_back(++team.shards);
-  }
-
-  bool has_work() const { return member_.is_sound() && (shard_ || !team_.waiting.empty()); }
-  std::size_t cases_done() const { return done_.results.size() + so_far_.results.size(); }
-  const GroupedResults& results() const { return done_; }
-
-  void advance() {
-    if (!has_work()) return;
-    if (!shard_) return start();
-    std::optional<CheckedShard> checked =
-        member_.poll<CheckJob>([this](const nlohmann::json& event) {
-          const auto news = event.get<GroupedResults>();
-          so_far_.results.insert(so_far_.results.end(), news.results.begin(), news.results.end());
-          so_far_.not_run = news.not_run;
-        });
-    if (checked) {
-      write_reproducers(*checked);
-      append(checked->results);
-      so_far_ = {};
-      shard_.reset();
-    } else if (!member_.is_sound()) {
-      team_.waiting.push_back(*shard_);
+  explicit FleetCheck(Fleet& fleet) : fleet_(fleet), settings_(fleet.settings) {
+    for (const Member& member : fleet.members) {
+      if (!member.device) continue;
+      // Another version of a driver is another compiler, with faults of its own.
+      Team& team = teams_[settings_.sharded
+                              ? member.device->name + ", driver " + member.device->driver_version
+                              : rank_key(member.rank)];
+      team.waiting.push_back(++team.shards);
+      states_[member.rank].team = &team;
     }
   }
 
-  /// Fills in the member's results, with what there is of a shard that did not end.
-  void conclude() {
-    const DeviceInfo& device = member_.device.value();
-    for (std::size_t index = 0; index < so_far_.results.size(); ++index) {
-      const CaseResult& result = so_far_.results[index];
-      if (is_failure(result.status)) so_far_.groups.push_back({{index}, result.name});
+  /// Runs every shard, unless it is interrupted, and gives each member its results.
+  void run(std::size_t cases) {
+    ProgressLine progress("Checking", settings_.flags.quiet, true);
+    const std::size_t total = cases * teams_.size();
+    try {
+      fleet_.run<CheckJob>({std::bind_front(&FleetCheck::next_job, this),
+                            std::bind_front(&FleetCheck::end_shard, this),
+                            std::bind_front(&FleetCheck::take_event, this),
+                            [&] { progress.update(std::min(cases_done(), total), total); }});
+    } catch (const Cancelled&) {
+      // The cases that have finished are still reported.
     }
-    append(so_far_);
-    for (CaseResult& result : done_.results) settings_.expectations.annotate(result, device);
-    team_.counts += done_.tally();
-    Json& json = member_.results = {{"cases", Json::array()}, {"faults", Json::array()}};
-    for (const CaseResult& result : done_.results) {
-      json["cases"].push_back(report::json_of(result));
-      if (result.status == ResultStatus::internal && member_.is_sound())
-        member_.fault = {Fault::Kind::internal, result.name + ": " + result.detail};
-    }
-    for (const FailureGroup& group : done_.groups)
-      json["faults"].push_back(report::json_of(group, done_));
+    for (auto& [rank, state] : states_) conclude(fleet_.members.at(rank), state);
   }
+
+  const std::map<std::string, Team>& teams() const { return teams_; }
 
  private:
-  void start() {
-    shard_ = team_.waiting.front();
-    team_.waiting.pop_front();
-    member_.send(CheckJob{.patterns = settings_.patterns,
-                          .quick = settings_.quick,
-                          .shard = *shard_,
-                          .shards = team_.shards,
-                          .expectations = settings_.expectations.text(),
-                          .reproducers = !settings_.reproducers.empty()});
+  struct State {
+    Team* team = nullptr;
+    std::size_t shard = 0;
+    /// The results of its whole shards, and those so far of the one that it is running.
+    GroupedResults finished;
+    GroupedResults partial;
+  };
+
+  std::optional<CheckJob> next_job(const Member& member) {
+    State& state = states_.at(member.rank);
+    std::deque<std::size_t>& waiting = state.team->waiting;
+    if (waiting.empty()) return std::nullopt;
+    state.shard = waiting.front();
+    waiting.pop_front();
+    return CheckJob{.patterns = settings_.patterns,
+                    .quick = settings_.quick,
+                    .shard = state.shard,
+                    .shards = state.team->shards,
+                    .expectations = settings_.expectations.text(),
+                    .reproducers = !settings_.reproducers.empty()};
   }
 
-  // Hosts need share no file system.
-  void write_reproducers(CheckedShard& checked) const {
-    const std::filesystem::path folder = settings_.reproducers / rank_key(member_.rank);
-    for (const auto& [path, text] : checked.files) {
-      make_folder((folder / path).parent_path());
-      write_file(folder / path, text);
-    }
-    for (FailureGroup& group : checked.results.groups) {
-      if (group.reproducer) group.reproducer->folder = folder / group.reproducer->folder.filename();
-    }
+  void take_event(const Member& member, const nlohmann::json& event) {
+    GroupedResults& partial = states_.at(member.rank).partial;
+    partial.not_run = 0;
+    append_results(partial, event.get<GroupedResults>());
   }
 
-  void append(const GroupedResults& more) {
-    for (FailureGroup group : more.groups) {
-      for (std::size_t& index : group.members) index += done_.results.size();
-      done_.groups.push_back(group);
-    }
-    done_.results.insert(done_.results.end(), more.results.begin(), more.results.end());
-    done_.not_run += more.not_run;
+  void end_shard(const Member& member, std::optional<CheckedShard> shard) {
+    State& state = states_.at(member.rank);
+    if (!shard) return state.team->waiting.push_back(state.shard);
+    write_reproducers(*shard, settings_.reproducers / rank_key(member.rank));
+    append_results(state.finished, shard->results);
+    state.partial = {};
   }
 
-  Member& member_;
-  Team& team_;
+  std::size_t cases_done() const {
+    std::size_t count = 0;
+    for (const auto& [rank, state] : states_)
+      count += state.finished.results.size() + state.partial.results.size();
+    return count;
+  }
+
+  void conclude(Member& member, State& state) const {
+    // The failures of a shard that did not end were never grouped.
+    for (std::size_t index = 0; index < state.partial.results.size(); ++index) {
+      const CaseResult& result = state.partial.results[index];
+      if (is_failure(result.status)) state.partial.groups.push_back({{index}, result.name});
+    }
+    append_results(state.finished, state.partial);
+    for (CaseResult& result : state.finished.results) {
+      if (member.device) settings_.expectations.annotate(result, *member.device);
+      if (result.status == ResultStatus::internal && member.is_healthy())
+        member.fault = {Fault::Kind::internal, result.name + ": " + result.detail};
+    }
+    state.team->counts += state.finished.tally();
+    member.checked = std::move(state.finished);
+  }
+
+  Fleet& fleet_;
   const FleetSettings& settings_;
-  std::optional<std::size_t> shard_;
-  GroupedResults so_far_;
-  GroupedResults done_;
+  std::map<std::string, Team> teams_;
+  /// By rank.
+  std::map<int, State> states_;
 };
-
-using Checkers = std::map<int, Checker>;
-
-void run_all(Checkers& checkers, std::size_t cases, bool quiet) {
-  ProgressLine progress("Checking", quiet, true);
-  for (; std::any_of(checkers.begin(), checkers.end(),
-                     [](const auto& each) { return each.second.has_work(); });
-       doze()) {
-    std::size_t done = 0;
-    for (auto& [rank, checker] : checkers) {
-      checker.advance();
-      done += checker.cases_done();
-    }
-    progress.update(std::min(done, cases), cases);
-  }
-}
-
-std::vector<JunitSuite> suites_of(const Fleet& fleet, const Checkers& checkers) {
-  std::vector<JunitSuite> suites;
-  for (const Member& member : fleet.members) {
-    JunitSuite& suite = suites.emplace_back(JunitSuite{rank_key(member.rank), member.device});
-    if (checkers.contains(member.rank))
-      suite.cases = report::junit_cases(checkers.at(member.rank).results(), fleet.is_interrupted());
-    if (member.fault)
-      suite.cases.push_back({"clproof/rank", 0, JunitCase::Outcome::error, member.fault_line()});
-  }
-  return suites;
-}
-
-void name_reproducers(const Member& member, const GroupedResults& run, const Report& report) {
-  for (const FailureGroup& group : run.groups) {
-    if (run.first_of(group).expected || group.passed_over) continue;
-    const std::string& name = run.results[group.members[0]].name;
-    report.print(group.reproducer
-                     ? fmt::format("{}: the reproducer of {} is {}\n", member.label(), name,
-                                   printable(group.reproducer->folder.string()))
-                     : fmt::format("{}: {} has no reproducer\n", member.label(), name));
-  }
-}
 
 }  // namespace
 
-Exit check_fleet(Fleet& fleet, Report& report) {
+Exit run_check(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
-  // First, because a bad pattern or file is no fault of the devices.
+  // A bad pattern or file is refused here, because it is no fault of the devices.
   const std::size_t cases = select_cases({.patterns = settings.patterns, .quick = settings.quick},
                                          report::all_products().suites)
                                 .size();
   std::optional<GuardedFile> junit;
   if (!settings.junit.empty()) junit.emplace(settings.junit);
   if (!settings.reproducers.empty()) make_folder(settings.reproducers);
-  fleet.introduce();
+  fleet.assign_devices();
+  FleetCheck checker(fleet);
+  checker.run(cases);
+  fleet.ping_ranks();
 
-  // Another version of a driver is another compiler, with faults of its own.
-  std::map<std::string, Team> teams;
-  Checkers checkers;
-  for (Member& member : fleet.members) {
-    if (!member.device) continue;
-    const std::string team = settings.sharded
-                                 ? member.device->name + '\n' + member.device->driver_version
-                                 : rank_key(member.rank);
-    checkers.try_emplace(member.rank, member, teams[team], settings);
-  }
-  try {
-    run_all(checkers, cases * teams.size(), settings.flags.quiet);
-  } catch (const Cancelled&) {
-    // What has finished is still reported.
-  }
-  fleet.call_roll();
-  for (auto& [rank, checker] : checkers) checker.conclude();
   if (junit) {
-    junit->write(junit_xml("check", suites_of(fleet, checkers)));
+    junit->write(junit_of(fleet.members, fleet.is_interrupted()));
     junit->commit();
   }
-  const bool right = report_results(fleet.members, "cases", report);
-  for (const auto& [rank, checker] : checkers) {
-    if (!settings.reproducers.empty())
-      name_reproducers(fleet.members[rank], checker.results(), report);
+  for (const Member& member : fleet.members) {
+    report.print(check_text(member, settings.flags.quiet, fleet.is_interrupted()));
+    if (!settings.reproducers.empty()) report.print(reproducers_text(member));
   }
-  Exit code = right ? Exit::done : Exit::device_wrong;
   // A rank's own shard may verify nothing, so long as its team's whole check does.
-  for (const auto& [name, team] : teams) {
-    const Conclusion outcome = team.counts.conclusion();
-    if (outcome != Conclusion::all_skipped) continue;
-    std::string label = name;
-    replace_all(label, "\n", ", driver ");
-    report.print(
-        fmt::format("{}: nothing verified. {}\n", printable(label), why_unverified(outcome)));
-    code = worse_of(code, exit_for(outcome));
+  Exit code = Exit::done;
+  for (const auto& [name, team] : checker.teams()) {
+    const Conclusion conclusion = team.counts.conclusion();
+    if (conclusion == Conclusion::all_skipped)
+      report.print(
+          fmt::format("{}: nothing verified. {}\n", printable(name), why_unverified(conclusion)));
+    // A team has no results only if its members have faults, and those give the code.
+    if (conclusion != Conclusion::no_cases) code = worse_of(code, exit_for(conclusion));
   }
-  return fleet.conclude(report, code);
+  return fleet.finish(report, code);
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

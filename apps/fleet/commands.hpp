@@ -1,14 +1,14 @@
 #pragma once
 
-#include "members.hpp"
+#include "fleet.hpp"
 
-namespace clproof {
+namespace clproof::fleet {
 
 // What the leader does for each command.
 
-Exit check_fleet(Fleet& fleet, Report& report);
-Exit benchmark_fleet(Fleet& fleet, Report& report);
-Exit soak_fleet(Fleet& fleet, Report& report);
-Exit distribute_rendering(Fleet& fleet, Report& report);
+Exit run_check(Fleet& fleet, Report& report);
+Exit run_bench(Fleet& fleet, Report& report);
+Exit run_soak(Fleet& fleet, Report& report);
+Exit run_mandelbrot(Fleet& fleet, Report& report);
 
-}  // namespace clproof
+}  // namespace clproof::fleet

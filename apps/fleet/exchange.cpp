@@ -6,7 +6,7 @@
 #include <csignal>
 #include <utility>
 
-namespace clproof {
+namespace clproof::fleet {
 
 bool Exchange::Transfer::is_done() {
   int done = 0;
@@ -67,14 +67,14 @@ void Exchange::interrupt_peers() {
 
 bool Exchange::is_closing(int rank) const {
   const std::scoped_lock lock(mutex_);
-  return peers_.at(rank).said_farewell;
+  return peers_.at(rank).is_closing;
 }
 
 void Exchange::close() {
   {
     const std::scoped_lock lock(mutex_);
     closing_ = true;
-    for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::farewell});
+    for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::close});
   }
   thread_.join();
 }
@@ -82,18 +82,19 @@ void Exchange::close() {
 void Exchange::run(const std::stop_token& abandoned) {
   for (Stopwatch since_heartbeat; !abandoned.stop_requested();) {
     std::unique_lock lock(mutex_);
-    const bool beating = !closing_ && since_heartbeat.seconds() > std::min(timeout_ / 8, 1.0);
-    if (beating) since_heartbeat.reset();
+    const bool is_heartbeat_due =
+        !closing_ && since_heartbeat.seconds() > std::min(timeout_ / 8, 1.0);
+    if (is_heartbeat_due) since_heartbeat.reset();
     start_receives();
     bool busy = false;
     bool closed = closing_;
     for (auto& [rank, peer] : peers_) {
       if (peer.lost) continue;
-      if (beating && peer.outgoing.empty()) peer.outgoing.push_back({Tag::heartbeat});
+      if (is_heartbeat_due && peer.outgoing.empty()) peer.outgoing.push_back({Tag::heartbeat});
       advance(rank, peer);
       const bool idle = peer.outgoing.empty() && peer.incoming.empty();
       busy |= !idle;
-      closed &= idle && peer.said_farewell;
+      closed &= idle && peer.is_closing;
     }
     if (closed) return;
     lock.unlock();
@@ -127,15 +128,15 @@ void Exchange::advance(int rank, Peer& peer) {
   }
   while (!peer.outgoing.empty() && peer.outgoing.front().is_done()) peer.outgoing.pop_front();
   for (; !peer.incoming.empty() && peer.incoming.front().is_done(); peer.incoming.pop_front()) {
-    take(peer, peer.incoming.front());
+    handle(peer, peer.incoming.front());
     peer.silence.reset();
   }
-  // One that has said farewell sends no more heartbeats.
-  if (peer.said_farewell && peer.outgoing.empty()) peer.silence.reset();
+  // A peer that is closing sends no more heartbeats.
+  if (peer.is_closing && peer.outgoing.empty()) peer.silence.reset();
   peer.lost = peer.silence.seconds() > timeout_;
 }
 
-void Exchange::take(Peer& peer, Transfer& transfer) {
+void Exchange::handle(Peer& peer, Transfer& transfer) {
   switch (transfer.tag) {
     case Tag::message:
       peer.messages.push_back(std::move(transfer.bytes));
@@ -147,12 +148,12 @@ void Exchange::take(Peer& peer, Transfer& transfer) {
       // A late second signal would end the process before it has reported.
       if (!interrupted_.stop_requested()) kill(getpid(), SIGTERM);
       break;
-    case Tag::farewell:
-      peer.said_farewell = true;
+    case Tag::close:
+      peer.is_closing = true;
       break;
     case Tag::heartbeat:
       break;
   }
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-namespace clproof {
+namespace clproof::fleet {
 
 /// Messages between this rank and some others. A thread of its own makes all the MPI calls, and
 /// none that could wait for another rank. It also sends heartbeats, so that a rank that is stopped
@@ -26,10 +26,10 @@ class Exchange {
   void send(int rank, const nlohmann::json& message);
   std::optional<nlohmann::json> receive(int rank);
 
-  /// Here and in the peers.
+  /// Sets the timeout here and in the peers.
   void set_timeout(double seconds);
   double timeout() const;
-  /// Whether it was ever silent for the timeout. It is then left alone.
+  /// Whether that rank was ever silent for the timeout. It then gets no more messages.
   bool has_lost(int rank) const;
   bool has_lost_any() const;
 
@@ -40,11 +40,11 @@ class Exchange {
   bool is_closing(int rank) const;
   /// Waits until each peer has closed too, or is lost. Other threads may then call MPI.
   void close();
-  /// The same without waiting, for a job that is to be aborted.
+  /// Stops without waiting, for a job that is to be aborted.
   void abandon() { thread_ = {}; }
 
  private:
-  enum class Tag { message, heartbeat, timeout, interrupt, farewell };
+  enum class Tag { message, heartbeat, timeout, interrupt, close };
 
   struct Transfer {
     bool is_done();
@@ -60,21 +60,21 @@ class Exchange {
     std::deque<std::vector<std::uint8_t>> messages;
     AwakeClock silence;
     bool lost = false;
-    bool said_farewell = false;
+    bool is_closing = false;
   };
 
   void run(const std::stop_token& abandoned);
   void start_receives();
   void advance(int rank, Peer& peer);
-  void take(Peer& peer, Transfer& transfer);
+  void handle(Peer& peer, Transfer& transfer);
 
   mutable std::mutex mutex_;
   std::map<int, Peer> peers_;
-  /// Until the leader has read its flags.
+  /// This value lasts until the leader has read its flags.
   double timeout_ = 300;
   bool closing_ = false;
   std::stop_token interrupted_;
   std::jthread thread_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -3,89 +3,57 @@
 #include <clproof/error.hpp>
 #include "common/report.hpp"
 #include "jobs.hpp"
+#include "member.hpp"
 #include "ranks.hpp"
 #include "settings.hpp"
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <stop_token>
-#include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::fleet {
 
-/// One rank, as the leader knows it.
-struct Member {
-  bool is_sound() const { return !fault; }
-  /// Such as "node7, rank 3, device 1 (NVIDIA H200, PCI ...)".
-  std::string label() const;
-  /// Its label and its fault, which it must have.
-  std::string fault_line() const;
-
-  template <class Job>
-  void send(const Job& job) {
-    worker->send(Request::of(job), timeout);
-  }
-
-  /// The job's result, if that has come. If a fault has, the member is no longer sound. Throws
-  /// Cancelled after an interruption.
-  template <class Job>
-  std::optional<typename Job::Result> poll(const IsolatedWorker::EventHandler& on_event = {}) {
-    if (stop.stop_requested()) throw Cancelled();
-    std::optional<Response> response = worker->poll();
-    for (; response && response->kind == Response::Kind::event; response = worker->poll())
-      on_event(response->body);
-    if (!response) return std::nullopt;
-    Reply<Job> reply(*response);
-    if (!reply.result) fault = reply.fault;
-    return std::move(reply.result);
-  }
-
-  int rank = 0;
-  Ranks::Location location;
-  DeviceWorker* worker = nullptr;
-  double timeout = 0;
-  std::stop_token stop;
-  std::optional<DeviceInfo> device;
-  std::optional<Fault> fault;
-  /// What its entry in the report has beyond the above.
-  Json results = Json::object();
+/// How `Fleet::run` gets jobs, and what it does with their replies.
+template <class Job>
+struct Dispatcher {
+  /// The job for a member that is idle, if there is one for it now.
+  std::function<std::optional<Job>(const Member&)> next_job;
+  /// Gets the job's result, or nothing if the member has had a fault.
+  std::function<void(Member&, std::optional<typename Job::Result>)> on_end;
+  std::function<void(Member&, const nlohmann::json&)> on_event;
+  /// Optional. It is called after each poll of all the members.
+  std::function<void()> tick;
 };
 
-/// Sends every sound member its job, and passes each result to `take`.
-template <class Job>
-void ask_all(std::vector<Member>& members, const std::function<Job(const Member&)>& job_for,
-             const std::function<void(Member&, const typename Job::Result&)>& take) {
-  std::vector<Member*> asked;
-  for (Member& member : members) {
-    if (member.is_sound()) asked.emplace_back(&member)->send(job_for(member));
-  }
-  for (; !asked.empty(); doze()) {
-    std::erase_if(asked, [&](Member* member) {
-      const auto result = member->poll<Job>();
-      if (result) take(*member, *result);
-      return result || !member->is_sound();
-    });
-  }
-}
-
-/// What the leader's commands work with.
+/// The leader's view of all the ranks.
 class Fleet {
  public:
-  Fleet(Ranks& ranks, FleetSettings& given, const std::stop_token& stop);
+  Fleet(Ranks& ranks, FleetSettings& parsed, const std::stop_token& stop);
 
   /// Gives each member the next device of its host.
-  void introduce(bool fp64 = false);
-  /// Gives a fault to each member whose rank has been lost while it had nothing to do.
-  void call_roll();
+  void assign_devices(bool fp64 = false);
+
+  /// Keeps the healthy members busy until no job is left for any. Throws Cancelled if interrupted.
+  template <class Job>
+  void run(const Dispatcher<Job>& dispatcher);
+  /// Runs one job on each healthy member, and passes each result to `take`.
+  template <class Job>
+  void run_on_all(const std::function<Job(const Member&)>& job_for,
+                  const std::function<void(Member&, typename Job::Result)>& take);
+
+  /// Gives a fault to each member whose rank was lost while it had nothing to do.
+  void ping_ranks();
+  DeviceWorker& worker_of(const Member& member) { return ranks_.worker_of(member.rank); }
   bool is_interrupted() const { return stop_.stop_requested(); }
   const std::stop_token& stop() const { return stop_; }
 
-  /// Adds "ranks" to the report.
-  void add_ranks(Report& report) const;
-  /// Does that, names the members with faults, and finishes the report, given the code for the
-  /// others' results. With `has_spares`, a device that is absent is no failure.
-  Exit conclude(Report& report, Exit of_results, bool has_spares = false) const;
+  /// Adds "ranks" and "seconds" to the report.
+  void add_json(Report& report) const;
+  /// Does that, names the members with faults, and finishes the report. `code` is that of the
+  /// members' results. With `has_spares`, a missing device is no failure.
+  Exit finish(Report& report, Exit code, bool has_spares = false) const;
 
   FleetSettings& settings;
   std::vector<Member> members;
@@ -96,8 +64,47 @@ class Fleet {
   Stopwatch stopwatch_;
 };
 
-/// A line for each sound member: "ok", or the first wrong one of its results under `key`, and how
-/// many there are. Gives whether all were right.
-bool report_results(const std::vector<Member>& members, const char* key, const Report& report);
+template <class Job>
+void Fleet::run(const Dispatcher<Job>& dispatcher) {
+  std::set<int> busy;
+  const auto collect = [&](Member& member) {
+    std::optional<Response> response = worker_of(member).poll();
+    for (; response && response->kind == Response::Kind::event; response = worker_of(member).poll())
+      dispatcher.on_event(member, response->body);
+    if (!response) return;
+    busy.erase(member.rank);
+    Reply<Job> reply(*response);
+    if (!reply.result) member.fault = reply.fault;
+    dispatcher.on_end(member, std::move(reply.result));
+  };
+  const auto poll = [&] {
+    // The end of one job may make work for a member that has already been passed.
+    const bool was_idle = busy.empty();
+    for (Member& member : members) {
+      if (busy.contains(member.rank)) collect(member);
+      if (busy.contains(member.rank) || !member.is_healthy()) continue;
+      if (const std::optional<Job> job = dispatcher.next_job(member)) {
+        worker_of(member).send(Request::of(*job), settings.timeout);
+        busy.insert(member.rank);
+      }
+    }
+    if (dispatcher.tick) dispatcher.tick();
+    return was_idle && busy.empty();
+  };
+  if (!poll_until(poll, stop_)) throw Cancelled();
+}
 
-}  // namespace clproof
+template <class Job>
+void Fleet::run_on_all(const std::function<Job(const Member&)>& job_for,
+                       const std::function<void(Member&, typename Job::Result)>& take) {
+  std::set<int> asked;
+  const auto next_job = [&](const Member& member) {
+    return asked.insert(member.rank).second ? std::optional(job_for(member)) : std::nullopt;
+  };
+  const auto on_end = [&](Member& member, std::optional<typename Job::Result> result) {
+    if (result) take(member, *std::move(result));
+  };
+  run<Job>({next_job, on_end});
+}
+
+}  // namespace clproof::fleet

@@ -17,35 +17,54 @@
 
 namespace clproof {
 
-struct Introduction {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
+                                   rotation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period, cycles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
+                                   antialias, palette, colour_scale, colours, shading, light_angle)
+namespace mandelbrot {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolvedScene, view, max_iterations, precision, fma, brute_force,
+                                   antialias, palette, colour_scale, colours, shading, light_angle)
+}  // namespace mandelbrot
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows, exterior)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, constructs, passed_over,
+                                   cured_by_opt_disable, reproducer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupedResults, results, groups, not_run, interrupted)
+
+}  // namespace clproof
+
+namespace clproof::fleet {
+
+struct OpenedDevice {
   DeviceInfo device;
-  std::size_t devices_of_host = 0;
+  std::size_t devices_on_host = 0;
 };
 
-/// It comes first, and gives the worker its device.
-struct IntroduceJob {
-  static constexpr const char* name = "introduce";
-  using Result = Introduction;
+/// Gives the worker its device. It comes before any other job.
+struct OpenDeviceJob {
+  static constexpr const char* name = "open device";
+  using Result = OpenedDevice;
 
   DeviceChoice choice;
   bool fp64 = false;
   /// Whether a CPU will do when a GPU was asked for.
   bool may_fall_back = true;
   /// The rank's number among those of its host.
-  std::size_t place = 0;
+  std::size_t local_rank = 0;
   std::string flags;
-  /// Each host has its own folders for these.
+  /// These are not paths, because each host has its own folders.
   bool use_cache = true;
   bool use_tuning = true;
 };
 
 struct CheckedShard {
   GroupedResults results;
-  /// Of the reproducers: the text of each, by its path from their folder.
-  std::map<std::string, std::string> files;
+  /// The text of each file, by its path from the folder of reproducers.
+  std::map<std::string, std::string> reproducer_files;
 };
 
-/// Meanwhile each event is a GroupedResults with the cases that have ended since the last.
+/// Runs one shard. Each event is a GroupedResults with the cases that have ended since the last.
 struct CheckJob {
   static constexpr const char* name = "check";
   using Result = CheckedShard;
@@ -58,12 +77,19 @@ struct CheckJob {
   bool reproducers = false;
 };
 
+inline bool is_crash_or_hang(const Measurement& measurement) {
+  return measurement.status == ResultStatus::crash || measurement.status == ResultStatus::timeout;
+}
+
+/// Runs benchmarks up to the first crash or hang, because each further hang would take the whole
+/// timeout again.
 struct BenchJob {
   static constexpr const char* name = "bench";
   using Result = std::vector<Measurement>;
 
   std::vector<std::string> patterns;
   double scale = 1;
+  double timeout = 0;
 };
 
 struct ResolveJob {
@@ -100,30 +126,16 @@ struct FrameJob {
   bool verify = false;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, x, y, size, width, height, flipped, stretch, stretch_angle,
-                                   rotation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourScale, logarithmic, start, period, cycles)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, view, max_iterations, precision, fma, brute_force,
-                                   antialias, palette, colour_scale, colours, shading, light_angle)
-namespace mandelbrot {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolvedScene, view, max_iterations, precision, fma, brute_force,
-                                   antialias, palette, colour_scale, colours, shading, light_angle)
-}  // namespace mandelbrot
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows, exterior)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, device, devices_of_host)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntroduceJob, choice, fp64, may_fall_back, place, flags,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenedDevice, device, devices_on_host)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDeviceJob, choice, fp64, may_fall_back, local_rank, flags,
                                    use_cache, use_tuning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, constructs, passed_over,
-                                   cured_by_opt_disable, reproducer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupedResults, results, groups, not_run, interrupted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedShard, results, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedShard, results, reproducer_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckJob, patterns, quick, shard, shards, expectations,
                                    reproducers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchJob, patterns, scale, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolveJob, scene, prepare)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderedPiece, rgb_or_png, counts, exterior, verdict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BandJob, scene, outputs, verify)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameJob, scene, verify)
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -8,12 +8,13 @@
 
 #include <array>
 #include <numeric>
+#include <thread>
 
-namespace clproof {
+namespace clproof::fleet {
 namespace {
 
 // The leader sends this, and a follower sends it back.
-const char* const roll_call = "roll call";
+const char* const ping_message = "ping";
 
 Fault fault_of_lost_rank(const Exchange& exchange) {
   return {Fault::Kind::timeout,
@@ -45,20 +46,20 @@ std::vector<Ranks::Location> gather_locations(int rank) {
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   MPI_Comm host = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &host);
-  struct Plain {
+  struct RawLocation {
     std::array<char, MPI_MAX_PROCESSOR_NAME> host;
-    int place;
+    int local_rank;
   } own{};
-  MPI_Comm_rank(host, &own.place);
+  MPI_Comm_rank(host, &own.local_rank);
   MPI_Comm_free(&host);
   int length = 0;
   MPI_Get_processor_name(own.host.data(), &length);
-  std::vector<Plain> all(rank == 0 ? size : 0);
+  std::vector<RawLocation> all(rank == 0 ? size : 0);
   MPI_Gather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD);
   std::vector<Ranks::Location> locations;
   locations.reserve(all.size());
-  for (const Plain& each : all)
-    locations.push_back({each.host.data(), static_cast<std::size_t>(each.place)});
+  for (const RawLocation& each : all)
+    locations.push_back({each.host.data(), static_cast<std::size_t>(each.local_rank)});
   return locations;
 }
 
@@ -101,11 +102,12 @@ DeviceWorker& Ranks::worker_of(int rank) {
 
 void Ranks::set_timeout(double seconds) { exchange_->set_timeout(seconds); }
 
-std::vector<std::optional<Fault>> Ranks::call_roll() {
+std::vector<std::optional<Fault>> Ranks::ping() {
   std::vector<std::optional<Fault>> faults(locations_.size());
-  for (int rank = 1; rank < std::ssize(faults); ++rank) exchange_->send(rank, roll_call);
+  for (int rank = 1; rank < std::ssize(faults); ++rank) exchange_->send(rank, ping_message);
   for (int rank = 1; rank < std::ssize(faults); ++rank) {
-    while (!exchange_->has_lost(rank) && exchange_->receive(rank) != roll_call) doze();
+    poll_until(
+        [&] { return exchange_->has_lost(rank) || exchange_->receive(rank) == ping_message; });
     if (exchange_->has_lost(rank)) faults[rank] = fault_of_lost_rank(*exchange_);
   }
   return faults;
@@ -114,19 +116,21 @@ std::vector<std::optional<Fault>> Ranks::call_roll() {
 void Ranks::follow(const std::stop_token& stop) {
   // The leader decides when to end, because a launcher kills all ranks once one has gone.
   const std::stop_callback tell_leader(stop, [this] { exchange_->interrupt_peers(); });
-  for (bool working = false; !exchange_->is_closing(0) && !exchange_->has_lost(0); doze()) {
+  bool working = false;
+  poll_until([&] {
     if (const std::optional<nlohmann::json> message = exchange_->receive(0)) {
-      working = *message != roll_call;
+      working = *message != ping_message;
       if (working) worker_.send(message->at("request"), message->at("timeout"));
-      if (!working) exchange_->send(0, roll_call);
+      if (!working) exchange_->send(0, ping_message);
     }
     if (const std::optional<Response> response = working ? worker_.poll() : std::nullopt) {
       working = response->kind == Response::Kind::event;
       exchange_->send(0, *response);
     }
-  }
+    return exchange_->is_closing(0) || exchange_->has_lost(0);
+  });
   if (!exchange_->has_lost(0)) return;
-  // One voice is enough.
+  // Rank 1 says so and aborts the job. The others wait, in case it is lost too.
   if (rank_ > 1) std::this_thread::sleep_for(std::chrono::seconds(5));
   warn("rank 0: " + fault_of_lost_rank(*exchange_).detail);
 }
@@ -139,4 +143,4 @@ void Ranks::end(Exit code) {
   MPI_Finalize();
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

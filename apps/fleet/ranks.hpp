@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::fleet {
 
 class Exchange;
 
@@ -18,7 +18,7 @@ class Ranks {
   struct Location {
     std::string host;
     /// The rank's number among those of its host.
-    std::size_t place = 0;
+    std::size_t local_rank = 0;
   };
 
   /// Starts MPI, calls `lead` on rank 0 and serves it on the others, and ends MPI. If a rank has
@@ -33,8 +33,8 @@ class Ranks {
   /// A rank that is silent for the timeout gives a fault, as its worker would.
   DeviceWorker& worker_of(int rank);
   void set_timeout(double seconds);
-  /// Waits to hear from every rank, once the work is done. Gives a fault for each that is lost.
-  std::vector<std::optional<Fault>> call_roll();
+  /// Waits to hear from every rank, once the work is done. Returns a fault for each lost one.
+  std::vector<std::optional<Fault>> ping();
 
  private:
   explicit Ranks(const std::stop_token& stop);
@@ -50,4 +50,4 @@ class Ranks {
   std::vector<std::unique_ptr<DeviceWorker>> remote_workers_;
 };
 
-}  // namespace clproof
+}  // namespace clproof::fleet

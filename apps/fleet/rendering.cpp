@@ -6,6 +6,7 @@
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/pictures/film.hpp"
 #include "mandelbrot/rendering/limits.hpp"
+#include "printers.hpp"
 
 #include <fmt/core.h>
 
@@ -13,43 +14,46 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <type_traits>
 
-namespace clproof::mandelbrot {
+namespace clproof::fleet {
 namespace {
 
-// Gives pieces 0 to `count` - 1 to members as they become free, and takes their replies in order.
-// The piece of a member that fails goes to another. Gives false if none is left.
+using mandelbrot::BandSink;
+using mandelbrot::Film;
+using mandelbrot::ResolvedScene;
+
+// Gives pieces 0 to `count` - 1 to members as they become free, and takes their results in order.
+// The piece of a member that fails goes to another. Returns false if no member is left.
 template <class Job>
-bool distribute(std::vector<Member>& members, std::size_t count,
-                const std::function<Job(std::size_t)>& job_for,
+bool distribute(Fleet& fleet, std::size_t count, const std::function<Job(std::size_t)>& job_for,
                 const std::function<void(std::size_t, const typename Job::Result&)>& take) {
   std::set<std::size_t> requeued;
-  std::map<Member*, std::size_t> working;
+  std::map<int, std::size_t> piece_of_rank;
   std::map<std::size_t, typename Job::Result> finished;
   std::size_t next = 0;
-  for (std::size_t taken = 0; taken < count;) {
-    for (Member& member : members) {
-      if (working.contains(&member)) {
-        auto result = member.poll<Job>();
-        if (!member.is_sound()) requeued.insert(working.extract(&member).mapped());
-        if (!result) continue;
-        member.results["pieces"] = member.results.value("pieces", 0) + 1;
-        finished[working.extract(&member).mapped()] = *std::move(result);
-      }
-      const bool may_start = next < std::min(count, taken + 3 * members.size());
-      if (!member.is_sound() || (requeued.empty() && !may_start)) continue;
-      working[&member] = requeued.empty() ? next++ : requeued.extract(requeued.begin()).value();
-      member.send(job_for(working[&member]));
+  std::size_t taken = 0;
+  const auto next_job = [&](const Member& member) -> std::optional<Job> {
+    // The limit bounds the results that wait for an earlier piece.
+    if (requeued.empty() && next >= std::min(count, taken + 3 * fleet.members.size()))
+      return std::nullopt;
+    return job_for(piece_of_rank[member.rank] =
+                       requeued.empty() ? next++ : requeued.extract(requeued.begin()).value());
+  };
+  const auto on_end = [&](Member& member, std::optional<typename Job::Result> result) {
+    if (!result) {
+      requeued.insert(piece_of_rank[member.rank]);
+      return;
     }
-    if (std::none_of(members.begin(), members.end(), std::mem_fn(&Member::is_sound))) return false;
-    if (!finished.contains(taken)) {
-      doze();
-      continue;
-    }
-    take(taken, finished.extract(taken).mapped());
-    ++taken;
-  }
-  return true;
+    finished[piece_of_rank[member.rank]] = *std::move(result);
+    if (std::is_same_v<typename Job::Result, RenderedPiece>)
+      member.pieces = member.pieces.value_or(0) + 1;
+  };
+  const auto take_finished = [&] {
+    for (; finished.contains(taken); ++taken) take(taken, finished.extract(taken).mapped());
+  };
+  fleet.run<Job>({.next_job = next_job, .on_end = on_end, .tick = take_finished});
+  return taken == count;
 }
 
 template <class T>
@@ -60,17 +64,15 @@ std::vector<T> values_in(const std::string& bytes) {
 }
 
 bool distribute_bands(const ResolvedScene& scene, const RenderOutputs& outputs, bool verify,
-                      const BandSink& sink, std::vector<Member>& members, ProgressLine& progress,
+                      const BandSink& sink, Fleet& fleet, ProgressLine& progress,
                       Verdict& verdict) {
   const View& view = scene.view;
   // Bands are whole tiles, so that a deep picture is the same as from one process. They are
   // small enough for each member to get several.
   constexpr std::uint32_t tile = 4;
-  const auto rows = static_cast<std::uint32_t>(
-      tile *
-      std::max<std::size_t>(
-          std::min<std::size_t>((1U << 22U) / view.width, view.height / 4 / members.size()) / tile,
-          1));
+  const auto max_rows =
+      std::min<std::size_t>((1U << 22U) / view.width, view.height / 4 / fleet.members.size());
+  const std::uint32_t rows = tile * std::max(static_cast<std::uint32_t>(max_rows) / tile, 1U);
   const std::size_t bands = (view.height + rows - 1) / rows;
 
   const auto job_for = [&](std::size_t band) {
@@ -79,7 +81,7 @@ bool distribute_bands(const ResolvedScene& scene, const RenderOutputs& outputs, 
     job.outputs.rows = std::min(rows, view.height - job.outputs.first_row);
     return job;
   };
-  return distribute<BandJob>(members, bands, job_for,
+  return distribute<BandJob>(fleet, bands, job_for,
                              [&](std::size_t band, const RenderedPiece& piece) {
                                const RenderOutputs part = job_for(band).outputs;
                                sink({.first_row = part.first_row,
@@ -92,30 +94,29 @@ bool distribute_bands(const ResolvedScene& scene, const RenderOutputs& outputs, 
                              });
 }
 
-bool choose_colours(Film& film, std::vector<Member>& members) {
+bool choose_colours(Film& film, Fleet& fleet) {
   std::vector<ColourScale> scales;
   const bool complete = distribute<ResolveJob>(
-      members, film.key_count(),
+      fleet, film.key_count(),
       [&](std::size_t key) { return ResolveJob{film.key_frame(static_cast<std::uint32_t>(key))}; },
       [&](std::size_t /*key*/, const ResolvedScene& key) { scales.push_back(key.colour_scale); });
   if (complete) film.set_key_scales(scales);
-  for (Member& member : members) member.results["pieces"] = 0;
   return complete;
 }
 
-bool distribute_frames(Film film, bool colours_follow, const FleetSettings& settings,
-                       std::vector<Member>& members, ProgressLine& progress, Verdict& verdict) {
-  ask_all<ResolveJob>(
-      members,
+bool distribute_frames(Film film, bool colours_follow, Fleet& fleet, ProgressLine& progress,
+                       Verdict& verdict) {
+  const FleetSettings& settings = fleet.settings;
+  fleet.run_on_all<ResolveJob>(
       [&](const Member& /*member*/) {
         return ResolveJob{film.target.as_scene(), true};
       },
       [](Member& /*member*/, const ResolvedScene& /*scene*/) {});
-  if (colours_follow && !choose_colours(film, members)) return false;
+  if (colours_follow && !choose_colours(film, fleet)) return false;
   const bool verify = settings.flags.verify;
   const std::vector<std::uint32_t> missing = frames_to_draw(film, verify, *settings.paths.files);
   return distribute<FrameJob>(
-      members, missing.size(),
+      fleet, missing.size(),
       [&](std::size_t frame) {
         return FrameJob{film.frame(missing[frame]), verify};
       },
@@ -131,62 +132,58 @@ bool distribute_frames(Film film, bool colours_follow, const FleetSettings& sett
 // Gives the code for its verdict, or nothing if the picture was not finished.
 std::optional<Exit> draw(Fleet& fleet, Report& report) {
   const FleetSettings& settings = fleet.settings;
-  std::vector<Member>& members = fleet.members;
-  RequestedScene requested = settings.scene.request(settings.flags.quiet);
+  mandelbrot::RequestedScene requested = settings.scene.request(settings.flags.quiet);
   const bool colours_follow = settings.frames > 0 && requested.let_colours_follow();
-  const PicturePaths paths = settings.paths.or_default(settings.frames > 0);
-  PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
+  const mandelbrot::PicturePaths paths = settings.paths.or_default(settings.frames > 0);
+  mandelbrot::PictureFiles files(settings.frames > 0 ? beside_film(paths) : paths);
 
-  fleet.introduce(uses_fp64(requested.scene));
+  fleet.assign_devices(mandelbrot::uses_fp64(requested.scene));
   ResolvedScene scene;
   // One device makes every choice, so that all draw the same picture.
   if (!distribute<ResolveJob>(
-          members, 1, [&](std::size_t /*piece*/) { return ResolveJob{requested.scene}; },
+          fleet, 1, [&](std::size_t /*piece*/) { return ResolveJob{requested.scene}; },
           [&](std::size_t /*piece*/, const ResolvedScene& resolved) { scene = resolved; })) {
     return std::nullopt;
   }
   report.json["scene"] = Json::parse(scene_to_json(scene));
   if (requested.period) report.json["period"] = *requested.period;
-  for (Member& member : members) member.results["pieces"] = 0;
+  for (Member& member : fleet.members) member.pieces = 0;
 
   ProgressLine progress("Rendering", settings.flags.quiet);
   Verdict verdict;
   bool complete = true;
   if (settings.frames > 0) {
     complete = distribute_frames({scene, requested.forced_precision, settings.frames, paths.png},
-                                 colours_follow, settings, members, progress, verdict);
+                                 colours_follow, fleet, progress, verdict);
   } else {
     write_picture(
         scene, files.sinks(),
         [&](const ResolvedScene& part, const RenderOutputs& outputs, const BandSink& sink) {
-          complete = complete && distribute_bands(part, outputs, settings.flags.verify, sink,
-                                                  members, progress, verdict);
-          return PictureOutcome{};
+          complete = complete && distribute_bands(part, outputs, settings.flags.verify, sink, fleet,
+                                                  progress, verdict);
+          return mandelbrot::PictureOutcome{};
         });
   }
   if (!complete) return std::nullopt;
   files.commit(scene);
   progress.clear();
-  for (const Member& member : members) {
-    if (!member.is_sound()) continue;
+  for (const Member& member : fleet.members) {
+    if (!member.is_healthy()) continue;
     report.info(
-        fmt::format("{}: {}\n", member.label(),
-                    count_of(member.results["pieces"], settings.frames > 0 ? "frame" : "band")));
+        fmt::format("{}: {}\n", label_of(member),
+                    count_of(member.pieces.value_or(0), settings.frames > 0 ? "frame" : "band")));
   }
   report.info(fmt::format("Wrote {}\n", printable(paths.named().front().string())));
   return report.add_verdict(verdict, "pixel");
 }
 
 }  // namespace
-}  // namespace clproof::mandelbrot
 
-namespace clproof {
-
-Exit distribute_rendering(Fleet& fleet, Report& report) {
-  const std::optional<Exit> finished = mandelbrot::draw(fleet, report);
-  fleet.call_roll();
+Exit run_mandelbrot(Fleet& fleet, Report& report) {
+  const std::optional<Exit> finished = draw(fleet, report);
+  fleet.ping_ranks();
   // A picture is left unfinished only if every member has a fault, and those give the code.
-  return fleet.conclude(report, finished.value_or(Exit::done), finished.has_value());
+  return fleet.finish(report, finished.value_or(Exit::done), finished.has_value());
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -4,7 +4,7 @@
 #include "core/base/file_identity.hpp"
 #include "mandelbrot/pictures/film.hpp"
 
-namespace clproof {
+namespace clproof::fleet {
 
 bool FleetSettings::parse(const std::vector<std::string>& words) {
   using Text = const std::string&;
@@ -17,9 +17,9 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
   Arguments mandelbrot =
       arguments.command("mandelbrot", "Share out a poster's bands or a film's frames");
 
-  for (Arguments* own : {&check, &bench}) {
-    own->repeated("PATTERN", "", "Run only those that match",
-                  [this](Text text) { patterns.push_back(text); });
+  for (Arguments* each : {&check, &bench}) {
+    each->repeated("PATTERN", "", "Run only those that match",
+                   [this](Text text) { patterns.push_back(text); });
   }
   check.flag("--quick", "Run a sample of every suite", quick);
   check.input("--expect", "Known failures, which do not fail the run",
@@ -29,18 +29,18 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
                [this](Text text) { junit = text; });
   check.option("--reproducers", "DIR", "Write a small C program that shows each rank's faults",
                [this](Text text) { reproducers = text; });
-  soak.declare(soaking);
+  soak_command.declare(soaking);
   declare_scale(bench, scale);
   paths.declare(mandelbrot, "mandelbrot.png, unless --counts is given");
   mandelbrot::declare_frames(mandelbrot, frames);
-  for (Arguments* own : {&check, &bench, &soaking, &mandelbrot}) {
-    declare_timeout(*own, timeout);
-    if (own == &mandelbrot) scene.declare(*own);
+  for (Arguments* each : {&check, &bench, &soaking, &mandelbrot}) {
+    declare_timeout(*each, timeout);
+    if (each == &mandelbrot) scene.declare(*each);
     // Each rank takes the next device of its host.
-    flags.declare(*own, {.device_index = false,
-                         .verify = own == &mandelbrot,
-                         .no_cache = own != &check,
-                         .no_tuning = own == &bench || own == &mandelbrot});
+    flags.declare(*each, {.device_index = false,
+                          .verify = each == &mandelbrot,
+                          .no_cache = each != &check,
+                          .no_tuning = each == &bench || each == &mandelbrot});
   }
 
   if (!arguments.parse(words)) return false;
@@ -54,7 +54,7 @@ bool FleetSettings::parse(const std::vector<std::string>& words) {
 }
 
 bool FleetSettings::takes_stdout() const {
-  return paths.takes_stdout() || is_stdout(junit) || soak.takes_stdout();
+  return paths.takes_stdout() || is_stdout(junit) || soak_command.takes_stdout();
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -2,20 +2,20 @@
 
 #include "common/device_flags.hpp"
 #include "common/measurements.hpp"
-#include "common/soak_command.hpp"
 #include "harness/check/expectations.hpp"
 #include "pictures/picture_files.hpp"
 #include "pictures/scene_flags.hpp"
+#include "soaking/soak_command.hpp"
 
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::fleet {
 
 /// The command line. Only the leader reads it.
 struct FleetSettings {
-  /// Gives false if it printed the help or the version. Throws InputError.
+  /// Returns false if it printed the help or the version. Throws InputError.
   bool parse(const std::vector<std::string>& words);
   /// Whether a file goes to standard output, so that the report cannot.
   bool takes_stdout() const;
@@ -29,7 +29,7 @@ struct FleetSettings {
   Expectations expectations;
   std::filesystem::path junit;
   std::filesystem::path reproducers;
-  SoakCommand soak;
+  soak::SoakCommand soak_command;
   double scale = 1;
   mandelbrot::SceneFlags scene;
   mandelbrot::PicturePaths paths;
@@ -38,4 +38,4 @@ struct FleetSettings {
   double timeout = 300;
 };
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -1,42 +1,36 @@
 #include "commands.hpp"
 #include "common/console.hpp"
+#include "printers.hpp"
 
-#include <map>
+namespace clproof::fleet {
 
-namespace clproof {
-
-Exit soak_fleet(Fleet& fleet, Report& report) {
-  SoakCommand& soak = fleet.settings.soak;
-  soak.prepare(fleet.settings.flags, fleet.settings.timeout);
-  const auto add_absence = [&](const Member& member) {
-    soak.add_absence(member.fault.value().kind, member.fault_line());
-  };
-
-  fleet.introduce();
-  std::map<std::string, std::size_t> devices_by_host;
+Exit run_soak(Fleet& fleet, Report& report) {
+  soak::SoakCommand& command = fleet.settings.soak_command;
+  command.prepare(fleet.settings.flags, fleet.settings.timeout);
+  fleet.assign_devices();
+  soak::Cluster cluster;
   for (const Member& member : fleet.members) {
-    devices_by_host[member.location.host] += member.device ? 1 : 0;
+    cluster.device_counts[member.host] += member.device ? 1 : 0;
     if (member.device) {
-      soak.add_device(*member.worker, *member.device, member.rank);
-      continue;
-    }
-    add_absence(member);
-    if (!fleet.settings.flags.quiet) warn(member.fault_line());
-  }
-  for (const auto& [host, devices] : devices_by_host) soak.add_host(host, devices);
-  soak.run(fleet.stop());
-
-  fleet.call_roll();
-  for (const SoakRecord& record : soak.records()) {
-    Member& member = fleet.members.at(record.rank.value());
-    if (const Stoppage* stoppage = record.stoppage()) {
-      member.fault = stoppage->fault;
+      cluster.members.push_back({&fleet.worker_of(member), *member.device, member.rank});
     } else if (member.fault) {
-      add_absence(member);
+      cluster.absences.push_back({member.fault->kind, fault_line(member)});
+      if (!fleet.settings.flags.quiet) warn(fault_line(member));
     }
   }
-  fleet.add_ranks(report);
-  return soak.conclude(report);
+  soak::SoakResults results = command.run(cluster, fleet.stop());
+
+  fleet.ping_ranks();
+  for (const soak::DeviceResult& device : results.devices) {
+    Member& member = fleet.members.at(device.rank.value_or(0));
+    if (const std::optional<Fault> fault = device.fault()) {
+      member.fault = fault;
+    } else if (member.fault) {
+      results.absences.push_back({member.fault->kind, fault_line(member)});
+    }
+  }
+  fleet.add_json(report);
+  return command.finish(results, report);
 }
 
-}  // namespace clproof
+}  // namespace clproof::fleet

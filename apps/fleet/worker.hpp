@@ -1,8 +1,9 @@
 #pragma once
 
-namespace clproof {
+namespace clproof::fleet {
 
-/// The life of a worker process: it answers the jobs of jobs.hpp, or runs cases for one that does.
-void serve_fleet();
+/// Makes this process a worker: a rank's own, which answers the jobs of jobs.hpp, or one that
+/// such a worker starts to run cases or benchmarks.
+void run_worker();
 
-}  // namespace clproof
+}  // namespace clproof::fleet

@@ -1,60 +1,50 @@
 #pragma once
 
+#include "common/observer.hpp"
 #include "common/report.hpp"
 #include "common/signals.hpp"
-#include "soak/baseline.hpp"
-#include "soak/device_soak.hpp"
-#include "soak/outcome.hpp"
+#include "soak/soak.hpp"
 
 #include <filesystem>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::soak {
 
-/// `soak`, for one host or a fleet. Its caller finds the devices, and gives each a worker.
+/// The flags and outputs that `clproof soak` and `clproof-fleet soak` share.
 class SoakCommand {
  public:
-  /// All but --timeout and the device's flags.
+  /// Declares all but --timeout and the device's flags.
   void declare(Arguments& arguments);
-  /// Throws for bad flags, and for outputs that cannot be written.
-  void prepare(const DeviceFlags& flags, double timeout);
   bool takes_stdout() const;
+  /// Opens the output files. Throws if that fails, or if the flags do not fit together.
+  void prepare(const DeviceFlags& flags, double timeout);
 
-  void add_host(const std::string& host, std::size_t devices);
-  /// The worker must outlive `run`.
-  void add_device(DeviceWorker& worker, const DeviceInfo& device, std::optional<int> rank = {});
-  void add_absence(Fault::Kind kind, const std::string& line) {
-    outcome_.absences.push_back({kind, line});
+  /// Soaks a DeviceChoice or a Cluster, and shows its progress.
+  template <class Devices>
+  SoakResults run(const Devices& devices, const std::stop_token& stop) const {
+    ConsoleObserver observer(stop, quiet_, true);
+    if (quiet_) observer.on_warning = Observer().on_warning;
+    return soak(request_, devices, observer);
   }
 
-  /// Soaks every device at once.
-  void run(const std::stop_token& stop);
-  /// In the order of `add_device`.
-  const std::vector<SoakRecord>& records() const { return outcome_.records; }
   /// Writes the files, and finishes the report.
-  Exit conclude(Report& report);
+  Exit finish(const SoakResults& results, Report& report);
 
  private:
-  void write_prometheus();
+  void update_metrics(const SoakResults& results);
 
+  SoakRequest request_;
   std::vector<std::string> patterns_;
-  SoakSettings settings_;
+  bool has_floor_ = false;
   bool quiet_ = false;
-  std::optional<std::uint64_t> seed_;
-  std::optional<std::size_t> expected_devices_;
-  std::optional<SoakBaseline> baseline_;
-  std::optional<double> floor_;
   std::filesystem::path junit_path_;
-  std::filesystem::path prometheus_path_;
+  std::filesystem::path metrics_path_;
   std::optional<GuardedFile> junit_;
-  std::optional<GuardedFile> prometheus_;
-  std::vector<DeviceWorker*> workers_;
-  SoakOutcome outcome_;
+  std::optional<GuardedFile> metrics_;
+  Stopwatch since_metrics_;
 };
 
-/// Seconds for which a worker that soaks may be silent.
-inline constexpr double default_soak_timeout = 60;
-
-}  // namespace clproof
+}  // namespace clproof::soak

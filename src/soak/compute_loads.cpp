@@ -10,7 +10,7 @@
 #include <bit>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
 /// A kernel whose arguments are its output, a seed and a number of rounds.
@@ -21,7 +21,7 @@ struct ComputeKernel {
   std::size_t lanes = 1;
   std::size_t group_size = 0;
   std::size_t items_per_compute_unit = 0;
-  /// For each word.
+  /// The work for one word in one round, in the load's unit.
   double amount_per_round = 0;
   std::function<PeriodWords(std::uint32_t seed, std::uint32_t rounds)> answers;
 };
@@ -29,15 +29,14 @@ struct ComputeKernel {
 // The device is never told the answers: the host reads every word, and compares it.
 class ComputeLoad : public Load {
  public:
-  ComputeLoad(const LoadContext& context, ComputeKernel described)
-      : described_(std::move(described)),
+  ComputeLoad(const LoadContext& context, ComputeKernel spec)
+      : spec_(std::move(spec)),
         seed_(context.seed),
         queue_(context.context),
-        kernel_(Program(context.context, described_.source, context.build), described_.name),
-        range_{{std::min(context.device().compute_units * described_.items_per_compute_unit,
-                         most_items)},
-               {described_.group_size}},
-        words_(range_.global[0] * described_.lanes),
+        kernel_(Program(context.context, spec_.source, context.build), spec_.name),
+        range_{{std::min(context.device().compute_units * spec_.items_per_compute_unit, max_items)},
+               {spec_.group_size}},
+        words_(range_.global[0] * spec_.lanes),
         out_(context.context, words_.size()) {}
 
   Pass run() override {
@@ -45,12 +44,12 @@ class ComputeLoad : public Load {
     rounds_ = next_rounds_;
     const Stopwatch stopwatch;
     Pass pass{.finding = repeat()};
-    const double growth = std::min(usual_seconds / stopwatch.seconds(), largest_growth);
+    const double growth = std::min(target_seconds / stopwatch.seconds(), max_growth);
     // A wrong pass may be short only because it was lost.
-    if (growth > largest_shortfall && rounds_ < most_rounds && !pass.finding) {
+    if (growth > min_growth && rounds_ < max_rounds && !pass.finding) {
       next_rounds_ = static_cast<std::uint32_t>(std::ceil(rounds_ * growth));
     } else {
-      pass.amount = static_cast<double>(words_.size()) * described_.amount_per_round * rounds_;
+      pass.amount = static_cast<double>(words_.size()) * spec_.amount_per_round * rounds_;
     }
     return pass;
   }
@@ -59,7 +58,7 @@ class ComputeLoad : public Load {
     const auto seed = static_cast<std::uint32_t>(random_bits(seed_, pass_));
     queue_.fill(out_, unwritten);
     const Event launch = queue_.launch(kernel_, range_, out_, seed, rounds_);
-    const PeriodWords answers = described_.answers(seed, rounds_);
+    const PeriodWords answers = spec_.answers(seed, rounds_);
     launch.wait();
     std::fill(words_.begin(), words_.end(), unwritten);
     queue_.read(out_, words_);
@@ -67,12 +66,12 @@ class ComputeLoad : public Load {
   }
 
  private:
-  // Long enough to hide the host's part, and short enough for a display's watchdog.
-  static constexpr double usual_seconds = 0.04;
-  static constexpr double largest_shortfall = 1.5;
-  static constexpr double largest_growth = 16;
-  static constexpr std::uint32_t most_rounds = 1U << 24U;
-  static constexpr std::size_t most_items = 1U << 21U;
+  // Passes grow to this length, which hides the host's part but does not trip a display's watchdog.
+  static constexpr double target_seconds = 0.04;
+  static constexpr double min_growth = 1.5;
+  static constexpr double max_growth = 16;
+  static constexpr std::uint32_t max_rounds = 1U << 24U;
+  static constexpr std::size_t max_items = 1U << 21U;
   static constexpr std::uint32_t unwritten = 0xdeadbeef;
 
   std::optional<Finding> compare_with(const PeriodWords& answers) const {
@@ -97,15 +96,15 @@ class ComputeLoad : public Load {
   Finding finding_at(std::size_t index, std::uint32_t expected) const {
     Finding finding{
         .kind = words_[index] == unwritten ? Finding::Kind::lost_work : Finding::Kind::wrong_bits,
-        .work_item = index / described_.lanes,
+        .work_item = index / spec_.lanes,
         .expected = expected,
         .actual = words_[index],
         .words = words_.size()};
-    if (described_.lanes > 1) finding.lane = index % described_.lanes;
+    if (spec_.lanes > 1) finding.lane = index % spec_.lanes;
     return finding;
   }
 
-  ComputeKernel described_;
+  ComputeKernel spec_;
   std::uint64_t seed_;
   Queue queue_;
   Kernel kernel_;
@@ -117,11 +116,11 @@ class ComputeLoad : public Load {
   std::uint32_t next_rounds_ = 1;
 };
 
-// Several times what a GPU's compute unit holds at once, so that none idles for long at the end.
+// This is several times what a GPU's compute unit holds, so that none idles for long at the end.
 constexpr std::size_t gpu_items = 8192;
 constexpr std::size_t gpu_group_size = 256;
 
-// Unsigned, or a vector of uint could not be multiplied by it.
+// It must be unsigned, or a vector of uint could not be multiplied by it.
 std::string golden_cl() { return fmt::format("#define GOLDEN {}U\n", golden32); }
 
 std::unique_ptr<Load> make_chain_load(const LoadContext& context, ChainType type,
@@ -131,7 +130,7 @@ std::unique_ptr<Load> make_chain_load(const LoadContext& context, ChainType type
   const bool wide = type == ChainType::fp64;
   const std::size_t lanes = register_lanes(device, wide);
   const std::string name = "#define KERNEL " + kernel + '\n';
-  // Two multiplications and two additions; or one of each, a rotation and an exclusive or.
+  // A step is two multiply-adds; or a multiplication, an addition, a rotation and an exclusive or.
   constexpr double operations_per_step = 4;
   return std::make_unique<ComputeLoad>(
       context, ComputeKernel{.name = kernel,
@@ -187,4 +186,4 @@ std::unique_ptr<Load> make_local_load(const LoadContext& context) {
           .answers = std::bind_front(ring_answers, ring)});
 }
 
-}  // namespace clproof
+}  // namespace clproof::soak

@@ -1,99 +1,105 @@
 #include "soak/device_soak.hpp"
 
 #include <algorithm>
+#include <utility>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
-// Short enough that each load meets every temperature, and that a short run has many samples.
+// Turns are short, so that each load meets every temperature and a short run has many samples.
 double turn_seconds(double duration) { return std::clamp(duration / 100, 0.1, 1.0); }
+
+std::uint64_t wanted_bytes(const SoakRequest& request, const DeviceInfo& device) {
+  const std::uint64_t all = device.global_memory_bytes;
+  if (request.memory_fraction)
+    return static_cast<std::uint64_t>(*request.memory_fraction * static_cast<double>(all));
+  return std::min(request.memory_bytes.value_or(default_memory_bytes(device)), all);
+}
 
 }  // namespace
 
-DeviceSoak::DeviceSoak(DeviceWorker& worker, SoakRecord& record, const SoakSettings& settings)
-    : worker_(worker), record_(record), settings_(settings), usual_seconds_(settings.loads.size()) {
-  for (const LoadInfo& load : settings.loads)
-    record.loads.push_back({.name = load.name,
-                            .unit = load.unit,
-                            .rates = RateHistory(record.device.type == DeviceType::cpu)});
-  record.wanted_bytes = settings.memory_bytes.value_or(default_memory_bytes(record.device));
-  if (settings.memory_fraction) {
-    record.wanted_bytes = static_cast<std::uint64_t>(
-        *settings.memory_fraction * static_cast<double>(record.device.global_memory_bytes));
-  }
-  record.wanted_bytes = std::min(record.wanted_bytes, record.device.global_memory_bytes);
+DeviceSoak::DeviceSoak(const SoakRequest& request, DeviceWorker& worker, DeviceResult& result,
+                       ErrorHandler on_error)
+    : request_(request),
+      worker_(worker),
+      result_(result),
+      on_error_(std::move(on_error)),
+      usual_seconds_(request.loads.size()) {
+  const RateHistory empty(result.info.type == DeviceType::cpu);
+  for (const LoadInfo& load : request.loads)
+    result.loads.push_back({.name = load.name, .unit = load.unit, .history = empty});
+  result.wanted_bytes = wanted_bytes(request, result.info);
   start_turn();
 }
 
-bool DeviceSoak::advance(const Announcer& announce) {
-  if (record_.finished || record_.stoppage() != nullptr) return false;
-  record_.seconds = clock_.seconds();
+void DeviceSoak::poll(double seconds) {
+  if (has_ended_) return;
+  result_.seconds = seconds;
   const std::optional<Response> response = worker_.poll();
-  if (deadline_) watch_for_stall();
-  if (!response) return true;
+  if (deadline_) detect_stall();
+  if (!response) return;
   const Reply<TurnJob> reply(*response);
   if (!reply.result) {
-    record_.loads[load_index()].stoppage = {now(), reply.fault};
-    announce(record_, reply.fault.detail);
-    return false;
+    result_.loads[current()].ending = {now(), reply.fault};
+    has_ended_ = true;
+    return on_error_(result_.label() + ": " + reply.fault.detail);
   }
-  take(*reply.result, announce);
-  usual_seconds_[load_index()] =
-      std::max(record_.seconds - turn_began_, turn_seconds(settings_.duration));
-  if (++turns_ == record_.loads.size()) deadline_ = record_.seconds + settings_.duration;
-  // However short the duration, each load gets a rate.
-  record_.finished = turns_ >= 2 * record_.loads.size() && record_.seconds >= deadline_;
-  if (!record_.finished) start_turn();
-  return !record_.finished;
+  record(*reply.result);
+  if (++turns_done_ == result_.loads.size()) deadline_ = seconds + request_.duration;
+  // However short the duration, each load gets a second turn, which gives it a rate.
+  has_ended_ = result_.finished = turns_done_ >= 2 * result_.loads.size() && seconds >= deadline_;
+  if (!has_ended_) start_turn();
 }
 
 double DeviceSoak::fraction_done() const {
-  if (record_.stoppage() != nullptr) return 1;
-  return deadline_ ? std::min(record_.seconds / *deadline_, 1.0) : 0;
+  if (has_ended_) return 1;
+  return deadline_ ? std::min(result_.seconds / *deadline_, 1.0) : 0;
 }
 
 void DeviceSoak::start_turn() {
-  const double usual = turn_seconds(settings_.duration);
-  turn_began_ = record_.seconds;
-  worker_.send(Request::of(TurnJob{
-                   .device = {record_.device.platform_index, record_.device.index},
-                   .flags = settings_.flags,
-                   .use_cache = settings_.use_cache,
-                   .seed = settings_.seed,
-                   .memory_bytes = record_.wanted_bytes,
-                   .load = record_.loads[load_index()].name,
-                   .seconds = deadline_ ? std::min(usual, *deadline_ - record_.seconds) : 0}),
-               settings_.timeout);
+  turn_start_ = result_.seconds;
+  const double seconds =
+      deadline_ ? std::min(turn_seconds(request_.duration), *deadline_ - turn_start_) : 0;
+  const TurnJob job{.device = {result_.info.platform_index, result_.info.index},
+                    .flags = request_.flags,
+                    .use_cache = request_.use_cache,
+                    .seed = request_.seed,
+                    .memory_bytes = result_.wanted_bytes,
+                    .load = result_.loads[current()].name,
+                    .seconds = seconds};
+  worker_.send(Request::of(job), request_.timeout);
 }
 
-// One long turn would not move a median.
-void DeviceSoak::watch_for_stall() {
-  // More than a suspension adds to the clock.
-  constexpr double slack = 2;
-  const std::size_t index = load_index();
-  const double taken = record_.seconds - turn_began_;
-  std::optional<Stall>& stall = record_.loads[index].stall;
-  if (taken > 2 * usual_seconds_[index] + slack && (!stall || taken > stall->seconds))
-    stall = {turn_began_, taken};
+// The rates would not show it, because one long turn does not move a median.
+void DeviceSoak::detect_stall() {
+  // Suspending the process adds less than this to an AwakeClock.
+  constexpr double slack_seconds = 2;
+  const double taken = result_.seconds - turn_start_;
+  std::optional<Stall>& longest = result_.loads[current()].longest_stall;
+  if (taken > 2 * usual_seconds_[current()] + slack_seconds &&
+      (!longest || taken > longest->seconds))
+    longest = {turn_start_, taken};
 }
 
-void DeviceSoak::take(const TurnResult& turn, const Announcer& announce) {
-  LoadRecord& load = record_.loads[load_index()];
+void DeviceSoak::record(const TurnResult& turn) {
+  LoadResult& load = result_.loads[current()];
   load.skip_reason = turn.skip_reason;
   load.passes += turn.passes;
   load.wrong_passes += turn.wrong_passes;
-  record_.covered_bytes = std::max(record_.covered_bytes, turn.covered_bytes);
-  if (deadline_ && turn.rate > 0) load.rates.add({turn_began_, turn.rate});
+  result_.covered_bytes = std::max(result_.covered_bytes, turn.covered_bytes);
+  if (deadline_ && turn.rate > 0) load.history.add({turn_start_, turn.rate});
+  usual_seconds_[current()] =
+      std::max(result_.seconds - turn_start_, turn_seconds(request_.duration));
   for (std::size_t index = 0; index < turn.findings.size(); ++index) {
     if (index == load.errors.size()) {
-      // A new finding ends its turn, so this is when it was made.
+      // A new finding ends its turn, so it was made just now.
       load.errors.push_back({now(), turn.findings[index]});
-      announce(record_, load.name + ": " + error_text(load.errors.back()));
+      on_error_(result_.label() + ": " + load.name + ": " + load.errors.back().text());
     }
     load.errors[index].finding = turn.findings[index];
   }
 }
 
-SoakTime DeviceSoak::now() const { return {record_.seconds, std::time(nullptr)}; }
+EventTime DeviceSoak::now() const { return {result_.seconds, std::time(nullptr)}; }
 
-}  // namespace clproof
+}  // namespace clproof::soak

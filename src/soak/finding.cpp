@@ -6,44 +6,44 @@
 #include <bit>
 #include <vector>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
-std::string place_text(const Finding& finding) {
+std::string location_text(const Finding& finding) {
   if (finding.address) return fmt::format("address {:#x}", *finding.address);
   return fmt::format("work-item {}{}", finding.work_item.value_or(0),
                      finding.lane ? fmt::format(", lane {}", *finding.lane) : "");
 }
 
 std::string bits_text(std::uint64_t bits) {
-  constexpr int most_listed = 4;
-  if (std::popcount(bits) > most_listed) return fmt::format("{} bits", std::popcount(bits));
+  constexpr int max_listed = 4;
+  if (std::popcount(bits) > max_listed) return fmt::format("{} bits", std::popcount(bits));
   std::vector<int> set;
   for (; bits != 0; bits &= bits - 1) set.push_back(std::countr_zero(bits));
   return fmt::format("bit{} {}", set.size() == 1 ? "" : "s", fmt::join(set, ", "));
 }
 
 std::string cause_text(const Finding& finding) {
-  const std::string place = place_text(finding);
+  const std::string location = location_text(finding);
   const std::string bits = bits_text(finding.expected ^ finding.actual);
   switch (finding.kind) {
     case Finding::Kind::wrong_bits:
-      return fmt::format("{} wrong at {}", bits, place);
+      return fmt::format("{} wrong at {}", bits, location);
     case Finding::Kind::stuck_bits:
-      return fmt::format("{} stuck at {}", bits, place);
+      return fmt::format("{} stuck at {}", bits, location);
     case Finding::Kind::aliased_addresses:
-      return fmt::format("{} aliases address {:#x}", place, finding.other_address.value_or(0));
+      return fmt::format("{} aliases address {:#x}", location, finding.other_address.value_or(0));
     case Finding::Kind::lost_work:
-      return "a launch was lost, or part of one, from " + place;
+      return "a launch was lost, or part of one, from " + location;
     case Finding::Kind::blind_comparison:
       break;
   }
-  return "the device's comparison misjudged the error that was planted at " + place;
+  return "the device's comparison misjudged the error that was planted at " + location;
 }
 
 }  // namespace
 
-bool Finding::is_at_place_of(const Finding& other) const {
+bool Finding::has_same_location(const Finding& other) const {
   if ((kind == Kind::lost_work) != (other.kind == Kind::lost_work)) return false;
   // The planted error moves, and either of two aliases may be written last.
   if (kind == Kind::blind_comparison) return other.kind == kind;
@@ -77,8 +77,8 @@ std::string describe(const Finding& finding) {
   }
   if (finding.repeats_elsewhere > 0)
     text += fmt::format(", and elsewhere in {}", finding.repeats_elsewhere);
-  if (finding.times > 1) text += fmt::format("; seen in {} passes", finding.times);
+  if (finding.wrong_passes > 1) text += fmt::format("; seen in {} passes", finding.wrong_passes);
   return text;
 }
 
-}  // namespace clproof
+}  // namespace clproof::soak

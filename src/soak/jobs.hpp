@@ -1,13 +1,27 @@
 #pragma once
 
 #include "core/formats/optional_json.hpp"
+#include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
 #include "soak/finding.hpp"
 
 #include <string>
 #include <vector>
 
+// What `soak` asks of a worker.
+
 namespace clproof {
+class Server;
+}
+
+namespace clproof::soak {
+
+struct ListDevicesJob {
+  static constexpr const char* name = "list devices";
+  using Result = std::vector<DeviceInfo>;
+
+  DeviceChoice choice;
+};
 
 /// What one load did in its turn.
 struct TurnResult {
@@ -15,7 +29,7 @@ struct TurnResult {
   std::string skip_reason;
   std::uint64_t passes = 0;
   std::uint64_t wrong_passes = 0;
-  /// With verifying. It is 0 if no pass showed a rate.
+  /// The rate, with the time to verify included. It is 0 if no pass was timed.
   double rate = 0;
   std::uint64_t covered_bytes = 0;
   /// All that this load has found so far, up to a limit. New ones come last.
@@ -36,15 +50,20 @@ struct TurnJob {
   double seconds = 0;
 };
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListDevicesJob, choice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, address, other_address, work_item, lane, expected,
                                    actual, wrong_words, words, pass, repeats, repeats_elsewhere,
-                                   times)
+                                   wrong_passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnResult, skip_reason, passes, wrong_passes, rate,
                                    covered_bytes, findings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnJob, device, flags, use_cache, seed, memory_bytes, load,
                                    seconds)
 
-class Server;
-void serve_soak(Server& server);
+// The worker's side.
+void serve_device_list(Server& server);
+void serve_turns(Server& server);
 
-}  // namespace clproof
+/// As `choose_devices`, but a CPU must not replace a missing GPU: that throws UnavailableError.
+std::vector<Device> choose_without_fallback(const DeviceChoice& choice);
+
+}  // namespace clproof::soak

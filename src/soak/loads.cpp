@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace clproof {
+namespace clproof::soak {
 
 std::vector<LoadInfo> select_loads(const std::vector<std::string>& patterns) {
   // Memory is last, because it may take all that is left.
@@ -22,9 +22,9 @@ std::vector<LoadInfo> select_loads(const std::vector<std::string>& patterns) {
   return loads;
 }
 
-std::size_t group_size_up_to(std::size_t most, const DeviceInfo& device) {
+std::size_t group_size_up_to(std::size_t limit, const DeviceInfo& device) {
   return std::bit_floor(
-      std::min({most, device.max_work_group_size, device.max_work_item_sizes.at(0)}));
+      std::min({limit, device.max_work_group_size, device.max_work_item_sizes.at(0)}));
 }
 
 std::uint64_t default_memory_bytes(const DeviceInfo& device) {
@@ -36,4 +36,4 @@ std::uint64_t default_memory_bytes(const DeviceInfo& device) {
   return all - std::min(std::max(all / 20, gibibyte), all / 2);
 }
 
-}  // namespace clproof
+}  // namespace clproof::soak

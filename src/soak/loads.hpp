@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace clproof {
+namespace clproof::soak {
 
 struct LoadContext {
   const DeviceInfo& device() const { return context.device().info(); }
@@ -20,7 +20,7 @@ struct LoadContext {
   Context context;
   BuildOptions build;
   std::uint64_t seed = 0;
-  /// For the memory load to cover, if it can get that much.
+  /// How much the memory load covers, if it can allocate that much.
   std::uint64_t memory_bytes = 0;
   std::function<void()> heartbeat = [] {};
 };
@@ -29,19 +29,19 @@ struct LoadContext {
 class Load {
  public:
   struct Pass {
-    /// In the load's unit. 0 if the pass was too short to show a rate.
+    /// The work done, in the load's unit. It is 0 if the pass was too short to show a rate.
     double amount = 0;
     std::optional<Finding> finding;
   };
 
   virtual ~Load() = default;
 
-  /// With new inputs.
+  /// Runs a pass with new inputs.
   virtual Pass run() = 0;
-  /// The last pass again.
+  /// Runs the last pass again.
   virtual std::optional<Finding> repeat() = 0;
   /// Verifies again what the last pass left on the device, after other loads have run.
-  virtual std::optional<Finding> revisit() { return std::nullopt; }
+  virtual std::optional<Finding> recheck() { return std::nullopt; }
   virtual std::uint64_t covered_bytes() const { return 0; }
 };
 
@@ -52,8 +52,8 @@ struct LoadInfo {
   std::unique_ptr<Load> (*make)(const LoadContext&) = nullptr;
 };
 
-/// Those that match, in the order of their turns; all for no pattern. A pattern that matches none
-/// throws InputError.
+/// The loads that match any pattern, or all with none, in the order of their turns. A pattern that
+/// matches nothing throws InputError.
 std::vector<LoadInfo> select_loads(const std::vector<std::string>& patterns);
 
 std::unique_ptr<Load> make_fp32_load(const LoadContext& context);
@@ -62,10 +62,10 @@ std::unique_ptr<Load> make_integer_load(const LoadContext& context);
 std::unique_ptr<Load> make_local_load(const LoadContext& context);
 std::unique_ptr<Load> make_memory_load(const LoadContext& context);
 
-/// The largest power of two up to `most` that the device allows in a work-group.
-std::size_t group_size_up_to(std::size_t most, const DeviceInfo& device);
+/// The largest power of two up to `limit` that the device allows in a work-group.
+std::size_t group_size_up_to(std::size_t limit, const DeviceInfo& device);
 
 /// Most of a card's memory, and a modest part of memory that the host also needs.
 std::uint64_t default_memory_bytes(const DeviceInfo& device);
 
-}  // namespace clproof
+}  // namespace clproof::soak

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cmath>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
 template <class Value>
@@ -120,4 +120,4 @@ std::uint64_t MemoryPattern::cell_of(std::uint64_t word) const {
   return (word ^ (word >> 32U)) * inverse_of_golden64 - key;
 }
 
-}  // namespace clproof
+}  // namespace clproof::soak

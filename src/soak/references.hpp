@@ -7,7 +7,7 @@
 
 // What the loads' kernels must give, worked out on the host.
 
-namespace clproof {
+namespace clproof::soak {
 
 /// 2^32 and 2^64 over the golden ratio. Both are odd, so multiplying by them can be undone.
 inline constexpr std::uint32_t golden32 = 0x9e3779b9;
@@ -15,7 +15,7 @@ inline constexpr std::uint64_t golden64 = 0x9e3779b97f4a7c15;
 
 /// Lanes this far apart do the same arithmetic. It is the width of a warp.
 inline constexpr std::size_t chain_period = 32;
-/// Enough to fill a CPU's pipes, and few enough for its 16 registers.
+/// This many fill a CPU's pipelines, and fit in its 16 registers.
 inline constexpr std::size_t chains_per_lane = 6;
 inline constexpr std::size_t chain_steps_per_round = 32;
 
@@ -28,7 +28,8 @@ PeriodWords chain_answers(ChainType type, bool fused, std::uint32_t seed, std::u
 
 /// A ring of local memory, in cells of four words.
 struct Ring {
-  /// Odd, and longer than a wavefront, so that words visit every cell and cross between wavefronts.
+  /// The cells that a word moves by. It is odd and longer than a wavefront, so that words visit
+  /// every cell and cross between wavefronts.
   static constexpr std::size_t hop = 97;
 
   std::size_t cells = 0;
@@ -38,15 +39,15 @@ PeriodWords ring_answers(const Ring& ring, std::uint32_t seed, std::uint32_t rou
 
 /// A different 64-bit word for each cell of memory.
 struct MemoryPattern {
-  /// Every other one is the complement of the one before, so two passes try each bit both ways.
+  /// An odd pass writes the complement of the one before, so two passes try each bit both ways.
   static MemoryPattern of_pass(std::uint64_t seed, std::uint64_t pass);
 
   std::uint64_t at(std::uint64_t cell) const;
-  /// The cell that this word belongs in. For a word from anywhere else, a huge number.
+  /// The cell that this word belongs in. A word from anywhere else gives a huge number.
   std::uint64_t cell_of(std::uint64_t word) const;
 
   std::uint64_t key = 0;
   std::uint64_t mask = 0;
 };
 
-}  // namespace clproof
+}  // namespace clproof::soak

@@ -1,4 +1,4 @@
-#include "soak/record.hpp"
+#include "soak/results.hpp"
 
 #include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"
@@ -7,13 +7,22 @@
 #include <fmt/chrono.h>
 #include <fmt/core.h>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
-std::vector<std::string> gathered(const std::vector<LoadRecord>& loads,
-                                  std::vector<std::string> (LoadRecord::*lines_of)() const) {
+std::string time_text(const EventTime& when) {
+  return fmt::format("at {:.1f} s ({})", when.seconds, when.timestamp());
+}
+
+bool is_under_floor(const LoadResult& load) {
+  const std::optional<double> rate = load.rate();
+  return rate && *rate < load.floor.value_or(0);
+}
+
+std::vector<std::string> lines_of_loads(const std::vector<LoadResult>& loads,
+                                        std::vector<std::string> (LoadResult::*lines_of)() const) {
   std::vector<std::string> lines;
-  for (const LoadRecord& load : loads) {
+  for (const LoadResult& load : loads) {
     for (const std::string& line : (load.*lines_of)()) lines.push_back(load.name + ": " + line);
   }
   return lines;
@@ -21,63 +30,97 @@ std::vector<std::string> gathered(const std::vector<LoadRecord>& loads,
 
 }  // namespace
 
-std::string SoakTime::timestamp() const { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
+std::string EventTime::timestamp() const { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
-std::string SoakTime::text() const { return fmt::format("at {:.1f} s ({})", seconds, timestamp()); }
-
-std::string error_text(const SoakError& error) {
-  return fmt::format("{}, in pass {}, {}", error.when.text(), error.finding.pass,
-                     describe(error.finding));
+std::string TimedFinding::text() const {
+  return fmt::format("{}, in pass {}, {}", time_text(when), finding.pass, describe(finding));
 }
 
-std::vector<std::string> LoadRecord::failures() const {
+ResultStatus LoadResult::status() const {
+  if (wrong_passes > 0 || is_under_floor(*this)) return ResultStatus::fail;
+  if (ending) return status_of(ending->fault);
+  return passes == 0 ? ResultStatus::skip : ResultStatus::pass;
+}
+
+std::optional<double> LoadResult::rate() const {
+  return history.samples().empty() ? std::nullopt : std::optional(history.sustained());
+}
+
+std::vector<std::string> LoadResult::failures() const {
   std::vector<std::string> lines;
   std::uint64_t described = 0;
-  for (const SoakError& error : errors) {
-    lines.push_back(error_text(error));
-    described += error.finding.times;
+  for (const TimedFinding& error : errors) {
+    lines.push_back(error.text());
+    described += error.finding.wrong_passes;
   }
   if (wrong_passes > described)
     lines.push_back(
         fmt::format("wrong elsewhere in {} more of its passes", wrong_passes - described));
-  if (stoppage) {
-    lines.push_back(fmt::format("{}, the soak ended: {}", stoppage->when.text(),
-                                printable(stoppage->fault.detail)));
+  if (ending) {
+    lines.push_back(fmt::format("{}, the soak ended: {}", time_text(ending->when),
+                                printable(ending->fault.detail)));
   }
-  if (is_under_floor()) {
-    lines.push_back(fmt::format("{} is under the floor of {}", format_rate(rates.sustained(), unit),
+  if (is_under_floor(*this)) {
+    lines.push_back(fmt::format("{} is under the floor of {}",
+                                format_rate(history.sustained(), unit),
                                 format_rate(floor.value_or(0), unit)));
   }
   return lines;
 }
 
-std::vector<std::string> LoadRecord::warnings() const {
+std::vector<std::string> LoadResult::warnings() const {
   std::vector<std::string> lines;
-  if (const std::optional<Slowdown> slowdown = rates.slowdown()) {
+  if (const std::optional<Slowdown> slowdown = history.slowdown()) {
     lines.push_back(fmt::format(
         "slowed by {:.0f}%, from {:.1f} s to {}", 100 * (1 - slowdown->ratio),
         slowdown->from_seconds,
         slowdown->to_seconds ? fmt::format("{:.1f} s", *slowdown->to_seconds) : "the end"));
   }
-  if (stall && !stoppage)
-    lines.push_back(
-        fmt::format("stalled for {:.1f} s, from {:.1f} s", stall->seconds, stall->from_seconds));
+  if (longest_stall && !ending)
+    lines.push_back(fmt::format("stalled for {:.1f} s, from {:.1f} s", longest_stall->seconds,
+                                longest_stall->from_seconds));
   if (peer_rate) {
     lines.push_back(fmt::format("{}, where others of its model reach {}",
-                                format_rate(rates.sustained(), unit),
+                                format_rate(history.sustained(), unit),
                                 format_rate(*peer_rate, unit)));
   }
   return lines;
 }
 
-std::vector<std::string> SoakRecord::failures() const {
-  std::vector<std::string> lines = gathered(loads, &LoadRecord::failures);
+Tally DeviceResult::tally() const {
+  Tally counts{.interrupted = !finished};
+  for (const LoadResult& load : loads) {
+    // After a wrong result, the device is at fault whatever ended its soak.
+    if (load.ending && load.status() != ResultStatus::fail) {
+      counts.add(load.ending->fault);
+    } else {
+      counts.add(load.status());
+    }
+  }
+  if (!baseline_failure.empty()) counts.add(ResultStatus::fail);
+  return counts;
+}
+
+bool DeviceResult::is_at_fault() const {
+  const Tally counts = tally();
+  return counts.failed + counts.unavailable > 0;
+}
+
+std::optional<Fault> DeviceResult::fault() const {
+  for (const LoadResult& load : loads) {
+    if (load.ending) return load.ending->fault;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> DeviceResult::failures() const {
+  std::vector<std::string> lines = lines_of_loads(loads, &LoadResult::failures);
   if (!baseline_failure.empty()) lines.push_back(baseline_failure);
   return lines;
 }
 
-std::vector<std::string> SoakRecord::warnings() const {
-  std::vector<std::string> lines = gathered(loads, &LoadRecord::warnings);
+std::vector<std::string> DeviceResult::warnings() const {
+  std::vector<std::string> lines = lines_of_loads(loads, &LoadResult::warnings);
   constexpr std::uint64_t mebibyte = 1U << 20U;
   if (covered_bytes > 0 && covered_bytes + mebibyte <= wanted_bytes) {
     lines.push_back(fmt::format(
@@ -87,21 +130,7 @@ std::vector<std::string> SoakRecord::warnings() const {
   return lines;
 }
 
-bool SoakRecord::is_at_fault() const {
-  const Stoppage* stopped = stoppage();
-  const bool by_host = stopped != nullptr && (stopped->fault.kind == Fault::Kind::bad_input ||
-                                              stopped->fault.kind == Fault::Kind::internal);
-  return failures().size() > (by_host ? 1 : 0);
-}
-
-const Stoppage* SoakRecord::stoppage() const {
-  for (const LoadRecord& load : loads) {
-    if (load.stoppage) return &*load.stoppage;
-  }
-  return nullptr;
-}
-
-std::string SoakRecord::label() const { return device_label(device, rank); }
+std::string DeviceResult::label() const { return device_label(info, rank); }
 
 std::string HostCount::text() const {
   return printable(
@@ -109,4 +138,23 @@ std::string HostCount::text() const {
                   expected == 1U ? "1 is" : fmt::format("{} are", expected.value_or(0))));
 }
 
-}  // namespace clproof
+Tally SoakResults::tally() const {
+  Tally counts{.interrupted = interrupted};
+  for (const DeviceResult& device : devices) counts += device.tally();
+  for (const Fault& absence : absences) counts.add(absence);
+  for (const HostCount& host : hosts) counts.unavailable += host.passed() ? 0 : 1;
+  return counts;
+}
+
+ModelRates SoakResults::rates() const {
+  ModelRates all;
+  for (const DeviceResult& device : devices) {
+    for (const LoadResult& load : device.loads) {
+      if (const std::optional<double> rate = load.rate())
+        all.add({device.info.name, load.name}, *rate, load.unit);
+    }
+  }
+  return all;
+}
+
+}  // namespace clproof::soak

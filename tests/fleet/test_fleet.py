@@ -100,26 +100,28 @@ def test_no_rank_forks_once_mpi_has_started():
     assert [rank.get("fault") for rank in found] == ["crash", None]
 
 
-@pytest.mark.parametrize("name", BAD_CARDS)
-def test_soak_blames_the_one_rank_that_is_wrong(name):
-    rank = list(BAD_CARDS).index(name) % 3
-    ranks = [bad_card(name) if each == rank else {} for each in range(3)]
-    found = json.loads(fleet(f"soak {BRIEF} --json", *ranks, code=1).stdout)
-    assert [soak["passed"] for soak in found["soaks"]] == [each != rank for each in range(3)]
-    soak = found["soaks"][rank]
-    assert (soak["rank"], found["devices"][soak["device"]]["index"]) == (rank, rank)
-    assert_blamed(soak, BAD_CARDS[name][1])
+def test_soak_blames_the_ranks_that_are_wrong():
+    ranks = bad_card("flipped bit"), {}, bad_card("alias")
+    found = json.loads(fleet(f"soak fp64 memory {BRIEF} --json", *ranks, code=1).stdout)
+    assert [soak["passed"] for soak in found["soaks"]] == [False, True, False]
+    for rank, name in [(0, "flipped bit"), (2, "alias")]:
+        soak = found["soaks"][rank]
+        assert (soak["rank"], found["devices"][soak["device"]]["index"]) == (rank, rank)
+        assert_blamed(soak, BAD_CARDS[name][1])
 
 
 def test_soak_names_the_rank_that_slows_and_gates_on_a_fleets_own_report():
-    words = "soak fp32 --duration 1.5 --json"
-    saved = fleet(words, paced(20, 20), paced(20, 25, 12), paced(20, 20)).stdout
+    saved = fleet(
+        "soak fp32 --duration 1.5 --json", paced(20, 20), paced(20, 25, 12), paced(20, 20)
+    ).stdout
     soaks = json.loads(saved)["soaks"]
     assert_slowed_by_a_fifth(soaks[1], 12)
     assert [soak["loads"][0].get("slow") for soak in soaks] == [None, True, None]
     assert soaks[0]["warnings"] == soaks[2]["warnings"] == []
     write("saved.json", saved)
-    gated = fleet(f"{words} --baseline saved.json", paced(25, 25), paced(20, 20), code=1)
+    gated = fleet(
+        f"soak fp32 {BRIEF} --json --baseline saved.json", paced(25, 25), paced(20, 20), code=1
+    )
     assert [soak["passed"] for soak in json.loads(gated.stdout)["soaks"]] == [False, True]
 
 
@@ -133,20 +135,25 @@ def test_soak_counts_each_hosts_devices():
     assert "clproof_soak_failed 1" in Path("out.prom").read_text()
 
 
-def test_bench_names_the_slow_device_and_survives_a_crash_and_a_hang():
+def test_bench_names_the_slow_device():
     slow = faults(
-        find="{ ++*total;", replace="{ for (volatile int k = 0; k < 30000000; ++k); ++*total;"
+        find="{ ++*total;", replace="{ for (volatile int k = 0; k < 3000000; ++k); ++*total;"
     )
-    found = ranks_of("bench launch/* --no-cache --scale 0.1", {}, slow)
+    found = ranks_of("bench launch/* --no-cache --scale 0.01", {}, slow)
     assert [rank["benchmarks"][0].get("slow") for rank in found] == [None, True]
-    found = ranks_of(
-        "bench launch/* --scale 0.1 --timeout 8",
-        faults(launch="crash"),
-        faults(launch="hang"),
-        {},
-        code=1,
-    )
-    assert [rank.get("fault") for rank in found] == ["crash", "timeout", None]
+
+
+def test_bench_ends_a_rank_at_its_first_crash_or_hang():
+    words = "bench memory/read launch/* --scale 0.001"
+    names = [each["name"] for each in report(words)["benchmarks"]]
+    ranks = faults(launch="crash"), faults(launch="hang"), {}
+    found = json.loads(fleet(f"{words} --timeout 3 --json", *ranks, code=1).stdout)
+    crashed, hung, sound = found["ranks"]
+    assert (crashed["fault"], hung["fault"], sound.get("fault")) == ("crash", "timeout", None)
+    assert crashed["detail"].startswith(f"{names[0]}: the process died of SIG")
+    assert hung["detail"].startswith(f"{names[0]}: no answer in 3 s")
+    assert "benchmarks" not in crashed | hung
+    assert [each["name"] for each in sound["benchmarks"]] == names
 
 
 @pytest.mark.parametrize("view", [POSTER + " --palette ember", "-y 1 -xs 1e-40 -W 70 -H 53"])

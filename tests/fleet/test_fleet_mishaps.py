@@ -11,8 +11,8 @@ import pytest
 from fleets import finished, started
 from support import children, faults, run
 
-# It takes a few seconds.
-POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 1000 -H 1000 --max-iterations 90000 --brute-force"
+# It takes a second or two.
+POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 1000 -H 1000 --max-iterations 40000 --brute-force"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -58,16 +58,18 @@ def test_a_job_that_is_suspended_for_longer_than_the_timeout_goes_on():
     for process in everyone:
         os.kill(process, signal.SIGSTOP)
     assert not Path("poster.png").exists()
-    time.sleep(5)
+    time.sleep(4.5)
     for process in everyone:
         os.kill(process, signal.SIGCONT)
     assert "2 of 2 ranks answered" in finished(job, 0).stdout
     assert Path("poster.png").exists()
 
 
-@pytest.mark.parametrize("words", [f"{POSTER} -o poster.png", "soak fp32 --duration 1"])
+@pytest.mark.parametrize(
+    "words", [f"{POSTER} -o poster.png --timeout 4", "soak fp32 --duration 1 --timeout 2.5"]
+)
 def test_a_rank_that_is_stopped_is_named_and_the_rest_finish(words):
-    job = at_work(f"{words} --timeout 4 --json", 3)
+    job = at_work(f"{words} --json", 3)
     os.kill(process_of(job, 1), signal.SIGSTOP)
     ranks = json.loads(finished(job, 1).stdout)["ranks"]
     assert [rank.get("fault") for rank in ranks] == [None, "timeout", None]
@@ -76,9 +78,9 @@ def test_a_rank_that_is_stopped_is_named_and_the_rest_finish(words):
 
 
 def test_a_leader_that_is_stopped_is_named():
-    job = at_work("soak fp32 --duration 600 --timeout 4")
+    job = at_work("soak fp32 --duration 600 --timeout 2.5")
     os.kill(process_of(job, 0), signal.SIGSTOP)
-    assert "rank 0: the rank itself gave no answer in 4 s" in finished(job, 1).stderr
+    assert "rank 0: the rank itself gave no answer in 2.5 s" in finished(job, 1).stderr
 
 
 def test_a_signal_to_any_rank_ends_a_soak_with_its_report():
@@ -96,7 +98,7 @@ def temporary_folders():
 def test_no_temporary_folder_outlives_a_job():
     Path("tmp").mkdir()
     env = faults(launch="hang") | {"TMPDIR": os.path.abspath("tmp")}
-    job = started("check generated/control/1 --timeout 600 --junit out.xml", env, env)
+    job = started("check generated/control/1 --timeout 600 --junit out.xml", env, env, kill_delay=1)
     wait_until(lambda: len(temporary_folders()) == 2)
     job.send_signal(signal.SIGINT)
     assert finished(job, None).returncode != 0

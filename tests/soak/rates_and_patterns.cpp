@@ -8,7 +8,7 @@
 
 #include <set>
 
-namespace clproof {
+namespace clproof::soak {
 namespace {
 
 RateHistory history_of(const std::vector<double>& rates, bool shared) {
@@ -22,7 +22,7 @@ TEST(SoakRates, StayFewAndStillShowAnEarlySlowdown) {
   std::vector<double> rates(100'000, 80);
   std::fill_n(rates.begin(), 2048, 100);
   const RateHistory history = history_of(rates, false);
-  EXPECT_LE(history.samples().size(), RateHistory::most_samples);
+  EXPECT_LE(history.samples().size(), RateHistory::max_samples);
   const Slowdown slowdown = history.slowdown().value();
   EXPECT_EQ(slowdown.from_seconds, 2048);
   EXPECT_DOUBLE_EQ(slowdown.ratio, 0.8);
@@ -96,4 +96,4 @@ TEST(SoakMemory, IsMostOfACardAndLittleOfTheHost) {
 }
 
 }  // namespace
-}  // namespace clproof
+}  // namespace clproof::soak

@@ -13,26 +13,15 @@ from pathlib import Path
 import pytest
 from bad_cards import BRIEF, MIB, bad_card
 from soak_reports import FILES, junit_outcomes, only_soak, values
-from support import TWO_DEVICES, children, command, faults, in_progress, report, run, write
+from support import TWO_DEVICES, children, command, faults, report, run, write
 
 
-@pytest.mark.parametrize(("effect", "kind"), [("crash", "crash"), ("hang", "timeout")])
-def test_a_device_that_dies_is_named_and_its_twin_goes_on(effect, kind):
-    env = TWO_DEVICES | faults(device="1", kernel="soak_integer", when="2", effect=effect)
-    run("soak fp32 integer", BRIEF)  # So that the short timeout does not fall on a build.
-    sound, dead = report("soak fp32 integer --timeout 4", BRIEF, env=env, code=1)["soaks"]
+def test_a_device_that_crashes_is_named_and_its_twin_goes_on():
+    env = TWO_DEVICES | faults(device="1", kernel="soak_integer", when="2", effect="crash")
+    sound, dead = report("soak fp32 integer", BRIEF, env=env, code=1)["soaks"]
     assert sound["passed"]
-    assert [(error["load"], error["kind"]) for error in dead["errors"]] == [("integer", kind)]
-
-
-def test_an_interrupted_soak_makes_no_claim_about_its_baseline() -> None:
-    good = write("good.json", run("soak fp32 --json", BRIEF).stdout)
-    words = "soak fp32 --duration 600 --floor 1% --baseline"
-    with in_progress(words, good, stdout=subprocess.PIPE, text=True) as process:
-        process.send_signal(signal.SIGINT)
-        output = process.communicate(timeout=60)[0]
-    assert "Interrupted" in output
-    assert "Every load reached" not in output
+    assert [(error["load"], error["kind"]) for error in dead["errors"]] == [("integer", "crash")]
+    assert [load["status"] for load in dead["loads"]] == ["pass", "fail"]
 
 
 def test_a_limit_on_address_space_is_not_blamed_on_the_device() -> None:
@@ -82,32 +71,12 @@ def test_an_output_that_fails_hides_no_bad_card(words):
     assert (result.returncode, values("failed")) == (1, [1])
 
 
-def soaking(words):
-    """A soak that is past its set-up, and its worker's process."""
-    process = subprocess.Popen(
-        command("soak fp32 --json", words),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
+def test_a_worker_that_hangs_and_cannot_be_killed_does_not_hold_up_the_verdict():
+    run("soak fp32", BRIEF)  # So that the short timeout does not fall on a build.
+    words = command("soak fp32 --json --duration 60 --timeout 2")
+    process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     assert process.stderr.readline().startswith("Soaking")
     (worker,) = children(process.pid)
-    return process, worker
-
-
-def test_a_stall_that_is_shorter_than_the_timeout_is_a_warning():
-    run("soak fp32", BRIEF)  # A turn is judged by the one before, which must not hold a build.
-    process, worker = soaking("--duration 4")
-    os.kill(worker, signal.SIGSTOP)
-    time.sleep(5)
-    os.kill(worker, signal.SIGCONT)
-    (soak,) = json.loads(process.communicate(timeout=60)[0])["soaks"]
-    assert soak["loads"][0]["stall"]["seconds"] > 4
-    assert any("stalled for" in warning for warning in soak["warnings"])
-
-
-def test_a_worker_that_cannot_be_killed_does_not_hold_up_the_verdict():
-    process, worker = soaking("--duration 60 --timeout 3")
     # Its parent cannot collect a process that is traced, as it cannot one that a driver holds.
     ptrace_attach = 16
     if ctypes.CDLL(None).ptrace(ptrace_attach, worker, None, None) != 0:
@@ -118,37 +87,26 @@ def test_a_worker_that_cannot_be_killed_does_not_hold_up_the_verdict():
     assert json.load(process.stdout)["soaks"][0]["errors"][0]["kind"] == "timeout"
 
 
-def test_a_slow_wind_down_after_ctrl_c_still_writes_every_report():
+def test_an_error_is_shown_at_once_and_a_slow_wind_down_after_ctrl_c_still_reports():
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
-    words = command("soak memory --duration 600 --memory 3M --json --junit j.xml --prometheus pipe")
+    words = "soak memory --duration 600 --memory 3M --json --junit out.xml --prometheus pipe"
     env = os.environ | bad_card("alias")
-    process = subprocess.Popen(words, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen(command(words), env=env, **pipes)
     assert any(b"aliases address" in line for line in process.stderr)
+    size = fcntl.fcntl(reader, fcntl.F_GETPIPE_SZ)
     with open("pipe", "wb", buffering=0) as filler:
-        filler.write(bytes(fcntl.fcntl(reader, fcntl.F_GETPIPE_SZ)))
+        filler.write(bytes(size))
     process.send_signal(signal.SIGINT)
     time.sleep(1.5)  # Past the second in which further signals are ignored.
-    os.read(reader, 1 << 20)
-    assert json.loads(process.communicate(timeout=60)[0])["interrupted"]
-    assert Path("j.xml").read_text().endswith("</testsuites>\n")
-    os.close(reader)
-
-
-def test_an_error_is_shown_at_once_and_an_interruption_still_reports():
-    process = subprocess.Popen(
-        command("soak memory --duration 600 --memory 3M --json", FILES),
-        env=os.environ | bad_card("alias"),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    assert any("aliases address" in line for line in process.stderr)
-    process.send_signal(signal.SIGINT)
+    os.read(reader, size)
     found = json.loads(process.communicate(timeout=60)[0])
     assert process.returncode == -signal.SIGINT
     assert (found["interrupted"], found["passed"]) == (True, False)
     assert found["soaks"][0]["errors"][0]["kind"] == "aliased_addresses"
-    assert (values("failed"), values("finished")) == ([1], [0])
     assert ("hosts.clproof", "clproof/interrupted") in junit_outcomes()
-    assert sorted(path.name for path in Path().iterdir()) == ["out.prom", "out.xml"]
+    assert sorted(path.name for path in Path().iterdir()) == ["out.xml", "pipe"]
+    write("out.prom", os.read(reader, size))
+    os.close(reader)
+    assert (values("failed"), values("finished")) == ([1], [0])

@@ -3,7 +3,7 @@
 from support import FAULT_LAYER, MAX_BUFFER, faults
 
 MIB = 2**20
-BRIEF = "--duration 0.2 --memory 3M --seed 1"
+BRIEF = "--duration 0.1 --memory 3M --seed 1"
 # So that the memory load has three buffers.
 SMALL_BUFFERS = {MAX_BUFFER: MIB}
 

@@ -11,10 +11,14 @@ from support import PROGRAM
 NO_DRIVER = {"OCL_ICD_VENDORS": "absent"}
 
 
-def started(words, *ranks):
-    """Each of `ranks` is what that rank's environment adds."""
+def started(words, *ranks, kill_delay=0):
+    """Each of `ranks` is what that rank's environment adds.
+
+    Whenever a job fails, mpirun waits twice for `kill_delay` seconds. Its own default is 1.
+    """
     line = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-    line += ["--mca", "btl", "self,vader", "-n", str(len(ranks))]
+    line += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "-n", str(len(ranks))]
+    line += ["--mca", "odls_base_sigkill_timeout", str(kill_delay)]
     # Open MPI 5.0.7 crashes when each rank has its own command, so a shell picks the environment.
     for rank, env in enumerate(ranks):
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in env.items())

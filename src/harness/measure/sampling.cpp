@@ -74,15 +74,4 @@ Change change_of(double old_rate, double old_spread, double new_rate, double new
   return new_rate * noise < old_rate ? Change::slower : Change::unclear;
 }
 
-std::optional<double> rate_of_faster_peers(std::vector<double> rates, std::size_t own,
-                                           double spread) {
-  // Sound devices of one model differ by a few per cent.
-  constexpr double slow_ratio = 0.9;
-  const double rate = rates.at(own);
-  rates.erase(rates.begin() + static_cast<std::ptrdiff_t>(own));
-  if (rates.empty()) return std::nullopt;
-  const double usual = summarise_samples(std::move(rates)).median;
-  return rate * (1 + spread) < slow_ratio * usual ? std::optional(usual) : std::nullopt;
-}
-
 }  // namespace clproof

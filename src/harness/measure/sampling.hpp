@@ -25,9 +25,4 @@ std::string_view name_of(Change change);
 /// Whether two rates differ by more than their spreads, and run-to-run drift, can explain.
 Change change_of(double old_rate, double old_spread, double new_rate, double new_spread);
 
-/// For the rates of devices of one model: the median of the others, if device `own` is slower than
-/// that by more than sound devices differ, and than its own spread can explain.
-std::optional<double> rate_of_faster_peers(std::vector<double> rates, std::size_t own,
-                                           double spread = 0);
-
 }  // namespace clproof

@@ -3,7 +3,8 @@
 #include <clproof/device.hpp>
 #include "core/formats/optional_json.hpp"
 
-// For a process that leaves even the listing of devices to a worker. It gets what reports need.
+// Devices in messages, for a process that leaves even their listing to a worker. Only the fields
+// that reports need are sent.
 
 namespace clproof {
 

@@ -2,7 +2,10 @@
 
 #include "harness/workers/isolated_worker.hpp"
 
+#include <chrono>
+#include <functional>
 #include <optional>
+#include <stop_token>
 #include <thread>
 
 namespace clproof {
@@ -18,7 +21,7 @@ class DeviceWorker {
   virtual std::optional<Response> poll() = 0;
 };
 
-/// It starts its process at once, and never another.
+/// A worker on this host. It starts its process at once, and never another.
 class LocalWorker : public DeviceWorker {
  public:
   explicit LocalWorker(std::vector<std::string> command) : worker_(std::move(command)) {
@@ -34,7 +37,13 @@ class LocalWorker : public DeviceWorker {
   IsolatedWorker worker_;
 };
 
-/// Sleeps for a moment between polls, so that waiting leaves the cores to a CPU device.
-inline void doze() { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
+/// Calls `poll` until it returns true, and returns false if it is stopped first. It sleeps between
+/// calls, so that waiting leaves the cores to a CPU device.
+inline bool poll_until(const std::function<bool()>& poll, const std::stop_token& stop = {}) {
+  for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (poll()) return true;
+  }
+  return false;
+}
 
 }  // namespace clproof

@@ -1,18 +1,19 @@
 #include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"
-#include "soak/outcome.hpp"
+#include "report/printers/soak.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ctime>
 
-namespace clproof {
+namespace clproof::report {
 namespace {
 
 using Labels = std::vector<std::pair<std::string, std::string>>;
 
 // The format wants each metric's lines together, under one heading.
-class Exposition {
+class MetricsFile {
  public:
   void gauge(const std::string& name, std::string_view help, const Labels& labels, double value) {
     auto family = std::find_if(families_.begin(), families_.end(),
@@ -53,44 +54,47 @@ class Exposition {
   std::vector<std::pair<std::string, std::string>> families_;
 };
 
-void add_load(Exposition& out, const LoadRecord& load, Labels labels) {
+void add_load(MetricsFile& out, const soak::LoadResult& load, Labels labels) {
   if (load.passes == 0) return;
   labels.emplace_back("load", load.name);
   out.count("passes", "Passes that were verified.", labels, load.passes);
   out.count("wrong_passes", "Passes with a wrong result.", labels, load.wrong_passes);
-  if (load.rates.samples().empty()) return;
+  if (load.history.samples().empty()) return;
   out.gauge("slowdown_ratio", "The rate in the deepest slowdown, over that before it; else 1.",
-            labels, load.rates.slowdown().value_or(Slowdown{.ratio = 1}).ratio);
+            labels, load.history.slowdown().value_or(soak::Slowdown{.ratio = 1}).ratio);
   labels.emplace_back("unit", load.unit);
-  out.gauge("rate", "The sustained rate, in its unit per second.", labels, load.rates.sustained());
+  out.gauge("rate", "The sustained rate, in its unit per second.", labels,
+            load.history.sustained());
   if (load.floor) out.gauge("floor", "The least rate that passes.", labels, *load.floor);
 }
 
 }  // namespace
 
-std::string prometheus_text(const SoakOutcome& outcome) {
-  Exposition out;
-  out.flag("failed", "1 if any device or gate has failed.", {}, !outcome.is_sound());
+std::string prometheus_text(const soak::SoakResults& run, bool has_ended) {
+  const Tally counts = run.tally();
+  MetricsFile out;
+  out.flag("failed", "1 if any device or gate has failed.", {},
+           counts.failed + counts.internal + counts.bad_input + counts.unavailable > 0);
   out.flag("finished", "1 once the soak has ended, unless it was interrupted.", {},
-           !outcome.running && !outcome.interrupted);
+           has_ended && !run.interrupted);
   out.count("timestamp_seconds", "When this was written.", {}, std::time(nullptr));
-  for (const HostCount& count : outcome.hosts) {
+  for (const soak::HostCount& count : run.hosts) {
     const Labels host{{"host", count.host}};
     out.count("devices", "Devices that were found.", host, count.found);
     if (count.expected)
       out.count("expected_devices", "Devices that there must be.", host, *count.expected);
   }
-  for (const SoakRecord& record : outcome.records) {
-    Labels labels = identity_of(record.device);
+  for (const soak::DeviceResult& device : run.devices) {
+    Labels labels = identity_of(device.info);
     out.flag("device_failed", "1 if this device was wrong, crashed, hung or was under its floor.",
-             labels, record.is_at_fault());
-    // Or each upgrade would start new series.
+             labels, device.is_at_fault());
+    // With the versions as labels, each upgrade would start new series.
     std::erase_if(labels, [](const auto& label) { return label.first.ends_with("_version"); });
-    out.gauge("duration_seconds", "For how long it was soaked.", labels, record.seconds);
-    out.count("memory_bytes", "The memory that was covered.", labels, record.covered_bytes);
-    for (const LoadRecord& load : record.loads) add_load(out, load, labels);
+    out.gauge("duration_seconds", "For how long it was soaked.", labels, device.seconds);
+    out.count("memory_bytes", "The memory that was covered.", labels, device.covered_bytes);
+    for (const soak::LoadResult& load : device.loads) add_load(out, load, labels);
   }
   return out.text();
 }
 
-}  // namespace clproof
+}  // namespace clproof::report

@@ -1,0 +1,1 @@
+clproof_module(soaking USES core harness soak report common)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/catalogue.hpp"
+
+namespace clproof::soak {
+
+Catalogue catalogue();
+
+}  // namespace clproof::soak
