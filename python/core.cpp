@@ -2,9 +2,11 @@
 
 #include <clproof/clproof.hpp>
 #include "checking.hpp"
+#include "devices.hpp"
 #include "gil.hpp"
 #include "mandelbrot.hpp"
 #include "pricing.hpp"
+#include "soak.hpp"
 #include "text.hpp"
 
 #include <nanobind/nanobind.h>
@@ -24,14 +26,7 @@ nb::list describe_devices(bool all, bool fp64) {
     devices = fp64 ? choose_fp64_devices(choice) : choose_devices(choice);
   }
   nb::list described;
-  for (const Device& device : devices) {
-    const DeviceInfo& info = device.info();
-    const auto bytes = [](const std::string& text) { return nb::bytes(text.data(), text.size()); };
-    described.append(nb::make_tuple(
-        info.platform_index, info.index, name_of(info.type), bytes(info.name),
-        bytes(info.driver_version), info.compute_units, info.global_memory_bytes, info.fp64,
-        bytes(info.host), bytes(info.platform_version), info.pci_address, info.uuid));
-  }
+  for (const Device& device : devices) described.append(device_fields(device.info()));
   return described;
 }
 
@@ -55,6 +50,7 @@ void define_module(nb::module_& module) {
   nb::set_leak_warnings(false);
 
   module.attr("version") = version();
+  soak::define_soak(module);
   options::define_pricing(module);
   define_mandelbrot(module);
   kernels::define_checking(module);

@@ -9,6 +9,7 @@ from clproof._kernel import Kernel, Timing, Tuning
 from clproof._mandelbrot import Minibrot, Picture, find_minibrot, mandelbrot
 from clproof._pricing import GREEKS, Status, greeks, implied_vol, price
 from clproof._running import Interrupted, Progress
+from clproof._soak import DeviceReport, LoadError, LoadReport, SoakReport, soak
 
 __all__ = [
     "GREEKS",
@@ -19,13 +20,17 @@ __all__ = [
     "Case",
     "CheckReport",
     "Device",
+    "DeviceReport",
     "Error",
     "InputError",
     "Interrupted",
     "Kernel",
+    "LoadError",
+    "LoadReport",
     "Minibrot",
     "Picture",
     "Progress",
+    "SoakReport",
     "Status",
     "Timing",
     "Tuning",
@@ -41,4 +46,5 @@ __all__ = [
     "price",
     "read_book",
     "read_chain",
+    "soak",
 ]

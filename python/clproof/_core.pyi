@@ -16,6 +16,20 @@ class InputError(Error, ValueError): ...
 def devices(
     all: bool, fp64: bool, /
 ) -> list[tuple[int, int, str, bytes, bytes, int, int, bool, bytes, bytes, str, str]]: ...
+def soak(
+    loads: Sequence[str],
+    duration: float,
+    device: str | tuple[int, int],
+    memory_bytes: int | None,
+    memory_fraction: float | None,
+    seed: int | None,
+    expected_devices: int | None,
+    baseline: bytes | None,
+    floor: float | None,
+    timeout: float,
+    progress: object,
+    /,
+) -> tuple[tuple[bool, int, list[str], list[tuple[Any, ...]]], bool]: ...
 
 _Path = str | PathLike[str]
 _Fields = dict[str, Any]

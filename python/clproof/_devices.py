@@ -42,9 +42,13 @@ def _decoded(value: object) -> Any:
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
+def device_of(fields: tuple[object, ...]) -> Device:
+    return Device(*map(_decoded, fields))
+
+
 def _described(every: bool, fp64_only: bool) -> list[Device]:
     require_own_driver()
-    return [Device(*map(_decoded, fields)) for fields in _core.devices(every, fp64_only)]
+    return [device_of(fields) for fields in _core.devices(every, fp64_only)]
 
 
 def devices() -> list[Device]:
