@@ -20,12 +20,12 @@ namespace {
 class PendingCalls {
  public:
   void add(std::function<void()> call) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     calls_.push_back(std::move(call));
   }
 
   std::vector<std::function<void()>> take() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(calls_, {});
   }
 

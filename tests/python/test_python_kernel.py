@@ -30,7 +30,9 @@ def test_it_checks_times_tunes_and_saves():
     assert kernel.check()
     assert not kernel.check({"BUG": 1})
     assert "should be" in kernel.check({"BUG": 1}).detail
-    assert kernel.bench().samples >= 5
+    seen = []
+    assert kernel.bench(progress=seen.append).samples >= 5
+    assert seen[0] == clproof.Progress("Measuring", 0, "kernel/scale")
     with pytest.raises(clproof.Error, match="should be"):
         kernel.bench({"BUG": 1})
     tuning = kernel.tune()

@@ -47,6 +47,7 @@ class Bench {
     std::set<std::string> ceilings;
     for (const Benchmark& benchmark : request_.benchmarks) {
       chosen.insert(benchmark.name);
+      if (benchmark.is_users()) observer_.on_progress({"Measuring", 0, benchmark.name});
       if (!benchmark.is_users()) built_in.push_back(benchmark);
       const RooflineCost& cost = benchmark.is_users() ? add(benchmark).cost : benchmark.cost;
       for (const std::string& name : ceilings_of(cost)) ceilings.insert(name);

@@ -9,7 +9,7 @@ namespace clproof::kernels {
 
 /// The bytes that fill guards and unwritten scratch memory: those of inputs, and of other buffers.
 /// No one value shows every bug. Adding to a huge number leaves it unchanged, adding a tiny one
-/// changes nothing, and fmax passes over a negative one. So each run has others.
+/// changes nothing, and fmax passes over a negative one. So each run has its own pattern.
 struct FillPattern {
   std::uint8_t inputs;
   std::uint8_t others;

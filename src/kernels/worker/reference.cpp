@@ -17,12 +17,12 @@ namespace clproof::kernels {
 namespace {
 
 constexpr std::string_view opt_disable = "-cl-opt-disable";
-// Each round samples every element twice. After eight, all are too small for about one element in a
-// billion.
+// Each round samples every element twice. After eight samples, the chance that all of an
+// element's are too small is about one in a billion.
 constexpr int max_rounds = 4;
 
 // Only what is likely to be data is perturbed. A struct may hold anything, and a whole scalar may
-// be a count. Big integers, and any beside buffers of floats, are often indices.
+// be a count. Wide integers, and any beside buffers of floats, are often indices.
 std::vector<Array*> perturbable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
   std::vector<Array*> floats;
   std::vector<Array*> integers;

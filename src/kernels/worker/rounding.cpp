@@ -147,7 +147,7 @@ std::vector<double> RoundingEstimate::allowances() const {
 // Small differences of large inputs are very sensitive to them, and yet may be computed exactly.
 // If most of the output is like that, the allowances would let zeros pass for it.
 void RoundingEstimate::cap_allowances(std::vector<double>& allowances) const {
-  // With fewer, the reference may have come out exact by chance.
+  // With fewer elements, the reference may have come out exact by chance.
   constexpr std::size_t min_elements = 16;
   if (reference_.type() != type_) return;
   std::vector<double> hidden;
