@@ -116,8 +116,9 @@ int run_process(int argc, char** argv, const std::function<Exit(std::vector<std:
         handle_signals();
         // A worker inherits the rest from its parent.
         if (words == std::vector<std::string>{worker_name}) return body(words);
-        const std::filesystem::path root = choose_temporary_root();
+        const std::filesystem::path root = new_temporary_root();
         const RemovedAtExit removal(root);
+        setenv(temporary_root_variable, root.c_str(), 1);
         // PoCL cannot compile without a cache folder.
         if (!pocl_cache_problem().empty() && mkdir(root.c_str(), S_IRWXU) == 0)
           setenv("POCL_CACHE_DIR", root.c_str(), 1);

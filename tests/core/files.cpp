@@ -1,6 +1,7 @@
-// Output files under their many names, and the limits on what is parsed.
+// Output files under their many names, temporary folders, and the limits on what is parsed.
 
 #include <clproof/error.hpp>
+#include "core/base/child.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
@@ -12,6 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <nlohmann/json.hpp>
+
+#include <array>
+#include <tuple>
 
 namespace clproof {
 namespace {
@@ -70,6 +74,18 @@ TEST_F(Outputs, AnotherUsersFileKeepsItsOwnerAndMode) {
   EXPECT_EQ(std::tuple(status.st_uid, status.st_gid, status.st_mode & 0777),
             std::tuple(1234, 567, 0646));
   EXPECT_EQ(read_file(out, 1), "new");
+}
+
+TEST(TemporaryRoot, AKilledChildLeavesNoFolder) {
+  std::array<char, 4096> root{};
+  {
+    const Child child(
+        {"sh", "-c",
+         R"(r=${CLPROOF_TEMPORARY_ROOT:?}; mkdir -p "$r/x"; printf %s "$r" >&3; read -r _ <&3)"});
+    ASSERT_GT(read(child.socket(), root.data(), root.size() - 1), 0);
+    EXPECT_TRUE(fs::exists(fs::path(root.data()) / "x"));
+  }
+  EXPECT_FALSE(fs::exists(root.data()));
 }
 
 std::string repeated(std::string_view text, int times) {

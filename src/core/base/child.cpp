@@ -1,6 +1,8 @@
 #include "core/base/child.hpp"
 
 #include <clproof/timing.hpp>
+#include "core/base/environment.hpp"
+#include "core/base/temporary_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -26,7 +28,7 @@ namespace {
 }
 
 // Between fork and exec, so only async-signal-safe calls.
-[[noreturn]] void become(char* const* arguments, int socket, pid_t parent,
+[[noreturn]] void become(char* const* arguments, char* const* variables, int socket, pid_t parent,
                          const std::optional<Child::Outputs>& outputs) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -46,7 +48,7 @@ namespace {
   // Last, because an output may be named by that descriptor.
   dup2(socket, descriptor_of_parent);
   fcntl(descriptor_of_parent, F_SETFD, 0);
-  execvp(arguments[0], arguments);
+  execvpe(arguments[0], arguments, variables);
   _exit(127);
 }
 
@@ -57,11 +59,20 @@ Child::Child(const std::vector<std::string>& command, const std::optional<Output
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
+  std::vector<char*> variables;
+  std::string root_setting;
+  if (environment(temporary_root_variable).empty()) {
+    temporary_root_ = new_temporary_root();
+    root_setting = fmt::format("{}={}", temporary_root_variable, temporary_root_.string());
+    variables.push_back(root_setting.data());
+  }
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
+  variables.push_back(nullptr);
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start();
   const pid_t parent = getpid();
   id_ = fork();
-  if (id_ == 0) become(arguments.data(), ends[1], parent, outputs);
+  if (id_ == 0) become(arguments.data(), variables.data(), ends[1], parent, outputs);
   close(ends[1]);
   if (id_ < 0) {
     close(ends[0]);
@@ -73,6 +84,8 @@ Child::Child(const std::vector<std::string>& command, const std::optional<Output
 Child::~Child() {
   if (id_ > 0) end();
   close(socket_);
+  std::error_code ignored;
+  if (!temporary_root_.empty()) std::filesystem::remove_all(temporary_root_, ignored);
 }
 
 bool Child::has_ended() const {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +49,8 @@ class Child {
  private:
   int socket_ = -1;
   pid_t id_ = -1;
+  /// The folder that holds the child's TemporaryFolders, unless it shares this process's.
+  std::filesystem::path temporary_root_;
 };
 
 }  // namespace clproof

@@ -13,8 +13,6 @@
 namespace clproof {
 namespace {
 
-constexpr const char* root_variable = "CLPROOF_TEMPORARY_ROOT";
-
 // An absolute path, because a worker changes its current folder.
 std::filesystem::path system_temporary_folder() {
   const std::string chosen = environment("TMPDIR");
@@ -25,7 +23,7 @@ std::filesystem::path system_temporary_folder() {
 }  // namespace
 
 TemporaryFolder::TemporaryFolder() {
-  const std::filesystem::path root = environment(root_variable);
+  const std::filesystem::path root = environment(temporary_root_variable);
   if (!root.empty()) mkdir(root.c_str(), S_IRWXU);
   std::string name = (root.empty() ? system_temporary_folder() : root) / "clproof-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
@@ -38,13 +36,10 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::filesystem::path choose_temporary_root() {
+std::filesystem::path new_temporary_root() {
   // Nobody else can guess this name, so nobody else can have made the folder.
   std::random_device random;
-  std::filesystem::path root =
-      system_temporary_folder() / fmt::format("clproof-{:08x}{:08x}", random(), random());
-  setenv(root_variable, root.c_str(), 1);
-  return root;
+  return system_temporary_folder() / fmt::format("clproof-{:08x}{:08x}", random(), random());
 }
 
 }  // namespace clproof

@@ -18,9 +18,12 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-/// Makes this process and its children put their TemporaryFolders in one parent folder, and gives
-/// its path. Removing that also removes the folders of workers that were killed. It is created at
-/// first use. It sets an environment variable, so call it before other threads read any.
-std::filesystem::path choose_temporary_root();
+/// If this environment variable is set, TemporaryFolders go in the folder that it names, which is
+/// made at first use. Whoever sets it removes that folder, with anything that a killed process
+/// left.
+inline constexpr const char* temporary_root_variable = "CLPROOF_TEMPORARY_ROOT";
+
+/// A new value for that variable. The folder does not exist yet.
+std::filesystem::path new_temporary_root();
 
 }  // namespace clproof
