@@ -35,7 +35,7 @@ KernelSource::KernelSource(const KernelDescription& description, const std::stri
     description.location.refuse(error.what());
   }
   // Text has no folder, so only a compiler that opens the file can keep the exact order of search.
-  if (headers.has_namesakes || !headers.is_complete) text = from_file;
+  if (headers.has_ambiguous_name || !headers.is_complete) text = from_file;
   text.insert(0, digest_comment(headers, headers.is_complete));
 }
 

@@ -108,7 +108,8 @@ def test_a_sound_clock_is_believed():
 @pytest.mark.parametrize("fusing", ["--fma", "--no-fma"])
 def test_a_device_that_flushes_subnormal_floats_is_not_wrong(fusing):
     view = f"-x -1.9 -y 1e-39 -xs 0.1 -W 64 -H 2 --precision float {fusing}"
-    flushing = ["--flags", write("flags.txt", "-cl-denorms-are-zero")]
+    # Caching a program makes PoCL compile each kernel a second time.
+    flushing = ["--no-cache --flags", write("flags.txt", "-cl-denorms-are-zero")]
     no_denorm = faults({SINGLE_CONFIG: 6})
     assert (counts(view, "-e", *flushing, env=no_denorm) != counts(view, "-e", env=no_denorm)).any()
     assert "Failed" in run("mandelbrot -e", view, *flushing, code=1).stdout

@@ -40,9 +40,11 @@ def test_a_soak_report():
     assert soak["loads"][0]["floor"] == pytest.approx(0.01 * stored["loads"][0]["per_second"])
 
 
-def test_a_kernel_file_and_its_tuning_journal():
+def test_a_kernel_file_and_its_journals():
     kernel = STORED / "kernel-1/scale.toml"
-    assert cases(kernel)["kernel/scale"]["status"] == "pass"
+    journal = write("run.jsonl", kernel.with_name("journal.jsonl").read_bytes())
+    env = faults({NAME: "Stored", DRIVER: "1.0"})
+    assert cases(kernel, "--resume", journal, env=env)["kernel/scale"]["status"] == "pass"
     stored = kernel.with_name("tuning.jsonl").read_bytes()
     run("tune --evaluations 1 --resume", write("journal", stored), kernel)
     assert Path("journal").read_bytes().startswith(stored)

@@ -43,6 +43,11 @@ std::vector<std::byte> in_c_order(const NpyArray& array, std::size_t item_bytes)
   return ordered;
 }
 
+void swap_bytes(std::span<std::byte> numbers, std::size_t number_bytes) {
+  for (std::size_t at = 0; at < numbers.size(); at += number_bytes)
+    std::reverse(&numbers[at], &numbers[at] + number_bytes);
+}
+
 class NpyReader {
  public:
   explicit NpyReader(const std::filesystem::path& path) : file_(path), name_(file_.name()) {}
@@ -55,6 +60,31 @@ class NpyReader {
     const std::uint64_t data_bytes = *file_bytes - read_header();
     if (data_bytes > max_npy_bytes) refuse("is over the limit of 4 GiB");
     NpyArray array;
+    const std::uint64_t items = read_shape(array);
+    if (items == 0) return array;
+    const bool records = after("'descr':").starts_with('[');
+    if (records) require_plain_records();
+    const std::string description = records ? "" : between("'descr':", '\'', '\'');
+    const std::size_t item_bytes = records ? data_bytes / items : read_type(description, array);
+    if (item_bytes == 0 || items * item_bytes != data_bytes) {
+      refuse(fmt::format("has {} of data, which does not suit its shape; it may be cut short",
+                         count_of(data_bytes, "byte")));
+    }
+    array.bytes.resize(data_bytes);
+    if (file_.read({reinterpret_cast<char*>(array.bytes.data()), data_bytes}) != data_bytes)
+      refuse("changed while it was read");
+    if (array.type && description.starts_with('>')) swap_bytes(array.bytes, size_of(*array.type));
+    if (after("'fortran_order':").starts_with("True")) array.bytes = in_c_order(array, item_bytes);
+    return array;
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& problem) const {
+    throw InputError(file_.name() + ' ' + problem);
+  }
+
+  // Sets the shape, and returns the number of items.
+  std::uint64_t read_shape(NpyArray& array) const {
     std::uint64_t items = 1;
     for (const std::string& word : split(between("'shape':", '(', ')'), ", L")) {
       const std::optional<std::uint32_t> length = parse_number<std::uint32_t>(word);
@@ -62,37 +92,12 @@ class NpyReader {
         refuse("has a shape that is damaged, or over the limit of 4 GiB");
       array.shape.push_back(*length);
     }
-    if (items == 0) return array;
-    std::size_t item_bytes = data_bytes / items;
-    const bool records = after("'descr':").starts_with('[');
-    const std::string description = records ? "" : between("'descr':", '\'', '\'');
-    if (!records) item_bytes = read_type(description, array);
-    if (records &&
-        (header_.find("'>") != std::string::npos || header_.find("'|O") != std::string::npos)) {
-      refuse("holds records with big-endian or Python fields; save plain numbers");
-    }
-    if (item_bytes == 0 || items * item_bytes != data_bytes) {
-      refuse(fmt::format("has {} of data, which does not suit its shape; it may be cut short",
-                         count_of(data_bytes, "byte")));
-    }
-    array.bytes.reserve(data_bytes);
-    for (std::string block; !(block = file_.read(1U << 20U)).empty();) {
-      const auto bytes = std::as_bytes(std::span(block));
-      array.bytes.insert(array.bytes.end(), bytes.begin(), bytes.end());
-    }
-    if (array.bytes.size() != data_bytes) refuse("changed while it was read");
-    if (array.type && description.starts_with('>')) {
-      const auto size = static_cast<std::ptrdiff_t>(size_of(*array.type));
-      for (auto at = array.bytes.begin(); at != array.bytes.end(); at += size)
-        std::reverse(at, at + size);
-    }
-    if (after("'fortran_order':").starts_with("True")) array.bytes = in_c_order(array, item_bytes);
-    return array;
+    return items;
   }
 
- private:
-  [[noreturn]] void refuse(const std::string& problem) const {
-    throw InputError(name_ + ' ' + problem);
+  void require_plain_records() const {
+    if (header_.find("'>") != std::string::npos || header_.find("'|O") != std::string::npos)
+      refuse("holds records with big-endian or Python fields; save plain numbers");
   }
 
   // Returns the number of bytes that it read.

@@ -134,7 +134,7 @@ class HeaderSearch {
       if (matches.insert(path).second) add(path);
     }
     headers_.has_missing |= matches.empty();
-    headers_.has_namesakes |= matches.size() > 1;
+    headers_.has_ambiguous_name |= matches.size() > 1;
     contents_ += ';';
   }
 

@@ -36,7 +36,7 @@ struct Headers {
   /// Whether some directive names a file that is in none of the folders.
   bool has_missing = false;
   /// Whether some name is in several folders, so that the order of the search matters.
-  bool has_namesakes = false;
+  bool has_ambiguous_name = false;
   /// False if only a preprocessor could tell what a directive names, as when macros build the name.
   bool is_complete = true;
 };
