@@ -1,6 +1,8 @@
 #include "ranks.hpp"
 
 #include "common/console.hpp"
+#include "core/base/environment.hpp"
+#include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "exchange.hpp"
 
@@ -136,6 +138,9 @@ void Ranks::follow(const std::stop_token& stop) {
 }
 
 void Ranks::end(Exit code) {
+  // After Ctrl-C, mpirun kills this process while it waits in MPI_Finalize.
+  std::error_code ignored;
+  std::filesystem::remove_all(environment(temporary_root_variable), ignored);
   if (!exchange_->has_lost_any()) exchange_->close();
   exchange_->abandon();
   if (exchange_->has_lost_any())
