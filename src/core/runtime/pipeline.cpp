@@ -39,7 +39,8 @@ class Pipeline {
  private:
   struct Slot {
     std::uint64_t weight = 0;
-    std::optional<Delivery> delivery;
+    bool is_computed = false;
+    Delivery delivery{};
   };
 
   void guarded(const std::function<void()>& body) {
@@ -74,13 +75,14 @@ class Pipeline {
         return;
       }
       undelivered_ += task->weight;
-      Slot& slot = slots_.emplace_back(Slot{task->weight, std::nullopt});
+      Slot& slot = slots_.emplace_back(Slot{task->weight});
       lock.unlock();
       turn.unlock();
 
       Delivery delivery = task->compute(abort_.get_token());
       lock.lock();
       slot.delivery = std::move(delivery);
+      slot.is_computed = true;
       changed_.notify_all();
     }
   }
@@ -89,14 +91,14 @@ class Pipeline {
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] {
-        return failure_ || (slots_.empty() ? claiming_ == 0 : slots_.front().delivery.has_value());
+        return failure_ || (slots_.empty() ? claiming_ == 0 : slots_.front().is_computed);
       });
       if (failure_ || slots_.empty()) return;
       Slot slot = std::move(slots_.front());
       slots_.pop_front();
       lock.unlock();
-      if (*slot.delivery) (*slot.delivery)();
-      slot.delivery.reset();
+      if (slot.delivery) slot.delivery();
+      slot.delivery = nullptr;
       lock.lock();
       undelivered_ -= slot.weight;
       changed_.notify_all();
