@@ -25,7 +25,7 @@ from support import (
 )
 
 SWAPPED = faults(find="vload_half2(from, in)", replace="vload_half2(from, in).yx")
-POSTER = "-x -0.76 -y 0.12 -xs 0.11 -W 300 -H 257"
+POSTER = "-x -0.76 -y 0.12 -xs 0.11 -W 100 -H 67"
 
 
 def test_check_names_the_device_that_is_wrong_and_the_rank_without_one():
@@ -44,9 +44,6 @@ def test_check_names_the_device_that_is_wrong_and_the_rank_without_one():
 
 
 def test_check_has_the_same_verdicts_as_on_one_host():
-    said = fleet("check program/fp64/*", faults({EXTENSIONS: "none"}), code=3).stdout
-    assert "nothing verified" in said
-    assert "Passed" not in said
     chosen = (
         f"check math/tanh/float/1 image/write_imagef/RGBA/UNORM_INT8/nan --expect {KNOWN_FAILURES}"
     )
@@ -112,7 +109,7 @@ def test_soak_blames_the_ranks_that_are_wrong():
 
 def test_soak_names_the_rank_that_slows_and_gates_on_a_fleets_own_report():
     saved = fleet(
-        "soak fp32 --duration 1.5 --json", paced(20, 20), paced(20, 25, 12), paced(20, 20)
+        "soak fp32 --duration 1 --json", paced(20, 20), paced(20, 25, 12), paced(20, 20)
     ).stdout
     soaks = json.loads(saved)["soaks"]
     assert_slowed_by_a_fifth(soaks[1], 12)
@@ -211,9 +208,17 @@ def test_with_no_device_at_all_nothing_is_written():
     assert [path for path in Path().iterdir() if path.suffix != ".sh"] == []
 
 
-@pytest.mark.parametrize("words", ["check program/fp64/*", "bench pricing/price --scale 0.002"])
-def test_skipping_everything_is_no_pass(words: str) -> None:
-    assert "Not verified:" in fleet(words, faults({EXTENSIONS: "none"}), code=3).stdout
+@pytest.mark.parametrize(
+    ("words", "remark"),
+    [
+        ("check program/fp64/*", "nothing verified"),
+        ("bench pricing/price --scale 0.002", "ran nothing"),
+    ],
+)
+def test_skipping_everything_is_no_pass(words, remark):
+    said = fleet(words, faults({EXTENSIONS: "none"}), code=3).stdout
+    assert remark in said
+    assert said.splitlines()[-1].startswith("Not verified:")
 
 
 def test_its_outputs_do_not_replace_its_inputs() -> None:

@@ -11,8 +11,8 @@ import pytest
 from fleets import finished, started
 from support import children, faults, run
 
-# It takes a second or two.
-POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 1000 -H 1000 --max-iterations 40000 --brute-force"
+# It takes about a second.
+POSTER = "mandelbrot -x -0.76 -y 0.12 -xs 0.11 -W 700 -H 700 --max-iterations 40000 --brute-force"
 
 
 @pytest.fixture(scope="module", autouse=True)
