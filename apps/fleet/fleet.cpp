@@ -8,11 +8,12 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 namespace clproof::fleet {
 
-Fleet::Fleet(Ranks& ranks, FleetSettings& parsed, const std::stop_token& stop)
-    : settings(parsed), ranks_(ranks), stop_(stop) {
+Fleet::Fleet(Ranks& ranks, FleetSettings& parsed, std::stop_token stop)
+    : settings(parsed), ranks_(ranks), stop_(std::move(stop)) {
   ranks.set_timeout(settings.timeout);
   for (const Ranks::Location& location : ranks.locations())
     members.push_back({static_cast<int>(members.size()), location.host});

@@ -30,7 +30,7 @@ struct Dispatcher {
 /// The leader's view of all the ranks.
 class Fleet {
  public:
-  Fleet(Ranks& ranks, FleetSettings& parsed, const std::stop_token& stop);
+  Fleet(Ranks& ranks, FleetSettings& parsed, std::stop_token stop);
 
   /// Gives each member the next device of its host.
   void assign_devices(bool fp64 = false);

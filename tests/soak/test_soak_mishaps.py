@@ -73,7 +73,7 @@ def test_an_output_that_fails_hides_no_bad_card(words):
 
 def test_a_worker_that_hangs_and_cannot_be_killed_does_not_hold_up_the_verdict():
     run("soak fp32", BRIEF)  # So that the short timeout does not fall on a build.
-    words = command("soak fp32 --json --duration 60 --timeout 2")
+    words = command("soak fp32 --json --duration 8 --timeout 2")
     process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     assert process.stderr.readline().startswith("Soaking")
     (worker,) = children(process.pid)

@@ -76,7 +76,8 @@ Json soak_json(const soak::DeviceResult& device, std::size_t index) {
   for (const soak::LoadResult& load : device.loads) {
     for (const soak::TimedFinding& error : load.errors)
       json["errors"].push_back(error_json(error, load.name));
-    if (load.ending) json["errors"].push_back(error_json(*load.ending, load.name));
+    if (const std::optional<soak::TimedFault> ending = load.ending)
+      json["errors"].push_back(error_json(*ending, load.name));
     json["loads"].push_back(load_json(load));
   }
   return json;
