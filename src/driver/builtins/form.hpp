@@ -46,7 +46,7 @@ struct Form {
   /// Optional: answers that the specification may only recommend, and the advice if they differ.
   Reference recommended;
   std::string_view recommendation;
-  /// For --exhaustive, which asks the reference only about results that are far from these.
+  /// With these, --exhaustive asks the reference only about results that are far from them.
   std::array<Estimate, 2> estimates{};
   std::string options;
   Requirements requirements;

@@ -18,7 +18,7 @@ struct Operation {
     division,
     /// True is 1 for a scalar, and -1 in a vector's lane.
     comparison,
-    /// From a signed vector to an int.
+    /// It takes a signed vector, and gives an int.
     reduction,
   };
   /// One lane's operands.

@@ -35,7 +35,7 @@ class Places {
   /// A pointer to some part of the first `among` variables, which has that type if one is given.
   std::optional<Node> pointer(const std::optional<Type>& type = {}, std::size_t among = SIZE_MAX);
 
-  /// In the order of their declarations.
+  /// The variables, in the order of their declarations.
   std::vector<Place> variables;
 
  private:

@@ -4,7 +4,7 @@
 
 namespace clproof::half {
 
-/// In the order of the suffixes: none, _rte, _rtz, _rtp and _rtn.
+/// The modes of the suffixes _rte, _rtz, _rtp and _rtn. `standard` has no suffix.
 enum class Rounding { standard, nearest_even, toward_zero, upward, downward };
 
 constexpr bool is_nan(std::uint16_t bits) { return (bits & 0x7fffU) > 0x7c00U; }

@@ -15,7 +15,7 @@
 namespace clproof {
 namespace {
 
-// As C, an array takes three times its size, and its compiler a hundred times.
+// An array's C text is three times its size, and compiling that takes a hundred times its size.
 constexpr std::size_t max_inline_bytes = 4096;
 
 constexpr std::string_view common_code =

@@ -100,9 +100,9 @@ void add_integer_cases(Cases& cases) {
         form.widths = vector_widths;
         add_form(cases, form);
       }
-      if (row.constant) {
-        Form form = integer_form(row, type, fmt::format("/y={}", *row.constant));
-        form.operands[1].constant = *row.constant;
+      if (const std::optional<int> constant = row.constant) {
+        Form form = integer_form(row, type, fmt::format("/y={}", *constant));
+        form.operands[1].constant = *constant;
         add_form(cases, form);
       }
     }

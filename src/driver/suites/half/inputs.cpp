@@ -30,7 +30,7 @@ template <class Float>
 std::vector<Float> edge_values() {
   using Limits = std::numeric_limits<Float>;
   using FloatBits = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
-  const FloatBits infinity_bits = std::bit_cast<FloatBits>(Limits::infinity());
+  const auto infinity_bits = std::bit_cast<FloatBits>(Limits::infinity());
   // The first NaN's payload is all in the bits that narrowing drops.
   return {std::bit_cast<Float>(infinity_bits + 1),
           Limits::quiet_NaN(),
