@@ -81,6 +81,16 @@ MEMORY_FAULTS = {
 }
 
 
+# Each of these needs a program of its own, and a case like it remains.
+LEFT_FOR_SLOW = [
+    "api/clSetKernelArg/[cdfiu]*",
+    "api/clSetKernelArg/struct/[antuv]*",
+    "image/*/clamp*/constant",
+    "image/*/mirrored*/constant",
+    "image/*/none/*/constant",
+]
+
+
 def is_caught(case):
     if case["name"].endswith("/nan") and case["status"] == "advisory":
         return True
@@ -90,7 +100,8 @@ def is_caught(case):
 
 @pytest.mark.parametrize("under", [[], *([each] for each in OTHERS)])
 def test_every_case_that_passes_fails_under_its_fault(under):
-    clean = cases("api/* image/* --expect", KNOWN_FAILURES, under=under)
+    excluded = [] if SLOW else [f"--exclude {pattern}" for pattern in LEFT_FOR_SLOW]
+    clean = cases("api/* image/* --expect", KNOWN_FAILURES, *excluded, under=under)
     left = {name for name, case in clean.items() if case["status"] == "pass"}
     assert len(left) > 500
     print(f"{under}: {len(left)} pass")
