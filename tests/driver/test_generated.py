@@ -71,7 +71,7 @@ def test_a_duration_needs_generated_kernels():
 
 
 def test_a_search_goes_on_past_the_last_number():
-    assert "generated/calls/0" in cases("generated/calls/4294967295 --duration 3 -j 1")
+    assert first_searched("generated/calls/4294967295", 2) == [4294967295, 0]
 
 
 def test_the_seed_chooses_the_kernel():
