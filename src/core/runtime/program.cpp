@@ -68,6 +68,9 @@ Handle from_binary(const Context& context, const std::string& binary, const std:
 // In an adopted context, a program has a slot for the binary of each of several devices.
 std::string binary_of(const Program& program) {
   constexpr const char* call = "clGetProgramInfo";
+  // PoCL compiles again, and then crashes unless it can allocate this much.
+  constexpr std::size_t scratch_bytes = std::size_t{256} << 20U;
+  require_address_space(scratch_bytes);
   const Device& device = program.context().device();
   const auto devices =
       query_list<cl_device_id>(call, clGetProgramInfo, program.handle(), CL_PROGRAM_DEVICES);
