@@ -33,6 +33,13 @@ void expect_one_verdict(Reference reference, const Tolerance& tolerance) {
   }
 }
 
+TEST(Tolerances, IncludeTheEdgeThatWasTyped) {
+  EXPECT_TRUE(compare(std::vector{10.0}, std::vector{13.0}, {.relative = 0.3}).passed());
+  EXPECT_FALSE(
+      compare(std::vector{10.0}, std::vector{std::nextafter(13.0, 14.0)}, {.relative = 0.3})
+          .passed());
+}
+
 TEST(Tolerances, GiveOneVerdictInCompareAndInAKernelTest) {
   for (const Tolerance tolerance : {Tolerance{},
                                     {.ulps = 1},

@@ -49,8 +49,7 @@ Comparison::Element measure_element(std::size_t index, Reference expected, T act
 
 // It rounds as `UlpScale::limit` does, so that the two agree at a tolerance's very edge.
 bool is_within(const Tolerance& tolerance, long double expected, long double actual) {
-  const auto radius =
-      std::max<long double>(tolerance.absolute, tolerance.relative * std::abs(expected));
+  const double radius = radius_of(tolerance.absolute, tolerance.relative, expected);
   return expected - radius <= actual && actual <= expected + radius;
 }
 

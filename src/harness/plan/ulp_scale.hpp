@@ -2,6 +2,8 @@
 
 #include "harness/plan/array.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 // The one definition of a distance in ULPs: the number of steps from each value of a type to the
@@ -24,6 +26,12 @@ std::uint64_t from_ordinal(Ordinal number, ScalarType type);
 
 /// The distance between two floats, which is infinite if either is a NaN.
 double ulps_between(std::uint64_t a, std::uint64_t b, ScalarType type);
+
+/// How far from `reference` a tolerance allows. It is rounded to a double, as the tolerance was
+/// when it was typed, so that 13 is within a relative 0.3 of 10.
+inline double radius_of(double absolute, double relative, long double reference) {
+  return std::max(absolute, relative * static_cast<double>(std::abs(reference)));
+}
 
 /// Measures a type's finite values against a reference that may be more precise.
 class UlpScale {

@@ -27,8 +27,8 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
     return make_array(type, reference.size(), [&](std::size_t index) {
       if (!std::isfinite(value_at(nearest, index))) return nearest.bits(index);
       const long double right = value_at(reference, index);
-      const auto radius = std::max<long double>({bounds.absolute, bounds.relative * std::abs(right),
-                                                 allowances.empty() ? 0 : allowances[index]});
+      const double radius = std::max(radius_of(bounds.absolute, bounds.relative, right),
+                                     allowances.empty() ? 0 : allowances[index]);
       return scale.limit(right, radius, bounds.ulps, direction);
     });
   };
