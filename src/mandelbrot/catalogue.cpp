@@ -87,16 +87,16 @@ std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const bool shortcuts : {true, false}) {
       const KernelVariant variant{.precision = precision, .shortcuts = shortcuts};
-      TunableWorkload& tunable = all.emplace_back(tunable_of(
-          workload_name(variant), mandelbrot_knobs(), mandelbrot_tuning(device, variant)));
-      tunable.requirements.fp64 = precision == Precision::float64;
-      tunable.trials = [=](BenchmarkContext& bench) {
+      const auto trials = [=](BenchmarkContext& bench) {
         // One scene of long runs, and one of short ones.
         return std::vector{
             mandelbrot_trial(bench, shortcuts ? BenchmarkView::seahorse : BenchmarkView::inside,
                              precision, !shortcuts),
             mandelbrot_trial(bench, BenchmarkView::home, precision, !shortcuts)};
       };
+      all.push_back(tunable_workload(workload_name(variant),
+                                     {.fp64 = precision == Precision::float64}, mandelbrot_knobs(),
+                                     mandelbrot_tuning(device, variant), trials));
     }
   }
   return all;

@@ -1,5 +1,6 @@
 #include "options/catalogue.hpp"
 
+#include "core/base/patterns.hpp"
 #include "harness/check/table_suite.hpp"
 #include "options/benchmark_book.hpp"
 #include "options/plans.hpp"
@@ -31,15 +32,11 @@ std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
   std::vector<TunableWorkload> all;
   for (const JobKind& kind : pricing_jobs) {
     const Job job = kind.job;
-    TunableWorkload& tunable = all.emplace_back(
-        tunable_of(workload_name(job), pricing_knobs(job), pricing_tuning(device, job)));
-    tunable.requirements.fp64 = true;
-    for (const Benchmark& benchmark : pricing_benchmarks()) {
-      if (benchmark.name != workload_name(job)) continue;
-      tunable.trials = [benchmark](BenchmarkContext& bench) {
-        return std::vector{benchmark.prepare(bench)};
-      };
-    }
+    const auto trials = [job](BenchmarkContext& bench) {
+      return std::vector{item_named(pricing_benchmarks(), workload_name(job)).prepare(bench)};
+    };
+    all.push_back(tunable_workload(workload_name(job), {.fp64 = true}, pricing_knobs(job),
+                                   pricing_tuning(device, job), trials));
   }
   return all;
 }

@@ -7,7 +7,7 @@
 #include "harness/tune/search.hpp"
 #include "harness/tune/workload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -11,6 +11,10 @@
 
 namespace clproof {
 
+/// Prepares what a candidate is timed on. The tuner stores each candidate in the context's
+/// `build.tuning_directory`, so this must read its tuning from there, under the workload's name.
+using MakeTrials = std::function<std::vector<Trial>(BenchmarkContext&)>;
+
 /// A built-in workload's space of tunings, as its product lists it.
 struct TunableWorkload {
   std::string name;
@@ -18,14 +22,14 @@ struct TunableWorkload {
   /// Their values are whole numbers, in rising order.
   std::vector<Parameter> parameters;
   Macros defaults;
-  /// What a candidate is timed on. They must use the tuning that the context's folder holds.
-  std::function<std::vector<Trial>(BenchmarkContext&)> trials;
+  MakeTrials trials;
 };
 
 template <class Tuning>
-TunableWorkload tunable_of(std::string name, const std::vector<Knob<Tuning>>& knobs,
-                           const Tuning& defaults) {
-  TunableWorkload workload{std::move(name)};
+TunableWorkload tunable_workload(const std::string& name, const Requirements& requirements,
+                                 const std::vector<Knob<Tuning>>& knobs, const Tuning& defaults,
+                                 const MakeTrials& trials) {
+  TunableWorkload workload{.name = name, .requirements = requirements, .trials = trials};
   for (const Knob<Tuning>& knob : knobs) {
     Parameter& parameter = workload.parameters.emplace_back(Parameter{knob.name});
     for (const std::size_t choice : knob.choices)

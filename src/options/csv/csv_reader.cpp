@@ -11,19 +11,6 @@
 #include <utility>
 
 namespace clproof::options {
-namespace {
-
-// Sets the top bit of each of the first eight bytes that equals `wanted`, with the first lowest.
-std::uint64_t bytes_equal_to(char wanted, const char* bytes, std::size_t readable) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  constexpr std::uint64_t low_bits = 0x7f * ones;
-  std::uint64_t word = 0;
-  readable >= sizeof(word) ? std::memcpy(&word, bytes, sizeof(word))
-                           : std::memcpy(&word, bytes, readable);
-  if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
-  word ^= ones * static_cast<unsigned char>(wanted);
-  return ~(((word & low_bits) + low_bits) | word | low_bits);
-}
 
 // Finds one character from positions that only grow, so that no byte is searched twice.
 class CharFinder {
@@ -40,6 +27,20 @@ class CharFinder {
   char wanted_;
   std::size_t found_;
 };
+
+namespace {
+
+// Sets the top bit of each of the first eight bytes that equals `wanted`, with the first lowest.
+std::uint64_t bytes_equal_to(char wanted, const char* bytes, std::size_t readable) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  constexpr std::uint64_t low_bits = 0x7f * ones;
+  std::uint64_t word = 0;
+  readable >= sizeof(word) ? std::memcpy(&word, bytes, sizeof(word))
+                           : std::memcpy(&word, bytes, readable);
+  if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
+  word ^= ones * static_cast<unsigned char>(wanted);
+  return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
 
 struct Lines {
   std::size_t bytes = 0;
