@@ -27,7 +27,7 @@ Verdict verify_counts(BenchmarkContext& bench, RenderEngine& renderer, Benchmark
     return verify_picture(boundary, renderer.devices(), renderer.render(boundary, {.rgb = false}));
   }
   auto& confirmed =
-      bench.confirmed_counts[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
+      bench.confirmed_outputs[fmt::format("{} {}", scene.view.size, name_of(scene.precision))];
   if (band.counts == confirmed) return {.checked = confirmed.size()};
   Verdict verdict = verify_picture(scene, renderer.devices(), band);
   if (verdict.passed()) confirmed = band.counts;

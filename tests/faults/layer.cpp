@@ -14,7 +14,7 @@
 //   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
 //   FAULT_BINARY               refuse; or for any bytes, accept, or defer (the build refuses them)
 //   FAULT_FORMATS              Advertise every image format
-//   FAULT_CLOCK                fixed: event times never change, as on Rusticl 22.3
+//   FAULT_CLOCK                Event times are fixed, as on Rusticl 22.3, or a thousand times slow
 //   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
 //   FAULT_DEVICE               Limit what follows to the device with this index
 //   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
@@ -116,10 +116,11 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 
 cl_int profiling_info(cl_event event, cl_profiling_info name, std::size_t room, void* out,
                       std::size_t* out_size) {
-  if (setting("CLOCK") != "fixed")
-    return driver->clGetEventProfilingInfo(event, name, room, out, out_size);
-  const cl_ulong time = name - CL_PROFILING_COMMAND_QUEUED;
-  return answer(&time, sizeof time, room, out, out_size);
+  cl_ulong time = 0;
+  const cl_int status = driver->clGetEventProfilingInfo(event, name, sizeof time, &time, nullptr);
+  if (setting("CLOCK") == "fixed") time = name - CL_PROFILING_COMMAND_QUEUED;
+  if (setting("CLOCK") == "slow") time /= 1000;
+  return status != CL_SUCCESS ? status : answer(&time, sizeof time, room, out, out_size);
 }
 
 cl_int every_format(cl_context /*context*/, cl_mem_flags /*flags*/, cl_mem_object_type /*type*/,

@@ -80,7 +80,7 @@ class NpyReader {
 
  private:
   [[noreturn]] void refuse(const std::string& problem) const {
-    throw InputError(file_.name() + ' ' + problem);
+    throw InputError(name_ + ' ' + problem);
   }
 
   // Sets the shape, and returns the number of items.

@@ -24,8 +24,9 @@ struct BenchmarkContext {
   BuildOptions build;
   /// Multiplies the size of every problem.
   double scale = 1;
-  /// Counts that the host has confirmed, by scene, so that tuning need not replay them each time.
-  std::map<std::string, std::vector<std::uint32_t>> confirmed_counts;
+  /// Outputs that a slow reference has confirmed, by a name of the trial's choice. Another
+  /// candidate that gives the same needs no reference.
+  std::map<std::string, std::vector<std::uint32_t>> confirmed_outputs;
   /// Called between timed runs, to show that the job has not hung.
   std::function<void()> heartbeat = [] {};
 };
@@ -34,7 +35,7 @@ struct BenchmarkContext {
 struct Trial {
   /// The work of one run, in the benchmark's unit.
   double amount = 0;
-  /// Gives the seconds that count.
+  /// Runs it once, and gives the seconds by the device's clock or, for a whole call, the host's.
   std::function<double()> run;
   /// Checks all that the last run gave. More runs may follow.
   std::function<Verdict()> verify;

@@ -17,7 +17,7 @@ BenchmarkContext benchmark_context(const BenchmarkTarget& target, Server& server
 }
 
 void serve_benchmarks(Server& server, const Catalogue& catalogue) {
-  // It is kept between jobs, for the counts that it has confirmed. One `bench` has one target.
+  // It is kept between jobs, for the outputs that it has confirmed. One `bench` has one target.
   const auto kept = std::make_shared<std::optional<BenchmarkContext>>();
   server.handle<MeasureJob>([&server, &catalogue, kept](const MeasureJob& job) {
     BenchmarkContext& context =
