@@ -151,9 +151,10 @@ class Diagnosis {
     }
     worker_.restart();
     const std::optional<CaseResult> unbuilt = worker_.build(batch, info_.definition);
-    if (!(unbuilt ? *unbuilt : worker_.run(info_)).fails_as(seen_) || !worker_.last_plan())
-      return false;
-    plan_ = *worker_.last_plan();
+    if (!(unbuilt ? *unbuilt : worker_.run(info_)).fails_as(seen_)) return false;
+    const std::optional<TestPlan>& plan = worker_.last_plan();
+    if (!plan) return false;
+    plan_ = *plan;
     plan_.options = trim(settings_.flags + ' ' + plan_.options);
     location_ = worker_.last_location();
     return true;

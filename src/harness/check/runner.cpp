@@ -119,7 +119,7 @@ class Runner {
     for (const std::size_t index : batch) {
       CaseResult result = run_case(index, worker);
       if (shared_failure && (is_pass(result.status) || is_expected(result)))
-        result = *std::exchange(shared_failure, std::nullopt);
+        result = std::exchange(shared_failure, std::nullopt).value();
       record(index, result);
     }
   }

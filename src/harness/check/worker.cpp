@@ -63,9 +63,10 @@ class CheckHandler {
 
   CaseReply run(const RunCaseJob& job) {
     server_.heartbeat(Phase::host);
-    TestContext::Timing& timing = context_.value().timing = {.passes = job.passes};
+    TestContext& context = context_.value();
+    TestContext::Timing& timing = context.timing = {.passes = job.passes};
     const WorkingFolder folder(job.folder);
-    context_->first_plan = job.first_plan;
+    context.first_plan = job.first_plan;
     const PlanResult result = run_(job.case_name);
     if (result.verdict.checked == 0 && !result.skipped)
       throw std::logic_error("the case checked nothing");

@@ -34,8 +34,8 @@ struct Layout {
 /// An input has `initial` values, and an output has `expected` ones. With both it is updated in
 /// place, and with neither it is scratch memory.
 struct PlanBuffer {
-  /// An `input` that expects its initial values is checked for changes. `scratch` has guards, but
-  /// its values are not judged.
+  /// Only a user's kernel needs the last two, whose buffers are read back too: an `input` expects
+  /// its initial values, and `scratch` has its guards judged but not its values.
   enum class Use { result, input, scratch };
 
   static PlanBuffer input(std::string name, const Array& values, Layout layout = {}) {

@@ -25,9 +25,10 @@ Space::Space(std::vector<Parameter> parameters, const Constraint& allows, std::s
   std::vector<std::size_t> digits(parameters_.size());
   for (Point point = 0; point < combinations && points_.size() < max_points; ++point) {
     if (!allows || allows(digits)) points_.push_back(point);
-    for (std::size_t axis = digits.size();
-         axis-- > 0 && ++digits[axis] == parameters_[axis].values.size();)
+    for (std::size_t axis = digits.size(); axis-- > 0;) {
+      if (++digits[axis] < parameters_[axis].values.size()) break;
       digits[axis] = 0;
+    }
   }
 }
 

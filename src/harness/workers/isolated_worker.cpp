@@ -78,7 +78,7 @@ Response IsolatedWorker::fail(Fault fault) {
 }
 
 Response IsolatedWorker::fail_on_exit() {
-  const Child::Ending ending = child_->end();
+  const Child::Ending ending = child_.value().end();
   if (ending.code == 127) return fail(Fault::Kind::internal, "a worker process could not start");
   // On a CPU, a kernel's stray write can bring down the host's code after it. A kill comes from
   // outside.
