@@ -231,7 +231,8 @@ class Tuner {
                                                 : std::nullopt;
               });
     const std::size_t best = indices_.at(top);
-    race(best == defaults ? std::vector{best} : std::vector{best, defaults}, 1);
+    constexpr double max_race_seconds = 0.25;
+    race(best == defaults ? std::vector{best} : std::vector{best, defaults}, max_race_seconds);
     const bool wins =
         results_.candidates[best].passed() && (!results_.candidates[defaults].passed() ||
                                                seconds_of(best) * min_gain < seconds_of(defaults));
