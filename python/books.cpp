@@ -1,7 +1,7 @@
 #include "pricing.hpp"
 
 #include "core/base/text.hpp"
-#include "gil.hpp"
+#include "observer.hpp"
 #include "options/books/book_results.hpp"
 #include "text.hpp"
 

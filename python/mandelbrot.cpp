@@ -91,10 +91,7 @@ Scene draw(Renderer& renderer, const Scene& scene, const NumpyArray<std::uint32_
     };
     renderer.render(resolved, keep, {.exterior = distances.has_value()}, {observer.stop});
   };
-  if (run_observed(progress, render)) {
-    PyErr_SetNone(PyExc_KeyboardInterrupt);
-    throw nb::python_error();
-  }
+  run_whole(progress, render);
   return resolved;
 }
 

@@ -88,4 +88,17 @@ bool run_observed(nb::handle progress, const std::function<void(const Observer&)
   return is_interrupt;
 }
 
+void run_whole(nb::handle progress, const std::function<void(const Observer&)>& job) {
+  if (!run_observed(progress, job)) return;
+  PyErr_SetNone(PyExc_KeyboardInterrupt);
+  throw nb::python_error();
+}
+
+void interruptibly(bool is_long, const std::function<void(const Control&)>& job) {
+  if (is_long)
+    return run_whole(nb::none(), [&](const Observer& observer) { job({observer.stop}); });
+  const WithoutGil released;
+  job({});
+}
+
 }  // namespace clproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clproof/scheduler.hpp>
 #include "harness/observer.hpp"
 #include "kernels/worker_command.hpp"
 
@@ -7,8 +8,8 @@
 
 #include <functional>
 
-// What the bindings of `check`, `bench`, `tune` and `soak` share. clproof/_running.py is the Python
-// half, and `kernels::installed_worker_command` starts their workers.
+// What the bindings of long calls share. clproof/_running.py is the Python half, and
+// `kernels::installed_worker_command` starts their workers.
 
 namespace clproof {
 
@@ -18,5 +19,11 @@ namespace clproof {
 /// Ctrl-C asks the job to stop, and this then gives true once the job has returned its partial
 /// results. Any other exception from Python also stops the job, and is then raised.
 bool run_observed(nanobind::handle progress, const std::function<void(const Observer&)>& job);
+
+/// The same for a job that has no partial results, so Ctrl-C raises KeyboardInterrupt.
+void run_whole(nanobind::handle progress, const std::function<void(const Observer&)>& job);
+
+/// Runs a job without the GIL. Only a long one is worth the thread that noticing Ctrl-C needs.
+void interruptibly(bool is_long, const std::function<void(const Control&)>& job);
 
 }  // namespace clproof

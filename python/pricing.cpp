@@ -1,6 +1,7 @@
 #include "pricing.hpp"
 
 #include "engines.hpp"
+#include "observer.hpp"
 #include "options/pricing/option.hpp"
 
 #include <nanobind/stl/map.h>
