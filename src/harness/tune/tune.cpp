@@ -232,7 +232,12 @@ class Tuner {
               });
     const std::size_t best = indices_.at(top);
     constexpr double max_race_seconds = 0.25;
-    race(best == defaults ? std::vector{best} : std::vector{best, defaults}, max_race_seconds);
+    // The defaults need no race against themselves, but a journal's must still be verified.
+    if (best == defaults) {
+      verify_thoroughly({best});
+    } else {
+      race({best, defaults}, max_race_seconds);
+    }
     const bool wins =
         results_.candidates[best].passed() && (!results_.candidates[defaults].passed() ||
                                                seconds_of(best) * min_gain < seconds_of(defaults));
