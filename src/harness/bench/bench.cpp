@@ -47,9 +47,13 @@ class Bench {
     std::set<std::string> ceilings;
     for (const Benchmark& benchmark : request_.benchmarks) {
       chosen.insert(benchmark.name);
-      if (benchmark.is_users()) observer_.on_progress({"Measuring", 0, benchmark.name});
-      if (!benchmark.is_users()) built_in.push_back(benchmark);
-      const RooflineCost& cost = benchmark.is_users() ? add(benchmark).cost : benchmark.cost;
+      RooflineCost cost = benchmark.cost;
+      if (benchmark.is_users()) {
+        observer_.on_progress({"Measuring", 0, benchmark.name});
+        cost = add(benchmark).cost;
+      } else {
+        built_in.push_back(benchmark);
+      }
       for (const std::string& name : ceilings_of(cost)) ceilings.insert(name);
     }
     std::vector<Benchmark> all = request_.peaks;
