@@ -5,8 +5,8 @@
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "options/books/csv_results.hpp"
-#include "options/books/explanation.hpp"
+#include "options/books/results.hpp"
+#include "options/books/schema.hpp"
 #include "options/csv/gzip.hpp"
 
 #include <fmt/core.h>

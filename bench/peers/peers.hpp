@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/bench/benchmark.hpp"
-#include "options/benchmark_book.hpp"
+#include "options/benchmarks.hpp"
 
 #include <vector>
 

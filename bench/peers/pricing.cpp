@@ -1,7 +1,7 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/specialise.hpp"
-#include "options/benchmark_book.hpp"
+#include "options/benchmarks.hpp"
 #include "options/pricing/reference.hpp"
 #include "peers.cl.hpp"
 #include "peers/native.hpp"

@@ -1,5 +1,5 @@
 #include <clproof/timing.hpp>
-#include "options/benchmark_book.hpp"
+#include "options/benchmarks.hpp"
 #include "peers/peers.hpp"
 
 #include <ql/pricingengines/blackformula.hpp>

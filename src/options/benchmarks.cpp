@@ -1,10 +1,57 @@
 #include <clproof/timing.hpp>
 #include "harness/bench/benchmark.hpp"
-#include "options/benchmark_book.hpp"
+#include "options/benchmarks.hpp"
 #include "options/pricing/column_kernel.hpp"
+#include "options/pricing/option.hpp"
+#include "options/pricing/reference.hpp"
+#include "options/pricing/samples.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 
 namespace clproof::options {
 namespace {
+
+// The period is a prime, so that each option meets every lane. American references are slow.
+std::size_t period_of(const JobKind& kind) { return kind.american() ? 251 : 32749; }
+
+std::size_t outputs_of(const JobKind& kind) {
+  if (kind.with_greeks()) return 1 + greeks.size();
+  return kind.job == Job::price ? 2 : 1;
+}
+
+std::size_t rows_of(const BenchmarkContext& bench, const JobKind& kind) {
+  // American options wait for arithmetic alone, so they need only keep every unit busy.
+  if (kind.american()) {
+    return bench.scaled(bench.device().compute_units *
+                        (bench.device().type == DeviceType::cpu ? 8192 : 32768));
+  }
+  return std::max<std::size_t>(uncached_bytes(bench) / sizeof(double) / (5 + outputs_of(kind)), 1);
+}
+
+// Most of the sample book is too far from the money for its quotes to determine a vol, which
+// would leave a solver little to do. These are like listed options.
+OptionTable quoted_options(std::size_t rows) {
+  OptionTable table = sample_options({0, rows});
+  for (std::size_t row = 0; row < rows; ++row) {
+    table.time[row] = (table.time[row] - 0.9) / 4.5;
+    table.vol[row] = 0.05 + 6 * table.vol[row];
+    const double deviations = (table.strike[row] - 55) / 18;
+    table.strike[row] =
+        table.spot[row] * std::exp(deviations * table.vol[row] * std::sqrt(table.time[row]));
+  }
+  return table;
+}
+
+template <class T>
+void repeat(const std::vector<T>& period, std::span<T> all) {
+  for (std::size_t first = 0; first < all.size(); first += period.size()) {
+    std::copy_n(period.begin(), std::min(period.size(), all.size() - first), &all[first]);
+  }
+}
 
 // One launch over arrays that are already on the device.
 Trial kernel_trial(const BenchmarkContext& bench, Job job) {
@@ -44,6 +91,70 @@ Trial host_trial(const BenchmarkContext& bench, Job job, bool pinned) {
 }
 
 }  // namespace
+
+BenchmarkBook::BenchmarkBook(const BenchmarkContext& bench, Job job, const Allocate& allocate)
+    : kind_(kind_of(job)),
+      rows_(rows_of(bench, kind_)),
+      period_(std::min(period_of(kind_), rows_)),
+      types_(kind_.american() ? rows_ : 0),
+      statuses_(kind_.solves() ? rows_ : 0) {
+  const auto new_array = [&] {
+    memory_.push_back(allocate ? allocate(rows_) : std::make_unique_for_overwrite<double[]>(rows_));
+    return std::span(memory_.back().get(), rows_);
+  };
+  OptionTable table = kind_.american() ? american_options(period_)
+                      : kind_.solves() ? quoted_options(period_)
+                                       : sample_options({0, period_});
+  if (kind_.solves()) table.vol = fair_quotes(table);
+  for (const auto* column :
+       {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol}) {
+    if (column->empty()) continue;
+    inputs_.push_back(new_array());
+    repeat(*column, inputs_.back());
+  }
+  repeat(table.type, std::span(types_));
+  while (outputs_.size() < outputs_of(kind_)) {
+    outputs_.push_back(new_array());
+    std::fill(outputs_.back().begin(), outputs_.back().end(), -1.0);
+  }
+}
+
+Options BenchmarkBook::options_of(std::size_t rows) const {
+  Options options{.spot = inputs_[0].first(rows),
+                  .strike = inputs_[1].first(rows),
+                  .time = inputs_[2].first(rows),
+                  .rate = inputs_[3].first(rows)};
+  if (kind_.american()) {
+    options.type = std::span(types_).first(rows);
+    options.dividend = inputs_[4].first(rows);
+    options.style = ExerciseStyle::american;
+  }
+  return options;
+}
+
+Valuation BenchmarkBook::valuation_of(std::size_t rows) const {
+  if (kind_.job == Job::price)
+    return {.call = outputs_[0].first(rows), .put = outputs_[1].first(rows)};
+  Valuation results{.price = outputs_[0].first(rows)};
+  for (std::size_t index = 0; kind_.with_greeks() && index < greeks.size(); ++index) {
+    results.*greeks[index].results = outputs_[index + 1].first(rows);
+  }
+  return results;
+}
+
+Verdict BenchmarkBook::verify() {
+  Verdict verdict =
+      kind_.solves()
+          ? verify_implied_vols(options_of(period_), vols_or_quotes(),
+                                {outputs_[0].first(period_), std::span(statuses_).first(period_)})
+          : verify_valuation(period_, options_of(period_), vols_or_quotes(), valuation_of(period_));
+  for (const std::span<double> output : outputs_) {
+    verdict += Verdict::of(std::memcmp(output.data(), output.data() + period_,
+                                       (rows_ - period_) * sizeof(double)) == 0,
+                           "equal options have different results");
+  }
+  return verdict;
+}
 
 std::vector<Benchmark> pricing_benchmarks() {
   // Additions, multiplications and multiply-adds in the source; for a vol, with two steps.

@@ -2,9 +2,9 @@
 
 #include "core/base/patterns.hpp"
 #include "harness/check/table_suite.hpp"
-#include "options/benchmark_book.hpp"
+#include "options/benchmarks.hpp"
 #include "options/plans.hpp"
-#include "options/pricing/kernel_source.hpp"
+#include "options/pricing/jobs.hpp"
 
 namespace clproof::options {
 namespace {

@@ -1,7 +1,7 @@
 #include "options/plans.hpp"
 
 #include "core/base/integers.hpp"
-#include "options/pricing/kernel_source.hpp"
+#include "options/pricing/jobs.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"
 

@@ -11,7 +11,7 @@
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/limits.hpp"
-#include "options/books/csv_results.hpp"
+#include "options/books/results.hpp"
 
 #include <cstdint>
 #include <fstream>

@@ -1,5 +1,5 @@
 #include "options/books/audit.hpp"
-#include "options/books/symbols.hpp"
+#include "options/books/cells.hpp"
 #include "options/csv/dates.hpp"
 
 #include <gtest/gtest.h>

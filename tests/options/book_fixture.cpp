@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "options/csv/csv_writer.hpp"
+#include "options/csv/csv.hpp"
 #include "options/pricer_fixture.hpp"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "options/books/book_results.hpp"
-#include "options/books/csv_results.hpp"
+#include "options/books/results.hpp"
 
 #include <gmock/gmock.h>
 

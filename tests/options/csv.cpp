@@ -1,8 +1,7 @@
 #include <clproof/clproof.hpp>
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "options/csv/csv_reader.hpp"
-#include "options/csv/csv_writer.hpp"
+#include "options/csv/csv.hpp"
 #include "options/csv/numbers.hpp"
 
 #include <fmt/core.h>

@@ -1,9 +1,8 @@
-#include "options/books/columns.hpp"
+#include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "options/books/cells.hpp"
-#include "options/books/symbols.hpp"
 
 #include <fmt/format.h>
 

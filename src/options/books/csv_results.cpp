@@ -1,9 +1,8 @@
-#include "options/books/csv_results.hpp"
+#include "options/books/results.hpp"
 
 #include "core/base/text.hpp"
 #include "core/runtime/pipeline.hpp"
-#include "options/books/book_results.hpp"
-#include "options/csv/csv_writer.hpp"
+#include "options/csv/csv.hpp"
 
 #include <fmt/format.h>
 

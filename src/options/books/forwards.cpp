@@ -1,4 +1,4 @@
-#include "options/books/forwards.hpp"
+#include "options/books/chains.hpp"
 
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

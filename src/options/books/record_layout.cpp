@@ -3,7 +3,6 @@
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "options/books/cells.hpp"
-#include "options/books/symbols.hpp"
 
 #include <algorithm>
 #include <map>

@@ -2,7 +2,7 @@
 
 #include "options/books/settings.hpp"
 #include "options/books/vendors.hpp"
-#include "options/csv/csv_reader.hpp"
+#include "options/csv/csv.hpp"
 
 #include <cstddef>
 #include <string>

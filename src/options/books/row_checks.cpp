@@ -1,8 +1,8 @@
-#include "options/books/row_checks.hpp"
+#include "options/books/audit.hpp"
 
 #include "core/base/text.hpp"
 #include "options/books/cell_reader.hpp"
-#include "options/books/columns.hpp"
+#include "options/books/inference.hpp"
 
 #include <fmt/core.h>
 

@@ -1,15 +1,46 @@
 #pragma once
 
-#include "options/books/row_error.hpp"
 #include "options/books/schema.hpp"
 #include "options/pricing/samples.hpp"
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace clproof::options {
+
+/// Why a row could not be read. Such a row's spot is NaN.
+struct RowError {
+  enum class Kind {
+    missing,
+    malformed,
+    wrong_unit,
+    ambiguous_decimal,
+    ambiguous_unit,
+    crossed,
+    untraded,
+    ragged,
+    unpaired
+  };
+  std::size_t row = 0;
+  Kind kind = Kind::missing;
+  Field field = Field::type;
+};
+
+/// The text for the status column, such as "no_vol" or "bad_spot".
+std::string status_of(const RowError& error);
+
+/// A row with no result, as messages and reports show it.
+struct BadRow {
+  std::uint64_t line = 0;
+  std::string status;
+  std::string reason;
+};
+
+/// `records` is the block that the row was read from.
+BadRow describe_error(const RowError& error, const Schema& schema, const CsvBlock& records);
 
 /// What a book of quotes says beyond the inputs of a valuation. A column that the book lacks is
 /// empty, as are all when it is read for pricing. A missing value is NaN.

@@ -4,10 +4,56 @@
 #include "options/books/inference.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace clproof::options {
+namespace {
+
+std::string why_not_read(const Schema& schema, const std::string& header) {
+  for (const std::string& name : schema.settings.ignored) {
+    if (is_same_header(name, header)) return "--ignore";
+  }
+  if (schema.layout.vendor.ignores(normalise_header(header))) return schema.vendor_name();
+  const auto match = match_header(header);
+  if (!match && schema.layout.vendor.match(normalise_header(header)))
+    return "not needed, or a flag takes its place";
+  if (!match) return "not a known header";
+  if (!match->usable) return "its unit is not converted";
+  if (schema.knows(match->field))
+    return fmt::format("the {} comes from elsewhere", name_of(match->field));
+  return fmt::format("the {} is not needed, or these cells do not hold it", name_of(match->field));
+}
+
+void add_column(std::vector<SourceReading>& readings, const Schema& schema, std::size_t column) {
+  const std::string header(trim(schema.layout.header[column]));
+  const std::size_t before = readings.size();
+  for (const Field field : all_fields()) {
+    const FieldSource& source = schema.sources[field];
+    if (source.column != column) continue;
+    std::string reason = fmt::format("{}", fmt::join(source.reasons, "; "));
+    if (column >= schema.layout.sides[0].cells.size()) reason = "the side that the row was on";
+    if (source.informational) reason += "; not an input";
+    readings.push_back({header, std::string(name_of(field)), reason});
+  }
+  if (readings.size() == before && !header.empty())
+    readings.push_back({header, "", why_not_read(schema, header)});
+}
+
+std::string clock_of(const Schema& schema) {
+  const Market& market = schema.market;
+  std::string zone = "no known zone";
+  if (market.zone)
+    zone = market.zone == eastern_time
+               ? "New York"
+               : fmt::format("UTC{:+g}", static_cast<double>(market.zone->offset.count()) / 60);
+  return fmt::format("by default, dates are at {} and expiries at {}, in {}",
+                     text_of(schema.layout.vendor.quoted_at.value_or(market.close)),
+                     text_of(market.close), zone);
+}
+
+}  // namespace
 
 bool Schema::reads(std::size_t column) const {
   return std::ranges::any_of(
@@ -42,6 +88,30 @@ Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& s
   infer_conventions(schema, rows, delimiter);
   infer_units(schema, rows);
   return schema;
+}
+
+std::vector<SourceReading> readings_of(const Schema& schema) {
+  std::vector<SourceReading> readings;
+  for (std::size_t column = 0; column < schema.layout.header.size(); ++column)
+    add_column(readings, schema, column);
+  for (const Field field : all_fields()) {
+    const FieldSource& source = schema.sources[field];
+    if (!source.text) continue;
+    readings.push_back(
+        {source.origin, std::string(name_of(field)),
+         fmt::format("{}, for {}", *source.text, source.column ? "empty cells" : "every row")});
+  }
+  const std::string_view vendor = schema.layout.vendor.name;
+  readings.push_back(
+      {"(layout)", "", vendor.empty() ? "none known" : fmt::format("{}, by its headers", vendor)});
+  readings.push_back(
+      {"(numbers)", "",
+       schema.decimal_mark == DecimalMark::point ? "decimal points" : "decimal commas"});
+  if (schema.date_order)
+    readings.push_back(
+        {"(dates)", "", schema.date_order == DateOrder::day_first ? "day first" : "month first"});
+  if (schema.has(Field::date)) readings.push_back({"(times)", "", clock_of(schema)});
+  return readings;
 }
 
 }  // namespace clproof::options

@@ -1,17 +1,36 @@
 #pragma once
 
 #include "options/books/markets.hpp"
-#include "options/books/notices.hpp"
 #include "options/books/record_layout.hpp"
 #include "options/books/settings.hpp"
 #include "options/books/vendors.hpp"
 
+#include <fmt/core.h>
+
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace clproof::options {
+
+/// Messages for the user about a book, one line each.
+struct Notices {
+  /// Signs that results may be wrong. Each names its likely cause, and the flag that corrects it.
+  std::vector<std::string> warnings;
+  /// Choices that are probably right, but that the user might not expect.
+  std::vector<std::string> notes;
+
+  template <class... Args>
+  void warn(fmt::format_string<Args...> format, Args&&... args) {
+    warnings.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+  template <class... Args>
+  void note(fmt::format_string<Args...> format, Args&&... args) {
+    notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+};
 
 /// Where one field comes from. A constant also stands in for a column's empty cells.
 struct FieldSource {
@@ -85,5 +104,16 @@ struct Schema {
 /// `start` is a file's first records. Throws InputError, naming the flag to give, if an input is
 /// missing or ambiguous.
 Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& settings);
+
+/// How one column, flag or title was read.
+struct SourceReading {
+  std::string source;
+  /// A field's name, or "" if it gave none.
+  std::string field;
+  std::string reason;
+};
+
+/// A reading for each column, then for each constant and each convention of the whole book.
+std::vector<SourceReading> readings_of(const Schema& schema);
 
 }  // namespace clproof::options

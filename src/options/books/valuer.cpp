@@ -2,9 +2,9 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/csv/csv_writer.hpp"
+#include "options/csv/csv.hpp"
 #include "options/pricing/jobs.hpp"
-#include "options/pricing/verify.hpp"
+#include "options/pricing/reference.hpp"
 
 #include <algorithm>
 #include <utility>

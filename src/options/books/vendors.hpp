@@ -3,7 +3,7 @@
 #include "options/books/fields.hpp"
 #include "options/books/markets.hpp"
 #include "options/books/settings.hpp"
-#include "options/csv/csv_block.hpp"
+#include "options/csv/csv.hpp"
 
 #include <chrono>
 #include <optional>

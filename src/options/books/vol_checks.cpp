@@ -1,4 +1,4 @@
-#include "options/books/vol_checks.hpp"
+#include "options/books/chains.hpp"
 
 #include "core/base/lists.hpp"
 #include "options/books/median.hpp"

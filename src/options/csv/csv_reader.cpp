@@ -1,4 +1,4 @@
-#include "options/csv/csv_reader.hpp"
+#include "options/csv/csv.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

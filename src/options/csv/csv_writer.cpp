@@ -1,4 +1,4 @@
-#include "options/csv/csv_writer.hpp"
+#include "options/csv/csv.hpp"
 
 #include "core/base/multiversion.hpp"
 #include "core/base/text.hpp"

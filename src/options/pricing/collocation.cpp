@@ -1,4 +1,4 @@
-#include "options/pricing/collocation.hpp"
+#include "options/pricing/jobs.hpp"
 
 #include <fmt/format.h>
 

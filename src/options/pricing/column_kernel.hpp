@@ -1,11 +1,11 @@
 #pragma once
 
+#include <clproof/pricing.hpp>
 #include <clproof/queue.hpp>
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/staged_transfer.hpp"
-#include "options/pricing/columns.hpp"
-#include "options/pricing/kernel_source.hpp"
+#include "options/pricing/jobs.hpp"
 
 #include <cstddef>
 #include <functional>
@@ -15,6 +15,24 @@
 #include <vector>
 
 namespace clproof::options {
+
+/// The host arrays of one call, in the order of the kernel's arguments (see columns.cl).
+struct Columns {
+  struct Input {
+    std::span<const std::byte> bytes;  ///< A scalar has none.
+    double scalar = 0;
+  };
+
+  Pricer::Job job = Pricer::Job::price;
+  std::size_t rows = 0;
+  bool on_forward = false;
+  std::vector<Input> inputs;
+  std::vector<std::span<std::byte>> outputs;  ///< An unwanted one is empty.
+};
+
+// These throw InputError unless the arrays are equally long.
+Columns columns_of(const Options& options, const Column<double>& vol, const Valuation& results);
+Columns columns_of(const Options& options, const Column<double>& quote, const ImpliedVols& results);
 
 /// Runs one of the pricing kernels over chunks of host columns, on one queue.
 class ColumnKernel {

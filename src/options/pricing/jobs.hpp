@@ -1,9 +1,11 @@
 #pragma once
 
 #include <clproof/pricing.hpp>
+#include "harness/measure/tuning.hpp"
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace clproof::options {
@@ -39,5 +41,27 @@ constexpr const JobKind& kind_of(Job job) { return pricing_jobs.at(static_cast<s
 constexpr Job american_job(Job european) {
   return pricing_jobs.at(static_cast<std::size_t>(european) + pricing_jobs.size() / 2).job;
 }
+
+struct PricingTuning {
+  std::size_t width = 1;
+  std::size_t group_size = 1;
+  /// Whether kernels work on the caller's arrays. This follows from the device.
+  bool in_place = false;
+};
+
+std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job);
+
+/// The name of a job's benchmark and tuning, such as "pricing/greeks".
+std::string workload_name(Pricer::Job job);
+
+/// The device's default, or what is stored in `directory`.
+PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+                             const std::filesystem::path& directory = {});
+
+std::string pricing_source(Pricer::Job job, const PricingTuning& tuning);
+
+/// OpenCL C tables for boundary.cl: the times at which an exercise boundary is solved, and the
+/// points of the integrals over it, each with the weights that interpolate the boundary there.
+const std::string& collocation_tables();
 
 }  // namespace clproof::options

@@ -2,7 +2,7 @@
 
 #include "options/pricing/column_kernel.hpp"
 #include "options/pricing/samples.hpp"
-#include "options/pricing/verify.hpp"
+#include "options/pricing/reference.hpp"
 
 namespace clproof::options {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/measure/verdict.hpp"
-#include "options/pricing/kernel_source.hpp"
+#include "options/pricing/jobs.hpp"
 
 namespace clproof::options {
 

@@ -1,7 +1,6 @@
-#include "options/pricing/verify.hpp"
+#include "options/pricing/reference.hpp"
 
 #include "core/runtime/pipeline.hpp"
-#include "options/pricing/reference.hpp"
 
 #include <fmt/core.h>
 

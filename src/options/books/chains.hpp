@@ -1,11 +1,16 @@
 #pragma once
 
+#include "options/books/book.hpp"
+#include "options/books/schema.hpp"
 #include "options/books/row_reader.hpp"
+#include "options/books/valuer.hpp"
 #include "options/pricing/option.hpp"
 
+#include <atomic>
 #include <compare>
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -60,5 +65,41 @@ struct Pair {
 /// The call and put of each strike that has both, in the order of the strikes. The order of
 /// `quotes` does not matter: of several for one option, the middle price is taken.
 std::vector<Pair> pairs_of(std::vector<Quote> quotes);
+
+/// The forward of each of a book's expiries, as its calls and puts imply it.
+class Forwards {
+ public:
+  /// Makes a pass over the book, and adds to its notices.
+  Forwards(Book& book, Valuer& valuer, const Control& control, StageTimes& stages);
+
+  /// Sets each row's carry to match its expiry's forward. Returns the forwards, with NaN for a row
+  /// that has none.
+  std::vector<double> apply(Rows& rows) const;
+
+ private:
+  std::map<Expiry, double> forwards_;
+};
+
+/// Compares the quotes and vols of a book's first options with each other, with the book's own
+/// vols, and with its spot.
+class VolChecks {
+ public:
+  struct Sample {
+    Chain near_the_money;
+    /// American options that are worth something if exercised, and those offered for less.
+    std::size_t exercisable = 0;
+    std::size_t underpriced = 0;
+  };
+
+  /// Picks what the checks need from a block. Any thread may call it.
+  Sample sample(const Rows& rows, std::span<const double> vols) const;
+  /// Call it in the order of the blocks.
+  void add(const Sample& sample, std::size_t rows);
+  void report(bool forwards_are_implied, Notices& notices) const;
+
+ private:
+  Sample all_;
+  std::atomic<std::size_t> rows_ = 0;
+};
 
 }  // namespace clproof::options

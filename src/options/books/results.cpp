@@ -1,10 +1,9 @@
-#include "options/books/book_results.hpp"
+#include "options/books/results.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "options/books/forwards.hpp"
-#include "options/books/vol_checks.hpp"
+#include "options/books/chains.hpp"
 
 #include <algorithm>
 #include <cmath>

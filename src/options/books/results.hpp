@@ -1,8 +1,13 @@
 #pragma once
 
+#include <clproof/scheduler.hpp>
+#include <clproof/table.hpp>
+#include "core/base/output_file.hpp"
+#include "harness/measure/stage_times.hpp"
 #include "options/books/book.hpp"
 #include "options/books/valuer.hpp"
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -32,5 +37,21 @@ struct LoadedBook {
 /// Reads a book without valuing it. A warning gives the first row that could not be read.
 LoadedBook load_inputs(Book& book, const Control& control = {});
 LoadedBook load_results(Book& book, Valuer& valuer, const Control& control = {});
+
+struct RowCounts {
+  std::uint64_t rows = 0;
+  std::uint64_t bad = 0;
+  /// The first few bad rows.
+  std::vector<BadRow> examples;
+};
+
+/// Streams a book to `output`, each row with its results.
+RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
+                     StageTimes& stages);
+
+/// Values `count` seeded options in batches, writes them all to `output` if there is one, and
+/// returns the first few.
+Table value_samples(std::uint64_t count, std::uint64_t seed, Valuer& valuer, const ByteSink& output,
+                    const Control& control, StageTimes& stages);
 
 }  // namespace clproof::options

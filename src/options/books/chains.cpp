@@ -1,4 +1,4 @@
-#include "options/books/expiries.hpp"
+#include "options/books/chains.hpp"
 
 #include "core/base/text.hpp"
 

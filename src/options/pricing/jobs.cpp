@@ -1,4 +1,4 @@
-#include "options/pricing/kernel_source.hpp"
+#include "options/pricing/jobs.hpp"
 
 #include "boundary.cl.hpp"
 #include "coefficients.cl.hpp"
@@ -11,7 +11,6 @@
 #include "market.cl.hpp"
 #include "maths.cl.hpp"
 #include "options/pricing/bounds.hpp"
-#include "options/pricing/collocation.hpp"
 #include "price.cl.hpp"
 #include "time_value.cl.hpp"
 
