@@ -1,13 +1,12 @@
 #include "pricing.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "engines.hpp"
 #include "observer.hpp"
 #include "options/books/results.hpp"
-#include "options/pricing/option.hpp"
 #include "text.hpp"
 
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -61,12 +60,6 @@ void value(Pricer& pricer, const Input<std::int8_t>& type, const Input<std::int8
   });
 }
 
-std::vector<std::string_view> option_names(bool solve_for_vol) {
-  std::vector<std::string_view> names;
-  for (const BookOption& option : book_options(solve_for_vol)) names.push_back(option.name);
-  return names;
-}
-
 template <class Stored, class T>
 void add_array(nb::dict& columns, std::string_view name, std::vector<T>& values) {
   if (values.empty()) return;
@@ -110,9 +103,8 @@ nb::dict book_columns(LoadedBook& all, bool solved) {
   for (std::size_t index = 0; index < all.result_names.size(); ++index) {
     add_array<double>(columns, all.result_names[index], all.results.columns[index]);
   }
-  std::vector<std::string> statuses;
-  statuses.reserve(all.results.statuses.size());
-  for (const Status status : all.results.statuses) statuses.emplace_back(name_of(status));
+  auto statuses =
+      transformed(all.results.statuses, [](Status each) { return std::string(name_of(each)); });
   for (const RowError& error : all.rows.errors) statuses[error.row] = status_of(error);
   columns["status"] = statuses;
   return columns;
@@ -145,16 +137,14 @@ void define_pricing(nb::module_& module) {
   nb::dict divisors;
   for (const Greek& greek : greeks) divisors[nb::cast(greek.name)] = greek.desk_divisor;
   module.attr("desk_divisors") = divisors;
-  define_books(module);
+  module.def("book_options", [](bool solve_for_vol) {
+    return transformed(book_options(solve_for_vol), &BookOption::name);
+  });
+  module.def("read_book", read_book, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   nb::class_<Pricer>(module, "Pricer")
       .def_static("on", immortal<Pricer>, nb::rv_policy::reference)
       .def("value", value, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg(),
            nb::arg().noconvert(), nb::arg().noconvert().none());
-}
-
-void define_books(nb::module_& module) {
-  module.def("book_options", option_names);
-  module.def("read_book", read_book, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }
 
 }  // namespace clproof::options

@@ -1,13 +1,16 @@
 #include "pricing.hpp"
 
-#include "arrow.hpp"
-#include "known_words.hpp"
-
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
 #include <span>
 #include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace nb = nanobind;
@@ -16,6 +19,60 @@ namespace clproof::options {
 namespace {
 
 using Signs = nb::ndarray<std::int8_t, nb::c_contig, nb::device::cpu>;
+
+// Remembers the sign of each word in a column, so that Python is asked only once for each.
+// A short word takes no branch that depends on which word it is: calls and puts come in any order.
+class KnownWords {
+ public:
+  static constexpr std::size_t short_bytes = 16;
+
+  // `readable` bytes from the word's start may be read, which may be more than its own.
+  template <class Ask>
+  std::int8_t sign(std::string_view word, std::size_t readable, const Ask& ask) {
+    if (word.size() > short_bytes) return long_sign(word, ask);
+    Key key{};
+    if (readable >= short_bytes) {
+      Key mask{};
+      std::memcpy(key.data(), word.data(), short_bytes);
+      std::memcpy(mask.data(), &masks[short_bytes - word.size()], short_bytes);
+      key = {key[0] & mask[0], key[1] & mask[1]};
+    } else {
+      word.copy(reinterpret_cast<char*>(key.data()), word.size());
+    }
+    Slot& slot = slots_[(key[0] * 0x9e3779b97f4a7c15 + key[1] * 0xc2b2ae3d27d4eb4f) >> 54U];
+    if (((slot.key[0] ^ key[0]) | (slot.key[1] ^ key[1]) | (slot.size ^ word.size())) != 0)
+      slot = {key, word.size(), long_sign(word, ask)};
+    return slot.sign;
+  }
+
+ private:
+  using Key = std::array<std::uint64_t, 2>;
+  struct Slot {
+    Key key{};
+    std::size_t size = SIZE_MAX;
+    std::int8_t sign = 0;
+  };
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the library's name
+  };
+  static constexpr auto masks = [] {
+    std::array<std::uint8_t, 2 * short_bytes> bytes{};
+    for (std::size_t at = 0; at < short_bytes; ++at) bytes.at(at) = 0xff;
+    return bytes;
+  }();
+  // A column that was passed by mistake may have another word in every row.
+  static constexpr std::size_t max_words = 4096;
+
+  template <class Ask>
+  [[gnu::noinline]] std::int8_t long_sign(std::string_view word, const Ask& ask) {
+    if (const auto known = words_.find(word); known != words_.end()) return known->second;
+    if (words_.size() == max_words) words_.clear();
+    return words_.emplace(word, ask()).first->second;
+  }
+
+  std::array<Slot, 1024> slots_{};
+  std::unordered_map<std::string, std::int8_t, Hash, std::equal_to<>> words_;
+};
 
 // NumPy's strings of a fixed size, or its StringDType. Items of one array whose bytes are equal
 // hold the same word, however it is encoded.
@@ -76,12 +133,58 @@ void list_signs(const nb::list& list, const Signs& signs, const nb::callable& si
   read_objects(object_at, signs, sign_of);
 }
 
+// The structures of Arrow's C data and stream interfaces, which are a stable ABI with no library.
+
+struct ArrowSchema {
+  const char* format;
+  const char* name;
+  const char* metadata;
+  std::int64_t flags;
+  std::int64_t n_children;
+  ArrowSchema** children;
+  ArrowSchema* dictionary;
+  void (*release)(ArrowSchema*);
+  void* private_data;
+};
+
+struct ArrowArray {
+  std::int64_t length;
+  std::int64_t null_count;
+  std::int64_t offset;
+  std::int64_t n_buffers;
+  std::int64_t n_children;
+  const void** buffers;
+  ArrowArray** children;
+  ArrowArray* dictionary;
+  void (*release)(ArrowArray*);
+  void* private_data;
+};
+
+struct ArrowStream {
+  int (*get_schema)(ArrowStream*, ArrowSchema*);
+  int (*get_next)(ArrowStream*, ArrowArray*);
+  const char* (*get_last_error)(ArrowStream*);
+  void (*release)(ArrowStream*);
+  void* private_data;
+};
+
+// A schema or an array that a stream fills in, and that its reader must release.
+template <class Structure>
+struct Owned : Structure {
+  Owned() : Structure{} {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() {
+    if (this->release != nullptr) this->release(this);
+  }
+};
+
 class ArrowReader {
  public:
   explicit ArrowReader(nb::callable sign_of) : sign_of_(std::move(sign_of)) {}
 
   // Returns false if the array holds anything but text.
-  bool read(const arrow::Schema& schema, const arrow::Array& array, std::span<std::int8_t> out) {
+  bool read(const ArrowSchema& schema, const ArrowArray& array, std::span<std::int8_t> out) {
     const std::string_view format = schema.format;
     if (schema.dictionary != nullptr) {
       std::vector<std::int8_t> signs(array.dictionary->length);
@@ -106,7 +209,7 @@ class ArrowReader {
   }
 
  private:
-  static bool is_valid(const arrow::Array& array, std::size_t row) {
+  static bool is_valid(const ArrowArray& array, std::size_t row) {
     const auto* bits = static_cast<const std::uint8_t*>(array.buffers[0]);
     const std::size_t at = array.offset + row;
     return bits == nullptr || (bits[at / 8] >> at % 8 & 1U) != 0;
@@ -120,7 +223,7 @@ class ArrowReader {
 
   // A null row's index may be anything.
   template <class Index>
-  static void read_indices(const arrow::Array& array, std::span<const std::int8_t> signs,
+  static void read_indices(const ArrowArray& array, std::span<const std::int8_t> signs,
                            std::span<std::int8_t> out) {
     const Index* indices = static_cast<const Index*>(array.buffers[1]) + array.offset;
     for (std::size_t row = 0; row < out.size(); ++row)
@@ -128,7 +231,7 @@ class ArrowReader {
   }
 
   template <class Offset>
-  void read_strings(const arrow::Array& array, std::span<std::int8_t> out) {
+  void read_strings(const ArrowArray& array, std::span<std::int8_t> out) {
     const Offset* starts = static_cast<const Offset*>(array.buffers[1]) + array.offset;
     const auto* text = static_cast<const char*>(array.buffers[2]);
     for (std::size_t row = 0; row < out.size(); ++row) {
@@ -137,7 +240,7 @@ class ArrowReader {
     }
   }
 
-  void read_views(const arrow::Array& array, std::span<std::int8_t> out) {
+  void read_views(const ArrowArray& array, std::span<std::int8_t> out) {
     // A word of up to 12 bytes takes the place of all that follows its size.
     struct View {
       std::uint32_t size, prefix, buffer, offset;
@@ -165,7 +268,7 @@ Structure& in_capsule(const nb::capsule& capsule, const char* name) {
   return *static_cast<Structure*>(capsule.data(name));
 }
 
-std::span<std::int8_t> take_rows(std::span<std::int8_t>& rest, const arrow::Array& array) {
+std::span<std::int8_t> take_rows(std::span<std::int8_t>& rest, const ArrowArray& array) {
   if (array.length > std::ssize(rest)) throw std::length_error("a column is longer than it says");
   return std::exchange(rest, rest.subspan(array.length)).first(array.length);
 }
@@ -173,23 +276,23 @@ std::span<std::int8_t> take_rows(std::span<std::int8_t>& rest, const arrow::Arra
 bool array_signs(const nb::capsule& schema, const nb::capsule& array, const Signs& signs,
                  const nb::callable& sign_of) {
   std::span rest(signs.data(), signs.size());
-  const auto& rows = in_capsule<arrow::Array>(array, "arrow_array");
-  return ArrowReader(sign_of).read(in_capsule<arrow::Schema>(schema, "arrow_schema"), rows,
+  const auto& rows = in_capsule<ArrowArray>(array, "arrow_array");
+  return ArrowReader(sign_of).read(in_capsule<ArrowSchema>(schema, "arrow_schema"), rows,
                                    take_rows(rest, rows));
 }
 
 bool stream_signs(const nb::capsule& capsule, const Signs& signs, const nb::callable& sign_of) {
-  auto& stream = in_capsule<arrow::Stream>(capsule, "arrow_array_stream");
+  auto& stream = in_capsule<ArrowStream>(capsule, "arrow_array_stream");
   const auto require = [&](int error) {
     if (error == 0) return;
     const char* cause = stream.get_last_error(&stream);
     throw std::runtime_error(cause != nullptr ? cause : "an Arrow column cannot be read");
   };
-  arrow::Owned<arrow::Schema> schema;
+  Owned<ArrowSchema> schema;
   require(stream.get_schema(&stream, &schema));
   ArrowReader reader(sign_of);
   for (std::span rest(signs.data(), signs.size());;) {
-    arrow::Owned<arrow::Array> array;
+    Owned<ArrowArray> array;
     require(stream.get_next(&stream, &array));
     if (array.release == nullptr) return true;
     if (!reader.read(schema, array, take_rows(rest, array))) return false;

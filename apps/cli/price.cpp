@@ -6,8 +6,8 @@
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
 #include "options/books/results.hpp"
-#include "options/books/schema.hpp"
 #include "options/csv/gzip.hpp"
+#include "options/pricing/samples.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -46,7 +46,7 @@ class Price {
     if (!book_path_.empty()) {
       if (output_path_.empty()) output_path_ = "-";
       book.emplace(book_path_, settings_);
-      request_.american = book->starts_american();
+      request_.american = book->schema().has_american();
     }
     std::optional<GuardedFile> file;
     if (!output_path_.empty()) file.emplace(output_path_);
@@ -65,10 +65,10 @@ class Price {
     report.end_phase(CommandPhase::setup);
     report.add_devices(devices);
 
-    StageTimes stages;
+    StageTimes sample_stages;
     const RowCounts counts =
-        book ? value_file(*book, valuer, output.sink(), stages)
-             : value_random(valuer, file ? output.sink() : nullptr, report, stages);
+        book ? value_file(*book, valuer, output.sink())
+             : value_random(valuer, file ? output.sink() : nullptr, report, sample_stages);
     report.end_phase(CommandPhase::job);
     const Verdict& verdict = valuer.totals().verdict;
     if (file && verdict.passed()) {
@@ -81,7 +81,7 @@ class Price {
     if (book) report_notices(book->notices(), report);
     report_rows(counts, report);
     report.add_timing(valuer.totals().time, {{static_cast<double>(counts.rows), "options"}},
-                      stages += valuer.totals().stages);
+                      (book ? book->stages() : sample_stages) += valuer.totals().stages);
     const Exit code = report.add_verdict(verdict, "result");
     const bool refused = counts.bad == counts.rows || (strict_ && counts.bad > 0);
     return report.finish(worse_of(code, refused ? Exit::bad_input : Exit::done));
@@ -172,11 +172,10 @@ class Price {
     }
   }
 
-  RowCounts value_file(Book& book, Valuer& valuer, const ByteSink& output,
-                       StageTimes& stages) const {
+  RowCounts value_file(Book& book, Valuer& valuer, const ByteSink& output) const {
     ProgressLine progress("Pricing",
                           flags_.quiet || (is_stdout(output_path_) && isatty(STDOUT_FILENO) != 0));
-    return value_book(book, valuer, output, progress.control(), stages);
+    return value_book(book, valuer, output, progress.control());
   }
 
   RowCounts value_random(Valuer& valuer, const ByteSink& output, const Report& report,

@@ -9,7 +9,7 @@ import numpy as np
 
 from clproof import _core, _devices
 
-# The words for the library's codes. A cell that could not be read is empty.
+# The words for the library's codes, of which a put's is -1.
 _WORDS = {"type": ["", "call", "put"], "style": ["european", "american"]}
 
 

@@ -1,12 +1,10 @@
-#include <clproof/timing.hpp>
-#include "harness/bench/benchmark.hpp"
 #include "options/benchmarks.hpp"
+#include <clproof/timing.hpp>
+#include "core/base/lists.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "options/pricing/column_kernel.hpp"
-#include "options/pricing/option.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -63,7 +61,7 @@ Trial kernel_trial(const BenchmarkContext& bench, Job job) {
       kind_of(job).solves()
           ? columns_of(book->options(), book->vols_or_quotes(), book->implied_vols())
           : columns_of(book->options(), book->vols_or_quotes(), book->valuation());
-  kernel->bind(columns, {0, book->rows()}, [](const std::byte* /*address*/) { return false; });
+  kernel->bind(columns, {0, book->rows()});
   kernel->upload();
   return {static_cast<double>(book->rows()), [book, kernel] { return kernel->launch().seconds(); },
           [book, kernel] {
@@ -119,35 +117,30 @@ BenchmarkBook::BenchmarkBook(const BenchmarkContext& bench, Job job, const Alloc
   }
 }
 
-Options BenchmarkBook::options_of(std::size_t rows) const {
-  Options options{.spot = inputs_[0].first(rows),
-                  .strike = inputs_[1].first(rows),
-                  .time = inputs_[2].first(rows),
-                  .rate = inputs_[3].first(rows)};
+Options BenchmarkBook::options() const {
+  Options all{.spot = inputs_[0], .strike = inputs_[1], .time = inputs_[2], .rate = inputs_[3]};
   if (kind_.american()) {
-    options.type = std::span(types_).first(rows);
-    options.dividend = inputs_[4].first(rows);
-    options.style = ExerciseStyle::american;
+    all.type = types_;
+    all.dividend = inputs_[4];
+    all.style = ExerciseStyle::american;
   }
-  return options;
+  return all;
 }
 
-Valuation BenchmarkBook::valuation_of(std::size_t rows) const {
-  if (kind_.job == Job::price)
-    return {.call = outputs_[0].first(rows), .put = outputs_[1].first(rows)};
-  Valuation results{.price = outputs_[0].first(rows)};
+Valuation BenchmarkBook::valuation() const {
+  if (kind_.job == Job::price) return {.call = outputs_[0], .put = outputs_[1]};
+  Valuation results{.price = outputs_[0]};
   for (std::size_t index = 0; kind_.with_greeks() && index < greeks.size(); ++index) {
-    results.*greeks[index].results = outputs_[index + 1].first(rows);
+    results.*greeks[index].results = outputs_[index + 1];
   }
   return results;
 }
 
 Verdict BenchmarkBook::verify() {
-  Verdict verdict =
-      kind_.solves()
-          ? verify_implied_vols(options_of(period_), vols_or_quotes(),
-                                {outputs_[0].first(period_), std::span(statuses_).first(period_)})
-          : verify_valuation(period_, options_of(period_), vols_or_quotes(), valuation_of(period_));
+  Verdict verdict = kind_.solves()
+                        ? verify_implied_vols(options(), vols_or_quotes(),
+                                              {outputs_[0].first(period_), statuses_})
+                        : verify_valuation(period_, options(), vols_or_quotes(), valuation());
   for (const std::span<double> output : outputs_) {
     verdict += Verdict::of(std::memcmp(output.data(), output.data() + period_,
                                        (rows_ - period_) * sizeof(double)) == 0,
@@ -186,6 +179,15 @@ std::vector<Benchmark> pricing_benchmarks() {
           kernel(Job::american_greeks, american_greeks),
           kernel(Job::american_vol, american_vol),
           host(Job::american_vol, american_vol, false)};
+}
+
+std::vector<TunableWorkload> pricing_tunables(const DeviceInfo& device) {
+  return transformed(pricing_jobs, [&](const JobKind& kind) {
+    const Job job = kind.job;
+    return tunable_workload(
+        workload_name(job), {.fp64 = true}, pricing_knobs(job), pricing_tuning(device, job),
+        [job](BenchmarkContext& bench) { return std::vector{kernel_trial(bench, job)}; });
+  });
 }
 
 }  // namespace clproof::options

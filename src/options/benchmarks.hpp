@@ -1,14 +1,13 @@
 #pragma once
 
-#include <clproof/pricing.hpp>
 #include "harness/bench/benchmark.hpp"
+#include "harness/tune/workload.hpp"
 #include "options/pricing/jobs.hpp"
 
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 namespace clproof::options {
@@ -20,20 +19,17 @@ class BenchmarkBook {
   using Allocate = std::function<std::shared_ptr<double[]>(std::size_t)>;
 
   /// `allocate` may be empty, for ordinary memory.
-  BenchmarkBook(const BenchmarkContext& bench, Pricer::Job job, const Allocate& allocate = {});
+  BenchmarkBook(const BenchmarkContext& bench, Job job, const Allocate& allocate = {});
 
   std::size_t rows() const { return rows_; }
-  Options options() const { return options_of(rows_); }
+  Options options() const;
   std::span<const double> vols_or_quotes() const { return inputs_.back(); }
-  Valuation valuation() const { return valuation_of(rows_); }
+  Valuation valuation() const;
   ImpliedVols implied_vols() { return {outputs_[0], statuses_}; }
 
   Verdict verify();
 
  private:
-  Options options_of(std::size_t rows) const;
-  Valuation valuation_of(std::size_t rows) const;
-
   JobKind kind_;
   std::size_t rows_;
   std::size_t period_;
@@ -45,5 +41,6 @@ class BenchmarkBook {
 };
 
 std::vector<Benchmark> pricing_benchmarks();
+std::vector<TunableWorkload> pricing_tunables(const DeviceInfo& device);
 
 }  // namespace clproof::options

@@ -28,8 +28,7 @@ void read_book(const std::filesystem::path& path, bool solve_for_vol) {
   Book book(path, settings);
   Valuer valuer(pricer, {.solve_for_vol = solve_for_vol}, book.schema().has_type());
   OutputFile nowhere("/dev/null");
-  StageTimes stages;
-  value_book(book, valuer, nowhere.sink(), {}, stages);
+  value_book(book, valuer, nowhere.sink(), {});
 }
 
 void use_scene(const Scene& scene) {

@@ -51,9 +51,8 @@ Book open_book(const std::string& command, const std::string& book) {
 LoadedBook read(const std::string& command, const std::string& book) {
   Book opened = open_book(command, book);
   LoadedBook all;
-  StageTimes stages;
-  opened.stream([&](BookBlock& block) { return [&, rows = block.rows] { all.rows.append(rows); }; },
-                {}, stages);
+  opened.stream(
+      [&](BookBlock& block) { return [&, rows = block.rows] { all.rows.append(rows); }; });
   all.notices = opened.notices();
   return all;
 }
@@ -72,9 +71,8 @@ Output value(const std::string& command, const std::string& book) {
   Book opened = open_book(command, book);
   Valuer valuer(shared_pricer(), parse_command(command).request, opened.schema().has_type());
   Output output{.result_column = valuer.column_names()[0]};
-  StageTimes stages;
-  output.counts = value_book(
-      opened, valuer, [&](std::string_view text) { output.csv += text; }, {}, stages);
+  output.counts =
+      value_book(opened, valuer, [&](std::string_view text) { output.csv += text; }, {});
   output.notices = opened.notices();
   const Verdict& verdict = valuer.totals().verdict;
   EXPECT_TRUE(!valuer.request().verify || (verdict.passed() && verdict.checked > 0))

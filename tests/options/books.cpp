@@ -99,15 +99,16 @@ TEST(Book, IsRefusedWithTheCause) {
        }) {
     EXPECT_THAT(refusal("price "s + flags, book), HasSubstr(cause)) << book;
   }
-  const std::string wide_rows = repeated(std::string(2000, 'x') + ",c,100,100,1,0,20%\n", 1000);
+  // The header is sought among the first 101 lines, which is slow if they are long.
+  const std::string start = "note," HEADER + repeated("x,c,100,100,1,0,20%\n", 100);
+  const std::string wide_rows = repeated(std::string(9000, 'x') + ",c,100,100,1,0,20%\n", 150);
   for (const auto& [book, cause] : std::initializer_list<std::pair<std::string, const char*>>{
            {"\xff\xfet\0y\0p\0e\0"s, "UTF-8"},
            {"PK\3\4" + std::string(99, '\0'), "ZIP archive"},
            {"spot," + repeated("unknown,", 99) + "Level\n1\n", "unknown,Level'"},
-           {HEADER + std::string((1U << 20U) + 2, 'x') + "\n", "1 MiB"},
+           {start + std::string((1U << 20U) + 2, 'x') + "\n", "1 MiB"},
            {repeated("a,", 10'000) + "a\n", "10000 columns"},
-           {"note," HEADER + wide_rows + repeated("y,c,100,100,1,0,20\n", 900),
-            "looks like percent"},
+           {start + wide_rows + repeated("y,c,100,100,1,0,20\n", 9), "looks like percent"},
        }) {
     EXPECT_THAT(refusal("price", book), HasSubstr(cause));
   }
@@ -160,7 +161,7 @@ TEST(Book, SidesKeepTheirOwnVols) {
 
 TEST(Book, ALateAmbiguityIsNotGuessed) {
   const std::string start =
-      "type;spot;strike;time;rate;vol;div\n" + repeated("c;100;100;1;0;20%;0\n", 2500);
+      "type;spot;strike;time;rate;vol;div\n" + repeated("c;100;100;1;0;20%;0\n", 2100);
   for (const auto& [line, status, cause] : std::initializer_list<std::array<const char*, 3>>{
            {"c;100;105%;1;0;20%;0", "bad_strike", "but a percentage"},
            {"c;100;100;1;0;20%;$1", "bad_dividend", "but money"},
@@ -173,7 +174,7 @@ TEST(Book, ALateAmbiguityIsNotGuessed) {
     ASSERT_EQ(loaded.rows.errors.size(), 1) << line;
     EXPECT_EQ(status_of(loaded.rows.errors[0]), status);
     EXPECT_THAT(only_warning(loaded.notices), HasSubstr(cause));
-    EXPECT_NEAR(reference_price(loaded.rows, 2501), usual_price, 1e-9);
+    EXPECT_NEAR(reference_price(loaded.rows, 2101), usual_price, 1e-9);
   }
 }
 
@@ -269,8 +270,20 @@ TEST(Book, GivesStylesAndMarketData) {
   EXPECT_EQ(market.expires_at[1] - market.valued_at[1], 2 * 86400);
 }
 
+TEST(Book, IsAmericanOnlyIfARowIs) {
+  const auto has_american = [](const char* flags, const char* second_style) {
+    const std::string book = "style," HEADER "E,c,1,1,1,0,0.2\n"s + second_style + ",c,1,1,1,0,0.2";
+    return open_book("price "s + flags, book).schema().has_american();
+  };
+  EXPECT_TRUE(has_american("", "A"));
+  EXPECT_TRUE(has_american("--style american", ""));
+  EXPECT_TRUE(has_american("--style american --ignore style", "E"));
+  EXPECT_FALSE(has_american("--style american", "E"));
+  EXPECT_FALSE(has_american("", ""));
+}
+
 TEST(Book, PassesTwiceOverAFileOrAPipe) {
-  constexpr int count = 5000;
+  constexpr int count = 2500;
   const TemporaryFolder folder;
   const auto write = [&](const char* name) {
     std::ofstream file(folder.path() / name);
@@ -282,10 +295,9 @@ TEST(Book, PassesTwiceOverAFileOrAPipe) {
   const std::jthread writer(write, "pipe");
   for (const char* name : {"pipe", "file"}) {
     Book book(folder.path() / name, book_settings({{"rate", "0"}, {"spot", "100"}}, true));
-    StageTimes stages;
     Rows first;
     book.stream([&](BookBlock& block) { return [&, rows = block.rows] { first.append(rows); }; },
-                {}, stages, Book::Pass::not_last);
+                {}, Book::Pass::not_last);
     ASSERT_EQ(first.size(), count) << name;
     EXPECT_EQ(first.table.strike.back(), count) << name;
     EXPECT_EQ(load_inputs(book).rows.table.strike, first.table.strike) << name;

@@ -1,12 +1,6 @@
 #include "options/books/audit.hpp"
 
 #include "core/base/text.hpp"
-#include "options/books/cell_reader.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 
 namespace clproof::options {
 namespace {
@@ -70,14 +64,13 @@ bool BookAudit::drop_non_rows(CsvBlock& records, const Rows& rows, BookFindings&
     const RecordKind kind = kind_of(records[index], schema_.layout);
     if (kind == RecordKind::other_header)
       keep_first(findings.other_header, cite_record(records[index]));
-    if (!is_left_out(kind)) continue;
+    if (kind == RecordKind::row || kind == RecordKind::other_header) continue;
     unwanted[index] = true;
     if (findings.left_out++ == 0) findings.first_left_out = cite_record(records[index]);
   }
   if (findings.left_out == 0) return false;
-  const auto heading = std::adjacent_find(unwanted.begin(), unwanted.end(),
-                                          [](bool one, bool next) { return one && !next; });
-  if (heading != unwanted.end()) findings.first_heading = findings.first_left_out;
+  // Only footers would come after all the rows.
+  findings.has_sections = !std::is_sorted(unwanted.begin(), unwanted.end());
   records.drop_records([&](std::size_t index) { return unwanted[index]; });
   return true;
 }
@@ -115,7 +108,7 @@ void BookAudit::add(const BookFindings& findings) {
     total_.tallies[check].add(findings.tallies[check]);
   total_.left_out += findings.left_out;
   keep_first(total_.first_left_out, findings.first_left_out);
-  keep_first(total_.first_heading, findings.first_heading);
+  total_.has_sections |= findings.has_sections;
   keep_first(total_.other_header, findings.other_header);
 }
 
@@ -137,11 +130,11 @@ void BookAudit::report(Notices& notices) const {
   for (const Field field : {Field::expiry, Field::type}) {
     const bool for_all =
         schema_.has(field) && !schema_.sources[field].column && !schema_.has(Field::symbol);
-    if (!for_all || total_.first_heading.empty()) continue;
+    if (!for_all || !total_.has_sections) continue;
     notices.warn(
         "{} starts a section, but one --{} serves them all; split the book if the "
         "sections differ in that",
-        total_.first_heading, name_of(field));
+        total_.first_left_out, name_of(field));
   }
 }
 

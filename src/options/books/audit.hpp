@@ -1,7 +1,6 @@
 #pragma once
 
-#include "options/books/row_reader.hpp"
-#include "options/books/schema.hpp"
+#include "options/books/cell_reader.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -11,8 +10,6 @@
 #include <vector>
 
 namespace clproof::options {
-
-class CellReader;
 
 /// Looks for a sign that a book, though it can be valued, has been misread.
 struct RowCheck {
@@ -36,8 +33,8 @@ struct RowCheck {
   Range range;
 };
 
-/// The checks that apply to a book. `rows` are its first ones.
-std::vector<RowCheck> row_checks_for(const Schema& schema, const CsvBlock& rows);
+/// The checks that apply to a book.
+std::vector<RowCheck> row_checks_for(const Schema& schema);
 
 /// Counts the suspect rows in a stretch of a book. Tallies of adjacent stretches can be added.
 struct SuspectTally {
@@ -58,19 +55,18 @@ struct SuspectTally {
 /// What the checks found in one block.
 struct BookFindings {
   std::vector<SuspectTally> tallies;
-  /// Headings and footers: how many, the first, and the first with rows after it.
+  /// Headings and footers: how many, the first, and whether one has rows after it.
   std::uint64_t left_out = 0;
   std::string first_left_out;
-  std::string first_heading;
+  bool has_sections = false;
   std::string other_header;
 };
 
 /// Reads a book's blocks, and runs the row checks over them.
 class BookAudit {
  public:
-  /// `rows` are the book's first rows. The schema must outlive this.
-  BookAudit(const Schema& schema, const CsvBlock& rows)
-      : schema_(schema), checks_(row_checks_for(schema, rows)) {
+  /// The schema must outlive this.
+  explicit BookAudit(const Schema& schema) : schema_(schema), checks_(row_checks_for(schema)) {
     total_.tallies.resize(checks_.size());
   }
 

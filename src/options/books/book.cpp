@@ -3,12 +3,6 @@
 #include <clproof/error.hpp>
 #include "core/runtime/pipeline.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <optional>
-#include <utility>
-
 namespace clproof::options {
 namespace {
 
@@ -28,9 +22,7 @@ std::size_t streaming_threads() {
 }  // namespace
 
 Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std::move(path)) {
-  std::string text = open();
-  delimiter_ = find_delimiter(text, settings);
-  CsvBlock start = read_start(std::move(text));
+  CsvBlock start = open(settings);
   const std::string& name = file_->name();
   if (start.size() == 0) {
     throw InputError(name + " is empty; a book needs a header and a row for each option");
@@ -41,25 +33,19 @@ Book::Book(std::filesystem::path path, const BookSettings& settings) : path_(std
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }
   queue_first_rows(std::move(start));
-  CsvBlock rows = waiting_.front();
-  rows.drop_records([&](std::size_t index) {
-    return is_left_out(kind_of(waiting_.front()[index], schema_.layout));
-  });
-  audit_ = std::make_unique<BookAudit>(schema_, rows);
+  audit_ = std::make_unique<BookAudit>(schema_);
   if (waiting_.front().size() == 0 && reader_->ended()) {
     throw InputError(name + " has a header but no rows; add a row for each option");
   }
 }
 
-std::string Book::open() {
+// Returns the first records.
+CsvBlock Book::open(const BookSettings& settings) {
   reader_.reset();
   file_ = std::make_unique<GzipInput>(path_);
   std::string text = file_->read(max_record_bytes);
   require_text(text, file_->name());
-  return text;
-}
-
-CsvBlock Book::read_start(std::string text) {
+  if (delimiter_ == 0) delimiter_ = find_delimiter(text, settings);
   reader_ = std::make_unique<CsvReader>(std::move(text), *file_, delimiter_);
   return reader_->next(sample_records, max_sample_bytes);
 }
@@ -80,12 +66,7 @@ CsvReader::DeferredBlock Book::next_records() {
   return [next = std::move(next)]() mutable { return std::move(next); };
 }
 
-bool Book::starts_american() const {
-  return schema_.has(Field::style) &&
-         !all_european(read_rows(schema_, waiting_.front()).table.options().style);
-}
-
-void Book::stream(const Work& work, const Control& control, StageTimes& stages, Pass pass) {
+void Book::stream(const Work& work, const Control& control, Pass pass) {
   std::error_code not_a_file;
   const bool keeps_text = pass == Pass::not_last &&
                           (path_ == "-" || !std::filesystem::is_regular_file(path_, not_a_file));
@@ -104,7 +85,7 @@ void Book::stream(const Work& work, const Control& control, StageTimes& stages, 
       audit_->add(findings);
       if (deliver) deliver();
       if (keeps_text) held.push_back(std::move(copy));
-      stages += own;
+      stages_ += own;
       if (control.progress) control.progress(read, file_bytes);
     };
   };
@@ -117,11 +98,11 @@ void Book::stream(const Work& work, const Control& control, StageTimes& stages, 
   };
   const std::size_t threads = streaming_threads();
   run_pipeline(threads, 2 * threads, claim, control.stop);
-  stages += reading;
+  stages_ += reading;
   if (!std::exchange(audited_, true)) audit_->report(schema_.notices);
 
   waiting_ = std::move(held);
-  if (pass == Pass::not_last && !keeps_text) queue_first_rows(read_start(open()));
+  if (pass == Pass::not_last && !keeps_text) queue_first_rows(open(schema_.settings));
 }
 
 }  // namespace clproof::options

@@ -3,16 +3,12 @@
 #include <clproof/scheduler.hpp>
 #include "harness/measure/stage_times.hpp"
 #include "options/books/audit.hpp"
-#include "options/books/row_reader.hpp"
-#include "options/books/schema.hpp"
 #include "options/csv/gzip.hpp"
 
-#include <cstddef>
 #include <deque>
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <string>
 
 namespace clproof::options {
 
@@ -38,29 +34,28 @@ class Book {
   /// The schema's notices, and after the first pass the rows' too. Add to them only on the thread
   /// that calls `stream`.
   Notices& notices() { return schema_.notices; }
-
-  /// Whether any of the first rows is American. Call it before the first pass.
-  bool starts_american() const;
+  /// The host's times in all passes. The same rule holds for adding to them.
+  StageTimes& stages() { return stages_; }
 
   /// Passes over all rows. After `Pass::not_last`, a file is read again, and a pipe's text is held
   /// in memory. Progress is in bytes, of a total of 0 for a pipe.
-  void stream(const Work& work, const Control& control, StageTimes& stages, Pass pass = Pass::last);
+  void stream(const Work& work, const Control& control = {}, Pass pass = Pass::last);
 
  private:
-  std::string open();
-  CsvBlock read_start(std::string text);
+  CsvBlock open(const BookSettings& settings);
   void queue_first_rows(CsvBlock start);
   CsvReader::DeferredBlock next_records();
 
   std::filesystem::path path_;
   std::unique_ptr<GzipInput> file_;
   std::unique_ptr<CsvReader> reader_;
-  char delimiter_ = ',';
+  char delimiter_ = 0;
   /// Blocks that come before the reader's next ones.
   std::deque<CsvBlock> waiting_;
   Schema schema_;
   std::unique_ptr<BookAudit> audit_;
   bool audited_ = false;
+  StageTimes stages_;
 };
 
 }  // namespace clproof::options

@@ -1,9 +1,6 @@
 #include "options/books/cell_reader.hpp"
 
 #include "core/base/text.hpp"
-#include "options/books/cells.hpp"
-
-#include <cmath>
 
 namespace clproof::options {
 namespace {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "options/books/row_reader.hpp"
-#include "options/books/schema.hpp"
-#include "options/books/cells.hpp"
 
 #include <optional>
 #include <string_view>

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 #include <utility>
 
 namespace clproof::options {
@@ -125,7 +124,12 @@ Parsed parse_old_cboe(std::string_view text) {
 
 }  // namespace
 
-std::optional<OptionType> parse_option_type(std::string_view text) {
+std::optional<OptionType> parse_option_type(std::string_view text, const TypeWords& words) {
+  if (!words.call.empty()) {
+    const std::string own_word = lower_case(trim(text));
+    if (own_word == words.call) return OptionType::call;
+    if (own_word == words.put) return OptionType::put;
+  }
   if (text.size() == 1 ? text[0] == 'C' : text == "call") return OptionType::call;
   if (text.size() == 1 ? text[0] == 'P' : text == "put") return OptionType::put;
   std::string word = lower_case(trim(text));
@@ -135,15 +139,6 @@ std::optional<OptionType> parse_option_type(std::string_view text) {
     if (word == put) return OptionType::put;
   }
   return std::nullopt;
-}
-
-std::optional<OptionType> parse_option_type(std::string_view text, const TypeWords& words) {
-  if (!words.call.empty()) {
-    const std::string word = lower_case(trim(text));
-    if (word == words.call) return OptionType::call;
-    if (word == words.put) return OptionType::put;
-  }
-  return parse_option_type(text);
 }
 
 std::optional<ExerciseStyle> parse_exercise_style(std::string_view text) {

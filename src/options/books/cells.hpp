@@ -2,7 +2,6 @@
 
 #include <clproof/pricing.hpp>
 #include "options/books/markets.hpp"
-#include "options/csv/dates.hpp"
 
 #include <chrono>
 #include <optional>
@@ -17,11 +16,13 @@ struct TypeWords {
   std::string put;
 };
 
-std::optional<OptionType> parse_option_type(std::string_view text);
 /// The book's words come before the usual ones.
-std::optional<OptionType> parse_option_type(std::string_view text, const TypeWords& words);
+std::optional<OptionType> parse_option_type(std::string_view text, const TypeWords& words = {});
 
 std::optional<ExerciseStyle> parse_exercise_style(std::string_view text);
+inline bool is_american(std::string_view text) {
+  return parse_exercise_style(text) == ExerciseStyle::american;
+}
 
 /// Whether it names a style, even one that clproof does not value, such as Bermudan.
 bool looks_like_style(std::string_view text);

@@ -4,9 +4,7 @@
 
 #include <fmt/chrono.h>
 
-#include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <tuple>
 
 namespace clproof::options {

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "options/books/book.hpp"
-#include "options/books/schema.hpp"
-#include "options/books/row_reader.hpp"
 #include "options/books/valuer.hpp"
-#include "options/pricing/option.hpp"
 
 #include <atomic>
 #include <compare>
@@ -66,19 +63,14 @@ struct Pair {
 /// `quotes` does not matter: of several for one option, the middle price is taken.
 std::vector<Pair> pairs_of(std::vector<Quote> quotes);
 
-/// The forward of each of a book's expiries, as its calls and puts imply it.
-class Forwards {
- public:
-  /// Makes a pass over the book, and adds to its notices.
-  Forwards(Book& book, Valuer& valuer, const Control& control, StageTimes& stages);
+using Forwards = std::map<Expiry, double>;
 
-  /// Sets each row's carry to match its expiry's forward. Returns the forwards, with NaN for a row
-  /// that has none.
-  std::vector<double> apply(Rows& rows) const;
+/// The forward of each expiry, as its calls and puts imply it. This makes a pass over the book, and
+/// adds to its notices.
+Forwards imply_forwards(Book& book, Valuer& valuer, const Control& control);
 
- private:
-  std::map<Expiry, double> forwards_;
-};
+/// Sets each row's carry to match its expiry's forward. Returns each row's forward, or NaN.
+std::vector<double> apply_forwards(const Forwards& forwards, Rows& rows);
 
 /// Compares the quotes and vols of a book's first options with each other, with the book's own
 /// vols, and with its spot.

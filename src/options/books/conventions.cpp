@@ -2,16 +2,21 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/books/cells.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-#include <set>
 
 namespace clproof::options {
 namespace {
+
+[[noreturn]] void refuse_decimal_mark(const std::string& number) {
+  throw InputError(
+      fmt::format("{} could have a decimal separator or grouped digits; give --decimal point or "
+                  "--decimal comma",
+                  number));
+}
+
+[[noreturn]] void refuse_date_order(const std::string& date) {
+  throw InputError(fmt::format(
+      "{} could have its day or its month first; give --date-order dmy or --date-order mdy", date));
+}
 
 // People type a flag with either mark, whatever their file has. Only a price can have grouped
 // digits.
@@ -41,7 +46,8 @@ std::optional<double> parse_flag_number(const std::string& text, Field field,
 // A download that is made while the market is shut holds the quotes of its last close.
 void move_to_last_close(Schema& schema) {
   FieldSource& source = schema.sources[Field::date];
-  const auto close = source.date ? schema.market.close_before(*source.date) : std::nullopt;
+  if (!source.date) return;
+  const auto close = schema.market.close_before(*source.date, schema.titles.trades_at_night);
   if (!close) return;
   schema.notices.note(
       "the market was shut at the title's time, so the quotes are taken as those of "
@@ -100,25 +106,22 @@ struct ConventionVotes {
 };
 
 template <class Wanted>
-std::set<std::string_view> distinct_cells(const Schema& schema, const CsvBlock& rows,
-                                          Wanted wanted) {
+std::set<std::string_view> distinct_cells(const Schema& schema, Wanted wanted) {
   std::set<std::string_view> cells;
   for (const Field field : all_fields()) {
-    const auto& column = schema.sources[field].column;
-    if (!column || !wanted(field)) continue;
-    for (const std::string_view cell : filled_cells(schema.layout, rows, *column))
-      cells.insert(cell);
+    if (!wanted(field)) continue;
+    const auto filled = schema.filled_cells(schema.sources[field].column);
+    cells.insert(filled.begin(), filled.end());
   }
   return cells;
 }
 
-std::optional<DecimalMark> find_decimal_mark(const Schema& schema, const CsvBlock& rows,
-                                             char delimiter) {
+std::optional<DecimalMark> find_decimal_mark(const Schema& schema, char delimiter) {
   const auto undecided = [&](Field f) {
     return is_number(f) && schema.has(f) && !schema.sources[f].decimal_mark;
   };
   ConventionVotes marks;
-  for (const std::string_view cell : distinct_cells(schema, rows, undecided)) {
+  for (const std::string_view cell : distinct_cells(schema, undecided)) {
     marks.vote(cell, parse_formatted_number(cell, DecimalMark::point),
                parse_formatted_number(cell, DecimalMark::comma));
   }
@@ -128,15 +131,15 @@ std::optional<DecimalMark> find_decimal_mark(const Schema& schema, const CsvBloc
   return std::nullopt;
 }
 
-void infer_decimal_marks(Schema& schema, const CsvBlock& rows, char delimiter) {
+void infer_decimal_marks(Schema& schema, char delimiter) {
   // clproof writes its results with points, beside whatever mark the book had.
   for (const Field field : {Field::quote, Field::vol, Field::forward}) {
     FieldSource& source = schema.sources[field];
-    if (delimiter == ',' && source.column && is_clproof_result(schema.layout, rows, *source.column))
+    if (delimiter == ',' && source.column && schema.is_clproof_result(*source.column))
       source.decimal_mark = DecimalMark::point;
   }
   const auto mark = schema.settings.decimal_mark ? schema.settings.decimal_mark
-                                                 : find_decimal_mark(schema, rows, delimiter);
+                                                 : find_decimal_mark(schema, delimiter);
   schema.decimal_mark = mark.value_or(DecimalMark::point);
   for (const Field field : all_fields()) {
     if (!schema.sources[field].decimal_mark) schema.sources[field].decimal_mark = mark;
@@ -148,10 +151,9 @@ std::optional<std::chrono::sys_days> day_of(std::string_view cell, DateOrder ord
   return date ? std::optional(date->day) : std::nullopt;
 }
 
-std::optional<DateOrder> find_date_order(Schema& schema, const CsvBlock& rows) {
+std::optional<DateOrder> find_date_order(Schema& schema) {
   ConventionVotes orders;
-  const auto wanted = [&](Field field) { return is_date(field) && schema.knows(field); };
-  for (const std::string_view cell : distinct_cells(schema, rows, wanted)) {
+  for (const std::string_view cell : distinct_cells(schema, is_date)) {
     orders.vote(cell, day_of(cell, DateOrder::day_first), day_of(cell, DateOrder::month_first));
   }
   if (orders.only_first > 0 && orders.only_second == 0) return DateOrder::day_first;
@@ -166,20 +168,17 @@ std::optional<DateOrder> find_date_order(Schema& schema, const CsvBlock& rows) {
 }
 
 // A layout or the contracts' symbols tell the market.
-void infer_market(Schema& schema, const CsvBlock& rows) {
+void infer_market(Schema& schema) {
   std::optional<Market> market = schema.layout.vendor.market;
-  if (const auto& column = schema.sources[Field::symbol].column) {
-    for (const std::string_view cell : filled_cells(schema.layout, rows, *column)) {
-      if (market) break;
-      if (const auto symbol = parse_symbol(cell)) market = *symbol->market;
-    }
+  for (const std::string_view cell : schema.filled_cells(schema.sources[Field::symbol].column)) {
+    if (market) break;
+    if (const auto symbol = parse_symbol(cell)) market = *symbol->market;
   }
   schema.market = market.value_or(Market{});
-  schema.market.trades_at_night = schema.titles.trades_at_night;
   if (schema.settings.time_zone) schema.market.zone = schema.settings.time_zone;
 
   std::size_t timed = 0;
-  const auto dates = distinct_cells(schema, rows, [](Field field) { return field == Field::date; });
+  const auto dates = distinct_cells(schema, [](Field field) { return field == Field::date; });
   for (const std::string_view cell : dates) {
     const auto date = parse_date(cell, schema.date_order);
     timed += date && has_time_of_day(*date) ? 1 : 0;
@@ -188,16 +187,17 @@ void infer_market(Schema& schema, const CsvBlock& rows) {
 }
 
 // Text or a gap that shifts into a used column is noticed there. A number is not.
-void infer_width(Schema& schema, const CsvBlock& rows) {
+void infer_width(Schema& schema) {
   const RecordLayout& layout = schema.layout;
   for (std::size_t column = 0; column < layout.sides[0].cells.size(); ++column) {
-    const auto cells = filled_cells(layout, rows, column);
-    if (schema.reads(column) || std::any_of(cells.begin(), cells.end(), looks_like_number)) {
+    if (schema.reads(column) ||
+        std::ranges::any_of(schema.filled_cells(column), looks_like_number)) {
       for (const Side& side : layout.sides) {
         schema.min_cells = std::max(schema.min_cells, side.cells[column] + 1);
       }
     }
   }
+  const CsvBlock& rows = schema.sample;
   std::size_t padded = 0;
   bool ends_in_gaps = false;
   for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -209,32 +209,16 @@ void infer_width(Schema& schema, const CsvBlock& rows) {
 
 }  // namespace
 
-void parse_constants(Schema& schema) {
+void infer_conventions(Schema& schema, char delimiter) {
+  infer_decimal_marks(schema, delimiter);
+  schema.date_order =
+      schema.settings.date_order ? schema.settings.date_order : find_date_order(schema);
+  infer_market(schema);
   move_to_last_close(schema);
   for (const Field field : all_fields()) {
     if (schema.sources[field].text && !schema.sources[field].date) parse_constant(schema, field);
   }
-}
-
-void refuse_decimal_mark(const std::string& number) {
-  throw InputError(
-      fmt::format("{} could have a decimal separator or grouped digits; give --decimal point or "
-                  "--decimal comma",
-                  number));
-}
-
-void refuse_date_order(const std::string& date) {
-  throw InputError(fmt::format(
-      "{} could have its day or its month first; give --date-order dmy or --date-order mdy", date));
-}
-
-void infer_conventions(Schema& schema, const CsvBlock& rows, char delimiter) {
-  infer_decimal_marks(schema, rows, delimiter);
-  schema.date_order =
-      schema.settings.date_order ? schema.settings.date_order : find_date_order(schema, rows);
-  infer_market(schema, rows);
-  parse_constants(schema);
-  infer_width(schema, rows);
+  infer_width(schema);
 }
 
 }  // namespace clproof::options

@@ -2,13 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/runtime/pipeline.hpp"
-#include "options/csv/csv.hpp"
+#include "options/pricing/samples.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-#include <utility>
 
 namespace clproof::options {
 namespace {
@@ -17,8 +13,7 @@ constexpr std::size_t max_examples = 5;
 
 // Without a style column, the output would be read back as a book of European options.
 bool adds_style(const Schema& schema) {
-  const FieldSource& style = schema.sources[Field::style];
-  return !style.column && style.constant == static_cast<double>(ExerciseStyle::american);
+  return !schema.sources[Field::style].column && schema.has_american();
 }
 
 std::string header_line(const RecordLayout& layout, std::vector<std::string> added) {
@@ -35,6 +30,13 @@ std::string header_line(const RecordLayout& layout, std::vector<std::string> add
     line += ',';
   }
   return line + fmt::format("{}\n", fmt::join(added, ","));
+}
+
+void append_results(std::string& line, const ResultTable& results, std::size_t row) {
+  for (const std::vector<double>& column : results.columns) {
+    append_number(line, column[row]);
+    line += ',';
+  }
 }
 
 // The cells that overflow the header join the last one, so that nothing is lost.
@@ -88,7 +90,7 @@ ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows
       append_inputs(valued.text, schema.layout, record, side,
                     error != nullptr && error->kind == RowError::Kind::ragged, plain);
       if (with_style) valued.text += "american,";
-      results.append_numbers(valued.text, row);
+      append_results(valued.text, results, row);
       const Status outcome = results.statuses[row];
       if (outcome == Status::ok) {
         valued.text += "ok\n";
@@ -130,7 +132,7 @@ std::string sample_lines(const OptionTable& table, const ResultTable& results, C
       append_number(text, (*column)[row]);
       text += ',';
     }
-    results.append_numbers(text, row);
+    append_results(text, results, row);
     (text += name_of(results.statuses[row])) += '\n';
   }
   return text;
@@ -138,8 +140,7 @@ std::string sample_lines(const OptionTable& table, const ResultTable& results, C
 
 }  // namespace
 
-RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
-                     StageTimes& stages) {
+RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control) {
   const Schema& schema = book.schema();
   std::vector<std::string> added = result_names(book, valuer);
   if (adds_style(schema)) added.insert(added.begin(), "style");
@@ -151,11 +152,11 @@ RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const C
       return format_block(schema, block.records, block.rows, results);
     });
     return [&, own, valued = std::move(valued)] {
-      (stages += own).time(Stage::writing, [&] { output(valued.text); });
+      (book.stages() += own).time(Stage::writing, [&] { output(valued.text); });
       add_counts(total, valued.counts);
     };
   };
-  stream_results(book, valuer, value, control, stages);
+  stream_results(book, valuer, value, control);
   return total;
 }
 

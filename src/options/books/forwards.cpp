@@ -1,15 +1,7 @@
 #include "options/books/chains.hpp"
 
 #include "core/base/lists.hpp"
-#include "core/base/text.hpp"
-#include "options/books/carry.hpp"
 #include "options/books/median.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
-#include <utility>
 
 namespace clproof::options {
 namespace {
@@ -22,6 +14,10 @@ constexpr double max_log_moneyness = 0.3;
 
 bool has_expiry(const Rows& rows, std::size_t row) {
   return rows.table.time[row] > 0 && !rows.has_error(row);
+}
+
+double carried_forward(const Option& option) {
+  return option.spot * std::exp((option.rate - option.dividend) * option.time);
 }
 
 double growth_factor(const Option& option) { return std::exp(option.rate * option.time); }
@@ -44,9 +40,7 @@ struct ForwardEstimate {
 
 double median_by_parity(const std::vector<Pair>& pairs) {
   if (pairs.empty()) return NAN;
-  std::vector<double> forwards(pairs.size());
-  std::ranges::transform(pairs, forwards.begin(), parity_forward);
-  return median(forwards, carried_forward(pairs.front().call.option));
+  return median(transformed(pairs, parity_forward), carried_forward(pairs.front().call.option));
 }
 
 // A second forward, if more than a stale few of the pairs near the money are far from the first.
@@ -127,11 +121,10 @@ void refine_american(std::vector<ForwardEstimate*> active, Pricer& pricer, const
 
 std::string list_some(const std::vector<const Expiry*>& expiries) {
   constexpr std::size_t named = 3;
-  std::vector<std::string> names;
-  for (std::size_t index = 0; index < std::min(named, expiries.size()); ++index) {
-    names.push_back(describe(*expiries[index]));
-  }
-  return fmt::format("{}{}", fmt::join(names, ", "), expiries.size() > named ? ", ..." : "");
+  std::string text = describe(*expiries[0]);
+  for (std::size_t index = 1; index < std::min(named, expiries.size()); ++index)
+    text += ", " + describe(*expiries[index]);
+  return expiries.size() > named ? text + ", ..." : text;
 }
 
 void report_few_pairs(const std::vector<ForwardEstimate>& estimates, Notices& notices) {
@@ -185,7 +178,7 @@ void report_huge_yields(const std::vector<ForwardEstimate*>& american, Notices& 
 
 }  // namespace
 
-Forwards::Forwards(Book& book, Valuer& valuer, const Control& control, StageTimes& stages) {
+Forwards imply_forwards(Book& book, Valuer& valuer, const Control& control) {
   Chain chain;
   const auto gather = [&](const BookBlock& block) -> Delivery {
     Chain part;
@@ -195,12 +188,10 @@ Forwards::Forwards(Book& book, Valuer& valuer, const Control& control, StageTime
       if (is_traded(block.rows, row)) quotes.push_back(quote_at(block.rows, row));
     }
     return [&, part = std::move(part)] {
-      for (const auto& [expiry, quotes] : part) {
-        append(chain[expiry], quotes);
-      }
+      for (const auto& [expiry, quotes] : part) append(chain[expiry], quotes);
     };
   };
-  book.stream(gather, control, stages, Book::Pass::not_last);
+  book.stream(gather, control, Book::Pass::not_last);
 
   std::vector<ForwardEstimate> estimates;
   for (auto& [expiry, quotes] : chain) {
@@ -213,33 +204,35 @@ Forwards::Forwards(Book& book, Valuer& valuer, const Control& control, StageTime
     }
   }
   refine_american(american, valuer.pricer(), control);
+  Forwards forwards;
   for (const ForwardEstimate& estimate : estimates) {
-    if (estimate.forward > 0) forwards_.emplace(*estimate.expiry, estimate.forward);
+    if (estimate.forward > 0) forwards.emplace(*estimate.expiry, estimate.forward);
   }
   report_few_pairs(estimates, book.notices());
   report_second_forwards(estimates, book.notices());
   if (!valuer.request().greeks.empty()) report_huge_yields(american, book.notices());
+  return forwards;
 }
 
-std::vector<double> Forwards::apply(Rows& rows) const {
+std::vector<double> apply_forwards(const Forwards& forwards, Rows& rows) {
   OptionTable& table = rows.table;
   table.dividend.resize(table.size());
-  std::vector<double> forwards(table.size(), NAN);
+  std::vector<double> applied(table.size(), NAN);
   std::vector<RowError> unpaired;
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (!has_expiry(rows, row)) continue;
-    const auto found = forwards_.find(expiry_of(rows, row));
-    if (found == forwards_.end()) {
+    const auto found = forwards.find(expiry_of(rows, row));
+    if (found == forwards.end()) {
       if (std::isnan(table.spot[row]))
         unpaired.push_back({row, RowError::Kind::unpaired, Field::forward});
       continue;
     }
-    set_forward(table, row, found->second);
-    forwards[row] = found->second;
+    table.set_forward(row, found->second);
+    applied[row] = found->second;
   }
   append(rows.errors, unpaired);
   std::ranges::sort(rows.errors, {}, &RowError::row);
-  return forwards;
+  return applied;
 }
 
 }  // namespace clproof::options

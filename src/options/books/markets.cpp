@@ -40,7 +40,7 @@ std::chrono::sys_days Market::last_day_of(std::chrono::sys_days expiry) const {
   return late ? expiry - std::chrono::days(1) : expiry;
 }
 
-std::optional<DateTime> Market::close_before(const DateTime& date) const {
+std::optional<DateTime> Market::close_before(const DateTime& date, bool trades_at_night) const {
   // Options on indexes and on some funds trade this long after their underlyings.
   constexpr std::chrono::minutes late_session(15);
   const std::chrono::sys_seconds moment(

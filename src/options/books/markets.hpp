@@ -43,15 +43,13 @@ struct Market {
   bool never_closes = false;
   /// Whether monthly options were dated on the Saturday after their last day, until February 2015.
   bool had_saturday_expiries = false;
-  /// Whether CBOE's night session counts as open.
-  bool trades_at_night = false;
 
   Moment moment_of(std::chrono::sys_days day, const ClockTime& time) const;
   /// A date with no time of day is at its start.
   Moment moment_of(const DateTime& date) const;
   std::chrono::sys_days last_day_of(std::chrono::sys_days expiry) const;
   /// The close whose quotes a download at `date` holds, or nothing if the market was open.
-  std::optional<DateTime> close_before(const DateTime& date) const;
+  std::optional<DateTime> close_before(const DateTime& date, bool trades_at_night) const;
 };
 
 inline constexpr Market new_york{.zone = eastern_time, .had_saturday_expiries = true};

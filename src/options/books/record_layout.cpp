@@ -1,13 +1,11 @@
 #include "options/books/record_layout.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "options/books/cells.hpp"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
 namespace clproof::options {
 namespace {
@@ -237,6 +235,7 @@ RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& setti
   std::optional<OptionType> left = settings.left_side;
   if (!left) left = left_side(start, layout.header_record);
   split_sides(layout, left);
+  layout.names = transformed(layout.header, normalise_header);
   return layout;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "options/books/settings.hpp"
 #include "options/books/vendors.hpp"
-#include "options/csv/csv.hpp"
 
 #include <cstddef>
 #include <string>
@@ -32,6 +30,8 @@ struct RecordLayout {
   std::vector<std::string> record_header;
   /// The header of a row, in which a call's and a put's columns are one.
   std::vector<std::string> header;
+  /// Each of those, normalised.
+  std::vector<std::string> names;
   /// One side, or two where calls and puts stand side by side.
   std::vector<Side> sides;
   Vendor vendor;
@@ -41,16 +41,11 @@ struct RecordLayout {
   std::size_t record_cells() const { return record_header.size(); }
 };
 
-/// What a record below the header is.
+/// What a record below the header is. Remarks and the same header are left out, not bad rows.
 enum class RecordKind { row, remark, same_header, other_header };
 
 /// A remark is a section's heading, a total or a footer. What may be a damaged row is a row.
 RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout);
-
-/// Whether such a record is left out, and does not count as a bad row.
-inline bool is_left_out(RecordKind kind) {
-  return kind == RecordKind::remark || kind == RecordKind::same_header;
-}
 
 /// The delimiter under which the start of a file has the most convincing header.
 char find_delimiter(std::string_view start, const BookSettings& settings);

@@ -5,10 +5,6 @@
 #include "core/base/text.hpp"
 #include "options/books/chains.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
-
 namespace clproof::options {
 namespace {
 
@@ -16,8 +12,7 @@ void add_bid_ask_vols(const Rows& rows, Valuer& valuer, ResultTable& results) {
   const std::vector<double>& bids = rows.market.bid;
   results.columns.push_back(valuer.vols_of(rows.table, bids));
   results.columns.push_back(valuer.vols_of(rows.table, rows.market.ask));
-  std::vector<double>& marks = results.columns.emplace_back(bids.size());
-  std::ranges::transform(bids, marks.begin(), [](double bid) { return bid == 0 ? 1 : 0; });
+  results.columns.push_back(transformed(bids, [](double bid) { return bid == 0 ? 1.0 : 0.0; }));
 }
 
 std::size_t vols_from_zero_bids(const Rows& rows, const ResultTable& results) {
@@ -44,19 +39,18 @@ std::vector<std::string> result_names(const Book& book, const Valuer& valuer) {
   return names;
 }
 
-void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control,
-                    StageTimes& stages) {
+void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control) {
   const ValuationRequest& request = valuer.request();
-  std::optional<Forwards> forwards;
-  if (book.schema().settings.imply_forward) forwards.emplace(book, valuer, control, stages);
+  const bool implies = book.schema().settings.imply_forward;
+  const Forwards forwards = implies ? imply_forwards(book, valuer, control) : Forwards();
   VolChecks checks;
   std::size_t zero_bids = 0;
   const auto value = [&](BookBlock& block) -> Delivery {
     Rows& rows = block.rows;
-    std::vector<double> implied = forwards ? forwards->apply(rows) : std::vector<double>();
+    std::vector<double> implied = implies ? apply_forwards(forwards, rows) : std::vector<double>();
     ResultTable results = valuer.value(rows.table);
     if (!request.solve_for_vol) return work(block, results);
-    if (forwards) results.columns.push_back(std::move(implied));
+    if (implies) results.columns.push_back(std::move(implied));
     if (request.bid_ask_vols) add_bid_ask_vols(rows, valuer, results);
     return [&, sample = checks.sample(rows, results.columns[0]), size = rows.size(),
             zeros = vols_from_zero_bids(rows, results), deliver = work(block, results)] {
@@ -65,8 +59,8 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
       deliver();
     };
   };
-  book.stream(value, control, stages);
-  checks.report(forwards.has_value(), book.notices());
+  book.stream(value, control);
+  checks.report(implies, book.notices());
   if (zero_bids > 0 && !request.bid_ask_vols && book.schema().has(Field::bid)) {
     book.notices().note(
         "{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
@@ -86,8 +80,7 @@ LoadedBook load_inputs(Book& book, const Control& control) {
       all.rows.append(part.rows);
     };
   };
-  StageTimes stages;
-  book.stream(keep, control, stages);
+  book.stream(keep, control);
   all.notices = book.notices();
   if (!book.schema().has_type())
     all.notices.warn(
@@ -110,8 +103,7 @@ LoadedBook load_results(Book& book, Valuer& valuer, const Control& control) {
       append(all.results.statuses, part.statuses);
     };
   };
-  StageTimes stages;
-  stream_results(book, valuer, keep, control, stages);
+  stream_results(book, valuer, keep, control);
   all.notices = book.notices();
   return all;
 }

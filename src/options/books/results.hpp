@@ -1,9 +1,7 @@
 #pragma once
 
-#include <clproof/scheduler.hpp>
 #include <clproof/table.hpp>
 #include "core/base/output_file.hpp"
-#include "harness/measure/stage_times.hpp"
 #include "options/books/book.hpp"
 #include "options/books/valuer.hpp"
 
@@ -22,8 +20,7 @@ std::vector<std::string> result_names(const Book& book, const Valuer& valuer);
 using ResultWork = std::function<Delivery(BookBlock&, ResultTable&)>;
 
 /// Values every row of a book, and adds any warnings about the results to its notices.
-void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control,
-                    StageTimes& stages);
+void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control);
 
 /// A whole book in memory.
 struct LoadedBook {
@@ -46,8 +43,7 @@ struct RowCounts {
 };
 
 /// Streams a book to `output`, each row with its results.
-RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control,
-                     StageTimes& stages);
+RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control);
 
 /// Values `count` seeded options in batches, writes them all to `output` if there is one, and
 /// returns the first few.

@@ -1,19 +1,11 @@
 #include "options/books/audit.hpp"
 
 #include "core/base/text.hpp"
-#include "options/books/cell_reader.hpp"
-#include "options/books/inference.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 
 namespace clproof::options {
 namespace {
 
 using Checks = std::vector<RowCheck>;
-constexpr double unbounded = std::numeric_limits<double>::infinity();
 // Real chains have shorter runs of huge vols and far strikes, in the wings of one expiry.
 constexpr std::size_t long_run = 50;
 
@@ -50,7 +42,7 @@ void check_fractions(const Schema& schema, Checks& checks) {
           cite_cell(schema, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
           name_of(limit.field));
     };
-    const double low = limit.field == Field::vol ? -unbounded : -limit.max;
+    const double low = limit.field == Field::vol ? -HUGE_VAL : -limit.max;
     checks.push_back(
         {has_bare_number(limit.field), message, limit.min_run, {limit.column, low, limit.max}});
   }
@@ -70,7 +62,7 @@ void check_percent_vols(const Schema& schema, Checks& checks) {
         "--scale vol=1 if it is right",
         cite_cell(schema, row, Field::vol), 100 * row.number(Field::vol));
   };
-  checks.push_back({suspect, message, long_run, {&OptionTable::vol, min_usual, unbounded}});
+  checks.push_back({suspect, message, long_run, {&OptionTable::vol, min_usual, HUGE_VAL}});
 }
 
 void check_years(const Schema& schema, Checks& checks) {
@@ -84,7 +76,7 @@ void check_years(const Schema& schema, Checks& checks) {
   checks.push_back({has_bare_number(Field::time),
                     message,
                     long_run,
-                    {&OptionTable::time, -unbounded, max_usual_years}});
+                    {&OptionTable::time, -HUGE_VAL, max_usual_years}});
 }
 
 // Some feeds give strikes in thousandths, and some markets quote in pence.
@@ -172,12 +164,11 @@ void check_alternative_columns(const Schema& schema, Checks& checks) {
 }
 
 // A flag that a column overrules was probably meant to count.
-void check_flags_against_columns(const Schema& schema, const CsvBlock& rows, Checks& checks) {
+void check_flags_against_columns(const Schema& schema, Checks& checks) {
   for (const Field field : all_fields()) {
     const FieldSource& source = schema.sources[field];
     if (!source.column || !source.constant || !schema.settings.values[field]) continue;
-    if (has_empty_cells(schema.layout, rows, *source.column) ||
-        (field == Field::vol && schema.vols_are_quoted))
+    if (schema.has_empty_cells(*source.column) || (field == Field::vol && schema.vols_are_quoted))
       continue;
     const auto suspect = [field, given = *source.constant](CellReader& row) {
       if (field == Field::type) return static_cast<double>(row.type()) != given;
@@ -212,14 +203,14 @@ void check_quote_against_spread(const Schema& schema, Checks& checks) {
   checks.push_back({suspect, message, RowCheck::majority});
 }
 
-void check_one_spot(const Schema& schema, const CsvBlock& rows, Checks& checks) {
+void check_one_spot(const Schema& schema, Checks& checks) {
   const Field field = schema.has(Field::forward) ? Field::forward : Field::spot;
   if (!schema.settings.values[field] || schema.sources[field].column) return;
   const auto add = [&](std::string_view what, auto key_of, auto alike) {
     CellReader reader(schema);
     std::string first;
-    for (std::size_t index = 0; index < rows.size() && first.empty(); ++index) {
-      reader.start(rows[index], schema.layout.sides[0]);
+    for (std::size_t index = 0; index < schema.sample.size() && first.empty(); ++index) {
+      reader.start(schema.sample[index], schema.layout.sides[0]);
       first = key_of(reader);
     }
     const auto suspect = [=](CellReader& row) {
@@ -268,15 +259,14 @@ void check_zones(const Schema& schema, Checks& checks) {
 
 }  // namespace
 
-std::vector<RowCheck> row_checks_for(const Schema& schema, const CsvBlock& rows) {
+std::vector<RowCheck> row_checks_for(const Schema& schema) {
   Checks checks;
-  for (const auto add : {check_fractions, check_percent_vols, check_years, check_strikes,
-                         check_duration_against_dates, check_columns_against_symbols,
-                         check_alternative_columns, check_quote_against_spread, check_zones}) {
+  for (const auto add :
+       {check_fractions, check_percent_vols, check_years, check_strikes,
+        check_duration_against_dates, check_columns_against_symbols, check_alternative_columns,
+        check_quote_against_spread, check_zones, check_flags_against_columns, check_one_spot}) {
     add(schema, checks);
   }
-  check_flags_against_columns(schema, rows, checks);
-  check_one_spot(schema, rows, checks);
   return checks;
 }
 

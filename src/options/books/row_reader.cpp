@@ -2,12 +2,7 @@
 
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "options/books/carry.hpp"
 #include "options/books/cell_reader.hpp"
-
-#include <fmt/core.h>
-
-#include <cmath>
 
 namespace clproof::options {
 namespace {
@@ -48,13 +43,6 @@ class RowReader {
     if (schema_.settings.solve_for_vol) read_market(rows.market, cash);
   }
 
-  void reserve(MarketData& market, std::size_t rows) const {
-    if (names_underlyings_) market.underlying.reserve(rows);
-    for (auto* column :
-         {&market.bid, &market.ask, &market.stated_vol, &market.valued_at, &market.expires_at})
-      column->reserve(rows);
-  }
-
  private:
   // Extra cells or lost ones shift the rest.
   bool ragged(const CsvBlock::Record& record) const {
@@ -79,7 +67,7 @@ class RowReader {
     }
     const double forward = cells_.number(Field::implied_forward);
     if (forward <= 0) cells_.fail(RowError::Kind::malformed, Field::implied_forward);
-    set_forward(table, table.size() - 1, forward);
+    table.set_forward(table.size() - 1, forward);
   }
 
   // The premium is paid now, so a forward is discounted.
@@ -209,8 +197,13 @@ Rows read_rows(const Schema& schema, const CsvBlock& block) {
   for (auto* column :
        {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol})
     column->reserve(count);
+  if (MarketData& market = rows.market; schema.settings.solve_for_vol) {
+    if (schema.names_underlyings()) market.underlying.reserve(count);
+    for (auto* column :
+         {&market.bid, &market.ask, &market.stated_vol, &market.valued_at, &market.expires_at})
+      column->reserve(count);
+  }
   RowReader reader(schema);
-  if (schema.settings.solve_for_vol) reader.reserve(rows.market, count);
   for (std::size_t index = 0; index < block.size(); ++index) {
     for (const Side& side : schema.layout.sides) reader.read(block[index], side, rows);
   }

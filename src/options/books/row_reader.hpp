@@ -1,7 +1,7 @@
 #pragma once
 
 #include "options/books/schema.hpp"
-#include "options/pricing/samples.hpp"
+#include "options/pricing/option.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -3,18 +3,13 @@
 #include "core/base/text.hpp"
 #include "options/books/inference.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace clproof::options {
 namespace {
 
 std::string why_not_read(const Schema& schema, const std::string& header) {
-  for (const std::string& name : schema.settings.ignored) {
-    if (is_same_header(name, header)) return "--ignore";
-  }
+  if (schema.settings.ignores(header)) return "--ignore";
   if (schema.layout.vendor.ignores(normalise_header(header))) return schema.vendor_name();
   const auto match = match_header(header);
   if (!match && schema.layout.vendor.match(normalise_header(header)))
@@ -60,21 +55,49 @@ bool Schema::reads(std::size_t column) const {
       all_fields(), [&](Field field) { return has(field) && sources[field].column == column; });
 }
 
+bool Schema::has_american() const {
+  const FieldSource& style = sources[Field::style];
+  const bool by_flag = is_american(style.text.value_or(""));
+  if (!style.column) return by_flag;
+  return (by_flag && has_empty_cells(*style.column)) ||
+         std::ranges::any_of(filled_cells(style.column), is_american);
+}
+
+std::vector<std::string_view> Schema::filled_cells(std::optional<std::size_t> column) const {
+  std::vector<std::string_view> cells;
+  for (std::size_t index = 0; column && index < sample.size(); ++index) {
+    for (const Side& side : layout.sides) {
+      const std::string_view cell = side.cell(sample[index], *column);
+      if (!is_missing(cell)) cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
+bool Schema::has_empty_cells(std::size_t column) const {
+  return filled_cells(column).size() < sample.size() * layout.sides.size();
+}
+
+bool Schema::is_clproof_result(std::size_t column) const {
+  const std::string& name = layout.header[column];
+  const auto is_plain = [](std::string_view cell) {
+    return parse_number<double>(cell).has_value();
+  };
+  return layout.header.back() == "status" &&
+         (name == "price" || name == "implied_vol" || name == "implied_forward") &&
+         std::ranges::all_of(filled_cells(column), is_plain);
+}
+
 std::string Schema::quoted_header(Field field) const {
   return quote(trim(layout.header[sources[field].column.value_or(0)]));
 }
 
-std::string Schema::vendor_name() const { return fmt::format("the {} layout", layout.vendor.name); }
-
 Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& settings) {
-  Schema schema;
-  schema.layout = find_record_layout(start, settings);
+  Schema schema{.layout = find_record_layout(start, settings)};
   schema.settings = settings;
   const RecordLayout& layout = schema.layout;
-  CsvBlock titles = start;
-  titles.drop_records([&](std::size_t index) { return index >= layout.header_record; });
-  CsvBlock rows = start;
-  rows.drop_records([&](std::size_t index) {
+  schema.sample = start;
+  schema.sample.drop_records([&](std::size_t index) {
     return index <= layout.header_record || kind_of(start[index], layout) != RecordKind::row;
   });
   if (layout.sides_are_assumed) {
@@ -82,11 +105,16 @@ Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& s
                         layout.vendor.left_side == OptionType::call ? "left" : "right",
                         schema.vendor_name());
   }
-  const auto read_titles = layout.vendor.read_titles;
-  if (read_titles != nullptr) schema.titles = read_titles(titles);
-  choose_sources(schema, rows);
-  infer_conventions(schema, rows, delimiter);
-  infer_units(schema, rows);
+  if (layout.vendor.read_titles != nullptr) {
+    CsvBlock titles = start;
+    titles.drop_records([&](std::size_t index) { return index >= layout.header_record; });
+    schema.titles = layout.vendor.read_titles(titles);
+  }
+  match_columns(schema);
+  choose_sources(schema);
+  report_unused_inputs(schema);
+  infer_conventions(schema, delimiter);
+  infer_units(schema);
   return schema;
 }
 

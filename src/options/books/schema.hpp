@@ -1,9 +1,6 @@
 #pragma once
 
-#include "options/books/markets.hpp"
 #include "options/books/record_layout.hpp"
-#include "options/books/settings.hpp"
-#include "options/books/vendors.hpp"
 
 #include <fmt/core.h>
 
@@ -62,6 +59,10 @@ struct FieldSource {
 struct Schema {
   RecordLayout layout;
   BookSettings settings;
+  /// The first rows, without headings and footers.
+  CsvBlock sample;
+  /// What each column may mean, by its header and its cells.
+  std::vector<std::optional<HeaderMatch>> matches;
   PerField<FieldSource> sources;
   Market market;
   Titles titles;
@@ -95,10 +96,19 @@ struct Schema {
     return !has(Field::date) && knows(Field::date) && !date_order_is_guessed &&
            (knows(Field::expiry) || has(Field::symbol));
   }
+  /// Whether the sample has an American option.
+  bool has_american() const;
+
+  /// The sample's cells that hold a value. A field with no column has none.
+  std::vector<std::string_view> filled_cells(std::optional<std::size_t> column) const;
+  bool has_empty_cells(std::size_t column) const;
+  /// Whether clproof itself wrote the column, when it made this book from another.
+  bool is_clproof_result(std::size_t column) const;
+
   /// The header of a field's column, for a message.
   std::string quoted_header(Field field) const;
   /// A name for messages, such as "the Deribit layout".
-  std::string vendor_name() const;
+  std::string vendor_name() const { return fmt::format("the {} layout", layout.vendor.name); }
 };
 
 /// `start` is a file's first records. Throws InputError, naming the flag to give, if an input is

@@ -5,10 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 namespace clproof::options {
 namespace {
 

@@ -2,9 +2,9 @@
 
 #include "options/books/cells.hpp"
 #include "options/books/fields.hpp"
-#include "options/csv/dates.hpp"
 #include "options/csv/numbers.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -38,6 +38,10 @@ struct BookSettings {
   std::optional<bool> premium_in_coin;
   /// Whether forwards will come from the quotes, so that the book needs no spot.
   bool imply_forward = false;
+
+  bool ignores(std::string_view header) const {
+    return std::ranges::any_of(ignored, std::bind_front(is_same_header, header));
+  }
 };
 
 /// One setting: a flag of the command, and a keyword in Python.

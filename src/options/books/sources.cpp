@@ -14,13 +14,8 @@ using Fields = std::initializer_list<Field>;
 
 class SourceChooser {
  public:
-  SourceChooser(Schema& schema, const CsvBlock& rows)
-      : schema_(schema),
-        settings_(schema.settings),
-        rows_(rows),
-        titles_(schema.titles),
-        columns_(schema.layout, rows, schema.settings) {
-    for (const Field field : all_fields()) candidates_[field] = columns_.candidates_for(field);
+  explicit SourceChooser(Schema& schema) : schema_(schema) {
+    for (const Field field : all_fields()) candidates_[field] = candidates_for(schema_, field);
   }
 
   void choose() {
@@ -33,31 +28,30 @@ class SourceChooser {
     } else if (!use(Field::vol)) {
       report_missing("the volatility", "--vol", Field::vol);
     }
-    if (!missing_.empty()) {
-      throw InputError(fmt::format("the book lacks {}; its header is {}", fmt::join(missing_, ", "),
-                                   columns_.quoted_header()));
-    }
+    if (!missing_.empty())
+      refuse_with_header(schema_, fmt::format("the book lacks {}", fmt::join(missing_, ", ")));
     use_for_checks({Field::underlying, Field::root});
     if (settings_.solve_for_vol) use_for_checks({Field::bid, Field::ask, Field::vol});
     schema_.vols_are_quoted = by_vendor(Field::vol) ||
                               (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
-    report_unused_inputs(schema_, columns_, rows_);
   }
 
  private:
+  bool is_named(Field field) const { return settings_.headers[field].has_value(); }
   bool in_file(Field field) const { return !candidates_[field].empty(); }
   const std::string& header(Field field) const {
     return schema_.layout.header[candidates_[field][0]];
   }
   bool readable(Field field) const {
-    return in_file(field) && columns_.plausible(field, candidates_[field][0]);
+    return in_file(field) && may_hold(schema_, field, candidates_[field][0]);
   }
 
   HeaderMatch match_of(Field field) const {
     const HeaderMatch plain{field, 0};
-    return in_file(field) ? columns_.match(candidates_[field][0]).value_or(plain) : plain;
+    return in_file(field) ? schema_.matches[candidates_[field][0]].value_or(plain) : plain;
   }
   bool by_vendor(Field field) const { return match_of(field).by_vendor; }
+  bool is_sure(Field field) const { return readable(field) && !match_of(field).weak; }
 
   void take_column(Field field) {
     const std::vector<std::size_t>& columns = candidates_[field];
@@ -65,7 +59,7 @@ class SourceChooser {
     source.column = columns[0];
     if (columns.size() > 1 && !by_vendor(field)) source.alternative = columns[1];
     source.reasons = {by_vendor(field) ? schema_.vendor_name() : "its header"};
-    if (settings_.headers[field]) source.reasons = {"--column"};
+    if (is_named(field)) source.reasons = {"--column"};
   }
 
   void take_constant(Field field) {
@@ -73,10 +67,10 @@ class SourceChooser {
     source.text = settings_.values[field];
     source.origin = source.text ? fmt::format("--{}", name_of(field)) : "the title rows";
     if (source.text) return;
-    if (field == Field::spot) source.text = titles_.spot;
-    if (field != Field::date || !titles_.date) return;
-    source.date = titles_.date;
-    source.text = text_of(*titles_.date);
+    if (field == Field::spot) source.text = schema_.titles.spot;
+    if (field != Field::date || !schema_.titles.date) return;
+    source.date = schema_.titles.date;
+    source.text = text_of(*schema_.titles.date);
   }
 
   // Takes the field's column and constant, and returns whether it has either.
@@ -105,17 +99,10 @@ class SourceChooser {
 
   // Picks among equivalent fields: the one that the user named, else the first that the file has.
   std::optional<Field> first_of(Fields fields) const {
-    for (const Field field : fields) {
-      if (settings_.headers[field]) return field;
-    }
-    for (const Field field : fields) {
-      if (readable(field) && !match_of(field).weak) return field;
-    }
-    for (const Field field : fields) {
-      if (readable(field)) return field;
-    }
-    for (const Field field : fields) {
-      if (in_file(field)) return field;
+    for (const auto test : {&SourceChooser::is_named, &SourceChooser::is_sure,
+                            &SourceChooser::readable, &SourceChooser::in_file}) {
+      const auto* found = std::ranges::find_if(fields, std::bind_front(test, this));
+      if (found != fields.end()) return *found;
     }
     return std::nullopt;
   }
@@ -124,7 +111,7 @@ class SourceChooser {
     std::string advice = fmt::format("give {}{}--column {}=HEADER", flag,
                                      flag.empty() ? "" : " or ", name_of(field));
     for (std::size_t column = 0; column < schema_.layout.header.size(); ++column) {
-      const auto& found = columns_.match(column);
+      const auto& found = schema_.matches[column];
       if (!found || found->field != field) continue;
       const std::string name = quote(schema_.layout.header[column]);
       if (!found->usable)
@@ -147,8 +134,7 @@ class SourceChooser {
   }
 
   bool is_on_forward() const {
-    const bool chosen = settings_.headers[Field::spot] || settings_.headers[Field::forward];
-    const auto is_sure = [&](Field field) { return readable(field) && !match_of(field).weak; };
+    const bool chosen = is_named(Field::spot) || is_named(Field::forward);
     if (!chosen && is_sure(Field::spot) && is_sure(Field::forward)) {
       throw InputError(
           "the book has both a spot and a forward; choose with --column spot=HEADER or --column "
@@ -158,7 +144,8 @@ class SourceChooser {
       throw InputError("give --spot or --forward, not both");
     if (!chosen && settings_.values[Field::forward]) return true;
     // Feeds keep a column of forwards that they never fill.
-    if (!chosen && !readable(Field::forward) && (settings_.values[Field::spot] || titles_.spot))
+    if (!chosen && !readable(Field::forward) &&
+        (settings_.values[Field::spot] || schema_.titles.spot))
       return false;
     return first_of({Field::spot, Field::forward}) == Field::forward;
   }
@@ -166,8 +153,7 @@ class SourceChooser {
   void choose_underlying() {
     // Vols that were found with a forward give their quotes back only with it.
     const bool takes_forwards =
-        !settings_.solve_for_vol ||
-        (settings_.headers[Field::implied_forward] && !settings_.imply_forward);
+        !settings_.solve_for_vol || (is_named(Field::implied_forward) && !settings_.imply_forward);
     const bool has_forwards = takes_forwards && use(Field::implied_forward);
     if (is_on_forward()) {
       use(Field::forward);
@@ -187,7 +173,7 @@ class SourceChooser {
   bool prefers_dates(Field duration) const {
     const bool has_expiry =
         readable(Field::expiry) || settings_.values[Field::expiry] || schema_.has(Field::symbol);
-    if (settings_.headers[duration] || !has_expiry) return false;
+    if (is_named(duration) || !has_expiry) return false;
     return !readable(duration) || (by_vendor(Field::expiry) && readable(Field::date));
   }
 
@@ -206,29 +192,25 @@ class SourceChooser {
           : report_missing("the valuation date", "--date", Field::date);
     }
     // Beside a flag's date, a column of times is more likely that of the last trades.
-    if (!in_file(Field::date) && !settings_.headers[Field::clock])
-      candidates_[Field::clock].clear();
+    if (!in_file(Field::date) && !is_named(Field::clock)) candidates_[Field::clock].clear();
     use(Field::clock);
     use(Field::settlement);
   }
 
   void choose_quote() {
-    if (settings_.headers[Field::bid] && !in_file(Field::ask))
-      report_missing("the ask", "", Field::ask);
-    if (settings_.headers[Field::ask] && !in_file(Field::bid))
-      report_missing("the bid", "", Field::bid);
+    if (is_named(Field::bid) && !in_file(Field::ask)) report_missing("the ask", "", Field::ask);
+    if (is_named(Field::ask) && !in_file(Field::bid)) report_missing("the bid", "", Field::bid);
     const bool has_both = in_file(Field::bid) && in_file(Field::ask);
     auto field = has_both ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
                           : first_of({Field::quote, Field::last});
     if (!field) return report_missing("the quote", "", Field::quote);
-    if (by_vendor(Field::quote) && !settings_.headers[*field]) field = Field::quote;
-    const bool two_sided = has_both && field != Field::quote && !settings_.headers[Field::last];
+    if (by_vendor(Field::quote) && !is_named(*field)) field = Field::quote;
+    const bool two_sided = has_both && field != Field::quote && !is_named(Field::last);
     use(two_sided ? Field::bid : *field);
     if (two_sided) use(Field::ask);
-    if (schema_.has(Field::last) &&
-        (!settings_.headers[Field::last] || settings_.headers[Field::volume]))
+    if (schema_.has(Field::last) && (!is_named(Field::last) || is_named(Field::volume)))
       use(Field::volume);
-    if (two_sided || settings_.headers[*field]) return;
+    if (two_sided || is_named(*field)) return;
     // A last trade may be stale, and a screener's "Price" is often the underlying's.
     if (field == Field::last ||
         (in_file(Field::bid) && normalise_header(header(*field)) == "price")) {
@@ -239,16 +221,13 @@ class SourceChooser {
   }
 
   Schema& schema_;
-  const BookSettings& settings_;
-  const CsvBlock& rows_;
-  const Titles& titles_;
-  HeaderColumns columns_;
+  const BookSettings& settings_ = schema_.settings;
   PerField<std::vector<std::size_t>> candidates_;
   std::vector<std::string> missing_;
 };
 
 }  // namespace
 
-void choose_sources(Schema& schema, const CsvBlock& rows) { SourceChooser(schema, rows).choose(); }
+void choose_sources(Schema& schema) { SourceChooser(schema).choose(); }
 
 }  // namespace clproof::options

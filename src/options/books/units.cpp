@@ -1,36 +1,30 @@
 #include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
 #include "options/books/cell_reader.hpp"
 #include "options/books/median.hpp"
-
-#include <fmt/core.h>
-
-#include <cmath>
 
 namespace clproof::options {
 namespace {
 
 // The median of the positive values that `read` returns for the rows, or NaN if there are none.
 template <class Read>
-double median_over_rows(const Schema& schema, const CsvBlock& rows, const Read& read) {
+double median_over_rows(const Schema& schema, const Read& read) {
   CellReader reader(schema);
   std::vector<double> values;
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    reader.start(rows[index], schema.layout.sides[0]);
+  for (std::size_t index = 0; index < schema.sample.size(); ++index) {
+    reader.start(schema.sample[index], schema.layout.sides[0]);
     if (const double value = read(reader); value > 0) values.push_back(value);
   }
   return median(values, -HUGE_VAL);
 }
 
 // Size never decides the unit of an input: real vols reach 12.9. It only decides whether to ask.
-std::optional<Unit> find_unit(const Schema& schema, const CsvBlock& rows, Field field,
-                              std::size_t column) {
+std::optional<Unit> find_unit(const Schema& schema, Field field) {
   const DecimalMark mark = schema.sources[field].decimal_mark.value_or(schema.decimal_mark);
   std::size_t bare = 0;
   std::size_t large = 0;
-  for (const std::string_view cell : filled_cells(schema.layout, rows, column)) {
+  for (const std::string_view cell : schema.filled_cells(schema.sources[field].column)) {
     const auto value = parse_formatted_number(cell, mark);
     if (!value || *value == 0 || cell.find('%') != std::string::npos) continue;
     if (has_currency_sign(cell) || (field == Field::vol && *value < 0)) continue;
@@ -48,7 +42,7 @@ std::optional<Unit> find_unit(const Schema& schema, const CsvBlock& rows, Field 
   return bare > 0 ? std::optional(Unit::fraction) : std::nullopt;
 }
 
-void infer_unit(Schema& schema, const CsvBlock& rows, Field field) {
+void infer_unit(Schema& schema, Field field) {
   FieldSource& source = schema.sources[field];
   const std::optional<Unit> given = schema.settings.units[field];
   const double largest = field == Field::dividend ? max_likely_yield : max_usual(field);
@@ -58,7 +52,6 @@ void infer_unit(Schema& schema, const CsvBlock& rows, Field field) {
                         *source.constant, 100 * *source.constant);
   }
   if (!source.column) return;
-  const std::string& header = schema.layout.header[*source.column];
   const Vendor& vendor = schema.layout.vendor;
   const auto set_unit = [&](std::optional<Unit> unit, const std::string& reason) {
     if (source.unit_is_stated || !unit) return;
@@ -69,25 +62,25 @@ void infer_unit(Schema& schema, const CsvBlock& rows, Field field) {
   };
   set_unit(given, given == Unit::percent ? "--percent" : "--fraction");
   if (schema.settings.scales[field]) source.unit_is_stated = true;
-  if (header_says_percent(header)) set_unit(Unit::percent, "its header");
-  if (is_clproof_result(schema.layout, rows, *source.column))
-    set_unit(Unit::fraction, "clproof's own output");
-  if (field == Field::vol && vendor.match(normalise_header(header)))
+  if (header_says_percent(schema.layout.header[*source.column]))
+    set_unit(Unit::percent, "its header");
+  if (schema.is_clproof_result(*source.column)) set_unit(Unit::fraction, "clproof's own output");
+  if (field == Field::vol && vendor.match(schema.layout.names[*source.column]))
     set_unit(vendor.vol_unit, schema.vendor_name());
   if (source.unit_is_stated) return;
-  source.unit = find_unit(schema, rows, field, *source.column);
+  source.unit = find_unit(schema, field);
   source.reasons.emplace_back(source.unit == Unit::percent ? "percent, by its size"
                                                            : "fractions, unless a cell has %");
 }
 
 // A book that gives its rates in percent rarely gives its yields as fractions.
-void check_dividend_unit(Schema& schema, const CsvBlock& rows) {
+void check_dividend_unit(Schema& schema) {
   const FieldSource& dividend = schema.sources[Field::dividend];
   if (!dividend.column || dividend.unit_is_stated || !dividend.unit ||
       schema.settings.units[Field::rate] != Unit::percent)
     return;
   const double yield =
-      median_over_rows(schema, rows, [](CellReader& row) { return row.number(Field::dividend); });
+      median_over_rows(schema, [](CellReader& row) { return row.number(Field::dividend); });
   if (std::isnan(yield)) return;
   schema.notices.warn(
       "the rate is in percent, but the column {} is read as fractions, for a yield of "
@@ -119,12 +112,12 @@ void apply_scale_flags(Schema& schema) {
   }
 }
 
-void infer_strike_scale(Schema& schema, const CsvBlock& rows) {
+void infer_strike_scale(Schema& schema) {
   FieldSource& strike = schema.sources[Field::strike];
   const double scale = schema.layout.vendor.strike_scale;
   if (scale == 1 || !strike.column || schema.settings.scales[Field::strike]) return;
-  if (!schema.layout.vendor.match(normalise_header(schema.layout.header[*strike.column]))) return;
-  const double ratio = median_over_rows(schema, rows, [&](CellReader& row) {
+  if (!schema.layout.vendor.match(schema.layout.names[*strike.column])) return;
+  const double ratio = median_over_rows(schema, [&](CellReader& row) {
     // With no spot, an ask gives its rough size.
     const bool guessed = std::isnan(row.spot_or_forward()) && schema.knows(Field::ask);
     return row.number(Field::strike) /
@@ -135,7 +128,7 @@ void infer_strike_scale(Schema& schema, const CsvBlock& rows) {
   strike.reasons.push_back(fmt::format("times {:g}, by {}", scale, schema.vendor_name()));
 }
 
-void infer_premium_unit(Schema& schema, const CsvBlock& rows) {
+void infer_premium_unit(Schema& schema) {
   const std::optional<bool> given = schema.settings.premium_in_coin;
   if (!schema.settings.solve_for_vol || !given.value_or(schema.layout.vendor.premium_in_coin))
     return;
@@ -143,8 +136,8 @@ void infer_premium_unit(Schema& schema, const CsvBlock& rows) {
       schema.has(Field::ask) ? Field::ask : (schema.has(Field::last) ? Field::last : Field::quote);
   // No call is worth more than the coin itself.
   const bool in_cash =
-      median_over_rows(schema, rows, [&](CellReader& row) { return row.number(quote); }) > 1 ||
-      is_clproof_result(schema.layout, rows, schema.sources[quote].column.value_or(0));
+      median_over_rows(schema, [&](CellReader& row) { return row.number(quote); }) > 1 ||
+      schema.is_clproof_result(schema.sources[quote].column.value_or(0));
   if (!given && (in_cash || schema.settings.scales[Field::quote])) return;
   schema.premium_in_coin = true;
   schema.sources[quote].reasons.push_back("in coin, by " +
@@ -153,12 +146,12 @@ void infer_premium_unit(Schema& schema, const CsvBlock& rows) {
     schema.notices.note("the quotes are read as amounts of coin; --premium cash changes that");
 }
 
-void refuse_days_as_years(const Schema& schema, const CsvBlock& rows) {
+void refuse_days_as_years(const Schema& schema) {
   if (!schema.has(Field::time) || !schema.can_check_duration() ||
       schema.settings.headers[Field::time])
     return;
   const double ratio = median_over_rows(
-      schema, rows, [](CellReader& row) { return row.duration() / row.years_between_dates(); });
+      schema, [](CellReader& row) { return row.duration() / row.years_between_dates(); });
   // The range covers trading days and calendar days, give or take a day.
   if (!(ratio > 150 && ratio < 750)) return;
   throw InputError(
@@ -169,14 +162,13 @@ void refuse_days_as_years(const Schema& schema, const CsvBlock& rows) {
 
 }  // namespace
 
-void infer_units(Schema& schema, const CsvBlock& rows) {
+void infer_units(Schema& schema) {
   apply_scale_flags(schema);
-  for (const Field field : {Field::vol, Field::rate, Field::dividend})
-    infer_unit(schema, rows, field);
-  check_dividend_unit(schema, rows);
-  infer_strike_scale(schema, rows);
-  infer_premium_unit(schema, rows);
-  refuse_days_as_years(schema, rows);
+  for (const Field field : {Field::vol, Field::rate, Field::dividend}) infer_unit(schema, field);
+  check_dividend_unit(schema);
+  infer_strike_scale(schema);
+  infer_premium_unit(schema);
+  refuse_days_as_years(schema);
 }
 
 }  // namespace clproof::options

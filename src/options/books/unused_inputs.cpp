@@ -2,10 +2,6 @@
 
 #include "core/base/text.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 namespace clproof::options {
 namespace {
 
@@ -16,7 +12,7 @@ Field stand_in_for(Field field, const Schema& schema) {
   return schema.has(Field::time) ? Field::time : Field::days;
 }
 
-void report_unused_flag(Schema& schema, Field field, const CsvBlock& rows) {
+void report_unused_flag(Schema& schema, Field field) {
   const FieldSource& source = schema.sources[field];
   Notices& notices = schema.notices;
   if (!schema.has(field)) {
@@ -31,7 +27,7 @@ void report_unused_flag(Schema& schema, Field field, const CsvBlock& rows) {
     (checked ? notices.notes : notices.warnings)
         .push_back(fmt::format("--{} is not used: {}", name_of(field), other));
   } else if (source.column) {
-    const bool has_gaps = has_empty_cells(schema.layout, rows, *source.column);
+    const bool has_gaps = schema.has_empty_cells(*source.column);
     notices.note("--{0} only fills empty cells of the column {1}{2}", name_of(field),
                  schema.quoted_header(field),
                  has_gaps
@@ -40,10 +36,6 @@ void report_unused_flag(Schema& schema, Field field, const CsvBlock& rows) {
   } else if (schema.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
     notices.note("--{} only fills rows that have no OCC symbol or the like", name_of(field));
   }
-}
-
-bool is_american(std::string_view cell) {
-  return parse_exercise_style(cell) == ExerciseStyle::american;
 }
 
 // A lone A may be a ticker or a rating, so it counts only under a header that suggests a style.
@@ -58,38 +50,29 @@ bool suggests_american(const std::string& header, const std::vector<std::string_
 
 // The optional field that a column which is not read may hold. Without it the book is still
 // valued, so nothing else would show the loss.
-std::optional<Field> lost_field(const Schema& schema, const HeaderColumns& columns,
-                                const CsvBlock& rows, std::size_t column) {
-  if (schema.reads(column) || columns.is_excluded(column)) return std::nullopt;
-  const std::string name = normalise_header(schema.layout.header[column]);
+std::optional<Field> lost_field(const Schema& schema, std::size_t column) {
+  if (schema.reads(column) || is_excluded(schema, column)) return std::nullopt;
+  const std::string& name = schema.layout.names[column];
   const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
-  const auto& found = columns.match(column);
+  const auto& found = schema.matches[column];
   if (name.ends_with("dividendrho")) return std::nullopt;  // One of clproof's own results.
   if (name == "impliedforward" && !schema.settings.solve_for_vol) return Field::implied_forward;
   if (found && found->field == Field::type && !schema.has_type()) return Field::type;
   if (found && found->field == Field::style && name.ends_with("style")) return Field::style;
-  if (!schema.has(Field::style) &&
-      suggests_american(name, filled_cells(schema.layout, rows, column)))
+  if (!schema.has(Field::style) && suggests_american(name, schema.filled_cells(column)))
     return Field::style;
   const bool dividend =
       found ? found->field == Field::dividend
             : (name.starts_with("div") || has("dividend") || has("yield") || has("yld")) &&
-                  columns.plausible(Field::dividend, column);
+                  may_hold(schema, Field::dividend, column);
   return dividend && !schema.has(Field::forward) ? std::optional(Field::dividend) : std::nullopt;
 }
 
-bool has_american(const Schema& schema, const CsvBlock& rows) {
-  const FieldSource& style = schema.sources[Field::style];
-  if (style.text && is_american(*style.text)) return true;
-  return style.column &&
-         std::ranges::any_of(filled_cells(schema.layout, rows, *style.column), is_american);
-}
-
 // A European value rests on the forward alone. An American one needs the spot as well.
-void report_missing_spot(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
-  if (schema.has(Field::spot) || schema.has(Field::spot_bid) || !has_american(schema, rows)) return;
+void report_missing_spot(Schema& schema) {
+  if (schema.has(Field::spot) || schema.has(Field::spot_bid) || !schema.has_american()) return;
   if (schema.has(Field::forward)) {
-    const bool has_spot_column = !columns.candidates_for(Field::spot).empty();
+    const bool has_spot_column = !candidates_for(schema, Field::spot).empty();
     (has_spot_column ? schema.notices.warnings : schema.notices.notes)
         .push_back(fmt::format(
             "American options with a forward are valued as options on a future. For options on "
@@ -104,25 +87,25 @@ void report_missing_spot(Schema& schema, const HeaderColumns& columns, const Csv
 
 }  // namespace
 
-void report_unused_inputs(Schema& schema, const HeaderColumns& columns, const CsvBlock& rows) {
+void report_unused_inputs(Schema& schema) {
   for (const Field field : all_fields()) {
-    if (schema.settings.values[field]) report_unused_flag(schema, field, rows);
+    if (schema.settings.values[field]) report_unused_flag(schema, field);
     const auto& alternative = schema.sources[field].alternative;
     if (!alternative || !schema.has(field)) continue;
     schema.notices.note("{0} is read from {1}, not {2}; --column {0}=HEADER changes that",
                         name_of(field), schema.quoted_header(field),
                         quote(schema.layout.header[*alternative]));
   }
-  report_missing_spot(schema, columns, rows);
+  report_missing_spot(schema);
   if (schema.sources[Field::expiry].column && !schema.knows(Field::date)) {
     schema.notices.note(
         "the column {} is not read as the expiry; --column expiry=HEADER changes that",
         schema.quoted_header(Field::expiry));
   }
   for (std::size_t column = 0; column < schema.layout.header.size(); ++column) {
-    const auto field = lost_field(schema, columns, rows, column);
+    const auto field = lost_field(schema, column);
     if (!field || schema.has(*field)) continue;
-    const auto& found = columns.match(column);
+    const auto& found = schema.matches[column];
     std::string remedy = fmt::format("--column {}=HEADER", name_of(*field));
     if (found && !found->usable) remedy = "its unit is not converted; --scale dividend=FACTOR";
     if (field == Field::style) remedy += " or --style";

@@ -1,48 +1,13 @@
 #include "options/books/valuer.hpp"
 
-#include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "options/csv/csv.hpp"
 #include "options/pricing/jobs.hpp"
 #include "options/pricing/reference.hpp"
+#include "options/pricing/samples.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace clproof::options {
-namespace {
-
-struct PricingCall {
-  Options options;
-  Column<double> vol;
-  Valuation results;
-};
-
-// The calls of Pricer::price that fill `results`, whose first columns are the prices or vols.
-std::vector<PricingCall> pricing_calls(const ValuationRequest& request, bool has_type,
-                                       const OptionTable& table, ResultTable& results) {
-  auto& columns = results.columns;
-  std::vector<PricingCall> calls{{table.options(), table.vol, {}}};
-  if (request.solve_for_vol) {
-    if (request.greeks.empty()) return {};
-    calls[0].vol = columns[0];
-  } else if (has_type) {
-    calls[0].results = {.price = columns[0], .status = results.statuses};
-  } else {
-    calls[0].results = {.call = columns[0], .put = columns[1], .status = results.statuses};
-    if (!request.greeks.empty()) {
-      calls.push_back({table.options(), table.vol, {}});
-      calls[1].options.type = OptionType::put;
-    }
-  }
-  std::size_t next = has_type ? 1 : 2;
-  for (PricingCall& call : calls) {
-    for (const Greek& greek : request.greeks) call.results.*greek.results = columns[next++];
-  }
-  return calls;
-}
-
-}  // namespace
 
 Pricer::Job ValuationRequest::job() const {
   const Pricer::Job pricing = greeks.empty() ? Pricer::Job::price : Pricer::Job::greeks;
@@ -53,24 +18,12 @@ Pricer::Job ValuationRequest::job() const {
 std::vector<Greek> greeks_named(std::string_view list) {
   std::vector<Greek> chosen;
   for (const std::string& name : split(list, ", ")) {
-    const auto is_named = [&](const Greek& greek) { return greek.name == lower_case(name); };
-    const auto* found = std::ranges::find_if(greeks, is_named);
-    if (found == greeks.end()) {
-      throw InputError(
-          quote(name) +
-          " is not delta, gamma, vega, theta, rho, dividend_rho, vanna, volga or charm");
-    }
-    std::erase_if(chosen, is_named);
-    chosen.push_back(*found);
+    const Greek& greek = greeks.at(one_of(name, {"delta", "gamma", "vega", "theta", "rho",
+                                                 "dividend_rho", "vanna", "volga", "charm"}));
+    std::erase_if(chosen, [&](const Greek& earlier) { return earlier.name == greek.name; });
+    chosen.push_back(greek);
   }
   return chosen;
-}
-
-void ResultTable::append_numbers(std::string& line, std::size_t row) const {
-  for (const std::vector<double>& column : columns) {
-    append_number(line, column[row]);
-    line += ',';
-  }
 }
 
 Valuer::Valuer(Pricer& pricer, ValuationRequest request, bool has_type)
@@ -90,15 +43,17 @@ void Valuer::warm_up() {
   Valuer(pricer_, once, true).value(once.american ? american_options(1) : sample_options({0, 1}));
 }
 
+void Valuer::run(const std::function<DeviceTime()>& compute,
+                 const std::function<Verdict()>& verify) {
+  const std::scoped_lock lock(mutex_);
+  totals_.time += time_passes(request_.passes, compute);
+  if (request_.verify) totals_.verdict += totals_.stages.time(Stage::verifying, verify);
+}
+
 void Valuer::solve(const OptionTable& table, const std::vector<double>& quotes,
                    const ImpliedVols& results) {
-  const std::scoped_lock lock(mutex_);
-  totals_.time += time_passes(
-      request_.passes, [&] { return pricer_.implied_vol(table.options(), quotes, results); });
-  if (request_.verify) {
-    totals_.verdict += totals_.stages.time(
-        Stage::verifying, [&] { return verify_implied_vols(table.options(), quotes, results); });
-  }
+  run([&] { return pricer_.implied_vol(table.options(), quotes, results); },
+      [&] { return verify_implied_vols(table.options(), quotes, results); });
 }
 
 std::vector<double> Valuer::vols_of(const OptionTable& table, const std::vector<double>& quotes) {
@@ -110,25 +65,30 @@ std::vector<double> Valuer::vols_of(const OptionTable& table, const std::vector<
 
 ResultTable Valuer::value(const OptionTable& table) {
   ResultTable results;
-  results.columns.resize(names_.size());
-  for (std::vector<double>& column : results.columns) column.resize(table.size());
-  results.statuses.resize(table.size());
-  if (request_.solve_for_vol) solve(table, table.vol, {results.columns[0], results.statuses});
-  for (const PricingCall& call : pricing_calls(request_, has_type_, table, results)) {
-    {
-      const std::scoped_lock lock(mutex_);
-      totals_.time += time_passes(
-          request_.passes, [&] { return pricer_.price(call.options, call.vol, call.results); });
-      if (request_.verify) {
-        totals_.verdict += totals_.stages.time(Stage::verifying, [&] {
-          return verify_valuation(table.size(), call.options, call.vol, call.results);
-        });
-      }
-    }
-    if (!request_.desk_units) continue;
+  auto& [columns, statuses] = results;
+  columns.resize(names_.size());
+  for (std::vector<double>& column : columns) column.resize(table.size());
+  statuses.resize(table.size());
+  Options options = table.options();
+  auto next_greek = columns.begin() + (has_type_ ? 1 : 2);
+  const auto price_with_greeks = [&](const Column<double>& vol, Valuation wanted) {
+    for (const Greek& greek : request_.greeks) wanted.*greek.results = *next_greek++;
+    run([&] { return pricer_.price(options, vol, wanted); },
+        [&] { return verify_valuation(table.size(), options, vol, wanted); });
+    if (!request_.desk_units) return;
     for (const Greek& greek : request_.greeks) {
-      for (double& value : call.results.*greek.results) value /= greek.desk_divisor;
+      for (double& value : wanted.*greek.results) value /= greek.desk_divisor;
     }
+  };
+  if (request_.solve_for_vol) {
+    solve(table, table.vol, {columns[0], statuses});
+    if (!request_.greeks.empty()) price_with_greeks(columns[0], {});
+  } else if (has_type_) {
+    price_with_greeks(table.vol, {.price = columns[0], .status = statuses});
+  } else {
+    price_with_greeks(table.vol, {.call = columns[0], .put = columns[1], .status = statuses});
+    options.type = OptionType::put;
+    if (!request_.greeks.empty()) price_with_greeks(table.vol, {});
   }
   return results;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <clproof/pricing.hpp>
 #include "harness/measure/passes.hpp"
 #include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
 #include "options/pricing/option.hpp"
-#include "options/pricing/samples.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -36,9 +35,6 @@ std::vector<Greek> greeks_named(std::string_view list);
 struct ResultTable {
   std::vector<std::vector<double>> columns;
   std::vector<Status> statuses;
-
-  /// Appends a row's numbers to a CSV line, each followed by a comma.
-  void append_numbers(std::string& line, std::size_t row) const;
 };
 
 struct ValuationTotals {
@@ -65,6 +61,8 @@ class Valuer {
   const ValuationTotals& totals() const { return totals_; }
 
  private:
+  /// Times `compute`, and if it was asked to, adds the verdict of `verify`.
+  void run(const std::function<DeviceTime()>& compute, const std::function<Verdict()>& verify);
   void solve(const OptionTable& table, const std::vector<double>& quotes,
              const ImpliedVols& results);
 

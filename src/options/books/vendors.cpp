@@ -1,11 +1,6 @@
 #include "options/books/vendors.hpp"
 
 #include "core/base/text.hpp"
-#include "options/csv/numbers.hpp"
-
-#include <algorithm>
-#include <array>
-#include <string_view>
 
 namespace clproof::options {
 namespace {
@@ -84,14 +79,12 @@ constexpr std::chrono::seconds quarter_to_four = std::chrono::hours(15) + std::c
 constexpr auto vendors = std::to_array<Vendor>({
     {.name = "yfinance",
      .signature = "contractsymbol strike impliedvolatility inthemoney",
-     .columns = "vol=impliedvolatility",
-     .vol_unit = Unit::fraction},
+     .columns = "vol=impliedvolatility"},
     {.name = "CBOE",
      .signature = "expirationdate lastsale net iv openinterest",
      .columns = "vol=iv",
      .market = new_york,
      .date_order = DateOrder::month_first,
-     .vol_unit = Unit::fraction,
      .read_titles = read_cboe_titles},
     {.name = "older CBOE",
      .signature = "symbol lastsale net vol openint",
@@ -99,7 +92,6 @@ constexpr auto vendors = std::to_array<Vendor>({
      .ignored = "vol",
      .market = new_york,
      .date_order = DateOrder::month_first,
-     .vol_unit = Unit::fraction,
      .read_titles = read_old_cboe_titles},
     {.name = "CBOE DataShop",
      .signature = "bid1545 ask1545",
@@ -107,38 +99,32 @@ constexpr auto vendors = std::to_array<Vendor>({
                 "spot_bid=underlyingbid1545 spot_ask=underlyingask1545",
      .market = new_york,
      .quoted_at = quarter_to_four,
-     .date_order = DateOrder::month_first,
-     .vol_unit = Unit::fraction},
+     .date_order = DateOrder::month_first},
     {.name = "CBOE DataShop intervals",
      .signature = "underlyingsymbol quotedatetime root",
      .columns = "vol=impliedvolatility spot=activeunderlyingprice",
-     .market = new_york,
-     .vol_unit = Unit::fraction},
+     .market = new_york},
     {.name = "OptionMetrics",
      .signature = "exdate cpflag",
      .columns = "strike=strikeprice expiry=exdate vol=implvolatility underlying=ticker|secid",
      .market = new_york,
-     .vol_unit = Unit::fraction,
      .strike_scale = 0.001},
     {.name = "OptionsDX",
      .signature = "quotedate underlyinglast expiredate",
      .columns = "date=quotereadtime|quotedate expiry=expiredate vol=iv",
-     .market = new_york,
-     .vol_unit = Unit::fraction},
+     .market = new_york},
     {.name = "ORATS",
      .signature = "expirdate stkpx|stockprice tradedate",
      .columns = "symbol=opra spot=stkpx|stockprice expiry=expirdate date=tradedate rate=irate "
                 "dividend=divrate bid=bidpx|bidprice ask=askpx|askprice vol=midiv",
      .market = new_york,
      .quoted_at = quarter_to_four + std::chrono::minutes(1),
-     .date_order = DateOrder::month_first,
-     .vol_unit = Unit::fraction},
+     .date_order = DateOrder::month_first},
     {.name = "iVolatility",
      .signature = "stockpriceclose optionexpiration",
      .columns = "vol=iv",
      .market = new_york,
-     .date_order = DateOrder::month_first,
-     .vol_unit = Unit::fraction},
+     .date_order = DateOrder::month_first},
     // Tardis and OptionsDX resell it in the same layout.
     {.name = "Deribit",
      .signature = "underlyingprice markiv|underlyingindex|estimateddeliveryprice",
@@ -154,7 +140,8 @@ constexpr auto vendors = std::to_array<Vendor>({
      .columns = "vol=iv last=last|latest",
      .ignored = "impvol",
      .market = new_york,
-     .date_order = DateOrder::month_first},
+     .date_order = DateOrder::month_first,
+     .vol_unit = std::nullopt},
     // Its premium is the price of a whole contract.
     {.name = "Barchart futures",
      .signature = "strike type openint last premium",

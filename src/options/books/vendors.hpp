@@ -1,7 +1,5 @@
 #pragma once
 
-#include "options/books/fields.hpp"
-#include "options/books/markets.hpp"
 #include "options/books/settings.hpp"
 #include "options/csv/csv.hpp"
 
@@ -42,7 +40,7 @@ struct Vendor {
   /// The order to assume if no cell shows it.
   std::optional<DateOrder> date_order;
   /// This and the scale hold for the columns that `columns` names.
-  std::optional<Unit> vol_unit;
+  std::optional<Unit> vol_unit = Unit::fraction;
   /// Used only if it brings the strikes nearer the spot, as users often divide them themselves.
   double strike_scale = 1;
   /// Used only if most premiums are under one coin.

@@ -4,13 +4,6 @@
 #include "options/books/median.hpp"
 #include "options/pricing/reference.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <string>
-
 namespace clproof::options {
 namespace {
 
@@ -27,13 +20,9 @@ double vol_half_spread(const Quote& quote) {
   return quote.half_spread / static_cast<double>(european_valuation(quote.option, quote.vol).vega);
 }
 
-double exercise_value(const Option& option) {
-  return (option.type == OptionType::call ? 1 : -1) * (option.spot - option.strike);
-}
-
 bool is_underpriced(const Quote& quote) {
   return quote.price + quote.half_spread <
-         exercise_value(quote.option) - 1e-6 * quote.option.strike;
+         quote.option.exercise_value() - 1e-6 * quote.option.strike;
 }
 
 // Whether early exercise accounts for most of the gap, in most of a sample of the pairs.
@@ -48,8 +37,9 @@ bool look_american(const std::vector<Pair>& pairs) {
     const Pair& pair = pairs[index];
     const double vol = std::min(pair.call.vol, pair.put.vol);
     const auto added_vol = [&](Option option) -> long double {
-      const bool already = std::exchange(option.style, ExerciseStyle::american) == option.style;
-      if (already || diagnose(option, vol) != Status::ok) return 0;
+      if (option.style == ExerciseStyle::american) return 0;
+      option.style = ExerciseStyle::american;
+      if (diagnose(option, vol) != Status::ok) return 0;
       const ReferenceValuation european = european_valuation(option, vol);
       return (reference_valuation(option, vol, Derivatives::none).price.value -
               european.price.value) /
@@ -130,9 +120,9 @@ std::optional<std::string> rate_against_boxes(const Chain& chain) {
 }
 
 // An implied forward cannot mend this, as exercise pays by the spot.
-std::optional<std::string> spot_against_asks(const VolChecks::Sample& sample) {
-  if (10 * sample.underpriced <= sample.exercisable) return std::nullopt;
-  return fmt::format(
+void check_spot_against_asks(const VolChecks::Sample& sample, Notices& notices) {
+  if (10 * sample.underpriced <= sample.exercisable) return;
+  notices.warn(
       "{} of {} American options in the money are offered for less than exercise would pay. The "
       "spot is probably from another moment than the quotes (--spot, --column spot=HEADER), or "
       "the options are European (--style)",
@@ -152,7 +142,7 @@ const char* cause_of_ratio(double ratio, bool forwards_are_implied) {
          "--imply-forward) and the unit of the quotes (--premium, --scale)";
 }
 
-std::optional<std::string> vols_against_stated(const Chain& chain, bool forwards_are_implied) {
+void check_stated_vols(const Chain& chain, bool forwards_are_implied, Notices& notices) {
   std::size_t count = 0;
   std::vector<double> ratios;
   for (const auto& [expiry, quotes] : chain) {
@@ -164,9 +154,9 @@ std::optional<std::string> vols_against_stated(const Chain& chain, bool forwards
       if (gap > 0 && gap > vol_half_spread(quote)) ratios.push_back(quote.vol / quote.stated_vol);
     }
   }
-  if (2 * ratios.size() <= count) return std::nullopt;
+  if (2 * ratios.size() <= count) return;
   const double ratio = median(ratios);
-  return fmt::format(
+  notices.warn(
       "{} of {} vols near the money differ from the book's own, and are a median {:.3g} times "
       "them. {}",
       ratios.size(), count, ratio, cause_of_ratio(ratio, forwards_are_implied));
@@ -180,7 +170,7 @@ VolChecks::Sample VolChecks::sample(const Rows& rows, std::span<const double> vo
     if (!is_traded(rows, row)) continue;
     Quote quote = quote_at(rows, row);
     if (quote.option.style == ExerciseStyle::american && quote.half_spread > 0 &&
-        exercise_value(quote.option) > 0) {
+        quote.option.exercise_value() > 0) {
       ++part.exercisable;
       part.underpriced += is_underpriced(quote) ? 1 : 0;
     }
@@ -206,14 +196,13 @@ void VolChecks::add(const Sample& sample, std::size_t rows) {
 
 void VolChecks::report(bool forwards_are_implied, Notices& notices) const {
   const Chain& chain = all_.near_the_money;
+  check_spot_against_asks(all_, notices);
   // One cause can show in both. Once the forward is implied, the rate tells more about it.
   std::optional<std::string> parity = calls_against_puts(chain, forwards_are_implied);
   const std::optional<std::string> rate = rate_against_boxes(chain);
   if (rate && (forwards_are_implied || !parity)) parity = rate;
-  for (const auto& warning :
-       {spot_against_asks(all_), parity, vols_against_stated(chain, forwards_are_implied)}) {
-    if (warning) notices.warnings.push_back(*warning);
-  }
+  if (parity) notices.warnings.push_back(*parity);
+  check_stated_vols(chain, forwards_are_implied, notices);
 }
 
 }  // namespace clproof::options

@@ -40,14 +40,12 @@ bool GzipInput::read_ahead() {
 }
 
 std::size_t GzipInput::read(std::span<char> bytes) {
-  if (is_gzip_) return unpack(bytes);
-  const std::size_t kept =
-      ahead_.copy(bytes.data(), bytes.size(), ahead_.size() - stream_.avail_in);
-  stream_.avail_in -= static_cast<uInt>(kept);
-  return kept + InputFile::read(bytes.subspan(kept));
-}
-
-std::size_t GzipInput::unpack(std::span<char> bytes) {
+  if (!is_gzip_) {
+    const std::size_t kept =
+        ahead_.copy(bytes.data(), bytes.size(), ahead_.size() - stream_.avail_in);
+    stream_.avail_in -= static_cast<uInt>(kept);
+    return kept + InputFile::read(bytes.subspan(kept));
+  }
   const auto damaged = [&] {
     return InputError(name() + " is gzip, but damaged or cut short; get it again");
   };

@@ -29,7 +29,6 @@ class GzipInput : public InputFile {
  private:
   /// Returns false at the end of the file.
   bool read_ahead();
-  std::size_t unpack(std::span<char> bytes);
 
   std::string ahead_;
   /// Its input is what is left of `ahead_`, even for a plain file.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 #include <string>
 
@@ -18,15 +17,15 @@ constexpr auto currencies = std::to_array<std::string_view>({"$", "€", "£", "
 constexpr auto apostrophes = std::to_array<std::string_view>({"'", "\u2019"});
 
 bool take_front(std::string_view& text, Signs signs) {
-  const auto sign = std::find_if(signs.begin(), signs.end(),
-                                 [&](std::string_view s) { return text.starts_with(s); });
+  const auto sign =
+      std::ranges::find_if(signs, [&](std::string_view s) { return text.starts_with(s); });
   if (sign != signs.end()) text.remove_prefix(sign->size());
   return sign != signs.end();
 }
 
 bool take_back(std::string_view& text, Signs signs) {
-  const auto sign = std::find_if(signs.begin(), signs.end(),
-                                 [&](std::string_view s) { return text.ends_with(s); });
+  const auto sign =
+      std::ranges::find_if(signs, [&](std::string_view s) { return text.ends_with(s); });
   if (sign != signs.end()) text.remove_suffix(sign->size());
   return sign != signs.end();
 }
@@ -61,7 +60,14 @@ bool take_whole_part(std::string_view& text, DecimalMark mark, std::string& plai
   return last_group == 3;
 }
 
-std::optional<double> parse_decorated(std::string_view text, DecimalMark mark, bool percent) {
+}  // namespace
+
+std::optional<double> parse_formatted_number(std::string_view text, DecimalMark mark,
+                                             bool percent) {
+  if (mark == DecimalMark::point && !percent) {
+    const auto undecorated = parse_number<double>(text);
+    if (undecorated && std::isfinite(*undecorated)) return undecorated;
+  }
   trim_spaces(text);
   bool negative = text.size() > 2 && text.front() == '(' && text.back() == ')';
   if (negative) text = text.substr(1, text.size() - 2);
@@ -91,29 +97,18 @@ std::optional<double> parse_decorated(std::string_view text, DecimalMark mark, b
   return parse_number<double>(plain + 'e' + std::to_string(*exponent - (percent ? 2 : 0)));
 }
 
-}  // namespace
-
-std::optional<double> parse_formatted_number(std::string_view text, DecimalMark mark,
-                                             bool percent) {
-  if (mark == DecimalMark::point && !percent) {
-    double plain = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), plain);
-    if (error == std::errc{} && end == text.end() && std::isfinite(plain)) return plain;
-  }
-  return parse_decorated(text, mark, percent);
-}
-
 bool looks_like_number(std::string_view text) {
   return parse_formatted_number(text, DecimalMark::point) ||
          parse_formatted_number(text, DecimalMark::comma);
 }
 
 bool has_currency_sign(std::string_view text) {
-  return std::any_of(currencies.begin(), currencies.end(),
-                     [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
+  return std::ranges::any_of(
+      currencies, [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
 }
 
 bool is_missing(std::string_view text) {
+  if (!text.empty() && text[0] >= '0' && text[0] <= '9') return false;  // The usual case.
   constexpr auto words =
       std::to_array<std::string_view>({"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "na",
                                        "nan", "null", "none", "<empty>", "<na>", "nat"});

@@ -3,7 +3,6 @@
 #include "options/pricing/bounds.hpp"
 #include "options/pricing/front_fixing.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -14,13 +13,11 @@ namespace {
 constexpr long double no_bound = std::numeric_limits<long double>::infinity();
 constexpr std::size_t max_steps = 1024;
 
-double sign_of(const Option& option) { return option.type == OptionType::call ? 1 : -1; }
-
 // The value with no spread, at the best time to exercise. It has at most one turning point.
 long double certain_value(const Option& option) {
   const auto at = [&](long double time) {
-    return sign_of(option) * (option.spot * std::exp(-option.dividend * time) -
-                              option.strike * std::exp(-option.rate * time));
+    return option.sign() * (option.spot * std::exp(-option.dividend * time) -
+                            option.strike * std::exp(-option.rate * time));
   };
   long double low = 0;
   long double high = option.time;
@@ -42,7 +39,7 @@ struct CashPremium {
 // Every call is also a put, and the other way round. `sign` says which to solve it as.
 CashPremium premium_at(const Option& option, double vol, double sign, std::size_t steps) {
   const CarryOfPut put = carry_of_put(option);
-  const double side = sign * sign_of(option);  // -1 if spot and strike are exchanged.
+  const double side = sign * option.sign();  // -1 if spot and strike are exchanged.
   const Premium premium = front_fixing_premium(
       {sign, vol * std::sqrt(option.time), sign > 0 ? put.dividend : put.rate,
        sign > 0 ? put.rate : put.dividend, side * std::log(option.spot / option.strike)},
@@ -130,7 +127,7 @@ std::array<double, greeks.size()> premium_greeks(const Option& option, double vo
 void add_greeks(const Option& option, double vol, const Converged& converged,
                 Derivatives derivatives, ReferenceValuation& result) {
   const bool exercised = converged.premium.gap <= 0;
-  std::array<double, greeks.size()> added{sign_of(option)};
+  std::array<double, greeks.size()> added{option.sign()};
   if (!exercised) added = premium_greeks(option, vol, converged, derivatives);
   result.vega = exercised ? 0 : result.vega + added[2];
   if (derivatives == Derivatives::vega) return;
@@ -171,14 +168,14 @@ void add_greeks(const Option& option, double vol, const Converged& converged,
 
 }  // namespace
 
-ReferenceValuation american_valuation(const Option& option, double vol, Derivatives derivatives) {
+ReferenceValuation reference_valuation(const Option& option, double vol, Derivatives derivatives) {
   ReferenceValuation result = european_valuation(option, vol);
-  const double exercise_value = sign_of(option) * (option.spot - option.strike);
+  if (option.style != ExerciseStyle::american) return result;
   const long double rounding =
       std::max<long double>(european_valuation(option, 0).price.bound,
                             bounds::absolute * std::max(option.spot, option.strike));
   result.min_price =
-      std::max<long double>({0, exercise_value, result.price.value - result.price.bound});
+      std::max<long double>({0, option.exercise_value(), result.price.value - result.price.bound});
   const double spread = vol * std::sqrt(option.time);
   if (spread < bounds::smallest_american_spread) {
     // Time value adds under half the spread.
@@ -199,9 +196,9 @@ ReferenceValuation american_valuation(const Option& option, double vol, Derivati
     result.derivatives.fill({0, no_bound});
     return result;
   }
-  result.price = {
-      converged.premium.gap <= 0 ? exercise_value : result.price.value + converged.premium.value,
-      bounds::american * option.strike + rounding};
+  result.price = {converged.premium.gap <= 0 ? option.exercise_value()
+                                             : result.price.value + converged.premium.value,
+                  bounds::american * option.strike + rounding};
   if (derivatives != Derivatives::none) add_greeks(option, vol, converged, derivatives, result);
   return result;
 }

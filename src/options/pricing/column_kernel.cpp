@@ -4,7 +4,6 @@
 #include "core/base/integers.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/scratch.hpp"
-#include "options/pricing/jobs.hpp"
 #include "options/pricing/option.hpp"
 
 #include <fmt/core.h>
@@ -15,58 +14,41 @@
 namespace clproof::options {
 namespace {
 
-// Gathers a call's arrays, and checks that they are equally long.
-class ColumnsBuilder {
- public:
-  ColumnsBuilder(const Options& options, const Column<double>& vol_or_quote,
-                 std::span<Status> status)
-      : american_(!all_european(options.style)) {
-    columns_.on_forward = options.on_forward;
-    input(options.type);
-    for (const auto* column : {&options.spot, &options.strike, &options.time, &options.rate,
-                               &options.dividend, &vol_or_quote}) {
-      input(*column);
-    }
-    input(options.style);
-    if (!american_) columns_.inputs.pop_back();
-    output(status);
-  }
-
-  template <class T>
-  void output(std::span<T> values) {
-    if (!values.empty()) require_rows(values.size());
-    wanted_ |= !values.empty();
-    columns_.outputs.push_back(std::as_writable_bytes(values));
-  }
-
-  Columns columns(Job job) {
-    columns_.job = american_ ? american_job(job) : job;
-    if (columns_.rows > 0 && !wanted_) throw InputError("there is no array to put results in");
-    return columns_;
-  }
-
- private:
-  template <class T>
-  void input(const Column<T>& column) {
-    if (!column.is_scalar()) require_rows(column.values().size());
-    columns_.inputs.push_back(
-        {std::as_bytes(column.values()), column.is_scalar() ? static_cast<double>(column[0]) : 0});
-  }
-
-  void require_rows(std::size_t rows) {
-    if (sized_ && rows != columns_.rows) {
+// `job` is the one for European options. `results` are in the kernel's order.
+Columns gather_columns(Job job, const Options& options, const Column<double>& vol_or_quote,
+                       std::span<Status> status, std::span<const std::span<double>> results) {
+  const bool american = !all_european(options.style);
+  Columns columns{.job = american ? american_job(job) : job, .on_forward = options.on_forward};
+  bool sized = false;
+  const auto require_rows = [&](std::size_t rows) {
+    if (std::exchange(sized, true) && rows != columns.rows) {
       throw InputError(
-          fmt::format("arrays must be equally long, but have {} and {} rows", columns_.rows, rows));
+          fmt::format("arrays must be equally long, but have {} and {} rows", columns.rows, rows));
     }
-    columns_.rows = rows;
-    sized_ = true;
+    columns.rows = rows;
+  };
+  const auto add_input = [&](const auto& column) {
+    if (!column.is_scalar()) require_rows(column.values().size());
+    columns.inputs.push_back(
+        {std::as_bytes(column.values()), column.is_scalar() ? static_cast<double>(column[0]) : 0});
+  };
+  const auto add_output = [&](auto values) {
+    if (!values.empty()) require_rows(values.size());
+    columns.outputs.push_back(std::as_writable_bytes(values));
+  };
+  add_input(options.type);
+  for (const auto* column : {&options.spot, &options.strike, &options.time, &options.rate,
+                             &options.dividend, &vol_or_quote}) {
+    add_input(*column);
   }
-
-  Columns columns_;
-  bool american_;
-  bool sized_ = false;
-  bool wanted_ = false;
-};
+  add_input(options.style);
+  if (!american) columns.inputs.pop_back();
+  add_output(status);
+  for (const std::span<double> values : results) add_output(values);
+  if (columns.rows > 0 && std::ranges::all_of(columns.outputs, std::ranges::empty))
+    throw InputError("there is no array to put results in");
+  return columns;
+}
 
 using Bytes = Buffer<std::byte>;
 
@@ -76,49 +58,28 @@ std::span<Byte> rows_of(std::span<Byte> column, std::size_t rows, Chunk chunk) {
   return column.subspan(chunk.first * stride, chunk.count * stride);
 }
 
-// Picks the columns that kernels use in place. OpenCL leaves the result undefined if buffers that
-// wrap host memory overlap, as they would when one array is given as two columns.
-class InPlaceColumns {
- public:
-  explicit InPlaceColumns(bool allowed) : allowed_(allowed) {}
-
-  bool take(std::span<const std::byte> column) {
-    const auto overlaps = [&](std::span<const std::byte> other) {
-      return std::less()(column.data(), other.data() + other.size()) &&
-             std::less()(other.data(), column.data() + column.size());
-    };
-    if (column.empty()) return true;
-    if (!allowed_ || std::any_of(taken_.begin(), taken_.end(), overlaps)) return false;
-    taken_.push_back(column);
-    return true;
-  }
-
- private:
-  bool allowed_;
-  std::vector<std::span<const std::byte>> taken_;
-};
+bool overlap(std::span<const std::byte> one, std::span<const std::byte> other) {
+  return std::less()(one.data(), other.data() + other.size()) &&
+         std::less()(other.data(), one.data() + one.size());
+}
 
 }  // namespace
 
 Columns columns_of(const Options& options, const Column<double>& vol, const Valuation& results) {
-  ColumnsBuilder builder(options, vol, results.status);
-  for (const std::span<double> prices : {results.price, results.call, results.put}) {
-    builder.output(prices);
-  }
-  const auto wanted = [&](const Greek& greek) { return !(results.*greek.results).empty(); };
-  if (std::none_of(greeks.begin(), greeks.end(), wanted)) return builder.columns(Job::price);
-  for (const Greek& greek : greeks) builder.output(results.*greek.results);
-  return builder.columns(Job::greeks);
+  std::vector outputs{results.price, results.call, results.put};
+  for (const Greek& greek : greeks) outputs.push_back(results.*greek.results);
+  const bool with_greeks = !std::all_of(outputs.begin() + 3, outputs.end(), std::ranges::empty);
+  if (!with_greeks) outputs.resize(3);
+  return gather_columns(with_greeks ? Job::greeks : Job::price, options, vol, results.status,
+                        outputs);
 }
 
 Columns columns_of(const Options& options, const Column<double>& quote,
                    const ImpliedVols& results) {
-  ColumnsBuilder builder(options, quote, results.status);
-  builder.output(results.vol);
-  return builder.columns(Job::implied_vol);
+  return gather_columns(Job::implied_vol, options, quote, results.status, {&results.vol, 1});
 }
 
-ColumnKernel::ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
+ColumnKernel::ColumnKernel(const Program& program, Job job, const PricingTuning& tuning,
                            std::shared_ptr<std::mutex> upload_mutex)
     : queue_(program.context()),
       transfer_(queue_),
@@ -138,20 +99,29 @@ void ColumnKernel::bind(const Columns& columns, Chunk chunk, const PinnedTest& i
   unbind();
   kernel_.set_arguments(static_cast<cl_uint>(chunk.count), cl_int{columns.on_forward ? 1 : 0});
   constexpr unsigned first_input = 2;
+  // OpenCL leaves the result undefined if buffers that wrap host memory overlap, as they would when
+  // one array is given as two columns.
+  std::vector<std::span<const std::byte>> wrapped;
+  const auto take_in_place = [&](std::span<const std::byte> column) {
+    if (column.empty()) return true;
+    if (!tuning_.in_place || std::ranges::any_of(wrapped, std::bind_front(overlap, column)))
+      return false;
+    wrapped.push_back(column);
+    return true;
+  };
   // Outputs first, so that an input that is also an output is copied before it is overwritten.
-  InPlaceColumns in_place(tuning_.in_place);
   auto argument = static_cast<unsigned>(first_input + 2 * columns.inputs.size());
   for (const auto& output : columns.outputs) {
     const auto bytes = rows_of(output, columns.rows, chunk);
     outputs_.push_back(
-        {in_place.take(output) ? Bytes::writing(context, bytes) : scratch(argument, bytes.size()),
+        {take_in_place(output) ? Bytes::writing(context, bytes) : scratch(argument, bytes.size()),
          bytes, is_pinned(bytes.data())});
     kernel_.set_argument(argument++, outputs_.back().memory);
   }
   argument = first_input;
   for (const Columns::Input& input : columns.inputs) {
     const auto bytes = rows_of(input.bytes, columns.rows, chunk);
-    if (in_place.take(input.bytes)) {
+    if (take_in_place(input.bytes)) {
       inputs_.push_back({Bytes::reading(context, bytes)});
     } else {
       inputs_.push_back({scratch(argument, bytes.size()),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clproof/pricing.hpp>
 #include <clproof/queue.hpp>
 #include <clproof/scheduler.hpp>
 #include <clproof/timing.hpp>
@@ -23,7 +22,7 @@ struct Columns {
     double scalar = 0;
   };
 
-  Pricer::Job job = Pricer::Job::price;
+  Job job = Job::price;
   std::size_t rows = 0;
   bool on_forward = false;
   std::vector<Input> inputs;
@@ -38,15 +37,16 @@ Columns columns_of(const Options& options, const Column<double>& quote, const Im
 class ColumnKernel {
  public:
   using PinnedTest = std::function<bool(const std::byte*)>;
+  static bool never_pinned(const std::byte* /*address*/) { return false; }
 
   /// Queues of one device share `upload_mutex`: one uploads while another computes and downloads.
-  ColumnKernel(const Program& program, Pricer::Job job, const PricingTuning& tuning,
+  ColumnKernel(const Program& program, Job job, const PricingTuning& tuning,
                std::shared_ptr<std::mutex> upload_mutex = std::make_shared<std::mutex>());
 
-  DeviceTime run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
+  DeviceTime run(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned = never_pinned);
 
   // The steps of `run`, for timing the kernel alone. Those that take time give it in seconds.
-  void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned);
+  void bind(const Columns& columns, Chunk chunk, const PinnedTest& is_pinned = never_pinned);
   double upload() { return transfer_.write(inputs_); }
   Event launch();
   double download() { return transfer_.read(outputs_); }

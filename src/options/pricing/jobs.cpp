@@ -27,8 +27,6 @@ std::vector<Knob<PricingTuning>> pricing_knobs(Job job) {
           {"group_size", &PricingTuning::group_size, {32, 64, 128, 256, 512}}};
 }
 
-std::string workload_name(Job job) { return std::string(kind_of(job).name); }
-
 PricingTuning pricing_tuning(const DeviceInfo& device, Job job,
                              const std::filesystem::path& directory) {
   // On a GPU, two options share the instructions that load each constant. More spill registers.

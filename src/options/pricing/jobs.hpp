@@ -37,6 +37,8 @@ inline constexpr std::array<JobKind, 6> pricing_jobs{{
 
 constexpr const JobKind& kind_of(Job job) { return pricing_jobs.at(static_cast<std::size_t>(job)); }
 
+inline std::string workload_name(Job job) { return std::string(kind_of(job).name); }
+
 /// The job that does the same as a European one, for books of any style.
 constexpr Job american_job(Job european) {
   return pricing_jobs.at(static_cast<std::size_t>(european) + pricing_jobs.size() / 2).job;
@@ -49,16 +51,13 @@ struct PricingTuning {
   bool in_place = false;
 };
 
-std::vector<Knob<PricingTuning>> pricing_knobs(Pricer::Job job);
-
-/// The name of a job's benchmark and tuning, such as "pricing/greeks".
-std::string workload_name(Pricer::Job job);
+std::vector<Knob<PricingTuning>> pricing_knobs(Job job);
 
 /// The device's default, or what is stored in `directory`.
-PricingTuning pricing_tuning(const DeviceInfo& device, Pricer::Job job,
+PricingTuning pricing_tuning(const DeviceInfo& device, Job job,
                              const std::filesystem::path& directory = {});
 
-std::string pricing_source(Pricer::Job job, const PricingTuning& tuning);
+std::string pricing_source(Job job, const PricingTuning& tuning);
 
 /// OpenCL C tables for boundary.cl: the times at which an exercise boundary is solved, and the
 /// points of the integrals over it, each with the weights that interpolate the boundary there.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace clproof::options {
 
@@ -20,7 +21,36 @@ struct Option {
   double dividend = 0;
   bool on_forward = false;
   ExerciseStyle style = ExerciseStyle::european;
+
+  /// 1 for a call, and -1 for a put.
+  double sign() const { return type == OptionType::call ? 1 : -1; }
+  double exercise_value() const { return sign() * (spot - strike); }
 };
+
+/// Options that own their columns. An empty `type`, `dividend` or `style` is the default.
+struct OptionTable {
+  std::vector<OptionType> type;
+  std::vector<double> spot;
+  std::vector<double> strike;
+  std::vector<double> time;
+  std::vector<double> rate;
+  std::vector<double> dividend;
+  /// The vols, or the quotes when solving for vols.
+  std::vector<double> vol;
+  bool on_forward = false;
+  std::vector<ExerciseStyle> style;
+
+  std::size_t size() const { return spot.size(); }
+  Options options() const;
+  /// The table must have every column. A forward becomes a spot whose dividend is the rate.
+  void append(const Option& option, double vol_or_quote);
+  /// Applies `with_forward` to a row. The table must have dividends.
+  void set_forward(std::size_t row, double forward);
+};
+
+/// The option with its dividend or its spot moved, so that it has this forward. Its time must be
+/// above 0. A spot of NaN means that there is none.
+Option with_forward(Option option, double forward);
 
 inline Option option_at(const Options& options, std::size_t row) {
   return {options.type[row],   options.spot[row],

@@ -1,13 +1,12 @@
-#include <clproof/pricing.hpp>
-
 #include <clproof/error.hpp>
+#include <clproof/pricing.hpp>
 #include "core/base/integers.hpp"
 #include "core/runtime/features.hpp"
 #include "core/runtime/pinned.hpp"
 #include "harness/measure/workload.hpp"
 #include "options/pricing/column_kernel.hpp"
-#include "options/pricing/option.hpp"
-#include "options/pricing/self_test.hpp"
+#include "options/pricing/reference.hpp"
+#include "options/pricing/samples.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -19,13 +18,36 @@ using namespace options;
 
 namespace {
 
+// Runs a program on a small, hard book, and holds every result to its bound.
+Verdict test_pricing(const Program& program, Job job, const PricingTuning& tuning) {
+  // Not a multiple of any vector width. American references are slow.
+  const std::size_t rows = kind_of(job).american() ? 23 : 251;
+  const OptionTable table = test_options(job, rows);
+  ColumnKernel kernel(program, job, tuning);
+  constexpr double unwritten = -1;
+  std::vector<std::vector<double>> outputs(3 + greeks.size(), std::vector(rows, unwritten));
+  std::vector statuses(rows, Status::bad_type);
+  if (kind_of(job).solves()) {
+    const std::vector<double> quotes = fair_quotes(table);
+    const ImpliedVols results{outputs[0], statuses};
+    kernel.run(columns_of(table.options(), quotes, results), {0, rows});
+    return verify_implied_vols(table.options(), quotes, results);
+  }
+  Valuation results{.price = outputs[0], .call = outputs[1], .put = outputs[2], .status = statuses};
+  for (std::size_t index = 0; kind_of(job).with_greeks() && index < greeks.size(); ++index) {
+    results.*greeks[index].results = outputs[3 + index];
+  }
+  kernel.run(columns_of(table.options(), table.vol, results), {0, rows});
+  return verify_valuation(rows, table.options(), table.vol, results);
+}
+
 PricingTuning without_vectors(PricingTuning tuning) {
   tuning.width = 1;
   return tuning;
 }
 
 // Enough for a fast GPU's launch to outlast its overhead, and within a small one's memory.
-std::uint64_t largest_chunk(const DeviceInfo& device, Pricer::Job job) {
+std::uint64_t largest_chunk(const DeviceInfo& device, Job job) {
   constexpr std::uint64_t max_bytes_per_row = 20 * sizeof(double);
   // An American launch must also end soon enough for a job to be stopped.
   const std::uint64_t rows =
@@ -52,39 +74,36 @@ struct Pricer::State {
       : pool({workload_name, pricing_tuning, without_vectors, pricing_source, test_pricing},
              devices, std::move(build)) {}
 
-  DeviceTime run(const Columns& columns, const Control& control);
-  bool is_pinned(const std::byte* address) const;
+  bool is_pinned(const std::byte* address) const {
+    return std::ranges::any_of(pinned_arrays, [&](const auto& array) {
+      const std::shared_ptr<const std::byte> start = array.first.lock();
+      return start && !std::less()(address, start.get()) &&
+             std::less()(address, start.get() + array.second);
+    });
+  }
+
+  DeviceTime run(const Columns& columns, const Control& control) {
+    const std::scoped_lock lock(mutex);
+    const auto worker_for = [&](ColumnKernel& kernel, const DeviceShare& share) {
+      const auto pinned = [this, first = share.index == 0](const std::byte* at) {
+        return first && is_pinned(at);
+      };
+      const auto compute = [&, pinned, &total = share.time](Chunk chunk,
+                                                            const std::stop_token& /*stop*/) {
+        return [&total, time = kernel.run(columns, chunk, pinned)] { total += time; };
+      };
+      const std::uint64_t largest = largest_chunk(share.info, columns.job);
+      // The last chunk's download overlaps no upload, so it should be small.
+      const std::uint64_t parts = share.other_model ? 128 : share.overlaps_transfers ? 16 : 1;
+      return Worker{divide_up(largest, parts), largest, compute};
+    };
+    return pool.run(columns.job, columns.rows, control, worker_for);
+  }
 
   std::mutex mutex;
   DevicePool<Job, PricingTuning, ColumnKernel> pool;
   std::vector<std::pair<std::weak_ptr<std::byte>, std::size_t>> pinned_arrays;
 };
-
-bool Pricer::State::is_pinned(const std::byte* address) const {
-  return std::any_of(pinned_arrays.begin(), pinned_arrays.end(), [&](const auto& array) {
-    const std::shared_ptr<const std::byte> start = array.first.lock();
-    return start && !std::less()(address, start.get()) &&
-           std::less()(address, start.get() + array.second);
-  });
-}
-
-DeviceTime Pricer::State::run(const Columns& columns, const Control& control) {
-  const std::scoped_lock lock(mutex);
-  const auto worker_for = [&](ColumnKernel& kernel, const DeviceShare& share) {
-    const auto pinned = [this, first = share.index == 0](const std::byte* at) {
-      return first && is_pinned(at);
-    };
-    const auto compute = [&, pinned, &total = share.time](Chunk chunk,
-                                                          const std::stop_token& /*stop*/) {
-      return [&total, time = kernel.run(columns, chunk, pinned)] { total += time; };
-    };
-    const std::uint64_t largest = largest_chunk(share.info, columns.job);
-    // The last chunk's download overlaps no upload, so it should be small.
-    const std::uint64_t parts = share.other_model ? 128 : share.overlaps_transfers ? 16 : 1;
-    return Worker{divide_up(largest, parts), largest, compute};
-  };
-  return pool.run(columns.job, columns.rows, control, worker_for);
-}
 
 Pricer::Pricer(const std::vector<Device>& devices, BuildOptions options) {
   if (devices.empty()) throw InputError("pricing needs at least one device");

@@ -2,7 +2,6 @@
 
 #include "options/pricing/bounds.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 #include <limits>
@@ -33,7 +32,7 @@ BoundedValue sum_of(std::initializer_list<Real> terms) {
 }  // namespace
 
 ReferenceValuation european_valuation(const Option& option, Real vol) {
-  const Real sign = option.type == OptionType::call ? 1 : -1;
+  const Real sign = option.sign();
   const Real spot = option.spot;
   const Real time = option.time;
   const Real rate = option.rate;
@@ -91,12 +90,6 @@ ReferenceValuation european_valuation(const Option& option, Real vol) {
         std::min(result.price.bound, bounds::relative * price) + bounds::price_floor;
   }
   return result;
-}
-
-ReferenceValuation reference_valuation(const Option& option, Real vol, Derivatives derivatives) {
-  return option.style == ExerciseStyle::american
-             ? american_valuation(option, static_cast<double>(vol), derivatives)
-             : european_valuation(option, vol);
 }
 
 }  // namespace clproof::options

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clproof/pricing.hpp>
 #include "harness/measure/verdict.hpp"
 #include "options/pricing/option.hpp"
 
@@ -34,13 +33,10 @@ enum class Derivatives { none, vega, all };
 /// The option must be valid. Its style is ignored.
 ReferenceValuation european_valuation(const Option& option, long double vol);
 
-/// The reference for the option's style.
-ReferenceValuation reference_valuation(const Option& option, long double vol,
+/// The reference for the option's style. `diagnose` must accept the option and vol. An American one
+/// takes about a millisecond, by finite differences, which share nothing with the kernels' method.
+ReferenceValuation reference_valuation(const Option& option, double vol,
                                        Derivatives derivatives = Derivatives::all);
-
-/// Uses finite differences, which share nothing with the kernels' integral equation. A price takes
-/// about a millisecond. `diagnose` must accept the option and vol.
-ReferenceValuation american_valuation(const Option& option, double vol, Derivatives derivatives);
 
 /// The vol that gives a quote, from a guess near it. The bound is NaN if no vol may be given, and
 /// infinite if the reference cannot tell.

@@ -4,7 +4,6 @@
 #include "options/pricing/jobs.hpp"
 #include "options/pricing/reference.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::options {
@@ -34,26 +33,6 @@ class RandomColumns {
 };
 
 }  // namespace
-
-Options OptionTable::options() const {
-  Options view{
-      .spot = spot, .strike = strike, .time = time, .rate = rate, .on_forward = on_forward};
-  if (!type.empty()) view.type = type;
-  if (!dividend.empty()) view.dividend = dividend;
-  if (!style.empty()) view.style = style;
-  return view;
-}
-
-void OptionTable::append(const Option& option, double vol_or_quote) {
-  type.push_back(option.type);
-  spot.push_back(option.spot);
-  strike.push_back(option.strike);
-  time.push_back(option.time);
-  rate.push_back(option.rate);
-  dividend.push_back(option.dividend);
-  vol.push_back(vol_or_quote);
-  style.push_back(option.style);
-}
 
 OptionTable sample_options(Chunk rows, std::uint64_t seed) {
   RandomColumns draws(rows, seed);

@@ -1,31 +1,11 @@
 #pragma once
 
-#include <clproof/pricing.hpp>
 #include "options/pricing/option.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace clproof::options {
-
-/// Options that own their columns. An empty `type`, `dividend` or `style` is the default.
-struct OptionTable {
-  std::vector<OptionType> type;
-  std::vector<double> spot;
-  std::vector<double> strike;
-  std::vector<double> time;
-  std::vector<double> rate;
-  std::vector<double> dividend;
-  /// The vols, or the quotes when solving for vols.
-  std::vector<double> vol;
-  bool on_forward = false;
-  std::vector<ExerciseStyle> style;
-
-  std::size_t size() const { return spot.size(); }
-  Options options() const;
-  /// The table must have every column. A forward becomes a spot whose dividend is the rate.
-  void append(const Option& option, double vol_or_quote);
-};
 
 inline constexpr std::uint64_t default_seed = 123;
 

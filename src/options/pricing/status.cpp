@@ -1,9 +1,8 @@
-#include <clproof/error.hpp>
-
-#include "options/pricing/bounds.hpp"
 #include "options/pricing/option.hpp"
 
-#include <algorithm>
+#include <clproof/error.hpp>
+#include "options/pricing/bounds.hpp"
+
 #include <cmath>
 
 namespace clproof::options {
@@ -63,6 +62,44 @@ Status diagnose_exercise(const Option& option, double spread) {
 }
 
 }  // namespace
+
+Options OptionTable::options() const {
+  Options view{
+      .spot = spot, .strike = strike, .time = time, .rate = rate, .on_forward = on_forward};
+  if (!type.empty()) view.type = type;
+  if (!dividend.empty()) view.dividend = dividend;
+  if (!style.empty()) view.style = style;
+  return view;
+}
+
+void OptionTable::append(const Option& option, double vol_or_quote) {
+  type.push_back(option.type);
+  spot.push_back(option.spot);
+  strike.push_back(option.strike);
+  time.push_back(option.time);
+  rate.push_back(option.rate);
+  dividend.push_back(option.dividend);
+  vol.push_back(vol_or_quote);
+  style.push_back(option.style);
+}
+
+void OptionTable::set_forward(std::size_t row, double forward) {
+  const Option option = with_forward(option_at(options(), row), forward);
+  spot[row] = option.spot;
+  dividend[row] = option.dividend;
+}
+
+Option with_forward(Option option, double forward) {
+  // Over a short life a gap comes from a stale spot or a cash dividend, and as a yield it would
+  // swamp theta. But exercise pays by the spot, so an American option keeps its own.
+  const bool is_short = option.time < 0.25 && option.style == ExerciseStyle::european;
+  if (option.on_forward || std::isnan(option.spot) || (is_short && option.spot > 0)) {
+    option.spot = forward * std::exp((option.dividend - option.rate) * option.time);
+  } else {
+    option.dividend = option.rate - std::log(forward / option.spot) / option.time;
+  }
+  return option;
+}
 
 CarryOfPut carry_of_put(const Option& option) {
   const double rate = option.rate * option.time;

@@ -2,14 +2,14 @@
 
 #include "options/pricing/bounds.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::options {
 namespace {
 
 long double price_at(const Option& option, long double vol) {
-  return reference_valuation(option, vol, Derivatives::none).price.value;
+  if (option.style == ExerciseStyle::european) return european_valuation(option, vol).price.value;
+  return reference_valuation(option, static_cast<double>(vol), Derivatives::none).price.value;
 }
 
 // The last vol under the one that gives `quote`, after `halvings` of the range's logarithm.
@@ -32,10 +32,6 @@ long double vol_bound(const ReferenceValuation& at_vol, long double vol) {
   return bounds::relative_vol * vol + at_vol.price.bound / at_vol.vega;
 }
 
-long double american_vol_bound(const ReferenceValuation& at_vol) {
-  return bounds::american_vol + at_vol.price.bound / std::max(at_vol.vega, 0.0L);
-}
-
 // The quote must be within the no-arbitrage bounds, and early exercise must be able to pay.
 bool is_justified_american(Status status, const Option& option, double quote) {
   const VolRange range = supported_vols(option);
@@ -48,9 +44,10 @@ bool is_justified_american(Status status, const Option& option, double quote) {
   }
   if (status != Status::undetermined) return false;
   if (quote - price_at(option, 0) < slack / 100) return true;
-  const ReferenceValuation at_vol = reference_valuation(
-      option, bisect(option, quote, range.low, range.high, 20), Derivatives::vega);
-  return american_vol_bound(at_vol) >= bounds::largest_american_vol_error;
+  const auto vol = static_cast<double>(bisect(option, quote, range.low, range.high, 20));
+  const ReferenceValuation at_vol = reference_valuation(option, vol, Derivatives::vega);
+  return bounds::american_vol + at_vol.price.bound / std::max(at_vol.vega, 0.0L) >=
+         bounds::largest_american_vol_error;
 }
 
 BoundedValue american_vol_near(const Option& option, double quote, double guess) {
