@@ -26,7 +26,7 @@ TEST(BookWarning, NamesItsCauseAndItsFlag) {
 
 TEST(BookWarning, FindsAUnitThatChangesLate) {
   const auto book_with = [](const std::string& late) {
-    return plain_header + repeated(plain_row, 4000) + late + repeated(plain_row, 100);
+    return plain_header + repeated(plain_row, 2200) + late + repeated(plain_row, 100);
   };
   for (const auto& [book, cause, remedy] : std::initializer_list<std::array<std::string, 3>>{
            {book_with("c,100,100,1,4.5,0.2\n"), "'4.5' under 'rate'", "--fraction rate"},
@@ -36,14 +36,14 @@ TEST(BookWarning, FindsAUnitThatChangesLate) {
             "--scale strike=1"},
        }) {
     EXPECT_THAT(only_warning(read("price", book).notices),
-                AllOf(testing::StartsWith("line 4002: "), HasSubstr(cause)));
+                AllOf(testing::StartsWith("line 2202: "), HasSubstr(cause)));
     EXPECT_THAT(read("price " + remedy, book).notices.warnings, IsEmpty());
   }
 }
 
 TEST(BookWarning, FindsPercentThatTurnsToFractions) {
   const std::string book =
-      plain_header + repeated("c,100,100,1,0,20\n", 3000) + repeated(plain_row, 50);
+      plain_header + repeated("c,100,100,1,0,20\n", 2200) + repeated(plain_row, 50);
   EXPECT_THAT(only_warning(read("price --percent vol", book).notices),
               HasSubstr("looks like a fraction"));
   EXPECT_THAT(read("price --percent vol --scale vol=1", book).notices.warnings, IsEmpty());
@@ -85,8 +85,8 @@ TEST(BookWarning, ACleanBookGetsNone) {
   for (const std::string& book : Texts{
            read_file("examples/book.csv", 1),
            read_file("tests/data/prices.csv", 1),
-           plain_header + repeated(wings, 30),
-           plain_header + repeated(plain_row, 3000) + "c,100,100,1,450%,0.2\n",
+           plain_header + repeated(wings, 20),
+           plain_header + repeated(plain_row, 2200) + "c,100,100,1,450%,0.2\n",
            agreeing_sources,
        }) {
     EXPECT_THAT(read("price", book).notices.warnings, IsEmpty());

@@ -105,7 +105,7 @@ TEST(Chain, RowsAreGroupedByWhatTheyShare) {
 
 TEST(Chain, APairMayBeBlocksApart) {
   expect_smile(value(imply, book_of({.forward = 103, .types = "C"}) +
-                                repeated(lines_of({.forward = 97, .ticker = "CD"}), 300) +
+                                repeated(lines_of({.forward = 97, .ticker = "CD"}), 120) +
                                 lines_of({.forward = 103, .types = "P"})));
 }
 

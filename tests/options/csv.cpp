@@ -1,7 +1,7 @@
+#include "options/csv/csv.hpp"
 #include <clproof/clproof.hpp>
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "options/csv/csv.hpp"
 #include "options/csv/numbers.hpp"
 
 #include <fmt/core.h>

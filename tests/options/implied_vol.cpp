@@ -1,6 +1,6 @@
 #include "options/pricer_fixture.hpp"
-#include "options/pricing/samples.hpp"
 #include "options/pricing/reference.hpp"
+#include "options/pricing/samples.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #include <clproof/error.hpp>
 #include "options/pricer_fixture.hpp"
 #include "options/pricing/option.hpp"
-#include "options/pricing/samples.hpp"
 #include "options/pricing/reference.hpp"
+#include "options/pricing/samples.hpp"
 
 #include <gmock/gmock.h>
 

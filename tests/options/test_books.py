@@ -1,14 +1,20 @@
 """The flags, files and exit codes of books. The .cpp files here test how books are read."""
 
+import csv
 import gzip
 import json
 from pathlib import Path
 
 import pytest
-from support import DATA, ROOT, refusal, report, rows, run, write
+from support import BOOK, DATA, ROOT, refusal, report, run, write
 
 HEADER = "type,spot,strike,time,rate,vol\n"
 BOOKS = DATA / "books"
+# Several blocks of 1 MiB, in few rows. Each price is the number of its row.
+LONG_ROWS = 20_000
+LONG_BOOK = f"note,{HEADER}" + "".join(
+    f"{'x' * 90},call,{row + 1},1,0,0,0.2\n" for row in range(LONG_ROWS)
+)
 
 
 def test_a_refused_book_or_flag_writes_nothing():
@@ -50,7 +56,7 @@ def test_each_reading_is_explained():
 
 def test_a_chain_is_read_twice_from_a_file_a_pipe_or_a_gzip():
     header, *lines = (ROOT / "examples" / "chain.csv").read_text().splitlines(keepends=True)
-    text = header + "".join(lines[::2] * 500 + lines[1::2])
+    text = header + "".join(lines[::2] * 220 + lines[1::2])
     words = "implied-vol --rate 4% --imply-forward --bid-ask-vols"
     solved = run(words, write("chain.csv", text)).stdout
     assert "implied_vol,implied_forward,bid_vol,ask_vol,zero_bid,status\n" in solved
@@ -59,13 +65,18 @@ def test_a_chain_is_read_twice_from_a_file_a_pipe_or_a_gzip():
     assert run(words, write("chain.gz", gzip.compress(text.encode(), 1))).stdout == solved
 
 
-def test_gzip_is_read_from_a_file_or_a_pipe():
-    text = (HEADER + "".join(f"call,{spot},1,0,0,0.2\n" for spot in range(1, 60_001))).encode()
+def test_a_long_book_keeps_its_order_through_pipes_and_gzip():
+    plain = run("price -", input=LONG_BOOK).stdout
+    prices = [float(row["price"]) for row in csv.DictReader(plain.splitlines())]
+    assert prices == list(range(LONG_ROWS))
+
+    text = LONG_BOOK.encode()
     packed = gzip.compress(text[:999], 1) + gzip.compress(text[999:], 1)
-    plain = run("price", write("book.csv", text)).stdout
-    assert run("price", write("book.gz", packed)).stdout == plain
-    with Path("book.gz").open() as file:
+    book = write("book.csv.gz", packed)
+    with book.open() as file:
         assert run("price -", stdin=file).stdout == plain
+    run("price", book, "-o", book)
+    assert gzip.decompress(book.read_bytes()).decode() == plain
     assert "cut short" in refusal("price -q -o out.csv", write("cut.gz", packed[:-9]))
 
 
@@ -91,14 +102,9 @@ def test_whatever_follows_a_gzip_member_is_read_or_refused(rest: bytes, cause: s
 
 
 def test_an_output_named_gz_is_gzip() -> None:
-    text = HEADER + "".join(f"call,{spot},{spot},1,0,0.2\n" for spot in range(1, 150_001))
-    plain = run("price", write("book.csv", text)).stdout
-    book = write("book.csv.gz", gzip.compress(text.encode(), 1))
-    run("price", book, "-o", book)
-    assert gzip.decompress(book.read_bytes()).decode() == plain
     run("price -x 3 -o samples.GZ")
     assert gzip.decompress(Path("samples.GZ").read_bytes()).count(b",ok\n") == 3
-    assert "cannot be written as .zst" in refusal("price book.csv -o out.csv.zst")
+    assert "cannot be written as .zst" in refusal("price -o out.csv.zst", BOOK)
 
 
 def test_output_follows_a_link_or_a_descriptor():
@@ -110,14 +116,10 @@ def test_output_follows_a_link_or_a_descriptor():
     assert Path("log").read_text() == "kept\n" + Path("target").read_text()
 
 
-def test_a_long_pipe_keeps_its_order():
-    text = HEADER + "".join(f"call,{spot},1,0,0,0.2\n" for spot in range(1, 100_001))
-    assert [float(row["price"]) for row in rows("price -", input=text)] == list(range(100_000))
-
-
 def test_a_book_may_be_its_own_output_but_is_kept_if_that_fails():
-    book = write("book.csv", HEADER + "call,2,1,0,0,0.2\n" * 50_000)
+    book = write("book.csv", HEADER + "call,2,1,0,0,0.2\n")
     run("price book.csv -o book.csv")
-    assert Path("book.csv").read_text().endswith("call,2,1,0,0,0.2,1,ok\n")
-    write(book, HEADER + "call,2,1,0,0,0.2\n" * 50_000 + '"')
-    assert "line 50002" in refusal("price book.csv -o book.csv -q")
+    assert book.read_text().endswith("call,2,1,0,0,0.2,1,ok\n")
+    write(book, LONG_BOOK + '"')
+    assert f"line {LONG_ROWS + 2}" in refusal("price book.csv -o book.csv -q")
+    assert book.read_text() == LONG_BOOK + '"'

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from planting import if_slow
 from support import (
     BOOK,
     DATA,
@@ -19,8 +20,8 @@ from support import (
 )
 
 # PoCL, posing as a GPU with its own memory, takes a GPU's tuning and transfers.
-DEVICES = pytest.mark.parametrize("device", [{}, {TYPE: 4, UNIFIED_MEMORY: 0}], ids=["cpu", "gpu"])
-
+GPU = {TYPE: 4, UNIFIED_MEMORY: 0}
+DEVICES = pytest.mark.parametrize("device", [{}, GPU], ids=["cpu", "gpu"])
 
 # A small limit on buffers splits even a small job into several chunks.
 SMALL_BUFFERS = {MAX_BUFFER: 1 << 17}
@@ -72,7 +73,8 @@ def test_every_vol_that_is_owed(device):
     assert owed == 1818
 
 
-@DEVICES
+# A GPU's American programs are slow to compile, and Oclgrind's test runs that width too.
+@pytest.mark.parametrize("device", [{}, *if_slow(GPU)])
 def test_american_prices_greeks_and_vols(device):
     book = DATA / "american.csv"
     priced = [numbers(row) for row in rows("price --greeks", book, env=faults(device))]
@@ -122,17 +124,16 @@ def test_samples_are_exactly_as_many_as_asked_independent_and_never_negative():
 
 
 def test_any_devices_give_the_same_file():
-    outputs = set()
-    for env in [{}, TWO_DEVICES | faults(SMALL_BUFFERS), faults({TYPE: 4, UNIFIED_MEMORY: 0})]:
-        run("price -x 700001 -o out.csv", env=env)
-        outputs.add(Path("out.csv").read_bytes())
-    assert len(outputs) == 1
-
-
-def test_two_devices_share_a_job_of_several_chunks():
-    result = report("price -x 100000 -e", env=TWO_DEVICES | faults(SMALL_BUFFERS))
+    run("price -x 50001 -o one.csv")
+    run("price -x 50001 -o gpu.csv", env=faults(GPU))
+    result = report("price -x 50001 -e -o two.csv", env=TWO_DEVICES | faults(SMALL_BUFFERS))
     assert len(result["devices"]) == 2
-    assert result["verification"]["checked"] == 200_000
+    assert result["verification"]["checked"] == 2 * 50_001
+    assert len({Path(name).read_bytes() for name in ["one.csv", "gpu.csv", "two.csv"]}) == 1
+
+
+def test_a_gpu_takes_chunks_that_are_larger_than_a_transfer():
+    assert "Passed!" in run("price -x 530001 -e", env=faults(GPU)).stdout
 
 
 def test_the_rate_leaves_out_set_up():
