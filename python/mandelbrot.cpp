@@ -4,8 +4,8 @@
 #include "engines.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/scene_settings.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "observer.hpp"
 
 #include <fmt/core.h>

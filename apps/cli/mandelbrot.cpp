@@ -4,10 +4,10 @@
 #include "common/report.hpp"
 #include "common/signals.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/pictures/film.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "pictures/picture_files.hpp"
 #include "pictures/scene_flags.hpp"
 

@@ -7,7 +7,7 @@
 #include "harness/measure/verdict_json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <map>
 #include <string>

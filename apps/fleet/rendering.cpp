@@ -3,9 +3,9 @@
 #include "common/console.hpp"
 #include "common/signals.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/pictures/film.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "printers.hpp"
 
 #include <fmt/core.h>

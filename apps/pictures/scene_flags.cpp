@@ -4,8 +4,8 @@
 #include "common/console.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "auto_settings.hpp"
 
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mandelbrot/rendering/engine.hpp"
-#include "view_request.hpp"
+#include "navigator.hpp"
 
 #include <cstddef>
 #include <cstdint>

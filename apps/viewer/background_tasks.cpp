@@ -5,7 +5,7 @@
 #include "core/base/text.hpp"
 #include "harness/measure/sampling.hpp"
 #include "harness/measure/units.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "pictures/scene_flags.hpp"
 
 #include <fmt/core.h>

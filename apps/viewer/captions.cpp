@@ -1,7 +1,7 @@
 #include "captions.hpp"
 
 #include "core/base/text.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mandelbrot_names.hpp"
+#include "navigator.hpp"
 
 #include <atomic>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "navigator.hpp"
 
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -2,7 +2,6 @@
 
 #include "mandelbrot/locations/scene_settings.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
-#include "view_request.hpp"
 
 #include <complex>
 #include <cstdint>
@@ -10,6 +9,21 @@
 #include <string>
 
 namespace clproof::viewer {
+
+// Nearly every line of the viewer uses the Mandelbrot library.
+using namespace mandelbrot;
+
+/// What the user wants to see. An iteration limit or a colour scale that the scene leaves out
+/// follows the view.
+struct ViewRequest {
+  Scene scene;
+  /// The floor of an iteration limit that follows the view.
+  std::uint32_t min_iterations = 0;
+  /// The limit to use if the highest automatic one is too low.
+  std::uint32_t fallback_iterations = 0;
+
+  bool operator==(const ViewRequest&) const = default;
+};
 
 /// A position in the window, in pixels: the column and the row.
 using Pixel = std::complex<double>;

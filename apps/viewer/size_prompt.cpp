@@ -4,7 +4,7 @@
 #include "common/arguments.hpp"
 #include "core/base/text.hpp"
 #include "mandelbrot/locations/scene_settings.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 namespace clproof::viewer {
 

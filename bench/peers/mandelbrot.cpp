@@ -1,7 +1,7 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/specialise.hpp"
-#include "mandelbrot/benchmarks.hpp"
+#include "mandelbrot/catalogue.hpp"
 #include "peers.cl.hpp"
 #include "peers/peers.hpp"
 

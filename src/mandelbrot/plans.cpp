@@ -4,8 +4,8 @@
 #include "core/runtime/quirks.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
-#include "mandelbrot/rendering/limits.hpp"
-#include "mandelbrot/rendering/orbit_source.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/check/test_context.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 // Plans that run the renderer's own kernels, with their default tunings and no workaround.
 

@@ -9,8 +9,7 @@
 #include "harness/check/expectations.hpp"
 #include "kernels/kernel_files.hpp"
 #include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "options/books/results.hpp"
 
 #include <cstdint>

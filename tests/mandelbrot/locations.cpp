@@ -3,9 +3,8 @@
 #include "core/base/temporary_folder.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/png_reader.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/locations/scene_settings.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <gmock/gmock.h>
 #include <zlib.h>

@@ -1,5 +1,5 @@
 #include <clproof/clproof.hpp>
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <gtest/gtest.h>

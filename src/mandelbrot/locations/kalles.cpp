@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "mandelbrot/locations/kalles_settings.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

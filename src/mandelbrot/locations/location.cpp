@@ -6,9 +6,9 @@
 #include "core/base/text.hpp"
 #include "mandelbrot/locations/kalles_settings.hpp"
 #include "mandelbrot/locations/png_reader.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -43,6 +43,40 @@ Location parse(InputFile& file, const std::string& extension) {
     throw InputError("it is over 4 MiB, the limit for a location");
   require_text(text, "it");
   return extension == ".kfr" ? parse_kalles(text) : parse_toml_location(text);
+}
+
+// Fractint's format has red, green and blue on each line, and then any remark. DOS ended a file
+// with Ctrl-Z.
+std::vector<std::uint32_t> parse_map(std::string_view text) {
+  std::vector<std::uint32_t> colours;
+  for (const auto& [number, line] : numbered_lines(text.substr(0, text.find('\x1a')))) {
+    const std::vector<std::string> words = split(line.substr(0, line.find_first_of(";#")), " \t,");
+    if (words.empty()) continue;
+    std::uint32_t colour = 0;
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      const auto level =
+          channel < words.size() ? parse_number<std::uint8_t>(words[channel]) : std::nullopt;
+      if (!level) {
+        throw InputError(fmt::format("line {} is {}, not red, green and blue from 0 to 255", number,
+                                     quote(line)));
+      }
+      colour = colour << 8U | *level;
+    }
+    colours.push_back(colour);
+  }
+  return colours;
+}
+
+std::vector<std::uint32_t> read_colours_of(const std::filesystem::path& path) {
+  constexpr std::size_t limit_mib = 4;
+  const std::string text = read_text_file(path, limit_mib);
+  try {
+    auto colours = extension_of(path) == ".map" ? parse_map(text) : KallesSettings(text).colours();
+    if (colours.empty()) throw InputError("it has no colours");
+    return colours;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", quote(path.string()), error.what()));
+  }
 }
 
 }  // namespace
@@ -92,6 +126,26 @@ std::string location_text(const std::filesystem::path& path, const ResolvedScene
   if (extension_of(path) == ".toml") return fraktaler_text(scene);
   throw InputError(fmt::format("cannot tell what format {} is to be; end it in .kfr or .f3.toml",
                                quote(path.string())));
+}
+
+void choose_palette(Scene& scene, const std::string& name_or_path) {
+  const std::vector<std::string> names = palette_names();
+  const std::string extension = extension_of(name_or_path);
+  scene.palette = name_or_path;
+  scene.colours.clear();
+  if (extension == ".map" || extension == ".kfp" || extension == ".kfr") {
+    scene.colours = read_colours_of(name_or_path);
+  } else if (extension == ".png") {
+    const Location picture = read_location(name_or_path);
+    if (!picture.is_own && picture.scene.colours.empty())
+      throw InputError(quote(name_or_path) + " has no palette in it");
+    scene.palette = picture.scene.palette;
+    scene.colours = picture.scene.colours;
+  } else if (std::find(names.begin(), names.end(), name_or_path) == names.end()) {
+    throw InputError(
+        fmt::format("there is no palette {}; use one of {}, or a .map, .kfp, .kfr or .png file",
+                    quote(name_or_path), fmt::join(names, ", ")));
+  }
 }
 
 }  // namespace clproof::mandelbrot

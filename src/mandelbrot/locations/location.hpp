@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -36,6 +36,17 @@ void choose_palette(Scene& scene, const std::string& name_or_path);
 
 /// The text of a location file of the kind that `path` names.  Throws InputError for another kind.
 std::string location_text(const std::filesystem::path& path, const ResolvedScene& scene);
+
+// clproof's own format.
+
+/// The keyword of the text chunk in which a PNG carries its scene.
+inline constexpr const char* scene_keyword = "clproof";
+
+/// The scene as one line of JSON. docs/formats.md describes it.
+std::string scene_to_json(const ResolvedScene& scene);
+
+/// Throws InputError if it is malformed or of a later version.
+Scene scene_from_json(std::string_view text);
 
 // Other programs' formats. In all of them, the view's height is 4 / zoom.
 

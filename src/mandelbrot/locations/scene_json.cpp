@@ -1,9 +1,9 @@
-#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/locations/location.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "core/formats/json_text.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/output_file.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <memory>
 

@@ -5,9 +5,8 @@
 #include "core/base/output_file.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/locations/png_reader.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>
 #include <filesystem>

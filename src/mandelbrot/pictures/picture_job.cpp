@@ -1,7 +1,7 @@
 #include "mandelbrot/pictures/picture_job.hpp"
 
 #include "core/formats/npy.hpp"
-#include "mandelbrot/locations/scene_json.hpp"
+#include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/pictures/exr_writer.hpp"
 #include "mandelbrot/pictures/png_writer.hpp"
 #include "mandelbrot/rendering/verify.hpp"

@@ -3,7 +3,7 @@
 #include "core/runtime/staged_transfer.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <memory>
 #include <mutex>

@@ -1,8 +1,8 @@
 #include "mandelbrot/rendering/colouring.hpp"
 
 #include "core/runtime/quirks.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cmath>
 #include <numbers>

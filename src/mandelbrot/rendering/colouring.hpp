@@ -2,7 +2,7 @@
 
 #include <clproof/queue.hpp>
 #include "mandelbrot/rendering/iterator.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>
 #include <string>

@@ -2,11 +2,14 @@
 
 #include <clproof/error.hpp>
 #include "core/runtime/features.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/band_worker.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "mandelbrot/rendering/self_test.hpp"
+#include "mandelbrot/rendering/scene.hpp"
+#include "mandelbrot/rendering/verify.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -51,6 +54,95 @@ void append(Band& whole, const Band& band) {
   whole.details.insert(whole.details.begin() + std::ssize(whole.details) / 2, band.details.begin(),
                        middle);
   whole.details.insert(whole.details.end(), middle, band.details.end());
+}
+
+// The first scene has interior and boundary, has an odd size, and needs more than one launch. The
+// second is antialiased, which colours it by another path; when deep, it is also past the range of
+// doubles.
+std::array<ResolvedScene, 2> test_scenes(Precision precision) {
+  const View valley{.x = "-0.76", .y = "0.12", .size = "0.11", .width = 37, .height = 19};
+  std::array<ResolvedScene, 2> scenes{ResolvedScene{.view = valley, .max_iterations = 1100},
+                                      ResolvedScene{.view = valley, .antialias = 2}};
+  scenes[1].view.width = 5;
+  scenes[1].view.height = 3;
+  if (is_deep(precision)) {
+    scenes[0].view.width = 9;
+    scenes[0].view.height = 5;
+    scenes[0].max_iterations = 5000;
+    scenes[1].view = {.x = "0", .y = "1", .size = "1e-320", .width = 3, .height = 2};
+  }
+  return scenes;
+}
+
+// Draws a few tiny pictures with a program, and checks them against the references.
+Verdict test_mandelbrot(const Program& program, const KernelVariant& variant,
+                        const MandelbrotTuning& tuning) {
+  BandWorker worker(program, variant, tuning, std::make_shared<std::mutex>());
+  Verdict verdict;
+  for (ResolvedScene& scene : test_scenes(variant.precision)) {
+    scene.precision = variant.precision;
+    scene.fma = variant.fused;
+    scene.shading = variant.distances ? Shading::both : Shading::none;
+    OrbitSource orbits({});
+    const SampleGrid grid = sample_grid(scene, orbits.orbit_for(scene));
+    const OrbitBuffers buffers(program.context(), grid, false);
+    worker.begin(scene, grid, buffers, {.exterior = variant.distances});
+    Band band{.rows = scene.view.height};
+    worker.render(band, {});
+    verdict += verify_picture(scene, {program.context().device()}, band);
+  }
+  return verdict;
+}
+
+constexpr double preview_side = 96;
+
+// Whether a higher iteration limit would change at most `few` samples. Those that escaped late tell
+// how many are still to come, but only if more than a few have escaped early.
+bool is_enough(const Preview& preview, std::uint32_t max_iterations, std::uint32_t late_from,
+               std::size_t few) {
+  if (preview.undecided <= few) return true;
+  std::size_t early = 0;
+  std::size_t late = 0;
+  for (const std::uint32_t count : preview.counts) {
+    if (count < max_iterations) ++(count < late_from ? early : late);
+  }
+  return early > few && late <= few;
+}
+
+// The small scene to render for a preview. It is the same whatever the colours.
+ResolvedScene preview_scene(const ResolvedScene& scene) {
+  View view = scene.view;
+  const double scale = std::min(1.0, preview_side / std::max(view.width, view.height));
+  for (std::uint32_t* side : {&view.width, &view.height}) {
+    *side = static_cast<std::uint32_t>(std::ceil(*side * scale));
+  }
+  return {view, scene.max_iterations, scene.precision, scene.fma, scene.brute_force};
+}
+
+std::uint32_t choose_max_iterations(
+    const std::function<Preview(std::uint32_t max_iterations)>& preview_at) {
+  std::uint32_t max_iterations = default_max_iterations;
+  for (; max_iterations < max_auto_iterations; max_iterations *= 4) {
+    const Preview preview = preview_at(max_iterations);
+    if (is_enough(preview, max_iterations, max_iterations / 4, preview.counts.size() / 500)) break;
+  }
+  return max_iterations;
+}
+
+// A colour scale that spreads the scene's palette over the counts of its preview.
+ColourScale choose_colour_scale(const ResolvedScene& scene, const Preview& preview) {
+  std::vector<std::uint32_t> counts = preview.counts;
+  std::erase(counts, scene.max_iterations);
+  if (counts.empty()) return {};
+  std::sort(counts.begin(), counts.end());
+  const double start = counts[counts.size() / 100];
+  // The first cycle spans most of the picture; later ones slow down as the detail crowds.
+  const double period = std::max(counts[counts.size() * 4 / 5] - start, 24.0);
+  return {true, start, period, scene.colours.empty() ? 1 : palette_of(scene).comfortable_cycles()};
+}
+
+bool needs_more_iterations(const Preview& preview, std::uint32_t max_iterations) {
+  return !is_enough(preview, max_iterations, max_iterations / 2, preview.counts.size() / 25);
 }
 
 }  // namespace

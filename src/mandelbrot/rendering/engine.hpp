@@ -2,8 +2,7 @@
 
 #include "harness/measure/workload.hpp"
 #include "mandelbrot/rendering/band_worker.hpp"
-#include "mandelbrot/rendering/orbit_source.hpp"
-#include "mandelbrot/rendering/preview.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -17,6 +16,12 @@
 namespace clproof::mandelbrot {
 
 using BandSink = std::function<void(const Band&)>;
+
+/// What a small rendering of a scene shows.
+struct Preview {
+  std::vector<std::uint32_t> counts;
+  std::uint64_t undecided = 0;
+};
 
 /// Does the work of the public `Renderer`, which documents these calls. It takes resolved scenes,
 /// and serves one thread at a time.

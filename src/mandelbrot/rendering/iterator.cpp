@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/integers.hpp"
 #include "core/runtime/scratch.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,5 @@
 #include "mandelbrot/rendering/kernel_source.hpp"
 
-#include <fmt/core.h>
-
 #include "colour.cl.hpp"
 #include "core/runtime/specialise.hpp"
 #include "deep.cl.hpp"
@@ -10,12 +8,14 @@
 #include "float_exp.cl.hpp"
 #include "mandelbrot/rendering/bla.hpp"
 #include "mandelbrot/rendering/colouring.hpp"
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 #include "samples.cl.hpp"
 #include "scalar_batches.cl.hpp"
 #include "step.cl.hpp"
 #include "vector_batches.cl.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 

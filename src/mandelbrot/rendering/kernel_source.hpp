@@ -1,13 +1,12 @@
 #pragma once
 
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "harness/measure/tuning.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
-
-#include "harness/measure/tuning.hpp"
 
 namespace clproof::mandelbrot {
 

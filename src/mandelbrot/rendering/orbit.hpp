@@ -5,10 +5,13 @@
 #include "mandelbrot/rendering/float_exp.hpp"
 #include "mandelbrot/rendering/geometry.hpp"
 #include "mandelbrot/rendering/orbit_cache.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
+#include <thread>
 #include <vector>
 
 namespace clproof::mandelbrot {
@@ -58,6 +61,25 @@ class ReferenceOrbit {
     ComplexFloatExp derivative{1, 0, 0};
     ComplexFloatExp growth{1, 0, 0};
   } end_;
+};
+
+/// Keeps the latest reference orbit for as long as it serves the scenes that follow.
+class OrbitSource {
+ public:
+  explicit OrbitSource(const std::filesystem::path& cache_directory) : cache_(cache_directory) {}
+
+  /// Starts on a deep scene's orbit in the background, and does nothing for another scene.
+  void start(const Scene& scene);
+
+  /// The orbit for a deep scene, and null for another. It takes over from the background, and
+  /// throws as `ReferenceOrbit::extend` does.
+  const ReferenceOrbit* orbit_for(const ResolvedScene& scene, const Control& control = {},
+                                  std::uint64_t max_bytes = UINT64_MAX);
+
+ private:
+  OrbitCache cache_;
+  std::unique_ptr<ReferenceOrbit> orbit_;
+  std::jthread background_;
 };
 
 }  // namespace clproof::mandelbrot

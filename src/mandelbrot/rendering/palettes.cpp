@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include <clproof/mandelbrot.hpp>
 #include "core/base/text.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/format.h>
 

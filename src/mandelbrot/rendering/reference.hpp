@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/runtime/features.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <complex>
 #include <cstdint>
+#include <span>
 #include <variant>
 
 namespace clproof::mandelbrot {
@@ -47,5 +49,16 @@ class SampleReference {
   std::pair<double, int> pixel_;
   std::variant<std::monostate, AxisTerms<float>, AxisTerms<double>> terms_;
 };
+
+/// The colours that are right for a pixel. There is one, except with a scene's own palette, which
+/// is a table: a position between two entries may take either.
+struct ColourRange {
+  Colour low{};
+  Colour high{};
+};
+
+/// The right colours for a pixel with these samples. `palette` must be the scene's own.
+ColourRange reference_colour(std::span<const Escape> samples, const ResolvedScene& scene,
+                             const Palette& palette);
 
 }  // namespace clproof::mandelbrot

@@ -1,7 +1,7 @@
 #include "mandelbrot/rendering/sample_grid.hpp"
 
-#include "mandelbrot/rendering/limits.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 namespace clproof::mandelbrot {
 namespace {

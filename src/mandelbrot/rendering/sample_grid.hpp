@@ -2,7 +2,7 @@
 
 #include <clproof/buffer.hpp>
 #include "mandelbrot/rendering/bla.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <complex>
 #include <cstdint>

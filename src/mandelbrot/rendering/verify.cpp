@@ -2,7 +2,7 @@
 
 #include <clproof/fill.hpp>
 #include "core/runtime/pipeline.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/format.h>
 

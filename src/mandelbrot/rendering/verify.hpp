@@ -2,8 +2,8 @@
 
 #include "core/runtime/features.hpp"
 #include "harness/measure/verdict.hpp"
-#include "mandelbrot/rendering/reference_colour.hpp"
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/reference.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>
 #include <set>

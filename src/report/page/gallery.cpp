@@ -4,7 +4,7 @@
 #include "harness/workers/isolated_worker.hpp"
 #include "harness/workers/server.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

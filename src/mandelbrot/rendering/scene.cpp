@@ -1,4 +1,4 @@
-#include "mandelbrot/rendering/limits.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <clproof/mandelbrot.hpp>
-#include "mandelbrot/rendering/resolved_scene.hpp"
+#include "mandelbrot/rendering/geometry.hpp"
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace clproof::mandelbrot {
 
+inline constexpr std::uint32_t default_max_iterations = 1024;
 inline constexpr std::uint32_t max_side = 1'000'000;
 inline constexpr std::uint32_t max_antialias = 16;
 /// The limit of width x antialias^2, because a band is at least one row of pixels.
@@ -21,6 +23,31 @@ inline constexpr std::string_view min_view_size = "1e-10000";
 inline constexpr std::string_view max_coordinate = "1e9";
 inline constexpr double max_stretch = 1e6;
 inline constexpr std::size_t max_colours = 4096;
+
+/// A `Scene` with every automatic setting chosen. Its precision is never `automatic`.
+struct ResolvedScene {
+  View view{};
+  std::uint32_t max_iterations = default_max_iterations;
+  Precision precision = Precision::float32;
+  bool fma = true;
+  bool brute_force = false;
+  std::uint32_t antialias = 1;
+  std::string palette = Scene{}.palette;
+  ColourScale colour_scale{};
+  std::vector<std::uint32_t> colours{};
+  Shading shading = Shading::none;
+  double light_angle = Scene{}.light_angle;
+
+  Geometry geometry() const { return Geometry(view, antialias); }
+
+  /// The request that resolves to exactly this.
+  Scene as_scene() const {
+    return {view,    max_iterations, precision, fma,     brute_force, antialias,
+            palette, colour_scale,   colours,   shading, light_angle};
+  }
+
+  bool operator==(const ResolvedScene&) const = default;
+};
 
 /// Throws InputError, naming the limit, unless the scene can be drawn.
 void validate(const Scene& scene);
