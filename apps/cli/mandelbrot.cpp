@@ -1,4 +1,3 @@
-#include <clproof/error.hpp>
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/report.hpp"

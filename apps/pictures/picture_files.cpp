@@ -1,13 +1,9 @@
 #include "pictures/picture_files.hpp"
 
-#include <clproof/error.hpp>
 #include "common/console.hpp"
-#include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
 #include "mandelbrot/locations/location.hpp"
-
-#include <algorithm>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -24,8 +20,7 @@ std::filesystem::path named_for(std::string_view format, const std::filesystem::
       ".json",
       " ");
   const std::string extension = extension_of(path);
-  if (extension != format &&
-      std::find(formats.begin(), formats.end(), extension) != formats.end()) {
+  if (extension != format && std::ranges::find(formats, extension) != formats.end()) {
     throw InputError(quote(path.string()) + " names another format; end it in " +
                      std::string(format));
   }
@@ -79,10 +74,7 @@ std::vector<std::filesystem::path> PicturePaths::named() const {
   return paths;
 }
 
-bool PicturePaths::takes_stdout() const {
-  const std::vector<std::filesystem::path> paths = named();
-  return std::any_of(paths.begin(), paths.end(), is_stdout);
-}
+bool PicturePaths::takes_stdout() const { return std::ranges::any_of(named(), is_stdout); }
 
 void declare_frames(Arguments& arguments, std::uint32_t& frames) {
   arguments.option(

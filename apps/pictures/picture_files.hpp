@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/arguments.hpp"
-#include "common/process.hpp"
 #include "common/signals.hpp"
 #include "mandelbrot/pictures/film.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"

@@ -1,14 +1,10 @@
 #include "background_tasks.hpp"
 
-#include <clproof/error.hpp>
 #include "common/console.hpp"
 #include "core/base/text.hpp"
 #include "harness/measure/sampling.hpp"
 #include "harness/measure/units.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 #include "pictures/scene_flags.hpp"
-
-#include <fmt/core.h>
 
 namespace clproof::viewer {
 namespace {
@@ -38,20 +34,11 @@ std::string print_command(const Scene& requested, const ResolvedScene& resolved)
   return "Printed the command for this view";
 }
 
-Painter::BackgroundTask command_task(const Scene& requested) {
-  return [requested](RenderEngine& /*renderer*/, const ResolvedScene& resolved,
-                     const Control& /*control*/) { return print_command(requested, resolved); };
-}
-
 Painter::BackgroundTask save_task(const PicturePaths& paths, const DeviceFlags& flags,
-                                  PictureSize size, Precision precision) {
-  return [&paths, &flags, size, precision](RenderEngine& renderer, const ResolvedScene& shown,
-                                           const Control& control) {
-    Scene request = shown.as_scene();
-    request.view.width = size.width;
-    request.view.height = size.height;
-    request.precision = precision;
-    const ResolvedScene scene = renderer.resolve(request);
+                                  const Scene& wanted) {
+  return [&paths, &flags, wanted](RenderEngine& renderer, const ResolvedScene& shown,
+                                  const Control& control) {
+    const ResolvedScene scene = renderer.resolve(as_shown(wanted, shown));
     PicturePaths named = paths;
     if (named.png.empty() && named.exr.empty()) named.png = unused_name();
     PictureFiles files(named);

@@ -1,9 +1,6 @@
 #include "navigator.hpp"
 
-#include "mandelbrot/rendering/scene.hpp"
-
 #include <algorithm>
-#include <utility>
 
 namespace clproof::viewer {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mandelbrot/locations/scene_settings.hpp"
-#include "mandelbrot/rendering/geometry.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <complex>
 #include <cstdint>

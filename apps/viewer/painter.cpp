@@ -1,16 +1,14 @@
 #include "painter.hpp"
 
-#include <clproof/error.hpp>
 #include "common/console.hpp"
 #include "core/base/integers.hpp"
+#include "harness/measure/units.hpp"
+#include "pictures/scene_flags.hpp"
 
-#include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
+#include <future>
 
 namespace clproof::viewer {
 namespace {
@@ -36,30 +34,20 @@ ResolvedScene coarse_version(ResolvedScene scene, double shrink) {
   return scene;
 }
 
+// Threads that this one starts, such as a CPU driver's, inherit the low priority.
+void yield_to_window() { setpriority(PRIO_PROCESS, gettid(), 10); }
+
 }  // namespace
 
-Painter::Painter(const std::function<std::vector<Device>()>& choose_devices,
-                 const BuildOptions& build, std::function<void()> wake)
-    : wake_(std::move(wake)) {
-  std::promise<void> started;
-  std::future<void> ready = started.get_future();
-  thread_ = std::jthread([&, started = std::move(started)]() mutable {
-    // A CPU driver's threads inherit this, so they yield to the window's thread.
-    setpriority(PRIO_PROCESS, gettid(), 10);
-    std::optional<RenderEngine> renderer;
-    try {
-      devices_ = choose_devices();
-      renderer.emplace(devices_, build);
-      started.set_value();
-    } catch (...) {
-      return started.set_exception(std::current_exception());
-    }
-    work(*renderer);
-  });
-  ready.get();
+Painter::Painter(RequestedScene start, const DeviceFlags& flags, std::function<void()> wake)
+    : wake_(std::move(wake)), print_times_(flags.timing) {
+  const auto open_devices = [&] {
+    yield_to_window();
+    return std::make_unique<RenderEngine>(devices_for(start, flags, true), flags.build);
+  };
+  renderer_ = std::async(std::launch::async, open_devices).get();
+  thread_ = std::jthread([this] { work(); });
 }
-
-Painter::~Painter() { close(); }
 
 bool Painter::finish() {
   close();
@@ -79,7 +67,7 @@ void Painter::close() {
 void Painter::show(const ViewRequest& request) {
   const std::scoped_lock lock(mutex_);
   wanted_ = request;
-  updates_.busy = true;
+  updates_.status.busy = true;
   if (!coarse_timer_ || coarse_timer_->seconds() > grace_seconds) frame_stop_.request_stop();
   changed_.notify_all();
 }
@@ -89,7 +77,7 @@ void Painter::run(const ViewRequest& request, BackgroundTask task) {
   tasks_.emplace_back(request, std::move(task));
   if (!wanted_) wanted_ = begun_;
   frame_stop_.request_stop();
-  updates_.busy = true;
+  updates_.status.busy = true;
   changed_.notify_all();
 }
 
@@ -110,7 +98,7 @@ Painter::Updates Painter::take_updates() {
   // The grace period can end while no input arrives, so it is checked here too.
   if (wanted_ && coarse_timer_ && coarse_timer_->seconds() > grace_seconds)
     frame_stop_.request_stop();
-  return std::exchange(updates_, {.busy = updates_.busy, .progress = updates_.progress});
+  return std::exchange(updates_, {.status = updates_.status});
 }
 
 void Painter::publish(const std::function<void(Updates&)>& change) {
@@ -121,12 +109,13 @@ void Painter::publish(const std::function<void(Updates&)>& change) {
   wake_();
 }
 
-void Painter::work(RenderEngine& renderer) {
+void Painter::work() {
+  yield_to_window();
   try {
-    while (serve_one(renderer)) {
+    while (serve_one()) {
       publish([&](Updates& updates) {
-        updates.busy = wanted_ || !tasks_.empty();
-        updates.progress.clear();
+        updates.status.busy = wanted_ || !tasks_.empty();
+        updates.status.progress.clear();
         in_task_ = false;
       });
     }
@@ -135,7 +124,7 @@ void Painter::work(RenderEngine& renderer) {
   }
 }
 
-bool Painter::serve_one(RenderEngine& renderer) {
+bool Painter::serve_one() {
   std::unique_lock lock(mutex_);
   coarse_timer_.reset();
   begun_.reset();
@@ -157,8 +146,8 @@ bool Painter::serve_one(RenderEngine& renderer) {
       const std::stop_token stop = (task_stop_ = std::stop_source()).get_token();
       lock.unlock();
       const ResolvedScene scene = auto_settings_.resolve(
-          renderer, request, reporting("(Delete cancels) reference orbit", stop));
-      post_message(task(renderer, scene, reporting("(Delete cancels) saving", stop)));
+          *renderer_, request, reporting("(Delete cancels) reference orbit", stop));
+      post_message(task(*renderer_, scene, reporting("(Delete cancels) saving", stop)));
       task_done_ = true;
     } else if (wanted_) {
       const ViewRequest request = *wanted_;
@@ -166,7 +155,7 @@ bool Painter::serve_one(RenderEngine& renderer) {
       const std::stop_token stop = (frame_stop_ = std::stop_source()).get_token();
       coarse_timer_.emplace();
       lock.unlock();
-      paint(renderer, request, stop);
+      paint(request, stop);
     }
   } catch (const Cancelled&) {
     // The user has moved on.
@@ -186,50 +175,50 @@ Control Painter::reporting(const std::string& label, const std::stop_token& stop
             const std::uint64_t percent = 100 * done / total;
             if (std::exchange(shown, percent) == percent) return;
             publish([&](Updates& updates) {
-              updates.progress = fmt::format("{} {}%", label, percent);
+              updates.status.progress = fmt::format("{} {}%", label, percent);
             });
           }};
 }
 
-void Painter::paint(RenderEngine& renderer, const ViewRequest& request,
-                    const std::stop_token& stop) {
+void Painter::paint(const ViewRequest& request, const std::stop_token& stop) {
   const Control orbit = reporting("reference orbit", stop);
-  const ResolvedScene resolved = auto_settings_.resolve(renderer, request, orbit);
-  publish([&](Updates& updates) { updates.resolved = {request, resolved}; });
+  const ResolvedScene resolved = auto_settings_.resolve(*renderer_, request, orbit);
+  publish([&](Updates& updates) { updates.status.resolved = {request, resolved}; });
   Stopwatch stopwatch;
-  const bool recoloured = recolour(renderer, resolved);
+  const bool recoloured = recolour(resolved);
   if (!recoloured) {
-    renderer.prepare(resolved, orbit);
-    publish([&](Updates& updates) { updates.progress.clear(); });
+    renderer_->prepare(resolved, orbit);
+    publish([&](Updates& updates) { updates.status.progress.clear(); });
     const double shrink = std::sqrt(seconds_per_sample_ * samples_of(resolved) / coarse_seconds);
     if (shrink > 1.2) {
       const double coarser = std::clamp(shrink / resolved.antialias, 2.0, coarsest);
-      paint_layer(renderer, coarse_version(resolved, coarser), false, stop);
+      paint_layer(coarse_version(resolved, coarser), false, stop);
       const std::scoped_lock lock(mutex_);
       coarse_timer_.reset();
       if (wanted_) return;
     }
     stopwatch.reset();
-    paint_layer(renderer, resolved, samples_of(resolved) <= max_kept_samples, stop);
+    paint_layer(resolved, samples_of(resolved) <= max_kept_samples, stop);
   }
+  const double seconds = stopwatch.seconds();
   publish([&](Updates& updates) {
-    updates.frame_seconds = stopwatch.seconds();
-    updates.recoloured = recoloured;
+    updates.status.frame_seconds = seconds;
     begun_.reset();
   });
+  if (print_times_)
+    print_to_stderr((recoloured ? "Recoloured: " : "Frame: ") + format_seconds(seconds) + '\n');
 }
 
-bool Painter::recolour(RenderEngine& renderer, const ResolvedScene& scene) {
+bool Painter::recolour(const ResolvedScene& scene) {
   if (kept_scene_ != without_colours(scene)) return false;
   if (scene.shading != Shading::none && kept_bands_.front().exterior.empty()) return false;
   const auto layer = std::make_shared<Layer>(scene);
-  for (const Band& band : kept_bands_) layer->add(band, renderer.recolour(scene, band));
+  for (const Band& band : kept_bands_) layer->add(band, renderer_->recolour(scene, band));
   publish([&](Updates& updates) { updates.layers.push_back(layer); });
   return true;
 }
 
-void Painter::paint_layer(RenderEngine& renderer, const ResolvedScene& scene, bool keep,
-                          const std::stop_token& stop) {
+void Painter::paint_layer(const ResolvedScene& scene, bool keep, const std::stop_token& stop) {
   const auto layer = std::make_shared<Layer>(scene);
   kept_scene_.reset();
   kept_bands_.clear();
@@ -243,7 +232,7 @@ void Painter::paint_layer(RenderEngine& renderer, const ResolvedScene& scene, bo
   const Stopwatch stopwatch;
   const auto measured = [&] { return stopwatch.seconds() / samples_of(scene); };
   try {
-    renderer.render(scene, deliver, {.recolourable = keep}, {stop});
+    renderer_->render(scene, deliver, {.recolourable = keep}, {stop});
     seconds_per_sample_ = measured();
     if (keep) kept_scene_ = without_colours(scene);
   } catch (const Cancelled&) {

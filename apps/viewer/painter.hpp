@@ -2,13 +2,13 @@
 
 #include <clproof/timing.hpp>
 #include "auto_settings.hpp"
+#include "common/device_flags.hpp"
 #include "layers.hpp"
 
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <functional>
-#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -26,29 +26,29 @@ class Painter {
   using BackgroundTask =
       std::function<std::string(RenderEngine&, const ResolvedScene& resolved, const Control&)>;
 
-  /// What has happened since the window last asked.
-  struct Updates {
-    std::vector<std::shared_ptr<const Layer>> layers;
-    std::vector<std::string> messages;
+  struct Status {
     /// The request that was begun last, and the scene that it resolved to.
     std::optional<std::pair<ViewRequest, ResolvedScene>> resolved;
-    /// The time taken by a frame that has just been finished.
+    /// The time taken by the last frame that was finished.
     std::optional<double> frame_seconds;
-    bool recoloured = false;
     bool busy = false;
     /// What the painter is busy with, if that is not drawing.
     std::string progress;
   };
 
+  /// The status, with the layers and the messages that are new since the window last asked.
+  struct Updates {
+    Status status;
+    std::vector<std::shared_ptr<const Layer>> layers;
+    std::vector<std::string> messages;
+  };
+
   /// `wake` is called from the other thread whenever there are updates. Throws if there is no
   /// device.
-  Painter(const std::function<std::vector<Device>()>& choose_devices, const BuildOptions& build,
-          std::function<void()> wake);
-  Painter(const Painter&) = delete;
-  Painter& operator=(const Painter&) = delete;
-  ~Painter();
+  Painter(RequestedScene start, const DeviceFlags& flags, std::function<void()> wake);
+  ~Painter() { close(); }
 
-  const std::vector<Device>& devices() const { return devices_; }
+  const std::vector<Device>& devices() const { return renderer_->devices(); }
   void show(const ViewRequest& request);
   void run(const ViewRequest& request, BackgroundTask task);
   bool has_tasks();
@@ -61,17 +61,17 @@ class Painter {
 
  private:
   void close();
-  void work(RenderEngine& renderer);
-  bool serve_one(RenderEngine& renderer);
+  void work();
+  bool serve_one();
   Control reporting(const std::string& label, const std::stop_token& stop);
-  void paint(RenderEngine& renderer, const ViewRequest& request, const std::stop_token& stop);
-  bool recolour(RenderEngine& renderer, const ResolvedScene& scene);
-  void paint_layer(RenderEngine& renderer, const ResolvedScene& scene, bool keep,
-                   const std::stop_token& stop);
+  void paint(const ViewRequest& request, const std::stop_token& stop);
+  bool recolour(const ResolvedScene& scene);
+  void paint_layer(const ResolvedScene& scene, bool keep, const std::stop_token& stop);
   void publish(const std::function<void(Updates&)>& change);
 
   std::function<void()> wake_;
-  std::vector<Device> devices_;
+  bool print_times_;
+  std::unique_ptr<RenderEngine> renderer_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <string_view>
 
 namespace clproof::viewer {
 namespace {
@@ -60,10 +59,6 @@ std::pair<std::uint32_t, std::uint32_t> Window::size() const {
   return {width, height};
 }
 
-void Window::set_title(const std::string& title) {
-  if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_.get(), title.c_str());
-}
-
 void Window::write(SDL_Surface* surface, const Lines& lines, int top) const {
   std::size_t longest = 0;
   for (const std::string& line : lines) longest = std::max(longest, line.size());
@@ -78,7 +73,8 @@ void Window::write(SDL_Surface* surface, const Lines& lines, int top) const {
   }
 }
 
-void Window::present(Layers& layers, const View& view, const Lines& top, const Lines& bottom) {
+void Window::present(Layers& layers, const View& view, const Lines& top, const Lines& bottom,
+                     const std::string& title) {
   SDL_Surface* surface = SDL_GetWindowSurface(window_.get());
   if (surface == nullptr) throw UnavailableError(fmt::format("cannot draw: {}", SDL_GetError()));
   if (!canvas_ || canvas_->w != surface->w || canvas_->h != surface->h) {
@@ -94,6 +90,7 @@ void Window::present(Layers& layers, const View& view, const Lines& top, const L
         canvas_->h - margin - static_cast<int>(bottom.size()) * TTF_FontHeight(font_.get()));
   SDL_BlitSurface(canvas_.get(), nullptr, surface, nullptr);
   SDL_UpdateWindowSurface(window_.get());
+  if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_.get(), title.c_str());
 }
 
 }  // namespace clproof::viewer

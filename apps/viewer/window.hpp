@@ -1,6 +1,5 @@
 #pragma once
 
-#include "captions.hpp"
 #include "layers.hpp"
 
 #include <SDL.h>
@@ -13,6 +12,8 @@
 
 namespace clproof::viewer {
 
+using Lines = std::vector<std::string>;
+
 /// The one window, drawn in software so that it leaves the GPU to the renderer.
 class Window {
  public:
@@ -21,9 +22,9 @@ class Window {
   Window(std::uint32_t width, std::uint32_t height);
 
   std::pair<std::uint32_t, std::uint32_t> size() const;
-  void set_title(const std::string& title);
   void hide() { SDL_HideWindow(window_.get()); }
-  void present(Layers& layers, const View& view, const Lines& top, const Lines& bottom);
+  void present(Layers& layers, const View& view, const Lines& top, const Lines& bottom,
+               const std::string& title);
 
  private:
   void write(SDL_Surface* surface, const Lines& lines, int top) const;

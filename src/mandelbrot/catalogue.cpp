@@ -1,98 +1,21 @@
 #include "mandelbrot/catalogue.hpp"
 
-#include "harness/check/table_suite.hpp"
-#include "mandelbrot/plans.hpp"
 #include "mandelbrot/rendering/engine.hpp"
 #include "mandelbrot/rendering/kernel_source.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <memory>
 
 namespace clproof::mandelbrot {
 namespace {
-
-constexpr double workload_cost = 60;
-
-// A view off the axis, of an odd size, with interior and boundary.
-ResolvedScene boundary(Precision precision, bool fused) {
-  ResolvedScene scene{.max_iterations = 1001, .precision = precision, .fma = fused};
-  scene.view = {.x = "-0.76", .y = "0.12", .size = "0.11", .width = 67, .height = 43};
-  return scene;
-}
-
-// Doubles could draw this, but its samples rebase and fall into cycles.
-ResolvedScene deep_boundary(Precision precision = Precision::deep) {
-  ResolvedScene scene = boundary(precision, true);
-  scene.max_iterations = 5000;
-  return scene;
-}
-
-ResolvedScene antialiased() {
-  ResolvedScene scene = boundary(Precision::float32, true);
-  scene.antialias = 3;
-  return scene;
-}
-
-// The point i is on the boundary at every scale. This size is past the range of doubles.
-ResolvedScene deep_spiral(Precision precision = Precision::deep) {
-  ResolvedScene scene{.max_iterations = 2000, .precision = precision, .fma = true};
-  scene.view = {.x = "0", .y = "1", .size = "1e-320", .width = 23, .height = 14};
-  return scene;
-}
-
-// Its colours depend on the distance estimates.
-ResolvedScene shaded(ResolvedScene scene) {
-  scene.shading = Shading::both;
-  return scene;
-}
-
-TableSuite::Row mandelbrot_case(const std::string& name, const ResolvedScene& scene, bool quick) {
-  const bool deep = is_deep(scene.precision);
-  const CaseInfo info{.name = "workload/mandelbrot/" + name,
-                      .batch = fmt::format("mandelbrot {} {} {}", name_of(scene.precision),
-                                           scene.fma, name_of(scene.shading)),
-                      .requirements = {.fp64 = uses_fp64(scene.precision)},
-                      .cost = workload_cost,
-                      .quick = quick,
-                      .family = deep ? "deep zoom" : "direct iteration"};
-  return {info, [scene, deep](TestContext& context) {
-            PlanResult result = check_picture(scene, context);
-            if (deep || scene.antialias > 1 || !result.can_go_on()) return result;
-            ResolvedScene spiral = scene;
-            spiral.view = {
-                .x = "-0.7453", .y = "0.1127", .size = "0.0065", .width = 43, .height = 29};
-            return result += check_resuming(spiral, context);
-          }};
-}
-
-std::unique_ptr<Suite> make_suite() {
-  constexpr bool quick = true;
-  return std::make_unique<TableSuite>(std::vector{
-      mandelbrot_case("antialias", antialiased(), !quick),
-      mandelbrot_case("deep", deep_spiral(), quick),
-      mandelbrot_case("deep-boundary", deep_boundary(), !quick),
-      mandelbrot_case("deep-float", deep_spiral(Precision::deep_float32), !quick),
-      mandelbrot_case("deep-float-boundary", deep_boundary(Precision::deep_float32), !quick),
-      mandelbrot_case("deep-shaded", shaded(deep_spiral()), !quick),
-      mandelbrot_case("double", boundary(Precision::float64, true), quick),
-      mandelbrot_case("double-unfused", boundary(Precision::float64, false), !quick),
-      mandelbrot_case("float", boundary(Precision::float32, true), !quick),
-      mandelbrot_case("float-shaded", shaded(boundary(Precision::float32, true)), !quick),
-      mandelbrot_case("float-unfused", boundary(Precision::float32, false), quick),
-  });
-}
 
 Verdict verify_counts(BenchmarkContext& bench, RenderEngine& renderer, BenchmarkView view,
                       const ResolvedScene& scene, const Band& band) {
   if (view == BenchmarkView::inside) {
     // The view lies within the main cardioid.
-    const auto reached_limit =
-        std::count(band.counts.begin(), band.counts.end(), scene.max_iterations);
+    const auto reached_limit = std::ranges::count(band.counts, scene.max_iterations);
     if (reached_limit != std::ssize(band.counts))
       return Verdict::of(false, "an interior point escaped");
     // A kernel that did no arithmetic would pass that, so it must draw some of the boundary too.
@@ -133,37 +56,37 @@ Trial mandelbrot_trial(BenchmarkContext& bench, BenchmarkView view, Precision pr
           }};
 }
 
+Benchmark on_device(const char* name, BenchmarkView view, Precision precision) {
+  const bool wide = precision == Precision::float64;
+  const bool inside = view == BenchmarkView::inside;
+  Benchmark benchmark{
+      name, inside ? "iterations" : "pixels", Requirements{.fp64 = wide},
+      [=](BenchmarkContext& bench) { return mandelbrot_trial(bench, view, precision, inside); }};
+  // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
+  if (inside)
+    benchmark.cost = {0, 8.0 / 1024, 4, wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
+  return benchmark;
+}
+
+// It takes the host's time, which includes the transfer of the counts.
+Benchmark to_host(const char* name, BenchmarkView view) {
+  return {name, "pixels", Requirements{.fp64 = true}, [=](BenchmarkContext& bench) {
+            Trial trial = mandelbrot_trial(bench, view, Precision::float64, false);
+            trial.run = [render = trial.run] {
+              const Stopwatch stopwatch;
+              render();
+              return stopwatch.seconds();
+            };
+            return trial;
+          }};
+}
+
 std::vector<Benchmark> mandelbrot_benchmarks() {
-  const auto of = [](const char* name, BenchmarkView view, Precision precision) {
-    const bool wide = precision == Precision::float64;
-    Benchmark benchmark{name, view == BenchmarkView::inside ? "iterations" : "pixels",
-                        Requirements{.fp64 = wide}, [=](BenchmarkContext& bench) {
-                          return mandelbrot_trial(bench, view, precision,
-                                                  view == BenchmarkView::inside);
-                        }};
-    // An iteration is three multiply-adds and an addition, and 1024 of them leave 8 bytes.
-    if (view == BenchmarkView::inside) {
-      benchmark.cost = {0, 8.0 / 1024, 4, wide ? "arithmetic/fp64-mixed" : "arithmetic/fp32-mixed"};
-    }
-    return benchmark;
-  };
-  // These take the host's time, which includes the transfer of the counts.
-  const auto to_host = [](const char* name, BenchmarkView view) {
-    return Benchmark{name, "pixels", Requirements{.fp64 = true}, [=](BenchmarkContext& bench) {
-                       Trial trial = mandelbrot_trial(bench, view, Precision::float64, false);
-                       trial.run = [render = trial.run] {
-                         const Stopwatch stopwatch;
-                         render();
-                         return stopwatch.seconds();
-                       };
-                       return trial;
-                     }};
-  };
-  return {of("mandelbrot/inside/float", BenchmarkView::inside, Precision::float32),
-          of("mandelbrot/inside/double", BenchmarkView::inside, Precision::float64),
-          of("mandelbrot/home/double", BenchmarkView::home, Precision::float64),
+  return {on_device("mandelbrot/inside/float", BenchmarkView::inside, Precision::float32),
+          on_device("mandelbrot/inside/double", BenchmarkView::inside, Precision::float64),
+          on_device("mandelbrot/home/double", BenchmarkView::home, Precision::float64),
           to_host("mandelbrot/home/double/host", BenchmarkView::home),
-          of("mandelbrot/seahorse/double", BenchmarkView::seahorse, Precision::float64),
+          on_device("mandelbrot/seahorse/double", BenchmarkView::seahorse, Precision::float64),
           to_host("mandelbrot/seahorse/double/host", BenchmarkView::seahorse)};
 }
 

@@ -6,6 +6,7 @@
 namespace clproof::mandelbrot {
 
 Catalogue catalogue();
+std::unique_ptr<Suite> make_suite();
 
 /// A view that is all interior; the whole set; and a view of the boundary, where neighbours differ
 /// most.

@@ -1,23 +1,30 @@
-#include "mandelbrot/plans.hpp"
-
 #include "core/base/integers.hpp"
 #include "core/runtime/quirks.hpp"
-#include "mandelbrot/rendering/colouring.hpp"
+#include "harness/check/table_suite.hpp"
+#include "harness/check/test_context.hpp"
+#include "mandelbrot/catalogue.hpp"
 #include "mandelbrot/rendering/iterator.hpp"
 #include "mandelbrot/rendering/orbit.hpp"
+#include "mandelbrot/rendering/palettes.hpp"
 #include "mandelbrot/rendering/scene.hpp"
 #include "mandelbrot/rendering/verify.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <map>
 
+// The cases of `check`. They run the renderer's own kernels, with their default tunings and no
+// workaround.
+
 namespace clproof::mandelbrot {
 namespace {
 
 // MPFR is slow, so a deep picture is judged at this many seeded pixels.
 constexpr std::size_t deep_spots = 256;
+constexpr double workload_cost = 60;
 
 // The range that each element of an output may be in. Until it is set, that is 0 to `ceiling`.
 template <class T>
@@ -202,10 +209,8 @@ class PicturePlanner {
   }
 
   void expect_spots() {
-    for (const std::uint64_t chosen : random_pixels(scene_.view, deep_spots, context_.seed())) {
-      const auto pixel = static_cast<std::uint32_t>(chosen);
-      const ExactPixel& exact = spots_[pixel] =
-          exact_pixel(scene_, reference_, pixel % scene_.view.width, pixel / scene_.view.width);
+    for (const std::uint64_t pixel : random_pixels(scene_.view, deep_spots, context_.seed())) {
+      const ExactPixel& exact = spots_[pixel] = exact_pixel(reference_, pixel);
       counts_.set(pixel, exact.samples[0].count);
       expect_colour(pixel, exact.colour.low);
     }
@@ -216,10 +221,9 @@ class PicturePlanner {
   bool set_aside(const FailureLocation& location) {
     if (!is_deep(scene_.precision)) return false;
     const bool colour = location.buffer == rgb_buffer_.number;
-    const auto pixel = static_cast<std::uint32_t>(colour ? location.index / 3 : location.index);
+    const std::uint64_t pixel = colour ? location.index / 3 : location.index;
     if (!spots_.contains(pixel)) return false;
-    const Stability stable = stability_of(spots_.extract(pixel).mapped(), scene_, reference_,
-                                          pixel % scene_.view.width, pixel / scene_.view.width);
+    const Stability stable = stability_of(spots_.extract(pixel).mapped(), reference_);
     if (!stable.counts) counts_.allow_any(pixel, 1);
     if (!stable.colour) levels_.allow_any(3 * pixel, 3);
     plan_.buffers[counts_buffer_.number].expected = counts_.expected();
@@ -241,29 +245,75 @@ class PicturePlanner {
   Argument exterior_ = Argument::null();
   Argument rgb_buffer_;
   /// The pixels that are judged, and are not yet known to be stable.
-  std::map<std::uint32_t, ExactPixel> spots_;
+  std::map<std::uint64_t, ExactPixel> spots_;
 };
 
-PlanResult check_scene(const ResolvedScene& scene, cl_uint first_slice, bool colour,
-                       TestContext& context) {
+// With `first_slice` under the iteration limit, it checks only the counts, in two launches of which
+// the second resumes from the first's list. A deep scene must not be antialiased.
+PlanResult check_picture(const ResolvedScene& scene, cl_uint first_slice, TestContext& context) {
   PicturePlanner planner(scene, context);
   if (scene.precision == Precision::float32) planner.add_direct<float>(first_slice);
   if (scene.precision == Precision::float64) planner.add_direct<double>(first_slice);
   if (scene.precision == Precision::deep) planner.add_deep<double>();
   if (scene.precision == Precision::deep_float32) planner.add_deep<float>();
-  if (colour) planner.add_colour();
+  if (first_slice == scene.max_iterations) planner.add_colour();
   return planner.execute();
+}
+
+PlanResult check_scene(ResolvedScene scene, TestContext& context) {
+  PlanResult result = check_picture(scene, scene.max_iterations, context);
+  if (is_deep(scene.precision) || scene.antialias > 1 || !result.can_go_on()) return result;
+  // No sample here is in the main cardioid or bulb, or settles into a cycle early.
+  scene.view = {"-0.7453", "0.1127", "0.0065", 43, 29};
+  return result += check_picture(scene, 96, context);
+}
+
+// A view off the axis, of an odd size, with interior and boundary. Doubles could draw it, but in
+// deep zoom its samples rebase and fall into cycles.
+ResolvedScene boundary(Precision precision, bool fused = true, std::uint32_t antialias = 1) {
+  const View view{"-0.76", "0.12", "0.11", 67, 43};
+  return {view, is_deep(precision) ? 5000U : 1001U, precision, fused, false, antialias};
+}
+
+// The point i is on the boundary at every scale. This size is past the range of doubles.
+ResolvedScene deep_spiral(Precision precision) {
+  return {{"0", "1", "1e-320", 23, 14}, 2000, precision};
+}
+
+// Its colours depend on the distance estimates.
+ResolvedScene shaded(ResolvedScene scene) {
+  scene.shading = Shading::both;
+  return scene;
+}
+
+TableSuite::Row mandelbrot_case(const std::string& name, const ResolvedScene& scene, bool quick) {
+  const CaseInfo info{.name = "workload/mandelbrot/" + name,
+                      .batch = fmt::format("mandelbrot {} {} {}", name_of(scene.precision),
+                                           scene.fma, name_of(scene.shading)),
+                      .requirements = {.fp64 = uses_fp64(scene.precision)},
+                      .cost = workload_cost,
+                      .quick = quick,
+                      .family = is_deep(scene.precision) ? "deep zoom" : "direct iteration"};
+  return {info, [scene](TestContext& context) { return check_scene(scene, context); }};
 }
 
 }  // namespace
 
-PlanResult check_picture(const ResolvedScene& scene, TestContext& context) {
-  return check_scene(scene, scene.max_iterations, true, context);
-}
-
-PlanResult check_resuming(const ResolvedScene& scene, TestContext& context) {
-  constexpr cl_uint first_slice = 96;
-  return check_scene(scene, first_slice, false, context);
+std::unique_ptr<Suite> make_suite() {
+  constexpr bool quick = true;
+  return std::make_unique<TableSuite>(std::vector{
+      mandelbrot_case("antialias", boundary(Precision::float32, true, 3), !quick),
+      mandelbrot_case("deep", deep_spiral(Precision::deep), quick),
+      mandelbrot_case("deep-boundary", boundary(Precision::deep), !quick),
+      mandelbrot_case("deep-float", deep_spiral(Precision::deep_float32), !quick),
+      mandelbrot_case("deep-float-boundary", boundary(Precision::deep_float32), !quick),
+      mandelbrot_case("deep-shaded", shaded(deep_spiral(Precision::deep)), !quick),
+      mandelbrot_case("double", boundary(Precision::float64), quick),
+      mandelbrot_case("double-unfused", boundary(Precision::float64, false), !quick),
+      mandelbrot_case("float", boundary(Precision::float32), !quick),
+      mandelbrot_case("float-shaded", shaded(boundary(Precision::float32)), !quick),
+      mandelbrot_case("float-unfused", boundary(Precision::float32, false), quick),
+  });
 }
 
 }  // namespace clproof::mandelbrot

@@ -2,7 +2,6 @@
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/locations/png_reader.hpp"
 #include "mandelbrot/locations/scene_settings.hpp"
 #include "mandelbrot/rendering/scene.hpp"
 

@@ -2,8 +2,8 @@
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "mandelbrot/rendering/bla.hpp"
 #include "mandelbrot/rendering/orbit.hpp"
+#include "mandelbrot/rendering/sample_grid.hpp"
 
 #include <gtest/gtest.h>
 
@@ -169,13 +169,14 @@ TEST(ReferenceOrbit, ReportsProgressAndCanBeStopped) {
 }
 
 TEST(BlaTable, EachSkipIsTheProductOfItsSteps) {
-  const Geometry geometry({"0.2500000001", "0", "1e-30", 100, 50});
-  ReferenceOrbit orbit(geometry);
-  orbit.extend(geometry, 90'001);  // Several threads' parts, and a piece of one.
-  const auto table = build_bla_table<double>(orbit.points(), {1, 0, -100}, {});
+  // It has several threads' parts, and a piece of one.
+  const ResolvedScene scene{{"0.2500000001", "0", "1e-30", 100, 50}, 41'001, Precision::deep};
+  OrbitSource orbits({});
+  const ReferenceOrbit& orbit = *orbits.orbit_for(scene);
+  const auto table = std::get<Perturbation<double>>(sample_grid(scene, &orbit).points).bla_table;
   auto entry = table.begin();
-  for (std::size_t steps = bla_block; steps <= 90'001; steps *= 2) {
-    for (std::size_t first = 1; first + steps <= 90'002; first += steps, ++entry) {
+  for (std::size_t steps = bla_block; steps <= 41'001; steps *= 2) {
+    for (std::size_t first = 1; first + steps <= 41'002; first += steps, ++entry) {
       double product = 1;
       for (const OrbitPoint& point : orbit.points().subspan(first, steps)) product *= 2 * point.x;
       ASSERT_NEAR(std::ldexp(entry->ax, entry->a_exponent) / product, 1, 1e-9);

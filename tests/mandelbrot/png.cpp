@@ -11,12 +11,13 @@ std::string png_of(std::span<const std::uint8_t> rgb, std::uint32_t width, std::
   std::string file;
   StageTimes stages;
   BackgroundPipeline pipeline;
-  PngWriter png(
-      pipeline, stages, [&](std::string_view bytes) { file += bytes; }, width,
-      static_cast<std::uint32_t>(rgb.size() / 3 / width), "key", "text");
-  for (const std::size_t band = band_rows * 3 * width; !rgb.empty();) {
-    png.write(rgb.first(std::min(band, rgb.size())));
-    rgb = rgb.subspan(std::min(band, rgb.size()));
+  const auto height = static_cast<std::uint32_t>(rgb.size() / 3 / width);
+  const BandSink png = png_writer(pipeline, stages, [&](std::string_view bytes) { file += bytes; },
+                                  {.view = {.width = width, .height = height}});
+  while (!rgb.empty()) {
+    const auto band = rgb.first(std::min(band_rows * 3 * width, rgb.size()));
+    png({.rgb = std::vector(band.begin(), band.end())});
+    rgb = rgb.subspan(band.size());
   }
   pipeline.finish();
   return file;
@@ -33,8 +34,9 @@ std::vector<std::uint8_t> decoded(const std::string& file, std::size_t bytes) {
 }
 
 TEST(PngWriter, AnyPictureDecodesWhateverItsBands) {
+  // The second has two strips, and the third has rows that are longer than a strip.
   for (const auto& [width, height] :
-       {std::pair(1U, 1U), std::pair(700U, 500U), std::pair(200'000U, 3U)}) {
+       {std::pair(1U, 1U), std::pair(700U, 260U), std::pair(175'000U, 2U)}) {
     const std::size_t bytes = std::size_t{3} * width * height;
     // Black, few colours, and noise that deflate can only store.
     for (const int brightest : {0, 2, 255}) {

@@ -2,14 +2,12 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/kalles_settings.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <map>
 #include <numbers>
 #include <set>
 
@@ -20,6 +18,72 @@ namespace {
 
 constexpr double neutral_ratio = 360;
 constexpr std::size_t max_key_colours = 1024;
+
+// The lines of a file, each `Key: value`. Failures throw InputError.
+class KallesSettings {
+ public:
+  explicit KallesSettings(std::string_view text) {
+    std::string* last = nullptr;
+    for (auto [number, line] : numbered_lines(text)) {
+      const std::size_t colon = line.find(':');
+      if (colon != std::string::npos) {
+        last = &values_[lower_case(trim(line.substr(0, colon)))].emplace_back(
+            trim(line.substr(colon + 1)));
+        continue;
+      }
+      // Forums and mail wrap long lines, and put spaces in them.
+      std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+      if (last != nullptr && (line.find_first_of("0123456789") == 0 ||
+                              line.find_first_not_of("0123456789.,eE+-") == std::string::npos)) {
+        *last += line;
+      }
+    }
+  }
+
+  bool has(std::string_view key) const { return values_.contains(lower_case(key)); }
+  std::size_t key_count() const { return values_.size(); }
+
+  const std::string& text(std::string_view key) const {
+    if (!has(key)) throw InputError(fmt::format("it has no line '{}: ...', which it needs", key));
+    const std::vector<std::string>& given = values_.at(lower_case(key));
+    if (std::ranges::count(given, given[0]) != std::ssize(given)) {
+      throw InputError(fmt::format("it gives {} a second value; keep one", key));
+    }
+    return given[0];
+  }
+
+  double number(std::string_view key, double absent) const {
+    if (!has(key)) return absent;
+    const auto value = parse_number<double>(text(key));
+    if (!value || !std::isfinite(*value)) {
+      throw InputError(fmt::format("{} is {}, which is not a number", key, quote(text(key))));
+    }
+    return *value;
+  }
+
+  // Gives the line `Colors`, as 0xRRGGBB.
+  std::vector<std::uint32_t> colours() const {
+    std::string list = text("Colors");
+    std::erase_if(list, [](char c) { return c == ' ' || c == '\t'; });
+    const std::vector<std::string> levels = split(list, ",");
+    if (levels.size() % 3 != 0) {
+      throw InputError(fmt::format("Colors has {}, and needs three for each colour",
+                                   count_of(levels.size(), "number")));
+    }
+    std::vector<std::uint32_t> keys(levels.size() / 3);
+    for (std::size_t index = 0; index < levels.size(); ++index) {
+      const auto level = parse_number<std::uint8_t>(levels[index]);
+      if (!level)
+        throw InputError("Colors has " + quote(levels[index]) + ", which is not from 0 to 255");
+      // Blue comes first, as in a Windows bitmap.
+      keys[index / 3] |= std::uint32_t{*level} << (8 * (index % 3));
+    }
+    return keys;
+  }
+
+ private:
+  std::map<std::string, std::vector<std::string>> values_;
+};
 
 // A hybrid is a start and then stanzas, after slashes. A stanza is a count of repeats and then
 // lines, after bars. A line is two terms and how they combine; a term is four flags, a power and a
@@ -65,7 +129,7 @@ bool is_from_first_release(const KallesSettings& settings) {
       "Re",          "Im",          "Zoom",         "Iterations",    "Power",
       "FractalType", "RotateAngle", "StretchAngle", "StretchAmount", "ImagPointsUp"};
   return settings.key_count() == keys.size() &&
-         std::all_of(keys.begin(), keys.end(), [&](const char* key) { return settings.has(key); });
+         std::ranges::all_of(keys, [&](const char* key) { return settings.has(key); });
 }
 
 // Kalles Fraktaler reflects last, and clproof first.
@@ -131,6 +195,12 @@ std::string colour_lines(const ResolvedScene& scene) {
 }
 
 }  // namespace
+
+bool has_kalles_view(std::string_view text) { return KallesSettings(text).has("Re"); }
+
+std::vector<std::uint32_t> kalles_colours(std::string_view text) {
+  return KallesSettings(text).colours();
+}
 
 Location parse_kalles(std::string_view text) {
   const KallesSettings settings(text);

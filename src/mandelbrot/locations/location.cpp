@@ -2,36 +2,17 @@
 
 #include <clproof/error.hpp>
 #include "core/base/file_identity.hpp"
-#include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/locations/kalles_settings.hpp"
-#include "mandelbrot/locations/png_reader.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace clproof::mandelbrot {
 namespace {
 
 constexpr long size_digits = 17;
 constexpr std::size_t max_location_bytes = std::size_t{4} << 20U;
-
-Location parse_png(InputFile& file) {
-  PngTexts texts = read_png_texts(file, scene_keyword);
-  if (const auto own = texts.by_keyword.find(scene_keyword); own != texts.by_keyword.end())
-    return {.scene = scene_from_json(own->second), .is_own = true};
-  const std::string& comment = texts.by_keyword["Comment"];
-  if (!KallesSettings(comment).has("Re")) {
-    throw InputError("this PNG has no view in it; only those from clproof or Kalles Fraktaler do");
-  }
-  Location location = parse_kalles(comment);
-  location.scene.view.width = texts.width;
-  location.scene.view.height = texts.height;
-  return location;
-}
 
 Location parse(InputFile& file, const std::string& extension) {
   std::string text = file.read(png_signature.size());
@@ -71,7 +52,7 @@ std::vector<std::uint32_t> read_colours_of(const std::filesystem::path& path) {
   constexpr std::size_t limit_mib = 4;
   const std::string text = read_text_file(path, limit_mib);
   try {
-    auto colours = extension_of(path) == ".map" ? parse_map(text) : KallesSettings(text).colours();
+    auto colours = extension_of(path) == ".map" ? parse_map(text) : kalles_colours(text);
     if (colours.empty()) throw InputError("it has no colours");
     return colours;
   } catch (const InputError& error) {
@@ -141,7 +122,7 @@ void choose_palette(Scene& scene, const std::string& name_or_path) {
       throw InputError(quote(name_or_path) + " has no palette in it");
     scene.palette = picture.scene.palette;
     scene.colours = picture.scene.colours;
-  } else if (std::find(names.begin(), names.end(), name_or_path) == names.end()) {
+  } else if (std::ranges::find(names, name_or_path) == names.end()) {
     throw InputError(
         fmt::format("there is no palette {}; use one of {}, or a .map, .kfp, .kfr or .png file",
                     quote(name_or_path), fmt::join(names, ", ")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/input_file.hpp"
 #include "mandelbrot/rendering/scene.hpp"
 
 #include <filesystem>
@@ -34,8 +35,16 @@ Location read_location(const std::filesystem::path& path);
 /// location. Throws InputError.
 void choose_palette(Scene& scene, const std::string& name_or_path);
 
-/// The text of a location file of the kind that `path` names.  Throws InputError for another kind.
+/// The text of a location file of the kind that `path` names. Throws InputError for another kind.
 std::string location_text(const std::filesystem::path& path, const ResolvedScene& scene);
+
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+
+/// Reads the location in a PNG whose signature has been read. Throws InputError.
+Location parse_png(InputFile& file);
+
+/// Whether every chunk of a file, to its last, has the right checksum.
+bool is_intact_png(InputFile& file);
 
 // clproof's own format.
 
@@ -50,7 +59,9 @@ Scene scene_from_json(std::string_view text);
 
 // Other programs' formats. In all of them, the view's height is 4 / zoom.
 
+bool has_kalles_view(std::string_view text);
 Location parse_kalles(std::string_view text);
+std::vector<std::uint32_t> kalles_colours(std::string_view text);
 /// Reads Fraktaler 3's files and rust-fractal's.
 Location parse_toml_location(std::string_view text);
 std::string kalles_text(const ResolvedScene& scene);

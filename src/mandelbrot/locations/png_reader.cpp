@@ -1,4 +1,4 @@
-#include "mandelbrot/locations/png_reader.hpp"
+#include "mandelbrot/locations/location.hpp"
 
 #include <clproof/error.hpp>
 
@@ -7,9 +7,7 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <memory>
-#include <utility>
-#include <vector>
+#include <map>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -17,6 +15,12 @@ namespace {
 constexpr std::size_t max_text_bytes = std::size_t{4} << 20U;
 constexpr std::size_t chunk_header_bytes = 8;
 constexpr std::size_t chunk_crc_bytes = 4;
+
+struct PngTexts {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::map<std::string, std::string, std::less<>> by_keyword;
+};
 
 [[noreturn]] void refuse_png(std::string_view cause) {
   throw InputError(fmt::format("it is a damaged PNG ({})", cause));
@@ -62,9 +66,8 @@ bool read_blocks(InputFile& file, std::size_t bytes, const auto& use_block) {
   return true;
 }
 
-}  // namespace
-
-PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
+// It goes on to the text after the pixels only if there is no scene before them.
+PngTexts read_png_texts(InputFile& file) {
   std::string kept;
   for (bool in_pixels = false;;) {
     const std::string header = file.read(chunk_header_bytes);
@@ -72,7 +75,7 @@ PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
     const std::string type = header.substr(4);
     if (type == "IEND") return texts_in(kept);
     if (type == "IDAT" && !std::exchange(in_pixels, true)) {
-      if (PngTexts texts = texts_in(kept); texts.by_keyword.contains(wanted)) return texts;
+      if (PngTexts texts = texts_in(kept); texts.by_keyword.contains(scene_keyword)) return texts;
     }
     const std::size_t bytes = big_endian(header.substr(0, 4)) + chunk_crc_bytes;
     if (type == "IHDR" || type == "PLTE" || type == "tEXt" || type == "zTXt" || type == "iTXt") {
@@ -83,6 +86,22 @@ PngTexts read_png_texts(InputFile& file, std::string_view wanted) {
       refuse_png("it is cut short");
     }
   }
+}
+
+}  // namespace
+
+Location parse_png(InputFile& file) {
+  PngTexts texts = read_png_texts(file);
+  if (const auto own = texts.by_keyword.find(scene_keyword); own != texts.by_keyword.end())
+    return {.scene = scene_from_json(own->second), .is_own = true};
+  const std::string& comment = texts.by_keyword["Comment"];
+  if (!has_kalles_view(comment)) {
+    throw InputError("this PNG has no view in it; only those from clproof or Kalles Fraktaler do");
+  }
+  Location location = parse_kalles(comment);
+  location.scene.view.width = texts.width;
+  location.scene.view.height = texts.height;
+  return location;
 }
 
 bool is_intact_png(InputFile& file) {

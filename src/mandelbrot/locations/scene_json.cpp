@@ -3,12 +3,10 @@
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "core/formats/json_text.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <cmath>
 #include <limits>
 
 namespace clproof::mandelbrot {

@@ -6,7 +6,6 @@
 #include "mandelbrot/rendering/scene.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace clproof::mandelbrot {
 namespace {

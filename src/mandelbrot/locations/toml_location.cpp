@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 // Fraktaler 3's .f3.toml files, which leave out what has its default value, and rust-fractal's
 // .toml files, which have no tables.
 
@@ -135,26 +133,23 @@ Location parse_toml_location(std::string_view text) {
 
 std::string fraktaler_text(const ResolvedScene& scene) {
   const View& view = scene.view;
-  return fmt::format(R"(location.real = "{}"
-location.imag = "{}"
-location.zoom = "{}"
-bailout.iterations = {limit}
-bailout.maximum_reference_iterations = {limit}
-bailout.maximum_perturb_iterations = {limit}
-bailout.maximum_bla_steps = {limit}
-image.width = {width}
-image.height = {height}
-transform.reflect = {reflect}
-transform.rotate = {rotate:.16e}
-transform.stretch_angle = {angle:.16e}
-transform.stretch_amount = {amount:.16e}
+  return fmt::format(R"(location.real = "{0}"
+location.imag = "{1}"
+location.zoom = "{2}"
+bailout.iterations = {3}
+bailout.maximum_reference_iterations = {3}
+bailout.maximum_perturb_iterations = {3}
+bailout.maximum_bla_steps = {3}
+image.width = {4}
+image.height = {5}
+transform.reflect = {6}
+transform.rotate = {7:.16e}
+transform.stretch_angle = {8:.16e}
+transform.stretch_amount = {9:.16e}
 )",
-                     trim(view.x), trim(view.y), zoom_of(view),
-                     fmt::arg("limit", scene.max_iterations), fmt::arg("width", view.width),
-                     fmt::arg("height", view.height), fmt::arg("reflect", view.flipped),
-                     fmt::arg("rotate", view.flipped ? 0 - view.rotation : view.rotation),
-                     fmt::arg("angle", view.stretch_angle),
-                     fmt::arg("amount", 100 * std::log2(view.stretch)));
+                     trim(view.x), trim(view.y), zoom_of(view), scene.max_iterations, view.width,
+                     view.height, view.flipped, view.flipped ? 0 - view.rotation : view.rotation,
+                     view.stretch_angle, 100 * std::log2(view.stretch));
 }
 
 }  // namespace clproof::mandelbrot

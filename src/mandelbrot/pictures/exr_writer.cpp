@@ -1,7 +1,5 @@
-#include "mandelbrot/pictures/exr_writer.hpp"
-
-#include "core/runtime/pipeline.hpp"
 #include "mandelbrot/locations/location.hpp"
+#include "mandelbrot/pictures/picture_job.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
 
 #include <ImfChannelList.h>
@@ -14,13 +12,14 @@
 #include <ImfThreading.h>
 #include <half.h>
 
-#include <array>
 #include <climits>
-#include <cmath>
-#include <cstddef>
-#include <exception>
 
 namespace clproof::mandelbrot {
+namespace {
+
+// This is added to each count, because 0 means that a pixel was not computed.
+constexpr int count_bias = 1024;
+constexpr std::uint64_t never_escaped = UINT64_MAX;
 
 struct RawPixel {
   std::array<half, 3> light;
@@ -31,12 +30,6 @@ struct RawPixel {
   float distance_x = 0;
   float distance_y = 0;
 };
-
-namespace {
-
-// This is added to each count, because 0 means that a pixel was not computed.
-constexpr int count_bias = 1024;
-constexpr std::uint64_t never_escaped = UINT64_MAX;
 
 struct RawChannel {
   const char* name;
@@ -88,8 +81,6 @@ RawPixel raw_pixel(std::uint32_t count, const Exterior& exterior, std::uint32_t 
           .distance_y = exterior.distance_y};
 }
 
-}  // namespace
-
 // OpenEXR ends a file in a destructor, which drops exceptions, so they are kept for later.
 class ExrStream : public Imf::OStream {
  public:
@@ -123,49 +114,53 @@ class ExrStream : public Imf::OStream {
   std::exception_ptr failure_;
 };
 
-struct ExrWriter::State {
-  const ResolvedScene& scene;
-  ExrStream stream;
-  std::unique_ptr<Imf::OutputFile> exr;
-  std::array<half, 256> lights;
-  std::vector<RawPixel> pixels;
+class ExrWriter {
+ public:
+  ExrWriter(OutputFile& file, const ResolvedScene& scene) : scene_(scene), stream_(file) {
+    file.seek(0);  // Refuses a pipe before the work.
+    Imf::setGlobalThreadCount(static_cast<int>(host_threads()));
+    exr_ = std::make_unique<Imf::OutputFile>(stream_, exr_header(scene));
+    for (std::size_t level = 0; level < lights_.size(); ++level)
+      lights_[level] = static_cast<float>(light_of(static_cast<double>(level)));
+  }
+
+  void write(const Band& band) {
+    const std::size_t width = scene_.view.width;
+    const std::size_t side = scene_.antialias;
+    pixels_.resize(width * band.rows);
+    for (std::size_t pixel = 0; pixel < pixels_.size(); ++pixel) {
+      const std::size_t middle =
+          (pixel / width * side + side / 2) * width * side + pixel % width * side + side / 2;
+      pixels_[pixel] = raw_pixel(band.counts[middle], band.exterior[middle], scene_.max_iterations);
+      for (std::size_t channel = 0; channel < 3; ++channel)
+        pixels_[pixel].light[channel] = lights_[band.rgb[3 * pixel + channel]];
+    }
+    Imf::FrameBuffer frame;
+    for (const RawChannel& channel : raw_channels(scene_.max_iterations)) {
+      frame.insert(
+          channel.name,
+          Imf::Slice::Make(channel.type, reinterpret_cast<char*>(pixels_.data()) + channel.offset,
+                           {0, static_cast<int>(band.first_row)}, static_cast<std::int64_t>(width),
+                           band.rows, sizeof(RawPixel), width * sizeof(RawPixel)));
+    }
+    exr_->setFrameBuffer(frame);
+    exr_->writePixels(static_cast<int>(band.rows));
+    if (band.first_row + band.rows == scene_.view.height) exr_.reset();
+    stream_.rethrow();
+  }
+
+ private:
+  const ResolvedScene& scene_;
+  ExrStream stream_;
+  std::unique_ptr<Imf::OutputFile> exr_;
+  std::array<half, 256> lights_{};
+  std::vector<RawPixel> pixels_;
 };
 
-ExrWriter::ExrWriter(OutputFile& file, const ResolvedScene& scene)
-    : state_(new State{scene, ExrStream(file)}) {
-  file.seek(0);  // Refuses a pipe before the work.
-  Imf::setGlobalThreadCount(static_cast<int>(host_threads()));
-  state_->exr = std::make_unique<Imf::OutputFile>(state_->stream, exr_header(scene));
-  for (std::size_t level = 0; level < state_->lights.size(); ++level)
-    state_->lights[level] = static_cast<float>(light_of(static_cast<double>(level)));
-}
+}  // namespace
 
-ExrWriter::~ExrWriter() = default;
-
-void ExrWriter::write(const Band& band) {
-  auto& [scene, stream, exr, lights, pixels] = *state_;
-  const std::size_t width = scene.view.width;
-  const std::size_t side = scene.antialias;
-  pixels.resize(width * band.rows);
-  for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
-    const std::size_t middle =
-        (pixel / width * side + side / 2) * width * side + pixel % width * side + side / 2;
-    pixels[pixel] = raw_pixel(band.counts[middle], band.exterior[middle], scene.max_iterations);
-    for (std::size_t channel = 0; channel < 3; ++channel)
-      pixels[pixel].light[channel] = lights[band.rgb[3 * pixel + channel]];
-  }
-  Imf::FrameBuffer frame;
-  for (const RawChannel& channel : raw_channels(scene.max_iterations)) {
-    frame.insert(
-        channel.name,
-        Imf::Slice::Make(channel.type, reinterpret_cast<char*>(pixels.data()) + channel.offset,
-                         {0, static_cast<int>(band.first_row)}, static_cast<std::int64_t>(width),
-                         band.rows, sizeof(RawPixel), width * sizeof(RawPixel)));
-  }
-  exr->setFrameBuffer(frame);
-  exr->writePixels(static_cast<int>(band.rows));
-  if (band.first_row + band.rows == scene.view.height) exr.reset();
-  stream.rethrow();
+BandSink exr_writer(OutputFile& file, const ResolvedScene& scene) {
+  return std::bind_front(&ExrWriter::write, std::make_shared<ExrWriter>(file, scene));
 }
 
 }  // namespace clproof::mandelbrot

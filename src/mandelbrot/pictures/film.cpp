@@ -4,14 +4,10 @@
 #include "core/base/file_identity.hpp"
 #include "core/base/output_file.hpp"
 #include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/locations/png_reader.hpp"
-#include "mandelbrot/rendering/geometry.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace clproof::mandelbrot {
 namespace {

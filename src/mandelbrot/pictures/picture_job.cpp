@@ -1,27 +1,20 @@
 #include "mandelbrot/pictures/picture_job.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/formats/npy.hpp"
-#include "mandelbrot/locations/location.hpp"
-#include "mandelbrot/pictures/exr_writer.hpp"
 #include "mandelbrot/pictures/png_writer.hpp"
 #include "mandelbrot/rendering/verify.hpp"
-
-#include <algorithm>
-#include <optional>
 
 namespace clproof::mandelbrot {
 namespace {
 
 bool has_escapes(const Band& band, const ResolvedScene& scene) {
-  return std::any_of(band.rgb.begin(), band.rgb.end(), [](auto level) { return level > 0; }) ||
-         std::any_of(band.counts.begin(), band.counts.end(),
-                     [&](auto count) { return count < scene.max_iterations; });
+  return std::ranges::any_of(band.rgb, [](auto level) { return level > 0; }) ||
+         std::ranges::any_of(band.counts, [&](auto count) { return count < scene.max_iterations; });
 }
 
 void write_distances(const ByteSink& sink, const Band& band) {
-  std::vector<float> distances(band.exterior.size());
-  std::transform(band.exterior.begin(), band.exterior.end(), distances.begin(),
-                 std::mem_fn(&Exterior::distance));
+  const std::vector<float> distances = transformed(band.exterior, &Exterior::distance);
   write_npy_values(sink, std::as_bytes(std::span(distances)));
 }
 
@@ -87,20 +80,15 @@ PictureOutcome PictureWriter::draw(const ResolvedScene& scene, const PictureSink
   }
 
   const View& view = scene.view;
-  std::optional<PngWriter> png;
-  if (sinks.png) {
-    png.emplace(pipeline_, stages_, sinks.png, view.width, view.height, scene_keyword,
-                scene_to_json(scene));
-  }
+  const BandSink png = sinks.png ? png_writer(pipeline_, stages_, sinks.png, scene) : BandSink();
   if (sinks.counts) write_npy_header(sinks.counts, ScalarType::uint32, {view.height, view.width});
   if (sinks.distances)
     write_npy_header(sinks.distances, ScalarType::float32, {view.height, view.width});
-  std::optional<ExrWriter> exr;
-  if (sinks.exr != nullptr) exr.emplace(*sinks.exr, scene);
+  const BandSink exr = sinks.exr == nullptr ? BandSink() : exr_writer(*sinks.exr, scene);
   StageTimes stages;
   const auto write = [&](const Band& band) {
-    if (png) png->write(band.rgb);
-    if (exr) stages.time(Stage::encoding, [&] { exr->write(band); });
+    if (png) png(band);
+    if (exr) stages.time(Stage::encoding, [&] { exr(band); });
     if (!sinks.counts && !sinks.distances) return;
     stages.time(Stage::writing, [&] {
       if (sinks.counts) write_npy_values(sinks.counts, std::as_bytes(std::span(band.counts)));

@@ -49,6 +49,10 @@ using BandSource =
 BandSource rendered_by(RenderEngine& renderer, const RenderRequest& request,
                        const Control& control = {});
 
+/// Streams bands, with their counts, colours and exterior, into an OpenEXR file. The last completes
+/// it. The file and the scene must outlive the sink. Failures throw OutputError.
+BandSink exr_writer(OutputFile& file, const ResolvedScene& scene);
+
 /// Streams scenes into their files. One is compressed and written while the next is drawn.
 class PictureWriter {
  public:

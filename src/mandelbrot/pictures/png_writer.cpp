@@ -1,12 +1,13 @@
 #include "mandelbrot/pictures/png_writer.hpp"
 
+#include "mandelbrot/locations/location.hpp"
+
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 // The pixels are one zlib stream (RFC 1950). Each strip is whole deflate blocks that end on a byte
 // and refer to no earlier strip, so strips can be joined.
@@ -43,17 +44,84 @@ void filter_up(const std::uint8_t* above, std::size_t row_bytes, std::uint8_t* _
     out[at] = static_cast<std::uint8_t>(above[row_bytes + at] - above[at]);
 }
 
-// The chunks before the pixels of an 8-bit RGB picture, with one of text.
-std::string png_start(std::uint32_t width, std::uint32_t height, std::string_view keyword,
-                      std::string_view text) {
+// The chunks before the pixels of an 8-bit RGB picture, with its scene as text.
+std::string png_start(const ResolvedScene& scene) {
+  const View& view = scene.view;
   constexpr std::string_view eight_bit_rgb = "\x08\x02\x00\x00\x00"sv;
   constexpr std::string_view perceptual_intent = "\x00"sv;
-  return "\x89PNG\r\n\x1a\n" +
-         png_chunk("IHDR", big_endian(width).append(big_endian(height)).append(eight_bit_rgb)) +
+  return std::string(png_signature) +
+         png_chunk("IHDR",
+                   big_endian(view.width).append(big_endian(view.height)).append(eight_bit_rgb)) +
          png_chunk("sRGB", perceptual_intent) +
-         png_chunk("tEXt", std::string(keyword).append(1, '\0').append(text)) +
+         png_chunk("tEXt", std::string(scene_keyword) + '\0' + scene_to_json(scene)) +
          png_chunk("IDAT", zlib_header);
 }
+
+class PngWriter {
+ public:
+  PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink,
+            const ResolvedScene& scene)
+      : pipeline_(pipeline),
+        output_(std::make_shared<Output>(Output{stages, std::move(sink)})),
+        row_bytes_(std::size_t{3} * scene.view.width),
+        bytes_left_(row_bytes_ * scene.view.height),
+        strip_bytes_((target_strip_bytes / row_bytes_ + 2) * row_bytes_),
+        strip_(row_bytes_) {
+    pipeline_.add_delivery([output = output_, start = png_start(scene)] { output->write(start); });
+  }
+
+  void write(const Band& band) {
+    for (std::span rgb(band.rgb); !rgb.empty();) {
+      const auto part = rgb.first(std::min(rgb.size(), strip_bytes_ - strip_.size()));
+      strip_.reserve(strip_bytes_);
+      strip_.insert(strip_.end(), part.begin(), part.end());
+      rgb = rgb.subspan(part.size());
+      bytes_left_ -= part.size();
+      if (strip_.size() == strip_bytes_ || bytes_left_ == 0) send_strip();
+    }
+  }
+
+ private:
+  struct Output {
+    void write(std::string_view bytes) {
+      stages.time(Stage::writing, [&] { sink(bytes); });
+    }
+
+    StageTimes& stages;
+    ByteSink sink;
+    /// The checksum of the strips so far.
+    std::uint32_t adler = 1;
+  };
+
+  void send_strip() {
+    const auto last_row = std::span(strip_).last(row_bytes_);
+    auto rows = std::exchange(strip_, std::vector(last_row.begin(), last_row.end()));
+    pipeline_.add([output = output_, rows = std::move(rows), row_bytes = row_bytes_,
+                   last = bytes_left_ == 0]() -> Delivery {
+      StageTimes stages;
+      PngStrip strip =
+          stages.time(Stage::encoding, [&] { return compress_png_strip(rows, row_bytes); });
+      return [output, strip = std::move(strip), stages, last] {
+        output->stages += stages;
+        output->adler = static_cast<std::uint32_t>(adler32_combine(
+            output->adler, strip.adler, static_cast<z_off_t>(strip.filtered_bytes)));
+        output->write(strip.chunk);
+        if (!last) return;
+        output->write(
+            png_chunk("IDAT", std::string(empty_final_block) + big_endian(output->adler)) +
+            png_chunk("IEND", ""));
+      };
+    });
+  }
+
+  BackgroundPipeline& pipeline_;
+  std::shared_ptr<Output> output_;
+  std::size_t row_bytes_;
+  std::uint64_t bytes_left_;
+  /// The size of a full strip, with the row above it.
+  std::size_t strip_bytes_;
+  std::vector<std::uint8_t> strip_;
+};
 
 }  // namespace
 
@@ -85,60 +153,10 @@ PngStrip compress_png_strip(std::span<const std::uint8_t> rgb, std::size_t row_b
           isal_adler32(1, filtered.get(), bytes), bytes};
 }
 
-struct PngWriter::Output {
-  void write(std::string_view bytes) {
-    stages.time(Stage::writing, [&] { sink(bytes); });
-  }
-
-  StageTimes& stages;
-  ByteSink sink;
-  /// The checksum of the strips so far.
-  std::uint32_t adler = 1;
-};
-
-PngWriter::PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink,
-                     std::uint32_t width, std::uint32_t height, std::string_view keyword,
-                     std::string_view text)
-    : pipeline_(pipeline),
-      output_(std::make_shared<Output>(Output{stages, std::move(sink)})),
-      row_bytes_(std::size_t{3} * width),
-      bytes_left_(row_bytes_ * height),
-      strip_bytes_((target_strip_bytes / row_bytes_ + 2) * row_bytes_),
-      strip_(row_bytes_) {
-  pipeline_.add_delivery([output = output_, start = png_start(width, height, keyword, text)] {
-    output->write(start);
-  });
-}
-
-void PngWriter::write(std::span<const std::uint8_t> rgb) {
-  while (!rgb.empty()) {
-    const auto part = rgb.first(std::min(rgb.size(), strip_bytes_ - strip_.size()));
-    strip_.reserve(strip_bytes_);
-    strip_.insert(strip_.end(), part.begin(), part.end());
-    rgb = rgb.subspan(part.size());
-    bytes_left_ -= part.size();
-    if (strip_.size() == strip_bytes_ || bytes_left_ == 0) send_strip();
-  }
-}
-
-void PngWriter::send_strip() {
-  const auto last_row = std::span(strip_).last(row_bytes_);
-  auto rows = std::exchange(strip_, std::vector(last_row.begin(), last_row.end()));
-  pipeline_.add([output = output_, rows = std::move(rows), row_bytes = row_bytes_,
-                 last = bytes_left_ == 0]() -> Delivery {
-    StageTimes stages;
-    PngStrip strip =
-        stages.time(Stage::encoding, [&] { return compress_png_strip(rows, row_bytes); });
-    return [output, strip = std::move(strip), stages, last] {
-      output->stages += stages;
-      output->adler = static_cast<std::uint32_t>(
-          adler32_combine(output->adler, strip.adler, static_cast<z_off_t>(strip.filtered_bytes)));
-      output->write(strip.chunk);
-      if (!last) return;
-      output->write(png_chunk("IDAT", std::string(empty_final_block) + big_endian(output->adler)) +
-                    png_chunk("IEND", ""));
-    };
-  });
+BandSink png_writer(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink,
+                    const ResolvedScene& scene) {
+  return std::bind_front(&PngWriter::write,
+                         std::make_shared<PngWriter>(pipeline, stages, std::move(sink), scene));
 }
 
 }  // namespace clproof::mandelbrot

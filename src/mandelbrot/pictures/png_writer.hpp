@@ -3,13 +3,11 @@
 #include "core/base/output_file.hpp"
 #include "core/runtime/background_pipeline.hpp"
 #include "harness/measure/stage_times.hpp"
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
 namespace clproof::mandelbrot {
 
@@ -28,27 +26,9 @@ PngStrip compress_png_strip(std::span<const std::uint8_t> rgb, std::size_t row_b
 /// Cuts a picture's rows into strips, which a pipeline compresses and writes. The strips depend on
 /// the width alone, not on the bands or the number of cores. Even so a file's bytes, though never
 /// its pixels, can differ between runs: ISA-L 2.30 hashes an address in place of a strip's third
-/// byte.
-class PngWriter {
- public:
-  /// The pipeline's deliveries call `sink` and add to `stages`, perhaps after this is gone.
-  PngWriter(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink, std::uint32_t width,
-            std::uint32_t height, std::string_view keyword, std::string_view text);
-
-  /// Takes whole rows. The picture is complete with its last.
-  void write(std::span<const std::uint8_t> rgb);
-
- private:
-  struct Output;
-  void send_strip();
-
-  BackgroundPipeline& pipeline_;
-  std::shared_ptr<Output> output_;
-  std::size_t row_bytes_;
-  std::uint64_t bytes_left_;
-  /// The size of a full strip, with the row above it.
-  std::size_t strip_bytes_;
-  std::vector<std::uint8_t> strip_;
-};
+/// byte. The pipeline's deliveries call `sink` and add to `stages`, perhaps after the result is
+/// gone.
+BandSink png_writer(BackgroundPipeline& pipeline, StageTimes& stages, ByteSink sink,
+                    const ResolvedScene& scene);
 
 }  // namespace clproof::mandelbrot

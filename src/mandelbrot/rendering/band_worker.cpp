@@ -1,12 +1,9 @@
 #include "mandelbrot/rendering/band_worker.hpp"
 
 #include "core/base/integers.hpp"
+#include "core/runtime/quirks.hpp"
 #include "core/runtime/scratch.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-
-#include <array>
-#include <cmath>
-#include <utility>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -29,7 +26,7 @@ BandWorker::BandWorker(const Program& program, const KernelVariant& variant,
       compute_mutex_(std::move(compute_mutex)),
       iterator_(make_iterator(queue_, program, variant, tuning)),
       distances_(variant.distances),
-      colourer_(queue_, program),
+      colour_kernel_(program, "colour"),
       total_kernel_(program, "total") {}
 
 void BandWorker::begin(const ResolvedScene& scene, const SampleGrid& grid,
@@ -40,11 +37,30 @@ void BandWorker::begin(const ResolvedScene& scene, const SampleGrid& grid,
   iterator_->begin(grid, orbit);
 }
 
-void BandWorker::add_totals(std::size_t samples, RenderReport& report) {
+// `rows.details` must be those that the scene's palette takes.
+Event BandWorker::colour(const ResolvedScene& scene, const SampleRows& rows,
+                         const Buffer<cl_uchar>& rgb) {
+  if (palette_.size() == 0 || uploaded_ != std::pair(scene.palette, scene.colours)) {
+    const PaletteTables tables(palette_of(scene));
+    palette_ = Buffer<cl_uint>(queue_.context(), tables.packed);
+    light_ = Buffer<cl_float>(queue_.context(), tables.light);
+    encoding_ = Buffer<cl_uchar>(queue_.context(), tables.encoding);
+    uploaded_ = {scene.palette, scene.colours};
+  }
+  const ColourArguments look(scene);
+  const Range range =
+      quirks::rows_range(colour_kernel_, scene.view.width, rows.count / scene.antialias, 128);
+  return queue_.launch(colour_kernel_, range, rgb, rows.counts, rows.details, scene.view.width,
+                       scene.antialias, scene.max_iterations, look.logarithmic, look.start,
+                       look.period, palette_, light_, encoding_, look.fine_scale, rows.exterior,
+                       look.shading);
+}
+
+void BandWorker::add_totals(const SampleRows& rows, std::size_t samples, RenderReport& report) {
   std::vector<cl_float> totals(2 * divide_up(samples, samples_per_total));
   queue_
       .launch(total_kernel_, total_kernel_.padded_range({totals.size() / 2}, 64),
-              at_least(totals_, queue_.context(), totals.size()), rows_.counts, rows_.details,
+              at_least(totals_, queue_.context(), totals.size()), rows.counts, rows.details,
               static_cast<cl_uint>(samples), grid_->max_iterations)
       .wait();
   queue_.read(totals_, totals);
@@ -63,16 +79,8 @@ Buffer<T> BandWorker::memory_for(std::span<T> wanted, Buffer<T>& scratch, std::s
   return Buffer<T>::writing(context, wanted);
 }
 
-// A buffer that wraps the band must be gone, and its launches ended, before the band is.
-void BandWorker::release_band() {
-  rows_.counts = {};
-  rows_.exterior = {};
-}
-
 RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
-  rows_.first = band.first_row * scene_->antialias;
-  rows_.count = band.rows * scene_->antialias;
-  const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
+  const std::size_t samples = std::size_t{grid_->columns} * band.rows * scene_->antialias;
   const std::size_t pixels = std::size_t{scene_->view.width} * band.rows;
   const bool keep = outputs_.recolourable;
   band.counts.resize(outputs_.counts || keep ? samples : 0);
@@ -80,44 +88,40 @@ RenderReport BandWorker::render(Band& band, const std::stop_token& stop) {
   band.exterior.resize(outputs_.exterior || (keep && distances_) ? samples : 0);
   band.details.resize(keep ? 2 * samples : 0);
   try {
-    const RenderReport report = fill(band, stop);
-    release_band();
-    return report;
+    return fill(band, stop);
   } catch (...) {
+    // A launch may still be writing into the band, which is about to be freed.
     clFinish(queue_.handle());
-    release_band();
     throw;
   }
 }
 
 RenderReport BandWorker::fill(Band& band, const std::stop_token& stop) {
-  const std::size_t samples = std::size_t{grid_->columns} * rows_.count;
+  SampleRows rows{band.first_row * scene_->antialias, band.rows * scene_->antialias};
+  const std::size_t samples = std::size_t{grid_->columns} * rows.count;
   const Buffer<cl_uchar> rgb = memory_for(std::span(band.rgb), rgb_, band.rgb.size());
-  rows_.counts = memory_for(std::span(band.counts), counts_, samples);
-  if (distances_) rows_.exterior = memory_for(as_vectors(band.exterior), exterior_, samples);
-  at_least(rows_.details, queue_.context(), samples);
-  if (outputs_.recolourable) {
-    at_least(rows_.sharp_details, queue_.context(), samples);
-  } else {
-    rows_.sharp_details = {};
-  }
+  rows.counts = memory_for(std::span(band.counts), counts_, samples);
+  if (distances_) rows.exterior = memory_for(as_vectors(band.exterior), exterior_, samples);
+  rows.details = at_least(details_, queue_.context(), samples);
+  if (outputs_.recolourable)
+    rows.sharp_details = at_least(sharp_details_, queue_.context(), samples);
 
   RenderReport report;
   {
     const std::scoped_lock turn(*compute_mutex_);
-    iterator_->iterate(rows_, stop, report);
-    SampleRows coloured = rows_;
-    if (outputs_.recolourable && is_sharp(*scene_)) coloured.details = rows_.sharp_details;
-    if (outputs_.rgb) add_launch(report, colourer_.colour(*scene_, coloured, rgb));
-    if (outputs_.totals) add_totals(samples, report);
+    iterator_->iterate(rows, stop, report);
+    SampleRows coloured = rows;
+    if (outputs_.recolourable && is_sharp(*scene_)) coloured.details = rows.sharp_details;
+    if (outputs_.rgb) add_launch(report, colour(*scene_, coloured, rgb));
+    if (outputs_.totals) add_totals(rows, samples, report);
   }
   const std::span details(band.details);
   const std::array<TransferRegion, 5> results{
-      {{rows_.counts, std::as_writable_bytes(std::span(band.counts))},
+      {{rows.counts, std::as_writable_bytes(std::span(band.counts))},
        {rgb, std::as_writable_bytes(std::span(band.rgb))},
-       {rows_.exterior, std::as_writable_bytes(std::span(band.exterior))},
-       {rows_.details, std::as_writable_bytes(details.first(details.size() / 2))},
-       {rows_.sharp_details, std::as_writable_bytes(details.last(details.size() / 2))}}};
+       {rows.exterior, std::as_writable_bytes(std::span(band.exterior))},
+       {rows.details, std::as_writable_bytes(details.first(details.size() / 2))},
+       {rows.sharp_details, std::as_writable_bytes(details.last(details.size() / 2))}}};
   report.time.transfer = transfer_.read(results);
   return report;
 }
@@ -131,7 +135,7 @@ std::vector<std::uint8_t> BandWorker::recolour(const ResolvedScene& scene, const
       .details = {context, std::span(band.details).subspan(is_sharp(scene) ? samples : 0, samples)},
       .exterior = {context, as_vectors<const cl_float4>(band.exterior)}};
   std::vector<std::uint8_t> rgb(std::size_t{3} * scene.view.width * band.rows);
-  colourer_.colour(scene, rows, at_least(rgb_, context, rgb.size())).wait();
+  colour(scene, rows, at_least(rgb_, context, rgb.size())).wait();
   queue_.read(rgb_, rgb);
   return rgb;
 }

@@ -1,15 +1,10 @@
 #include "mandelbrot/rendering/engine.hpp"
 
-#include <clproof/error.hpp>
+#include "core/base/lists.hpp"
 #include "core/runtime/features.hpp"
-#include "mandelbrot/rendering/band_worker.hpp"
-#include "mandelbrot/rendering/orbit.hpp"
 #include "mandelbrot/rendering/palettes.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 #include "mandelbrot/rendering/verify.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -17,6 +12,7 @@ namespace clproof::mandelbrot {
 namespace {
 
 constexpr std::size_t max_spare_bands = 3;
+constexpr double preview_side = 96;
 
 MandelbrotTuning without_vectors(MandelbrotTuning tuning) {
   tuning.width = tuning.chains = 1;
@@ -44,11 +40,11 @@ Worker sized_worker(const DeviceShare& share, const ResolvedScene& scene, bool d
   return {min_rows, std::max(min_rows, max_samples / row_samples)};
 }
 
-void append(Band& whole, const Band& band) {
+void append_band(Band& whole, const Band& band) {
   whole.rows += band.rows;
-  whole.counts.insert(whole.counts.end(), band.counts.begin(), band.counts.end());
-  whole.rgb.insert(whole.rgb.end(), band.rgb.begin(), band.rgb.end());
-  whole.exterior.insert(whole.exterior.end(), band.exterior.begin(), band.exterior.end());
+  append(whole.counts, band.counts);
+  append(whole.rgb, band.rgb);
+  append(whole.exterior, band.exterior);
   // The details are two halves, one for each kind of palette, and each half grows at its own end.
   const auto middle = band.details.begin() + std::ssize(band.details) / 2;
   whole.details.insert(whole.details.begin() + std::ssize(whole.details) / 2, band.details.begin(),
@@ -59,19 +55,15 @@ void append(Band& whole, const Band& band) {
 // The first scene has interior and boundary, has an odd size, and needs more than one launch. The
 // second is antialiased, which colours it by another path; when deep, it is also past the range of
 // doubles.
-std::array<ResolvedScene, 2> test_scenes(Precision precision) {
-  const View valley{.x = "-0.76", .y = "0.12", .size = "0.11", .width = 37, .height = 19};
-  std::array<ResolvedScene, 2> scenes{ResolvedScene{.view = valley, .max_iterations = 1100},
-                                      ResolvedScene{.view = valley, .antialias = 2}};
-  scenes[1].view.width = 5;
-  scenes[1].view.height = 3;
-  if (is_deep(precision)) {
-    scenes[0].view.width = 9;
-    scenes[0].view.height = 5;
-    scenes[0].max_iterations = 5000;
-    scenes[1].view = {.x = "0", .y = "1", .size = "1e-320", .width = 3, .height = 2};
+std::array<ResolvedScene, 2> test_scenes(bool deep) {
+  View valley{"-0.76", "0.12", "0.11", 37, 19};
+  View tiny{"-0.76", "0.12", "0.11", 5, 3};
+  if (deep) {
+    valley = {"-0.76", "0.12", "0.11", 9, 5};
+    tiny = {"0", "1", "1e-320", 3, 2};
   }
-  return scenes;
+  return {ResolvedScene{.view = valley, .max_iterations = deep ? 5000U : 1100U},
+          ResolvedScene{.view = tiny, .antialias = 2}};
 }
 
 // Draws a few tiny pictures with a program, and checks them against the references.
@@ -79,7 +71,7 @@ Verdict test_mandelbrot(const Program& program, const KernelVariant& variant,
                         const MandelbrotTuning& tuning) {
   BandWorker worker(program, variant, tuning, std::make_shared<std::mutex>());
   Verdict verdict;
-  for (ResolvedScene& scene : test_scenes(variant.precision)) {
+  for (ResolvedScene& scene : test_scenes(is_deep(variant.precision))) {
     scene.precision = variant.precision;
     scene.fma = variant.fused;
     scene.shading = variant.distances ? Shading::both : Shading::none;
@@ -94,17 +86,15 @@ Verdict test_mandelbrot(const Program& program, const KernelVariant& variant,
   return verdict;
 }
 
-constexpr double preview_side = 96;
-
-// Whether a higher iteration limit would change at most `few` samples. Those that escaped late tell
-// how many are still to come, but only if more than a few have escaped early.
-bool is_enough(const Preview& preview, std::uint32_t max_iterations, std::uint32_t late_from,
-               std::size_t few) {
+// Whether a higher iteration limit would change at most one sample in `one_in`. Those that escaped
+// late tell how many are still to come, but only if more than a few have escaped early.
+bool is_enough(const Preview& preview, std::uint32_t late_from, std::size_t one_in) {
+  const std::size_t few = preview.counts.size() / one_in;
   if (preview.undecided <= few) return true;
   std::size_t early = 0;
   std::size_t late = 0;
   for (const std::uint32_t count : preview.counts) {
-    if (count < max_iterations) ++(count < late_from ? early : late);
+    if (count < preview.scene.max_iterations) ++(count < late_from ? early : late);
   }
   return early > few && late <= few;
 }
@@ -119,16 +109,6 @@ ResolvedScene preview_scene(const ResolvedScene& scene) {
   return {view, scene.max_iterations, scene.precision, scene.fma, scene.brute_force};
 }
 
-std::uint32_t choose_max_iterations(
-    const std::function<Preview(std::uint32_t max_iterations)>& preview_at) {
-  std::uint32_t max_iterations = default_max_iterations;
-  for (; max_iterations < max_auto_iterations; max_iterations *= 4) {
-    const Preview preview = preview_at(max_iterations);
-    if (is_enough(preview, max_iterations, max_iterations / 4, preview.counts.size() / 500)) break;
-  }
-  return max_iterations;
-}
-
 // A colour scale that spreads the scene's palette over the counts of its preview.
 ColourScale choose_colour_scale(const ResolvedScene& scene, const Preview& preview) {
   std::vector<std::uint32_t> counts = preview.counts;
@@ -139,10 +119,6 @@ ColourScale choose_colour_scale(const ResolvedScene& scene, const Preview& previ
   // The first cycle spans most of the picture; later ones slow down as the detail crowds.
   const double period = std::max(counts[counts.size() * 4 / 5] - start, 24.0);
   return {true, start, period, scene.colours.empty() ? 1 : palette_of(scene).comfortable_cycles()};
-}
-
-bool needs_more_iterations(const Preview& preview, std::uint32_t max_iterations) {
-  return !is_enough(preview, max_iterations, max_iterations / 2, preview.counts.size() / 25);
 }
 
 }  // namespace
@@ -164,10 +140,10 @@ ResolvedScene RenderEngine::resolve(const Scene& request, const Control& control
   scene.fma = request.fma.value_or(std::ranges::all_of(
       devices_, [](const Device& device) { return device.info().hardware_fma; }));
   if (!request.max_iterations) {
-    scene.max_iterations = choose_max_iterations([&](std::uint32_t max_iterations) {
-      scene.max_iterations = max_iterations;
-      return preview(scene, control);
-    });
+    // It takes the lowest of a series of limits past which hardly a pixel would change.
+    while (scene.max_iterations < max_auto_iterations &&
+           !is_enough(preview(scene, control), scene.max_iterations / 4, 500))
+      scene.max_iterations *= 4;
   }
   if (!request.colour_scale)
     scene.colour_scale = choose_colour_scale(scene, preview(scene, control));
@@ -175,12 +151,12 @@ ResolvedScene RenderEngine::resolve(const Scene& request, const Control& control
 }
 
 bool RenderEngine::needs_more_iterations(const ResolvedScene& scene, const Control& control) {
-  return mandelbrot::needs_more_iterations(preview(scene, control), scene.max_iterations);
+  return !is_enough(preview(scene, control), scene.max_iterations / 2, 25);
 }
 
 const Preview& RenderEngine::preview(const ResolvedScene& scene, const Control& control) {
   const ResolvedScene small = preview_scene(scene);
-  if (last_preview_ && last_preview_->first == small) return last_preview_->second;
+  if (last_preview_ && last_preview_->scene == small) return *last_preview_;
   // The orbit is made at the full picture's precision, so that it serves that picture too.
   prepare_orbit(scene, control);
   // The counts are the same with distance estimates, so no second program is built for this.
@@ -189,9 +165,9 @@ const Preview& RenderEngine::preview(const ResolvedScene& scene, const Control& 
                          pool_.is_built(KernelVariant::of(small, {.exterior = true})));
   Band whole;
   const RenderReport report =
-      render(small, [&](const Band& band) { append(whole, band); },
+      render(small, [&](const Band& band) { append_band(whole, band); },
              {.rgb = false, .totals = true, .exterior = exterior}, {control.stop});
-  return last_preview_.emplace(small, Preview{std::move(whole.counts), report.undecided}).second;
+  return last_preview_.emplace(Preview{small, std::move(whole.counts), report.undecided});
 }
 
 RenderEngine::Pool::DeviceProgram& RenderEngine::build(const KernelVariant& variant) {
@@ -270,7 +246,7 @@ Band RenderEngine::render(const ResolvedScene& scene, const RenderOutputs& outpu
                           const Control& control) {
   Band whole{outputs.first_row};
   render(
-      scene, [&](const Band& band) { append(whole, band); }, outputs, control);
+      scene, [&](const Band& band) { append_band(whole, band); }, outputs, control);
   return whole;
 }
 

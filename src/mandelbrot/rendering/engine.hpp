@@ -5,7 +5,6 @@
 #include "mandelbrot/rendering/orbit.hpp"
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -15,10 +14,9 @@
 
 namespace clproof::mandelbrot {
 
-using BandSink = std::function<void(const Band&)>;
-
 /// What a small rendering of a scene shows.
 struct Preview {
+  ResolvedScene scene;
   std::vector<std::uint32_t> counts;
   std::uint64_t undecided = 0;
 };
@@ -59,9 +57,8 @@ class RenderEngine {
   /// Delivered bands, whose memory is used again. New memory would be cleared and faulted in.
   std::vector<Band> spare_bands_;
   std::mutex spare_bands_mutex_;
-  /// The last preview and its scene. The iteration limit, the colour scale and the advice on the
-  /// limit all need the same one.
-  std::optional<std::pair<ResolvedScene, Preview>> last_preview_;
+  /// The iteration limit, the colour scale and the advice on the limit all need the same preview.
+  std::optional<Preview> last_preview_;
 };
 
 }  // namespace clproof::mandelbrot

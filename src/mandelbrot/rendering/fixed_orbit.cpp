@@ -1,11 +1,5 @@
 #include "mandelbrot/rendering/fixed_orbit.hpp"
 
-#include "core/base/integers.hpp"
-
-#include <algorithm>
-#include <bit>
-#include <cmath>
-
 namespace clproof::mandelbrot {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "mandelbrot/rendering/geometry.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <numbers>
 
@@ -21,7 +20,7 @@ Complex turn(double degrees) {
   return turned;
 }
 
-Complex transformed(Complex offset, const View& view) {
+Complex oriented(Complex offset, const View& view) {
   if (view.flipped) offset = std::conj(offset);
   if (view.stretch != 1) {
     const Complex along = offset * std::conj(turn(view.stretch_angle));
@@ -58,8 +57,8 @@ Geometry::Geometry(const View& view, std::uint32_t antialias)
       step(parse_decimal(view.size, "the view's size") / (view.width * antialias)),
       columns(view.width * antialias),
       rows(view.height * antialias),
-      across(transformed({1, 0}, view)),
-      down(transformed({0, -1}, view)),
+      across(oriented({1, 0}, view)),
+      down(oriented({0, -1}, view)),
       middle_column((columns + antialias - 1) / 2.0),
       middle_row((rows + antialias - 1) / 2.0),
       stretch(std::max(view.stretch, 1 / view.stretch)) {}

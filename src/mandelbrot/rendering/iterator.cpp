@@ -3,11 +3,6 @@
 #include <clproof/error.hpp>
 #include "core/base/integers.hpp"
 #include "core/runtime/scratch.hpp"
-#include "mandelbrot/rendering/scene.hpp"
-
-#include <algorithm>
-#include <array>
-#include <utility>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -20,41 +15,10 @@ std::size_t next_slice(std::size_t slice, double seconds, double growth, std::si
   return std::max<std::size_t>(static_cast<std::size_t>(std::min(steps, 0x1p30)) / unit, 1) * unit;
 }
 
-// What direct and deep iteration share.
-class KernelIterator : public SampleIterator {
- public:
-  KernelIterator(Queue queue, const Program& program, const KernelVariant& variant,
-                 const MandelbrotTuning& tuning)
-      : queue_(std::move(queue)),
-        kernel_(program, "iterate"),
-        tuning_(tuning),
-        saved_reals_(variant.saved_reals()),
-        unfinished_(queue_.context(), 1) {}
-
- protected:
-  // Both kernels start and end with the same arguments, and `own` go between those.
-  Event launch(const Range& range, const SampleRows& rows, const auto&... own) {
-    return queue_.launch(kernel_, range, rows.counts, rows.details, grid_->columns, rows.count,
-                         grid_->max_iterations, grid_->extra_steps, own..., unfinished_,
-                         rows.sharp_details, rows.exterior, grid_->pixel_axes);
-  }
-
-  void clear_unfinished() { queue_.write(unfinished_, std::array<cl_uint, 1>{0}); }
-  cl_uint read_unfinished() { return queue_.read(unfinished_).front(); }
-
-  Queue queue_;
-  Kernel kernel_;
-  MandelbrotTuning tuning_;
-  std::size_t saved_reals_;
-  const SampleGrid* grid_ = nullptr;
-  /// A launch counts here the samples or work-items that it leaves for the next.
-  Buffer<cl_uint> unfinished_;
-};
-
 template <class Real>
-class DirectIterator : public KernelIterator {
+class DirectIterator : public SampleIterator {
  public:
-  using KernelIterator::KernelIterator;
+  using SampleIterator::SampleIterator;
 
   void begin(const SampleGrid& grid, const OrbitBuffers& /*orbit*/) override {
     grid_ = &grid;
@@ -134,9 +98,9 @@ class DirectIterator : public KernelIterator {
 };
 
 template <class Real>
-class DeepIterator : public KernelIterator {
+class DeepIterator : public SampleIterator {
  public:
-  using KernelIterator::KernelIterator;
+  using SampleIterator::SampleIterator;
 
   void begin(const SampleGrid& grid, const OrbitBuffers& orbit) override {
     grid_ = &grid;

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <queue>
 
 // docs/mandelbrot/deep-zoom.md gives the method. All but the last refinement is perturbation on the

@@ -2,7 +2,6 @@
 
 #include <clproof/error.hpp>
 #include "core/runtime/pipeline.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/core.h>
 

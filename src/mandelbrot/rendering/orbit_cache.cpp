@@ -1,13 +1,11 @@
-#include "mandelbrot/rendering/orbit_cache.hpp"
-
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/runtime/program_file.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <sstream>
 
 // An orbit's file is a line of text, padded to a fixed size, then its points and its state as they

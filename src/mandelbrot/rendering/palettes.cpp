@@ -1,14 +1,12 @@
 #include "mandelbrot/rendering/palettes.hpp"
 
 #include <clproof/error.hpp>
-#include <clproof/mandelbrot.hpp>
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 
 namespace clproof::mandelbrot {
@@ -101,6 +99,20 @@ PaletteTables::PaletteTables(const Palette& palette)
   }
 }
 
+ColourArguments::ColourArguments(const ResolvedScene& scene)
+    : logarithmic(scene.colour_scale.logarithmic ? 1 : 0),
+      start(static_cast<cl_uint>(scene.colour_scale.start)),
+      period(static_cast<cl_uint>(scene.colour_scale.period)) {
+  const ColourScale& scale = scene.colour_scale;
+  fine_scale = {{static_cast<float>(scale.start - start), static_cast<float>(scale.period - period),
+                 scale.cycles, 0}};
+  const double angle = std::remainder(scene.light_angle, 360) * std::numbers::pi / 180;
+  shading = {
+      {has_filaments(scene.shading) ? filament_width : 0,
+       has_slopes(scene.shading) ? slope_reach_in_widths * static_cast<float>(scene.view.width) : 0,
+       static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))}};
+}
+
 Palette find_palette(const std::string& name, std::span<const std::uint32_t> own_colours) {
   if (!own_colours.empty()) return {"", own_colours, smooth_steps};
   for (const Palette& palette : palettes) {
@@ -132,8 +144,5 @@ double level_of(double light) {
 }  // namespace clproof::mandelbrot
 
 std::vector<std::string> clproof::palette_names() {
-  std::vector<std::string> names;
-  names.reserve(mandelbrot::palettes.size());
-  for (const auto& palette : mandelbrot::palettes) names.emplace_back(palette.name);
-  return names;
+  return transformed(mandelbrot::palettes, [](const auto& each) { return std::string(each.name); });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clproof/mandelbrot.hpp>
+#include "mandelbrot/rendering/scene.hpp"
 
 #include <array>
 #include <cstdint>
@@ -17,6 +17,14 @@ inline constexpr double smooth_norm = 65536;
 
 /// The steps past the escape that go into a smooth count, for every palette but the classic one.
 inline constexpr std::uint32_t smooth_steps = 6;
+
+// Constants of shading, which docs/mandelbrot/colour.md explains. Lengths are in pixels.
+inline constexpr float filament_width = 0.125F;
+inline constexpr float filament_light = 0.125F;
+inline constexpr float slope_onset = 0.5F;
+inline constexpr float slope_reach_in_widths = 0.125F;
+inline constexpr float shadow_depth = 0.625F;
+inline constexpr float highlight_strength = 0.1875F;
 
 struct Palette {
   /// The name is empty for a scene's own colours.
@@ -42,6 +50,19 @@ struct PaletteTables {
   std::vector<std::uint32_t> packed;
   std::vector<float> light;
   std::vector<std::uint8_t> encoding;
+};
+
+/// A scene's colour scale and shading, as the kernel `colour` takes them.
+struct ColourArguments {
+  explicit ColourArguments(const ResolvedScene& scene);
+
+  cl_uint logarithmic;
+  /// The whole parts. A float could not hold a large count together with its fraction.
+  cl_uint start;
+  cl_uint period;
+  /// The fractions of those two, and the cycles.
+  cl_float4 fine_scale{};
+  cl_float4 shading{};
 };
 
 /// The palette of `own_colours`, to which it refers, or if there are none, the built-in one. Throws

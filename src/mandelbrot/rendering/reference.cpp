@@ -1,12 +1,9 @@
 #include "mandelbrot/rendering/reference.hpp"
 
 #include "core/base/multiversion.hpp"
-#include "mandelbrot/rendering/colouring.hpp"
 #include "mandelbrot/rendering/kernel_source.hpp"
-#include "mandelbrot/rendering/palettes.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 
 namespace clproof::mandelbrot {
@@ -212,16 +209,9 @@ std::pair<double, double> shading_of(const Escape& sample, const ResolvedScene& 
 
 }  // namespace
 
-struct SampleReference::FarPoint {
-  std::complex<double> z;
-  std::complex<double> derivative;
-  std::uint32_t steps = 0;
-};
-
 SampleReference::SampleReference(const ResolvedScene& scene, bool exterior)
-    : geometry_(scene.geometry()),
-      max_iterations_(scene.max_iterations),
-      fused_(scene.fma),
+    : scene_(scene),
+      geometry_(scene.geometry()),
       exterior_(exterior || scene.shading != Shading::none),
       pixel_(split_exponent(geometry_.step * scene.antialias)) {
   if (scene.precision == Precision::float32) terms_ = geometry_.axis_terms<float>();
@@ -232,38 +222,41 @@ long SampleReference::exact_bits() const {
   return std::max(0L, static_cast<long>(-geometry_.log2_spacing())) + 96;
 }
 
-Exterior SampleReference::exterior_at(const FarPoint& far) const {
-  const double norm = std::max(std::norm(far.z), 2.0);
-  const std::complex<double> by_c = pixel_.first * far.derivative / far.z;
+// The orbit passed |z| = 256 at `z`, `steps` after its escape. `derivative` is dz/dc there, scaled
+// by the pixel's exponent.
+Exterior SampleReference::exterior_at(std::complex<double> z, std::complex<double> derivative,
+                                      std::uint32_t steps) const {
+  const double norm = std::max(std::norm(z), 2.0);
+  const std::complex<double> by_c = pixel_.first * derivative / z;
   std::complex<double> slope((by_c * geometry_.across).real(), (by_c * geometry_.down).real());
   if (!(std::abs(slope) < 1e15)) slope = 1e15;
   if (std::abs(slope) < 1e-15) slope = 1e-15;
   const std::complex<float> away(std::log(norm) / 2 / std::conj(slope));
-  const double turns = std::arg(far.z) / (2 * std::numbers::pi);
-  return {static_cast<float>(far.steps + 1 - std::log2(std::log2(norm))),
+  const double turns = std::arg(z) / (2 * std::numbers::pi);
+  return {static_cast<float>(steps + 1 - std::log2(std::log2(norm))),
           static_cast<float>(turns - std::floor(turns)), away.real(), away.imag()};
 }
 
 Escape SampleReference::replay(std::size_t column, std::size_t row, FloatMode mode) const {
-  const ReplayJob job{column, row, max_iterations_, fused_, exterior_};
+  const ReplayJob job{column, row, scene_.max_iterations, scene_.fma, exterior_};
   const auto* floats = std::get_if<AxisTerms<float>>(&terms_);
   Replayed end = floats == nullptr     ? replay_doubles(std::get<AxisTerms<double>>(terms_), job)
                  : mode == FloatMode{} ? replay_floats(*floats, job)
                                        : replay_as(*floats, job, EmulatedRounding{mode});
-  if (exterior_ && end.escape.count < max_iterations_) {
-    end.escape.exterior = exterior_at(
-        {end.far_z, end.far_derivative * std::ldexp(1.0, pixel_.second), end.far_steps});
+  if (exterior_ && end.escape.count < scene_.max_iterations) {
+    end.escape.exterior =
+        exterior_at(end.far_z, end.far_derivative * std::ldexp(1.0, pixel_.second), end.far_steps);
   }
   return end.escape;
 }
 
 Escape SampleReference::exactly(double column, double row) const {
   ExactOrbit orbit(geometry_.point(column, row), exact_bits(), exterior_);
-  Escape escape{.count = orbit.run_until(4, max_iterations_), .z = orbit.z(), .c = orbit.c()};
-  if (exterior_ && escape.count < max_iterations_) {
+  Escape escape{.count = orbit.run_until(4, scene_.max_iterations), .z = orbit.z(), .c = orbit.c()};
+  if (exterior_ && escape.count < scene_.max_iterations) {
     const std::uint32_t steps = orbit.run_until(static_cast<unsigned long>(smooth_norm),
                                                 static_cast<std::uint32_t>(exact_bits()));
-    escape.exterior = exterior_at({orbit.z(), orbit.scaled_derivative(pixel_.second), steps});
+    escape.exterior = exterior_at(orbit.z(), orbit.scaled_derivative(pixel_.second), steps);
   }
   return escape;
 }

@@ -23,7 +23,7 @@ struct Escape {
 /// The host's answers for the samples of a scene.
 class SampleReference {
  public:
-  /// A shaded scene's samples have their exterior even without `exterior`.
+  /// The scene must outlive this. If it is shaded, its samples have their exterior in any case.
   SampleReference(const ResolvedScene& scene, bool exterior);
 
   /// For float and double: the documented roundings, one step at a time, with no shortcuts. `mode`
@@ -33,17 +33,16 @@ class SampleReference {
   /// Direct iteration in MPFR. Fractions are between samples.
   Escape exactly(double column, double row) const;
 
+  const ResolvedScene& scene() const { return scene_; }
   const Geometry& geometry() const { return geometry_; }
   long exact_bits() const;
 
  private:
-  /// Where an orbit passed |z| = 256, with dz/dc times 2^exponent.
-  struct FarPoint;
-  Exterior exterior_at(const FarPoint& far) const;
+  Exterior exterior_at(std::complex<double> z, std::complex<double> derivative,
+                       std::uint32_t steps) const;
 
+  const ResolvedScene& scene_;
   Geometry geometry_;
-  std::uint32_t max_iterations_;
-  bool fused_;
   bool exterior_;
   /// A pixel's width, as a mantissa and an exponent.
   std::pair<double, int> pixel_;

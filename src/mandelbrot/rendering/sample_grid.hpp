@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/buffer.hpp>
-#include "mandelbrot/rendering/bla.hpp"
+#include "mandelbrot/rendering/orbit.hpp"
 #include "mandelbrot/rendering/scene.hpp"
 
 #include <complex>
@@ -13,6 +13,16 @@
 #include <vector>
 
 namespace clproof::mandelbrot {
+
+/// The number of iterations that the shortest BLA step (a skip) replaces.
+inline constexpr std::size_t bla_block = 8;
+
+/// The layout of `bla_step` in deep.cl.
+template <class Real>
+struct BlaStep {
+  Real ax, ay, bx, by;
+  std::int32_t a_exponent, b_exponent, limit, unused;
+};
 
 /// Where a deep view's samples are, from the reference: (corner + column across + row down)
 /// 2^exponent.

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -74,8 +73,7 @@ void validate(const Scene& scene) {
 }
 
 bool all_have_fp64(const std::vector<Device>& devices) {
-  return std::all_of(devices.begin(), devices.end(),
-                     [](const Device& device) { return device.info().fp64; });
+  return std::ranges::all_of(devices, [](const Device& device) { return device.info().fp64; });
 }
 
 std::uint32_t iteration_ceiling(const Scene& scene) {

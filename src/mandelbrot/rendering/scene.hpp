@@ -4,6 +4,7 @@
 #include "mandelbrot/rendering/geometry.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,8 @@ struct ResolvedScene {
 
   bool operator==(const ResolvedScene&) const = default;
 };
+
+using BandSink = std::function<void(const Band&)>;
 
 /// Throws InputError, naming the limit, unless the scene can be drawn.
 void validate(const Scene& scene);

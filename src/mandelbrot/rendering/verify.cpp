@@ -2,13 +2,10 @@
 
 #include <clproof/fill.hpp>
 #include "core/runtime/pipeline.hpp"
-#include "mandelbrot/rendering/scene.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace clproof::mandelbrot {
 namespace {
@@ -22,7 +19,8 @@ constexpr double phase_bound = 0.02;
 
 // The pixels of a deep picture to check: about as many as two cores can iterate in ten seconds, if
 // all reach the iteration limit.
-std::size_t spot_count(const SampleReference& reference, const ResolvedScene& scene) {
+std::size_t spot_count(const SampleReference& reference) {
+  const ResolvedScene& scene = reference.scene();
   const double limbs = static_cast<double>(reference.exact_bits()) / 64;
   const double nanoseconds =
       (150 + limbs * limbs) * scene.max_iterations * scene.antialias * scene.antialias;
@@ -35,7 +33,7 @@ std::vector<FloatMode> allowed_modes(const std::vector<Device>& devices) {
   for (const Device& device : devices) {
     const FloatMode own = float_mode(device);
     for (const FloatMode mode : {FloatMode{.toward_zero = own.toward_zero}, own}) {
-      if (std::find(modes.begin(), modes.end(), mode) == modes.end()) modes.push_back(mode);
+      if (std::ranges::find(modes, mode) == modes.end()) modes.push_back(mode);
     }
   }
   return modes;
@@ -111,10 +109,10 @@ std::string wrong_value(const auto& pixel, const WorstError& error, std::span<co
 }
 
 // A deep sample may be wrong by as much as a move of this many samples would make it.
-std::array<std::complex<double>, 4> allowed_shifts(const ResolvedScene& scene,
-                                                   const Geometry& geometry) {
+std::array<std::complex<double>, 4> allowed_shifts(const SampleReference& reference) {
+  const Geometry& geometry = reference.geometry();
   // A float's error is in proportion to a sample's offset from the reference.
-  const bool floats = scene.precision == Precision::deep_float32;
+  const bool floats = reference.scene().precision == Precision::deep_float32;
   const double shift = std::max(1e-4, floats ? 0x1p-14 * geometry.radius() * geometry.stretch : 0);
   return {{{shift, 0}, {0, shift}, {-shift, 0}, {0, -shift}}};
 }
@@ -129,24 +127,25 @@ std::set<std::uint64_t> random_pixels(const View& view, std::size_t count, std::
   return chosen;
 }
 
-ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& reference,
-                       std::uint32_t column, std::uint32_t row, std::complex<double> shift) {
+ExactPixel exact_pixel(const SampleReference& reference, std::uint64_t index,
+                       std::complex<double> shift) {
+  const ResolvedScene& scene = reference.scene();
   const std::uint32_t side = scene.antialias;
-  ExactPixel pixel;
-  for (std::uint32_t down = row * side; down < (row + 1) * side; ++down) {
-    for (std::uint32_t across = column * side; across < (column + 1) * side; ++across) {
-      pixel.samples.push_back(reference.exactly(across + shift.real(), down + shift.imag()));
-    }
+  const auto left = static_cast<std::uint32_t>(index % scene.view.width * side);
+  const auto top = static_cast<std::uint32_t>(index / scene.view.width * side);
+  ExactPixel pixel{index};
+  for (std::uint32_t row = top; row < top + side; ++row) {
+    for (std::uint32_t column = left; column < left + side; ++column)
+      pixel.samples.push_back(reference.exactly(column + shift.real(), row + shift.imag()));
   }
   pixel.colour = reference_colour(pixel.samples, scene, palette_of(scene));
   return pixel;
 }
 
-Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
-                       const SampleReference& reference, std::uint32_t column, std::uint32_t row) {
+Stability stability_of(const ExactPixel& pixel, const SampleReference& reference) {
   Stability stability;
-  for (const std::complex<double> shift : allowed_shifts(scene, reference.geometry())) {
-    const ExactPixel moved = exact_pixel(scene, reference, column, row, shift);
+  for (const std::complex<double> shift : allowed_shifts(reference)) {
+    const ExactPixel moved = exact_pixel(reference, pixel.index, shift);
     for (std::size_t sample = 0; sample < moved.samples.size(); ++sample) {
       const Escape& own = pixel.samples[sample];
       if (moved.samples[sample].count != own.count) return {false, false, false};
@@ -168,8 +167,7 @@ PictureVerifier::PictureVerifier(const ResolvedScene& scene, const std::vector<D
       modes_(allowed_modes(devices)) {
   if (!is_deep(scene.precision)) return;
   const std::uint64_t width = scene.view.width;
-  for (const std::uint64_t pixel :
-       random_pixels(scene.view, spot_count(reference_, scene), spot_seed)) {
+  for (const std::uint64_t pixel : random_pixels(scene.view, spot_count(reference_), spot_seed)) {
     spots_.push_back(
         {static_cast<std::uint32_t>(pixel % width), static_cast<std::uint32_t>(pixel / width)});
   }
@@ -201,7 +199,7 @@ void PictureVerifier::replay_pixel(const DevicePixel& pixel, std::vector<Escape>
       samples[sample] = reference_.replay(column, row, mode);
       return samples[sample].count == pixel.counts[sample];
     };
-    if (std::any_of(modes_.begin(), modes_.end(), matches)) continue;
+    if (std::ranges::any_of(modes_, matches)) continue;
     return verdict.add(unbounded, [&] {
       return wrong_count(column, row, pixel.counts[sample], samples[sample].count);
     });
@@ -234,8 +232,8 @@ void PictureVerifier::check(const Band& band) {
 }
 
 Verdict PictureVerifier::check_spot(const DevicePixel& spot) const {
-  const ExactPixel exact = exact_pixel(scene_, reference_, spot.column, spot.row);
   Verdict verdict{.item = std::uint64_t{spot.row} * scene_.view.width + spot.column};
+  const ExactPixel exact = exact_pixel(reference_, verdict.item);
   const std::uint32_t side = scene_.antialias;
   for (std::uint32_t sample = 0; sample < exact.samples.size(); ++sample) {
     const std::uint32_t count = exact.samples[sample].count;
@@ -243,7 +241,7 @@ Verdict PictureVerifier::check_spot(const DevicePixel& spot) const {
     // Only that sample is shifted: an unstable neighbour in its pixel is no excuse.
     const std::uint32_t column = spot.column * side + sample % side;
     const std::uint32_t row = spot.row * side + sample / side;
-    for (const std::complex<double> shift : allowed_shifts(scene_, reference_.geometry())) {
+    for (const std::complex<double> shift : allowed_shifts(reference_)) {
       if (reference_.exactly(column + shift.real(), row + shift.imag()).count != count)
         return {.set_aside = 1};
     }
@@ -253,7 +251,7 @@ Verdict PictureVerifier::check_spot(const DevicePixel& spot) const {
   }
   const WorstError error(exact.samples, spot.exterior, exact.colour, spot.rgb);
   if (error.ratio > 1) {
-    const Stability stable = stability_of(exact, scene_, reference_, spot.column, spot.row);
+    const Stability stable = stability_of(exact, reference_);
     if (!(error.sample ? stable.exterior : stable.colour)) return {.set_aside = 1};
   }
   verdict.add(error.ratio, [&] { return wrong_value(spot, error, exact.samples, exact.colour); });

@@ -19,14 +19,15 @@ std::set<std::uint64_t> random_pixels(const View& view, std::size_t count, std::
 
 /// A pixel of a deep picture, by direct MPFR iteration.
 struct ExactPixel {
+  std::uint64_t index = 0;
   /// The samples, row by row.
   std::vector<Escape> samples;
   ColourRange colour;
 };
 
-/// The scene must be the reference's.
-ExactPixel exact_pixel(const ResolvedScene& scene, const SampleReference& reference,
-                       std::uint32_t column, std::uint32_t row, std::complex<double> shift = 0);
+/// Pixels are numbered row by row. `shift` is in samples.
+ExactPixel exact_pixel(const SampleReference& reference, std::uint64_t index,
+                       std::complex<double> shift = 0);
 
 /// What stays the same when a deep pixel moves as far as its bound allows, and so can be judged.
 struct Stability {
@@ -34,8 +35,7 @@ struct Stability {
   bool colour = true;
   bool exterior = true;
 };
-Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
-                       const SampleReference& reference, std::uint32_t column, std::uint32_t row);
+Stability stability_of(const ExactPixel& pixel, const SampleReference& reference);
 
 /// Checks the bands of a scene against the host, on all its cores. In float and double,
 /// every count must be exact, every colour within 2 levels and every distance within 1%. A deep
@@ -43,12 +43,8 @@ Stability stability_of(const ExactPixel& pixel, const ResolvedScene& scene,
 class PictureVerifier {
  public:
   /// A float sample may be rounded in any way that one of the `devices` is allowed to. With
-  /// `exterior`, the bands must have that too.
-  PictureVerifier(const ResolvedScene& scene, const std::vector<Device>& devices,
-                  bool exterior = false);
-  PictureVerifier(const PictureVerifier&) = delete;
-  PictureVerifier& operator=(const PictureVerifier&) = delete;
-  ~PictureVerifier() = default;
+  /// `exterior`, the bands must have that too. The scene must outlive this.
+  PictureVerifier(const ResolvedScene& scene, const std::vector<Device>& devices, bool exterior);
 
   /// The band must have its counts; its colours are checked if it has them.
   void check(const Band& band);
@@ -70,7 +66,7 @@ class PictureVerifier {
   void replay_pixel(const DevicePixel& pixel, std::vector<Escape>& samples, Verdict& verdict) const;
   Verdict check_spot(const DevicePixel& spot) const;
 
-  ResolvedScene scene_;
+  const ResolvedScene& scene_;
   Palette palette_;
   SampleReference reference_;
   bool exterior_;
