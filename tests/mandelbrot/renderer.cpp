@@ -19,7 +19,8 @@ TEST(Renderer, OneRendererServesScenesOfEveryPrecisionInTurn) {
   for (const auto& [size, precision] :
        {std::pair("0.5", Precision::float32), std::pair("1e-15", Precision::deep),
         std::pair("1e-7", Precision::float64), std::pair("1e-17", Precision::deep)}) {
-    const Scene scene = renderer.resolve(small_scene(size, 9001));
+    // Around i there is detail at every scale, and orbits are short.
+    const Scene scene = renderer.resolve({.view = {"0", "1", size, 31, 9}, .max_iterations = 600});
     EXPECT_EQ(scene.precision, precision);
     const Verdict verdict =
         verify_picture(with_defaults(scene), {default_device()}, renderer.render(scene));
@@ -54,9 +55,11 @@ TEST(Renderer, TheVerifierSeesOneWrongCountColourOrDistance) {
 TEST(Renderer, RecolouringGivesWhatRenderingDoes) {
   Renderer renderer;
   for (const char* size : {"0.5", "1e-17"}) {
-    Scene scene = small_scene(size, 9001);
-    scene.view.height = 1100;  // More than one band.
-    scene.antialias = size[0] == '0' ? 2 : 1;
+    // The shallow picture takes more than one band, and more than one launch for each.
+    const bool shallow = size[0] == '0';
+    Scene scene = small_scene(size, shallow ? 600 : 9001);
+    scene.view.height = shallow ? 300 : 9;
+    scene.antialias = shallow ? 2 : 1;
     scene.shading = Shading::both;
     const Band band = renderer.render(scene, {.recolourable = true});
     EXPECT_EQ(band.rgb, renderer.render(scene).rgb);

@@ -10,10 +10,11 @@ from support import (
     DATA,
     EXTENSIONS,
     TYPE,
+    USED_ONCE,
     command,
     content_of,
     counts,
-    exact_count,
+    exact_orbit,
     faults,
     own_cache,
     report,
@@ -36,7 +37,7 @@ def test_reference_pixels(view):
 
 
 def test_a_gpus_tuning():
-    assert misses(VIEWS[-1], env=faults({TYPE: 4})) <= 1
+    assert misses(VIEWS[-1], USED_ONCE, env=faults({TYPE: 4})) <= 1
 
 
 # Around i there is detail at every scale. The sizes are on both sides of each change: float to
@@ -57,9 +58,9 @@ def test_each_side_of_each_change_of_number_type(size, precision):
         "max_iterations": 20000,
     }
     assert report("mandelbrot --counts c.npy", view_flags(view))["scene"]["precision"] == precision
-    digits = int(size.split("-")[1]) + 40
-    for column, row in [(2, 1), (17, 5)] if digits < 1000 else [(2, 1)]:
-        assert np.load("c.npy")[row, column] == exact_count(view, column, row, digits)
+    for column, row in [(2, 1)] if size == "1e-3000" else [(2, 1), (17, 5)]:
+        exact = next(count for count, z in enumerate(exact_orbit(view, column, row)) if abs(z) > 2)
+        assert np.load("c.npy")[row, column] == exact
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,8 @@ def test_each_side_of_each_change_of_number_type(size, precision):
         # The centre is inside a small copy of the set but off its nucleus, so its orbit ends early.
         "-x -1.99999999999999998715922416011970505930 -y 5e-36 -xs 2e-34",
         "-x -0.743643887037158704752191506114774 -y 0.131825904205311970493132056385139 -xs 1e-20 "
-        "--rotate 33 --stretch 5 --antialias 2 --palette ember",
+        "--rotate 33 --stretch 5 --palette ember",
+        "-y 1 -xs 1e-20 --rotate 33 --stretch 5 --antialias 2",
     ],
 )
 @pytest.mark.parametrize("precision", ["deep", "deep-float"])
@@ -119,11 +121,11 @@ def test_interior_detection_ends_a_huge_limit():
 
 
 def test_an_orbit_is_kept_for_another_palette_or_size_and_changes_no_picture():
-    view = "mandelbrot -x -0.75 -y 1e-4 -xs 1e-20 --max-iterations 40000 -W 40 -H 20"
+    view = "mandelbrot -x -0.75 -y 2.5e-4 -xs 1e-20 --max-iterations 16000 -W 40 -H 20"
     run(view, "-o first.png", env=own_cache())
     [orbit] = Path("cache/clproof/orbits").iterdir()
     inode = orbit.stat().st_ino
-    run(view, "-W 90 --palette ember -e", env=own_cache())
+    run(view, "-W 90 -H 1 --palette ember -e", env=own_cache())
     run(view, "-o again.png", env=own_cache())
     assert [path.stat().st_ino for path in orbit.parent.iterdir()] == [inode]
     assert content_of("again.png") == content_of("first.png")

@@ -1,17 +1,18 @@
 """Distance estimates, shading, and the raw channels of EXR files."""
 
+import math
 import os
-from decimal import Decimal
+from fractions import Fraction
 
-import mpmath
 import numpy as np
 import OpenEXR
 import pytest
 from support import (
     TYPE,
     UNIFIED_MEMORY,
+    USED_ONCE,
     counts,
-    exact_point,
+    exact_orbit,
     faults,
     pixels,
     refusal,
@@ -30,13 +31,16 @@ def view_at(x, y, size):
 
 def exact_distance(view, column, row):
     """In pixels, far past the radius at which the kernels stop."""
-    z = c = exact_point(view, column, row)
-    derivative = 1
-    while abs(complex(z)) < 1e30:
-        z, derivative = z * z + c, 2 * z * derivative + 1
-    return float(
-        abs(z) * mpmath.log(abs(z)) / abs(derivative) * view["width"] / mpmath.mpf(view["xsize"])
-    )
+    # dz/dc passes the range of floats, so it is kept as a mantissa and an exponent.
+    derivative, exponent = 1, 0
+    for z in exact_orbit(view, column, row):
+        if abs(z) > 1e30:
+            break
+        derivative = 2 * z * derivative + 2.0**-exponent
+        if abs(derivative) > 2**100:
+            derivative, exponent = derivative / 2**100, exponent + 100
+    pixel = Fraction(view["xsize"]) / view["width"] * 2**exponent
+    return abs(z) * math.log(abs(z)) / abs(derivative) / float(pixel)
 
 
 @pytest.mark.parametrize(
@@ -53,15 +57,15 @@ def exact_distance(view, column, row):
     ],
 )
 def test_distances_are_the_limit_within_a_hundredth(view, precision):
-    found = counts(view_flags(view), "--distances d.npy -e --precision", precision)
+    cache = USED_ONCE if precision in ("double", "deep-float") else ""
+    found = counts(view_flags(view), cache, "--distances d.npy -e --precision", precision)
     distances = np.load("d.npy")
     assert (distances.dtype, distances.shape) == ("<f4", (9, 21))
     assert ((distances == 0) == (found == 3000)).all()
     assert (found == counts(view_flags(view), "--precision", precision)).all()
     clear = np.argwhere(distances > 0.02)[::5]
     assert len(clear) > 20
-    with mpmath.workdps(40 - Decimal(view["xsize"]).adjusted()):
-        exact = [exact_distance(view, int(column), int(row)) for row, column in clear]
+    exact = [exact_distance(view, int(column), int(row)) for row, column in clear]
     assert distances[tuple(clear.T)] == pytest.approx(exact, rel=0.01)
 
 
@@ -93,7 +97,13 @@ def test_slopes_that_face_the_light_are_brighter():
 
 def test_a_gpus_tuning_and_transfers_give_the_same_distances():
     run("mandelbrot", SPIRAL, "--distances cpu.npy")
-    run("mandelbrot", SPIRAL, "--distances gpu.npy", env=faults({TYPE: 4, UNIFIED_MEMORY: 0}))
+    run(
+        "mandelbrot",
+        SPIRAL,
+        "--distances gpu.npy",
+        USED_ONCE,
+        env=faults({TYPE: 4, UNIFIED_MEMORY: 0}),
+    )
     assert (np.load("gpu.npy") == np.load("cpu.npy")).all()
 
 
@@ -117,7 +127,7 @@ def test_an_exr_has_the_raw_channels_and_its_location():
     assert np.quantile(np.abs(raw["N"].astype(int) - 1024 - found)[outside], 0.99) <= 2
     for fraction in (raw["NF"], raw["T"]):
         assert 0 <= fraction.min() < 0.9 < fraction.max() < 1
-    assert np.hypot(raw["DEX"], raw["DEY"]) == pytest.approx(np.load("d.npy"), rel=1e-6)
+    np.testing.assert_allclose(np.hypot(raw["DEX"], raw["DEY"]), np.load("d.npy"), rtol=1e-6)
     green = 1.055 * raw["G"].astype(float) ** (1 / 2.4) - 0.055
     assert np.abs(255 * green - pixels("a.png")[..., 1])[green > 0.05].max() < 0.5
 
@@ -126,7 +136,7 @@ def test_an_exr_has_the_raw_channels_and_its_location():
     clear = np.load("d.npy") > 10
     clear[[0, -1]] = clear[:, [0, -1]] = False
     fall = -(right * raw["DEX"] + down * raw["DEY"])[clear]
-    assert fall == pytest.approx(np.full(fall.shape, 1 / np.log(2)), rel=0.03)
+    assert np.abs(fall * np.log(2) - 1).max() <= 0.03
 
     for name, key in [("a.kfr", "KallesFraktaler2+"), ("a.f3.toml", "Fraktaler3")]:
         assert (counts(write(name, header[key]), "-W 640 -H 480") == found).all()

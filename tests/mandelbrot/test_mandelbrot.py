@@ -2,12 +2,23 @@ import json
 
 import numpy as np
 import pytest
-from support import DATA, TYPE, UNIFIED_MEMORY, counts, faults, pixels, report, run, view_flags
+from support import (
+    DATA,
+    TYPE,
+    UNIFIED_MEMORY,
+    USED_ONCE,
+    counts,
+    faults,
+    pixels,
+    report,
+    run,
+    view_flags,
+)
 
 VALLEY = "-x -0.76 -y 0.12 -xs 0.11"
 
 
-@pytest.mark.parametrize("fusing", ["--fma", "--no-fma"])
+@pytest.mark.parametrize("fusing", ["--fma", f"--no-fma {USED_ONCE}"])
 @pytest.mark.parametrize("view", json.loads((DATA / "shallow_pixels.json").read_text()))
 def test_reference_pixels(view, fusing):
     found = counts(view_flags(view), "--double --verify", fusing)
@@ -19,7 +30,8 @@ def test_reference_pixels(view, fusing):
 
 def test_counts_and_colours_follow_the_documented_arithmetic():
     found = counts(
-        "-x -0.75 -y 0.25 -xs 1 -W 128 -H 37 --max-iterations 1000 --double --no-fma -o a.png"
+        "-x -0.75 -y 0.25 -xs 1 -W 128 -H 37 --max-iterations 1000 --double --no-fma -o a.png",
+        USED_ONCE,
     )
     cx, cy = np.meshgrid(-0.75 + (np.arange(128) - 64) / 128, 0.25 + (18.5 - np.arange(37)) / 128)
     x, y, count = cx, cy, np.zeros(cx.shape)
@@ -70,7 +82,9 @@ def test_several_devices_give_the_same_picture(devices):
 
 def test_a_gpus_tuning_and_transfers_give_the_same_counts():
     flags = VALLEY + " -W 1100 -H 500 --double --max-iterations 700"
-    assert (counts(flags, env=faults({TYPE: 4, UNIFIED_MEMORY: 0})) == counts(flags)).all()
+    assert (
+        counts(flags, USED_ONCE, env=faults({TYPE: 4, UNIFIED_MEMORY: 0})) == counts(flags)
+    ).all()
 
 
 def test_timing_counts_iterations_that_were_executed():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, content_of, pixels, refusal, report, run, scene_of, write
+from support import DATA, USED_ONCE, content_of, pixels, refusal, report, run, scene_of, write
 
 VIEW = "mandelbrot -x -0.7453 -y 0.1127 -xs 0.0065 -W 60 -H 30"
 
@@ -26,7 +26,7 @@ def test_a_picture_goes_through_its_palette_and_reopens_without_the_file():
 def test_a_palette_of_many_colours_goes_round_slowly_and_verifies(flags):
     levels = np.random.default_rng(1).integers(0, 256, (1024, 3))
     palette = write("a.map", "".join(f"{r} {g} {b}\n" for r, g, b in levels))
-    scale = report(VIEW, flags, "-e --palette", palette)["scene"]["colour_scale"]
+    scale = report(VIEW, flags, USED_ONCE, "-e --palette", palette)["scene"]["colour_scale"]
     assert flags or scale["cycles"] < 0.03
 
 

@@ -7,9 +7,9 @@ import json
 import os
 import pty
 import subprocess
+from fractions import Fraction
 from pathlib import Path
 
-import mpmath
 import numpy as np
 from PIL import Image
 
@@ -36,6 +36,8 @@ CALL, PUT = 10.450583572185565, 5.573526022256971  # At 100 and 100, for a year,
 
 TWO_LOADS = "half/vload_half2/global half/vload_half4/global"
 SWAPPED = {"find": "vload_half2(from, in)", "replace": "vload_half2(from, in).yx"}
+# For a program that few tests use. To give its binary, PoCL would compile each kernel again.
+USED_ONCE = "--no-cache"
 TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
 
 
@@ -156,16 +158,15 @@ def view_flags(view):
 
 
 def exact_point(view, column, row):
-    offset = mpmath.mpc(column - view["width"] / 2, view["height"] / 2 - row)
-    step = mpmath.mpf(view["xsize"]) / view["width"]
-    return mpmath.mpc(view["xpos"], view["ypos"]) + offset * step
+    step = Fraction(view["xsize"]) / view["width"]
+    x = Fraction(view["xpos"]) + (column - Fraction(view["width"], 2)) * step
+    return x, Fraction(view["ypos"]) + (Fraction(view["height"], 2) - row) * step
 
 
-def exact_count(view, column, row, digits):
-    with mpmath.workdps(digits):
-        z = c = exact_point(view, column, row)
-        for count in range(view["max_iterations"]):
-            if z.real**2 + z.imag**2 > 4:
-                return count
-            z = z * z + c
-        return view["max_iterations"]
+def exact_orbit(view, column, row):
+    """Each z from c on, worked out in fixed point with 128 bits to spare, and then rounded."""
+    bits = 128 + Fraction(view["xsize"]).denominator.bit_length()
+    x, y = cx, cy = [int(part * 2**bits) for part in exact_point(view, column, row)]
+    while True:
+        yield complex(x >> bits - 100, y >> bits - 100) / 2**100
+        x, y = ((x + y) * (x - y) >> bits) + cx, (x * y >> bits - 1) + cy

@@ -18,7 +18,7 @@ def eventually(condition):
     deadline = time.monotonic() + 120
     while not (result := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.01)
     return result
 
 
@@ -98,7 +98,7 @@ def window(display, request):
 def test_dragging_zooming_and_resizing_show_what_the_printed_command_draws(window):
     window.send("mousedown 1 mousemove 150 70 mouseup 1")
     assert window.place() == pytest.approx([-0.85, 0.29, 1])
-    window.send("click --repeat 2 4")
+    window.send("click --repeat 2 --delay 1 4")
     assert window.place() == pytest.approx([-0.95, 0.32, 0.5])
     window.send(f"windowsize {window.id} 300 420")
     eventually(lambda: window.view()["-H"] == "420")
@@ -164,7 +164,7 @@ def test_precision_follows_the_zoom_both_ways(window):
         ("minus", 50, "double"),
         ("minus", 20, "float"),
     ]:
-        window.send(f"key --repeat {presses} {key}")
+        window.send(f"key --delay 1 --repeat {presses} {key}")
         eventually(lambda precision=precision: precision in window.status())
         assert Decimal(window.view()["-y"]) == 1
 
@@ -181,7 +181,7 @@ def test_from_home_to_a_deep_minibrot_then_out_and_back(window):
     eventually(lambda: window.shows("minibrot.png"))
 
     for away, back in [
-        ("key --repeat 60 minus", "key --repeat 60 plus"),
+        ("key --delay 1 --repeat 60 minus", "key --delay 1 --repeat 60 plus"),
         ("click --repeat 90 --delay 1 5", "click --repeat 90 --delay 1 4"),
         ("key r", "key u"),
     ]:
@@ -212,7 +212,7 @@ def test_undo_takes_back_a_whole_drag_and_a_new_move_ends_redo(window):
 def test_the_limit_and_colours_follow_the_depth(window):
     assert window.view()["--max-iterations"] == "1024"
     for _ in range(3):
-        window.send("key --repeat 12 plus")
+        window.send("key --delay 1 --repeat 12 plus")
         view = window.view()
         found = counts(window.answer_to("c").removeprefix("clproof mandelbrot"))
         assert (found == int(view["--max-iterations"])).mean() < 0.1
