@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/builtins/allowed_set.hpp"
-#include "driver/builtins/rules.hpp"
 #include "driver/random.hpp"
+#include "driver/rules.hpp"
 #include "harness/check/suite.hpp"
 
 #include <array>

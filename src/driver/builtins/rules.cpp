@@ -1,4 +1,4 @@
-#include "driver/builtins/rules.hpp"
+#include "driver/rules.hpp"
 
 namespace clproof::driver::builtins {
 
