@@ -1,16 +1,14 @@
 #include "driver/catalogue.hpp"
 
 #include "driver/builtins/call.hpp"
-#include "driver/peaks/peaks.hpp"
-#include "driver/suites.hpp"
 
 namespace clproof::driver {
 namespace {
 
-template <auto... AddCases>
+template <auto AddCases>
 std::unique_ptr<Suite> builtin_suite() {
   builtins::Cases cases;
-  (AddCases(cases), ...);
+  AddCases(cases);
   return builtins::make_suite(std::move(cases));
 }
 
@@ -28,8 +26,7 @@ Catalogue catalogue() {
       {"vector", builtin_suite<builtins::add_vector_cases>},
       {"operator", builtin_suite<builtins::add_operator_cases>},
       {"atomic", builtin_suite<builtins::add_atomic_cases>},
-      {"collective",
-       builtin_suite<builtins::add_group_memory_cases, builtins::add_group_function_cases>},
+      {"collective", builtin_suite<builtins::add_collective_cases>},
       {"half", make_half_suite},
       {"program", make_program_suite},
       {"generated", make_generated_suite},

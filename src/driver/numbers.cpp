@@ -12,19 +12,6 @@ Bits quiet_bit(ScalarType type) { return Bits{1} << (format_of(type).digits - 2)
 
 }  // namespace
 
-ScalarType signed_type(ScalarType type) {
-  return with_bits_type(
-      type, []<class Own>(Own /*zero*/) { return scalar_type<std::make_signed_t<Own>>(); });
-}
-
-ScalarType unsigned_type(ScalarType type) {
-  return with_bits_type(type, []<class Own>(Own /*zero*/) { return scalar_type<Own>(); });
-}
-
-std::string type_name(ScalarType type, std::size_t width) {
-  return std::string(name_of(type)) + width_suffix(width);
-}
-
 Bits round_to(Real value, ScalarType type, Rounding rounding) {
   const FloatFormat format = format_of(type);
   const Bits sign = std::signbit(value) ? sign_bit(type) : 0;

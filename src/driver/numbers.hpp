@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -41,8 +42,13 @@ inline constexpr std::array all_types{ScalarType::int8,    ScalarType::uint8,  S
 
 inline int bit_count(ScalarType type) { return 8 * static_cast<int>(size_of(type)); }
 /// The integer types of the same size.
-ScalarType signed_type(ScalarType type);
-ScalarType unsigned_type(ScalarType type);
+inline ScalarType signed_type(ScalarType type) {
+  return with_bits_type(
+      type, []<class Own>(Own /*zero*/) { return scalar_type<std::make_signed_t<Own>>(); });
+}
+inline ScalarType unsigned_type(ScalarType type) {
+  return with_bits_type(type, []<class Own>(Own /*zero*/) { return scalar_type<Own>(); });
+}
 
 inline constexpr std::array<std::size_t, 6> all_widths{1, 2, 3, 4, 8, 16};
 inline constexpr std::array all_roundings{Rounding::standard, Rounding::nearest_even,
@@ -56,7 +62,9 @@ inline std::string width_suffix(std::size_t width) {
   return width == 1 ? "" : std::to_string(width);
 }
 /// Such as "float4", or "float" for a width of 1.
-std::string type_name(ScalarType type, std::size_t width);
+inline std::string type_name(ScalarType type, std::size_t width) {
+  return std::string(name_of(type)) + width_suffix(width);
+}
 inline std::string_view rounding_suffix(Rounding rounding) {
   return std::array{"", "_rte", "_rtz", "_rtp", "_rtn"}.at(static_cast<std::size_t>(rounding));
 }
@@ -87,6 +95,24 @@ inline Int product_of(Int x, Int y) {
   Int product = 0;
   __builtin_mul_overflow(x, y, &product);
   return product;
+}
+
+/// One lane's operands.
+struct Integers {
+  Int x = 0;
+  Int y = 0;
+  Int z = 0;
+  /// The type of x.
+  ScalarType type = ScalarType::int32;
+};
+
+inline Int high_half(const Integers& in) { return product_of(in.x, in.y) >> bit_count(in.type); }
+inline Int leading_zeros(const Integers& in) {
+  return std::countl_zero(wrap(in.x, in.type)) - 64 + bit_count(in.type);
+}
+inline Int rotated(const Integers& in) {
+  const Int both = wrap(in.x, in.type) * (Int{1} << (in.y & (bit_count(in.type) - 1)));
+  return both | both >> bit_count(in.type);
 }
 
 // Float types.

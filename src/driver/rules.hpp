@@ -4,11 +4,17 @@
 #include "core/runtime/features.hpp"
 #include "driver/numbers.hpp"
 
-namespace clproof::driver::builtins {
+namespace clproof::driver {
 
 /// What the specification lets a device do differently. The default allows nothing.
 struct Rules {
-  static Rules of(const Device& device);
+  static Rules of(const Device& device) {
+    return {.embedded = device.info().embedded_profile,
+            .inf_nan = has_inf_nan(device),
+            .single = float_mode(device),
+            .half = device.info().fp16 ? half_mode(device) : FloatMode{},
+            .saturates_nan = device.info().version >= "OpenCL 3.1"};
+  }
 
   FloatMode mode(ScalarType type) const {
     if (type == ScalarType::float32) return single;
@@ -28,6 +34,10 @@ struct Rules {
 };
 
 /// Adds what a device needs to have a type.
-void require_type(Requirements& requirements, ScalarType type);
+inline void require_type(Requirements& requirements, ScalarType type) {
+  requirements.fp64 |= type == ScalarType::float64;
+  requirements.fp16 |= type == ScalarType::half;
+  requirements.int64 |= type == ScalarType::int64 || type == ScalarType::uint64;
+}
 
-}  // namespace clproof::driver::builtins
+}  // namespace clproof::driver

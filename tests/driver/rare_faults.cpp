@@ -38,8 +38,8 @@ const Call& call_named(std::string_view name) {
 
 bool is_caught(std::string_view name, Fault fault, const Rules& rules = {}) {
   const Call& call = call_named(name);
-  Random random(default_check_seed, call.maker->name);
-  const Sample sample = call.maker->make(rules, random).at(call.sample);
+  Random random(default_check_seed, call.info.batch);
+  const Sample sample = call.make_samples(rules, random).at(call.sample);
   const Expected& expected = sample.outputs[0].expected;
   const ScalarType type = expected.values.type();
   for (std::size_t index = 0; index < expected.values.size(); ++index) {

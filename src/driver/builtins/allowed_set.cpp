@@ -39,7 +39,7 @@ ErrorScale scale_of(const Answer& answer, ScalarType type) {
   if (answer.bound == Bound::absolute)
     scale.allowed_ulps =
         static_cast<double>(std::min<Real>(answer.tolerance * scale.per_ulp, Accuracy::unbounded));
-  if (answer.bound == Bound::measured) scale.allowed_ulps = std::numeric_limits<double>::infinity();
+  if (answer.bound == Bound::measured) scale.allowed_ulps.reset();
   return scale;
 }
 

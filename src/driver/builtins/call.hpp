@@ -8,6 +8,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,11 @@ inline constexpr std::size_t call_group_size = 32;
 /// A pointer to vectors of `width`. Each work-item has `count` of them.
 struct Parameter {
   std::size_t values() const { return width * count; }
+  /// A vector of three takes the room of four.
+  Layout layout() const {
+    if (width == 3) return {.length = 3, .stride = 4, .slack = 1};
+    return {.length = width, .stride = width};
+  }
 
   std::string name;
   ScalarType type = ScalarType::uint8;
@@ -36,23 +42,8 @@ struct Sample {
   std::vector<Output> outputs;
 };
 
-/// Makes inputs and their expected results once, for all the calls that share it.
-struct SampleMaker {
-  /// With the run's seed, it decides the random inputs.
-  std::string name;
-  std::function<std::vector<Sample>(const Rules&, Random&)> make;
-};
-
 /// A case in which each work-item, by itself, makes some outputs from some inputs.
 struct Call {
-  /// Gives the call a maker of its own. `info.name` must be set first.
-  void set_sample(std::function<Sample(const Rules&, Random&)> make) {
-    maker = std::make_shared<const SampleMaker>(
-        SampleMaker{info.name, [make = std::move(make)](const Rules& rules, Random& random) {
-                      return std::vector{make(rules, random)};
-                    }});
-  }
-
   CaseInfo info;
   std::vector<Parameter> outputs;
   std::vector<Parameter> inputs;
@@ -66,12 +57,23 @@ struct Call {
   bool lanewise = false;
   /// Whether it needs a kernel to itself, so that a driver can vectorise it across work-items.
   bool alone = false;
-  std::shared_ptr<const SampleMaker> maker;
-  /// The index of its sample among the maker's.
+  /// Makes inputs and their expected results once, for all the calls of its batch. With the run's
+  /// seed, the batch's name decides the random inputs.
+  std::function<std::vector<Sample>(const Rules&, Random&)> make_samples;
+  /// The index of its own sample among those.
   std::size_t sample = 0;
-  /// If not empty, the maker's last sample has results that are only recommended, as this says.
+  /// If not empty, the last sample has results that are only recommended, as this says.
   std::string_view recommendation;
 };
+
+/// The bits that one work-item has of each input.
+using ItemInputs = std::span<const std::span<const Bits>>;
+/// The bits of one of a work-item's results.
+using BitwiseReference = std::function<Bits(ItemInputs inputs, std::size_t index)>;
+
+/// Gives a call with one output random bits as its inputs, and exact results from `reference`.
+/// A call whose inputs are signed integers gets some items with one sign in almost every lane.
+void set_bitwise_reference(Call& call, BitwiseReference reference);
 
 /// A case with kernels of its own, whose names have `$k` in them.
 struct KernelCase {
@@ -96,13 +98,16 @@ void add_relational_cases(Cases& cases);
 void add_vector_cases(Cases& cases);
 void add_operator_cases(Cases& cases);
 void add_atomic_cases(Cases& cases);
-/// Async copies, barriers, fences and the work-item functions.
-void add_group_memory_cases(Cases& cases);
-/// Votes, broadcasts, reductions and scans, of work-groups and of sub-groups.
-void add_group_function_cases(Cases& cases);
+void add_collective_cases(Cases& cases);
 
 /// It adds to each call what its types require, and the pool that it can be built in.
 std::unique_ptr<Suite> make_suite(Cases cases);
+
+/// Those kernels, with the pragmas and the options that the cases require.
+TestPlan program_of(const std::vector<const CaseInfo*>& cases, const std::string& kernels,
+                    const std::string& options, const Device& device);
+/// Builds one program for some calls.
+RunCase build_calls(const std::vector<const Call*>& calls, TestContext& context);
 
 /// A hash that is the same on every machine.
 std::uint32_t hash_of(std::string_view text);

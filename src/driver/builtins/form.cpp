@@ -20,8 +20,12 @@ std::string at_width(std::string text, std::size_t width) {
 
 Call call_of(const Form& form, std::size_t spelling, std::size_t width) {
   const Spelling& own = form.spellings[spelling];
-  Call call{.code = at_width(own.code, width), .options = form.options, .lanewise = true};
+  Call call{.code = at_width(own.code, width),
+            .options = form.options,
+            .lanewise = true,
+            .recommendation = form.recommendation};
   call.info = {.name = at_width(own.name, width),
+               .batch = at_width(form.spellings[0].name, form.widths[0]),
                .requirements = form.requirements,
                .cost = run_cost + form.cost,
                .family = form.family,
@@ -117,16 +121,14 @@ Form function_form(std::string_view suite, std::string_view function, ScalarType
 
 void add_form(Cases& cases, Form form) {
   const auto shared = std::make_shared<const Form>(std::move(form));
-  const auto maker = std::make_shared<const SampleMaker>(SampleMaker{
-      at_width(shared->spellings.at(0).name, shared->widths[0]),
-      [shared](const Rules& rules, Random& random) { return samples_of(*shared, rules, random); }});
   const bool sweeps = shared->operands.size() == 1 &&
                       shared->operands[0].type == ScalarType::float32 && shared->options.empty();
   for (std::size_t spelling = 0; spelling < shared->spellings.size(); ++spelling) {
     for (const std::size_t width : shared->widths) {
       Call call = call_of(*shared, spelling, width);
-      call.maker = maker;
-      call.recommendation = shared->recommendation;
+      call.make_samples = [shared](const Rules& rules, Random& random) {
+        return samples_of(*shared, rules, random);
+      };
       cases.calls.push_back(call);
       if (sweeps && !shared->spellings[spelling].tile)
         cases.kernels.push_back(sweep_of(shared, call));

@@ -76,6 +76,25 @@ std::optional<std::array<Allowed, 2>> allowed_for(const Form& form, const Operan
 /// The answers of a form with one result.
 inline std::optional<Form::Answers> one(const Answer& answer) { return Form::Answers{answer}; }
 
+/// Gives nothing where the behaviour is undefined or left to the implementation. A result that the
+/// type cannot hold is wrapped.
+using IntegerReference = std::optional<Int> (*)(const Integers&);
+
+inline Form::Reference on_integers(IntegerReference reference) {
+  return [reference](const Operands& operands,
+                     const Rules& /*rules*/) -> std::optional<Form::Answers> {
+    const auto& [x, y, z] = operands;
+    const std::optional<Int> result = reference({x.ordinal(), y.ordinal(), z.ordinal(), x.type});
+    if (!result) return std::nullopt;
+    return one(Answer::exactly(static_cast<std::int64_t>(*result)));
+  };
+}
+
+/// Unsigned arithmetic wraps. Signed arithmetic must not overflow.
+inline std::optional<Int> unless_overflow(Int result, ScalarType type) {
+  return is_signed_integer(type) && !fits(result, type) ? std::nullopt : std::optional(result);
+}
+
 /// Adds a comparison, which gives 1 in a scalar and -1 in a vector. The answer of
 /// `form.reference` must be 0 or 1, and `form.results` is set here.
 void add_predicate(Cases& cases, Form form);

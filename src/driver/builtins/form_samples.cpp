@@ -24,10 +24,11 @@ class SampleBuilder {
       : form_(form),
         rules_(rules),
         random_(random),
-        maker_(form.operands, form.results[0], form.periodic, random) {}
+        maker_(form.operands, form.results[0], form.periodic, random) {
+    for (const Operands& operands : maker_.edge_cases()) add(operands);
+  }
 
   std::vector<Sample> build() {
-    for (const Operands& operands : maker_.edge_cases()) add(operands);
     if (!maker_.is_exhaustive()) {
       add_thresholds();
       add_random();
@@ -46,7 +47,6 @@ class SampleBuilder {
   }
 
   Sample build_from_edge_cases() {
-    for (const Operands& operands : maker_.edge_cases()) add(operands);
     if (inputs_.empty()) throw std::logic_error("no edge case is in the function's domain");
     Order order(round_up(inputs_.size(), run_length));
     for (std::size_t index = 0; index < order.size(); ++index)

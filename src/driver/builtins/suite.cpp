@@ -1,9 +1,10 @@
 #include "core/base/text.hpp"
 #include "core/runtime/quirks.hpp"
-#include "driver/builtins/call_program.hpp"
+#include "driver/builtins/call.hpp"
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 namespace clproof::driver::builtins {
@@ -27,18 +28,6 @@ std::string pool_of(const CaseInfo& info, const std::string& options) {
                      needs.newer_language, needs.fp16, needs.fp64);
 }
 
-TestPlan program_of(const std::vector<const CaseInfo*>& cases, const std::string& kernels,
-                    const std::string& options, const Device& device) {
-  std::set<std::string> pragmas;
-  for (const CaseInfo* info : cases) pragmas.merge(pragmas_for(info->requirements));
-  TestPlan plan{.source = std::string(quirks::quiet_warnings), .options = options};
-  for (const std::string& pragma : pragmas) plan.source += pragma;
-  plan.source += kernels;
-  if (cases[0]->requirements.newer_language)
-    plan.options = trim(options + ' ' + newer_language_option(device).value_or(""));
-  return plan;
-}
-
 class BuiltinSuite : public Suite {
  public:
   explicit BuiltinSuite(Cases cases) : cases_(std::move(cases)) {
@@ -47,7 +36,6 @@ class BuiltinSuite : public Suite {
         for (const Parameter& parameter : *parameters)
           require_type(call.info.requirements, parameter.type);
       }
-      if (call.info.batch.empty()) call.info.batch = call.maker->name;
       call.info.pool = pool_of(call.info, call.options);
       call.info.brief = true;
       calls_[call.info.name] = &call;
@@ -68,34 +56,12 @@ class BuiltinSuite : public Suite {
   }
 
   RunCase build(const std::vector<std::string>& names, TestContext& context) override {
-    return calls_.contains(names.at(0)) ? build_calls(names, context)
-                                        : build_kernels(names, context);
+    if (!calls_.contains(names.at(0))) return build_kernels(names, context);
+    return build_calls(transformed(names, [&](const std::string& name) { return calls_.at(name); }),
+                       context);
   }
 
  private:
-  RunCase build_calls(const std::vector<std::string>& names, TestContext& context) {
-    const auto calls = transformed(names, [&](const std::string& name) { return calls_.at(name); });
-    const auto infos = transformed(calls, [](const Call* call) { return &call->info; });
-    const CallProgram program(calls);
-    const TestPlan built = program_of(infos, program.source(), calls[0]->options, context.device());
-    warm_up(program, built, context);
-    return [this, &context, program, built, rules = Rules::of(context.device()),
-            maker = std::shared_ptr<const SampleMaker>(),
-            samples = std::vector<Sample>()](const std::string& name) mutable {
-      const Call& call = *calls_.at(name);
-      if (maker != call.maker) {
-        Random random(context.seed(), call.maker->name);
-        samples = call.maker->make(rules, random);
-        maker = call.maker;
-      }
-      PlanResult result = run_call(call, samples.at(call.sample), program, built, context);
-      if (result.passed() && !call.recommendation.empty())
-        result += run_call(call, samples.back(), program, built, context)
-                      .as_advisory(call.recommendation);
-      return result;
-    };
-  }
-
   RunCase build_kernels(const std::vector<std::string>& names, TestContext& context) {
     std::vector<const CaseInfo*> infos;
     std::map<std::string, std::string> kernel_names;
@@ -121,6 +87,18 @@ class BuiltinSuite : public Suite {
 };
 
 }  // namespace
+
+TestPlan program_of(const std::vector<const CaseInfo*>& cases, const std::string& kernels,
+                    const std::string& options, const Device& device) {
+  std::set<std::string> pragmas;
+  for (const CaseInfo* info : cases) pragmas.merge(pragmas_for(info->requirements));
+  TestPlan plan{.source = std::string(quirks::quiet_warnings), .options = options};
+  for (const std::string& pragma : pragmas) plan.source += pragma;
+  plan.source += kernels;
+  if (cases[0]->requirements.newer_language)
+    plan.options = trim(options + ' ' + newer_language_option(device).value_or(""));
+  return plan;
+}
 
 std::unique_ptr<Suite> make_suite(Cases cases) {
   return std::make_unique<BuiltinSuite>(std::move(cases));

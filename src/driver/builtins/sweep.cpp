@@ -3,7 +3,6 @@
 #include "core/base/integers.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/pipeline.hpp"
-#include "driver/builtins/call_program.hpp"
 #include "driver/builtins/mpfr_number.hpp"
 
 #include <fmt/format.h>
@@ -159,7 +158,7 @@ class Sweep {
         for (std::size_t index = 0; index < allowed.size(); ++index)
           allowed[index] = allowed_at(input_at(first + index / width_, index % width_))[output];
         buffer = PlanBuffer::output(parameter.name, output_of(parameter.type, allowed).expected,
-                                    layout_of(parameter));
+                                    parameter.layout());
       }
       launch.arguments.push_back(plan.add(buffer));
     }
@@ -225,8 +224,7 @@ class Sweep {
     const Value input = input_at(item, lane);
     const Allowed allowed = allowed_at(input)[output];
     if (const ErrorScale& scale = allowed.scale; scale.per_ulp != 0) {
-      Accuracy own{scale.ulps(actual)};
-      if (std::isfinite(scale.allowed_ulps)) own.allowed_ulps = scale.allowed_ulps;
+      Accuracy own{scale.ulps(actual), scale.allowed_ulps};
       if (!found.accuracy || own.severity() > found.accuracy->severity()) {
         own.input = "x " + show(input.bits, input.type);
         found.accuracy = own;

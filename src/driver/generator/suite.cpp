@@ -1,7 +1,7 @@
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
+#include "driver/catalogue.hpp"
 #include "driver/generator/passes.hpp"
-#include "driver/suites.hpp"
 
 #include <fmt/core.h>
 

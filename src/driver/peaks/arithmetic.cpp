@@ -1,6 +1,6 @@
 #include "arithmetic.cl.hpp"
 #include "core/runtime/specialise.hpp"
-#include "driver/peaks/peaks.hpp"
+#include "driver/catalogue.hpp"
 #include "harness/plan/executor.hpp"
 
 #include <numeric>

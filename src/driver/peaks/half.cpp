@@ -2,8 +2,8 @@
 #include <clproof/queue.hpp>
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/catalogue.hpp"
 #include "driver/numbers.hpp"
-#include "driver/peaks/peaks.hpp"
 #include "half.cl.hpp"
 
 #include <fmt/core.h>

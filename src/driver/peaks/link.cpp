@@ -2,7 +2,7 @@
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/pinned.hpp"
-#include "driver/peaks/peaks.hpp"
+#include "driver/catalogue.hpp"
 
 #include <algorithm>
 #include <memory>

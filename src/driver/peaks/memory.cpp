@@ -2,7 +2,7 @@
 #include <clproof/queue.hpp>
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
-#include "driver/peaks/peaks.hpp"
+#include "driver/catalogue.hpp"
 #include "memory.cl.hpp"
 
 #include <fmt/core.h>

@@ -69,7 +69,6 @@ double shifted_sine(double x, unsigned quarter_turns) {
 
 double sin(double x) { return shifted_sine(x, 0); }
 double cos(double x) { return shifted_sine(x, 1); }
-double tan(double x) { return sin(x) / cos(x); }
 
 // The reductions are exact, so these stay accurate near their zeros.
 double sinpi(double x) {
@@ -77,19 +76,11 @@ double sinpi(double x) {
   return reduced_sinpi(std::abs(turn) > 0.5 ? std::copysign(1.0, turn) - turn : turn);
 }
 double cospi(double x) { return reduced_sinpi(0.5 - std::abs(x - 2 * std::nearbyint(x / 2))); }
-double tanpi(double x) { return sinpi(x) / cospi(x); }
-
-double acospi(double x) { return std::acos(x) / pi; }
-double asinpi(double x) { return std::asin(x) / pi; }
-double atanpi(double x) { return std::atan(x) / pi; }
 
 // The plain function sets a global, which threads would race for.
 double lgamma(double x) {
   int sign = 0;
   return lgamma_r(x, &sign);
 }
-
-double recip(double x) { return 1 / x; }
-double rsqrt(double x) { return 1 / std::sqrt(x); }
 
 }  // namespace clproof::driver::builtins::estimate

@@ -59,13 +59,11 @@ std::vector<Answer> normalize(const Vectors& in) {
   }
   Wide length;
   set_distance(length, p, in.q);
-  std::vector<Answer> answers;
-  for (const Real component : p) {
-    const bool zeros = mpfr_zero_p(length.get()) != 0;
-    answers.push_back(Answer::within_ulps(
-        zeros ? 0 : by_mpfr(mpfr_div, Wide(component).get(), length.get()), in.ulps));
-  }
-  return answers;
+  const bool zeros = mpfr_zero_p(length.get()) != 0;
+  return transformed(p, [&](Real component) {
+    return Answer::within_ulps(zeros ? 0 : by_mpfr(mpfr_div, Wide(component).get(), length.get()),
+                               in.ulps);
+  });
 }
 
 std::vector<Answer> dot(const Vectors& in) {
@@ -180,9 +178,11 @@ Call geometric_call(const GeometricRow& row, std::size_t type_index, std::size_t
                .quick = type == ScalarType::float32 && width == 4,
                .family = fmt::format("geometric/{}", row.name),
                .traits = {static_cast<int>(type), static_cast<int>(width)}};
-  call.set_sample([=](const Rules& rules, Random& random) {
-    return geometric_sample(row, type, width, row.bounds.at(type_index), rules, random);
-  });
+  call.info.batch = call.info.name;
+  call.make_samples = [=](const Rules& rules, Random& random) {
+    return std::vector{
+        geometric_sample(row, type, width, row.bounds.at(type_index), rules, random)};
+  };
   return call;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/builtins/tables/integer_form.hpp"
+#include "driver/builtins/form.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,6 @@ namespace {
 
 using In = const Integers&;
 using Out = std::optional<Int>;
-
-Int high_half(In in) { return product_of(in.x, in.y) >> bit_count(in.type); }
 
 Out mad_sat(In in) {
   const Int product = product_of(in.x, in.y);
@@ -27,11 +25,6 @@ Out mad24(In in) {
       !unless_overflow(in.x * in.y, in.type))
     return {};
   return unless_overflow(in.x * in.y + in.z, in.type);
-}
-
-Out rotate(In in) {
-  const Int both = wrap(in.x, in.type) * (Int{1} << (in.y & (bit_count(in.type) - 1)));
-  return both | both >> bit_count(in.type);
 }
 
 struct IntegerRow {
@@ -54,7 +47,7 @@ constexpr auto integer_rows = std::to_array<IntegerRow>({
     {"abs_diff", 2, [](In in) -> Out { return std::max(in.x - in.y, in.y - in.x); }, unsigned_result},
     {"add_sat", 2, [](In in) -> Out { return saturate(in.x + in.y, in.type); }, same, false, 1},
     {"clamp", 3, [](In in) { return in.y > in.z ? Out() : std::clamp(in.x, in.y, in.z); }, same, true},
-    {"clz", 1, [](In in) -> Out { return bit_count(in.type) - static_cast<int>(std::bit_width(wrap(in.x, in.type))); }},
+    {"clz", 1, [](In in) -> Out { return leading_zeros(in); }},
     {"hadd", 2, [](In in) -> Out { return (in.x + in.y) >> 1; }},
     {"mad24", 3, mad24, only_32_bits},
     {"mad_hi", 3, [](In in) { return unless_overflow(high_half(in) + in.z, in.type); }},
@@ -65,7 +58,7 @@ constexpr auto integer_rows = std::to_array<IntegerRow>({
     {"mul_hi", 2, [](In in) -> Out { return high_half(in); }, same, false, 4},
     {"popcount", 1, [](In in) -> Out { return std::popcount(wrap(in.x, in.type)); }},
     {"rhadd", 2, [](In in) -> Out { return (in.x + in.y + 1) >> 1; }},
-    {"rotate", 2, rotate, same, false, 8},
+    {"rotate", 2, [](In in) -> Out { return rotated(in); }, same, false, 8},
     {"sub_sat", 2, [](In in) -> Out { return saturate(in.x - in.y, in.type); }, same, false, 1},
     {"upsample", 2, [](In in) -> Out { return in.x * (Int{1} << bit_count(in.type)) + in.y; }, widening},
 });

@@ -19,7 +19,7 @@ bool is_listed_edge(const MathRow& row, const Operands& operands, std::size_t co
   };
   const bool special = is_special(operands[0]) || (count > 1 && is_special(operands[1])) ||
                        ((row.name == "pow" || row.name == "powr") && operands[0].real() == 1);
-  return special && row.listed_edges && rounded_to(result, type).real() == result;
+  return special && row.traits.listed_edges && rounded_to(result, type).real() == result;
 }
 
 std::size_t operand_count(Signature signature) {
@@ -113,8 +113,8 @@ Form math_form(const MathRow& row, ScalarType type, std::string_view function,
   if (form.results.size() == 2)
     form.spellings = pointer_spellings(form.spellings[0], form.results[1],
                                        row.signature == Signature::xy_with_int);
-  form.signed_zeros = row.signed_zeros;
-  form.periodic = row.periodic;
+  form.signed_zeros = row.traits.signed_zeros;
+  form.periodic = row.traits.periodic;
   form.estimates = row.estimates;
   form.cost = cost_of(row, type);
   form.quick_period = 12;

@@ -32,15 +32,19 @@ struct UlpBounds {
 /// A function as the specification defines it. Where its accuracy is given in ULP, the reference
 /// says `Answer::within_ulps(value, 0)`, and the bound for the type is put in afterwards.
 struct MathRow {
+  struct Traits {
+    bool signed_zeros = true;
+    bool periodic = false;
+    /// Whether C99 or OpenCL lists its results for zeros and infinities, which must then be exact.
+    bool listed_edges = true;
+  };
+
   std::string_view name;
   Signature signature;
   Form::Answers (*reference)(const Operands&, const Rules&);
   UlpBounds ulps;
   std::array<Form::Estimate, 2> estimates{};
-  bool signed_zeros = true;
-  bool periodic = false;
-  /// Whether C99 or OpenCL lists its results for zeros and infinities, which must then be exact.
-  bool listed_edges = true;
+  Traits traits;
 };
 
 // References that are one function of MPFR.

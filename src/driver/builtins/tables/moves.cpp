@@ -1,4 +1,4 @@
-#include "driver/builtins/tables/moves.hpp"
+#include "driver/builtins/call.hpp"
 
 namespace clproof::driver::builtins {
 namespace {
@@ -22,8 +22,9 @@ std::vector<Bits> random_elements(const Parameter& parameter, std::size_t items,
 }  // namespace
 
 void set_bitwise_reference(Call& call, BitwiseReference reference) {
-  call.set_sample([inputs = call.inputs, output = call.outputs.at(0),
-                   reference = std::move(reference)](const Rules& /*rules*/, Random& random) {
+  call.info.batch = call.info.name;
+  call.make_samples = [inputs = call.inputs, output = call.outputs.at(0),
+                       reference = std::move(reference)](const Rules& /*rules*/, Random& random) {
     const std::size_t items = values_per_sample / output.width;
     Sample sample;
     std::vector<std::vector<Bits>> elements;
@@ -42,8 +43,8 @@ void set_bitwise_reference(Call& call, BitwiseReference reference) {
         results.push_back(reference(operands, index));
     }
     sample.outputs.push_back({{array_of(results, output.type)}});
-    return sample;
-  });
+    return std::vector{sample};
+  };
 }
 
 }  // namespace clproof::driver::builtins

@@ -1,5 +1,5 @@
 #include "core/base/text.hpp"
-#include "driver/builtins/tables/integer_form.hpp"
+#include "driver/builtins/form.hpp"
 #include "driver/builtins/tables/math_rows.hpp"
 
 #include <fmt/core.h>

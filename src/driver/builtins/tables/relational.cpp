@@ -1,5 +1,5 @@
+#include "driver/builtins/call.hpp"
 #include "driver/builtins/form.hpp"
-#include "driver/builtins/tables/moves.hpp"
 
 #include <fmt/core.h>
 

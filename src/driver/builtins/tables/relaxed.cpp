@@ -43,7 +43,7 @@ Form half_form(const PrefixedRow& prefixed) {
   MathRow row = math_row(prefixed.name);
   row.ulps = {reduced_ulps, reduced_ulps};
   // C99's list of edge cases has no division.
-  row.listed_edges &= row.name != "divide";
+  row.traits.listed_edges &= row.name != "divide";
   Form form = math_form(row, ScalarType::float32, fmt::format("half_{}", row.name));
   form.flushing = Form::Flushing::always;
   form.reference = [full = form.reference, prefixed](const Operands& operands, const Rules& rules) {

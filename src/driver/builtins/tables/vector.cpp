@@ -1,4 +1,4 @@
-#include "driver/builtins/tables/moves.hpp"
+#include "driver/builtins/call.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 #include "core/runtime/program_file.hpp"
-#include "driver/suites.hpp"
+#include "driver/catalogue.hpp"
 #include "driver/suites/api/cases.hpp"
 
 #include <set>

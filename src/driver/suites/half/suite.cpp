@@ -1,4 +1,4 @@
-#include "driver/suites.hpp"
+#include "driver/catalogue.hpp"
 
 #include "driver/suites/half/plans.hpp"
 

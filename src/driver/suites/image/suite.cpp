@@ -1,5 +1,5 @@
 #include "core/runtime/calls.hpp"
-#include "driver/suites.hpp"
+#include "driver/catalogue.hpp"
 #include "driver/suites/image/plans.hpp"
 #include "harness/check/table_suite.hpp"
 

@@ -1,7 +1,7 @@
 #include "core/base/integers.hpp"
 #include "core/runtime/specialise.hpp"
+#include "driver/catalogue.hpp"
 #include "driver/numbers.hpp"
-#include "driver/suites.hpp"
 #include "harness/check/table_suite.hpp"
 #include "limits.cl.hpp"
 
