@@ -78,8 +78,9 @@ TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
       {"race", {assign({out_at(item_id()), uint_constant(1)}), barrier_on(Space::in_global)}},
       {"race", {atomic_on_out("atomic_add"), atomic_on_out("atomic_max")}},
       {"before it is written", {give(shared_at(item_id()))}},
-      {"only some", {branch(item_id(), {barrier_on()})}},
-      {"only some", {branch(item_id(), {{Kind::jump, {}, "return"}}), barrier_on()}},
+      {"only some work-items reach a barrier", {branch(item_id(), {barrier_on()})}},
+      {"only some work-items reach a barrier",
+       {branch(item_id(), {{Kind::jump, {}, "return"}}), barrier_on()}},
       {"out of bounds",
        {assign({shared_at(operation("+", {item_id(), uint_constant(1)})), item_id()})}},
       {"overflows", {give(operation("-", {lowest}))}},
@@ -92,7 +93,7 @@ TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
 }
 
 TEST(Generator, MakesOnlyKernelsThatAreWellFormedAndDefined) {
-  for (const Family& family : families()) {
+  for (const Family& family : families) {
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
       const KernelTree tree = generate(family, seed, 1);
       EXPECT_TRUE(is_well_formed(tree)) << source_of(tree);
@@ -104,7 +105,7 @@ TEST(Generator, MakesOnlyKernelsThatAreWellFormedAndDefined) {
 // If this changes, so does the kernel that a user's note or list of known failures names.
 TEST(Generator, GivesTheSameKernelsOnEveryMachine) {
   std::string all;
-  for (const Family& family : families()) {
+  for (const Family& family : families) {
     for (std::uint64_t number = 1; number <= 10; ++number)
       all += source_of(generate(family, 16, number));
   }
@@ -112,7 +113,7 @@ TEST(Generator, GivesTheSameKernelsOnEveryMachine) {
 }
 
 TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {
-  const Family calls = item_named(families(), "calls");
+  const Family calls = item_named(families, "calls");
   const auto has_fault = [](const TestPlan& plan) {
     return testing::Value(plan.source, testing::ContainsRegex(" f[0-9]"));
   };

@@ -80,7 +80,7 @@ Node Writer::tree_reduction(const SharedArray& shared) {
 
 Nodes Writer::atomic_phase(const SharedArray& shared, const Flow& flow) {
   counters_.push_back(
-      {shared.array, shared.space, draft_.random.pick(atomic_functions()).commutes_with});
+      {shared.array, shared.space, draft_.random.pick(atomic_functions).commutes_with});
   Nodes nodes{atomic(counters_.back())};
   append(nodes, nested(flow));
   counters_.pop_back();
@@ -91,7 +91,7 @@ Nodes Writer::atomic_phase(const SharedArray& shared, const Flow& flow) {
 Node Writer::atomic(const Counters& counters) {
   const AtomicFunction* function = nullptr;
   do {
-    function = &draft_.random.pick(atomic_functions());
+    function = &draft_.random.pick(atomic_functions);
   } while (function->commutes_with != counters.commutes_with);
   const Node cell = element({counters.array, expressions_.below(counters.array.type.count, false)});
   Node pointer = address_of(cell, Type::pointer(cell.type, counters.space, 1));

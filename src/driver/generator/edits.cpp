@@ -10,16 +10,6 @@ namespace {
 /// What to put in a node's place, if anything.
 using Rewrite = std::function<std::optional<Node>(const Node& node, const Node& parent)>;
 
-// Counts sites, and says which to change.
-struct Sites {
-  bool take() { return seen++ - first < count; }
-  bool any() const { return seen > first; }
-
-  std::size_t first;
-  std::size_t count;
-  std::size_t seen = 0;
-};
-
 // It starts at the last child, so that a result is removed before the code that feeds it.
 void rewrite_below(Node& parent, const Rewrite& rewrite, Sites& sites) {
   for (std::size_t at = parent.children.size(); at-- > 0;) {
@@ -33,20 +23,7 @@ void rewrite_below(Node& parent, const Rewrite& rewrite, Sites& sites) {
 }
 
 Edit everywhere(const Rewrite& rewrite) {
-  return [rewrite](KernelTree& tree, std::size_t first, std::size_t count) {
-    Sites sites{first, count};
-    rewrite_below(tree.root, rewrite, sites);
-    return sites.any();
-  };
-}
-
-// An edit that reaches across the tree. `change` asks at each site whether to change it.
-Edit whole_tree(void (*change)(KernelTree&, Sites&)) {
-  return [change](KernelTree& tree, std::size_t first, std::size_t count) {
-    Sites sites{first, count};
-    change(tree, sites);
-    return sites.any();
-  };
+  return [rewrite](KernelTree& tree, Sites& sites) { rewrite_below(tree.root, rewrite, sites); };
 }
 
 // Statements.
@@ -288,15 +265,24 @@ void drop_members(KernelTree& tree, Sites& sites) {
 }  // namespace
 
 std::vector<Edit> coarse_edits() {
-  return {everywhere(removed),      whole_tree(drop_labels),  everywhere(unwrapped(0)),
-          everywhere(unwrapped(1)), everywhere(unwrapped(2)), everywhere(as_branch)};
+  return {everywhere(removed),      drop_labels,
+          everywhere(unwrapped(0)), everywhere(unwrapped(1)),
+          everywhere(unwrapped(2)), everywhere(as_branch)};
 }
 
 std::vector<Edit> fine_edits() {
-  return {whole_tree(shrink_launch),   everywhere(to_place(true)),  everywhere(to_constant(1)),
-          everywhere(to_constant(0)),  everywhere(to_place(false)), everywhere(to_operand(0)),
-          everywhere(to_operand(1)),   everywhere(to_operand(2)),   whole_tree(inline_variables),
-          whole_tree(drop_parameters), whole_tree(drop_members),    everywhere(without_address),
+  return {shrink_launch,
+          everywhere(to_place(true)),
+          everywhere(to_constant(1)),
+          everywhere(to_constant(0)),
+          everywhere(to_place(false)),
+          everywhere(to_operand(0)),
+          everywhere(to_operand(1)),
+          everywhere(to_operand(2)),
+          inline_variables,
+          drop_parameters,
+          drop_members,
+          everywhere(without_address),
           everywhere(plain_assignment)};
 }
 

@@ -42,11 +42,6 @@ Node wrapping(const Operation& chosen, Nodes operands) {
 
 }  // namespace
 
-Expressions::Expressions(Draft& draft, std::function<std::optional<Node>(const Type&)> call)
-    : places(draft, [this](std::size_t count, bool uniform) { return below(count, uniform); }),
-      draft_(draft),
-      call_(std::move(call)) {}
-
 Node Expressions::value(const Type& type, int depth, bool uniform) {
   if (depth > 0 && !uniform && type.kind != Type::Kind::array &&
       draft_.chance(type.is_record() ? policy::record_call_factor * draft_.mix.calls
@@ -71,8 +66,8 @@ Node Expressions::leaf(const Type& type, bool uniform) {
   if (draft_.chance(policy::leaf_is_literal)) return draft_.literal(type);
   std::optional<Place> place;
   if (draft_.chance(policy::leaf_of_same_type))
-    place = places.find(is_any_place, is_type(type), uniform);
-  if (!place) place = places.find(is_any_place, &Type::is_integer, uniform);
+    place = find_place(is_any_place, is_type(type), uniform);
+  if (!place) place = find_place(is_any_place, &Type::is_integer, uniform);
   return place ? adapt(place->node, type) : draft_.literal(type);
 }
 
@@ -80,7 +75,7 @@ Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
   if (type.is_record() && depth > 0 && draft_.chance(policy::record_from_conditional))
     return choice(type, depth - 1, uniform);
   if (type.is_record() && draft_.chance(policy::record_from_variable)) {
-    const std::optional<Place> place = places.find(is_any_place, is_type(type), uniform);
+    const std::optional<Place> place = find_place(is_any_place, is_type(type), uniform);
     if (place) return place->node;
   }
   Node whole = draft_.literal(type);
@@ -96,7 +91,7 @@ Node Expressions::successor(const Node& state, const Node& part) {
     const Type unsigned_form =
         type.is_promoted() ? uint_type() : Type::integer(unsigned_type(type.scalar), type.count);
     const Node change = draft_.chance(policy::state_changes_by_itself)
-                            ? adapt(places.part_of({state}, &Type::is_integer).node, unsigned_form)
+                            ? adapt(part_of({state}, &Type::is_integer).node, unsigned_form)
                             : leaf(unsigned_form, false);
     return converted(operation("+", {converted(part, unsigned_form), change}), type);
   }

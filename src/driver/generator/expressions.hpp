@@ -1,20 +1,33 @@
 #pragma once
 
-#include "driver/generator/places.hpp"
+#include "driver/generator/draft.hpp"
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 namespace clproof::driver::generator {
+
+/// Memory that an expression may name. For a pointer, all this describes its target.
+struct Place {
+  Node node;
+  Space space = Space::in_private;
+  bool is_writable = false;
+  /// Whether it has one value throughout a work-group. Only such values may be written to it.
+  bool is_uniform = false;
+  bool is_addressable = false;
+};
+
+using TypeTest = std::function<bool(const Type&)>;
+using PlaceTest = std::function<bool(const Place&)>;
 
 /// Makes expressions that are defined for all values, and have no side effects. A `uniform` one has
 /// the same value throughout a work-group.
 class Expressions {
  public:
   /// `call` makes a call of a pure function, if it can.
-  Expressions(Draft& draft, std::function<std::optional<Node>(const Type&)> call);
-  Expressions(const Expressions&) = delete;
-  Expressions& operator=(const Expressions&) = delete;
+  Expressions(Draft& draft, std::function<std::optional<Node>(const Type&)> call)
+      : draft_(draft), call_(std::move(call)) {}
 
   Node value(const Type& type, int depth, bool uniform = false);
   Node value(const Type& type, bool uniform = false) {
@@ -31,7 +44,16 @@ class Expressions {
   /// A swizzle with no lane twice.
   Node distinct_lanes(const Node& vector);
 
-  Places places;
+  // Random paths into the variables, in places.cpp.
+  /// A part of a variable that passes `usable`, if any has one of a `wanted` type.
+  std::optional<Place> find_place(const PlaceTest& usable, const TypeTest& wanted,
+                                  bool uniform = false);
+  Place part_of(Place place, const TypeTest& wanted, bool uniform = false);
+  /// A pointer to some part of the first `among` variables, which has that type if one is given.
+  std::optional<Node> pointer(const std::optional<Type>& type = {}, std::size_t among = SIZE_MAX);
+
+  /// The variables in scope, in the order of their declarations.
+  std::vector<Place> variables;
 
  private:
   Node successor(const Node& state, const Node& part);
@@ -49,5 +71,14 @@ class Expressions {
   /// Number of enclosing subscripts.
   int nesting_ = 0;
 };
+
+/// The place that a declared pointer points to.
+Place place_behind(const Node& pointer);
+
+/// The members or elements that make up a place. A union's first member fills it.
+Nodes parts_of(const Node& place);
+
+/// A uint that depends on every integer in a place.
+Node checksum_of(const Node& place);
 
 }  // namespace clproof::driver::generator

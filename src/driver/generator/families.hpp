@@ -3,7 +3,7 @@
 #include "driver/generator/policy.hpp"
 #include "driver/random.hpp"
 
-#include <span>
+#include <array>
 #include <string_view>
 
 namespace clproof::driver::generator {
@@ -35,7 +35,16 @@ struct Mix {
 struct Family {
   /// One kernel's mix. Each feature but the family's subject may be left out or doubled (swarm
   /// testing), because one feature often hides another's fault.
-  Mix vary(Random& random) const;
+  Mix vary(Random& random) const {
+    Mix varied = mix;
+    for (int Mix::*const share :
+         {&Mix::other_integers, &Mix::vectors, &Mix::aggregates, &Mix::built_ins, &Mix::calls,
+          &Mix::branches, &Mix::loops, &Mix::switches, &Mix::jumps, &Mix::procedures,
+          &Mix::pointers, &Mix::exchanges, &Mix::atomics}) {
+      if (share != subject) varied.*share *= random.pick(policy::mix_factors);
+    }
+    return varied;
+  }
 
   std::string_view name;
   int Mix::*subject;
@@ -44,6 +53,35 @@ struct Family {
   std::size_t kernels;
 };
 
-std::span<const Family> families();
+// clang-format off
+inline constexpr auto families = std::to_array<Family>({
+    {"expressions", &Mix::other_integers,
+     {.statements = 12, .depth = 4, .other_integers = 80, .built_ins = 25, .branches = 1,
+      .loops = 1}, 16},
+    {"vectors", &Mix::vectors,
+     {.statements = 10, .depth = 3, .other_integers = 50, .vectors = 80, .built_ins = 20,
+      .branches = 1, .loops = 1}, 16},
+    {"control", &Mix::loops,
+     {.statements = 26, .depth = 2, .other_integers = 15, .branches = 6, .loops = 7,
+      .switches = 3, .jumps = 6}, 20},
+    {"structs", &Mix::aggregates,
+     {.statements = 16, .depth = 1, .other_integers = 30, .vectors = 10, .aggregates = 70,
+      .calls = 30, .branches = 2, .loops = 8, .procedures = 2}, 64},
+    {"pointers", &Mix::pointers,
+     {.statements = 18, .depth = 1, .other_integers = 20, .vectors = 10, .aggregates = 25,
+      .calls = 10, .branches = 2, .loops = 3, .procedures = 2, .pointers = 6}, 16},
+    {"calls", &Mix::procedures,
+     {.statements = 20, .depth = 2, .other_integers = 30, .vectors = 15, .aggregates = 15,
+      .calls = 15, .branches = 3, .loops = 2, .switches = 1, .jumps = 3, .procedures = 6,
+      .pointers = 1}, 16},
+    {"barriers", &Mix::exchanges,
+     {.statements = 14, .depth = 1, .other_integers = 10, .vectors = 5, .aggregates = 5,
+      .branches = 10, .loops = 6, .switches = 1, .jumps = 2, .procedures = 1, .exchanges = 16},
+     64},
+    {"atomics", &Mix::atomics,
+     {.statements = 16, .depth = 2, .other_integers = 10, .branches = 4, .loops = 3, .jumps = 2,
+      .exchanges = 3, .atomics = 10}, 12},
+});
+// clang-format on
 
 }  // namespace clproof::driver::generator

@@ -55,7 +55,7 @@ std::optional<Node> Writer::call(const Type& result, bool is_pure, const Flow& f
     const std::optional<Node> pointer =
         draft_.chance(is_pure ? policy::pure_pointer_argument_factor * draft_.mix.pointers
                               : policy::pointer_argument)
-            ? expressions_.places.pointer()
+            ? expressions_.pointer()
             : std::nullopt;
     arguments.push_back(pointer ? *pointer : expressions_.value(draft_.value_type(), 0));
   }
@@ -79,7 +79,7 @@ std::optional<Node> Writer::call_again(const Node& function, Nodes arguments) {
   while (arguments.size() + 1 < function.children.size()) {
     const Node& parameter = function[arguments.size()];
     const std::optional<Node> argument = parameter.type.kind == Type::Kind::pointer
-                                             ? expressions_.places.pointer(parameter.type)
+                                             ? expressions_.pointer(parameter.type)
                                              : expressions_.value(parameter.type, 0);
     if (!argument) return std::nullopt;
     arguments.push_back(*argument);

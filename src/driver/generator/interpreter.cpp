@@ -1,9 +1,9 @@
 #include "driver/generator/passes.hpp"
 
 #include "core/base/patterns.hpp"
+#include "driver/generator/operations.hpp"
 #include "driver/generator/shared_memory.hpp"
 #include "driver/generator/type.hpp"
-#include "driver/generator/value.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -307,7 +307,7 @@ class Interpreter {
 
   void run_barrier(const Node& node, const Items& items) {
     if (items.size() != volume_of(tree_.range.local) || pure_call_base_)
-      throw Undefined("only some work-items access_bytes a barrier");
+      throw Undefined("only some work-items reach a barrier");
     for (std::size_t region = 0; region < regions_.size(); ++region) {
       if ((node.number & fence_for(region < buffers_ ? Space::in_global : Space::in_local)) != 0)
         regions_[region].fence();
@@ -315,7 +315,7 @@ class Interpreter {
   }
 
   void run_atomic(const Node& node, WorkItem& item) {
-    const AtomicFunction& function = atomic_named(node.name);
+    const AtomicFunction& function = item_named(atomic_functions, node.name);
     const Type& type = node[0].type.parts[0];
     const Address address = pointed_at(node[0], item);
     std::array operands{Value(), node.children.size() > 1 ? evaluate(node[1], item) : Value::of(1)};

@@ -101,7 +101,7 @@ Nodes Writer::shared_memory() {
   }
   for (int row = 0; row < (mix.atomics > 0 ? 3 : 0); ++row) {
     counters_.push_back({global_row("totals", uint_constant(row), own_words), Space::in_global,
-                         draft_.random.pick(atomic_functions()).commutes_with});
+                         draft_.random.pick(atomic_functions).commutes_with});
   }
   if (mix.pointers == 0) return nodes;
   // Each work-item has memory of its own in both spaces, so that pointers there cannot race.
@@ -113,7 +113,7 @@ Nodes Writer::shared_memory() {
   return nodes;
 }
 
-Node Writer::write_body() {
+Node Writer::write_kernel_body() {
   is_kernel_ = true;
   variables().push_back({.node = buffer("in"),
                          .space = Space::in_global,
@@ -135,7 +135,8 @@ Node Writer::write_body() {
   return block(body);
 }
 
-void Writer::write_kernel(Draft& draft) {
+KernelTree generate(const Family& family, std::uint64_t seed, std::uint64_t number) {
+  Draft draft(family, Random(seed, fmt::format("{}/{}", family.name, number)));
   choose_launch(draft);
   Nodes& top = draft.tree.root.children;
   if (draft.mix.pointers + draft.mix.aggregates > 0 &&
@@ -147,14 +148,9 @@ void Writer::write_kernel(Draft& draft) {
   Node kernel{Kind::function, {}, "test"};
   for (const char* name : {"in", "out", "own", "boards", "totals"})
     kernel.children.push_back(declare(name, buffer(name).type));
-  kernel.children.push_back(Writer(draft, {}, false).write_body());
+  kernel.children.push_back(Writer(draft, {}, false).write_kernel_body());
   for (const Draft::Function& function : draft.functions) top.push_back(function.node);
   top.push_back(kernel);
-}
-
-KernelTree generate(const Family& family, std::uint64_t seed, std::uint64_t number) {
-  Draft draft(family, Random(seed, fmt::format("{}/{}", family.name, number)));
-  Writer::write_kernel(draft);
   tidy(draft.tree);
   return draft.tree;
 }

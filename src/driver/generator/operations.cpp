@@ -1,78 +1,99 @@
 #include "driver/generator/operations.hpp"
 
-#include "core/base/patterns.hpp"
 #include "driver/generator/type.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 namespace clproof::driver::generator {
 namespace {
 
 using Role = Operation::Role;
-using X = const Operation::Lane&;
-__extension__ using Unsigned = unsigned __int128;
+using In = const Integers&;
 
-Int product(X x) { return product_of(x.a, x.b); }
 // OpenCL C takes only the count's low bits.
-int shift_count(X x) { return static_cast<int>(x.b & (bit_count(x.type) - 1)); }
-Int shifted(X x) { return static_cast<Int>(static_cast<Unsigned>(x.a) << shift_count(x)); }
-Int rotated(X x) {
-  return shifted(x) | Int{wrap(x.a, x.type)} >> (bit_count(x.type) - shift_count(x));
-}
-Int leading_zeros(X x) { return std::countl_zero(wrap(x.a, x.type)) - 64 + bit_count(x.type); }
+Int shift_count(In in) { return in.y & (bit_count(in.type) - 1); }
 Int truth(bool holds) { return holds ? 1 : 0; }
 
 constexpr auto table = std::to_array<Operation>({
-    {"+", 2, Role::arithmetic, [](X x) { return x.a + x.b; }},
-    {"-", 2, Role::arithmetic, [](X x) { return x.a - x.b; }},
-    {"*", 2, Role::arithmetic, product},
-    {"-", 1, Role::arithmetic, [](X x) { return -x.a; }},
-    {"/", 2, Role::division, [](X x) { return x.a / x.b; }},
-    {"%", 2, Role::division, [](X x) { return x.a % x.b; }},
-    {"&", 2, Role::total, [](X x) { return x.a & x.b; }},
-    {"|", 2, Role::total, [](X x) { return x.a | x.b; }},
-    {"^", 2, Role::total, [](X x) { return x.a ^ x.b; }},
-    {"~", 1, Role::total, [](X x) { return ~x.a; }},
-    {"<<", 2, Role::total, shifted},
-    {">>", 2, Role::total, [](X x) { return x.a >> shift_count(x); }},
-    {"<", 2, Role::comparison, [](X x) { return truth(x.a < x.b); }},
-    {"<=", 2, Role::comparison, [](X x) { return truth(x.a <= x.b); }},
-    {">", 2, Role::comparison, [](X x) { return truth(x.a > x.b); }},
-    {">=", 2, Role::comparison, [](X x) { return truth(x.a >= x.b); }},
-    {"==", 2, Role::comparison, [](X x) { return truth(x.a == x.b); }},
-    {"!=", 2, Role::comparison, [](X x) { return truth(x.a != x.b); }},
-    {"&&", 2, Role::comparison, [](X x) { return truth(x.a != 0 && x.b != 0); }},
-    {"||", 2, Role::comparison, [](X x) { return truth(x.a != 0 || x.b != 0); }},
-    {"!", 1, Role::comparison, [](X x) { return truth(x.a == 0); }},
-    {"min", 2, Role::total, [](X x) { return std::min(x.a, x.b); }},
-    {"max", 2, Role::total, [](X x) { return std::max(x.a, x.b); }},
+    {"+", 2, Role::arithmetic, [](In in) { return in.x + in.y; }},
+    {"-", 2, Role::arithmetic, [](In in) { return in.x - in.y; }},
+    {"*", 2, Role::arithmetic, [](In in) { return product_of(in.x, in.y); }},
+    {"-", 1, Role::arithmetic, [](In in) { return -in.x; }},
+    {"/", 2, Role::division, [](In in) { return in.x / in.y; }},
+    {"%", 2, Role::division, [](In in) { return in.x % in.y; }},
+    {"&", 2, Role::total, [](In in) { return in.x & in.y; }},
+    {"|", 2, Role::total, [](In in) { return in.x | in.y; }},
+    {"^", 2, Role::total, [](In in) { return in.x ^ in.y; }},
+    {"~", 1, Role::total, [](In in) { return ~in.x; }},
+    {"<<", 2, Role::total, [](In in) { return in.x * (Int{1} << shift_count(in)); }},
+    {">>", 2, Role::total, [](In in) { return in.x >> shift_count(in); }},
+    {"<", 2, Role::comparison, [](In in) { return truth(in.x < in.y); }},
+    {"<=", 2, Role::comparison, [](In in) { return truth(in.x <= in.y); }},
+    {">", 2, Role::comparison, [](In in) { return truth(in.x > in.y); }},
+    {">=", 2, Role::comparison, [](In in) { return truth(in.x >= in.y); }},
+    {"==", 2, Role::comparison, [](In in) { return truth(in.x == in.y); }},
+    {"!=", 2, Role::comparison, [](In in) { return truth(in.x != in.y); }},
+    {"&&", 2, Role::comparison, [](In in) { return truth(in.x != 0 && in.y != 0); }},
+    {"||", 2, Role::comparison, [](In in) { return truth(in.x != 0 || in.y != 0); }},
+    {"!", 1, Role::comparison, [](In in) { return truth(in.x == 0); }},
+    {"min", 2, Role::total, [](In in) { return std::min(in.x, in.y); }},
+    {"max", 2, Role::total, [](In in) { return std::max(in.x, in.y); }},
     {"rotate", 2, Role::total, rotated},
-    {"add_sat", 2, Role::total, [](X x) { return saturate(x.a + x.b, x.type); }},
-    {"sub_sat", 2, Role::total, [](X x) { return saturate(x.a - x.b, x.type); }},
-    {"hadd", 2, Role::total, [](X x) { return (x.a + x.b) >> 1; }},
-    {"rhadd", 2, Role::total, [](X x) { return (x.a + x.b + 1) >> 1; }},
-    {"mul_hi", 2, Role::total, [](X x) { return product(x) >> bit_count(x.type); }},
+    {"add_sat", 2, Role::total, [](In in) { return saturate(in.x + in.y, in.type); }},
+    {"sub_sat", 2, Role::total, [](In in) { return saturate(in.x - in.y, in.type); }},
+    {"hadd", 2, Role::total, [](In in) { return (in.x + in.y) >> 1; }},
+    {"rhadd", 2, Role::total, [](In in) { return (in.x + in.y + 1) >> 1; }},
+    {"mul_hi", 2, Role::total, high_half},
     {"clz", 1, Role::total, leading_zeros},
-    {"popcount", 1, Role::total, [](X x) { return Int{std::popcount(wrap(x.a, x.type))}; }},
-    {"bitselect", 3, Role::total, [](X x) { return (x.a & ~x.c) | (x.b & x.c); }},
-    // `b` is the answer for the lanes so far, and `c` is their count.
-    {"any", 1, Role::reduction, [](X x) { return truth(x.a < 0 || x.b != 0); }},
-    {"all", 1, Role::reduction, [](X x) { return truth(x.a < 0 && (x.b != 0 || x.c == 0)); }},
+    {"popcount", 1, Role::total, [](In in) { return Int{std::popcount(wrap(in.x, in.type))}; }},
+    {"bitselect", 3, Role::total, [](In in) { return (in.x & ~in.z) | (in.y & in.z); }},
+    // `y` is the answer for the lanes so far, and `z` is their count.
+    {"any", 1, Role::reduction, [](In in) { return truth(in.x < 0 || in.y != 0); }},
+    {"all", 1, Role::reduction, [](In in) { return truth(in.x < 0 && (in.y != 0 || in.z == 0)); }},
 });
 
-constexpr auto atomics = std::to_array<AtomicFunction>({
-    {"atomic_add", true, "+", "+"},
-    {"atomic_sub", true, "-", "+"},
-    {"atomic_inc", false, "+", "+"},
-    {"atomic_dec", false, "-", "+"},
-    {"atomic_min", true, "min", "min"},
-    {"atomic_max", true, "max", "max"},
-    {"atomic_and", true, "&", "&"},
-    {"atomic_or", true, "|", "|"},
-    {"atomic_xor", true, "^", "^"},
-});
+Value conversion(const Node& node, const Value& from) {
+  if (!node.type.is_integer()) return from;
+  Value result;
+  for (std::size_t lane = 0; lane < node.type.count; ++lane) {
+    Int number = from.lane(node[0].type, lane);
+    if (node.name == "sat") number = saturate(number, node.type.scalar);
+    result.set_lane(node.type, lane, number);
+  }
+  return result;
+}
+
+Value composition(const Node& node, std::span<const Value> parts) {
+  const Type& type = node.type;
+  Value result;
+  if (type.is_integer()) {
+    for (std::size_t lane = 0, part = 0; lane < type.count; part = (part + 1) % parts.size()) {
+      for (std::size_t own = 0; own < node[part].type.count; ++own)
+        result.set_lane(type, lane++, parts[part].lane(node[part].type, own));
+    }
+    return result;
+  }
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const std::size_t size = node[part].type.size();
+    std::copy_n(parts[part].bytes.begin(), size,
+                &result.bytes.at(type.is_record() ? type.offset_of(part) : part * size));
+  }
+  return result;
+}
+
+Value selection(const Node& node, std::span<const Value> operands) {
+  const Type& condition = node[0].type;
+  if (!condition.is_vector()) return operands[operands[0].lane(condition) != 0 ? 1 : 2];
+  Value result;
+  for (std::size_t lane = 0; lane < condition.count; ++lane) {
+    const Value& chosen = operands[operands[0].lane(condition, lane) < 0 ? 1 : 2];
+    result.set_lane(node.type, lane, chosen.lane(node.type, lane));
+  }
+  return result;
+}
 
 }  // namespace
 
@@ -82,8 +103,8 @@ Type Operation::result_type(const Type& operand) const {
   return role == Role::comparison || role == Role::reduction ? int_type() : operand;
 }
 
-std::uint64_t Operation::apply(const Lane& lane) const {
-  if (role == Role::division && (lane.b == 0 || !fits(lane.a / lane.b, lane.type)))
+std::uint64_t Operation::apply(const Integers& lane) const {
+  if (role == Role::division && (lane.y == 0 || !fits(lane.x / lane.y, lane.type)))
     throw Undefined("a division is by zero, or overflows");
   const Int result = exact(lane);
   if (role == Role::arithmetic && is_signed_integer(lane.type) && !fits(result, lane.type))
@@ -100,8 +121,34 @@ const Operation& operation_named(std::string_view name, std::size_t arity) {
   return table.at(found - table.begin());
 }
 
-std::span<const AtomicFunction> atomic_functions() { return atomics; }
+Value apply(const Operation& operation, const Type& type, std::span<const Value> operands) {
+  Value result;
+  for (std::size_t lane = 0; lane < type.count; ++lane) {
+    const auto operand = [&](std::size_t which) {
+      return which < operands.size() ? operands[which].lane(type, lane) : 0;
+    };
+    if (operation.role == Operation::Role::reduction) {
+      result = Value::of(operation.apply({operand(0), result.lane(type), lane, type.scalar}));
+      continue;
+    }
+    const std::uint64_t bits = operation.apply({operand(0), operand(1), operand(2), type.scalar});
+    const bool is_mask = operation.role == Operation::Role::comparison && type.is_vector();
+    result.set_lane(type, lane, is_mask ? -bits : bits);
+  }
+  return result;
+}
 
-const AtomicFunction& atomic_named(std::string_view name) { return item_named(atomics, name); }
+Value combine(const Node& node, std::span<const Value> children) {
+  if (node.kind == Kind::operation) return apply(operations()[node.number], node[0].type, children);
+  if (node.kind == Kind::convert) return conversion(node, children[0]);
+  if (node.kind == Kind::compose) return composition(node, children);
+  if (node.kind == Kind::conditional) return selection(node, children);
+  if (node.kind == Kind::constant) return Value::of(node.number);
+  Value result;
+  std::size_t next = 0;
+  for (const std::size_t lane : lanes_of(node))
+    result.set_lane(node.type, next++, children[0].lane(node.type, lane));
+  return result;
+}
 
 }  // namespace clproof::driver::generator

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "driver/generator/type.hpp"
+#include "driver/generator/tree.hpp"
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -21,23 +25,16 @@ struct Operation {
     /// It takes a signed vector, and gives an int.
     reduction,
   };
-  /// One lane's operands.
-  struct Lane {
-    Int a = 0;
-    Int b = 0;
-    Int c = 0;
-    ScalarType type = ScalarType::int32;
-  };
 
   bool is_function() const { return name[0] >= 'a' && name[0] <= 'z'; }
   Type result_type(const Type& operand) const;
   /// The result's bits. Throws Undefined.
-  std::uint64_t apply(const Lane& lane) const;
+  std::uint64_t apply(const Integers& lane) const;
 
   std::string_view name;
   std::size_t arity;
   Role role;
-  Int (*exact)(const Lane&);
+  Int (*exact)(const Integers&);
 };
 
 std::span<const Operation> operations();
@@ -53,7 +50,43 @@ struct AtomicFunction {
   std::string_view commutes_with;
 };
 
-std::span<const AtomicFunction> atomic_functions();
-const AtomicFunction& atomic_named(std::string_view name);
+inline constexpr auto atomic_functions = std::to_array<AtomicFunction>({
+    {"atomic_add", true, "+", "+"},
+    {"atomic_sub", true, "-", "+"},
+    {"atomic_inc", false, "+", "+"},
+    {"atomic_dec", false, "-", "+"},
+    {"atomic_min", true, "min", "min"},
+    {"atomic_max", true, "max", "max"},
+    {"atomic_and", true, "&", "&"},
+    {"atomic_or", true, "|", "|"},
+    {"atomic_xor", true, "^", "^"},
+});
+
+/// The bytes of a value of any type, laid out as on a little-endian device.
+struct Value {
+  static Value of(std::uint64_t bits) {
+    Value value;
+    std::memcpy(value.bytes.data(), &bits, sizeof bits);
+    return value;
+  }
+
+  Int lane(const Type& type, std::size_t index = 0) const {
+    return ordinal(bits_at(bytes.data(), index, type.scalar), type.scalar);
+  }
+  /// Keeps the low bits of `number`.
+  void set_lane(const Type& type, std::size_t index, Int number) {
+    const auto bits = static_cast<std::uint64_t>(number);
+    const std::size_t size = size_of(type.scalar);
+    std::memcpy(&bytes.at(index * size), &bits, size);
+  }
+
+  std::array<std::byte, max_value_bytes> bytes{};
+};
+
+/// An operation, lane by lane. Throws Undefined.
+Value apply(const Operation& operation, const Type& type, std::span<const Value> operands);
+
+/// The value of an expression that needs only its children's values. Throws Undefined.
+Value combine(const Node& node, std::span<const Value> children);
 
 }  // namespace clproof::driver::generator

@@ -33,12 +33,18 @@ void tidy(KernelTree& tree);
 /// name out of scope, a jump with nowhere to go, or a value where a place must be.
 bool is_well_formed(const KernelTree& tree);
 
-Constructs constructs_of(const KernelTree& tree);
+/// Counts the sites where an edit applies, and has it change `count` of them, from `first` on.
+struct Sites {
+  bool take() { return seen++ - first < count; }
 
-/// A way to simplify a kernel. It changes `count` of the sites where it applies, from `first` on,
-/// and returns whether there was one. It keeps types right, but may leave the tree ill-formed. It
-/// need not keep the kernel's meaning, because the interpreter gives the new answer.
-using Edit = std::function<bool(KernelTree& tree, std::size_t first, std::size_t count)>;
+  std::size_t first;
+  std::size_t count;
+  std::size_t seen = 0;
+};
+
+/// A way to simplify a kernel. It keeps types right, but may leave the tree ill-formed. It need not
+/// keep the kernel's meaning, because the interpreter gives the new answer.
+using Edit = std::function<void(KernelTree&, Sites&)>;
 /// Edits that drop or unwrap whole statements.
 std::vector<Edit> coarse_edits();
 /// Edits that simplify expressions, variables, parameters, structs and the launch.

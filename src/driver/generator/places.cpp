@@ -1,4 +1,4 @@
-#include "driver/generator/places.hpp"
+#include "driver/generator/expressions.hpp"
 
 #include <algorithm>
 
@@ -33,7 +33,8 @@ Node hash_words(std::span<const Node> words) {
 
 }  // namespace
 
-std::optional<Place> Places::find(const PlaceTest& usable, const TypeTest& wanted, bool uniform) {
+std::optional<Place> Expressions::find_place(const PlaceTest& usable, const TypeTest& wanted,
+                                             bool uniform) {
   std::vector<const Place*> found;
   for (const Place& place : variables) {
     if (usable(place) && (place.is_uniform || !uniform) && has_part(place.node.type, wanted))
@@ -45,7 +46,7 @@ std::optional<Place> Places::find(const PlaceTest& usable, const TypeTest& wante
   return part_of(*found[std::max(first, draft_.random.below(found.size()))], wanted, uniform);
 }
 
-Place Places::part_of(Place place, const TypeTest& wanted, bool uniform) {
+Place Expressions::part_of(Place place, const TypeTest& wanted, bool uniform) {
   const Type type = place.node.type;
   std::vector<std::size_t> candidates;
   for (std::size_t part = 0; part < type.parts.size(); ++part) {
@@ -56,18 +57,18 @@ Place Places::part_of(Place place, const TypeTest& wanted, bool uniform) {
     return place;
   // A pointer into a union would break the aliasing rules.
   place.is_addressable &= type.kind != Type::Kind::union_of;
-  place.node = type.is_indexed() ? element({place.node, index_(type.count, uniform)})
+  place.node = type.is_indexed() ? element({place.node, below(type.count, uniform)})
                                  : member(place.node, draft_.random.pick(candidates));
   return part_of(place, wanted, uniform);
 }
 
-std::optional<Node> Places::pointer(const std::optional<Type>& type, std::size_t among) {
+std::optional<Node> Expressions::pointer(const std::optional<Type>& type, std::size_t among) {
   const auto pointer_to = [](const Place& place, const Type& target) {
     const bool decays = target.kind == Type::Kind::array;
     return Type::pointer(decays ? target.parts[0] : target, place.space, decays ? target.count : 1,
                          !place.is_writable);
   };
-  const std::optional<Place> place = find(
+  const std::optional<Place> place = find_place(
       [&](const Place& each) {
         return each.is_addressable && static_cast<std::size_t>(&each - variables.data()) < among &&
                (!type || (each.space == type->space && each.is_writable != type->read_only));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "driver/generator/type.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,8 +28,18 @@ class SharedMemory {
   explicit SharedMemory(std::size_t bytes) : bytes_(bytes), history_(bytes) {}
 
   /// Adds words that hold `value`, until it has at least `bytes`.
-  void extend(std::size_t bytes, std::uint32_t value);
-  std::span<std::byte> access(std::size_t offset, std::size_t size, const Access& access);
+  void extend(std::size_t bytes, std::uint32_t value) {
+    const auto word = std::as_bytes(std::span(&value, 1));
+    while (bytes_.size() < bytes) bytes_.insert(bytes_.end(), word.begin(), word.end());
+    history_.resize(bytes_.size(), {.is_initialised = true});
+  }
+
+  std::span<std::byte> access(std::size_t offset, std::size_t size, const Access& access) {
+    if (offset + size > bytes_.size()) throw Undefined("an access is out of bounds");
+    for (History& history : std::span(history_).subspan(offset, size)) record(history, access);
+    return std::span(bytes_).subspan(offset, size);
+  }
+
   /// Orders all that the current group has done before all that it will do.
   void fence() { ++epoch_; }
   std::span<const std::byte> bytes() const { return bytes_; }
@@ -45,7 +57,24 @@ class SharedMemory {
   };
   static constexpr std::size_t several = SIZE_MAX;
 
-  void record(History& history, const Access& access) const;
+  void record(History& history, const Access& access) const {
+    history.is_initialised |= access.kind == writing;
+    if (!history.is_initialised) throw Undefined("local memory is read before it is written");
+    bool is_recorded = false;
+    for (auto& [earlier, epoch] : history.records) {
+      const bool other_group = earlier.group != access.group;
+      const bool other_item = epoch == epoch_ && earlier.item != access.item;
+      const bool alike = earlier.kind == access.kind;
+      if ((other_group || other_item) && (!alike || access.kind == writing))
+        throw Undefined("two work-items race");
+      if (!alike) continue;
+      earlier = {access.kind, other_group ? several : access.group,
+                 other_item ? several : access.item};
+      epoch = epoch_;
+      is_recorded = true;
+    }
+    if (!is_recorded) history.records.push_back({access, epoch_});
+  }
 
   std::vector<std::byte> bytes_;
   std::vector<History> history_;

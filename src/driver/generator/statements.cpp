@@ -97,16 +97,16 @@ Node Writer::declaration(const Type& type, bool uniform) {
 }
 
 Place Writer::integer_target() {
-  const std::optional<Place> place = expressions_.places.find(is_own_variable, &Type::is_integer);
+  const std::optional<Place> place = expressions_.find_place(is_own_variable, &Type::is_integer);
   return place ? *place : throw std::logic_error("a function has no integer variable");
 }
 
 Node Writer::assignment(const Flow& flow) {
   std::optional<Place> target;
   if (flow.is_uniform && draft_.chance(policy::uniform_target))
-    target = expressions_.places.find(&Place::is_writable, &Type::is_integer, true);
+    target = expressions_.find_place(&Place::is_writable, &Type::is_integer, true);
   if (!target && draft_.chance(draft_.mix.aggregates))
-    target = expressions_.places.find(is_own_variable, &Type::is_record);
+    target = expressions_.find_place(is_own_variable, &Type::is_record);
   if (!target) target = integer_target();
 
   Node place = target->node;
@@ -139,11 +139,11 @@ Node Writer::pointer_statement() {
                          old.kind == Kind::variable;
   const std::size_t among = reassigns ? at : SIZE_MAX;
   std::optional<Node> pointer =
-      expressions_.places.pointer(reassigns ? std::optional(old.type) : std::nullopt, among);
+      expressions_.pointer(reassigns ? std::optional(old.type) : std::nullopt, among);
   if (!pointer) return assignment(flow_);
 
   Type type = pointer->type;
-  if (const std::optional<Node> other = expressions_.places.pointer(type, among))
+  if (const std::optional<Node> other = expressions_.pointer(type, among))
     pointer = conditional(type, {expressions_.condition(1, false), *pointer, *other});
   if (reassigns) return assign({old, *pointer});
   // Any object may be reached as bytes, but a vector of three has some that are unspecified.

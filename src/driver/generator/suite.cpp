@@ -13,7 +13,7 @@ namespace {
 
 KernelTree kernel_named(const std::string& name, std::uint64_t seed) {
   const std::vector<std::string> parts = split(name, "/");
-  return generate(item_named(families(), parts.at(1)), seed, std::stoull(parts.at(2)));
+  return generate(item_named(families, parts.at(1)), seed, std::stoull(parts.at(2)));
 }
 
 ShrunkCase shrink_kernel(const ShrinkRequest& request) {
@@ -47,7 +47,7 @@ class GeneratedSuite : public Suite {
  public:
   std::vector<CaseInfo> cases() const override {
     std::vector<CaseInfo> all;
-    for (const Family& family : families()) {
+    for (const Family& family : families) {
       const std::string stem = fmt::format("generated/{}", family.name);
       for (std::size_t number = 1; number <= family.kernels; ++number) {
         const std::string name = fmt::format("{}/{}", stem, number);

@@ -29,50 +29,44 @@ void tidy_statements(Node& node) {
   drop_unused(node, 0);
 }
 
-class Validator {
- public:
-  bool check(const Node& node) {
-    const std::size_t outer = names_.size();
-    loops_ += node.kind == Kind::loop ? 1 : 0;
-    switches_ += node.kind == Kind::switch_on ? 1 : 0;
-    const bool valid =
-        is_valid(node) && std::all_of(node.children.begin(), node.children.end(),
-                                      [&](const Node& child) { return check(child); });
-    loops_ -= node.kind == Kind::loop ? 1 : 0;
-    switches_ -= node.kind == Kind::switch_on ? 1 : 0;
-    names_.resize(outer);
-    if (node.kind == Kind::declare) names_.emplace_back(node.name);
-    return valid;
-  }
-
- private:
-  bool is_valid(const Node& node) const {
-    switch (node.kind) {
-      case Kind::variable:
-        return std::find(names_.begin(), names_.end(), node.name) != names_.end();
-      case Kind::assign:
-        return (node[0].kind == Kind::swizzle ? node[0][0] : node[0]).is_place();
-      case Kind::index:
-        return node[0].is_place() || node[0].type.kind == Type::Kind::pointer;
-      case Kind::member:
-      case Kind::address:
-        return node[0].is_place();
-      case Kind::jump:
-        return node.name == "return" || loops_ > 0 || (node.name == "break" && switches_ > 0);
-      case Kind::function: {
-        const Nodes& body = node.children.back().children;
-        return node.type.kind == Type::Kind::none ||
-               (!body.empty() && body.back().name == "return");
-      }
-      default:
-        return true;
-    }
-  }
-
-  std::vector<std::string_view> names_;
-  int loops_ = 0;
-  int switches_ = 0;
+struct Surroundings {
+  std::vector<std::string_view> names;
+  bool in_loop = false;
+  bool in_switch = false;
 };
+
+bool is_valid(const Node& node, const Surroundings& around) {
+  switch (node.kind) {
+    case Kind::variable:
+      return std::find(around.names.begin(), around.names.end(), node.name) != around.names.end();
+    case Kind::assign:
+      return (node[0].kind == Kind::swizzle ? node[0][0] : node[0]).is_place();
+    case Kind::index:
+      return node[0].is_place() || node[0].type.kind == Type::Kind::pointer;
+    case Kind::member:
+    case Kind::address:
+      return node[0].is_place();
+    case Kind::jump:
+      return node.name == "return" || around.in_loop || (node.name == "break" && around.in_switch);
+    case Kind::function: {
+      const Nodes& body = node.children.back().children;
+      return node.type.kind == Type::Kind::none || (!body.empty() && body.back().name == "return");
+    }
+    default:
+      return true;
+  }
+}
+
+bool is_valid_throughout(const Node& node, Surroundings around) {
+  if (!is_valid(node, around)) return false;
+  around.in_loop |= node.kind == Kind::loop;
+  around.in_switch |= node.kind == Kind::switch_on;
+  for (const Node& child : node.children) {
+    if (!is_valid_throughout(child, around)) return false;
+    if (child.kind == Kind::declare) around.names.emplace_back(child.name);
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -86,7 +80,7 @@ bool is_well_formed(const KernelTree& tree) {
   const Nodes& parameters = tree.kernel().children;
   const bool has_output = std::any_of(parameters.begin(), parameters.end() - 1,
                                       [](const Node& each) { return !each.type.read_only; });
-  return has_output && Validator().check(tree.root);
+  return has_output && is_valid_throughout(tree.root, {});
 }
 
 }  // namespace clproof::driver::generator

@@ -47,8 +47,6 @@ Node constant(const Type& type, std::uint64_t bits) {
   return converted(std::move(scalar), type);
 }
 
-Node variable(const std::string& name, const Type& type) { return {Kind::variable, type, name}; }
-
 Node operation(std::string_view name, Nodes operands) {
   const Operation& chosen = operation_named(name, operands.size());
   const Type type = chosen.result_type(operands[0].type);
@@ -63,16 +61,6 @@ Node swizzle(Node vector, const std::vector<std::size_t>& lanes) {
   return {Kind::swizzle, type, name, 0, {std::move(vector)}};
 }
 
-Node member(Node record, std::size_t which) {
-  const Type type = record.type.parts.at(which);
-  return {Kind::member, type, "", which, {std::move(record)}};
-}
-
-Node element(Nodes operands) {
-  const Type type = operands.at(0).type.parts.at(0);
-  return {Kind::index, type, "", 0, std::move(operands)};
-}
-
 Node converted(Node value, const Type& type) {
   if (value.type.is_vector() && value.type.count != type.count)
     value = swizzle(std::move(value), {0});
@@ -84,21 +72,6 @@ Node converted(Node value, const Type& type) {
   if (value.type.scalar != type.scalar) value = cast(std::move(value), same_width);
   if (value.type.count == type.count) return value;
   return {Kind::compose, type, "", 0, {std::move(value)}};
-}
-
-Node block(Nodes statements) { return {.kind = Kind::block, .children = std::move(statements)}; }
-
-Node declare(const std::string& name, const Type& type, Nodes value, Space space) {
-  return {Kind::declare, type, name, static_cast<std::uint64_t>(space), std::move(value)};
-}
-
-Node assign(Nodes operands, const std::string& compound) {
-  return {.kind = Kind::assign, .name = compound, .children = std::move(operands)};
-}
-
-Node branch(Node condition, Nodes then, Nodes otherwise) {
-  return {.kind = Kind::branch,
-          .children = {std::move(condition), block(std::move(then)), block(std::move(otherwise))}};
 }
 
 }  // namespace clproof::driver::generator

@@ -98,10 +98,15 @@ std::vector<std::size_t> lanes_of(const Node& swizzle);
 /// A vector gets the constant in every lane.
 Node constant(const Type& type, std::uint64_t bits);
 inline Node uint_constant(std::uint64_t value) { return constant(uint_type(), value); }
-Node variable(const std::string& name, const Type& type);
+inline Node variable(const std::string& name, const Type& type) {
+  return {Kind::variable, type, name};
+}
 Node operation(std::string_view name, Nodes operands);
 Node swizzle(Node vector, const std::vector<std::size_t>& lanes);
-Node member(Node record, std::size_t which);
+inline Node member(Node record, std::size_t which) {
+  const Type type = record.type.parts.at(which);
+  return {Kind::member, type, "", which, {std::move(record)}};
+}
 inline Node modulo(Node value, std::size_t count) {
   return operation("%", {std::move(value), uint_constant(count)});
 }
@@ -117,14 +122,26 @@ inline Node conditional(const Type& type, Nodes operands) {
   return {Kind::conditional, type, "", 0, std::move(operands)};
 }
 /// The operands are an array or a pointer, and the index.
-Node element(Nodes operands);
+inline Node element(Nodes operands) {
+  const Type type = operands.at(0).type.parts.at(0);
+  return {Kind::index, type, "", 0, std::move(operands)};
+}
 /// Converts any integer or vector to any other.
 Node converted(Node value, const Type& type);
-Node block(Nodes statements);
-Node declare(const std::string& name, const Type& type, Nodes value = {},
-             Space space = Space::in_private);
+inline Node block(Nodes statements) {
+  return {.kind = Kind::block, .children = std::move(statements)};
+}
+inline Node declare(const std::string& name, const Type& type, Nodes value = {},
+                    Space space = Space::in_private) {
+  return {Kind::declare, type, name, static_cast<std::uint64_t>(space), std::move(value)};
+}
 /// The operands are a place and a value.
-Node assign(Nodes operands, const std::string& compound = "");
-Node branch(Node condition, Nodes then, Nodes otherwise = {});
+inline Node assign(Nodes operands, const std::string& compound = "") {
+  return {.kind = Kind::assign, .name = compound, .children = std::move(operands)};
+}
+inline Node branch(Node condition, Nodes then, Nodes otherwise = {}) {
+  return {.kind = Kind::branch,
+          .children = {std::move(condition), block(std::move(then)), block(std::move(otherwise))}};
+}
 
 }  // namespace clproof::driver::generator

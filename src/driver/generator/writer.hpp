@@ -26,8 +26,10 @@ struct Flow {
 /// Writes one function's statements. They are defined for all values, and never race.
 class Writer {
  public:
-  /// Writes the whole kernel, with its constants and functions, as the root of the draft's tree.
-  static void write_kernel(Draft& draft);
+  Writer(Draft& draft, Type result, bool is_pure);
+  Writer(const Writer&) = delete;
+
+  Node write_kernel_body();
 
  private:
   /// Shared memory with an element for each work-item of the group.
@@ -41,8 +43,6 @@ class Writer {
     Space space = Space::in_global;
     std::string_view commutes_with;
   };
-
-  Writer(Draft& draft, Type result, bool is_pure);
 
   // statements.cpp
   Nodes statements(int count, Flow flow);
@@ -80,14 +80,13 @@ class Writer {
   Nodes return_statements();
 
   // kernel.cpp
-  Node write_body();
   Nodes id_declarations();
   Nodes shared_memory();
   static Node local_index();
   Node small_input();
   static Node output(std::size_t slot, const Node& value);
 
-  std::vector<Place>& variables() { return expressions_.places.variables; }
+  std::vector<Place>& variables() { return expressions_.variables; }
   std::size_t group_size() const;
 
   Draft& draft_;
