@@ -1,5 +1,5 @@
 #include "harness/plan/half.hpp"
-#include "driver/suites/half/plans.hpp"
+#include "driver/suites/half/cases.hpp"
 
 #include <gtest/gtest.h>
 
@@ -46,8 +46,7 @@ TEST(HalfLoads, BringEveryPatternToEveryLaneAtAnOffset) {
       continue;
     ++loads;
     std::vector<std::vector<bool>> seen(test.width, std::vector<bool>(1U << 16U));
-    for (const TestPlan& plan :
-         plans_of(test, BatchSource({&test, 1}, small), streams.of(test), small, 1)) {
+    for (const TestPlan& plan : plans_of(test, Probe({&test, 1}, small), streams.of(test), small)) {
       const PlanBuffer& input = plan.buffers.at(0);
       ASSERT_LE(input.size() * 2, small.max_constant_buffer_bytes);
       ASSERT_EQ(input.layout.offset == test.pitch(), test.aligned);

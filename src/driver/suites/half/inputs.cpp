@@ -1,7 +1,6 @@
-#include "driver/suites/half/inputs.hpp"
+#include "driver/suites/half/cases.hpp"
 
 #include <clproof/fill.hpp>
-#include "core/runtime/features.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -96,27 +95,6 @@ Array wrapped(std::vector<T> values, ScalarType type) {
   return {std::move(values), type};
 }
 
-// `before` gives the value on the wide side of the conversion, and `result` the output for it.
-template <class In, class Before, class Result>
-Expected results_of(const Case& test, const Allowances& allowances, const Array& array,
-                    const Before& before, const Result& result) {
-  const std::span inputs(reinterpret_cast<const In*>(array.bytes().data()), array.size());
-  auto results = transformed(inputs, [&](In input) { return result(before(input)); });
-  Expected expected;
-  if (allowances.may_flush(std::numeric_limits<float>::denorm_min(), test.input())) {
-    auto flushed = results;
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-      // The zero that differs from the result, if that is a zero too.
-      const double value = before(inputs[index]);
-      if (allowances.may_flush(value, test.input()))
-        flushed[index] = result(std::copysign(0.0, -value));
-    }
-    expected.alternatives = Array(std::move(flushed), test.output());
-  }
-  expected.values = Array(std::move(results), test.output());
-  return expected;
-}
-
 // With `arithmetic`, the kernel takes the inputs to near the hard values, with no subnormal on the
 // way.
 template <class Float>
@@ -136,49 +114,46 @@ Array make_inputs(const Case& test, std::uint64_t seed) {
                                              : float_inputs<double>(arithmetic, seed);
 }
 
-Expected results_for(const Case& test, const Allowances& allowances, const Array& inputs) {
-  const bool arithmetic = test.shape == KernelShape::arithmetic;
-  const auto narrowed = [rounding = allowances.rounding_of(test)](double value) {
-    return narrow(value, rounding);
-  };
-  const auto widened = [arithmetic](double value) {
-    return arithmetic ? static_cast<float>(value) * factor + term : static_cast<float>(value);
-  };
-  if (!test.store) return results_of<std::uint16_t>(test, allowances, inputs, widen, widened);
-  if (test.input() == ScalarType::half)
-    return results_of<std::uint16_t>(test, allowances, inputs, widen, narrowed);
-  if (test.input() == ScalarType::float32) {
-    return results_of<float>(
-        test, allowances, inputs, [=](float x) { return arithmetic ? x * factor + term : x; },
-        narrowed);
-  }
-  return results_of<double>(
-      test, allowances, inputs,
-      [=](double x) { return arithmetic ? static_cast<float>(x * factor) : x; }, narrowed);
-}
-
 }  // namespace
 
-Allowances::Allowances(const Device& device)
-    : flush_halves(device.info().embedded_profile),
-      default_rounding(float_mode(device).toward_zero ? Rounding::toward_zero
-                                                      : Rounding::nearest_even),
-      flush_floats(float_mode(device).flush_subnormals) {}
+Expected results_of(const Case& test, const Rules& rules, const Array& inputs) {
+  const bool arithmetic = test.shape == KernelShape::arithmetic;
+  // The value on the wide side of the conversion.
+  const auto operand = [&](std::size_t index) -> double {
+    const auto input = static_cast<double>(value_of(inputs.bits(index), inputs.type()));
+    if (!arithmetic || !test.store) return input;
+    return test.source == ScalarType::float32 ? static_cast<float>(input) * factor + term
+                                              : static_cast<float>(input * factor);
+  };
+  const auto result = [&](double value) -> Bits {
+    if (test.store) return narrow(value, test.rounding_under(rules));
+    const auto loaded = static_cast<float>(value);
+    return std::bit_cast<std::uint32_t>(arithmetic ? loaded * factor + term : loaded);
+  };
+  Expected expected{make_array(test.output(), inputs.size(),
+                               [&](std::size_t index) { return result(operand(index)); })};
 
-bool Allowances::may_flush(double value, ScalarType type) const {
-  return value != 0 &&
-         ((flush_halves && std::abs(value) < 0x1p-14) ||
-          (flush_floats && type == ScalarType::float32 && std::abs(value) < 0x1p-126));
+  // The embedded profile may flush subnormal halves, and a device without CL_FP_DENORM floats.
+  const bool flushes_floats = rules.single.flush_subnormals && inputs.type() == ScalarType::float32;
+  if (!rules.embedded && !flushes_floats) return expected;
+  const double smallest_kept = rules.embedded ? 0x1p-14 : 0x1p-126;
+  expected.alternatives = make_array(test.output(), inputs.size(), [&](std::size_t index) {
+    const double value = operand(index);
+    // The zero that differs from the result, if that is a zero too.
+    return result(value != 0 && std::abs(value) < smallest_kept ? std::copysign(0.0, -value)
+                                                                : value);
+  });
+  return expected;
 }
 
 const Stream& Streams::of(const Case& test) {
   const bool arithmetic = test.shape == KernelShape::arithmetic;
   const auto [entry, fresh] =
-      made_.try_emplace({test.store, test.input(), allowances_.rounding_of(test), arithmetic});
+      made_.try_emplace({test.store, test.input(), test.rounding_under(rules_), arithmetic});
   if (!fresh) return entry->second;
   Array& inputs = inputs_[{test.input(), arithmetic}];
   if (inputs.empty()) inputs = make_inputs(test, seed_);
-  entry->second = {inputs.size() - wrap_length, inputs, results_for(test, allowances_, inputs)};
+  entry->second = {inputs.size() - wrap_length, inputs, results_of(test, rules_, inputs)};
   return entry->second;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/suites/half/plans.hpp"
+#include "driver/suites/half/cases.hpp"
 
 #include "core/base/integers.hpp"
 #include "core/runtime/quirks.hpp"
@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace clproof::driver::half {
 namespace {
@@ -72,12 +71,9 @@ std::vector<Window> windows_of(const Case& test, const Stream& stream, const Dev
 // Each vector of `values`, `repeats` times over.
 Array repeated(const Array& values, std::size_t width, std::size_t repeats) {
   if (repeats == 1) return values;
-  const std::span<const std::byte> bytes = values.bytes();
-  const std::size_t vector = width * size_of(values.type());
-  std::vector<std::byte> all(bytes.size() * repeats);
-  for (std::size_t at = 0; at < all.size(); at += vector)
-    std::copy_n(&bytes[at / vector / repeats * vector], vector, &all[at]);
-  return {std::move(all), values.type()};
+  return make_array(values.type(), values.size() * repeats, [&](std::size_t at) {
+    return values.bits(at / width / repeats * width + at % width);
+  });
 }
 
 Launch probe_launch(const Case& test, std::vector<Argument> arguments, const Window& window,
@@ -92,8 +88,7 @@ Launch probe_launch(const Case& test, std::vector<Argument> arguments, const Win
   return {"probe", {{round_up(window.items, group_size)}, {group_size}}, arguments};
 }
 
-TestPlan plan_of(const Case& test, const BatchSource& source, const Stream& stream,
-                 const Window& window, std::size_t group_size) {
+TestPlan plan_of(const Case& test, const Probe& probe, const Stream& stream, const Window& window) {
   const std::size_t count = window.items * test.width;
   const std::uint32_t repeats = test.invariant() ? invariant_repeats : 1;
   const auto results = [&](const Array& all) {
@@ -111,7 +106,7 @@ TestPlan plan_of(const Case& test, const BatchSource& source, const Stream& stre
     in.offset = window.shift + test.pitch();
   }
 
-  TestPlan plan{.source = source.text,
+  TestPlan plan{.source = probe.source,
                 .items = window.items,
                 .note = fmt::format("pointer shifted by {}", window.shift)};
   const Argument input =
@@ -121,39 +116,29 @@ TestPlan plan_of(const Case& test, const BatchSource& source, const Stream& stre
                                   {.values = results(stream.results.values),
                                    .alternatives = results(stream.results.alternatives)},
                                   out));
-  const Argument which = Argument::of(source.selectors.at(test.name()));
+  const Argument which = Argument::of(probe.selectors.at(test.name()));
   plan.launches.push_back(probe_launch(test, {input, output, which, Argument::item_count()}, window,
-                                       repeats, group_size));
+                                       repeats, probe.group_size));
   return plan;
 }
 
 }  // namespace
 
-std::size_t group_size_for(const Case& test, const DeviceInfo& device) {
-  if (test.shape == KernelShape::tiny) return 1;
-  // A local store needs 64 bytes for each work-item, and a little more.
-  const auto limit =
-      std::min<std::size_t>({64, device.max_work_group_size, device.max_work_item_sizes.at(0),
-                             device.local_memory_bytes / 128});
-  return std::bit_floor(std::max<std::size_t>(limit, 1));
+std::vector<TestPlan> plans_of(const Case& test, const Probe& probe, const Stream& stream,
+                               const DeviceInfo& device) {
+  return transformed(windows_of(test, stream, device),
+                     [&](const Window& window) { return plan_of(test, probe, stream, window); });
 }
 
-std::vector<TestPlan> plans_of(const Case& test, const BatchSource& source, const Stream& stream,
-                               const DeviceInfo& device, std::size_t group_size) {
-  return transformed(windows_of(test, stream, device), [&](const Window& window) {
-    return plan_of(test, source, stream, window, group_size);
-  });
-}
-
-TestPlan idle_plan(const Case& test, const BatchSource& source, std::size_t group_size) {
-  TestPlan plan{.source = source.text};
+TestPlan idle_plan(const Case& test, const Probe& probe) {
+  TestPlan plan{.source = probe.source};
   const Argument input =
       plan.add(PlanBuffer::scratch("input", ScalarType::uint8, widest_vector_bytes));
   const Argument output =
       plan.add(PlanBuffer::scratch("output", ScalarType::uint8, widest_vector_bytes));
   const Argument zero = Argument::of(cl_uint{0});
   plan.launches.push_back(
-      probe_launch(test, {input, output, zero, zero}, {.items = 1}, 1, group_size));
+      probe_launch(test, {input, output, zero, zero}, {.items = 1}, 1, probe.group_size));
   return plan;
 }
 

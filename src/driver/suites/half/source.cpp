@@ -1,4 +1,4 @@
-#include "driver/suites/half/source.hpp"
+#include "driver/suites/half/cases.hpp"
 
 #include "core/base/text.hpp"
 #include "core/runtime/specialise.hpp"
@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace clproof::driver::half {
 namespace {
@@ -51,16 +52,7 @@ std::string frame_of(const Case& test) {
 
 }  // namespace
 
-std::string batch_of(const Case& test) {
-  if (test.shape == KernelShape::exhaustive) {
-    return fmt::format("half sweep {}", static_cast<int>(test.rounding));
-  }
-  // Tiny launches have their own work-group size, for which some drivers compile again.
-  return fmt::format("half {} {} {}{}", test.store ? "store" : "load", space_name(test.space),
-                     name_of(test.input()), test.shape == KernelShape::tiny ? " tiny" : "");
-}
-
-BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) {
+Probe::Probe(std::span<const Case> cases, const DeviceInfo& device) {
   std::vector<std::string> bodies;
   for (const Case& test : cases) {
     const std::string body = test.store ? store_body(test) : load_body(test);
@@ -69,22 +61,28 @@ BatchSource::BatchSource(std::span<const Case> cases, const DeviceInfo& device) 
     if (known == bodies.end()) bodies.push_back(body);
   }
   const Case& test = cases.front();
-  text = frame_of(test);
-  const bool copies_halves = device.fp16 && text.find("CELL") != std::string::npos;
+  source = frame_of(test);
+  const bool copies_halves = device.fp16 && source.find("CELL") != std::string::npos;
   replace_all(
-      text, "ARGUMENTS",
+      source, "ARGUMENTS",
       fmt::format("SPACE const SOURCE* input, global {}* output, uint which, uint items,\n"
                   "    uint shift, uint pitch, uint stride, uint repeats, float factor, float term",
                   name_of(test.output())));
-  replace_all(text, "SPACE", test.space == Space::in_constant ? "constant" : "global");
-  replace_all(text, "SOURCE", name_of(test.input()));
-  replace_all(text, "CELL", copies_halves ? "half" : "uchar");
-  replace_all(text, "PER_HALF * ", copies_halves ? "" : "2 * ");
+  replace_all(source, "SPACE", test.space == Space::in_constant ? "constant" : "global");
+  replace_all(source, "SOURCE", name_of(test.input()));
+  replace_all(source, "CELL", copies_halves ? "half" : "uchar");
+  replace_all(source, "PER_HALF * ", copies_halves ? "" : "2 * ");
   replace_all(
-      text, "BODY;",
+      source, "BODY;",
       bodies.size() == 1 ? bodies[0] : std::string(trim(indented(switch_text("which", bodies)))));
-  text.insert(0, preamble(test.input() == ScalarType::float64) +
-                     (copies_halves ? enable_extension("cl_khr_fp16") : ""));
+  source.insert(0, preamble(test.input() == ScalarType::float64) +
+                       (copies_halves ? enable_extension("cl_khr_fp16") : ""));
+  if (test.shape == KernelShape::tiny) return;
+  // A local store needs 64 bytes for each work-item, and a little more.
+  const auto limit =
+      std::min<std::size_t>({64, device.max_work_group_size, device.max_work_item_sizes.at(0),
+                             device.local_memory_bytes / 128});
+  group_size = std::bit_floor(std::max<std::size_t>(limit, 1));
 }
 
 }  // namespace clproof::driver::half

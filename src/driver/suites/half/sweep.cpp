@@ -1,4 +1,4 @@
-#include "driver/suites/half/plans.hpp"
+#include "driver/suites/half/cases.hpp"
 
 #include "core/base/integers.hpp"
 #include "core/runtime/specialise.hpp"
@@ -7,8 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace clproof::driver::half {
 namespace {
@@ -41,28 +39,11 @@ std::uint32_t input_of(std::size_t first_unit, std::size_t index, std::uint32_t 
                                     (index % 3 == 2 ? place : index % 3));
 }
 
-Expected expected_summary(const Case& test, const Allowances& allowances, std::size_t first_unit,
-                          std::size_t units) {
-  std::vector<std::uint16_t> right(9 * units);
-  std::vector<std::uint16_t> flushed(right.size());
-  for (std::size_t index = 0; index < right.size(); ++index) {
-    const auto input = std::bit_cast<float>(input_of(first_unit, index));
-    right[index] = narrow(input, allowances.rounding_of(test));
-    flushed[index] = allowances.may_flush(input, ScalarType::float32)
-                         ? narrow(std::copysign(0.0F, -input), Rounding::nearest_even)
-                         : right[index];
-  }
-  Expected expected;
-  expected.values = Array(std::move(right), ScalarType::half);
-  expected.alternatives = Array(std::move(flushed), ScalarType::half);
-  return expected;
-}
-
 }  // namespace
 
 PlanResult sweep(const Case& test, TestContext& context) {
   const DeviceInfo& device = context.device().info();
-  const Allowances allowances(context.device());
+  const Rules rules = Rules::of(context.device());
   const std::size_t unit_halves = unit_floats / test.width * test.pitch();
   // A CPU reads the halves back from its cache. A GPU needs many runs to be busy.
   const bool cpu = device.type == DeviceType::cpu;
@@ -82,8 +63,10 @@ PlanResult sweep(const Case& test, TestContext& context) {
     for (std::size_t unit = 0; unit < plan.items; ++unit) starts[unit] = input_of(first + unit, 0);
     const Argument places =
         plan.add(PlanBuffer::scratch("places", ScalarType::uint32, 3 * plan.items));
-    const Argument summary = plan.add(
-        PlanBuffer::output("summary", expected_summary(test, allowances, first, plan.items)));
+    const Array inputs = make_array(ScalarType::float32, 9 * plan.items,
+                                    [&](std::size_t index) { return input_of(first, index); });
+    const Argument summary =
+        plan.add(PlanBuffer::output("summary", results_of(test, rules, inputs)));
     // This is not cleared, which would take as long as the sweep: the ordinary cases look for
     // missing writes.
     const Argument halves =
