@@ -76,6 +76,13 @@ inline std::string enable_extension(std::string_view name) {
   return "#pragma OPENCL EXTENSION " + std::string(name) + " : enable\n";
 }
 
+/// The product of a range's first `dimensions` sizes.
+inline std::size_t volume_of(std::span<const std::size_t> extent, std::size_t dimensions = 3) {
+  std::size_t product = 1;
+  for (std::size_t at = 0; at < std::min(dimensions, extent.size()); ++at) product *= extent[at];
+  return product;
+}
+
 // Integer types.
 
 inline Int min_of(ScalarType type) { return is_signed_integer(type) ? -Int{sign_bit(type)} : 0; }

@@ -12,12 +12,6 @@ constexpr std::string_view lane_digits = "0123456789abcdef";
 
 }  // namespace
 
-std::size_t volume_of(const Extent& extent, std::size_t dimensions) {
-  std::size_t product = 1;
-  for (std::size_t at = 0; at < std::min(dimensions, extent.size()); ++at) product *= extent[at];
-  return product;
-}
-
 std::size_t count_named(const Node& node, Kind kind, std::string_view name) {
   std::size_t count = 0;
   for_each_node(node,

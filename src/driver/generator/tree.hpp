@@ -76,9 +76,6 @@ inline constexpr std::uint32_t initial_word = 0x7ed3a5c1;
 inline constexpr std::size_t max_trips = 8;
 inline constexpr std::size_t max_buffer_words = 1U << 14U;
 
-/// The product of its first `dimensions` sizes.
-std::size_t volume_of(const Extent& extent, std::size_t dimensions = 3);
-
 constexpr std::uint64_t fence_for(Space space) { return 1U << static_cast<unsigned>(space); }
 
 /// Calls `visit` on a node, and then on all below it.

@@ -141,7 +141,7 @@ kernel void put(global uint* out, uint value) { *out = value; }
 )";
 
 // Odd sizes must leave each aligned, and none overlapping another.
-void pass_local_memory(Script& script, const Device& /*device*/) {
+void pass_local_memory(Script& script) {
   const std::vector<cl_uint> expected{12, 22, 32, 42, 11, 21, 31, 41, 10, 20, 30, 40, 0};
   const Term out = script.buffer("out", std::vector<cl_uint>(expected.size(), 99));
   const Term kernel = script.kernel("share", {out});
@@ -152,7 +152,7 @@ void pass_local_memory(Script& script, const Device& /*device*/) {
   script.expect_in(out, expected);
 }
 
-void pass_null(Script& script, const Device& /*device*/) {
+void pass_null(Script& script) {
   const Term out = script.buffer("out", std::vector<cl_uint>{99});
   const Term kernel =
       script.kernel("is_null", {out, out, values(std::vector<std::uintptr_t>{0}), out});
@@ -162,7 +162,7 @@ void pass_null(Script& script, const Device& /*device*/) {
 }
 
 // A launch keeps the values that it was enqueued with, though it has not started.
-void change_after_launch(Script& script, const Device& /*device*/) {
+void change_after_launch(Script& script) {
   const Term gate = script.make("gate", "clCreateUserEvent", {context()});
   const Term kernel = script.kernel("put", {});
   Terms outs;
@@ -178,9 +178,9 @@ void change_after_launch(Script& script, const Device& /*device*/) {
 }
 
 // Passes as many bytes of arguments as the device advertises, up to 1 KiB.
-void pass_max_bytes(Script& script, const Device& device) {
+void pass_max_bytes(Script& script) {
   const std::size_t bytes = std::min<std::size_t>(
-      device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE), 1024);
+      device_value<std::size_t>(script.tested.handle(), CL_DEVICE_MAX_PARAMETER_SIZE), 1024);
   Longs numbers(bytes / sizeof(cl_ulong) - 1);
   Terms arguments{script.buffer("out", numbers)};
   std::string parameters;
@@ -209,11 +209,10 @@ void add_argument_cases(Rows& rows) {
   };
   for (const Record& record : records()) {
     add(fmt::format("struct/{}", record.name), record_source(record),
-        [record](Script& script, const Device&) { pass_record(script, record); }, {.int64 = true});
+        [record](Script& script) { pass_record(script, record); }, {.int64 = true});
   }
   for (const ScalarType type : all_types) {
-    add(name_of(type), vectors_source(type),
-        [type](Script& script, const Device&) { pass_vectors(script, type); },
+    add(name_of(type), vectors_source(type), [type](Script& script) { pass_vectors(script, type); },
         {.fp64 = type == ScalarType::float64,
          .fp16 = type == ScalarType::half,
          .int64 = size_of(type) == 8,

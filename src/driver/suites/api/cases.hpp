@@ -10,7 +10,7 @@
 namespace clproof::driver::api {
 
 using Rows = std::vector<TableSuite::Row>;
-using WriteScript = std::function<void(Script&, const Device&)>;
+using WriteScript = std::function<void(Script&)>;
 
 /// The case "api/" + `name`, which runs a script for each of `scripts`. Cases with
 /// one source share its build.

@@ -69,7 +69,6 @@ struct Setup {
   }
 
   Script& script;
-  const DeviceInfo& limits;
 };
 
 struct Misuse {
@@ -81,11 +80,11 @@ struct Misuse {
 };
 
 // clang-format off
-std::vector<Misuse> memory_misuses() {
+std::vector<Misuse> plain_misuses() {
   return {
     {"clCreateBuffer", "no-size", {CL_INVALID_BUFFER_SIZE}, [](Setup& s) { s.create(0, 0); }},
     {"clCreateBuffer", "too-large", {CL_INVALID_BUFFER_SIZE},
-     [](Setup& s) { s.create(0, s.limits.max_buffer_bytes + 1); }},
+     [](Setup& s) { s.create(0, s.script.tested.info().max_buffer_bytes + 1); }},
     {"clCreateBuffer", "no-host-ptr", {CL_INVALID_HOST_PTR},
      [](Setup& s) { s.create(NAMED(CL_MEM_USE_HOST_PTR), 8); }},
     {"clCreateBuffer", "unused-host-ptr", {CL_INVALID_HOST_PTR},
@@ -149,11 +148,6 @@ std::vector<Misuse> memory_misuses() {
      [](Setup& s) { s.map(s.buffer(NAMED(CL_MEM_HOST_NO_ACCESS)), NAMED(CL_MAP_READ)); }},
     {"clEnqueueUnmapMemObject", "never-mapped", {CL_INVALID_VALUE},
      [](Setup& s) { s.script.enqueue("clEnqueueUnmapMemObject", {s.buffer(), s.host()}); }},
-  };
-}
-
-std::vector<Misuse> other_misuses() {
-  return {
     {"clGetDeviceInfo", "unknown-name", {CL_INVALID_VALUE},
      [](Setup& s) { s.script.call("clGetDeviceInfo", {device(), NAMED(CL_MEM_SIZE), 8, s.host(), nullptr}); }},
     {"clWaitForEvents", "no-events", {CL_INVALID_VALUE},
@@ -215,7 +209,7 @@ std::vector<Misuse> kernel_misuses() {
     {"clEnqueueNDRangeKernel", "not-the-required-size", {CL_INVALID_WORK_GROUP_SIZE},
      [](Setup& s) { s.script.launch(s.script.kernel("in_pairs", {s.buffer()}), {{2}, {1}}); }},
     {"clEnqueueNDRangeKernel", "group-too-large", {CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE}, [](Setup& s) {
-       const Extent size{s.limits.max_work_group_size, 2};
+       const Extent size{s.script.tested.info().max_work_group_size, 2};
        s.script.launch(s.ready_kernel(), {size, size}); }},
     {"clEnqueueNDRangeKernel", "offset-overflows", {CL_INVALID_GLOBAL_OFFSET},
      [](Setup& s) { s.script.launch(s.ready_kernel(), {{4}, {1}, {SIZE_MAX - 1}}); }},
@@ -226,10 +220,10 @@ std::vector<Misuse> kernel_misuses() {
 }  // namespace
 
 void add_error_cases(Rows& rows) {
-  for (const auto list : {memory_misuses, other_misuses, kernel_misuses}) {
+  for (const auto list : {plain_misuses, kernel_misuses}) {
     for (const Misuse& misuse : list()) {
-      const WriteScript write = [misuse](Script& script, const Device& device) {
-        Setup setup{script, device.info()};
+      const WriteScript write = [misuse](Script& script) {
+        Setup setup{script};
         misuse.write(setup);
         script.must_give(misuse.errors);
       };

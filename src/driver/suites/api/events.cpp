@@ -73,13 +73,13 @@ class Steps {
 
 Term out_of_order() { return NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
 
-void hold_back(Script& script, const Device& /*device*/) {
+void hold_back(Script& script) {
   Steps steps(script);
   steps.expect_status(steps.gate, CL_SUBMITTED, CL_SUBMITTED);
   steps.finish(steps.append(7, queue(), {steps.gate}), 7);
 }
 
-void keep_order(Script& script, const Device& /*device*/) {
+void keep_order(Script& script) {
   Steps steps(script);
   steps.append(1, queue(), {steps.gate});
   steps.append(2, queue());
@@ -88,7 +88,7 @@ void keep_order(Script& script, const Device& /*device*/) {
 
 // A command waits for two events, of which one is long done.
 template <bool OneQueue>
-void follow_events(Script& script, const Device& /*device*/) {
+void follow_events(Script& script) {
   Steps steps(script);
   const Term one = OneQueue ? steps.new_queue(out_of_order()) : queue();
   const Term other = OneQueue ? one : steps.new_queue();
@@ -98,7 +98,7 @@ void follow_events(Script& script, const Device& /*device*/) {
 }
 
 // With no list, a marker's event waits for all that came before, and so does all after a barrier.
-void follow_marker(Script& script, const Device& /*device*/) {
+void follow_marker(Script& script) {
   Steps steps(script);
   const Term other = steps.new_queue();
   steps.append(1, queue(), {steps.gate});
@@ -107,7 +107,7 @@ void follow_marker(Script& script, const Device& /*device*/) {
 }
 
 template <bool OneQueue>
-void follow_barrier(Script& script, const Device& /*device*/) {
+void follow_barrier(Script& script) {
   Steps steps(script);
   const Term other = steps.new_queue(OneQueue ? out_of_order() : 0);
   const Term first = steps.append(1, OneQueue ? other : queue(), {steps.gate});
@@ -116,7 +116,7 @@ void follow_barrier(Script& script, const Device& /*device*/) {
 }
 
 // This uses a context of its own, because a command's failure may spoil one.
-void fail_a_gate(Script& script, const Device& /*device*/) {
+void fail_a_gate(Script& script) {
   const Term own =
       script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
   const Term line = script.make("line", "clCreateCommandQueue", {own, device(), 0});
@@ -148,7 +148,7 @@ Terms times_of(Script& script, const Term& event) {
 }
 
 // Each command's times must rise, and the pause must show between the two.
-void time_commands(Script& script, const Device& /*device*/) {
+void time_commands(Script& script) {
   Steps steps(script);
   const Term first = steps.append(1, queue());
   script.call("clFinish", {queue()});
@@ -163,7 +163,7 @@ void time_commands(Script& script, const Device& /*device*/) {
 }
 
 // A command counts as queued when the host enqueues it, though it then waits.
-void time_waiting(Script& script, const Device& /*device*/) {
+void time_waiting(Script& script) {
   Steps steps(script);
   const Term held = steps.append(1, queue(), {steps.gate});
   steps.finish(held, 1);

@@ -22,8 +22,7 @@ constexpr std::string_view places_source = R"(kernel void places(global ulong* o
 )";
 
 void launch_over(Script& script, const Range& range) {
-  std::size_t items = 1;
-  for (const std::size_t size : range.global) items *= size;
+  const std::size_t items = volume_of(range.global);
   std::vector<cl_ulong> expected;
   for (std::size_t item = 0; item < items; ++item) {
     expected.push_back(1);
@@ -58,10 +57,10 @@ void add_launch_cases(Rows& rows) {
   };
   for (const auto& [name, shape] : shapes) {
     const Range range = shape;
-    rows.push_back(
-        script_case(fmt::format("clEnqueueNDRangeKernel/{}", name), std::string(places_source),
-                    {[range](Script& script, const Device&) { launch_over(script, range); }},
-                    {.int64 = true, .wide_addresses = name.ends_with("32-bits")}));
+    rows.push_back(script_case(fmt::format("clEnqueueNDRangeKernel/{}", name),
+                               std::string(places_source),
+                               {[range](Script& script) { launch_over(script, range); }},
+                               {.int64 = true, .wide_addresses = name.ends_with("32-bits")}));
     rows.back().info.cost = 10;
     rows.back().info.family = "api/launches";
   }

@@ -54,20 +54,20 @@ void run_linked(Script& script, const Terms& units) {
 }
 
 WriteScript link_units(const char* first, const char* second) {
-  return [=](Script& script, const Device& /*device*/) {
+  return [=](Script& script) {
     run_linked(script, {compiled(script, "first", first),
                         compiled(script, "second", second, "-DFACTOR=7")});
   };
 }
 
-void link_library(Script& script, const Device& /*device*/) {
+void link_library(Script& script) {
   const Term library = linked(script, "library", {compiled(script, "callee", callee, "-DFACTOR=7")},
                               "-create-library");
   run_linked(script, {library, compiled(script, "caller", caller)});
 }
 
 // One header includes another, which has folders in its name.
-void embed_headers(Script& script, const Device& /*device*/) {
+void embed_headers(Script& script) {
   const Terms headers{program_of(script, "outer", "#include \"deep/down/inner.h\"\n"),
                       program_of(script, "inner", "#define FACTOR 7\n")};
   const Term unit = program_of(script, "callee", std::string("#include \"outer.h\"\n") + callee);
@@ -77,17 +77,17 @@ void embed_headers(Script& script, const Device& /*device*/) {
   run_linked(script, {compiled(script, "caller", caller), unit});
 }
 
-void compile_invalid_source(Script& script, const Device& /*device*/) {
+void compile_invalid_source(Script& script) {
   compiled(script, "unit", "uint broken(void) { return undeclared; }\n");
   script.must_give({CL_COMPILE_PROGRAM_FAILURE});
 }
 
-void link_without_callee(Script& script, const Device& /*device*/) {
+void link_without_callee(Script& script) {
   linked(script, "", {compiled(script, "caller", caller)});
   script.must_give({CL_LINK_PROGRAM_FAILURE});
 }
 
-void link_uncompiled(Script& script, const Device& /*device*/) {
+void link_uncompiled(Script& script) {
   linked(script, "", {compiled(script, "caller", caller), program_of(script, "callee", callee)});
   // The link does fail, and where the conditions of two errors are met either may be given.
   script.must_give({CL_INVALID_OPERATION, CL_LINK_PROGRAM_FAILURE});

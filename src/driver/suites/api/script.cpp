@@ -4,32 +4,10 @@
 
 namespace clproof::driver::api {
 
-Term Term::operator+(std::size_t bytes) const {
-  Term moved = *this;
-  moved.number += bytes;
-  return moved;
-}
-
-Term named(std::uint64_t value, const std::string& spelling) {
-  return CallArgument{.number = value, .spelling = spelling};
-}
-
-Term handle(const std::string& name) { return CallArgument{Term::Kind::handle, 0, {name}}; }
-
 Term list_of(const Terms& handles) {
   if (handles.empty()) return nullptr;
   return CallArgument{Term::Kind::handles, 0,
                       transformed(handles, [](const Term& each) { return each.names.at(0); })};
-}
-
-Term text(const std::string& characters) { return CallArgument{Term::Kind::text, 0, {characters}}; }
-
-Term texts(const std::vector<std::string>& list) {
-  return CallArgument{Term::Kind::texts, 0, list};
-}
-
-Term values(const Array& array) {
-  return CallArgument{.kind = Term::Kind::values, .values = array};
 }
 
 Term sizes(const std::vector<std::size_t>& list) {
@@ -38,9 +16,6 @@ Term sizes(const std::vector<std::size_t>& list) {
   term.spelling = fmt::format("(size_t[]){{{}u}}", fmt::join(list, "u, "));
   return term;
 }
-
-Script::Script(std::uint64_t seed, const std::string& source)
-    : plan{.source = source}, random(seed, "api") {}
 
 void Script::call(const std::string& function, const Terms& arguments) {
   plan.calls.push_back({function, {arguments.begin(), arguments.end()}});

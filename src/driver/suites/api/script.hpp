@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/random.hpp"
-#include "harness/plan/plan.hpp"
+#include "harness/check/test_context.hpp"
 
 #include <concepts>
 #include <cstdint>
@@ -22,20 +22,32 @@ struct Term : CallArgument {
   Term(std::nullptr_t) : CallArgument{.spelling = "NULL"} {}
 
   /// Advances a pointer to host memory or to a mapped region.
-  Term operator+(std::size_t bytes) const;
+  Term operator+(std::size_t bytes) const {
+    Term moved = *this;
+    moved.number += bytes;
+    return moved;
+  }
   /// A handle's address.
   Term address() const { return CallArgument{Kind::handle_address, 0, names}; }
 };
 using Terms = std::vector<Term>;
 
-Term named(std::uint64_t value, const std::string& spelling);
-Term handle(const std::string& name);
+inline Term named(std::uint64_t value, const std::string& spelling) {
+  return CallArgument{.number = value, .spelling = spelling};
+}
+inline Term handle(const std::string& name) { return CallArgument{Term::Kind::handle, 0, {name}}; }
 /// The address for a command's event, whose handle then has that name.
 inline Term new_event(const std::string& name) { return handle(name).address(); }
 Term list_of(const Terms& handles);
-Term text(const std::string& characters);
-Term texts(const std::vector<std::string>& list);
-Term values(const Array& array);
+inline Term text(const std::string& characters) {
+  return CallArgument{Term::Kind::text, 0, {characters}};
+}
+inline Term texts(const std::vector<std::string>& list) {
+  return CallArgument{Term::Kind::texts, 0, list};
+}
+inline Term values(const Array& array) {
+  return CallArgument{.kind = Term::Kind::values, .values = array};
+}
 Term sizes(const std::vector<std::size_t>& list);
 
 inline Term context() { return handle("context"); }
@@ -53,7 +65,8 @@ struct Order {
 /// Writes a plan of calls. Names must be distinct identifiers of C.
 class Script {
  public:
-  explicit Script(std::uint64_t seed, const std::string& source = "");
+  explicit Script(const TestContext& test, const std::string& source = "")
+      : plan{.source = source}, random(test.seed(), "api"), tested(test.device()) {}
 
   void call(const std::string& function, const Terms& arguments);
   /// Calls a function that creates a handle, and names that.
@@ -90,6 +103,7 @@ class Script {
 
   TestPlan plan;
   Random random;
+  const Device& tested;
 
  private:
   std::size_t names_ = 0;

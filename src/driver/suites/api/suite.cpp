@@ -15,13 +15,11 @@ TableSuite::Row api::script_case(const std::string& name, const std::string& sou
                 .requirements = requirements,
                 .cost = source.empty() ? 1.0 : 3.0};
   return {info, [source, scripts](TestContext& context) {
-            std::vector<TestPlan> plans;
-            for (const WriteScript& write : scripts) {
-              Script script(context.seed(), source);
-              write(script, context.device());
-              plans.push_back(script.plan);
-            }
-            return context.execute_all(plans);
+            return context.execute_all(transformed(scripts, [&](const WriteScript& write) {
+              Script script(context, source);
+              write(script);
+              return script.plan;
+            }));
           }};
 }
 

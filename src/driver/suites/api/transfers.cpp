@@ -17,13 +17,11 @@ constexpr std::string_view stepping_source =
 }
 )";
 
-/// A part of a target's model. Its ends are odd, and it reaches past the first quarter.
-struct Region {
-  explicit Region(const Target& target) : size(target.model.size() * 3 / 8 + 2) {}
-
-  std::size_t first = 13;
-  std::size_t size;
-};
+/// The start and the size of a part of the model. Its ends are odd, and it reaches past the first
+/// quarter.
+std::pair<std::size_t, std::size_t> region_of(const Target& target) {
+  return {13, target.model.size() * 3 / 8 + 2};
+}
 
 Bytes part_of(const Bytes& bytes, std::size_t first, std::size_t size) {
   const std::span part = std::span(bytes).subspan(first, size);
@@ -47,7 +45,7 @@ Term transfer(Script& script, const std::string& function, Terms arguments,
 
 template <bool Blocks>
 void read_part(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   const Term destination = script.memory("landing", Bytes(size));
   transfer<Blocks>(script, "clEnqueueReadBuffer",
                    {target.buffer, target.base + first, size, destination});
@@ -57,7 +55,7 @@ void read_part(Script& script, Target& target) {
 
 template <bool Blocks>
 void write_part(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   const Bytes fresh = script.random_bytes(size);
   const Term source = script.memory("fresh", fresh);
   transfer<Blocks>(script, "clEnqueueWriteBuffer",
@@ -68,7 +66,7 @@ void write_part(Script& script, Target& target) {
 
 // Copies out of the target, into it, and within it.
 void copy_parts(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   Bytes model = script.random_bytes(2 * size + 8);
   const Term other = script.buffer("other", model);
   const std::size_t second = target.model.size() - size - 2;
@@ -145,12 +143,6 @@ struct Box {
   RectLayout other;
 };
 
-Terms joined_terms(const Terms& before, Terms middle, const Terms& after) {
-  middle.insert(middle.begin(), before.begin(), before.end());
-  middle.insert(middle.end(), after.begin(), after.end());
-  return middle;
-}
-
 // With `Tight`, the host's pitches are given as 0, which means that it has no gaps.
 template <bool Tight>
 Terms host_shape(Box& box) {
@@ -168,7 +160,7 @@ void read_box(Script& script, Target& target) {
       [&](std::size_t own, std::size_t other) { expected.at(other) = target.model.at(own); });
   transfer<Tight>(
       script, "clEnqueueReadBufferRect",
-      joined_terms({target.buffer}, shape, {script.output("box", {expected}, initial)}));
+      joined<Terms>({{target.buffer}, shape, {script.output("box", {expected}, initial)}}));
 }
 
 template <bool Tight>
@@ -179,7 +171,7 @@ void write_box(Script& script, Target& target) {
   box.for_each_byte(
       [&](std::size_t own, std::size_t other) { target.model.at(own) = fresh.at(other); });
   transfer<Tight>(script, "clEnqueueWriteBufferRect",
-                  joined_terms({target.buffer}, shape, {script.memory("box", fresh)}));
+                  joined<Terms>({{target.buffer}, shape, {script.memory("box", fresh)}}));
 }
 
 template <bool Inward>
@@ -188,9 +180,8 @@ void copy_box(Script& script, Target& target) {
   Bytes model = script.random_bytes(box.other_size());
   const Term other = script.buffer("other", model);
   script.enqueue("clEnqueueCopyBufferRect",
-                 Inward
-                     ? joined_terms({other, target.buffer}, box.shape(box.other, box.frame), {})
-                     : joined_terms({target.buffer, other}, box.shape(box.frame, box.other), {}));
+                 Inward ? joined({Terms{other, target.buffer}, box.shape(box.other, box.frame)})
+                        : joined({Terms{target.buffer, other}, box.shape(box.frame, box.other)}));
   box.for_each_byte([&](std::size_t own, std::size_t at) {
     (Inward ? target.model.at(own) : model.at(at)) = Inward ? model.at(at) : target.model.at(own);
   });
@@ -199,7 +190,7 @@ void copy_box(Script& script, Target& target) {
 
 // Maps two overlapping regions at once.
 void map_to_read(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   const std::size_t second = first + size / 2;
   const Term one =
       transfer<true>(script, "clEnqueueMapBuffer",
@@ -218,7 +209,7 @@ void map_to_read(Script& script, Target& target) {
 // Unless the region is invalidated, what is not written must stay.
 template <bool Invalidates>
 void map_to_write(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   const std::size_t margin = Invalidates ? 0 : 9;
   const Bytes fresh = script.random_bytes(size - 2 * margin);
   const Term mapped = transfer<true>(
@@ -232,7 +223,7 @@ void map_to_write(Script& script, Target& target) {
 }
 
 void step_in_a_kernel(Script& script, Target& target) {
-  const auto [first, size] = Region(target);
+  const auto [first, size] = region_of(target);
   const std::size_t items = std::min<std::size_t>(size, 2048);
   const std::size_t start = first + size - items;
   const Term offset = values(std::vector<cl_ulong>{target.base + start});
@@ -265,12 +256,12 @@ void add_transfer_cases(Rows& rows) {
   // Drivers move a few bytes in one way, and many in another.
   constexpr std::array<std::size_t, 2> target_sizes{1024, 1U << 19U};
   for (const Command& command : commands) {
-    for (const Placement& placement : placements()) {
+    for (const Placement& placement : placements) {
       std::vector<WriteScript> scripts;
       for (const std::size_t size : target_sizes) {
         for (const auto variant : command.variants) {
-          scripts.emplace_back([=](Script& script, const Device& device) {
-            Target target(script, placement, size, device);
+          scripts.emplace_back([=](Script& script) {
+            Target target(script, placement, size);
             variant(script, target);
             target.verify();
           });
@@ -283,7 +274,7 @@ void add_transfer_cases(Rows& rows) {
            .buffer_bytes = is_huge ? placement.boundary + target_sizes.back() : 0}));
       row.info.family = "api/transfers";
       row.info.traits = {static_cast<int>(&command - commands.data()),
-                         static_cast<int>(&placement - placements().data())};
+                         static_cast<int>(&placement - placements.data())};
       // One process runs them all, so that two such buffers are never wanted at once.
       if (is_huge) row.info.batch = "api huge";
     }

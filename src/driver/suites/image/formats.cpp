@@ -1,7 +1,5 @@
 #include "driver/suites/image/formats.hpp"
 
-#include <fmt/core.h>
-
 namespace clproof::driver::image {
 namespace {
 
@@ -58,18 +56,6 @@ bool has_meaning(const Format& format) {
 }
 
 }  // namespace
-
-std::string Format::name() const { return fmt::format("{}/{}", order.name, type.name); }
-
-ScalarType Format::colour_type() const {
-  if (type.is_normalised || is_float(type.storage)) return ScalarType::float32;
-  return is_signed_integer(type.storage) ? ScalarType::int32 : ScalarType::uint32;
-}
-
-std::string_view Format::suffix() const {
-  if (colour_type() == ScalarType::float32) return "f";
-  return colour_type() == ScalarType::int32 ? "i" : "ui";
-}
 
 std::vector<Format> all_formats() {
   std::vector<Format> formats;

@@ -38,10 +38,16 @@ struct ChannelType {
 
 struct Format {
   /// Such as "RGBA/UNORM_INT8".
-  std::string name() const;
+  std::string name() const { return std::string(order.name) + '/' + std::string(type.name); }
   /// The type of the colours that kernels read and write, and those functions' suffix.
-  ScalarType colour_type() const;
-  std::string_view suffix() const;
+  ScalarType colour_type() const {
+    if (type.is_normalised || is_float(type.storage)) return ScalarType::float32;
+    return is_signed_integer(type.storage) ? ScalarType::int32 : ScalarType::uint32;
+  }
+  std::string_view suffix() const {
+    if (colour_type() == ScalarType::float32) return "f";
+    return colour_type() == ScalarType::int32 ? "i" : "ui";
+  }
   /// Number of components in a colour.
   std::size_t components() const { return order.is_depth() ? 1 : 4; }
   /// Number of elements of the storage type in a pixel.

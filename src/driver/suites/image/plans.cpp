@@ -134,7 +134,7 @@ PlanResult run_and_isolate(TestContext& context, const std::vector<Input>& input
 PlanResult test_reading(const Format& format, TestContext& context) {
   Random random(context.seed(), format.name());
   const auto plan_for = [&](std::vector<Pixel> pixels) {
-    Script script(context.seed(), kernels_for(format));
+    Script script(context, kernels_for(format));
     const Size size = pixels.size() == 1 ? Size{1, 1} : converted_size;
     if (pixels.size() == 1)
       script.plan.note = "for the pixel " + numbers_in(stored(format, pixels));
@@ -156,7 +156,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
 PlanResult test_writing(const Format& format, bool non_finite, TestContext& context) {
   Random random(context.seed(), format.name());
   const auto plan_for = [&](const std::vector<Colour>& colours) {
-    Script script(context.seed(), kernels_for(format));
+    Script script(context, kernels_for(format));
     const Size size = colours.size() == 1 ? Size{1, 1} : converted_size;
     const Array given = expected_of(components_of(format, colours), format.colour_type()).values;
     if (colours.size() == 1) script.plan.note = "for the colour " + numbers_in(given);
@@ -200,9 +200,9 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
   const std::string filter = sampler.is_linear ? "LINEAR" : "NEAREST";
 
   const auto plan_for = [&](const std::vector<Point>& points) {
-    Script script(context.seed(), is_constant ? fmt::format(constant_sampler_kernel,
-                                                            sampler.addressing.constant, filter)
-                                              : kernels_for(format));
+    Script script(context, is_constant ? fmt::format(constant_sampler_kernel,
+                                                     sampler.addressing.constant, filter)
+                                       : kernels_for(format));
     std::vector<Allowed> coordinates;
     std::vector<Colour> colours;
     for (const Point& point : points) {
@@ -235,8 +235,8 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
                          format.components(), plan_for);
 }
 
-TestPlan creation_plan(const std::vector<Format>& formats) {
-  Script script(0);
+TestPlan creation_plan(const std::vector<Format>& formats, const TestContext& context) {
+  Script script(context);
   for (const Format& format : formats) {
     for (const Term& flags : {NAMED(CL_MEM_READ_ONLY), NAMED(CL_MEM_WRITE_ONLY)})
       new_image(script, format, flags, converted_size);

@@ -16,6 +16,6 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
                          TestContext& context);
 
 /// Creates an image of each format, for reading and for writing.
-TestPlan creation_plan(const std::vector<Format>& formats);
+TestPlan creation_plan(const std::vector<Format>& formats, const TestContext& context);
 
 }  // namespace clproof::driver::image

@@ -45,17 +45,6 @@ Real coordinate_for(const Sampler& sampler, int size, Random& random) {
 
 }  // namespace
 
-std::span<const Addressing> addressing_modes() {
-  static constexpr auto modes = std::to_array<Addressing>({
-      {"none", CL_ADDRESS_NONE, "ADDRESS_NONE"},
-      {"clamp-to-edge", CL_ADDRESS_CLAMP_TO_EDGE, "ADDRESS_CLAMP_TO_EDGE"},
-      {"clamp", CL_ADDRESS_CLAMP, "ADDRESS_CLAMP"},
-      {"repeat", CL_ADDRESS_REPEAT, "ADDRESS_REPEAT"},
-      {"mirrored-repeat", CL_ADDRESS_MIRRORED_REPEAT, "ADDRESS_MIRRORED_REPEAT"},
-  });
-  return modes;
-}
-
 std::vector<Point> points_to_sample(const Sampler& sampler, const std::array<int, 2>& size,
                                     Random& random) {
   std::vector<Point> points(256);

@@ -3,7 +3,6 @@
 #include "driver/suites/image/conversions.hpp"
 
 #include <array>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +19,13 @@ struct Addressing {
   bool repeats() const { return value == CL_ADDRESS_REPEAT || value == CL_ADDRESS_MIRRORED_REPEAT; }
 };
 
-std::span<const Addressing> addressing_modes();
+inline constexpr auto addressing_modes = std::to_array<Addressing>({
+    {"none", CL_ADDRESS_NONE, "ADDRESS_NONE"},
+    {"clamp-to-edge", CL_ADDRESS_CLAMP_TO_EDGE, "ADDRESS_CLAMP_TO_EDGE"},
+    {"clamp", CL_ADDRESS_CLAMP, "ADDRESS_CLAMP"},
+    {"repeat", CL_ADDRESS_REPEAT, "ADDRESS_REPEAT"},
+    {"mirrored-repeat", CL_ADDRESS_MIRRORED_REPEAT, "ADDRESS_MIRRORED_REPEAT"},
+});
 
 enum class Coordinates { unnormalised, normalised, integer };
 

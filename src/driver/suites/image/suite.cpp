@@ -66,7 +66,7 @@ PlanResult test_required_formats(TestContext& context) {
     return format.order.value == CL_RGBA && !format.type.is_packed() &&
            !format.type.name.starts_with("SNORM");
   });
-  PlanResult result = context.execute(creation_plan(required));
+  PlanResult result = context.execute(creation_plan(required, context));
   std::vector<std::string> others;
   for (const cl_image_format& each : advertised(context, CL_MEM_READ_ONLY)) {
     if (std::none_of(known.begin(), known.end(),
@@ -102,7 +102,7 @@ PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
 
 std::vector<Sampler> samplers_for(const Format& format) {
   std::vector<Sampler> samplers;
-  for (const Addressing& addressing : addressing_modes()) {
+  for (const Addressing& addressing : addressing_modes) {
     samplers.push_back({addressing, false});
     if (format.colour_type() == ScalarType::float32) samplers.push_back({addressing, true});
   }
