@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <memory>
-
 namespace clproof::driver {
 namespace {
 
@@ -62,9 +60,11 @@ Trial prepare_read(BenchmarkContext& bench) {
       // one.
       kernel.set_argument(2, sum + 1);
       run();
-      return Verdict::of(
-          memory->queue.read(mismatches)[0] == memory->data.size() / memory->width / streams,
-          "not every work-item ran");
+      const cl_uint ran = memory->queue.read(mismatches)[0];
+      kernel.set_argument(2, sum);  // More runs may follow.
+      memory->queue.write(mismatches, std::vector<cl_uint>{0});
+      return Verdict::of(ran == memory->data.size() / memory->width / streams,
+                         "not every work-item ran");
     };
     trials.push_back({memory->bytes(), run, verify});
   }
