@@ -73,7 +73,7 @@ using BitwiseReference = std::function<Bits(ItemInputs inputs, std::size_t index
 
 /// Gives a call with one output random bits as its inputs, and exact results from `reference`.
 /// A call whose inputs are signed integers gets some items with one sign in almost every lane.
-void set_bitwise_reference(Call& call, BitwiseReference reference);
+Call with_bitwise_reference(Call call, BitwiseReference reference);
 
 /// A case with kernels of its own, whose names have `$k` in them.
 struct KernelCase {

@@ -44,7 +44,6 @@ class Expressions {
   /// A swizzle with no lane twice.
   Node distinct_lanes(const Node& vector);
 
-  // Random paths into the variables, in places.cpp.
   /// A part of a variable that passes `usable`, if any has one of a `wanted` type.
   std::optional<Place> find_place(const PlaceTest& usable, const TypeTest& wanted,
                                   bool uniform = false);

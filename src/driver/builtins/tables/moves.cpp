@@ -21,7 +21,7 @@ std::vector<Bits> random_elements(const Parameter& parameter, std::size_t items,
 
 }  // namespace
 
-void set_bitwise_reference(Call& call, BitwiseReference reference) {
+Call with_bitwise_reference(Call call, BitwiseReference reference) {
   call.info.batch = call.info.name;
   call.make_samples = [inputs = call.inputs, output = call.outputs.at(0),
                        reference = std::move(reference)](const Rules& /*rules*/, Random& random) {
@@ -45,6 +45,7 @@ void set_bitwise_reference(Call& call, BitwiseReference reference) {
     sample.outputs.push_back({{array_of(results, output.type)}});
     return std::vector{sample};
   };
+  return call;
 }
 
 }  // namespace clproof::driver::builtins

@@ -59,22 +59,20 @@ Call bitselect_call(ScalarType type, std::size_t width) {
   call.inputs.insert(call.inputs.end(), {{"y", type, width}, {"z", type, width}});
   call.code = "r[i] = bitselect(x[i], y[i], z[i]);";
   call.lanewise = true;
-  set_bitwise_reference(call, [](ItemInputs in, std::size_t lane) {
+  return with_bitwise_reference(std::move(call), [](ItemInputs in, std::size_t lane) {
     return (in[0][lane] & ~in[2][lane]) | (in[1][lane] & in[2][lane]);
   });
-  return call;
 }
 
 Call any_or_all_call(bool any, ScalarType type, std::size_t width) {
   Call call = whole_vector_call(any ? "any" : "all", type, width);
   call.outputs = {{"r", ScalarType::int32}};
   call.code = fmt::format("r[i] = {}(x[i]);", any ? "any" : "all");
-  set_bitwise_reference(call, [=](ItemInputs in, std::size_t /*index*/) -> Bits {
+  return with_bitwise_reference(std::move(call), [=](ItemInputs in, std::size_t /*index*/) -> Bits {
     const std::size_t set = std::count_if(in[0].begin(), in[0].end(),
                                           [&](Bits bits) { return bits >= sign_bit(type); });
     return (any ? set > 0 : set == width) ? 1 : 0;
   });
-  return call;
 }
 
 }  // namespace

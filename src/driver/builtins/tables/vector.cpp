@@ -55,9 +55,8 @@ Call vload_call(ScalarType type, std::size_t width, Space space) {
     from = "room";
   }
   call.code += fmt::format("r[i] = vload{}(1, {} + 1);", width, from);
-  set_bitwise_reference(call,
-                        [=](ItemInputs in, std::size_t lane) { return in[0][1 + width + lane]; });
-  return call;
+  return with_bitwise_reference(
+      std::move(call), [=](ItemInputs in, std::size_t lane) { return in[0][1 + width + lane]; });
 }
 
 // The room starts as `y`, and all of it is compared, so a store that is too wide shows.
@@ -75,10 +74,9 @@ Call vstore_call(ScalarType type, std::size_t width, Space space) {
       room, width);
   if (space != Space::in_global)
     call.code += fmt::format("\nfor (int k = 0; k < {0}; ++k) r[{0} * i + k] = room[k];", room);
-  set_bitwise_reference(call, [=](ItemInputs in, std::size_t index) {
+  return with_bitwise_reference(std::move(call), [=](ItemInputs in, std::size_t index) {
     return index > width && index <= 2 * width ? in[0][index - width - 1] : in[1][index];
   });
-  return call;
 }
 
 // The mask's bits are all random, because those above the index must be ignored.
@@ -90,11 +88,10 @@ Call shuffle_call(bool two, ScalarType type, std::size_t from, std::size_t width
   if (two) call.inputs.push_back({"y", type, from});
   call.code = fmt::format("r[i] = {}(x[i], {}z[i]);", function, two ? "y[i], " : "");
   call.info.cost = 2;
-  set_bitwise_reference(call, [=](ItemInputs in, std::size_t lane) {
+  return with_bitwise_reference(std::move(call), [=](ItemInputs in, std::size_t lane) {
     const std::size_t index = in[1][lane] % (two ? 2 * from : from);
     return index < from ? in[0][index] : in[2][index - from];
   });
-  return call;
 }
 
 struct Swizzle {
@@ -128,10 +125,9 @@ Call swizzle_call(ScalarType type, std::size_t width, const Swizzle& swizzle, st
   call.outputs = {{"r", type, swizzle.lanes.size()}};
   call.inputs = {{"x", type, width}};
   call.code = fmt::format("r[i] = x[i].{};", swizzle.selector);
-  set_bitwise_reference(call, [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
-    return in[0][lanes[lane]];
-  });
-  return call;
+  return with_bitwise_reference(
+      std::move(call),
+      [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) { return in[0][lanes[lane]]; });
 }
 
 Call swizzle_assignment_call(ScalarType type, std::size_t width, const Swizzle& swizzle,
@@ -142,11 +138,11 @@ Call swizzle_assignment_call(ScalarType type, std::size_t width, const Swizzle& 
   call.inputs = {{"x", type, width}, {"y", type, swizzle.lanes.size()}};
   call.code = fmt::format("{} v = x[i];\nv.{} = y[i];\nr[i] = v;", type_name(type, width),
                           swizzle.selector);
-  set_bitwise_reference(call, [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
-    const auto found = std::find(lanes.begin(), lanes.end(), lane);
-    return found == lanes.end() ? in[0][lane] : in[1][found - lanes.begin()];
-  });
-  return call;
+  return with_bitwise_reference(
+      std::move(call), [lanes = swizzle.lanes](ItemInputs in, std::size_t lane) {
+        const auto found = std::find(lanes.begin(), lanes.end(), lane);
+        return found == lanes.end() ? in[0][lane] : in[1][found - lanes.begin()];
+      });
 }
 
 // Only these are defined: the same number of lanes, or three from four.
@@ -157,8 +153,8 @@ Call as_type_call(ScalarType to, std::size_t width, ScalarType from, std::size_t
   call.outputs = {{"r", to, width}};
   call.inputs = {{"x", from, from_width}};
   call.code = fmt::format("r[i] = {}(x[i]);", function);
-  set_bitwise_reference(call, [](ItemInputs in, std::size_t lane) { return in[0][lane]; });
-  return call;
+  return with_bitwise_reference(std::move(call),
+                                [](ItemInputs in, std::size_t lane) { return in[0][lane]; });
 }
 
 Call vec_step_call(ScalarType type, std::size_t width) {
@@ -166,9 +162,9 @@ Call vec_step_call(ScalarType type, std::size_t width) {
   call.outputs = {{"r", ScalarType::int32}};
   call.inputs = {{"x", type, width}};
   call.code = "r[i] = vec_step(x[i]);";
-  set_bitwise_reference(
-      call, [=](ItemInputs /*in*/, std::size_t /*index*/) { return std::bit_ceil(width); });
-  return call;
+  return with_bitwise_reference(std::move(call), [=](ItemInputs /*in*/, std::size_t /*index*/) {
+    return std::bit_ceil(width);
+  });
 }
 
 void add_for_width(std::vector<Call>& calls, ScalarType type, std::size_t width) {

@@ -1,4 +1,4 @@
-// Kernels that put a half load or store in its address space. source.cpp cuts one out by its title,
+// Kernels that put a half load or store in its address space. plans.cpp cuts one out by its title,
 // and replaces the words in capitals. BODY is the call under test, or a switch among several. Each
 // reads vector `from` of `in` and writes vector `to` of `out`.
 //

@@ -1,4 +1,4 @@
-#include "driver/suites/image/sampler.hpp"
+#include "driver/suites/image/conversions.hpp"
 
 #include <algorithm>
 #include <cmath>
