@@ -1,4 +1,4 @@
-#include "driver/suites/image/conversions.hpp"
+#include "driver/suites/image/references.hpp"
 #include "harness/plan/allowed.hpp"
 
 #include <gmock/gmock.h>

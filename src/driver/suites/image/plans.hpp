@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/suites/image/conversions.hpp"
+#include "driver/suites/image/references.hpp"
 #include "harness/check/test_context.hpp"
 
 namespace clproof::driver::image {
