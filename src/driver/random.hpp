@@ -2,10 +2,7 @@
 
 #include "driver/numbers.hpp"
 
-#include <algorithm>
 #include <random>
-#include <span>
-#include <string_view>
 #include <vector>
 
 namespace clproof::driver {

@@ -1,6 +1,5 @@
 #include "driver/builtins/allowed_set.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>

@@ -4,9 +4,7 @@
 #include "harness/measure/accuracy.hpp"
 #include "harness/plan/plan.hpp"
 
-#include <array>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace clproof::driver::builtins {

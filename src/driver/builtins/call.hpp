@@ -5,12 +5,8 @@
 #include "driver/rules.hpp"
 #include "harness/check/suite.hpp"
 
-#include <array>
 #include <functional>
 #include <memory>
-#include <span>
-#include <string>
-#include <vector>
 
 namespace clproof::driver::builtins {
 

@@ -1,13 +1,11 @@
 #include "driver/builtins/call.hpp"
 
-#include "core/base/text.hpp"
 #include "core/runtime/quirks.hpp"
 #include "driver/switch_text.hpp"
 #include "harness/plan/reducer.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 namespace clproof::driver::builtins {

@@ -3,13 +3,6 @@
 #include "driver/builtins/call.hpp"
 #include "driver/builtins/inputs.hpp"
 
-#include <array>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
 namespace clproof::driver::builtins {
 
 /// One way to write a form. In its texts, `$w` is the width, and `$n` is that as a type's suffix.

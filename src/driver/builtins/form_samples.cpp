@@ -2,9 +2,7 @@
 
 #include "core/base/integers.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 
 namespace clproof::driver::builtins {

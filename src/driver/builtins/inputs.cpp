@@ -4,8 +4,6 @@
 
 #include <gmpxx.h>
 
-#include <algorithm>
-#include <cmath>
 #include <numbers>
 
 namespace clproof::driver::builtins {

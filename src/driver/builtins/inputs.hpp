@@ -1,11 +1,8 @@
 #pragma once
 
-#include "driver/numbers.hpp"
 #include "driver/random.hpp"
 
-#include <array>
 #include <optional>
-#include <vector>
 
 namespace clproof::driver::builtins {
 

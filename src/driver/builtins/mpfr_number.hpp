@@ -4,8 +4,6 @@
 
 #include <mpfr.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace clproof::driver::builtins {

@@ -1,9 +1,6 @@
 #include "driver/generator/operations.hpp"
 #include "driver/generator/writer.hpp"
 
-#include <algorithm>
-#include <bit>
-
 // What a group's work-items do together. Barriers divide a shared array's life into phases, in each
 // of which an element has one writer, or only readers, or only atomic functions that commute.
 

@@ -1,6 +1,5 @@
 #include "driver/generator/draft.hpp"
 
-#include <array>
 #include <numeric>
 
 namespace clproof::driver::generator {

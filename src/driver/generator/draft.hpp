@@ -3,9 +3,6 @@
 #include "driver/generator/families.hpp"
 #include "driver/generator/tree.hpp"
 
-#include <string>
-#include <vector>
-
 namespace clproof::driver::generator {
 
 /// The state of a kernel while it is generated: its random choices, and what all its functions

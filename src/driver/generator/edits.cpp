@@ -1,6 +1,5 @@
 #include "driver/generator/passes.hpp"
 
-#include <algorithm>
 #include <map>
 #include <optional>
 

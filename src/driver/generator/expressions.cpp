@@ -2,8 +2,6 @@
 
 #include "driver/generator/operations.hpp"
 
-#include <algorithm>
-#include <array>
 #include <numeric>
 
 namespace clproof::driver::generator {

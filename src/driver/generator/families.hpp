@@ -3,9 +3,6 @@
 #include "driver/generator/policy.hpp"
 #include "driver/random.hpp"
 
-#include <array>
-#include <string_view>
-
 namespace clproof::driver::generator {
 
 /// What a kernel is made of.

@@ -1,8 +1,5 @@
 #include "driver/generator/writer.hpp"
 
-#include <algorithm>
-#include <utility>
-
 namespace clproof::driver::generator {
 namespace {
 

@@ -3,13 +3,8 @@
 #include "core/base/patterns.hpp"
 #include "driver/generator/operations.hpp"
 #include "driver/generator/shared_memory.hpp"
-#include "driver/generator/type.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <cstring>
 #include <optional>
-#include <utility>
 
 // A group's work-items take each statement together, as a GPU's lanes do. So a barrier is reached
 // by all or is divergent, and one table of variables serves them all.

@@ -1,12 +1,5 @@
 #include "driver/generator/operations.hpp"
 
-#include "driver/generator/type.hpp"
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
-
 namespace clproof::driver::generator {
 namespace {
 

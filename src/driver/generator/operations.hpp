@@ -2,12 +2,7 @@
 
 #include "driver/generator/tree.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <span>
-#include <string_view>
 
 namespace clproof::driver::generator {
 

@@ -4,10 +4,7 @@
 #include "driver/generator/tree.hpp"
 #include "harness/check/shrinking.hpp"
 
-#include <cstdint>
 #include <functional>
-#include <string>
-#include <vector>
 
 // What can be done with a whole kernel.
 

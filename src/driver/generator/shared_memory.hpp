@@ -2,12 +2,6 @@
 
 #include "driver/generator/type.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-#include <vector>
-
 namespace clproof::driver::generator {
 
 /// Memory that several work-items reach. It throws Undefined for any race, whichever order the

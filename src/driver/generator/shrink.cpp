@@ -1,12 +1,10 @@
 #include "driver/generator/passes.hpp"
-#include "driver/generator/type.hpp"
 
 #include <fmt/format.h>
 
 #include <numeric>
 #include <set>
 #include <tuple>
-#include <utility>
 
 namespace clproof::driver::generator {
 namespace {

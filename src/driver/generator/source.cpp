@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <set>
 
 namespace clproof::driver::generator {

@@ -1,9 +1,6 @@
 #include "driver/generator/writer.hpp"
 
-#include <algorithm>
-#include <array>
 #include <numeric>
-#include <stdexcept>
 
 namespace clproof::driver::generator {
 namespace {

@@ -5,9 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <functional>
-
 namespace clproof::driver::generator {
 namespace {
 

@@ -2,9 +2,6 @@
 
 #include "driver/generator/operations.hpp"
 
-#include <algorithm>
-#include <utility>
-
 namespace clproof::driver::generator {
 namespace {
 

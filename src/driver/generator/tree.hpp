@@ -3,11 +3,7 @@
 #include <clproof/kernel.hpp>
 #include "driver/generator/type.hpp"
 
-#include <cstdint>
-#include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 namespace clproof::driver::generator {
 

@@ -3,11 +3,8 @@
 #include "core/base/integers.hpp"
 #include "driver/numbers.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace clproof::driver::generator {

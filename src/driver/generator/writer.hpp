@@ -2,9 +2,6 @@
 
 #include "driver/generator/expressions.hpp"
 
-#include <optional>
-#include <vector>
-
 namespace clproof::driver::generator {
 
 /// Where a statement stands, and so what it may do.

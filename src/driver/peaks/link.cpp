@@ -5,7 +5,6 @@
 #include "driver/catalogue.hpp"
 
 #include <algorithm>
-#include <memory>
 
 namespace clproof::driver {
 namespace {

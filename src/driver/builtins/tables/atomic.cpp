@@ -3,8 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 namespace clproof::driver::builtins {
 namespace {
 

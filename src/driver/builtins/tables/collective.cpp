@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <string>
-#include <string_view>
-
 // The functions that work-items call together.
 
 namespace clproof::driver::builtins {

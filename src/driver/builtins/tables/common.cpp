@@ -1,9 +1,6 @@
 #include "driver/builtins/form.hpp"
 #include "driver/builtins/mpfr_number.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace clproof::driver::builtins {
 namespace {
 

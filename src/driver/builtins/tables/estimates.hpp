@@ -2,9 +2,6 @@
 
 #include "driver/builtins/mpfr_number.hpp"
 
-#include <bit>
-#include <cmath>
-#include <limits>
 #include <numbers>
 
 // Functions of a float, to about the precision of a double, where the C library has none or a slow

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <bit>
-
 namespace clproof::driver::builtins {
 namespace {
 

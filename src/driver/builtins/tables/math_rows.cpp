@@ -3,9 +3,7 @@
 #include "core/base/patterns.hpp"
 #include "driver/builtins/tables/estimates.hpp"
 
-#include <algorithm>
 #include <climits>
-#include <cmath>
 
 namespace clproof::driver::builtins {
 

@@ -3,9 +3,6 @@
 #include "driver/builtins/form.hpp"
 #include "driver/builtins/mpfr_number.hpp"
 
-#include <span>
-#include <string_view>
-
 namespace clproof::driver::builtins {
 
 /// How a maths function is called: `x`, `y` and `z` have its own type, and `n` is an int.

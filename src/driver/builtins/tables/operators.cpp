@@ -1,10 +1,7 @@
 #include "core/base/text.hpp"
-#include "driver/builtins/form.hpp"
 #include "driver/builtins/tables/math_rows.hpp"
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace clproof::driver::builtins {
 namespace {

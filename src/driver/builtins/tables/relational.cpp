@@ -1,10 +1,6 @@
-#include "driver/builtins/call.hpp"
 #include "driver/builtins/form.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 
 namespace clproof::driver::builtins {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <numbers>
 
 // The functions and the option that trade accuracy for speed. All are for floats alone.

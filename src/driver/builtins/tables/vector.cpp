@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-#include <numeric>
-
 namespace clproof::driver::builtins {
 namespace {
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <cstring>
 
 // Kernels' arguments, and the layout of their types.

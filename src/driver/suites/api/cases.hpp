@@ -4,8 +4,6 @@
 #include "harness/check/table_suite.hpp"
 
 #include <functional>
-#include <string>
-#include <vector>
 
 namespace clproof::driver::api {
 

@@ -1,7 +1,5 @@
 #include "driver/suites/api/cases.hpp"
 
-#include <array>
-
 // The order of commands. A user event holds the first command back, so that a later one that does
 // not wait for it has every chance to run too soon.
 

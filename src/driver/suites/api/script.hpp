@@ -4,9 +4,6 @@
 #include "harness/check/test_context.hpp"
 
 #include <concepts>
-#include <cstdint>
-#include <string>
-#include <vector>
 
 /// A constant of OpenCL's, which a reproducer then spells out.
 #define NAMED(constant) ::clproof::driver::api::named(constant, #constant)

@@ -3,9 +3,6 @@
 #include "core/runtime/calls.hpp"
 #include "driver/suites/api/script.hpp"
 
-#include <array>
-#include <string_view>
-
 namespace clproof::driver::api {
 
 /// A kind of memory that a buffer may have.

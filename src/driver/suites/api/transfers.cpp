@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 // Each command that moves a buffer's bytes, on each kind of memory.
 
 namespace clproof::driver::api {

@@ -6,10 +6,7 @@
 #include <fmt/core.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <map>
-#include <span>
-#include <string>
 #include <tuple>
 #include <vector>
 

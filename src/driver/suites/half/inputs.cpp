@@ -2,11 +2,7 @@
 
 #include <clproof/fill.hpp>
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
-#include <span>
 #include <utility>
 
 namespace clproof::driver::half {

@@ -1,16 +1,10 @@
 #include "driver/suites/half/cases.hpp"
 
 #include "core/base/integers.hpp"
-#include "core/base/text.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/specialise.hpp"
 #include "driver/switch_text.hpp"
 #include "frames.cl.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <bit>
 
 namespace clproof::driver::half {
 namespace {

@@ -2,10 +2,6 @@
 
 #include "driver/suites/half/cases.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
 namespace clproof::driver::half {
 namespace {
 

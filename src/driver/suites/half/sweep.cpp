@@ -4,10 +4,6 @@
 #include "core/runtime/specialise.hpp"
 #include "summarise.cl.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 namespace clproof::driver::half {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "driver/suites/image/references.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::driver::image {

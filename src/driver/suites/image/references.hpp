@@ -4,10 +4,6 @@
 #include "driver/suites/image/formats.hpp"
 #include "harness/plan/plan.hpp"
 
-#include <array>
-#include <string_view>
-#include <vector>
-
 // What the OpenCL C specification says of images, on the host.
 
 namespace clproof::driver::image {

@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace clproof::driver {
