@@ -3,6 +3,7 @@
 #include "core/runtime/program_file.hpp"
 #include "driver/generator/passes.hpp"
 #include "driver/generator/type.hpp"
+#include "sanitized.hpp"
 
 #include <gmock/gmock.h>
 
@@ -92,23 +93,18 @@ TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
     EXPECT_THAT([&] { outcome_of(kernel.second); }, is_refused_for(kernel.first));
 }
 
-TEST(Generator, MakesOnlyKernelsThatAreWellFormedAndDefined) {
-  for (const Family& family : families) {
-    for (std::uint64_t seed = 0; seed < 8; ++seed) {
-      const KernelTree tree = generate(family, seed, 1);
-      EXPECT_TRUE(is_well_formed(tree)) << source_of(tree);
-      EXPECT_NO_THROW(interpret(tree)) << source_of(tree);
-    }
-  }
-}
-
-// If this changes, so does the kernel that a user's note or list of known failures names.
-TEST(Generator, GivesTheSameKernelsOnEveryMachine) {
+TEST(Generator, MakesTheSameWellFormedAndDefinedKernelsOnEveryMachine) {
   std::string all;
   for (const Family& family : families) {
-    for (std::uint64_t number = 1; number <= 10; ++number)
-      all += source_of(generate(family, 16, number));
+    for (std::uint64_t number = 1; number <= (sanitized ? 1 : 10); ++number) {
+      const KernelTree tree = generate(family, 16, number);
+      EXPECT_TRUE(is_well_formed(tree)) << source_of(tree);
+      EXPECT_NO_THROW(interpret(tree)) << source_of(tree);
+      all += source_of(tree);
+    }
   }
+  if (sanitized) return;
+  // If this changes, so does the kernel that a user's note or list of known failures names.
   EXPECT_EQ(digest(all), "ef41ac169c315cf85e67d00b65f05b44");
 }
 
@@ -117,7 +113,7 @@ TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {
   const auto has_fault = [](const TestPlan& plan) {
     return testing::Value(plan.source, testing::ContainsRegex(" f[0-9]"));
   };
-  for (std::uint64_t number = 1; number <= 3; ++number) {
+  for (std::uint64_t number = 1; number <= (sanitized ? 1 : 3); ++number) {
     const ShrunkCase shrunk = shrink(generate(calls, 16, number),
                                      {.still_fails = has_fault,
                                       .has_time = [] { return true; },

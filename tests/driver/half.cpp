@@ -1,5 +1,6 @@
 #include "harness/plan/half.hpp"
 #include "driver/suites/half/cases.hpp"
+#include "sanitized.hpp"
 
 #include <gtest/gtest.h>
 
@@ -45,6 +46,7 @@ TEST(HalfLoads, BringEveryPatternToEveryLaneAtAnOffset) {
     if (test.store || test.shape != KernelShape::plain || test.space != Space::in_constant)
       continue;
     ++loads;
+    if (sanitized && test.width > 3) continue;
     std::vector<std::vector<bool>> seen(test.width, std::vector<bool>(1U << 16U));
     for (const TestPlan& plan : plans_of(test, Probe({&test, 1}, small), streams.of(test), small)) {
       const PlanBuffer& input = plan.buffers.at(0);

@@ -1,5 +1,6 @@
 #include "driver/builtins/call.hpp"
 #include "harness/plan/allowed.hpp"
+#include "sanitized.hpp"
 
 #include <gtest/gtest.h>
 
@@ -85,7 +86,8 @@ TEST(BuiltinInputs, FindRareFaults) {
       {"geometric/length/float/2", [](In in) { return in.right * in.right > FLT_MAX ? infinity : in.right; }},
   };
   // clang-format on
-  for (const auto& [name, fault] : faults) EXPECT_TRUE(is_caught(name, fault)) << name;
+  for (const auto& [name, fault] : std::span(faults).last(sanitized ? 3 : faults.size()))
+    EXPECT_TRUE(is_caught(name, fault)) << name;
 }
 
 TEST(BuiltinInputs, AllowFlushingOnlyInTheTypeThatTheDeviceFlushes) {

@@ -8,18 +8,13 @@ from support import PROFILE, SINGLE_CONFIG, cases, faults, report, reproduce, ru
 WIDTHS = [1, 2, 3, 4, 8, 16]
 INTEGERS = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"]
 FLOATS = ["half", "float", "double"]
+LOGARITHMS = "math/log/float/4 math/native_log/float/4 math/ilogb/float/4"
 FLUSHING = {SINGLE_CONFIG: 6}  # CL_FP_INF_NAN and CL_FP_ROUND_TO_NEAREST alone.
 
 
 def instead(expression):
     """A driver with `expression` for the result, which may use the right one, v."""
     return source(r"r\[i\] = ([^;]*);", f"{{ __auto_type v = $1; r[i] = {expression}; }}")
-
-
-def status(case, device=None, **orders):
-    result = first_tries(case, env=faults(device, **orders))[case]
-    assert "clBuildProgram" not in result.get("detail", "")
-    return result["status"]
 
 
 def test_functions_are_listed_at_every_type_and_width():
@@ -46,38 +41,36 @@ def test_functions_are_listed_at_every_type_and_width():
 
 
 def test_a_case_gives_its_worst_error_with_the_input_and_the_bound():
-    found = cases("math/log/float/4 math/native_log/float/4 integer/abs/int/4")
+    found = cases(LOGARITHMS)
     assert (
         0.4 < found["math/log/float/4"]["max_ulp"] <= found["math/log/float/4"]["allowed_ulp"] == 3
     )
     assert re.fullmatch(r"x 0x\w{8} \(.*\)", found["math/log/float/4"]["worst_input"])
     assert found["math/native_log/float/4"].keys() & {"max_ulp", "allowed_ulp"} == {"max_ulp"}
-    assert "max_ulp" not in found["integer/abs/int/4"]
+    assert "max_ulp" not in found["math/ilogb/float/4"]
 
 
-def test_the_sign_of_a_zero_is_a_case_of_its_own():
-    env = faults(**instead("v == 0 ? 0 : v"))
-    found = first_tries("math/asin/float/1 math/asin/float/1/zero-sign", env=env)
-    assert [case["status"] for case in found.values()] == ["pass", "fail"]
+def test_only_a_device_that_says_so_may_flush_and_the_sign_of_a_zero_is_a_case_of_its_own():
+    def statuses(device):
+        env = faults(device, **instead("fabs(v) < FLT_MIN ? 0 : v"))
+        found = first_tries("math/asin/float/1 math/asin/float/1/zero-sign", env=env)
+        return [case["status"] for case in found.values()]
 
-
-def test_only_a_device_that_says_so_may_flush():
-    orders = instead("fabs(v) < FLT_MIN ? 0 : v")
-    assert status("math/exp2/float/1", **orders) == "fail"
-    assert status("math/exp2/float/1", device=FLUSHING, **orders) == "pass"
+    assert statuses(None) == ["fail", "fail"]
+    assert statuses(FLUSHING) == ["pass", "fail"]
 
 
 def test_the_embedded_profile_has_its_own_bounds():
-    [case] = report("check math/exp2/float/1", env=faults({PROFILE: "EMBEDDED_PROFILE"}))["cases"]
-    assert case["allowed_ulp"] == 4
+    found = cases(LOGARITHMS, env=faults({PROFILE: "EMBEDDED_PROFILE"}))
+    assert found["math/log/float/4"]["allowed_ulp"] == 4
 
 
 def test_only_a_sweep_finds_one_float_and_its_reproducer_shows_it():
-    env = faults(**instead("as_uint(v) == 0x01234567 ? 1 : v"))
+    env = faults(**instead("as_uint(v) == 0x00412345 ? 1 : v"))
     said = report("check math/fabs/float/1 --exhaustive --reproducers out", env=env, code=1)
     assert [case["status"] for case in said["cases"]] == ["pass", "fail"]
     [fault] = said["faults"]
-    assert fault["detail"].startswith("x 0x01234567")
+    assert fault["detail"].startswith("x 0x00412345")
     assert (reproduce(fault, env), reproduce(fault)) == (1, 0)
 
 

@@ -1,5 +1,7 @@
 """Generated kernels: finding, reducing and merging faults, and searching for a time."""
 
+import os
+import re
 import signal
 import subprocess
 from itertools import islice
@@ -8,12 +10,13 @@ from pathlib import Path
 from planting import first_tries, source
 from support import MAX_GROUP, cases, command, faults, refusal, report, reproduce, run
 
-# It stands for a compiler that loses a loop's every other trip.
-CONFUSED = {"find": "+= 1u)", "replace": "+= 2u)"}
+# It stands for a compiler that loses the body of a kernel with a for loop. Most steps of a
+# reduction then give the driver a program that it has already compiled.
+EMPTIED = source(r"(kernel void test\(.*\)) \{[\s\S]*", "$1 {}") | {"only": "for ("}
 
 
 def test_a_miscompile_is_found_reduced_merged_and_kept_as_a_kernel_file():
-    env = faults(**CONFUSED)
+    env = faults(**EMPTIED)
     failing = ["generated/control/6", "generated/control/7"]
     said = report("check -j 1 --reproducers out", *failing, env=env, code=1)
     [fault] = said["faults"]
@@ -40,10 +43,16 @@ def first_searched(words, count):
     """The numbers of the first kernels that a search runs, which is then interrupted."""
     search = command("check --duration 600 -j 1 --verbose", words)
     with subprocess.Popen(
-        search, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        search,
+        env=os.environ | faults({MAX_GROUP: 1}),  # Most are then skipped, and not compiled.
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job ignores the signal, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as child:
-        passes = (line for line in child.stderr if line.startswith("pass "))
-        numbers = [int(line.rsplit("/", 1)[1]) for line in islice(passes, count)]
+        ended = (re.match(r"(?:pass|skip) +generated/\w+/(\d+)", line) for line in child.stderr)
+        numbers = [int(match[1]) for match in islice(filter(None, ended), count)]
         child.send_signal(signal.SIGINT)
         assert child.communicate()[0].splitlines()[-1].startswith("Interrupted: ")
     return numbers
@@ -75,12 +84,11 @@ def test_a_search_goes_on_past_the_last_number():
 
 
 def test_the_seed_chooses_the_kernel():
-    env = faults(**source(r"out\[.*\] = ", "$& 1 + "))
-    details = [
-        first_tries("generated/expressions/1 --seed", seed, env=env)["generated/expressions/1"]
-        for seed in (1, 16, 1)
-    ]
-    assert details[0]["detail"] == details[2]["detail"] != details[1]["detail"]
+    case = "generated/expressions/1"
+    env = faults(**source(r"out\[.*\] = .*", "\n#error $&"))  # The log then quotes the kernel.
+    logs = [first_tries(case, "--seed", seed, env=env)[case]["build_log"] for seed in (1, 16, 1)]
+    first, other, again = (re.findall(r"out\[.*", log) for log in logs)
+    assert first == again != other
 
 
 def test_a_kernel_whose_group_does_not_fit_is_skipped():

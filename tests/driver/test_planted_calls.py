@@ -4,11 +4,12 @@ With CLPROOF_SLOW, as in scripts/test-rows, every case gets its fault, and it al
 drivers that are set up, because each advertises other formats.
 """
 
+import functools
 import random
 from fnmatch import fnmatchcase
 
 import pytest
-from planting import SLOW, first_tries, if_slow, source
+from planting import JOBS, SLOW, first_tries, if_slow, source, together
 from support import EXTENSIONS, KNOWN_FAILURES, ROOT, cases, faults
 
 OTHERS = if_slow(*sorted(ROOT.glob("build/drivers/*/run")))
@@ -24,7 +25,8 @@ def cut(*functions):
 
 
 NO_WAITING = arguments("clEnqueueNDRangeKernel 6 = 0", "clEnqueueNDRangeKernel 7 = 0")
-READ = r"= (read_image\w+\(.*\));"
+READ_FLOATS, READ_INTEGERS = (rf"out\[i\] = read_image{kind}\(.*\)" for kind in ("f", "u?i"))
+WRITE_FLOATS, WRITE_INTEGERS = (rf"write_image{kind}\(.*in\[i\]" for kind in ("f", "u?i"))
 
 # A case gets the first fault whose pattern it matches. Only a command under test has an odd offset.
 FAULTS = {
@@ -51,20 +53,22 @@ FAULTS = {
         "clEnqueueBarrierWithWaitList 1 = 0", "clEnqueueBarrierWithWaitList 2 = 0"
     ),
     "api/clGetEventProfilingInfo/*": {"clock": "slow"},
-    "api/*Program/*": source(r"\b100\b", "101"),
+    "api/*Program/*": source(r"\b100(?=[;}])", "101"),
     "api/*": NO_WAITING,
     "image/clCreateImage/*": arguments("clCreateImage 1 ^ 1"),
     "image/*/linear": arguments("clCreateSampler 3 ^ 1"),
     "image/*/linear/constant": source("LINEAR", "NEAREST"),
     "image/*/nearest*": source(r"at\[get_global_id\(0\)\]", "$&.yx"),
-    "image/read_imagef/s*": source(READ, "= $1 * 1.02f;"),
+    "image/read_imagef/s*": source(READ_FLOATS, "$& * 1.02f"),
     # The least that is over 1.5 ULP from any answer that is within it.
-    "image/read_imagef/*": source(READ, "= $1 * (1 + 0x1p-21f);"),
-    "image/read_*": source(READ, "= $1 ^ (uchar)(get_global_id(0) == 777);"),
+    "image/read_imagef/*": source(READ_FLOATS, "$& * (1 + 0x1p-21f)"),
+    "image/read_*": source(READ_INTEGERS, "$& ^ (uchar)(get_global_id(0) == 777)"),
     "image/*/nan": source(r"in\[i\]\)", "fmax(in[i], 0.01f))"),
-    "image/write_imagef/*": source(r"in\[i\]\)", "in[i] * 1.004f)"),
-    "image/write_*": source(r"in\[i\]\)", "in[i] - (in[i] >> 31 << 1) - 1)"),
+    "image/write_imagef/*": source(WRITE_FLOATS, "$& * 1.004f"),
+    "image/write_*": source(WRITE_INTEGERS, "$& - (in[i] >> 31 << 1) - 1"),
 }
+# The other faults in sources touch only their own cases' kernels, so one run can have them all.
+OVERLAPPING = ["image/*/linear/constant", "image/*/nan", "image/read_imagef/s*"]
 
 # Faults that only one kind of memory can show.
 USE, COPY = 8, 32
@@ -98,28 +102,43 @@ def is_caught(case):
     return case["status"] in ("fail", "error") and "while building" not in case["detail"]
 
 
+@functools.cache
+def without_faults(*under):
+    excluded = [] if SLOW else [f"--exclude {pattern}" for pattern in LEFT_FOR_SLOW]
+    return cases("api/* image/*", JOBS, "--expect", KNOWN_FAILURES, *excluded, under=under)
+
+
 @pytest.mark.parametrize("under", [[], *([each] for each in OTHERS)])
 def test_every_case_that_passes_fails_under_its_fault(under):
-    excluded = [] if SLOW else [f"--exclude {pattern}" for pattern in LEFT_FOR_SLOW]
-    clean = cases("api/* image/* --expect", KNOWN_FAILURES, *excluded, under=under)
+    clean = without_faults(*under)
     left = {name for name, case in clean.items() if case["status"] == "pass"}
     assert len(left) > 500
     print(f"{under}: {len(left)} pass")
-    missed = []
+    runs, shared = [], {}
     for pattern, orders in FAULTS.items():
         names = sorted(name for name in left if fnmatchcase(name, pattern))
         left -= set(names)
-        if not SLOW and "find" in orders:  # Each of these cases may need a new program.
-            names = names[-1:]
-        planted = first_tries(*names, env=faults(**orders), under=under) if names else {}
+        if not names:
+            continue
+        if SLOW or "find" not in orders:
+            runs.append((names, orders))
+        elif pattern in OVERLAPPING:  # One case is enough, as each may need a new program.
+            runs.append((names[-1:], orders))
+        else:
+            shared[names[-1]] = orders
+    if shared:
+        runs.append((shared, together(*shared.values())))
+    missed = []
+    for names, orders in runs:
+        planted = first_tries(*names, JOBS, env=faults(**orders), under=under)
         missed += [case for case in planted.values() if not is_caught(case)]
     assert (missed, left) == ([], set())
 
 
 def test_a_format_that_is_advertised_but_missing_fails_its_cases():
-    clean = first_tries("image/*")
+    images = {name: case for name, case in without_faults().items() if name.startswith("image/")}
     names = [
-        name for name, case in clean.items() if case["status"] == "skip" and "DEPTH" not in name
+        name for name, case in images.items() if case["status"] == "skip" and "DEPTH" not in name
     ]
     if not SLOW:
         names = random.Random(0).sample(names, 10)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from planting import first_tries, source, swap
+from planting import JOBS, first_tries, source, together
 from support import EXTENSIONS, LOCAL_BYTES, PROFILE, SINGLE_CONFIG, cases, faults, refusal
 
 
@@ -72,58 +72,44 @@ HALF_FAULTS = {
     "half/vstore_half_rtn/local/float": "if (v != 0) vstore_half_rtn(v, i, p)",
     "half/vstorea_half4/global/float": "vstorea_half3(v.xyz, i, p)",
     "half/vstore_half8/global/float/tiny": "if (get_global_size(0) > 1) vstore_half8(v, i, p)",
+    # A store is hoisted out of its loop, and two roundings are folded into one.
+    "half/vstore_half8_rtn/global/float/invariant": "if (k % 8 == 0) vstore_half8_rtn(v, i, p)",
+    "half/vstorea_half8/global/double/arithmetic": (
+        "vstorea_half8(vload8(from, in) * (double)factor, i, p)"
+    ),
+}
+# Those have used up the loads, so these need another run.
+MORE_HALF_FAULTS = {
+    # A NaN is not written, and a product is rounded as for halves.
+    "half/vload_half/global": "if (v != v) return; v",
+    "half/vload_half2/global/arithmetic": "factor = as_float(as_uint(factor) & 0xffffe000); v",
 }
 # These share programs with faults, which must not make them fail.
 SOUND = ["half/vstore_half16/global/float", "half/vstore_half16_rtz/local/float"]
 
+# Each of these is in a kernel of its own, so they share a run.
+SOURCE_FAULTS = {
+    # A barrier is ignored, doubles are done in floats, and a struct is not updated.
+    "half/vload_half2/local": source(r"barrier\(CLK_LOCAL_MEM_FENCE\);\s+(?=const size_t to)", ""),
+    "program/fp64/arithmetic": source("a / b", "(float)a / (float)b"),
+    "program/struct/nested-loops": source(r"z = step_of\(z\)", "z.x = 2"),
+    # Local and constant memory are overstated.
+    "program/memory/local": source(r"shared\[k\]", "shared[k % 8192]"),
+    "program/memory/constant": source(r"table\[last\]", "table[last & 15]"),
+    # Resumed samples restart their count, and a search for a vol stops early.
+    "workload/mandelbrot/double": source(r"\.steps\) \+ done", ".steps)"),
+    "workload/pricing/implied-vol": source("STEP_TOLERANCE 3e-4", "STEP_TOLERANCE 0.3"),
+}
 FAULTS = {
-    "NaN loads unwritten": (
-        "half/vload_half/global",
-        swap(
-            "out[to] = vload_half(from, in);",
-            "{ float v = vload_half(from, in); if (v == v) out[to] = v; }",
-        ),
-    ),
-    "widening folded into half": (
-        "half/vload_half/global/arithmetic",
-        swap("* factor + term", "* as_float(as_uint(factor) & 0xffffe000) + term"),
-    ),
-    "hoisted store made once": (
-        "half/vstore_half8_rtn/global/float/invariant",
-        swap("k < repeats; ++k", "k < repeats; k += 8"),
-    ),
-    "two roundings folded": (
-        "half/vstore_half/global/double/arithmetic",
-        swap("convert_float(", "("),
-    ),
-    "barrier ignored": ("half/vload_half2/local", swap("barrier(CLK_LOCAL_MEM_FENCE);", ";")),
     "launch dropped": ("half/vload_half2/global", {"launch": "drop"}),
     "compiler refuses": ("half/vloada_half2/global", {"find": "vloada_half2", "build": "refuse"}),
-    "doubles done in floats": ("program/fp64/arithmetic", swap("a / b", "(float)a / (float)b")),
     "fp16 only advertised": (
         "program/fp16/arithmetic",
         {f"text_{EXTENSIONS}": "cl_khr_fp16", "find": "cl_khr_fp16", "build": "refuse"},
     ),
-    "local memory overstated": (
-        "program/memory/local",
-        {f"number_{LOCAL_BYTES}": "65536"} | swap("shared[k]", "shared[k % 8192]"),
-    ),
-    "constant memory overstated": (
-        "program/memory/constant",
-        swap("table[last]", "table[last & 15]"),
-    ),
-    "struct not updated": ("program/struct/nested-loops", swap("z = step_of(z)", "z.x = 2")),
-    "resumed samples restart their count": (
-        "workload/mandelbrot/double",
-        {"find": ".steps) + done", "replace": ".steps)"},
-    ),
     "last short vector lost": (
         "workload/pricing/greeks",
         {"find": "lane < count; ++lane", "replace": "lane + 1 < count; ++lane"},
-    ),
-    "vol stops early": (
-        "workload/pricing/implied-vol",
-        {"find": "STEP_TOLERANCE 3e-4", "replace": "STEP_TOLERANCE 0.3"},
     ),
     "boundary stops early": (
         "workload/pricing/american-price",
@@ -148,18 +134,14 @@ FATAL = {
     ),
     "compiler crashes": (LOAD, {"find": "vload_half", "build": "crash"}, "crash"),
     "compiler hangs": (LOAD, {"find": "vload_half", "build": "hang"}, "timeout"),
-    "event fails": (LOAD, {"launch": "fail"}, "error"),
+    "event fails": ("half/vload_half2/global", {"launch": "fail"}, "error"),
     "own binary refused": ("program/binary/reload", {"binary": "refuse"}, "error"),
     "group size overstated": ("program/work_group/x", {"launch": "small"}, "error"),
 }
 
 
-def with_half_faults(device=None):
-    return first_tries(*HALF_FAULTS, *SOUND, env=faults(device, **planted(HALF_FAULTS)))
-
-
 def test_each_wrong_half_is_caught_and_named():
-    found = with_half_faults()
+    found = first_tries(*HALF_FAULTS, *SOUND, JOBS, env=faults(**planted(HALF_FAULTS)))
     statuses = {name: case["status"] for name, case in found.items()}
     assert statuses == dict.fromkeys(HALF_FAULTS, "fail") | dict.fromkeys(SOUND, "pass")
     # A fault that does not compile would be caught for the wrong reason.
@@ -170,11 +152,30 @@ def test_each_wrong_half_is_caught_and_named():
     )
 
 
+def test_a_lost_or_narrowed_load_is_caught():
+    found = first_tries(*MORE_HALF_FAULTS, env=faults(**planted(MORE_HALF_FAULTS)))
+    assert [(case["status"], "build_log" in case) for case in found.values()] == [
+        ("fail", False)
+    ] * 2
+
+
 def test_the_embedded_profile_may_flush_and_truncate():
-    found = with_half_faults({PROFILE: "EMBEDDED_PROFILE", SINGLE_CONFIG: 8})
+    env = faults({PROFILE: "EMBEDDED_PROFILE", SINGLE_CONFIG: 8}, **planted(HALF_FAULTS))
+    # Whole batches keep the programs that are already compiled.
+    batches = r"load.*/(global|local)|store.*/global/float(?!/tiny)"
+    found = first_tries(
+        *(case for case in [*HALF_FAULTS, *SOUND] if re.search(batches, case)), env=env
+    )
     assert found["half/vload_half2/local"]["status"] == "pass"
     assert found["half/vstore_half2/global/float"]["status"] == "pass"
     assert found["half/vload_half/global"]["status"] == "fail"
+
+
+def test_each_miscompiled_kernel_is_caught():
+    env = faults({LOCAL_BYTES: 65536}, **together(*SOURCE_FAULTS.values()))
+    found = first_tries(*SOURCE_FAULTS, JOBS, env=env)
+    outcomes = {name: (case["status"], "build_log" in case) for name, case in found.items()}
+    assert outcomes == dict.fromkeys(SOURCE_FAULTS, ("fail", False))
 
 
 @pytest.mark.parametrize("name", FAULTS)

@@ -1,19 +1,42 @@
 """Tests the tester: the least error that the specification forbids must fail a built-in's case.
 
-The error is in one lane of one work-item in 61. A seeded sample of cases gets it, or with
+The error is in one lane of one work-item in 61. A sample of cases gets it, or with
 CLPROOF_SLOW every case, as scripts/test-rows does.
 """
 
 import math
-import random
 from collections import defaultdict
+from fnmatch import fnmatchcase
 
 import pytest
-from planting import SLOW, first_tries, source
-from support import faults, run
+from planting import JOBS, SLOW, first_tries, source
+from support import KNOWN_FAILURES, faults, run
 
 SUITES = "math convert integer common geometric relational vector operator atomic collective"
-SAMPLE = 2
+
+# Cases that pass in `check --quick`, so that they need no run without the error. Those of one suite
+# that get the same error share a program. A number is a bound in ULP; an absolute one is infinite.
+SAMPLE = {
+    "math/asin/double/3": 4,
+    "math/erfc/float/2/zero-sign": None,
+    "convert/convert_int3_sat/ushort": None,
+    "convert/convert_uchar8_rte/double": None,
+    "convert/convert_double2_rtp/double/zero-sign": None,
+    "integer/min/int/8/scalar": None,
+    "integer/rotate/short/2": None,
+    "common/max/float/1": None,
+    "common/smoothstep/float/2": math.inf,
+    "geometric/length/float/4": 4.75,
+    "relational/islessequal/double/16": None,
+    "relational/all/char/3": None,
+    "vector/swizzle/int/4/assign-even": None,
+    "vector/vload3/int/local": None,
+    "operator/divide/int/3/y=7": None,
+    "operator/modulo/int/1/assign": None,
+    "atomic/atomic_add/uint/global": None,
+    "atomic/atom_max/long/local": None,
+    "collective/async_work_group_strided_copy/double/2": None,
+}
 
 PRELUDE = """
 void nudge(private uchar* lane, size_t size) {
@@ -66,25 +89,39 @@ def is_caught(clean, planted):
     return planted["status"] == "fail" and "clBuildProgram" not in planted["detail"]
 
 
-@pytest.mark.parametrize("suite", SUITES.split())
-def test_the_least_forbidden_error_is_caught(suite):
-    chosen = [f"{suite}/*"]
-    if not SLOW:
-        names = run("check --list", *chosen).stdout.split()
-        chosen = random.Random(suite).sample([n for n in names if "half" not in n], SAMPLE)
-
-    clean = first_tries(*chosen)
+def assert_all_caught(clean):
     runs = defaultdict(list)
     for name, case in clean.items():
-        if case["status"] == "pass":
-            runs[next(key for key in PLACES if key in name), steps_for(case)].append(name)
+        runs[next(key for key in PLACES if key in name), steps_for(case)].append(name)
     assert runs
 
     missed = []
     for (place, steps), names in runs.items():
         prelude = f"#define STEPS {steps}\n{PRELUDE}"
         env = faults(prelude=prelude, **source(*PLACES[place]))
-        planted = first_tries(*names, env=env)
+        planted = first_tries(*names, JOBS, env=env)
         missed += [planted[name] for name in names if not is_caught(clean[name], planted[name])]
-    print(f"{suite}: {sum(map(len, runs.values()))} planted, {len(missed)} missed")
+    print(f"{len(clean)} planted, {len(missed)} missed")
     assert missed == []
+
+
+def test_the_sample_passes_in_a_quick_check():
+    assert SAMPLE.keys() <= set(run("check --list --quick").stdout.split())
+    known = [line.split()[0] for line in KNOWN_FAILURES.read_text().splitlines() if line.strip()]
+    assert [name for name in SAMPLE for pattern in known if fnmatchcase(name, pattern)] == []
+
+
+def test_the_least_forbidden_error_is_caught_in_a_sample():
+    assert_all_caught(
+        {
+            name: {"name": name} | ({"allowed_ulp": float(bound)} if bound else {})
+            for name, bound in SAMPLE.items()
+        }
+    )
+
+
+@pytest.mark.skipif(not SLOW, reason="scripts/test-rows runs it")
+@pytest.mark.parametrize("suite", SUITES.split())
+def test_the_least_forbidden_error_is_caught_in_every_case(suite):
+    found = first_tries(f"{suite}/*")
+    assert_all_caught({name: case for name, case in found.items() if case["status"] == "pass"})

@@ -8,17 +8,16 @@
 //   FAULT_ALSO                 And without this text
 //   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
 //   FAULT_ONCE                 A file. Only the first process to create it plants the fault
-//   FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that has FAULT_FIND
-//   FAULT_WORDS                What an abort prints first
-//   FAULT_OPTION               Refuse to build with this option
-//   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
-//   FAULT_BINARY               refuse; or for any bytes, accept, or defer (the build refuses them)
-//   FAULT_FORMATS              Advertise every image format
-//   FAULT_CLOCK                Event times are fixed, as on Rusticl 22.3, or a thousand times slow
-//   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
-//   FAULT_DEVICE               Limit what follows to the device with this index
-//   FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of clGetDeviceInfo for the decimal constant n
-//   FAULT_BYTES_<n>            The same in hexadecimal
+//   FAULT_EDITS                More substitutions: lines that are in turn a regex and its
+//   replacement FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that
+//   has FAULT_FIND FAULT_WORDS                What an abort prints first FAULT_OPTION Refuse to
+//   build with this option FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse
+//   groups over 64) FAULT_BINARY               refuse; or for any bytes, accept, or defer (the
+//   build refuses them) FAULT_FORMATS              Advertise every image format FAULT_CLOCK Event
+//   times are fixed, as on Rusticl 22.3, or a thousand times slow FAULT_HOST_POINTERS strict: abort
+//   if wrapped host memory overlaps, or changes meanwhile FAULT_DEVICE               Limit what
+//   follows to the device with this index FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of
+//   clGetDeviceInfo for the decimal constant n FAULT_BYTES_<n>            The same in hexadecimal
 //
 // calls.cpp and hardware.cpp have more.
 
@@ -37,6 +36,7 @@
 #include <map>
 #include <mutex>
 #include <regex>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -99,6 +99,9 @@ cl_program from_source(cl_context context, cl_uint /*count*/, const char** texts
     if (!setting("OPTIMISED").empty())
       source = "#ifdef UNOPTIMISED\n" + std::string(texts[0]) + "\n#else\n" + source + "\n#endif\n";
   }
+  std::istringstream edits(setting("EDITS"));
+  for (std::string find, replace; std::getline(edits, find) && std::getline(edits, replace);)
+    source = std::regex_replace(source, std::regex(find), replace);
   const char* text = source.c_str();
   return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }

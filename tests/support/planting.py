@@ -9,6 +9,8 @@ import os
 from support import cases, write
 
 SLOW = bool(os.environ.get("CLPROOF_SLOW"))
+# Each further worker would load the compiler again, which for a few programs is most of the work.
+JOBS = "" if SLOW else "-j 1"
 
 
 def if_slow(*items):
@@ -21,6 +23,11 @@ def swap(find, replace):
 
 def source(pattern, replace):
     return {"regex": "yes", "find": pattern, "replace": replace}
+
+
+def together(*sources):
+    """Several of those at once, because a process's first build takes three times as long."""
+    return {"edits": "".join(f"{each['find']}\n{each['replace']}\n" for each in sources)}
 
 
 def first_tries(*words, **options):
