@@ -5,11 +5,13 @@
 #include <clproof/timing.hpp>
 #include "common/console.hpp"
 #include "common/signals.hpp"
+#include "core/base/environment.hpp"
 #include "core/base/memory_limit.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/pocl_cache.hpp"
+#include "harness/workers/isolated_worker.hpp"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -111,15 +113,19 @@ Exit worse_of(Exit first, Exit second) {
 int run_process(int argc, char** argv, const std::function<Exit(std::vector<std::string>)>& body) {
   occupy_closed_descriptors();
   configure_memory();
+  shows_worker_output = true;
   return static_cast<int>(run_guarded(
       [&](const std::vector<std::string>& words) {
         handle_signals();
-        // A worker inherits the rest from its parent.
-        if (words == std::vector<std::string>{worker_name}) return body(words);
-        const std::filesystem::path root = new_temporary_root();
-        const RemovedAtExit removal(root);
-        setenv(temporary_root_variable, root.c_str(), 1);
+        // A worker's parent names its temporary root, and removes it.
+        std::optional<RemovedAtExit> removal;
+        if (words != std::vector<std::string>{worker_name}) {
+          const std::filesystem::path own = new_temporary_root();
+          removal.emplace(own);
+          setenv(temporary_root_variable, own.c_str(), 1);
+        }
         // PoCL cannot compile without a cache folder.
+        const std::string root = environment(temporary_root_variable);
         if (!pocl_cache_problem().empty() && mkdir(root.c_str(), S_IRWXU) == 0)
           setenv("POCL_CACHE_DIR", root.c_str(), 1);
         return body(words);

@@ -16,13 +16,6 @@ class Server;
 
 namespace clproof::soak {
 
-struct ListDevicesJob {
-  static constexpr const char* name = "list devices";
-  using Result = std::vector<DeviceInfo>;
-
-  DeviceChoice choice;
-};
-
 /// What one load did in its turn.
 struct TurnResult {
   /// Empty unless the device cannot run the load.
@@ -50,7 +43,6 @@ struct TurnJob {
   double seconds = 0;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListDevicesJob, choice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, address, other_address, work_item, lane, expected,
                                    actual, wrong_words, words, pass, repeats, repeats_elsewhere,
                                    wrong_passes)

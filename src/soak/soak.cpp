@@ -90,9 +90,9 @@ SoakResults soak(const SoakRequest& request, const DeviceChoice& choice, const O
     cluster.absences.push_back(
         {Fault::Kind::unavailable, "the devices were not listed before the interruption"});
   } else if (const Reply<ListDevicesJob> reply(*response); reply.result) {
-    for (const DeviceInfo& device : *reply.result) {
+    for (const DescribedDevice& device : *reply.result) {
       if (!cluster.members.empty()) workers.emplace_back(request.worker_command);
-      cluster.members.push_back({&workers.back(), device});
+      cluster.members.push_back({&workers.back(), device.info()});
     }
   } else {
     cluster.absences.push_back({reply.fault.kind, "listing the devices: " + reply.fault.detail});

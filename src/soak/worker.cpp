@@ -90,10 +90,8 @@ std::vector<Device> choose_without_fallback(const DeviceChoice& choice) {
 
 void serve_device_list(Server& server) {
   server.handle<ListDevicesJob>([](const ListDevicesJob& job) {
-    std::vector<DeviceInfo> devices;
-    for (const Device& device : choose_without_fallback(job.choice))
-      devices.push_back(device.info());
-    return devices;
+    const std::vector<Device> chosen = choose_without_fallback(job.choice);
+    return ListDevicesJob::Result(chosen.begin(), chosen.end());
   });
 }
 

@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <utility>
+
 namespace clproof {
 namespace {
 
@@ -37,26 +40,43 @@ bool has_out_of_order_queues(const Device& device) {
           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
-std::optional<std::string> missing_runtime_feature(const Requirements& requirements,
-                                                   const Device& device) {
-  if (requirements.wide_addresses &&
-      device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) < 64)
-    return "the device has 32-bit addresses";
-  if (requirements.images && device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) == 0)
-    return "the device has no images";
-  if (requirements.linker &&
-      device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) == 0)
-    return "the device has no linker";
-  if (requirements.out_of_order_queues && !has_out_of_order_queues(device))
-    return "the device has no out-of-order queues";
-  if (requirements.argument_bytes > 0 &&
-      requirements.argument_bytes >
-          device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE))
-    return "the device's kernels cannot take so many bytes of arguments";
-  if (requirements.buffer_bytes > device.info().max_buffer_bytes)
-    return "the device has no buffers so large";
-  return std::nullopt;
+Requirements offers_of(const Device& device) {
+  const DeviceInfo& info = device.info();
+  return {.fp64 = info.fp64,
+          .fp16 = info.fp16,
+          .link = !info.shares_host_memory,
+          .round_to_nearest = !float_mode(device).toward_zero,
+          .int64 = !info.embedded_profile || device.has_extension("cles_khr_int64"),
+          .newer_language = newer_language_option(device).has_value(),
+          .correctly_rounded_divide_sqrt =
+              has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+          .work_group_functions = has_work_group_functions(device),
+          .sub_groups = has_sub_groups(device),
+          .wide_addresses = device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) >= 64,
+          .images = device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) != 0,
+          .linker = device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) != 0,
+          .out_of_order_queues = has_out_of_order_queues(device),
+          .argument_bytes = device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE),
+          .buffer_bytes = info.max_buffer_bytes,
+          .extensions = device_text(device.handle(), CL_DEVICE_EXTENSIONS)};
 }
+
+constexpr auto reasons_for_lacking = std::to_array<std::pair<bool Requirements::*, const char*>>({
+    {&Requirements::fp64, "the device has no fp64"},
+    {&Requirements::fp16, "the device does not advertise fp16"},
+    {&Requirements::link, "the device shares the host's memory"},
+    {&Requirements::round_to_nearest, "the device's float arithmetic does not round to nearest"},
+    {&Requirements::int64, "the device has no 64-bit integers"},
+    {&Requirements::newer_language, "the device has no OpenCL C 2.0 or 3.0"},
+    {&Requirements::correctly_rounded_divide_sqrt,
+     "the device does not offer correctly rounded division and square roots"},
+    {&Requirements::work_group_functions, "the device has no work-group functions"},
+    {&Requirements::sub_groups, "the device has no sub-groups"},
+    {&Requirements::wide_addresses, "the device has 32-bit addresses"},
+    {&Requirements::images, "the device has no images"},
+    {&Requirements::linker, "the device has no linker"},
+    {&Requirements::out_of_order_queues, "the device has no out-of-order queues"},
+});
 
 }  // namespace
 
@@ -67,28 +87,29 @@ std::optional<std::string> newer_language_option(const Device& device) {
   return std::nullopt;
 }
 
-std::optional<std::string> skip_reason(const Requirements& requirements, const Device& device) {
-  const DeviceInfo& info = device.info();
-  if (requirements.fp64 && !info.fp64) return "the device has no fp64";
-  if (requirements.fp16 && !info.fp16) return "the device does not advertise fp16";
-  if (requirements.link && info.shares_host_memory) return "the device shares the host's memory";
-  if (requirements.round_to_nearest && float_mode(device).toward_zero) {
-    return "the device's float arithmetic does not round to nearest";
+DescribedDevice::DescribedDevice(const Device& device)
+    : properties(device.info()),
+      offers(offers_of(device)),
+      buffer_alignment(buffer_alignment_of(device)) {}
+
+std::size_t buffer_alignment_of(const Device& device) {
+  return device_value<cl_uint>(device.handle(), CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+}
+
+std::optional<std::string> skip_reason(const Requirements& requirements,
+                                       const DescribedDevice& device) {
+  const Requirements& offers = device.offers;
+  for (const auto& [feature, reason] : reasons_for_lacking) {
+    if (requirements.*feature && !(offers.*feature)) return reason;
   }
-  if (requirements.int64 && info.embedded_profile && !device.has_extension("cles_khr_int64"))
-    return "the device has no 64-bit integers";
-  if (requirements.newer_language && !newer_language_option(device))
-    return "the device has no OpenCL C 2.0 or 3.0";
-  if (requirements.correctly_rounded_divide_sqrt &&
-      !has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
-    return "the device does not offer correctly rounded division and square roots";
-  if (requirements.work_group_functions && !has_work_group_functions(device))
-    return "the device has no work-group functions";
-  if (requirements.sub_groups && !has_sub_groups(device)) return "the device has no sub-groups";
   for (const std::string& extension : split(requirements.extensions, " ")) {
-    if (!device.has_extension(extension)) return "the device lacks " + extension;
+    if ((' ' + offers.extensions + ' ').find(' ' + extension + ' ') == std::string::npos)
+      return "the device lacks " + extension;
   }
-  return missing_runtime_feature(requirements, device);
+  if (requirements.argument_bytes > offers.argument_bytes)
+    return "the device's kernels cannot take so many bytes of arguments";
+  if (requirements.buffer_bytes > offers.buffer_bytes) return "the device has no buffers so large";
+  return std::nullopt;
 }
 
 void require_fp64(const DeviceInfo& device, std::string_view hint) {

@@ -39,8 +39,25 @@ struct Requirements {
 /// The option that selects OpenCL C 2.0 or 3.0, if the device has either.
 std::optional<std::string> newer_language_option(const Device& device);
 
+/// All that `check`, `bench` and `tune` need to know of a device. It is only data, so a worker can
+/// send it to a caller that never loads the driver.
+struct DescribedDevice {
+  DescribedDevice() = default;
+  DescribedDevice(const Device& device);
+  const DeviceInfo& info() const { return properties; }
+
+  DeviceInfo properties;
+  /// The most that may be required of it.
+  Requirements offers;
+  std::size_t buffer_alignment = 0;
+};
+
+/// The bytes that a sub-buffer's origin must be a multiple of.
+std::size_t buffer_alignment_of(const Device& device);
+
 /// The first requirement that a device does not meet, if there is one.
-std::optional<std::string> skip_reason(const Requirements& requirements, const Device& device);
+std::optional<std::string> skip_reason(const Requirements& requirements,
+                                       const DescribedDevice& device);
 
 /// Throws UnavailableError, ending in `hint`, unless the device has double precision.
 void require_fp64(const DeviceInfo& device, std::string_view hint);

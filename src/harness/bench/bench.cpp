@@ -14,7 +14,7 @@ namespace {
 
 class Bench {
  public:
-  Bench(const BenchRequest& request, const Device& device, const Observer& observer)
+  Bench(const BenchRequest& request, const DescribedDevice& device, const Observer& observer)
       : request_(request), device_(device), observer_(observer), worker_(request.worker_command) {}
 
   BenchResults run() {
@@ -96,7 +96,7 @@ class Bench {
   }
 
   const BenchRequest& request_;
-  const Device& device_;
+  const DescribedDevice& device_;
   const Observer& observer_;
   IsolatedWorker worker_;
   BenchResults results_;
@@ -120,7 +120,7 @@ std::vector<Benchmark> select_benchmarks(std::vector<Benchmark> all,
   return all;
 }
 
-BenchResults bench(const BenchRequest& request, const Device& device, const Observer& observer) {
+BenchResults bench(const BenchRequest& request, const DescribedDevice& device, const Observer& observer) {
   return Bench(request, device, observer).run();
 }
 

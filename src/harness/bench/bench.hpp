@@ -45,7 +45,7 @@ std::vector<Benchmark> select_benchmarks(std::vector<Benchmark> all,
 
 /// Verifies and times each benchmark in a worker process, so that a crash or hang is only its own
 /// result. Throws InputError for a mistake of the user's.
-BenchResults bench(const BenchRequest& request, const Device& device,
+BenchResults bench(const BenchRequest& request, const DescribedDevice& device,
                    const Observer& observer = {});
 
 }  // namespace clproof

@@ -8,7 +8,7 @@
 
 namespace clproof {
 
-CaseWorker::CaseWorker(const Device& device, const RunSettings& settings, std::stop_token stop,
+CaseWorker::CaseWorker(const DescribedDevice& device, const RunSettings& settings, std::stop_token stop,
                        bool record)
     : settings_(settings),
       target_{DeviceAddress::of(device), settings.flags, settings.seed, record},
@@ -29,7 +29,7 @@ void CaseWorker::pass_on_output(Fault* crash) const {
     crash->detail += std::string(stderr_tail_prefix) + printable(trim(text.substr(start, longest)));
     text.resize(start);
   }
-  if (!muted && !confined) std::cerr << text;
+  if (shows_worker_output && !muted && !confined) std::cerr << text;
 }
 
 template <class Job>

@@ -16,7 +16,7 @@ namespace clproof {
 /// Runs cases and plans in a worker process, and turns whatever happens into a result.
 class CaseWorker {
  public:
-  CaseWorker(const Device& device, const RunSettings& settings, std::stop_token stop,
+  CaseWorker(const DescribedDevice& device, const RunSettings& settings, std::stop_token stop,
              bool record = false);
 
   /// Sets the cases that are built together, and builds them. Gives the failure, if there is one.

@@ -17,7 +17,7 @@ namespace {
 
 class Check {
  public:
-  Check(const CheckRequest& request, const Device& device, const Observer& observer)
+  Check(const CheckRequest& request, const DescribedDevice& device, const Observer& observer)
       : request_(request), settings_(request.settings), observer_(observer), run_(device) {
     if (!request.reproducers.empty()) make_folder(request.reproducers);
     if (!request.journal.empty()) journal_.emplace(request.journal, settings_, device.info());
@@ -146,7 +146,7 @@ class Check {
 
 }  // namespace
 
-CheckResults check(const CheckRequest& request, const Device& device, const Observer& observer) {
+CheckResults check(const CheckRequest& request, const DescribedDevice& device, const Observer& observer) {
   return Check(request, device, observer).run();
 }
 

@@ -39,7 +39,7 @@ struct CheckRequest {
 
 /// Runs the cases on a device, groups the failures by cause, and diagnoses them. Throws InputError
 /// for a mistake of the user's, and never for what a driver or a kernel does.
-CheckResults check(const CheckRequest& request, const Device& device,
+CheckResults check(const CheckRequest& request, const DescribedDevice& device,
                    const Observer& observer = {});
 
 }  // namespace clproof

@@ -56,10 +56,10 @@ struct GroupedResults {
 
 /// What `check` learnt about one device.
 struct CheckResults : GroupedResults {
-  explicit CheckResults(Device checked, std::vector<CaseInfo> chosen = {})
+  explicit CheckResults(DescribedDevice checked, std::vector<CaseInfo> chosen = {})
       : device(std::move(checked)), cases(std::move(chosen)) {}
 
-  Device device;
+  DescribedDevice device;
   /// Those that finished, in the order of their results.
   std::vector<CaseInfo> cases;
   double seconds = 0;

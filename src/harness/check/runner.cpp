@@ -33,7 +33,7 @@ class Runner {
  public:
   using OnResult = std::function<void(const CaseInfo&, const CaseResult&)>;
 
-  Runner(const std::vector<CaseInfo>& cases, const Device& device, const RunSettings& settings,
+  Runner(const std::vector<CaseInfo>& cases, const DescribedDevice& device, const RunSettings& settings,
          const OnResult& on_result)
       : cases_(cases),
         device_(device),
@@ -193,7 +193,7 @@ class Runner {
   }
 
   const std::vector<CaseInfo>& cases_;
-  const Device& device_;
+  const DescribedDevice& device_;
   const RunSettings& settings_;
   const OnResult& on_result_;
   /// Progress, which only the caller's thread uses: how much of each case is done, and of all.
@@ -212,7 +212,7 @@ class Runner {
 
 }  // namespace
 
-void run_cases(const std::vector<CaseInfo>& cases, const Device& device,
+void run_cases(const std::vector<CaseInfo>& cases, const DescribedDevice& device,
                const RunSettings& settings, const std::stop_token& stop,
                const std::function<void(double)>& on_progress,
                const std::function<void(const CaseInfo&, const CaseResult&)>& on_result) {

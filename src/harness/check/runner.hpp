@@ -32,7 +32,7 @@ struct RunSettings {
 /// Runs cases in worker processes. A crash or hang is pinned to its case, the rest still run, and
 /// every failure is tried again. The callbacks run on the caller's thread. A stop throws Cancelled,
 /// after the results so far have been given.
-void run_cases(const std::vector<CaseInfo>& cases, const Device& device,
+void run_cases(const std::vector<CaseInfo>& cases, const DescribedDevice& device,
                const RunSettings& settings, const std::stop_token& stop,
                const std::function<void(double fraction)>& on_progress,
                const std::function<void(const CaseInfo&, const CaseResult&)>& on_result);

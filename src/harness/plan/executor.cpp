@@ -2,6 +2,7 @@
 
 #include "core/base/temporary_folder.hpp"
 #include "core/runtime/calls.hpp"
+#include "core/runtime/features.hpp"
 #include "core/runtime/no_current_headers.hpp"
 #include "core/runtime/program_file.hpp"
 
@@ -50,7 +51,7 @@ Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
     allocation.whole = Buffer<std::byte>(context, bytes);
     return allocation;
   }
-  const std::size_t guard = guard_bytes(plan_, buffer, context.device());
+  const std::size_t guard = guard_bytes(plan_, buffer, buffer_alignment_of(context.device()));
   GuardedBuffer guarded(buffer, guard);
   if (guard == 0) {
     allocation.whole = Buffer<std::byte>(context, guarded.bytes());
@@ -111,9 +112,8 @@ void Execution::restore(Restore which) {
       continue;
     Allocation& allocation = allocations_[index];
     if (allocation.pristine.size() == 0) {
-      allocation.pristine = {
-          queue.context(),
-          GuardedBuffer(buffer, guard_bytes(plan_, buffer, queue.context().device())).bytes()};
+      const std::size_t guard = guard_bytes(plan_, buffer, buffer_alignment_of(queue.context().device()));
+      allocation.pristine = {queue.context(), GuardedBuffer(buffer, guard).bytes()};
     }
     queue.copy(allocation.pristine, allocation.whole).wait();
   }

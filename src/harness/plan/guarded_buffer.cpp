@@ -1,6 +1,5 @@
 #include "harness/plan/guarded_buffer.hpp"
 
-#include "core/runtime/calls.hpp"
 #include "harness/plan/allowed.hpp"
 
 #include <algorithm>
@@ -62,13 +61,11 @@ GuardedBuffer::Cell GuardedBuffer::cell(std::size_t element) const {
   return {lane < layout.length + layout.slack ? Cell::Kind::slack : Cell::Kind::untouched, index};
 }
 
-std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const Device& device) {
+std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, std::size_t alignment) {
   if (!plan.calls.empty()) return host_guard_bytes;
   if (!plan.guarded || !buffer.is_output()) return 0;
   constexpr std::size_t largest_vector = 16 * sizeof(double);
-  return std::max<std::size_t>(
-      {largest_vector, buffer.min_guard_bytes,
-       device_value<cl_uint>(device.handle(), CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8});
+  return std::max({largest_vector, buffer.min_guard_bytes, alignment});
 }
 
 }  // namespace clproof

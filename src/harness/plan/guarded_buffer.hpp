@@ -50,6 +50,6 @@ inline constexpr std::size_t host_guard_bytes = 128;
 inline constexpr std::size_t host_page_bytes = 4096;
 
 /// The size of each guard of a buffer: enough for a stray vector, and a legal sub-buffer origin.
-std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, const Device& device);
+std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, std::size_t alignment);
 
 }  // namespace clproof

@@ -215,7 +215,7 @@ Tolerated tolerated_in(const PlanBuffer& buffer, const GuardedBuffer& guarded) {
 
 class Printer {
  public:
-  Printer(const TestPlan& plan, const Device& device)
+  Printer(const TestPlan& plan, const DescribedDevice& device)
       : plan_(with_header_copies(plan, files_)), device_(device) {}
 
   ReproducerFiles print(const std::string& heading) {
@@ -302,7 +302,7 @@ class Printer {
   }
 
   void add_buffer(const PlanBuffer& buffer) {
-    const std::size_t guard = guard_bytes(plan_, buffer, device_);
+    const std::size_t guard = guard_bytes(plan_, buffer, device_.buffer_alignment);
     const std::size_t bytes = buffer.size() * size_of(buffer.type);
     const std::string whole = buffer.name + (guard > 0 ? "_with_guards" : "_buffer");
     if (buffer.initial.empty() && !buffer.is_output() && plan_.calls.empty()) {
@@ -377,7 +377,7 @@ class Printer {
 
   ReproducerFiles files_;
   TestPlan plan_;
-  const Device& device_;
+  const DescribedDevice& device_;
   std::string tables_;
   std::string steps_;
   std::string comparisons_;
@@ -385,7 +385,7 @@ class Printer {
 
 }  // namespace
 
-ReproducerFiles c_program(const TestPlan& plan, const Device& device, const std::string& heading) {
+ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device, const std::string& heading) {
   return Printer(plan, device).print(heading);
 }
 

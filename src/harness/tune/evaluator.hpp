@@ -23,7 +23,7 @@ struct ReferenceFailure : std::runtime_error {
 class Evaluator {
  public:
   /// Each worker keeps the `max_kept` fastest of its programs.
-  Evaluator(const Tunable& tunable, const TuneRequest& request, const Device& device,
+  Evaluator(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
             std::size_t max_kept, std::stop_token stop);
 
   /// Gives those that passed, and calls `on_rejection` for the rest. No new one starts once

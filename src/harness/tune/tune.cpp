@@ -27,7 +27,7 @@ constexpr double finals_share = 0.06;
 
 class Tuner {
  public:
-  Tuner(const Tunable& tunable, const TuneRequest& request, const Device& device,
+  Tuner(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
         const Observer& observer)
       : tunable_(tunable),
         space_(tunable.space),
@@ -347,7 +347,7 @@ std::vector<std::size_t> TuneResults::ranking() const {
   return order;
 }
 
-TuneResults tune(const Tunable& tunable, const TuneRequest& request, const Device& device,
+TuneResults tune(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
                  const Observer& observer) {
   if (const auto reason = skip_reason(tunable.requirements, device))
     return {.status = ResultStatus::skip, .detail = *reason};

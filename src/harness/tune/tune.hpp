@@ -59,7 +59,7 @@ struct TuneResults {
 
 /// Finds the fastest candidate that passes all that `check` does. After a stop, it verifies the
 /// best so far and gives that. Throws InputError for a mistake of the user's.
-TuneResults tune(const Tunable& tunable, const TuneRequest& request, const Device& device,
+TuneResults tune(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
                  const Observer& observer = {});
 
 }  // namespace clproof

@@ -16,6 +16,7 @@ constexpr double host_timeout = 600;
 }  // namespace
 
 void IsolatedWorker::start() {
+  if (!outputs_ && !shows_worker_output) outputs_ = Child::Outputs();
   if (!child_) channel_ = Channel(child_.emplace(command_, outputs_).socket());
 }
 

@@ -13,6 +13,10 @@
 
 namespace clproof {
 
+/// Whether what drivers and kernels print in workers reaches this process's standard error. Only
+/// clproof's own programs set it, as they start, because the library never prints.
+inline bool shows_worker_output = false;
+
 /// Runs jobs one at a time in a child process, so that a driver's crash or hang is only a fault.
 /// A fault ends the process, and the next job starts a fresh one. Use it from one thread.
 class IsolatedWorker {

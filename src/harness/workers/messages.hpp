@@ -40,7 +40,8 @@ struct Timeouts {
 
 /// Names a device to another process of the same host.
 struct DeviceAddress {
-  static DeviceAddress of(const Device& device) {
+  /// It takes a Device or a DescribedDevice.
+  static DeviceAddress of(const auto& device) {
     return {device.info().platform_index, device.info().index};
   }
   Device open() const { return choose_devices({.platform = platform, .device = device}).front(); }
