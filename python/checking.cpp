@@ -3,9 +3,7 @@
 #include "core/base/file_identity.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
-#include "gil.hpp"
 #include "harness/check/diagnosis.hpp"
-#include "kernels/calls.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/kernel_files.hpp"
 #include "observer.hpp"
@@ -21,7 +19,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <cmath>
-#include <filesystem>
 
 namespace nb = nanobind;
 
@@ -31,107 +28,7 @@ namespace {
 using Path = std::filesystem::path;
 using IndexPair = std::pair<std::size_t, std::size_t>;
 
-KernelOptions options_of(std::optional<IndexPair> device, std::optional<IndexPair> reference_device,
-                         Macros settings, std::optional<double> timeout, std::string compiler_flags,
-                         bool cold_cache, std::optional<double> budget,
-                         std::optional<std::size_t> evaluations, std::optional<std::size_t> jobs,
-                         const std::optional<Path>& resume, std::optional<std::uint64_t> seed) {
-  const WithoutGil released;
-  KernelOptions options{.settings = std::move(settings),
-                        .timeout = timeout,
-                        .compiler_flags = std::move(compiler_flags),
-                        .cold_cache = cold_cache,
-                        .budget = budget,
-                        .evaluations = evaluations,
-                        .jobs = jobs,
-                        .resume = resume.value_or(""),
-                        .seed = seed};
-  if (device) options.device = DeviceAddress{device->first, device->second}.open();
-  if (reference_device)
-    options.reference_device =
-        DeviceAddress{reference_device->first, reference_device->second}.open();
-  return options;
-}
-
-// A kernel file may be, or may read, a file of an earlier run's reproducer.
-void require_inputs_survive(const ChosenKernel& kernel, const CheckRequest& request) {
-  std::vector<Path> inputs = inputs_of(kernel);
-  inputs.push_back(kernel.file);
-  for (const CaseInfo& info : request.cases) {
-    const Path folder = reproducer_folder(request.reproducers, info);
-    for (const Path& input : inputs) {
-      if (is_same_file(input, folder / input.filename()))
-        throw OptionError("", "reproducers",
-                          " would replace " + quote(input.string()) + "; name another folder");
-    }
-  }
-}
-
-// A pattern may be a path, which need not be UTF-8, so all patterns come as paths.
-nb::tuple check_cases(const std::vector<Path>& patterns, const KernelOptions& options,
-                      std::vector<std::string> excluded, bool quick, bool exhaustive,
-                      IndexPair shard, std::optional<double> duration,
-                      const std::optional<Path>& expect, const std::optional<Path>& reproducers,
-                      nb::handle progress) {
-  if (shard.first < 1 || shard.first > shard.second)
-    throw OptionError("", "shard", " must be (I, N), with I from 1 to N");
-  if (duration && !(std::isfinite(*duration) && *duration > 0))
-    throw OptionError("", "duration", " must be a number of seconds above 0");
-  Selection selection{.excluded = std::move(excluded),
-                      .quick = quick,
-                      .exhaustive = exhaustive,
-                      .shard = shard.first,
-                      .shards = shard.second};
-  selection.patterns.assign(patterns.begin(), patterns.end());
-  GroupedResults run;
-  const bool interrupted = run_observed(progress, [&](const Observer& observer) {
-    CheckRequest request = check_request(options);
-    if (expect) request.settings.expectations = Expectations(*expect);
-    request.reproducers = reproducers.value_or("");
-    const std::vector<ChosenKernel> chosen = take_kernel_files(selection.patterns, options);
-    for (const ChosenKernel& kernel : chosen) selection.own.push_back(case_of(kernel));
-    const std::vector<SuiteEntry>& suites = report::all_products().suites;
-    request.cases = select_cases(selection, suites);
-    if (duration) request.search = {FurtherCases(selection, suites), *duration};
-    for (const ChosenKernel& kernel : chosen) {
-      if (reproducers) require_inputs_survive(kernel, request);
-    }
-    run = static_cast<GroupedResults>(check(request, device_of(options), observer));
-  });
-  nb::list cases;
-  for (std::size_t index = 0; index < run.results.size(); ++index) {
-    const nb::dict fields = fields_of(run.results[index]);
-    if (const FailureGroup* group = run.group_of(index); group != nullptr && group->reproducer)
-      fields["reproducer"] = group->reproducer->folder;
-    cases.append(fields);
-  }
-  return nb::make_tuple(run.tally().conclusion() == Conclusion::passed, cases, interrupted);
-}
-
-nb::tuple run_benchmarks(const std::vector<Path>& paths, const KernelOptions& options, double scale,
-                         nb::handle progress) {
-  if (!(scale >= 1e-4 && scale <= 16)) throw OptionError("", "scale", " must be from 0.0001 to 16");
-  BenchResults run;
-  const bool interrupted = run_observed(progress, [&](const Observer& observer) {
-    BenchRequest request = bench_request(options);
-    request.scale = scale;
-    request.peaks = report::all_products().benchmarks;
-    std::vector<std::string> patterns(paths.begin(), paths.end());
-    const std::vector<ChosenKernel> chosen = take_kernel_files(patterns, options);
-    if (chosen.empty() || !patterns.empty())
-      request.benchmarks = select_benchmarks(request.peaks, patterns);
-    for (const ChosenKernel& kernel : chosen) request.benchmarks.push_back(benchmark_of(kernel));
-    run = bench(request, device_of(options), observer);
-    if (run.event_times_wrong)
-      observer.on_warning("the driver's event times are wrong, so the host timed the launches");
-  });
-  nb::list benchmarks;
-  for (const Measurement& each : run.measurements) benchmarks.append(fields_of(each));
-  return nb::make_tuple(run.tally().conclusion() == Conclusion::passed, benchmarks, interrupted);
-}
-
-}  // namespace
-
+// The fields of a clproof.Case, by name.
 nb::dict fields_of(const CaseResult& result) {
   nb::dict fields;
   fields["name"] = python_text(result.name);
@@ -147,6 +44,7 @@ nb::dict fields_of(const CaseResult& result) {
   return fields;
 }
 
+// The fields of a clproof.Benchmark, by name.
 nb::dict fields_of(const Measurement& result) {
   nb::dict fields;
   fields["name"] = python_text(result.name);
@@ -168,13 +66,203 @@ nb::dict fields_of(const Measurement& result) {
   return fields;
 }
 
+// A kernel file may be, or may read, a file of an earlier run's reproducer.
+void require_inputs_survive(const ChosenKernel& kernel, const CheckRequest& request) {
+  std::vector<Path> inputs = inputs_of(kernel);
+  inputs.push_back(kernel.file);
+  for (const CaseInfo& info : request.cases) {
+    const Path folder = reproducer_folder(request.reproducers, info);
+    for (const Path& input : inputs) {
+      if (is_same_file(input, folder / input.filename()))
+        throw OptionError("", "reproducers",
+                          " would replace " + quote(input.string()) + "; name another folder");
+    }
+  }
+}
+
+// A pattern may be a path, which need not be UTF-8, so all patterns come as paths.
+nb::tuple check_cases(const std::vector<Path>& patterns, const CallOptions& options,
+                      std::vector<std::string> excluded, bool quick, bool exhaustive,
+                      IndexPair shard, std::optional<double> duration,
+                      const std::optional<Path>& expect, const std::optional<Path>& reproducers,
+                      nb::handle progress) {
+  if (shard.first < 1 || shard.first > shard.second)
+    throw OptionError("", "shard", " must be (I, N), with I from 1 to N");
+  if (duration && !(std::isfinite(*duration) && *duration > 0))
+    throw OptionError("", "duration", " must be a number of seconds above 0");
+  Selection selection{.excluded = std::move(excluded),
+                      .quick = quick,
+                      .exhaustive = exhaustive,
+                      .shard = shard.first,
+                      .shards = shard.second};
+  selection.patterns.assign(patterns.begin(), patterns.end());
+  GroupedResults run;
+  const bool interrupted = run_observed(progress, [&](const Observer& observer) {
+    CheckRequest request = check_request(options);
+    if (expect) request.settings.expectations = Expectations(*expect);
+    request.reproducers = reproducers.value_or("");
+    const std::vector<ChosenKernel> chosen =
+        take_kernel_files(selection.patterns, choices_of(options, observer));
+    for (const ChosenKernel& kernel : chosen) selection.own.push_back(case_of(kernel));
+    const std::vector<SuiteEntry>& suites = report::all_products().suites;
+    request.cases = select_cases(selection, suites);
+    if (duration) request.search = {FurtherCases(selection, suites), *duration};
+    for (const ChosenKernel& kernel : chosen) {
+      if (reproducers) require_inputs_survive(kernel, request);
+    }
+    run = static_cast<GroupedResults>(check(request, device_of(options, observer), observer));
+  });
+  nb::list cases;
+  for (std::size_t index = 0; index < run.results.size(); ++index) {
+    const nb::dict fields = fields_of(run.results[index]);
+    if (const FailureGroup* group = run.group_of(index); group != nullptr && group->reproducer)
+      fields["reproducer"] = group->reproducer->folder;
+    cases.append(fields);
+  }
+  return nb::make_tuple(run.tally().conclusion() == Conclusion::passed, cases, interrupted);
+}
+
+nb::tuple run_benchmarks(const std::vector<Path>& paths, const CallOptions& options, double scale,
+                         nb::handle progress) {
+  if (!(scale >= 1e-4 && scale <= 16)) throw OptionError("", "scale", " must be from 0.0001 to 16");
+  BenchResults run;
+  const bool interrupted = run_observed(progress, [&](const Observer& observer) {
+    BenchRequest request = bench_request(options);
+    request.scale = scale;
+    request.peaks = report::all_products().benchmarks;
+    std::vector<std::string> patterns(paths.begin(), paths.end());
+    const std::vector<ChosenKernel> chosen =
+        take_kernel_files(patterns, choices_of(options, observer));
+    if (chosen.empty() || !patterns.empty())
+      request.benchmarks = select_benchmarks(request.peaks, patterns);
+    for (const ChosenKernel& kernel : chosen) request.benchmarks.push_back(benchmark_of(kernel));
+    run = bench(request, device_of(options, observer), observer);
+    if (run.event_times_wrong)
+      observer.on_warning("the driver's event times are wrong, so the host timed the launches");
+  });
+  nb::list benchmarks;
+  for (const Measurement& each : run.measurements) benchmarks.append(fields_of(each));
+  return nb::make_tuple(run.tally().conclusion() == Conclusion::passed, benchmarks, interrupted);
+}
+
+toml::table table_of(const nb::dict& keys);
+
+// Python has already reduced each value to one of these types. Text and paths come as bytes.
+void append_value(toml::array& list, nb::handle value) {
+  if (nb::isinstance<nb::dict>(value)) {
+    toml::table table = table_of(nb::borrow<nb::dict>(value));
+    // The hashes in stored journals are of an argument's table in its inline form.
+    for (auto&& [key, node] : table) {
+      if (toml::table* inner = node.as_table()) inner->is_inline(true);
+    }
+    list.push_back(std::move(table));
+  } else if (nb::isinstance<nb::list>(value)) {
+    toml::array items;
+    for (const nb::handle item : value) append_value(items, item);
+    list.push_back(std::move(items));
+  } else if (nb::isinstance<nb::bytes>(value)) {
+    const auto bytes = nb::borrow<nb::bytes>(value);
+    list.push_back(std::string(bytes.c_str(), bytes.size()));
+  } else if (nb::isinstance<nb::bool_>(value)) {
+    list.push_back(nb::cast<bool>(value));
+  } else if (nb::isinstance<nb::int_>(value)) {
+    list.push_back(nb::cast<std::int64_t>(value));
+  } else {
+    list.push_back(nb::cast<double>(value));
+  }
+}
+
+toml::table table_of(const nb::dict& keys) {
+  toml::table table;
+  for (const auto& [key, value] : keys) {
+    toml::array one;
+    append_value(one, value);
+    table.insert(nb::cast<std::string>(key), std::move(one.front()));
+  }
+  return table;
+}
+
+// `allows` is None, or a function of the parameters' values as text.
+KernelKeys keys_of(const nb::dict& given, std::map<std::string, std::string> key_names,
+                   const Path& folder, const Path& array_folder, nb::handle allows) {
+  KernelKeys keys{table_of(given), folder, {}, array_folder, std::move(key_names)};
+  keys.parameter_order =
+      nb::cast<std::vector<std::string>>(nb::cast<nb::dict>(given["parameters"]).keys());
+  if (allows.is_none()) return keys;
+  keys.constraint_functions.emplace_back([allows](const Macros& macros) {
+    const nb::gil_scoped_acquire held;
+    return nb::cast<bool>(allows(macros));
+  });
+  return keys;
+}
+
+// Each of these gives its results, and whether Ctrl-C stopped it.
+
+nb::tuple check_keys(const KernelKeys& keys, const CallOptions& options, nb::handle progress) {
+  CaseResult result;
+  const bool interrupted = run_observed(
+      progress, [&](const Observer& observer) { result = check_kernel(keys, options, observer); });
+  return nb::make_tuple(fields_of(result), interrupted);
+}
+
+nb::tuple bench_keys(const KernelKeys& keys, const CallOptions& options, nb::handle progress) {
+  Measurement result;
+  const bool interrupted = run_observed(progress, [&](const Observer& observer) {
+    result = bench_kernel(keys, options, report::all_products().benchmarks, observer);
+  });
+  return nb::make_tuple(fields_of(result), interrupted);
+}
+
+nb::tuple tune_keys(const KernelKeys& keys, const CallOptions& options, nb::handle progress) {
+  TuneResults run;
+  const bool interrupted = run_observed(
+      progress, [&](const Observer& observer) { run = tune_kernel(keys, options, observer); });
+  nb::list candidates;
+  for (const Candidate& each : run.candidates) {
+    nb::dict fields;
+    fields["status"] = name_of(each.status);
+    fields["seconds"] = each.passed() ? nb::cast(each.samples.median) : nb::none();
+    fields["spread"] = each.passed() ? nb::cast(each.samples.spread) : nb::none();
+    fields["detail"] = python_text(each.detail);
+    candidates.append(nb::make_tuple(each.macros, fields));
+  }
+  const nb::object best = run.best ? nb::cast(*run.best) : nb::none();
+  return nb::make_tuple(candidates, best, python_text(run.detail), interrupted);
+}
+
+nb::tuple run_keys(const KernelKeys& keys, const CallOptions& options, const Path& folder) {
+  std::vector<std::string> names;
+  const bool interrupted = run_observed(nb::none(), [&](const Observer& observer) {
+    names = run_kernel(keys, options, folder, observer);
+  });
+  return nb::make_tuple(names, interrupted);
+}
+
+}  // namespace
+
 void define_checking(nb::module_& module) {
-  const auto optional = [](const char* name) { return nb::arg(name) = nb::none(); };
-  nb::class_<KernelOptions>(module, "Options")
-      .def_static("of", options_of, optional("device"), optional("reference_device"),
-                  nb::arg("settings") = nb::dict(), optional("timeout"),
-                  nb::arg("compiler_flags") = "", nb::arg("cold_cache") = false, optional("budget"),
-                  optional("evaluations"), optional("jobs"), optional("resume"), optional("seed"));
+  nb::class_<DeviceAddress>(module, "Address").def(nb::init<std::size_t, std::size_t>());
+  nb::class_<CallOptions>(module, "Options")
+      .def(nb::init())
+      .def_rw("device", &CallOptions::address)
+      .def_rw("reference_device", &CallOptions::reference_address)
+      .def_rw("settings", &CallOptions::settings)
+      .def_rw("timeout", &CallOptions::timeout)
+      .def_rw("compiler_flags", &CallOptions::compiler_flags)
+      .def_rw("cold_cache", &CallOptions::cold_cache)
+      .def_rw("budget", &CallOptions::budget)
+      .def_rw("evaluations", &CallOptions::evaluations)
+      .def_rw("jobs", &CallOptions::jobs)
+      .def_rw("resume", &CallOptions::resume)
+      .def_rw("seed", &CallOptions::seed);
+  nb::class_<KernelKeys>(module, "Keys")
+      .def_static("of", keys_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+                  nb::keep_alive<0, 5>())
+      .def("save", write_kernel_file)
+      .def("check", check_keys, nb::arg(), nb::arg().none())
+      .def("bench", bench_keys, nb::arg(), nb::arg().none())
+      .def("tune", tune_keys, nb::arg(), nb::arg().none())
+      .def("run", run_keys);
   module.def("check", check_cases, nb::arg("patterns"), nb::arg("options"), nb::arg("exclude"),
              nb::arg("quick"), nb::arg("exhaustive"), nb::arg("shard"), nb::arg("duration").none(),
              nb::arg("expect").none(), nb::arg("reproducers").none(), nb::arg("progress").none());

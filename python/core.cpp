@@ -3,8 +3,8 @@
 #include <clproof/clproof.hpp>
 #include "checking.hpp"
 #include "devices.hpp"
-#include "gil.hpp"
 #include "mandelbrot.hpp"
+#include "observer.hpp"
 #include "pricing.hpp"
 #include "soak.hpp"
 #include "text.hpp"
@@ -54,7 +54,6 @@ void define_module(nb::module_& module) {
   options::define_pricing(module);
   define_mandelbrot(module);
   kernels::define_checking(module);
-  kernels::define_kernel(module);
   module.def("devices", describe_devices);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/device.hpp>
-#include "gil.hpp"
+#include "observer.hpp"
 
 #include <nanobind/ndarray.h>
 

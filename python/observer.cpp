@@ -1,6 +1,5 @@
 #include "observer.hpp"
 
-#include "gil.hpp"
 #include "text.hpp"
 
 #include <chrono>

@@ -2,9 +2,10 @@
 
 #include <clproof/scheduler.hpp>
 #include "harness/observer.hpp"
-#include "kernels/worker_command.hpp"
+#include "kernels/calls.hpp"
 
 #include <nanobind/nanobind.h>
+#include <unistd.h>
 
 #include <functional>
 
@@ -12,6 +13,25 @@
 // `kernels::installed_worker_command` starts their workers.
 
 namespace clproof {
+
+/// Python ends a daemon thread that wants the GIL back at exit by unwinding it, which would abort
+/// the process. Such a thread waits here for the end instead.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
 
 /// Runs `job` on a thread of its own, without the GIL. Meanwhile this thread calls `progress`,
 /// unless it is None, with each clproof.Progress, and issues each warning as a RuntimeWarning.

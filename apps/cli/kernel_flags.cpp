@@ -16,7 +16,7 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
           const std::size_t equals = pair.find('=');
           if (equals == std::string::npos || !kernels::is_macro_value(pair.substr(equals + 1)))
             throw InputError(quote(pair) + " is not NAME=VALUE");
-          options_.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
+          choices_.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
         }
       });
   arguments.option("--reference-device", "P[:D]",
@@ -30,17 +30,17 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
                    });
   if (timed)
     arguments.flag("--cold-cache", "Empty the device's caches before each timed run",
-                   options_.cold_cache);
+                   choices_.cold_cache);
 }
 
 std::vector<kernels::ChosenKernel> KernelFlags::take_files(std::vector<std::string>& patterns,
                                                            const std::string& compiler_flags,
                                                            bool resumes) const {
-  KernelOptions options = options_;
-  options.compiler_flags = compiler_flags;
-  if (reference_device_) options.reference_device = reference_device_->open();
-  std::vector<kernels::ChosenKernel> chosen = kernels::take_kernel_files(patterns, options);
-  if (chosen.empty() && (options.reference_device || options.cold_cache))
+  kernels::KernelChoices choices = choices_;
+  choices.compiler_flags = compiler_flags;
+  if (reference_device_) choices.reference_device = reference_device_->open();
+  std::vector<kernels::ChosenKernel> chosen = kernels::take_kernel_files(patterns, choices);
+  if (chosen.empty() && (choices.reference_device || choices.cold_cache))
     throw InputError("--reference-device and --cold-cache are only for kernel files; name one");
   for (const kernels::ChosenKernel& kernel : chosen) {
     files_->add_input("a kernel file", kernel.file);

@@ -1,12 +1,8 @@
 #pragma once
 
 #include "common/arguments.hpp"
+#include "harness/workers/messages.hpp"
 #include "kernels/request.hpp"
-
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clproof {
 
@@ -24,7 +20,7 @@ class KernelFlags {
                                                 bool resumes = false) const;
 
  private:
-  KernelOptions options_;
+  kernels::KernelChoices choices_;
   std::optional<DeviceAddress> reference_device_;
   std::shared_ptr<CommandFiles> files_;
 };

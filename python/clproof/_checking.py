@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clproof import _core
 from clproof._devices import Device
-from clproof._running import ProgressCallback, address_of, unless_interrupted
+from clproof._running import ProgressCallback, unless_interrupted
 
 Setting = int | float | str
 FilePath = str | os.PathLike[str]
@@ -89,8 +89,22 @@ class BenchReport:
         return self.passed
 
 
-def setting_texts(settings: Mapping[str, Setting] | None) -> dict[str, str]:
-    return {name: str(value) for name, value in (settings or {}).items()}
+def options_of(settings: Mapping[str, Setting] | None, **keywords: object) -> _core.Options:
+    """The options of a call. A keyword that is None keeps its default."""
+    keywords["settings"] = {
+        name: str(int(value) if isinstance(value, bool) else value)
+        for name, value in (settings or {}).items()
+    }
+    options = _core.Options()
+    for keyword, value in keywords.items():
+        given = _core.Address(value.platform, value.index) if isinstance(value, Device) else value
+        try:
+            if given is not None:
+                setattr(options, keyword, given)
+        except TypeError:
+            hint = "; give one of clproof.devices()" if keyword.endswith("device") else ""
+            raise TypeError(f"{keyword} cannot be {value!r}{hint}") from None
+    return options
 
 
 def check(
@@ -118,28 +132,20 @@ def check(
     keywords are the flags of `clproof check`: `shard=(1, 4)` is `--shard 1/4`, and `settings` is
     `--set`.
     """
-    options = _core.Options.of(
-        device=address_of(device),
-        reference_device=address_of(reference_device, "reference_device"),
-        settings=setting_texts(settings),
+    options = options_of(
+        settings,
+        device=device,
+        reference_device=reference_device,
         timeout=timeout,
         compiler_flags=compiler_flags,
         jobs=jobs,
         resume=resume,
         seed=seed,
     )
+    paths = [os.fspath(each) for each in patterns]
     excluded = [exclude] if isinstance(exclude, str) else list(exclude)
     passed, cases, interrupted = _core.check(
-        patterns,
-        options,
-        excluded,
-        quick,
-        exhaustive,
-        shard,
-        duration,
-        expect,
-        reproducers,
-        progress,
+        paths, options, excluded, quick, exhaustive, shard, duration, expect, reproducers, progress
     )
     return unless_interrupted(CheckReport(passed, [Case(**each) for each in cases]), interrupted)
 
@@ -160,14 +166,15 @@ def bench(
     A path is a kernel file, or a folder of them, and only those use `settings`, `cold_cache` and
     `reference_device`. `scale` multiplies the size of each built-in problem.
     """
-    options = _core.Options.of(
-        device=address_of(device),
-        reference_device=address_of(reference_device, "reference_device"),
-        settings=setting_texts(settings),
+    options = options_of(
+        settings,
+        device=device,
+        reference_device=reference_device,
         timeout=timeout,
         compiler_flags=compiler_flags,
         cold_cache=cold_cache,
     )
-    passed, results, interrupted = _core.bench(patterns, options, scale, progress)
+    paths = [os.fspath(each) for each in patterns]
+    passed, results, interrupted = _core.bench(paths, options, scale, progress)
     report = BenchReport(passed, [Benchmark(**each) for each in results])
     return unless_interrupted(report, interrupted)

@@ -13,9 +13,7 @@ class Error(RuntimeError): ...
 class UnavailableError(Error): ...
 class InputError(Error, ValueError): ...
 
-def devices(
-    all: bool, fp64: bool, /
-) -> list[tuple[int, int, str, bytes, bytes, int, int, bool, bytes, bytes, str, str]]: ...
+def devices(all: bool, fp64: bool, /) -> list[tuple[Any, ...]]: ...
 def soak(
     loads: Sequence[str],
     duration: float,
@@ -35,21 +33,11 @@ _Path = str | PathLike[str]
 _Fields = dict[str, Any]
 _Progress = Callable[[Any], object] | None
 
+class Address:
+    def __init__(self, platform: int, index: int, /) -> None: ...
+
 class Options:
-    @staticmethod
-    def of(
-        device: tuple[int, int] | None = None,
-        reference_device: tuple[int, int] | None = None,
-        settings: dict[str, str] = ...,
-        timeout: float | None = None,
-        compiler_flags: str = "",
-        cold_cache: bool = False,
-        budget: float | None = None,
-        evaluations: int | None = None,
-        jobs: int | None = None,
-        resume: _Path | None = None,
-        seed: int | None = None,
-    ) -> Options: ...
+    """It has the fields of C++'s KernelOptions, with an Address for each device."""
 
 # The last item that each long call gives is whether Ctrl-C stopped it.
 def check(
@@ -68,7 +56,7 @@ def bench(
     patterns: Sequence[_Path], options: Options, scale: float, progress: _Progress
 ) -> tuple[bool, list[_Fields], bool]: ...
 
-class Description:
+class Keys:
     @staticmethod
     def of(
         keys: dict[str, Any],
@@ -77,7 +65,7 @@ class Description:
         array_folder: _Path,
         allows: Callable[[dict[str, str]], bool] | None,
         /,
-    ) -> Description: ...
+    ) -> Keys: ...
     def save(self, folder: _Path, /) -> Path: ...
     def run(self, options: Options, folder: _Path, /) -> tuple[list[str], bool]: ...
     def check(self, options: Options, progress: _Progress, /) -> tuple[_Fields, bool]: ...

@@ -4,7 +4,6 @@ import functools
 import os
 import threading
 from dataclasses import dataclass, field
-from typing import Any
 
 from clproof import _core
 
@@ -38,17 +37,9 @@ def require_own_driver() -> None:
     _process_of_driver = os.getpid()
 
 
-def _decoded(value: object) -> Any:
-    return value.decode(errors="replace") if isinstance(value, bytes) else value
-
-
-def device_of(fields: tuple[object, ...]) -> Device:
-    return Device(*map(_decoded, fields))
-
-
 def _described(every: bool, fp64_only: bool) -> list[Device]:
     require_own_driver()
-    return [device_of(fields) for fields in _core.devices(every, fp64_only)]
+    return [Device(*fields) for fields in _core.devices(every, fp64_only)]
 
 
 def devices() -> list[Device]:

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clproof import _core
-from clproof._checking import Case, FilePath, Setting, setting_texts
+from clproof._checking import Case, FilePath, Setting, options_of
 from clproof._devices import Device
 from clproof._kernel_keys import Arguments, joint_constraint, plain_value, setting_of
-from clproof._running import ProgressCallback, address_of, unless_interrupted
+from clproof._running import ProgressCallback, unless_interrupted
 
 Size = int | str
 Constraint = str | Callable[..., object]
@@ -74,14 +74,14 @@ class Kernel:
         absolute: float | None = None,
         relative: float | None = None,
         ulps: float | None = None,
-        parameters: Mapping[str, Iterable[Setting]] | None = None,
+        parameters: Mapping[str, Setting | Iterable[Setting]] | None = None,
         constraints: Constraint | Sequence[Constraint] | None = None,
         options: str | None = None,
         flops: float | str | None = None,
         bytes: float | str | None = None,
     ) -> None:
         if not name.isidentifier():
-            raise ValueError(f"{name!r} is not a kernel's name")
+            raise ValueError(f"{name[:40]!r} is not a kernel's name; the source comes first")
         self._name = name
         self._folder = Path.cwd()
         self._arguments = Arguments(arguments)
@@ -90,7 +90,7 @@ class Kernel:
         bounds = {"absolute": absolute, "relative": relative, "ulps": ulps}
         self._arguments.add_tolerances({key: b for key, b in bounds.items() if b is not None})
         self._parameters: dict[str, Sequence[Setting]] = {
-            key: [values] if isinstance(values, str) else list(values)
+            key: [values] if isinstance(values, Setting) else list(values)
             for key, values in (parameters or {}).items()
         }
         if isinstance(constraints, str) or callable(constraints):
@@ -111,11 +111,11 @@ class Kernel:
             "parameters": self._parameters,
         }
 
-    def _description(self, array_folder: Path) -> _core.Description:
+    def _keys_with_arrays_in(self, array_folder: Path) -> _core.Keys:
         keys = self._keys | {
             "arguments": self._arguments.with_arrays_saved(array_folder, self._name)
         }
-        return _core.Description.of(
+        return _core.Keys.of(
             {
                 key: plain_value(value, _KEYWORDS.get(key) or key)
                 for key, value in keys.items()
@@ -128,15 +128,15 @@ class Kernel:
         )
 
     @contextlib.contextmanager
-    def _described(self) -> Iterator[_core.Description]:
+    def _saved_keys(self) -> Iterator[_core.Keys]:
         """Workers read the arrays from files, which last as long as the call."""
         with tempfile.TemporaryDirectory() as folder:
-            yield self._description(Path(folder).absolute())
+            yield self._keys_with_arrays_in(Path(folder).absolute())
 
     def save(self, folder: FilePath) -> Path:
         """Writes it as a kernel file, with its arrays, and gives that file's path."""
         Path(folder).mkdir(parents=True, exist_ok=True)
-        return self._description(Path(folder).absolute()).save(folder)
+        return self._keys_with_arrays_in(Path(folder).absolute()).save(folder)
 
     def run(
         self,
@@ -150,11 +150,9 @@ class Kernel:
 
         It raises Error if the kernel does not build, crashes, hangs, or writes outside its outputs.
         """
-        options = _core.Options.of(
-            device=address_of(device), settings=setting_texts(settings), timeout=timeout, seed=seed
-        )
-        with self._described() as description, tempfile.TemporaryDirectory() as folder:
-            names, interrupted = description.run(options, folder)
+        options = options_of(settings, device=device, timeout=timeout, seed=seed)
+        with self._saved_keys() as keys, tempfile.TemporaryDirectory() as folder:
+            names, interrupted = keys.run(options, folder)
             outputs = {
                 name: self._arguments.shaped_as_given(name, np.load(Path(folder, f"{name}.npy")))
                 for name in names
@@ -172,15 +170,11 @@ class Kernel:
         progress: ProgressCallback | None = None,
     ) -> Case:
         """Verifies it, with the parameters' first values unless `settings` has others."""
-        options = _core.Options.of(
-            device=address_of(device),
-            reference_device=address_of(reference_device, "reference_device"),
-            settings=setting_texts(settings),
-            timeout=timeout,
-            seed=seed,
+        options = options_of(
+            settings, device=device, reference_device=reference_device, timeout=timeout, seed=seed
         )
-        with self._described() as description:
-            fields, interrupted = description.check(options, progress)
+        with self._saved_keys() as keys:
+            fields, interrupted = keys.check(options, progress)
         return unless_interrupted(Case(**fields), interrupted)
 
     def bench(
@@ -194,15 +188,15 @@ class Kernel:
         progress: ProgressCallback | None = None,
     ) -> Timing:
         """Verifies and times it. A wrong kernel has no time, so that raises Error."""
-        options = _core.Options.of(
-            device=address_of(device),
-            reference_device=address_of(reference_device, "reference_device"),
-            settings=setting_texts(settings),
+        options = options_of(
+            settings,
+            device=device,
+            reference_device=reference_device,
             timeout=timeout,
             cold_cache=cold_cache,
         )
-        with self._described() as description:
-            fields, interrupted = description.bench(options, progress)
+        with self._saved_keys() as keys:
+            fields, interrupted = keys.bench(options, progress)
         if fields["status"] != "pass":
             raise KeyboardInterrupt() if interrupted else _core.Error(fields["detail"])
         timing: dict[str, Any] = {f.name: fields.get(f.name) for f in dataclasses.fields(Timing)}
@@ -226,10 +220,10 @@ class Kernel:
 
         It tries them all, unless it has a `budget` in seconds or a number of `evaluations`.
         """
-        options = _core.Options.of(
-            device=address_of(device),
-            reference_device=address_of(reference_device, "reference_device"),
-            settings=setting_texts(settings),
+        options = options_of(
+            settings,
+            device=device,
+            reference_device=reference_device,
             timeout=timeout,
             cold_cache=cold_cache,
             budget=budget,
@@ -237,8 +231,8 @@ class Kernel:
             jobs=jobs,
             resume=resume,
         )
-        with self._described() as description:
-            candidates, best, detail, interrupted = description.tune(options, progress)
+        with self._saved_keys() as keys:
+            candidates, best, detail, interrupted = keys.tune(options, progress)
         if best is None and not interrupted:
             raise _core.Error(detail)
         rows = [self._settings_of(macros) | fields for macros, fields in candidates]

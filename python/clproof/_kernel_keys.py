@@ -2,15 +2,19 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 
-def _names_taken_by(function: Callable[..., Any], names: Iterable[str]) -> list[str]:
+def _names_taken_by(function: Callable[..., Any], names: Collection[str]) -> list[str]:
     taken = inspect.signature(function).parameters
+    for name, each in taken.items():
+        is_required = each.kind == each.POSITIONAL_OR_KEYWORD and each.default is each.empty
+        if is_required and name not in names:
+            raise TypeError(f"a function takes {name}, which is none of {list(names)}")
     takes_all = any(each.kind == each.VAR_KEYWORD for each in taken.values())
     return [name for name in names if takes_all or name in taken]
 
@@ -19,7 +23,7 @@ def _reference_input(name: str, value: Any) -> Any:
     """An argument as the reference gets it. An array is a copy, in case that works in place."""
     if isinstance(value, Mapping):
         value = value.get("file", value.get("values"))
-        if value is None or isinstance(value, str):
+        if value is None or isinstance(value, str | os.PathLike):
             raise TypeError(f"the reference takes {name}, so give that as an array")
     is_array = isinstance(value, list | tuple) or (hasattr(value, "__array__") and np.ndim(value))
     return np.array(value) if is_array else value
@@ -82,9 +86,14 @@ class Arguments:
         self.entries: dict[str, Any] = {}
         self.key_names: dict[str, str] = {}
         """What the caller wrote in place of some keys, for messages."""
+        if not isinstance(given, Mapping):
+            raise TypeError('give the arguments by their names in the kernel, such as {"x": x}')
         for name, value in given.items():
             if isinstance(value, Mapping):
-                value = dict(value)
+                value = {
+                    key: np.asarray(each) if hasattr(each, "__array__") and np.ndim(each) else each
+                    for key, each in value.items()
+                }
             elif hasattr(value, "__array__"):
                 array = np.asarray(value)
                 value = {"file": array} if array.ndim > 0 or array.dtype.names else array[()]
@@ -92,6 +101,8 @@ class Arguments:
             self.entries[name] = value
 
     def expect_from(self, reference: Callable[..., Any], given: Mapping[str, Any]) -> None:
+        if not callable(reference):
+            raise TypeError('the reference must be a function, such as lambda x: {"y": 2 * x}')
         names = _names_taken_by(reference, given)
         results = reference(**{name: _reference_input(name, given[name]) for name in names})
         if not isinstance(results, Mapping) or not results:

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clproof._devices import Device, require_own_driver
-
 _Results = TypeVar("_Results")
 
 
@@ -40,11 +38,3 @@ def unless_interrupted(results: _Results, interrupted: bool) -> _Results:
 def warn(message: str) -> None:
     """A binding calls it, so the caller's own code is two frames above."""
     warnings.warn(message, RuntimeWarning, stacklevel=3)
-
-
-def address_of(device: Device | None, keyword: str = "device") -> tuple[int, int] | None:
-    """A device's platform and index, for a binding that is about to load the driver."""
-    if not isinstance(device, Device | None):
-        raise TypeError(f"{keyword} must be one of clproof.devices()")
-    require_own_driver()
-    return None if device is None else (device.platform, device.index)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from clproof import _core
-from clproof._devices import Device, device_of
+from clproof._devices import Device
 from clproof._running import ProgressCallback, unless_interrupted
 
 
@@ -75,9 +75,7 @@ def _load_of(fields: tuple[Any, ...]) -> LoadReport:
 def _device_report_of(fields: tuple[Any, ...]) -> DeviceReport:
     device, passed, seconds, memory_bytes, failures, warnings, loads = fields
     by_name = {name: _load_of(load) for name, load in loads.items()}
-    return DeviceReport(
-        device_of(device), passed, seconds, memory_bytes, failures, warnings, by_name
-    )
+    return DeviceReport(Device(*device), passed, seconds, memory_bytes, failures, warnings, by_name)
 
 
 def _require_range(keyword: str, value: float | None, low: float, high: float) -> None:

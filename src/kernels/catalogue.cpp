@@ -1,11 +1,10 @@
 #include "kernels/catalogue.hpp"
 
+#include "core/base/environment.hpp"
 #include "core/runtime/program_file.hpp"
-#include "kernels/expressions/space.hpp"
-#include "kernels/fingerprint.hpp"
+#include "core/runtime/quirks.hpp"
+#include "kernels/expressions/evaluator.hpp"
 #include "kernels/worker/jobs.hpp"
-
-#include <fmt/format.h>
 
 #include <memory>
 
@@ -21,6 +20,22 @@ KernelRequest pinned_request(const ChosenKernel& kernel) {
   KernelRequest request = kernel.request;
   request.contents_digest = digest_of_contents(request.description, kernel.source);
   return request;
+}
+
+// A hash of all that a result depends on, other than the device and the parameters' values. No path
+// is part of it, and if the headers cannot be listed, no two are the same. Stored journals hold it.
+std::string fingerprint_of(const KernelRequest& request, const KernelSource& source) {
+  nlohmann::json all = nlohmann::json::array({request.contents_digest});
+  if (!source.headers.is_complete) all.push_back(digest(source.text));
+  for (const char* variable : quirks::option_variables)
+    all.push_back(digest(environment(variable)));
+  if (!request.reference_points.empty()) all.push_back(request.reference_macros(0));
+  if (request.reference_device) {
+    const DeviceInfo& device = request.reference_device->info();
+    all.push_back({DeviceAddress::of(*request.reference_device),
+                   digest(device.name + device.driver_version)});
+  }
+  return digest(all.dump());
 }
 
 }  // namespace

@@ -1,56 +1,46 @@
 #include <clproof/kernel_test.hpp>
 
-#include <clproof/error.hpp>
 #include "core/base/temporary_folder.hpp"
-#include "core/base/text.hpp"
 #include "core/formats/npy.hpp"
 #include "core/runtime/signature.hpp"
 #include "kernels/calls.hpp"
-#include "kernels/description/kernel_file.hpp"
-#include "kernels/description/keys.hpp"
-
-#include <fmt/core.h>
+#include "kernels/kernel_files.hpp"
 
 #include <cmath>
 
 namespace clproof {
 
 struct KernelTest::State {
-  /// Puts a value in the table under a dotted key.
-  template <class T>
-  void put(const std::string& key, T&& value) {
-    constexpr std::size_t max_depth = 4;
-    const std::vector<std::string> parts = split(key, ".");
-    if (parts.empty() || parts.size() > max_depth)
-      throw InputError(quote(key) + " is not a key of a kernel file");
-    toml::table* table = &keys;
-    for (std::size_t depth = 0; depth + 1 < parts.size(); ++depth) {
-      table = table->emplace<toml::table>(parts[depth]).first->second.as_table();
-      if (table == nullptr)
-        throw InputError(
-            fmt::format("cannot set {}, because {} has a value", quote(key), quote(parts[depth])));
-    }
-    table->insert_or_assign(parts.back(), std::forward<T>(value));
-    key_names.erase(key);
-  }
-
-  kernels::KernelDescription describe() const {
-    kernels::KeyOrigin origin{.folder = std::filesystem::current_path(), .key_names = key_names};
-    if (array_folder) origin.array_folder = array_folder->path();
-    kernels::KernelDescription description = kernels::describe_kernel(keys, origin);
-    description.constraint_functions = constraint_functions;
-    return description;
-  }
-
   std::string kernel;
-  toml::table keys;
-  std::map<std::string, std::string> key_names;
-  std::vector<std::function<bool(const Macros&)>> constraint_functions;
+  kernels::KernelKeys keys;
   /// Workers read the arrays from files, so the only copy is kept there.
   std::optional<TemporaryFolder> array_folder;
 };
 
 namespace {
+
+// Puts a value in the table under a dotted key.
+template <class T>
+void put(kernels::KernelKeys& keys, const std::string& key, T&& value) {
+  constexpr std::size_t max_depth = 4;
+  const std::vector<std::string> parts = split(key, ".");
+  if (parts.empty() || parts.size() > max_depth)
+    throw InputError(quote(key) + " is not a key of a kernel file");
+  toml::table* table = &keys.table;
+  for (std::size_t depth = 0; depth + 1 < parts.size(); ++depth) {
+    table = table->emplace<toml::table>(parts[depth]).first->second.as_table();
+    if (table == nullptr)
+      throw InputError(
+          fmt::format("cannot set {}, because {} has a value", quote(key), quote(parts[depth])));
+  }
+  table->insert_or_assign(parts.back(), std::forward<T>(value));
+  keys.key_names.erase(key);
+}
+
+kernels::KernelKeys from_current_folder(kernels::KernelKeys keys) {
+  keys.folder = std::filesystem::current_path();
+  return keys;
+}
 
 Observer observer_of(const Control& control) {
   Observer observer{control.stop};
@@ -97,7 +87,7 @@ KernelTest& KernelTest::operator=(KernelTest&& other) noexcept = default;
 KernelTest::~KernelTest() = default;
 
 KernelTest& KernelTest::set(const std::string& key, const Value& value) {
-  std::visit([&](const auto& held) { state_->put(key, held); }, value.held);
+  std::visit([&](const auto& held) { put(state_->keys, key, held); }, value.held);
   return *this;
 }
 
@@ -105,14 +95,15 @@ KernelTest& KernelTest::set(const std::string& key, const Values& list) {
   toml::array items;
   for (const Value& value : list.items)
     std::visit([&](const auto& held) { items.push_back(held); }, value.held);
-  state_->put(key, std::move(items));
+  put(state_->keys, key, std::move(items));
   return *this;
 }
 
 KernelTest& KernelTest::constraint(std::function<bool(const ParameterValues&)> allows) {
-  state_->constraint_functions.emplace_back([allows = std::move(allows)](const Macros& macros) {
-    return allows(ParameterValues(macros));
-  });
+  state_->keys.constraint_functions.emplace_back(
+      [allows = std::move(allows)](const Macros& macros) {
+        return allows(ParameterValues(macros));
+      });
   return *this;
 }
 
@@ -120,44 +111,45 @@ KernelTest& KernelTest::add_array(const std::string& name, HostType type,
                                   std::span<const std::byte> bytes, const Tolerance* tolerance) {
   if (!is_identifier(name)) throw InputError(quote(name) + " is not an argument's name");
   const bool is_input = tolerance == nullptr;
-  const TemporaryFolder& folder =
-      state_->array_folder ? *state_->array_folder : state_->array_folder.emplace();
+  if (!state_->array_folder) state_->keys.array_folder = state_->array_folder.emplace().path();
   const std::filesystem::path path =
-      folder.path() / fmt::format("{}.{}{}.npy", state_->kernel, name, is_input ? "" : ".expected");
+      state_->keys.array_folder /
+      fmt::format("{}.{}{}.npy", state_->kernel, name, is_input ? "" : ".expected");
   write_npy(path, type.number == HostType::Number::none ? ScalarType::uint8 : scalar_type_of(type),
             bytes);
-  const auto put = [&](const char* field, const Value& value) {
+  const auto set_field = [&](const char* field, const Value& value) {
     const std::string key = fmt::format("arguments.{}.{}", name, field);
     set(key, value);
-    state_->key_names[key] = fmt::format("{}(\"{}\")", is_input ? "input" : "expect", name);
+    state_->keys.key_names[key] = fmt::format("{}(\"{}\")", is_input ? "input" : "expect", name);
   };
-  put(is_input ? "file" : "expect", path.string());
+  set_field(is_input ? "file" : "expect", path.string());
   if (is_input) return *this;
-  put("absolute", tolerance->absolute);
-  put("relative", tolerance->relative);
-  put("ulps", tolerance->ulps);
+  set_field("absolute", tolerance->absolute);
+  set_field("relative", tolerance->relative);
+  set_field("ulps", tolerance->ulps);
   return *this;
 }
 
 std::filesystem::path KernelTest::save(const std::filesystem::path& folder) const {
-  return kernels::write_kernel_file(state_->describe(), folder);
+  return kernels::write_kernel_file(from_current_folder(state_->keys), folder);
 }
 
 KernelResult KernelTest::check(const KernelOptions& options, const Control& control) const {
   const CaseResult result =
-      kernels::check_kernel(state_->describe(), options, observer_of(control));
+      kernels::check_kernel(from_current_folder(state_->keys), {options}, observer_of(control));
   return {status_text(result.status), result.detail};
 }
 
 KernelResult KernelTest::bench(const KernelOptions& options, const Control& control) const {
   const Measurement result =
-      kernels::bench_kernel(state_->describe(), options, {}, observer_of(control));
+      kernels::bench_kernel(from_current_folder(state_->keys), {options}, {}, observer_of(control));
   return {status_text(result.status), result.detail, result.passed() ? result.samples : Samples()};
 }
 
 std::vector<KernelResult> KernelTest::tune(const KernelOptions& options,
                                            const Control& control) const {
-  const TuneResults run = kernels::tune_kernel(state_->describe(), options, observer_of(control));
+  const TuneResults run =
+      kernels::tune_kernel(from_current_folder(state_->keys), {options}, observer_of(control));
   if (run.candidates.empty() && run.interrupted) throw Cancelled();
   if (run.candidates.empty()) return {{status_text(run.status), run.detail}};
   std::vector<KernelResult> results;

@@ -1,14 +1,10 @@
 #include "kernels/request.hpp"
 
 #include "core/base/option_error.hpp"
-#include "core/base/text.hpp"
-#include "core/formats/optional_json.hpp"
-#include "kernels/expressions/space.hpp"
-
-#include <fmt/core.h>
+#include "harness/workers/device_json.hpp"
+#include "kernels/expressions/evaluator.hpp"
 
 #include <cmath>
-#include <variant>
 
 namespace clproof {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerOptions, folders, others)
@@ -17,56 +13,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, values)
 
 namespace clproof::kernels {
 
+inline void to_json(nlohmann::json& json, const GivenNumber& given) {
+  const long double number = given.value;
+  // Only a double keeps the sign of a zero.
+  json = static_cast<double>(number);
+  if (number != std::floor(number)) return;
+  if (number < 0 && number >= INT64_MIN) json = static_cast<std::int64_t>(number);
+  if (number > 0 && number <= UINT64_MAX) json = static_cast<std::uint64_t>(number);
+}
+
+inline void from_json(const nlohmann::json& json, GivenNumber& given) { json.get_to(given.value); }
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyLocation, file, line, key)
-
-namespace {
-
-// JSON would make a long double a double, which rounds a long. It reads any number back exactly.
-nlohmann::json exact_json(const std::optional<long double>& number) {
-  if (!number) return {};
-  return std::visit([](auto exact) { return nlohmann::json(exact); }, narrowed(*number));
-}
-
-}  // namespace
-
-inline void to_json(nlohmann::json& json, const Formula& formula) {
-  json = {{"location", formula.location},
-          {"text", formula.text},
-          {"number", exact_json(formula.number)}};
-}
-inline void from_json(const nlohmann::json& json, Formula& formula) {
-  json.at("location").get_to(formula.location);
-  json.at("text").get_to(formula.text);
-  json.at("number").get_to(formula.number);
-}
-
-inline void to_json(nlohmann::json& json, const RandomValues& random) {
-  json = {{"location", random.location},
-          {"low", exact_json(random.low)},
-          {"high", exact_json(random.high)}};
-}
-inline void from_json(const nlohmann::json& json, RandomValues& random) {
-  json.at("location").get_to(random.location);
-  json.at("low").get_to(random.low);
-  json.at("high").get_to(random.high);
-}
-
-inline void to_json(nlohmann::json& json, const ValueSource& source) {
-  json = {{"location", source.location},
-          {"file", source.file},
-          {"repeated", source.repeated},
-          {"is_temporary", source.is_temporary}};
-  nlohmann::json& list = json["list"] = nlohmann::json::array();
-  for (const long double number : source.list) list.push_back(exact_json(number));
-}
-inline void from_json(const nlohmann::json& json, ValueSource& source) {
-  json.at("location").get_to(source.location);
-  json.at("file").get_to(source.file);
-  json.at("repeated").get_to(source.repeated);
-  json.at("is_temporary").get_to(source.is_temporary);
-  json.at("list").get_to(source.list);
-}
-
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula, location, text, number)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RandomValues, location, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueSource, location, file, list, repeated, is_temporary)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorBounds, absolute, relative, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentDescription, location, lanes, size, initial, random,
                                    expect, bounds, type, output, scratch)
@@ -100,8 +61,7 @@ Macros settings_for(const KernelDescription& description, const Macros& all) {
 
 // Parses every formula, so that a mistake in one is found before anything runs.
 void require_valid_formulas(const KernelDescription& description, const Macros& macros) {
-  ExpressionEvaluator evaluator(description);
-  evaluator.set(macros);
+  ExpressionEvaluator evaluator(description, macros);
   const auto parse = [&](const std::vector<Formula>& formulas) {
     for (const Formula& formula : formulas) evaluator.expression(formula);
   };
@@ -141,19 +101,17 @@ Macros KernelRequest::reference_macros(std::size_t index) const {
 }
 
 ChosenKernel choose_kernel(std::string name, KernelDescription description,
-                           const KernelOptions& options) {
+                           const KernelChoices& choices) {
   constexpr std::size_t max_reference_points = 10'000;
-  Macros settings = settings_for(description, options.settings);
+  Macros settings = settings_for(description, choices.settings);
   const Space first = space_of(description, settings, 1);
-  KernelRequest request;
-  request.macros = first.macros_of(first.points()[0]);
+  KernelRequest request{.macros = first.macros_of(first.points()[0]),
+                        .reference_device = choices.reference_device,
+                        .cold_cache = choices.cold_cache};
   require_valid_formulas(description, request.macros);
   if (description.may_compute_reference())
     request.reference_points = space_of(description, {}, max_reference_points).points();
-  if (options.reference_device)
-    request.reference_device = DeviceAddress::of(*options.reference_device);
-  request.cold_cache = options.cold_cache;
-  KernelSource source(description, options.compiler_flags);
+  KernelSource source(description, choices.compiler_flags);
   request.description = std::move(description);
   return {std::move(name), std::move(request), std::move(settings), std::move(source)};
 }

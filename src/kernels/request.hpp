@@ -1,14 +1,7 @@
 #pragma once
 
-#include <clproof/kernel_test.hpp>
-#include "harness/workers/messages.hpp"
-#include "kernels/description/description.hpp"
+#include "core/runtime/features.hpp"
 #include "kernels/source.hpp"
-
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clproof::kernels {
 
@@ -29,14 +22,22 @@ struct KernelRequest {
   /// the first that it can launch. It is empty if no reference is needed.
   std::vector<Space::Point> reference_points;
   /// Where to compute the outputs that have no expected values.
-  std::optional<DeviceAddress> reference_device;
+  std::optional<DescribedDevice> reference_device;
   /// Whether to empty the device's caches before each timed run.
   bool cold_cache = false;
   /// Optional: a hash of the code, headers and data. A worker refuses to run any others.
   std::string contents_digest;
 };
 
-/// A kernel with the choices of one run.
+/// What the user chooses for all the kernels of one run.
+struct KernelChoices {
+  Macros settings;
+  std::string compiler_flags;
+  std::optional<DescribedDevice> reference_device;
+  bool cold_cache = false;
+};
+
+/// A kernel with those choices.
 struct ChosenKernel {
   const KernelDescription& description() const { return request.description; }
 
@@ -50,9 +51,9 @@ struct ChosenKernel {
   std::filesystem::path file;
 };
 
-/// Takes those of the options' settings that are this kernel's. Throws InputError for a mistake in
+/// Takes those of the settings that are this kernel's. Throws InputError for a mistake in
 /// them, or in any of the kernel's expressions.
 ChosenKernel choose_kernel(std::string name, KernelDescription description,
-                           const KernelOptions& options);
+                           const KernelChoices& choices);
 
 }  // namespace clproof::kernels

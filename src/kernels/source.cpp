@@ -1,9 +1,25 @@
 #include "kernels/source.hpp"
 
 #include "core/base/environment.hpp"
+#include "core/base/input_file.hpp"
+#include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
 
 namespace clproof::kernels {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::file_time_type time_of(const fs::path& path) {
+  std::error_code ignored;
+  return last_write_time(path, ignored);
+}
+
+[[noreturn]] void refuse_change(const std::string& what) {
+  throw UnusableKernel(what + " changed during the run; run it again");
+}
+
+}  // namespace
 
 KernelSource::KernelSource(const KernelDescription& description, const std::string& flags)
     : text(line_marker(description.code.path.empty() ? "source" : description.code.path,
@@ -37,6 +53,31 @@ KernelSource::KernelSource(const KernelDescription& description, const std::stri
   // Text has no folder, so only a compiler that opens the file can keep the exact order of search.
   if (headers.has_ambiguous_name || !headers.is_complete) text = from_file;
   text.insert(0, digest_comment(headers, headers.is_complete));
+}
+
+std::string digest_of_contents(const KernelDescription& description, const KernelSource& source) {
+  std::string all = description.digest + digest(description.code.text) + source.headers.digest;
+  for (const fs::path& path : description.data_files()) {
+    InputFile data(path);
+    for (std::string block; !(block = data.read(1U << 20U)).empty();) all += digest(block);
+  }
+  return digest(all);
+}
+
+PinnedFiles::PinnedFiles(const KernelDescription& description, const KernelSource& source,
+                         const std::string& contents_digest) {
+  if (contents_digest.empty()) return;
+  for (const std::vector<fs::path>& paths : {description.data_files(), source.headers.files}) {
+    for (const fs::path& path : paths) times_[path] = time_of(path);
+  }
+  if (digest_of_contents(description, source) != contents_digest)
+    refuse_change(description.location.prefix() + "the kernel's source, a header or a data file");
+}
+
+void PinnedFiles::require_unchanged() const {
+  for (const auto& [path, time] : times_) {
+    if (time_of(path) != time) refuse_change(quote(path.string()));
+  }
 }
 
 }  // namespace clproof::kernels

@@ -2,8 +2,7 @@
 
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "kernels/fingerprint.hpp"
-#include "kernels/kernel_files.hpp"
+#include "core/formats/toml_file.hpp"
 #include "kernels/kernel_folder.hpp"
 
 #include <fmt/core.h>
@@ -54,7 +53,7 @@ class KernelFiles : public KernelFolder {
     write_file(file, text.replace(text.find(old), old.size(), replacement));
   }
 
-  static std::string fingerprint(const fs::path& file, const KernelOptions& options = {}) {
+  static std::string fingerprint(const fs::path& file, const KernelChoices& options = {}) {
     return case_of(chosen(file, options)).fingerprint;
   }
 };
@@ -194,8 +193,10 @@ TEST_F(KernelFiles, WritingOneLosesNothing) {
   const auto original = without_locations("k.toml");
   EXPECT_EQ(original.at("/description/arguments/large/lanes/0/number"), "18446744073709551615");
   EXPECT_EQ(original.at("/macros/A"), "\"0.5\"");
-  EXPECT_THAT(without_locations(write_kernel_file(read_kernel_file("k.toml"), "saved")),
-              testing::ContainerEq(original));
+  const KernelKeys keys{.table = parse_toml(read_file("k.toml", 1)),
+                        .folder = fs::current_path(),
+                        .parameter_order = {"Z", "A", "T"}};
+  EXPECT_THAT(without_locations(write_kernel_file(keys, "saved")), testing::ContainerEq(original));
 }
 
 TEST_F(KernelFiles, HaveTheFingerprintsThatStoredJournalsHold) {
@@ -219,7 +220,7 @@ TEST_F(KernelFiles, AFingerprintSeesAnEditInAnyHeader) {
   for (const Row& row : {Row{"#define HEADER \"inc/gain.h\"\n#include HEADER", "", true},
                          Row{"#include <gain.h>", "-I inc", true},
                          Row{"#define TEXT(x) #x\n#include TEXT(inc/gain.h)", "", false}}) {
-    const KernelOptions options{.compiler_flags = row.flags};
+    const KernelChoices options{.compiler_flags = row.flags};
     write_file("scale.cl", row.directives);
     write_file("inc/gain.h", "#define GAIN 2");
     const std::string first = fingerprint("k.toml", options);

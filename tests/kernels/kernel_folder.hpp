@@ -5,7 +5,7 @@
 #include "core/base/temporary_folder.hpp"
 #include "core/formats/npy.hpp"
 #include "kernels/catalogue.hpp"
-#include "kernels/description/kernel_file.hpp"
+#include "kernels/kernel_files.hpp"
 #include "kernels/worker/jobs.hpp"
 
 #include <gmock/gmock.h>
@@ -29,14 +29,14 @@ class KernelFolder : public testing::Test {
     write_npy(name, values.type(), values.bytes());
   }
 
-  static ChosenKernel chosen(const std::filesystem::path& file, const KernelOptions& options = {}) {
-    return choose_kernel("kernel/k", read_kernel_file(file), options);
+  static ChosenKernel chosen(const std::filesystem::path& file, const KernelChoices& choices = {}) {
+    return choose_kernel("kernel/k", read_kernel_file(file), choices);
   }
 
   /// Gives "pass: " and the remark, "fail: " and what is wrong, or "refused: " and the mistake.
-  std::string verdict_of(const std::filesystem::path& file, const KernelOptions& options = {}) {
+  std::string verdict_of(const std::filesystem::path& file, const KernelChoices& choices = {}) {
     try {
-      const PlanResult result = build_case(case_of(chosen(file, options)).definition, context_)("");
+      const PlanResult result = build_case(case_of(chosen(file, choices)).definition, context_)("");
       return result.passed() ? "pass: " + result.remark : "fail: " + result.verdict.worst;
     } catch (const InputError& error) {
       return std::string("refused: ") + error.what();
@@ -55,9 +55,11 @@ class KernelFolder : public testing::Test {
                         .stage = [](JobStage /*stage*/, const std::string& /*text*/) {}}};
 };
 
-/// Matches a verdict that starts with the status and has the text.
-inline auto is_verdict(const std::string& status, const std::string& text = "") {
-  return testing::AllOf(testing::StartsWith(status + ": "), testing::HasSubstr(text));
+/// Matches a verdict that starts with the status and has the texts, which bars separate.
+inline auto is_verdict(const std::string& status, const std::string& texts = "") {
+  std::vector<testing::Matcher<std::string>> parts{testing::StartsWith(status + ": ")};
+  for (const std::string& text : split(texts, "|")) parts.emplace_back(testing::HasSubstr(text));
+  return testing::AllOfArray(parts);
 }
 
 }  // namespace clproof::kernels

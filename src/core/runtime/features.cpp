@@ -42,23 +42,24 @@ bool has_out_of_order_queues(const Device& device) {
 
 Requirements offers_of(const Device& device) {
   const DeviceInfo& info = device.info();
-  return {.fp64 = info.fp64,
-          .fp16 = info.fp16,
-          .link = !info.shares_host_memory,
-          .round_to_nearest = !float_mode(device).toward_zero,
-          .int64 = !info.embedded_profile || device.has_extension("cles_khr_int64"),
-          .newer_language = newer_language_option(device).has_value(),
-          .correctly_rounded_divide_sqrt =
-              has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-          .work_group_functions = has_work_group_functions(device),
-          .sub_groups = has_sub_groups(device),
-          .wide_addresses = device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) >= 64,
-          .images = device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) != 0,
-          .linker = device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) != 0,
-          .out_of_order_queues = has_out_of_order_queues(device),
-          .argument_bytes = device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE),
-          .buffer_bytes = info.max_buffer_bytes,
-          .extensions = device_text(device.handle(), CL_DEVICE_EXTENSIONS)};
+  return {
+      .fp64 = info.fp64,
+      .fp16 = info.fp16,
+      .link = !info.shares_host_memory,
+      .round_to_nearest = !float_mode(device).toward_zero,
+      .int64 = !info.embedded_profile || device.has_extension("cles_khr_int64"),
+      .newer_language = newer_language_option(device).has_value(),
+      .correctly_rounded_divide_sqrt =
+          has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+      .work_group_functions = has_work_group_functions(device),
+      .sub_groups = has_sub_groups(device),
+      .wide_addresses = device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) >= 64,
+      .images = device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) != 0,
+      .linker = device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) != 0,
+      .out_of_order_queues = has_out_of_order_queues(device),
+      .argument_bytes = device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE),
+      .buffer_bytes = info.max_buffer_bytes,
+      .extensions = device_text(device.handle(), CL_DEVICE_EXTENSIONS)};
 }
 
 constexpr auto reasons_for_lacking = std::to_array<std::pair<bool Requirements::*, const char*>>({

@@ -120,7 +120,8 @@ std::vector<Benchmark> select_benchmarks(std::vector<Benchmark> all,
   return all;
 }
 
-BenchResults bench(const BenchRequest& request, const DescribedDevice& device, const Observer& observer) {
+BenchResults bench(const BenchRequest& request, const DescribedDevice& device,
+                   const Observer& observer) {
   return Bench(request, device, observer).run();
 }
 

@@ -13,7 +13,8 @@ namespace clproof {
 
 /// A BenchmarkContext, as a worker process is told of it.
 struct BenchmarkTarget {
-  static BenchmarkTarget of(const DescribedDevice& device, const BuildOptions& build, double scale) {
+  static BenchmarkTarget of(const DescribedDevice& device, const BuildOptions& build,
+                            double scale) {
     return {DeviceAddress::of(device), build.flags, build.cache_directory, build.tuning_directory,
             scale};
   }

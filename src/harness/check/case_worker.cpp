@@ -8,8 +8,8 @@
 
 namespace clproof {
 
-CaseWorker::CaseWorker(const DescribedDevice& device, const RunSettings& settings, std::stop_token stop,
-                       bool record)
+CaseWorker::CaseWorker(const DescribedDevice& device, const RunSettings& settings,
+                       std::stop_token stop, bool record)
     : settings_(settings),
       target_{DeviceAddress::of(device), settings.flags, settings.seed, record},
       stop_(std::move(stop)),

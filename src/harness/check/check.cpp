@@ -146,7 +146,8 @@ class Check {
 
 }  // namespace
 
-CheckResults check(const CheckRequest& request, const DescribedDevice& device, const Observer& observer) {
+CheckResults check(const CheckRequest& request, const DescribedDevice& device,
+                   const Observer& observer) {
   return Check(request, device, observer).run();
 }
 

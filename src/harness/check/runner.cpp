@@ -33,8 +33,8 @@ class Runner {
  public:
   using OnResult = std::function<void(const CaseInfo&, const CaseResult&)>;
 
-  Runner(const std::vector<CaseInfo>& cases, const DescribedDevice& device, const RunSettings& settings,
-         const OnResult& on_result)
+  Runner(const std::vector<CaseInfo>& cases, const DescribedDevice& device,
+         const RunSettings& settings, const OnResult& on_result)
       : cases_(cases),
         device_(device),
         settings_(settings),

@@ -112,7 +112,8 @@ void Execution::restore(Restore which) {
       continue;
     Allocation& allocation = allocations_[index];
     if (allocation.pristine.size() == 0) {
-      const std::size_t guard = guard_bytes(plan_, buffer, buffer_alignment_of(queue.context().device()));
+      const std::size_t guard =
+          guard_bytes(plan_, buffer, buffer_alignment_of(queue.context().device()));
       allocation.pristine = {queue.context(), GuardedBuffer(buffer, guard).bytes()};
     }
     queue.copy(allocation.pristine, allocation.whole).wait();

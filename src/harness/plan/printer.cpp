@@ -385,7 +385,8 @@ class Printer {
 
 }  // namespace
 
-ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device, const std::string& heading) {
+ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device,
+                          const std::string& heading) {
   return Printer(plan, device).print(heading);
 }
 

@@ -16,6 +16,7 @@ inline constexpr const char* c_program_name = "reproduce.c";
 /// A C99 program that needs only OpenCL, and does what the executor does with a plan on a device.
 /// It prints `heading` first, and exits 0 only if every output is right. Large arrays, headers and
 /// a copy of the kernel are files beside its source.
-ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device, const std::string& heading);
+ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device,
+                          const std::string& heading);
 
 }  // namespace clproof

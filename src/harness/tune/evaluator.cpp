@@ -29,8 +29,8 @@ std::size_t workers_that_fit(const DeviceInfo& device, std::uint64_t buffer_byte
 
 }  // namespace
 
-Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
-                     std::size_t max_kept, std::stop_token stop)
+Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request,
+                     const DescribedDevice& device, std::size_t max_kept, std::stop_token stop)
     : definition_(tunable.definition),
       request_(request),
       device_(device.info()),

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "core/base/text.hpp"
 #include "core/runtime/compiler_options.hpp"
 #include "harness/tune/candidate.hpp"
 
-#include <cstddef>
-#include <cstdint>
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 // A user's kernel with its launch, its arguments and what it should compute. Kernel files, C++ and
@@ -22,9 +23,15 @@ namespace clproof::kernels {
 /// Where the user wrote something, for messages.
 struct KeyLocation {
   /// The start of a message, such as "'scale.toml', line 9, arguments.x: " or "global_size: ".
-  std::string prefix() const;
+  std::string prefix() const {
+    if (key.empty()) return file.empty() ? "" : file + ": ";
+    if (file.empty()) return printable(key) + ": ";
+    return fmt::format("{}, line {}, {}: ", file, line, printable(key));
+  }
   /// Throws InputError.
-  [[noreturn]] void refuse(std::string_view problem) const;
+  [[noreturn]] void refuse(std::string_view problem) const {
+    throw InputError(prefix() + std::string(problem));
+  }
   InvalidCandidate invalid(const std::string& problem) const {
     return {prefix() + problem, key + ": " + problem};
   }
@@ -36,22 +43,25 @@ struct KeyLocation {
   std::string key;
 };
 
-/// A description's numbers are long doubles, which hold every long, ulong and double. This gives
-/// one back as the first of those types that holds it exactly.
-std::variant<std::int64_t, std::uint64_t, double> narrowed(long double number);
+/// Any long, ulong or double. As a plain long double, JSON would round it on its way to a worker.
+struct GivenNumber {
+  GivenNumber(long double number = 0) : value(number) {}
+
+  long double value;
+};
 
 /// A number, or an expression that gives one.
 struct Formula {
   KeyLocation location;
   std::string text;
-  std::optional<long double> number;
+  std::optional<GivenNumber> number;
 };
 
 /// Values from a .npy file or from a list.
 struct ValueSource {
   KeyLocation location;
   std::filesystem::path file;
-  std::vector<long double> list;
+  std::vector<GivenNumber> list;
   /// Whether the list's one value fills the whole buffer.
   bool repeated = false;
   /// Whether the file only carries a caller's array to the workers.
@@ -60,6 +70,8 @@ struct ValueSource {
 
 /// A value passes if it is within any one of these.
 struct ErrorBounds {
+  bool is_exact() const { return absolute == 0 && relative == 0 && ulps == 0; }
+
   double absolute = 0;
   double relative = 0;
   double ulps = 0;
@@ -67,8 +79,8 @@ struct ErrorBounds {
 
 struct RandomValues {
   KeyLocation location;
-  std::optional<long double> low;
-  std::optional<long double> high;
+  std::optional<GivenNumber> low;
+  std::optional<GivenNumber> high;
 };
 
 struct ArgumentDescription {
@@ -106,10 +118,28 @@ struct KernelCode {
   std::size_t first_line = 1;
 };
 
+/// A constraint that is the caller's own function. Workers and kernel files cannot have one.
+using ConstraintFunction = std::function<bool(const Macros&)>;
+
 struct KernelDescription {
-  std::vector<std::filesystem::path> data_files() const;
+  std::vector<std::filesystem::path> data_files() const {
+    std::vector<std::filesystem::path> paths;
+    for (const auto& each : arguments) {
+      const ArgumentDescription& entry = each.second;
+      if (entry.initial && !entry.initial->file.empty()) paths.push_back(entry.initial->file);
+      if (entry.expect && !entry.expect->file.empty()) paths.push_back(entry.expect->file);
+    }
+    return paths;
+  }
+
   /// Whether some output may lack expected values, so that a run of a reference must give them.
-  bool may_compute_reference() const;
+  bool may_compute_reference() const {
+    const auto expects = [](const auto& each) { return each.second.expect.has_value(); };
+    return reference || std::none_of(arguments.begin(), arguments.end(), expects) ||
+           std::any_of(arguments.begin(), arguments.end(),
+                       [&](const auto& each) { return each.second.output && !expects(each); });
+  }
+
   const KernelCall& reference_call() const { return reference ? *reference : call; }
 
   KeyLocation location;
@@ -123,8 +153,7 @@ struct KernelDescription {
   std::map<std::string, ArgumentDescription> arguments;
   std::vector<Parameter> parameters;
   std::vector<Formula> constraints;
-  /// Constraints that are the caller's own functions. Workers and kernel files cannot have them.
-  std::vector<std::function<bool(const Macros&)>> constraint_functions;
+  std::vector<ConstraintFunction> constraint_functions;
   std::optional<Formula> bytes;
   std::optional<Formula> flops;
   /// A hash of all the above except the code, the paths, the parameters and the constraints.
@@ -132,6 +161,10 @@ struct KernelDescription {
 };
 
 /// Whether the text can follow "-DNAME=" among a compiler's options.
-bool is_macro_value(std::string_view text);
+inline bool is_macro_value(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
+    return c > ' ' && c <= '~' && c != '"' && c != '\'' && c != '\\';
+  });
+}
 
 }  // namespace clproof::kernels

@@ -1,11 +1,8 @@
 #include "kernels/expressions/evaluator.hpp"
 
-#include "core/base/text.hpp"
+#include "core/base/option_error.hpp"
 #include "core/runtime/group_size.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <set>
 
 namespace clproof::kernels {
@@ -15,7 +12,7 @@ namespace {
 constexpr std::int64_t max_count = std::int64_t{1} << 48;
 
 Expression parse_formula(const Formula& formula, const VariableLookup& lookup) {
-  if (formula.number) return [value = Number::of(*formula.number)] { return value; };
+  if (formula.number) return [value = Number::of(formula.number->value)] { return value; };
   try {
     return parse_expression(formula.text, lookup);
   } catch (const InputError& error) {
@@ -34,8 +31,7 @@ using ScalarArguments = std::map<std::string, ScalarArgument>;
 // A topological sort. `path` holds the arguments that are waiting for this one.
 void add_after_dependencies(const std::string& name, const ScalarArguments& arguments,
                             std::vector<std::string>& path, std::vector<std::string>& order) {
-  if (!arguments.contains(name) || std::find(order.begin(), order.end(), name) != order.end())
-    return;
+  if (!arguments.contains(name) || std::ranges::count(order, name) > 0) return;
   if (const auto first = std::find(path.begin(), path.end(), name); first != path.end()) {
     arguments.at(name).formula->location.refuse(fmt::format(
         "it depends on itself: {} needs {}", fmt::join(first, path.end(), " needs "), name));
@@ -47,9 +43,58 @@ void add_after_dependencies(const std::string& name, const ScalarArguments& argu
   order.push_back(name);
 }
 
+/// Tests combinations against the constraints. There may be millions, so each value is parsed once,
+/// and is set only when it changes.
+class ConstraintTest {
+ public:
+  ConstraintTest(const KernelDescription& description, const std::vector<Parameter>& parameters)
+      : functions_(description.constraint_functions), evaluator_(description) {
+    for (const auto& [name, values] : parameters) {
+      Axis& axis = axes_.emplace_back(Axis{&values, &macros_[name], evaluator_.variable(name)});
+      for (const std::string& text : values)
+        axis.numbers.push_back(Number::parse(text).value_or(Number::undefined()));
+    }
+    for (const Formula& each : description.constraints)
+      expressions_.push_back(&evaluator_.expression(each));
+  }
+
+  /// `digits` has the index of each parameter's value.
+  bool allows(std::span<const std::size_t> digits) {
+    for (std::size_t index = 0; index < axes_.size(); ++index) {
+      Axis& axis = axes_[index];
+      if (axis.current == digits[index]) continue;
+      axis.current = digits[index];
+      if (axis.variable != nullptr) *axis.variable = axis.numbers[axis.current];
+      if (!functions_.empty()) *axis.macro = (*axis.texts)[axis.current];
+    }
+    evaluator_.update();
+    return std::all_of(expressions_.begin(), expressions_.end(),
+                       [](const Expression* each) { return (*each)().is_true(); }) &&
+           std::all_of(functions_.begin(), functions_.end(),
+                       [&](const auto& each) { return each(macros_); });
+  }
+
+ private:
+  struct Axis {
+    const std::vector<std::string>* texts;
+    /// Where the functions and the expressions read the parameter's current value.
+    std::string* macro;
+    Number* variable;
+    std::vector<Number> numbers;
+    std::size_t current = SIZE_MAX;
+  };
+
+  const std::vector<ConstraintFunction>& functions_;
+  Macros macros_;
+  ExpressionEvaluator evaluator_;
+  std::vector<const Expression*> expressions_;
+  std::vector<Axis> axes_;
+};
+
 }  // namespace
 
-ExpressionEvaluator::ExpressionEvaluator(const KernelDescription& description) {
+ExpressionEvaluator::ExpressionEvaluator(const KernelDescription& description,
+                                         const Macros& macros) {
   for (const Parameter& parameter : description.parameters) {
     if (parameter.is_numeric()) variables_[parameter.name] = {};
   }
@@ -75,6 +120,7 @@ ExpressionEvaluator::ExpressionEvaluator(const KernelDescription& description) {
     variables_[name] = compute();
     if (!argument.dependencies.empty()) derived_.emplace_back(&variables_[name], &compute);
   }
+  set(macros);
 }
 
 Number* ExpressionEvaluator::variable(const std::string& parameter) {
@@ -130,6 +176,28 @@ Range ExpressionEvaluator::range(const KernelCall& call, const DeviceInfo& devic
     throw call.local[0].location.invalid(problem);
   }
   return range;
+}
+
+Space space_of(const KernelDescription& description, const Macros& settings,
+               std::size_t max_points) {
+  std::vector<Parameter> parameters = description.parameters;
+  for (auto& [name, values] : parameters) {
+    if (settings.contains(name)) values = {settings.at(name)};
+  }
+  ConstraintTest test(description, parameters);
+  Space space;
+  try {
+    space = Space(parameters, std::bind_front(&ConstraintTest::allows, &test), max_points);
+  } catch (const InputError& error) {
+    description.location.refuse(error.what());
+  }
+  if (!space.points().empty()) return space;
+  const std::string problem =
+      (description.constraints.empty() ? "constraints: "
+                                       : description.constraints[0].location.prefix()) +
+      "no combination of the parameters meets these";
+  if (settings.empty()) throw InputError(problem);
+  throw OptionError(problem + ", with those of ", "settings", "");
 }
 
 }  // namespace clproof::kernels

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <clproof/error.hpp>
 #include <clproof/kernel.hpp>
 #include "kernels/description/description.hpp"
 #include "kernels/expressions/expression.hpp"
-
-#include <map>
-#include <string>
-#include <vector>
 
 namespace clproof::kernels {
 
@@ -16,7 +11,7 @@ namespace clproof::kernels {
 /// The description must outlive this.
 class ExpressionEvaluator {
  public:
-  explicit ExpressionEvaluator(const KernelDescription& description);
+  explicit ExpressionEvaluator(const KernelDescription& description, const Macros& macros = {});
   ExpressionEvaluator(const ExpressionEvaluator&) = delete;
   ExpressionEvaluator& operator=(const ExpressionEvaluator&) = delete;
 
@@ -41,5 +36,10 @@ class ExpressionEvaluator {
   std::vector<std::pair<Number*, const Expression*>> derived_;
   std::map<const Formula*, Expression> expressions_;
 };
+
+/// The combinations of the parameters' values that meet the constraints. Parameters in `settings`
+/// keep that value. Throws InputError if there is no combination.
+Space space_of(const KernelDescription& description, const Macros& settings,
+               std::size_t max_points = SIZE_MAX);
 
 }  // namespace clproof::kernels

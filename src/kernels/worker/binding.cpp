@@ -1,14 +1,10 @@
 #include "kernels/worker/binding.hpp"
 
-#include "core/base/patterns.hpp"
-#include "core/base/text.hpp"
 #include "core/runtime/group_size.hpp"
 #include "core/runtime/program_file.hpp"
 #include "kernels/worker/bounds.hpp"
+#include "kernels/worker/reference.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::kernels {
@@ -56,48 +52,28 @@ std::vector<Use> uses_of(const KernelDescription& description, const Signature& 
   return uses;
 }
 
-void require_every_argument(const KernelDescription& description, const KernelCall& call,
-                            const Signature& signature) {
-  for (const DeclaredArgument& declared : signature) {
-    if (declared.is_object())
-      call.location.refuse(fmt::format("its argument {} is {}, which clproof cannot give a kernel",
-                                       declared.name, declared.text()));
-    if (description.arguments.contains(declared.name)) continue;
-    description.arguments_location.refuse(
-        fmt::format("the argument {} ({}) of the kernel {} is missing", declared.name,
-                    declared.text(), call.kernel));
-  }
-}
-
 }  // namespace
 
-void require_known_arguments(const KernelDescription& description, const Signature& signature) {
-  const std::vector<std::string> names = names_of(signature);
-  for (const auto& [name, entry] : description.arguments) {
-    if (std::find(names.begin(), names.end(), name) != names.end()) continue;
-    entry.location.refuse(fmt::format("the kernel {} has no such argument; it takes {}",
-                                      description.call.kernel, fmt::join(names, ", ")));
+TestPlan with_fill_pattern(TestPlan plan, FillPattern pattern) {
+  // Nearby buffers differ, so that a copy from one's guard to another's shows.
+  unsigned index = 0;
+  for (PlanBuffer& buffer : plan.buffers) {
+    buffer.filler = static_cast<std::uint8_t>(
+        (buffer.use == PlanBuffer::Use::input ? pattern.inputs : pattern.others) + index++ % 8);
   }
+  return plan;
 }
-
-std::string describe_stray_change(const PlanResult& result) {
-  const bool is_input = result.location.symptom == Symptom::changed_input;
-  return result.verdict.worst + (is_input ? "; if it is an output, give it output = true" : "");
-}
-
-ArgumentBinder::ArgumentBinder(const KernelDescription& description, Device device,
-                               std::uint64_t seed, DeviceQueries queries)
-    : description_(description),
-      device_(std::move(device)),
-      seed_(seed),
-      queries_(std::move(queries)),
-      evaluator_(description) {}
 
 ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
-                                            const DeclaredArgument& declared) const {
+                                            const DeclaredArgument& declared) {
   ElementType type{declared.scalar, declared.width, declared.text()};
-  if (!declared.scalar && declared.type_name != "void" && queries_.struct_bytes)
-    type.struct_bytes = [this, name = declared.type_name] { return queries_.struct_bytes(name); };
+  if (!declared.scalar && declared.type_name != "void" && !kernel_->is_reference) {
+    type.struct_bytes = [this, name = declared.type_name] {
+      if (!struct_bytes_.contains(name))
+        struct_bytes_[name] = size_of_type(name, *kernel_, context_);
+      return struct_bytes_.at(name);
+    };
+  }
   if (entry.type.empty()) return type;
   const std::optional<ScalarType> named = scalar_type_named(entry.type);
   if (!named)
@@ -129,20 +105,21 @@ Argument ArgumentBinder::value_for(const ArgumentDescription& entry,
     entry.location.refuse(
         fmt::format("the kernel takes {}, not a list of {}", type.declaration, entry.lanes.size()));
   }
-  std::vector<long double> lanes(type.width == 3 ? 4 : type.width);
+  std::vector<GivenNumber> lanes(type.width == 3 ? 4 : type.width);
   for (std::size_t lane = 0; lane < type.width; ++lane) {
     const Formula& formula = entry.lanes[lane % entry.lanes.size()];
     const Number number = evaluator_.value(formula);
     // A fraction has no negative zero.
     lanes[lane] = formula.number.value_or(number.rounded());
+    const long double value = lanes[lane].value;
     // Rounding to a double could make a large fraction whole, or a huge number infinite.
     const bool is_lost = type.scalar && is_float(*type.scalar)
-                             ? number.is_whole() && std::isinf(lanes[lane])
-                             : !number.is_whole() && lanes[lane] == std::floor(lanes[lane]);
+                             ? number.is_whole() && std::isinf(value)
+                             : !number.is_whole() && value == std::floor(value);
     if (is_lost)
-      entry.location.refuse(
-          fmt::format("the kernel takes {}, which cannot hold {}", type.declaration,
-                      std::isinf(lanes[lane]) ? "so large a number" : number.text()));
+      entry.location.refuse(fmt::format("the kernel takes {}, which cannot hold {}",
+                                        type.declaration,
+                                        std::isinf(value) ? "so large a number" : number.text()));
   }
   return {.value = numbers_as(lanes, type, entry.location)};
 }
@@ -161,7 +138,7 @@ Argument ArgumentBinder::local_memory_for(const ArgumentDescription& entry,
 
 BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
                                         const DeclaredArgument& declared, Use use,
-                                        std::size_t size) const {
+                                        std::size_t size) {
   ElementType type = element_type_of(entry, declared);
   BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
                     .is_undeclared_scratch = use == Use::scratch && !entry.scratch,
@@ -185,11 +162,12 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
     load(entry.expect, repeated, expected_values, bound.reference);
   }
   const std::uint64_t stream = std::stoull(digest(declared.name).substr(0, 16), nullptr, 16);
-  if (entry.random) buffer.initial = random_array(*entry.random, type, size, seed_ ^ stream);
+  if (entry.random)
+    buffer.initial = random_array(*entry.random, type, size, context_.seed() ^ stream);
   buffer.type = numbers_as({}, type, entry.location).type();
   buffer.count = size;
   if (!declared.scalar && entry.type.empty() && buffer.type == ScalarType::uint8 && entry.bounds &&
-      text_of(*entry.bounds) != text_of(ErrorBounds())) {
+      !entry.bounds->is_exact()) {
     entry.location.refuse(
         "its records are compared as bytes, so a tolerance needs a type, such as type = \"float\"");
   }
@@ -205,10 +183,13 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
 void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const {
   PlanBuffer& buffer = bound.buffer;
   if (buffer.use == Use::input) buffer.expected = {buffer.initial};
-  if (!queries_.reference && buffer.use == Use::result) buffer.use = Use::scratch;
   if (buffer.use != Use::result) return;
+  if (reference_ == nullptr) {
+    buffer.use = Use::scratch;
+    return;
+  }
   bound.computed = !entry.expect;
-  if (bound.computed) bound.reference = queries_.reference(buffer.name);
+  if (bound.computed) bound.reference = reference_->values_of(buffer.name);
   const ScalarType given = bound.reference.type();
   if (bound.reference.size() != buffer.count ||
       (given != buffer.type && !(is_float(given) && is_float(buffer.type)))) {
@@ -221,8 +202,8 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
       bound.computed && is_float(buffer.type) && entry.type.empty() && !entry.bounds;
   if (bound.has_default_bounds) {
     bound.bounds = default_bounds(buffer.type);
-    buffer.expected =
-        allowed_by(bound.reference, bound.bounds, buffer.type, queries_.allowances(buffer.name));
+    buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type,
+                                 reference_->allowances_of(buffer.name));
   } else {
     bound.bounds = entry.bounds.value_or(ErrorBounds());
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
@@ -246,7 +227,7 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
   }
   const std::size_t size = entry.size ? evaluator_.count(*entry.size) : 0;
   const ScalarType scalar = element_type_of(entry, declared).scalar.value_or(ScalarType::uint8);
-  const std::uint64_t limit = device_.info().max_buffer_bytes - 2 * max_guard_bytes;
+  const std::uint64_t limit = context_.device().info().max_buffer_bytes - 2 * max_guard_bytes;
   const auto require_room = [&](std::size_t bytes) {
     if (bytes > limit)
       throw entry.location.invalid(
@@ -271,14 +252,13 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
   return cached.buffer;
 }
 
-std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& plan,
-                                                                     const KernelCall& call,
-                                                                     const CompiledKernel& kernel,
-                                                                     const Macros& macros) {
+void ArgumentBinder::bind(BuiltKernel& built, const KernelCall& call) {
+  context_.announce(Phase::host);
+  const CompiledKernel& kernel = built.kernel;
+  kernel_ = &kernel;
   const Signature& signature = kernel.signature;
-  require_every_argument(description_, call, signature);
-  evaluator_.set(macros);
-  const DeviceInfo& device = device_.info();
+  evaluator_.set(kernel.macros);
+  const DeviceInfo& device = context_.device().info();
   Launch launch{kernel.name, evaluator_.range(call, device)};
   // NVIDIA's driver gives 256 as every kernel's limit, yet launches more, so the launch decides.
   WorkGroupInfo limits = kernel.program->kernel(kernel.name).work_group_info();
@@ -292,14 +272,15 @@ std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& p
     throw(call.local.empty() ? call.global : call.local)[0].location.invalid(problem);
   }
   const std::vector<Use> uses = uses_of(description_, signature);
-  std::vector<std::shared_ptr<const BoundBuffer>> buffers;
+  built.plan = kernel.source;
+  built.buffers.clear();
   std::uint64_t local_bytes = limits.local_memory_bytes;
   for (std::size_t index = 0; index < signature.size(); ++index) {
     const DeclaredArgument& declared = signature[index];
     const ArgumentDescription& entry = description_.arguments.at(declared.name);
     if (is_buffer(declared)) {
-      buffers.push_back(buffer_for(entry, declared, uses[index]));
-      launch.arguments.push_back(plan.add(buffers.back()->buffer));
+      built.buffers.push_back(buffer_for(entry, declared, uses[index]));
+      launch.arguments.push_back(built.plan.add(built.buffers.back()->buffer));
     } else if (declared.space == AddressSpace::local) {
       local_bytes += launch.arguments.emplace_back(local_memory_for(entry, declared)).number;
     } else {
@@ -311,8 +292,7 @@ std::vector<std::shared_ptr<const BoundBuffer>> ArgumentBinder::bind(TestPlan& p
         fmt::format("it needs {} bytes of local memory, but the device has {}", local_bytes,
                     device.local_memory_bytes));
   }
-  plan.launches.push_back(std::move(launch));
-  return buffers;
+  built.plan.launches.push_back(std::move(launch));
 }
 
 }  // namespace clproof::kernels

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "harness/plan/judge.hpp"
-#include "harness/plan/plan.hpp"
 #include "kernels/expressions/evaluator.hpp"
 #include "kernels/worker/compile.hpp"
 #include "kernels/worker/values.hpp"
 
-#include <functional>
-#include <map>
-#include <string>
-#include <vector>
+#include <array>
 
 namespace clproof::kernels {
+
+class ComputedReference;
 
 /// A buffer of a launch, and what it is judged by.
 struct BoundBuffer {
@@ -28,54 +25,68 @@ struct BoundBuffer {
   bool holds_structs = false;
 };
 
-/// Throws InputError if the description has an argument that the tested kernel does not take. A
-/// reference kernel may leave some out.
-void require_known_arguments(const KernelDescription& description, const Signature& signature);
+using BoundBuffers = std::vector<std::shared_ptr<const BoundBuffer>>;
 
-/// The message for a run with unjudged outputs that wrote to a guard or an input.
-std::string describe_stray_change(const PlanResult& result);
+/// A compiled kernel with its arguments.
+struct BuiltKernel {
+  CompiledKernel kernel;
+  TestPlan plan;
+  /// One for each of the plan's buffers.
+  BoundBuffers buffers;
+};
+
+/// The bytes that fill guards and unwritten scratch memory: those of inputs, and of other buffers.
+/// No one value shows every bug. Adding to a huge number leaves it unchanged, adding a tiny one
+/// changes nothing, and fmax passes over a negative one. So each run has its own pattern.
+struct FillPattern {
+  std::uint8_t inputs;
+  std::uint8_t others;
+};
+
+/// Read as floats, these are: huge and tiny; both huge and negative; tiny and huge.
+inline constexpr auto test_patterns =
+    std::to_array<FillPattern>({{0x58, 0x28}, {0xd8, 0xd0}, {0x30, 0x60}});
+/// These differ from the test patterns, so that a reference does not repeat the same mistake with
+/// the same result.
+inline constexpr auto reference_patterns = std::to_array<FillPattern>({{0x48, 0x20}, {0xc8, 0xc0}});
+
+TestPlan with_fill_pattern(TestPlan plan, FillPattern pattern);
 
 /// Matches the described arguments with a kernel's own, and makes their data. Buffers are cached
 /// while their types and sizes stay the same, because candidates mostly share them.
 class ArgumentBinder {
  public:
-  /// What only the device can tell.
-  struct DeviceQueries {
-    /// The values of an output that has no expected ones. Without this, outputs are not judged.
-    std::function<Array(const std::string& argument)> reference;
-    /// The errors that rounding can explain in those values, if they have been estimated.
-    std::function<std::vector<double>(const std::string& argument)> allowances;
-    std::function<std::optional<std::size_t>(const std::string& type_name)> struct_bytes;
-  };
+  /// The `reference` gives the values of outputs that have no expected ones. Without it, no output
+  /// is judged.
+  ArgumentBinder(const KernelDescription& description, TestContext& context,
+                 ComputedReference* reference = nullptr)
+      : description_(description), context_(context), reference_(reference) {}
 
-  ArgumentBinder(const KernelDescription& description, Device device, std::uint64_t seed,
-                 DeviceQueries queries);
-
-  /// Adds the buffers and the launch to `plan`. Throws InputError for a mismatch.
-  std::vector<std::shared_ptr<const BoundBuffer>> bind(TestPlan& plan, const KernelCall& call,
-                                                       const CompiledKernel& kernel,
-                                                       const Macros& macros);
+  /// Gives a compiled kernel its buffers and its launch. Throws InputError for a mismatch.
+  void bind(BuiltKernel& built, const KernelCall& call);
 
   /// Makes the next `bind` ask for the allowances again.
   void forget_default_bounds();
 
  private:
-  ElementType element_type_of(const ArgumentDescription& entry,
-                              const DeclaredArgument& declared) const;
+  ElementType element_type_of(const ArgumentDescription& entry, const DeclaredArgument& declared);
   Argument value_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
   Argument local_memory_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
   std::shared_ptr<const BoundBuffer> buffer_for(const ArgumentDescription& entry,
                                                 const DeclaredArgument& declared,
                                                 PlanBuffer::Use use);
   BoundBuffer make_buffer(const ArgumentDescription& entry, const DeclaredArgument& declared,
-                          PlanBuffer::Use use, std::size_t size) const;
+                          PlanBuffer::Use use, std::size_t size);
   void add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const;
 
   const KernelDescription& description_;
-  Device device_;
-  std::uint64_t seed_;
-  DeviceQueries queries_;
-  ExpressionEvaluator evaluator_;
+  TestContext& context_;
+  ComputedReference* reference_;
+  ExpressionEvaluator evaluator_{description_};
+  /// The kernel that is being bound.
+  const CompiledKernel* kernel_ = nullptr;
+  /// Each struct's size, as the first candidate that needed it had it.
+  std::map<std::string, std::optional<std::size_t>> struct_bytes_;
   struct CachedBuffer {
     /// Its type, size and use, as text.
     std::string shape;

@@ -4,9 +4,6 @@
 #include "harness/plan/ulp_scale.hpp"
 #include "kernels/worker/values.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -19,9 +16,8 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
                             : make_array(type, reference.size(), [&](std::size_t index) {
                                 return nearest_bits(value_at(reference, index), type);
                               });
-  if (bounds.absolute == 0 && bounds.relative == 0 && bounds.ulps == 0) {
+  if (bounds.is_exact())
     return is_float(type) ? Expected{nearest, nearest, nearest} : Expected{nearest};
-  }
   const UlpScale scale(type);
   const auto end = [&](int direction) {
     return make_array(type, reference.size(), [&](std::size_t index) {

@@ -3,9 +3,6 @@
 #include "harness/plan/plan.hpp"
 #include "kernels/description/description.hpp"
 
-#include <span>
-#include <string>
-
 namespace clproof::kernels {
 
 /// The values of `type` that are within the bounds of a reference, which may be more precise. The

@@ -1,13 +1,8 @@
 #include "kernels/worker/compile.hpp"
 
-#include <clproof/error.hpp>
-#include "core/base/text.hpp"
+#include "core/base/patterns.hpp"
 #include "core/runtime/no_current_headers.hpp"
 #include "core/runtime/quirks.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
 
 namespace clproof::kernels {
 namespace {
@@ -17,16 +12,35 @@ bool builds_without_argument_info(TestPlan plan, const TestContext& context) {
   return context.can_build(plan);
 }
 
-}  // namespace
-
-TestPlan source_plan(const KernelSource& source, const Macros& macros) {
-  TestPlan plan{source.text, source.options + std::string(argument_info_option)};
-  for (const auto& [name, value] : macros) plan.options += fmt::format(" -D{}={}", name, value);
-  return plan;
+void require_known_arguments(const KernelDescription& description, const Signature& signature) {
+  const std::vector<std::string> names = names_of(signature);
+  for (const auto& [name, entry] : description.arguments) {
+    if (std::find(names.begin(), names.end(), name) != names.end()) continue;
+    entry.location.refuse(fmt::format("the kernel {} has no such argument; it takes {}",
+                                      description.call.kernel, fmt::join(names, ", ")));
+  }
 }
 
-CompiledKernel compile(const KernelDescription& description, const KernelCall& call,
-                       const TestPlan& plan, TestContext& context) {
+void require_every_argument(const KernelDescription& description, const KernelCall& call,
+                            const Signature& signature) {
+  for (const DeclaredArgument& declared : signature) {
+    if (declared.is_object())
+      call.location.refuse(fmt::format("its argument {} is {}, which clproof cannot give a kernel",
+                                       declared.name, declared.text()));
+    if (description.arguments.contains(declared.name)) continue;
+    description.arguments_location.refuse(
+        fmt::format("the argument {} ({}) of the kernel {} is missing", declared.name,
+                    declared.text(), call.kernel));
+  }
+}
+
+}  // namespace
+
+CompiledKernel compile(const KernelDescription& description, const KernelSource& source,
+                       const Macros& macros, TestContext& context, bool is_reference) {
+  const KernelCall& call = is_reference ? description.reference_call() : description.call;
+  TestPlan plan{source.text, source.options + std::string(argument_info_option)};
+  for (const auto& [name, value] : macros) plan.options += fmt::format(" -D{}={}", name, value);
   std::shared_ptr<PlanProgram> program;
   try {
     program = context.program(plan);
@@ -57,16 +71,17 @@ CompiledKernel compile(const KernelDescription& description, const KernelCall& c
                   [](const auto& each) { return each.name.empty(); })) {
     throw UnavailableError("the driver does not give the names of a kernel's arguments");
   }
-  return {program, name, signature};
+  if (!is_reference) require_known_arguments(description, signature);
+  require_every_argument(description, call, signature);
+  return {macros, plan, program, name, signature, is_reference};
 }
 
-std::optional<std::size_t> size_of_type(const std::string& type_name, const TestPlan& plan,
+std::optional<std::size_t> size_of_type(const std::string& type_name, const CompiledKernel& kernel,
                                         TestContext& context) {
-  TestPlan probe{
-      plan.source + fmt::format("\nkernel void clproof_size(global uint* clproof_bytes) {{ "
-                                "*clproof_bytes = sizeof({}); }}\n",
-                                type_name),
-      plan.options};
+  TestPlan probe = kernel.source;
+  probe.source += fmt::format(
+      "\nkernel void clproof_size(global uint* clproof_bytes) {{ *clproof_bytes = sizeof({}); }}\n",
+      type_name);
   const Argument bytes = probe.add(PlanBuffer::scratch("bytes", ScalarType::uint32, 1));
   probe.launches.push_back({"clproof_size", {{1}}, {bytes}});
   context.announce(Phase::build);

@@ -5,41 +5,23 @@
 #include "harness/workers/server.hpp"
 #include "kernels/worker/kernel_run.hpp"
 
-#include <filesystem>
-#include <memory>
-
 namespace clproof::kernels {
 namespace {
 
 std::vector<std::string> compute_outputs(const KernelRequest& request, TestContext& context,
                                          const std::filesystem::path& folder) {
   const KernelDescription& description = request.description;
-  const TestPlan source = source_plan(KernelSource(description, context.flags()), request.macros);
-  const CompiledKernel kernel = compile(description, description.call, source, context);
-  require_known_arguments(description, kernel.signature);
-  context.announce(Phase::host);
-  const auto struct_bytes = [&](const std::string& name) {
-    return size_of_type(name, source, context);
-  };
-  TestPlan plan = source;
-  ArgumentBinder(description, context.device(), context.seed(), {.struct_bytes = struct_bytes})
-      .bind(plan, description.call, kernel, request.macros);
-  plan = with_fill_pattern(plan, test_patterns[0]);
-
-  Execution execution(*kernel.program, plan);
-  context.announce(plan);
-  execution.run();
-  context.announce(Phase::host);
-  if (const PlanResult result = execution.verify(); result.verdict.wrong > 0)
-    throw Error(describe_stray_change(result));
+  BuiltKernel built{
+      compile(description, KernelSource(description, context.flags()), request.macros, context)};
+  ArgumentBinder(description, context).bind(built, description.call);
+  const Outputs outputs =
+      outputs_of(*built.kernel.program, with_fill_pattern(built.plan, test_patterns[0]), context,
+                 [](const std::string& text) { throw Error(text); });
   std::vector<std::string> names;
-  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
-    const std::string& name = plan.buffers[index].name;
-    if (plan.buffers[index].use == PlanBuffer::Use::input || description.arguments.at(name).scratch)
-      continue;
-    const Array values = execution.read_values(index);
-    write_npy(folder / (name + ".npy"), values.type(), values.bytes());
-    names.push_back(name);
+  for (const PlanBuffer& buffer : built.plan.buffers) {
+    if (!outputs.contains(buffer.name) || description.arguments.at(buffer.name).scratch) continue;
+    write_npy(folder / (buffer.name + ".npy"), buffer.type, outputs.at(buffer.name).bytes());
+    names.push_back(buffer.name);
   }
   return names;
 }
@@ -62,7 +44,8 @@ BuildCandidate build_candidates(const std::string& definition, TestContext& cont
     const auto verify = [run, built](bool thorough) -> Verification {
       const PlanResult result = run->verify(*built, thorough);
       return {result.passed(), result.passed() ? result.remark : result.verdict.worst,
-              built->bytes(), !result.passed() && result.location.symptom == Symptom::stray_write};
+              buffer_bytes(built->plan),
+              !result.passed() && result.location.symptom == Symptom::stray_write};
     };
     return {verify, [run, built] { return run->time(*built); }};
   };

@@ -3,10 +3,6 @@
 #include "harness/catalogue.hpp"
 #include "harness/workers/messages.hpp"
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 // What a worker process does with a user's kernel. Each `definition` is a KernelRequest's.
 
 namespace clproof::kernels {

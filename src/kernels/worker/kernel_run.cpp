@@ -1,14 +1,10 @@
 #include "kernels/worker/kernel_run.hpp"
 
-#include "core/base/text.hpp"
+#include <clproof/timing.hpp>
 #include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
-#include "kernels/worker/undeclared_scratch.hpp"
 #include "kernels/worker/vacuous.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 namespace clproof::kernels {
@@ -20,56 +16,80 @@ constexpr std::size_t max_bytes_kept_loaded = 128 << 20;
 
 }  // namespace
 
-std::size_t BuiltKernel::bytes() const {
+/// The runs that one verification has made. They take the `test_patterns` in turn. A thorough test
+/// then repeats one run, or up to seven if they are quick, to look for races.
+class RunHistory {
+ public:
+  explicit RunHistory(bool thorough) : thorough_(thorough) {}
+
+  bool needs_another() const {
+    constexpr std::size_t max_runs = 10;
+    constexpr double seconds_of_repeats = 0.3;
+    if (count() < test_patterns.size() + (thorough_ ? 1 : 0)) return true;
+    return thorough_ && count() < max_runs && since_first_.seconds() < seconds_of_repeats;
+  }
+  std::size_t next_pattern() const { return count() % test_patterns.size(); }
+
+  /// Records a run by the hash of its results.
+  void add(const std::string& digest) {
+    if (digests_.empty()) since_first_.reset();
+    digests_.push_back(digest);
+    results_vary_ |= digest != digests_[last_pattern()];
+  }
+
+  bool is_thorough() const { return thorough_; }
+  std::size_t count() const { return digests_.size(); }
+  std::size_t last_pattern() const { return (count() - 1) % test_patterns.size(); }
+  const std::string& last_digest() const { return digests_.back(); }
+  /// Whether two runs with one pattern gave different results.
+  bool results_vary() const { return results_vary_; }
+
+ private:
+  bool thorough_;
+  std::vector<std::string> digests_;
+  bool results_vary_ = false;
+  Stopwatch since_first_;
+};
+
+std::size_t buffer_bytes(const TestPlan& plan) {
   std::size_t total = 0;
   for (const PlanBuffer& buffer : plan.buffers) total += buffer.size() * size_of(buffer.type);
   return total;
 }
 
 KernelRun::Loaded::Loaded(const BuiltKernel& built, FillPattern pattern)
-    : owner{built.macros, built.kernel, with_fill_pattern(built.plan, pattern), built.buffers},
+    : owner{built.kernel, with_fill_pattern(built.plan, pattern), built.buffers},
       execution(*owner.kernel.program, owner.plan) {}
 
 KernelRun::KernelRun(KernelRequest request, TestContext& context, const CandidateOptions& options)
     : request_(std::move(request)),
       source_(description_, context.flags()),
-      pinned_(request_, source_),
+      pinned_(description_, source_, request_.contents_digest),
       context_(context),
       has_many_candidates_(!options.shared_folder.empty()),
       may_perturb_inputs_(options.runs_optional_stages),
       reference_(request_, source_, context, options.shared_folder),
-      binder_(description_, context.device(), context.seed(),
-              {[this](const std::string& name) { return reference_.values_of(name); },
-               [this](const std::string& name) { return reference_.allowances_of(name); },
-               [this](const std::string& name) { return struct_bytes(name); }}) {}
+      binder_(description_, context, &reference_) {}
 
 BuiltKernel KernelRun::build(const Macros& macros) {
-  BuiltKernel built{.macros = macros, .plan = source_plan(source_, macros)};
+  KernelSource source = source_;
   // Otherwise each candidate would need a second build to see through its typedefs.
-  built.plan.source += alias_probes(aliases_);
+  source.text += alias_probes_;
   try {
-    built.kernel = compile(description_, description_.call, built.plan, context_);
-    require_known_arguments(description_, built.kernel.signature);
-    if (has_many_candidates_ && aliases_.empty()) aliases_ = aliases_in(built.kernel.signature);
+    BuiltKernel built{compile(description_, source, macros, context_)};
+    if (has_many_candidates_ && alias_probes_.empty())
+      alias_probes_ = alias_probes(aliases_in(built.kernel.signature));
     bind(built);
+    return built;
   } catch (const Error&) {
     pinned_.require_unchanged();  // An edit must not leave a failure in a journal either.
     throw;
   }
-  return built;
 }
 
 void KernelRun::bind(BuiltKernel& built) {
-  context_.announce(Phase::host);
-  built.plan = binding_ = {built.plan.source, built.plan.options};
-  built.buffers = binder_.bind(built.plan, description_.call, built.kernel, built.macros);
+  binder_.bind(built, description_.call);
   pinned_.require_unchanged();
-}
-
-std::optional<std::size_t> KernelRun::struct_bytes(const std::string& type_name) {
-  if (!struct_bytes_.contains(type_name))
-    struct_bytes_[type_name] = size_of_type(type_name, binding_, context_);
-  return struct_bytes_.at(type_name);
 }
 
 Execution& KernelRun::load(const BuiltKernel& built, std::size_t pattern) {
@@ -77,25 +97,23 @@ Execution& KernelRun::load(const BuiltKernel& built, std::size_t pattern) {
   if (own && own->owner.buffers == built.buffers) return own->execution;
   context_.announce(Phase::host);
   for (std::optional<Loaded>& other : loaded_) {
-    if (other && (other->owner.buffers != built.buffers || built.bytes() > max_bytes_kept_loaded))
+    if (other &&
+        (other->owner.buffers != built.buffers || buffer_bytes(built.plan) > max_bytes_kept_loaded))
       other.reset();
   }
   return own.emplace(built, test_patterns.at(pattern)).execution;
 }
 
-double KernelRun::time(const BuiltKernel& built) {
-  Execution& execution = load(built, 0);
-  execution.restore(Execution::Restore::initial_values);
-  if (request_.cold_cache)
-    (flusher_ ? *flusher_ : flusher_.emplace(built.kernel.program->queue())).flush();
-  return execution.run(*built.kernel.program, built.plan.launches);
+PlanResult KernelRun::judge(BuiltKernel& built) {
+  std::string digest;
+  return settle(built, 0, load(built, 0).verify(), digest);
 }
 
-PlanResult KernelRun::judge(BuiltKernel& built) {
-  PlanResult result = load(built, 0).verify();
-  for (std::string digest; !result.passed() && widen_bounds(built, 0, result);)
-    result = run_once(built, 0, digest);
-  return result.passed() ? result : explain(built, 0, result);
+PlanResult KernelRun::settle(BuiltKernel& built, std::size_t pattern, PlanResult result,
+                             std::string& digest) {
+  while (!result.passed() && widen_bounds(built, pattern, result))
+    result = run_once(built, pattern, digest);
+  return result.passed() ? result : explain(built, pattern, result);
 }
 
 PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t pattern, std::string& digest) {
@@ -104,6 +122,7 @@ PlanResult KernelRun::run_once(const BuiltKernel& built, std::size_t pattern, st
   context_.announce(with_fill_pattern(built.plan, test_patterns.at(pattern)));
   execution.run(*built.kernel.program, built.plan.launches);
   context_.announce(Phase::host);
+  digest.clear();
   return execution.verify(&digest);
 }
 
@@ -155,26 +174,16 @@ std::string KernelRun::cause_of(const BuiltKernel& built, const FailureLocation&
          "written: ";
 }
 
-PlanResult KernelRun::run_next(BuiltKernel& built, RunHistory& history) {
-  const std::size_t pattern = history.next_pattern();
-  while (true) {
-    std::string digest;
-    PlanResult result = run_once(built, pattern, digest);
-    if (!result.passed() && widen_bounds(built, pattern, result)) continue;
-    history.add(digest);
-    return result;
-  }
-}
-
 PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
   RunHistory history(thorough);
   UndeclaredScratch scratch;
   PlanResult result;
   while (history.needs_another()) {
-    result = run_next(built, history);
-    const std::size_t pattern = history.last_pattern();
+    const std::size_t pattern = history.next_pattern();
+    std::string digest;
+    result = settle(built, pattern, run_once(built, pattern, digest), digest);
+    history.add(digest);
     if (!result.passed()) {
-      result = explain(built, pattern, result);
       if (result.location.symptom == Symptom::wrong_value)
         result.verdict.worst.insert(0, cause_of(built, result.location, history));
       return result;
@@ -185,21 +194,17 @@ PlanResult KernelRun::verify(BuiltKernel& built, bool thorough) {
     }
   }
   if (const std::optional<PlanResult> unwritten = scratch.failure(built.plan)) return *unwritten;
-  require_meaningful_pass(built);
-  result.remark = remark_on(built, history);
-  return result;
-}
-
-void KernelRun::require_meaningful_pass(const BuiltKernel& built) const {
   require_check_can_fail(description_, built.buffers);
   const auto has_given_values = [](const auto& bound) {
     return bound->buffer.use == PlanBuffer::Use::result && !bound->computed;
   };
   if (std::none_of(built.buffers.begin(), built.buffers.end(), has_given_values))
-    reference_.require_independent(built.macros);
+    reference_.require_independent(built.kernel.macros);
+  result.remark = remark_on(built, history.results_vary());
+  return result;
 }
 
-std::string KernelRun::remark_on(const BuiltKernel& built, const RunHistory& history) const {
+std::string KernelRun::remark_on(const BuiltKernel& built, bool results_vary) const {
   const bool has_own_reference =
       description_.reference && description_.reference->kernel != description_.call.kernel;
   std::vector<std::string> parts;
@@ -217,8 +222,7 @@ std::string KernelRun::remark_on(const BuiltKernel& built, const RunHistory& his
     if (bound->is_undeclared_scratch)
       parts.push_back(name + " has no expected values, and was taken as scratch memory");
   }
-  if (history.results_vary())
-    parts.emplace_back("the results vary between runs, but within the tolerance");
+  if (results_vary) parts.emplace_back("the results vary between runs, but within the tolerance");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 

@@ -1,32 +1,13 @@
 #pragma once
 
-#include "harness/check/test_context.hpp"
-#include "kernels/fingerprint.hpp"
-#include "kernels/request.hpp"
-#include "kernels/worker/binding.hpp"
-#include "kernels/worker/cache_flusher.hpp"
 #include "kernels/worker/reference.hpp"
-#include "kernels/worker/run_history.hpp"
-
-#include <array>
-#include <map>
-#include <memory>
-#include <optional>
-#include <set>
 
 namespace clproof::kernels {
 
-/// A kernel's program for some values of its parameters, with its arguments.
-struct BuiltKernel {
-  /// The size of all its buffers.
-  std::size_t bytes() const;
+/// The size of all of a plan's buffers.
+std::size_t buffer_bytes(const TestPlan& plan);
 
-  Macros macros;
-  CompiledKernel kernel;
-  TestPlan plan;
-  /// One for each of the plan's buffers.
-  std::vector<std::shared_ptr<const BoundBuffer>> buffers;
-};
+class RunHistory;
 
 /// Builds, verifies and times a kernel, in a worker process.
 class KernelRun {
@@ -40,7 +21,7 @@ class KernelRun {
   /// description.
   BuiltKernel build(const Macros& macros);
 
-  /// Runs the kernel as often as a RunHistory asks, and judges each run. Throws UnusableKernel in
+  /// Runs the kernel several times, and judges each run. Throws UnusableKernel in
   /// place of a pass that would prove nothing. This and `judge` may widen the default tolerances in
   /// `built`.
   PlanResult verify(BuiltKernel& built, bool thorough);
@@ -59,21 +40,20 @@ class KernelRun {
   };
 
   void bind(BuiltKernel& built);
-  std::optional<std::size_t> struct_bytes(const std::string& type_name);
   Execution& load(const BuiltKernel& built, std::size_t pattern);
   /// `digest` gets a hash of the results.
   PlanResult run_once(const BuiltKernel& built, std::size_t pattern, std::string& digest);
-  /// Makes the history's next run, again if a failure widens the default tolerances.
-  PlanResult run_next(BuiltKernel& built, RunHistory& history);
+  /// Runs the kernel again while a failure widens the default tolerances, and explains one that
+  /// stays.
+  PlanResult settle(BuiltKernel& built, std::size_t pattern, PlanResult result,
+                    std::string& digest);
   /// Whether a failure may be rounding that the default tolerances did not yet allow, and now do.
   bool widen_bounds(BuiltKernel& built, std::size_t pattern, const PlanResult& failure);
   /// Repeats the last run, to learn whether a wrong value depends on the run or on memory that the
   /// kernel should not read. It gives the start of a message, or nothing.
   std::string cause_of(const BuiltKernel& built, const FailureLocation& wrong,
                        const RunHistory& history);
-  /// Throws UnusableKernel if a wrong kernel would have passed too.
-  void require_meaningful_pass(const BuiltKernel& built) const;
-  std::string remark_on(const BuiltKernel& built, const RunHistory& history) const;
+  std::string remark_on(const BuiltKernel& built, bool results_vary) const;
   /// Adds what the user can do to a failure, and unloads the buffers, which may be damaged.
   PlanResult explain(const BuiltKernel& built, std::size_t pattern, PlanResult failure);
   std::string advice_on(const BoundBuffer& bound, const Array& actual, std::size_t index);
@@ -83,19 +63,15 @@ class KernelRun {
   KernelSource source_;
   PinnedFiles pinned_;
   TestContext& context_;
+  /// A search adds probes for the arguments' typedefs to its later candidates' source.
   bool has_many_candidates_;
+  std::string alias_probes_;
   /// False once the reference has crashed or hung on perturbed inputs.
   bool may_perturb_inputs_;
   ComputedReference reference_;
   ArgumentBinder binder_;
-  /// Typedefs that earlier candidates' arguments had.
-  std::set<std::string> aliases_;
-  /// The source of the candidate that is being bound.
-  TestPlan binding_;
-  /// Each struct's size, as the first candidate that needed it had it.
-  std::map<std::string, std::optional<std::size_t>> struct_bytes_;
   std::array<std::optional<Loaded>, test_patterns.size()> loaded_;
-  std::optional<CacheFlusher> flusher_;
+  std::function<void()> flush_caches_;
 };
 
 }  // namespace clproof::kernels

@@ -1,17 +1,12 @@
 #include "kernels/worker/reference.hpp"
 
 #include <clproof/fill.hpp>
-#include "core/base/text.hpp"
+#include "core/base/lists.hpp"
 #include "core/formats/npy.hpp"
-#include "kernels/worker/binding.hpp"
-#include "kernels/worker/compile.hpp"
+#include "harness/workers/messages.hpp"
 #include "kernels/worker/vacuous.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
-#include <functional>
-#include <set>
 
 namespace clproof::kernels {
 namespace {
@@ -23,12 +18,12 @@ constexpr int max_rounds = 4;
 
 // Only what is likely to be data is perturbed. A struct may hold anything, and a whole scalar may
 // be a count. Wide integers, and any beside buffers of floats, are often indices.
-std::vector<Array*> perturbable_inputs(const std::set<std::string>& structs, TestPlan& plan) {
+std::vector<Array*> perturbable_inputs(const BoundBuffers& bound, TestPlan& plan) {
   std::vector<Array*> floats;
   std::vector<Array*> integers;
-  for (PlanBuffer& buffer : plan.buffers) {
-    if (buffer.initial.empty() || structs.contains(buffer.name) ||
-        max_magnitude(buffer.initial) == 0)
+  for (std::size_t index = 0; index < bound.size(); ++index) {
+    PlanBuffer& buffer = plan.buffers[index];
+    if (buffer.initial.empty() || bound[index]->holds_structs || max_magnitude(buffer.initial) == 0)
       continue;
     if (is_float(buffer.type)) {
       floats.push_back(&buffer.initial);
@@ -46,30 +41,42 @@ std::vector<Array*> perturbable_inputs(const std::set<std::string>& structs, Tes
 
 }  // namespace
 
-struct ComputedReference::Prepared {
-  /// The context on the reference device, if there is one.
-  std::optional<TestContext> elsewhere;
-  std::shared_ptr<PlanProgram> program;
-  TestPlan plan;
-  /// The buffers that hold structs.
-  std::set<std::string> structs;
-};
+Outputs outputs_of(PlanProgram& program, const TestPlan& plan, TestContext& context,
+                   const std::function<void(const std::string&)>& on_stray_write) {
+  Execution execution(program, plan);
+  context.announce(plan);
+  execution.run();
+  context.announce(Phase::host);
+  if (const PlanResult result = on_stray_write ? execution.verify() : PlanResult();
+      result.verdict.wrong > 0) {
+    const bool is_input = result.location.symptom == Symptom::changed_input;
+    on_stray_write(result.verdict.worst +
+                   (is_input ? "; if it is an output, give it output = true" : ""));
+  }
+  Outputs values;
+  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+    if (plan.buffers[index].use != PlanBuffer::Use::input)
+      values[plan.buffers[index].name] = execution.read_values(index);
+  }
+  return values;
+}
 
 ComputedReference::ComputedReference(const KernelRequest& request, const KernelSource& source,
                                      TestContext& context, std::filesystem::path shared_folder)
     : request_(request),
       description_(request.description),
       source_(source),
-      device_(request.reference_device == DeviceAddress::of(context.device())
-                  ? std::nullopt
-                  : request.reference_device),
+      device_(request.reference_device),
       context_(context),
-      shared_folder_(std::move(shared_folder)) {}
+      shared_folder_(std::move(shared_folder)) {
+  if (device_ && DeviceAddress::of(*device_) == DeviceAddress::of(context.device()))
+    device_.reset();
+}
 
 std::string ComputedReference::name() const {
   const std::string text =
       call().kernel == description_.call.kernel ? "the same kernel" : "the kernel " + call().kernel;
-  if (device_) return text + " on " + printable(device_->open().info().name);
+  if (device_) return text + " on " + printable(device_->info().name);
   return (is_unoptimised() ? "an unoptimised build of " : "") + text;
 }
 
@@ -79,8 +86,7 @@ void ComputedReference::require_independent(const Macros& tested) const {
   if (!is_unoptimised() || !(description_.reference || is_tested_unoptimised)) return;
   // Other candidates are judged by the first, so such a reference is still of use to a search.
   if (request_.reference_points.size() > 1 || tested != request_.reference_macros(0)) return;
-  ExpressionEvaluator evaluator(description_);
-  evaluator.set(tested);
+  ExpressionEvaluator evaluator(description_, tested);
   const Range own = evaluator.range(description_.call, context_.device().info());
   const Range other = evaluator.range(call(), context_.device().info());
   if (own.global != other.global || own.local != other.local) return;
@@ -106,53 +112,34 @@ Macros ComputedReference::launchable_macros(const DeviceInfo& device) const {
   return request_.reference_macros(0);
 }
 
-ComputedReference::Prepared ComputedReference::prepare(const std::string& stage) {
-  Prepared prepared;
-  if (device_) prepared.elsewhere.emplace(context_.on(Context(device_->open())));
-  TestContext& context = prepared.elsewhere ? *prepared.elsewhere : context_;
-  const Macros macros = launchable_macros(context.device().info());
-  TestPlan& plan = prepared.plan = source_plan(source_, macros);
-  if (is_unoptimised()) plan.options += fmt::format(" {}", opt_disable);
+BuiltKernel ComputedReference::build(const std::string& stage) {
+  if (device_ && !elsewhere_)
+    elsewhere_.emplace(context_.on(Context(DeviceAddress::of(*device_).open())));
+  KernelSource source = source_;
+  if (is_unoptimised()) source.options += fmt::format("{} ", opt_disable);
+  const Macros macros = launchable_macros(own_context().device().info());
   context_.announce_stage(stage.empty() ? JobStage::reference : JobStage::optional,
                           fmt::format("in the reference, which is {}{}", name(), stage));
-  const CompiledKernel compiled = compile(description_, call(), plan, context);
-  prepared.program = compiled.program;
-  context_.announce(Phase::host);
+  BuiltKernel built{compile(description_, source, macros, own_context(), true)};
   try {
-    ArgumentBinder binder(description_, context.device(), context.seed(), {});
-    for (const auto& bound : binder.bind(plan, call(), compiled, macros)) {
-      if (bound->holds_structs) prepared.structs.insert(bound->buffer.name);
-    }
+    ArgumentBinder(description_, own_context()).bind(built, call());
   } catch (const InvalidCandidate& error) {
     throw InputError(fmt::format(
         "{}; that is in the reference, which takes the parameters' first values", error.what()));
   }
-  return prepared;
+  return built;
 }
 
-ComputedReference::Outputs ComputedReference::run(Prepared& prepared, const TestPlan& plan,
-                                                  bool judged) {
-  Execution execution(*prepared.program, plan);
-  (prepared.elsewhere ? *prepared.elsewhere : context_).announce(plan);
-  execution.run();
-  context_.announce(Phase::host);
-  if (const PlanResult result = judged ? execution.verify() : PlanResult();
-      result.verdict.wrong > 0) {
-    call().location.refuse("in this reference, " + describe_stray_change(result));
-  }
-  Outputs values;
-  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
-    if (plan.buffers[index].use != PlanBuffer::Use::input)
-      values[plan.buffers[index].name] = execution.read_values(index);
-  }
-  return values;
-}
-
-ComputedReference::Outputs ComputedReference::compute(FillPattern pattern) {
-  Prepared prepared = prepare("");
+Outputs ComputedReference::compute(FillPattern pattern) {
+  const BuiltKernel built = build("");
+  std::function<void(const std::string&)> refuse;
   // The same kernel's stray writes are found when it is tested.
-  Outputs values =
-      run(prepared, with_fill_pattern(prepared.plan, pattern), description_.reference.has_value());
+  if (description_.reference)
+    refuse = [this](const std::string& text) {
+      call().location.refuse("in this reference, " + text);
+    };
+  Outputs values = outputs_of(*built.kernel.program, with_fill_pattern(built.plan, pattern),
+                              own_context(), refuse);
   context_.announce_stage(JobStage::none);
   return values;
 }
@@ -183,15 +170,13 @@ Array ComputedReference::second_values_of(const std::string& argument) {
 bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs,
                                           const std::string& failure) {
   if (rounds_ == max_rounds) return false;
-  Prepared prepared =
-      prepare(fmt::format(", on inputs that were moved to see whether this is rounding: {}; give "
-                          "that output a tolerance, and no input is moved",
-                          failure));
-  TestPlan plan = with_fill_pattern(prepared.plan, reference_patterns[0]);
-  const std::vector<Array*> inputs = perturbable_inputs(prepared.structs, plan);
-  std::vector<Array> originals;
-  originals.reserve(inputs.size());
-  for (const Array* input : inputs) originals.push_back(*input);
+  const BuiltKernel built =
+      build(fmt::format(", on inputs that were moved to see whether this is rounding: {}; give "
+                        "that output a tolerance, and no input is moved",
+                        failure));
+  TestPlan plan = with_fill_pattern(built.plan, reference_patterns[0]);
+  const std::vector<Array*> inputs = perturbable_inputs(built.buffers, plan);
+  const std::vector<Array> originals = transformed(inputs, [](Array* input) { return *input; });
   const Perturbation perturbation = Perturbation::of(originals);
   for (const auto& [name, type] : outputs) {
     RoundingEstimate& estimate =
@@ -202,7 +187,7 @@ bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType
     const std::uint64_t seed = random_bits(random_bits(context_.seed(), rounds_), stream);
     for (std::size_t index = 0; index < inputs.size(); ++index)
       *inputs[index] = move(originals[index], random_bits(seed, index));
-    return run(prepared, plan, false);
+    return outputs_of(*built.kernel.program, plan, own_context());
   };
   const auto run_small = [&](int direction) {
     return run_with(0, [&](const Array& values, std::uint64_t seed) {

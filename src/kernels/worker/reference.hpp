@@ -1,17 +1,18 @@
 #pragma once
 
-#include "harness/check/test_context.hpp"
 #include "kernels/request.hpp"
-#include "kernels/source.hpp"
-#include "kernels/worker/fill_patterns.hpp"
+#include "kernels/worker/binding.hpp"
 #include "kernels/worker/rounding.hpp"
 
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <string>
-
 namespace clproof::kernels {
+
+/// The values of the buffers that a kernel may write, by name.
+using Outputs = std::map<std::string, Array>;
+
+/// Runs a plan whose outputs are not judged. If the kernel writes to a guard or an input,
+/// `on_stray_write`, which is optional, gets a message.
+Outputs outputs_of(PlanProgram& program, const TestPlan& plan, TestContext& context,
+                   const std::function<void(const std::string&)>& on_stray_write = {});
 
 /// The values of outputs that have no expected ones, from a run of the reference kernel, of
 /// another device or of an unoptimised build. The constructor's arguments must outlive it.
@@ -40,22 +41,20 @@ class ComputedReference {
   int rounds() const { return rounds_; }
 
  private:
-  struct Prepared;
-  using Outputs = std::map<std::string, Array>;
-
   const KernelCall& call() const { return description_.reference_call(); }
   bool is_unoptimised() const { return !device_ && call().kernel == description_.call.kernel; }
+  TestContext& own_context() { return elsewhere_ ? *elsewhere_ : context_; }
   Macros launchable_macros(const DeviceInfo& device) const;
-  Prepared prepare(const std::string& stage);
-  Outputs run(Prepared& prepared, const TestPlan& plan, bool judged);
+  BuiltKernel build(const std::string& stage);
   Outputs compute(FillPattern pattern);
 
   const KernelRequest& request_;
   const KernelDescription& description_;
   const KernelSource& source_;
   /// The reference's device, unless that is the tested one.
-  std::optional<DeviceAddress> device_;
+  std::optional<DescribedDevice> device_;
   TestContext& context_;
+  std::optional<TestContext> elsewhere_;
   std::filesystem::path shared_folder_;
   Outputs first_;
   Outputs second_;

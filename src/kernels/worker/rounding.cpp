@@ -118,8 +118,6 @@ void RoundingEstimate::add_large(const Array& perturbed) {
   keep_largest_changes(reference_, perturbed, large_changes_);
 }
 
-void RoundingEstimate::add_zero_crossings() { uses_crossings_ = true; }
-
 std::vector<double> RoundingEstimate::allowances() const {
   const double input_error = allowed_input_error(type_);
   std::vector<double> all(reference_.size());

@@ -2,9 +2,6 @@
 
 #include "harness/plan/array.hpp"
 
-#include <cstdint>
-#include <vector>
-
 // A sum that cancels is only as exact as its terms are, but a value that is merely small is as
 // exact as any other. Running the reference again on perturbed inputs tells them apart: only the
 // first changes by much more than its own size would suggest.
@@ -39,7 +36,7 @@ class RoundingEstimate {
   void add_large(const Array& perturbed);
   /// A kernel with no inputs to perturb uses this instead. Where its output changes sign, terms
   /// have cancelled, and the neighbours show how large they were.
-  void add_zero_crossings();
+  void add_zero_crossings() { uses_crossings_ = true; }
 
   std::vector<double> allowances() const;
 

@@ -3,8 +3,6 @@
 #include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 namespace clproof::kernels {
@@ -56,8 +54,7 @@ void refuse_vacuous_check(const KeyLocation& location, const std::string& why) {
   throw UnusableKernel(location.prefix() + "this check cannot fail, because " + why);
 }
 
-void require_check_can_fail(const KernelDescription& description,
-                            const std::vector<std::shared_ptr<const BoundBuffer>>& buffers) {
+void require_check_can_fail(const KernelDescription& description, const BoundBuffers& buffers) {
   bool needs_work = false;
   for (const auto& bound : buffers) {
     if (bound->buffer.use != PlanBuffer::Use::result) continue;
@@ -90,6 +87,37 @@ void require_check_can_fail(const KernelDescription& description,
                          "the outputs already hold the expected values, so a kernel that does "
                          "nothing would pass; give inputs that it must change");
   }
+}
+
+void UndeclaredScratch::observe(const BoundBuffers& buffers, const TestPlan& plan,
+                                Execution& execution) {
+  for (std::size_t buffer = 0; buffer < buffers.size(); ++buffer) {
+    if (!buffers[buffer]->is_undeclared_scratch) continue;
+    const Array values = execution.read_values(buffer);
+    const auto is_changed = [filler = std::byte(plan.buffers[buffer].filler.value_or(0))](
+                                std::byte each) { return each != filler; };
+    // A struct's padding is never written, so any write will do for a buffer of structs.
+    const std::size_t count = buffers[buffer]->holds_structs ? 1 : values.size();
+    const std::size_t length = values.bytes().size() / count;
+    std::vector<bool>& written = written_.try_emplace(buffer, count).first->second;
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::span<const std::byte> bytes = values.bytes().subspan(index * length, length);
+      if (std::any_of(bytes.begin(), bytes.end(), is_changed)) written[index] = true;
+    }
+  }
+}
+
+std::optional<PlanResult> UndeclaredScratch::failure(const TestPlan& plan) const {
+  for (const auto& [buffer, written] : written_) {
+    const std::size_t index = std::find(written.begin(), written.end(), false) - written.begin();
+    if (index == written.size()) continue;
+    const std::string text =
+        fmt::format("{}[{}] was never written; if it is not an output, give it scratch = true",
+                    plan.buffers[buffer].name, index);
+    return PlanResult{.verdict = Verdict::of(false, text),
+                      .location = {buffer, index, Symptom::missing_write}};
+  }
+  return std::nullopt;
 }
 
 }  // namespace clproof::kernels

@@ -1,11 +1,7 @@
 #include "kernels/worker/values.hpp"
 
-#include <clproof/error.hpp>
 #include <clproof/fill.hpp>
-#include "core/base/text.hpp"
 #include "core/formats/npy.hpp"
-
-#include <fmt/core.h>
 
 #include <cmath>
 #include <numeric>
@@ -104,10 +100,10 @@ Array listed_values(const ValueSource& source, const ElementType& type, std::siz
 
 }  // namespace
 
-Array numbers_as(std::span<const long double> numbers, const ElementType& type,
+Array numbers_as(std::span<const GivenNumber> numbers, const ElementType& type,
                  const KeyLocation& location) {
   return make_array(scalar_of(type, location), numbers.size(), [&](std::size_t index) {
-    return checked_bits(numbers[index], type, location);
+    return checked_bits(numbers[index].value, type, location);
   });
 }
 
@@ -135,8 +131,8 @@ Array expected_values(const ValueSource& source, const ElementType& type, std::s
 Array random_array(const RandomValues& random, const ElementType& type, std::size_t count,
                    std::uint64_t seed) {
   const ScalarType scalar = scalar_of(type, random.location);
-  const long double low = random.low.value_or(0);
-  const long double high = random.high.value_or(is_float(scalar) ? 1 : 100);
+  const long double low = random.low.value_or(0).value;
+  const long double high = random.high.value_or(is_float(scalar) ? 1 : 100).value;
   for (const long double end : {low, high}) checked_bits(end, type, random.location);
   if (!std::isfinite(high - low) || low > high)
     random.location.refuse("low and high must be finite, and low must not be above high");

@@ -3,11 +3,6 @@
 #include "harness/plan/array.hpp"
 #include "kernels/description/description.hpp"
 
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <span>
-
 // Turns the values that a description gives into arrays of an argument's type.
 
 namespace clproof::kernels {
@@ -28,7 +23,7 @@ struct ElementType {
 };
 
 /// Refuses a number that the type cannot hold. Floats are rounded.
-Array numbers_as(std::span<const long double> numbers, const ElementType& type,
+Array numbers_as(std::span<const GivenNumber> numbers, const ElementType& type,
                  const KeyLocation& location);
 
 /// A file must be of the argument's own type. `count` is for a repeated value.
