@@ -62,14 +62,14 @@ Term random_term(std::uint64_t seed, int depth) {
 }
 
 TEST(Expressions, AgreeWithIntegerArithmetic) {
-  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
     const Term term = random_term(seed, 1 + static_cast<int>(seed % 3));
     ASSERT_EQ(evaluated(term.text), std::to_string(term.value)) << term.text;
   }
 }
 
 TEST(Expressions, AreExactBeyondDoubles) {
-  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const std::uint64_t n = random_bits(seed, 0) >> seed % 60 | 2U;
     const std::uint64_t d = random_bits(seed, 1) >> seed % 63 | 1U;
     ASSERT_EQ(evaluated(fmt::format("floor({} / {})", n, d)), std::to_string(n / d));

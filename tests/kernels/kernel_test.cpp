@@ -31,6 +31,12 @@ KernelTest scale_test(int k = 2) {
   return test;
 }
 
+// With a device, a call needs no worker to find one.
+KernelOptions on_device(KernelOptions options = {}) {
+  options.device = default_device();
+  return options;
+}
+
 auto is_candidate(const char* group, const char* status) {
   return testing::AllOf(Field(&KernelResult::status, status),
                         Field(&KernelResult::parameters, ElementsAre(Pair("GROUP", group))));
@@ -38,13 +44,13 @@ auto is_candidate(const char* group, const char* status) {
 
 TEST_F(KernelTests, VerifyTimeAndSave) {
   const KernelTest test = scale_test();
-  EXPECT_EQ(test.check().status, "pass");
-  const KernelResult timed = test.bench({.device = default_device(), .timeout = 100});
+  const KernelResult timed = test.bench({.timeout = 100});
+  EXPECT_EQ(timed.status, "pass");
   EXPECT_GT(timed.time.median, 0);
   EXPECT_GE(timed.time.count, 5);
   EXPECT_EQ(verdict_of(test.save("saved")), "pass: ");
 
-  const KernelResult wrong = scale_test(3).bench();
+  const KernelResult wrong = scale_test(3).bench(on_device());
   EXPECT_EQ(wrong.status, "fail");
   EXPECT_THAT(wrong.detail, HasSubstr("4 of 4 values wrong"));
   EXPECT_EQ(wrong.time.count, 0);
@@ -52,23 +58,27 @@ TEST_F(KernelTests, VerifyTimeAndSave) {
 
 TEST_F(KernelTests, ACrashIsACrashInCheckBenchAndTune) {
   const KernelTest test = scale_test(8);
-  EXPECT_EQ(test.check().status, "crash");
-  EXPECT_EQ(test.bench().status, "crash");
-  EXPECT_THAT(test.tune(), ElementsAre(is_candidate("1", "crash")));
+  EXPECT_EQ(test.check(on_device()).status, "crash");
+  EXPECT_EQ(test.bench(on_device()).status, "crash");
+  EXPECT_THAT(test.tune(on_device()), ElementsAre(is_candidate("1", "crash")));
 }
 
 TEST_F(KernelTests, TuneComputedValuesUnderAFunctionWithinLimits) {
   KernelTest test = scale_test();
   test.parameter("GROUP", std::vector<std::uint8_t>{2, 3, 1, 4, 5});
   test.constraint([](const ParameterValues& values) { return values["GROUP"] % 2 == 1; });
-  EXPECT_THAT(test.tune(), ElementsAre(is_candidate("1", "pass"), is_candidate("3", "invalid"),
-                                       is_candidate("5", "invalid")));
-  EXPECT_THAT(test.tune({.settings = {{"GROUP", "1"}}}), ElementsAre(is_candidate("1", "pass")));
+  EXPECT_THAT(test.tune(on_device()),
+              ElementsAre(is_candidate("1", "pass"), is_candidate("3", "invalid"),
+                          is_candidate("5", "invalid")));
   EXPECT_THAT([&] { test.save("saved"); }, ThrowsMessage<InputError>(HasSubstr("a function")));
 
+  // A wrong kernel is not timed, so these searches are quick.
+  test.argument("k", 3);
+  EXPECT_THAT(test.tune(on_device({.settings = {{"GROUP", "1"}}})),
+              ElementsAre(is_candidate("1", "fail")));
   test.parameter("GROUP", {1, 3, 5});
-  EXPECT_EQ(test.tune({.evaluations = 1}).size(), 1);
-  EXPECT_EQ(test.tune({.budget = 1e-6}).size(), 1);
+  EXPECT_EQ(test.tune(on_device({.evaluations = 1})).size(), 1);
+  EXPECT_EQ(test.tune(on_device({.budget = 1e-6})).size(), 1);
 }
 
 TEST_F(KernelTests, AStopGivesTheCandidatesSoFarOrElseThrows) {
@@ -80,17 +90,18 @@ TEST_F(KernelTests, AStopGivesTheCandidatesSoFarOrElseThrows) {
                           thousandths.push_back(1000 * done / total);
                           stop.request_stop();
                         }};
-  EXPECT_THAT(test.tune({}, control), ElementsAre(is_candidate("1", "pass")));
+  EXPECT_THAT(test.tune(on_device(), control), ElementsAre(is_candidate("1", "pass")));
   EXPECT_THAT(thousandths, ElementsAre(333));
   EXPECT_THROW(test.check({}, control), Cancelled);
-  EXPECT_THROW(test.bench({}, control), Cancelled);
-  EXPECT_THROW(test.tune({}, control), Cancelled);
+  EXPECT_THROW(test.check(on_device(), control), Cancelled);
+  EXPECT_THROW(test.bench(on_device(), control), Cancelled);
+  EXPECT_THROW(test.tune(on_device(), control), Cancelled);
 }
 
 TEST_F(KernelTests, MistakesAreNamedAsTheCallerWroteThem) {
   const auto message_of = [](const KernelTest& test, const KernelOptions& options = {}) {
     try {
-      return "no mistake: " + test.check(options).status;
+      return "no mistake: " + test.check(on_device(options)).status;
     } catch (const InputError& error) {
       return std::string(error.what());
     }

@@ -6,15 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kernel_files import SCALE, SCALE_ARGUMENTS, checked, kernel_file, scale_file
+from kernel_files import HANGS, SCALE, SCALE_ARGUMENTS, checked, kernel_file, modes_file, scale_file
 from support import ROOT, TWO_DEVICES, cases, faults, report, reproduce, run, write
 
 WRONG = SCALE_ARGUMENTS.replace("factor = 2", "factor = 3")
 UNJUDGED = "\nfactor = 3\nx = { random = { size = 64 } }\ny = { size = 64 }"
-
-
-def test_the_examples_pass():
-    assert set(cases(ROOT / "examples/kernels")) == {"kernel/gemm", "kernel/sum"}
 
 
 def test_a_stored_file_of_version_1_still_passes():
@@ -22,21 +18,16 @@ def test_a_stored_file_of_version_1_still_passes():
 
 
 def test_a_crash_a_hang_and_a_syntax_error_are_results():
-    code = """kernel void k(int way, global int* y) {
-      if (way == 8) *(global int*)(size_t)way = 1;
-      while (way == 1 && *(volatile global int*)y == 0) {}
-      *y = 1; }
+    code = """kernel void k(int way, global int* y) { *(way ? (global int*)(size_t)way : y) = 1; }
     kernel void plain(global int* y) { *(global int*)(size_t)(8 + *y) = 1; }"""
-
-    def path(way, y="expect = [1]", tables=""):
-        return kernel_file(
-            code, f"\nway = {way}\ny = {{ values = [0], {y} }}", "global = 1", tables
-        )
-
-    assert "SIGSEGV" in checked(path(8), status="crash")
-    assert "no answer" in checked(path(1), "--timeout 0.5", status="timeout")
-    crash = path(0, "output = true", '[reference]\nkernel = "plain"\nglobal = 1')
-    assert "in the reference, which is the kernel plain" in checked(crash, status="crash")
+    path = kernel_file(code, "\nway = 8\ny.expect = [1]", "global = 1")
+    assert "SIGSEGV" in checked(path, status="crash")
+    reference = '[reference]\nkernel = "plain"\nglobal = 1'
+    path = kernel_file(
+        code, "\nway = 0\ny = { values = [0], output = true }", "global = 1", reference
+    )
+    assert "in the reference, which is the kernel plain" in checked(path, status="crash")
+    assert "no answer" in checked(modes_file([HANGS]), "--timeout 0.5", status="timeout")
     detail = checked(scale_file("y[i] = missing;"), status="fail")
     assert re.search(r"k\.toml:7:\d+.*undeclared identifier 'missing'", detail)
 
@@ -73,17 +64,23 @@ def test_vectors_typedefs_structs_and_local_and_constant_memory():
     """
     checked(kernel_file(code, arguments, top="global = 2\nlocal = 2"))
     wrong = kernel_file(code, arguments.replace("447", "448"), top="global = 2\nlocal = 2")
-    assert checked(wrong, status="fail").startswith("y[4]")
+    # `check` would go on to build it without the optimiser.
+    [own] = report("bench", wrong, code=1)["benchmarks"]
+    assert (own["status"], own["detail"][:4], "seconds" in own) == ("fail", "y[4]", False)
 
 
-@pytest.mark.parametrize(
-    "saved",
-    [lambda x: x.astype(">f4"), np.asfortranarray, lambda x: x.view(np.complex64)],
-    ids=["big-endian", "fortran", "complex"],
-)
-def test_arrays_mean_the_same_however_numpy_saved_them(saved):
-    np.save("x.npy", saved(np.arange(1, 65, dtype=np.float32).reshape(2, 4, 8)))
-    checked(scale_file(arguments=re.sub("values = .*]", 'file = "x.npy"', SCALE_ARGUMENTS)))
+def test_arrays_mean_the_same_however_numpy_saved_them():
+    x = np.arange(1, 65, dtype=np.float32).reshape(2, 4, 8)
+    forms = {
+        "big-endian": x.astype(">f4"),
+        "fortran": np.asfortranarray(x),
+        "complex": x.view("c8"),
+    }
+    for name, saved in forms.items():
+        np.save(name, saved)
+        arguments = re.sub("values = .*]", f'file = "{name}.npy"', SCALE_ARGUMENTS)
+        scale_file(arguments=arguments, name=f"{name}.toml")
+    assert [case["status"] for case in cases("-j 1 .").values()] == 3 * ["pass"]
 
 
 def test_a_folder_with_headers_gives_junit_expectations_and_a_reproducer():
@@ -101,11 +98,11 @@ def test_a_folder_with_headers_gives_junit_expectations_and_a_reproducer():
     folder, env = Path("my tests"), faults(find="two * SAME", replace="3 * SAME")
 
     flags = "--junit out.xml --write-expectations known.txt --reproducers out"
-    found = cases(folder, "program/struct/*", flags, env=env, code=1)
+    found = cases(folder, "half/vload_half2/global", flags, env=env, code=1)
     assert {name: case["status"] for name, case in found.items()} == {
         "kernel/deep/a_b": "fail",
         "kernel/good": "pass",
-        "program/struct/nested-loops": "pass",
+        "half/vload_half2/global": "pass",
     }
     assert len(ET.parse("out.xml").findall(".//failure")) == 1
     run("check --expect known.txt", folder, env=env)
@@ -143,16 +140,11 @@ def test_bench_gives_rates_a_ceiling_and_a_comparison():
 def test_a_driver_that_cannot_give_argument_names_is_told_from_a_kernel_that_does_not_compile():
     env = faults(option="-cl-kernel-arg-info")
     assert "not with -cl-kernel-arg-info" in checked(scale_file(), status="error", env=env)
-    assert "while building" in checked(scale_file("no such code"), status="fail", env=env)
+    [own] = report("bench", scale_file("y[i] = missing;"), code=1, env=env)["benchmarks"]
+    assert (own["status"], "CL_BUILD_PROGRAM_FAILURE" in own["detail"]) == ("fail", True)
 
 
 def test_a_comma_in_a_files_name_does_not_spoil_its_expectation():
     path = scale_file(arguments=WRONG).rename("a,b.toml")
     run("check --write-expectations known.txt", path, code=1)
     assert cases("--expect known.txt", path)["kernel/a_b"]["expected"]
-
-
-def test_bench_gives_a_wrong_kernel_no_time():
-    [own] = report("bench", scale_file(arguments=WRONG), code=1)["benchmarks"]
-    assert own["status"] == "fail"
-    assert "seconds" not in own

@@ -8,8 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pytest
-from kernel_files import checked, kernel_file, scale_file
+from kernel_files import HANGS, checked, modes_file, scale_file
 from support import DATA, cases, command, report, reproduce, run, write
 
 KERNELS = DATA / "kernels"
@@ -27,34 +26,26 @@ def resumed(*words, **options):
     return "Resuming after" in run("check --resume journal", *words, **options).stdout
 
 
-@pytest.mark.parametrize("name", ["has-include", "self-include", "macro-include"])
-def test_the_current_folder_makes_no_difference(name):
-    for decoy in ("config.h", "gain.h", "k.cl"):
+def test_headers_are_found_from_their_source_and_never_in_the_current_folder():
+    for decoy in ("config.h", "gain.h", "k.cl", "my kernel/gain.h"):
+        Path(decoy).parent.mkdir(exist_ok=True)
         write(decoy, "#error this is not the kernel's header")
-    checked(KERNELS / name / "k.toml")
+    paths = [KERNELS / name / "k.toml" for name in ("has-include", "self-include", "macro-include")]
 
-
-def test_neither_does_the_folder_above_it_or_an_apostrophe():
     Path("o'b/src").mkdir(parents=True)
-    write("o'b/gain.h", "#define GAIN 2")
-    write("gain.h", "#error this is not the kernel's header")
-    path = gain_file('#include "../gain.h"', name="o'b/src/k.toml")
-    checked(path, env={"TMPDIR": str(Path.cwd())})
-
-
-def test_guarded_headers_may_include_each_other_many_times():
-    for number in range(14):
+    write("o'b/gain.h", '#include "13.h"\n#define GAIN G0')
+    for number in range(14):  # Guarded headers may include each other many times.
         earlier = "".join(f'#include "{each}.h"\n' for each in range(number))
-        write(f"{number}.h", f"#ifndef G{number}\n#define G{number} 2\n{earlier}#endif\n")
-    checked(gain_file('#include "13.h"\n#define GAIN G0'))
+        write(f"o'b/{number}.h", f"#ifndef G{number}\n#define G{number} 2\n{earlier}#endif\n")
+    paths.append(gain_file('#include "../gain.h"', name="o'b/src/k.toml"))
 
-
-def test_a_folder_may_have_a_space():
-    Path("my kernel/my inc").mkdir(parents=True)
+    # Angle brackets look in the -I folders first.
+    Path("my kernel/my inc").mkdir()
     write("my kernel/my inc/gain.h", "#define GAIN 2")
-    write("my kernel/gain.h", "#error angle brackets look in the -I folders first")
-    write("gain.h", "#error this is not the kernel's header")
-    checked(gain_file("#include <gain.h>", "['-I', 'my inc']", "my kernel/k.toml"))
+    paths.append(gain_file("#include <gain.h>", "['-I', 'my inc']", "my kernel/k.toml"))
+
+    found = cases("-j 1", *paths, env={"TMPDIR": str(Path.cwd())})
+    assert [case["status"] for case in found.values()] == 5 * ["pass"]
 
 
 def test_a_reproducer_has_its_own_headers_even_when_the_order_of_search_matters():
@@ -101,8 +92,7 @@ def test_no_path_is_part_of_the_work():
 def test_an_edit_during_a_run_is_not_recorded_as_the_original():
     np.save("x.npy", np.zeros(64, np.float32))
     scale_file(arguments='\nfactor = 2\nx.file = "x.npy"\ny = { size = 64, expect = 2 }')
-    endless = "kernel void first(global int* y) { while (*(volatile global int*)y) {} }"
-    kernel_file(endless, "\ny = { values = [1], expect = [0] }", top="global = 1", name="a.toml")
+    modes_file([HANGS], name="a.toml")
     write("known", "kernel/a timeout")
     words = command("check -j 1 --timeout 0.2 --expect known --resume journal a.toml k.toml")
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
@@ -127,9 +117,10 @@ def test_a_full_journal_costs_no_report():
 
 
 def test_a_timeout_is_tried_again_with_more_time():
-    body = "volatile uint s = 0; for (long k = 0; i == 0 && k < SPIN; ++k) s += 1; y[i] = 2 * x[i];"
+    body = "volatile uint s = 0; for (long k = 0; i == 0 && k < SPIN; ++k) s += 1;"
     path = scale_file(body, tables="[parameters]\nSPIN = [100000000]")
     for is_reused in (0, 1):
         [said] = report("tune --timeout 0.001 --resume journal", path, code=1)["workloads"]
         assert (said["resumed"], said["candidates"][0]["status"]) == (is_reused, "timeout")
-    assert report("tune --timeout 100 --resume journal", path)["best"] == {"SPIN": 100000000}
+    [tried] = report("tune --timeout 100 --resume journal", path, code=1)["candidates"]
+    assert "y[0] was never written" in tried["rejected"]

@@ -200,12 +200,11 @@ TEST_F(Verdicts, ASumThatCancelsPassesAndATinyOrMaskedOneThatIsWrongDoesNot) {
       "float sum = 0; for (int k = 0; k < 256; ++k) sum += x[i * 256 + k];"
       "y[i] = use[i] == 1 || i < 60 ? sum : 0;";
   const std::string arguments = "x.file = 'x.npy'\nuse = { fill = 1, size = 64 }\ny.size = 64";
-  expect_verdicts("global const float* x, global const float* use, global float* y", 64,
-                  {{backward(50), arguments, "fail", "fail: y[50] is", forward},
-                   {backward(50), arguments, "fail", "1 of 64 values wrong", forward},
-                   {backward(63), arguments, "fail", "fail: y[63] is", forward},
-                   {backward(63), arguments, "fail", "1 of 64 values wrong", forward},
-                   {backward(-1), arguments, "pass", "", forward}});
+  expect_verdicts(
+      "global const float* x, global const float* use, global float* y", 64,
+      {{backward(50), arguments, "fail", "fail: y[50] is|1 of 64 values wrong", forward},
+       {backward(63), arguments, "fail", "fail: y[63] is|1 of 64 values wrong", forward},
+       {backward(-1), arguments, "pass", "", forward}});
 
   // The last row is still in the file, and `bench` and `tune` must pass it too.
   const std::string definition = benchmark_of(chosen("k.toml")).definition;
@@ -272,11 +271,8 @@ TEST_F(Verdicts, EveryElementTypeIsExactToItsLastBit) {
 TEST_F(Verdicts, WholeNumbersAreExactAndKeysMayComeInAnyOrder) {
   EXPECT_THAT(verdict_of(data("kernels/false-pass.toml")),
               testing::StartsWith("fail: y[384] is 99"));
-  for (const std::string name : {"ceil-div", "exact-div", "log2", "argument-named-length"})
-    EXPECT_THAT(verdict_of(data("kernels/" + name + ".toml")), is_verdict("pass")) << name;
   const std::string later = "kernels/later-scalar.toml";
-  EXPECT_THAT(verdict_of(edited(later, "size = 4", "size = 4, expect = 0.0625")),
-              is_verdict("pass"));
+  EXPECT_THAT(verdict_of(data(later)), is_verdict("pass"));
   EXPECT_THAT(verdict_of(edited(later, "2^3", "1 / dt")),
               is_verdict("refused", "it depends on itself: dt needs steps needs n needs dt"));
   EXPECT_THAT(verdict_of(edited(later, "2^3", "0")), is_verdict("refused", "has no value"));

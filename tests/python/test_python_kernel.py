@@ -1,14 +1,13 @@
 """`clproof.Kernel`."""
 
-import os
-import subprocess
-import sys
+import functools
+import runpy
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from kernel_files import RIGHT, SCALE, checked
+from kernel_files import CRASHES, FAST, MODES, RIGHT, SCALE, WRONG
 from support import ROOT
 
 import clproof
@@ -25,32 +24,39 @@ def scale_kernel(body=RIGHT, **changes):
     return clproof.Kernel(SCALE.replace("BODY", body), "scale", 64, **(keys | changes))
 
 
+def modes_kernel(modes):
+    return scale_kernel(MODES, local_size=8, parameters={"MODE": modes})
+
+
 def test_it_checks_times_tunes_and_saves():
-    kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(2)}, bytes=None)
+    kernel = modes_kernel([FAST, WRONG])
     assert kernel.check()
-    assert not kernel.check({"BUG": 1})
-    assert "should be" in kernel.check({"BUG": 1}).detail
+    wrong = kernel.check({"MODE": False}, device=clproof.devices()[0])
+    assert not wrong
+    assert "should be" in wrong.detail
     seen = []
     assert kernel.bench(progress=seen.append).samples >= 5
     assert seen[0] == clproof.Progress("Measuring", 0, "kernel/scale")
     with pytest.raises(clproof.Error, match="should be"):
-        kernel.bench({"BUG": 1})
+        kernel.bench({"MODE": WRONG})
     tuning = kernel.tune()
-    assert tuning.best == {"BUG": 0}
-    frame = pd.DataFrame(tuning.candidates).set_index("BUG")
-    assert frame.status.to_dict() == {0: "pass", 1: "fail"}
-    assert frame.seconds[0] == tuning.seconds
-    checked(kernel.save("saved"))
+    assert tuning.best == {"MODE": FAST}
+    frame = pd.DataFrame(tuning.candidates).set_index("MODE")
+    assert frame.status.to_dict() == {FAST: "pass", WRONG: "fail"}
+    assert frame.seconds[FAST] == tuning.seconds
+    assert kernel.save("saved") == Path("saved/scale.toml")
     assert clproof.check(Path("saved")).passed
 
 
 def test_it_takes_lists_series_vectors_and_one_expected_number():
-    code = """kernel void add(float2 v, global float* x, global float* y, global int* n) {
-      x[0] += v.x * y[0]; x[1] += v.y * y[1]; *n = 7; }"""
+    code = """kernel void add(float2 v, global float* x, global float* y, global int* n,
+      global float* z) {
+      x[0] += v.x * y[0]; x[1] += v.y * y[1]; *n = 7; *z = v.y; }"""
     arguments = {
         "v": np.float32([2, 3]),
         "x": [1, 2],
         "y": pd.Series(np.float32([4, 5])),
+        "z": {"expect": pd.Series([3.0])},
         "n": {"size": 1},
     }
     kernel = clproof.Kernel(
@@ -86,7 +92,7 @@ def test_run_raises_for_a_stray_write_and_check_survives_a_crash():
     short = {"factor": 2, "x": X, "y": {"size": 63}}
     with pytest.raises(clproof.Error, match=r"a guard cell, y\[63\]"):
         scale_kernel(arguments=short, reference=None, ulps=None).run()
-    wild = scale_kernel("((global float*)8)[i] = 1;")
+    wild = modes_kernel(CRASHES)
     assert wild.check().status == "crash"
     with pytest.raises(clproof.Error, match="SIGSEGV"):
         wild.run()
@@ -113,10 +119,10 @@ def test_ctrl_c_in_a_search_gives_the_best_so_far():
         assert progress.stage == "Tuning kernel/scale"
         raise KeyboardInterrupt
 
-    kernel = scale_kernel(RIGHT + "y[i] += BUG;", parameters={"BUG": range(500)})
+    kernel = modes_kernel(range(FAST, 500))
     with pytest.raises(clproof.Interrupted) as stopped:
         kernel.tune(progress=interrupt)
-    assert stopped.value.results.best == {"BUG": 0}
+    assert stopped.value.results.best == {"MODE": FAST}
     assert len(stopped.value.results.candidates) < 500
 
 
@@ -145,12 +151,28 @@ def test_mistakes_are_named_as_the_caller_wrote_them(changes, keywords, message)
         scale_kernel(**changes).check(**keywords)
 
 
-def test_a_reference_must_name_its_outputs():
-    with pytest.raises(TypeError, match="outputs by name"):
-        scale_kernel(reference=lambda x: x)
+@pytest.mark.parametrize(
+    ("changes", "keywords", "message"),
+    [
+        ({"reference": lambda x: x}, {}, "outputs by name"),
+        ({"reference": [X, None]}, {}, "must be a function"),
+        ({"reference": lambda z: {}}, {}, r"takes z, which is none of \['factor', 'x'\]"),
+        ({"arguments": [2, X]}, {}, "by their names in the kernel"),
+        ({"parameters": {"G": 1}, "constraints": lambda p: p["G"]}, {}, "takes p, which"),
+        ({}, {"seed": -1}, "^seed cannot be -1$"),
+        ({}, {"device": 0}, r"^device cannot be 0; give one of clproof.devices\(\)$"),
+    ],
+)
+def test_the_habits_of_other_tuners_get_advice(changes, keywords, message):
+    with pytest.raises(TypeError, match=message):
+        scale_kernel(**changes).check(**keywords)
 
 
-def test_the_python_example_runs():
-    env = os.environ | {"PYTHONWARNINGS": "error"}
-    shown = subprocess.check_output([sys.executable, ROOT / "examples/tune_gemm.py"], env=env)
-    assert shown.count(b" pass ") == 4
+@pytest.mark.filterwarnings("error")
+def test_the_python_example_runs(monkeypatch, capsys):
+    # Each further candidate would be another program to build.
+    monkeypatch.setattr(
+        clproof.Kernel, "tune", functools.partialmethod(clproof.Kernel.tune, evaluations=1)
+    )
+    runpy.run_path(str(ROOT / "examples/tune_gemm.py"))
+    assert capsys.readouterr().out.count(" pass ") == 1

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, children
+from kernel_files import FAST, HANGS, MALFORMED, MODES, SCALE, modes_file
+from support import ROOT, children, write
 
 import clproof
 
@@ -78,7 +79,7 @@ def test_ctrl_c_ends_a_wait_behind_another_threads_call():
 import os, signal, threading, time
 clproof.{waiting}
 threading.Thread(target=lambda: clproof.{endless}, daemon=True).start()
-threading.Timer(1.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+threading.Timer(0.6, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     while True:
         clproof.{waiting}
@@ -110,6 +111,50 @@ in_child()
     assert "spawn" in second
 
 
+def kernel_text(mode):
+    """An expression for a Kernel, in another interpreter."""
+    arguments = {"factor": 2, "x": {"fill": 1, "size": 64}, "y": {"size": 64, "expect": 2}}
+    keys = {"arguments": arguments, "parameters": {"MODE": mode}}
+    return f"clproof.Kernel({SCALE.replace('BODY', MODES)!r}, 'scale', 64, 8, **{keys})"
+
+
+def test_only_workers_load_the_driver_to_check_bench_and_tune():
+    modes_file([FAST])
+    result = python(f"""
+kernel, device = {kernel_text(FAST)}, clproof.Device(0, 0, "cpu", "", "", 1, 1, True)
+assert kernel.tune(device=device, reference_device=device).best and kernel.run()
+assert clproof.bench("k.toml")
+assert not clproof.check("k.toml", settings={{"MODE": 0}}, reproducers="out")
+print("libpocl" in open("/proc/self/maps").read(), flush=True)
+import os
+if os.fork() == 0:
+    print(len(clproof.devices()) > 0, "libpocl" in open("/proc/self/maps").read())
+else:
+    os.wait()
+""")
+    assert (result.stdout, result.stderr) == ("False\nTrue True\n", "")
+
+
+def test_a_driver_that_crashes_as_it_loads_is_an_error():
+    write("crash.c", "__attribute__((constructor)) void load(void) { __builtin_trap(); }")
+    subprocess.run(["cc", "-shared", "-fPIC", "crash.c", "-o", "crash.so"], check=True)
+    write("crash.icd", os.path.abspath("crash.so"))
+    result = python("clproof.check('half/vload_half/global')", OCL_ICD_VENDORS=os.getcwd())
+    assert result.returncode == 1
+    assert "Error: listing the devices: the process died of SIG" in result.stderr
+    result = python(f"{kernel_text(FAST)}.check()", OCL_ICD_VENDORS="absent")
+    assert "UnavailableError: no OpenCL driver" in result.stderr
+
+
+def test_workers_print_nothing_and_do_without_a_cache_folder():
+    modes_file([MALFORMED])
+    code = """
+print(clproof.check("k.toml").cases[0].detail)
+print(clproof.bench("k.toml").benchmarks[0].detail)"""
+    result = python(code, POCL_CACHE_DIR="/dev/null/cache")
+    assert (result.stdout.count("undeclared identifier 'missing'"), result.stderr) == (2, "")
+
+
 def test_no_driver_says_how_to_get_one():
     Path("empty").mkdir()
     last_line = python("clproof.price(1, 1, 1, 1)", OCL_ICD_VENDORS="empty").stderr.splitlines()[-1]
@@ -138,13 +183,11 @@ def workers_of(process):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_worker_ends_with_the_interpreter(number: int) -> None:
-    code = """import clproof
-source = "kernel void k(global int* y) { while (*(volatile global int*)y) {} }"
-arguments = {"y": {"values": [1], "expect": [0]}}
-clproof.Kernel(source, "k", 1, arguments=arguments).tune()"""
+    code = f"import clproof\n{kernel_text(HANGS)}.tune()"
     env = os.environ | {"TMPDIR": os.getcwd()}
     with subprocess.Popen([sys.executable, "-c", code], env=env) as process:
-        while not (started := workers_of(process.pid)):
+        # The search makes its folder after the worker that lists the devices has ended.
+        while not (any(Path().glob("clproof-??????")) and (started := workers_of(process.pid))):
             assert process.poll() is None
             time.sleep(0.02)
         worker = os.pidfd_open(started[0])
