@@ -88,7 +88,7 @@ nb::tuple run_soak(const std::vector<std::string>& loads, double duration,
   request.loads = select_loads(loads);
   request.worker_command = kernels::installed_worker_command();
   if (seed) request.seed = *seed;
-  if (baseline) request.baseline.emplace(baseline->c_str());
+  if (baseline) request.baseline = read_baseline(baseline->c_str());
   if (floor) request.floor = *floor;
   SoakResults results;
   const bool interrupted = run_observed(progress, [&](const Observer& observer) {

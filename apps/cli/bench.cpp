@@ -2,9 +2,9 @@
 
 #include <clproof/error.hpp>
 #include "commands.hpp"
-#include "common/exit_codes.hpp"
+#include "common/console.hpp"
 #include "common/measurements.hpp"
-#include "common/observer.hpp"
+#include "common/process.hpp"
 #include "core/base/text.hpp"
 #include "kernel_flags.hpp"
 #include "kernels/catalogue.hpp"

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "commands.hpp"
-#include "common/exit_codes.hpp"
-#include "common/observer.hpp"
+#include "common/console.hpp"
+#include "common/process.hpp"
 #include "common/report.hpp"
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"

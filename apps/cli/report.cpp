@@ -1,9 +1,9 @@
 #include "common/report.hpp"
 
 #include "commands.hpp"
-#include "common/exit_codes.hpp"
+#include "common/console.hpp"
 #include "common/measurements.hpp"
-#include "common/observer.hpp"
+#include "common/process.hpp"
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"

@@ -6,11 +6,10 @@
 #include "common/console.hpp"
 #include "common/signals.hpp"
 #include "core/base/environment.hpp"
-#include "core/base/memory_limit.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "core/runtime/pocl_cache.hpp"
+#include "core/runtime/drivers.hpp"
 #include "harness/workers/isolated_worker.hpp"
 
 #include <fcntl.h>
@@ -83,8 +82,7 @@ Exit run_guarded(const std::function<Exit(std::vector<std::string>)>& body,
   try {
     return body(words);
   } catch (const OptionError& error) {
-    warn(error.before + flag_for(error.option) + error.after);
-    return Exit::bad_input;
+    return fail(Exit::bad_input, error.before + flag_for(error.option) + error.after);
   } catch (const InputError& error) {
     return fail(Exit::bad_input, error.what());
   } catch (const OutputError& error) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "harness/result.hpp"
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -7,6 +9,24 @@
 namespace clproof {
 
 enum class Exit { done = 0, device_wrong = 1, bad_input = 2, unavailable = 3, internal = 4 };
+
+/// An interrupted run goes on to end by its signal, whatever this gives.
+inline Exit exit_for(Conclusion conclusion) {
+  switch (conclusion) {
+    case Conclusion::failed:
+      return Exit::device_wrong;
+    case Conclusion::incomplete:
+      return Exit::internal;
+    case Conclusion::unavailable:
+    case Conclusion::all_skipped:
+      return Exit::unavailable;
+    case Conclusion::bad_input:
+    case Conclusion::no_cases:
+      return Exit::bad_input;
+    default:
+      return Exit::done;
+  }
+}
 
 /// The more serious of two exit codes. A wrong device is the most serious.
 Exit worse_of(Exit first, Exit second);

@@ -1,5 +1,6 @@
 #include "common/signals.hpp"
 
+#include "common/console.hpp"
 #include "common/process.hpp"
 
 #include <dirent.h>
@@ -156,6 +157,13 @@ HeldSignals::~HeldSignals() {
 void GuardedFile::commit() {
   const HeldSignals held;
   OutputFile::commit();
+}
+
+bool GuardedFile::try_to_commit(std::string_view text) {
+  return try_to_write([&] {
+    write(text);
+    commit();
+  });
 }
 
 }  // namespace clproof

@@ -64,6 +64,8 @@ class GuardedFile : public OutputFile {
 
   /// A signal waits for this, because it may be copying over the old bytes.
   void commit() override;
+  /// Writes `text` and commits, as `try_to_write` would.
+  bool try_to_commit(std::string_view text);
 
  private:
   RemovedAtExit unfinished_{unfinished_path()};

@@ -1,6 +1,6 @@
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "common/exit_codes.hpp"
+#include "common/process.hpp"
 #include "common/signals.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

@@ -1,7 +1,7 @@
 #include "fleet.hpp"
 
 #include "common/console.hpp"
-#include "common/exit_codes.hpp"
+#include "common/process.hpp"
 #include "core/base/text.hpp"
 #include "printers.hpp"
 

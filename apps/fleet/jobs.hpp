@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/optional_json.hpp"
+#include "core/formats/json.hpp"
 #include "harness/bench/jobs.hpp"
 #include "harness/check/case_json.hpp"
 #include "harness/check/grouping.hpp"

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "common/console.hpp"
-#include "common/exit_codes.hpp"
+#include "common/process.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"
 #include "report/printers/soak.hpp"
@@ -63,12 +63,10 @@ void SoakCommand::declare(Arguments& arguments) {
   arguments.option("--expect-devices", "N", "Fail a host that has another number of devices",
                    [this](Text text) { request_.expected_devices = whole_number32(text, 1); });
   arguments.input("--baseline", "Fail a device that is slow beside this output of --json",
-                  [this](Text text) { request_.baseline.emplace(text); });
+                  [this](Text text) { request_.baseline = read_baseline(text); });
   arguments.option("--floor", "PERCENT", "The share of the baseline's rates that passes (90%)",
-                   [this](Text text) {
-                     request_.floor = parse_percentage(text);
-                     has_floor_ = true;
-                   });
+                   [this](Text text) { request_.floor = parse_percentage(text); });
+  arguments.needs("--floor", "--baseline");
   arguments.output("--junit", "Write the results as JUnit XML", junit_format,
                    [this](Text text) { junit_path_ = text; });
   arguments.output("--prometheus", "Keep metrics here, for node_exporter",
@@ -84,8 +82,6 @@ void SoakCommand::prepare(const DeviceFlags& flags, double timeout) {
   if (request_.duration == 0)
     throw InputError(
         "say how long with --duration SECONDS: 10 before a job, or 3600 for a new card");
-  if (has_floor_ && !request_.baseline)
-    throw InputError("--floor needs a --baseline to be a share of");
   request_.loads = select_loads(patterns_);
   request_.worker_command = worker_command();
   request_.flags = flags.build.flags;
@@ -115,15 +111,9 @@ void SoakCommand::update_metrics(const SoakResults& results) {
 // One output that fails must cost neither the others nor a bad card's exit code. The files come
 // first, because Ctrl-C also ends whatever reads standard output.
 Exit SoakCommand::finish(const SoakResults& results, Report& report) {
-  const auto commit = [](GuardedFile& file, const std::string& text) {
-    return try_to_write([&] {
-      file.write(text);
-      file.commit();
-    });
-  };
   bool all_written = true;
-  if (metrics_) all_written &= commit(*metrics_, report::prometheus_text(results, true));
-  if (junit_) all_written &= commit(*junit_, report::junit_of(results));
+  if (metrics_) all_written &= metrics_->try_to_commit(report::prometheus_text(results, true));
+  if (junit_) all_written &= junit_->try_to_commit(report::junit_of(results));
   report::add_json(report.json, results);
   all_written &= try_to_write([&] {
     report.print(report::soak_text(results, quiet_));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/observer.hpp"
+#include "common/console.hpp"
 #include "common/report.hpp"
 #include "common/signals.hpp"
 #include "soak/soak.hpp"
@@ -38,7 +38,6 @@ class SoakCommand {
 
   SoakRequest request_;
   std::vector<std::string> patterns_;
-  bool has_floor_ = false;
   bool quiet_ = false;
   std::filesystem::path junit_path_;
   std::filesystem::path metrics_path_;

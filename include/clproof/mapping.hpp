@@ -40,15 +40,14 @@ class Mapping : public std::span<T> {
   /// Maps `count` elements from `first` on, or all the rest.
   Mapping(const Queue& queue, const Source& buffer, std::size_t first = 0,
           std::optional<std::size_t> count = {})
-      : Mapping(queue, buffer, first, count.value_or(buffer.size() - first),
+      : Mapping(queue, buffer, Queue::region_of(buffer, first, count),
                 std::is_const_v<T> ? CL_MAP_READ : CL_MAP_READ | CL_MAP_WRITE) {}
 
   /// Does not fetch the old values from the device, so every mapped element must be written.
   static Mapping overwriting(const Queue& queue, const Source& buffer, std::size_t first = 0,
                              std::optional<std::size_t> count = {}) {
     static_assert(!std::is_const_v<T>);
-    return {queue, buffer, first, count.value_or(buffer.size() - first),
-            CL_MAP_WRITE_INVALIDATE_REGION};
+    return {queue, buffer, Queue::region_of(buffer, first, count), CL_MAP_WRITE_INVALIDATE_REGION};
   }
 
   /// Unmaps early, and leaves the span empty. Unlike the destructor, it throws if that fails.
@@ -58,11 +57,9 @@ class Mapping : public std::span<T> {
   }
 
  private:
-  Mapping(const Queue& queue, const Source& buffer, std::size_t first, std::size_t count,
-          cl_map_flags flags)
-      : memory_{queue, buffer, flags, Queue::byte_offset(buffer, first),
-                Queue::byte_offset(buffer, count)} {
-    std::span<T>::operator=({static_cast<T*>(memory_.data()), count});
+  Mapping(const Queue& queue, const Source& buffer, const Queue::Region& region, cl_map_flags flags)
+      : memory_{queue, buffer, flags, region.offset, region.bytes} {
+    std::span<T>::operator=({static_cast<T*>(memory_.data()), region.bytes / sizeof(T)});
   }
 
   MappedMemory memory_;

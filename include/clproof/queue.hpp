@@ -9,6 +9,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -21,6 +22,9 @@ class CLPROOF_API Event {
  public:
   /// Takes over a reference to `handle`. `command` names it in errors.
   Event(cl_event handle, Device device, std::string command);
+
+  /// Shares an event that other code made, and retains it. Its queue must have been flushed.
+  static Event adopt(const Context& context, cl_event handle);
 
   /// Blocks until the command ends. Throws OpenClError if it failed.
   void wait() const;
@@ -36,7 +40,7 @@ class CLPROOF_API Event {
   std::shared_ptr<State> state_;
 };
 
-/// Runs commands in order. Copies share it.
+/// Runs commands in order. Copies share it. Elements past the end of a buffer throw InputError.
 class CLPROOF_API Queue {
  public:
   /// The last copy waits for all commands when it is destroyed.
@@ -54,14 +58,14 @@ class CLPROOF_API Queue {
   template <class T>
   Event write(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values,
               std::size_t first = 0) {
-    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values), CL_TRUE);
+    return write_region(region_of(buffer, first, values.size()), values.data(), CL_TRUE);
   }
 
   /// Fills `values` from `buffer`, from its element `first` on. It blocks.
   template <class T>
   Event read(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values,
              std::size_t first = 0) {
-    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values), CL_TRUE);
+    return read_region(region_of(buffer, first, values.size()), values.data(), CL_TRUE);
   }
 
   template <class T>
@@ -75,19 +79,20 @@ class CLPROOF_API Queue {
   template <class T>
   Event write_async(const Buffer<T>& buffer, std::span<const std::type_identity_t<T>> values,
                     std::size_t first = 0) {
-    return write_bytes(buffer, byte_offset(buffer, first), std::as_bytes(values), CL_FALSE);
+    return write_region(region_of(buffer, first, values.size()), values.data(), CL_FALSE);
   }
 
-  /// A temporary vector would be freed during the transfer.
-  template <class T>
-  Event write_async(const Buffer<T>& buffer, const std::vector<T>&& values,
-                    std::size_t first = 0) = delete;
+  /// A temporary container would be freed during the transfer.
+  template <class T, class Values>
+  requires(!std::ranges::borrowed_range<Values>) Event
+      write_async(const Buffer<T>& buffer, Values&& values, std::size_t first = 0)
+  = delete;
 
   /// As `read`, but it returns at once. Keep `values` alive and unused until the event ends.
   template <class T>
   Event read_async(const Buffer<T>& buffer, std::span<std::type_identity_t<T>> values,
                    std::size_t first = 0) {
-    return read_bytes(buffer, byte_offset(buffer, first), std::as_writable_bytes(values), CL_FALSE);
+    return read_region(region_of(buffer, first, values.size()), values.data(), CL_FALSE);
   }
 
   /// Sets `count` elements from `first` on, or all the rest. It returns at once if the size of `T`
@@ -95,18 +100,15 @@ class CLPROOF_API Queue {
   template <class T>
   Event fill(const Buffer<T>& buffer, const std::type_identity_t<T>& value, std::size_t first = 0,
              std::optional<std::size_t> count = {}) {
-    const std::size_t offset = byte_offset(buffer, first);
-    const std::size_t bytes = byte_offset(buffer, count.value_or(buffer.size() - first));
-    return fill_bytes(buffer, offset, bytes, std::as_bytes(std::span(&value, 1)));
+    return fill_region(region_of(buffer, first, count), std::as_bytes(std::span(&value, 1)));
   }
 
   /// Copies `count` elements, or all the rest of `from`, on the device. It returns at once.
   template <class T>
   Event copy(const Buffer<T>& from, const Buffer<T>& to, std::size_t from_first = 0,
              std::size_t to_first = 0, std::optional<std::size_t> count = {}) {
-    const std::size_t offset = byte_offset(from, from_first);
-    const std::size_t bytes = byte_offset(from, count.value_or(from.size() - from_first));
-    return copy_bytes(from, to, offset, byte_offset(to, to_first), bytes);
+    const Region source = region_of(from, from_first, count);
+    return copy_region(source, region_of(to, to_first, source.bytes / sizeof(T)));
   }
 
   /// Waits for every command.
@@ -128,19 +130,24 @@ class CLPROOF_API Queue {
 
   CLPROOF_PRIVATE Queue(Context context, std::shared_ptr<_cl_command_queue> handle);
 
+  struct Region {
+    cl_mem memory;
+    std::size_t offset;
+    std::size_t bytes;
+  };
   template <class T>
-  static std::size_t byte_offset(const Buffer<T>& buffer, std::size_t elements) {
-    return require_within(elements, buffer.size()) * sizeof(T);
+  static Region region_of(const Buffer<T>& buffer, std::size_t first,
+                          std::optional<std::size_t> count) {
+    const std::size_t elements = require_within(first, count, buffer.size());
+    return {buffer.handle(), first * sizeof(T), elements * sizeof(T)};
   }
-  static std::size_t require_within(std::size_t elements, std::size_t size);
-  Event write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes,
-                    cl_bool blocking);
-  Event read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
-                   cl_bool blocking);
-  Event fill_bytes(const Memory& memory, std::size_t offset, std::size_t bytes,
-                   std::span<const std::byte> pattern);
-  Event copy_bytes(const Memory& from, const Memory& to, std::size_t from_offset,
-                   std::size_t to_offset, std::size_t bytes);
+  /// Gives `count`, or else the number of elements from `first` on.
+  static std::size_t require_within(std::size_t first, std::optional<std::size_t> count,
+                                    std::size_t size);
+  Event write_region(const Region& to, const void* from, cl_bool blocking);
+  Event read_region(const Region& from, void* to, cl_bool blocking);
+  Event fill_region(const Region& region, std::span<const std::byte> pattern);
+  Event copy_region(const Region& from, const Region& to);
   Event enqueue(const Kernel& kernel, const Range& range);
   CLPROOF_PRIVATE Event submit(std::string command, const std::function<cl_int(cl_event*)>& call);
 

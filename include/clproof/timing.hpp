@@ -9,13 +9,24 @@
 namespace clproof {
 
 /// Wall-clock time. It runs from construction, and adds up over stops and starts.
-class CLPROOF_API Stopwatch {
+class Stopwatch {
  public:
-  void start();
-  void stop();
+  void start() {
+    if (!running_) started_ = Clock::now();
+    running_ = true;
+  }
+
+  void stop() {
+    if (running_) accumulated_ += Clock::now() - started_;
+    running_ = false;
+  }
+
   /// Restarts from zero.
   void reset() { *this = {}; }
-  double seconds() const;
+  double seconds() const {
+    const Clock::duration lap = running_ ? Clock::now() - started_ : Clock::duration{};
+    return std::chrono::duration<double>(accumulated_ + lap).count();
+  }
 
  private:
   using Clock = std::chrono::steady_clock;

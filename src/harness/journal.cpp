@@ -6,7 +6,7 @@
 #include "core/base/option_error.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/formats/json_text.hpp"
+#include "core/formats/json.hpp"
 
 #include <fmt/core.h>
 

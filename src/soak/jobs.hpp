@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/optional_json.hpp"
+#include "core/formats/json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
 #include "soak/finding.hpp"
@@ -9,10 +9,6 @@
 #include <vector>
 
 // What `soak` asks of a worker.
-
-namespace clproof {
-class Server;
-}
 
 namespace clproof::soak {
 
@@ -50,10 +46,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnResult, skip_reason, passes, wrong_passes
                                    covered_bytes, findings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnJob, device, flags, use_cache, seed, memory_bytes, load,
                                    seconds)
-
-// The worker's side.
-void serve_device_list(Server& server);
-void serve_turns(Server& server);
 
 /// As `choose_devices`, but a CPU must not replace a missing GPU: that throws UnavailableError.
 std::vector<Device> choose_without_fallback(const DeviceChoice& choice);

@@ -49,17 +49,13 @@ struct LoadInfo {
   std::string name;
   std::string unit;
   Requirements requirements;
-  std::unique_ptr<Load> (*make)(const LoadContext&) = nullptr;
+  std::function<std::unique_ptr<Load>(const LoadContext&)> make;
 };
 
 /// The loads that match any pattern, or all with none, in the order of their turns. A pattern that
 /// matches nothing throws InputError.
 std::vector<LoadInfo> select_loads(const std::vector<std::string>& patterns);
 
-std::unique_ptr<Load> make_fp32_load(const LoadContext& context);
-std::unique_ptr<Load> make_fp64_load(const LoadContext& context);
-std::unique_ptr<Load> make_integer_load(const LoadContext& context);
-std::unique_ptr<Load> make_local_load(const LoadContext& context);
 std::unique_ptr<Load> make_memory_load(const LoadContext& context);
 
 /// The largest power of two up to `limit` that the device allows in a work-group.

@@ -1,8 +1,12 @@
 #include "soak/soak.hpp"
 
+#include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"
+#include "harness/saved_report.hpp"
 #include "soak/device_soak.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <deque>
@@ -44,10 +48,23 @@ bool run_loads(const SoakRequest& request, const Cluster& cluster, const Observe
   return poll_until(poll, observer.stop);
 }
 
+// A device fails if the baseline has no rate for its model, because any rate would pass.
+void set_floors(DeviceResult& device, const ModelRates& baseline, double fraction) {
+  for (LoadResult& load : device.loads) {
+    if (load.passes == 0) continue;
+    if (const std::optional<double> rate = baseline.median({device.info.name, load.name})) {
+      load.floor = fraction * *rate;
+    } else if (device.baseline_failure.empty()) {
+      device.baseline_failure = fmt::format("the baseline has no {} rate for a device named {}",
+                                            load.name, quote(device.info.name));
+    }
+  }
+}
+
 void compare_rates(const SoakRequest& request, SoakResults& results) {
   const ModelRates rates = results.rates();
   for (DeviceResult& device : results.devices) {
-    if (request.baseline) request.baseline->set_floors(device, request.floor);
+    if (request.baseline) set_floors(device, *request.baseline, request.floor);
     for (LoadResult& load : device.loads) {
       if (const std::optional<double> rate = load.rate())
         load.peer_rate = rates.rate_of_faster_peers({device.info.name, load.name}, *rate);
@@ -99,6 +116,25 @@ SoakResults soak(const SoakRequest& request, const DeviceChoice& choice, const O
   }
   cluster.device_counts[host_name()] = cluster.members.size();
   return soak(request, cluster, observer);
+}
+
+ModelRates read_baseline(const std::filesystem::path& path) {
+  ModelRates rates;
+  read_saved_report(path, "soak", [&](const nlohmann::json& report) {
+    for (const nlohmann::json& entry : report.at("soaks")) {
+      const std::string model =
+          report.at("devices").at(entry.at("device").get<std::size_t>()).at("name");
+      for (const nlohmann::json& load : entry.at("loads")) {
+        if (load.at("status") != "pass" || !load.contains("per_second")) continue;
+        const double rate = load.at("per_second");
+        if (rate <= 0) throw InputError("has a rate that is not possible");
+        rates.add({model, load.at("name")}, rate, load.value("unit", ""));
+      }
+    }
+    if (rates.all().empty())
+      throw InputError("has no load that passed; save the report of a sound device");
+  });
+  return rates;
 }
 
 }  // namespace clproof::soak

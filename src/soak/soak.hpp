@@ -3,7 +3,6 @@
 #include <clproof/device.hpp>
 #include "harness/observer.hpp"
 #include "harness/workers/device_worker.hpp"
-#include "soak/baseline.hpp"
 #include "soak/loads.hpp"
 #include "soak/results.hpp"
 
@@ -29,8 +28,8 @@ struct SoakRequest {
   std::optional<std::uint64_t> memory_bytes;
   /// Optional: the number of devices that each host must have.
   std::optional<std::size_t> expected_devices;
-  /// Optional: a load fails if its rate is under the fraction `floor` of its rate here.
-  std::optional<Baseline> baseline;
+  /// Optional: a load fails if its rate is under the fraction `floor` of its model's median here.
+  std::optional<ModelRates> baseline;
   double floor = 0.9;
 
   /// A program and its arguments, which must call `serve`. Only a soak of this host needs it.
@@ -43,6 +42,9 @@ struct SoakRequest {
   /// Optional. It gets the results so far, several times a second.
   std::function<void(const SoakResults&)> on_update;
 };
+
+/// The rates in the saved output of `soak --json`. Throws InputError for any other file.
+ModelRates read_baseline(const std::filesystem::path& path);
 
 /// The devices to soak, on any number of hosts.
 struct Cluster {

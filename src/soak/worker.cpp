@@ -2,6 +2,7 @@
 #include <clproof/timing.hpp>
 #include "core/runtime/drivers.hpp"
 #include "harness/workers/server.hpp"
+#include "soak/catalogue.hpp"
 #include "soak/jobs.hpp"
 #include "soak/loads.hpp"
 
@@ -79,15 +80,6 @@ class RunningLoad {
   std::vector<Finding> findings_;
 };
 
-}  // namespace
-
-std::vector<Device> choose_without_fallback(const DeviceChoice& choice) {
-  std::vector<Device> chosen = choose_devices(choice);
-  if (choice.kind == DeviceChoice::Kind::gpu && chosen[0].info().type != DeviceType::gpu)
-    throw UnavailableError("no GPU was found" + driver_problems_text());
-  return chosen;
-}
-
 void serve_device_list(Server& server) {
   server.handle<ListDevicesJob>([](const ListDevicesJob& job) {
     const std::vector<Device> chosen = choose_without_fallback(job.choice);
@@ -113,5 +105,16 @@ void serve_turns(Server& server) {
     return running->at(job.load).take_turn(job.seconds);
   });
 }
+
+}  // namespace
+
+std::vector<Device> choose_without_fallback(const DeviceChoice& choice) {
+  std::vector<Device> chosen = choose_devices(choice);
+  if (choice.kind == DeviceChoice::Kind::gpu && chosen[0].info().type != DeviceType::gpu)
+    throw UnavailableError("no GPU was found" + driver_problems_text());
+  return chosen;
+}
+
+Catalogue catalogue() { return {.services = {serve_device_list, serve_turns}}; }
 
 }  // namespace clproof::soak

@@ -6,7 +6,7 @@
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
-#include "core/formats/json_text.hpp"
+#include "core/formats/json.hpp"
 #include "core/formats/toml_file.hpp"
 
 #include <gmock/gmock.h>

@@ -74,7 +74,7 @@ class FakeSoak : public testing::Test {
     }
     const TemporaryFolder folder;
     write_file(folder.path() / "baseline.json", report.dump());
-    request.baseline.emplace(folder.path() / "baseline.json");
+    request.baseline = read_baseline(folder.path() / "baseline.json");
   }
 
   SoakRequest request{.duration = 1e-6, .loads = select_loads({"fp32", "integer"})};

@@ -16,6 +16,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <stdexcept>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -94,6 +95,8 @@ bool Child::has_ended() const {
 }
 
 Child::Ending Child::end() {
+  // kill(-1) would signal every process of this user.
+  if (id_ < 0) throw std::logic_error("the child process has already been ended");
   kill(id_, SIGKILL);
   int status = 0;
   // A process that is stuck inside a GPU's kernel driver may never die.

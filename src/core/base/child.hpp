@@ -43,7 +43,7 @@ class Child {
     /// Such as "SIGSEGV". It is empty if no signal ended it.
     std::string signal{};
   };
-  /// Kills it if it still runs, and says how it ended.
+  /// Kills it if it still runs, and says how it ended. Call it only once.
   Ending end();
 
  private:

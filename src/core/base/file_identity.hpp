@@ -14,6 +14,10 @@ std::string extension_of(const std::filesystem::path& path);
 /// Where writing to `path` goes, even if that file is not there yet. It stops at /proc/self/fd.
 std::filesystem::path link_target(const std::filesystem::path& path);
 
+inline std::string path_of_descriptor(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
 /// The descriptor of this process that a path such as /dev/stderr or /proc/self/fd/3 stands for.
 std::optional<int> descriptor_named(const std::filesystem::path& path);
 

@@ -24,10 +24,6 @@ namespace {
 
 constexpr mode_t new_file_mode = 0666;
 
-std::string path_of_descriptor(int descriptor) {
-  return fmt::format("/proc/self/fd/{}", descriptor);
-}
-
 bool is_mount_point(const fs::path& path) {
   struct statx status {};
   return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&

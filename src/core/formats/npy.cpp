@@ -50,9 +50,8 @@ void swap_bytes(std::span<std::byte> numbers, std::size_t number_bytes) {
 
 class NpyReader {
  public:
-  explicit NpyReader(const std::filesystem::path& path) : file_(path), name_(file_.name()) {}
-  NpyReader(const std::filesystem::path& path, std::string name)
-      : file_(path), name_(std::move(name)) {}
+  NpyReader(const std::filesystem::path& path, const std::string& name)
+      : file_(path), name_(name.empty() ? file_.name() : name) {}
 
   NpyArray read() {
     const std::optional<std::uint64_t> file_bytes = file_.size();
@@ -155,9 +154,7 @@ class NpyReader {
 
 }  // namespace
 
-NpyArray read_npy(const std::filesystem::path& path) { return NpyReader(path).read(); }
-
-NpyArray read_named_npy(const std::filesystem::path& path, const std::string& name) {
+NpyArray read_npy(const std::filesystem::path& path, const std::string& name) {
   return NpyReader(path, name).read();
 }
 

@@ -24,9 +24,8 @@ struct NpyArray {
 };
 
 /// Throws InputError for a file that is damaged, holds no numbers, or is over 4 GiB.
-NpyArray read_npy(const std::filesystem::path& path);
-/// The same for a temporary file, which messages call by `name`, such as "the array".
-NpyArray read_named_npy(const std::filesystem::path& path, const std::string& name);
+/// Messages call a temporary file by `name`, such as "the array".
+NpyArray read_npy(const std::filesystem::path& path, const std::string& name = {});
 
 /// Starts a file, whose values must follow.
 void write_npy_header(const ByteSink& sink, ScalarType type,

@@ -1,7 +1,7 @@
 #include <clproof/buffer.hpp>
 
-#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
+#include "core/runtime/drivers.hpp"
 
 #include <fmt/core.h>
 

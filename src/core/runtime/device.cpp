@@ -1,14 +1,15 @@
 #include <clproof/device.hpp>
 
-#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/drivers.hpp"
 #include "core/runtime/identity.hpp"
 #include "core/runtime/quirks.hpp"
 
 #include <CL/cl_ext.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <mutex>
 
@@ -46,6 +47,42 @@ std::vector<Device> devices_of(cl_platform_id platform, std::size_t platform_ind
   devices.reserve(count);
   for (cl_device_id handle : handles) devices.emplace_back(handle, platform_index, devices.size());
   return devices;
+}
+
+// A driver may list an extension and still refuse its query, as in a virtual machine.
+template <class T>
+std::optional<T> extension_value(const Device& device, std::string_view extension,
+                                 cl_device_info name) {
+  T value{};
+  if (!device.has_extension(extension) ||
+      clGetDeviceInfo(device.handle(), name, sizeof value, &value, nullptr) != CL_SUCCESS)
+    return std::nullopt;
+  return value;
+}
+
+std::string pci_address_of(const Device& device) {
+  if (const auto pci = extension_value<cl_device_pci_bus_info_khr>(device, "cl_khr_pci_bus_info",
+                                                                   CL_DEVICE_PCI_BUS_INFO_KHR)) {
+    return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci->pci_domain, pci->pci_bus, pci->pci_device,
+                       pci->pci_function);
+  }
+  // AMD's own query has no domain.
+  const auto amd = extension_value<cl_device_topology_amd>(device, "cl_amd_device_attribute_query",
+                                                           CL_DEVICE_TOPOLOGY_AMD);
+  if (!amd || amd->pcie.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD) return "";
+  return fmt::format("{:02x}:{:02x}.{:x}", static_cast<cl_uchar>(amd->pcie.bus),
+                     static_cast<cl_uchar>(amd->pcie.device),
+                     static_cast<cl_uchar>(amd->pcie.function));
+}
+
+std::string uuid_of(const Device& device) {
+  using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+  const Uuid bytes =
+      extension_value<Uuid>(device, "cl_khr_device_uuid", CL_DEVICE_UUID_KHR).value_or(Uuid{});
+  if (bytes == Uuid{}) return "";
+  std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const std::size_t dash : {8, 13, 18, 23}) text.insert(dash, "-");
+  return text;
 }
 
 }  // namespace

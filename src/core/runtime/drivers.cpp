@@ -1,15 +1,21 @@
 #include "core/runtime/drivers.hpp"
 
+#include <clproof/error.hpp>
 #include "core/base/environment.hpp"
 #include "core/base/input_file.hpp"
+#include "core/base/text.hpp"
 #include "core/runtime/calls.hpp"
-#include "core/runtime/pocl_cache.hpp"
 #include "core/runtime/quirks.hpp"
 
 #include <dlfcn.h>
+#include <fmt/core.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <optional>
 
@@ -17,6 +23,9 @@ namespace clproof {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* memory_limit_message =
+    "out of memory under the limit of 'ulimit -v'; raise it, or ask for a smaller job";
 
 // The .icd files and libraries that ocl-icd and Khronos's loader would try.
 std::vector<fs::path> registrations() {
@@ -83,6 +92,18 @@ std::optional<DriverProblem> why_no_device(cl_platform_id platform) {
                                          hint_for_no_device(platform))};
 }
 
+// One program takes about a quarter of this while it is built.
+constexpr std::uintmax_t min_free_bytes = 8U << 20U;
+
+fs::path pocl_cache_folder() {
+  for (const auto& [variable, below] :
+       {std::pair("POCL_CACHE_DIR", ""), std::pair("XDG_CACHE_HOME", "/pocl/kcache"),
+        std::pair("HOME", "/.cache/pocl/kcache")}) {
+    if (const std::string value = environment(variable); !value.empty()) return value + below;
+  }
+  return "/tmp/pocl/kcache";
+}
+
 }  // namespace
 
 std::vector<DriverProblem> driver_problems() {
@@ -103,6 +124,45 @@ std::string driver_problems_text() {
     text += printable(fmt::format(" [{}: {}]", problem.driver, problem.reason));
   }
   return text;
+}
+
+bool is_pocl(std::string_view platform_version) {
+  return lower_case(platform_version).find("pocl") != std::string::npos;
+}
+
+std::string pocl_cache_problem() {
+  std::error_code ignored;
+  const fs::path folder = fs::absolute(pocl_cache_folder(), ignored);
+  fs::path existing = folder;
+  while (existing.has_relative_path() && !exists(existing, ignored))
+    existing = existing.parent_path();
+  const bool writable = access((existing / ".").c_str(), W_OK) == 0;
+  const int error = writable ? ENOSPC : errno;
+  if (writable && space(existing, ignored).available >= min_free_bytes) return "";
+  return fmt::format("PoCL cannot write its cache folder {}: {}; set POCL_CACHE_DIR",
+                     printable(folder.string()), std::generic_category().message(error));
+}
+
+std::optional<std::size_t> address_space_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return limit.rlim_cur;
+}
+
+void require_address_space(std::size_t bytes) {
+  if (!address_space_limit()) return;
+  constexpr std::size_t compiler_bytes = std::size_t{256} << 20U;
+  bytes += compiler_bytes;
+  void* room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) throw InputError(memory_limit_message);
+  munmap(room, bytes);
+}
+
+void check(cl_int status, std::string_view call, std::string_view device) {
+  if (status == CL_SUCCESS) return;
+  if (status == CL_OUT_OF_HOST_MEMORY && address_space_limit())
+    throw InputError(memory_limit_message);
+  throw OpenClError(status, std::string(call), std::string(device));
 }
 
 }  // namespace clproof

@@ -12,9 +12,6 @@
 namespace clproof {
 
 std::string host_name();
-/// These two are empty unless the driver gives them.
-std::string pci_address_of(const Device& device);
-std::string uuid_of(const Device& device);
 
 /// The address and UUID, such as "PCI 0000:18:00.0, UUID 1b4e28ba-...". It may be empty.
 std::string card_text(const DeviceInfo& device);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/temporary_folder.hpp"
 #include "core/runtime/compiler_options.hpp"
 
 #include <cstddef>
@@ -51,5 +52,20 @@ std::string digest_comment(const Headers& headers, bool known);
 /// The headers' digest, if the source is just a `digest_comment` of known headers and an
 /// `include_directive`.
 std::optional<std::string> stated_digest(std::string_view source);
+
+/// Drivers also look for headers in the current folder, and PoCL does so first. While this lasts,
+/// that folder is empty, so a source means the same wherever it is built. It affects the whole
+/// process, so it is only for a worker.
+class NoCurrentHeaders {
+ public:
+  explicit NoCurrentHeaders(std::string_view source);
+  ~NoCurrentHeaders();
+
+ private:
+  std::optional<TemporaryFolder> empty_;
+  std::filesystem::path before_;
+  /// The first folder may have been removed.
+  std::error_code ignored_;
+};
 
 }  // namespace clproof

@@ -1,17 +1,17 @@
 #include <clproof/program.hpp>
 
 #include "core/base/environment.hpp"
+#include "core/base/file_identity.hpp"
 #include "core/base/input_file.hpp"
-#include "core/base/memory_limit.hpp"
 #include "core/runtime/calls.hpp"
-#include "core/runtime/folder_aliases.hpp"
+#include "core/runtime/drivers.hpp"
 #include "core/runtime/includes.hpp"
-#include "core/runtime/pocl_cache.hpp"
-#include "core/runtime/program_cache.hpp"
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/signature.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <span>
@@ -28,16 +28,46 @@ std::string log_of(cl_program program, const Device& device) {
                     CL_PROGRAM_BUILD_LOG);
 }
 
+// PoCL 3 cannot search an -I folder that is in quotes and has a space or an apostrophe. So each
+// such folder is opened, and named by its descriptor.
+class FolderAliases {
+ public:
+  ~FolderAliases() {
+    for (const auto& [descriptor, folder] : folders_) close(descriptor);
+  }
+
+  std::string apply_to(const std::string& flags) {
+    CompilerOptions options;
+    options.add(flags);
+    for (fs::path& folder : options.folders) {
+      if (!needs_quotes(folder)) continue;
+      const int descriptor = open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+      folders_.emplace_back(descriptor, folder);
+      folder = path_of_descriptor(descriptor);
+    }
+    return folders_.empty() ? flags : options.text();
+  }
+
+  std::string restore_in(std::string log) const {
+    for (const auto& [descriptor, folder] : folders_)
+      replace_all(log, path_of_descriptor(descriptor) + '/', folder + '/');
+    return log;
+  }
+
+ private:
+  std::vector<std::pair<int, std::string>> folders_;
+};
+
 Handle build(cl_program program, const Device& device, const std::string& flags) {
   Handle handle(program, clReleaseProgram);
   require_address_space();
   cl_device_id id = device.handle();
   const bool on_pocl = is_pocl(device.info().platform_version);
-  const FolderAliases aliases(on_pocl ? flags : "");
-  const cl_int status = clBuildProgram(program, 1, &id, (on_pocl ? aliases.flags() : flags).c_str(),
-                                       nullptr, nullptr);
+  FolderAliases aliases;
+  const std::string given = on_pocl ? aliases.apply_to(flags) : flags;
+  const cl_int status = clBuildProgram(program, 1, &id, given.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) return handle;
-  const std::string log = aliases.restore(log_of(program, device));
+  const std::string log = aliases.restore_in(log_of(program, device));
   if (on_pocl && log.find("error") == std::string::npos) {
     if (const std::string problem = pocl_cache_problem(); !problem.empty())
       throw OutputError(problem);

@@ -1,9 +1,12 @@
 #include "core/runtime/program_file.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/environment.hpp"
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
+#include "core/runtime/includes.hpp"
+#include "core/runtime/quirks.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -26,6 +29,13 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+// The cache's key cannot see a change in a file that the compiler reads.
+bool may_read_files(std::string_view source, const std::string& flags) {
+  if (source.find("include") != std::string::npos && !stated_digest(source)) return true;
+  return flags.find("include") != std::string::npos ||
+         CompilerOptions{.others = flags}.has_include_option();
+}
+
 }  // namespace
 
 std::string digest(std::string_view bytes) {
@@ -40,7 +50,9 @@ ProgramIdentity::ProgramIdentity(const DeviceInfo& info, std::string source_dige
       source(std::move(source_digest)) {}
 
 std::string ProgramIdentity::cache_name(std::string_view flags) const {
-  return digest(fmt::format("{}\n{}\n{}\n{}", device, driver, source, flags)) + ".bin";
+  std::string key = fmt::format("{}\n{}\n{}\n{}", device, driver, source, flags);
+  for (const char* variable : quirks::option_variables) key += environment(variable);
+  return digest(key) + ".bin";
 }
 
 void write_program_file(const std::filesystem::path& path, const ProgramIdentity& identity,
@@ -69,6 +81,41 @@ ProgramFile read_program_file(const std::filesystem::path& path, const ProgramId
   if (take_line(rest) != identity.source) refuse("holds another kernel than this command needs");
   const std::string signatures(take_line(rest));
   return {signatures, std::string(rest)};
+}
+
+std::string source_digest(std::string_view source) {
+  return stated_digest(source).value_or(digest(source));
+}
+
+CacheEntry::CacheEntry(const Context& context, std::string_view source, const BuildOptions& options,
+                       std::string_view tag)
+    : context_(context), source_(source), options_(options) {
+  if (options.cache_directory.empty() || may_read_files(source, options.flags)) return;
+  const ProgramIdentity identity(context.device().info(), source_digest(source) + std::string(tag));
+  path_ = options.cache_directory / identity.cache_name(options.flags);
+}
+
+std::optional<Program> CacheEntry::load() const {
+  if (path_.empty()) return std::nullopt;
+  BuildOptions from_entry = options_;
+  from_entry.binary = path_;
+  try {
+    Program program(context_, source_, from_entry);
+    program.origin_ = Program::Origin::cache;
+    return program;
+  } catch (const Error&) {
+    return std::nullopt;  // Missing, damaged or refused by the driver.
+  }
+}
+
+void CacheEntry::store(const Program& program) const {
+  if (path_.empty()) return;
+  try {
+    make_folder(path_.parent_path());
+    program.save(path_);
+  } catch (const Error&) {
+    // The next run builds it again.
+  }
 }
 
 }  // namespace clproof

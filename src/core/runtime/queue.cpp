@@ -1,6 +1,8 @@
 #include <clproof/queue.hpp>
 
+#include <clproof/mapping.hpp>
 #include <clproof/timing.hpp>
+#include "core/base/lists.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/event_clock.hpp"
 #include "core/runtime/group_size.hpp"
@@ -48,6 +50,14 @@ struct Event::State {
 
 Event::Event(cl_event handle, Device device, std::string command)
     : state_(std::make_shared<State>(handle, std::move(device), std::move(command))) {}
+
+Event Event::adopt(const Context& context, cl_event handle) {
+  if (query<cl_context>("clGetEventInfo", clGetEventInfo, handle, CL_EVENT_CONTEXT) !=
+      context.handle())
+    throw InputError("the event to adopt belongs to another context");
+  check(clRetainEvent(handle), "clRetainEvent", context.device());
+  return {handle, context.device(), "an adopted command"};
+}
 
 cl_event Event::handle() const { return state_->handle.get(); }
 
@@ -108,60 +118,57 @@ Event Queue::submit(std::string command, const std::function<cl_int(cl_event*)>&
 
 Queue& Queue::after(const std::vector<Event>& events) {
   if (events.empty()) return *this;
-  std::vector<cl_event> handles;
-  handles.reserve(events.size());
-  for (const Event& event : events) handles.push_back(event.handle());
+  const std::vector<cl_event> handles = transformed(events, &Event::handle);
   check(clEnqueueBarrierWithWaitList(handle(), static_cast<cl_uint>(handles.size()), handles.data(),
                                      nullptr),
         "clEnqueueBarrierWithWaitList", context_.device());
   return *this;
 }
 
-Event Queue::write_bytes(const Memory& memory, std::size_t offset, std::span<const std::byte> bytes,
-                         cl_bool blocking) {
+std::size_t Queue::require_within(std::size_t first, std::optional<std::size_t> count,
+                                  std::size_t size) {
+  if (first <= size && count.value_or(0) <= size - first) return count.value_or(size - first);
+  throw InputError(fmt::format("a buffer of {} does not have {} from index {} on",
+                               count_of(size, "element"), count ? std::to_string(*count) : "any",
+                               first));
+}
+
+Event Queue::write_region(const Region& to, const void* from, cl_bool blocking) {
   return submit("clEnqueueWriteBuffer", [&](cl_event* event) {
-    if (bytes.empty()) return enqueue_marker(handle(), event);
-    return clEnqueueWriteBuffer(handle(), memory.handle(), blocking, offset, bytes.size(),
-                                bytes.data(), 0, nullptr, event);
+    if (to.bytes == 0) return enqueue_marker(handle(), event);
+    return clEnqueueWriteBuffer(handle(), to.memory, blocking, to.offset, to.bytes, from, 0,
+                                nullptr, event);
   });
 }
 
-Event Queue::read_bytes(const Memory& memory, std::size_t offset, std::span<std::byte> bytes,
-                        cl_bool blocking) {
+Event Queue::read_region(const Region& from, void* to, cl_bool blocking) {
   return submit("clEnqueueReadBuffer", [&](cl_event* event) {
-    if (bytes.empty()) return enqueue_marker(handle(), event);
-    return clEnqueueReadBuffer(handle(), memory.handle(), blocking, offset, bytes.size(),
-                               bytes.data(), 0, nullptr, event);
+    if (from.bytes == 0) return enqueue_marker(handle(), event);
+    return clEnqueueReadBuffer(handle(), from.memory, blocking, from.offset, from.bytes, to, 0,
+                               nullptr, event);
   });
 }
 
-std::size_t Queue::require_within(std::size_t elements, std::size_t size) {
-  if (elements <= size) return elements;
-  throw InputError(fmt::format("an offset or count of {} passes the end of a buffer of {}",
-                               elements, count_of(size, "element")));
-}
-
-Event Queue::fill_bytes(const Memory& memory, std::size_t offset, std::size_t bytes,
-                        std::span<const std::byte> pattern) {
+Event Queue::fill_region(const Region& region, std::span<const std::byte> pattern) {
+  const std::size_t bytes = region.bytes;
   // OpenCL fills only with patterns of the sizes that its own types have.
   constexpr std::size_t max_pattern_bytes = 128;
   if (bytes == 0 || !std::has_single_bit(pattern.size()) || pattern.size() > max_pattern_bytes) {
     std::vector<std::byte> repeated;
     repeated.reserve(bytes);
     while (repeated.size() < bytes) repeated.insert(repeated.end(), pattern.begin(), pattern.end());
-    return write_bytes(memory, offset, repeated, CL_TRUE);
+    return write_region(region, repeated.data(), CL_TRUE);
   }
   return submit("clEnqueueFillBuffer", [&](cl_event* event) {
-    return clEnqueueFillBuffer(handle(), memory.handle(), pattern.data(), pattern.size(), offset,
-                               bytes, 0, nullptr, event);
+    return clEnqueueFillBuffer(handle(), region.memory, pattern.data(), pattern.size(),
+                               region.offset, region.bytes, 0, nullptr, event);
   });
 }
 
-Event Queue::copy_bytes(const Memory& from, const Memory& to, std::size_t from_offset,
-                        std::size_t to_offset, std::size_t bytes) {
+Event Queue::copy_region(const Region& from, const Region& to) {
   return submit("clEnqueueCopyBuffer", [&](cl_event* event) {
-    if (bytes == 0) return enqueue_marker(handle(), event);
-    return clEnqueueCopyBuffer(handle(), from.handle(), to.handle(), from_offset, to_offset, bytes,
+    if (from.bytes == 0) return enqueue_marker(handle(), event);
+    return clEnqueueCopyBuffer(handle(), from.memory, to.memory, from.offset, to.offset, from.bytes,
                                0, nullptr, event);
   });
 }
@@ -186,6 +193,36 @@ Event Queue::enqueue(const Kernel& kernel, const Range& range) {
     if (problem.empty()) throw;
     throw OpenClError(error, problem);
   }
+}
+
+MappedMemory::MappedMemory(Queue queue, Memory memory, cl_map_flags flags, std::size_t offset,
+                           std::size_t bytes)
+    : queue_(std::move(queue)), memory_(std::move(memory)) {
+  if (bytes == 0) return;  // OpenCL refuses an empty region.
+  cl_int status = CL_SUCCESS;
+  data_ = clEnqueueMapBuffer(queue_.handle(), memory_.handle(), CL_TRUE, flags, offset, bytes, 0,
+                             nullptr, nullptr, &status);
+  check(status, "clEnqueueMapBuffer", queue_.context().device());
+}
+
+MappedMemory::~MappedMemory() {
+  try {
+    unmap();
+  } catch (const std::exception&) {
+    // A destructor cannot report it. Callers who need to know call `unmap`.
+  }
+}
+
+void MappedMemory::unmap() {
+  if (data_ == nullptr) return;
+  constexpr const char* call = "clEnqueueUnmapMemObject";
+  const Device& device = queue_.context().device();
+  cl_event event = nullptr;
+  check(clEnqueueUnmapMemObject(queue_.handle(), memory_.handle(), std::exchange(data_, nullptr), 0,
+                                nullptr, &event),
+        call, device);
+  // After this, other queues may use the buffer too.
+  Event(event, device, call).wait();
 }
 
 }  // namespace clproof

@@ -1,14 +1,15 @@
 #include "core/runtime/staged_transfer.hpp"
 
+#include <clproof/mapping.hpp>
 #include <clproof/timing.hpp>
 #include "core/runtime/calls.hpp"
-#include "core/runtime/pinned.hpp"
 #include "core/runtime/pipeline.hpp"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <future>
+#include <new>
 #include <optional>
 
 namespace clproof {
@@ -119,6 +120,17 @@ double StagedTransfer::transfer(std::span<const TransferRegion> regions, bool wr
     throw;
   }
   return stopwatch.seconds();
+}
+
+std::shared_ptr<std::byte> pin_memory(const Queue& queue, std::size_t bytes) {
+  if (queue.context().device().info().shares_host_memory) {
+    constexpr std::align_val_t page{4096};
+    return {static_cast<std::byte*>(operator new(bytes, page)),
+            [](std::byte* memory) { operator delete(memory, page); }};
+  }
+  const auto mapping = std::make_shared<Mapping<std::byte>>(
+      queue, Buffer<std::byte>::pinned(queue.context(), std::max<std::size_t>(bytes, 1)));
+  return {mapping, mapping->data()};
 }
 
 }  // namespace clproof

@@ -9,6 +9,9 @@
 
 namespace clproof {
 
+/// Host memory that the queue's device can reach at the full speed of its bus.
+std::shared_ptr<std::byte> pin_memory(const Queue& queue, std::size_t bytes);
+
 /// Host bytes, and the buffer whose start they go to or come from.
 struct TransferRegion {
   Memory memory;

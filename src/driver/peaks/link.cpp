@@ -1,7 +1,7 @@
 #include <clproof/fill.hpp>
 #include <clproof/queue.hpp>
 #include <clproof/timing.hpp>
-#include "core/runtime/pinned.hpp"
+#include "core/runtime/staged_transfer.hpp"
 #include "driver/catalogue.hpp"
 
 #include <algorithm>

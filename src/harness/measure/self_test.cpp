@@ -1,7 +1,6 @@
 #include "harness/measure/self_test.hpp"
 
 #include "core/base/text.hpp"
-#include "core/runtime/program_cache.hpp"
 #include "core/runtime/program_file.hpp"
 
 #include <fmt/core.h>

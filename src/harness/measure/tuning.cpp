@@ -4,7 +4,7 @@
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
-#include "core/formats/json_text.hpp"
+#include "core/formats/json.hpp"
 #include "core/runtime/program_file.hpp"
 
 #include <fmt/core.h>

@@ -3,7 +3,7 @@
 #include "core/base/temporary_folder.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/features.hpp"
-#include "core/runtime/no_current_headers.hpp"
+#include "core/runtime/includes.hpp"
 #include "core/runtime/program_file.hpp"
 
 namespace clproof {

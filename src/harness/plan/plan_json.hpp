@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/optional_json.hpp"
+#include "core/formats/json.hpp"
 #include "harness/plan/judge.hpp"
 #include "harness/plan/plan.hpp"
 

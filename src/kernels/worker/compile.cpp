@@ -1,7 +1,7 @@
 #include "kernels/worker/compile.hpp"
 
 #include "core/base/patterns.hpp"
-#include "core/runtime/no_current_headers.hpp"
+#include "core/runtime/includes.hpp"
 #include "core/runtime/quirks.hpp"
 
 namespace clproof::kernels {

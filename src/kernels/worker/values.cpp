@@ -60,8 +60,8 @@ void require_same_layout(const ValueSource& source, const ElementType& type, con
 Array file_values(const ValueSource& source, const ElementType& type) {
   NpyArray file;
   try {
-    file = source.is_temporary ? read_named_npy(source.file, file_name_of(source))
-                               : read_npy(source.file);
+    file =
+        source.is_temporary ? read_npy(source.file, file_name_of(source)) : read_npy(source.file);
   } catch (const InputError& error) {
     source.location.refuse(error.what());
   }

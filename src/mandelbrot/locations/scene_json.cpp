@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "core/formats/json_text.hpp"
+#include "core/formats/json.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

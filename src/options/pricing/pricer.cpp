@@ -2,7 +2,7 @@
 #include <clproof/pricing.hpp>
 #include "core/base/integers.hpp"
 #include "core/runtime/features.hpp"
-#include "core/runtime/pinned.hpp"
+#include "core/runtime/staged_transfer.hpp"
 #include "harness/measure/workload.hpp"
 #include "options/pricing/column_kernel.hpp"
 #include "options/pricing/reference.hpp"

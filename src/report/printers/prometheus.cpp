@@ -15,7 +15,7 @@ using Labels = std::vector<std::pair<std::string, std::string>>;
 // The format wants each metric's lines together, under one heading.
 class MetricsFile {
  public:
-  void gauge(const std::string& name, std::string_view help, const Labels& labels, double value) {
+  void gauge(const std::string& name, std::string_view help, const Labels& labels, auto value) {
     auto family = std::find_if(families_.begin(), families_.end(),
                                [&](const auto& each) { return each.first == name; });
     if (family == families_.end()) {
@@ -30,18 +30,9 @@ class MetricsFile {
       replace_all(escaped, "\"", "\\\"");
       pairs.push_back(fmt::format("{}=\"{}\"", key, escaped));
     }
-    family->second +=
-        fmt::format("clproof_soak_{}{} {}\n", name,
-                    pairs.empty() ? "" : fmt::format("{{{}}}", fmt::join(pairs, ",")), value);
-  }
-
-  void flag(const std::string& name, std::string_view help, const Labels& labels, bool value) {
-    gauge(name, help, labels, value ? 1 : 0);
-  }
-
-  void count(const std::string& name, std::string_view help, const Labels& labels,
-             std::uint64_t value) {
-    gauge(name, help, labels, static_cast<double>(value));
+    family->second += fmt::format("clproof_soak_{}{} {}\n", name,
+                                  pairs.empty() ? "" : fmt::format("{{{}}}", fmt::join(pairs, ",")),
+                                  static_cast<double>(value));
   }
 
   std::string text() const {
@@ -57,8 +48,8 @@ class MetricsFile {
 void add_load(MetricsFile& out, const soak::LoadResult& load, Labels labels) {
   if (load.passes == 0) return;
   labels.emplace_back("load", load.name);
-  out.count("passes", "Passes that were verified.", labels, load.passes);
-  out.count("wrong_passes", "Passes with a wrong result.", labels, load.wrong_passes);
+  out.gauge("passes", "Passes that were verified.", labels, load.passes);
+  out.gauge("wrong_passes", "Passes with a wrong result.", labels, load.wrong_passes);
   if (load.history.samples().empty()) return;
   out.gauge("slowdown_ratio", "The rate in the deepest slowdown, over that before it; else 1.",
             labels, load.history.slowdown().value_or(soak::Slowdown{.ratio = 1}).ratio);
@@ -73,25 +64,25 @@ void add_load(MetricsFile& out, const soak::LoadResult& load, Labels labels) {
 std::string prometheus_text(const soak::SoakResults& run, bool has_ended) {
   const Tally counts = run.tally();
   MetricsFile out;
-  out.flag("failed", "1 if any device or gate has failed.", {},
-           counts.failed + counts.internal + counts.bad_input + counts.unavailable > 0);
-  out.flag("finished", "1 once the soak has ended, unless it was interrupted.", {},
-           has_ended && !run.interrupted);
-  out.count("timestamp_seconds", "When this was written.", {}, std::time(nullptr));
+  out.gauge("failed", "1 if any device or gate has failed.", {},
+            counts.failed + counts.internal + counts.bad_input + counts.unavailable > 0);
+  out.gauge("finished", "1 once the soak has ended, unless it was interrupted.", {},
+            has_ended && !run.interrupted);
+  out.gauge("timestamp_seconds", "When this was written.", {}, std::time(nullptr));
   for (const soak::HostCount& count : run.hosts) {
     const Labels host{{"host", count.host}};
-    out.count("devices", "Devices that were found.", host, count.found);
+    out.gauge("devices", "Devices that were found.", host, count.found);
     if (count.expected)
-      out.count("expected_devices", "Devices that there must be.", host, *count.expected);
+      out.gauge("expected_devices", "Devices that there must be.", host, *count.expected);
   }
   for (const soak::DeviceResult& device : run.devices) {
     Labels labels = identity_of(device.info);
-    out.flag("device_failed", "1 if this device was wrong, crashed, hung or was under its floor.",
-             labels, device.is_at_fault());
+    out.gauge("device_failed", "1 if this device was wrong, crashed, hung or was under its floor.",
+              labels, device.is_at_fault());
     // With the versions as labels, each upgrade would start new series.
     std::erase_if(labels, [](const auto& label) { return label.first.ends_with("_version"); });
     out.gauge("duration_seconds", "For how long it was soaked.", labels, device.seconds);
-    out.count("memory_bytes", "The memory that was covered.", labels, device.covered_bytes);
+    out.gauge("memory_bytes", "The memory that was covered.", labels, device.covered_bytes);
     for (const soak::LoadResult& load : device.loads) add_load(out, load, labels);
   }
   return out.text();

@@ -1,10 +1,13 @@
 #include "report/printers/soak.hpp"
 
 #include <clproof/table.hpp>
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
+#include "core/formats/junit_xml.hpp"
 #include "harness/device_report.hpp"
 #include "harness/measure/units.hpp"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -68,6 +71,100 @@ std::string device_problems(std::string_view heading, const soak::DeviceResult& 
   return fmt::format("{}: {}\n  {}\n", heading, device.label(), fmt::join(lines, "\n  "));
 }
 
+void add_time(Json& json, const soak::EventTime& when) {
+  json.update({{"seconds", when.seconds}, {"time", when.timestamp()}});
+}
+
+// Words are text, because many readers of JSON lose the low bits of a large number.
+Json error_json(const soak::TimedFinding& error, const std::string& load) {
+  const soak::Finding& finding = error.finding;
+  Json json{{"load", load}, {"kind", name_of(finding.kind)}, {"pass", finding.pass}};
+  add_time(json, error.when);
+  for (const auto& [key, location] : {std::pair{"address", finding.address},
+                                      {"other_address", finding.other_address},
+                                      {"work_item", finding.work_item},
+                                      {"lane", finding.lane}}) {
+    if (location) json[key] = *location;
+  }
+  if (finding.expected != finding.actual) {
+    json["expected"] = word_text(finding, finding.expected);
+    json["actual"] = word_text(finding, finding.actual);
+    json["bits"] = word_text(finding, finding.expected ^ finding.actual);
+  }
+  json.update({{"wrong_words", finding.wrong_words},
+               {"retries", soak::Finding::retries},
+               {"repeats", finding.repeats},
+               {"repeats_elsewhere", finding.repeats_elsewhere},
+               {"wrong_passes", finding.wrong_passes},
+               {"detail", describe(finding)}});
+  return json;
+}
+
+Json error_json(const soak::TimedFault& error, const std::string& load) {
+  Json json{{"load", load}, {"kind", name_of(error.fault.kind)}};
+  add_time(json, error.when);
+  json["detail"] = error.fault.detail;
+  return json;
+}
+
+Json load_json(const soak::LoadResult& load) {
+  // The kind of a fault is in "errors".
+  Json json{{"name", load.name},
+            {"status", name_of(load.ending ? ResultStatus::fail : load.status())},
+            {"unit", load.unit},
+            {"passes", load.passes},
+            {"wrong_passes", load.wrong_passes}};
+  if (!load.skip_reason.empty()) json["detail"] = load.skip_reason;
+  const std::optional<double> rate = load.rate();
+  if (!rate) return json;
+  json["per_second"] = *rate;
+  if (load.floor) json["floor"] = *load.floor;
+  if (const std::optional<soak::Stall>& stall = load.longest_stall)
+    json["stall"] = {{"from_seconds", stall->from_seconds}, {"seconds", stall->seconds}};
+  if (load.peer_rate) json["slow"] = true;
+  if (const std::optional<soak::Slowdown> slowdown = load.history.slowdown()) {
+    json["slowdown"] = {{"ratio", slowdown->ratio}, {"from_seconds", slowdown->from_seconds}};
+    if (slowdown->to_seconds) json["slowdown"]["to_seconds"] = *slowdown->to_seconds;
+  }
+  for (const soak::RateSample& sample : load.history.samples())
+    json["samples"].push_back({{"seconds", sample.seconds}, {"per_second", sample.rate}});
+  return json;
+}
+
+Json soak_json(const soak::DeviceResult& device, std::size_t index) {
+  Json json{{"device", index}};
+  if (device.rank) json["rank"] = *device.rank;
+  json.update({{"passed", device.passed()},
+               {"seconds", device.seconds},
+               {"memory_bytes", device.covered_bytes},
+               {"failures", device.failures()},
+               {"warnings", device.warnings()},
+               {"errors", Json::array()}});
+  for (const soak::LoadResult& load : device.loads) {
+    for (const soak::TimedFinding& error : load.errors)
+      json["errors"].push_back(error_json(error, load.name));
+    if (const std::optional<soak::TimedFault> ending = load.ending)
+      json["errors"].push_back(error_json(*ending, load.name));
+    json["loads"].push_back(load_json(load));
+  }
+  return json;
+}
+
+JunitCase load_case(const soak::LoadResult& load, double seconds) {
+  using enum JunitCase::Outcome;
+  JunitCase test{"soak/" + load.name, seconds};
+  if (const std::vector<std::string> lines = load.failures(); !lines.empty()) {
+    test.outcome = load.ending && load.errors.empty() ? error : failure;
+    test.message = lines.front();
+    test.remarks.assign(lines.begin() + 1, lines.end());
+  } else if (load.status() == ResultStatus::skip) {
+    test.outcome = skipped;
+    test.message = load.skip_reason.empty() ? "the soak ended before its turn" : load.skip_reason;
+  }
+  append(test.remarks, load.warnings());
+  return test;
+}
+
 }  // namespace
 
 std::string soak_text(const soak::SoakResults& run, bool quiet) {
@@ -97,6 +194,52 @@ std::string rate_ranges_text(const ModelRates& rates, const std::string& heading
                    format_rate(*fastest, each.unit)});
   }
   return table.text();
+}
+
+void add_json(Json& report, const soak::SoakResults& run) {
+  report.update({{"seed", run.seed},
+                 {"duration", run.duration},
+                 {"devices", Json::array()},
+                 {"soaks", Json::array()}});
+  for (const soak::DeviceResult& device : run.devices) {
+    const std::size_t index = report["devices"].size();
+    report["devices"].push_back(clproof::json_of(device.info));
+    report["soaks"].push_back(soak_json(device, index));
+  }
+  for (const Fault& absence : run.absences) report["absences"].push_back(absence.detail);
+  for (const soak::HostCount& count : run.hosts) {
+    report["hosts"].push_back({{"host", count.host}, {"devices", count.found}});
+    if (count.expected) report["hosts"].back()["expected_devices"] = *count.expected;
+  }
+  if (run.interrupted) report["interrupted"] = true;
+  report["passed"] = run.passed();
+}
+
+std::string junit_of(const soak::SoakResults& run) {
+  using enum JunitCase::Outcome;
+  std::vector<JunitSuite> suites;
+  for (const soak::DeviceResult& device : run.devices) {
+    JunitSuite& suite = suites.emplace_back();
+    suite.key = device.rank ? rank_key(*device.rank) : device_key(device.info);
+    suite.device = device.info;
+    const double seconds_each = device.seconds / static_cast<double>(device.loads.size());
+    for (const soak::LoadResult& load : device.loads)
+      suite.cases.push_back(load_case(load, seconds_each));
+    if (!device.baseline_failure.empty())
+      suite.cases.push_back({"soak/baseline", 0, failure, device.baseline_failure});
+  }
+  std::vector<JunitCase> others;
+  for (const soak::HostCount& count : run.hosts) {
+    if (!count.expected) continue;
+    others.push_back(
+        {"device-count/" + count.host, 0, count.passed() ? passed : failure, count.text()});
+  }
+  for (const Fault& absence : run.absences)
+    others.push_back({fmt::format("absent/{}", others.size()), 0, error, absence.detail});
+  if (run.interrupted)
+    others.push_back({"clproof/interrupted", 0, error, "the soak was interrupted"});
+  if (!others.empty()) suites.push_back({.key = "hosts", .cases = others});
+  return junit_xml("soak", suites);
 }
 
 }  // namespace clproof::report

@@ -1,4 +1,4 @@
-#include "core/formats/json_text.hpp"
+#include "core/formats/json.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
