@@ -21,7 +21,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
-#include <optional>
 
 namespace clproof {
 namespace {

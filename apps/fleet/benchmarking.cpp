@@ -1,5 +1,4 @@
-#include "commands.hpp"
-#include "printers.hpp"
+#include "fleet.hpp"
 #include "report/printers/soak.hpp"
 #include "report/products.hpp"
 

@@ -1,12 +1,11 @@
-#include "commands.hpp"
 #include "common/console.hpp"
 #include "common/process.hpp"
 #include "common/signals.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/junit_xml.hpp"
+#include "fleet.hpp"
 #include "harness/check/selection.hpp"
-#include "printers.hpp"
 #include "report/products.hpp"
 
 #include <fmt/core.h>
@@ -28,14 +27,18 @@ void append_results(GroupedResults& all, const GroupedResults& more) {
 }
 
 // The files come in a message, because hosts need not share a file system.
-void write_reproducers(CheckedShard& shard, const std::filesystem::path& folder) {
-  for (const auto& [path, text] : shard.reproducer_files) {
-    make_folder((folder / path).parent_path());
-    write_file(folder / path, text);
-  }
+bool write_reproducers(CheckedShard& shard, const std::filesystem::path& folder) {
+  const bool written = try_to_write([&] {
+    for (const auto& [path, text] : shard.reproducer_files) {
+      make_folder((folder / path).parent_path());
+      write_file(folder / path, text);
+    }
+  });
   for (FailureGroup& group : shard.results.groups) {
+    if (!written) group.reproducer.reset();
     if (group.reproducer) group.reproducer->folder = folder / group.reproducer->folder.filename();
   }
+  return written;
 }
 
 /// Members that share one check, in as many shards as there are of them. Without --sharded, each
@@ -76,6 +79,7 @@ class FleetCheck {
   }
 
   const std::map<std::string, Team>& teams() const { return teams_; }
+  bool wrote_all_reproducers() const { return wrote_all_reproducers_; }
 
  private:
   struct State {
@@ -109,7 +113,8 @@ class FleetCheck {
   void end_shard(const Member& member, std::optional<CheckedShard> shard) {
     State& state = states_.at(member.rank);
     if (!shard) return state.team->waiting.push_back(state.shard);
-    write_reproducers(*shard, settings_.reproducers / rank_key(member.rank));
+    wrote_all_reproducers_ &=
+        write_reproducers(*shard, settings_.reproducers / rank_key(member.rank));
     append_results(state.finished, shard->results);
     state.partial = {};
   }
@@ -142,6 +147,7 @@ class FleetCheck {
   std::map<std::string, Team> teams_;
   /// By rank.
   std::map<int, State> states_;
+  bool wrote_all_reproducers_ = true;
 };
 
 }  // namespace
@@ -160,16 +166,14 @@ Exit run_check(Fleet& fleet, Report& report) {
   checker.run(cases);
   fleet.ping_ranks();
 
-  if (junit) {
-    junit->write(junit_of(fleet.members, fleet.is_interrupted()));
-    junit->commit();
-  }
+  bool all_written = checker.wrote_all_reproducers();
+  if (junit) all_written &= junit->try_to_commit(junit_of(fleet.members, fleet.is_interrupted()));
   for (const Member& member : fleet.members) {
     report.print(check_text(member, settings.flags.quiet, fleet.is_interrupted()));
     if (!settings.reproducers.empty()) report.print(reproducers_text(member));
   }
   // A rank's own shard may verify nothing, so long as its team's whole check does.
-  Exit code = Exit::done;
+  Exit code = all_written ? Exit::done : Exit::bad_input;
   for (const auto& [name, team] : checker.teams()) {
     const Conclusion conclusion = team.counts.conclusion();
     if (conclusion == Conclusion::all_skipped)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <stdexcept>
 #include <utility>
 
 namespace clproof::fleet {
@@ -14,9 +15,28 @@ bool Exchange::Transfer::is_done() {
   return done != 0;
 }
 
-Exchange::Exchange(const std::vector<int>& peers, std::stop_token interrupted)
-    : interrupted_(std::move(interrupted)) {
-  for (const int rank : peers) peers_[rank];
+Exchange::Exchange(std::stop_token interrupted) : interrupted_(std::move(interrupted)) {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+  if (provided < MPI_THREAD_SERIALIZED)
+    throw std::runtime_error("this MPI library lacks MPI_THREAD_SERIALIZED");
+  int size = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+
+  Location own{};
+  MPI_Comm host = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
+  MPI_Comm_rank(host, &own.local_rank);
+  MPI_Comm_free(&host);
+  int length = 0;
+  MPI_Get_processor_name(own.host.data(), &length);
+  locations_.resize(rank_ == 0 ? size : 0);
+  MPI_Gather(&own, sizeof own, MPI_BYTE, locations_.data(), sizeof own, MPI_BYTE, 0,
+             MPI_COMM_WORLD);
+
+  if (rank_ != 0) peers_.try_emplace(0);
+  for (int rank = 1; rank < std::ssize(locations_); ++rank) peers_.try_emplace(rank);
   thread_ = std::jthread([this](const std::stop_token& abandoned) { run(abandoned); });
 }
 
@@ -70,13 +90,17 @@ bool Exchange::is_closing(int rank) const {
   return peers_.at(rank).is_closing;
 }
 
-void Exchange::close() {
-  {
+void Exchange::end(int abort_code) {
+  if (has_lost_any()) {
+    thread_.request_stop();
+  } else {
     const std::scoped_lock lock(mutex_);
     closing_ = true;
     for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::close});
   }
   thread_.join();
+  if (has_lost_any()) MPI_Abort(MPI_COMM_WORLD, abort_code);
+  MPI_Finalize();
 }
 
 void Exchange::run(const std::stop_token& abandoned) {

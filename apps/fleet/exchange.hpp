@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -15,13 +16,23 @@
 
 namespace clproof::fleet {
 
-/// Messages between this rank and some others. A thread of its own makes all the MPI calls, and
+/// Messages between rank 0 and each other rank. A thread of its own makes all the MPI calls, and
 /// none that could wait for another rank. It also sends heartbeats, so that a rank that is stopped
 /// or cut off can be told from one that is busy.
 class Exchange {
  public:
-  /// `interrupted` tells whether this process has had a signal.
-  Exchange(const std::vector<int>& peers, std::stop_token interrupted);
+  struct Location {
+    std::array<char, MPI_MAX_PROCESSOR_NAME> host;
+    /// The rank's number among those of its host.
+    int local_rank;
+  };
+
+  /// Starts MPI. `interrupted` tells whether this process has had a signal.
+  explicit Exchange(std::stop_token interrupted);
+
+  int rank() const { return rank_; }
+  /// Only rank 0 has these.
+  const std::vector<Location>& locations() const { return locations_; }
 
   void send(int rank, const nlohmann::json& message);
   std::optional<nlohmann::json> receive(int rank);
@@ -31,17 +42,15 @@ class Exchange {
   double timeout() const;
   /// Whether that rank was ever silent for the timeout. It then gets no more messages.
   bool has_lost(int rank) const;
-  bool has_lost_any() const;
 
   /// Sends SIGTERM to the peers.
   void interrupt_peers();
 
-  /// Whether a peer has begun to `close`.
+  /// Whether a peer has begun to `end`.
   bool is_closing(int rank) const;
-  /// Waits until each peer has closed too, or is lost. Other threads may then call MPI.
-  void close();
-  /// Stops without waiting, for a job that is to be aborted.
-  void abandon() { thread_ = {}; }
+  /// Ends MPI, once each peer has got this far. If one is lost, that would hang, so it aborts the
+  /// job with `abort_code`.
+  void end(int abort_code);
 
  private:
   enum class Tag { message, heartbeat, timeout, interrupt, close };
@@ -63,11 +72,14 @@ class Exchange {
     bool is_closing = false;
   };
 
+  bool has_lost_any() const;
   void run(const std::stop_token& abandoned);
   void start_receives();
   void advance(int rank, Peer& peer);
   void handle(Peer& peer, Transfer& transfer);
 
+  int rank_ = 0;
+  std::vector<Location> locations_;
   mutable std::mutex mutex_;
   std::map<int, Peer> peers_;
   /// This value lasts until the leader has read its flags.

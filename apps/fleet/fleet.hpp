@@ -4,16 +4,18 @@
 #include "common/report.hpp"
 #include "jobs.hpp"
 #include "member.hpp"
-#include "ranks.hpp"
 #include "settings.hpp"
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <stop_token>
 #include <vector>
 
 namespace clproof::fleet {
+
+class Exchange;
 
 /// How `Fleet::run` gets jobs, and what it does with their replies.
 template <class Job>
@@ -27,10 +29,10 @@ struct Dispatcher {
   std::function<void()> tick;
 };
 
-/// The leader's view of all the ranks.
+/// All the ranks, as rank 0 sees them. It leads, and the others follow.
 class Fleet {
  public:
-  Fleet(Ranks& ranks, FleetSettings& parsed, std::stop_token stop);
+  Fleet(Exchange& exchange, DeviceWorker& own_worker, FleetSettings& parsed, std::stop_token stop);
 
   /// Gives each member the next device of its host.
   void assign_devices(bool fp64 = false);
@@ -45,7 +47,6 @@ class Fleet {
 
   /// Gives a fault to each member whose rank was lost while it had nothing to do.
   void ping_ranks();
-  DeviceWorker& worker_of(const Member& member) { return ranks_.worker_of(member.rank); }
   bool is_interrupted() const { return stop_.stop_requested(); }
   const std::stop_token& stop() const { return stop_; }
 
@@ -59,17 +60,27 @@ class Fleet {
   std::vector<Member> members;
 
  private:
-  Ranks& ranks_;
+  Exchange& exchange_;
+  std::vector<std::unique_ptr<DeviceWorker>> remote_workers_;
   std::stop_token stop_;
   Stopwatch stopwatch_;
 };
+
+// What the leader does for each command.
+Exit run_check(Fleet& fleet, Report& report);
+Exit run_bench(Fleet& fleet, Report& report);
+Exit run_soak(Fleet& fleet, Report& report);
+Exit run_mandelbrot(Fleet& fleet, Report& report);
+
+/// What the other ranks do: they pass the leader's requests to their workers, until it ends.
+void follow(Exchange& exchange, DeviceWorker& worker, const std::stop_token& stop);
 
 template <class Job>
 void Fleet::run(const Dispatcher<Job>& dispatcher) {
   std::set<int> busy;
   const auto collect = [&](Member& member) {
-    std::optional<Response> response = worker_of(member).poll();
-    for (; response && response->kind == Response::Kind::event; response = worker_of(member).poll())
+    std::optional<Response> response = member.worker->poll();
+    for (; response && response->kind == Response::Kind::event; response = member.worker->poll())
       dispatcher.on_event(member, response->body);
     if (!response) return;
     busy.erase(member.rank);
@@ -84,7 +95,7 @@ void Fleet::run(const Dispatcher<Job>& dispatcher) {
       if (busy.contains(member.rank)) collect(member);
       if (busy.contains(member.rank) || !member.is_healthy()) continue;
       if (const std::optional<Job> job = dispatcher.next_job(member)) {
-        worker_of(member).send(Request::of(*job), settings.timeout);
+        member.worker->send(Request::of(*job), settings.timeout);
         busy.insert(member.rank);
       }
     }

@@ -51,7 +51,7 @@ struct OpenDeviceJob {
   /// Whether a CPU will do when a GPU was asked for.
   bool may_fall_back = true;
   /// The rank's number among those of its host.
-  std::size_t local_rank = 0;
+  int local_rank = 0;
   std::string flags;
   /// These are not paths, because each host has its own folders.
   bool use_cache = true;
@@ -125,6 +125,10 @@ struct FrameJob {
   mandelbrot::ResolvedScene scene;
   bool verify = false;
 };
+
+/// Makes this process a worker: a rank's own, which answers these jobs, or one that
+/// such a worker starts to run cases or benchmarks.
+void run_worker();
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenedDevice, device, devices_on_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDeviceJob, choice, fp64, may_fall_back, local_rank, flags,

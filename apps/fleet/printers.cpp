@@ -1,4 +1,4 @@
-#include "printers.hpp"
+#include "member.hpp"
 
 #include "core/base/text.hpp"
 #include "core/runtime/identity.hpp"

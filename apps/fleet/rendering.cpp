@@ -1,12 +1,11 @@
 #include <clproof/error.hpp>
-#include "commands.hpp"
 #include "common/console.hpp"
 #include "common/signals.hpp"
 #include "core/base/text.hpp"
+#include "fleet.hpp"
 #include "mandelbrot/locations/location.hpp"
 #include "mandelbrot/pictures/film.hpp"
 #include "mandelbrot/rendering/scene.hpp"
-#include "printers.hpp"
 
 #include <fmt/core.h>
 

@@ -7,7 +7,6 @@
 #include "pictures/scene_flags.hpp"
 #include "soaking/soak_command.hpp"
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,11 +14,6 @@ namespace clproof::fleet {
 
 /// The command line. Only the leader reads it.
 struct FleetSettings {
-  /// Returns false if it printed the help or the version. Throws InputError.
-  bool parse(const std::vector<std::string>& words);
-  /// Whether a file goes to standard output, so that the report cannot.
-  bool takes_stdout() const;
-
   /// "check", "bench", "soak" or "mandelbrot".
   std::string command;
   DeviceFlags flags;

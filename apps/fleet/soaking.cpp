@@ -1,6 +1,5 @@
-#include "commands.hpp"
 #include "common/console.hpp"
-#include "printers.hpp"
+#include "fleet.hpp"
 
 namespace clproof::fleet {
 
@@ -12,7 +11,7 @@ Exit run_soak(Fleet& fleet, Report& report) {
   for (const Member& member : fleet.members) {
     cluster.device_counts[member.host] += member.device ? 1 : 0;
     if (member.device) {
-      cluster.members.push_back({&fleet.worker_of(member), *member.device, member.rank});
+      cluster.members.push_back({member.worker, *member.device, member.rank});
     } else if (member.fault) {
       cluster.absences.push_back({member.fault->kind, fault_line(member)});
       if (!fleet.settings.flags.quiet) warn(fault_line(member));

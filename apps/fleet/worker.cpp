@@ -1,5 +1,3 @@
-#include "worker.hpp"
-
 #include <clproof/error.hpp>
 #include "common/device_flags.hpp"
 #include "common/process.hpp"
@@ -44,7 +42,7 @@ class RankHandler {
     if (!job.use_tuning) flags_.build.tuning_directory.clear();
     const std::vector<Device> devices =
         job.may_fall_back ? flags_.devices(job.fp64) : soak::choose_without_fallback(job.choice);
-    if (job.local_rank >= devices.size()) {
+    if (job.local_rank >= std::ssize(devices)) {
       throw UnavailableError(
           fmt::format("the host's {} went to lower ranks", count_of(devices.size(), "device")));
     }

@@ -1,7 +1,6 @@
 #include "soaking/soak_command.hpp"
 
 #include <clproof/error.hpp>
-#include "common/console.hpp"
 #include "common/process.hpp"
 #include "core/base/file_identity.hpp"
 #include "core/base/text.hpp"

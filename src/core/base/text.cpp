@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace clproof {
 
 std::string_view trim(std::string_view text) {

@@ -1,7 +1,6 @@
 #include "core/formats/json.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <tuple>
 

@@ -8,7 +8,6 @@
 #include "core/runtime/quirks.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -17,7 +16,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <optional>
 
 namespace clproof {
 namespace {

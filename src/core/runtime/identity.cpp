@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
-#include <optional>
-
 namespace clproof {
 
 std::string host_name() {

@@ -5,13 +5,11 @@
 #include "core/runtime/group_size.hpp"
 #include "core/runtime/signature.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <utility>
 
 namespace clproof {
 namespace {

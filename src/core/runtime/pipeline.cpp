@@ -4,7 +4,6 @@
 
 #include <sched.h>
 
-#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <exception>

@@ -1,7 +1,6 @@
 #include <clproof/queue.hpp>
 
 #include <clproof/mapping.hpp>
-#include <clproof/timing.hpp>
 #include "core/base/lists.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/event_clock.hpp"

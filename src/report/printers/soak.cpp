@@ -7,7 +7,6 @@
 #include "harness/device_report.hpp"
 #include "harness/measure/units.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
