@@ -1,5 +1,6 @@
 #include "common/signals.hpp"
 
+#include <clproof/timing.hpp>
 #include "common/console.hpp"
 #include "common/process.hpp"
 
@@ -9,9 +10,8 @@
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <csignal>
-#include <mutex>
+#include <thread>
 #include <utility>
 
 namespace clproof {
@@ -20,10 +20,13 @@ namespace {
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGABRT};
 
 std::array<std::atomic<const char*>, 16> paths_to_remove;
-std::atomic<bool> deferring;
-std::atomic<int> deferred_signal;
-std::atomic<int> holders;
-std::atomic<int> held_signal;
+
+// An interrupt waits for this lock, which also guards the variables below.
+std::recursive_mutex interrupt_mutex;
+// The source of the DeferredInterrupt that is alive, if one is, and the first signal that it got.
+std::stop_source* deferring = nullptr;
+int deferred_signal = 0;
+Stopwatch since_deferred;
 
 // Signal handlers call this, and std::filesystem::remove_all would allocate memory.
 void remove_tree(int parent, const char* name) {
@@ -49,7 +52,9 @@ void remove_paths() {
   }
 }
 
-void die_of(int number) {
+// Ending at once, without waiting for a launch, is safe: outputs only appear when committed.
+extern "C" void die_of(int number) {
+  remove_paths();
   static_cast<void>(std::signal(number, SIG_DFL));
   sigset_t own;
   sigemptyset(&own);
@@ -58,14 +63,15 @@ void die_of(int number) {
   static_cast<void>(std::raise(number));
 }
 
-// Ending at once, without waiting for a launch, is safe: outputs only appear when committed.
-extern "C" void on_interrupt(int number) {
-  if (number != SIGPIPE && (deferring || holders > 0)) {
-    (deferring ? deferred_signal : held_signal) = number;
-    return;
+void on_interrupt(int number) {
+  const std::scoped_lock lock(interrupt_mutex);
+  if (deferring != nullptr && deferred_signal == 0) {
+    deferred_signal = number;
+    since_deferred.reset();
+    deferring->request_stop();
   }
-  remove_paths();
-  die_of(number);
+  // `timeout` sends its signal twice.
+  if (deferring == nullptr || since_deferred.seconds() > 1) die_of(number);
 }
 
 // A CPU driver runs kernels in this process.
@@ -77,34 +83,30 @@ extern "C" void on_crash(int /*number*/) {
   _exit(static_cast<int>(Exit::device_wrong));
 }
 
-// The LLVM inside a driver replaces the handlers of some signals, and swallows them. So every
-// thread blocks those, and one thread waits for them.
-void wait_for_signals(std::initializer_list<int> numbers) {
-  sigset_t blocked;
-  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-  sigset_t wanted;
-  sigemptyset(&wanted);
-  for (const int number : numbers) {
-    struct sigaction action {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN && sigismember(&blocked, number) == 0)
-      sigaddset(&wanted, number);
-  }
-  pthread_sigmask(SIG_BLOCK, &wanted, nullptr);
-  std::thread([wanted] {
-    for (int number = 0; sigwait(&wanted, &number) == 0;) on_interrupt(number);
-  }).detach();
+// As under nohup.
+bool is_ignored(int number) {
+  struct sigaction action {};
+  sigaction(number, nullptr, &action);
+  return action.sa_handler == SIG_IGN;
 }
 
 }  // namespace
 
 void handle_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    // Leave alone what the caller has chosen to ignore, as nohup does.
-    if (std::signal(number, on_interrupt) == SIG_IGN)
-      static_cast<void>(std::signal(number, SIG_IGN));
+  // The LLVM inside a driver replaces the handlers of interrupts, and swallows some. So every
+  // thread blocks them, and one thread waits for them.
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  sigset_t wanted;
+  sigemptyset(&wanted);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+    if (!is_ignored(number) && sigismember(&blocked, number) == 0) sigaddset(&wanted, number);
   }
-  wait_for_signals({SIGQUIT, SIGXCPU});
+  pthread_sigmask(SIG_BLOCK, &wanted, nullptr);
+  std::thread([wanted] {
+    for (int number = 0; sigwait(&wanted, &number) == 0;) on_interrupt(number);
+  }).detach();
+  if (!is_ignored(SIGPIPE)) static_cast<void>(std::signal(SIGPIPE, die_of));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // The write then fails instead.
   for (const int number : crash_signals) static_cast<void>(std::signal(number, on_crash));
 }
@@ -120,39 +122,23 @@ RemovedAtExit::RemovedAtExit(std::string path) : path_(std::move(path)) {
 }
 
 RemovedAtExit::~RemovedAtExit() {
+  const HeldSignals held;  // An interrupt may be reading the path.
   remove_tree(AT_FDCWD, path_.c_str());
   paths_to_remove[slot_] = nullptr;
 }
 
-DeferredInterrupt::DeferredInterrupt()
-    : watcher_([this](const std::stop_token& done) {
-        // A signal handler may not request a stop itself.
-        std::mutex mutex;
-        std::condition_variable_any never;
-        std::unique_lock lock(mutex);
-        const auto sleep_unless_done = [&](int milliseconds) {
-          never.wait_for(lock, done, std::chrono::milliseconds(milliseconds), [] { return false; });
-          return !done.stop_requested();
-        };
-        while (deferred_signal == 0 && sleep_unless_done(20)) {
-        }
-        stop_.request_stop();
-        sleep_unless_done(1000);  // `timeout` sends its signal twice.
-        deferring = false;
-      }) {
-  deferring = true;
+DeferredInterrupt::DeferredInterrupt() {
+  const std::scoped_lock lock(interrupt_mutex);
+  deferring = &stop_;
 }
 
 DeferredInterrupt::~DeferredInterrupt() {
-  deferring = false;
-  if (deferred_signal != 0) on_interrupt(deferred_signal);
+  const std::scoped_lock lock(interrupt_mutex);
+  deferring = nullptr;
+  if (deferred_signal != 0) die_of(deferred_signal);
 }
 
-HeldSignals::HeldSignals() { ++holders; }
-
-HeldSignals::~HeldSignals() {
-  if (--holders == 0 && held_signal != 0) on_interrupt(held_signal);
-}
+HeldSignals::HeldSignals() : lock_(interrupt_mutex) {}
 
 void GuardedFile::commit() {
   const HeldSignals held;

@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <mutex>
 #include <stop_token>
 #include <string>
-#include <thread>
 
 // A signal that ends the process first removes its unfinished files and temporary folders.
 
@@ -45,16 +45,15 @@ class DeferredInterrupt {
 
  private:
   std::stop_source stop_;
-  std::jthread watcher_;
 };
 
 /// While this lives, a signal that would end the process waits.
 class HeldSignals {
  public:
   HeldSignals();
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-  ~HeldSignals();
+
+ private:
+  std::scoped_lock<std::recursive_mutex> lock_;
 };
 
 /// An OutputFile that leaves nothing behind even if a signal ends the process.
