@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/device_flags.hpp"
-#include "common/measurements.hpp"
 #include "harness/check/expectations.hpp"
 #include "pictures/picture_files.hpp"
 #include "pictures/scene_flags.hpp"

@@ -3,7 +3,7 @@
 #include "core/formats/json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
-#include "soak/finding.hpp"
+#include "soak/results.hpp"
 
 #include <string>
 #include <vector>

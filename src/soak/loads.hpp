@@ -3,7 +3,7 @@
 #include <clproof/context.hpp>
 #include <clproof/program.hpp>
 #include "core/runtime/features.hpp"
-#include "soak/finding.hpp"
+#include "soak/results.hpp"
 
 #include <cstdint>
 #include <functional>

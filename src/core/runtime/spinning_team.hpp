@@ -14,7 +14,7 @@ namespace clproof {
 /// machine with no idle core loses little.
 class SpinningTeam {
  public:
-  SpinningTeam(std::size_t parts, std::function<void(std::size_t)> work)
+  SpinningTeam(std::size_t parts, std::function<void(std::size_t part)> work)
       : work_(std::move(work)), parts_(parts) {
     for (std::size_t part = 1; part < parts; ++part) {
       helpers_.emplace_back([this, part](const std::stop_token& stop) {
