@@ -11,10 +11,11 @@ namespace {
 
 using Origin = Program::Origin;
 
+constexpr const char* put_source = "kernel void put(global int* out) { *out = VALUE; }";
+
 class Cache : public testing::Test {
  protected:
-  Origin build(int value,
-               const std::string& text = "kernel void put(global int* out) { *out = VALUE; }") {
+  Origin build(int value, const std::string& text = put_source) {
     options.flags = "-DVALUE=" + std::to_string(value);
     const Program program(context, text, options);
     Kernel kernel(program, "put");
@@ -47,6 +48,14 @@ TEST_F(Cache, IsKeyedByDeviceAndDriver) {
   }
 }
 
+TEST_F(Cache, IsKeyedByTheOptionsThatADriverTakesFromTheEnvironment) {
+  const ProgramIdentity identity(context.device().info(), "");
+  setenv("AMD_OCL_BUILD_OPTIONS_APPEND", "-cl-fast-relaxed-math", 1);
+  const std::string relaxed = identity.cache_name("");
+  unsetenv("AMD_OCL_BUILD_OPTIONS_APPEND");
+  EXPECT_NE(identity.cache_name(""), relaxed);
+}
+
 TEST_F(Cache, RebuildsADamagedEntry) {
   build(1);
   const auto entry = std::filesystem::directory_iterator(folder.path())->path();
@@ -72,6 +81,15 @@ TEST_F(Cache, AFileOfAnotherFormatIsRefusedWithTheCause) {
 TEST_F(Cache, WorksWithoutAWritableFolder) {
   options.cache_directory = "/dev/null/cache";
   EXPECT_EQ(build(1), Origin::source);
+}
+
+TEST_F(Cache, HoldsNoProgramWhoseOptionsReadAFile) {
+  const Program program(context, put_source, {.flags = "-DVALUE=1"});
+  for (const char* flags : {"-imacros a.h", "-DA -include a.h"}) {
+    options.flags = flags;
+    CacheEntry(context, put_source, options).store(program);
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST_F(Cache, NeverHidesAChangeInAnIncludedFile) {

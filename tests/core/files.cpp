@@ -88,6 +88,12 @@ TEST(TemporaryRoot, AKilledChildLeavesNoFolder) {
   EXPECT_FALSE(fs::exists(root.data()));
 }
 
+TEST(ChildProcess, IsEndedOnlyOnce) {
+  Child child({"sleep", "60"});
+  EXPECT_EQ(child.end().signal, "SIGKILL");
+  EXPECT_THROW(child.end(), std::logic_error);
+}
+
 std::string repeated(std::string_view text, int times) {
   std::string all;
   for (int time = 0; time < times; ++time) all += text;

@@ -26,7 +26,7 @@ concept CanWriteAsync = requires(Queue queue, Buffer<int> buffer) {
   queue.write_async(buffer, std::declval<Values>());
 };
 static_assert(CanWriteAsync<std::vector<int>&> && CanWriteAsync<std::span<int>>);
-static_assert(!CanWriteAsync<std::vector<int>>);
+static_assert(!CanWriteAsync<std::vector<int>> && !CanWriteAsync<std::array<int, 3>>);
 
 template <class Handle, class Getter>
 cl_uint references(Getter get, Handle handle, cl_uint name) {
@@ -71,17 +71,21 @@ TEST_F(Interop, AdoptedObjectsOutliveTheirOwnersReferences) {
 
 TEST_F(Interop, AdoptingTakesOneReferenceAndGivesItBack) {
   const Buffer<int> buffer(context, 1);
+  const Event event = user_event();
+  clSetUserEventStatus(event.handle(), CL_COMPLETE);
   const auto counts = [&] {
     return std::vector{references(clGetContextInfo, context.handle(), CL_CONTEXT_REFERENCE_COUNT),
                        references(clGetCommandQueueInfo, queue.handle(), CL_QUEUE_REFERENCE_COUNT),
-                       references(clGetMemObjectInfo, buffer.handle(), CL_MEM_REFERENCE_COUNT)};
+                       references(clGetMemObjectInfo, buffer.handle(), CL_MEM_REFERENCE_COUNT),
+                       references(clGetEventInfo, event.handle(), CL_EVENT_REFERENCE_COUNT)};
   };
   const std::vector before = counts();
   {
     const Queue same_queue = Queue::adopt(queue.handle());
     const auto same_buffer = Buffer<char>::adopt(context, buffer.handle());
+    const Event same_event = Event::adopt(context, event.handle());
     EXPECT_EQ(same_buffer.size(), 4);
-    EXPECT_THAT(counts(), ElementsAre(before[0] + 1, before[1] + 1, before[2] + 1));
+    EXPECT_THAT(counts(), ElementsAre(before[0] + 1, before[1] + 1, before[2] + 1, before[3] + 1));
   }
   EXPECT_EQ(counts(), before);
 }
@@ -93,6 +97,7 @@ TEST_F(Interop, WhatCannotBeAdoptedIsRefused) {
   const Buffer<char> bytes(context, 6);
   refuses([&] { Buffer<int>::adopt(context, bytes.handle()); }, "6 bytes");
   refuses([&] { Buffer<char>::adopt(Context(), bytes.handle()); }, "another context");
+  refuses([&] { Event::adopt(Context(), queue.fill(bytes, 0).handle()); }, "another context");
 
   const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
   const cl_image_desc shape{
@@ -186,7 +191,7 @@ TEST_F(Interop, AMappingMayBeEmptyButNotPastTheEnd) {
   EXPECT_TRUE(Mapping<int>(queue, Buffer<int>()).empty());
   EXPECT_THROW(Mapping<int>(queue, buffer, 5), InputError);
   EXPECT_THROW(Mapping<int>(queue, buffer, 0, SIZE_MAX / 4 + 2), InputError);
-  EXPECT_THROW(Mapping<int>(queue, buffer, 2, 3), OpenClError);
+  EXPECT_THROW(Mapping<int>(queue, buffer, 2, 3), InputError);
 }
 
 }  // namespace

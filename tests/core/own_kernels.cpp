@@ -117,7 +117,10 @@ TEST_F(OwnKernel, AQueueFillsCopiesAndTakesOffsets) {
   std::vector<int> part(2);
   queue.read(b, part, 2);
   EXPECT_THAT(part, ElementsAre(2, 9));
-  EXPECT_THROW(queue.read(b, part, 5), Error);
+  EXPECT_THAT([&] { queue.read(b, part, 5); },
+              ThrowsMessage<InputError>(
+                  HasSubstr("a buffer of 6 elements does not have 2 from index 5 on")));
+  EXPECT_THROW(queue.copy(a, b, 0, 1), InputError);
   EXPECT_THROW(queue.fill(a, 0, SIZE_MAX / 4 + 1), InputError);
 
   using Triple = std::array<char, 3>;

@@ -107,7 +107,7 @@ TEST_F(Runtime, MisuseIsAnError) {
   EXPECT_THROW(Kernel(program, "absent"), OpenClError);
   EXPECT_THROW(Buffer<double>(context, SIZE_MAX / 4), UnavailableError);
   std::vector<int> too_many(5);
-  EXPECT_THROW(queue.read(Buffer<int>(context, 4), too_many), OpenClError);
+  EXPECT_THROW(queue.read(Buffer<int>(context, 4), too_many), InputError);
   EXPECT_THROW(choose_devices({.platform = 99}), UnavailableError);
   EXPECT_EQ(error_name(CL_INVALID_KERNEL_ARGS), "CL_INVALID_KERNEL_ARGS");
 }
