@@ -10,6 +10,7 @@ from support import (
     BOOK,
     EXTENSIONS,
     MAX_BUFFER,
+    NAME,
     PROFILE,
     SINGLE_CONFIG,
     TWO_DEVICES,
@@ -92,12 +93,10 @@ def test_a_driver_with_no_device_is_named_with_a_hint():
 
 def test_event_times_that_are_nonsense_feed_no_rate():
     env = faults(clock="fixed")
-    result = run("bench arithmetic/fp32 --scale 0.2", env=env)
+    result = run("bench memory/read --scale 0.001", env=env)
     assert "timed by the host" in result.stderr
-    assert "GFLOP/s" in result.stdout
-    timing = report("mandelbrot -x -0.1 -xs 0.1 --brute-force --counts /dev/null -t", env=env)[
-        "timing"
-    ]
+    assert "B/s" in result.stdout
+    timing = report("mandelbrot -x -0.1 -xs 0.1 -W 300 -H 200 --brute-force -t", env=env)["timing"]
     assert 0.1 < timing["kernel_seconds"] / timing["host_to_host_seconds"] <= 1
 
 
@@ -111,7 +110,9 @@ def test_a_device_that_flushes_subnormal_floats_is_not_wrong(fusing):
     # Caching a program makes PoCL compile each kernel a second time.
     flushing = ["--no-cache --flags", write("flags.txt", "-cl-denorms-are-zero")]
     no_denorm = faults({SINGLE_CONFIG: 6})
-    assert (counts(view, "-e", *flushing, env=no_denorm) != counts(view, "-e", env=no_denorm)).any()
+    run("mandelbrot -e", view, *flushing, env=no_denorm)
+    if fusing == "--fma":  # Such a device need not flush. The other program would cost a build.
+        run("mandelbrot -e", view, env=no_denorm)
     assert "Failed" in run("mandelbrot -e", view, *flushing, code=1).stdout
 
 
@@ -123,8 +124,9 @@ def test_a_device_that_rounds_toward_zero_is_not_wrong(fusing):
     truncating = faults(find=line, replace=line + " __builtin_ia32_ldmxcsr(0x7f80);")
     embedded = faults({PROFILE: "EMBEDDED_PROFILE", SINGLE_CONFIG: 8})
     assert (counts(view, "-e", env=truncating | embedded) != counts(view)).any()
-    if fusing == "--fma":  # Each workaround costs a build.
-        assert "self-test" in refusal("mandelbrot", view, env=truncating, code=1)
+    if fusing == "--fma":  # Each workaround costs a build, so the slowest is refused.
+        env = truncating | faults(option="-cl-opt-disable")
+        assert "self-test" in refusal("mandelbrot", view, env=env, code=1)
 
 
 def test_an_orbit_is_refused_as_soon_as_it_passes_the_largest_buffer():
@@ -153,3 +155,34 @@ assert (clproof.price(a[1:], a[:-1], 1, 0.2) == clproof.price(a[1:], a[:-1].copy
 def test_wrapped_host_memory_is_never_shared_or_freed(devices):
     run("mandelbrot -y 1 -xs 1e-40 -W 40 -H 30 --frames 3 -e -o film", env=STRICT | devices)
     run("price --greeks -e", BOOK, env=STRICT | devices)
+
+
+@pytest.mark.parametrize("flags", ["-p 99", "-d 99", "--device cpu -d 99"])
+def test_a_wrong_index_points_to_the_list(flags):
+    assert "clproof devices" in refusal("price", flags, code=3)
+
+
+@pytest.mark.parametrize(
+    "words", ["price", "mandelbrot --double", "mandelbrot -xs 1e-40 --precision deep"]
+)
+def test_a_device_without_fp64_is_unavailable(words):
+    assert "fp64" in refusal(words, code=3, env=faults({EXTENSIONS: "none"}))
+
+
+def test_amds_own_fp64_counts():
+    assert "Passed!" in run("price -x 9 -e", env=faults({EXTENSIONS: "cl_amd_fp64"})).stdout
+
+
+def test_devices_lists_each_with_its_properties():
+    env = faults({NAME: "Evil\x1b[2J\nname"}) | {"POCL_DEVICES": "pthread pthread"}
+    assert "  Device 1: Evil\\x1b[2J\\x0aname (cpu" in run("devices", env=env).stdout
+    properties = report("devices --all")["platforms"][0]["devices"][0]["properties"]
+    assert len(properties) >= 55
+    assert "fma" in properties["double_fp_config"]
+    assert len(properties["max_work_item_sizes"]) == properties["max_work_item_dimensions"]
+
+
+@pytest.mark.parametrize("words", ["devices", "price", "mandelbrot", "check", "bench"])
+def test_no_driver_says_how_to_get_one(words):
+    Path("empty").mkdir()
+    assert "pocl-opencl-icd" in refusal(words, code=3, env={"OCL_ICD_VENDORS": "empty"})

@@ -349,17 +349,25 @@ def test_a_signal_leaves_no_temporary_folder(job, number):
 POSTER = "mandelbrot -xs 1e-3 -x -0.75 -W 90000 -H 90000"
 
 
-@pytest.mark.parametrize(
-    ("job", "number"),
-    [(POSTER, signal.SIGQUIT), (POSTER, signal.SIGTERM), ("price -x 1e11", signal.SIGXCPU)],
-)
-def test_a_signal_ends_the_job_after_the_compiler_has_run(job, number):
+@pytest.mark.parametrize("number", [signal.SIGQUIT, signal.SIGTERM, signal.SIGXCPU])
+def test_a_signal_ends_the_job_after_the_compiler_has_run(number):
     def prepare():
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         signal.signal(number, signal.SIG_DFL)
 
     write("out", "earlier")
-    with in_progress(job, "--no-cache -o out", preexec_fn=prepare) as process:
+    with in_progress(POSTER, "--no-cache -o out", preexec_fn=prepare) as process:
         process.send_signal(number)
         assert process.wait(30) == -number
     assert folder() == {"out": b"earlier"}
+
+
+def test_a_full_disk_leaves_the_earlier_file():
+    write("out.csv", "earlier")
+    run("price -x 1")  # The driver's own files must be there before the limit is.
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 22, 1 << 22))
+
+    assert "free some space" in refusal("price -q -o out.csv", preexec_fn=limit)
+    assert "No space left" in refusal("price", BOOK, "-o /dev/full")

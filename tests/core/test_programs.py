@@ -37,11 +37,11 @@ def test_a_dumped_program_runs_only_where_it_belongs():
 
 def test_flags_reach_the_compiler():
     flags = write("flags.txt", "-DONE=1\r\n -DTWO=2\n")
-    env = faults(
-        find="kernel void price", replace="kernel void price", prelude="typedef int sum[ONE + TWO];"
-    )
-    run("price -x 1 --no-cache --flags", flags, env=env)
-    assert "ONE" in run("price -x 1 --no-cache", env=env, code=1).stderr
+    # A build that fails is far quicker than one that succeeds.
+    prelude = "#if ONE + TWO == 3\n#error both\n#else\n#error neither\n#endif\n"
+    env = faults(find="kernel void price", replace="kernel void price", prelude=prelude)
+    assert "both" in run("price -x 1 --no-cache --flags", flags, env=env, code=2).stderr
+    assert "neither" in run("price -x 1 --no-cache", env=env, code=1).stderr
     assert "--flags" in refusal("price --flags", write("bad.txt", "-no-such-option"))
     assert "--flags" in refusal("check program/fp64/* -q --flags bad.txt")
     assert "--flags" in run("price --flags", write("bad.txt", "-D total=1+"), code=2).stderr
@@ -56,7 +56,7 @@ def test_a_dump_names_its_device_in_json(name):
 
 
 def test_a_dump_says_once_that_it_falls_back():
-    assert run("price -p 0 --device gpu --dump a.bin").stderr.count("falls back") == 1
+    assert run("price -p 0 --device gpu --dump a.bin").stderr.count("falls back to the CPU") == 1
 
 
 def test_a_job_of_several_programs_cannot_be_dumped():

@@ -24,6 +24,7 @@ from support import (
     write,
 )
 
+CASE = "half/vload_half2/global"
 SWAPPED = faults(find="vload_half2(from, in)", replace="vload_half2(from, in).yx")
 POSTER = "-x -0.76 -y 0.12 -xs 0.11 -W 100 -H 67"
 
@@ -53,31 +54,46 @@ def test_check_has_the_same_verdicts_as_on_one_host():
     assert said.count("): ok") == said.count("Not the known failure: x is") == 1
 
 
-def test_check_writes_junit_and_reproducers_from_every_rank():
-    write("known.txt", "half/vload_half4/global\n")
-    both = faults(regex="1", find=r"vload_half[24]\(from, in\)", replace="-$&")
-    words = "check half/vload_half[24]/global --junit out.xml --reproducers out --expect known.txt"
-    found = ranks_of(words, {}, both, NO_DRIVER, code=1)
-    outcomes = {
-        (test.get("classname"), test.get("name")): [each.tag for each in test]
-        for test in ET.parse("out.xml").iter("testcase")
+def junit_outcomes():
+    tests = ET.parse("out.xml").iter("testcase")
+    return {
+        (test.get("classname"), test.get("name")): [each.tag for each in test] for test in tests
     }
-    assert outcomes == {
-        ("rank-0.half", "half/vload_half2/global"): [],
-        ("rank-0.half", "half/vload_half4/global"): [],
-        ("rank-1.half", "half/vload_half2/global"): ["failure"],
-        ("rank-1.half", "half/vload_half4/global"): ["skipped"],
+
+
+def test_check_writes_junit_and_reproducers_from_every_rank():
+    found = ranks_of(
+        f"check {CASE} --junit out.xml --reproducers out", {}, SWAPPED, NO_DRIVER, code=1
+    )
+    assert junit_outcomes() == {
+        ("rank-0.half", CASE): [],
+        ("rank-1.half", CASE): ["failure"],
         ("rank-2.clproof", "clproof/rank"): ["error"],
     }
-    fault = found[1]["faults"][0]
+    (fault,) = found[1]["faults"]
     assert fault["reproducer"] == "out/rank-1/half.vload_half2.global"
     assert fault["reproducer"] in Path("out.xml").read_text()
-    assert (reproduce(fault, TWO_DEVICES | both), reproduce(fault, TWO_DEVICES)) == (1, 0)
+    assert (reproduce(fault, TWO_DEVICES | SWAPPED), reproduce(fault, TWO_DEVICES)) == (1, 0)
+
+    write("known.txt", CASE)
+    fleet(f"check {CASE} --junit out.xml --expect known.txt", SWAPPED)
+    assert junit_outcomes() == {("rank-0.half", CASE): ["skipped"]}
+
+
+def test_an_output_that_fails_costs_check_no_report():
+    Path("out").mkdir()
+    write("out/rank-0", "A file where the folder should be.")
+    result = fleet(f"check {CASE} --reproducers out", SWAPPED, code=1)
+    assert "cannot make the folder" in result.stderr
+    assert f"{CASE} has no reproducer" in result.stdout
+    assert ": ok" in fleet(f"check {CASE} --junit /dev/full", {}, code=2).stdout
 
 
 def test_each_model_shares_one_check_and_takes_over_a_lost_shard():
-    words = "check api/clSetKernelArg/* --sharded"
-    names = sorted(case["name"] for case in report("check api/clSetKernelArg/* --list")["cases"])
+    words = "check api/clEnqueueReadBuffer/* --sharded"
+    names = sorted(
+        case["name"] for case in report("check api/clEnqueueReadBuffer/* --list")["cases"]
+    )
     known = f"--expect {KNOWN_FAILURES}"
     # This rank's worker cannot start processes of its own, so its shard gives no result.
     lost = {"LD_PRELOAD": fork_killer("worker")}
@@ -91,7 +107,7 @@ def test_each_model_shares_one_check_and_takes_over_a_lost_shard():
 
 def test_no_rank_forks_once_mpi_has_started():
     guard = {"LD_PRELOAD": fork_killer("mpi")}
-    found = ranks_of("check half/vload_half/global", guard, guard)
+    found = ranks_of(f"check {CASE}", guard, guard)
     assert [rank["cases"][0]["status"] for rank in found] == ["pass", "pass"]
     found = ranks_of("soak fp32 --duration 0.1", guard | faults(launch="crash"), guard, code=1)
     assert [rank.get("fault") for rank in found] == ["crash", None]
@@ -144,11 +160,11 @@ def test_bench_ends_a_rank_at_its_first_crash_or_hang():
     words = "bench memory/read launch/* --scale 0.001"
     names = [each["name"] for each in report(words)["benchmarks"]]
     ranks = faults(launch="crash"), faults(launch="hang"), {}
-    found = json.loads(fleet(f"{words} --timeout 3 --json", *ranks, code=1).stdout)
+    found = json.loads(fleet(f"{words} --timeout 2 --json", *ranks, code=1).stdout)
     crashed, hung, sound = found["ranks"]
     assert (crashed["fault"], hung["fault"], sound.get("fault")) == ("crash", "timeout", None)
     assert crashed["detail"].startswith(f"{names[0]}: the process died of SIG")
-    assert hung["detail"].startswith(f"{names[0]}: no answer in 3 s")
+    assert hung["detail"].startswith(f"{names[0]}: no answer in 2 s")
     assert "benchmarks" not in crashed | hung
     assert [each["name"] for each in sound["benchmarks"]] == names
 
@@ -169,8 +185,8 @@ def test_counts_come_with_an_antialiased_poster():
 
 def test_shading_distances_and_an_exr_are_those_of_one_process():
     flags = f"mandelbrot {POSTER} --shading both --distances {{0}}.npy -o {{0}}.exr"
+    run(flags.format("alone"))  # First, or both ranks would compile the program.
     fleet(flags.format("shared"), {}, {})
-    run(flags.format("alone"))
     for extension in (".npy", ".exr"):
         assert Path("shared" + extension).read_bytes() == Path("alone" + extension).read_bytes()
 

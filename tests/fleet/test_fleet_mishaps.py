@@ -53,12 +53,12 @@ def at_work(words, ranks=2):
 
 
 def test_a_job_that_is_suspended_for_longer_than_the_timeout_goes_on():
-    job = at_work(f"{POSTER} -o poster.png --timeout 4")
+    job = at_work(f"{POSTER} -o poster.png --timeout 2.5")
     everyone = family(job.pid)
     for process in everyone:
         os.kill(process, signal.SIGSTOP)
     assert not Path("poster.png").exists()
-    time.sleep(4.5)
+    time.sleep(3)
     for process in everyone:
         os.kill(process, signal.SIGCONT)
     assert "2 of 2 ranks answered" in finished(job, 0).stdout
@@ -66,7 +66,7 @@ def test_a_job_that_is_suspended_for_longer_than_the_timeout_goes_on():
 
 
 @pytest.mark.parametrize(
-    "words", [f"{POSTER} -o poster.png --timeout 4", "soak fp32 --duration 1 --timeout 2.5"]
+    "words", [f"{POSTER} -o poster.png --timeout 2.5", "soak fp32 --duration 1 --timeout 2"]
 )
 def test_a_rank_that_is_stopped_is_named_and_the_rest_finish(words):
     job = at_work(f"{words} --json", 3)
@@ -78,9 +78,9 @@ def test_a_rank_that_is_stopped_is_named_and_the_rest_finish(words):
 
 
 def test_a_leader_that_is_stopped_is_named():
-    job = at_work("soak fp32 --duration 600 --timeout 2.5")
+    job = at_work("soak fp32 --duration 600 --timeout 2")
     os.kill(process_of(job, 0), signal.SIGSTOP)
-    assert "rank 0: the rank itself gave no answer in 2.5 s" in finished(job, 1).stderr
+    assert "rank 0: the rank itself gave no answer in 2 s" in finished(job, 1).stderr
 
 
 def test_a_signal_to_any_rank_ends_a_soak_with_its_report():

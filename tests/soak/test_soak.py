@@ -48,7 +48,9 @@ PCI_TEXT, UUID_TEXT = "0001:c3:02.1", "f0f1f2f3-f4f5-f6f7-f8f9-fafbfcfdfeff"
     ids=["cpu", "with the kernels of a gpu", "without fma"],
 )
 def test_a_sound_device_passes_every_load(device, loads):
-    soak = only_soak(FILES, *([] if loads == LOADS else loads), env=faults(device))
+    # No other test runs those kernels, and caching a program makes PoCL compile it again.
+    words = ["--no-cache", *loads] if device else []
+    soak = only_soak(FILES, *words, env=faults(device))
     assert [(load["name"], load["status"]) for load in soak["loads"]] == [
         (name, "pass") for name in loads
     ]
@@ -165,7 +167,7 @@ def test_other_reports_have_the_identity_too():
     env = faults(IDENTITY)
     for words in [
         "mandelbrot -W 1 -H 1",
-        "check half/vload_half/global",
+        "check half/vload_half2/global",
         "bench launch/* --scale 0.01",
     ]:
         (device,) = report(words, env=env)["devices"]
@@ -173,7 +175,7 @@ def test_other_reports_have_the_identity_too():
         assert device["host"] == os.uname().nodename
         assert device["platform_version"].startswith("OpenCL ")
     assert PCI_TEXT in run("devices", env=env).stdout
-    assert PCI_TEXT in run("check half/vload_half/global", env=env).stdout
+    assert PCI_TEXT in run("check half/vload_half2/global", env=env).stdout
 
     topology = struct.pack("I17x3B", 1, 0xC3, 2, 1)
     amd = faults({EXTENSIONS: "cl_amd_device_attribute_query", AMD_TOPOLOGY: topology})
