@@ -126,7 +126,7 @@ def test_a_device_that_rounds_toward_zero_is_not_wrong(fusing):
     assert (counts(view, "-e", env=truncating | embedded) != counts(view)).any()
     if fusing == "--fma":  # Each workaround costs a build, so the slowest is refused.
         env = truncating | faults(option="-cl-opt-disable")
-        assert "self-test" in refusal("mandelbrot", view, env=env, code=1)
+        assert "self-test" in run("mandelbrot", view, env=env, code=1).stderr
 
 
 def test_an_orbit_is_refused_as_soon_as_it_passes_the_largest_buffer():

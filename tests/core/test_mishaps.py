@@ -1,5 +1,6 @@
 """Slips of the shell and poor surroundings: each costs at most the job, and never a file."""
 
+import fcntl
 import json
 import os
 import resource
@@ -371,3 +372,32 @@ def test_a_full_disk_leaves_the_earlier_file():
 
     assert "free some space" in refusal("price -q -o out.csv", preexec_fn=limit)
     assert "No space left" in refusal("price", BOOK, "-o /dev/full")
+
+
+def test_a_signal_in_the_middle_of_a_book_leaves_the_earlier_file():
+    write("out", "earlier")
+    with subprocess.Popen(command("price - -o out"), stdin=subprocess.PIPE) as process:
+        # This is more than a pipe holds, so it returns only once the job is reading.
+        process.stdin.write(b"type,spot,strike,time,rate,vol\n" + b"call,1,1,1,0,0.2\n" * 200_000)
+        process.stdin.flush()
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(30) == -signal.SIGTERM
+    assert folder() == {"out": b"earlier"}
+
+
+def test_only_a_later_signal_ends_a_job_that_is_stuck_writing_its_report():
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    words = command("soak fp32 --duration 5")  # It logs a line after each tenth.
+    process = subprocess.Popen(words, stdout=writer, stderr=subprocess.PIPE)
+    with process, open(reader), open(writer, "w"):
+        try:
+            assert process.stderr.readline().startswith(b"Soaking")
+            for seconds in [0.1, 1.2]:
+                process.send_signal(signal.SIGTERM)
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(seconds)
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(30) == -signal.SIGTERM
+        finally:
+            process.kill()
