@@ -21,6 +21,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <optional>
 
 namespace clproof {
 namespace {
