@@ -1,7 +1,7 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
 #include "common/signals.hpp"
-#include "harness/serve.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/workers/server.hpp"
 #include "report/products.hpp"
 

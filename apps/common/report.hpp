@@ -7,7 +7,6 @@
 #include "core/formats/json.hpp"
 #include "harness/device_report.hpp"
 #include "harness/measure/passes.hpp"
-#include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
 
 #include <map>

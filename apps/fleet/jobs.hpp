@@ -2,9 +2,8 @@
 
 #include "core/formats/json.hpp"
 #include "harness/bench/jobs.hpp"
-#include "harness/check/case_json.hpp"
 #include "harness/check/grouping.hpp"
-#include "harness/measure/verdict_json.hpp"
+#include "harness/result_json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "harness/workers/messages.hpp"
 #include "mandelbrot/rendering/scene.hpp"

@@ -1,7 +1,6 @@
 #include "harness/catalogue.hpp"
 
 #include "core/base/lists.hpp"
-#include "harness/serve.hpp"
 
 namespace clproof {
 

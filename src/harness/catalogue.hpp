@@ -1,9 +1,9 @@
 #pragma once
 
-#include "harness/bench/measurement.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "harness/check/suite.hpp"
 #include "harness/tune/candidate.hpp"
-#include "harness/tune/workload.hpp"
+#include "harness/tune/tunable.hpp"
 
 #include <string>
 #include <vector>
@@ -35,5 +35,16 @@ struct Catalogue {
   std::vector<void (*)(Server&)> services;
   UserKernels user_kernels;
 };
+
+/// Adds the handlers for all that is in the catalogue, which must outlive the server.
+void serve(Server& server, const Catalogue& catalogue);
+
+// The parts of `serve`.
+void serve_checks(Server& server, const Catalogue& catalogue);
+void serve_benchmarks(Server& server, const Catalogue& catalogue);
+void serve_tuning(Server& server, const Catalogue& catalogue);
+
+/// It passes phases, stages and progress on to the parent.
+TestContext::Watcher watcher_for(Server& server);
 
 }  // namespace clproof

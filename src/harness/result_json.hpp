@@ -2,9 +2,8 @@
 
 #include <clproof/error.hpp>
 #include <clproof/timing.hpp>
-#include "harness/result.hpp"
-
-#include <nlohmann/json.hpp>
+#include "core/formats/optional_json.hpp"
+#include "harness/check/case.hpp"
 
 namespace clproof {
 
@@ -17,5 +16,13 @@ inline void from_json(const nlohmann::json& json, ResultStatus& status) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, median, spread, count)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, checked, wrong, set_aside, worst_ratio, worst,
+                                   worst_item)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, ulps, allowed_ulps, input)
+
+// Journals store results in this form, so keys may be added but not changed.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
+                                   average_ns, best_ns, accuracy, profile, build_log)
 
 }  // namespace clproof

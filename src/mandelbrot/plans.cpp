@@ -1,6 +1,6 @@
 #include "core/base/integers.hpp"
 #include "core/runtime/quirks.hpp"
-#include "harness/check/table_suite.hpp"
+#include "harness/check/suite.hpp"
 #include "harness/check/test_context.hpp"
 #include "mandelbrot/catalogue.hpp"
 #include "mandelbrot/rendering/iterator.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/bench/benchmark.hpp"
-#include "harness/tune/workload.hpp"
+#include "harness/tune/tunable.hpp"
 #include "options/pricing/jobs.hpp"
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 #include "options/catalogue.hpp"
 
 #include "core/base/integers.hpp"
-#include "harness/check/table_suite.hpp"
+#include "harness/check/suite.hpp"
 #include "options/benchmarks.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"

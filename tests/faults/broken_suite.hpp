@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/check/table_suite.hpp"
+#include "harness/check/suite.hpp"
 
 #include <array>
 #include <cstdlib>

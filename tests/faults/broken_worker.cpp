@@ -1,5 +1,5 @@
 #include "broken_suite.hpp"
-#include "harness/serve.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/workers/server.hpp"
 
 int main() {  // NOLINT(bugprone-exception-escape): ending abruptly is this program's job

@@ -1,7 +1,7 @@
 #include "harness/check/expectations.hpp"
 #include <clproof/error.hpp>
+#include "harness/check/case.hpp"
 #include "harness/check/failure_limits.hpp"
-#include "harness/check/fault_result.hpp"
 #include "harness/result.hpp"
 
 #include <gmock/gmock.h>

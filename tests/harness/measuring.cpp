@@ -1,4 +1,4 @@
-#include "harness/bench/measurement.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "harness/measure/passes.hpp"
 #include "harness/measure/sampling.hpp"
 

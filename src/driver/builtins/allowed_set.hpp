@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/numbers.hpp"
-#include "harness/measure/accuracy.hpp"
+#include "harness/measure/verdict.hpp"
 #include "harness/plan/plan.hpp"
 
 #include <optional>

@@ -2,7 +2,7 @@
 
 #include <clproof/device.hpp>
 #include <clproof/program.hpp>
-#include "harness/bench/measurement.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "harness/observer.hpp"
 
 #include <functional>

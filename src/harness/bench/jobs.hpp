@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/program.hpp>
-#include "harness/bench/measurement.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "harness/result_json.hpp"
 #include "harness/workers/messages.hpp"
 

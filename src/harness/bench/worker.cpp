@@ -1,7 +1,7 @@
 #include "core/base/patterns.hpp"
 #include "core/runtime/event_clock.hpp"
 #include "harness/bench/jobs.hpp"
-#include "harness/serve.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/workers/server.hpp"
 
 namespace clproof {

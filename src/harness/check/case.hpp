@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/runtime/features.hpp"
-#include "harness/measure/accuracy.hpp"
+#include "harness/measure/verdict.hpp"
 #include "harness/plan/judge.hpp"
 #include "harness/result.hpp"
+#include "harness/workers/fault.hpp"
 
 #include <optional>
 #include <string>
@@ -97,5 +98,9 @@ struct CaseInfo {
   /// Optional: simplifies a failing case by changing what it computes, which no plan can do.
   ShrunkCase (*shrink)(const ShrinkRequest&) = nullptr;
 };
+
+/// What it means for a case that its worker gave no result. Throws InputError if the user is the
+/// cause.
+CaseResult result_of(const Fault& fault);
 
 }  // namespace clproof

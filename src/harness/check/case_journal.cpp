@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
-#include "harness/check/case_json.hpp"
+#include "harness/result_json.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
-#include "harness/check/fault_result.hpp"
+#include "harness/check/case.hpp"
 
 #include <iostream>
 

@@ -5,7 +5,6 @@
 #include "core/base/output_file.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/diagnosis.hpp"
-#include "harness/check/triage.hpp"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,6 @@
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
 #include "harness/check/shrinking.hpp"
-#include "harness/plan/kernel_file_text.hpp"
 #include "harness/plan/printer.hpp"
 #include "harness/plan/reducer.hpp"
 

@@ -9,6 +9,10 @@
 
 namespace clproof {
 
+/// Shrinks the failures that their suites can shrink, and groups them again by what is left of
+/// each.
+void triage(CheckResults& run, const RunSettings& settings, const Observer& observer);
+
 /// Where in `directory` a case's reproducer goes. No two cases share one.
 std::filesystem::path reproducer_folder(const std::filesystem::path& directory,
                                         const CaseInfo& info);

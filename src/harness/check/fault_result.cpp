@@ -1,4 +1,4 @@
-#include "harness/check/fault_result.hpp"
+#include "harness/check/case.hpp"
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/measure/verdict_json.hpp"
 #include "harness/plan/plan_json.hpp"
+#include "harness/result_json.hpp"
 #include "harness/workers/messages.hpp"
 
 #include <cstdint>

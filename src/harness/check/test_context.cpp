@@ -1,7 +1,7 @@
 #include "harness/check/test_context.hpp"
 
 #include <clproof/error.hpp>
-#include "harness/plan/call_executor.hpp"
+#include "harness/plan/executor.hpp"
 
 #include <utility>
 

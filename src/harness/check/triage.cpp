@@ -1,4 +1,4 @@
-#include "harness/check/triage.hpp"
+#include "harness/check/diagnosis.hpp"
 
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"

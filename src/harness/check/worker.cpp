@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/check/jobs.hpp"
-#include "harness/serve.hpp"
 #include "harness/workers/server.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "harness/plan/api_functions.hpp"
+#include "harness/plan/api_call.hpp"
 
 #include <clproof/error.hpp>
 #include <clproof/opencl.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/plan/api_call.hpp"
 #include "harness/plan/array.hpp"
 
 #include <span>
@@ -16,5 +17,15 @@ std::string c_string(std::string_view text);
 std::string bits_type_of(ScalarType type);
 /// A braced initialiser of the elements' bits.
 std::string bits_list(std::span<const std::byte> elements, ScalarType type);
+
+struct CallsInC {
+  /// Definitions of the host's functions that the statements use.
+  std::string definitions;
+  std::string statements;
+};
+
+/// The statements need the handles that a plan starts with, `status`, CHECK, and a `char *` for
+/// each of the plan's buffers under its own name.
+CallsInC calls_in_c(std::span<const ApiCall> calls);
 
 }  // namespace clproof

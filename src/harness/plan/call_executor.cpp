@@ -1,9 +1,9 @@
-#include "harness/plan/call_executor.hpp"
+#include "harness/plan/executor.hpp"
 
 #include <clproof/error.hpp>
 #include <clproof/queue.hpp>
 #include "core/base/lists.hpp"
-#include "harness/plan/api_functions.hpp"
+#include "harness/plan/api_call.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,6 @@
-#include "harness/plan/call_printer.hpp"
-
 #include <clproof/error.hpp>
 #include "core/base/lists.hpp"
-#include "harness/plan/api_functions.hpp"
+#include "harness/plan/api_call.hpp"
 #include "harness/plan/c_text.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "harness/plan/header_copies.hpp"
+#include "harness/plan/printer.hpp"
 
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"

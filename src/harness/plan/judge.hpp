@@ -1,6 +1,5 @@
 #pragma once
 
-#include "harness/measure/accuracy.hpp"
 #include "harness/measure/verdict.hpp"
 #include "harness/plan/failure_profile.hpp"
 #include "harness/plan/guarded_buffer.hpp"

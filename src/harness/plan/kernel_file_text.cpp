@@ -1,4 +1,4 @@
-#include "harness/plan/kernel_file_text.hpp"
+#include "harness/plan/printer.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

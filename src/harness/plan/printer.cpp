@@ -2,9 +2,7 @@
 
 #include "harness/plan/allowed.hpp"
 #include "harness/plan/c_text.hpp"
-#include "harness/plan/call_printer.hpp"
 #include "harness/plan/guarded_buffer.hpp"
-#include "harness/plan/header_copies.hpp"
 
 #include <fmt/format.h>
 

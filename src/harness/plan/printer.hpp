@@ -19,4 +19,12 @@ inline constexpr const char* c_program_name = "reproduce.c";
 ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device,
                           const std::string& heading);
 
+/// A plan as a kernel file, whose source is in kernel.cl. It must have one launch, whose arguments
+/// are buffers of uints with initial values, under the kernel's own names.
+std::string kernel_file_text(const TestPlan& plan);
+
+/// Adds copies of a plan's headers to `files`, and gives a plan that includes those when it is
+/// built in their folder. If copies could not stand in for the headers, it changes nothing.
+TestPlan with_header_copies(const TestPlan& plan, ReproducerFiles& files);
+
 }  // namespace clproof

@@ -1,6 +1,6 @@
 #include "core/base/patterns.hpp"
+#include "harness/catalogue.hpp"
 #include "harness/measure/sampling.hpp"
-#include "harness/serve.hpp"
 #include "harness/tune/jobs.hpp"
 #include "harness/workers/server.hpp"
 

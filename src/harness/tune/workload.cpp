@@ -1,4 +1,4 @@
-#include "harness/tune/workload.hpp"
+#include "harness/tune/tunable.hpp"
 
 #include <clproof/version.hpp>
 #include "core/base/patterns.hpp"

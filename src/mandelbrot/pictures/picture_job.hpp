@@ -3,7 +3,6 @@
 #include "core/base/output_file.hpp"
 #include "core/runtime/background_pipeline.hpp"
 #include "harness/measure/passes.hpp"
-#include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
 #include "mandelbrot/rendering/engine.hpp"
 

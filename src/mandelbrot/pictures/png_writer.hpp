@@ -2,7 +2,7 @@
 
 #include "core/base/output_file.hpp"
 #include "core/runtime/background_pipeline.hpp"
-#include "harness/measure/stage_times.hpp"
+#include "harness/measure/passes.hpp"
 #include "mandelbrot/rendering/scene.hpp"
 
 #include <cstdint>

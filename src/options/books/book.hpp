@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clproof/scheduler.hpp>
-#include "harness/measure/stage_times.hpp"
+#include "harness/measure/passes.hpp"
 #include "options/books/audit.hpp"
 #include "options/csv/gzip.hpp"
 

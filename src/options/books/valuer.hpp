@@ -1,7 +1,6 @@
 #pragma once
 
 #include "harness/measure/passes.hpp"
-#include "harness/measure/stage_times.hpp"
 #include "harness/measure/verdict.hpp"
 #include "options/pricing/option.hpp"
 

@@ -1,6 +1,6 @@
 #include "report/page/gallery.hpp"
 
-#include "harness/measure/verdict_json.hpp"
+#include "harness/result_json.hpp"
 #include "harness/workers/isolated_worker.hpp"
 #include "harness/workers/server.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"

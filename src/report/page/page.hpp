@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/bench/measurement.hpp"
+#include "harness/bench/benchmark.hpp"
 #include "harness/check/grouping.hpp"
 #include "report/page/gallery.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/suites/api/script.hpp"
-#include "harness/check/table_suite.hpp"
+#include "harness/check/suite.hpp"
 
 #include <functional>
 

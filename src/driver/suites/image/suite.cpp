@@ -1,7 +1,7 @@
+#include "harness/check/suite.hpp"
 #include "core/runtime/calls.hpp"
 #include "driver/catalogue.hpp"
 #include "driver/suites/image/plans.hpp"
-#include "harness/check/table_suite.hpp"
 
 #include <fmt/format.h>
 

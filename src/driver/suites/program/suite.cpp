@@ -2,7 +2,7 @@
 #include "core/runtime/specialise.hpp"
 #include "driver/catalogue.hpp"
 #include "driver/numbers.hpp"
-#include "harness/check/table_suite.hpp"
+#include "harness/check/suite.hpp"
 #include "limits.cl.hpp"
 
 #include <fmt/core.h>
