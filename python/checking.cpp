@@ -18,7 +18,6 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <cmath>
 
 namespace nb = nanobind;
 
@@ -86,10 +85,6 @@ nb::tuple check_cases(const std::vector<Path>& patterns, const CallOptions& opti
                       IndexPair shard, std::optional<double> duration,
                       const std::optional<Path>& expect, const std::optional<Path>& reproducers,
                       nb::handle progress) {
-  if (shard.first < 1 || shard.first > shard.second)
-    throw OptionError("", "shard", " must be (I, N), with I from 1 to N");
-  if (duration && !(std::isfinite(*duration) && *duration > 0))
-    throw OptionError("", "duration", " must be a number of seconds above 0");
   Selection selection{.excluded = std::move(excluded),
                       .quick = quick,
                       .exhaustive = exhaustive,
@@ -124,7 +119,6 @@ nb::tuple check_cases(const std::vector<Path>& patterns, const CallOptions& opti
 
 nb::tuple run_benchmarks(const std::vector<Path>& paths, const CallOptions& options, double scale,
                          nb::handle progress) {
-  if (!(scale >= 1e-4 && scale <= 16)) throw OptionError("", "scale", " must be from 0.0001 to 16");
   BenchResults run;
   const bool interrupted = run_observed(progress, [&](const Observer& observer) {
     BenchRequest request = bench_request(options);
@@ -133,9 +127,8 @@ nb::tuple run_benchmarks(const std::vector<Path>& paths, const CallOptions& opti
     std::vector<std::string> patterns(paths.begin(), paths.end());
     const std::vector<ChosenKernel> chosen =
         take_kernel_files(patterns, choices_of(options, observer));
-    if (chosen.empty() || !patterns.empty())
-      request.benchmarks = select_benchmarks(request.peaks, patterns);
-    for (const ChosenKernel& kernel : chosen) request.benchmarks.push_back(benchmark_of(kernel));
+    request.benchmarks =
+        select_benchmarks(request.peaks, patterns, transformed(chosen, benchmark_of));
     run = bench(request, device_of(options, observer), observer);
     if (run.event_times_wrong)
       observer.on_warning("the driver's event times are wrong, so the host timed the launches");

@@ -35,10 +35,8 @@ class BenchCommand {
     const std::vector<kernels::ChosenKernel> kernels =
         kernel_flags_.take_files(patterns_, flags_.build.flags);
     request_.peaks = report::all_products().benchmarks;
-    if (kernels.empty() || !patterns_.empty())
-      request_.benchmarks = select_benchmarks(request_.peaks, patterns_);
-    for (const kernels::ChosenKernel& kernel : kernels)
-      request_.benchmarks.push_back(benchmark_of(kernel));
+    request_.benchmarks =
+        select_benchmarks(request_.peaks, patterns_, transformed(kernels, kernels::benchmark_of));
     request_.worker_command = worker_command();
     request_.build = flags_.build;
     Report report("bench", flags_);

@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include <clproof/version.hpp>
 #include "common/console.hpp"
+#include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
 
 #include <fmt/format.h>
@@ -31,6 +32,8 @@ void handle_named(const std::string& names, const Arguments::Handler& handle,
   try {
     if (text.empty()) throw InputError("its value is empty");
     handle(text);
+  } catch (const OptionError&) {
+    throw;  // It names the flag already.
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", long_name(names), error.what()));
   }

@@ -1,18 +1,15 @@
 #include "common/measurements.hpp"
 
-#include <clproof/error.hpp>
+#include "harness/bench/benchmark.hpp"
 
 #include <fmt/core.h>
 
 namespace clproof {
 
 void declare_scale(Arguments& arguments, double& scale) {
-  arguments.option("--scale", "FACTOR", "Multiply the size of each problem, from 0.0001 to 16 (1)",
-                   [&scale](const std::string& text) {
-                     scale = real_number(text);
-                     if (scale < 1e-4 || scale > 16)
-                       throw InputError("it must be from 0.0001 to 16");
-                   });
+  arguments.option(
+      "--scale", "FACTOR", "Multiply the size of each problem, from 0.0001 to 16 (1)",
+      [&scale](const std::string& text) { require_valid_scale(scale = real_number(text)); });
 }
 
 void declare_timeout(Arguments& arguments, double& timeout) {

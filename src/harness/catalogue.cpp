@@ -13,8 +13,8 @@ Catalogue& Catalogue::operator+=(const Catalogue& other) {
   return *this;
 }
 
-std::vector<TunableWorkload> Catalogue::tunables_for(const DeviceInfo& device) const {
-  std::vector<TunableWorkload> all;
+std::vector<Tunable> Catalogue::tunables_for(const DeviceInfo& device) const {
+  std::vector<Tunable> all;
   for (const auto& list : tunables) append(all, list(device));
   return all;
 }

@@ -26,11 +26,11 @@ struct UserKernels {
 struct Catalogue {
   Catalogue& operator+=(const Catalogue& other);
   /// The workloads that can be tuned, with their defaults for this device.
-  std::vector<TunableWorkload> tunables_for(const DeviceInfo& device) const;
+  std::vector<Tunable> tunables_for(const DeviceInfo& device) const;
 
   std::vector<SuiteEntry> suites;
   std::vector<Benchmark> benchmarks;
-  std::vector<std::vector<TunableWorkload> (*)(const DeviceInfo&)> tunables;
+  std::vector<std::vector<Tunable> (*)(const DeviceInfo&)> tunables;
   /// Each adds the handlers of the product's own jobs to a worker process.
   std::vector<void (*)(Server&)> services;
   UserKernels user_kernels;

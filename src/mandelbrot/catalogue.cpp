@@ -90,8 +90,8 @@ std::vector<Benchmark> mandelbrot_benchmarks() {
           to_host("mandelbrot/seahorse/double/host", BenchmarkView::seahorse)};
 }
 
-std::vector<TunableWorkload> tunables(const DeviceInfo& device) {
-  std::vector<TunableWorkload> all;
+std::vector<Tunable> tunables(const DeviceInfo& device) {
+  std::vector<Tunable> all;
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const bool shortcuts : {true, false}) {
       const KernelVariant variant{.precision = precision, .shortcuts = shortcuts};

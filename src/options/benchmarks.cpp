@@ -181,7 +181,7 @@ std::vector<Benchmark> pricing_benchmarks() {
           host(Job::american_vol, american_vol, false)};
 }
 
-std::vector<TunableWorkload> pricing_tunables(const DeviceInfo& device) {
+std::vector<Tunable> pricing_tunables(const DeviceInfo& device) {
   return transformed(pricing_jobs, [&](const JobKind& kind) {
     const Job job = kind.job;
     return tunable_workload(

@@ -41,6 +41,6 @@ class BenchmarkBook {
 };
 
 std::vector<Benchmark> pricing_benchmarks();
-std::vector<TunableWorkload> pricing_tunables(const DeviceInfo& device);
+std::vector<Tunable> pricing_tunables(const DeviceInfo& device);
 
 }  // namespace clproof::options

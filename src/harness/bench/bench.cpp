@@ -1,6 +1,7 @@
 #include "harness/bench/bench.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/lists.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/patterns.hpp"
 #include "harness/bench/jobs.hpp"
@@ -60,7 +61,7 @@ class Bench {
     std::erase_if(all, [&](const Benchmark& each) {
       return !ceilings.contains(each.name) || chosen.contains(each.name);
     });
-    all.insert(all.end(), built_in.begin(), built_in.end());
+    append(all, built_in);
     double done = 0;
     for (const Benchmark& benchmark : all) {
       add(benchmark).was_chosen = chosen.contains(benchmark.name);
@@ -113,15 +114,19 @@ Tally BenchResults::tally() const {
 }
 
 std::vector<Benchmark> select_benchmarks(std::vector<Benchmark> all,
-                                         const std::vector<std::string>& patterns) {
+                                         const std::vector<std::string>& patterns,
+                                         const std::vector<Benchmark>& own) {
+  if (patterns.empty() && !own.empty()) return own;
   const std::set<std::string> wanted =
       matching(patterns, names_of(all), "benchmark", "'clproof bench --list' names them all");
   std::erase_if(all, [&](const Benchmark& each) { return !wanted.contains(each.name); });
+  append(all, own);
   return all;
 }
 
 BenchResults bench(const BenchRequest& request, const DescribedDevice& device,
                    const Observer& observer) {
+  require_valid_scale(request.scale);
   return Bench(request, device, observer).run();
 }
 

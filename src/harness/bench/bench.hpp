@@ -12,7 +12,7 @@
 namespace clproof {
 
 struct BenchRequest {
-  /// Those that `select_benchmarks` chose, and any of the user's own.
+  /// Those that `select_benchmarks` chose.
   std::vector<Benchmark> benchmarks;
   /// Where to find the peaks that those are compared with. With none, they get no `share`.
   std::vector<Benchmark> peaks;
@@ -38,10 +38,11 @@ struct BenchResults {
   bool interrupted = false;
 };
 
-/// Those that match any pattern, or all with none. A pattern that matches nothing throws
-/// InputError.
+/// Those that match any pattern, and then the user's `own`. With neither, it gives them all. A
+/// pattern that matches nothing throws InputError.
 std::vector<Benchmark> select_benchmarks(std::vector<Benchmark> all,
-                                         const std::vector<std::string>& patterns);
+                                         const std::vector<std::string>& patterns,
+                                         const std::vector<Benchmark>& own = {});
 
 /// Verifies and times each benchmark in a worker process, so that a crash or hang is only its own
 /// result. Throws InputError for a mistake of the user's.

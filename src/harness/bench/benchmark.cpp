@@ -1,5 +1,6 @@
 #include "harness/bench/benchmark.hpp"
 
+#include "core/base/option_error.hpp"
 #include "core/runtime/calls.hpp"
 #include "harness/measure/sampling.hpp"
 #include "harness/measure/self_test.hpp"
@@ -10,6 +11,10 @@
 #include <map>
 
 namespace clproof {
+
+void require_valid_scale(double scale) {
+  if (!(scale >= 1e-4 && scale <= 16)) throw OptionError("", "scale", " must be from 0.0001 to 16");
+}
 
 std::size_t BenchmarkContext::scaled(std::size_t usual) const {
   return std::max<std::size_t>(static_cast<std::size_t>(static_cast<double>(usual) * scale), 1);

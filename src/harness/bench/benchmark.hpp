@@ -16,6 +16,9 @@
 
 namespace clproof {
 
+/// Throws OptionError unless every problem can be multiplied by that factor.
+void require_valid_scale(double scale);
+
 /// What benchmarks run on.
 struct BenchmarkContext {
   /// A number of items, multiplied by the scale.

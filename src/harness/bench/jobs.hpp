@@ -18,6 +18,9 @@ struct BenchmarkTarget {
     return {DeviceAddress::of(device), build.flags, build.cache_directory, build.tuning_directory,
             scale};
   }
+  BuildOptions build() const {
+    return {flags, cache_directory, {}, tuning_directory, /*check_arguments=*/false};
+  }
   bool operator==(const BenchmarkTarget&) const = default;
 
   DeviceAddress device;

@@ -7,11 +7,7 @@
 namespace clproof {
 
 BenchmarkContext benchmark_context(const BenchmarkTarget& target, Server& server) {
-  const BuildOptions build{.flags = target.flags,
-                           .cache_directory = target.cache_directory,
-                           .tuning_directory = target.tuning_directory,
-                           .check_arguments = false};
-  BenchmarkContext bench{server.context(target.device), build, target.scale};
+  BenchmarkContext bench{server.context(target.device), target.build(), target.scale};
   bench.heartbeat = server.occasional_heartbeat();
   return bench;
 }

@@ -59,24 +59,13 @@ CaseResult CaseWorker::result_of(const Reply<Job>& reply) {
     result.profile += failures_so_far_;
     return result;
   }
-  const CaseReply& outcome = *reply.result;
-  if (outcome.skipped) return {.status = ResultStatus::skip, .detail = outcome.remark};
-  if (outcome.verdict.passed())
-    return {.status = outcome.advisory ? ResultStatus::advisory : ResultStatus::pass,
-            .detail = outcome.remark,
-            .average_ns = outcome.average_ns,
-            .best_ns = outcome.best_ns,
-            .accuracy = outcome.accuracy};
-  last_location_ = outcome.location;
+  const auto& [result, location] = *reply.result;
+  last_location_ = location;
   // On a CPU, writes beyond the guards may have damaged the process.
-  if (outcome.profile.has(Symptom::wrong_code) ||
-      (outcome.profile.has(Symptom::stray_write) && !definition_.empty()))
+  if (result.profile.has(Symptom::wrong_code) ||
+      (result.profile.has(Symptom::stray_write) && !definition_.empty()))
     restart();
-  return {.status = ResultStatus::fail,
-          .detail = outcome.verdict.worst,
-          .symptom = std::string(names_of(outcome.location.symptom).group),
-          .accuracy = outcome.accuracy,
-          .profile = outcome.profile};
+  return result;
 }
 
 std::optional<CaseResult> CaseWorker::build(const std::vector<std::string>& batch,

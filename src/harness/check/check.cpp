@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/timing.hpp>
+#include "core/base/option_error.hpp"
 #include "core/base/output_file.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/diagnosis.hpp"
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace clproof {
@@ -147,6 +149,8 @@ class Check {
 
 CheckResults check(const CheckRequest& request, const DescribedDevice& device,
                    const Observer& observer) {
+  if (request.search && !(std::isfinite(request.search->seconds) && request.search->seconds > 0))
+    throw OptionError("", "duration", " must be a number of seconds above 0");
   return Check(request, device, observer).run();
 }
 

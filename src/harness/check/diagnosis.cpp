@@ -8,12 +8,12 @@
 #include "harness/check/shrinking.hpp"
 #include "harness/plan/printer.hpp"
 #include "harness/plan/reducer.hpp"
+#include "harness/workers/device_worker.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 
 namespace clproof {
 namespace {
@@ -29,12 +29,10 @@ constexpr std::size_t max_cases_tried = 3;
 std::optional<int> run_command(const std::vector<std::string>& command, double timeout,
                                const std::stop_token& stop) {
   Child child(command, Child::Outputs());
-  for (const Stopwatch stopwatch; !child.has_ended();) {
-    if (stop.stop_requested()) throw Cancelled();
-    if (stopwatch.seconds() > timeout) return std::nullopt;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return child.end().code;
+  const Stopwatch stopwatch;
+  if (!poll_until([&] { return child.has_ended() || stopwatch.seconds() > timeout; }, stop))
+    throw Cancelled();
+  return child.has_ended() ? std::optional(child.end().code) : std::nullopt;
 }
 
 // On a full disk, none of them appears.

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/failure_limits.hpp"
@@ -170,9 +171,7 @@ bool Expectations::Entry::covers(const CaseResult& result, const DeviceInfo& dev
 std::vector<std::string> Expectations::Entry::excesses(const CaseResult& result) const {
   if (statuses.empty() || lists(result.status) || lists(result.failure_status()))
     return excesses_over(limits, result.profile);
-  std::vector<std::string_view> names;
-  names.reserve(statuses.size());
-  for (const ResultStatus status : statuses) names.push_back(name_of(status));
+  const auto names = transformed(statuses, [](ResultStatus status) { return name_of(status); });
   return {fmt::format("the status is {}, not {}", name_of(result.failure_status()),
                       fmt::join(names, " or "))};
 }

@@ -48,7 +48,7 @@ bool is_hit_by_chance(const FailureProfile& failure) {
   return failure.aspects.contains(Aspect::y) && maximum_of(Aspect::share, failure) < rare_share;
 }
 
-// To the nearest, which the slack has room for.
+// It rounds to the nearest; the slack leaves room for rounding down.
 double two_digits(double value) {
   return parse_number<double>(fmt::format("{:.2g}", value)).value_or(value);
 }

@@ -69,8 +69,8 @@ struct CheckResults : GroupedResults {
 
 /// Two failures are linked if they are of one family and symptom, and differ in few traits, and no
 /// case that passed lies between them. A group is all that links reach, or else all that one known
-/// fault explains. Generated kernels have no traits, so only the same message before a crash link
-/// them.
+/// fault explains. Generated kernels have no traits, so only the same message before a crash
+/// links them.
 std::vector<FailureGroup> group_failures(const CheckResults& run);
 
 /// A glob for the names of some results.

@@ -24,15 +24,9 @@ struct CheckTarget {
 };
 
 struct CaseReply {
-  Verdict verdict;
-  FailureLocation location;
-  std::optional<Accuracy> accuracy;
-  double average_ns = 0;
-  double best_ns = 0;
-  std::string remark;
-  bool skipped = false;
-  bool advisory = false;
-  FailureProfile profile;
+  CaseResult result;
+  /// Where it went wrong, if it failed.
+  std::optional<FailureLocation> location;
 };
 
 struct BuildBatchJob {
@@ -68,8 +62,7 @@ struct RunPlanJob {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReply, verdict, location, accuracy, average_ns, best_ns,
-                                   remark, skipped, advisory, profile)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReply, result, location)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)

@@ -1,5 +1,6 @@
 #include "harness/check/runner.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
 
@@ -79,8 +80,7 @@ class Runner {
   }
 
   std::optional<CaseResult> build(const Batch& batch, CaseWorker& worker) const {
-    std::vector<std::string> names;
-    for (const std::size_t index : batch) names.push_back(cases_[index].name);
+    const auto names = transformed(batch, [&](std::size_t index) { return cases_[index].name; });
     return worker.build(names, cases_[batch[0]].definition);
   }
 

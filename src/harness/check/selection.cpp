@@ -96,10 +96,7 @@ std::vector<CaseInfo> shard_of(const std::vector<CaseInfo>& cases, std::size_t s
       own.insert(index);
     before += cases[index].cost;
   }
-  std::vector<CaseInfo> chosen;
-  chosen.reserve(own.size());
-  for (const std::size_t index : own) chosen.push_back(cases[index]);
-  return chosen;
+  return transformed(own, [&](std::size_t index) { return cases[index]; });
 }
 
 // A larger program would save little more, and would be slower to build again after a crash.
@@ -133,6 +130,8 @@ bool is_extended(const CaseInfo& sweep, const std::set<std::string>& wanted) {
 }  // namespace
 
 std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites) {
+  if (selection.shard < 1 || selection.shard > selection.shards)
+    throw OptionError("", "shard", " must be part I of N, with I from 1 to N");
   std::vector<CaseInfo> all = candidates(selection, suites);
   const std::set<std::string> excluded =
       selection.excluded.empty()

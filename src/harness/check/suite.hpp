@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lists.hpp"
 #include "harness/check/case.hpp"
 #include "harness/check/test_context.hpp"
 
@@ -46,11 +47,7 @@ class TableSuite : public Suite {
 
   explicit TableSuite(std::vector<Row> rows) : rows_(std::move(rows)) {}
 
-  std::vector<CaseInfo> cases() const override {
-    std::vector<CaseInfo> infos(rows_.size());
-    std::transform(rows_.begin(), rows_.end(), infos.begin(), std::mem_fn(&Row::info));
-    return infos;
-  }
+  std::vector<CaseInfo> cases() const override { return transformed(rows_, &Row::info); }
 
   RunCase build(const std::vector<std::string>& /*names*/, TestContext& context) override {
     return [this, &context](const std::string& name) {

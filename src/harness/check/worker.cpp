@@ -30,22 +30,25 @@ class WorkingFolder {
   std::error_code ignored_;
 };
 
-CaseReply outcome_of(const PlanResult& result) {
-  CaseReply outcome{.verdict = result.verdict,
-                    .location = result.location,
-                    .accuracy = result.accuracy,
-                    .remark = result.remark,
-                    .skipped = result.skipped,
-                    .advisory = result.advisory,
-                    .profile = result.profile};
+CaseReply reply_for(const PlanResult& result) {
+  if (result.skipped) return {CaseResult{.status = ResultStatus::skip, .detail = result.remark}};
+  CaseReply reply{CaseResult{.detail = result.remark, .accuracy = result.accuracy}};
+  CaseResult& own = reply.result;
+  if (result.advisory) own.status = ResultStatus::advisory;
+  if (result.passed()) return reply;
+  own.status = ResultStatus::fail;
+  own.detail = result.verdict.worst;
+  own.symptom = names_of(result.location.symptom).group;
+  own.profile = result.profile;
+  reply.location = result.location;
   if (result.total_wrong > 0) {
     // Three digits are enough for a limit, and for a person to read.
     const double percent =
         100 * static_cast<double>(result.total_wrong) / static_cast<double>(result.total_checked);
-    outcome.profile.aspects[Aspect::share].add(
+    own.profile.aspects[Aspect::share].add(
         parse_number<double>(fmt::format("{:.3g}", percent)).value());
   }
-  return outcome;
+  return reply;
 }
 
 class CheckHandler {
@@ -71,16 +74,18 @@ class CheckHandler {
     if (result.verdict.checked == 0 && !result.skipped)
       throw std::logic_error("the case checked nothing");
     if (target_.record && result.failed_plan) server_.send_event({{"plan", *result.failed_plan}});
-    CaseReply outcome = outcome_of(result);
-    outcome.average_ns = 1e9 * timing.seconds / timing.values;
-    outcome.best_ns = timing.best_ns;
-    return outcome;
+    CaseReply reply = reply_for(result);
+    if (is_pass(reply.result.status)) {
+      reply.result.average_ns = 1e9 * timing.seconds / timing.values;
+      reply.result.best_ns = timing.best_ns;
+    }
+    return reply;
   }
 
   CaseReply run(const RunPlanJob& job) {
     TestContext& context = context_for({.device = job.device});
     const WorkingFolder folder(job.folder);
-    return outcome_of(context.execute(job.plan));
+    return reply_for(context.execute(job.plan));
   }
 
  private:

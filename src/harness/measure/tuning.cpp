@@ -18,8 +18,8 @@ namespace {
 constexpr int format_version = 1;
 
 [[noreturn]] void refuse_tuning(const std::filesystem::path& file, const std::string& cause) {
-  throw InputError(fmt::format("the tuning file {} {}; delete it, or run with --no-tuning",
-                               printable(file.string()), cause));
+  throw InputError(
+      fmt::format("the tuning file {} {}; delete it", printable(file.string()), cause));
 }
 
 std::map<std::string, Settings> read_workloads(const std::filesystem::path& file) {

@@ -1,5 +1,7 @@
 #include "harness/tune/gaussian_process.hpp"
 
+#include "core/base/lists.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -42,7 +44,7 @@ GaussianProcess::GaussianProcess(std::vector<Features> points, std::vector<doubl
   fit();
 }
 
-// Matérn's, of order 3/2. Run times have edges that a smoother one would ring at.
+// The Matérn covariance of order 3/2. Run times have edges, at which a smoother one would ring.
 double GaussianProcess::covariance(const Features& a, const Features& b) const {
   double squares = 0;
   for (std::size_t axis = 0; axis < rates_.size(); ++axis) {
@@ -118,8 +120,7 @@ std::vector<std::size_t> GaussianProcess::most_promising(const std::vector<Featu
   const double least = *std::min_element(values_.begin(), values_.end());
   std::vector<std::size_t> chosen;
   while (chosen.size() < std::min(count, choices.size())) {
-    std::vector<double> promise(guesses.size());
-    std::transform(guesses.begin(), guesses.end(), promise.begin(), [&](const Guess& guess) {
+    const auto promise = transformed(guesses, [&](const Guess& guess) {
       return guess.chosen ? -1 : expected_improvement(least - guess.mean, guess.variance);
     });
     const std::size_t index =

@@ -86,8 +86,8 @@ std::vector<Space::Point> Search::untried(const std::vector<Observation>& tried)
     }
   }
   const std::vector<Space::Point>& all = space_.points();
-  constexpr std::uint64_t prime =
-      2'654'435'761;  // Above any space's size, so it visits every point.
+  // It is above any space's size, so its multiples visit every point.
+  constexpr std::uint64_t prime = 2'654'435'761;
   const std::uint64_t start = random_() % all.size();
   for (std::uint64_t step = 0; step < all.size() && choices.size() < max_choices; ++step)
     offer(all[(start + step * prime) % all.size()]);
@@ -126,9 +126,7 @@ std::vector<std::size_t> Search::farthest(const std::vector<Features>& choices,
 
 std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, std::size_t count) {
   const std::vector<Space::Point> points = untried(tried);
-  std::vector<Features> choices(points.size());
-  std::transform(points.begin(), points.end(), choices.begin(),
-                 [&](Space::Point point) { return *features_of(point); });
+  const auto choices = transformed(points, [&](Space::Point point) { return *features_of(point); });
 
   std::vector<Observation> kept = tried;
   std::erase_if(kept, [&](const Observation& each) { return features_of(each.point) == nullptr; });
@@ -148,16 +146,11 @@ std::vector<Space::Point> Search::choose(const std::vector<Observation>& tried, 
     // interest.
     values.push_back(-1 / std::sqrt(each.seconds.value_or(slowest)));
   }
-  std::vector<std::size_t> indices;
-  if (kept.size() < first_observations || slowest == 0) {
-    indices = farthest(choices, places, count);
-  } else {
-    indices = GaussianProcess(places, values, unordered_).most_promising(choices, count);
-  }
-  std::vector<Space::Point> chosen(indices.size());
-  std::transform(indices.begin(), indices.end(), chosen.begin(),
-                 [&](std::size_t index) { return points[index]; });
-  return chosen;
+  const std::vector<std::size_t> indices =
+      kept.size() < first_observations || slowest == 0
+          ? farthest(choices, places, count)
+          : GaussianProcess(places, values, unordered_).most_promising(choices, count);
+  return transformed(indices, [&](std::size_t index) { return points[index]; });
 }
 
 Space::Point climb(const Space& space, Space::Point start, const TimePoint& time) {

@@ -29,8 +29,8 @@ class Space {
   /// It gets the index of each parameter's value.
   using Constraint = std::function<bool(std::span<const std::size_t>)>;
 
-  /// Throws InputError if there are too many combinations. It keeps at most `max_points`.
   Space() = default;
+  /// Throws InputError if there are too many combinations. It keeps at most `max_points`.
   explicit Space(std::vector<Parameter> parameters, const Constraint& allows = {},
                  std::size_t max_points = SIZE_MAX);
 

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <clproof/device.hpp>
 #include <clproof/kernel.hpp>
-#include "core/runtime/features.hpp"
+#include <clproof/version.hpp>
+#include "core/base/lists.hpp"
 #include "harness/bench/benchmark.hpp"
 #include "harness/measure/tuning.hpp"
 #include "harness/tune/candidate.hpp"
-#include "harness/tune/space.hpp"
-
-#include <functional>
-#include <string>
-#include <vector>
 
 namespace clproof {
+
+/// Prepares what a candidate is timed on. The tuner stores each candidate in the context's
+/// `build.tuning_directory`, so this must read its tuning from there, under the workload's name.
+using MakeTrials = std::function<std::vector<Trial>(BenchmarkContext&)>;
 
 /// What the tuner searches: a built-in workload, or a user's own kernel.
 struct Tunable {
@@ -27,7 +26,8 @@ struct Tunable {
   std::string fingerprint;
   /// Whether the device's caches are emptied before each timed run.
   bool has_cold_cache = false;
-  /// For a user's own kernel: what the worker needs to build it.
+  /// What a worker builds: a workload's trials, or the definition of a user's own kernel.
+  MakeTrials trials;
   std::string definition;
   /// Optional: a candidate's launch. It throws InvalidCandidate if the device cannot make it.
   std::function<Range(const Macros&, const DeviceInfo&)> launch;
@@ -36,44 +36,35 @@ struct Tunable {
   std::string unit;
 };
 
-/// Prepares what a candidate is timed on. The tuner stores each candidate in the context's
-/// `build.tuning_directory`, so this must read its tuning from there, under the workload's name.
-using MakeTrials = std::function<std::vector<Trial>(BenchmarkContext&)>;
-
-/// A built-in workload's space of tunings, as its product lists it.
-struct TunableWorkload {
-  std::string name;
-  Requirements requirements;
-  /// Their values are whole numbers, in rising order.
-  std::vector<Parameter> parameters;
-  Macros defaults;
-  MakeTrials trials;
-};
-
+/// A built-in workload's space of tunings. Each knob's choices must be in rising order.
 template <class Tuning>
-TunableWorkload tunable_workload(const std::string& name, const Requirements& requirements,
-                                 const std::vector<Knob<Tuning>>& knobs, const Tuning& defaults,
-                                 const MakeTrials& trials) {
-  TunableWorkload workload{.name = name, .requirements = requirements, .trials = trials};
+Tunable tunable_workload(const std::string& name, const Requirements& requirements,
+                         const std::vector<Knob<Tuning>>& knobs, const Tuning& defaults,
+                         const MakeTrials& trials) {
+  std::vector<Parameter> parameters;
+  Macros default_values;
   for (const Knob<Tuning>& knob : knobs) {
-    Parameter& parameter = workload.parameters.emplace_back(Parameter{knob.name});
-    for (const std::size_t choice : knob.choices)
-      parameter.values.push_back(std::to_string(choice));
-    workload.defaults[knob.name] = std::to_string(defaults.*knob.member);
+    parameters.push_back(
+        {knob.name, transformed(knob.choices, [](std::size_t n) { return std::to_string(n); })});
+    default_values[knob.name] = std::to_string(defaults.*knob.member);
   }
+  Tunable workload{name, requirements, Space(parameters)};
+  workload.defaults = workload.space.point_of(default_values).value();
+  workload.fingerprint = name + ' ' + std::string(version());
+  workload.trials = trials;
   return workload;
 }
 
 /// The workloads that match any pattern, or all with none. A pattern that matches nothing throws
 /// InputError.
-std::vector<Tunable> select_tunables(const std::vector<TunableWorkload>& all,
+std::vector<Tunable> select_tunables(std::vector<Tunable> all,
                                      const std::vector<std::string>& patterns);
 
 /// A workload's candidate in the form that is stored.
 Settings settings_of(const Macros& macros);
 
 /// Builds a workload's candidates, in the worker. The context must outlive the result.
-BuildCandidate candidates_of(const TunableWorkload& workload, BenchmarkContext& bench,
+BuildCandidate candidates_of(const Tunable& workload, BenchmarkContext& bench,
                              const CandidateOptions& options);
 
 }  // namespace clproof

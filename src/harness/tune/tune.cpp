@@ -349,6 +349,7 @@ std::vector<std::size_t> TuneResults::ranking() const {
 
 TuneResults tune(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
                  const Observer& observer) {
+  require_valid_scale(request.scale);
   if (const auto reason = skip_reason(tunable.requirements, device))
     return {.status = ResultStatus::skip, .detail = *reason};
   const std::filesystem::path& folder = request.tuning_directory;

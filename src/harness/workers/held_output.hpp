@@ -6,7 +6,7 @@
 
 namespace clproof {
 
-/// Keeps what a child prints in memory, so that a driver's last words can be put to its crash.
+/// Keeps what a child prints in memory, so that a crash's report can quote the driver.
 class HeldOutput {
  public:
   HeldOutput();

@@ -1,6 +1,6 @@
 #include "report/page/gallery.hpp"
 
-#include "harness/result_json.hpp"
+#include "harness/bench/jobs.hpp"
 #include "harness/workers/isolated_worker.hpp"
 #include "harness/workers/server.hpp"
 #include "mandelbrot/pictures/picture_job.hpp"
@@ -20,14 +20,10 @@ struct PictureJob {
   static constexpr const char* name = "gallery picture";
   using Result = Picture;
 
-  DeviceAddress device;
-  std::string flags;
-  std::string cache_directory;
-  std::string tuning_directory;
+  BenchmarkTarget target;
   std::size_t index = 0;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureJob, device, flags, cache_directory, tuning_directory,
-                                   index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureJob, target, index)
 
 std::array<Scene, 3> gallery_scenes() {
   const auto scene_at = [](View view, std::uint32_t max_iterations, Precision precision,
@@ -53,8 +49,7 @@ std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command
                                   const Device& device, const BuildOptions& build, double timeout) {
   IsolatedWorker worker(worker_command);
   std::vector<Picture> pictures;
-  PictureJob job{DeviceAddress::of(device), build.flags, build.cache_directory,
-                 build.tuning_directory};
+  PictureJob job{BenchmarkTarget::of(device, build, 1)};
   for (const Scene& scene : gallery_scenes()) {
     if (device.info().fp64 || !mandelbrot::uses_fp64(scene)) {
       const Reply reply = worker.call(job, {timeout, timeout});
@@ -71,10 +66,8 @@ std::vector<Picture> draw_gallery(const std::vector<std::string>& worker_command
 
 void serve_gallery(Server& server) {
   server.handle<PictureJob>([&server](const PictureJob& job) {
-    mandelbrot::RenderEngine renderer({server.context(job.device).device()},
-                                      {.flags = job.flags,
-                                       .cache_directory = job.cache_directory,
-                                       .tuning_directory = job.tuning_directory});
+    mandelbrot::RenderEngine renderer({server.context(job.target.device).device()},
+                                      job.target.build());
     Picture picture;
     const mandelbrot::PictureOutcome outcome =
         write_picture(renderer.resolve(gallery_scenes().at(job.index)),

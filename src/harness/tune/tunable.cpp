@@ -1,29 +1,20 @@
 #include "harness/tune/tunable.hpp"
 
-#include <clproof/version.hpp>
 #include "core/base/patterns.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace clproof {
 
-std::vector<Tunable> select_tunables(const std::vector<TunableWorkload>& all,
+std::vector<Tunable> select_tunables(std::vector<Tunable> all,
                                      const std::vector<std::string>& patterns) {
   const std::vector<std::string> names = names_of(all);
   const auto wanted =
       matching(patterns, names, "workload", fmt::format("they are {}", fmt::join(names, " ")));
-  std::vector<Tunable> chosen;
-  for (const TunableWorkload& workload : all) {
-    if (!wanted.contains(workload.name)) continue;
-    Tunable& tunable = chosen.emplace_back(Tunable{workload.name, workload.requirements});
-    tunable.space = Space(workload.parameters);
-    tunable.defaults = tunable.space.point_of(workload.defaults).value();
-    tunable.fingerprint = fmt::format("{} {}", workload.name, version());
-  }
-  return chosen;
+  std::erase_if(all, [&](const Tunable& each) { return !wanted.contains(each.name); });
+  return all;
 }
 
 Settings settings_of(const Macros& macros) {
@@ -33,12 +24,12 @@ Settings settings_of(const Macros& macros) {
 }
 
 // A candidate reaches the workload as a stored tuning does, so what is timed is what will run.
-BuildCandidate candidates_of(const TunableWorkload& workload, BenchmarkContext& bench,
+BuildCandidate candidates_of(const Tunable& workload, BenchmarkContext& bench,
                              const CandidateOptions& options) {
   return
       [workload, &bench, folder = options.shared_folder](const Macros& macros) -> BuiltCandidate {
         bench.build.tuning_directory =
-            std::filesystem::path(folder) / text_of(macros, workload.parameters);
+            std::filesystem::path(folder) / text_of(macros, workload.space.parameters());
         store_settings(bench.build.tuning_directory, bench.device(), workload.name,
                        settings_of(macros));
         const std::vector<Trial> trials = workload.trials(bench);
