@@ -26,6 +26,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -ffp-contract=off -ftree-vectorize
                     $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+# Clang would report deprecations inside GCC's library.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(CLPROOF_SANITIZE)
   # The checks of each pointer's use add a third to the build, and ASan catches most of what they do.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,vptr,pointer-overflow

@@ -4,17 +4,10 @@ target_include_directories(clproof_public INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_compile_features(clproof_public INTERFACE cxx_std_20)
 target_link_libraries(clproof_public INTERFACE OpenCL::OpenCL Threads::Threads)
 
-# Gives a target every .cpp file under the current folder. A unity build compiles each subfolder as
-# one unit.
+# Gives a target every .cpp file under the current folder.
 function(clproof_sources target)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    string(REGEX MATCH "^[^/]+/" subfolder ${source})
-    string(MAKE_C_IDENTIFIER ${target}_${subfolder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
 endfunction()
 
 # Makes a file such as kernels/price.cl the string `price_cl` in "<folder>/price.cl.hpp".

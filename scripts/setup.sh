@@ -11,7 +11,7 @@ viewer_packages=(libsdl2-dev libsdl2-ttf-dev fonts-dejavu-core)
 fleet_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-dev python3-venv)
 test_packages=("${build_packages[@]}" "${viewer_packages[@]}" "${fleet_packages[@]}"
-  "${python_packages[@]}" libgtest-dev libgmock-dev 'oclgrind?' xdotool xvfb)
+  "${python_packages[@]}" libgtest-dev libgmock-dev 'clang-22?' 'libclang-rt-22-dev?' 'oclgrind?' xdotool xvfb)
 # Older clang-tidy also analyses the system's headers, which takes three times as long.
 lint_packages=(clang-format clang-tidy-22 libomp-22-dev libquantlib0-dev shellcheck)
 

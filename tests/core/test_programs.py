@@ -83,7 +83,7 @@ def test_a_driver_that_fails_when_asked_for_argument_names_still_builds_a_progra
 
 
 def test_the_library_builds_and_caches_in_a_context_of_two_devices():
-    words = [PROGRAM.with_name("core_tests"), "--gtest_filter=*OfASharedContext*"]
+    words = [PROGRAM.with_name("unit_tests"), "--gtest_filter=*OfASharedContext*"]
     assert "[  PASSED  ] 1 test" in subprocess.check_output(
         words, env=os.environ | TWO_DEVICES, text=True
     )

@@ -11,7 +11,7 @@
 namespace clproof::options {
 namespace {
 
-constexpr double unbounded = std::numeric_limits<double>::infinity();
+constexpr double infinite_ratio = std::numeric_limits<double>::infinity();
 
 std::string describe(const Option& option, std::string_view vol_or_quote_name,
                      double vol_or_quote) {
@@ -53,9 +53,9 @@ Status verify_side(const Option& option, double vol,
   verdict.set_aside += truth.unconverged ? 1 : 0;
   const auto judge = [&](std::string_view name, const BoundedValue& expected, double actual) {
     double ratio = error_ratio(expected, actual);
-    if (name == "price" && actual < static_cast<double>(truth.min_price)) ratio = unbounded;
+    if (name == "price" && actual < static_cast<double>(truth.min_price)) ratio = infinite_ratio;
     if (std::isnan(actual) || status != Status::ok) {
-      ratio = std::isnan(actual) == (status != Status::ok) ? 0 : unbounded;
+      ratio = std::isnan(actual) == (status != Status::ok) ? 0 : infinite_ratio;
     }
     // A bad row's NaN, and a value that was set aside, are not results that were verified.
     const bool set_aside = truth.unconverged && std::isinf(expected.bound);
@@ -87,7 +87,7 @@ void verify_valuation_row(const Option& option, double vol, const Valuation& res
     if (status == Status::ok) status = of_other;
   }
   if (!results.status.empty() && results.status[row] != status) {
-    verdict.add(unbounded, [&] {
+    verdict.add(infinite_ratio, [&] {
       return fmt::format("the status of {} should be {}", describe(option, "vol", vol),
                          name_of(status));
     });
@@ -95,7 +95,7 @@ void verify_valuation_row(const Option& option, double vol, const Valuation& res
 }
 
 void verify_vol(const Option& option, double quote, double vol, Status status, Verdict& verdict) {
-  double ratio = unbounded;
+  double ratio = infinite_ratio;
   if (status != Status::ok) {
     if (std::isnan(vol) && status <= Status::unsupported && is_justified(status, option, quote))
       return;
