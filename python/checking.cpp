@@ -18,7 +18,6 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-
 namespace nb = nanobind;
 
 namespace clproof::kernels {

@@ -53,7 +53,7 @@ bool Painter::finish() {
   close();
   thread_.join();
   if (failure_) std::rethrow_exception(failure_);
-  return task_done_;
+  return !task_failed_;
 }
 
 void Painter::close() {
@@ -135,7 +135,7 @@ bool Painter::serve_one() {
   };
   const bool task_next = in_task_ = !tasks_.empty();
   const auto report_error = [&](const Error& error) {
-    if (task_next) task_done_ = false;
+    if (task_next) task_failed_ = true;
     if (std::exchange(last_error_, error.what()) != error.what()) warn(error.what());
     post_message(error.what());
   };
@@ -148,7 +148,6 @@ bool Painter::serve_one() {
       const ResolvedScene scene = auto_settings_.resolve(
           *renderer_, request, reporting("(Delete cancels) reference orbit", stop));
       post_message(task(*renderer_, scene, reporting("(Delete cancels) saving", stop)));
-      task_done_ = true;
     } else if (wanted_) {
       const ViewRequest request = *wanted_;
       begun_ = std::exchange(wanted_, std::nullopt);

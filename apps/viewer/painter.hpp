@@ -55,7 +55,7 @@ class Painter {
   void cancel_tasks();
   /// Rethrows a failure of the device.
   Updates take_updates();
-  /// Cancels any tasks that are left, and gives whether the last one did not fail. Rethrows as
+  /// Cancels any tasks that are left, and gives whether no task failed. Rethrows as
   /// `take_updates` does.
   bool finish();
 
@@ -94,7 +94,7 @@ class Painter {
   std::optional<ResolvedScene> kept_scene_;
   std::vector<Band> kept_bands_;
   double seconds_per_sample_ = 1e-6;
-  bool task_done_ = true;
+  bool task_failed_ = false;
   std::string last_error_;
 
   std::jthread thread_;

@@ -47,7 +47,8 @@ class Tuning:
     seconds: float
     """The best one's time. It is NaN if Ctrl-C came before any candidate had passed."""
     candidates: list[dict[str, Any]]
-    """A row for each: its parameters, and status, seconds, spread and detail."""
+    """A row for each: its parameters, and status, seconds, spread and detail. A parameter with one
+    of those four names gets an underscore after it."""
     detail: str
     """What the outputs were compared with, if no values were given for them."""
 
@@ -235,7 +236,11 @@ class Kernel:
             candidates, best, detail, interrupted = keys.tune(options, progress)
         if best is None and not interrupted:
             raise _core.Error(detail)
-        rows = [self._settings_of(macros) | fields for macros, fields in candidates]
+        rows = [
+            {key + "_" * (key in fields): value for key, value in self._settings_of(macros).items()}
+            | fields
+            for macros, fields in candidates
+        ]
         if best is None:
             tuning = Tuning({}, math.nan, rows, detail)
         else:

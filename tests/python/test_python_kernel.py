@@ -28,6 +28,11 @@ def modes_kernel(modes):
     return scale_kernel(MODES, local_size=8, parameters={"MODE": modes})
 
 
+def test_a_parameter_that_is_named_like_a_column_keeps_its_value():
+    [row] = scale_kernel(parameters={"spread": [7]}).tune().candidates
+    assert (row["spread_"], row["status"]) == (7, "pass")
+
+
 def test_it_checks_times_tunes_and_saves():
     kernel = modes_kernel([FAST, WRONG])
     assert kernel.check()

@@ -133,7 +133,7 @@ def test_quitting_finishes_a_save(window, key):
 
 @pytest.mark.parametrize("window", [START + " -o absent/a.png"], indirect=True)
 def test_a_failed_save_sets_the_exit_code(window):
-    window.send("key s q")
+    window.send("key s b q")  # A task that succeeds later does not hide it.
     assert window.process.wait(60) == 2
 
 

@@ -1,8 +1,8 @@
+#include "harness/check/suite.hpp"
 #include "core/base/integers.hpp"
 #include "core/runtime/specialise.hpp"
 #include "driver/catalogue.hpp"
 #include "driver/numbers.hpp"
-#include "harness/check/suite.hpp"
 #include "limits.cl.hpp"
 
 #include <fmt/core.h>
