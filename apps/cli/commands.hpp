@@ -24,9 +24,6 @@ Action soak_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);
 Action report_command(Arguments& arguments);
 
-/// Replaces this process with the viewer, if that is installed.
-void try_viewer(char** arguments);
-
 /// For a class that declares its flags when made, and has `run`.
 template <class Command, class... Extras>
 Action action_of(Arguments& arguments, Extras... extras) {

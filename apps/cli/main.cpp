@@ -5,11 +5,26 @@
 #include "harness/workers/server.hpp"
 #include "report/products.hpp"
 
+#include <unistd.h>
+
 #include <array>
+#include <filesystem>
 #include <utility>
 
 namespace clproof {
 namespace {
+
+// Replaces this process with the viewer, if that is installed. It is a program of its own, so that
+// this one runs where there is no display library.
+void try_viewer(char** arguments) {
+  std::error_code ignored;
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  if (folder.empty()) return;
+  std::string program = folder / "clproof-view";
+  char* const command = std::exchange(arguments[0], program.data());
+  execv(program.c_str(), arguments);
+  arguments[0] = command;
+}
 
 Action serve_command(Arguments& /*arguments*/) {
   return [] {

@@ -2,7 +2,7 @@
 
 #include <clproof/error.hpp>
 #include <clproof/timing.hpp>
-#include "core/formats/optional_json.hpp"
+#include "core/formats/json.hpp"
 #include "harness/check/case.hpp"
 
 namespace clproof {

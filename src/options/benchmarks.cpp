@@ -1,7 +1,6 @@
 #include "options/benchmarks.hpp"
 #include <clproof/timing.hpp>
 #include "core/base/lists.hpp"
-#include "harness/bench/benchmark.hpp"
 #include "options/pricing/column_kernel.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"

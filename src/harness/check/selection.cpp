@@ -6,7 +6,6 @@
 #include "core/base/text.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 

@@ -1,7 +1,6 @@
 #include "harness/check/test_context.hpp"
 
 #include <clproof/error.hpp>
-#include "harness/plan/executor.hpp"
 
 #include <utility>
 

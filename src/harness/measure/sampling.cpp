@@ -1,7 +1,5 @@
 #include "harness/measure/sampling.hpp"
 
-#include <clproof/timing.hpp>
-
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -1,7 +1,5 @@
 #include "harness/plan/ulp_scale.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace clproof {

@@ -5,7 +5,6 @@
 #include "harness/journal.hpp"
 #include "harness/tune/evaluator.hpp"
 #include "harness/tune/search.hpp"
-#include "harness/tune/tunable.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #include "kernels/worker/jobs.hpp"
 
 #include "core/formats/npy.hpp"
-#include "harness/catalogue.hpp"
 #include "harness/workers/server.hpp"
 #include "kernels/worker/kernel_run.hpp"
 

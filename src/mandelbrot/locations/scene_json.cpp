@@ -12,7 +12,6 @@
 namespace clproof::mandelbrot {
 namespace {
 
-using Json = nlohmann::ordered_json;
 constexpr std::uint32_t latest_version = 2;
 
 std::uint32_t whole(const Json& object, const char* key) {

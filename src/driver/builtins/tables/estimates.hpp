@@ -6,6 +6,7 @@
 
 // Functions of a float, to about the precision of a double, where the C library has none or a slow
 // one.
+
 namespace clproof::driver::builtins::estimate {
 
 inline constexpr double pi = std::numbers::pi;
