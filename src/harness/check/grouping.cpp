@@ -28,9 +28,9 @@ bool are_neighbours(const Traits& a, const Traits& b, const std::vector<const Tr
 }
 
 /// What all the failures of a group have in common.
-struct Kind {
+struct FailureKind {
   auto tied() const { return std::tie(family, status, symptom, expected, known, beyond_known); }
-  bool operator<(const Kind& other) const { return tied() < other.tied(); }
+  bool operator<(const FailureKind& other) const { return tied() < other.tied(); }
 
   std::string family;
   ResultStatus status = ResultStatus::fail;
@@ -47,11 +47,11 @@ const std::string& family_of(const CaseInfo& info, const CaseResult& result) {
   return info.family.empty() || lacks_evidence ? info.name : info.family;
 }
 
-Kind kind_of(const CaseInfo& info, const CaseResult& result) {
-  Kind kind{.status = result.status,
-            .expected = result.expected,
-            .known = result.known,
-            .beyond_known = result.beyond_known.has_value()};
+FailureKind kind_of(const CaseInfo& info, const CaseResult& result) {
+  FailureKind kind{.status = result.status,
+                   .expected = result.expected,
+                   .known = result.known,
+                   .beyond_known = result.beyond_known.has_value()};
   if (kind.known) return kind;
   kind.family = family_of(info, result);
   kind.symptom = result.symptom;
@@ -95,7 +95,7 @@ Tally GroupedResults::tally() const {
 
 std::vector<FailureGroup> group_failures(const CheckResults& run) {
   std::map<std::string, std::vector<const Traits*>> passed;
-  std::map<Kind, std::vector<std::size_t>> alike;
+  std::map<FailureKind, std::vector<std::size_t>> alike;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];
     const CaseInfo& info = run.cases[index];

@@ -41,7 +41,7 @@ std::optional<nlohmann::json> Channel::receive(std::chrono::milliseconds wait) {
     auto message = nlohmann::json::from_cbor(bytes_, true, false);
     bytes_.resize(sizeof(std::uint64_t));
     closed_ = message.is_discarded();
-    if (!closed_) return message;
+    if (!closed_) return std::make_optional(std::move(message));
   }
   return std::nullopt;
 }

@@ -5,7 +5,6 @@
 #include "core/formats/json.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <limits>
 
