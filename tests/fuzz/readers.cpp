@@ -66,7 +66,7 @@ int read_as_every_format(std::string_view bytes) {
   attempt("a.txt", [](const auto& path) { return Expectations(path); });
   attempt("a.jsonl", [](const auto& path) { const CaseJournal journal(path, {}, {}); });
   attempt("b.json", [](const auto& path) { const BenchBaseline baseline(path); });
-  attempt("a.npy", read_npy);
+  attempt("a.npy", [](const auto& path) { read_npy(path); });
   attempt("a.toml", [](const auto& path) {
     std::vector<std::string> words{path};
     kernels::take_kernel_files(words, {});
