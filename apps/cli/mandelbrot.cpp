@@ -138,7 +138,7 @@ class Command {
 
   static void describe(const ResolvedScene& scene, std::optional<std::uint32_t> period,
                        Report& report) {
-    report.json["scene"] = Json::parse(scene_to_json(scene));
+    report.json["scene"] = parse_json<Json>(scene_to_json(scene));
     if (period) {
       report.json["period"] = *period;
       report.info(fmt::format("A minibrot of period {}: -x {} -y {} -xs {}\n", *period,

@@ -170,7 +170,7 @@ Exit Report::add_verdict(const Verdict& verdict, std::string_view noun) {
 }
 
 Exit Report::finish(Exit code) const {
-  if (flags_.json) write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  if (flags_.json) write(json_text(json, 2) + '\n');
   return code;
 }
 

@@ -41,7 +41,7 @@ Exchange::Exchange(std::stop_token interrupted) : interrupted_(std::move(interru
 }
 
 void Exchange::send(int rank, const nlohmann::json& message) {
-  Transfer transfer{Tag::message, nlohmann::json::to_cbor(message)};
+  Transfer transfer{Tag::message, cbor_of(message)};
   const std::scoped_lock lock(mutex_);
   peers_.at(rank).outgoing.push_back(std::move(transfer));
 }
@@ -50,17 +50,16 @@ std::optional<nlohmann::json> Exchange::receive(int rank) {
   std::unique_lock lock(mutex_);
   auto& messages = peers_.at(rank).messages;
   if (messages.empty()) return std::nullopt;
-  const std::vector<std::uint8_t> bytes = std::move(messages.front());
+  const std::string bytes = std::move(messages.front());
   messages.pop_front();
   lock.unlock();
-  return std::make_optional(nlohmann::json::from_cbor(bytes));
+  return std::make_optional(parse_cbor(bytes));
 }
 
 void Exchange::set_timeout(double seconds) {
   const std::scoped_lock lock(mutex_);
   timeout_ = seconds;
-  for (auto& [rank, peer] : peers_)
-    peer.outgoing.push_back({Tag::timeout, nlohmann::json::to_cbor(seconds)});
+  for (auto& [rank, peer] : peers_) peer.outgoing.push_back({Tag::timeout, cbor_of(seconds)});
 }
 
 double Exchange::timeout() const {
@@ -138,7 +137,7 @@ void Exchange::start_receives() {
     MPI_Get_count(&status, MPI_BYTE, &size);
     Peer& peer = peers_.at(status.MPI_SOURCE);
     peer.silence.reset();
-    peer.incoming.push_back({static_cast<Tag>(status.MPI_TAG), std::vector<std::uint8_t>(size)});
+    peer.incoming.push_back({static_cast<Tag>(status.MPI_TAG), std::string(size, '\0')});
     Transfer& transfer = peer.incoming.back();
     MPI_Imrecv(transfer.bytes.data(), size, MPI_BYTE, &message, &transfer.request.emplace());
   }
@@ -166,7 +165,7 @@ void Exchange::handle(Peer& peer, Transfer& transfer) {
       peer.messages.push_back(std::move(transfer.bytes));
       break;
     case Tag::timeout:
-      timeout_ = nlohmann::json::from_cbor(transfer.bytes);
+      timeout_ = parse_cbor(transfer.bytes);
       break;
     case Tag::interrupt:
       // A late second signal would end the process before it has reported.

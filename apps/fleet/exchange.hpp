@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/formats/json.hpp"
 #include "harness/workers/awake_clock.hpp"
 
 #include <mpi.h>
-#include <nlohmann/json.hpp>
 
 #include <array>
 #include <cstdint>
@@ -59,14 +59,14 @@ class Exchange {
     bool is_done();
 
     Tag tag = Tag::message;
-    std::vector<std::uint8_t> bytes;
+    std::string bytes;
     std::optional<MPI_Request> request;
   };
 
   struct Peer {
     std::deque<Transfer> outgoing;
     std::deque<Transfer> incoming;
-    std::deque<std::vector<std::uint8_t>> messages;
+    std::deque<std::string> messages;
     AwakeClock silence;
     bool lost = false;
     bool is_closing = false;

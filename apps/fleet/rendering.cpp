@@ -144,7 +144,7 @@ std::optional<Exit> draw(Fleet& fleet, Report& report) {
           [&](std::size_t /*piece*/, const ResolvedScene& resolved) { scene = resolved; })) {
     return std::nullopt;
   }
-  report.json["scene"] = Json::parse(scene_to_json(scene));
+  report.json["scene"] = parse_json<Json>(scene_to_json(scene));
   if (requested.period) report.json["period"] = *requested.period;
   for (Member& member : fleet.members) member.pieces = 0;
 

@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::size_t max_journal_mib = 256;
 
-std::string line_of(const nlohmann::json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+std::string not_a_journal(std::string_view command) {
+  return fmt::format("it is not a journal of '{}'; name a new file", command);
 }
 
 void require_format(const nlohmann::json& found, const Journal::Format& format) {
   const auto& [command, header, require_header] = format;
   if (!found.is_object() || !found.contains("format") || found["format"] != header["format"]) {
-    throw InputError(fmt::format("it is not a journal of '{}'; name a new file", command));
+    throw InputError(not_a_journal(command));
   }
   if (found.at("version") != header["version"])
     throw InputError("it is from a later clproof; upgrade to read it");
@@ -48,9 +48,7 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
     };
     const auto refuse = [&](const std::string& cause) { return InputError(at_line(cause)); };
     try {
-      const auto json = nlohmann::json::parse(shallow_json(line), nullptr, false);
-      // A run that was killed may have left half a line.
-      if (json.is_discarded() && !kept.empty() && number == lines.size()) break;
+      const auto json = parse_json(line);
       if (kept.empty()) {
         require_format(json, format);
       } else {
@@ -62,19 +60,23 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
     } catch (const InputError& error) {
       throw refuse(error.what());
     } catch (const nlohmann::json::exception& error) {
-      if (kept.empty()) throw refuse(fmt::format("it is not a journal: {}", quote(error.what())));
+      if (kept.empty()) throw refuse(not_a_journal(format.command));
+      // A run that was killed may have left half a line.
+      if (number == lines.size() &&
+          dynamic_cast<const nlohmann::json::parse_error*>(&error) != nullptr)
+        break;
       throw refuse("it is damaged; delete the line, and that case will run again");
     }
     kept += line + '\n';
   }
-  if (kept.empty()) kept = line_of(format.header);
+  if (kept.empty()) kept = json_text(format.header) + '\n';
   if (kept != text) write_file(path_, kept);
   file_.open(path_, std::ios::app);
 }
 
 void Journal::add(nlohmann::json line, bool timed_out) {
   if (timed_out && timeout_ > 0) line["timeout"] = timeout_;
-  if (!(file_ << line_of(line)).flush()) {
+  if (!(file_ << json_text(line) + '\n').flush()) {
     throw OutputError(fmt::format("cannot add to {}; check its permissions and the free space",
                                   quote(path_.string())));
   }

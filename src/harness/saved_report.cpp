@@ -13,12 +13,9 @@ void read_saved_report(const std::filesystem::path& path, std::string_view comma
                        const std::function<void(const nlohmann::json&)>& take) {
   constexpr std::size_t max_mib = 256;
   const std::string text = read_text_file(path, max_mib);
-  const auto keep = [](int /*depth*/, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
-    // They are nearly all of a soak's report.
-    return event != nlohmann::json::parse_event_t::key || parsed != "samples";
-  };
   try {
-    const auto report = nlohmann::json::parse(shallow_json(text), keep);
+    // Samples are nearly all of a soak's report.
+    const auto report = parse_json(text, "samples");
     if (report.at("version") != 1) throw InputError("is from a later clproof; upgrade to read it");
     take(report);
   } catch (const InputError& error) {

@@ -1,6 +1,7 @@
 #include "kernels/catalogue.hpp"
 
 #include "core/base/environment.hpp"
+#include "core/formats/json.hpp"
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
 #include "kernels/expressions/evaluator.hpp"
@@ -35,7 +36,7 @@ std::string fingerprint_of(const KernelRequest& request, const KernelSource& sou
     all.push_back({DeviceAddress::of(*request.reference_device),
                    digest(device.name + device.driver_version)});
   }
-  return digest(all.dump());
+  return digest(json_text(all));
 }
 
 }  // namespace
@@ -47,7 +48,7 @@ CaseInfo case_of(const ChosenKernel& kernel) {
   CaseInfo info{.name = kernel.name, .batch = kernel.name, .cost = cost_of_a_build};
   info.requirements = requirements_of(kernel);
   info.definition = request.definition();
-  info.fingerprint = digest(fingerprint_of(request, kernel.source) + macros.dump());
+  info.fingerprint = digest(fingerprint_of(request, kernel.source) + json_text(macros));
   return info;
 }
 

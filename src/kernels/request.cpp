@@ -86,15 +86,9 @@ void require_valid_formulas(const KernelDescription& description, const Macros& 
 }  // namespace
 
 // The format is CBOR, because a path or a source need not be UTF-8.
-std::string KernelRequest::definition() const {
-  std::string bytes;
-  nlohmann::json::to_cbor(*this, bytes);
-  return bytes;
-}
+std::string KernelRequest::definition() const { return cbor_of(*this); }
 
-KernelRequest KernelRequest::of(const std::string& definition) {
-  return nlohmann::json::from_cbor(definition);
-}
+KernelRequest KernelRequest::of(const std::string& definition) { return parse_cbor(definition); }
 
 Macros KernelRequest::reference_macros(std::size_t index) const {
   return Space(description.parameters, {}, 0).macros_of(reference_points.at(index));

@@ -103,15 +103,14 @@ std::string repeated(std::string_view text, int times) {
 TEST(Nesting, JsonMayBe32Deep) {
   for (const auto& [open, close] : {std::pair("[", "]"), std::pair(R"({"\"]}":)", "}")}) {
     const std::string deepest = repeated(open, 32) + "1" + repeated(close, 32);
-    EXPECT_EQ(shallow_json(deepest), deepest);
+    EXPECT_EQ(json_text(parse_json(deepest)), deepest);
     for (const std::string& text : {open + deepest + close, repeated(open, 300'000)}) {
-      EXPECT_THAT([&] { shallow_json(text); },
+      EXPECT_THAT([&] { parse_json(text); },
                   ThrowsMessage<nlohmann::json::exception>(HasSubstr("more than 32 deep")));
     }
   }
-  // Brackets in a string do not count, and bad syntax is left to the caller's parser.
-  const std::string unfinished = "[\"" + repeated("[", 99) + "\",";
-  EXPECT_EQ(shallow_json(unfinished), unfinished);
+  // Brackets in a string do not count.
+  EXPECT_EQ(parse_json("[\"" + repeated("[", 99) + "\"]").at(0), repeated("[", 99));
 }
 
 TEST(Nesting, TomlValuesMayBe256Deep) {

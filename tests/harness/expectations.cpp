@@ -1,11 +1,11 @@
 #include "harness/check/expectations.hpp"
 #include <clproof/error.hpp>
+#include "core/formats/json.hpp"
 #include "harness/check/case.hpp"
 #include "harness/check/failure_limits.hpp"
 #include "harness/result.hpp"
 
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
 #include <cmath>
 #include <limits>
@@ -19,7 +19,7 @@ using testing::HasSubstr;
 CaseResult failure(const char* profile, ResultStatus status = ResultStatus::fail) {
   return {.name = "suite/case/y=2",
           .status = status,
-          .profile = nlohmann::json::parse(profile).get<FailureProfile>()};
+          .profile = parse_json(profile).get<FailureProfile>()};
 }
 
 // Empty if the line excuses it.

@@ -2,6 +2,7 @@
 
 #include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
+#include "core/formats/json.hpp"
 #include "core/formats/toml_file.hpp"
 #include "kernels/kernel_folder.hpp"
 
@@ -186,7 +187,7 @@ TEST_F(KernelFiles, WritingOneLosesNothing) {
     for (const auto& [path, value] : all.items()) {
       if (path.find("location/") == std::string::npos && !path.ends_with("/digest"))
         facts[path] =
-            value.is_number_float() ? fmt::format("{}", value.get<double>()) : value.dump();
+            value.is_number_float() ? fmt::format("{}", value.get<double>()) : json_text(value);
     }
     return facts;
   };
@@ -202,7 +203,7 @@ TEST_F(KernelFiles, WritingOneLosesNothing) {
 TEST_F(KernelFiles, HaveTheFingerprintsThatStoredJournalsHold) {
   std::map<std::string, std::string> stored;
   for (const std::string& line : split(read_file(data("stored/kernel-1/check.jsonl"), 1), "\n")) {
-    const nlohmann::json result = nlohmann::json::parse(line);
+    const nlohmann::json result = parse_json(line);
     stored[result.value("name", "")] = result.value("fingerprint", "");
   }
   EXPECT_EQ(fingerprint(data("stored/kernel-1/scale.toml")), stored.at("kernel/scale"));

@@ -1,11 +1,11 @@
 // Soaks of devices whose workers are faked, so that no process or driver is needed.
 
+#include <clproof/error.hpp>
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
+#include "core/formats/json.hpp"
 #include "soak/device_soak.hpp"
 #include "soak/soak.hpp"
-
-#include <clproof/error.hpp>
 
 #include <gmock/gmock.h>
 
@@ -73,7 +73,7 @@ class FakeSoak : public testing::Test {
         entry["loads"].push_back({{"name", name}, {"status", status}, {"per_second", rate}});
     }
     const TemporaryFolder folder;
-    write_file(folder.path() / "baseline.json", report.dump());
+    write_file(folder.path() / "baseline.json", json_text(report));
     request.baseline = read_baseline(folder.path() / "baseline.json");
   }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace clproof {
@@ -10,9 +11,23 @@ namespace clproof {
 /// JSON for people to read, whose keys keep the order in which they were added.
 using Json = nlohmann::ordered_json;
 
-/// Gives back `text`, for the parser. Copying, comparing and printing JSON all recurse, so this
-/// throws an nlohmann::json::exception, as bad syntax would, if it is nested more than 32 deep.
-std::string_view shallow_json(std::string_view text);
+// Only these functions read and write JSON, so the library's parsers and printers, which are slow
+// to compile, are compiled once. `AnyJson` is Json or nlohmann::json.
+
+/// Throws an nlohmann::json::exception for bad syntax. Copying, comparing and printing JSON all
+/// recurse, so it does the same if the text is nested more than 32 deep. It leaves out the values
+/// of `skipped_key`, unless that is empty.
+template <class AnyJson = nlohmann::json>
+AnyJson parse_json(std::string_view text, std::string_view skipped_key = {});
+
+/// It is one line unless `indent` is given. Bytes that are not UTF-8 are replaced.
+template <class AnyJson>
+std::string json_text(const AnyJson& json, int indent = -1);
+
+/// Gives `before`, and then the value as CBOR, whose strings may hold any bytes.
+std::string cbor_of(const nlohmann::json& json, std::string before = {});
+/// Throws an nlohmann::json::exception if it is malformed.
+nlohmann::json parse_cbor(std::string_view bytes);
 
 }  // namespace clproof
 

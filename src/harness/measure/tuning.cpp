@@ -8,7 +8,6 @@
 #include "core/runtime/program_file.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -26,7 +25,7 @@ std::map<std::string, Settings> read_workloads(const std::filesystem::path& file
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) return {};
   try {
-    const auto json = nlohmann::json::parse(shallow_json(read_text_file(file, 1)));
+    const auto json = parse_json(read_text_file(file, 1));
     if (json.at("version") != format_version) refuse_tuning(file, "is from a later clproof");
     for (const auto& settings : json.at("workloads")) {
       for (const auto& value : settings) {
@@ -64,7 +63,7 @@ void store_settings(const std::filesystem::path& directory, const DeviceInfo& de
                             {"driver", identity.driver},
                             {"workloads", workloads}};
   make_folder(directory);
-  write_file(file, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  write_file(file, json_text(json, 2) + '\n');
 }
 
 void require_choice(const std::filesystem::path& file, std::string_view name, std::size_t value,

@@ -1,7 +1,7 @@
+#include "core/formats/json.hpp"
 #include "harness/plan/printer.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace clproof {
 namespace {
@@ -19,8 +19,7 @@ std::string toml_list(const Array& words) {
 std::string kernel_file_text(const TestPlan& plan) {
   const Launch& launch = plan.launches.at(0);
   // A JSON string is a TOML string too.
-  const std::string options =
-      nlohmann::json(plan.options).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string options = json_text(nlohmann::json(plan.options));
   std::string text = fmt::format(
       "version = 1\nsource = \"kernel.cl\"\nkernel = \"{}\"\noptions = {}\nglobal = [{}]\n"
       "local = [{}]\n",

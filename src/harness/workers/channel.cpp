@@ -7,12 +7,12 @@
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace clproof {
 
 void Channel::send(const nlohmann::json& message) const {
-  std::vector<std::uint8_t> bytes(sizeof(std::uint64_t));
-  nlohmann::json::to_cbor(message, bytes);
+  std::string bytes = cbor_of(message, length_field);
   const std::uint64_t length = bytes.size() - sizeof length;
   if (length > max_message) throw std::length_error("a message between processes passes 2 GiB");
   std::memcpy(bytes.data(), &length, sizeof length);
@@ -38,10 +38,11 @@ std::optional<nlohmann::json> Channel::receive(std::chrono::milliseconds wait) {
       if (!closed_) bytes_.resize(length);
       continue;
     }
-    auto message = nlohmann::json::from_cbor(bytes_, true, false);
-    bytes_.resize(sizeof(std::uint64_t));
-    closed_ = message.is_discarded();
-    if (!closed_) return std::make_optional(std::move(message));
+    try {
+      return std::make_optional(parse_cbor(std::exchange(bytes_, length_field)));
+    } catch (const nlohmann::json::exception&) {
+      closed_ = true;
+    }
   }
   return std::nullopt;
 }

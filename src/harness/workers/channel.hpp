@@ -1,11 +1,9 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include "core/formats/json.hpp"
 
 #include <chrono>
 #include <cstdint>
-#include <optional>
-#include <vector>
 
 namespace clproof {
 
@@ -27,9 +25,12 @@ class Channel {
   bool closed() const { return closed_; }
 
  private:
+  /// Room for a message's length.
+  static inline const std::string length_field = std::string(sizeof(std::uint64_t), '\0');
+
   int descriptor_;
   /// The message that is coming, or at first just its length.
-  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(sizeof(std::uint64_t));
+  std::string bytes_ = length_field;
   std::size_t received_ = 0;
   bool has_length_ = false;
   bool closed_ = false;

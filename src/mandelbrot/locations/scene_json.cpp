@@ -69,12 +69,12 @@ std::string scene_to_json(const ResolvedScene& scene) {
             {"light_angle", scene.light_angle}};
   for (const std::uint32_t colour : scene.colours)
     json["colours"].push_back(fmt::format("{:06x}", colour & 0xffffffU));
-  return json.dump();
+  return json_text(json);
 }
 
 Scene scene_from_json(std::string_view text) {
   try {
-    const Json json = Json::parse(shallow_json(text));
+    const Json json = parse_json<Json>(text);
     if (whole(json, "version") > latest_version) {
       throw InputError("it was made by a later clproof; upgrade to read it");
     }

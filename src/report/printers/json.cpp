@@ -13,7 +13,7 @@ Json settings_json(const Macros& macros, const Tunable& tunable) {
   for (const Parameter& parameter : tunable.space.parameters()) {
     const std::string& text = macros.at(parameter.name);
     const bool is_number = parse_number<double>(text) && Json::accept(text);
-    json[parameter.name] = is_number ? Json::parse(text) : Json(text);
+    json[parameter.name] = is_number ? parse_json<Json>(text) : Json(text);
   }
   return json;
 }
