@@ -43,7 +43,8 @@ TEST(Readers, AnswerDamagedFilesWithAResultOrAnInputError) {
       [&](std::string_view header) { seeds.push_back(std::string(header) + "abcdefgh"); },
       ScalarType::int16, {2, 2});
   for (const std::string& seed : seeds) {
-    ASSERT_GT(read_as_every_format(seed), 0) << seed;
+    const Readers own = read_with(every_reader, seed);
+    ASSERT_NE(own, 0) << seed;
     int refused = 0;
     for (int round = 0; round < 150; ++round) {
       std::string text = seed;
@@ -51,7 +52,9 @@ TEST(Readers, AnswerDamagedFilesWithAResultOrAnInputError) {
         const std::size_t at = draw(text.size());
         text.replace(at, draw(6), fuzz_splinters[draw(fuzz_splinters.size())]);
       }
-      ASSERT_NO_THROW(refused += read_as_every_format(text) == 0 ? 1 : 0) << text;
+      // Another format's reader nearly always refuses at the first line, so it gets only a few.
+      const Readers chosen = round % 25 == 0 ? every_reader : own;
+      ASSERT_NO_THROW(refused += read_with(chosen, text) == 0 ? 1 : 0) << text;
     }
     EXPECT_GT(refused, 0) << seed;
   }

@@ -12,7 +12,6 @@
 #include "mandelbrot/rendering/scene.hpp"
 #include "options/books/results.hpp"
 
-#include <cstdint>
 #include <fstream>
 
 namespace clproof {
@@ -38,14 +37,17 @@ void use_scene(const Scene& scene) {
 
 }  // namespace
 
-int read_as_every_format(std::string_view bytes) {
+Readers read_with(Readers chosen, std::string_view bytes) {
   static const TemporaryFolder folder;
-  int taken = 0;
+  Readers taken = 0;
+  unsigned tried = 0;
   const auto attempt = [&](const char* name, const auto& read) {
+    const Readers reader = 1U << tried++;
+    if ((chosen & reader) == 0) return;
     std::ofstream(folder.path() / name, std::ios::binary) << bytes;
     try {
       read(folder.path() / name);
-      ++taken;
+      taken |= reader;
     } catch (const InputError&) {
       // A clear refusal is a right answer.
     }
@@ -79,6 +81,6 @@ int read_as_every_format(std::string_view bytes) {
 // libFuzzer's entry; docs/architecture.md gives the commands.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  clproof::read_as_every_format({reinterpret_cast<const char*>(data), size});
+  clproof::read_with(clproof::every_reader, {reinterpret_cast<const char*>(data), size});
   return 0;
 }

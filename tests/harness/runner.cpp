@@ -37,15 +37,17 @@ std::vector<std::string> groups_when_failing(const Selection& selection,
 
 TEST(Grouping, JoinsOneCauseAndKeepsTwoApart) {
   using testing::ElementsAre;
+  const Selection halves{.patterns = {"half/*"}};
+  EXPECT_THAT(groups_when_failing(
+                  halves, {"half/vstore_half[23]*/private/*", "half/vstorea_half2*/private/*"}),
+              ElementsAre("half/vstore*/private/*"));
   EXPECT_THAT(
-      groups_when_failing({}, {"half/vstore_half[23]*/private/*", "half/vstorea_half2*/private/*"}),
-      ElementsAre("half/vstore*/private/*"));
-  EXPECT_THAT(groups_when_failing({.quick = true}, {"half/vstore*/private/*"}),
-              ElementsAre("half/vstore*/private/float*"));
+      groups_when_failing({.patterns = {"half/*"}, .quick = true}, {"half/vstore*/private/*"}),
+      ElementsAre("half/vstore*/private/float*"));
   EXPECT_THAT(
-      groups_when_failing({}, {"half/vstore_half2/local/*", "half/vstore_half4_rtp/global/*"}),
+      groups_when_failing(halves, {"half/vstore_half2/local/*", "half/vstore_half4_rtp/global/*"}),
       ElementsAre("half/vstore_half2/local/*", "half/vstore_half4_rtp/global/*"));
-  EXPECT_THAT(groups_when_failing({}, {"half/v*_half2/local*"}),
+  EXPECT_THAT(groups_when_failing(halves, {"half/v*_half2/local*"}),
               ElementsAre("half/vload*/local", "half/vstore*/local/*"));
 }
 

@@ -82,7 +82,7 @@ def test_a_journal_with_profiles():
 
 def test_a_tuning():
     env = {"XDG_CONFIG_HOME": "."}
-    run("tune pricing/price --scale 0.0001", env=env)
+    run("tune pricing/price --scale 0.0001 --evaluations 1", env=env)
     [tuning] = Path("clproof/tunings").iterdir()
     tuning.write_text('{"version": ' + "[" * 300_000)
     assert "nests more than 32 deep" in refusal("price -x 1", env=env)
