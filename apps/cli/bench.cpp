@@ -3,8 +3,8 @@
 #include <clproof/error.hpp>
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "common/measurements.hpp"
 #include "common/process.hpp"
+#include "common/report.hpp"
 #include "core/base/text.hpp"
 #include "kernel_flags.hpp"
 #include "kernels/catalogue.hpp"

@@ -2,7 +2,6 @@
 
 #include "commands.hpp"
 #include "common/console.hpp"
-#include "common/measurements.hpp"
 #include "common/process.hpp"
 #include "common/signals.hpp"
 #include "core/base/file_identity.hpp"

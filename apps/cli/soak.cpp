@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "common/measurements.hpp"
+#include "common/report.hpp"
 #include "soaking/soak_command.hpp"
 
 namespace clproof {

@@ -1,10 +1,10 @@
 #include "common/device_flags.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
-
 #include "common/console.hpp"
+#include "core/base/text.hpp"
 #include "core/runtime/drivers.hpp"
+#include "harness/bench/benchmark.hpp"
 
 #include <fmt/core.h>
 
@@ -71,6 +71,18 @@ std::vector<Device> DeviceFlags::devices_in_turn() const {
 void DeviceFlags::refuse_program_files(std::string_view reason) const {
   if (dump.empty() && build.binary.empty()) return;
   throw InputError(std::string(reason) + "; drop --dump and --load");
+}
+
+void declare_scale(Arguments& arguments, double& scale) {
+  arguments.option(
+      "--scale", "FACTOR", "Multiply the size of each problem, from 0.0001 to 16 (1)",
+      [&scale](const std::string& text) { require_valid_scale(scale = real_number(text)); });
+}
+
+void declare_timeout(Arguments& arguments, double& timeout) {
+  arguments.option("--timeout", "SECONDS",
+                   fmt::format("Give up on a device that is silent for this long ({})", timeout),
+                   [&timeout](const std::string& text) { timeout = positive_number(text); });
 }
 
 }  // namespace clproof

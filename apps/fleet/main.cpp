@@ -1,5 +1,5 @@
 #include <clproof/error.hpp>
-#include "common/measurements.hpp"
+#include "common/report.hpp"
 #include "common/signals.hpp"
 #include "core/base/environment.hpp"
 #include "core/base/file_identity.hpp"

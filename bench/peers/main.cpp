@@ -1,6 +1,6 @@
 // Measures the OpenCL and native peers as `clproof bench --json` measures clproof.
 
-#include "common/measurements.hpp"
+#include "common/report.hpp"
 #include "harness/bench/bench.hpp"
 #include "peers/peers.hpp"
 #include "report/printers/json.hpp"
