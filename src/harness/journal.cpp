@@ -60,11 +60,14 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
     } catch (const InputError& error) {
       throw refuse(error.what());
     } catch (const nlohmann::json::exception& error) {
-      if (kept.empty()) throw refuse(not_a_journal(format.command));
+      const bool is_bad_syntax =
+          dynamic_cast<const nlohmann::json::parse_error*>(&error) != nullptr;
+      if (kept.empty()) {
+        throw refuse(is_bad_syntax ? not_a_journal(format.command)
+                                   : "it is not a journal: " + quote(error.what()));
+      }
       // A run that was killed may have left half a line.
-      if (number == lines.size() &&
-          dynamic_cast<const nlohmann::json::parse_error*>(&error) != nullptr)
-        break;
+      if (is_bad_syntax && number == lines.size()) break;
       throw refuse("it is damaged; delete the line, and that case will run again");
     }
     kept += line + '\n';

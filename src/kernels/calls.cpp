@@ -28,8 +28,8 @@ const std::filesystem::path library_path = find_library();
 constexpr double driver_timeout = 120;
 
 template <class Job>
-typename Job::Result call_worker(const Job& job, double timeout, const Observer& observer,
-                                 const std::string& prefix = "") {
+Job::Result call_worker(const Job& job, double timeout, const Observer& observer,
+                        const std::string& prefix = "") {
   const Reply reply = IsolatedWorker(installed_worker_command())
                           .call(job, {timeout, std::max(timeout, driver_timeout)}, observer.stop);
   if (reply.result) return *reply.result;

@@ -83,7 +83,7 @@ Child::Child(const std::vector<std::string>& command, const std::optional<Output
 }
 
 Child::~Child() {
-  if (id_ > 0) end();
+  if (id_ > 0) kill_and_wait();
   close(socket_);
   std::error_code ignored;
   if (!temporary_root_.empty()) std::filesystem::remove_all(temporary_root_, ignored);
@@ -97,6 +97,10 @@ bool Child::has_ended() const {
 Child::Ending Child::end() {
   // kill(-1) would signal every process of this user.
   if (id_ < 0) throw std::logic_error("the child process has already been ended");
+  return kill_and_wait();
+}
+
+Child::Ending Child::kill_and_wait() {
   kill(id_, SIGKILL);
   int status = 0;
   // A process that is stuck inside a GPU's kernel driver may never die.

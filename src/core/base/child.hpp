@@ -47,6 +47,8 @@ class Child {
   Ending end();
 
  private:
+  Ending kill_and_wait();
+
   int socket_ = -1;
   pid_t id_ = -1;
   /// The folder that holds the child's TemporaryFolders, unless it shares this process's.

@@ -55,7 +55,10 @@ KernelCall call_of(const TomlValue& table) {
 
 // A matrix may be written as a list of rows.
 void add_numbers(const TomlValue& value, std::vector<GivenNumber>& list) {
-  if (!value.node.is_array()) return list.push_back(value.number());
+  if (!value.node.is_array()) {
+    list.emplace_back(value.number());
+    return;
+  }
   // A list may have millions, which `items` would copy.
   for (const toml::node& item : *value.node.as_array()) add_numbers(value.item(item), list);
 }

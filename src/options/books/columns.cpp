@@ -125,28 +125,35 @@ bool may_hold(const Schema& schema, Field field, std::size_t column) {
   });
 }
 
+enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
+
+// Nothing if the column cannot give the field.
+std::optional<Priority> priority_of(const Schema& schema, Field field, std::size_t column) {
+  const auto& found = schema.matches[column];
+  if (!found || found->field != field || !found->usable) return std::nullopt;
+  if (found->weak && schema.settings.values[field]) return std::nullopt;
+  if (!may_hold(schema, field, column)) {
+    // A column with the field's own name is taken even if unreadable, so its rows say why.
+    const bool exact = schema.layout.names[column] == name_of(field) && field != Field::date;
+    const bool empty = !found->weak && schema.filled_cells(column).empty();
+    if (needs_plausible_cells(field) || (!exact && !empty)) return std::nullopt;
+    return Priority::unreadable;
+  }
+  if (field == Field::vol && schema.is_clproof_result(column)) return Priority::clproof_result;
+  if (found->by_vendor) return Priority::by_vendor;
+  return found->weak ? Priority::weak : Priority::by_name;
+}
+
 std::vector<std::size_t> candidates_for(const Schema& schema, Field field) {
-  enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
   std::vector<std::tuple<Priority, std::size_t, std::size_t>> ranked;
   const std::optional<std::string>& chosen = schema.settings.headers[field];
   for (std::size_t column = 0; column < schema.layout.header.size(); ++column) {
     const auto& found = schema.matches[column];
     if (chosen && is_same_header(*chosen, schema.layout.header[column]))
       ranked.emplace_back(Priority::by_name, 0, column);
-    if (chosen || !found || found->field != field || !found->usable) continue;
-    if (found->weak && schema.settings.values[field]) continue;
-    Priority priority = found->weak ? Priority::weak : Priority::by_name;
-    if (found->by_vendor) priority = Priority::by_vendor;
-    if (field == Field::vol && schema.is_clproof_result(column))
-      priority = Priority::clproof_result;
-    if (!may_hold(schema, field, column)) {
-      // A column with the field's own name is taken even if unreadable, so its rows say why.
-      const bool exact = schema.layout.names[column] == name_of(field) && field != Field::date;
-      const bool empty = !found->weak && schema.filled_cells(column).empty();
-      if (needs_plausible_cells(field) || (!exact && !empty)) continue;
-      priority = Priority::unreadable;
-    }
-    ranked.emplace_back(priority, found->rank, column);
+    if (chosen || !found) continue;
+    if (const std::optional<Priority> priority = priority_of(schema, field, column))
+      ranked.emplace_back(*priority, found->rank, column);
   }
   if (chosen && ranked.empty()) {
     refuse_with_header(schema, fmt::format("--column {}: the book has no column {}", name_of(field),
