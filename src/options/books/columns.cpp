@@ -125,6 +125,8 @@ bool may_hold(const Schema& schema, Field field, std::size_t column) {
   });
 }
 
+namespace {
+
 enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
 
 // Nothing if the column cannot give the field.
@@ -143,6 +145,8 @@ std::optional<Priority> priority_of(const Schema& schema, Field field, std::size
   if (found->by_vendor) return Priority::by_vendor;
   return found->weak ? Priority::weak : Priority::by_name;
 }
+
+}  // namespace
 
 std::vector<std::size_t> candidates_for(const Schema& schema, Field field) {
   std::vector<std::tuple<Priority, std::size_t, std::size_t>> ranked;
