@@ -28,6 +28,12 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot start a child process");
 }
 
+// If the file cannot be opened, the output goes where it did.
+void redirect(int descriptor, const char* path) {
+  const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file >= 0) dup2(file, descriptor);
+}
+
 // Between fork and exec, so only async-signal-safe calls.
 [[noreturn]] void become(char* const* arguments, char* const* variables, int socket, pid_t parent,
                          const std::optional<Child::Outputs>& outputs) {
@@ -42,9 +48,8 @@ namespace {
   setrlimit(RLIMIT_CORE, &no_core);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.
   if (outputs) {
-    constexpr int writing = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC;
-    dup2(open(outputs->output.c_str(), writing, S_IRUSR | S_IWUSR), STDOUT_FILENO);
-    dup2(open(outputs->errors.c_str(), writing, S_IRUSR | S_IWUSR), STDERR_FILENO);
+    redirect(STDOUT_FILENO, outputs->output.c_str());
+    redirect(STDERR_FILENO, outputs->errors.c_str());
   }
   // Last, because an output may be named by that descriptor.
   dup2(socket, descriptor_of_parent);
