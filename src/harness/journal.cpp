@@ -19,6 +19,17 @@ std::string not_a_journal(std::string_view command) {
   return fmt::format("it is not a journal of '{}'; name a new file", command);
 }
 
+bool is_bad_syntax(const nlohmann::json::exception& error) {
+  return dynamic_cast<const nlohmann::json::parse_error*>(&error) != nullptr;
+}
+
+std::string why_unreadable(const nlohmann::json::exception& error, std::string_view command,
+                           bool is_header) {
+  if (!is_header) return "it is damaged; delete the line, and that case will run again";
+  return is_bad_syntax(error) ? not_a_journal(command)
+                              : "it is not a journal: " + quote(error.what());
+}
+
 void require_format(const nlohmann::json& found, const Journal::Format& format) {
   const auto& [command, header, require_header] = format;
   if (!found.is_object() || !found.contains("format") || found["format"] != header["format"]) {
@@ -60,15 +71,9 @@ Journal::Journal(std::filesystem::path path, const Format& format, double timeou
     } catch (const InputError& error) {
       throw refuse(error.what());
     } catch (const nlohmann::json::exception& error) {
-      const bool is_bad_syntax =
-          dynamic_cast<const nlohmann::json::parse_error*>(&error) != nullptr;
-      if (kept.empty()) {
-        throw refuse(is_bad_syntax ? not_a_journal(format.command)
-                                   : "it is not a journal: " + quote(error.what()));
-      }
       // A run that was killed may have left half a line.
-      if (is_bad_syntax && number == lines.size()) break;
-      throw refuse("it is damaged; delete the line, and that case will run again");
+      if (!kept.empty() && number == lines.size() && is_bad_syntax(error)) break;
+      throw refuse(why_unreadable(error, format.command, kept.empty()));
     }
     kept += line + '\n';
   }
