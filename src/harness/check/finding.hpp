@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What the sanitizer says of a user's kernel. docs/kernels/sanitizer.md defines each kind.
+
+namespace clproof {
+
+struct SourceLine {
+  std::string file;
+  /// It counts from 1, in the user's own text.
+  std::size_t line = 0;
+  std::string function;
+  /// The line itself, without its indentation.
+  std::string text;
+};
+
+/// Something that one work-item did.
+struct WorkItemStep {
+  /// Such as "read of 4 bytes".
+  std::string action;
+  /// Its global id, in each dimension of the launch.
+  std::vector<std::size_t> work_item;
+  /// The line, and then the calls that led there. It is never empty.
+  std::vector<SourceLine> stack;
+};
+
+/// One cause of undefined behaviour, with one example of it.
+struct Finding {
+  enum class Kind {
+    out_of_bounds,
+    misaligned,
+    race,
+    divergent_barrier,
+    uninitialized,
+    division_by_zero,
+    signed_overflow
+  };
+
+  Kind kind = Kind::out_of_bounds;
+  /// Whether it is a note, which fails only a strict check, rather than an error.
+  bool is_note = false;
+  /// It names the object, with its size and the index.
+  std::string message;
+  WorkItemStep step;
+  /// A race's other access, or the other end of an uninitialised value's way from read to use.
+  std::optional<WorkItemStep> other;
+};
+
+struct Sanitization {
+  /// Errors come first, and each sort is in the order of the source.
+  std::vector<Finding> findings;
+  /// Why not every check could be made. It is empty if the kernel was sanitized.
+  std::string obstacle;
+  /// The device's time for one launch with every check.
+  double seconds = 0;
+  /// The buffer arguments that no statement of the kernel can read.
+  std::vector<std::string> unread_arguments;
+};
+
+}  // namespace clproof
