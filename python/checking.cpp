@@ -26,9 +26,35 @@ namespace {
 using Path = std::filesystem::path;
 using IndexPair = std::pair<std::size_t, std::size_t>;
 
+// The fields of a clproof.Finding, by name.
+nb::dict fields_of(const KernelFinding& finding) {
+  nb::dict fields;
+  fields["kind"] = finding.kind;
+  fields["severity"] = finding.severity;
+  fields["file"] = python_text(finding.file);
+  fields["line"] = finding.line;
+  fields["work_item"] = nb::tuple(nb::cast(finding.work_item));
+  fields["message"] = python_text(finding.message);
+  fields["other_line"] = finding.other_line;
+  fields["report"] = python_text(finding.report);
+  return fields;
+}
+
+// The fields that a clproof.Case and a clproof.Tuning share.
+nb::dict fields_of(const std::optional<Sanitization>& found) {
+  nb::dict fields;
+  if (!found) return fields;
+  nb::list findings;
+  for (const Finding& finding : found->findings) findings.append(fields_of(public_form(finding)));
+  fields["findings"] = findings;
+  fields["sanitized"] = found->is_complete();
+  if (found->has_obstacle()) fields["obstacle"] = python_text(found->obstacle);
+  return fields;
+}
+
 // The fields of a clproof.Case, by name.
 nb::dict fields_of(const CaseResult& result) {
-  nb::dict fields;
+  nb::dict fields = fields_of(result.sanitization);
   fields["name"] = python_text(result.name);
   fields["status"] = name_of(result.status);
   fields["detail"] = python_text(result.detail);
@@ -39,6 +65,10 @@ nb::dict fields_of(const CaseResult& result) {
     fields["allowed_ulp"] = accuracy->allowed_ulps;
   }
   if (result.beyond_known) fields["beyond_known"] = python_text(*result.beyond_known);
+  if (const std::optional<Blame>& blame = result.blame) {
+    fields["blame"] = name_of(blame->party);
+    fields["blame_reason"] = python_text(blame->reason);
+  }
   return fields;
 }
 
@@ -219,7 +249,9 @@ nb::tuple tune_keys(const KernelKeys& keys, const CallOptions& options, nb::hand
     candidates.append(nb::make_tuple(each.macros, fields));
   }
   const nb::object best = run.best ? nb::cast(*run.best) : nb::none();
-  return nb::make_tuple(candidates, best, python_text(run.detail), interrupted);
+  const nb::dict of_best =
+      fields_of(run.best ? run.candidates[*run.best].sanitization : std::nullopt);
+  return nb::make_tuple(candidates, best, python_text(run.detail), of_best, interrupted);
 }
 
 nb::tuple run_keys(const KernelKeys& keys, const CallOptions& options, const Path& folder) {
@@ -246,7 +278,9 @@ void define_checking(nb::module_& module) {
       .def_rw("evaluations", &CallOptions::evaluations)
       .def_rw("jobs", &CallOptions::jobs)
       .def_rw("resume", &CallOptions::resume)
-      .def_rw("seed", &CallOptions::seed);
+      .def_rw("seed", &CallOptions::seed)
+      .def_rw("sanitize", &CallOptions::sanitize)
+      .def_rw("strict", &CallOptions::strict);
   nb::class_<KernelKeys>(module, "Keys")
       .def_static("of", keys_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                   nb::keep_alive<0, 5>())

@@ -53,6 +53,7 @@ class CheckCommand {
     arguments.option("--reproducers", "DIR", "Write a small C program that shows each fault",
                      [this](Text text) { reproducers_ = text; });
     kernel_flags_.declare(arguments, false);
+    kernel_flags_.declare_sanitizer(arguments, request_.settings.sanitizer);
     flags_.declare(arguments, {.timing = true});
   }
 

@@ -33,6 +33,15 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
                    choices_.cold_cache);
 }
 
+void KernelFlags::declare_sanitizer(Arguments& arguments, SanitizerOptions& options) {
+  arguments.flag("--no-sanitize",
+                 "Do not look for races, bad accesses and other undefined behaviour",
+                 [&options] { options.is_on = false; });
+  arguments.flag("--strict", "Fail a kernel that has notes, or that cannot be sanitized",
+                 [this, &options] { options.is_strict = is_strict_ = true; });
+  arguments.exclusive("--no-sanitize", "--strict");
+}
+
 std::vector<kernels::ChosenKernel> KernelFlags::take_files(std::vector<std::string>& patterns,
                                                            const std::string& compiler_flags,
                                                            bool resumes) const {
@@ -42,6 +51,7 @@ std::vector<kernels::ChosenKernel> KernelFlags::take_files(std::vector<std::stri
   std::vector<kernels::ChosenKernel> chosen = kernels::take_kernel_files(patterns, choices);
   if (chosen.empty() && (choices.reference_device || choices.cold_cache))
     throw InputError("--reference-device and --cold-cache are only for kernel files; name one");
+  if (chosen.empty() && is_strict_) throw InputError("--strict is only for kernel files; name one");
   for (const kernels::ChosenKernel& kernel : chosen) {
     files_->add_input("a kernel file", kernel.file);
     for (const std::filesystem::path& path : inputs_of(kernel))

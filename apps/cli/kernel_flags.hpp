@@ -11,6 +11,8 @@ class KernelFlags {
  public:
   /// Only a command that is `timed` has --cold-cache.
   void declare(Arguments& arguments, bool timed);
+  /// For a command that sanitizes. The options must outlive the parsing.
+  void declare_sanitizer(Arguments& arguments, SanitizerOptions& options);
 
   /// Takes the kernel files out of `patterns`. Throws InputError if a flag needs one and there is
   /// none, or if an output would replace a file that they read. If the command `resumes` from a
@@ -22,6 +24,7 @@ class KernelFlags {
  private:
   kernels::KernelChoices choices_;
   std::optional<DeviceAddress> reference_device_;
+  bool is_strict_ = false;
   std::shared_ptr<CommandFiles> files_;
 };
 

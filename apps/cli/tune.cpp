@@ -41,6 +41,7 @@ class TuneCommand {
     arguments.flag("--dry-run", "Search, but store nothing", dry_run_);
     declare_scale(arguments, request_.scale);
     kernel_flags_.declare(arguments, true);
+    kernel_flags_.declare_sanitizer(arguments, request_.sanitizer);
     arguments.option("-j,--jobs", "N", "Candidates to build at once (one per core)",
                      [this](const std::string& text) { jobs_ = whole_number(text, 1, 256); });
     flags_.declare(arguments, {});

@@ -23,6 +23,23 @@
 
 namespace clproof {
 
+/// Undefined behaviour that the sanitizer found. docs/kernels/sanitizer.md defines each kind.
+struct KernelFinding {
+  /// Such as "out-of-bounds" or "race".
+  std::string kind{};
+  /// Either "error" or "note".
+  std::string severity{};
+  std::string file{};
+  std::size_t line = 0;
+  /// The global id of one work-item that did it.
+  std::vector<std::size_t> work_item{};
+  std::string message{};
+  /// The line of a race's other access, or of the other end of an uninitialised value's way.
+  std::optional<std::size_t> other_line{};
+  /// The lines that the command prints, with the source's text and the calls that led there.
+  std::string report{};
+};
+
 struct KernelResult {
   /// One of "pass", "fail", "crash", "timeout", "error", "flaky", "skip" or "invalid".
   std::string status{};
@@ -32,6 +49,15 @@ struct KernelResult {
   Samples time{};
   /// Each parameter's value, from `tune`.
   std::map<std::string, std::string> parameters{};
+  /// These come from `check`, and from `tune` for its winner and for those that it tried as that.
+  std::vector<KernelFinding> findings{};
+  bool sanitized = false;
+  /// What kept the sanitizer from it.
+  std::string obstacle{};
+  /// For a failure among those: "kernel", "driver" or "unknown", and the evidence or what would
+  /// settle it.
+  std::string blame{};
+  std::string blame_reason{};
 
   bool passed() const { return status == "pass"; }
 };
@@ -59,6 +85,10 @@ struct KernelOptions {
   std::filesystem::path resume{};
   /// The seed of the random inputs of `check`.
   std::optional<std::uint64_t> seed{};
+  /// Whether `check` sanitizes the kernel, and `tune` its winner.
+  bool sanitize = true;
+  /// Whether a note fails, and so does a kernel that could not be sanitized.
+  bool strict = false;
 };
 
 /// One combination of the parameters' values, as a constraint gets it. Asking for a parameter that

@@ -1,7 +1,7 @@
 """Verified OpenCL: option pricing, the Mandelbrot set, the driver, and your own kernels."""
 
 from clproof._books import Book, BookWarning, read_book, read_chain
-from clproof._checking import Benchmark, BenchReport, Case, CheckReport, bench, check
+from clproof._checking import Benchmark, BenchReport, Case, CheckReport, Finding, bench, check
 from clproof._core import Error, InputError, UnavailableError
 from clproof._core import version as __version__
 from clproof._devices import Device, devices
@@ -22,6 +22,7 @@ __all__ = [
     "Device",
     "DeviceReport",
     "Error",
+    "Finding",
     "InputError",
     "Interrupted",
     "Kernel",

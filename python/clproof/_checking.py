@@ -1,9 +1,12 @@
 """Testing a driver, and measuring a device."""
 
+import dataclasses
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from clproof import _core
 from clproof._devices import Device
@@ -11,6 +14,28 @@ from clproof._running import ProgressCallback, unless_interrupted
 
 Setting = int | float | str
 FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Undefined behaviour that the sanitizer found in a kernel."""
+
+    kind: str
+    """Such as out-of-bounds or race."""
+    severity: str
+    """Either error or note."""
+    file: str
+    line: int
+    work_item: tuple[int, ...]
+    """The global id of one work-item that did it."""
+    message: str
+    other_line: int | None
+    """The line of a race's other access, or of the other end of an uninitialised value's way."""
+    report: str = dataclasses.field(repr=False)
+    """The lines that the command prints, with the source's text and the calls that led there."""
+
+    def __str__(self) -> str:
+        return self.report.rstrip()
 
 
 @dataclass(frozen=True)
@@ -29,6 +54,14 @@ class Case:
     """How the failure exceeds the known failure of this case, if there is one."""
     reproducer: Path | None = None
     """The folder of a C program that shows the failure, if one was asked for."""
+    findings: list[Finding] = dataclasses.field(default_factory=list, hash=False)
+    sanitized: bool = False
+    obstacle: str = ""
+    """What kept the sanitizer from a kernel of your own."""
+    blame: str | None = None
+    """For a failure of your own kernel: kernel, driver or unknown."""
+    blame_reason: str = ""
+    """The evidence for that, or what would settle it."""
 
     @property
     def passed(self) -> bool:
@@ -37,6 +70,25 @@ class Case:
 
     def __bool__(self) -> bool:
         return self.passed
+
+    def __repr__(self) -> str:
+        """A failed assert shows only so much, so this leaves out what is empty or repeated."""
+        left_out = ["sanitized", "blame_reason", *([] if self.passed else ["findings"])]
+        shown = (
+            f"{key}={value!r}"
+            for key, value in vars(self).items()
+            if value not in (None, "", []) and value is not False and key not in left_out
+        )
+        return f"Case({', '.join(shown)})"
+
+    def __str__(self) -> str:
+        lines = [f"{self.status} {self.name}: {self.detail}".removesuffix(": ")]
+        lines += map(str, self.findings)
+        if self.obstacle:
+            lines.append(f"Not sanitized: {self.obstacle}")
+        if self.blame:
+            lines.append(f"Blame: {self.blame}; {self.blame_reason}")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
@@ -89,6 +141,17 @@ class BenchReport:
         return self.passed
 
 
+def with_findings(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a Case or a Tuning, with a Finding for each of the binding's dictionaries."""
+    return {**fields, "findings": [Finding(**each) for each in fields.get("findings", ())]}
+
+
+def warn_if_unsanitized(name: str, obstacle: str) -> None:
+    """A pass is true either way, and no summary is printed that would tell the two apart."""
+    if obstacle:
+        warnings.warn(f"{name} was not sanitized: {obstacle}", RuntimeWarning, stacklevel=3)
+
+
 def options_of(settings: Mapping[str, Setting] | None, **keywords: object) -> _core.Options:
     """The options of a call. A keyword that is None keeps its default."""
     keywords["settings"] = {
@@ -124,13 +187,15 @@ def check(
     compiler_flags: str = "",
     settings: Mapping[str, Setting] | None = None,
     reference_device: Device | None = None,
+    sanitize: bool = True,
+    strict: bool = False,
     progress: ProgressCallback | None = None,
 ) -> CheckReport:
     """Runs the cases that match any of the globs, or all; with `quick`, a sample of them.
 
     A path is a kernel file, or a folder of them. `expect` is a file of known failures. The other
-    keywords are the flags of `clproof check`: `shard=(1, 4)` is `--shard 1/4`, and `settings` is
-    `--set`.
+    keywords are the flags of `clproof check`: `shard=(1, 4)` is `--shard 1/4`, `settings` is
+    `--set`, and `sanitize=False` is `--no-sanitize`.
     """
     options = options_of(
         settings,
@@ -141,13 +206,18 @@ def check(
         jobs=jobs,
         resume=resume,
         seed=seed,
+        sanitize=sanitize,
+        strict=strict,
     )
     paths = [os.fspath(each) for each in patterns]
     excluded = [exclude] if isinstance(exclude, str) else list(exclude)
     passed, cases, interrupted = _core.check(
         paths, options, excluded, quick, exhaustive, shard, duration, expect, reproducers, progress
     )
-    return unless_interrupted(CheckReport(passed, [Case(**each) for each in cases]), interrupted)
+    report = CheckReport(passed, [Case(**with_findings(each)) for each in cases])
+    for case in filter(None, report.cases):
+        warn_if_unsanitized(case.name, case.obstacle)
+    return unless_interrupted(report, interrupted)
 
 
 def bench(

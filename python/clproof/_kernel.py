@@ -13,7 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clproof import _core
-from clproof._checking import Case, FilePath, Setting, options_of
+from clproof._checking import (
+    Case,
+    FilePath,
+    Finding,
+    Setting,
+    options_of,
+    warn_if_unsanitized,
+    with_findings,
+)
 from clproof._devices import Device
 from clproof._kernel_keys import Arguments, joint_constraint, plain_value, setting_of
 from clproof._running import ProgressCallback, unless_interrupted
@@ -51,6 +59,11 @@ class Tuning:
     of those four names gets an underscore after it."""
     detail: str
     """What the outputs were compared with, if no values were given for them."""
+    findings: list[Finding] = dataclasses.field(default_factory=list)
+    """The sanitizer's notes on the best one."""
+    sanitized: bool = False
+    obstacle: str = ""
+    """What kept the sanitizer from the best one."""
 
 
 class Kernel:
@@ -168,15 +181,29 @@ class Kernel:
         reference_device: Device | None = None,
         timeout: float | None = None,
         seed: int | None = None,
+        sanitize: bool = True,
+        strict: bool = False,
         progress: ProgressCallback | None = None,
     ) -> Case:
-        """Verifies it, with the parameters' first values unless `settings` has others."""
+        """Sanitizes and verifies it, with the parameters' first values or else `settings`.
+
+        If `strict`, a note fails, and so does a kernel that could not be sanitized.
+        """
         options = options_of(
-            settings, device=device, reference_device=reference_device, timeout=timeout, seed=seed
+            settings,
+            device=device,
+            reference_device=reference_device,
+            timeout=timeout,
+            seed=seed,
+            sanitize=sanitize,
+            strict=strict,
         )
         with self._saved_keys() as keys:
             fields, interrupted = keys.check(options, progress)
-        return unless_interrupted(Case(**fields), interrupted)
+        case = Case(**with_findings(fields))
+        if case:
+            warn_if_unsanitized(case.name, case.obstacle)
+        return unless_interrupted(case, interrupted)
 
     def bench(
         self,
@@ -215,11 +242,14 @@ class Kernel:
         reference_device: Device | None = None,
         timeout: float | None = None,
         jobs: int | None = None,
+        sanitize: bool = True,
+        strict: bool = False,
         progress: ProgressCallback | None = None,
     ) -> Tuning:
         """Finds the fastest parameters that are right, or raises Error if none is.
 
-        It tries them all, unless it has a `budget` in seconds or a number of `evaluations`.
+        It tries them all, unless it has a `budget` in seconds or a number of `evaluations`. It
+        sanitizes the best, as `check` does.
         """
         options = options_of(
             settings,
@@ -231,9 +261,11 @@ class Kernel:
             evaluations=evaluations,
             jobs=jobs,
             resume=resume,
+            sanitize=sanitize,
+            strict=strict,
         )
         with self._saved_keys() as keys:
-            candidates, best, detail, interrupted = keys.tune(options, progress)
+            candidates, best, detail, of_best, interrupted = keys.tune(options, progress)
         if best is None and not interrupted:
             raise _core.Error(detail)
         rows = [
@@ -245,7 +277,10 @@ class Kernel:
             tuning = Tuning({}, math.nan, rows, detail)
         else:
             macros, fields = candidates[best]
-            tuning = Tuning(self._settings_of(macros), fields["seconds"], rows, detail)
+            tuning = Tuning(
+                self._settings_of(macros), fields["seconds"], rows, detail, **with_findings(of_best)
+            )
+            warn_if_unsanitized("the best candidate", tuning.obstacle)
         return unless_interrupted(tuning, interrupted)
 
     def _settings_of(self, macros: Mapping[str, str]) -> dict[str, Any]:

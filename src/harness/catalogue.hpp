@@ -12,10 +12,18 @@ namespace clproof {
 
 class Server;
 
+/// What `check` can do with a user's own kernel, in a worker process.
+struct KernelCase {
+  /// It builds the plain program too, which `run` then uses.
+  std::function<Sanitization()> sanitize;
+  RunCase run;
+  CompareBuilds compare;
+};
+
 /// How a worker runs a user's own kernel. No catalogue can list those, so the case, benchmark or
 /// tunable carries a `definition`, which only these functions read.
 struct UserKernels {
-  RunCase (*build_case)(const std::string& definition, TestContext&) = nullptr;
+  KernelCase (*build_case)(const std::string& definition, TestContext&) = nullptr;
   Measurement (*measure)(const std::string& definition, TestContext&, BenchmarkContext&) = nullptr;
   BuildCandidate (*tune)(const std::string& definition, TestContext&,
                          const CandidateOptions&) = nullptr;

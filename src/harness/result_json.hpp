@@ -15,6 +15,20 @@ inline void from_json(const nlohmann::json& json, ResultStatus& status) {
   status = *named;
 }
 
+inline void to_json(nlohmann::json& json, Finding::Kind kind) { json = name_of(kind); }
+
+inline void from_json(const nlohmann::json& json, Finding::Kind& kind) {
+  const std::optional<Finding::Kind> named = finding_kind_named(json.get<std::string>());
+  if (!named) throw InputError("a finding is of an unknown kind");
+  kind = *named;
+}
+
+inline void to_json(nlohmann::json& json, Blame::Party party) { json = name_of(party); }
+
+inline void from_json(const nlohmann::json& json, Blame::Party& party) {
+  party = party_named(json.get<std::string>()).value_or(Blame::Party::unknown);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, median, spread, count)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, checked, wrong, set_aside, worst_ratio, worst,
@@ -22,7 +36,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, checked, wrong, set_aside, worst_rat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, ulps, allowed_ulps, input)
 
 // Journals store results in this form, so keys may be added but not changed.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkItemStep, action, work_item, stack)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, is_note, message, step, other)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sanitization, findings, obstacle, seconds, unverified_outputs,
+                                   is_wanted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, party, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
-                                   average_ns, best_ns, accuracy, profile, build_log)
+                                   average_ns, best_ns, accuracy, profile, build_log, sanitization,
+                                   blame)
 
 }  // namespace clproof

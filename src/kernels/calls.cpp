@@ -106,7 +106,7 @@ KernelChoices choices_of(const CallOptions& options, const Observer& observer) {
 
 CheckRequest check_request(const KernelOptions& options) {
   require_valid(options);
-  // Neither C++ nor Python reports whether the optimiser is to blame.
+  // Neither C++ nor Python reports whether -cl-opt-disable cures a fault.
   CheckRequest request{.journal = options.resume, .diagnose = false};
   RunSettings& settings = request.settings;
   settings.worker_command = installed_worker_command();
@@ -114,6 +114,7 @@ CheckRequest check_request(const KernelOptions& options) {
   settings.seed = options.seed.value_or(settings.seed);
   settings.jobs = options.jobs.value_or(settings.jobs);
   settings.timeout = options.timeout.value_or(settings.timeout);
+  settings.sanitizer = {options.sanitize, options.strict};
   return request;
 }
 
@@ -155,6 +156,19 @@ std::vector<std::string> run_kernel(const KernelKeys& keys, const CallOptions& o
   return call_worker(job, settings.timeout, observer);
 }
 
+KernelFinding public_form(const Finding& finding) {
+  const SourceLine& place = finding.step.place();
+  KernelFinding form{std::string(name_of(finding.kind)),
+                     std::string(finding.severity()),
+                     place.file,
+                     place.line,
+                     finding.step.work_item,
+                     finding.message};
+  if (finding.other) form.other_line = finding.other->place().line;
+  for (const std::string& line : lines_of({&finding, 1})) form.report += line + '\n';
+  return form;
+}
+
 TuneResults tune_kernel(const KernelKeys& keys, const CallOptions& options,
                         const Observer& observer) {
   require_valid(options);
@@ -164,7 +178,8 @@ TuneResults tune_kernel(const KernelKeys& keys, const CallOptions& options,
                             .timeout = options.timeout,
                             .budget_seconds = options.budget,
                             .max_evaluations = options.evaluations,
-                            .journal = options.resume};
+                            .journal = options.resume,
+                            .sanitizer = {options.sanitize, options.strict}};
   const ChosenKernel kernel = choose_only_kernel(keys, options, observer);
   return tune(tunable_of(kernel), request, device_of(options, observer), observer);
 }

@@ -42,6 +42,9 @@ Measurement bench_kernel(const KernelKeys& keys, const CallOptions& options,
 std::vector<std::string> run_kernel(const KernelKeys& keys, const CallOptions& options,
                                     const std::filesystem::path& folder, const Observer& observer);
 
+/// A finding as C++ and Python give it.
+KernelFinding public_form(const Finding& finding);
+
 TuneResults tune_kernel(const KernelKeys& keys, const CallOptions& options,
                         const Observer& observer);
 

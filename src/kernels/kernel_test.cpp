@@ -1,5 +1,6 @@
 #include <clproof/kernel_test.hpp>
 
+#include "core/base/lists.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/formats/npy.hpp"
 #include "core/runtime/signature.hpp"
@@ -53,6 +54,20 @@ Observer observer_of(const Control& control) {
 }
 
 std::string status_text(ResultStatus status) { return std::string(name_of(status)); }
+
+// `judged` is a CaseResult or a Candidate.
+KernelResult with_findings(KernelResult result, const auto& judged) {
+  if (const std::optional<Sanitization>& found = judged.sanitization) {
+    result.findings = transformed(found->findings, kernels::public_form);
+    result.sanitized = found->is_complete();
+    if (found->has_obstacle()) result.obstacle = found->obstacle;
+  }
+  if (const std::optional<Blame>& blame = judged.blame) {
+    result.blame = name_of(blame->party);
+    result.blame_reason = blame->reason;
+  }
+  return result;
+}
 
 }  // namespace
 
@@ -137,7 +152,7 @@ std::filesystem::path KernelTest::save(const std::filesystem::path& folder) cons
 KernelResult KernelTest::check(const KernelOptions& options, const Control& control) const {
   const CaseResult result =
       kernels::check_kernel(from_current_folder(state_->keys), {options}, observer_of(control));
-  return {status_text(result.status), result.detail};
+  return with_findings({status_text(result.status), result.detail}, result);
 }
 
 KernelResult KernelTest::bench(const KernelOptions& options, const Control& control) const {
@@ -155,10 +170,13 @@ std::vector<KernelResult> KernelTest::tune(const KernelOptions& options,
   std::vector<KernelResult> results;
   for (const std::size_t index : run.ranking()) {
     const Candidate& passed = run.candidates[index];
-    results.push_back({status_text(passed.status), run.detail, passed.samples, passed.macros});
+    results.push_back(with_findings(
+        {status_text(passed.status), run.detail, passed.samples, passed.macros}, passed));
   }
   for (const Candidate& each : run.candidates) {
-    if (!each.passed()) results.push_back({status_text(each.status), each.detail, {}, each.macros});
+    if (!each.passed())
+      results.push_back(
+          with_findings({status_text(each.status), each.detail, {}, each.macros}, each));
   }
   return results;
 }

@@ -56,5 +56,18 @@ TEST(Search, StaysAtTheStartForAGainWithinTheNoise) {
       climb(space, 0, [](Space::Point point, double /*fraction*/) { return 1 - 0.01 * point; }), 0);
 }
 
+TEST(Search, GivesUpSoonOnAFaultThatAllShareYetFindsTheValueThatEscapesOne) {
+  Parameter tile{"TILE"};
+  for (int value = 0; value < 100; ++value) tile.values.push_back(std::to_string(value));
+  const Space space({{"SAFE", {"0", "1"}}, tile});
+  std::vector<Macros> rejected;
+  for (const Space::Point point : space.points()) {
+    if (may_escape_fault(space.macros_of(point), rejected))
+      rejected.push_back(space.macros_of(point));
+  }
+  ASSERT_EQ(rejected.size(), 6);
+  EXPECT_EQ(rejected.back(), (Macros{{"SAFE", "1"}, {"TILE", "0"}}));
+}
+
 }  // namespace
 }  // namespace clproof

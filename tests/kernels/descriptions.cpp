@@ -238,7 +238,7 @@ TEST_F(KernelFiles, AWorkerRefusesFilesThatHaveChangedSinceTheyWereHashed) {
     const CaseInfo before = case_of(chosen("k.toml"));
     write_file(file, read_file(file, 1) + '\n');
     EXPECT_NE(fingerprint("k.toml"), before.fingerprint) << file;
-    EXPECT_THAT([&] { build_case(before.definition, context())(""); },
+    EXPECT_THAT([&] { build_case(before.definition, context()).run(""); },
                 ThrowsMessage<UnusableKernel>(HasSubstr("changed during the run")))
         << file;
   }

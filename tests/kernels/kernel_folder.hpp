@@ -36,7 +36,8 @@ class KernelFolder : public testing::Test {
   /// Gives "pass: " and the remark, "fail: " and what is wrong, or "refused: " and the mistake.
   std::string verdict_of(const std::filesystem::path& file, const KernelChoices& choices = {}) {
     try {
-      const PlanResult result = build_case(case_of(chosen(file, choices)).definition, context_)("");
+      const PlanResult result =
+          build_case(case_of(chosen(file, choices)).definition, context_).run("");
       return result.passed() ? "pass: " + result.remark : "fail: " + result.verdict.worst;
     } catch (const InputError& error) {
       return std::string("refused: ") + error.what();

@@ -31,9 +31,10 @@ KernelTest scale_test(int k = 2) {
   return test;
 }
 
-// With a device, a call needs no worker to find one.
+// With a device, a call needs no worker to find one. Sanitizing would cost another build.
 KernelOptions on_device(KernelOptions options = {}) {
   options.device = default_device();
+  options.sanitize = false;
   return options;
 }
 
@@ -61,6 +62,21 @@ TEST_F(KernelTests, ACrashIsACrashInCheckBenchAndTune) {
   EXPECT_EQ(test.check(on_device()).status, "crash");
   EXPECT_EQ(test.bench(on_device()).status, "crash");
   EXPECT_THAT(test.tune(on_device()), ElementsAre(is_candidate("1", "crash")));
+}
+
+TEST_F(KernelTests, CheckSanitizesByDefault) {
+  KernelTest test = scale_test();
+  test.set("global", {5});
+  const KernelResult result = test.check({.device = default_device()});
+  EXPECT_EQ(result.status, "fail");
+  EXPECT_TRUE(result.sanitized);
+  EXPECT_EQ(result.blame, "kernel");
+  ASSERT_FALSE(result.findings.empty());
+  const KernelFinding& first = result.findings[0];
+  EXPECT_EQ(first.kind + ' ' + first.severity, "out-of-bounds error");
+  EXPECT_EQ(first.line, 3);
+  EXPECT_THAT(first.work_item, ElementsAre(4));
+  EXPECT_THAT(first.report, HasSubstr("x[get_global_id(0)] *= k;"));
 }
 
 TEST_F(KernelTests, TuneComputedValuesUnderAFunctionWithinLimits) {
@@ -113,6 +129,7 @@ TEST_F(KernelTests, MistakesAreNamedAsTheCallerWroteThem) {
               StartsWith("arguments.x.size: in '4 /', there is a mistake"));
   EXPECT_EQ(message_of(scale_test(), {.settings = {{"TILE", "1"}}}),
             "settings: the kernel has no parameter 'TILE'");
+  EXPECT_THAT(message_of(scale_test(), {.strict = true}), StartsWith("strict needs the sanitizer"));
   EXPECT_THAT(message_of(scale_test(), {.timeout = 0}), StartsWith("timeout must be"));
   EXPECT_EQ(message_of(scale_test(), {.compiler_flags = "-no-such-option"}),
             "the compiler refuses the options in compiler_flags; check them");

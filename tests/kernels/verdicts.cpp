@@ -278,6 +278,27 @@ TEST_F(Verdicts, WholeNumbersAreExactAndKeysMayComeInAnyOrder) {
   EXPECT_THAT(verdict_of(edited(later, "2^3", "0")), is_verdict("refused", "has no value"));
 }
 
+TEST_F(Verdicts, TwoBuildsDisagreeOnlyBeyondRoundingAndWhereTheSourceLeavesNoFreedom) {
+  using enum BuildComparison::Outcome;
+  const auto compared = [&](const std::string& body, const std::string& arguments) {
+    write_file("k.cl",
+               fmt::format(R"(kernel void k(float error, global const float* x, global float* y) {{
+      const int i = get_global_id(0);
+      y[i] = x[i] * x[i];
+      #ifdef __OPTIMIZE__
+      y[i] *= 1 + error;
+      #endif
+      {} }})",
+                           body));
+    const std::string file =
+        kernel_file("k", 8, arguments + "\nx.random.size = 8\ny = { size = 8, expect = 9 }");
+    return build_case(case_of(chosen(file)).definition, context()).compare({});
+  };
+  EXPECT_EQ(compared("", "error = 3e-7").outcome, agrees);
+  EXPECT_EQ(compared("", "error = 0.01").outcome, differs);
+  EXPECT_THAT(compared("atomic_xchg(y, y[i]);", "error = 0.01").reason, HasSubstr("atomics"));
+}
+
 // Only the last fill pattern shows this read past the end of a buffer.
 TEST_F(Verdicts, TheTunersFirstTestUsesEveryFillPattern) {
   const std::string definition = benchmark_of(chosen(data("kernels/tune-best.toml"))).definition;

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from kernel_files import CRASHES, FAST, MODES, RIGHT, SCALE, WRONG
-from support import ROOT
+from support import ROOT, faults
 
 import clproof
 
@@ -101,6 +101,21 @@ def test_run_raises_for_a_stray_write_and_check_survives_a_crash():
     assert wild.check().status == "crash"
     with pytest.raises(clproof.Error, match="SIGSEGV"):
         wild.run()
+
+
+def test_a_failure_shows_its_finding_and_a_pass_warns_if_it_was_not_sanitized(monkeypatch):
+    short = {"factor": 2, "x": X, "y": {"size": 63}}
+    case = scale_kernel(arguments=short, reference=None, ulps=None).check(sanitize=True)
+    [finding] = case.findings
+    assert (case.sanitized, case.blame) == (True, "kernel")
+    assert (finding.kind, finding.line, finding.work_item) == ("out-of-bounds", 4, (63,))
+    assert "out-of-bounds at source:4" in repr(case)[:100]
+    assert RIGHT in str(case)
+
+    for name, value in faults(find="MARKER", build="crash").items():
+        monkeypatch.setenv(name, value)
+    with pytest.warns(RuntimeWarning, match="kernel/scale was not sanitized"):
+        assert scale_kernel().check(sanitize=True)
 
 
 def test_constraints_may_be_functions_and_parameters_keep_their_order():

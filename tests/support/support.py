@@ -56,15 +56,21 @@ def own_cache():
     return {"XDG_CACHE_HOME": os.path.abspath("cache"), "POCL_CACHE_DIR": drivers}
 
 
-def command(*words):
-    """A string is split at spaces; a path or number is one word."""
+def command(*words, sanitize=False):
+    """A string is split at spaces; a path or number is one word.
+
+    Sanitizing a kernel costs another build, so only the tests that are about it ask for it.
+    """
     parts = (word.split() if isinstance(word, str) else [str(word)] for word in words)
-    return [str(PROGRAM), *(part for some in parts for part in some)]
+    flat = [part for some in parts for part in some]
+    if flat[:1] in (["check"], ["tune"]) and not sanitize:
+        flat.insert(1, "--no-sanitize")
+    return [str(PROGRAM), *flat]
 
 
-def run(*words, code=0, env=None, under=(), **options):
+def run(*words, code=0, env=None, under=(), sanitize=False, **options):
     result = subprocess.run(
-        [*under, *command(*words)],
+        [*under, *command(*words, sanitize=sanitize)],
         env=os.environ | (env or {}),
         capture_output=True,
         encoding="utf-8",

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/runtime/features.hpp"
+#include "harness/check/blame.hpp"
+#include "harness/check/finding.hpp"
 #include "harness/measure/verdict.hpp"
 #include "harness/plan/judge.hpp"
 #include "harness/result.hpp"
@@ -46,6 +48,9 @@ struct CaseResult {
   FailureProfile profile;
   /// The log of a program that did not build. It is cut short if long, and its lines are printable.
   std::string build_log;
+  /// Every user's kernel has the first of these, and one that failed has both.
+  std::optional<Sanitization> sanitization;
+  std::optional<Blame> blame;
 
   // From `Expectations::annotate`. Journals do not store these.
   /// Whether the user's list excuses it, and whether it passed although the list says that it

@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/option_error.hpp"
 #include "core/base/text.hpp"
+#include "harness/check/sanitizing.hpp"
 #include "harness/result_json.hpp"
 
 #include <fmt/core.h>
@@ -18,6 +19,17 @@ std::string key_of(const DeviceInfo& device) {
 
 bool has_timed_out(const CaseResult& result) {
   return result.failure_status() == ResultStatus::timeout;
+}
+
+std::string mode_of(const SanitizerOptions& options) {
+  if (!options.is_on) return "off";
+  return options.is_strict ? "strict" : "on";
+}
+
+// What kept the sanitizer from running may have gone.
+bool lacks_sanitizing_or_blame(const CaseResult& result) {
+  const std::optional<Sanitization>& found = result.sanitization;
+  return found && (found->has_obstacle() || (is_failure(result.status) && !result.blame));
 }
 
 void require_same_run(const nlohmann::json& header, const RunSettings& settings) {
@@ -45,6 +57,7 @@ Journal::Format format_of(const RunSettings& settings) {
 CaseJournal::CaseJournal(const std::filesystem::path& path, const RunSettings& settings,
                          const DeviceInfo& device)
     : device_(key_of(device)),
+      sanitizer_(mode_of(settings.sanitizer)),
       file_(path, format_of(settings), settings.timeout,
             std::bind_front(&CaseJournal::read, this)) {}
 
@@ -52,12 +65,18 @@ void CaseJournal::read(nlohmann::json line, bool had_less_time) {
   // Release 0.2 did not record these.
   line.emplace("profile", nlohmann::json::object());
   line.emplace("build_log", "");
+  // Earlier releases had no sanitizer.
+  const bool is_users = line.contains("fingerprint");
+  line.emplace("sanitization", is_users ? std::optional(no_sanitization()) : std::nullopt);
+  line.emplace("blame", nullptr);
   const auto result = line.get<CaseResult>();
+  if (is_users && line.value("sanitizer", "off") != sanitizer_) return;
   if (line.at("device").get<std::string>() != device_) return;
   const std::pair<std::string, std::string> key{result.name, line.value("fingerprint", "")};
   // Without its profile, a failure could not be told from a known one.
   const bool lacks_profile = is_failure(result.status) && result.profile.aspects.empty();
-  if (lacks_profile || (has_timed_out(result) && had_less_time)) {
+  if (lacks_profile || lacks_sanitizing_or_blame(result) ||
+      (has_timed_out(result) && had_less_time)) {
     results_.erase(key);
   } else {
     results_[key] = result;
@@ -72,7 +91,10 @@ const CaseResult* CaseJournal::find(const CaseInfo& info) const {
 void CaseJournal::add(const CaseInfo& info, const CaseResult& result) {
   nlohmann::json line = result;
   line["device"] = device_;
-  if (!info.fingerprint.empty()) line["fingerprint"] = info.fingerprint;
+  if (info.is_users()) {
+    line["fingerprint"] = info.fingerprint;
+    line["sanitizer"] = sanitizer_;
+  }
   file_.add(line, has_timed_out(result));
 }
 

@@ -25,6 +25,8 @@ class CaseJournal {
   void read(nlohmann::json line, bool had_less_time);
 
   std::string device_;
+  /// How users' kernels are judged: "off", "on" or "strict".
+  std::string sanitizer_;
   /// The results, by the case's name and fingerprint.
   std::map<std::pair<std::string, std::string>, CaseResult> results_;
   Journal file_;

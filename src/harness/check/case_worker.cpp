@@ -3,8 +3,10 @@
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
 #include "harness/check/case.hpp"
+#include "harness/check/sanitizing.hpp"
 
 #include <iostream>
+#include <utility>
 
 namespace clproof {
 
@@ -49,6 +51,16 @@ Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& o
   });
   if (!reply.result) built_ = false;
   pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
+  return reply;
+}
+
+template <class Job>
+Reply<Job> CaseWorker::call_quietly(const Job& job, const Timeouts& timeouts) {
+  Reply<Job> reply = worker_.call(job, timeouts, stop_);
+  if (!reply.result) built_ = false;
+  const bool was_muted = std::exchange(muted, true);
+  pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
+  muted = was_muted;
   return reply;
 }
 
@@ -110,6 +122,44 @@ CaseResult CaseWorker::run_from(std::size_t first_plan, const CaseInfo& info,
 CaseResult CaseWorker::run(const TestPlan& plan) {
   built_ = false;
   return result_of(call(RunPlanJob{target_.device, plan, folder()}));
+}
+
+SanitizerRun CaseWorker::sanitize(const CaseInfo& info) {
+  const Sanitization unbuilt{.obstacle = "it could not be built"};
+  if (const std::optional<CaseResult> failure = build(batch_, definition_))
+    return {unbuilt, failure};
+  const Reply reply =
+      call_quietly(SanitizeCaseJob{info.name}, sanitizer_timeouts(settings_.timeout));
+  if (reply.result) {
+    // A launch that failed can spoil a driver's context.
+    if (!reply.result->is_complete() && worker_.has_launched()) restart();
+    return {*reply.result};
+  }
+  const Fault& fault = reply.fault;
+  if (fault.stage == JobStage::none) return {unbuilt, clproof::result_of(fault)};
+  return {sanitization_after(fault), std::nullopt,
+          fault.kind == Fault::Kind::timeout && fault.phase != Phase::build};
+}
+
+BuildComparison CaseWorker::compare(const OtherBuild& other) {
+  using enum BuildComparison::Outcome;
+  if (const std::optional<CaseResult> failure = build(batch_, definition_))
+    return {inconclusive, "it could not be built again: " + failure->detail};
+  // Both builds get long enough that a slow compiler is not taken for a hang.
+  const double limit = sanitizer_timeouts(settings_.timeout).launch;
+  const Reply reply = call_quietly(CompareBuildsJob{other}, {limit, limit});
+  // On a CPU, a stray write may have damaged the process.
+  if (other.is_about_writes) restart();
+  if (reply.result) return *reply.result;
+  // The other build has then run to its end, though another device may simply be faster.
+  const Fault& fault = reply.fault;
+  const bool is_tested_launch =
+      fault.stage == JobStage::none &&
+      (fault.phase == Phase::first_launch || fault.phase == Phase::launch);
+  const bool has_hung = fault.kind == Fault::Kind::timeout && !other.is_on_reference_device;
+  if (is_tested_launch && (fault.kind == Fault::Kind::crash || has_hung)) return {differs};
+  return {inconclusive,
+          "builds could not be compared: " + fault.detail + "; check the kernel on another driver"};
 }
 
 void CaseWorker::restart() {

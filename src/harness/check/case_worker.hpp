@@ -13,6 +13,14 @@
 
 namespace clproof {
 
+/// How the job of sanitizing a user's kernel ended.
+struct SanitizerRun {
+  Sanitization found;
+  /// The kernel's own failure, if the job did not get as far as the sanitizer.
+  std::optional<CaseResult> unbuilt;
+  bool has_hung = false;
+};
+
 /// Runs cases and plans in a worker process, and turns whatever happens into a result.
 class CaseWorker {
  public:
@@ -27,6 +35,9 @@ class CaseWorker {
   CaseResult run(const CaseInfo& info, const std::function<void(double)>& on_progress = {});
   /// Runs a plan as it is, without the settings' compiler flags.
   CaseResult run(const TestPlan& plan);
+  /// These two are for a batch that is a user's kernel.
+  SanitizerRun sanitize(const CaseInfo& info);
+  BuildComparison compare(const OtherBuild& other);
   /// Makes the next job start a fresh process.
   void restart();
 
@@ -45,6 +56,9 @@ class CaseWorker {
  private:
   template <class Job>
   Reply<Job> call(const Job& job, const std::function<void(double)>& on_progress = {});
+  /// For a job that runs other builds than the user's, whose output would only confuse.
+  template <class Job>
+  Reply<Job> call_quietly(const Job& job, const Timeouts& timeouts);
   template <class Job>
   CaseResult result_of(const Reply<Job>& reply);
   CaseResult run_from(std::size_t first_plan, const CaseInfo& info,

@@ -6,6 +6,7 @@
 #include "core/base/output_file.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/diagnosis.hpp"
+#include "harness/check/sanitizing.hpp"
 
 #include <fmt/core.h>
 
@@ -107,11 +108,13 @@ class Check {
     }
   }
 
-  // A known fault is worth the time only if it is the one that the user is looking at, and a hang
-  // in a user's kernel would take two more timeouts.
+  // A known fault is worth the time only if it is the one that the user is looking at. A user's
+  // kernel is worth it only if the driver is to blame, and its hang would take two more timeouts.
   bool is_worth_diagnosing(const FailureGroup& group) const {
     const std::size_t first = group.members[0];
-    if (run_.results[first].status == ResultStatus::timeout && run_.cases[first].is_users())
+    const std::optional<Blame>& blame = run_.results[first].blame;
+    if (blame && (blame->party != Blame::Party::driver ||
+                  run_.results[first].status == ResultStatus::timeout))
       return false;
     return request_.diagnose && !run_.results[first].expected &&
            (!run_.results[first].known || run_.groups.size() == 1);
@@ -124,7 +127,7 @@ class Check {
     if (wants_reproducers) triage(run_, settings_, observer_);
     std::vector<FailureGroup*> chosen;
     for (FailureGroup& group : run_.groups) {
-      if (group.passed_over) continue;
+      if (group.passed_over || run_.first_of(group).symptom == sanitizer_group) continue;
       if (wants_reproducers || (is_worth_diagnosing(group) && chosen.size() < max_diagnosed))
         chosen.push_back(&group);
     }
@@ -151,6 +154,7 @@ CheckResults check(const CheckRequest& request, const DescribedDevice& device,
                    const Observer& observer) {
   if (request.search && !(std::isfinite(request.search->seconds) && request.search->seconds > 0))
     throw OptionError("", "duration", " must be a number of seconds above 0");
+  require_valid(request.settings.sanitizer);
   return Check(request, device, observer).run();
 }
 

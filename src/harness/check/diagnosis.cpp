@@ -113,6 +113,8 @@ class Diagnosis {
 
   std::optional<bool> is_cured_by_opt_disable() {
     constexpr std::string_view option = "-cl-opt-disable";
+    // The optimiser also exposes a kernel's own undefined behaviour.
+    if (seen_.blame && seen_.blame->party != Blame::Party::driver) return std::nullopt;
     // That a rare failure stays away once proves nothing.
     if (seen_.status == ResultStatus::flaky || plan_.source.empty() ||
         plan_.options.find(option) != std::string::npos)

@@ -132,6 +132,7 @@ std::vector<FailureGroup> group_failures(const CheckResults& run) {
 
 std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result) {
   std::vector<std::string> lines;
+  if (result.sanitization) lines = lines_of(result.sanitization->findings);
   if (!result.build_log.empty() && !result.expected) {
     lines.emplace_back("Build log:");
     for (const std::string& line : split(result.build_log, "\n")) lines.push_back("  " + line);
@@ -146,6 +147,8 @@ std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult&
         "Not reduced, as others like it only showed faults above; name one to reduce it");
   if (result.known) lines.push_back("A known fault of this driver: " + *result.known);
   if (result.beyond_known) lines.push_back("Not the known failure: " + *result.beyond_known);
+  if (const std::optional<Blame>& blame = result.blame)
+    lines.push_back(fmt::format("Blame: {}; {}", name_of(blame->party), blame->reason));
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"
                                                    : "-cl-opt-disable does not cure it");

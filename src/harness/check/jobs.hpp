@@ -52,6 +52,22 @@ struct RunCaseJob {
   std::size_t first_plan = 0;
 };
 
+/// Sanitizes the user's kernel that was built last.
+struct SanitizeCaseJob {
+  static constexpr const char* name = "sanitize case";
+  using Result = Sanitization;
+
+  std::string case_name;
+};
+
+/// Compares that kernel with another build of it.
+struct CompareBuildsJob {
+  static constexpr const char* name = "compare builds";
+  using Result = BuildComparison;
+
+  OtherBuild other;
+};
+
 struct RunPlanJob {
   static constexpr const char* name = "run plan";
   using Result = CaseReply;
@@ -65,6 +81,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckTarget, device, flags, seed, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReply, result, location)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildBatchJob, target, cases, definition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_plan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizeCaseJob, case_name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OtherBuild, is_on_reference_device, is_about_writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildComparison, outcome, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareBuildsJob, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)
 
 }  // namespace clproof

@@ -1,8 +1,10 @@
 #include "harness/check/runner.hpp"
 
+#include <clproof/timing.hpp>
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/case_worker.hpp"
+#include "harness/check/sanitizing.hpp"
 
 #include <fmt/core.h>
 
@@ -117,18 +119,49 @@ class Runner {
   void run_built(const Batch& batch, CaseWorker& worker,
                  std::optional<CaseResult> shared_failure = {}) {
     for (const std::size_t index : batch) {
-      CaseResult result = run_case(index, worker);
+      CaseResult result =
+          cases_[index].is_users() ? run_kernel(index, worker) : run_case(index, worker);
       if (shared_failure && (is_pass(result.status) || is_expected(result)))
         result = std::exchange(shared_failure, std::nullopt).value();
       record(index, result);
     }
   }
 
-  // A failure is tried again, to tell whether it is flaky. After a crash that is in a fresh
-  // process, which no earlier case can have damaged.
   CaseResult run_case(std::size_t index, CaseWorker& worker) {
     const bool short_timeout = cases_[index].brief && !is_slow_;
-    CaseResult first = attempt(index, worker, short_timeout);
+    return confirm(index, worker, attempt(index, worker, short_timeout), short_timeout);
+  }
+
+  // The sanitizer comes first, because the plain build of a kernel with an error may hang the
+  // device.
+  CaseResult run_kernel(std::size_t index, CaseWorker& worker) {
+    const Stopwatch stopwatch;
+    const SanitizerRun sanitized = settings_.sanitizer.is_on ? worker.sanitize(cases_[index])
+                                                             : SanitizerRun{no_sanitization()};
+    CaseResult plain;
+    if (!sanitized.found.has_error()) {
+      plain = sanitized.unbuilt ? *sanitized.unbuilt : attempt(index, worker, false);
+      identify(plain, index);
+      const bool has_hung_twice = sanitized.has_hung && plain.status == ResultStatus::timeout;
+      if (!has_hung_twice) plain = confirm(index, worker, plain, false);
+    }
+    CaseResult result =
+        judge_kernel(plain, sanitized.found, std::bind_front(&CaseWorker::compare, &worker));
+    result.seconds = stopwatch.seconds();
+    return result;
+  }
+
+  CaseResult judge_kernel(const CaseResult& plain, const Sanitization& found,
+                          const CompareBuilds& compare) const {
+    const bool is_strict = settings_.sanitizer.is_strict;
+    CaseResult result = with_sanitization(plain, found, is_strict);
+    if (is_failure(result.status)) result.blame = blame_for(result, is_strict, compare);
+    return result;
+  }
+
+  // A failure is tried again, to tell whether it is flaky. After a crash that is in a fresh
+  // process, which no earlier case can have damaged.
+  CaseResult confirm(std::size_t index, CaseWorker& worker, CaseResult first, bool short_timeout) {
     if (is_pass(first.status) || first.status == ResultStatus::skip || is_expected(first))
       return first;
     if (short_timeout && first.status == ResultStatus::timeout && first.seconds < settings_.timeout)
@@ -184,6 +217,11 @@ class Runner {
   }
 
   void record(std::size_t index, CaseResult result) {
+    if (cases_[index].is_users() && !result.sanitization) {
+      const bool is_wanted = settings_.sanitizer.is_on && result.status != ResultStatus::skip;
+      result =
+          judge_kernel(result, {.obstacle = "it could not be run", .is_wanted = is_wanted}, {});
+    }
     identify(result, index);
     settings_.expectations.annotate(result, device_.info());
     pool_.deliver([this, index, result = std::move(result)] {

@@ -27,6 +27,8 @@ struct RunSettings {
   double timeout = 20;
   /// Known failures, which do not fail the run and are not tried again.
   Expectations expectations;
+  /// For users' own kernels.
+  SanitizerOptions sanitizer;
 };
 
 /// Runs cases in worker processes. A crash or hang is pinned to its case, the rest still run, and

@@ -59,9 +59,20 @@ class CheckHandler {
   bool build(const BuildBatchJob& job) {
     TestContext& context = context_for(job.target);
     server_.heartbeat(Phase::host);
-    run_ = job.definition.empty() ? suite_of(job.cases.at(0)).build(job.cases, context)
-                                  : catalogue_.user_kernels.build_case(job.definition, context);
+    built_ = job.definition.empty()
+                 ? KernelCase{.run = suite_of(job.cases.at(0)).build(job.cases, context)}
+                 : catalogue_.user_kernels.build_case(job.definition, context);
     return true;
+  }
+
+  Sanitization sanitize() {
+    server_.heartbeat(Phase::host);
+    return built_.sanitize();
+  }
+
+  BuildComparison compare(const CompareBuildsJob& job) {
+    server_.heartbeat(Phase::host);
+    return built_.compare(job.other);
   }
 
   CaseReply run(const RunCaseJob& job) {
@@ -70,7 +81,7 @@ class CheckHandler {
     TestContext::Timing& timing = context.timing = {.passes = job.passes};
     const WorkingFolder folder(job.folder);
     context.first_plan = job.first_plan;
-    const PlanResult result = run_(job.case_name);
+    const PlanResult result = built_.run(job.case_name);
     if (result.verdict.checked == 0 && !result.skipped)
       throw std::logic_error("the case checked nothing");
     if (target_.record && result.failed_plan) server_.send_event({{"plan", *result.failed_plan}});
@@ -90,7 +101,7 @@ class CheckHandler {
 
  private:
   TestContext& context_for(const CheckTarget& target) {
-    run_ = nullptr;
+    built_ = {};
     if (!context_ || target != target_) {
       target_ = target;
       TestContext::Watcher watcher = watcher_for(server_);
@@ -122,7 +133,8 @@ class CheckHandler {
   std::map<std::string_view, std::unique_ptr<Suite>> suites_;
   CheckTarget target_;
   std::optional<TestContext> context_;
-  RunCase run_;
+  /// A suite's batch can only be run.
+  KernelCase built_;
 };
 
 }  // namespace
@@ -142,6 +154,10 @@ void serve_checks(Server& server, const Catalogue& catalogue) {
   const auto handler = std::make_shared<CheckHandler>(server, catalogue);
   server.handle<BuildBatchJob>([handler](const BuildBatchJob& job) { return handler->build(job); });
   server.handle<RunCaseJob>([handler](const RunCaseJob& job) { return handler->run(job); });
+  server.handle<SanitizeCaseJob>(
+      [handler](const SanitizeCaseJob& /*job*/) { return handler->sanitize(); });
+  server.handle<CompareBuildsJob>(
+      [handler](const CompareBuildsJob& job) { return handler->compare(job); });
   server.handle<RunPlanJob>([handler](const RunPlanJob& job) { return handler->run(job); });
 }
 

@@ -2,12 +2,15 @@
 
 #include <clproof/error.hpp>
 #include <clproof/timing.hpp>
+#include "harness/check/blame.hpp"
+#include "harness/check/finding.hpp"
 #include "harness/result.hpp"
 #include "harness/tune/space.hpp"
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace clproof {
@@ -20,6 +23,10 @@ struct Candidate {
   ResultStatus status = ResultStatus::fail;
   std::string detail;
   Samples samples;
+  /// Only a user's candidate that was about to be recommended has the first of these, and one that
+  /// was then rejected has both. Journals store neither.
+  std::optional<Sanitization> sanitization;
+  std::optional<Blame> blame;
 };
 
 /// The parameters' values give a size or a launch that cannot be. Other values may do.
@@ -55,6 +62,8 @@ struct BuiltCandidate {
   std::function<Verification(bool thorough)> verify;
   /// Gives the seconds of one run.
   std::function<double()> time;
+  /// Only a user's kernel has this.
+  std::function<Sanitization()> sanitize;
 };
 using BuildCandidate = std::function<BuiltCandidate(const Macros&)>;
 

@@ -1,5 +1,6 @@
 #include "harness/tune/evaluator.hpp"
 
+#include "harness/check/sanitizing.hpp"
 #include "harness/measure/sampling.hpp"
 
 #include <unistd.h>
@@ -47,6 +48,12 @@ Evaluator::Evaluator(const Tunable& tunable, const TuneRequest& request,
       request.timeout.value_or(tunable.is_users() ? first_launch_timeout : build_timeout);
   timeouts_.build =
       tunable.is_users() ? std::max(timeouts_.launch, build_timeout) : timeouts_.launch;
+}
+
+IsolatedWorker& Evaluator::builder_of(const Macros& macros) {
+  // One from a journal has not been built yet.
+  if (workers_.empty()) workers_.emplace_back(request_.worker_command);
+  return workers_[builders_[macros]];
 }
 
 TuneTarget Evaluator::target_for(const IsolatedWorker& worker) const {
@@ -115,9 +122,7 @@ std::vector<Macros> Evaluator::verify(std::vector<Macros> waiting, bool thorough
 
 Candidate Evaluator::time(const Macros& macros, std::size_t min_runs, double seconds_to_beat,
                           std::vector<double>& seconds) {
-  // One from a journal has not been built yet.
-  if (workers_.empty()) workers_.emplace_back(request_.worker_command);
-  IsolatedWorker& worker = workers_[builders_[macros]];
+  IsolatedWorker& worker = builder_of(macros);
   const Reply reply = worker.call(
       TimeCandidateJob{target_for(worker), macros, min_runs, seconds_to_beat}, timeouts_, stop_);
   if (!reply.result) {
@@ -127,6 +132,19 @@ Candidate Evaluator::time(const Macros& macros, std::size_t min_runs, double sec
   }
   seconds.insert(seconds.end(), reply.result->begin(), reply.result->end());
   return {macros, ResultStatus::pass, "", summarise_samples(seconds)};
+}
+
+Sanitization Evaluator::sanitize(const Macros& macros) {
+  IsolatedWorker& worker = builder_of(macros);
+  const Reply reply = worker.call(SanitizeCandidateJob{target_for(worker), macros},
+                                  sanitizer_timeouts(timeouts_.launch), stop_);
+  if (!reply.result) {
+    if (reply.fault.stage == JobStage::none) require_device_fault(reply.fault);
+    return sanitization_after(reply.fault);
+  }
+  // A launch that failed can spoil a driver's context.
+  if (!reply.result->is_complete() && worker.has_launched()) worker.reset();
+  return *reply.result;
 }
 
 }  // namespace clproof

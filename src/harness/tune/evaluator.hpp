@@ -34,6 +34,8 @@ class Evaluator {
   /// Times a verified candidate, and adds the runs to `seconds`. Its samples are of them all.
   Candidate time(const Macros& macros, std::size_t min_runs, double seconds_to_beat,
                  std::vector<double>& seconds);
+  /// For a user's candidate that has been verified.
+  Sanitization sanitize(const Macros& macros);
 
   /// After a stop: lets later jobs finish.
   void ignore_stop() { stop_ = {}; }
@@ -46,6 +48,7 @@ class Evaluator {
   std::string first_refusal;
 
  private:
+  IsolatedWorker& builder_of(const Macros& macros);
   TuneTarget target_for(const IsolatedWorker& worker) const;
   Candidate judge(const Macros& macros, const Reply<VerifyCandidateJob>& reply, double seconds);
   Candidate judge_fault(const Macros& macros, const Fault& fault);

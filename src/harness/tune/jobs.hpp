@@ -53,6 +53,14 @@ struct TimeCandidateJob {
   double seconds_to_beat = 0;
 };
 
+struct SanitizeCandidateJob {
+  static constexpr const char* name = "sanitize candidate";
+  using Result = Sanitization;
+
+  TuneTarget target;
+  Macros macros;
+};
+
 // Journals store candidates in this form, so keys may be added but not changed.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, macros, status, detail, samples)
 
@@ -62,5 +70,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verification, passed, detail, buffer_bytes, s
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verified, status, verification, refusal, ends_search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyCandidateJob, target, macros, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeCandidateJob, target, macros, min_runs, seconds_to_beat)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizeCandidateJob, target, macros)
 
 }  // namespace clproof

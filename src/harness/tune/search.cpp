@@ -176,4 +176,15 @@ Space::Point climb(const Space& space, Space::Point start, const TimePoint& time
   return best;
 }
 
+bool may_escape_fault(const Macros& macros, const std::vector<Macros>& rejected) {
+  constexpr std::size_t max_tried_in_order = 5;
+  if (rejected.size() < max_tried_in_order) return true;
+  return std::any_of(rejected[0].begin(), rejected[0].end(), [&](const auto& setting) {
+    const auto has_it = [&](const Macros& each) {
+      return each.at(setting.first) == setting.second;
+    };
+    return !has_it(macros) && std::all_of(rejected.begin(), rejected.end(), has_it);
+  });
+}
+
 }  // namespace clproof

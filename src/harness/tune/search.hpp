@@ -52,4 +52,9 @@ using TimePoint = std::function<std::optional<double>(Space::Point, double)>;
 /// both ways, until that is clearly slower. Gives the fastest point. `start` must not fail.
 Space::Point climb(const Space& space, Space::Point start, const TimePoint& time);
 
+/// Whether to give one more candidate a costly test that the `rejected` have failed. After the
+/// first few, it must drop a value that all of those have, so at most one more is tried for each
+/// parameter.
+bool may_escape_fault(const Macros& macros, const std::vector<Macros>& rejected);
+
 }  // namespace clproof

@@ -2,6 +2,7 @@
 
 #include "core/base/output_file.hpp"
 #include "core/runtime/program_file.hpp"
+#include "harness/check/sanitizing.hpp"
 #include "harness/journal.hpp"
 #include "harness/tune/evaluator.hpp"
 #include "harness/tune/search.hpp"
@@ -65,20 +66,24 @@ class Tuner {
         throw InputError(evaluator_.first_refusal + "; no candidate can be launched");
       retime_best();
     } catch (const Cancelled&) {
-      // What has been timed stands, but the best so far must still pass all that `check` does.
-      evaluator_.ignore_stop();
+      // What has been timed stands.
     }
+    // Even after a stop, the best so far must pass all that `check` does.
+    evaluator_.ignore_stop();
     for (const std::size_t index : results_.ranking()) {
-      if (!verify_thoroughly({index}).empty()) return;
+      if (!is_worth_sanitizing(results_.candidates[index].macros)) {
+        pass_over(results_.candidates[index]);
+      } else if (!verify_thoroughly({index}).empty() &&
+                 passes_sanitizer(results_.candidates[index])) {
+        return;
+      }
     }
   }
 
   void choose_best() {
     const std::vector<std::size_t> ranking = results_.ranking();
     if (ranking.empty()) {
-      results_.detail = results_.candidates.empty()
-                            ? "no candidate was tried"
-                            : "no candidate passed; the first: " + results_.candidates[0].detail;
+      results_.detail = why_none_passed();
       return;
     }
     results_.status = ResultStatus::pass;
@@ -87,6 +92,12 @@ class Tuner {
     const auto defaults = indices_.find(tunable_.defaults);
     if (defaults != indices_.end() && results_.candidates[defaults->second].passed())
       results_.speed_up = seconds_of(defaults->second) / seconds_of(best);
+  }
+
+  std::string why_none_passed() const {
+    if (results_.candidates.empty()) return "no candidate was tried";
+    if (!unsound_.empty()) return "no candidate passed; the fastest: " + unsound_[0].detail;
+    return "no candidate passed; the first: " + results_.candidates[0].detail;
   }
 
   double seconds_of(std::size_t index) const { return results_.candidates[index].samples.median; }
@@ -303,6 +314,35 @@ class Tuner {
     }
   }
 
+  // Sanitizing the winner. Journals keep none of this, so it is done again under each run's
+  // options.
+
+  bool passes_sanitizer(Candidate& candidate) {
+    if (!tunable_.is_users()) return true;
+    const auto [is_on, is_strict] = request_.sanitizer;
+    const CaseResult result = with_sanitization(
+        {}, is_on ? evaluator_.sanitize(candidate.macros) : no_sanitization(), is_strict);
+    candidate.sanitization = result.sanitization;
+    if (is_pass(result.status)) return true;
+    candidate = {candidate.macros,    result.status,
+                 result.detail,       {},
+                 result.sanitization, blame_for(result, is_strict, {})};
+    unsound_.push_back(candidate);
+    if (request_.on_candidate) request_.on_candidate(candidate);
+    return false;
+  }
+
+  bool is_worth_sanitizing(const Macros& macros) const {
+    return macros == space_.macros_of(tunable_.defaults) ||
+           may_escape_fault(macros, transformed(unsound_, &Candidate::macros));
+  }
+
+  void pass_over(Candidate& candidate) const {
+    candidate = {
+        candidate.macros, ResultStatus::skip,
+        fmt::format("it was not sanitized, because {} faster ones were rejected", unsound_.size())};
+  }
+
   const Tunable& tunable_;
   const Space& space_;
   const TuneRequest& request_;
@@ -325,6 +365,8 @@ class Tuner {
   /// Each finalist's runs.
   std::map<std::size_t, std::vector<double>> final_seconds_;
   std::set<Macros> thoroughly_verified_;
+  /// Those that the sanitizer rejected, the fastest first.
+  std::vector<Candidate> unsound_;
 };
 
 }  // namespace
@@ -349,6 +391,7 @@ std::vector<std::size_t> TuneResults::ranking() const {
 TuneResults tune(const Tunable& tunable, const TuneRequest& request, const DescribedDevice& device,
                  const Observer& observer) {
   require_valid_scale(request.scale);
+  require_valid(request.sanitizer);
   if (const auto reason = skip_reason(tunable.requirements, device))
     return {.status = ResultStatus::skip, .detail = *reason};
   const std::filesystem::path& folder = request.tuning_directory;

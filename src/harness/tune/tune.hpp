@@ -33,6 +33,8 @@ struct TuneRequest {
   /// For a built-in workload: a factor for its size and, optionally, where to store its winner.
   double scale = 1;
   std::filesystem::path tuning_directory;
+  /// For the candidate of a user's kernel that is to be recommended.
+  SanitizerOptions sanitizer;
   /// Optional. It gets each candidate's first result, and another if a later test rejects it.
   std::function<void(const Candidate&)> on_candidate;
 };

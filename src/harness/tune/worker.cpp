@@ -61,6 +61,11 @@ class TuneHandler {
     return seconds;
   }
 
+  Sanitization sanitize(const SanitizeCandidateJob& job) {
+    aim_at(job.target);
+    return (kept_.contains(job.macros) ? kept_.at(job.macros).built : build(job.macros)).sanitize();
+  }
+
  private:
   struct Kept {
     BuiltCandidate built;
@@ -131,6 +136,8 @@ void serve_tuning(Server& server, const Catalogue& catalogue) {
       [handler](const VerifyCandidateJob& job) { return handler->verify(job); });
   server.handle<TimeCandidateJob>(
       [handler](const TimeCandidateJob& job) { return handler->time(job); });
+  server.handle<SanitizeCandidateJob>(
+      [handler](const SanitizeCandidateJob& job) { return handler->sanitize(job); });
 }
 
 }  // namespace clproof

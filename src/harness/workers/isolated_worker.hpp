@@ -44,6 +44,8 @@ class IsolatedWorker {
   /// Starts the process now, and not with the next job.
   void start();
   bool has_process() const { return child_.has_value(); }
+  /// Whether the last job launched a kernel.
+  bool has_launched() const { return has_launched_; }
   /// Ends the process, if there is one.
   void reset();
 

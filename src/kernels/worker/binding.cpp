@@ -186,6 +186,7 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
   if (buffer.use != Use::result) return;
   if (reference_ == nullptr) {
     buffer.use = Use::scratch;
+    bound.is_unjudged_result = true;
     return;
   }
   bound.computed = !entry.expect;

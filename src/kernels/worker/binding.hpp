@@ -23,6 +23,8 @@ struct BoundBuffer {
   /// Whether it is taken as scratch memory though the description does not say so.
   bool is_undeclared_scratch = false;
   bool holds_structs = false;
+  /// Whether it is an output that is bound as scratch memory, because there is no reference.
+  bool is_unjudged_result = false;
 };
 
 using BoundBuffers = std::vector<std::shared_ptr<const BoundBuffer>>;

@@ -2,6 +2,7 @@
 
 #include "core/formats/npy.hpp"
 #include "harness/workers/server.hpp"
+#include "kernels/worker/comparison.hpp"
 #include "kernels/worker/kernel_run.hpp"
 
 namespace clproof::kernels {
@@ -27,12 +28,23 @@ std::vector<std::string> compute_outputs(const KernelRequest& request, TestConte
 
 }  // namespace
 
-RunCase build_case(const std::string& definition, TestContext& context) {
-  return [definition, &context](const std::string& /*name*/) {
-    KernelRun run(KernelRequest::of(definition), context);
-    BuiltKernel built = run.build(run.request().macros);
+KernelCase build_case(const std::string& definition, TestContext& context) {
+  const auto request = std::make_shared<const KernelRequest>(KernelRequest::of(definition));
+  // The sanitizer's job leaves this for the first plain run.
+  const auto compiled = std::make_shared<std::optional<CompiledKernel>>();
+  const auto sanitize_case = [request, compiled, &context] {
+    KernelRun run(*request, context);
+    return run.sanitize(compiled->emplace(run.compile(request->macros)));
+  };
+  const auto run_case = [request, compiled, &context](const std::string& /*name*/) {
+    KernelRun run(*request, context);
+    const std::optional<CompiledKernel> kept = std::exchange(*compiled, std::nullopt);
+    BuiltKernel built = kept ? run.build(*kept) : run.build(request->macros);
     return run.verify(built, true);
   };
+  return {sanitize_case, run_case, [request, &context](const OtherBuild& other) {
+            return compare_builds(*request, other, context);
+          }};
 }
 
 BuildCandidate build_candidates(const std::string& definition, TestContext& context,
@@ -46,7 +58,8 @@ BuildCandidate build_candidates(const std::string& definition, TestContext& cont
               buffer_bytes(built->plan),
               !result.passed() && result.location.symptom == Symptom::stray_write};
     };
-    return {verify, [run, built] { return run->time(*built); }};
+    return {verify, [run, built] { return run->time(*built); },
+            [run, built] { return run->sanitize(built->kernel); }};
   };
 }
 

@@ -8,7 +8,7 @@
 namespace clproof::kernels {
 
 // The worker's side of `check`, `bench` and `tune`.
-RunCase build_case(const std::string& definition, TestContext& context);
+KernelCase build_case(const std::string& definition, TestContext& context);
 Measurement measure_kernel(const std::string& definition, TestContext& context,
                            BenchmarkContext& bench);
 BuildCandidate build_candidates(const std::string& definition, TestContext& context,

@@ -3,6 +3,7 @@
 #include <clproof/timing.hpp>
 #include "harness/plan/allowed.hpp"
 #include "kernels/worker/bounds.hpp"
+#include "kernels/worker/sanitizing.hpp"
 #include "kernels/worker/vacuous.hpp"
 
 #include <cmath>
@@ -71,20 +72,48 @@ KernelRun::KernelRun(KernelRequest request, TestContext& context, const Candidat
       reference_(request_, source_, context, options.shared_folder),
       binder_(description_, context, &reference_) {}
 
-BuiltKernel KernelRun::build(const Macros& macros) {
-  KernelSource source = source_;
-  // Otherwise each candidate would need a second build to see through its typedefs.
-  source.text += alias_probes_;
+template <class Work>
+auto KernelRun::with_files_pinned(const Work& work) {
   try {
-    BuiltKernel built{compile(description_, source, macros, context_)};
-    if (has_many_candidates_ && alias_probes_.empty())
-      alias_probes_ = alias_probes(aliases_in(built.kernel.signature));
-    bind(built);
-    return built;
+    auto result = work();
+    pinned_.require_unchanged();
+    return result;
   } catch (const Error&) {
     pinned_.require_unchanged();  // An edit must not leave a failure in a journal either.
     throw;
   }
+}
+
+CompiledKernel KernelRun::compile(const Macros& macros) {
+  KernelSource source = source_;
+  // Otherwise each candidate would need a second build to see through its typedefs.
+  source.text += alias_probes_;
+  CompiledKernel kernel =
+      with_files_pinned([&] { return kernels::compile(description_, source, macros, context_); });
+  if (has_many_candidates_ && alias_probes_.empty())
+    alias_probes_ = alias_probes(aliases_in(kernel.signature));
+  return kernel;
+}
+
+BuiltKernel KernelRun::build(CompiledKernel kernel) {
+  return with_files_pinned([&] {
+    BuiltKernel built{std::move(kernel)};
+    binder_.bind(built, description_.call);
+    return built;
+  });
+}
+
+Sanitization KernelRun::sanitize(const CompiledKernel& kernel) {
+  // The sanitizer needs the device's memory.
+  for (std::optional<Loaded>& each : loaded_) each.reset();
+  return with_files_pinned([&] { return sanitize_compiled(kernel, description_, context_); });
+}
+
+bool KernelRun::has_steady_reference(const std::string& argument) {
+  const Array first = reference_.values_of(argument);
+  const Array second = reference_.second_values_of(argument);
+  return std::equal(first.bytes().begin(), first.bytes().end(), second.bytes().begin(),
+                    second.bytes().end());
 }
 
 void KernelRun::bind(BuiltKernel& built) {

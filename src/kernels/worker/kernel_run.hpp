@@ -19,7 +19,12 @@ class KernelRun {
 
   /// Throws InvalidCandidate for an impossible size, and InputError for a mistake in the
   /// description.
-  BuiltKernel build(const Macros& macros);
+  BuiltKernel build(const Macros& macros) { return build(compile(macros)); }
+  // The two steps of that. Only the second may run a reference.
+  CompiledKernel compile(const Macros& macros);
+  BuiltKernel build(CompiledKernel kernel);
+
+  Sanitization sanitize(const CompiledKernel& kernel);
 
   /// Runs the kernel several times, and judges each run. Throws UnusableKernel in
   /// place of a pass that would prove nothing. This and `judge` may widen the default tolerances in
@@ -29,6 +34,8 @@ class KernelRun {
   double time(const BuiltKernel& built);
   /// Judges what the last run gave.
   PlanResult judge(BuiltKernel& built);
+  /// Whether two runs of the reference give an output the same values.
+  bool has_steady_reference(const std::string& argument);
 
  private:
   /// Buffers on the device, with one of `test_patterns`.
@@ -39,6 +46,9 @@ class KernelRun {
     Execution execution;
   };
 
+  /// Does work that reads the kernel's files, and throws UnusableKernel if they have changed.
+  template <class Work>
+  auto with_files_pinned(const Work& work);
   void bind(BuiltKernel& built);
   Execution& load(const BuiltKernel& built, std::size_t pattern);
   /// `digest` gets a hash of the results.

@@ -167,6 +167,18 @@ Array ComputedReference::second_values_of(const std::string& argument) {
   return second_.at(argument);
 }
 
+bool ComputedReference::makes_forbidden_write() {
+  const BuiltKernel built = build("");
+  bool has_written = false;
+  for (const FillPattern pattern : test_patterns) {
+    if (has_written) break;
+    outputs_of(*built.kernel.program, with_fill_pattern(built.plan, pattern), own_context(),
+               [&](const std::string& /*text*/) { has_written = true; });
+  }
+  context_.announce_stage(JobStage::none);
+  return has_written;
+}
+
 bool ComputedReference::estimate_rounding(const std::map<std::string, ScalarType>& outputs,
                                           const std::string& failure) {
   if (rounds_ == max_rounds) return false;

@@ -30,6 +30,8 @@ class ComputedReference {
   Array values_of(const std::string& argument);
   /// The values from a second run, in which all that a kernel should not read is different.
   Array second_values_of(const std::string& argument);
+  /// Whether it writes to a guard or an input.
+  bool makes_forbidden_write();
 
   /// Runs the reference on perturbed inputs, which refines the estimates of these outputs' rounding
   /// errors. It gives false if that has been done often enough. If the reference cannot take such

@@ -72,6 +72,38 @@ std::vector<std::string> advisory_entries(const CheckResults& run) {
   return entries;
 }
 
+/// The names of the kernels that could not be sanitized, by the obstacle.
+using Unsanitized = std::map<std::string, std::vector<std::string>>;
+
+Unsanitized unsanitized_in(const CheckResults& run) {
+  Unsanitized names;
+  for (const CaseResult& result : run.results) {
+    if (result.sanitization && result.sanitization->has_obstacle())
+      names[printable(result.sanitization->obstacle)].push_back(result.name);
+  }
+  return names;
+}
+
+// The summary has room for one obstacle, so several need a section.
+std::vector<std::string> obstacle_entries(const Unsanitized& unsanitized) {
+  std::vector<std::string> entries;
+  if (unsanitized.size() < 2) return entries;
+  for (const auto& [obstacle, names] : unsanitized) {
+    for (const std::string& name : names) entries.push_back(fmt::format("{}: {}", name, obstacle));
+  }
+  return entries;
+}
+
+std::string obstacle_remark(const Unsanitized& unsanitized) {
+  if (unsanitized.empty()) return "";
+  std::size_t count = 0;
+  for (const auto& [obstacle, names] : unsanitized) count += names.size();
+  const auto& [obstacle, names] = *unsanitized.begin();
+  if (count == 1) return fmt::format(" {} was not sanitized: {}", names[0], obstacle);
+  return fmt::format(" {} kernels were not sanitized{}", count,
+                     unsanitized.size() == 1 ? ": " + obstacle : ", for the reasons above.");
+}
+
 std::string_view heading_of(const Tally& counts) {
   if (counts.interrupted) return "Interrupted:";
   switch (counts.conclusion()) {
@@ -96,11 +128,12 @@ std::string verdict_line(const CheckResults& run, const Tally& counts) {
         return each.is_unexpected_failure() && !each.known;
       }))
     remark = "Every failure is a known fault of the driver.";
-  return fmt::format("{} {} passed, {}{} failed, {}{} skipped, {}in {}.{}{}\n", heading_of(counts),
-                     counts.passed, mention(counts.advisory, "advisory"), counts.failed,
-                     mention(counts.expected, "failed as expected"), counts.skipped,
+  return fmt::format("{} {} passed, {}{} failed, {}{} skipped, {}in {}.{}{}{}\n",
+                     heading_of(counts), counts.passed, mention(counts.advisory, "advisory"),
+                     counts.failed, mention(counts.expected, "failed as expected"), counts.skipped,
                      mention(counts.not_run + counts.internal, "not run"),
-                     format_seconds(run.seconds), remark.empty() ? "" : " ", remark);
+                     format_seconds(run.seconds), remark.empty() ? "" : " ", remark,
+                     obstacle_remark(unsanitized_in(run)));
 }
 
 std::string times_table(const CheckResults& run) {
@@ -120,6 +153,13 @@ std::string result_line(const CaseResult& result) {
                                result.detail.empty() ? "" : ": ", result.detail));
 }
 
+std::string findings_text(const std::optional<Sanitization>& found) {
+  std::string text;
+  if (!found) return text;
+  for (const std::string& line : lines_of(found->findings)) text += "\n    " + line;
+  return text;
+}
+
 std::string check_text(const CheckResults& run, bool quiet, bool timing) {
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
@@ -127,14 +167,17 @@ std::string check_text(const CheckResults& run, bool quiet, bool timing) {
   for (const CaseResult& result : run.results) {
     if (result.unexpected_pass) surprises.push_back(result.name);
     if (result.status == ResultStatus::internal) internal.push_back(result_line(result));
-    if (result.status == ResultStatus::pass && !result.detail.empty())
-      remarks.push_back(printable(result.name + ": " + result.detail));
+    if (result.status != ResultStatus::pass) continue;
+    const std::string notes = findings_text(result.sanitization);
+    if (!result.detail.empty() || !notes.empty())
+      remarks.push_back(printable(trim(result.name + ": " + result.detail)) + notes);
   }
 
   std::string text = section("Failures", group_entries(run, false)) +
                      section("Errors in clproof, not in the device", internal) +
                      section("Advisories, which do not fail the run", advisory_entries(run)) +
-                     section("Unexpected passes", surprises) + section("Notes", remarks);
+                     section("Unexpected passes", surprises) + section("Notes", remarks) +
+                     section("Not sanitized", obstacle_entries(unsanitized_in(run)));
   if (!quiet)
     text += section("Expected failures", group_entries(run, true)) +
             section("Skipped", skip_entries(run));

@@ -24,6 +24,40 @@ void add_samples(Json& json, const Samples& samples) {
   json["samples"] = samples.count;
 }
 
+Json step_json(const WorkItemStep& step) {
+  Json json{{"action", step.action}, {"work_item", step.work_item}};
+  for (const SourceLine& place : step.stack) {
+    json["stack"].push_back({{"file", place.file},
+                             {"line", place.line},
+                             {"function", place.function},
+                             {"text", place.text}});
+  }
+  return json;
+}
+
+Json finding_json(const Finding& finding) {
+  Json json{{"kind", name_of(finding.kind)},       {"severity", finding.severity()},
+            {"file", finding.step.place().file},   {"line", finding.step.place().line},
+            {"work_item", finding.step.work_item}, {"message", finding.message}};
+  if (finding.other) json["other_line"] = finding.other->place().line;
+  json["steps"].push_back(step_json(finding.step));
+  if (finding.other) json["steps"].push_back(step_json(*finding.other));
+  return json;
+}
+
+void add_findings(Json& json, const std::optional<Sanitization>& found,
+                  const std::optional<Blame>& blame) {
+  if (!found) return;
+  json["findings"] = Json::array();
+  for (const Finding& finding : found->findings) json["findings"].push_back(finding_json(finding));
+  json["sanitized"] = found->is_complete();
+  if (!found->is_complete()) json["obstacle"] = found->obstacle;
+  if (found->seconds > 0) json["sanitizer_seconds"] = found->seconds;
+  if (!blame) return;
+  json["blame"] = name_of(blame->party);
+  json["blame_reason"] = blame->reason;
+}
+
 }  // namespace
 
 Json json_of(const CaseResult& result) {
@@ -42,6 +76,7 @@ Json json_of(const CaseResult& result) {
   if (result.status == ResultStatus::flaky) json["first_status"] = name_of(result.first_status);
   if (result.known) json["known"] = *result.known;
   if (result.unexpected_pass) json["unexpected_pass"] = true;
+  add_findings(json, result.sanitization, result.blame);
   return json;
 }
 
@@ -125,6 +160,7 @@ void add_json(Json& report, const TuneResults& run, const Tunable& tunable) {
   if (run.best) {
     json["best"] = settings_json(run.candidates[*run.best].macros, tunable);
     json["seconds"] = run.candidates[*run.best].samples.median;
+    add_findings(json, run.candidates[*run.best].sanitization, {});
   }
   if (run.speed_up) json["speed_up"] = *run.speed_up;
   if (!run.detail.empty()) json["detail"] = run.detail;
@@ -137,6 +173,7 @@ void add_json(Json& report, const TuneResults& run, const Tunable& tunable) {
       add_samples(entry, candidate.samples);
     else
       entry["rejected"] = candidate.detail;
+    add_findings(entry, candidate.sanitization, candidate.blame);
   }
   report["workloads"].push_back(json);
 }

@@ -24,9 +24,13 @@ std::vector<JunitCase> junit_cases(const GroupedResults& run, bool interrupted) 
     cases.push_back({result.name, result.seconds, outcome_of(result.status, expected),
                      fmt::format("{}{}: {}", expected ? "expected " : "", name_of(result.status),
                                  result.detail)});
-    if (group != nullptr) cases.back().remarks = remarks_on(*group, result);
-    if (result.status == ResultStatus::advisory)
-      cases.back().remarks = {"advisory: " + result.detail};
+    std::vector<std::string>& remarks = cases.back().remarks;
+    if (group != nullptr) remarks = remarks_on(*group, result);
+    if (result.status == ResultStatus::advisory) remarks = {"advisory: " + result.detail};
+    if (const std::optional<Sanitization>& found = result.sanitization) {
+      if (group == nullptr) remarks = lines_of(found->findings);
+      if (found->has_obstacle()) remarks.push_back("Not sanitized: " + found->obstacle);
+    }
   }
   if (interrupted) {
     cases.push_back({"clproof/interrupted", 0, JunitCase::Outcome::error,

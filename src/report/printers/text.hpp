@@ -14,6 +14,8 @@ namespace clproof::report {
 
 /// Such as "fail half/vload_half2/global: ...", with no newline.
 std::string result_line(const CaseResult& result);
+/// The report on a kernel's findings, with each line indented after a newline.
+std::string findings_text(const std::optional<Sanitization>& found);
 /// `timing` adds a table of the timed cases.
 std::string check_text(const CheckResults& run, bool quiet, bool timing);
 
@@ -23,7 +25,7 @@ std::vector<std::string> measurement_row(const Measurement& measurement);
 /// `earlier` may be null. Otherwise a column says what has changed.
 std::string bench_text(const BenchResults& run, const EarlierRates* earlier);
 
-/// Such as "crash TILE=16: ...", with no newline.
+/// Such as "crash TILE=16: ...", and then any findings, with no newline at the end.
 std::string candidate_line(const Candidate& candidate, const Tunable& tunable);
 std::string tune_text(const TuneResults& run, const Tunable& tunable, bool quiet);
 

@@ -18,7 +18,8 @@ std::string fastest_table(const TuneResults& run, const Tunable& tunable) {
   if (tunable.amount) header.emplace_back("Rate");
   Table table(header);
   for (const std::size_t index : ranking) {
-    const auto& [macros, status, detail, samples] = run.candidates[index];
+    const Macros& macros = run.candidates[index].macros;
+    const Samples& samples = run.candidates[index].samples;
     std::vector<std::string> row{text_of(macros, tunable.space.parameters()),
                                  format_seconds(samples.median),
                                  fmt::format("{:.1f}%", 100 * samples.spread)};
@@ -38,7 +39,8 @@ std::string counts_line(const TuneResults& run, const Tunable& tunable) {
                                       {ResultStatus::crash, "crashed"},
                                       {ResultStatus::timeout, "hung"},
                                       {ResultStatus::error, "refused by the driver"},
-                                      {ResultStatus::invalid, "impossible"}}) {
+                                      {ResultStatus::invalid, "impossible"},
+                                      {ResultStatus::skip, "passed over"}}) {
     if (counts[status] > 0) parts.push_back(fmt::format("{} {}", counts[status], words));
   }
   return fmt::format("Tried {} of {}{} in {}{}{}\n", run.candidates.size(),
@@ -53,7 +55,8 @@ std::string counts_line(const TuneResults& run, const Tunable& tunable) {
 std::string candidate_line(const Candidate& candidate, const Tunable& tunable) {
   return printable(fmt::format("{} {}: {}", name_of(candidate.status),
                                text_of(candidate.macros, tunable.space.parameters()),
-                               candidate.detail));
+                               candidate.detail)) +
+         findings_text(candidate.sanitization);
 }
 
 std::string tune_text(const TuneResults& run, const Tunable& tunable, bool quiet) {
@@ -63,6 +66,12 @@ std::string tune_text(const TuneResults& run, const Tunable& tunable, bool quiet
   if (!run.best) return text + "Failed " + name_and_detail;
   if (!quiet) text += fastest_table(run, tunable);
   if (!run.detail.empty()) text += name_and_detail;
+  if (const std::optional<Sanitization>& found = run.candidates[*run.best].sanitization) {
+    if (!found->findings.empty())
+      text += fmt::format("Notes on the best:{}\n", findings_text(found));
+    if (found->has_obstacle())
+      text += fmt::format("The best was not sanitized: {}\n", printable(found->obstacle));
+  }
   std::string best = text_of(run.candidates[*run.best].macros, tunable.space.parameters());
   if (tunable.is_users()) best = best.empty() ? "it has no parameters" : "--set " + best;
   return text +

@@ -1,0 +1,91 @@
+#include "harness/check/blame.hpp"
+
+#include "core/base/text.hpp"
+#include "harness/check/sanitizing.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace clproof {
+namespace {
+
+using Party = Blame::Party;
+
+// Journals store these, so they must not change.
+constexpr auto party_names = std::to_array<std::string_view>({"kernel", "driver", "unknown"});
+
+constexpr std::string_view try_another_driver =
+    "give a device of another driver with --reference-device";
+
+Blame unknown_blame(std::string advice) { return {Party::unknown, std::move(advice)}; }
+
+// Nothing if another build's disagreement would be the driver's fault.
+std::optional<std::string> why_not_comparable(const CaseResult& failure,
+                                              const Sanitization& found) {
+  if (!found.findings.empty())
+    return "mend the notes first, because a compiler may assume that they never happen";
+  if (failure.profile.has(Symptom::build_failure))
+    return "if the build log shows no mistake in the source, build it with another driver";
+  if (!found.is_complete()) return "sanitize the kernel, because it may have undefined behaviour";
+  if (failure.symptom == sanitizer_group) return "describe that buffer, and check it again";
+  if (failure.status == ResultStatus::flaky)
+    return "it did not fail again; soak the device, and check the kernel on another";
+  if (failure.status == ResultStatus::error) return "check the kernel on another driver";
+  return std::nullopt;
+}
+
+Blame blame_by_comparing(const CaseResult& failure, const BuildComparison& unoptimised,
+                         const std::function<BuildComparison()>& on_reference_device) {
+  using enum BuildComparison::Outcome;
+  constexpr std::string_view clean = "the sanitizer finds nothing";
+  if (unoptimised.outcome == differs)
+    return {Party::driver, fmt::format("{}, and an unoptimised build disagrees", clean)};
+  const BuildComparison elsewhere = on_reference_device();
+  if (elsewhere.outcome == differs)
+    return {Party::driver, fmt::format("{}, and the reference device disagrees", clean)};
+  const bool has_device = elsewhere.outcome != absent;
+  const BuildComparison& last = has_device ? elsewhere : unoptimised;
+  if (last.outcome == inconclusive) {
+    return unknown_blame(fmt::format("{}, but {}", clean, last.reason));
+  }
+  if (loses_process(failure.status))
+    return unknown_blame(
+        "the same kernel then ran to its end; check the timeout and the reference");
+  return unknown_blame(
+      fmt::format("{}, and {} agrees; check the formula, the expected values and the tolerance{}",
+                  clean, has_device ? "the reference device" : "an unoptimised build",
+                  has_device ? "" : fmt::format(", or {}", try_another_driver)));
+}
+
+}  // namespace
+
+std::string_view name_of(Blame::Party party) {
+  return party_names.at(static_cast<std::size_t>(party));
+}
+
+std::optional<Blame::Party> party_named(std::string_view name) {
+  return enum_named<Party>(party_names, name);
+}
+
+Blame blame_for(const CaseResult& failure, bool is_strict, const CompareBuilds& compare) {
+  const Sanitization& found = failure.sanitization.value();
+  if (found.has_error() || (is_strict && !found.findings.empty()))
+    return {Party::kernel, "its behaviour is undefined, so no driver need run it correctly"};
+
+  const bool changed_input = failure.profile.has(Symptom::changed_input);
+  const bool wrote = failure.status == ResultStatus::fail &&
+                     (changed_input || failure.profile.has(Symptom::stray_write));
+  std::optional<BuildComparison> unoptimised;
+  // The sanitizer would have found a write to a guard, but one to an input is in bounds.
+  if (wrote && (changed_input || !found.is_complete())) {
+    if (unoptimised.emplace(compare({false, true})).outcome == BuildComparison::Outcome::agrees)
+      return {Party::kernel, "an unoptimised build also writes where it must not"};
+  }
+  if (const auto advice = why_not_comparable(failure, found)) return unknown_blame(*advice);
+  return blame_by_comparing(failure, unoptimised ? *unoptimised : compare({false, wrote}), [&] {
+    return compare({true, wrote});
+  });
+}
+
+}  // namespace clproof

@@ -1,0 +1,56 @@
+#include "harness/check/sanitizing.hpp"
+
+#include "core/base/option_error.hpp"
+
+#include <algorithm>
+
+namespace clproof {
+
+void require_valid(const SanitizerOptions& options) {
+  if (options.is_strict && !options.is_on)
+    throw OptionError("", "strict", " needs the sanitizer, which is turned off");
+}
+
+// Few launches come near their timeout, and one that never ends must not take twelve of them. Some
+// drivers compile in the first launch.
+Timeouts sanitizer_timeouts(double plain_launch) {
+  const double launch = 2 * plain_launch + 10;
+  return {launch, std::max(2 * launch, 60.0)};
+}
+
+Sanitization sanitization_after(const Fault& fault) {
+  const bool timed_out = fault.kind == Fault::Kind::timeout;
+  return {.obstacle = fault.detail + (timed_out ? "; a longer timeout may do" : "")};
+}
+
+Sanitization no_sanitization() {
+  return {.obstacle = "the sanitizer was turned off", .is_wanted = false};
+}
+
+CaseResult with_sanitization(CaseResult plain, Sanitization found, bool is_strict) {
+  // Every symptom joins the profile, so that an expectation of one does not excuse another.
+  const auto fail = [&](std::string_view symptom, std::string detail) {
+    plain.profile.add(Aspect::symptom, symptom);
+    if (!is_pass(plain.status)) return;
+    plain.status = ResultStatus::fail;
+    plain.detail = std::move(detail);
+    plain.symptom = sanitizer_group;
+  };
+  if (is_pass(plain.status) || is_failure(plain.status)) {
+    for (const Finding& finding : found.findings) {
+      if (!finding.is_note || is_strict) fail(name_of(finding.kind), summary_of(finding));
+    }
+  }
+  if (is_pass(plain.status) && !found.unverified_outputs.empty()) {
+    fail("unverified-output",
+         found.unverified_outputs[0] +
+             " is written and never read, so it is an output that nothing verifies; give it "
+             "'expect', output = true or scratch = true");
+  }
+  if (is_pass(plain.status) && is_strict && !found.is_complete())
+    fail("unsanitized", "a strict check needs the sanitizer: " + found.obstacle);
+  plain.sanitization = std::move(found);
+  return plain;
+}
+
+}  // namespace clproof

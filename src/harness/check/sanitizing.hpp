@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/check/case.hpp"
+#include "harness/workers/messages.hpp"
+
+// How `check` and `tune` use the sanitizer, and what its results mean for a user's kernel.
+
+namespace clproof {
+
+/// The `symptom` of a kernel that the sanitizer alone failed, so that no plain run shows it.
+inline constexpr std::string_view sanitizer_group = "sanitizer";
+
+/// Throws OptionError if the options contradict each other.
+void require_valid(const SanitizerOptions& options);
+
+/// The limits for a job that sanitizes a kernel whose plain launch may take this many seconds.
+Timeouts sanitizer_timeouts(double plain_launch);
+
+/// The result of a job that crashed or hung while it sanitized.
+Sanitization sanitization_after(const Fault& fault);
+/// The result for a kernel that the user does not want sanitized.
+Sanitization no_sanitization();
+
+/// Adds what the sanitizer found to the result of the plain build, which may then fail. After an
+/// error that build is not run, and `plain` is a bare pass.
+CaseResult with_sanitization(CaseResult plain, Sanitization found, bool is_strict);
+
+}  // namespace clproof
