@@ -53,6 +53,15 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 } >&2 </dev/null
 
+# The sanitizer runs Clang, and loads its library. Debian's PoCL brings one, and any will do.
+install_clang() {
+  local clang
+  for clang in /usr/lib/llvm-1[4-9]/bin/clang /usr/lib/llvm-[2-9][0-9]/bin/clang; do
+    if [[ -x $clang ]]; then return; fi
+  done
+  command -v clang >/dev/null || install_packages clang
+}
+
 # install_requirements FILE, into the project's own environment.
 install_requirements() {
   [[ -x $venv/bin/pip ]] || PATH=/usr/bin:$PATH python3 -m venv "$venv"
