@@ -5,6 +5,7 @@
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
 #include "kernels/expressions/evaluator.hpp"
+#include "kernels/sanitizer/instrument.hpp"
 #include "kernels/worker/jobs.hpp"
 
 #include <memory>
@@ -84,7 +85,7 @@ Tunable tunable_of(const ChosenKernel& kernel) {
 }
 
 Catalogue catalogue() {
-  return {.services = {serve_outputs},
+  return {.services = {serve_outputs, sanitizer::serve_instrumenting},
           .user_kernels = {build_case, measure_kernel, build_candidates}};
 }
 

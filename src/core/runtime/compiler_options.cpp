@@ -65,6 +65,16 @@ void CompilerOptions::add_item(const std::string& item, const std::filesystem::p
   }
 }
 
+std::vector<std::string> CompilerOptions::words() const {
+  std::vector<std::string> all;
+  std::string_view rest = others;
+  for (std::string_view word; !(word = take_word(rest)).empty();) {
+    std::string& added = all.emplace_back(word);
+    if (word.find(' ') != std::string_view::npos) std::erase(added, '"');
+  }
+  return all;
+}
+
 std::string CompilerOptions::text() const {
   std::string all = others;
   for (const std::filesystem::path& folder : folders) {

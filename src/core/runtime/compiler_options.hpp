@@ -21,6 +21,9 @@ struct CompilerOptions {
   /// option.
   std::string text() const;
 
+  /// The other options one by one, without the quotes that only keep spaces in a word.
+  std::vector<std::string> words() const;
+
   /// Whether one of the other options may read a file, as -include, -isystem and -imacros do.
   bool has_include_option() const { return (' ' + others).find(" -i") != std::string::npos; }
 

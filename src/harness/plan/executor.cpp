@@ -72,7 +72,8 @@ Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
   return allocation;
 }
 
-void Execution::set_argument(Kernel& kernel, unsigned index, const Argument& argument) const {
+void set_unless_buffer(Kernel& kernel, unsigned index, const Argument& argument,
+                       const TestPlan& plan) {
   switch (argument.kind) {
     case Argument::Kind::value:
       return kernel.set_bytes(index, argument.value.bytes().size(), argument.value.bytes().data());
@@ -81,13 +82,19 @@ void Execution::set_argument(Kernel& kernel, unsigned index, const Argument& arg
     case Argument::Kind::local_memory:
       return kernel.set_argument(index, LocalMemory{argument.number});
     case Argument::Kind::item_count:
-      return kernel.set_argument(index, static_cast<cl_uint>(plan_.items * argument.number));
+      return kernel.set_argument(index, static_cast<cl_uint>(plan.items * argument.number));
     case Argument::Kind::buffer:
-      const Allocation& allocation = allocations_.at(argument.number);
-      const std::array<cl_mem, 1> handle{allocation.inner ? allocation.inner.get()
-                                                          : allocation.whole.handle()};
-      return kernel.set_bytes(index, sizeof handle, handle.data());
+      return;
   }
+}
+
+void Execution::set_argument(Kernel& kernel, unsigned index, const Argument& argument) const {
+  if (argument.kind != Argument::Kind::buffer)
+    return set_unless_buffer(kernel, index, argument, plan_);
+  const Allocation& allocation = allocations_.at(argument.number);
+  const std::array<cl_mem, 1> handle{allocation.inner ? allocation.inner.get()
+                                                      : allocation.whole.handle()};
+  kernel.set_bytes(index, sizeof handle, handle.data());
 }
 
 double Execution::run(PlanProgram& program, const std::vector<Launch>& launches) {

@@ -30,6 +30,10 @@ class PlanProgram {
   std::map<std::string, Kernel> kernels_;
 };
 
+/// Sets any kind of argument except a buffer, whose memory only an execution has.
+void set_unless_buffer(Kernel& kernel, unsigned index, const Argument& argument,
+                       const TestPlan& plan);
+
 /// The executor: a plan with its buffers on the device, its outputs holding poison, which cannot
 /// pass. The program and the plan must outlive it.
 class Execution {
