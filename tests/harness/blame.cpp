@@ -1,5 +1,7 @@
 // What findings mean for a user's kernel: its status, its blame, its reports and its journal.
 
+#include "core/base/input_file.hpp"
+#include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/grouping.hpp"
@@ -175,6 +177,28 @@ TEST_F(Findings, AJournalReusesAResultOnlyUnderTheOptionsThatJudgedIt) {
   const CaseJournal again = journal({});
   ASSERT_NE(again.find(info), nullptr);
   EXPECT_EQ(report::json_of(*again.find(info)), report::json_of(noted));
+}
+
+TEST_F(Findings, StoredJournalsOpenAndOnesFromBeforeTheSanitizerVouchOnlyForPlainRuns) {
+  const TemporaryFolder folder;
+  const auto stored = [&](const std::string& file, const CaseInfo& info, SanitizerOptions options) {
+    const std::filesystem::path copy = folder.path() / "journal";
+    write_file(copy, read_file("tests/data/stored/" + file, 1));
+    DeviceInfo device{};
+    device.name = "pthread-haswell-AMD EPYC";
+    device.driver_version = "3.1+debian";
+    const CaseJournal journal(copy, {.sanitizer = options}, device);
+    const CaseResult* result = journal.find(info);
+    return result == nullptr ? Json() : report::json_of(*result);
+  };
+  const CaseInfo old{.name = "kernel/scale", .fingerprint = "8db874b0e5b659599170e39c06f3d9d3"};
+  EXPECT_EQ(stored("kernel-1/check.jsonl", old, {.is_on = false})["sanitized"], false);
+  EXPECT_TRUE(stored("kernel-1/check.jsonl", old, {}).is_null());
+  Json found =
+      stored("journal-findings.jsonl",
+             {.name = "kernel/reverse", .fingerprint = "466d7c0c232eff86088b8fe259b2ffab"}, {});
+  EXPECT_EQ(found["blame"], "kernel");
+  EXPECT_EQ(found["findings"][0]["other_line"], 4);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ def case_of(*words, code=1, **options):
 def test_an_error_fails_a_kernel_whose_plain_build_is_never_run():
     flags = "--reproducers out --write-expectations known --resume journal"
     said = run("check", way_file(RACES), flags, sanitize=True, code=1)
-    assert "k.toml:11 in k: if (way == 1) spare[0] = i;" in said.stdout
+    assert "k.toml:10 in k: if (way == 1) spare[0] = i;" in said.stdout
     assert "Blame: kernel" in said.stdout
     assert "reproducer" not in (said.stdout + said.stderr).lower()
     # The journal has it all, so the driver is not needed.
@@ -46,7 +46,7 @@ def test_an_error_fails_a_kernel_whose_plain_build_is_never_run():
     assert "value" not in str(case["profile"])
 
 
-def test_a_note_fails_only_a_strict_check_and_clears_the_driver_of_no_blame():
+def test_a_note_fails_a_strict_check_and_keeps_the_blame_from_the_driver():
     case = case_of(way_file(OVERFLOWS), "--strict")
     assert (case["blame"], case["profile"]) == ("kernel", {"symptom": ["signed-overflow"]})
     said = run("check k.toml", sanitize=True, code=1, env=MISCOMPILED).stdout
@@ -74,7 +74,7 @@ def test_an_output_that_nothing_reads_is_not_taken_for_scratch_memory():
 
 
 def test_a_crash_in_the_sanitizer_is_an_obstacle_and_not_the_kernels_failure():
-    env = faults(find="MARKER", build="crash")
+    env = faults(find="clp_", build="crash")
     summary = run("check", way_file(SOUND), sanitize=True, env=env).stdout.splitlines()[-1]
     assert summary.startswith("Passed!")
     assert "kernel/k was not sanitized" in summary

@@ -112,7 +112,7 @@ def test_a_failure_shows_its_finding_and_a_pass_warns_if_it_was_not_sanitized(mo
     assert "out-of-bounds at source:4" in repr(case)[:100]
     assert RIGHT in str(case)
 
-    for name, value in faults(find="MARKER", build="crash").items():
+    for name, value in faults(find="clp_", build="crash").items():
         monkeypatch.setenv(name, value)
     with pytest.warns(RuntimeWarning, match="kernel/scale was not sanitized"):
         assert scale_kernel().check(sanitize=True)

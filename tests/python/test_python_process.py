@@ -124,7 +124,7 @@ def test_only_workers_load_the_driver_to_check_bench_and_tune():
 kernel, device = {kernel_text(FAST)}, clproof.Device(0, 0, "cpu", "", "", 1, 1, True)
 assert kernel.tune(device=device, reference_device=device).best and kernel.run()
 assert clproof.bench("k.toml")
-assert not clproof.check("k.toml", settings={{"MODE": 0}}, reproducers="out")
+assert not clproof.check("k.toml", settings={{"MODE": 0}}, reproducers="out", sanitize=False)
 print("libpocl" in open("/proc/self/maps").read(), flush=True)
 import os
 if os.fork() == 0:

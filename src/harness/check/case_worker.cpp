@@ -146,8 +146,7 @@ BuildComparison CaseWorker::compare(const OtherBuild& other) {
   if (const std::optional<CaseResult> failure = build(batch_, definition_))
     return {inconclusive, "it could not be built again: " + failure->detail};
   // Both builds get long enough that a slow compiler is not taken for a hang.
-  const double limit = sanitizer_timeouts(settings_.timeout).launch;
-  const Reply reply = call_quietly(CompareBuildsJob{other}, {limit, limit});
+  const Reply reply = call_quietly(CompareBuildsJob{other}, sanitizer_timeouts(settings_.timeout));
   // On a CPU, a stray write may have damaged the process.
   if (other.is_about_writes) restart();
   if (reply.result) return *reply.result;

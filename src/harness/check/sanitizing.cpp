@@ -12,10 +12,10 @@ void require_valid(const SanitizerOptions& options) {
 }
 
 // Few launches come near their timeout, and one that never ends must not take twelve of them. Some
-// drivers compile in the first launch.
+// drivers compile in the first launch, so a build can have no more than a launch does.
 Timeouts sanitizer_timeouts(double plain_launch) {
-  const double launch = 2 * plain_launch + 10;
-  return {launch, std::max(2 * launch, 60.0)};
+  const double limit = std::max(3 * plain_launch, 20.0);
+  return {limit, limit};
 }
 
 Sanitization sanitization_after(const Fault& fault) {

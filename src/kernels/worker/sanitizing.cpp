@@ -16,12 +16,10 @@ Sanitization sanitize_compiled(const CompiledKernel& kernel, const KernelDescrip
       built.plan.buffers[index].use = PlanBuffer::Use::result;
   }
 
-  // A context keeps only its last program, and the plain one is still needed.
-  TestContext own = context.on(context.context());
   context.announce_stage(JobStage::optional, "in the sanitizer");
   Sanitization found;
   try {
-    found = sanitize(built.plan, description.code, own);
+    found = sanitize(built.plan, description.code, context);
   } catch (const std::exception& error) {
     // The arguments have been bound, so not even a lack of memory is the user's mistake.
     throw std::runtime_error(error.what());
