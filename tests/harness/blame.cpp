@@ -41,7 +41,7 @@ class Findings : public testing::Test {
 
   // The party and the reason. A comparison that is not listed must not be asked for.
   static std::string blamed(const CaseResult& plain, const Sanitization& found,
-                            std::vector<Outcome> outcomes = {}, bool is_strict = false) {
+                            const std::vector<Outcome>& outcomes = {}, bool is_strict = false) {
     std::size_t asked = 0;
     const Blame blame = blame_for(with_sanitization(plain, found, is_strict), is_strict,
                                   [&](const OtherBuild& other) {

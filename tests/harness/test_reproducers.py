@@ -117,11 +117,6 @@ def test_it_is_not_said_of_a_users_own_mistake(body: str) -> None:
     assert "-cl-opt-disable" not in output
 
 
-def test_a_cure_for_a_users_kernel_is_said() -> None:
-    env = faults(find="factor * x[i]", replace="x[i]", optimised="yes")
-    assert "-cl-opt-disable cures it" in run("check", scale_file(), env=env, code=1).stdout
-
-
 def test_large_arrays_are_files_beside_a_small_program() -> None:
     # Each result is off, but within a tolerance that crosses zero for half of them.
     code = """

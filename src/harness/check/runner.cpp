@@ -161,7 +161,8 @@ class Runner {
 
   // A failure is tried again, to tell whether it is flaky. After a crash that is in a fresh
   // process, which no earlier case can have damaged.
-  CaseResult confirm(std::size_t index, CaseWorker& worker, CaseResult first, bool short_timeout) {
+  CaseResult confirm(std::size_t index, CaseWorker& worker, const CaseResult& first,
+                     bool short_timeout) {
     if (is_pass(first.status) || first.status == ResultStatus::skip || is_expected(first))
       return first;
     if (short_timeout && first.status == ResultStatus::timeout && first.seconds < settings_.timeout)

@@ -131,13 +131,13 @@ BuildComparison compare_builds(KernelRequest request, const OtherBuild& other,
   }
   if (freedom) return *freedom;
   KernelRun run(request, context);
-  const BuildComparison found = compare_values(run, run.build(built.kernel));
+  BuildComparison found = compare_values(run, run.build(built.kernel));
   if (found.outcome != differs || !has_floats) return found;
 
   // A compiler may fuse a product and a sum or not, and a branch or a loop can magnify that.
   request.description.code.text.insert(0, "#pragma OPENCL FP_CONTRACT OFF\n");
   KernelRun unfused(request, context);
-  const BuildComparison again = compare_values(unfused, unfused.build(request.macros));
+  BuildComparison again = compare_values(unfused, unfused.build(request.macros));
   if (again.outcome != agrees) return again;
   return inconclusive_because(
       "builds differ only where they may fuse multiply-adds; write fma(), or #pragma OPENCL "
