@@ -262,7 +262,8 @@ class FindingWriter {
                                                    element_of(*read), description_of(*read)),
                                        step_of(*read)});
     if (line_of(use) != line_of(*read)) finding.other = step_of(use);
-    if (finding.other) finding.other->action = "use of that value, in a " + finding.other->action;
+    // A struct that is only partly set may be copied, so the fault is where the unset part is used.
+    if (finding.other && site.is_of_struct) std::swap(finding.step, *finding.other);
   }
 
   void add_out_of_bounds(const clp_example& example, unsigned /*kind*/) {
@@ -280,9 +281,11 @@ class FindingWriter {
       if (object.line != 0)
         where += fmt::format("; {} is declared on line {}", object.name, object.line);
     } else if (example.object >= clp_first_id) {
-      where =
-          fmt::format("at {}, {} of {}", element_of(example),
-                      offset < 0 ? "before the start" : "past the end", description_of(example));
+      where = fmt::format("at {}, {} of {}", element_of(example),
+                          offset < 0                              ? "before the start"
+                          : example.values[0] < example.values[1] ? "running past the end"
+                                                                  : "past the end",
+                          description_of(example));
     } else {
       where = is_null ? "through a null pointer" : "at an address that is in no buffer or variable";
     }
@@ -293,16 +296,14 @@ class FindingWriter {
   void add_misaligned(const clp_example& example, unsigned /*kind*/) {
     if (!is_new("alignment", line_of(example), example.object)) return;
     const Site& site = site_of(example);
-    const std::string target =
-        example.object < clp_first_id
-            ? ""
-            : fmt::format(", to byte {} of {}, {}", static_cast<std::int64_t>(example.values[0]),
-                          kernel_.objects.at(example.object).name, description_of(example));
-    findings_.push_back(
-        {FindingKind::misaligned, false,
-         fmt::format("{} needs a pointer aligned to {} bytes, but it has one that is not{}",
-                     site.action, site.alignment, target),
-         step_of(example)});
+    std::string message = fmt::format("{} through a pointer that is not aligned to {} bytes",
+                                      site.action, site.alignment);
+    if (example.object >= clp_first_id) {
+      message += fmt::format(": it points to byte {} of {}, {}",
+                             static_cast<std::int64_t>(example.values[0]),
+                             kernel_.objects.at(example.object).name, description_of(example));
+    }
+    findings_.push_back({FindingKind::misaligned, false, message, step_of(example)});
   }
 
   void add_arithmetic(const clp_example& example, unsigned kind) {

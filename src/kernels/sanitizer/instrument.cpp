@@ -1,6 +1,7 @@
 #include "kernels/sanitizer/instrument.hpp"
 
 #include "core/base/environment.hpp"
+#include "core/base/text.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/compiler_options.hpp"
 #include "core/runtime/quirks.hpp"
@@ -12,7 +13,8 @@
 
 namespace clproof::kernels::sanitizer {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, position, action, how, alignment, subject, variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, position, action, how, alignment, is_of_struct,
+                                   subject, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, element_bytes, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerArgument, index, name, space, grain, may_be_read)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, reports, sites, objects, calls, arguments,
@@ -54,7 +56,8 @@ std::string divide_options(const CompilerOptions& all, InstrumentJob& job) {
     const bool preprocesses =
         word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-i");
     if (is_operand || preprocesses) job.preprocessor_options.push_back(word);
-    if (word.starts_with(version)) job.dialect.version = word.substr(version.size());
+    if (word.starts_with(version))
+      job.dialect.version = std::max<std::string>(word.substr(version.size()), "CL1.2");
     if (word.starts_with("-cl-") && word != "-cl-opt-disable" && word != "-cl-kernel-arg-info")
       for_driver += word + ' ';
     is_operand = !is_operand && (word == "-D" || word == "-U" || word == "-include" ||
@@ -75,7 +78,7 @@ InstrumentedBuilds instrument(const TestPlan& plan, const std::string& kernel, T
   InstrumentJob job{.kernel = kernel, .dialect = {"CL1.2"}};
   if (kernel.starts_with(quirks::renamed_prefix))
     job.kernel.erase(0, quirks::renamed_prefix.size());
-  const std::string for_driver = divide_options(options, job);
+  std::string for_driver = divide_options(options, job);
 
   constexpr const char* generic_feature = "__opencl_c_generic_address_space";
   std::set<std::string> names = macros_tested_by(plan.source, options);
@@ -96,6 +99,9 @@ InstrumentedBuilds instrument(const TestPlan& plan, const std::string& kernel, T
     const bool is_explained = reply.fault.kind == Fault::Kind::unavailable;
     throw Obstacle((is_explained ? "" : "the instrumenter failed: ") + reply.fault.detail);
   }
+  // The checks need OpenCL C 1.2, which has all that the earlier versions do.
+  for (const char* earlier : {"-cl-std=CL1.0", "-cl-std=CL1.1"})
+    replace_all(for_driver, earlier, "");
   reply.result->options = for_driver;
   return std::move(*reply.result);
 }

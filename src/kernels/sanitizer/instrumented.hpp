@@ -25,6 +25,8 @@ struct Site {
   /// For an access: `clp_reads` and the like, and the alignment that its pointer needs.
   unsigned how = 0;
   std::size_t alignment = 0;
+  /// Whether it moves a whole struct, of which only a part may matter.
+  bool is_of_struct = false;
   /// The expression of an array whose index is checked, or an operator.
   std::string subject;
   /// The id of a variable that is read, if it is not kept in memory.

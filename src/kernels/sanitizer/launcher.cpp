@@ -95,14 +95,11 @@ std::string Launcher::lay_out() {
   all_groups_ = items / product_of(group);
   if (!range_.local.empty() && all_groups_ > 1U << clp_owner_bits)
     throw Obstacle("it has over 2^26 work-groups");
-  // With the attribute, a compiler leaves enough registers for that many work-items.
   return fmt::format(
       "#define CLP_IN_PARTS {:d}\n#define CLP_BY_GROUP {:d}\n#define CLP_LOCAL_WORDS {}\n"
-      "#define CLP_GLOBAL_WORDS {}\n#define CLP_ATTRIBUTES {}\n",
-      in_parts, by_group, local_words, global_words_,
-      range_.local.empty()
-          ? ""
-          : fmt::format("__attribute__((reqd_work_group_size({})))", fmt::join(group, ", ")));
+      "#define CLP_GLOBAL_WORDS {}\n#define CLP_ON_CPU {:d}\n{}\n",
+      in_parts, by_group, local_words, global_words_, device.type == DeviceType::cpu,
+      range_.local.empty() ? "" : fmt::format("#define CLP_LOCAL_SIZE {}", fmt::join(group, ", ")));
 }
 
 void Launcher::add_arguments() {

@@ -28,15 +28,13 @@ bool looks_predefined(const std::string& name) {
           std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }));
 }
 
-void scan_for_macros(std::string text, std::set<std::string>& tested,
-                     std::set<std::string>& defined) {
+void scan_for_macros(std::string text, std::set<std::string>& tested) {
   for (const char* joint : {"\\\r\n", "\\\n"}) replace_all(text, joint, "");
   for (const std::string& line : split(text, "\r\n")) {
     const std::vector<std::string> words = identifiers_in(line.substr(0, line.find("//")));
     const std::string directive = trim(line).starts_with('#') && !words.empty() ? words[0] : "";
     if (directive == "pragma") continue;
-    if (directive == "define" && words.size() > 1 && !looks_predefined(words[1]))
-      defined.insert(words[1]);
+
     const bool is_test = directive.starts_with("if") || directive.starts_with("elif");
     for (std::size_t index = is_test ? 1 : 0; index < words.size(); ++index) {
       if (is_test || looks_predefined(words[index])) tested.insert(words[index]);
@@ -51,9 +49,9 @@ std::set<std::string> macros_tested_by(const std::string& source, const Compiler
   std::set<std::string> defined{"defined",      "__FILE__",          "__LINE__",    "__DATE__",
                                 "__TIME__",     "__COUNTER__",       "__VA_ARGS__", "__VA_OPT__",
                                 "__FUNCTION__", "cl_mem_fence_flags"};
-  scan_for_macros(source, tested, defined);
+  scan_for_macros(source, tested);
   for (const std::filesystem::path& header : headers_of(source, options).files)
-    scan_for_macros(read_source_file(header), tested, defined);
+    scan_for_macros(read_source_file(header), tested);
   std::string before;
   for (const std::string& word : options.words()) {
     const std::string option = before == "-D" ? before + word : word;

@@ -180,6 +180,7 @@ class TreeBuilder {
     if (is_designated) node.kind = designated;
     if (node.is(call)) return call_at(std::move(node), parts);
     for (const ClangCursor part : parts) node.children.push_back(code_at(part));
+    mend_extent(node);
     if (node.is(member)) describe_member(cursor, parts.at(0), node);
     name_operator(node);
     restore_pointer_type(node);
@@ -188,6 +189,15 @@ class TreeBuilder {
                        !node.is(subscript) &&
                        !(node.is(prefix) && (node.name == "&" || node.name == "*"));
     return node;
+  }
+
+  // Clang ends a splat such as (float4)(1) before its last parenthesis.
+  void mend_extent(Node& node) const {
+    for (const Node& child : node.children) node.end = std::max(node.end, child.end);
+    if (!node.is(cast)) return;
+    const std::size_t type_end = find_outside_brackets(text_, node.begin + 1, ")");
+    const std::size_t open = text_.find('(', type_end);
+    if (open < node[0].begin) node.end = find_outside_brackets(text_, open + 1, ")") + 1;
   }
 
   void resolve(ClangCursor cursor, Node& node) const {
@@ -212,8 +222,15 @@ class TreeBuilder {
     if (target.kind != CursorKind::function) node.kind = unsupported;
     node.name = unit_.name_of(target);
     node.declaration = unit_.position_of(api_.getCursorDefinition(target));
+    std::size_t start = text_.find('(', unit_.end_of(parts[0])) + 1;
     for (std::size_t index = 1; index < parts.size(); ++index) {
       Node& argument = node.children.emplace_back(code_at(parts[index]));
+      // In place of a sampler that is a constant, Clang puts its initialiser.
+      if (argument.begin < start)
+        argument = {literal, start, find_outside_brackets(text_, start, ",)"), start,
+                    argument.declared};
+      argument.is_constant |= argument.is(literal);
+      start = text_.find(',', argument.end) + 1;
       if (argument.is_constant) argument.value = unit_.integer_value_of(parts[index]);
     }
     return node;

@@ -70,7 +70,7 @@ bool Rewriter::is_place(const Node& node) {
 
 Rewriter::Place Rewriter::pointee_of(const Node& pointer, std::string& setup, bool guarded) {
   const Value held = hold(pointer, setup, guarded);
-  setup += use(pointer, held.taint, "use as a pointer");
+  setup += use(pointer, held.taint, "dereference");
   const Qualified& pointee = pointer.type().element;
   return {held, pointee.space, pointee.is_volatile, pointee.type->alignment,
           pointee.type->alignment};
@@ -82,7 +82,7 @@ Rewriter::Place Rewriter::element_of(const Node& node, std::string& setup) {
   Place place = has_length ? place_of(base, setup)
                            : pointee_of(node[&index == node.children.data() ? 1 : 0], setup);
   const Value held = hold(index, setup);
-  setup += use(index, held.taint, "use as an index");
+  setup += use(index, held.taint, "subscript");
   // An array of one at the end of a struct often stands for a longer one.
   const bool is_open = !place.is_inside && base.type().length <= 1;
   if (has_length && !is_open) place.indices.push_back({&node, held.text});
@@ -136,8 +136,10 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
   const std::size_t touched = access.type->is(Type::Kind::vector)
                                   ? std::popcount(shape.lanes) * shape.lane_bytes
                                   : shape.bytes;
-  const Site described{
-      .action = action_of(how, touched), .how = how, .alignment = place.required_alignment};
+  const Site described{.action = action_of(how, touched),
+                       .how = how,
+                       .alignment = place.required_alignment,
+                       .is_of_struct = access.type->is_aggregate()};
   const std::size_t site = new_site(*access.node, described);
   facts_.accesses.push_back(
       {site, how, place.space, place.pointer.aliases, interval_, shape, place.required_alignment});

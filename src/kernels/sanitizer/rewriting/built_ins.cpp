@@ -84,8 +84,8 @@ Rewriter::Value Rewriter::work_item_function(const Node& call, Text taint) {
 Rewriter::Value Rewriter::barrier(const Node& call, Text /*taint*/) {
   std::string setup;
   const Value flags = hold(call[0], setup, true);
-  frame_->hoisted += fmt::format("{}clp_barrier({}, {});\n", setup,
-                                 check_at(new_site(call, {.action = "barrier"})), flags.text);
+  frame_->hoisted +=
+      fmt::format("{}clp_barrier({}, {});\n", setup, convergence_at(call), flags.text);
   // These are the parser's values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
   if ((call[0].value.value_or(0) & 1) != 0) interval_ = facts_.intervals.add();
   kernel_.orders_global_memory |= (call[0].value.value_or(2) & 2) != 0;
@@ -112,8 +112,7 @@ Rewriter::Value Rewriter::work_group_function(const Node& call, Text /*taint*/) 
       splice(call, [&](const Node& argument) { return hold(argument, setup, true).text; });
   const std::string result = new_name("v");
   frame_->hoisted += fmt::format("{}clp_converge({}); const {} {} = {};\n", setup,
-                                 check_at(new_site(call, {.action = call.name})),
-                                 call.type().spelling, result, text);
+                                 convergence_at(call), call.type().spelling, result, text);
   return {result};
 }
 
@@ -166,8 +165,7 @@ Rewriter::Value Rewriter::copy(const Node& call, Text /*taint*/) {
 }
 
 Rewriter::Value Rewriter::wait(const Node& call, Text /*taint*/) {
-  frame_->hoisted +=
-      fmt::format("clp_wait({});\n", check_at(new_site(call, {.action = call.name})));
+  frame_->hoisted += fmt::format("clp_wait({});\n", convergence_at(call));
   return {"((void)0)"};
 }
 
@@ -218,7 +216,7 @@ Rewriter::Value Rewriter::vector_access(const Node& call, Text taint) {
   const Value data = stores ? hold(call[0], setup) : Value();
   const Node& position = call[stores ? 1 : 0];
   const Value index = hold(position, setup);
-  setup += use(position, index.taint, "use as an index");
+  setup += use(position, index.taint, "subscript");
   const Node& pointer = as_written(call.children.back());
   const Type& type = *pointer.type().element.type;
   Place place = pointee_of(pointer, setup);
@@ -332,7 +330,7 @@ Rewriter::Value Rewriter::print(const Node& call, Text /*taint*/) {
         argument.is(Node::Kind::conversion) && argument.type().is(Type::Kind::floating)
             ? argument[0]
             : argument;
-    setup += fmt::format("(void)({});", used_value(given, "use in printf"));
+    setup += fmt::format("(void)({});", used_value(given, "printf"));
   }
   return {after(setup, "0")};
 }

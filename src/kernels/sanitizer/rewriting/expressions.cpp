@@ -295,12 +295,15 @@ Rewriter::Value Rewriter::choice(const std::array<const Node*, 3>& operands, Tex
 
 Rewriter::Value Rewriter::statement_expression(const Node& node, Text taint) {
   if (synchronises(node)) refuse(node, "a barrier inside a statement expression");
-  const std::vector<Node>& statements = node[0].children;
+  std::span<const Node> statements = node[0].children;
+  while (!statements.empty() && statements.back().is(Node::Kind::empty))
+    statements = statements.first(statements.size() - 1);
   const bool gives_value = node.type().spelling != "void";
   std::string setup = ";";
   for (std::size_t index = 0; index + (gives_value ? 1 : 0) < statements.size(); ++index)
     setup += statement(statements[index]);
   if (!gives_value) return {after(setup, "(void)0")};
+  if (statements.back().declared.type == nullptr) refuse(node, "this expression");
   const Value last = hold(statements.back(), setup);
   Value result{"", "", last.aliases};
   if (is_pointer(node)) {

@@ -105,7 +105,9 @@ std::string Rewriter::parked_loop(const Node& node) {
   const std::size_t start = interval_;
   frame_->enclosures.push_back({&node, true, start});
   const auto test = [&] {
-    text += park_unless(node[1], end_of(node)) + "if (!clp_anyone(clp)) break;\n";
+    text += park_unless(node[1], end_of(node));
+    text +=
+        divergent_.contains(&node) ? "if (!clp_anyone(clp)) break;\n" : "if (clp->parked) break;\n";
     facts_.intervals.join(interval_, start);
   };
   if (node.is(Node::Kind::loop)) test();

@@ -7,6 +7,7 @@
 #include "core/base/text.hpp"
 #include "faults.cl.hpp"
 #include "kernel.cl.hpp"
+#include "kernels/sanitizer/rewriting/uniformity.hpp"
 #include "objects.cl.hpp"
 #include "protocol.hpp.hpp"
 #include "races.cl.hpp"
@@ -51,6 +52,7 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
   }
   rest += source_.text().substr(copied);
   if (kernel == nullptr) throw Obstacle("Clang finds no kernel " + quote(kernel_name) + " in it");
+  divergent_ = find_divergent(syntax_, *kernel);
   frame_of(*kernel, kernel->body, true);
   const std::string constants = facts_.conclude(kernel_, argument_aliases_);
   kernel_.source = source_.pragmas() + constants + runtime_text() + rest + '\n' + functions_;
@@ -239,6 +241,11 @@ std::size_t Rewriter::new_site(const Node& node, Site site) {
 
 std::string Rewriter::check_at(std::size_t site) const {
   return kernel_.reports ? fmt::format("clp, clp_stack + {}", site) : "clp, 0";
+}
+
+std::string Rewriter::convergence_at(const Node& call) {
+  return fmt::format("{}, {}", check_at(new_site(call, {.action = call.name})),
+                     divergent_.contains(&call));
 }
 
 std::string Rewriter::text_of(const Node& node) const {

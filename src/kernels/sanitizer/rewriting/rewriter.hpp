@@ -141,6 +141,8 @@ class Rewriter {
   std::size_t new_site(const Node& node, Site site);
   /// The arguments that start each check.
   std::string check_at(std::size_t site) const;
+  /// Those that start the check of a call that all of a work-group must make, or none.
+  std::string convergence_at(const Node& call);
   std::string text_of(const Node& node) const;
   [[noreturn]] void refuse(const Node& node, Text what) const;
 
@@ -255,6 +257,7 @@ class Rewriter {
   std::map<std::size_t, Variable> variables_;
   std::map<std::size_t, Frame> frames_;
   std::map<const Node*, bool> synchronises_;
+  std::set<const Node*> divergent_;
   /// The finished functions, each after those that it calls.
   std::string functions_;
   Frame* frame_ = nullptr;

@@ -68,8 +68,8 @@ CLP_INLINE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong star
   }
   const uint undefined = how & clp_reads ? lanes & ~defined : 0;
   if (undefined != 0) {
-    clp_fault(clp, where, clp_undefined_read, origin == CLP_UNWRITTEN, object.id, offset,
-              object.bytes);
+    clp_fault(clp, where, clp_undefined_read, origin == CLP_UNWRITTEN, object.id,
+              offset + (31 - clz(undefined & -undefined)) * lane_bytes, object.bytes);
   }
   const uint found = clp_taint(undefined, origin == CLP_UNWRITTEN ? clp_site(where) : origin);
   *taint = clp_either(*taint, bytes == lane_bytes ? clp_spread(found) : found);

@@ -24,7 +24,12 @@ CLP_INLINE bool clp_anyone(CLP_STATE) {
 }
 
 // For a function that all work-items must reach, or none.
-CLP_INLINE bool clp_converge(CLP_STATE, ulong where) {
+CLP_INLINE bool clp_converge(CLP_STATE, ulong where, bool may_diverge) {
+  // Votes also spread the news that a work-item has acquired.
+  if (!may_diverge && !CLP_ACQUIRES) {
+    barrier(CLP_FENCES);
+    return !clp->parked;
+  }
   const bool anyone = clp_anyone(clp);
   const bool some_are_parked = clp_ballot(clp, clp->turn)[clp_parked_vote] == clp->turn;
   clp_fault(clp, where, clp_divergence, some_are_parked & !clp->parked, 0, 0, 0);
@@ -62,8 +67,8 @@ CLP_INLINE void clp_fence(CLP_STATE, cl_mem_fence_flags flags) {
   clp_sub_group_fence(clp, flags);
 }
 
-CLP_INLINE void clp_barrier(CLP_STATE, ulong where, cl_mem_fence_flags flags) {
-  const bool anyone = clp_converge(clp, where);
+CLP_INLINE void clp_barrier(CLP_STATE, ulong where, bool may_diverge, cl_mem_fence_flags flags) {
+  const bool anyone = clp_converge(clp, where, may_diverge);
   clp_fence(clp, anyone ? flags : 0);
   clp->last_barrier = anyone ? clp_site(where) : clp->last_barrier;
   if (CLP_ACQUIRES && anyone && clp_ballot(clp, clp->turn)[clp_acquired_vote] == clp->turn)
@@ -74,7 +79,7 @@ CLP_INLINE void clp_barrier(CLP_STATE, ulong where, cl_mem_fence_flags flags) {
 // Its arguments must be the same in all work-items. Each then makes its own share of the copy.
 CLP_INLINE void clp_start_copy(CLP_STATE, ulong where, uint arguments) {
   if (clp_member() == 0) clp_ballot(clp, clp->turn + 1)[clp_arguments_vote] = arguments;
-  clp_converge(clp, where);
+  clp_converge(clp, where, true);
   const bool differs = clp_ballot(clp, clp->turn)[clp_arguments_vote] != arguments;
   clp_fault(clp, where, clp_divergence, differs & !clp->parked, 0, 1, 0);
 }
@@ -91,8 +96,8 @@ CLP_INLINE void clp_add_span(CLP_STATE, clp_span span) {
 
 // Any wait is taken to end every copy. It orders no other access, unless copies were too many to
 // keep.
-CLP_INLINE void clp_wait(CLP_STATE, ulong where) {
-  if (clp_converge(clp, where)) {
+CLP_INLINE void clp_wait(CLP_STATE, ulong where, bool may_diverge) {
+  if (clp_converge(clp, where, may_diverge)) {
     clp_revisit_copies(clp, true);
     if (clp->span_count > CLP_MAX_SPANS) clp_fence(clp, CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     clp->span_count = 0;

@@ -34,6 +34,12 @@
   clp_begin(clp)
 
 CLP_INLINE void clp_begin(CLP_STATE) {
+  // Many checks of an index into local memory then fold away.
+  const size_t x = get_local_id(0), y = get_local_id(1), z = get_local_id(2);
+  const uint width = clp_local_size(0), height = clp_local_size(1), depth = clp_local_size(2);
+  __builtin_assume(x < width);
+  __builtin_assume(y < height);
+  __builtin_assume(z < depth);
 #if CLP_REPORTS
   if (clp_item(clp) == 0) {
     for (uint d = 0; d < 3; ++d) clp->summary->local_size[d] = get_local_size(d);

@@ -21,13 +21,27 @@ typedef struct {
   uint first, count, me;
 } clp_peers;
 
-CLP_INLINE uint clp_word(CLP_STATE, bool is_local, ulong at) {
-  return is_local ? clp->local_shadow[(uint)at] : clp->global_shadow[at];
+// Counted in bytes, a word's address folds to an offset from its cell's, which a vectoriser can
+// follow.
+CLP_INLINE CLP_LOCAL_SHADOW uint* clp_local_word(CLP_STATE, ulong at) {
+  return (CLP_LOCAL_SHADOW uint*)((CLP_LOCAL_SHADOW uchar*)clp->local_shadow + at * sizeof(uint));
 }
 
+CLP_INLINE uint clp_word(CLP_STATE, bool is_local, ulong at) {
+  return is_local ? *clp_local_word(clp, at) : clp->global_shadow[at];
+}
+
+// Gives `old` if it changed the word, and otherwise what the word is now.
 CLP_INLINE uint clp_swap(CLP_STATE, bool is_local, ulong at, uint old, uint next) {
-  return is_local ? atomic_cmpxchg(clp->local_shadow + (uint)at, old, next)
-                  : atomic_cmpxchg(clp->global_shadow + at, old, next);
+  if (!is_local) return atomic_cmpxchg(clp->global_shadow + at, old, next);
+  volatile CLP_LOCAL_SHADOW uint* word = clp_local_word(clp, at);
+  if (!CLP_ON_CPU) return atomic_cmpxchg(word, old, next);
+  // One thread runs a whole work-group, so only its other SIMD lanes can come between these.
+  uint seen = *word;
+  if (seen != old) return seen;
+  *word = next;
+  seen = *word;
+  return seen == next ? old : seen;
 }
 
 // Gives the word as it leaves it.
@@ -49,7 +63,8 @@ CLP_INLINE uint clp_mark(CLP_STATE, bool is_local, ulong at, clp_peers peers, ui
 
 CLP_INLINE bool clp_conflicts(uint word) {
   const uint mixed = clp_was_read | clp_was_atomic;
-  return (word & clp_is_shared) && ((word & clp_was_written) || (word & mixed) == mixed);
+  return ((word & clp_is_shared) != 0) &
+         (((word & clp_was_written) != 0) | ((word & mixed) == mixed));
 }
 
 // An asynchronous copy is one more member of its work-group.

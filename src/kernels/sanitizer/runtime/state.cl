@@ -70,20 +70,32 @@ typedef struct {
   uint turn, last_barrier;
   // The barriers so far that fenced each address space, without and with the sub-group's own.
   uint local_epoch, global_epoch, local_sub_epoch, global_sub_epoch;
-  bool has_acquired, saw_fault, saw_undefined;
+  uint has_acquired, saw_fault, saw_undefined;
 } clp_state;
 
 #define CLP_STATE \
  private          \
   clp_state* clp
 
+// With the attribute, a compiler leaves enough registers for that many work-items.
+#ifdef CLP_LOCAL_SIZE
+#define CLP_ATTRIBUTES __attribute__((reqd_work_group_size(CLP_LOCAL_SIZE)))
+CLP_INLINE uint clp_local_size(uint d) {
+  const uint sizes[] = {CLP_LOCAL_SIZE};
+  return sizes[d];
+}
+#else
+#define CLP_ATTRIBUTES
+#define clp_local_size(d) (uint) get_local_size(d)
+#endif
+
 CLP_INLINE uint clp_group_size(void) {
-  return get_local_size(0) * get_local_size(1) * get_local_size(2);
+  return clp_local_size(0) * clp_local_size(1) * clp_local_size(2);
 }
 
 CLP_INLINE uint clp_member(void) {
-  return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-         get_local_id(0);
+  return ((uint)get_local_id(2) * clp_local_size(1) + (uint)get_local_id(1)) * clp_local_size(0) +
+         (uint)get_local_id(0);
 }
 
 #if CLP_IN_PARTS
