@@ -43,6 +43,11 @@ inline constexpr std::string_view renamed_prefix = "_cl_";
 inline constexpr std::array option_variables{"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
                                              "AMD_OCL_BUILD_OPTIONS_APPEND"};
 
+/// NVIDIA's compiler makes a pointer with no address space generic, in every version of OpenCL C.
+inline bool always_has_generic_space(const DeviceInfo& device) {
+  return device.platform_name.starts_with("NVIDIA");
+}
+
 /// Older AMD GPUs offer double precision only under AMD's own extension.
 inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -6,6 +6,13 @@
 
 namespace clproof::kernels::sanitizer {
 
+namespace {
+
+constexpr clp_example no_example{.rank = UINT32_MAX,
+                                 .moment = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+
+}
+
 bool operator==(const clp_moment& a, const clp_moment& b) {
   return a.cell == b.cell && a.group == b.group && a.epoch == b.epoch;
 }
@@ -13,8 +20,7 @@ bool operator==(const clp_moment& a, const clp_moment& b) {
 Evidence::Evidence(const Instrumented& kernel, Launcher& launcher)
     : launcher_(launcher),
       sites_(kernel.sites.size()),
-      current_(sites_ * (clp_fault_kinds + 2 * clp_max_watched),
-               {.rank = UINT32_MAX, .moment = {UINT32_MAX, UINT32_MAX, UINT32_MAX}}),
+      current_(sites_ * clp_fault_kinds, no_example),
       kept_(current_.size()) {
   make_pass(clp_search_pass);
   const auto any = [&](const auto& is_chosen) {
@@ -30,6 +36,8 @@ Evidence::Evidence(const Instrumented& kernel, Launcher& launcher)
   if (aim_at_origins() || has_races) make_pass(clp_origin_pass);
   if (!has_races) return;
   choose_watched();
+  current_.resize(sites_ * (clp_fault_kinds + 2 * watched_.size()), no_example);
+  kept_.resize(current_.size());
   make_pass(clp_watch_pass);
   make_pass(clp_watch_example_pass);
 }

@@ -138,6 +138,9 @@ class FindingWriter {
     if ((!does(a, clp_writes) && !does(b, clp_writes)) ||
         (does(a, clp_is_atomic) && does(b, clp_is_atomic)))
       return false;
+    if (a.item / group_size() == b.item / group_size() && a.sub_group == b.sub_group &&
+        a.sub_epoch != b.sub_epoch)
+      return false;
     return a.item != b.item || (moment.group != 0 && does(a, clp_is_copy) != does(b, clp_is_copy));
   }
 
@@ -147,7 +150,8 @@ class FindingWriter {
     for (const Site* site : stack_of(example)) positions.insert(positions.begin(), site->position);
     const Site& barrier = kernel_.sites.at(example.last_barrier);
     const auto has_wrapped = [&](const Site* site) {
-      return site->line.function == barrier.line.function && site->position < barrier.position;
+      return !does(example, clp_is_copy) && site->line.function == barrier.line.function &&
+             site->position < barrier.position;
     };
     return std::tuple(std::ranges::any_of(stack_of(example), has_wrapped), positions, example.item);
   }

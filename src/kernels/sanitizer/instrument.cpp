@@ -84,8 +84,9 @@ InstrumentedBuilds instrument(const TestPlan& plan, const std::string& kernel, T
   std::set<std::string> names = macros_tested_by(plan.source, options);
   if (job.dialect.version >= "CL3") names.insert(generic_feature);
   const std::map<std::string, std::string> macros = device_macros(names, for_driver, context);
-  job.dialect.has_generic_space =
-      job.dialect.version == "CL2.0" || macros.contains(generic_feature);
+  job.dialect.has_generic_space = job.dialect.version == "CL2.0" ||
+                                  macros.contains(generic_feature) ||
+                                  quirks::always_has_generic_space(context.device().info());
   job.dialect.has_wide_addresses =
       device_value<cl_uint>(context.device().handle(), CL_DEVICE_ADDRESS_BITS) == 64;
   for (const std::string& name : names) job.source += "#undef " + name + '\n';

@@ -65,18 +65,20 @@ std::string keyword_of(unsigned space) {
 }
 
 std::vector<std::string> options_for(const Dialect& dialect) {
-  std::vector<std::string> options{"-x",
-                                   "cl",
-                                   "-target",
-                                   dialect.has_wide_addresses ? "spir64" : "spir",
-                                   "-cl-std=" + dialect.version,
-                                   "-Wno-everything"};
-  if (!dialect.has_generic_space) {
-    append(options, {"-Xclang",
-                     "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,"
-                     "-__opencl_c_device_enqueue"});
-  }
-  return options;
+  // Only version 3.0 can have the generic space without the rest of 2.0, such as the keyword
+  // `pipe`.
+  const bool needs_newer = dialect.has_generic_space && dialect.version < "CL2";
+  return {
+      "-x",
+      "cl",
+      "-target",
+      dialect.has_wide_addresses ? "spir64" : "spir",
+      "-cl-std=" + (needs_newer ? "CL3.0" : dialect.version),
+      "-Wno-everything",
+      "-Xclang",
+      fmt::format(
+          "-cl-ext=-__opencl_c_pipes,-__opencl_c_device_enqueue,{}__opencl_c_generic_address_space",
+          dialect.has_generic_space ? '+' : '-')};
 }
 
 TranslationUnit::TranslationUnit(const LibClang& library, const Clang& clang,

@@ -171,9 +171,9 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
   const bool is_packed = place.alignment < access.type->alignment;
   const std::string pointer = new_name("p");
   const std::string pointee =
-      is_packed
-          ? fmt::format("struct __attribute__((packed)) {{ {} value; }}", access.type->spelling)
-          : access.type->spelling;
+      is_packed ? fmt::format("__typeof__(struct __attribute__((packed)) {{ {} value; }})",
+                              access.type->spelling)
+                : access.type->spelling;
   setup += fmt::format("{0} {1}{2}* {3} = (void {1}*)({4} ? {5} + ({6}) : {7});", pointee,
                        keyword_of(place.space), place.is_volatile ? " volatile" : "", pointer,
                        check, bytes_at(place.pointer.text, place.space), place.offset,
@@ -217,9 +217,9 @@ Rewriter::Access Rewriter::access_to(const Target& target, unsigned how, Text ow
   if (target.swizzle) {
     access.shape.lanes &= target.swizzle->mask();
     if (taint != "0") taint = fmt::format("clp_scatter({}, {})", taint, target.swizzle->text());
-  } else if (!kernel_.reports && target.type->is(Type::Kind::vector)) {
-    // Only the reporting build has to tell a vector's lanes apart.
-    access.shape.unit = access.shape.bytes;
+  } else if (!kernel_.reports) {
+    // Only the reporting build has to tell the lanes of a vector or a struct apart.
+    access.shape.unit = target.type->alignment;
   }
   setup += fmt::format("uint {} = {};", access.taint, taint);
   return access;

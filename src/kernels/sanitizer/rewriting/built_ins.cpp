@@ -45,7 +45,7 @@ const Rewriter::BuiltIn* Rewriter::built_in_named(Text name) {
       {"vload* vstore*", &Rewriter::vector_access},
       {"intel_sub_group_block_*", &Rewriter::block_access},
       {"fract frexp lgamma_r modf remquo sincos", &Rewriter::with_second_result},
-      {"*sub_group_* shuffle shuffle2 bitselect prefetch get_fence", &Rewriter::exchange},
+      {"*sub_group_* shuffle shuffle2 bitselect *prefetch get_fence", &Rewriter::exchange},
       {"to_global to_local to_private", &Rewriter::spliced},
       {"select", &Rewriter::select},
       {"dot *length *distance *normalize any all as_*", &Rewriter::across_lanes},

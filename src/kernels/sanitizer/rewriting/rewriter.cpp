@@ -73,6 +73,7 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
   Frame* const outer = std::exchange(frame_, &frame);
   const std::size_t outer_interval = std::exchange(interval_, frame.first_interval);
 
+  const std::size_t accesses_before = facts_.accesses.size();
   std::string prologue;
   const std::string parameters = parameters_of(function, prologue);
   const bool gives_value = function.result->spelling != "void";
@@ -91,8 +92,14 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
         text.substr(function.close + 1, function.body.begin - function.close - 1), frame.locals,
         prologue, body);
   } else {
+    // Inlining folds the checks of pointer arguments, but each copy of a long function costs
+    // seconds.
+    constexpr std::size_t max_inlined_accesses = 12;
+    const bool is_inlined =
+        frame.synchronises || facts_.accesses.size() - accesses_before <= max_inlined_accesses;
+    functions_ += is_inlined ? "CLP_INLINE " : "static ";
     functions_ += fmt::format(
-        "CLP_INLINE {} {}({}) {{\n{}\n{}\n{}\nif (clp->parked == {}) clp->parked = "
+        "{} {}({}) {{\n{}\n{}\n{}\nif (clp->parked == {}) clp->parked = "
         "0;\nreturn{};\n}}\n",
         function.result->spelling, frame.name, parameters, frame.locals, prologue, body,
         end_of(function.body), gives_value ? " clp_result" : "");

@@ -10,11 +10,12 @@ CLP_INLINE ulong clp_call(ulong stack, uint call) {
 
 #if CLP_REPORTS
 // A search keeps whichever example comes first, in case the chosen one does not happen again.
-CLP_COLD void clp_record(volatile global clp_example* example, bool searches, uint rank, uint item,
+// It gives whether it kept this one.
+CLP_COLD bool clp_record(volatile global clp_example* example, bool searches, uint rank, uint item,
                          ulong where, uint last_barrier, uint object, ulong a, ulong b) {
   if (searches && rank < example->rank) atomic_min(&example->rank, rank);
-  if (example->is_taken) return;
-  if (searches ? atomic_xchg(&example->is_taken, 1) != 0 : rank != example->rank) return;
+  if (example->is_taken) return false;
+  if (searches ? atomic_xchg(&example->is_taken, 1) != 0 : rank != example->rank) return false;
   example->is_taken = 1;
   example->where = where;
   example->values[0] = a;
@@ -22,6 +23,7 @@ CLP_COLD void clp_record(volatile global clp_example* example, bool searches, ui
   example->item = item;
   example->object = object;
   example->last_barrier = last_barrier;
+  return true;
 }
 
 // Three passes find the lowest moment, one field at a time.
@@ -36,16 +38,20 @@ CLP_COLD void clp_lower(volatile global clp_moment* lowest, uint pass, uint cell
 
 CLP_COLD void clp_watch(global const clp_launch* launch, global clp_example* examples, uint cell,
                         uint group, uint epoch, uint item, ulong where, uint last_barrier,
-                        uint object, ulong offset, ulong bytes) {
+                        uint object, ulong offset, ulong bytes, uint sub_group, uint sub_epoch) {
   for (uint watch = 0; watch < launch->watches; ++watch) {
     global const clp_moment* moment = launch->watched + watch;
     if (moment->cell != cell) continue;
     if (moment->group != 0 && (moment->group != group || moment->epoch != epoch)) continue;
-    global clp_example* ends =
-        examples + CLP_SITES * (clp_fault_kinds + 2 * watch) + 2 * clp_site(where);
-    const bool searches = launch->pass == clp_watch_pass;
-    clp_record(ends, searches, item, item, where, last_barrier, object, offset, bytes);
-    clp_record(ends + 1, searches, ~item, item, where, last_barrier, object, offset, bytes);
+    for (uint highest = 0; highest < 2; ++highest) {
+      global clp_example* example =
+          examples + CLP_SITES * (clp_fault_kinds + 2 * watch) + 2 * clp_site(where) + highest;
+      if (clp_record(example, launch->pass == clp_watch_pass, highest ? ~item : item, item, where,
+                     last_barrier, object, offset, bytes)) {
+        example->sub_group = sub_group;
+        example->sub_epoch = sub_epoch;
+      }
+    }
   }
 }
 

@@ -69,7 +69,7 @@ enum {
 };
 
 enum {
-  clp_max_watched = 8,
+  clp_max_watched = 32,
   /// A shadow word has an owner of this many bits.
   clp_owner_bits = 26,
   /// A site's number has this many bits. The calls that led to it take the rest of 64.
@@ -112,6 +112,8 @@ typedef struct {
   /// The lowest so far. It decides whose example is kept.
   unsigned rank;
   unsigned is_taken, item, object, last_barrier;
+  /// Only a kernel with sub-group barriers gives these.
+  unsigned sub_group, sub_epoch;
   clp_moment moment;
 } clp_example;
 

@@ -67,16 +67,18 @@ CLP_INLINE bool clp_conflicts(uint word) {
          (((word & clp_was_written) != 0) | ((word & mixed) == mixed));
 }
 
+// Without sub-group barriers, each work-item counts as a sub-group of its own.
+#if CLP_HAS_SUB_GROUP_BARRIERS
+#define clp_sub_group get_sub_group_id
+#else
+#define clp_sub_group clp_member
+#endif
+
 // An asynchronous copy is one more member of its work-group.
 CLP_INLINE clp_peers clp_group_peers(uint epoch, uint how) {
   const uint count = clp_group_size() + 1;
-#if CLP_HAS_SUB_GROUP_BARRIERS
-  const uint member = get_sub_group_id();
-#else
-  const uint member = clp_member();
-#endif
   return (clp_peers){epoch * count, count,
-                     epoch * count + (how & clp_is_copy ? count - 1 : member)};
+                     epoch * count + (how & clp_is_copy ? count - 1 : clp_sub_group())};
 }
 
 // The index of a cell's first word. Global cells outside this launch's part have none.
@@ -125,6 +127,7 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
   if (!clp_locate(clp, is_local, cell, &at)) return true;
   const uint marks = how & clp_is_atomic ? clp_was_atomic : how & (clp_reads | clp_writes);
   const uint epoch = is_local ? clp->local_epoch : clp->global_epoch;
+  const uint sub_epoch = is_local ? clp->local_sub_epoch : clp->global_sub_epoch;
   const clp_moment now = {(uint)cell << 1 | is_local, clp_group(clp) + 1, epoch};
   uint difference = 0;
 #if CLP_REPORTS
@@ -132,7 +135,7 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
     difference = clp_compare_value(clp, is_local, at, epoch, value, grain);
   if (clp->launch->watches != 0) {
     clp_watch(clp->launch, clp->examples, now.cell, now.group, epoch, clp_item(clp), where,
-              clp->last_barrier, object.id, offset, object.bytes);
+              clp->last_barrier, object.id, offset, object.bytes, clp_sub_group(), sub_epoch);
   }
 #endif
   uint first = 0;
@@ -150,7 +153,7 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
 #if CLP_HAS_SUB_GROUP_BARRIERS
   if (!(how & clp_is_copy)) {
     const uint width = get_max_sub_group_size();
-    const uint sub_epoch = is_local ? clp->local_sub_epoch : clp->global_sub_epoch;
+
     const uint lowest = (sub_epoch * get_num_sub_groups() + get_sub_group_id()) * width;
     const clp_peers lanes = {lowest, width, lowest + get_sub_group_local_id()};
     clp_judge(clp, where, object, offset, clp_mark(clp, is_local, at + 1, lanes, own, 0), now);

@@ -1,0 +1,43 @@
+// Each marked line has one fault, and no other line has any.
+typedef struct {
+  char tag;
+  int value, extra;
+} Pair;
+
+int twice(int value) { return 2 * value; }
+void maybe_set(int* p, int when) {
+  if (when) *p = 1;
+}
+Pair half_made(int value) {
+  Pair pair;
+  pair.tag = 1;
+  pair.value = value;
+  return pair;
+}
+
+kernel void k(int n, global const int* x, global int* y, global int* t, local int* tile) {
+  const int g = get_global_id(0), l = get_local_id(0);
+  uint s = y[g];  // uninitialized, used on 21
+  y[g] = s;
+  int a, b, c, d, own[4];
+  if (g != 3) a = b = c = 1;
+  y[g] = twice(a + 1);  // uninitialized
+  if (b > 0) y[g] = 1;  // uninitialized
+  y[g] = x[c];          // uninitialized
+  maybe_set(&d, g);
+  y[g] = d;  // uninitialized
+  for (int i = 0; i < 3; ++i) own[i] = g;
+  y[g] = own[l % 4];  // uninitialized
+  int4 v;
+  v.xyz = g;
+  const int4 turned = v.wzyx + 1;
+  y[g] = turned.w;
+  y[g] = turned.x;  // uninitialized
+  const Pair pair = half_made(g);
+  y[g] = pair.value;
+  y[g] = pair.extra;  // uninitialized
+  if (l < 60) tile[l] = g;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  y[g] = tile[63 - l];  // uninitialized
+  atomic_add(t, 1);     // uninitialized
+}
