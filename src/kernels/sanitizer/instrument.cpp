@@ -49,15 +49,13 @@ InstrumentedBuilds instrument_here(const InstrumentJob& job) {
 // Clang's preprocessor gets the options that define or include, and the driver those that it still
 // needs: OpenCL's own, except the ones that would only cost time.
 std::string divide_options(const CompilerOptions& all, InstrumentJob& job) {
-  constexpr std::string_view version = "-cl-std=";
   std::string for_driver;
   bool is_operand = false;
   for (const std::string& word : all.words()) {
     const bool preprocesses =
         word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-i");
     if (is_operand || preprocesses) job.preprocessor_options.push_back(word);
-    if (word.starts_with(version))
-      job.dialect.version = std::max<std::string>(word.substr(version.size()), "CL1.2");
+
     if (word.starts_with("-cl-") && word != "-cl-opt-disable" && word != "-cl-kernel-arg-info")
       for_driver += word + ' ';
     is_operand = !is_operand && (word == "-D" || word == "-U" || word == "-include" ||
@@ -75,15 +73,21 @@ InstrumentedBuilds instrument(const TestPlan& plan, const std::string& kernel, T
   CompilerOptions options;
   options.add(context.flags() + ' ' + plan.options);
   for (const char* variable : quirks::option_variables) options.add(environment(variable));
-  InstrumentJob job{.kernel = kernel, .dialect = {"CL1.2"}};
+  InstrumentJob job{.kernel = kernel};
   if (kernel.starts_with(quirks::renamed_prefix))
     job.kernel.erase(0, quirks::renamed_prefix.size());
   std::string for_driver = divide_options(options, job);
 
   constexpr const char* generic_feature = "__opencl_c_generic_address_space";
+  constexpr const char* version_macro = "__OPENCL_C_VERSION__";
   std::set<std::string> names = macros_tested_by(plan.source, options);
-  if (job.dialect.version >= "CL3") names.insert(generic_feature);
+  // Without -cl-std, some drivers choose a newer version than the specification says.
+  names.insert({generic_feature, version_macro});
   const std::map<std::string, std::string> macros = device_macros(names, for_driver, context);
+  const std::string version = macros.contains(version_macro) ? macros.at(version_macro) : "";
+  job.dialect.version = version.starts_with('3')   ? "CL3.0"
+                        : version.starts_with('2') ? "CL2.0"
+                                                   : "CL1.2";
   job.dialect.has_generic_space = job.dialect.version == "CL2.0" ||
                                   macros.contains(generic_feature) ||
                                   quirks::always_has_generic_space(context.device().info());

@@ -23,14 +23,14 @@ std::size_t bytes_in(const PlanBuffer& buffer) { return buffer.size() * size_of(
 }  // namespace
 
 Launcher::Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-                   TestContext& context)
+                   TestContext& context, bool is_compact)
     : instrumented_(kernel),
       plan_(plan),
       launch_(plan.launches.at(0)),
       context_(context),
       queue_(context.context()),
       range_(launch_.range) {
-  const std::string macros = lay_out();
+  const std::string macros = lay_out() + fmt::format("#define CLP_IS_COMPACT {:d}\n", is_compact);
   context.announce(Phase::build);
   kernel_.emplace(Program(context.context(), macros + kernel.source,
                           {.flags = options, .cache_directory = {}, .check_arguments = false}),

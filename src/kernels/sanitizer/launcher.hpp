@@ -13,9 +13,10 @@ namespace clproof::kernels::sanitizer {
 /// global memory, and only some work-groups are launched at a time.
 class Launcher {
  public:
-  /// The kernel, the plan and the context must outlive it. Throws Obstacle or OpenClError.
+  /// The kernel, the plan and the context must outlive it. A compact build is for a launch that
+  /// takes less time than compiling does. Throws Obstacle or OpenClError.
   Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-           TestContext& context);
+           TestContext& context, bool is_compact = false);
 
   /// Makes the whole launch from the buffers' initial values. It takes the `examples` so far, and
   /// gives them back with what it found.

@@ -47,7 +47,9 @@ void run_checks(const TestPlan& plan, TestContext& context,
     return own;
   }();
   if (summary.saw_fault != 0 || summary.saw_undefined != 0) {
-    Launcher launcher(builds.reporting, builds.options, plan, context);
+    constexpr double brief_seconds = 0.02;
+    Launcher launcher(builds.reporting, builds.options, plan, context,
+                      result.seconds < brief_seconds);
     result.findings =
         findings_from(Evidence(builds.reporting, launcher), builds.reporting, launch.range);
   }

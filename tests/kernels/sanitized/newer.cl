@@ -20,6 +20,6 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   pairs[l] = g;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   s += pairs[l ^ 1];
-  s += pairs[l ^ 32];  // race with 20
+  pairs[l] = s;  // race with 22
   y[g] = s;
 }

@@ -66,7 +66,6 @@ std::set<std::string> macros_tested_by(const std::string& source, const Compiler
 
 std::map<std::string, std::string> device_macros(const std::set<std::string>& names,
                                                  const std::string& options, TestContext& context) {
-  if (names.empty()) return {};
   constexpr std::size_t max_bytes = 1 << 16;
   std::string source =
       "#define CLP_QUOTE(...) #__VA_ARGS__\n#define CLP_EXPAND(...) CLP_QUOTE(__VA_ARGS__)\n"

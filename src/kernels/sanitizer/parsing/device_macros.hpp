@@ -14,8 +14,7 @@ namespace clproof::kernels::sanitizer {
 /// The names that a source or its headers may test, and that the options do not define.
 std::set<std::string> macros_tested_by(const std::string& source, const CompilerOptions& options);
 
-/// Those of the names that the driver defines, with their texts. It costs a build, unless there are
-/// no names.
+/// Those of the names that the driver defines, with their texts. It costs a build.
 std::map<std::string, std::string> device_macros(const std::set<std::string>& names,
                                                  const std::string& options, TestContext& context);
 

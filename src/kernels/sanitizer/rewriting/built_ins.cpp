@@ -157,8 +157,8 @@ Rewriter::Value Rewriter::copy(const Node& call, Text /*taint*/) {
   // A wild count ends at the first element that is outside local memory.
   frame_->hoisted += fmt::format(
       "{0}clp_start_copy({1}, {2});"
-      "for (ulong {3} = clp_member(); !clp->parked && {3} < {4} && {3} <= {5}; {3} += "
-      "clp_group_size()) {{ {6}{7} }}{8}\n",
+      "for (ulong {3} = clp->member; !clp->parked && {3} < {4} && {3} <= {5}; {3} += "
+      "clp->group_size) {{ {6}{7} }}{8}\n",
       setup, check_at(new_site(call, {.action = call.name})), arguments, index, count, room, body,
       pass_on(taint, ""), spans);
   return {value(call.children.back(), "").text};

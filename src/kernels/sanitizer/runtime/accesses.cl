@@ -38,10 +38,10 @@ CLP_INLINE uint clp_visit(CLP_STATE, ulong where, clp_object object, ulong offse
 // Gives whether the access may be made. `start` is its pointer's offset in the object, which must
 // have the `alignment`. `*taint` is that of what is written, and gains that of what is read.
 // The arguments from `bytes` to `lanes` are a Shape.
-CLP_INLINE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start, ulong offset,
-                           uint alignment, bool is_valid, uint how, uint space, uint grain,
-                           uint bytes, uint unit, uint lane_bytes, uint lanes, private uint* taint,
-                           private const uchar* value) {
+CLP_LARGE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start, ulong offset,
+                          uint alignment, bool is_valid, uint how, uint space, uint grain,
+                          uint bytes, uint unit, uint lane_bytes, uint lanes, private uint* taint,
+                          private const uchar* value) {
   offset += start;
   const bool is_outside =
       !(how & clp_is_inside) & ((object.bytes < bytes) | (offset > object.bytes - bytes));

@@ -37,11 +37,11 @@ CLP_INLINE bool clp_converge(CLP_STATE, ulong where, bool may_diverge) {
 }
 
 // A copy may still be at work until it is waited for, so each new epoch gets its marks again.
-CLP_INLINE void clp_revisit_copies(CLP_STATE, bool are_done) {
+CLP_LARGE void clp_revisit_copies(CLP_STATE, bool are_done) {
   for (uint index = 0; index < min(clp->span_count, (uint)CLP_MAX_SPANS); ++index) {
     const clp_span span = clp->spans[index];
     const bool is_local = (span.object.flags & clp_space_mask) == clp_local;
-    for (ulong i = clp_member(); i < span.count; i += clp_group_size()) {
+    for (ulong i = clp->member; i < span.count; i += clp->group_size) {
       for (uint byte = 0; byte < span.bytes; byte += min(span.grain, span.bytes)) {
         const ulong offset = span.start + i * span.stride + byte;
         ulong at;
@@ -78,7 +78,7 @@ CLP_INLINE void clp_barrier(CLP_STATE, ulong where, bool may_diverge, cl_mem_fen
 
 // Its arguments must be the same in all work-items. Each then makes its own share of the copy.
 CLP_INLINE void clp_start_copy(CLP_STATE, ulong where, uint arguments) {
-  if (clp_member() == 0) clp_ballot(clp, clp->turn + 1)[clp_arguments_vote] = arguments;
+  if (clp->member == 0) clp_ballot(clp, clp->turn + 1)[clp_arguments_vote] = arguments;
   clp_converge(clp, where, true);
   const bool differs = clp_ballot(clp, clp->turn)[clp_arguments_vote] != arguments;
   clp_fault(clp, where, clp_divergence, differs & !clp->parked, 0, 1, 0);

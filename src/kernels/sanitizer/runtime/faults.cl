@@ -64,8 +64,8 @@ CLP_INLINE void clp_fault(CLP_STATE, ulong where, uint kind, bool happened, uint
                           ulong b) {
 #if CLP_REPORTS
   if (happened) {
-    clp_record(clp_example_of(clp, where, kind), clp->launch->pass == clp_search_pass,
-               clp_item(clp), clp_item(clp), where, clp->last_barrier, object, a, b);
+    clp_record(clp_example_of(clp, where, kind), clp->launch->pass == clp_search_pass, clp->item,
+               clp->item, where, clp->last_barrier, object, a, b);
   }
 #else
   if (kind != clp_undefined_read) clp->saw_fault |= happened;

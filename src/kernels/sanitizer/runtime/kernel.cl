@@ -40,16 +40,20 @@ CLP_INLINE void clp_begin(CLP_STATE) {
   __builtin_assume(x < width);
   __builtin_assume(y < height);
   __builtin_assume(z < depth);
+  clp->group_size = width * height * depth;
+  clp->group = clp_own_group(clp);
+  clp->member = ((uint)z * height + (uint)y) * width + (uint)x;
+  clp->item = clp->group * clp->group_size + clp->member;
 #if CLP_REPORTS
-  if (clp_item(clp) == 0) {
+  if (clp->item == 0) {
     for (uint d = 0; d < 3; ++d) clp->summary->local_size[d] = get_local_size(d);
   }
 #endif
 #if CLP_COOPERATES
   const uint words = clp->launch->local_words;
   if (CLP_IN_PARTS) clp->local_shadow += get_group_id(0) * words;
-  for (uint at = clp_member(); at < words; at += clp_group_size()) clp->local_shadow[at] = 0;
-  if (clp_member() == 0) {
+  for (uint at = clp->member; at < words; at += clp->group_size) clp->local_shadow[at] = 0;
+  if (clp->member == 0) {
     for (uint at = 0; at < 2 * clp_vote_words; ++at) clp->votes[at] = 0;
     for (uint at = 0; at < CLP_LOCAL_SINK_BYTES; ++at) clp->local_sink[at] = 0;
   }
@@ -62,7 +66,7 @@ CLP_INLINE void clp_end(CLP_STATE) {
   if (clp->saw_undefined) clp->summary->saw_undefined = 1;
   // Sub-groups may have room for up to twice the work-group.
   const ulong epochs = max(clp->local_sub_epoch, clp->global_sub_epoch);
-  const ulong owners = (clp_group_size() + 1) * (1 + CLP_HAS_SUB_GROUP_BARRIERS);
+  const ulong owners = (clp->group_size + 1) * (1 + CLP_HAS_SUB_GROUP_BARRIERS);
   if (epochs != 0 && (epochs + 1) * owners > 1 << clp_owner_bits)
     clp->summary->ran_out_of_epochs = 1;
 }

@@ -15,13 +15,13 @@ CLP_INLINE clp_object clp_no_object(uint id) {
   return clp_new_object(0, 0, 0, 0, id, clp_starts_defined);
 }
 
-CLP_INLINE void clp_fill(private ushort* shadow, uint cells, ushort state) {
+CLP_LARGE void clp_fill(private ushort* shadow, uint cells, ushort state) {
   for (uint cell = 0; cell < cells; ++cell) shadow[cell] = state;
 }
 
 // Gives a new private variable the taint of its first value.
-CLP_INLINE void clp_initialise(private ushort* shadow, uint cells, uint grain, uint lane_bytes,
-                               uint taint) {
+CLP_LARGE void clp_initialise(private ushort* shadow, uint cells, uint grain, uint lane_bytes,
+                              uint taint) {
   for (uint cell = 0; cell < cells; ++cell)
     shadow[cell] = taint >> cell * grain / lane_bytes & 1 ? clp_origin(taint) : 0;
 }
@@ -33,7 +33,7 @@ CLP_INLINE void clp_release(clp_object object, uint grain) {
 
 CLP_INLINE void clp_know(CLP_STATE, clp_object object) { clp->known[clp->known_count++] = object; }
 
-CLP_INLINE void clp_remember(CLP_STATE, ulong address, clp_object object, uint grain) {
+CLP_LARGE void clp_remember(CLP_STATE, ulong address, clp_object object, uint grain) {
   clp_release(object, grain);
   object.private_shadow = 0;
   for (uint i = 0; i < min(clp->stored_count, (uint)CLP_MAX_STORED); ++i) {
@@ -47,7 +47,7 @@ CLP_INLINE void clp_remember(CLP_STATE, ulong address, clp_object object, uint g
   clp->stored[clp->stored_count++ % CLP_MAX_STORED] = (clp_stored){address, object};
 }
 
-CLP_INLINE clp_object clp_recall(CLP_STATE, ulong address) {
+CLP_LARGE clp_object clp_recall(CLP_STATE, ulong address) {
   for (uint i = 0; i < min(clp->stored_count, (uint)CLP_MAX_STORED); ++i) {
     if (clp->stored[i].address == address) return clp->stored[i].object;
   }

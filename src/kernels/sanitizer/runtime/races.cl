@@ -69,16 +69,16 @@ CLP_INLINE bool clp_conflicts(uint word) {
 
 // Without sub-group barriers, each work-item counts as a sub-group of its own.
 #if CLP_HAS_SUB_GROUP_BARRIERS
-#define clp_sub_group get_sub_group_id
+#define CLP_SUB_GROUP get_sub_group_id()
 #else
-#define clp_sub_group clp_member
+#define CLP_SUB_GROUP clp->member
 #endif
 
 // An asynchronous copy is one more member of its work-group.
-CLP_INLINE clp_peers clp_group_peers(uint epoch, uint how) {
-  const uint count = clp_group_size() + 1;
+CLP_INLINE clp_peers clp_group_peers(CLP_STATE, uint epoch, uint how) {
+  const uint count = clp->group_size + 1;
   return (clp_peers){epoch * count, count,
-                     epoch * count + (how & clp_is_copy ? count - 1 : clp_sub_group())};
+                     epoch * count + (how & clp_is_copy ? count - 1 : CLP_SUB_GROUP)};
 }
 
 // The index of a cell's first word. Global cells outside this launch's part have none.
@@ -128,27 +128,28 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
   const uint marks = how & clp_is_atomic ? clp_was_atomic : how & (clp_reads | clp_writes);
   const uint epoch = is_local ? clp->local_epoch : clp->global_epoch;
   const uint sub_epoch = is_local ? clp->local_sub_epoch : clp->global_sub_epoch;
-  const clp_moment now = {(uint)cell << 1 | is_local, clp_group(clp) + 1, epoch};
+  const clp_moment now = {(uint)cell << 1 | is_local, clp->group + 1, epoch};
   uint difference = 0;
 #if CLP_REPORTS
   if (marks == clp_was_written)
     difference = clp_compare_value(clp, is_local, at, epoch, value, grain);
   if (clp->launch->watches != 0) {
-    clp_watch(clp->launch, clp->examples, now.cell, now.group, epoch, clp_item(clp), where,
-              clp->last_barrier, object.id, offset, object.bytes, clp_sub_group(), sub_epoch);
+    clp_watch(clp->launch, clp->examples, now.cell, now.group, epoch, clp->item, where,
+              clp->last_barrier, object.id, offset, object.bytes, CLP_SUB_GROUP, sub_epoch);
   }
 #endif
   uint first = 0;
   if (!is_local) {
     // Where nothing orders work-items either, they can stand for their groups.
-    const clp_peers all = {0, UINT_MAX, CLP_BY_GROUP ? clp_group(clp) : clp_item(clp)};
+    const clp_peers all = {0, UINT_MAX, CLP_BY_GROUP ? clp->group : clp->item};
     first = clp_mark(clp, false, at++, all, marks | set | (difference ? clp_values_differ : 0),
                      cleared);
     clp_judge(clp, where, object, offset, first, (clp_moment){now.cell, 0, 0});
     if (!CLP_BY_GROUP) return first & clp_is_defined;
   }
   const uint own = marks | (difference == 2 ? clp_values_differ : 0);
-  const uint word = clp_mark(clp, is_local, at, clp_group_peers(epoch, how), own | set, cleared);
+  const uint word =
+      clp_mark(clp, is_local, at, clp_group_peers(clp, epoch, how), own | set, cleared);
   clp_judge(clp, where, object, offset, word, now);
 #if CLP_HAS_SUB_GROUP_BARRIERS
   if (!(how & clp_is_copy)) {

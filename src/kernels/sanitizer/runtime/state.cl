@@ -3,6 +3,12 @@
 // Checks are cheap only once their constant arguments have been folded.
 #define CLP_INLINE static inline __attribute__((always_inline))
 #define CLP_COLD static __attribute__((noinline))
+// A compact build compiles several times as fast, and runs several times as slowly.
+#if CLP_IS_COMPACT
+#define CLP_LARGE CLP_COLD
+#else
+#define CLP_LARGE CLP_INLINE
+#endif
 
 // A local shadow that does not fit in local memory is in global memory, so the launch is in parts.
 #if CLP_IN_PARTS
@@ -65,6 +71,9 @@ typedef struct {
   uint known_count, stored_count, span_count;
   clp_object result_object;
   uint result_taint;
+  // Work-items are numbered group by group. PoCL would inline any check that asked for these
+  // itself.
+  uint item, group, member, group_size;
   // Not 0 while the work-item only follows the others from barrier to barrier.
   uint parked;
   uint turn, last_barrier;
@@ -77,30 +86,28 @@ typedef struct {
  private          \
   clp_state* clp
 
+// Intel's vectoriser for CPUs crashes on some of this code, and gets some of it wrong.
+#if CLP_ON_CPU && defined(cl_intel_vec_len_hint)
+#define CLP_WIDTH __attribute__((intel_vec_len_hint(1)))
+#else
+#define CLP_WIDTH
+#endif
+
 // With the attribute, a compiler leaves enough registers for that many work-items.
 #ifdef CLP_LOCAL_SIZE
-#define CLP_ATTRIBUTES __attribute__((reqd_work_group_size(CLP_LOCAL_SIZE)))
+#define CLP_ATTRIBUTES CLP_WIDTH __attribute__((reqd_work_group_size(CLP_LOCAL_SIZE)))
 CLP_INLINE uint clp_local_size(uint d) {
   const uint sizes[] = {CLP_LOCAL_SIZE};
   return sizes[d];
 }
 #else
-#define CLP_ATTRIBUTES
+#define CLP_ATTRIBUTES CLP_WIDTH
 #define clp_local_size(d) (uint) get_local_size(d)
 #endif
 
-CLP_INLINE uint clp_group_size(void) {
-  return clp_local_size(0) * clp_local_size(1) * clp_local_size(2);
-}
-
-CLP_INLINE uint clp_member(void) {
-  return ((uint)get_local_id(2) * clp_local_size(1) + (uint)get_local_id(1)) * clp_local_size(0) +
-         (uint)get_local_id(0);
-}
-
 #if CLP_IN_PARTS
 // A part is one row of work-groups, each of which pretends to be in its place in the whole.
-CLP_INLINE uint clp_group(CLP_STATE) { return clp->launch->first_group + get_group_id(0); }
+CLP_INLINE uint clp_own_group(CLP_STATE) { return clp->launch->first_group + get_group_id(0); }
 
 CLP_INLINE size_t clp_get_num_groups(CLP_STATE, uint d) {
   return d < 3 ? clp->launch->groups[d] : 1;
@@ -111,7 +118,7 @@ CLP_INLINE size_t clp_get_global_offset(CLP_STATE, uint d) {
 }
 
 CLP_INLINE size_t clp_get_group_id(CLP_STATE, uint d) {
-  uint rest = clp_group(clp);
+  uint rest = clp->group;
   if (d > 0) rest /= clp->launch->groups[0];
   if (d > 1) rest /= clp->launch->groups[1];
   return rest % clp_get_num_groups(clp, d);
@@ -134,7 +141,7 @@ CLP_INLINE size_t clp_get_global_linear_id(CLP_STATE) {
   return row * clp_get_global_size(clp, 0) + clp_position(clp, 0);
 }
 #else
-CLP_INLINE uint clp_group(CLP_STATE) {
+CLP_INLINE uint clp_own_group(CLP_STATE) {
   return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +
          get_group_id(0);
 }
@@ -146,6 +153,3 @@ CLP_INLINE uint clp_group(CLP_STATE) {
 #define clp_get_global_id(clp, d) get_global_id(d)
 #define clp_get_global_linear_id(clp) get_global_linear_id()
 #endif
-
-// Work-items are numbered group by group.
-CLP_INLINE uint clp_item(CLP_STATE) { return clp_group(clp) * clp_group_size() + clp_member(); }
