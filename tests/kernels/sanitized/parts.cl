@@ -6,6 +6,6 @@ kernel void k(int n, global const int* x, global uchar* y, local uchar* tile) {
       get_group_id(0) + get_group_id(1) == get_num_groups(0) + get_num_groups(1) - 2;
   tile[l] = 1;
   y[g] = 1;
-  if (is_last) y[g] = tile[l ^ 1];         // race with 6
-  if (l == 0) y[n - 1] = get_group_id(1);  // race with 9
+  if (is_last) y[g] = tile[l ^ 1];         // race with 7
+  if (l == 0) y[n - 1] = get_group_id(1);  // race with 10
 }

@@ -37,7 +37,8 @@ std::optional<std::pair<int, Clang>> installation_of(const fs::path& program) {
   std::error_code absent;
   const fs::path prefix = canonical(program, absent).parent_path().parent_path();
   if (absent) return std::nullopt;
-  const auto libraries = paths_matching(prefix / "lib*/libclang.so*");
+  auto libraries = paths_matching(prefix / "lib*/libclang.so*");
+  append(libraries, paths_matching(prefix / "lib*/libclang-[0-9]*.so*"));
   const auto headers = paths_matching(prefix / "lib*/clang/*/include/opencl-c-base.h");
   if (libraries.empty() || headers.empty()) return std::nullopt;
   const fs::path resources = headers.back().parent_path().parent_path();

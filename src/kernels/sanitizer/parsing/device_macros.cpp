@@ -68,10 +68,10 @@ std::map<std::string, std::string> device_macros(const std::set<std::string>& na
                                                  const std::string& options, TestContext& context) {
   constexpr std::size_t max_bytes = 1 << 16;
   std::string source =
-      "#define CLP_QUOTE(...) #__VA_ARGS__\n#define CLP_EXPAND(...) CLP_QUOTE(__VA_ARGS__)\n"
+      "#define CLP_QUOTE(text) #text\n#define CLP_EXPAND(text) CLP_QUOTE(text)\n"
       "constant char clp_text[] = \"\"\n";
   for (const std::string& name : names)
-    source += fmt::format("#ifdef {0}\n\"{0} \" CLP_EXPAND({0}) \"\\n\"\n#endif\n", name);
+    source += fmt::format("#ifdef {0}\n\"{0} \" CLP_EXPAND(({0})) \"\\n\"\n#endif\n", name);
   source += fmt::format(
       ";\nkernel void clp_macros(global char* text) {{\n"
       "  for (uint i = 0; i < sizeof clp_text && i < {}; ++i) text[i] = clp_text[i];\n}}\n",
@@ -86,7 +86,8 @@ std::map<std::string, std::string> device_macros(const std::set<std::string>& na
   std::map<std::string, std::string> macros;
   for (const std::string& line : split(queue.read(buffer).data(), "\n")) {
     const std::string name = line.substr(0, line.find(' '));
-    const std::string text = line.substr(name.size() + 1);
+    // Its parentheses kept any commas in one argument.
+    const std::string text = line.substr(name.size() + 2, line.size() - name.size() - 3);
     macros[name] = text.starts_with(quirks::renamed_prefix) ? name : text;
   }
   return macros;

@@ -222,7 +222,10 @@ class TreeBuilder {
     if (target.kind != CursorKind::function) node.kind = unsupported;
     node.name = unit_.name_of(target);
     node.declaration = unit_.position_of(api_.getCursorDefinition(target));
-    std::size_t start = text_.find('(', unit_.end_of(parts[0])) + 1;
+    // Clang redeclares some built-ins for each address space, and the new callee has no place.
+    if (unit_.begin_of(parts[0]) == 0)
+      node.position = node.begin = text_.rfind(node.name, node.begin);
+    std::size_t start = text_.find('(', std::max(node.begin, unit_.end_of(parts[0]))) + 1;
     for (std::size_t index = 1; index < parts.size(); ++index) {
       Node& argument = node.children.emplace_back(code_at(parts[index]));
       // In place of a sampler that is a constant, Clang puts its initialiser.

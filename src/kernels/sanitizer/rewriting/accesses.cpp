@@ -132,7 +132,9 @@ std::string Rewriter::object_of(const Place& place, Text how) {
 std::string Rewriter::reach(const Place& place, const Access& access, std::string& setup) {
   Shape shape = access.shape;
   shape.unit = std::min(shape.unit, place.alignment);
-  const unsigned how = access.how | (place.is_inside ? clp_is_inside : 0);
+  const bool shows_value = kernel_.reports && !access.value.empty() && place.space != clp_private;
+  const unsigned how =
+      access.how | (place.is_inside ? clp_is_inside : 0) | (shows_value ? clp_shows_value : 0);
   const std::size_t touched = access.type->is(Type::Kind::vector)
                                   ? std::popcount(shape.lanes) * shape.lane_bytes
                                   : shape.bytes;
@@ -160,7 +162,7 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
       place.is_inside
           ? "0"
           : fmt::format("{} - {}.base", address_of(place.pointer.text, place.space), object);
-  const bool shows_value = kernel_.reports && !access.value.empty() && place.space != clp_private;
+
   const std::string check = fmt::format(
       "clp_access({}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, &{}, {})", check_at(site),
       object, start, place.offset, place.required_alignment, is_valid, ProgramFacts::how_of(site),
@@ -183,8 +185,8 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
 
 std::string Rewriter::remember(const Value& pointer, const Type& type) {
   facts_.aliases.join(pointer.aliases, facts_.lost);
-  return fmt::format("clp_remember(clp, {}, {}, {});", address_of(pointer.text, type.element.space),
-                     pointer.object, ProgramFacts::grain_of(facts_.lost));
+  return fmt::format("clp_remember(clp, {}, {});", address_of(pointer.text, type.element.space),
+                     pointer.object);
 }
 
 Rewriter::Value Rewriter::recall(Text pointer, const Type& type, std::string& setup) {

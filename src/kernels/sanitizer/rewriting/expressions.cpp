@@ -147,16 +147,9 @@ std::string Rewriter::used_value(const Node& node, Text action) {
 
 Rewriter::Value Rewriter::cast(const Node& node, Text taint) {
   const Node& operand = node[0];
-  if (is_pointer(operand) && node.type().is(Type::Kind::integer) && !operand.is_constant) {
-    std::string setup;
-    const Value pointer = hold(operand, setup);
-    facts_.aliases.join(pointer.aliases, facts_.lost);
-    setup +=
-        fmt::format("clp_release({}, {});", pointer.object, ProgramFacts::grain_of(facts_.lost));
-    return {after(setup + pass_on(pointer.taint, taint),
-                  fmt::format("({}){}", node.type().spelling, pointer.text))};
-  }
   Value result = value(operand, taint);
+  if (is_pointer(operand) && node.type().is(Type::Kind::integer))
+    facts_.aliases.join(result.aliases, facts_.lost);
   if (!is_pointer(node)) result.object.clear();
   // After a vector type, one pair of parentheses would make a literal.
   result.text = splice(node, [&](const Node& /*operand*/) { return "((" + result.text + "))"; });

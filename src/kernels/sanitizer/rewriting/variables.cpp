@@ -71,7 +71,8 @@ void Rewriter::place_in_memory(Variable& variable) {
   variable.object = fmt::format(
       "clp_new_object({}, {}, {}, {}, {}, {})", address_of("&" + node.name, space), type.bytes,
       ProgramFacts::first_cell_of(variable.id), has_shadow ? variable.shadow : "0", variable.id,
-      space | (space == clp_global ? clp_starts_defined | clp_is_scratch : 0));
+      space | (has_shadow ? clp_has_shadow : 0) |
+          (space == clp_global ? clp_starts_defined | clp_is_scratch : 0));
 }
 
 Rewriter::Variable& Rewriter::add_variable(const Node& declaration, bool starts_undefined) {

@@ -14,10 +14,12 @@ CLP_INLINE uint clp_visit(CLP_STATE, ulong where, clp_object object, ulong offse
                           private const uchar* value) {
   const bool defines = (how & (clp_reads | clp_writes)) == clp_writes && origin == 0;
   if (space == clp_private) {
-    if (!object.private_shadow || !is_valid) return 0;
+    if ((how & clp_may_be_lost) && (how & clp_writes))
+      clp->wrote_blindly |= object.id == clp_unknown_id;
+    if (!(object.flags & clp_has_shadow) || !is_valid) return 0;
    private
     ushort* cell = object.private_shadow + (uint)offset / grain;
-    const uint state = *cell;
+    const uint state = (how & clp_may_be_lost) && clp->wrote_blindly ? 0 : *cell;
     if (defines || origin != 0) *cell = origin;
     return state;
   }
@@ -62,7 +64,7 @@ CLP_LARGE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start
     if (covered == 0) continue;
     const uint written = (how & clp_writes) && (*taint & covered) ? clp_origin(*taint) : 0;
     const uint state = clp_visit(clp, where, object, offset + at, how, space, grain, is_valid,
-                                 written, value ? value + at : value);
+                                 written, how & clp_shows_value ? value + at : value);
     defined |= state == 0 ? covered : 0;
     origin = origin ? origin : state;
   }

@@ -26,22 +26,15 @@ CLP_LARGE void clp_initialise(private ushort* shadow, uint cells, uint grain, ui
     shadow[cell] = taint >> cell * grain / lane_bytes & 1 ? clp_origin(taint) : 0;
 }
 
-// Writes through a pointer that has lost its private object are not seen, so all of it may be set.
-CLP_INLINE void clp_release(clp_object object, uint grain) {
-  if (object.private_shadow) clp_fill(object.private_shadow, (object.bytes + grain - 1) / grain, 0);
-}
-
 CLP_INLINE void clp_know(CLP_STATE, clp_object object) { clp->known[clp->known_count++] = object; }
 
-CLP_LARGE void clp_remember(CLP_STATE, ulong address, clp_object object, uint grain) {
-  clp_release(object, grain);
-  object.private_shadow = 0;
+CLP_LARGE void clp_remember(CLP_STATE, ulong address, clp_object object) {
   for (uint i = 0; i < min(clp->stored_count, (uint)CLP_MAX_STORED); ++i) {
    private
     clp_stored* stored = clp->stored + i;
     if (stored->address != address) continue;
     // The end of one object may be the start of another.
-    if (stored->object.id != object.id) stored->object.id = clp_unknown_id;
+    stored->object = stored->object.id == object.id ? object : clp_no_object(clp_unknown_id);
     return;
   }
   clp->stored[clp->stored_count++ % CLP_MAX_STORED] = (clp_stored){address, object};
@@ -54,15 +47,21 @@ CLP_LARGE clp_object clp_recall(CLP_STATE, ulong address) {
   return clp_no_object(clp_unknown_id);
 }
 
+// Gives the index of the object that holds an address, or else `count`. NVIDIA's compiler never
+// finishes if this is inlined.
+CLP_COLD uint clp_search(private const clp_object* known, uint count, ulong address, uint space) {
+  for (uint i = 0; i < count; ++i) {
+    const bool is_in_space = space == clp_generic || space == (known[i].flags & clp_space_mask);
+    if (is_in_space && address - known[i].base < known[i].bytes) return i;
+  }
+  return count;
+}
+
 // Only global and local objects are all known, so an address in another space goes unchecked.
 CLP_INLINE clp_object clp_find(CLP_STATE, clp_object object, ulong address, uint how, uint space) {
   if (!(how & clp_may_be_lost) || object.id != clp_unknown_id) return object;
-  for (uint i = 0; i < clp->known_count; ++i) {
-    const clp_object known = clp->known[i];
-    const bool is_in_space = space == clp_generic || space == (known.flags & clp_space_mask);
-    if (is_in_space && address - known.base < known.bytes) return known;
-  }
-  object = clp_no_object(clp_unknown_id);
+  const uint index = clp_search(clp->known, clp->known_count, address, space);
+  if (index < clp->known_count) return clp->known[index];
   if (space != clp_global && space != clp_local) object.bytes = ULONG_MAX;
   return object;
 }

@@ -19,6 +19,7 @@ enum {
   clp_starts_defined = 8,
   /// It may be given uninitialised values, which an output may not.
   clp_is_scratch = 16,
+  /// A private pointer may be 0 and valid, so the pointer to its shadow cannot say this.
   clp_has_shadow = 32
 };
 
@@ -37,7 +38,9 @@ enum {
   clp_is_mutable = 32,
   clp_may_race = 64,
   /// Its pointer may have lost its object, in memory or as an integer.
-  clp_may_be_lost = 128
+  clp_may_be_lost = 128,
+  /// The value that it writes is given, to be compared with those of other writes.
+  clp_shows_value = 256
 };
 
 enum {

@@ -92,7 +92,6 @@ CLP_INLINE bool clp_locate(CLP_STATE, bool is_local, ulong cell, private ulong* 
 // the value is the same, 1 if it differs from one of another epoch, and 2 if from one of this.
 CLP_INLINE uint clp_compare_value(CLP_STATE, bool is_local, ulong at, uint epoch,
                                   private const uchar* value, uint bytes) {
-  if (!value) return 2;
   uint hash = 0;
   for (uint i = 0; i < bytes; ++i) hash = (hash ^ hash >> 15 ^ value[i]) * 0x9e3779b1u + 1;
   const uint stamp = 1u << 31 | (hash >> 12) << 11 | (epoch & 0x7ff);
@@ -118,7 +117,7 @@ CLP_INLINE void clp_judge(CLP_STATE, ulong where, clp_object object, ulong offse
 }
 
 // Notes an access to one cell, and gives whether the cell is defined. `set` and `cleared` are 0 or
-// clp_is_defined. `value` is what is written, if that is known.
+// clp_is_defined. `value` is what is written, if the access shows it.
 CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offset, uint how,
                           bool is_local, uint grain, uint set, uint cleared,
                           private const uchar* value) {
@@ -132,7 +131,8 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
   uint difference = 0;
 #if CLP_REPORTS
   if (marks == clp_was_written)
-    difference = clp_compare_value(clp, is_local, at, epoch, value, grain);
+    difference =
+        !(how & clp_shows_value) ? 2 : clp_compare_value(clp, is_local, at, epoch, value, grain);
   if (clp->launch->watches != 0) {
     clp_watch(clp->launch, clp->examples, now.cell, now.group, epoch, clp->item, where,
               clp->last_barrier, object.id, offset, object.bytes, CLP_SUB_GROUP, sub_epoch);

@@ -79,6 +79,8 @@ typedef struct {
   uint turn, last_barrier;
   // The barriers so far that fenced each address space, without and with the sub-group's own.
   uint local_epoch, global_epoch, local_sub_epoch, global_sub_epoch;
+  // Whether it has written private memory through a pointer whose object is lost.
+  uint wrote_blindly;
   uint has_acquired, saw_fault, saw_undefined;
 } clp_state;
 
