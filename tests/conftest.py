@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-pytest.register_assert_rewrite("bad_cards", "support")
+pytest.register_assert_rewrite("bad_cards", "marked_kernels", "support")
 
 
 @pytest.fixture(autouse=True)

@@ -1,48 +1,60 @@
-"""The sanitizer's checks, on kernels whose faults are marked in sanitized/."""
+"""The sanitizer's checks. Each kernel has many faults, because each costs two builds."""
 
-import json
-import re
-from pathlib import Path
-
-from support import cases, write
-
-FOLDER = Path(__file__).parent / "sanitized"
-LAUNCH = "global = 128\nlocal = 64"
-ARGUMENTS = """
-n = 128
-x = { fill = 1, size = 128 }
-y = { size = 128, expect = 42 }
-t = { size = 128, scratch = true }
-tile = { size = 64 }"""
-MARK = re.compile(
-    r";? +// (?P<same>same-value )?(?P<kind>[a-z-]+)"
-    r"(?:(?: with|, used on) (?P<other>\d+))?(?:, called from (?P<caller>\d+))?$"
-)
+from kernel_files import scale_file
+from marked_kernels import marked_findings, sanitized
+from support import report, run
 
 
-def sanitized(name, launch=LAUNCH, arguments=ARGUMENTS, words="", **options):
-    source = json.dumps(str(FOLDER / f"{name}.cl"))
-    text = f'version = 1\nkernel = "k"\nsource = {source}\n{launch}\n[arguments]{arguments}'
-    [case] = cases(write("k.toml", text), words, sanitize=True, **options).values()
-    assert case["sanitized"], case
-    return case
+def test_bounds_and_arithmetic():
+    found = marked_findings("bounds")
+    assert (found[32]["work_item"], found[32]["message"]) == (
+        [0],
+        "read of 4 bytes at x[-1], before the start of a global buffer of 128 elements (512 bytes)",
+    )
+    assert "at index 3 of list->items, which has 3 elements" in found[19]["message"]
+    assert found[37]["work_item"] == [63]
 
 
-def require_marked(name, findings):
-    """The findings are those that the source marks, and no others."""
-    lines = (FOLDER / f"{name}.cl").read_text().splitlines()
-    marks = {
-        number: mark
-        for number, line in enumerate(lines, 1)
-        if not line.lstrip().startswith("//") and (mark := MARK.search(line))
-    }
-    found = sorted((each["line"], each["kind"]) for each in findings)
-    assert found == [(number, mark["kind"]) for number, mark in marks.items()]
-    for finding in findings:
-        mark = marks[finding["line"]]
-        is_note = mark["same"] or mark["kind"] == "signed-overflow"
-        assert finding["severity"] == ("note" if is_note else "error"), finding
-        if mark["other"]:
-            assert finding["other_line"] == int(mark["other"]), finding
-        if mark["caller"]:
-            assert finding["stack"][1]["line"] == int(mark["caller"]), finding
+def test_races_have_the_same_examples_in_any_order():
+    found = marked_findings("races")
+    assert [step["work_item"] for step in found[25]["steps"]] == [[64], [0]]
+    assert "different work-groups" in found[25]["message"]
+    assert marked_findings("races", env={"POCL_MAX_PTHREAD_COUNT": "1"}) == found
+
+
+def test_atomics_hand_over_only_what_came_before_them():
+    marked_findings("handover")
+
+
+def test_divergent_barriers():
+    assert marked_findings("barriers")[3]["work_item"] == [0]
+
+
+def test_uninitialised_values():
+    found = marked_findings("uninitialized")
+    assert "comes from a, a private variable declared on line 22" in found[24]["message"]
+    assert found[24]["work_item"] == [3]
+
+
+def test_correct_code_has_no_finding():
+    assert sanitized("clean", code=0)["findings"] == []
+
+
+def test_a_launch_whose_shadows_do_not_fit_is_checked_in_parts():
+    [platform] = report("devices")["platforms"]
+    local_bytes = platform["devices"][0]["local_memory_bytes"]
+    arguments = f"""
+    n = 4_000_000
+    y = {{ size = "n", expect = 1 }}
+    tile = {{ size = {local_bytes // 2} }}"""
+    found = marked_findings(
+        "parts", launch="global = [32, 32]\nlocal = [8, 8]", arguments=arguments
+    )
+    assert found[9]["work_item"] == [25, 24]
+    assert "y[3999999]" in found[10]["message"]
+
+
+def test_without_clang_the_summary_names_what_to_install():
+    said = run("check", scale_file(), sanitize=True, env={"CLPROOF_CLANG": "/absent"}).stdout
+    assert "was not sanitized" in said.splitlines()[-1]
+    assert "install the package clang" in said.splitlines()[-1]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from marked_kernels import FAULTY, LAUNCH, marked_findings
 from planting import SLOW, if_slow
 from second_faults import assert_second_fault_is_new, known_on
 from support import BOOK, DATA, KNOWN_FAILURES, ROOT, counts, report, reproduce, run, view_flags
@@ -168,3 +169,14 @@ def test_each_known_fault_has_its_own_label(name, under):
     labels = {fault["cases"][0]: fault["known"] for fault in found["faults"]}
     assert all(len(fault["cases"]) == 1 for fault in found["faults"])
     assert "infinite" in labels["geometric/normalize/float/2"]
+
+
+@pytest.mark.parametrize("kernel", FAULTY if SLOW else FAULTY[:1])
+def test_the_sanitizer_finds_the_same_faults(under, kernel):
+    marked_findings(kernel, under=under)
+
+
+def test_the_sanitizer_follows_opencl_c_2(name, under):
+    if name == "rusticl":
+        pytest.skip("it has no generic address space")
+    marked_findings("newer", launch=LAUNCH + '\noptions = "-cl-std=CL3.0"', under=under)

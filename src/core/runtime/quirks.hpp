@@ -43,8 +43,9 @@ inline constexpr std::string_view renamed_prefix = "_cl_";
 inline constexpr std::array option_variables{"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
                                              "AMD_OCL_BUILD_OPTIONS_APPEND"};
 
-/// NVIDIA's compiler makes a pointer with no address space generic, in every version of OpenCL C.
-inline bool always_has_generic_space(const DeviceInfo& device) {
+/// Unless it is asked for OpenCL C 1.x, NVIDIA's compiler has the generic address space, though no
+/// macro says so. Some instrumented kernels that use it never finish compiling.
+inline bool hides_generic_space(const DeviceInfo& device) {
   return device.platform_name.starts_with("NVIDIA");
 }
 

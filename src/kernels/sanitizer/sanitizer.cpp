@@ -72,7 +72,7 @@ Sanitization sanitize(const TestPlan& plan, const KernelCode& code, TestContext&
   } catch (const sanitizer::Obstacle& obstacle) {
     result.obstacle = obstacle.what();
   } catch (const OpenClError& error) {
-    result.obstacle = std::string("the driver refuses the instrumented kernel: ") + error.what();
+    result.obstacle = std::string("the instrumented kernel failed: ") + error.what();
   }
   SourceTexts texts(code);
   for (Finding& finding : result.findings) {

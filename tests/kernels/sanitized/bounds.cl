@@ -57,7 +57,9 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   int4 lanes = (int4)(g);
   s += lanes[l % 5];  // out-of-bounds
   global const int* none = g == 5 ? 0 : x;
-  s += *none;                             // out-of-bounds
+  s += *none;  // out-of-bounds
+  int found = g;
+  while (x[found] < 2) ++found;           // out-of-bounds
   s += ((global const int2*)(x + 1))->y;  // misaligned
   s += *(int*)((char*)own + 2);           // misaligned
   s += n / (g - 7);                       // division-by-zero

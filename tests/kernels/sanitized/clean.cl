@@ -53,6 +53,9 @@ again:
   const int size = 2, twice = 2 * size;
   int sized[twice];
   sized[3] = ({ g < 128 && x[g] ? 1 : x[1000]; });
+  ushort halves[2];
+  vstore_half(1.0f, 1, (half*)halves);
+  tries *= vload_half(1, (const half*)halves);
   return (pun.bits == 0x3f800000) + b.value + packed[g % 2].value - g % 2 + (int)(2 * v).y +
          chosen.x + chosen.y + before[5] + tries + sized[3] + (text[1] == ';');
 }

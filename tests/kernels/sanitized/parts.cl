@@ -1,5 +1,5 @@
 // Its shadows fit neither in local memory nor beside its buffers. Each marked line has one fault.
-kernel void k(int n, global const int* x, global uchar* y, local uchar* tile) {
+kernel void k(int n, global uchar* y, local uchar* tile) {
   const int l = get_local_id(1) * 8 + get_local_id(0);
   const int g = get_global_id(1) * get_global_size(0) + get_global_id(0);
   const bool is_last =

@@ -140,6 +140,8 @@ struct Dialect {
   std::string version;
   bool has_wide_addresses = true;
   bool has_generic_space = false;
+  /// What makes the driver compile it so. It is empty for the driver's default.
+  std::string option;
 };
 
 /// The options that make Clang read that dialect.

@@ -201,6 +201,8 @@ Rewriter::Value Rewriter::atomic(const Node& call, Text /*taint*/) {
     arguments[index] = '&' + reach(place, access, setup);
     setup += pass_on(access.taint, "");
   }
+  facts_.release();
+  frame_->has_atomics = true;
   facts_.reads_atomics |= is_read;
   facts_.acquires |= is_read && has_order;
   if (is_read) setup += "clp->has_acquired = true;";

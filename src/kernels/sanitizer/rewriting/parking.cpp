@@ -103,6 +103,7 @@ std::string Rewriter::parked_loop(const Node& node) {
   };
   std::string text = '{' + part(0) + "for (;;) {\n";
   const std::size_t start = interval_;
+  const std::size_t accesses_before = facts_.accesses.size();
   frame_->enclosures.push_back({&node, true, start});
   const auto test = [&] {
     text += park_unless(node[1], end_of(node));
@@ -116,6 +117,7 @@ std::string Rewriter::parked_loop(const Node& node) {
   text += part(2);
   if (node.is(Node::Kind::do_loop)) test();
   facts_.intervals.join(interval_, start);
+  facts_.repeat_from(accesses_before);
   frame_->enclosures.pop_back();
   return text + "}\n" + wake_at(end_of(node)) + "}\n";
 }

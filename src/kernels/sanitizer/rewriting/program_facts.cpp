@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace clproof::kernels::sanitizer {
 namespace {
@@ -45,6 +46,7 @@ unsigned ProgramFacts::how_for(const Access& access) {
   unsigned how = access.how;
   if (aliases.root_of(access.aliases) == aliases.root_of(lost)) how |= clp_may_be_lost;
   if (!summary.is_written) return how;
+  if (summary.is_released) how |= clp_may_be_released;
   // Barriers do not order other work-groups, and a copy goes on across them.
   const bool is_ordered = access.space == clp_local && !has_tangled_flow && !summary.is_copied &&
                           !summary.written_intervals.contains(intervals.root_of(access.interval));
@@ -119,6 +121,7 @@ std::string ProgramFacts::conclude(Instrumented& kernel,
     Summary& summary = summary_of(access.aliases);
     summary.alignment = std::max(summary.alignment, access.alignment);
     summary.is_read |= (access.how & clp_reads) != 0;
+    summary.is_released |= std::cmp_less(&access - accesses.data(), released_);
     summary.is_copied |= (access.how & clp_is_copy) != 0;
     if ((access.how & clp_writes) == 0) continue;
     // If every write fills whole cells, a read of part of one races only when it truly does.

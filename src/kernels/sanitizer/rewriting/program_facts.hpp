@@ -52,6 +52,13 @@ class ProgramFacts {
   /// A new set of aliases, whose cells may be as large as `max_grain`.
   std::size_t new_aliases(std::size_t max_grain = SIZE_MAX);
 
+  /// Notes that an atomic function may follow every access so far.
+  void release() { released_ = accesses.size(); }
+  /// Notes that the accesses from that one on may be repeated.
+  void repeat_from(std::size_t first) {
+    if (released_ > first) release();
+  }
+
   /// Completes the kernel's description, and gives the definitions of all the constants.
   /// `argument_aliases` has an item for each of its pointer arguments.
   std::string conclude(Instrumented& kernel, const std::vector<std::size_t>& argument_aliases);
@@ -81,6 +88,7 @@ class ProgramFacts {
     bool is_written = false;
     bool is_read = false;
     bool is_copied = false;
+    bool is_released = false;
     std::set<std::size_t> written_intervals;
   };
 
@@ -90,6 +98,7 @@ class ProgramFacts {
   std::string macros_for(Instrumented& kernel);
 
   std::vector<std::size_t> max_grains_;
+  std::size_t released_ = 0;
   std::map<std::size_t, Summary> summaries_;
 };
 

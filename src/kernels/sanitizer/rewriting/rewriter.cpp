@@ -187,6 +187,8 @@ Rewriter::Value Rewriter::call_function(const Node& call, Text taint) {
     interval_ = callee.last_interval;
     frame_->uses_local_memory = true;
   }
+  if (callee.has_atomics) facts_.release();
+  frame_->has_atomics |= callee.has_atomics;
   kernel_.calls.push_back(new_site(call, {.action = "call"}));
   arguments.push_back(fmt::format("clp, clp_call(clp_stack, {})", kernel_.calls.size() - 1));
   const std::string text = fmt::format("{}({});", callee.name, fmt::join(arguments, ", "));

@@ -115,6 +115,7 @@ class Rewriter {
     bool is_done = false;
     bool synchronises = false;
     bool uses_local_memory = false;
+    bool has_atomics = false;
     std::size_t first_interval = 0;
     std::size_t last_interval = 0;
     std::size_t result_aliases = 0;

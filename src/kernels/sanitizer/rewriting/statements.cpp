@@ -9,6 +9,19 @@
 // barrier.
 
 namespace clproof::kernels::sanitizer {
+namespace {
+
+// Whether its test is such as `i < 16`. A compiler unrolls such a loop, unless it has another exit.
+bool has_fixed_bound(const Node& loop) {
+  const Node& test = unwrapped(loop[1]);
+
+  return test.is(Node::Kind::binary) && test.name == "<" && test[1].is_constant &&
+         !loop[2].is(Node::Kind::empty) &&
+         unwrapped(test[0].is(Node::Kind::conversion) ? test[0][0] : test[0])
+             .is(Node::Kind::reference);
+}
+
+}  // namespace
 
 std::string Rewriter::statement(const Node& node) {
   using Kind = Node::Kind;
@@ -60,9 +73,12 @@ std::string Rewriter::loop(const Node& node) {
     text += statement(node[1]) + "}\n";
   } else {
     const std::string start = statement(node[0]);
-    const std::string test = node[1].is(Node::Kind::empty) ? "" : used_value(node[1], "branch");
+    const std::size_t accesses_before = facts_.accesses.size();
+    std::string test = node[1].is(Node::Kind::empty) ? "1" : used_value(node[1], "branch");
     const std::string step = node[2].is(Node::Kind::empty) ? "" : value(node[2], "").text;
     const std::string body = statement(node[3]);
+    if (!has_fixed_bound(node)) test = "clp_may_loop(clp) && (" + test + ')';
+    facts_.repeat_from(accesses_before);
     text = node.is(Node::Kind::do_loop)
                ? fmt::format("do {{{}}} while ({});\n", body, test)
                : fmt::format("{{{} for (; {}; {}) {{{}}}}}\n", start, test, step, body);
@@ -94,6 +110,7 @@ std::string Rewriter::park(std::size_t until) const {
 
 std::string Rewriter::jump(const Node& node) {
   if (node.is(Node::Kind::jump)) {
+    facts_.repeat_from(0);
     const Stretch& own = frame_->stretch;
     if (node.declaration >= own.begin && node.declaration < own.end)
       return "goto " + node.name + ";\n";

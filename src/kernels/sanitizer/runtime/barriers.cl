@@ -46,7 +46,8 @@ CLP_LARGE void clp_revisit_copies(CLP_STATE, bool are_done) {
         const ulong offset = span.start + i * span.stride + byte;
         ulong at;
         if (!are_done) {
-          clp_share(clp, span.where, span.object, offset, span.how, is_local, span.grain, 0, 0, 0);
+          clp_share(clp, span.where, span.object, offset, span.how & ~clp_shows_value, is_local,
+                    span.grain, 0, 0, 0);
         } else if (clp_locate(clp, is_local, span.object.first_cell + offset / span.grain, &at)) {
           if (is_local) clp->local_shadow[at] &= clp_is_defined;
           if (!is_local) clp->global_shadow[at + 1] = 0;

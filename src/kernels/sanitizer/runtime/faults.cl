@@ -64,12 +64,18 @@ CLP_INLINE void clp_fault(CLP_STATE, ulong where, uint kind, bool happened, uint
                           ulong b) {
 #if CLP_REPORTS
   if (happened) {
+    clp->bad_accesses += kind == clp_out_of_bounds;
     clp_record(clp_example_of(clp, where, kind), clp->launch->pass == clp_search_pass, clp->item,
                clp->item, where, clp->last_barrier, object, a, b);
   }
 #else
   if (kind != clp_undefined_read) clp->saw_fault |= happened;
 #endif
+}
+
+// A search that has run off its array finds only zeros, and might never end.
+CLP_INLINE bool clp_may_loop(CLP_STATE) {
+  return CLP_REPORTS ? clp->bad_accesses < 1000 : !clp->saw_fault;
 }
 
 // A taint says which lanes of a value are uninitialised, in its low half. A scalar sets all of

@@ -40,7 +40,9 @@ enum {
   /// Its pointer may have lost its object, in memory or as an integer.
   clp_may_be_lost = 128,
   /// The value that it writes is given, to be compared with those of other writes.
-  clp_shows_value = 256
+  clp_shows_value = 256,
+  /// An atomic function may follow an access to its object, and hand that to another work-item.
+  clp_may_be_released = 512
 };
 
 enum {

@@ -46,11 +46,14 @@ CLP_INLINE uint clp_swap(CLP_STATE, bool is_local, ulong at, uint old, uint next
 
 // Gives the word as it leaves it.
 CLP_INLINE uint clp_mark(CLP_STATE, bool is_local, ulong at, clp_peers peers, uint marks,
-                         uint cleared) {
+                         uint cleared, uint how) {
+  // Which atomic function handed a cell over is not known, so any that a work-item has read will
+  // do.
+  const bool is_handed_over = CLP_ACQUIRES && (how & clp_may_be_released) && clp->has_acquired;
   for (uint word = clp_word(clp, is_local, at);;) {
     const uint owner = word >> clp_mark_bits;
-    const bool is_current = (word & clp_was_used) && owner - peers.first < peers.count &&
-                            !(CLP_ACQUIRES && clp->has_acquired);
+    const bool is_current =
+        (word & clp_was_used) && owner - peers.first < peers.count && !is_handed_over;
     const uint kept = is_current ? word | (owner == peers.me ? 0 : clp_is_shared)
                                  : peers.me << clp_mark_bits | (word & clp_is_defined);
     const uint next = (kept | marks) & ~cleared;
@@ -143,13 +146,13 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
     // Where nothing orders work-items either, they can stand for their groups.
     const clp_peers all = {0, UINT_MAX, CLP_BY_GROUP ? clp->group : clp->item};
     first = clp_mark(clp, false, at++, all, marks | set | (difference ? clp_values_differ : 0),
-                     cleared);
+                     cleared, how);
     clp_judge(clp, where, object, offset, first, (clp_moment){now.cell, 0, 0});
     if (!CLP_BY_GROUP) return first & clp_is_defined;
   }
   const uint own = marks | (difference == 2 ? clp_values_differ : 0);
   const uint word =
-      clp_mark(clp, is_local, at, clp_group_peers(clp, epoch, how), own | set, cleared);
+      clp_mark(clp, is_local, at, clp_group_peers(clp, epoch, how), own | set, cleared, how);
   clp_judge(clp, where, object, offset, word, now);
 #if CLP_HAS_SUB_GROUP_BARRIERS
   if (!(how & clp_is_copy)) {
@@ -157,7 +160,7 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
 
     const uint lowest = (sub_epoch * get_num_sub_groups() + get_sub_group_id()) * width;
     const clp_peers lanes = {lowest, width, lowest + get_sub_group_local_id()};
-    clp_judge(clp, where, object, offset, clp_mark(clp, is_local, at + 1, lanes, own, 0), now);
+    clp_judge(clp, where, object, offset, clp_mark(clp, is_local, at + 1, lanes, own, 0, how), now);
   }
 #endif
   return (is_local ? word : first) & clp_is_defined;

@@ -81,6 +81,7 @@ typedef struct {
   uint local_epoch, global_epoch, local_sub_epoch, global_sub_epoch;
   // Whether it has written private memory through a pointer whose object is lost.
   uint wrote_blindly;
+  uint bad_accesses;
   uint has_acquired, saw_fault, saw_undefined;
 } clp_state;
 
