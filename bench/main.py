@@ -11,6 +11,7 @@ TOPICS = [
     "books",
     "kernels",
     "checks",
+    "sanitizing",
     "soaking",
     "tuning",
     "pictures",

@@ -41,8 +41,8 @@ def test_correct_code_has_no_finding():
 
 
 def test_a_launch_whose_shadows_do_not_fit_is_checked_in_parts():
-    [platform] = report("devices")["platforms"]
-    local_bytes = platform["devices"][0]["local_memory_bytes"]
+    [platform] = report("devices --all")["platforms"]
+    local_bytes = platform["devices"][0]["properties"]["local_mem_size"]
     arguments = f"""
     n = 4_000_000
     y = {{ size = "n", expect = 1 }}

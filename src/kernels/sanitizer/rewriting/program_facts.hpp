@@ -75,6 +75,7 @@ class ProgramFacts {
   /// Whether some jump makes the intervals untrue.
   bool has_tangled_flow = false;
   bool synchronises = false;
+  bool uses_sub_groups = false;
   bool has_copies = false;
   bool has_fences = false;
   /// Whether it uses what an atomic function gives, and whether such a function has a memory order.

@@ -54,6 +54,7 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
   if (kernel == nullptr) throw Obstacle("Clang finds no kernel " + quote(kernel_name) + " in it");
   divergent_ = find_divergent(syntax_, *kernel);
   frame_of(*kernel, kernel->body, true);
+  facts_.uses_sub_groups = functions_.find("sub_group") != std::string::npos;
   const std::string constants = facts_.conclude(kernel_, argument_aliases_);
   kernel_.source = source_.pragmas() + constants + runtime_text() + rest + '\n' + functions_;
   return std::move(kernel_);

@@ -69,14 +69,16 @@ CLP_INLINE void clp_fault(CLP_STATE, ulong where, uint kind, bool happened, uint
                clp->item, where, clp->last_barrier, object, a, b);
   }
 #else
-  if (kind != clp_undefined_read) clp->saw_fault |= happened;
+  if (kind == clp_out_of_bounds) {
+    clp->bad_accesses |= happened;
+  } else if (kind != clp_undefined_read) {
+    clp->saw_fault |= happened;
+  }
 #endif
 }
 
 // A search that has run off its array finds only zeros, and might never end.
-CLP_INLINE bool clp_may_loop(CLP_STATE) {
-  return CLP_REPORTS ? clp->bad_accesses < 1000 : !clp->saw_fault;
-}
+CLP_INLINE bool clp_may_loop(CLP_STATE) { return clp->bad_accesses < (CLP_REPORTS ? 1000 : 1); }
 
 // A taint says which lanes of a value are uninitialised, in its low half. A scalar sets all of
 // them, so that it spoils any vector that it meets. The high half is the site that first read it.

@@ -62,7 +62,7 @@ CLP_INLINE void clp_begin(CLP_STATE) {
 }
 
 CLP_INLINE void clp_end(CLP_STATE) {
-  if (clp->saw_fault) clp->summary->saw_fault = 1;
+  if (clp->saw_fault | clp->bad_accesses) clp->summary->saw_fault = 1;
   if (clp->saw_undefined) clp->summary->saw_undefined = 1;
   // Sub-groups may have room for up to twice the work-group.
   const ulong epochs = max(clp->local_sub_epoch, clp->global_sub_epoch);

@@ -89,8 +89,9 @@ typedef struct {
  private          \
   clp_state* clp
 
-// Intel's vectoriser for CPUs crashes on some of this code, and gets some of it wrong.
-#if CLP_ON_CPU && defined(cl_intel_vec_len_hint)
+// Intel's vectoriser for CPUs crashes on some of this code, and gets some of it wrong. But its
+// vectors are its sub-groups, so a kernel that uses those must keep them.
+#if CLP_ON_CPU && defined(cl_intel_vec_len_hint) && !CLP_USES_SUB_GROUPS
 #define CLP_WIDTH __attribute__((intel_vec_len_hint(1)))
 #else
 #define CLP_WIDTH
