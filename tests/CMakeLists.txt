@@ -8,6 +8,14 @@ target_link_libraries(fault_layer PRIVATE clproof_public)
 add_executable(broken_worker faults/broken_worker.cpp)
 clproof_uses(broken_worker core harness)
 
+if(NOT CLPROOF_SANITIZE)
+  foreach(tool IN ITEMS write_study)
+    add_executable(${tool} tools/${tool}.cpp)
+    target_compile_options(${tool} PRIVATE -O0)
+    clproof_uses(${tool} core harness driver kernels)
+  endforeach()
+endif()
+
 # Both builds share what the driver has compiled, which is most of a test's time. LeakSanitizer
 # crashes on the thread-local storage of PoCL's LLVM if ASan tracks that.
 set(environment
