@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-add_library(fault_layer MODULE faults/calls.cpp faults/hardware.cpp faults/layer.cpp)
+add_library(fault_layer MODULE faults/calls.cpp faults/hardware.cpp faults/layer.cpp
+                               faults/recording.cpp)
 set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
@@ -9,7 +10,7 @@ add_executable(broken_worker faults/broken_worker.cpp)
 clproof_uses(broken_worker core harness)
 
 if(NOT CLPROOF_SANITIZE)
-  foreach(tool IN ITEMS write_study)
+  foreach(tool IN ITEMS sanitize_launch write_study)
     add_executable(${tool} tools/${tool}.cpp)
     target_compile_options(${tool} PRIVATE -O0)
     clproof_uses(${tool} core harness driver kernels)

@@ -1,10 +1,14 @@
-"""Every kernel, on a second implementation that finds races and bad accesses."""
+"""Kernels on a second implementation that finds races and bad accesses.
+
+These are the ones that test_sanitized.py leaves out: the suites', and variants that are slow to
+sanitize. Oclgrind takes a GPU's widths.
+"""
 
 import shutil
 from pathlib import Path
 
 import pytest
-from support import BOOK, DATA, cases, run, write
+from support import DATA, cases, run, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Debian 13 has no Oclgrind")
 
@@ -15,16 +19,10 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
 @pytest.mark.parametrize(
     "words",
     [
-        ["price -x 37"],
-        ["price --greeks -o out.csv", BOOK],
-        ["implied-vol --column quote=true_price -o out.csv quotes.csv"],
         ["implied-vol --column quote=true_price --greeks -o out.csv american.csv"],
-        [VALLEY, "--no-fma"],
         [VALLEY, "--double --antialias 2 --palette ocean -W 5 -H 3"],
-        ["mandelbrot -y 1 -xs 1e-320 -W 7 -H 3 --max-iterations 1000"],
         [VALLEY, "--shading both -W 5 -H 3 --exr a.exr"],
         ["mandelbrot -y 1 -xs 1e-320 -W 3 -H 2 --precision deep-float --shading both"],
-        ["soak --duration 0.01 --memory 1M --timeout 600"],
         [
             "check --timeout 200 */tiny program/[bw]* "
             "half/vstore_half3_rtp/*/shifted half/vload_half3/private"
@@ -36,24 +34,17 @@ VALLEY = "mandelbrot -x -0.75 -y 0.1 -xs 0.1 -W 21 -H 9 --max-iterations 600 -t"
         ],
     ],
     ids=[
-        "samples",
-        "greeks",
-        "vols",
         "american",
-        "float",
         "double",
-        "deep",
         "shaded",
         "deep floats",
-        "soak",
         "check",
         "built-ins",
     ],
 )
 def test_kernels_are_clean(words):
-    write("quotes.csv", "".join((DATA / "prices.csv").read_text().splitlines(True)[:40]))
     write("american.csv", "".join((DATA / "american.csv").read_text().splitlines(True)[:4]))
-    flags = {"check": "", "soak": "--no-cache"}.get(words[0].split()[0], "-e --no-cache")
+    flags = "" if words[0].startswith("check") else "-e --no-cache"
     output = run(*words, flags, under=OCLGRIND).stdout
     assert "Oclgrind" in output
     assert "Passed!" in output
