@@ -9,6 +9,7 @@
 #include "driver/generator/passes.hpp"
 #include "harness/plan/printer.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 
@@ -65,6 +66,14 @@ void write_kernel(const std::filesystem::path& folder, const TestPlan& plan,
   write_file(folder / "kernel.cl", source_of(tree));
 }
 
+// `check` refuses such a kernel file, because it could not fail.
+bool changes_nothing(const TestPlan& plan) {
+  return std::ranges::all_of(plan.buffers, [](const PlanBuffer& buffer) {
+    return buffer.expected.values.empty() ||
+           std::ranges::equal(buffer.expected.values.bytes(), buffer.initial.bytes());
+  });
+}
+
 void write_study(const std::filesystem::path& folder, std::size_t clean, std::size_t mutants,
                  std::uint64_t seed) {
   std::array<std::size_t, mutations.size()> left{};
@@ -75,6 +84,10 @@ void write_study(const std::filesystem::path& folder, std::size_t clean, std::si
     const std::string name = std::string(family.name) + '-' + std::to_string(number);
     const KernelTree original = generate(family, seed, number);
     const TestPlan plan = plan_of(original);
+    if (changes_nothing(plan)) {
+      ++clean;
+      continue;
+    }
     if (at < clean) write_kernel(folder / "clean" / name, plan, original);
     for (std::size_t kind = 0; kind < mutations.size(); ++kind) {
       const auto& [removed, removals_in] = mutations.at(kind);

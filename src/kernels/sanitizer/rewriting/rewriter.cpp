@@ -4,6 +4,7 @@
 #include "arithmetic.cl.hpp"
 #include "barriers.cl.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 #include "faults.cl.hpp"
 #include "kernel.cl.hpp"
@@ -47,6 +48,10 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
   const Function* kernel = nullptr;
   for (const auto& [position, function] : syntax_.functions) {
     rest += source_.text().substr(copied, function.begin - copied);
+    // A call inside sizeof is not rewritten, so it needs the old declaration.
+    const std::string head =
+        source_.text().substr(function.begin, function.body.begin - function.begin);
+    if (!matches("*kernel[!a-zA-Z0-9_]*", head)) rest += head + ';';
     copied = function.body.end;
     if (function.name == kernel_name) kernel = &function;
   }
