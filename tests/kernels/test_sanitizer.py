@@ -18,6 +18,7 @@ def test_bounds_and_arithmetic():
 def test_races_have_the_same_examples_in_any_order():
     found = marked_findings("races")
     assert [step["work_item"] for step in found[25]["steps"]] == [[64], [0]]
+    assert "for counter, in a local variable" in found[12]["message"]
     assert "different work-groups" in found[25]["message"]
     assert marked_findings("races", env={"POCL_MAX_PTHREAD_COUNT": "1"}) == found
 

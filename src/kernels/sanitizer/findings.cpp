@@ -98,15 +98,26 @@ class FindingWriter {
     return step;
   }
 
-  // Such as "x[7]", or "byte 6 of x" for an offset that is inside an element.
+  // Such as "t[7][1].count", or "byte 6 of x" for an offset that is at no element or member.
   std::string element_of(const clp_example& example) const {
     const Object& object = kernel_.objects.at(example.object);
     const auto offset = static_cast<std::int64_t>(example.values[0]);
     const auto size = static_cast<std::int64_t>(object.element_bytes);
-    if (offset == 0 && example.values[1] == object.element_bytes && object.line != 0)
-      return object.name;
-    return offset % size == 0 ? fmt::format("{}[{}]", object.name, offset / size)
-                              : fmt::format("byte {} of {}", offset, object.name);
+    const auto member = std::ranges::find(object.members, static_cast<std::size_t>(offset % size),
+                                          &std::pair<std::size_t, std::string>::first);
+    const bool names_member = member != object.members.end() && is_identifier(member->second) &&
+                              !does(example, clp_is_of_struct);
+    if (offset % size != 0 && !names_member)
+      return fmt::format("byte {} of {}", offset, object.name);
+    std::string path = names_member ? '.' + member->second : "";
+    std::int64_t index = offset / size;
+    if (index == 0 && example.values[1] == object.element_bytes && object.line != 0)
+      return object.name + path;
+    for (auto length = object.row_lengths.rbegin(); length != object.row_lengths.rend(); ++length) {
+      path.insert(0, fmt::format("[{}]", index % static_cast<std::int64_t>(*length)));
+      index /= static_cast<std::int64_t>(*length);
+    }
+    return fmt::format("{}[{}]{}", object.name, index, path);
   }
 
   // Such as "a global buffer of 16 elements (64 bytes)".
@@ -244,9 +255,11 @@ class FindingWriter {
     const clp_example* read = evidence_.fault(origin, clp_undefined_read);
     if (read == nullptr) {
       const Object& variable = kernel_.objects.at(site.variable);
-      if (!is_new("undefined", "", static_cast<unsigned>(site.variable))) return;
-      Finding& finding = findings_.emplace_back(
-          Finding{FindingKind::uninitialized, false, "this value is uninitialised", step_of(use)});
+      if (!is_new("undefined", site.line.function, static_cast<unsigned>(site.variable))) return;
+      Finding& finding = findings_.emplace_back(Finding{
+          FindingKind::uninitialized, false,
+          fmt::format("this value comes from {}, which ended without a return", site.line.function),
+          step_of(use)});
       if (site.variable == 0) return;
       finding.message = fmt::format(
           "this value comes from {}, a private variable declared on line {}, which had not been "
@@ -267,7 +280,7 @@ class FindingWriter {
                                        step_of(*read)});
     if (line_of(use) != line_of(*read)) finding.other = step_of(use);
     // A struct that is only partly set may be copied, so the fault is where the unset part is used.
-    if (finding.other && site.is_of_struct) std::swap(finding.step, *finding.other);
+    if (finding.other && does(*read, clp_is_of_struct)) std::swap(finding.step, *finding.other);
   }
 
   void add_out_of_bounds(const clp_example& example, unsigned /*kind*/) {
@@ -284,6 +297,9 @@ class FindingWriter {
                           count_of(example.values[1], "element"));
       if (object.line != 0)
         where += fmt::format("; {} is declared on line {}", object.name, object.line);
+    } else if (example.values[1] == 0 && kernel_.objects.at(example.object).line != 0) {
+      where = fmt::format("in {}, after its function has returned",
+                          kernel_.objects.at(example.object).name);
     } else if (example.object >= clp_first_id) {
       where = fmt::format("at {}, {} of {}", element_of(example),
                           offset < 0                              ? "before the start"

@@ -13,9 +13,8 @@
 
 namespace clproof::kernels::sanitizer {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, position, action, how, alignment, is_of_struct,
-                                   subject, variable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, element_bytes, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, position, action, how, alignment, subject, variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, element_bytes, line, row_lengths, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerArgument, index, name, space, grain, may_be_read)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, reports, sites, objects, calls, arguments,
                                    global_cells, local_cells, local_bytes, sink_bytes,

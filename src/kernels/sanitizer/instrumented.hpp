@@ -25,8 +25,7 @@ struct Site {
   /// For an access: `clp_reads` and the like, and the alignment that its pointer needs.
   unsigned how = 0;
   std::size_t alignment = 0;
-  /// Whether it moves a whole struct, of which only a part may matter.
-  bool is_of_struct = false;
+
   /// The expression of an array whose index is checked, or an operator.
   std::string subject;
   /// The id of a variable that is read, if it is not kept in memory.
@@ -40,6 +39,10 @@ struct Object {
   std::size_t element_bytes = 1;
   /// The line of its declaration, or 0 for an argument.
   std::size_t line = 0;
+  /// The elements in each row of an array of arrays, the innermost last.
+  std::vector<std::size_t> row_lengths;
+  /// The offset and the name of each of an element's members.
+  std::vector<std::pair<std::size_t, std::string>> members;
 };
 
 struct PointerArgument {

@@ -93,8 +93,8 @@ std::string Launcher::lay_out() {
   Extent group = range_.local;
   group.resize(3, 1);
   all_groups_ = items / product_of(group);
-  if (!range_.local.empty() && all_groups_ > 1U << clp_owner_bits)
-    throw Obstacle("it has over 2^26 work-groups");
+  if (!range_.local.empty() && all_groups_ > 1U << (clp_owner_bits - 1))
+    throw Obstacle("it has over 2^25 work-groups");
   return fmt::format(
       "#define CLP_IN_PARTS {:d}\n#define CLP_BY_GROUP {:d}\n#define CLP_LOCAL_WORDS {}\n"
       "#define CLP_GLOBAL_WORDS {}\n#define CLP_ON_CPU {:d}\n{}\n",

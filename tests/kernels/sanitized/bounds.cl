@@ -23,7 +23,7 @@ int sum_of(const int values[4], int n) {
   for (int i = 0; i < n; ++i) sum += values[i];  // out-of-bounds
   return sum;
 }
-
+int* gone(int value);
 kernel void k(int n, global const int* x, global int* y, global int* t, local int* tile) {
   local int grid[8][8];
   const int g = get_global_id(0), l = get_local_id(0);
@@ -57,7 +57,9 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   int4 lanes = (int4)(g);
   s += lanes[l % 5];  // out-of-bounds
   global const int* none = g == 5 ? 0 : x;
-  s += *none;  // out-of-bounds
+  s += *none;                       // out-of-bounds
+  s += *gone(g);                    // out-of-bounds
+  atomic_inc(&grid[0][8 + g % 2]);  // out-of-bounds
   int found = g;
   while (x[found] < 2) ++found;           // out-of-bounds
   s += ((global const int2*)(x + 1))->y;  // misaligned
@@ -69,4 +71,9 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   int low = INT_MIN + g;
   low--;  // signed-overflow
   y[g] = s ^ low;
+}
+
+int* gone(int value) {
+  int kept[1] = {value};
+  return kept;
 }

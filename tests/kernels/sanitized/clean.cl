@@ -69,7 +69,8 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   bytes[l] = 1;
   lanes[l / 4][l % 4] = 1;
   if (l == 0) count = 0;
-  event_t event = async_work_group_copy(first, x, 64, 0);
+  event_t event;
+  event = async_work_group_copy(first, x, 64, 0);
   wait_group_events(1, &event);
   second[l] = first[63 - l];
   t[g] = 1;
@@ -80,13 +81,13 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   // Each work-group takes one way, though only a run can show that.
   switch (g / 64) {
     case 0:
-      s += total(tile, 1) / 64;
+      s += x[g] ? total(tile, 1) / 64 : total(tile, 0);
       break;
     default:
       if (x[g] == 0) return;
       s += total(tile, 2) / 128;
   }
-  y[g] = s + 18;
+  y[g] = s + ((int[]){18, 18})[l % 2];
   if (l > 0) return;
   if (x[g] == 0) barrier(CLK_LOCAL_MEM_FENCE);
 }

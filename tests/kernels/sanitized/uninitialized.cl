@@ -14,7 +14,7 @@ Pair half_made(int value) {
   pair.value = value;
   return pair;
 }
-
+int sign_of(int value);
 kernel void k(int n, global const int* x, global int* y, global int* t, local int* tile) {
   const int g = get_global_id(0), l = get_local_id(0);
   uint s = y[g];  // uninitialized, used on 21
@@ -40,4 +40,18 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   barrier(CLK_LOCAL_MEM_FENCE);
   y[g] = tile[63 - l];  // uninitialized
   atomic_add(t, 1);     // uninitialized
+  uint word;
+  *(uchar*)&word = 1;
+  y[g] = word;  // uninitialized
+  switch (g) {
+    case 0:;
+      const int skipped = g;
+    default:
+      y[g] = skipped;  // uninitialized
+  }
+  y[g] = sign_of(g);  // uninitialized
+}
+
+int sign_of(int value) {
+  if (value > 0) return 1;
 }

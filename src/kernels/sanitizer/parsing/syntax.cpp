@@ -184,16 +184,22 @@ class TreeBuilder {
     if (node.is(member)) describe_member(cursor, parts.at(0), node);
     name_operator(node);
     restore_pointer_type(node);
-    node.is_constant = std::ranges::all_of(node.children, &Node::is_constant) &&
-                       !node.is(statement_expression) && !node.is(unsupported) &&
-                       !node.is(subscript) &&
-                       !(node.is(prefix) && (node.name == "&" || node.name == "*"));
+    const bool has_address = node.is(subscript) ||
+                             (node.is(prefix) && (node.name == "&" || node.name == "*")) ||
+                             (node.is(compound_literal) && node.type().is(Type::Kind::array));
+    node.is_constant = std::ranges::all_of(node.children, &Node::is_constant) && !has_address &&
+                       !node.is(statement_expression) && !node.is(unsupported);
     return node;
   }
 
-  // Clang ends a splat such as (float4)(1) before its last parenthesis.
+  // Clang ends a splat such as (float4)(1) before its last parenthesis. What is around it, or
+  // around a mended call, is then too short too.
   void mend_extent(Node& node) const {
-    for (const Node& child : node.children) node.end = std::max(node.end, child.end);
+    for (const Node& child : node.children) {
+      if (child.begin >= child.end) continue;
+      node.position = node.begin = std::min(node.begin, child.begin);
+      node.end = std::max(node.end, child.end);
+    }
     if (!node.is(cast)) return;
     const std::size_t type_end = find_outside_brackets(text_, node.begin + 1, ")");
     const std::size_t open = text_.find('(', type_end);

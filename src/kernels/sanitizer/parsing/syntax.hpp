@@ -32,6 +32,7 @@ struct Type {
   struct Field {
     std::size_t offset = 0;
     const Type* type = nullptr;
+    std::string name;
   };
 
   bool is(Kind other) const { return kind == other; }

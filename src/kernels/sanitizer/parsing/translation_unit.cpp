@@ -54,7 +54,8 @@ std::string prelude_for(const Preprocessed& source) {
 unsigned space_numbered(unsigned number) {
   constexpr auto spaces = std::to_array<unsigned>(
       {clp_private, clp_global, clp_local, clp_constant, clp_private, clp_generic});
-  return number < spaces.size() ? spaces.at(number) : clp_global;
+  if (number >= spaces.size()) return clp_global;
+  return spaces.at(number);
 }
 
 }  // namespace
@@ -189,7 +190,7 @@ void TranslationUnit::describe_record(ClangType type, Type& record) {
   for (const ClangCursor field : fields) {
     const Type* own = qualified(api_.getCursorType(field)).type;
     record.fields.push_back(
-        {static_cast<std::size_t>(api_.Cursor_getOffsetOfField(field) / 8), own});
+        {static_cast<std::size_t>(api_.Cursor_getOffsetOfField(field) / 8), own, name_of(field)});
     record.has_union |= own->has_union;
   }
 }

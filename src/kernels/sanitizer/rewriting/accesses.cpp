@@ -114,6 +114,12 @@ Rewriter::Place Rewriter::place_of(const Node& node, std::string& setup) {
   return place;
 }
 
+Rewriter::Place Rewriter::object_at(const Node& pointer, std::string& setup) {
+  const Node& inner = unwrapped(pointer);
+  const bool is_address = inner.is(Node::Kind::prefix) && inner.name == "&" && is_place(inner[0]);
+  return is_address ? place_of(inner[0], setup) : pointee_of(pointer, setup);
+}
+
 Rewriter::Value Rewriter::pointer_to(const Node& node, const Type& pointee) {
   std::string setup;
   const Place place = place_of(node, setup);
@@ -133,15 +139,14 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
   Shape shape = access.shape;
   shape.unit = std::min(shape.unit, place.alignment);
   const bool shows_value = kernel_.reports && !access.value.empty() && place.space != clp_private;
-  const unsigned how =
-      access.how | (place.is_inside ? clp_is_inside : 0) | (shows_value ? clp_shows_value : 0);
+  const unsigned how = access.how | (place.is_inside ? clp_is_inside : 0) |
+                       (shows_value ? clp_shows_value : 0) |
+                       (access.type->is_aggregate() ? clp_is_of_struct : 0);
   const std::size_t touched = access.type->is(Type::Kind::vector)
                                   ? std::popcount(shape.lanes) * shape.lane_bytes
                                   : shape.bytes;
-  const Site described{.action = action_of(how, touched),
-                       .how = how,
-                       .alignment = place.required_alignment,
-                       .is_of_struct = access.type->is_aggregate()};
+  const Site described{
+      .action = action_of(how, touched), .how = how, .alignment = place.required_alignment};
   const std::size_t site = new_site(*access.node, described);
   facts_.accesses.push_back(
       {site, how, place.space, place.pointer.aliases, interval_, shape, place.required_alignment});

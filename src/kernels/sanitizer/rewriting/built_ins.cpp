@@ -45,6 +45,7 @@ const Rewriter::BuiltIn* Rewriter::built_in_named(Text name) {
       {"vload* vstore*", &Rewriter::vector_access},
       {"intel_sub_group_block_*", &Rewriter::block_access},
       {"fract frexp lgamma_r modf remquo sincos", &Rewriter::with_second_result},
+      {"sub_group_*reduce* sub_group_*scan* sub_group_a[ln][ly]", &Rewriter::combination},
       {"*sub_group_* shuffle shuffle2 bitselect *prefetch get_fence", &Rewriter::exchange},
       {"to_global to_local to_private", &Rewriter::spliced},
       {"select", &Rewriter::select},
@@ -105,15 +106,24 @@ Rewriter::Value Rewriter::fence(const Node& call, Text /*taint*/) {
   return spliced(call, "");
 }
 
-// Parked work-items give zeros. Whether the result is uninitialised depends on other work-items.
+// Parked work-items give zeros. A broadcast uses the value of only one work-item.
 Rewriter::Value Rewriter::work_group_function(const Node& call, Text /*taint*/) {
   std::string setup;
-  const std::string text =
-      splice(call, [&](const Node& argument) { return hold(argument, setup, true).text; });
+  const std::string text = splice(call, [&](const Node& argument) {
+    const Value held = hold(argument, setup, true);
+    if (!call.name.ends_with("broadcast")) setup += use(call, held.taint, call.name);
+    return held.text;
+  });
   const std::string result = new_name("v");
   frame_->hoisted += fmt::format("{}clp_converge({}); const {} {} = {};\n", setup,
                                  convergence_at(call), call.type().spelling, result, text);
   return {result};
+}
+
+Rewriter::Value Rewriter::combination(const Node& call, Text /*taint*/) {
+  return {splice(call, [&](const Node& argument) {
+    return argument.is_constant ? text_of(argument) : used_value(argument, call.name);
+  })};
 }
 
 // It takes values from other work-items or lanes, so its arguments' taints say nothing of its own.
@@ -161,7 +171,9 @@ Rewriter::Value Rewriter::copy(const Node& call, Text /*taint*/) {
       "clp->group_size) {{ {6}{7} }}{8}\n",
       setup, check_at(new_site(call, {.action = call.name})), arguments, index, count, room, body,
       pass_on(taint, ""), spans);
-  return {value(call.children.back(), "").text};
+  // A zero is an event only in an initialiser.
+  return {after(fmt::format("event_t {} = {};", element, value(call.children.back(), "").text),
+                element)};
 }
 
 Rewriter::Value Rewriter::wait(const Node& call, Text /*taint*/) {
@@ -192,15 +204,17 @@ Rewriter::Value Rewriter::atomic(const Node& call, Text /*taint*/) {
       continue;
     }
     // A second pointer is to the expected value of a comparison.
-    Place place = pointee_of(as_written(argument), setup);
+    Place place = object_at(as_written(argument), setup);
     place.is_volatile = false;
     const Type& type = *as_written(argument).type().element.type;
     const Access access{&call, index == 0 ? how : clp_reads | clp_writes, &type, Shape::of(type),
                         new_name("t")};
     setup += fmt::format("uint {} = {};", access.taint, operands);
     arguments[index] = '&' + reach(place, access, setup);
-    setup += pass_on(access.taint, "");
+    setup += kernel_.reports ? "" : pass_on(access.taint, "");
+    if (kernel_.reports && index != 0) setup += use(call, access.taint, "atomic comparison");
   }
+  if (is("*cmpxchg") || is("*compare*")) facts_.swaps.push_back(facts_.accesses.size() - 1);
   facts_.release();
   frame_->has_atomics = true;
   facts_.reads_atomics |= is_read;
@@ -276,7 +290,7 @@ Rewriter::Value Rewriter::with_second_result(const Node& call, Text taint) {
       operands = fmt::format("clp_either({}, {})", operands, held.taint);
       return held.text;
     }
-    const Place place = pointee_of(as_written(argument), setup);
+    const Place place = object_at(as_written(argument), setup);
     const Type& type = *as_written(argument).type().element.type;
     const Access access{&call, clp_writes, &type, Shape::of(type), new_name("t")};
     setup += fmt::format("uint {} = {};", access.taint, operands);

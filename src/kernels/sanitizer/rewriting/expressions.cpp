@@ -79,6 +79,13 @@ Rewriter::Value Rewriter::evaluate(const Node& node, Text taint) {
       return this->conditional(node, taint);
     case Node::Kind::statement_expression:
       return this->statement_expression(node, taint);
+    case compound_literal: {
+      // Without a cast, its elements are in no address space.
+      const Value literal = spliced(node, taint);
+      if (!node.type().is(Type::Kind::array)) return literal;
+      return {fmt::format("(({} __private*)(size_t)({}))", node.type().element.type->spelling,
+                          literal.text)};
+    }
     default:
       return spliced(node, taint);
   }
@@ -233,7 +240,7 @@ Rewriter::Value Rewriter::unary(const Node& node, Text taint) {
 
 Rewriter::Value Rewriter::binary(const Node& node, Text taint) {
   const bool is_sequence = node.name == "," || node.name == "&&" || node.name == "||";
-  if (is_sequence && synchronises(node[1])) refuse(node, "a barrier after " + node.name);
+  if (is_sequence && synchronises(node[1])) return parked_operator(node, taint);
   if (node.name == ",") {
     const std::string first = value(node[0], "").text;
     Value second = value(node[1], taint);
@@ -248,7 +255,7 @@ Rewriter::Value Rewriter::binary(const Node& node, Text taint) {
 }
 
 Rewriter::Value Rewriter::conditional(const Node& node, Text taint) {
-  if (synchronises(node[1]) || synchronises(node[2])) refuse(node, "a barrier inside ?:");
+  if (synchronises(node[1]) || synchronises(node[2])) return parked_operator(node, taint);
   if (node[0].type().is(Type::Kind::vector)) {
     return choice({&node[0], &node[1], &node[2]}, taint, [](Text test, Text yes, Text no) {
       return fmt::format("{} ? {} : {}", test, yes, no);

@@ -82,6 +82,36 @@ std::string Rewriter::park_unless(const Node& condition, std::size_t until) {
                      std::exchange(frame_->hoisted, ""), test, until);
 }
 
+Rewriter::Value Rewriter::parked_operator(const Node& node, Text taint) {
+  const std::size_t start = interval_;
+  std::string first;
+  std::string taints;
+  const std::string text = splice(node, [&](const Node& operand) -> std::string {
+    const Type& type = operand.type();
+    if (type.is(Type::Kind::pointer) || (first.empty() && type.is(Type::Kind::vector)))
+      refuse(node, "a barrier in this expression");
+    if (!first.empty() && node.name != ",") {
+      const bool needs_truth = node.name != "||" && &operand == &node[1];
+      frame_->hoisted += fmt::format("if (!clp->parked && {}{}) clp->parked = {};",
+                                     needs_truth ? "!" : "", first, middle_of(operand));
+    }
+    std::string setup;
+    Value held{"((void)0)"};
+    if (type.spelling == "void") {
+      setup = fmt::format("if (!clp->parked) {};", value(operand, "").text);
+    } else {
+      held = hold(operand, setup, true);
+    }
+    // The first operand starts where the whole does, so that may be parked under its number.
+    frame_->hoisted += setup + (first.empty() ? "" : wake_at(middle_of(operand)));
+    facts_.intervals.join(start, interval_);
+    taints += pass_on(held.taint, taint);
+    if (first.empty()) first = held.text;
+    return held.text;
+  });
+  return {after(taints, text)};
+}
+
 // Both arms are gone through. A barrier that no work-item would reach then changes nothing.
 std::string Rewriter::parked_if(const Node& node) {
   std::string text = '{' + park_unless(node[0], middle_of(node));

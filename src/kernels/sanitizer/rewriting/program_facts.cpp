@@ -46,7 +46,8 @@ unsigned ProgramFacts::how_for(const Access& access) {
   unsigned how = access.how;
   if (aliases.root_of(access.aliases) == aliases.root_of(lost)) how |= clp_may_be_lost;
   if (!summary.is_written) return how;
-  if (summary.is_released) how |= clp_may_be_released;
+  if ((how & clp_is_atomic) != 0 || std::cmp_less(&access - accesses.data(), released_))
+    how |= clp_may_be_released;
   // Barriers do not order other work-groups, and a copy goes on across them.
   const bool is_ordered = access.space == clp_local && !has_tangled_flow && !summary.is_copied &&
                           !summary.written_intervals.contains(intervals.root_of(access.interval));
@@ -67,6 +68,22 @@ std::string ProgramFacts::lay_out_variables(Instrumented& kernel) {
     if (variable.space == clp_local) kernel.local_bytes += variable.bytes + alignment;
   }
   return text;
+}
+
+// The usual loop around a compare-and-swap first reads the cell plainly. The swap checks that
+// guess.
+void ProgramFacts::make_guesses_atomic(Instrumented& kernel) {
+  for (const std::size_t index : swaps) {
+    const Access& swap = accesses.at(index);
+    const Site& later = kernel.sites.at(swap.site);
+    for (Access& access : accesses) {
+      Site& site = kernel.sites.at(access.site);
+      if ((access.how & clp_writes) == 0 && access.space != clp_private &&
+          aliases.root_of(access.aliases) == aliases.root_of(swap.aliases) &&
+          site.line.function == later.line.function && site.position <= later.position)
+        site.how = access.how |= clp_is_atomic;
+    }
+  }
 }
 
 std::string ProgramFacts::macros_for(Instrumented& kernel) {
@@ -108,7 +125,7 @@ std::string ProgramFacts::macros_for(Instrumented& kernel) {
       {"CLP_HAS_COPIES", has_copies},
       {"CLP_HAS_SUB_GROUP_BARRIERS", kernel.has_sub_group_barriers},
       {"CLP_COOPERATES", synchronises || has_local},
-      {"CLP_ACQUIRES", acquires || (has_fences && reads_atomics)}};
+      {"CLP_ACQUIRES", acquires}};
   std::string text;
   for (const auto& [name, value] : macros) text += constant(name, value);
   return text;
@@ -122,7 +139,7 @@ std::string ProgramFacts::conclude(Instrumented& kernel,
     Summary& summary = summary_of(access.aliases);
     summary.alignment = std::max(summary.alignment, access.alignment);
     summary.is_read |= (access.how & clp_reads) != 0;
-    summary.is_released |= std::cmp_less(&access - accesses.data(), released_);
+
     summary.is_copied |= (access.how & clp_is_copy) != 0;
     if ((access.how & clp_writes) == 0) continue;
     // If every write fills whole cells, a read of part of one races only when it truly does.
@@ -135,6 +152,9 @@ std::string ProgramFacts::conclude(Instrumented& kernel,
     kernel.arguments[index].grain = summary.is_written ? summary.grain : 0;
     kernel.arguments[index].may_be_read = summary.is_read;
   }
+  acquires |= has_fences && reads_atomics;
+  kernel.orders_global_memory |= acquires;
+  make_guesses_atomic(kernel);
   std::string text = lay_out_variables(kernel);
   for (std::size_t member = 0; member < max_grains_.size(); ++member) {
     text += constant(grain_of(member), summary_of(member).grain);

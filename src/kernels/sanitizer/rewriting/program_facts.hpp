@@ -68,6 +68,8 @@ class ProgramFacts {
   /// Code that may run between the same two barriers that fence local memory is in one set.
   DisjointSets intervals;
   std::vector<Access> accesses;
+  /// The indices of those that compare and swap.
+  std::vector<std::size_t> swaps;
   std::vector<Variable> variables;
   /// The set of pointers that are stored in memory, or made from integers.
   std::size_t lost = 0;
@@ -89,13 +91,14 @@ class ProgramFacts {
     bool is_written = false;
     bool is_read = false;
     bool is_copied = false;
-    bool is_released = false;
+
     std::set<std::size_t> written_intervals;
   };
 
   Summary& summary_of(std::size_t member) { return summaries_[aliases.root_of(member)]; }
   unsigned how_for(const Access& access);
   std::string lay_out_variables(Instrumented& kernel);
+  void make_guesses_atomic(Instrumented& kernel);
   std::string macros_for(Instrumented& kernel);
 
   std::vector<std::size_t> max_grains_;

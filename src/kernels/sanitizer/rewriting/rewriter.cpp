@@ -75,7 +75,7 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
   frame.first_interval = facts_.intervals.add();
   frame.last_interval = facts_.intervals.add();
   frame.result_aliases = facts_.new_aliases();
-  find_addressed(function.body, frame.addressed_variables);
+  survey(function.body, frame);
   Frame* const outer = std::exchange(frame_, &frame);
   const std::size_t outer_interval = std::exchange(interval_, frame.first_interval);
 
@@ -86,9 +86,17 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
   if (gives_value)
     prologue +=
         fmt::format("{} clp_result = {};", function.result->spelling, zero_of(*function.result));
-  const std::string body =
+  std::string body =
       parked_block(transformed(function.body.children, [](const Node& each) { return &each; }));
   facts_.intervals.join(interval_, frame.last_interval);
+  if (gives_value) {
+    const std::size_t site =
+        new_site({.position = function.body.end - 1}, {.action = "end without a return"});
+    body += kernel_.reports
+                ? fmt::format("if (!clp->parked) clp->result_taint = clp_taint(CLP_ALL_LANES, {});",
+                              site)
+                : "clp_doubt(clp, !clp->parked);";
+  }
   if (is_kernel) {
     const std::string_view text = source_.text();
     const std::size_t name = text.rfind(function.name, function.open);

@@ -121,7 +121,10 @@ class Rewriter {
     std::size_t result_aliases = 0;
     /// Each parameter's, if it is a pointer.
     std::vector<std::size_t> parameter_aliases;
+    bool has_goto = false;
     std::set<std::size_t> addressed_variables;
+    /// The ids of its private variables in memory, which end when it does.
+    std::vector<std::size_t> own_objects;
     /// Declarations for the top of its body.
     std::string locals;
     /// The calls with barriers that were taken out of the current statement, to run before it.
@@ -150,7 +153,8 @@ class Rewriter {
   // variables.cpp
   static bool is_unchecked(const Type& type);
   static std::string zero_of(const Type& type);
-  static void find_addressed(const Node& node, std::set<std::size_t>& variables);
+  static void survey(const Node& node, Frame& frame);
+  bool may_skip_declarations() const;
   const Variable& variable_of(const Node& reference);
   Variable& add_variable(const Node& declaration, bool starts_undefined);
   void place_in_memory(Variable& variable);
@@ -193,6 +197,8 @@ class Rewriter {
   Place place_of(const Node& node, std::string& setup);
   Place element_of(const Node& node, std::string& setup);
   Place pointee_of(const Node& pointer, std::string& setup, bool guarded = false);
+  /// For a built-in that accesses only what it is pointed to, so that `&a[i]` is checked as `a[i]`.
+  Place object_at(const Node& pointer, std::string& setup);
   Value pointer_to(const Node& node, const Type& pointee);
   /// Checks an access, in `setup`, and gives the lvalue to make it with.
   std::string reach(const Place& place, const Access& access, std::string& setup);
@@ -219,6 +225,7 @@ class Rewriter {
   Value sub_group_barrier(const Node& call, Text taint);
   Value fence(const Node& call, Text taint);
   Value work_group_function(const Node& call, Text taint);
+  Value combination(const Node& call, Text taint);
   Value exchange(const Node& call, Text taint);
   Value copy(const Node& call, Text taint);
   Value wait(const Node& call, Text taint);
@@ -245,6 +252,8 @@ class Rewriter {
   std::string parked_statement(const Node& node);
   std::string stretch(const std::vector<const Node*>& statements);
   std::string park_unless(const Node& condition, std::size_t until);
+  /// &&, ||, ?: or a comma, whose later operands have barriers.
+  Value parked_operator(const Node& node, Text taint);
   std::string parked_if(const Node& node);
   std::string parked_loop(const Node& node);
   std::string parked_switch(const Node& node);

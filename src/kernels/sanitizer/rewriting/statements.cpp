@@ -113,7 +113,8 @@ std::string Rewriter::jump(const Node& node) {
     facts_.repeat_from(0);
     const Stretch& own = frame_->stretch;
     if (node.declaration >= own.begin && node.declaration < own.end)
-      return "goto " + node.name + ";\n";
+      return fmt::format("if ({}) goto {};\n",
+                         node.declaration < node.begin ? "clp_may_loop(clp)" : "1", node.name);
     if (node.declaration < own.begin) refuse(node, "a goto back over a barrier");
     facts_.has_tangled_flow = true;
     return park(start_of({.begin = node.declaration}));
@@ -137,6 +138,8 @@ std::string Rewriter::leave(const Node& node) {
     if (node[0].type().is(Type::Kind::pointer)) {
       facts_.aliases.join(result.aliases, frame_->result_aliases);
       text += fmt::format("clp->result_object = {};", result.object);
+      for (const std::size_t id : frame_->own_objects)
+        text += fmt::format("if (clp->result_object.id == {}) clp->result_object.bytes = 0;", id);
     }
   }
   facts_.intervals.join(interval_, frame_->last_interval);

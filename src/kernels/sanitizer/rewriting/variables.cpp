@@ -31,13 +31,20 @@ std::string Rewriter::zero_of(const Type& type) {
   return type.is_aggregate() ? "{}" : fmt::format("({})0", type.spelling);
 }
 
-void Rewriter::find_addressed(const Node& node, std::set<std::size_t>& variables) {
+void Rewriter::survey(const Node& node, Frame& frame) {
+  frame.has_goto |= node.is(Node::Kind::jump);
   const bool takes_address = node.is(Node::Kind::prefix) && node.name == "&";
   if (takes_address || (node.is(Node::Kind::subscript) && node[0].type().is(Type::Kind::vector))) {
     if (const Node& operand = unwrapped(node[0]); operand.is(Node::Kind::reference))
-      variables.insert(operand.declaration);
+      frame.addressed_variables.insert(operand.declaration);
   }
-  for (const Node& child : node.children) find_addressed(child, variables);
+  for (const Node& child : node.children) survey(child, frame);
+}
+
+// A jump into a variable's scope skips its initialiser.
+bool Rewriter::may_skip_declarations() const {
+  return frame_->has_goto ||
+         (!frame_->enclosures.empty() && frame_->enclosures.back().node->is(Node::Kind::selection));
 }
 
 const Rewriter::Variable& Rewriter::variable_of(const Node& reference) {
@@ -47,10 +54,15 @@ const Rewriter::Variable& Rewriter::variable_of(const Node& reference) {
 }
 
 std::size_t Rewriter::add_object(const Node& declaration, const Type& type, unsigned space) {
+  Object& object = kernel_.objects.emplace_back(Object{declaration.name, space});
   const Type* element = &type;
-  while (element->is(Type::Kind::array)) element = element->element.type;
-  kernel_.objects.push_back({declaration.name, space, std::max<std::size_t>(element->bytes, 1),
-                             source_.origin_of(declaration.position).line});
+  for (; element->is(Type::Kind::array); element = element->element.type) {
+    if (element != &declaration.type()) object.row_lengths.push_back(element->length);
+  }
+  object.element_bytes = std::max<std::size_t>(element->bytes, 1);
+  object.line = source_.origin_of(declaration.position).line;
+  for (const Type::Field& field : element->fields)
+    object.members.emplace_back(field.offset, field.name);
   return kernel_.objects.size() - 1;
 }
 
@@ -62,11 +74,14 @@ void Rewriter::place_in_memory(Variable& variable) {
   variable.storage = Variable::Storage::in_memory;
   variable.aliases =
       facts_.new_aliases(has_shadow && kernel_.reports ? Shape::of(type).unit : SIZE_MAX);
+  if (space == clp_private && frame_ != nullptr) frame_->own_objects.push_back(variable.id);
   facts_.variables.push_back({variable.id, space, variable.aliases, type.bytes, type.alignment});
   if (has_shadow) {
     variable.shadow = new_name("s");
     frame_->locals += fmt::format("ushort {0}[({1} + {2} - 1) / {2}] = {{}};", variable.shadow,
                                   type.bytes, ProgramFacts::grain_of(variable.aliases));
+    if (variable.starts_undefined && may_skip_declarations())
+      frame_->locals += fill_shadow(variable, "CLP_UNWRITTEN");
   }
   variable.object = fmt::format(
       "clp_new_object({}, {}, {}, {}, {}, {})", address_of("&" + node.name, space), type.bytes,
@@ -127,21 +142,22 @@ std::string Rewriter::initialiser(const Node& declaration, std::string& before,
                                   std::string& after) {
   const Type& type = declaration.type();
   const bool is_private = declaration.declared.space == clp_private;
-  const Variable& variable = add_variable(declaration, is_private && declaration.children.empty());
+  const bool is_unset = is_private && declaration.children.empty();
+  const Variable& variable = add_variable(
+      declaration, is_unset || (is_private && !declaration.is_constant && may_skip_declarations()));
   const bool is_in_memory = variable.storage == Variable::Storage::in_memory;
   std::string text;
   if (is_in_memory) {
     text = fmt::format(" __attribute__((aligned({})))", ProgramFacts::alignment_of(variable.id));
-    before += fill_shadow(variable, variable.starts_undefined ? "CLP_UNWRITTEN" : "0");
+    before += fill_shadow(variable, is_unset ? "CLP_UNWRITTEN" : "0");
   }
   if (is_in_memory && !is_private)
     after += fmt::format("if ({}) clp_know(clp, {});", ProgramFacts::may_be_lost(variable.aliases),
                          variable.object);
   if (!variable.taint.empty())
-    before += fmt::format("{} = {};", variable.taint,
-                          variable.starts_undefined ? taint_of_undefined(type) : 0);
+    before += fmt::format("{} = {};", variable.taint, is_unset ? taint_of_undefined(type) : 0);
   // A compiler may assume anything of an undefined value, such as that it passes a check.
-  if (variable.starts_undefined) return text + " = " + zero_of(type);
+  if (is_unset && variable.starts_undefined) return text + " = " + zero_of(type);
   if (declaration.children.empty()) return text;
   const Node& initial = declaration[0];
   if (!is_private) return text + " = " + text_of(initial);

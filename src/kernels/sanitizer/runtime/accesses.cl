@@ -25,15 +25,18 @@ CLP_INLINE uint clp_visit(CLP_STATE, ulong where, clp_object object, ulong offse
   }
   if (space == clp_constant) return 0;
   const bool is_local = space == clp_local;
-  bool is_defined = !is_valid | (!is_local && (object.flags & clp_starts_defined));
+  const bool starts_defined = !is_local && (object.flags & clp_starts_defined);
+  if (!is_valid && (how & clp_may_race)) return 0;
+  uint word = is_valid ? 0 : clp_is_defined;
   if (how & clp_may_race) {
-    if (is_valid) {
-      is_defined |= clp_share(clp, where, object, offset, how, is_local, grain,
-                              defines ? clp_is_defined : 0, origin ? clp_is_defined : 0, value);
-    }
+    const bool sets = defines || (starts_defined && (how & clp_writes) && origin == 0);
+    word = clp_share(clp, where, object, offset, how, is_local, grain, sets ? clp_is_defined : 0,
+                     origin ? clp_is_defined : 0, value);
   } else if (how & clp_is_mutable) {
-    is_defined |= clp_peek(clp, object, offset, is_local, grain, is_valid);
+    word = clp_peek(clp, object, offset, is_local, grain, is_valid);
   }
+  const bool is_defined =
+      ((word & clp_is_defined) != 0) | (starts_defined & !(word & clp_was_written));
   return is_defined ? 0 : CLP_UNWRITTEN;
 }
 
@@ -52,11 +55,12 @@ CLP_LARGE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start
   is_valid &= !is_outside;
   clp_fault(clp, where, clp_misaligned, is_valid & is_misaligned, object.id, start, object.bytes);
   is_valid &= !is_misaligned;
-  if (space == clp_generic) space = object.flags & clp_space_mask;
+  // to_global may give a pointer to any space.
+  if (CLP_HAS_GENERIC && space != clp_constant) space = object.flags & clp_space_mask;
 
-  // A lane is uninitialised only if all of it is, because it may hold a struct's padding.
   const uint step = unit < grain ? unit : grain;
   uint defined = 0;
+  uint missing = 0;
   uint origin = 0;
   for (uint at = 0; at < bytes; at += step) {
     const uint covered = lanes & ((1u << (step + lane_bytes - 1) / lane_bytes) - 1)
@@ -66,9 +70,13 @@ CLP_LARGE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start
     const uint state = clp_visit(clp, where, object, offset + at, how, space, grain, is_valid,
                                  written, how & clp_shows_value ? value + at : value);
     defined |= state == 0 ? covered : 0;
+    missing |= state == 0 ? 0 : covered;
     origin = origin ? origin : state;
   }
-  const uint undefined = how & clp_reads ? lanes & ~defined : 0;
+  // A struct's lane may hold padding, so it is uninitialised only if all of it is.
+  const uint undefined = !(how & clp_reads)       ? 0
+                         : how & clp_is_of_struct ? lanes & ~defined
+                                                  : missing;
   if (undefined != 0) {
     clp_fault(clp, where, clp_undefined_read, origin == CLP_UNWRITTEN, object.id,
               offset + (31 - clz(undefined & -undefined)) * lane_bytes, object.bytes);
@@ -80,7 +88,7 @@ CLP_LARGE bool clp_access(CLP_STATE, ulong where, clp_object object, ulong start
   if (is_valid && ((how & clp_is_atomic) || ((how & clp_writes) && is_output)))
     clp_use(clp, where, clp_only(*taint, lanes));
   // Garbage would make later findings differ from run to run.
-  if (!(how & clp_writes) && undefined == lanes) return false;
+  if (!(how & clp_writes) && defined == 0) return false;
 #endif
   return is_valid;
 }

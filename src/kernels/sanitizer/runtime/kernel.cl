@@ -67,6 +67,6 @@ CLP_INLINE void clp_end(CLP_STATE) {
   // Sub-groups may have room for up to twice the work-group.
   const ulong epochs = max(clp->local_sub_epoch, clp->global_sub_epoch);
   const ulong owners = (clp->group_size + 1) * (1 + CLP_HAS_SUB_GROUP_BARRIERS);
-  if (epochs != 0 && (epochs + 1) * owners > 1 << clp_owner_bits)
+  if (epochs != 0 && (epochs + 1) * owners > 1 << (32 - clp_mark_bits))
     clp->summary->ran_out_of_epochs = 1;
 }

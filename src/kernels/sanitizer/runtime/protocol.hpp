@@ -41,8 +41,9 @@ enum {
   clp_may_be_lost = 128,
   /// The value that it writes is given, to be compared with those of other writes.
   clp_shows_value = 256,
-  /// An atomic function may follow an access to its object, and hand that to another work-item.
-  clp_may_be_released = 512
+  /// An atomic function may follow it, and hand its cells over to another work-item.
+  clp_may_be_released = 512,
+  clp_is_of_struct = 1024
 };
 
 enum {
@@ -75,7 +76,7 @@ enum {
 
 enum {
   clp_max_watched = 32,
-  /// A shadow word has an owner of this many bits.
+  /// A shadow word has an owner of this many bits, or one fewer in a kernel that acquires.
   clp_owner_bits = 26,
   /// A site's number has this many bits. The calls that led to it take the rest of 64.
   clp_site_bits = 16

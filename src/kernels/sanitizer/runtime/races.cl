@@ -13,7 +13,9 @@ enum {
   clp_values_differ = 16,
   // Only a cell's first word has this, and keeps it from one epoch to the next.
   clp_is_defined = 32,
-  clp_mark_bits = 32 - clp_owner_bits
+  // No atomic function can hand the cell over, because none follows one of its accesses.
+  clp_is_kept = CLP_ACQUIRES ? 64 : 0,
+  clp_mark_bits = 32 - clp_owner_bits + CLP_ACQUIRES
 };
 
 // The owners whose accesses are not ordered with this one's.
@@ -47,11 +49,11 @@ CLP_INLINE uint clp_swap(CLP_STATE, bool is_local, ulong at, uint old, uint next
 // Gives the word as it leaves it.
 CLP_INLINE uint clp_mark(CLP_STATE, bool is_local, ulong at, clp_peers peers, uint marks,
                          uint cleared, uint how) {
-  // Which atomic function handed a cell over is not known, so any that a work-item has read will
-  // do.
-  const bool is_handed_over = CLP_ACQUIRES && (how & clp_may_be_released) && clp->has_acquired;
+  if (!(how & clp_may_be_released)) marks |= clp_is_kept;
   for (uint word = clp_word(clp, is_local, at);;) {
     const uint owner = word >> clp_mark_bits;
+    // Which atomic function handed a cell over is not known, so any that has been read will do.
+    const bool is_handed_over = CLP_ACQUIRES && clp->has_acquired && !(word & clp_is_kept);
     const bool is_current =
         (word & clp_was_used) && owner - peers.first < peers.count && !is_handed_over;
     const uint kept = is_current ? word | (owner == peers.me ? 0 : clp_is_shared)
@@ -119,14 +121,14 @@ CLP_INLINE void clp_judge(CLP_STATE, ulong where, clp_object object, ulong offse
 #endif
 }
 
-// Notes an access to one cell, and gives whether the cell is defined. `set` and `cleared` are 0 or
+// Notes an access to one cell, and gives its first word. `set` and `cleared` are 0 or
 // clp_is_defined. `value` is what is written, if the access shows it.
-CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offset, uint how,
+CLP_INLINE uint clp_share(CLP_STATE, ulong where, clp_object object, ulong offset, uint how,
                           bool is_local, uint grain, uint set, uint cleared,
                           private const uchar* value) {
   const ulong cell = object.first_cell + offset / grain;
   ulong at;
-  if (!clp_locate(clp, is_local, cell, &at)) return true;
+  if (!clp_locate(clp, is_local, cell, &at)) return clp_is_defined;
   const uint marks = how & clp_is_atomic ? clp_was_atomic : how & (clp_reads | clp_writes);
   const uint epoch = is_local ? clp->local_epoch : clp->global_epoch;
   const uint sub_epoch = is_local ? clp->local_sub_epoch : clp->global_sub_epoch;
@@ -148,7 +150,7 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
     first = clp_mark(clp, false, at++, all, marks | set | (difference ? clp_values_differ : 0),
                      cleared, how);
     clp_judge(clp, where, object, offset, first, (clp_moment){now.cell, 0, 0});
-    if (!CLP_BY_GROUP) return first & clp_is_defined;
+    if (!CLP_BY_GROUP) return first;
   }
   const uint own = marks | (difference == 2 ? clp_values_differ : 0);
   const uint word =
@@ -163,13 +165,13 @@ CLP_INLINE bool clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
     clp_judge(clp, where, object, offset, clp_mark(clp, is_local, at + 1, lanes, own, 0, how), now);
   }
 #endif
-  return (is_local ? word : first) & clp_is_defined;
+  return is_local ? word : first;
 }
 
 // For a read that no write can race with. It does not branch, so loops of these stay vectorised.
-CLP_INLINE bool clp_peek(CLP_STATE, clp_object object, ulong offset, bool is_local, uint grain,
+CLP_INLINE uint clp_peek(CLP_STATE, clp_object object, ulong offset, bool is_local, uint grain,
                          bool is_valid) {
   ulong at;
   is_valid &= clp_locate(clp, is_local, object.first_cell + offset / grain, &at);
-  return !is_valid | ((clp_word(clp, is_local, is_valid ? at : 0) & clp_is_defined) != 0);
+  return clp_word(clp, is_local, is_valid ? at : 0) | (is_valid ? 0 : clp_is_defined);
 }
