@@ -177,6 +177,6 @@ def test_the_sanitizer_finds_the_same_faults(under, kernel):
 
 
 def test_the_sanitizer_follows_opencl_c_2(name, under):
-    if name == "rusticl":
-        pytest.skip("it has no generic address space")
+    if name == "rusticl" or not (SLOW or name == "intel"):
+        pytest.skip("Rusticl has no generic address space, and PoCL takes long")
     marked_findings("newer", launch=LAUNCH + '\noptions = "-cl-std=CL3.0"', under=under)

@@ -113,9 +113,10 @@ class FindingWriter {
     std::int64_t index = offset / size;
     if (index == 0 && example.values[1] == object.element_bytes && object.line != 0)
       return object.name + path;
-    for (auto length = object.row_lengths.rbegin(); length != object.row_lengths.rend(); ++length) {
-      path.insert(0, fmt::format("[{}]", index % static_cast<std::int64_t>(*length)));
-      index /= static_cast<std::int64_t>(*length);
+    for (std::size_t row = object.row_lengths.size(); row-- > 0;) {
+      const auto length = static_cast<std::int64_t>(object.row_lengths[row]);
+      path.insert(0, fmt::format("[{}]", index % length));
+      index /= length;
     }
     return fmt::format("{}[{}]{}", object.name, index, path);
   }
@@ -201,6 +202,15 @@ class FindingWriter {
     return false;
   }
 
+  std::string cause_of(const clp_example& a, const clp_example& b) const {
+    if (a.item / group_size() != b.item / group_size())
+      return "they are in different work-groups, which no barrier orders";
+    if (does(a, clp_is_copy) || does(b, clp_is_copy))
+      return "nothing orders them, such as wait_group_events or a barrier";
+    return fmt::format("no barrier with CLK_{}_MEM_FENCE lies between them",
+                       kernel_.objects.at(a.object).space == clp_local ? "LOCAL" : "GLOBAL");
+  }
+
   // All the races of one line that writes one object have one cause.
   void add_watched_races(std::size_t watch) {
     const bool is_note = !is_harmful(evidence_.watched()[watch]);
@@ -218,19 +228,12 @@ class FindingWriter {
       }
       is_new(is_note ? "noted object" : "raced object", "", object);
       if (is_repeat) continue;
-      const bool is_between_groups = later->item / group_size() != earlier->item / group_size();
-      const char* cause = does(*later, clp_is_copy) || does(*earlier, clp_is_copy)
-                              ? "nothing orders them, such as wait_group_events or a barrier"
-                          : is_between_groups
-                              ? "they are in different work-groups, which no barrier orders"
-                          : kernel_.objects.at(object).space == clp_local
-                              ? "no barrier with CLK_LOCAL_MEM_FENCE lies between them"
-                              : "no barrier with CLK_GLOBAL_MEM_FENCE lies between them";
-      findings_.push_back({FindingKind::race, is_note,
-                           fmt::format("two work-items {} {}, in {}; {}",
-                                       is_note ? "write the same value to" : "race for",
-                                       element_of(*later), description_of(*later), cause),
-                           step_of(*later), step_of(*earlier)});
+      findings_.push_back(
+          {FindingKind::race, is_note,
+           fmt::format("two work-items {} {}, in {}; {}",
+                       is_note ? "write the same value to" : "race for", element_of(*later),
+                       description_of(*later), cause_of(*later, *earlier)),
+           step_of(*later), step_of(*earlier)});
     }
   }
 

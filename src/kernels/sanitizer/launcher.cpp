@@ -29,14 +29,18 @@ Launcher::Launcher(const Instrumented& kernel, const std::string& options, const
       launch_(plan.launches.at(0)),
       context_(context),
       queue_(context.context()),
-      range_(launch_.range) {
-  const std::string macros = lay_out() + fmt::format("#define CLP_IS_COMPACT {:d}\n", is_compact);
-  context.announce(Phase::build);
-  kernel_.emplace(Program(context.context(), macros + kernel.source,
-                          {.flags = options, .cache_directory = {}, .check_arguments = false}),
-                  instrumented_kernel_name);
+      range_(launch_.range),
+      kernel_(build(options, is_compact)) {
   context.announce(Phase::host);
   add_arguments();
+}
+
+Kernel Launcher::build(const std::string& options, bool is_compact) {
+  const std::string macros = lay_out() + fmt::format("#define CLP_IS_COMPACT {:d}\n", is_compact);
+  context_.announce(Phase::build);
+  return {Program(context_.context(), macros + instrumented_.source,
+                  {.flags = options, .cache_directory = {}, .check_arguments = false}),
+          instrumented_kernel_name};
 }
 
 std::string Launcher::lay_out() {
@@ -84,9 +88,10 @@ std::string Launcher::lay_out() {
            (in_parts ? 2 : 1);
   layout_.cells = std::clamp<std::size_t>(all_cells_, 1, budget / sizeof(cl_uint) / global_words_);
   if (in_parts) {
-    if (range_.local.empty())
-      range_.local = Extent(range_.global.size(), 1),
+    if (range_.local.empty()) {
+      range_.local.assign(range_.global.size(), 1);
       range_.local[0] = std::gcd(range_.global[0], 256);
+    }
     groups_at_once_ =
         std::max<std::size_t>(budget / std::max<std::size_t>(local_shadow_bytes, 1), 1);
   }
@@ -108,9 +113,9 @@ void Launcher::add_arguments() {
   unsigned index = 0;
   for (const Argument& argument : launch_.arguments) {
     if (argument.kind == Argument::Kind::buffer) {
-      kernel_->set_argument(index++, buffers_.at(argument.number));
+      kernel_.set_argument(index++, buffers_.at(argument.number));
     } else {
-      set_unless_buffer(*kernel_, index++, argument, plan_);
+      set_unless_buffer(kernel_, index++, argument, plan_);
     }
   }
   device_layout_ = {context, 1};
@@ -118,15 +123,15 @@ void Launcher::add_arguments() {
   device_arguments_ = {context, arguments_};
   sink_ = {context, std::vector<std::byte>(2 * instrumented_.sink_bytes)};
   global_shadow_ = {context, layout_.cells * global_words_};
-  kernel_->set_argument(index, device_layout_);
-  kernel_->set_argument(index + 1, device_arguments_);
-  kernel_->set_argument(index + 4, sink_);
-  kernel_->set_argument(index + 5, global_shadow_);
+  kernel_.set_argument(index, device_layout_);
+  kernel_.set_argument(index + 1, device_arguments_);
+  kernel_.set_argument(index + 4, sink_);
+  kernel_.set_argument(index + 5, global_shadow_);
   const std::size_t words = std::max(layout_.local_words, 1U);
   if (groups_at_once_ == 0)
-    return kernel_->set_argument(index + 6, LocalMemory{words * sizeof(cl_uint)});
+    return kernel_.set_argument(index + 6, LocalMemory{words * sizeof(cl_uint)});
   local_shadow_ = {context, std::min(groups_at_once_, all_groups_) * words};
-  kernel_->set_argument(index + 6, local_shadow_);
+  kernel_.set_argument(index + 6, local_shadow_);
 }
 
 void Launcher::restore_buffers(bool all) {
@@ -156,7 +161,7 @@ void Launcher::launch_in_parts() {
     queue_.write(device_layout_, std::span(&layout_, 1));
     Range part{range_.local, range_.local};
     part.global[0] *= std::min(groups_at_once_, all_groups_ - first);
-    seconds_ += queue_.launch(*kernel_, part).seconds();
+    seconds_ += queue_.launch(kernel_, part).seconds();
   }
 }
 
@@ -166,8 +171,8 @@ clp_summary Launcher::run(unsigned pass, const std::vector<clp_moment>& watched,
   const Buffer<clp_example> device_examples =
       examples.empty() ? Buffer<clp_example>() : Buffer<clp_example>(context_.context(), examples);
   const auto first = static_cast<unsigned>(launch_.arguments.size());
-  kernel_->set_argument(first + 2, summary);
-  kernel_->set_argument(first + 3, device_examples);
+  kernel_.set_argument(first + 2, summary);
+  kernel_.set_argument(first + 3, device_examples);
   layout_.pass = pass;
   layout_.watches = static_cast<unsigned>(watched.size());
   std::ranges::copy(watched, layout_.watched);
@@ -183,7 +188,7 @@ clp_summary Launcher::run(unsigned pass, const std::vector<clp_moment>& watched,
       continue;
     }
     queue_.write(device_layout_, std::span(&layout_, 1));
-    seconds_ += queue_.launch(*kernel_, range_).seconds();
+    seconds_ += queue_.launch(kernel_, range_).seconds();
   }
   context_.announce(Phase::host);
   if (!examples.empty()) queue_.read(device_examples, examples);

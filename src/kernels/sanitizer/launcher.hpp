@@ -27,6 +27,7 @@ class Launcher {
   double seconds() const { return seconds_; }
 
  private:
+  Kernel build(const std::string& options, bool is_compact);
   /// Gives the macros that describe the layout.
   std::string lay_out();
   void add_arguments();
@@ -46,7 +47,8 @@ class Launcher {
   std::size_t all_groups_ = 1;
   /// It is 0 if the local shadow is in local memory.
   std::size_t groups_at_once_ = 0;
-  std::optional<Kernel> kernel_;
+  /// Building it sets the members above.
+  Kernel kernel_;
   std::vector<Buffer<std::byte>> buffers_;
   Buffer<clp_launch> device_layout_;
   Buffer<clp_argument> device_arguments_;

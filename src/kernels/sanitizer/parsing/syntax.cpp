@@ -311,8 +311,9 @@ Syntax::Syntax(const Clang& clang, Preprocessed& source, const Dialect& dialect)
     return unit.unnamed();
   };
   const std::set<std::size_t> unnamed = parse();
-  for (auto each = unnamed.rbegin(); each != unnamed.rend(); ++each)
-    source.insert(source.text().find('{', *each), fmt::format(" clp_tag{} ", *each));
+  // The last comes first, so that the others stay where they are.
+  for (const std::size_t position : std::vector(unnamed.rbegin(), unnamed.rend()))
+    source.insert(source.text().find('{', position), fmt::format(" clp_tag{} ", position));
   if (!unnamed.empty()) parse();
 }
 
@@ -331,7 +332,9 @@ std::size_t find_outside_brackets(std::string_view text, std::size_t start,
 }
 
 const Node& unwrapped(const Node& node) {
-  return node.is(Node::Kind::parentheses) ? unwrapped(node[0]) : node;
+  const Node* inner = &node;
+  while (inner->is(Node::Kind::parentheses)) inner = inner->children.data();
+  return *inner;
 }
 
 }  // namespace clproof::kernels::sanitizer

@@ -11,9 +11,10 @@ namespace {
 
 // A pointer argument before it was converted to the parameter's address space and qualifiers.
 const Node& as_written(const Node& argument) {
-  const bool is_converted =
-      argument.is(Node::Kind::conversion) && argument[0].type().is(Type::Kind::pointer);
-  return is_converted ? as_written(argument[0]) : argument;
+  const Node* inner = &argument;
+  while (inner->is(Node::Kind::conversion) && (*inner)[0].type().is(Type::Kind::pointer))
+    inner = inner->children.data();
+  return *inner;
 }
 
 // The number in a name such as vload4 or vstore_half8_rte, or else 1.
@@ -154,7 +155,7 @@ Rewriter::Value Rewriter::copy(const Node& call, Text /*taint*/) {
         "{7}}});",
         object, site, address_of(place.pointer.text, place.space), count, step, type.bytes,
         ProgramFacts::how_of(site), ProgramFacts::grain_of(place.pointer.aliases));
-    place.offset = index + " * " + step;
+    place.offset = fmt::format("{} * {}", index, step);
     const unsigned how = clp_is_copy | (is_source ? clp_reads : clp_writes);
     const std::string lvalue =
         reach(place, {&call, how, &type, Shape::of(type), taint, is_source ? "" : element}, body);

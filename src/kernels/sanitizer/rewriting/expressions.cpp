@@ -81,7 +81,7 @@ Rewriter::Value Rewriter::evaluate(const Node& node, Text taint) {
       return this->statement_expression(node, taint);
     case compound_literal: {
       // Without a cast, its elements are in no address space.
-      const Value literal = spliced(node, taint);
+      Value literal = spliced(node, taint);
       if (!node.type().is(Type::Kind::array)) return literal;
       return {fmt::format("(({} __private*)(size_t)({}))", node.type().element.type->spelling,
                           literal.text)};

@@ -58,11 +58,8 @@ std::string Rewriter::parked_block(const std::vector<const Node*>& statements) {
 
 std::string Rewriter::parked_statement(const Node& node) {
   switch (node.kind) {
-    case Node::Kind::block: {
-      std::vector<const Node*> children;
-      for (const Node& child : node.children) children.push_back(&child);
-      return "{\n" + parked_block(children) + "}\n";
-    }
+    case Node::Kind::block:
+      return "{\n" + parked_block(statements_of(node)) + "}\n";
     case Node::Kind::if_else:
       return parked_if(node);
     case Node::Kind::loop:

@@ -86,8 +86,7 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
   if (gives_value)
     prologue +=
         fmt::format("{} clp_result = {};", function.result->spelling, zero_of(*function.result));
-  std::string body =
-      parked_block(transformed(function.body.children, [](const Node& each) { return &each; }));
+  std::string body = parked_block(statements_of(function.body));
   facts_.intervals.join(interval_, frame.last_interval);
   if (gives_value) {
     const std::size_t site =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lists.hpp"
 #include "kernels/sanitizer/rewriting/program_facts.hpp"
 
 #include <functional>
@@ -282,6 +283,10 @@ inline std::size_t start_of(const Node& node) { return 4 * node.begin + 1; }
 inline std::size_t end_of(const Node& node) { return 4 * node.begin + 2; }
 /// A loop's step, or an `else`.
 inline std::size_t middle_of(const Node& node) { return 4 * node.begin + 3; }
+
+inline std::vector<const Node*> statements_of(const Node& block) {
+  return transformed(block.children, [](const Node& each) { return &each; });
+}
 
 /// A statement expression.
 inline std::string after(const std::string& setup, const std::string& result) {

@@ -50,6 +50,7 @@ class Uniformity {
     const bool chooses = node.is(Kind::if_else) || node.is(Kind::conditional) ||
                          node.name == "&&" || node.name == "||";
     std::vector<bool> vary;
+    vary.reserve(node.children.size());
     for (const Node& child : node.children)
       vary.push_back(visit(child, is_split || (chooses && !vary.empty() && vary[0]), is_partial));
     const bool varies = std::ranges::find(vary, true) != vary.end();
@@ -77,11 +78,12 @@ class Uniformity {
 
   void note_jump(const Node& node) {
     const bool leaves = node.is(Node::Kind::leave) || node.is(Node::Kind::jump);
+    if (!leaves && !node.is(Node::Kind::break_out) && !node.is(Node::Kind::go_on)) return;
     has_left_ |= leaves;
-    for (auto each = enclosures_.rbegin(); each != enclosures_.rend(); ++each) {
-      if (!leaves && !node.is(Node::Kind::break_out) && !node.is(Node::Kind::go_on)) return;
-      uneven_.insert(*each);
-      if (!leaves && (node.is(Node::Kind::break_out) || !(*each)->is(Node::Kind::selection)))
+    for (std::size_t depth = enclosures_.size(); depth-- > 0;) {
+      const Node* enclosure = enclosures_[depth];
+      uneven_.insert(enclosure);
+      if (!leaves && (node.is(Node::Kind::break_out) || !enclosure->is(Node::Kind::selection)))
         return;
     }
     // A jump may go back, so what came before it may be repeated unevenly too.

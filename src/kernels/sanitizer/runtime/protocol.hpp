@@ -9,12 +9,8 @@ namespace clproof::kernels::sanitizer {
 #endif
 
 /// An object's flags are its address space, with any of the bits after those.
+enum { clp_private, clp_global, clp_local, clp_constant, clp_generic };
 enum {
-  clp_private,
-  clp_global,
-  clp_local,
-  clp_constant,
-  clp_generic,
   clp_space_mask = 7,
   clp_starts_defined = 8,
   /// It may be given uninitialised values, which an output may not.
