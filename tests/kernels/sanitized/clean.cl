@@ -52,6 +52,8 @@ again:
   if (++tries < 3) goto again;
   const int size = 2, twice = 2 * size;
   int sized[twice];
+  int grid[2][2] = {{0, 0}, {0, 0}}, (*rows)[2] = grid;
+  tries += rows[g % 2][1];
   sized[3] = ({ g < 128 && x[g] ? 1 : x[1000]; });
   ushort halves[2];
   vstore_half(1.0f, 1, (half*)halves);

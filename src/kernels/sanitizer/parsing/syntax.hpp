@@ -55,6 +55,9 @@ struct Type {
   bool has_union = false;
 };
 
+/// The spelling of a pointer to a type with those qualifiers.
+std::string pointer_spelling(const Type& pointee, const std::string& qualifiers);
+
 struct Node {
   enum class Kind {
     /// A part of a `for` that is left out, or a lone semicolon.

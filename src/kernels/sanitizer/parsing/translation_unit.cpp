@@ -65,6 +65,16 @@ std::string keyword_of(unsigned space) {
   return keywords.at(space);
 }
 
+// NVIDIA's compiler makes the result of __typeof__ private, so it cannot be qualified afterwards.
+std::string pointer_spelling(const Type& pointee, const std::string& qualifiers) {
+  const Type* element = &pointee;
+  std::string lengths;
+  for (; element->is(Type::Kind::array); element = element->element.type)
+    lengths += element->length == 0 ? "[]" : fmt::format("[{}]", element->length);
+  if (lengths.empty()) return fmt::format("{} {}*", pointee.spelling, qualifiers);
+  return fmt::format("__typeof__({} {} (*){})", element->spelling, qualifiers, lengths);
+}
+
 std::vector<std::string> options_for(const Dialect& dialect) {
   // Only version 3.0 can have the generic space without the rest of 2.0, such as the keyword
   // `pipe`.
@@ -219,10 +229,10 @@ Type TranslationUnit::describe(ClangType type) {
       const ClangType pointee = api_.getPointeeType(type);
       own.kind = Kind::pointer;
       own.element = qualified(pointee);
-      own.spelling =
-          fmt::format("{} {}{}{}*", own.element.type->spelling, keyword_of(own.element.space),
-                      api_.isConstQualifiedType(pointee) != 0 ? " const" : "",
-                      own.element.is_volatile ? " volatile" : "");
+      own.spelling = pointer_spelling(
+          *own.element.type, keyword_of(own.element.space) +
+                                 (api_.isConstQualifiedType(pointee) != 0 ? " const" : "") +
+                                 (own.element.is_volatile ? " volatile" : ""));
       return own;
     }
     case TypeKind::extended_vector:

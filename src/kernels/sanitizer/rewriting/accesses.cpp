@@ -124,7 +124,7 @@ Rewriter::Value Rewriter::pointer_to(const Node& node, const Type& pointee) {
   std::string setup;
   const Place place = place_of(node, setup);
   const std::string text =
-      fmt::format("(({} {}*)({} + ({})))", pointee.spelling, keyword_of(place.space),
+      fmt::format("(({})({} + ({})))", pointer_spelling(pointee, keyword_of(place.space)),
                   bytes_at(place.pointer.text, place.space), place.offset);
   return {after(setup, text), place.pointer.object, place.pointer.aliases};
 }
@@ -177,10 +177,10 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
 
   const bool is_packed = place.alignment < access.type->alignment;
   const std::string pointer = new_name("p");
-  const std::string pointee =
-      is_packed ? fmt::format("__typeof__(struct __attribute__((packed)) {{ {} value; }})",
-                              access.type->spelling)
-                : access.type->spelling;
+  const std::string pointee = is_packed ? new_name("packed") : access.type->spelling;
+  if (is_packed)
+    setup += fmt::format("typedef struct __attribute__((packed)) {{ {} value; }} {};",
+                         access.type->spelling, pointee);
   setup += fmt::format("{0} {1}{2}* {3} = (void {1}*)({4} ? {5} + ({6}) : {7});", pointee,
                        keyword_of(place.space), place.is_volatile ? " volatile" : "", pointer,
                        check, bytes_at(place.pointer.text, place.space), place.offset,

@@ -83,8 +83,8 @@ Rewriter::Value Rewriter::evaluate(const Node& node, Text taint) {
       // Without a cast, its elements are in no address space.
       Value literal = spliced(node, taint);
       if (!node.type().is(Type::Kind::array)) return literal;
-      return {fmt::format("(({} __private*)(size_t)({}))", node.type().element.type->spelling,
-                          literal.text)};
+      return {fmt::format("(({})(size_t)({}))",
+                          pointer_spelling(*node.type().element.type, "__private"), literal.text)};
     }
     default:
       return spliced(node, taint);

@@ -14,7 +14,6 @@ namespace {
 // Whether its test is such as `i < 16`. A compiler unrolls such a loop, unless it has another exit.
 bool has_fixed_bound(const Node& loop) {
   const Node& test = unwrapped(loop[1]);
-
   return test.is(Node::Kind::binary) && test.name == "<" && test[1].is_constant &&
          !loop[2].is(Node::Kind::empty) &&
          unwrapped(test[0].is(Node::Kind::conversion) ? test[0][0] : test[0])

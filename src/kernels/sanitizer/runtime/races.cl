@@ -159,7 +159,6 @@ CLP_INLINE uint clp_share(CLP_STATE, ulong where, clp_object object, ulong offse
 #if CLP_HAS_SUB_GROUP_BARRIERS
   if (!(how & clp_is_copy)) {
     const uint width = get_max_sub_group_size();
-
     const uint lowest = (sub_epoch * get_num_sub_groups() + get_sub_group_id()) * width;
     const clp_peers lanes = {lowest, width, lowest + get_sub_group_local_id()};
     clp_judge(clp, where, object, offset, clp_mark(clp, is_local, at + 1, lanes, own, 0, how), now);
