@@ -82,7 +82,7 @@ def cold(command: str) -> float:
 
 
 def tune(flags: str = "") -> tuple[float, Any]:
-    seconds = cold(f"clproof tune gemm.toml -q --json {flags}")
+    seconds = cold(f"clproof tune --no-sanitize gemm.toml -q --json {flags}")
     return seconds, json.loads(Path("last.json").read_text())
 
 
