@@ -2,7 +2,7 @@
 
 from kernel_files import scale_file
 from marked_kernels import marked_findings, sanitized
-from support import report, run
+from support import faults, report, run
 
 
 def test_bounds_and_arithmetic():
@@ -53,6 +53,12 @@ def test_a_launch_whose_shadows_do_not_fit_is_checked_in_parts():
     )
     assert found[9]["work_item"] == [25, 24]
     assert "y[3999999]" in found[10]["message"]
+
+
+def test_a_failed_check_is_told_even_if_its_line_is_not_found():
+    file = scale_file("y[i] = factor * x[i] + 0 * x[i + 1];")
+    env = faults(find="CLP_REPORTS 1", build="crash")
+    assert "a check that had failed" in run("check", file, sanitize=True, env=env).stdout
 
 
 def test_without_clang_the_summary_names_what_to_install():

@@ -44,7 +44,10 @@ TestPlan recorded_plan(const std::filesystem::path& folder, const kernels::Kerne
 bool is_clean(const std::string& program, const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / "kernel.cl";
   const kernels::KernelCode code{read_file(path, max_record_mib), path};
-  TestContext context(Context(), "", 0, {.phase = [](Phase) {}, .plan = [](const TestPlan&) {}});
+  TestContext context(Context(), "", 0,
+                      {.phase = [](Phase) {},
+                       .plan = [](const TestPlan&) {},
+                       .stage = [](JobStage, const std::string&) {}});
   const Sanitization found =
       kernels::sanitize(recorded_plan(folder, code), code, context, {program, "worker"});
   for (const std::string& line : lines_of(found.findings)) std::cout << line << '\n';

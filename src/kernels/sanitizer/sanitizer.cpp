@@ -47,6 +47,11 @@ void run_checks(const TestPlan& plan, TestContext& context,
     return own;
   }();
   if (summary.saw_fault != 0 || summary.saw_undefined != 0) {
+    // If this build crashes or takes too long, the user should still learn that much.
+    if (summary.saw_fault != 0)
+      context.announce_stage(
+          JobStage::optional,
+          "in the sanitizer, while it looked for the line of a check that had failed");
     constexpr double brief_seconds = 0.02;
     Launcher launcher(builds.reporting, builds.options, plan, context,
                       result.seconds < brief_seconds);
