@@ -68,9 +68,11 @@ void Event::wait() const {
   std::call_once(state.first_wait, [&] {
     if (state.age) state.host = {state.age->seconds(), blocked.seconds()};
   });
-  // The event's own status names the cause; the wait only says that there was one.
-  const auto status =
-      query<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  // The event's own status names the cause; the wait only says that there was one. After a kernel's
+  // bad access, NVIDIA's driver gives the cause as the failure of every call.
+  cl_int status = CL_COMPLETE;
+  check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, nullptr),
+        state.command, state.device);
   check(status < 0 ? status : waited, state.command, state.device);
 }
 
