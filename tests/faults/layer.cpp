@@ -8,16 +8,19 @@
 //   FAULT_ALSO                 And without this text
 //   FAULT_OPTIMISED            Leave alone sources that are built with -cl-opt-disable
 //   FAULT_ONCE                 A file. Only the first process to create it plants the fault
-//   FAULT_EDITS                More substitutions: lines that are in turn a regex and its
-//   replacement FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that
-//   has FAULT_FIND FAULT_WORDS                What an abort prints first FAULT_OPTION Refuse to
-//   build with this option FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse
-//   groups over 64) FAULT_BINARY               refuse; or for any bytes, accept, or defer (the
-//   build refuses them) FAULT_FORMATS              Advertise every image format FAULT_CLOCK Event
-//   times are fixed, as on Rusticl 22.3, or a thousand times slow FAULT_HOST_POINTERS strict: abort
-//   if wrapped host memory overlaps, or changes meanwhile FAULT_DEVICE               Limit what
-//   follows to the device with this index FAULT_TEXT_<n>, FAULT_NUMBER_<n>  The answer of
-//   clGetDeviceInfo for the decimal constant n FAULT_BYTES_<n>            The same in hexadecimal
+//   FAULT_EDITS                More substitutions: lines that are in turn a regex and its result
+//   FAULT_BUILD                crash, abort, kill, hang or refuse, for a source that has FAULT_FIND
+//   FAULT_WORDS                What an abort prints first
+//   FAULT_OPTION               Refuse to build with this option
+//   FAULT_LAUNCH               crash, hang, fail, drop, or small (refuse groups over 64)
+//   FAULT_BINARY               refuse; or for any bytes, accept, or defer (the build refuses them)
+//   FAULT_FORMATS              Advertise every image format
+//   FAULT_CLOCK                Event times are fixed, as on Rusticl 22.3, or a thousand times slow
+//   FAULT_HOST_POINTERS        strict: abort if wrapped host memory overlaps, or changes meanwhile
+//   FAULT_DEVICE               Limit what follows to the device with this index
+//   FAULT_TEXT_<n>             The answer of clGetDeviceInfo for the decimal constant n
+//   FAULT_NUMBER_<n>           The same for a number
+//   FAULT_BYTES_<n>            The same in hexadecimal
 //
 // calls.cpp, hardware.cpp and recording.cpp have more.
 
