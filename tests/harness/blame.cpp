@@ -3,6 +3,7 @@
 #include "core/base/input_file.hpp"
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
+#include "harness/check/case.hpp"
 #include "harness/check/case_journal.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/check/sanitizing.hpp"
@@ -95,6 +96,26 @@ TEST_F(Findings, TheDriverIsBlamedOnlyIfACleanKernelsBuildsDisagree) {
   EXPECT_THAT(blamed(wrong, clean, {agrees, agrees}), Not(HasSubstr("--reference-device")));
   EXPECT_EQ(blamed(wrong, clean, {inconclusive, absent}),
             "unknown: the sanitizer finds nothing, but it has atomics");
+}
+
+TEST_F(Findings, AFailedCheckWithNoLineFailsAndBlamesNobody) {
+  const Sanitization lost =
+      sanitization_after({.kind = Fault::Kind::timeout, .stage = JobStage::placing_error});
+  EXPECT_EQ(with_sanitization(pass, lost, false).status, ResultStatus::fail);
+  EXPECT_THAT(blamed(pass, lost), StartsWith("unknown: check it on another driver"));
+}
+
+TEST_F(Findings, AFailedLaunchIsACrashUnlessItLackedResources) {
+  using enum BuildComparison::Outcome;
+  Fault fault{.kind = Fault::Kind::api_error, .phase = Phase::launch, .call = "k", .code = -9999};
+  EXPECT_EQ(comparison_after(fault, {}).outcome, differs);
+  EXPECT_THAT(blamed(result_of(fault), clean, {differs}), StartsWith("driver"));
+  EXPECT_THAT(blamed(result_of(fault), clean, {agrees, absent}), HasSubstr("ran to its end"));
+  EXPECT_THAT(blamed({.status = ResultStatus::error}, clean), StartsWith("unknown"));
+  for (const int code : {CL_OUT_OF_RESOURCES, CL_INVALID_WORK_GROUP_SIZE}) {
+    fault.code = code;
+    EXPECT_EQ(comparison_after(fault, {}).outcome, inconclusive);
+  }
 }
 
 TEST_F(Findings, AForbiddenWriteIsTheKernelsIfItsSourceMakesIt) {

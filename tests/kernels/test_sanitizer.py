@@ -2,7 +2,9 @@
 
 from kernel_files import scale_file
 from marked_kernels import marked_findings, sanitized
-from support import faults, report, run
+from support import cases, faults, report, run
+
+ONE_BY_ONE = "#define CLP_ATTRIBUTES __attribute__((reqd_work_group_size(1, 1, 1)))\n"
 
 
 def test_bounds_and_arithmetic():
@@ -55,10 +57,23 @@ def test_a_launch_whose_shadows_do_not_fit_is_checked_in_parts():
     assert "y[3999999]" in found[10]["message"]
 
 
-def test_a_failed_check_is_told_even_if_its_line_is_not_found():
+def test_a_failed_check_fails_the_kernel_even_if_its_line_is_not_found():
     file = scale_file("y[i] = factor * x[i] + 0 * x[i + 1];")
-    env = faults(find="CLP_REPORTS 1", build="crash")
-    assert "a check that had failed" in run("check", file, sanitize=True, env=env).stdout
+    for fault, words in [
+        (faults(find="CLP_REPORTS 1", build="crash"), "the line of an access out of bounds"),
+        (faults(find="if (happened)", replace="if (0)"), "an access out of bounds, but not again"),
+    ]:
+        [case] = cases(file, sanitize=True, code=1, env=fault).values()
+        assert words in case["detail"]
+        assert (case["profile"], case["blame"]) == ({"symptom": ["unplaced-error"]}, "unknown")
+
+
+def test_work_groups_that_the_driver_chooses_are_those_of_the_plain_kernel():
+    # This driver would give the instrumented kernel groups of one.
+    env = faults(find="#define CLP_ATTRIBUTES CLP_WIDTH\n", replace=ONE_BY_ONE)
+    body = "local float t[1]; t[get_local_id(0) > 0] = 0; y[i] = factor * x[i];"
+    [case] = cases(scale_file(body), sanitize=True, code=1, env=env).values()
+    assert [each["kind"] for each in case["findings"]] == ["out-of-bounds"]
 
 
 def test_without_clang_the_summary_names_what_to_install():

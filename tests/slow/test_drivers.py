@@ -172,9 +172,7 @@ def test_each_known_fault_has_its_own_label(name, under):
 
 
 @pytest.mark.parametrize("kernel", FAULTY if SLOW else FAULTY[:1])
-def test_the_sanitizer_finds_the_same_faults(name, under, kernel):
-    if name == "rusticl":
-        pytest.skip("llvmpipe does not compile these within the timeout")
+def test_the_sanitizer_finds_the_same_faults(under, kernel):
     marked_findings(kernel, under=under)
 
 

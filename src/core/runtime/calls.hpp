@@ -17,6 +17,12 @@ inline void check(cl_int status, std::string_view call, const Device& device) {
   check(status, call, device.info().name);
 }
 
+/// Whether an error says that memory or another resource ran out, as it may on a sound driver.
+inline bool is_shortage(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY;
+}
+
 // Each `query` calls a clGet...Info function, whose leading arguments are `subject`.
 
 template <class T, class Getter, class... Subject>

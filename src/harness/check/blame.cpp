@@ -31,7 +31,8 @@ std::optional<std::string> why_not_comparable(const CaseResult& failure,
   if (failure.symptom == sanitizer_group) return "describe that buffer, and check it again";
   if (failure.status == ResultStatus::flaky)
     return "it did not fail again; soak the device, and check the kernel on another";
-  if (failure.status == ResultStatus::error) return "check the kernel on another driver";
+  if (failure.status == ResultStatus::error && !failure.profile.aspects.contains(Aspect::call))
+    return "check the kernel on another driver";
   return std::nullopt;
 }
 
@@ -49,7 +50,7 @@ Blame blame_by_comparing(const CaseResult& failure, const BuildComparison& unopt
   if (last.outcome == inconclusive) {
     return unknown_blame(fmt::format("{}, but {}", clean, last.reason));
   }
-  if (loses_process(failure.status))
+  if (failure.status != ResultStatus::fail)
     return unknown_blame(
         "the same kernel then ran to its end; check the timeout and the reference");
   return unknown_blame(
@@ -70,8 +71,10 @@ std::optional<Blame::Party> party_named(std::string_view name) {
 
 Blame blame_for(const CaseResult& failure, bool is_strict, const CompareBuilds& compare) {
   const Sanitization& found = failure.sanitization.value();
-  if (found.has_error() || (is_strict && !found.findings.empty()))
+  if (found.has_error_finding() || (is_strict && !found.findings.empty()))
     return {Party::kernel, "its behaviour is undefined, so no driver need run it correctly"};
+  if (found.has_unplaced_error)
+    return unknown_blame("check it on another driver, where the sanitizer may find the line");
 
   const bool changed_input = failure.profile.has(Symptom::changed_input);
   const bool wrote = failure.status == ResultStatus::fail &&

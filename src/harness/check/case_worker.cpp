@@ -142,23 +142,14 @@ SanitizerRun CaseWorker::sanitize(const CaseInfo& info) {
 }
 
 BuildComparison CaseWorker::compare(const OtherBuild& other) {
-  using enum BuildComparison::Outcome;
   if (const std::optional<CaseResult> failure = build(batch_, definition_))
-    return {inconclusive, "it could not be built again: " + failure->detail};
+    return {BuildComparison::Outcome::inconclusive,
+            "it could not be built again: " + failure->detail};
   // Both builds get long enough that a slow compiler is not taken for a hang.
   const Reply reply = call_quietly(CompareBuildsJob{other}, sanitizer_timeouts(settings_.timeout));
   // On a CPU, a stray write may have damaged the process.
   if (other.is_about_writes) restart();
-  if (reply.result) return *reply.result;
-  // The other build has then run to its end, though another device may simply be faster.
-  const Fault& fault = reply.fault;
-  const bool is_tested_launch =
-      fault.stage == JobStage::none &&
-      (fault.phase == Phase::first_launch || fault.phase == Phase::launch);
-  const bool has_hung = fault.kind == Fault::Kind::timeout && !other.is_on_reference_device;
-  if (is_tested_launch && (fault.kind == Fault::Kind::crash || has_hung)) return {differs};
-  return {inconclusive,
-          "builds could not be compared: " + fault.detail + "; check the kernel on another driver"};
+  return reply.result ? *reply.result : comparison_after(reply.fault, other);
 }
 
 void CaseWorker::restart() {

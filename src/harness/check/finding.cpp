@@ -31,7 +31,7 @@ void add_step_lines(const WorkItemStep& step, std::vector<std::string>& lines) {
 
 }  // namespace
 
-bool Sanitization::has_error() const {
+bool Sanitization::has_error_finding() const {
   return std::any_of(findings.begin(), findings.end(),
                      [](const Finding& each) { return !each.is_note; });
 }

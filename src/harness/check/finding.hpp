@@ -60,12 +60,15 @@ struct Sanitization {
   bool is_complete() const { return obstacle.empty(); }
   /// Whether the user must be told that it is not complete.
   bool has_obstacle() const { return is_wanted && !is_complete(); }
-  bool has_error() const;
+  bool has_error() const { return has_unplaced_error || has_error_finding(); }
+  bool has_error_finding() const;
 
   /// Errors come first, and each sort is in the order of the source.
   std::vector<Finding> findings;
   /// Why not every check could be made. It is empty if the kernel was sanitized.
   std::string obstacle;
+  /// Whether a check failed, and the obstacle kept its line from being found or cleared.
+  bool has_unplaced_error = false;
   /// The device's time for one launch with every check.
   double seconds = 0;
   /// The buffer arguments that no statement of the kernel can read.

@@ -1,6 +1,7 @@
 #include "harness/check/sanitizing.hpp"
 
 #include "core/base/option_error.hpp"
+#include "core/runtime/calls.hpp"
 
 #include <algorithm>
 
@@ -20,7 +21,24 @@ Timeouts sanitizer_timeouts(double plain_launch) {
 
 Sanitization sanitization_after(const Fault& fault) {
   const bool timed_out = fault.kind == Fault::Kind::timeout;
-  return {.obstacle = fault.detail + (timed_out ? "; a longer timeout may do" : "")};
+  return {.obstacle = fault.detail + (timed_out ? "; a longer timeout may do" : ""),
+          .has_unplaced_error = fault.stage == JobStage::placing_error};
+}
+
+BuildComparison comparison_after(const Fault& fault, const OtherBuild& other) {
+  using enum BuildComparison::Outcome;
+  // The other build has then run to its end, though another device may simply be faster.
+  const bool is_tested_launch =
+      fault.stage == JobStage::none &&
+      (fault.phase == Phase::first_launch || fault.phase == Phase::launch);
+  const bool has_hung = fault.kind == Fault::Kind::timeout && !other.is_on_reference_device;
+  // On a GPU, a crash is a failed launch. But an optimised build may rightly need more registers.
+  const bool has_crashed = fault.kind == Fault::Kind::crash ||
+                           (fault.kind == Fault::Kind::api_error && !is_shortage(fault.code) &&
+                            fault.code != CL_INVALID_WORK_GROUP_SIZE);
+  if (is_tested_launch && (has_crashed || has_hung)) return {differs};
+  return {inconclusive,
+          "builds could not be compared: " + fault.detail + "; check the kernel on another driver"};
 }
 
 Sanitization no_sanitization() {
@@ -40,6 +58,7 @@ CaseResult with_sanitization(CaseResult plain, Sanitization found, bool is_stric
     for (const Finding& finding : found.findings) {
       if (!finding.is_note || is_strict) fail(name_of(finding.kind), summary_of(finding));
     }
+    if (found.has_unplaced_error) fail("unplaced-error", found.obstacle);
   }
   if (is_pass(plain.status) && !found.unverified_outputs.empty()) {
     fail("unverified-output",

@@ -18,6 +18,8 @@ Timeouts sanitizer_timeouts(double plain_launch);
 
 /// The result of a job that crashed or hung while it sanitized.
 Sanitization sanitization_after(const Fault& fault);
+/// What it shows that a worker failed while it compared the tested build with another.
+BuildComparison comparison_after(const Fault& fault, const OtherBuild& other);
 /// The result for a kernel that the user does not want sanitized.
 Sanitization no_sanitization();
 

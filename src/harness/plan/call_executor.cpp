@@ -42,11 +42,6 @@ std::string errors_text(const std::vector<int>& errors) {
   return fmt::format("{}", fmt::join(transformed(errors, error_name), " or "));
 }
 
-bool is_out_of_memory(int status) {
-  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-         status == CL_OUT_OF_HOST_MEMORY;
-}
-
 using Memories = std::map<std::string, HostMemory>;
 
 // A driver may go on using wrapped memory after a buffer's release, until it calls back.
@@ -92,7 +87,7 @@ class CallExecution {
         keep_alive_for(static_cast<cl_mem>(handle), memory_);
       created_.emplace_back(function.makes, &(handles_[name] = handle));
     }
-    if (call.may_lack_memory && is_out_of_memory(status))
+    if (call.may_lack_memory && is_shortage(status))
       return PlanResult::skip("there is not enough free memory");
     if (status == CL_SUCCESS && (call.errors.empty() || call.may_defer_error)) return std::nullopt;
     if (call.errors.empty()) throw OpenClError(status, call.function, "");

@@ -45,7 +45,7 @@ Execution::Execution(PlanProgram& program, const TestPlan& plan) : program_(prog
 Execution::Allocation Execution::allocate(const PlanBuffer& buffer) const {
   const Context& context = program_.queue().context();
   // No larger than it must be, so that a checking driver sees any read past its end.
-  const std::size_t bytes = buffer.size() * size_of(buffer.type);
+  const std::size_t bytes = buffer.bytes();
   Allocation allocation;
   if (buffer.initial.empty() && !buffer.is_output()) {
     allocation.whole = Buffer<std::byte>(context, bytes);

@@ -11,7 +11,7 @@ namespace clproof {
 GuardedBuffer::GuardedBuffer(const PlanBuffer& buffer, std::size_t guard_bytes)
     : buffer_(buffer),
       guard_(guard_bytes / size_of(buffer.type)),
-      bytes_(buffer.size() * size_of(buffer.type) + 2 * guard_bytes, filler()) {
+      bytes_(buffer.bytes() + 2 * guard_bytes, filler()) {
   if (!buffer.initial.empty()) {
     scatter(buffer.initial);
   } else if (!buffer.expected.values.empty()) {

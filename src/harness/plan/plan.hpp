@@ -60,6 +60,7 @@ struct PlanBuffer {
   bool is_output() const { return !expected.values.empty() || use == Use::scratch; }
   /// Number of elements, including the gaps.
   std::size_t size() const { return layout.offset + count / layout.length * layout.stride; }
+  std::size_t bytes() const { return size() * size_of(type); }
 
   /// A C identifier.
   std::string name;
@@ -113,6 +114,11 @@ struct TestPlan {
   Argument add(PlanBuffer buffer) {
     buffers.push_back(std::move(buffer));
     return {.kind = Argument::Kind::buffer, .number = buffers.size() - 1};
+  }
+  std::size_t buffer_bytes() const {
+    std::size_t total = 0;
+    for (const PlanBuffer& buffer : buffers) total += buffer.bytes();
+    return total;
   }
 
   std::string source;

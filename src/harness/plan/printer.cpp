@@ -301,7 +301,7 @@ class Printer {
 
   void add_buffer(const PlanBuffer& buffer) {
     const std::size_t guard = guard_bytes(plan_, buffer, device_.buffer_alignment);
-    const std::size_t bytes = buffer.size() * size_of(buffer.type);
+    const std::size_t bytes = buffer.bytes();
     const std::string whole = buffer.name + (guard > 0 ? "_with_guards" : "_buffer");
     if (buffer.initial.empty() && !buffer.is_output() && plan_.calls.empty()) {
       steps_ += fmt::format(

@@ -23,6 +23,8 @@ enum class JobStage {
   reference,
   /// Work that later jobs can do without.
   optional,
+  /// Looking for the line of a sanitizer's check that has failed.
+  placing_error,
 };
 
 /// Why a worker gave no result.

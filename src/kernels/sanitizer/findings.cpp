@@ -86,7 +86,7 @@ class FindingWriter {
 
   std::vector<const Site*> stack_of(const clp_example& example) const {
     std::vector<const Site*> stack{&site_of(example)};
-    const std::size_t calls = std::max<std::size_t>(kernel_.calls.size(), 2);
+    const std::size_t calls = kernel_.stack_radix();
     for (std::size_t rest = example.where >> clp_site_bits; rest != 0; rest /= calls)
       stack.push_back(&kernel_.sites.at(kernel_.calls.at(rest % calls)));
     return stack;

@@ -56,14 +56,19 @@ struct PointerArgument {
 };
 
 struct Instrumented {
+  std::size_t stack_radix() const { return calls.size() < 2 ? 2 : calls.size(); }
+
   /// It needs the macros that say how the launch is laid out.
   std::string source;
+  /// The plain kernel, with one more argument that it only writes its work-group's size to. It is
+  /// empty if that size cannot matter.
+  std::string sizing_source;
   /// Whether this build gives examples, or only says whether there is anything to report.
   bool reports = false;
   /// Both are indexed by id. The first of each are not the user's.
   std::vector<Site> sites;
   std::vector<Object> objects;
-  /// The site of each call, from 1.
+  /// The site of each call, from 1. A stack is a number whose digits are indices into this.
   std::vector<std::size_t> calls;
   std::vector<PointerArgument> arguments;
   /// The shadow cells of the program's own variables, which come before the arguments'.

@@ -2,21 +2,20 @@
 
 #include <clproof/queue.hpp>
 #include "harness/check/test_context.hpp"
-#include "kernels/sanitizer/instrumented.hpp"
+#include "kernels/sanitizer/shadow_layout.hpp"
 
 namespace clproof::kernels::sanitizer {
 
+/// The kernel of a source that the rewriter made.
+Kernel build_kernel(const std::string& source, const std::string& options, TestContext& context);
+
 /// An instrumented kernel on the device, with a plan's buffers and their shadows.
-///
-/// The shadows take at most three times the buffers' size. If global memory needs more, the launch
-/// is repeated for each part of it. If local memory has no room for its own shadow, that is in
-/// global memory, and only some work-groups are launched at a time.
 class Launcher {
  public:
   /// The kernel, the plan and the context must outlive it. A compact build is for a launch that
   /// takes less time than compiling does. Throws Obstacle or OpenClError.
   Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-           TestContext& context, bool is_compact = false);
+           const Range& range, TestContext& context, bool is_compact = false);
 
   /// Makes the whole launch from the buffers' initial values. It takes the `examples` so far, and
   /// gives them back with what it found.
@@ -27,9 +26,6 @@ class Launcher {
   double seconds() const { return seconds_; }
 
  private:
-  Kernel build(const std::string& options, bool is_compact);
-  /// Gives the macros that describe the layout.
-  std::string lay_out();
   void add_arguments();
   void launch_in_parts();
   void restore_buffers(bool all);
@@ -40,14 +36,8 @@ class Launcher {
   TestContext& context_;
   Queue queue_;
   Range range_;
-  clp_launch layout_{};
-  std::vector<clp_argument> arguments_;
-  std::size_t all_cells_ = 0;
-  std::size_t global_words_ = 1;
-  std::size_t all_groups_ = 1;
-  /// It is 0 if the local shadow is in local memory.
-  std::size_t groups_at_once_ = 0;
-  /// Building it sets the members above.
+  ShadowLayout shadows_;
+  clp_launch layout_;
   Kernel kernel_;
   std::vector<Buffer<std::byte>> buffers_;
   Buffer<clp_launch> device_layout_;

@@ -1,7 +1,9 @@
 #include "kernels/sanitizer/sanitizer.hpp"
 
+#include <clproof/timing.hpp>
 #include "core/runtime/includes.hpp"
 #include "kernels/sanitizer/findings.hpp"
+#include "kernels/sanitizer/group_size.hpp"
 #include "kernels/sanitizer/instrument.hpp"
 #include "kernels/sanitizer/parsing/clang.hpp"
 
@@ -31,40 +33,82 @@ class SourceTexts {
   std::map<std::string, std::vector<std::pair<std::size_t, std::string>>> files_;
 };
 
+constexpr unsigned bit_of(unsigned kind) { return 1U << kind; }
+
+// Such as "a race", for the first that could be an error. It is empty if none could.
+std::string suspicion_of(unsigned failed_kinds) {
+  using namespace sanitizer;
+  for (const auto& [kind, words] : {std::pair{clp_divergence, "a divergent barrier"},
+                                    {clp_out_of_bounds, "an access out of bounds"},
+                                    {clp_misaligned, "a misaligned access"},
+                                    {clp_zero_division, "a division by zero"},
+                                    {clp_race, "a race"},
+                                    {clp_undefined_read, "a read of uninitialised memory"}}) {
+    if ((failed_kinds & bit_of(kind)) != 0) return words;
+  }
+  return "";
+}
+
+// The reporting build may clear an uninitialised read that is never used, and nothing else.
+unsigned unexplained(unsigned failed_kinds, const Sanitization& result) {
+  using namespace sanitizer;
+  if (result.has_error_finding()) return 0;
+  if (std::ranges::count(result.findings, Finding::Kind::race, &Finding::kind) != 0)
+    failed_kinds &= ~bit_of(clp_race);
+  return failed_kinds & ~bit_of(clp_undefined_read);
+}
+
 void run_checks(const TestPlan& plan, TestContext& context,
                 const std::vector<std::string>& worker_command, Sanitization& result) {
   using namespace sanitizer;
-  const Launch& launch = plan.launches.at(0);
-  const InstrumentedBuilds builds = instrument(plan, launch.kernel, context, worker_command);
+  const InstrumentedBuilds builds =
+      instrument(plan, plan.launches.at(0).kernel, context, worker_command);
   for (const PointerArgument& argument : builds.fast.arguments) {
     if (!argument.may_be_read) result.unread_arguments.push_back(argument.name);
   }
+  const Range range = range_of_plain_launch(builds, plan, context);
+  // Up to this, the compact reporting build saves more in compiling than it loses in running.
+  const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
   const clp_summary summary = [&] {
-    Launcher launcher(builds.fast, builds.options, plan, context);
+    const Stopwatch building;
+    Launcher launcher(builds.fast, builds.options, plan, range, context);
+    const double build_seconds = building.seconds();
     std::vector<clp_example> none;
     const clp_summary own = launcher.run(clp_search_pass, {}, none);
+    // On llvmpipe, a launch's time includes compiling until that has reached the driver's cache.
+    for (int again = 0; again < 2 && own.failed_kinds != 0; ++again) {
+      if (launcher.seconds() < brief_seconds || launcher.seconds() > build_seconds) break;
+      launcher.run(clp_search_pass, {}, none);
+    }
     result.seconds = launcher.seconds();
     return own;
   }();
-  if (summary.saw_fault != 0 || summary.saw_undefined != 0) {
-    // If this build crashes or takes too long, the user should still learn that much.
-    if (summary.saw_fault != 0)
-      context.announce_stage(
-          JobStage::optional,
-          "in the sanitizer, while it looked for the line of a check that had failed");
-    constexpr double brief_seconds = 0.02;
-    Launcher launcher(builds.reporting, builds.options, plan, context,
-                      result.seconds < brief_seconds);
-    result.findings =
-        findings_from(Evidence(builds.reporting, launcher), builds.reporting, launch.range);
+  const bool knows_races = summary.ran_out_of_epochs == 0;
+  const unsigned failed_kinds = summary.failed_kinds & ~(knows_races ? 0 : bit_of(clp_race));
+  if (failed_kinds != 0) {
+    // If this build fails, crashes or takes too long, the kernel must not pass.
+    const std::string suspicion = suspicion_of(failed_kinds);
+    const std::string stage = "while the sanitizer looked for the line of " + suspicion;
+    result.has_unplaced_error = !suspicion.empty();
+    if (result.has_unplaced_error) context.announce_stage(JobStage::placing_error, stage);
+    try {
+      Launcher launcher(builds.reporting, builds.options, plan, range, context,
+                        result.seconds < brief_seconds);
+      result.findings =
+          findings_from(Evidence(builds.reporting, launcher), builds.reporting, range);
+    } catch (const std::exception& error) {
+      if (suspicion.empty()) throw;
+      throw Obstacle(error.what() + (", " + stage));
+    }
   }
-  if (summary.ran_out_of_epochs != 0) {
-    std::erase_if(result.findings,
-                  [](const Finding& each) { return each.kind == Finding::Kind::race; });
-    throw Obstacle("a work-group passes too many barriers for races to be checked");
-  }
-  if (summary.saw_fault != 0 && summary.saw_undefined == 0 && result.findings.empty())
-    throw Obstacle("a check failed once, but not when the launch was repeated to find the line");
+  std::erase_if(result.findings, [&](const Finding& each) {
+    return !knows_races && each.kind == Finding::Kind::race;
+  });
+  const std::string unplaced = suspicion_of(unexplained(failed_kinds, result));
+  result.has_unplaced_error = !unplaced.empty();
+  if (result.has_unplaced_error)
+    throw Obstacle("the sanitizer saw " + unplaced + ", but not again when it looked for the line");
+  if (!knows_races) throw Obstacle("a work-group passes too many barriers for races to be checked");
 }
 
 }  // namespace

@@ -243,7 +243,7 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
     return cached.buffer;
 
   BoundBuffer bound = make_buffer(entry, declared, use, size);
-  const std::size_t bytes = bound.buffer.size() * size_of(bound.buffer.type);
+  const std::size_t bytes = bound.buffer.bytes();
   require_room(bytes);
   bound.buffer.starts_as_nan = true;
   bound.buffer.min_guard_bytes =

@@ -55,7 +55,7 @@ BuildCandidate build_candidates(const std::string& definition, TestContext& cont
     const auto verify = [run, built](bool thorough) -> Verification {
       const PlanResult result = run->verify(*built, thorough);
       return {result.passed(), result.passed() ? result.remark : result.verdict.worst,
-              buffer_bytes(built->plan),
+              built->plan.buffer_bytes(),
               !result.passed() && result.location.symptom == Symptom::stray_write};
     };
     return {verify, [run, built] { return run->time(*built); },

@@ -52,12 +52,6 @@ class RunHistory {
   Stopwatch since_first_;
 };
 
-std::size_t buffer_bytes(const TestPlan& plan) {
-  std::size_t total = 0;
-  for (const PlanBuffer& buffer : plan.buffers) total += buffer.size() * size_of(buffer.type);
-  return total;
-}
-
 KernelRun::Loaded::Loaded(const BuiltKernel& built, FillPattern pattern)
     : owner{built.kernel, with_fill_pattern(built.plan, pattern), built.buffers},
       execution(*owner.kernel.program, owner.plan) {}
@@ -126,8 +120,8 @@ Execution& KernelRun::load(const BuiltKernel& built, std::size_t pattern) {
   if (own && own->owner.buffers == built.buffers) return own->execution;
   context_.announce(Phase::host);
   for (std::optional<Loaded>& other : loaded_) {
-    if (other &&
-        (other->owner.buffers != built.buffers || buffer_bytes(built.plan) > max_bytes_kept_loaded))
+    if (other && (other->owner.buffers != built.buffers ||
+                  built.plan.buffer_bytes() > max_bytes_kept_loaded))
       other.reset();
   }
   return own.emplace(built, test_patterns.at(pattern)).execution;

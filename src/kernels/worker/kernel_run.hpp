@@ -4,9 +4,6 @@
 
 namespace clproof::kernels {
 
-/// The size of all of a plan's buffers.
-std::size_t buffer_bytes(const TestPlan& plan);
-
 class RunHistory;
 
 /// Builds, verifies and times a kernel, in a worker process.

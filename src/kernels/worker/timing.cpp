@@ -26,7 +26,7 @@ double describe_work(Benchmark& benchmark, const KernelRun& run, const BuiltKern
   double written = 0;
   bool doubles = false;
   for (const PlanBuffer& buffer : built.plan.buffers) {
-    const auto size = static_cast<double>(buffer.size() * size_of(buffer.type));
+    const auto size = static_cast<double>(buffer.bytes());
     if (!buffer.initial.empty()) read += size;
     if (buffer.use != PlanBuffer::Use::input) written += size;
     doubles |= buffer.type == ScalarType::float64;

@@ -50,6 +50,8 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
       y[g] = skipped;  // uninitialized
   }
   y[g] = sign_of(g);  // uninitialized
+  const int itself = itself + 1;
+  y[g] = itself;  // uninitialized
 }
 
 int sign_of(int value) {

@@ -86,6 +86,12 @@ void ProgramFacts::make_guesses_atomic(Instrumented& kernel) {
   }
 }
 
+bool ProgramFacts::cooperates(const Instrumented& kernel) const {
+  const auto is_local = [](const auto& each) { return each.space == clp_local; };
+  return synchronises || kernel.local_cells > 0 || std::ranges::any_of(accesses, is_local) ||
+         std::ranges::any_of(kernel.arguments, is_local);
+}
+
 std::string ProgramFacts::macros_for(Instrumented& kernel) {
   std::map<unsigned, std::size_t> largest;
   std::size_t alignment = 1;
@@ -100,16 +106,13 @@ std::string ProgramFacts::macros_for(Instrumented& kernel) {
   constexpr std::size_t ballot_bytes = 32;
   kernel.local_bytes += 2 * sink_bytes(largest[clp_local]) + alignment + ballot_bytes;
 
-  const std::size_t calls = std::max<std::size_t>(kernel.calls.size(), 2);
+  const std::size_t calls = kernel.stack_radix();
   std::size_t stack_limit = 1;
   while (stack_limit * calls <= (std::size_t{1} << (64 - clp_site_bits)) / calls)
     stack_limit *= calls;
-  const auto is_shared = [](const Access& each) { return each.space == clp_local; };
+
   const auto is_generic = [](const Access& each) { return each.space == clp_generic; };
-  const bool has_local = kernel.local_cells > 0 || std::ranges::any_of(accesses, is_shared) ||
-                         std::ranges::any_of(kernel.arguments, [](const auto& each) {
-                           return each.space == clp_local;
-                         });
+
   const std::map<std::string, std::size_t> macros{
       {"CLP_REPORTS", kernel.reports},
       {"CLP_SITES", kernel.sites.size()},
@@ -124,7 +127,7 @@ std::string ProgramFacts::macros_for(Instrumented& kernel) {
       {"CLP_USES_SUB_GROUPS", uses_sub_groups},
       {"CLP_HAS_COPIES", has_copies},
       {"CLP_HAS_SUB_GROUP_BARRIERS", kernel.has_sub_group_barriers},
-      {"CLP_COOPERATES", synchronises || has_local},
+      {"CLP_COOPERATES", cooperates(kernel)},
       {"CLP_ACQUIRES", acquires}};
   std::string text;
   for (const auto& [name, value] : macros) text += constant(name, value);

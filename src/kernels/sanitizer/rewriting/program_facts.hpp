@@ -63,6 +63,9 @@ class ProgramFacts {
   /// `argument_aliases` has an item for each of its pointer arguments.
   std::string conclude(Instrumented& kernel, const std::vector<std::size_t>& argument_aliases);
 
+  /// Whether it has local memory, or calls a function that its whole work-group must.
+  bool cooperates(const Instrumented& kernel) const;
+
   /// Pointers that may point to one object are in one set.
   DisjointSets aliases;
   /// Code that may run between the same two barriers that fence local memory is in one set.
@@ -78,6 +81,7 @@ class ProgramFacts {
   bool has_tangled_flow = false;
   bool synchronises = false;
   bool uses_sub_groups = false;
+  bool asks_about_groups = false;
   bool has_copies = false;
   bool has_fences = false;
   /// Whether it uses what an atomic function gives, and whether such a function has a memory order.

@@ -59,10 +59,33 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
   if (kernel == nullptr) throw Obstacle("Clang finds no kernel " + quote(kernel_name) + " in it");
   divergent_ = find_divergent(syntax_, *kernel);
   frame_of(*kernel, kernel->body, true);
-  facts_.uses_sub_groups = functions_.find("sub_group") != std::string::npos;
+
   const std::string constants = facts_.conclude(kernel_, argument_aliases_);
   kernel_.source = source_.pragmas() + constants + runtime_text() + rest + '\n' + functions_;
+  if (!kernel_.reports && (facts_.asks_about_groups || facts_.cooperates(kernel_)))
+    kernel_.sizing_source = sizing_source_of(*kernel);
   return std::move(kernel_);
+}
+
+std::string Rewriter::kernel_head(const Function& kernel, Text attributes, Text parameters) const {
+  const std::string_view text = source_.text();
+  const std::size_t name = text.rfind(kernel.name, kernel.open);
+  return fmt::format("{} {} {}({}) {}", text.substr(kernel.begin, name - kernel.begin), attributes,
+                     instrumented_kernel_name, parameters,
+                     text.substr(kernel.close + 1, kernel.body.begin - kernel.close - 1));
+}
+
+// The body never runs, but a driver weighs it when it chooses.
+std::string Rewriter::sizing_source_of(const Function& kernel) const {
+  const std::string own = source_.text().substr(kernel.open + 1, kernel.close - kernel.open - 1);
+  return fmt::format(
+      "{}{}\n{} {{ if (clp_sizes) {{ if (!(get_global_id(0) - get_global_offset(0) | "
+      "get_global_id(1) - get_global_offset(1) | get_global_id(2) - get_global_offset(2))) "
+      "for (uint d = 0; d < 3; ++d) clp_sizes[d] = get_local_size(d); return; }}{}",
+      source_.pragmas(), source_.text(),
+      kernel_head(kernel, "",
+                  (kernel.parameters.empty() ? "" : own + ", ") + "global uint* clp_sizes"),
+      text_of(kernel.body).substr(1));
 }
 
 Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller, bool is_kernel) {
@@ -97,13 +120,9 @@ Rewriter::Frame& Rewriter::frame_of(const Function& function, const Node& caller
                 : "clp_doubt(clp, !clp->parked);";
   }
   if (is_kernel) {
-    const std::string_view text = source_.text();
-    const std::size_t name = text.rfind(function.name, function.open);
-    functions_ += fmt::format(
-        "{} CLP_ATTRIBUTES {}({}) {} {{\nCLP_BEGIN;\n{}\n{}\n{}\nclp_end(clp);\n}}\n",
-        text.substr(function.begin, name - function.begin), instrumented_kernel_name, parameters,
-        text.substr(function.close + 1, function.body.begin - function.close - 1), frame.locals,
-        prologue, body);
+    functions_ += fmt::format("{} {{\nCLP_BEGIN;\n{}\n{}\n{}\nclp_end(clp);\n}}\n",
+                              kernel_head(function, "CLP_ATTRIBUTES", parameters), frame.locals,
+                              prologue, body);
   } else {
     // Inlining folds the checks of pointer arguments, but each copy of a long function costs
     // seconds.

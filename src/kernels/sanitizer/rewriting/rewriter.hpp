@@ -135,6 +135,8 @@ class Rewriter {
   };
 
   // rewriter.cpp: the program, its functions and their sites.
+  std::string kernel_head(const Function& kernel, Text attributes, Text parameters) const;
+  std::string sizing_source_of(const Function& kernel) const;
   Frame& frame_of(const Function& function, const Node& caller, bool is_kernel = false);
   std::string parameters_of(const Function& function, std::string& prologue);
   Value kernel_argument(const Node& parameter, std::size_t index, std::string& prologue);

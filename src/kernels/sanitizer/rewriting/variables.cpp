@@ -143,8 +143,11 @@ std::string Rewriter::initialiser(const Node& declaration, std::string& before,
   const Type& type = declaration.type();
   const bool is_private = declaration.declared.space == clp_private;
   const bool is_unset = is_private && declaration.children.empty();
+  const bool may_read_itself =
+      is_private && mentions_variable_from(declaration, declaration.declaration);
   const Variable& variable = add_variable(
-      declaration, is_unset || (is_private && !declaration.is_constant && may_skip_declarations()));
+      declaration, is_unset || may_read_itself ||
+                       (is_private && !declaration.is_constant && may_skip_declarations()));
   const bool is_in_memory = variable.storage == Variable::Storage::in_memory;
   std::string text;
   if (is_in_memory) {
@@ -167,6 +170,14 @@ std::string Rewriter::initialiser(const Node& declaration, std::string& before,
     taint = new_local("uint", "t", "0");
     before += taint + " = 0;";
     after += initialise_shadow(variable, taint);
+  }
+  if (may_read_itself && !variable.taint.empty() && !type.is(Type::Kind::pointer)) {
+    std::string setup =
+        fmt::format("*({} private*)&{} = {}; {} = {};", type.spelling, declaration.name,
+                    zero_of(type), taint, taint_of_undefined(type));
+    const Value held = hold(initial, setup);
+    return text + " = " +
+           sanitizer::after(fmt::format("{}{} = {};", setup, taint, held.taint), held.text);
   }
   if (!type.is(Type::Kind::pointer) || is_unchecked(type))
     return text + " = " + value(initial, taint).text;

@@ -1,4 +1,4 @@
-// How faults are told to the host. The fast build only notes that there was one, which needs no
+// How faults are told to the host. The fast build only notes their kinds, which needs no
 // branch. The reporting build keeps an example for each site and kind.
 
 CLP_INLINE uint clp_site(ulong where) { return where & ((1 << clp_site_bits) - 1); }
@@ -72,7 +72,7 @@ CLP_INLINE void clp_fault(CLP_STATE, ulong where, uint kind, bool happened, uint
   if (kind == clp_out_of_bounds) {
     clp->bad_accesses |= happened;
   } else if (kind != clp_undefined_read) {
-    clp->saw_fault |= happened;
+    clp->failed_kinds |= (uint)happened << kind;
   }
 #endif
 }
@@ -117,7 +117,9 @@ CLP_INLINE uint clp_scatter(uint taint, ulong swizzle, uint count) {
 }
 
 // Loading an uninitialised value is harmless, so only the reporting build can judge it.
-CLP_INLINE void clp_doubt(CLP_STATE, uint taint) { clp->saw_undefined |= clp_lanes(taint) != 0; }
+CLP_INLINE void clp_doubt(CLP_STATE, uint taint) {
+  clp->failed_kinds |= (uint)(clp_lanes(taint) != 0) << clp_undefined_read;
+}
 
 CLP_INLINE void clp_use(CLP_STATE, ulong where, uint taint) {
   clp_fault(clp, where, clp_undefined_use, clp_lanes(taint) != 0, 0, clp_origin(taint), 0);

@@ -62,8 +62,9 @@ CLP_INLINE void clp_begin(CLP_STATE) {
 }
 
 CLP_INLINE void clp_end(CLP_STATE) {
-  if (clp->saw_fault | clp->bad_accesses) clp->summary->saw_fault = 1;
-  if (clp->saw_undefined) clp->summary->saw_undefined = 1;
+  const uint kinds = clp->failed_kinds | (clp->bad_accesses != 0) << clp_out_of_bounds;
+  volatile global uint* all_kinds = &clp->summary->failed_kinds;
+  if (!CLP_REPORTS && kinds != 0 && (kinds & ~*all_kinds) != 0) atomic_or(all_kinds, kinds);
   // Sub-groups may have room for up to twice the work-group.
   const ulong epochs = max(clp->local_sub_epoch, clp->global_sub_epoch);
   const ulong owners = (clp->group_size + 1) * (1 + CLP_HAS_SUB_GROUP_BARRIERS);

@@ -101,7 +101,9 @@ typedef struct {
 } clp_argument;
 
 typedef struct {
-  unsigned saw_fault, saw_undefined, ran_out_of_epochs;
+  /// From the fast build: a bit for each kind of check that failed. Any race is a `clp_race`.
+  unsigned failed_kinds;
+  unsigned ran_out_of_epochs;
   unsigned local_size[3];
 } clp_summary;
 

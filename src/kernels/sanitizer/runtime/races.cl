@@ -117,7 +117,7 @@ CLP_INLINE void clp_judge(CLP_STATE, ulong where, clp_object object, ulong offse
   clp_lower(&clp_example_of(clp, where, kind)->moment, clp->launch->pass, moment.cell, moment.group,
             moment.epoch);
 #else
-  clp->saw_fault |= clp_conflicts(word);
+  clp_fault(clp, where, clp_race, clp_conflicts(word), 0, 0, 0);
 #endif
 }
 

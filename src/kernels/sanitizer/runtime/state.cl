@@ -82,7 +82,7 @@ typedef struct {
   // Whether it has written private memory through a pointer whose object is lost.
   uint wrote_blindly;
   uint bad_accesses;
-  uint has_acquired, saw_fault, saw_undefined;
+  uint has_acquired, failed_kinds;
 } clp_state;
 
 #define CLP_STATE \
