@@ -55,6 +55,12 @@ TEST_F(Instrumenting, ShadowsOnlyWhatIsWrittenInThePiecesThatAre) {
   EXPECT_FALSE(kernel.arguments[1].may_be_read);
 }
 
+TEST_F(Instrumenting, CountsAFunctionsAccessesAtEachCall) {
+  const Instrumented kernel = instrumented("int own[1] = {x[0]}; swap(x, own[0]); swap(x, n);",
+                                           "void swap(global int* p, int i) { p[i] = p[0]; }");
+  EXPECT_EQ(kernel.global_accesses, 5);
+}
+
 TEST_F(Instrumenting, VotesOnlyWhereWorkItemsMayDiffer) {
   const std::string source =
       instrumented(R"(

@@ -16,9 +16,10 @@ namespace clproof::kernels::sanitizer {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, line, position, action, how, alignment, subject, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, element_bytes, line, row_lengths, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerArgument, index, name, space, grain, may_be_read)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, sizing_source, reports, sites, objects,
-                                   calls, arguments, global_cells, local_cells, local_bytes,
-                                   sink_bytes, orders_global_memory, has_sub_group_barriers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, sizing_source, reports, global_accesses,
+                                   sites, objects, calls, arguments, global_cells, local_cells,
+                                   local_bytes, sink_bytes, orders_global_memory,
+                                   has_sub_group_barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentedBuilds, fast, reporting, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, version, has_wide_addresses, has_generic_space, option)
 

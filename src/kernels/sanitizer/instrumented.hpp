@@ -65,6 +65,8 @@ struct Instrumented {
   std::string sizing_source;
   /// Whether this build gives examples, or only says whether there is anything to report.
   bool reports = false;
+  /// The places that may access global memory, once every call is inlined.
+  std::size_t global_accesses = 0;
   /// Both are indexed by id. The first of each are not the user's.
   std::vector<Site> sites;
   std::vector<Object> objects;

@@ -15,7 +15,7 @@ class Launcher {
   /// The kernel, the plan and the context must outlive it. A compact build is for a launch that
   /// takes less time than compiling does. Throws Obstacle or OpenClError.
   Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-           const Range& range, TestContext& context, bool is_compact = false);
+           const Range& range, TestContext& context, bool is_compact);
 
   /// Makes the whole launch from the buffers' initial values. It takes the `examples` so far, and
   /// gives them back with what it found.

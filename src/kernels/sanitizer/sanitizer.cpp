@@ -58,6 +58,33 @@ unsigned unexplained(unsigned failed_kinds, const Sanitization& result) {
   return failed_kinds & ~bit_of(clp_undefined_read);
 }
 
+struct FastRun {
+  sanitizer::clp_summary summary;
+  double seconds;
+  bool wants_compact_report;
+};
+
+FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPlan& plan,
+                       const Range& range, TestContext& context) {
+  using namespace sanitizer;
+  // Inlined, the checks of 200 take PoCL 9 s to compile, and those of 700 over a minute.
+  constexpr std::size_t max_inlined_accesses = 128;
+  const bool is_compact = builds.fast.global_accesses > max_inlined_accesses;
+  // Up to this, a compact reporting build saves more in compiling than it loses in running.
+  const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
+  const Stopwatch building;
+  Launcher launcher(builds.fast, builds.options, plan, range, context, is_compact);
+  const double build_seconds = building.seconds();
+  std::vector<clp_example> none;
+  const clp_summary summary = launcher.run(clp_search_pass, {}, none);
+  // On llvmpipe, a launch's time includes compiling until that has reached the driver's cache.
+  for (int again = 0; again < 2 && summary.failed_kinds != 0 && !is_compact; ++again) {
+    if (launcher.seconds() < brief_seconds || launcher.seconds() > build_seconds) break;
+    launcher.run(clp_search_pass, {}, none);
+  }
+  return {summary, launcher.seconds(), is_compact || launcher.seconds() < brief_seconds};
+}
+
 void run_checks(const TestPlan& plan, TestContext& context,
                 const std::vector<std::string>& worker_command, Sanitization& result) {
   using namespace sanitizer;
@@ -67,22 +94,8 @@ void run_checks(const TestPlan& plan, TestContext& context,
     if (!argument.may_be_read) result.unread_arguments.push_back(argument.name);
   }
   const Range range = range_of_plain_launch(builds, plan, context);
-  // Up to this, the compact reporting build saves more in compiling than it loses in running.
-  const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
-  const clp_summary summary = [&] {
-    const Stopwatch building;
-    Launcher launcher(builds.fast, builds.options, plan, range, context);
-    const double build_seconds = building.seconds();
-    std::vector<clp_example> none;
-    const clp_summary own = launcher.run(clp_search_pass, {}, none);
-    // On llvmpipe, a launch's time includes compiling until that has reached the driver's cache.
-    for (int again = 0; again < 2 && own.failed_kinds != 0; ++again) {
-      if (launcher.seconds() < brief_seconds || launcher.seconds() > build_seconds) break;
-      launcher.run(clp_search_pass, {}, none);
-    }
-    result.seconds = launcher.seconds();
-    return own;
-  }();
+  const auto [summary, seconds, is_compact] = run_fast_build(builds, plan, range, context);
+  result.seconds = seconds;
   const bool knows_races = summary.ran_out_of_epochs == 0;
   const unsigned failed_kinds = summary.failed_kinds & ~(knows_races ? 0 : bit_of(clp_race));
   if (failed_kinds != 0) {
@@ -92,8 +105,7 @@ void run_checks(const TestPlan& plan, TestContext& context,
     result.has_unplaced_error = !suspicion.empty();
     if (result.has_unplaced_error) context.announce_stage(JobStage::placing_error, stage);
     try {
-      Launcher launcher(builds.reporting, builds.options, plan, range, context,
-                        result.seconds < brief_seconds);
+      Launcher launcher(builds.reporting, builds.options, plan, range, context, is_compact);
       result.findings =
           findings_from(Evidence(builds.reporting, launcher), builds.reporting, range);
     } catch (const std::exception& error) {

@@ -51,7 +51,8 @@ std::optional<BuildComparison> freedom_of(const SourceWords& words, const Range&
   if (words.has_any("atom*_add* atom*_sub* atom*_inc atom*_dec atom*xchg atom*_min* atom*_max* "
                     "atom*_and* atom*_or* atom*_xor* atomic_store* atomic_*exchange* atomic_flag*"))
     return inconclusive_because(
-        "its results may depend on the order of its atomics; verify only what does not");
+        "its results may depend on the order of its atomics; verify only what does not, or check "
+        "it on another driver");
   if (words.has_any("native_*") ||
       (words.has_any("relaxed unsafe finite") && words.has_any("math")))
     return inconclusive_because(

@@ -150,6 +150,7 @@ std::string Rewriter::reach(const Place& place, const Access& access, std::strin
   const std::size_t site = new_site(*access.node, described);
   facts_.accesses.push_back(
       {site, how, place.space, place.pointer.aliases, interval_, shape, place.required_alignment});
+  frame_->global_accesses += place.space == clp_global || place.space == clp_generic ? 1 : 0;
   frame_->uses_local_memory |= place.space == clp_local || place.space == clp_generic;
 
   const std::string object = new_name("o");

@@ -58,7 +58,7 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
   rest += source_.text().substr(copied);
   if (kernel == nullptr) throw Obstacle("Clang finds no kernel " + quote(kernel_name) + " in it");
   divergent_ = find_divergent(syntax_, *kernel);
-  frame_of(*kernel, kernel->body, true);
+  kernel_.global_accesses = frame_of(*kernel, kernel->body, true).global_accesses;
 
   const std::string constants = facts_.conclude(kernel_, argument_aliases_);
   kernel_.source = source_.pragmas() + constants + runtime_text() + rest + '\n' + functions_;
@@ -221,6 +221,7 @@ Rewriter::Value Rewriter::call_function(const Node& call, Text taint) {
   }
   if (callee.has_atomics) facts_.release();
   frame_->has_atomics |= callee.has_atomics;
+  frame_->global_accesses += callee.global_accesses;
   kernel_.calls.push_back(new_site(call, {.action = "call"}));
   arguments.push_back(fmt::format("clp, clp_call(clp_stack, {})", kernel_.calls.size() - 1));
   const std::string text = fmt::format("{}({});", callee.name, fmt::join(arguments, ", "));

@@ -117,6 +117,8 @@ class Rewriter {
     bool synchronises = false;
     bool uses_local_memory = false;
     bool has_atomics = false;
+    /// Once all of its calls are inlined.
+    std::size_t global_accesses = 0;
     std::size_t first_interval = 0;
     std::size_t last_interval = 0;
     std::size_t result_aliases = 0;
