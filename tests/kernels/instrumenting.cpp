@@ -61,6 +61,12 @@ TEST_F(Instrumenting, CountsAFunctionsAccessesAtEachCall) {
   EXPECT_EQ(kernel.global_accesses, 5);
 }
 
+TEST_F(Instrumenting, AFunctionThatIsNamedLikeAKernelKeepsItsDeclaration) {
+  EXPECT_THAT(
+      instrumented("x[0] = sizeof(blur_kernel());", "int blur_kernel() { return 1; }").source,
+      HasSubstr("int blur_kernel() ;"));
+}
+
 TEST_F(Instrumenting, VotesOnlyWhereWorkItemsMayDiffer) {
   const std::string source =
       instrumented(R"(

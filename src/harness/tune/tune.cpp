@@ -1,11 +1,12 @@
 #include "harness/tune/tune.hpp"
 
 #include "core/base/output_file.hpp"
-#include "core/runtime/program_file.hpp"
+
 #include "harness/check/sanitizing.hpp"
-#include "harness/journal.hpp"
+#include "harness/tune/candidate_journal.hpp"
 #include "harness/tune/evaluator.hpp"
 #include "harness/tune/search.hpp"
+#include "harness/tune/winner_check.hpp"
 
 #include <fmt/format.h>
 
@@ -37,7 +38,9 @@ class Tuner {
         // A workload's data is too large to keep for more than the best and the next candidate.
         evaluator_(tunable, request, device, tunable.is_users() ? max_finalists : 1,
                    observer.stop) {
-    if (!request.journal.empty()) resume();
+    if (request.journal.empty()) return;
+    for (const Candidate& each : journal_.emplace(tunable, request, device_).earlier()) add(each);
+    results_.resumed = results_.candidates.size();
   }
 
   TuneResults run() {
@@ -71,12 +74,9 @@ class Tuner {
     // Even after a stop, the best so far must pass all that `check` does.
     evaluator_.ignore_stop();
     for (const std::size_t index : results_.ranking()) {
-      if (!is_worth_sanitizing(results_.candidates[index].macros)) {
-        pass_over(results_.candidates[index]);
-      } else if (!verify_thoroughly({index}).empty() &&
-                 passes_sanitizer(results_.candidates[index])) {
-        return;
-      }
+      Candidate& candidate = results_.candidates[index];
+      if (winner_check_.passes_over(candidate) || verify_thoroughly({index}).empty()) continue;
+      if (winner_check_.passes(candidate)) return;
     }
   }
 
@@ -96,7 +96,8 @@ class Tuner {
 
   std::string why_none_passed() const {
     if (results_.candidates.empty()) return "no candidate was tried";
-    if (!unsound_.empty()) return "no candidate passed; the fastest: " + unsound_[0].detail;
+    if (!winner_check_.rejected().empty())
+      return "no candidate passed; the fastest: " + winner_check_.rejected()[0].detail;
     return "no candidate passed; the first: " + results_.candidates[0].detail;
   }
 
@@ -117,34 +118,6 @@ class Tuner {
 
   // Recording results.
 
-  void resume() {
-    search_ = digest(fmt::format("{}\n{}.{}\n{}\n{}\n{}\n{}", tunable_.fingerprint,
-                                 device_.platform_index, device_.index, device_.name,
-                                 device_.driver_version, request_.flags,
-                                 tunable_.is_users() ? fmt::to_string(tunable_.has_cold_cache)
-                                                     : fmt::to_string(request_.scale)));
-    // A later line, such as a finalist's rejection, replaces an earlier one.
-    std::vector<Space::Point> order;
-    std::map<Space::Point, Candidate> latest;
-    const auto read = [&](const nlohmann::json& line, bool had_less_time) {
-      const auto candidate = line.get<Candidate>();
-      if (candidate.passed() && !(candidate.samples.median > 0))
-        throw InputError("its time is not possible; delete the line");
-      const std::optional<Space::Point> point = space_.point_of(candidate.macros);
-      if (line.at("search").get<std::string>() != search_ || !point) return;
-      order.push_back(*point);
-      latest[*point] = candidate;
-      if (candidate.status == ResultStatus::timeout && had_less_time) latest.erase(*point);
-    };
-    const nlohmann::json header{{"format", "clproof-tuning-journal"}, {"version", 1}};
-    journal_.emplace(request_.journal, Journal::Format{"clproof tune", header},
-                     request_.timeout.value_or(0), read);
-    for (const Space::Point point : order) {
-      if (latest.contains(point) && !indices_.contains(point)) add(latest.at(point));
-    }
-    results_.resumed = results_.candidates.size();
-  }
-
   void add(const Candidate& candidate) {
     const Space::Point point = space_.point_of(candidate.macros).value();
     indices_[point] = results_.candidates.size();
@@ -156,11 +129,7 @@ class Tuner {
   }
 
   void announce(const Candidate& candidate) {
-    if (journal_) {
-      nlohmann::json line = candidate;
-      line["search"] = search_;
-      journal_->add(line, candidate.status == ResultStatus::timeout);
-    }
+    if (journal_) journal_->add(candidate);
     if (request_.on_candidate) request_.on_candidate(candidate);
   }
 
@@ -314,35 +283,6 @@ class Tuner {
     }
   }
 
-  // Sanitizing the winner. Journals keep none of this, so it is done again under each run's
-  // options.
-
-  bool passes_sanitizer(Candidate& candidate) {
-    if (!tunable_.is_users()) return true;
-    const auto [is_on, is_strict] = request_.sanitizer;
-    const CaseResult result = with_sanitization(
-        {}, is_on ? evaluator_.sanitize(candidate.macros) : no_sanitization(), is_strict);
-    candidate.sanitization = result.sanitization;
-    if (is_pass(result.status)) return true;
-    candidate = {candidate.macros,    result.status,
-                 result.detail,       {},
-                 result.sanitization, blame_for(result, is_strict, {})};
-    unsound_.push_back(candidate);
-    if (request_.on_candidate) request_.on_candidate(candidate);
-    return false;
-  }
-
-  bool is_worth_sanitizing(const Macros& macros) const {
-    return macros == space_.macros_of(tunable_.defaults) ||
-           may_escape_fault(macros, transformed(unsound_, &Candidate::macros));
-  }
-
-  void pass_over(Candidate& candidate) const {
-    candidate = {
-        candidate.macros, ResultStatus::skip,
-        fmt::format("it was not sanitized, because {} faster ones were rejected", unsound_.size())};
-  }
-
   const Tunable& tunable_;
   const Space& space_;
   const TuneRequest& request_;
@@ -350,9 +290,8 @@ class Tuner {
   const Observer& observer_;
   Stopwatch stopwatch_;
   Evaluator evaluator_;
-  std::optional<Journal> journal_;
-  /// A hash of all that the times depend on. It marks this search's lines in the journal.
-  std::string search_;
+  WinnerCheck winner_check_{tunable_, request_, evaluator_};
+  std::optional<CandidateJournal> journal_;
   TuneResults results_;
   /// Each tried point's index in the candidates and the observations.
   std::map<Space::Point, std::size_t> indices_;
@@ -365,8 +304,6 @@ class Tuner {
   /// Each finalist's runs.
   std::map<std::size_t, std::vector<double>> final_seconds_;
   std::set<Macros> thoroughly_verified_;
-  /// Those that the sanitizer rejected, the fastest first.
-  std::vector<Candidate> unsound_;
 };
 
 }  // namespace

@@ -100,6 +100,10 @@ class TreeBuilder {
       parameter_types_[parameter.declaration] = parameter.declared;
     }
     function.body = code_at(parts.back());
+    // libclang's C API does not say.
+    for (const std::string& word :
+         split(text_.substr(function.begin, function.open - function.begin), " \t\n()"))
+      function.is_kernel |= word == "kernel" || word == "__kernel";
     return function;
   }
 

@@ -136,6 +136,7 @@ struct Function {
   const Type* result = nullptr;
   std::vector<Node> parameters;
   Node body;
+  bool is_kernel = false;
 };
 
 /// How to read OpenCL C.

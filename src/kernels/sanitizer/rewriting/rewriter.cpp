@@ -4,7 +4,7 @@
 #include "arithmetic.cl.hpp"
 #include "barriers.cl.hpp"
 #include "core/base/lists.hpp"
-#include "core/base/patterns.hpp"
+
 #include "core/base/text.hpp"
 #include "faults.cl.hpp"
 #include "kernel.cl.hpp"
@@ -51,7 +51,7 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
     // A call inside sizeof is not rewritten, so it needs the old declaration.
     const std::string head =
         source_.text().substr(function.begin, function.body.begin - function.begin);
-    if (!matches("*kernel[!a-zA-Z0-9_]*", head)) rest += head + ';';
+    if (!function.is_kernel) rest += head + ';';
     copied = function.body.end;
     if (function.name == kernel_name) kernel = &function;
   }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/journal.hpp"
+#include "harness/tune/tune.hpp"
+
+namespace clproof {
+
+/// The candidates of one search in the request's journal, which may hold other searches too.
+class CandidateJournal {
+ public:
+  CandidateJournal(const Tunable& tunable, const TuneRequest& request, const DeviceInfo& device);
+
+  /// What earlier runs found, in the order that they tried them.
+  const std::vector<Candidate>& earlier() const { return earlier_; }
+  void add(const Candidate& candidate);
+
+ private:
+  /// A hash of all that the times depend on. It marks this search's lines.
+  std::string search_;
+  std::optional<Journal> journal_;
+  std::vector<Candidate> earlier_;
+};
+
+}  // namespace clproof
