@@ -35,8 +35,8 @@ def test_divergent_barriers():
 
 def test_uninitialised_values():
     found = marked_findings("uninitialized")
-    assert "comes from a, a private variable declared on line 22" in found[24]["message"]
-    assert found[24]["work_item"] == [3]
+    assert "comes from a, a private variable declared on line 29" in found[31]["message"]
+    assert found[31]["work_item"] == [3]
 
 
 def test_correct_code_has_no_finding():

@@ -3,6 +3,13 @@ typedef struct {
   char tag;
   int value, extra;
 } Pair;
+typedef struct {
+  short small;
+  long big;
+  int last;
+  Pair pair;
+} Mixed;
+Mixed same(Mixed mixed) { return mixed; }
 
 int twice(int value) { return 2 * value; }
 void maybe_set(int* p, int when) {
@@ -17,7 +24,7 @@ Pair half_made(int value) {
 int sign_of(int value);
 kernel void k(int n, global const int* x, global int* y, global int* t, local int* tile) {
   const int g = get_global_id(0), l = get_local_id(0);
-  uint s = y[g];  // uninitialized, used on 21
+  uint s = y[g];  // uninitialized, used on 28
   y[g] = s;
   int a, b, c, d, own[4];
   if (g != 3) a = b = c = 1;
@@ -52,6 +59,15 @@ kernel void k(int n, global const int* x, global int* y, global int* t, local in
   y[g] = sign_of(g);  // uninitialized
   const int itself = itself + 1;
   y[g] = itself;  // uninitialized
+  int first, second, third, fourth;
+  const Mixed narrow = {first, 1, 1}, wide = {.big = second, 1}, nested = {1, 1, 1, pair};
+  y[g] = narrow.big + wide.small + wide.last + nested.pair.value + same(nested).pair.value;
+  y[g] = narrow.small;                      // uninitialized
+  y[g] = same(wide).big;                    // uninitialized
+  const int flat[2][2] = {1, 2, third, 4};  // uninitialized
+  const Pair named = {.extra = fourth, .value = 1};
+  y[g] = named.value;
+  y[g] = named.extra;  // uninitialized
 }
 
 int sign_of(int value) {

@@ -181,7 +181,10 @@ class TreeBuilder {
                                node.type().spelling == "void";
     if (node.is(cast) || node.is(compound_literal) || is_designated)
       parts.erase(parts.begin(), parts.end() - 1);
-    if (is_designated) node.kind = designated;
+    if (is_designated) {
+      node.kind = designated;
+      node.name = between(node.begin + 1, text_.find('=', node.begin));
+    }
     if (node.is(call)) return call_at(std::move(node), parts);
     for (const ClangCursor part : parts) node.children.push_back(code_at(part));
     mend_extent(node);

@@ -27,17 +27,6 @@ bool is_pointer(const Node& node) {
   return node.declared.type != nullptr && node.type().is(Type::Kind::pointer);
 }
 
-// Where an item of a list lies in its struct or array, if no braces are left out.
-std::optional<std::size_t> offset_in_list(const Node& list, std::size_t index) {
-  const Type& type = list.type();
-  const Type& item = list[index].type();
-  if (type.is(Type::Kind::array) && type.element.type->spelling == item.spelling)
-    return index * item.bytes;
-  if (index < type.fields.size() && type.fields[index].type->spelling == item.spelling)
-    return type.fields[index].offset;
-  return std::nullopt;
-}
-
 }  // namespace
 
 Rewriter::Value Rewriter::value(const Node& node, Text taint) {
@@ -180,53 +169,16 @@ Rewriter::Value Rewriter::part_of_value(const Node& node, Text taint) {
                          type.length);
     text = fmt::format("{}[{}]", whole.text, index.text);
     lanes = index.text + ", 1";
-  } else if (Shape::of(node.type()).is_one_lane()) {
-    lanes = Swizzle::run(node.offset / Shape::of(type).lane_bytes, 1).text();
   }
-  if (whole.taint != "0" && !lanes.empty())
-    setup += pass_on(fmt::format("clp_gather({}, {})", whole.taint, lanes), taint);
+  if (whole.taint != "0") {
+    const Shape own = Shape::of(node.type());
+    setup += pass_on(lanes.empty() ? copied_taint(whole.taint, {Shape::of(type), node.offset},
+                                                  {own, 0}, own.bytes)
+                                   : fmt::format("clp_gather({}, {})", whole.taint, lanes),
+                     taint);
+  }
   const Value pointer = is_pointer(node) ? recall(text, node.type(), setup) : Value();
   return {after(setup, text), pointer.object, pointer.aliases};
-}
-
-std::string Rewriter::list_item(const Node& item, Text taint, const Swizzle& lanes) {
-  if (item.is(Node::Kind::designated))
-    return splice(item, [&](const Node& inner) { return list_item(inner, "", {}); });
-  if (item.is(Node::Kind::list) || item.is_constant || is_unchecked(item.type()) ||
-      item.type().is(Type::Kind::array) ||
-      (!is_pointer(item) && (taint.empty() || lanes.lanes.empty())))
-    return value(item, "").text;
-  std::string setup;
-  const Value held = hold(item, setup);
-  if (is_pointer(item)) setup += remember(held, item.type());
-  if (held.taint != "0" && !lanes.lanes.empty())
-    setup += pass_on(fmt::format("clp_scatter({}, {})", held.taint, lanes.text()), taint);
-  return after(setup, held.text);
-}
-
-// `offset` is where the list lies in the outermost one, if that is known.
-Rewriter::Value Rewriter::list(const Node& node, Text taint, const Shape& whole,
-                               std::optional<std::size_t> offset) {
-  const Type& type = node.type();
-  if (!type.is_aggregate() && !type.is(Type::Kind::vector)) return spliced(node, taint);
-  std::size_t next = 0;
-  return {splice(node, [&](const Node& item) {
-    const std::size_t bytes = item.type().length * item.type().component().bytes;
-    const std::optional<std::size_t> own = type.is(Type::Kind::vector)
-                                               ? std::exchange(next, next + bytes)
-                                               : offset_in_list(node, &item - node.children.data());
-    if (!own || !offset) {
-      offset.reset();
-      return list_item(item, "", {});
-    }
-    if (item.is(Node::Kind::list) && !item.is_constant)
-      return list(item, taint, whole, *offset + *own).text;
-    const bool fills_lanes =
-        !item.type().is_aggregate() && item.type().component().bytes == whole.lane_bytes;
-    return list_item(
-        item, taint,
-        Swizzle::run((*offset + *own) / whole.lane_bytes, fills_lanes ? item.type().length : 0));
-  })};
 }
 
 Rewriter::Value Rewriter::unary(const Node& node, Text taint) {

@@ -185,7 +185,8 @@ class Rewriter {
   Value cast(const Node& node, Text taint);
   Value part_of_value(const Node& node, Text taint);
   Value list(const Node& node, Text taint, const Shape& whole, std::optional<std::size_t> offset);
-  std::string list_item(const Node& item, Text taint, const Swizzle& lanes);
+  std::string list_item(const Node& item, Text taint, const Shape& whole,
+                        const std::optional<Type::Field>& field);
   Value unary(const Node& node, Text taint);
   Value binary(const Node& node, Text taint);
   Value conditional(const Node& node, Text taint);

@@ -49,6 +49,24 @@ Shape Shape::of(std::size_t count, std::size_t component_bytes) {
   return {count * component_bytes, component_bytes, component_bytes, (1U << count) - 1};
 }
 
+std::string copied_taint(const std::string& taint, const Position& from, const Position& to,
+                         std::size_t bytes) {
+  Swizzle source;
+  Swizzle target;
+  const std::size_t step =
+      std::max<std::size_t>(std::min(from.shape.lane_bytes, to.shape.lane_bytes), 1);
+  for (std::size_t at = 0; at < bytes; at += step) {
+    const std::size_t lane = (from.offset + at) / from.shape.lane_bytes;
+    // Padding has no taint, and a swizzle has room for no more.
+    if ((from.shape.lanes >> lane & 1U) == 0 || source.lanes.size() == max_lanes) continue;
+    source.lanes.push_back(lane);
+    target.lanes.push_back((to.offset + at) / to.shape.lane_bytes);
+  }
+  const std::string gathered = fmt::format("clp_gather({}, {})", taint, source.text());
+  const std::string scattered = fmt::format("clp_scatter({}, {})", gathered, target.text());
+  return to.shape.bytes == to.shape.lane_bytes ? "clp_spread(" + scattered + ')' : scattered;
+}
+
 Swizzle Swizzle::run(std::size_t first, std::size_t count) {
   Swizzle swizzle{std::vector<std::size_t>(count)};
   std::iota(swizzle.lanes.begin(), swizzle.lanes.end(), first);

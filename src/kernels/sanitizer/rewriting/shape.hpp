@@ -13,8 +13,6 @@ struct Shape {
   /// Some components in a row, which need not be aligned as a vector.
   static Shape of(std::size_t count, std::size_t component_bytes);
 
-  bool is_one_lane() const { return bytes == lane_bytes; }
-
   std::size_t bytes = 0;
   /// The size of the aligned pieces that it is made of.
   std::size_t unit = 1;
@@ -22,6 +20,16 @@ struct Shape {
   /// Those that are accessed, which leaves out padding.
   unsigned lanes = 0;
 };
+
+/// Some byte of a value.
+struct Position {
+  Shape shape;
+  std::size_t offset = 0;
+};
+
+/// The expression for the taint that a value gains when `bytes` are copied to it from another.
+std::string copied_taint(const std::string& taint, const Position& from, const Position& to,
+                         std::size_t bytes);
 
 /// A choice of a vector's components, in order.
 struct Swizzle {
