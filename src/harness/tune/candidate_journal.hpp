@@ -15,10 +15,13 @@ class CandidateJournal {
   void add(const Candidate& candidate);
 
  private:
+  Journal open(const Space& space, const TuneRequest& request);
+
   /// A hash of all that the times depend on. It marks this search's lines.
   std::string search_;
-  std::optional<Journal> journal_;
+  /// Opening the journal fills this.
   std::vector<Candidate> earlier_;
+  Journal journal_;
 };
 
 }  // namespace clproof

@@ -288,11 +288,13 @@ std::string Rewriter::checked(const Node& node, Text operation, const Type& type
   if (!type.is(Type::Kind::vector)) return fmt::format("{}, {}, {})", call, left, right);
   const std::string a = new_name("v");
   const std::string b = new_name("v");
-  std::string setup =
-      fmt::format("{0} {1} = {2}; {0} {3} = {4};", type.spelling, a, left, b, right);
+  // Setting an operand's lanes instead can keep LLVM 15's vectoriser from ever finishing.
+  std::string lanes;
   for (std::size_t index = 0; index < type.length; ++index)
-    setup += fmt::format("{0}.s{2:x} = {3}, {0}.s{2:x}, {1}.s{2:x});", a, b, index, call);
-  return after(setup, a);
+    lanes += fmt::format("{0}({1}){2}, {3}.s{5:x}, {4}.s{5:x})", index == 0 ? "" : ", ",
+                         lane.spelling, call, a, b, index);
+  return after(fmt::format("{0} {1} = {2}; {0} {3} = {4};", type.spelling, a, left, b, right),
+               fmt::format("({})({})", type.spelling, lanes));
 }
 
 }  // namespace clproof::kernels::sanitizer

@@ -9,8 +9,6 @@
 namespace clproof::kernels::sanitizer {
 namespace {
 
-const Node& value_of(const Node& item) { return item.is(Node::Kind::designated) ? item[0] : item; }
-
 bool is_scalar(const Type& type) { return !type.is_aggregate() && !type.is(Type::Kind::vector); }
 
 // What each item sets, until braces are left out or a designator is more than a member's name.
@@ -19,7 +17,7 @@ std::vector<Type::Field> fields_set_by(const Node& list) {
   std::vector<Type::Field> fields;
   std::size_t index = 0;
   for (const Node& item : list.children) {
-    const Type& given = value_of(item).type();
+    const Type& given = (item.is(Node::Kind::designated) ? item[0] : item).type();
     if (item.is(Node::Kind::designated)) {
       index = std::ranges::find(type.fields, item.name, &Type::Field::name) - type.fields.begin();
       if (index == type.fields.size()) break;
