@@ -172,7 +172,9 @@ def test_each_known_fault_has_its_own_label(name, under):
 
 
 @pytest.mark.parametrize("kernel", FAULTY if SLOW else FAULTY[:1])
-def test_the_sanitizer_finds_the_same_faults(under, kernel):
+def test_the_sanitizer_finds_the_same_faults(name, under, kernel):
+    if (name, kernel) == ("pocl6", "barriers"):
+        pytest.skip("it makes some loops with barriers endless")
     marked_findings(kernel, under=under)
 
 

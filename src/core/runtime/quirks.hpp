@@ -49,6 +49,13 @@ inline bool hides_generic_space(const DeviceInfo& device) {
   return device.platform_name.starts_with("NVIDIA");
 }
 
+/// With LLVM 18, PoCL aborts where one pass does not settle, as on many of the sanitizer's compact
+/// builds.
+inline bool aborts_on_compact_checks(const DeviceInfo& device) {
+  const std::string& version = device.platform_version;
+  return version.find("PoCL") != std::string::npos && version.find("LLVM 18") != std::string::npos;
+}
+
 /// Older AMD GPUs offer double precision only under AMD's own extension.
 inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

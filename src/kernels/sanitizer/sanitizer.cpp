@@ -2,6 +2,7 @@
 
 #include <clproof/timing.hpp>
 #include "core/runtime/includes.hpp"
+#include "core/runtime/quirks.hpp"
 #include "kernels/sanitizer/findings.hpp"
 #include "kernels/sanitizer/group_size.hpp"
 #include "kernels/sanitizer/instrument.hpp"
@@ -71,7 +72,9 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPl
   constexpr std::size_t max_inlined_accesses = 128;
   const bool is_compact = builds.fast.global_accesses > max_inlined_accesses;
   // Up to this, a compact reporting build saves more in compiling than it loses in running.
-  const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
+  const double brief_seconds = quirks::aborts_on_compact_checks(context.device().info())
+                                   ? 0
+                                   : 0.001 * static_cast<double>(builds.reporting.sites.size());
   const Stopwatch building;
   Launcher launcher(builds.fast, builds.options, plan, range, context, is_compact);
   const double build_seconds = building.seconds();
