@@ -117,8 +117,8 @@ def test_a_full_journal_costs_no_report():
 
 
 def test_a_timeout_is_tried_again_with_more_time():
-    body = "volatile uint s = 0; for (long k = 0; i == 0 && k < SPIN; ++k) s += 1;"
-    path = scale_file(body, tables="[parameters]\nSPIN = [100000000]")
+    body = "volatile float s = 0; for (long k = 0; i == 0 && k < SPIN; ++k) s = sqrt(s + 1);"
+    path = scale_file(body, tables="[parameters]\nSPIN = [40000000]")
     for is_reused in (0, 1):
         [said] = report("tune --timeout 0.001 --resume journal", path, code=1)["workloads"]
         assert (said["resumed"], said["candidates"][0]["status"]) == (is_reused, "timeout")
