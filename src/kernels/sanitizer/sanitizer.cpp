@@ -72,20 +72,21 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPl
   constexpr std::size_t max_inlined_accesses = 128;
   const bool is_compact = builds.fast.global_accesses > max_inlined_accesses;
   // Up to this, a compact reporting build saves more in compiling than it loses in running.
-  const double brief_seconds = quirks::aborts_on_compact_checks(context.device().info())
-                                   ? 0
-                                   : 0.001 * static_cast<double>(builds.reporting.sites.size());
+  const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
   const Stopwatch building;
   Launcher launcher(builds.fast, builds.options, plan, range, context, is_compact);
   const double build_seconds = building.seconds();
   std::vector<clp_example> none;
   const clp_summary summary = launcher.run(clp_search_pass, {}, none);
+  if (summary.failed_kinds == 0 || is_compact ||
+      quirks::aborts_on_compact_checks(context.device().info()))
+    return {summary, launcher.seconds(), is_compact};
   // On llvmpipe, a launch's time includes compiling until that has reached the driver's cache.
-  for (int again = 0; again < 2 && summary.failed_kinds != 0 && !is_compact; ++again) {
+  for (int again = 0; again < 2; ++again) {
     if (launcher.seconds() < brief_seconds || launcher.seconds() > build_seconds) break;
     launcher.run(clp_search_pass, {}, none);
   }
-  return {summary, launcher.seconds(), is_compact || launcher.seconds() < brief_seconds};
+  return {summary, launcher.seconds(), launcher.seconds() < brief_seconds};
 }
 
 void run_checks(const TestPlan& plan, TestContext& context,
