@@ -39,9 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, ulps, allowed_ulps, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkItemStep, action, work_item, stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, is_note, message, step, other)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sanitization, findings, obstacle,
-                                                has_unplaced_error, seconds, unverified_outputs,
-                                                is_wanted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sanitization, findings, obstacle, has_unplaced_error, seconds,
+                                   unverified_outputs, is_wanted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, party, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
                                    average_ns, best_ns, accuracy, profile, build_log, sanitization,
