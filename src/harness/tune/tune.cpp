@@ -1,7 +1,6 @@
 #include "harness/tune/tune.hpp"
 
 #include "core/base/output_file.hpp"
-
 #include "harness/check/sanitizing.hpp"
 #include "harness/tune/candidate_journal.hpp"
 #include "harness/tune/evaluator.hpp"

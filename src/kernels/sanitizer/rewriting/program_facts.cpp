@@ -112,7 +112,6 @@ std::string ProgramFacts::macros_for(Instrumented& kernel) {
     stack_limit *= calls;
 
   const auto is_generic = [](const Access& each) { return each.space == clp_generic; };
-
   const std::map<std::string, std::size_t> macros{
       {"CLP_REPORTS", kernel.reports},
       {"CLP_SITES", kernel.sites.size()},

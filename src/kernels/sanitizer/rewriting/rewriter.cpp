@@ -4,7 +4,6 @@
 #include "arithmetic.cl.hpp"
 #include "barriers.cl.hpp"
 #include "core/base/lists.hpp"
-
 #include "core/base/text.hpp"
 #include "faults.cl.hpp"
 #include "kernel.cl.hpp"

@@ -184,9 +184,6 @@ class Rewriter {
   std::string used_value(const Node& node, Text action);
   Value cast(const Node& node, Text taint);
   Value part_of_value(const Node& node, Text taint);
-  Value list(const Node& node, Text taint, const Shape& whole, std::optional<std::size_t> offset);
-  std::string list_item(const Node& item, Text taint, const Shape& whole,
-                        const std::optional<Type::Field>& field);
   Value unary(const Node& node, Text taint);
   Value binary(const Node& node, Text taint);
   Value conditional(const Node& node, Text taint);
@@ -196,6 +193,11 @@ class Rewriter {
   Value statement_expression(const Node& node, Text taint);
   static bool needs_check(Text operation, const Type& type);
   std::string checked(const Node& node, Text operation, const Type& type, Text left, Text right);
+
+  // lists.cpp
+  Value list(const Node& node, Text taint, const Shape& whole, std::optional<std::size_t> offset);
+  std::string list_item(const Node& item, Text taint, const Shape& whole,
+                        const std::optional<Type::Field>& field);
 
   // accesses.cpp
   static std::string address_of(Text pointer, unsigned space);
