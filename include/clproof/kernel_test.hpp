@@ -157,6 +157,11 @@ class CLPROOF_API KernelTest {
     return set(key, Values(list));
   }
 
+  /// Adds a launch after those so far. Each argument takes the entry of its own name, unless
+  /// `arguments` gives it a value or the name of another entry.
+  KernelTest& then(const std::string& kernel, const Values& global, const Values& local = {},
+                   const std::map<std::string, Value>& arguments = {}, const Values& offset = {});
+
   /// Gives a scalar argument its value.
   KernelTest& argument(const std::string& name, const Value& value) {
     return set("arguments." + name, value);

@@ -73,7 +73,8 @@ class Kernel:
     `arguments` has numbers, NumPy arrays, or dictionaries of a kernel file's keys. `reference`
     takes any of them by name, and returns the expected outputs by name. The tolerances apply to
     every output that has none of its own. A constraint is an expression, or a function that takes
-    any of the parameters by name.
+    any of the parameters by name. `then` lists later launches, each a dictionary of the keys of a
+    kernel file's [[then]].
     """
 
     def __init__(
@@ -84,6 +85,8 @@ class Kernel:
         local_size: Size | Sequence[Size] | None = None,
         *,
         arguments: Mapping[str, Any],
+        offset: Size | Sequence[Size] | None = None,
+        then: Sequence[Mapping[str, Any]] | None = None,
         reference: Callable[..., Mapping[str, Any]] | None = None,
         absolute: float | None = None,
         relative: float | None = None,
@@ -113,12 +116,14 @@ class Kernel:
         self._allows = joint_constraint(functions, self._parameters) if functions else None
         is_code = isinstance(source, str) and "{" in source
         self._keys: dict[str, Any] = {
-            "version": 1,
+            "version": 2,
             "code" if is_code else "source": source,
             "kernel": name,
             "options": options,
             "global": global_size,
             "local": local_size,
+            "offset": offset,
+            "then": then,
             "flops": flops,
             "bytes": bytes,
             "constraints": [each for each in constraints or () if not callable(each)],

@@ -38,6 +38,13 @@ void put(kernels::KernelKeys& keys, const std::string& key, T&& value) {
   keys.key_names.erase(key);
 }
 
+toml::array toml_list_of(const KernelTest::Values& list) {
+  toml::array items;
+  for (const KernelTest::Value& value : list.items)
+    std::visit([&](const auto& held) { items.push_back(held); }, value.held);
+  return items;
+}
+
 kernels::KernelKeys from_current_folder(kernels::KernelKeys keys) {
   keys.folder = std::filesystem::current_path();
   return keys;
@@ -93,7 +100,7 @@ KernelTest::KernelTest(const std::string& source, const std::string& kernel, con
     : state_(std::make_unique<State>()) {
   if (!is_identifier(kernel)) throw InputError(quote(kernel) + " is not a kernel's name");
   state_->kernel = kernel;
-  set("version", 1).set("kernel", kernel).set("code", source).set("global", global);
+  set("version", 2).set("kernel", kernel).set("code", source).set("global", global);
   if (!local.items.empty()) set("local", local);
 }
 
@@ -107,10 +114,23 @@ KernelTest& KernelTest::set(const std::string& key, const Value& value) {
 }
 
 KernelTest& KernelTest::set(const std::string& key, const Values& list) {
-  toml::array items;
-  for (const Value& value : list.items)
-    std::visit([&](const auto& held) { items.push_back(held); }, value.held);
-  put(state_->keys, key, std::move(items));
+  put(state_->keys, key, toml_list_of(list));
+  return *this;
+}
+
+KernelTest& KernelTest::then(const std::string& kernel, const Values& global, const Values& local,
+                             const std::map<std::string, Value>& arguments, const Values& offset) {
+  kernels::KernelKeys launch;
+  put(launch, "kernel", kernel);
+  put(launch, "global", toml_list_of(global));
+  if (!local.items.empty()) put(launch, "local", toml_list_of(local));
+  if (!offset.items.empty()) put(launch, "offset", toml_list_of(offset));
+  for (const auto& each : arguments)
+    std::visit([&](const auto& held) { put(launch, "arguments." + each.first, held); },
+               each.second.held);
+  toml::array* later = state_->keys.table.emplace<toml::array>("then").first->second.as_array();
+  if (later == nullptr) throw InputError("cannot add a launch, because 'then' has a value");
+  later->push_back(std::move(launch.table));
   return *this;
 }
 

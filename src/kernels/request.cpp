@@ -1,6 +1,7 @@
 #include "kernels/request.hpp"
 
 #include "core/base/option_error.hpp"
+#include "core/runtime/image_json.hpp"
 #include "harness/workers/device_json.hpp"
 #include "kernels/expressions/evaluator.hpp"
 
@@ -30,12 +31,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RandomValues, location, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueSource, location, file, list, repeated, is_temporary)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorBounds, absolute, relative, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentDescription, location, lanes, size, initial, random,
-                                   expect, bounds, type, output, scratch)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, kernel, location, global, local)
+                                   expect, bounds, type, output, scratch, buffer, start, row, pitch,
+                                   unordered, image, format, sampler, is_null)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, kernel, location, global, local, offset, entries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, text, path, is_inline, first_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDescription, location, code, options, options_location,
-                                   call, reference, arguments_location, arguments, parameters,
-                                   bytes, flops, digest)
+                                   call, later_calls, reference, arguments_location, arguments,
+                                   parameters, bytes, flops, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRequest, description, macros, reference_points,
                                    reference_device, cold_cache, contents_digest)
 
@@ -65,14 +67,18 @@ void require_valid_formulas(const KernelDescription& description, const Macros& 
   const auto parse = [&](const std::vector<Formula>& formulas) {
     for (const Formula& formula : formulas) evaluator.expression(formula);
   };
-  for (const KernelCall* call : {&description.call, &description.reference_call()}) {
-    parse(call->global);
-    parse(call->local);
+  std::vector<const KernelCall*> calls = description.calls();
+  calls.push_back(&description.reference_call());
+  for (const KernelCall* call : calls) {
+    for (const auto* sizes : {&call->global, &call->local, &call->offset}) parse(*sizes);
   }
   for (const auto& each : description.arguments) {
     const ArgumentDescription& entry = each.second;
     parse(entry.lanes);
-    if (entry.size) evaluator.expression(*entry.size);
+    parse(entry.image);
+    for (const auto* size : {&entry.size, &entry.start, &entry.row, &entry.pitch}) {
+      if (*size) evaluator.expression(**size);
+    }
   }
   const auto require_positive = [&](const std::optional<Formula>& work) {
     if (!work) return;

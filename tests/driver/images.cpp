@@ -8,10 +8,10 @@
 namespace clproof::driver::image {
 namespace {
 
-Format format_named(const std::string& name) {
-  const std::vector<Format> all = all_formats();
+ImageFormat format_named(const std::string& name) {
+  const std::vector<ImageFormat> all = all_image_formats();
   return all.at(std::find_if(all.begin(), all.end(),
-                             [&](const Format& each) { return each.name() == name; }) -
+                             [&](const ImageFormat& each) { return each.name() == name; }) -
                 all.begin());
 }
 
@@ -23,7 +23,7 @@ Colour colour_of(Real red, Real green, Real blue, Real alpha) {
 TEST(ImageFormats, WriteBackWhatTheyRead) {
   Random random(1, "pixels");
   std::size_t compared = 0;
-  for (const Format& format : all_formats()) {
+  for (const ImageFormat& format : all_image_formats()) {
     for (const Pixel& pixel : pixels_to_sample(format, 4, random)) {
       const Expected written = expected_of(
           elements_written(format, colour_read(format, pixel, false)), format.type.storage);
@@ -43,7 +43,7 @@ TEST(ImageFormats, PackTheFirstChannelHighest) {
   EXPECT_EQ(elements_written(format_named("RGB/UNORM_INT_101010"), colour).at(0).value, 0x3ff00021);
   EXPECT_EQ(elements_written(format_named("RGBA/UNORM_INT_101010_2"), colour).at(0).value,
             0xffc00086);
-  const Format five_bits = format_named("RGB/UNORM_SHORT_555");
+  const ImageFormat five_bits = format_named("RGB/UNORM_SHORT_555");
   EXPECT_EQ(stored(five_bits, {defined_bits(five_bits)}).bits(0), 0x7fff);
 }
 

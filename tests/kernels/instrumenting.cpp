@@ -20,7 +20,7 @@ class Instrumenting : public KernelFolder {
     const TestPlan plan{
         before + "\nkernel void k(int n, global int* x, global uchar* y) {\n" + body + "}",
         options};
-    return instrument(plan, "k", context(), installed_worker_command()).fast;
+    return Instrumenter(context(), installed_worker_command()).instrument(plan, {"k"})->fast;
   }
 
   std::string obstacle_of(const std::string& body, const std::string& before = "") {

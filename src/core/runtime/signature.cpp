@@ -47,6 +47,10 @@ DeclaredArgument describe_argument(cl_kernel kernel, cl_uint index) {
                                                               index, CL_KERNEL_ARG_TYPE_QUALIFIER);
   argument.is_const = argument.space == AddressSpace::constant ||
                       (pointer && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0);
+  if (argument.is_image())
+    argument.is_const = query<cl_kernel_arg_access_qualifier>(
+                            call, clGetKernelArgInfo, kernel, index,
+                            CL_KERNEL_ARG_ACCESS_QUALIFIER) == CL_KERNEL_ARG_ACCESS_READ_ONLY;
   // The name of a typedef of a pointer has no star, and says nothing of what is pointed to.
   if (!pointer && argument.space != AddressSpace::value && !argument.is_object())
     argument.type_name = "void";
@@ -180,10 +184,9 @@ std::string DeclaredArgument::text() const {
   return text;
 }
 
-bool DeclaredArgument::is_object() const {
-  const bool image = type_name.starts_with("image") && type_name.ends_with("_t") &&
-                     type_name.size() > 7 && type_name[6] == 'd';
-  return image || type_name == "sampler_t" || type_name == "queue_t";
+bool DeclaredArgument::is_image() const {
+  return type_name.starts_with("image") && type_name.ends_with("_t") && type_name.size() > 7 &&
+         type_name[6] == 'd';
 }
 
 Signatures signatures_of(const Program& program, std::string_view source,

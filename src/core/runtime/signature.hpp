@@ -21,8 +21,9 @@ enum class AddressSpace { value, global, constant, local };
 struct DeclaredArgument {
   /// The type, such as "global const float4*", or "real (float)" for a typedef.
   std::string text() const;
-  /// Whether it is an image, a sampler or a queue.
-  bool is_object() const;
+  bool is_image() const;
+  bool is_sampler() const { return type_name == "sampler_t"; }
+  bool is_object() const { return is_image() || is_sampler() || type_name == "queue_t"; }
 
   /// The name is empty if the driver does not describe arguments.
   std::string name;

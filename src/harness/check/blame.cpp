@@ -37,17 +37,22 @@ std::optional<std::string> why_not_comparable(const CaseResult& failure,
 }
 
 Blame blame_by_comparing(const CaseResult& failure, const BuildComparison& unoptimised,
-                         const std::function<BuildComparison()>& on_reference_device) {
+                         const CompareBuilds& compare, bool wrote) {
   using enum BuildComparison::Outcome;
   constexpr std::string_view clean = "the sanitizer finds nothing";
   if (unoptimised.outcome == differs)
     return {Party::driver, fmt::format("{}, and an unoptimised build disagrees", clean)};
-  const BuildComparison elsewhere = on_reference_device();
+  const BuildComparison elsewhere =
+      compare({.is_on_reference_device = true, .is_about_writes = wrote});
   if (elsewhere.outcome == differs)
     return {Party::driver, fmt::format("{}, and the reference device disagrees", clean)};
   const bool has_device = elsewhere.outcome != absent;
   const BuildComparison& last = has_device ? elsewhere : unoptimised;
-  if (last.outcome == inconclusive) {
+  // Some faults are there without the optimiser too.
+  if (!wrote && elsewhere.outcome != agrees && last.outcome != allowed &&
+      compare({.is_rewritten = true}).outcome == differs)
+    return {Party::driver, fmt::format("{}, and its own build disagrees", clean)};
+  if (last.outcome == inconclusive || last.outcome == allowed) {
     return unknown_blame(fmt::format("{}, but {}", clean, last.reason));
   }
   if (failure.status != ResultStatus::fail)
@@ -63,6 +68,13 @@ Blame blame_by_comparing(const CaseResult& failure, const BuildComparison& unopt
 
 std::string_view name_of(Blame::Party party) {
   return party_names.at(static_cast<std::size_t>(party));
+}
+
+std::string name_of(const OtherBuild& build) {
+  if (build.is_rewritten)
+    return build.is_unoptimised ? "the sanitizer's unoptimised build" : "the sanitizer's build";
+  if (!build.is_on_reference_device) return "an unoptimised build";
+  return build.is_unoptimised ? "the reference device's unoptimised build" : "the reference device";
 }
 
 std::optional<Blame::Party> party_named(std::string_view name) {
@@ -82,13 +94,13 @@ Blame blame_for(const CaseResult& failure, bool is_strict, const CompareBuilds& 
   std::optional<BuildComparison> unoptimised;
   // The sanitizer would have found a write to a guard, but one to an input is in bounds.
   if (wrote && (changed_input || !found.is_complete())) {
-    if (unoptimised.emplace(compare({false, true})).outcome == BuildComparison::Outcome::agrees)
+    if (unoptimised.emplace(compare({.is_unoptimised = true, .is_about_writes = true})).outcome ==
+        BuildComparison::Outcome::agrees)
       return {Party::kernel, "an unoptimised build also writes where it must not"};
   }
   if (const auto advice = why_not_comparable(failure, found)) return unknown_blame(*advice);
-  return blame_by_comparing(failure, unoptimised ? *unoptimised : compare({false, wrote}), [&] {
-    return compare({true, wrote});
-  });
+  if (!unoptimised) unoptimised = compare({.is_unoptimised = true, .is_about_writes = wrote});
+  return blame_by_comparing(failure, *unoptimised, compare, wrote);
 }
 
 }  // namespace clproof

@@ -23,11 +23,17 @@ std::optional<Blame::Party> party_named(std::string_view name);
 
 /// Another build of the same kernel, with the same values of its parameters.
 struct OtherBuild {
-  /// Otherwise it is an unoptimised build on the tested device.
+  bool operator==(const OtherBuild&) const = default;
+
   bool is_on_reference_device = false;
+  bool is_unoptimised = false;
+  /// Whether it is the sanitizer's, whose source a compiler's fault seldom survives in.
+  bool is_rewritten = false;
   /// Whether to ask only if it too writes to an input or a guard.
   bool is_about_writes = false;
 };
+/// Such as "an unoptimised build".
+std::string name_of(const OtherBuild& build);
 
 /// What that build did, beside the tested one.
 struct BuildComparison {
@@ -37,12 +43,14 @@ struct BuildComparison {
     /// It gives the same values to within rounding, or makes a forbidden write too.
     agrees,
     differs,
+    /// It differs in a way that OpenCL allows.
+    allowed,
     /// A difference would prove nothing, or it could not be run.
     inconclusive,
   };
 
   Outcome outcome = Outcome::absent;
-  /// Why it is inconclusive.
+  /// Where it differs, or why that is allowed or inconclusive.
   std::string reason;
 };
 using CompareBuilds = std::function<BuildComparison(const OtherBuild&)>;

@@ -44,6 +44,19 @@ std::optional<Finding::Kind> finding_kind_named(std::string_view name) {
   return enum_named<Finding::Kind>(finding_kind_names, name);
 }
 
+void add_findings(std::vector<Finding>& findings, const std::vector<Finding>& later) {
+  const auto cause_of = [](const Finding& each) {
+    return std::tie(each.kind, each.is_note, each.step.place().file, each.step.place().line);
+  };
+  const std::ptrdiff_t earlier = std::ssize(findings);
+  for (const Finding& finding : later) {
+    if (std::ranges::count(findings.begin(), findings.begin() + earlier, cause_of(finding),
+                           cause_of) == 0)
+      findings.push_back(finding);
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::is_note);
+}
+
 std::string summary_of(const Finding& finding) {
   return printable(fmt::format("{} at {}:{}: {}", name_of(finding.kind), finding.step.place().file,
                                finding.step.place().line, finding.message));

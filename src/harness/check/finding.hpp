@@ -89,6 +89,9 @@ struct SanitizerOptions {
 std::string_view name_of(Finding::Kind kind);
 std::optional<Finding::Kind> finding_kind_named(std::string_view name);
 
+/// Adds the findings of a later launch, unless an earlier one of their kind is on the same line.
+void add_findings(std::vector<Finding>& findings, const std::vector<Finding>& later);
+
 /// One printable line, with its kind, place and message.
 std::string summary_of(const Finding& finding);
 /// The printable lines of a report on the first few findings, with their steps and stacks.

@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 
 namespace clproof {
@@ -59,6 +61,33 @@ std::uint64_t bits_at(const std::byte* elements, std::size_t index, ScalarType t
     std::memcpy(&bits, elements + index * sizeof bits, sizeof bits);
     return bits;
   });
+}
+
+Array sorted_records(const Array& values, std::size_t length) {
+  const ScalarType type = values.type();
+  const std::uint64_t sign = sign_bit(type);
+  std::vector<std::uint64_t> keys(values.size());
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    std::uint64_t bits = values.bits(index);
+    if (is_float(type) && (bits & sign) != 0) bits ^= sign - 1;
+    keys[index] = is_float(type) || is_signed_integer(type) ? bits ^ sign : bits;
+  }
+  std::vector<std::size_t> order(values.size() / length);
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::ranges::lexicographical_compare(std::span(keys).subspan(a * length, length),
+                                                std::span(keys).subspan(b * length, length));
+  });
+  return make_array(type, values.size(), [&](std::size_t index) {
+    return values.bits(order[index / length] * length + index % length);
+  });
+}
+
+Array Array::as(ScalarType type) const {
+  Array other = *this;
+  other.type_ = type;
+  other.bytes_ = bytes_.first(bytes_.size() / size_of(type) * size_of(type));
+  return other;
 }
 
 Array Array::slice(std::size_t first, std::size_t count) const {

@@ -67,6 +67,8 @@ class Array {
   bool empty() const { return bytes_.empty(); }
   std::uint64_t bits(std::size_t index) const { return bits_at(bytes_.data(), index, type_); }
 
+  /// The same bytes, as many elements of another type as they fill.
+  Array as(ScalarType type) const;
   /// An empty array stays empty.
   Array slice(std::size_t first, std::size_t count) const;
 
@@ -75,6 +77,9 @@ class Array {
   std::span<const std::byte> bytes_;
   std::shared_ptr<const void> owner_;
 };
+
+/// Records of `length` values each, in the order of their values.
+Array sorted_records(const Array& values, std::size_t length);
 
 /// An array whose element `index` has the bits `bits_of(index)`.
 template <class Bits>

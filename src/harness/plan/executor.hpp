@@ -3,6 +3,7 @@
 #include <clproof/program.hpp>
 #include <clproof/queue.hpp>
 #include "harness/plan/judge.hpp"
+#include "harness/plan/plan_memory.hpp"
 
 #include <functional>
 #include <map>
@@ -30,10 +31,6 @@ class PlanProgram {
   std::map<std::string, Kernel> kernels_;
 };
 
-/// Sets any kind of argument except a buffer, whose memory only an execution has.
-void set_unless_buffer(Kernel& kernel, unsigned index, const Argument& argument,
-                       const TestPlan& plan);
-
 /// The executor: a plan with its buffers on the device, its outputs holding poison, which cannot
 /// pass. The program and the plan must outlive it.
 class Execution {
@@ -52,26 +49,24 @@ class Execution {
   /// Compares every output, with its gaps and guards. It adds a hash of the results to `digest`.
   PlanResult verify(std::string* digest = nullptr);
   /// What a buffer holds, gaps included.
-  Array read(std::size_t buffer);
-  /// What a buffer holds, without the gaps.
-  Array read_values(std::size_t buffer);
+  Array read(std::size_t buffer) { return memory_.read(buffer); }
+  Array read_values(std::size_t buffer) {
+    return values_in(plan_.buffers.at(buffer), read(buffer));
+  }
 
  private:
   struct Allocation {
-    Buffer<std::byte> whole;
-    /// What kernels get: the part between the guards.
-    std::shared_ptr<_cl_mem> inner;
     /// What an output should end as.
     std::optional<GuardedBuffer> expected;
     /// A copy of how it started, made when it is first restored.
     Buffer<std::byte> pristine;
   };
 
-  Allocation allocate(const PlanBuffer& buffer) const;
-  void set_argument(Kernel& kernel, unsigned index, const Argument& argument) const;
+  std::size_t guard_of(const PlanBuffer& buffer) const;
 
   PlanProgram& program_;
   const TestPlan& plan_;
+  PlanMemory memory_;
   std::vector<Allocation> allocations_;
   bool has_run_ = false;
 };

@@ -14,7 +14,8 @@ GuardedBuffer::GuardedBuffer(const PlanBuffer& buffer, std::size_t guard_bytes)
       bytes_(buffer.bytes() + 2 * guard_bytes, filler()) {
   if (!buffer.initial.empty()) {
     scatter(buffer.initial);
-  } else if (!buffer.expected.values.empty()) {
+  } else if (!buffer.expected.values.empty() && buffer.unordered == 0) {
+    // In any order, one value's poison could pass for another value.
     scatter(poison_for(buffer.expected, buffer.starts_as_nan));
   }
 }
@@ -63,7 +64,7 @@ GuardedBuffer::Cell GuardedBuffer::cell(std::size_t element) const {
 
 std::size_t guard_bytes(const TestPlan& plan, const PlanBuffer& buffer, std::size_t alignment) {
   if (!plan.calls.empty()) return host_guard_bytes;
-  if (!plan.guarded || !buffer.is_output()) return 0;
+  if (!plan.guarded || !buffer.is_output() || buffer.image) return 0;
   constexpr std::size_t largest_vector = 16 * sizeof(double);
   return std::max({largest_vector, buffer.min_guard_bytes, alignment});
 }

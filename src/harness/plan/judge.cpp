@@ -14,6 +14,7 @@ namespace clproof {
 namespace {
 
 bool is_unwritten(const PlanBuffer& output, std::size_t index, std::uint64_t actual) {
+  if (output.unordered != 0) return false;
   if (!output.initial.empty()) return actual == output.initial.bits(index);
   const Expected& all = output.expected;
   const Expected one{all.values.slice(index, 1), all.low.slice(index, 1), all.high.slice(index, 1),
@@ -46,6 +47,10 @@ std::string describe_value(const TestPlan& plan, const PlanBuffer& output, std::
   if (output.use == PlanBuffer::Use::input) {
     return fmt::format("the input {}[{}] was changed from {} to {}", output.name, index, right,
                        show(actual, output.type));
+  }
+  if (output.unordered != 0) {
+    return fmt::format("once sorted, {}[{}] is {}, and should be {}", output.name, index,
+                       show(actual, output.type), right);
   }
   if (plan.items == 0 && output.initial.empty() && is_unwritten(output, index, actual)) {
     return fmt::format("{}[{}] was never written", output.name, index);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clproof/kernel.hpp>
+#include "core/runtime/image_formats.hpp"
 #include "harness/plan/api_call.hpp"
 #include "harness/plan/array.hpp"
 
@@ -78,10 +79,16 @@ struct PlanBuffer {
   std::size_t min_guard_bytes = 0;
   /// Whether an output of floats starts as NaNs, which spoil a result that is added to them.
   bool starts_as_nan = false;
+  /// Whether its `initial` values are only what happened to be in new memory.
+  bool starts_undefined = false;
+  /// If not 0, an output is records of this many values, in any order. Those expected are sorted.
+  std::size_t unordered = 0;
+  /// An image has no guards, and no gaps between its rows.
+  std::optional<ImageShape> image;
 };
 
 struct Argument {
-  enum class Kind { value, buffer, null, local_memory, item_count };
+  enum class Kind { value, buffer, null, local_memory, item_count, sampler };
 
   template <class T>
   static Argument of(T value) {
@@ -100,6 +107,10 @@ struct Argument {
   Array value;
   /// The buffer's index, the bytes of local memory, or the factor.
   std::size_t number = 0;
+  /// A sub-buffer's origin and size. The size is 0 for the whole buffer.
+  std::size_t part_origin = 0;
+  std::size_t part_bytes = 0;
+  SamplerModes sampler;
 };
 
 struct Launch {

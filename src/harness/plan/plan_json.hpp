@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/json.hpp"
+#include "core/runtime/image_json.hpp"
 #include "harness/plan/judge.hpp"
 #include "harness/plan/plan.hpp"
 
@@ -20,9 +20,10 @@ inline void from_json(const nlohmann::json& json, Array& array) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expected, values, low, high, alternatives)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, offset, length, stride, slack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlanBuffer, name, type, count, layout, initial, expected,
-                                   launches_needed, use, filler, min_guard_bytes, starts_as_nan)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, number)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local)
+                                   launches_needed, use, filler, min_guard_bytes, starts_as_nan,
+                                   starts_undefined, unordered, image)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, number, part_origin, part_bytes, sampler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, global, local, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, range, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallArgument, kind, number, names, values, spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, function, arguments, result, errors, may_lack_memory,

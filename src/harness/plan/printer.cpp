@@ -110,6 +110,40 @@ int count_wrong(const char *name, char *actual, size_t size, size_t count, long 
 }
 )";
 
+constexpr std::string_view image_code = R"(
+const size_t origin[3] = {0};
+
+char *pixels(cl_command_queue queue, cl_mem image, const size_t *region, size_t size) {
+  char *all = malloc(size);
+  CHECK(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, all, 0, NULL, NULL));
+  return all;
+}
+)";
+
+constexpr std::string_view sorting_code = R"(
+/* The records to sort. `sign` is the sign bit, if the values have one. */
+struct { size_t size, length; unsigned long long sign; int are_floats; } records;
+
+unsigned long long rank(const void *record, size_t index) {
+  unsigned long long bits = element(record, index, records.size);
+  if (records.are_floats && (bits & records.sign)) bits ^= records.sign - 1;
+  return bits ^ records.sign;
+}
+
+int order(const void *a, const void *b) {
+  for (size_t i = 0; i < records.length; ++i)
+    if (rank(a, i) != rank(b, i)) return rank(a, i) < rank(b, i) ? -1 : 1;
+  return 0;
+}
+
+char *sorted(char *all, size_t guard, size_t count, size_t size, size_t length,
+             unsigned long long sign, int are_floats) {
+  records.size = size, records.length = length, records.sign = sign, records.are_floats = are_floats;
+  qsort(all + guard, count / length, size * length, order);
+  return all;
+}
+)";
+
 constexpr std::string_view page_code = R"(
 /* A copy, which starts `guard` bytes before a page. It gives that page. */
 char *on_page(const char *from, size_t size, size_t guard, size_t page) {
@@ -224,6 +258,9 @@ class Printer {
     std::string text(common_code);
     if (!files_.empty()) text += loading_code;
     if (!comparisons_.empty()) text += comparing_code;
+    if (std::ranges::any_of(plan_.buffers, [](const auto& each) { return each.image.has_value(); }))
+      text += image_code;
+    if (sorts_) text += sorting_code;
     if (!plan_.calls.empty()) text += std::string(page_code) + calls.definitions;
     if (!plan_.source.empty())
       text += fmt::format("\nconst char *source =\n{};\n", c_string(plan_.source));
@@ -280,7 +317,15 @@ class Printer {
 
   // `before` and `actual` are the calls that give the output before and after the launches.
   void add_comparison(const PlanBuffer& buffer, GuardedBuffer& guarded, const std::string& before,
-                      const std::string& actual) {
+                      std::string actual) {
+    if (buffer.unordered != 0) {
+      sorts_ = true;
+      const bool has_sign = is_float(buffer.type) || is_signed_integer(buffer.type);
+      actual = fmt::format("sorted({}, {}, {}, {}, {}, {:#x}, {:d})", actual,
+                           guarded.guard_elements() * size_of(buffer.type), buffer.count,
+                           size_of(buffer.type), buffer.unordered,
+                           has_sign ? sign_bit(buffer.type) : 0, is_float(buffer.type));
+    }
     const auto table = [&](std::span<const std::byte> bytes, const char* suffix) {
       return bytes.empty() ? "NULL"
                            : contents(bytes, guarded.filler(), buffer.type, buffer.name + suffix);
@@ -299,7 +344,34 @@ class Printer {
         leeway_table(tolerated.leeways, buffer.name + "_leeway"), tolerated.leeways.size());
   }
 
+  void add_image(const PlanBuffer& buffer, const ImageShape& shape) {
+    GuardedBuffer guarded(buffer, 0);
+    const std::string before =
+        contents(guarded.bytes(), guarded.filler(), buffer.type, buffer.name + "_before");
+    const cl_image_desc sizes = description_of(shape);
+    const std::string region = fmt::format("(size_t[]){{{}}}", fmt::join(shape.region, ", "));
+    steps_ += fmt::format(
+        "  /* {1} */\n  cl_mem {0}_buffer = clCreateImage(context, CL_MEM_READ_{2}, "
+        "&(cl_image_format){{{3:#x}, {4:#x}}},\n      &(cl_image_desc){{.image_type = {5:#x}, "
+        ".image_width = {6}, .image_height = {7},\n          .image_depth = {8}, "
+        ".image_array_size = {9}, .buffer = {10}}}, NULL, &status);\n  CHECK(status);\n"
+        "  CHECK(clEnqueueWriteImage(queue, {0}_buffer, CL_TRUE, origin, {11}, 0, 0,\n"
+        "      {12}, 0, NULL, NULL));\n",
+        buffer.name, shape.format().name(), buffer.use == PlanBuffer::Use::input ? "ONLY" : "WRITE",
+        shape.order, shape.channel_type, shape.kind, sizes.image_width, sizes.image_height,
+        sizes.image_depth, sizes.image_array_size,
+        shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER
+            ? fmt::format("clCreateBuffer(context, 0, {}, NULL, NULL)", buffer.bytes())
+            : "NULL",
+        region, before);
+    if (!buffer.is_output()) return;
+    add_comparison(
+        buffer, guarded, before,
+        fmt::format("pixels(queue, {}_buffer, {}, {})", buffer.name, region, buffer.bytes()));
+  }
+
   void add_buffer(const PlanBuffer& buffer) {
+    if (buffer.image) return add_image(buffer, *buffer.image);
     const std::size_t guard = guard_bytes(plan_, buffer, device_.buffer_alignment);
     const std::size_t bytes = buffer.bytes();
     const std::string whole = buffer.name + (guard > 0 ? "_with_guards" : "_buffer");
@@ -336,6 +408,17 @@ class Printer {
     if (buffer.is_output()) add_comparison(buffer, guarded, before, actual);
   }
 
+  std::string address_of_buffer(const Argument& argument) const {
+    const PlanBuffer& buffer = plan_.buffers[argument.number];
+    if (argument.part_bytes == 0) return fmt::format("&{}_buffer", buffer.name);
+    const std::size_t guard = guard_bytes(plan_, buffer, device_.buffer_alignment);
+    return fmt::format(
+        "&(cl_mem){{clCreateSubBuffer({}_{}, 0,\n        CL_BUFFER_CREATE_TYPE_REGION, "
+        "&(cl_buffer_region){{{}, {}}}, NULL)}}",
+        buffer.name, guard > 0 ? "with_guards" : "buffer", guard + argument.part_origin,
+        argument.part_bytes);
+  }
+
   // The last two arguments of clSetKernelArg.
   std::string size_and_address(const Argument& argument) const {
     using Kind = Argument::Kind;
@@ -343,8 +426,12 @@ class Printer {
     if (argument.kind == Kind::local_memory) return fmt::format("{}, NULL", argument.number);
     if (argument.kind == Kind::item_count)
       return fmt::format("4, (cl_uint[]){{{}}}", plan_.items * argument.number);
-    if (argument.kind == Kind::buffer)
-      return fmt::format("sizeof(cl_mem), &{}_buffer", plan_.buffers[argument.number].name);
+    if (argument.kind == Kind::buffer) return "sizeof(cl_mem), " + address_of_buffer(argument);
+    if (const SamplerModes& modes = argument.sampler; argument.kind == Kind::sampler) {
+      return fmt::format(
+          "sizeof(cl_sampler), &(cl_sampler){{clCreateSampler(context, {}, {:#x}, {:#x}, NULL)}}",
+          modes.is_normalised, modes.addressing, modes.filter);
+    }
     const Array& value = argument.value;
     return fmt::format("{}, ({}[]){}", value.bytes().size(), bits_type_of(value.type()),
                        bits_list(value.bytes(), value.type()));
@@ -359,18 +446,19 @@ class Printer {
                             size_and_address(launch.arguments[index]));
     }
     const Range& range = launch.range;
-    steps_ += fmt::format(
-        "    const size_t global[] = {{{}}}, *local = {};\n", fmt::join(range.global, ", "),
-        range.local.empty() ? "NULL"
-                            : fmt::format("(size_t[]){{{}}}", fmt::join(range.local, ", ")));
+    const auto sizes = [](const Extent& extent) {
+      return extent.empty() ? "NULL" : fmt::format("(size_t[]){{{}}}", fmt::join(extent, ", "));
+    };
+    steps_ += fmt::format("    const size_t global[] = {{{}}}, *local = {};\n",
+                          fmt::join(range.global, ", "), sizes(range.local));
     // The event's status, because a launch may fail after it is enqueued.
     steps_ += fmt::format(
-        "    cl_event done;\n    CHECK(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, global, "
+        "    cl_event done;\n    CHECK(clEnqueueNDRangeKernel(queue, kernel, {}, {}, global, "
         "local, 0, NULL, &done));\n"
         "    CHECK(clWaitForEvents(1, &done));\n"
         "    CHECK(clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, "
         "NULL));\n    CHECK(status);\n  }}\n",
-        range.global.size());
+        range.global.size(), sizes(range.offset));
   }
 
   ReproducerFiles files_;
@@ -379,6 +467,7 @@ class Printer {
   std::string tables_;
   std::string steps_;
   std::string comparisons_;
+  bool sorts_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/runtime/compiler_options.hpp"
+#include "core/runtime/image_formats.hpp"
 #include "harness/tune/candidate.hpp"
 
 #include <fmt/format.h>
@@ -85,6 +86,10 @@ struct RandomValues {
 
 struct ArgumentDescription {
   bool has_contents() const { return initial || random; }
+  /// Whether it can be a buffer or an image of its own.
+  bool has_memory() const {
+    return buffer.empty() && !sampler && !is_null && (lanes.empty() || initial);
+  }
 
   KeyLocation location;
   /// A scalar, or a vector's lanes. A list of numbers is also in `initial`.
@@ -94,18 +99,40 @@ struct ArgumentDescription {
   std::optional<RandomValues> random;
   std::optional<ValueSource> expect;
   std::optional<ErrorBounds> bounds;
-  /// The scalar type to treat the memory of a struct or void pointer as.
+  /// The scalar type to treat the memory of a pointer to a struct, to void or to bytes as.
   std::string type;
   bool output = false;
   bool scratch = false;
+
+  /// The entry whose memory this one shares, and the value at which its part of that starts.
+  std::string buffer;
+  std::optional<Formula> start;
+  /// The values in a row, and those from the start of one row to the next.
+  std::optional<Formula> row;
+  std::optional<Formula> pitch;
+  /// If not 0, the output is records of this many values, in any order.
+  std::size_t unordered = 0;
+  /// An image's sizes, and its format's name.
+  std::vector<Formula> image;
+  std::string format;
+  std::optional<SamplerModes> sampler;
+  bool is_null = false;
 };
 
 /// A kernel's name and its launch.
 struct KernelCall {
+  /// The name of the entry that gives one of the kernel's arguments.
+  const std::string& entry_for(const std::string& argument) const {
+    return entries.contains(argument) ? entries.at(argument) : argument;
+  }
+
   std::string kernel;
   KeyLocation location;
   std::vector<Formula> global;
   std::vector<Formula> local;
+  std::vector<Formula> offset;
+  /// The entries that do not have their arguments' names.
+  std::map<std::string, std::string> entries;
 };
 
 /// OpenCL C, and where it was written.
@@ -142,12 +169,21 @@ struct KernelDescription {
 
   const KernelCall& reference_call() const { return reference ? *reference : call; }
 
+  /// The launches of one run, in order.
+  std::vector<const KernelCall*> calls(bool of_reference = false) const {
+    if (of_reference && reference) return {&*reference};
+    std::vector<const KernelCall*> all{&call};
+    for (const KernelCall& each : later_calls) all.push_back(&each);
+    return all;
+  }
+
   KeyLocation location;
   KernelCode code;
   CompilerOptions options;
   KeyLocation options_location;
   std::vector<std::string> extensions;
   KernelCall call;
+  std::vector<KernelCall> later_calls;
   std::optional<KernelCall> reference;
   KeyLocation arguments_location;
   std::map<std::string, ArgumentDescription> arguments;

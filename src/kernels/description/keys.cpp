@@ -2,7 +2,7 @@
 
 #include "core/runtime/includes.hpp"
 #include "core/runtime/program_file.hpp"
-#include "kernels/description/toml_value.hpp"
+#include "kernels/description/argument_keys.hpp"
 
 #include <cmath>
 #include <set>
@@ -11,31 +11,9 @@
 namespace clproof::kernels {
 namespace {
 
-constexpr int kernel_file_version = 1;
-constexpr std::size_t max_expression_length = 1000;
+constexpr int kernel_file_version = 2;
 constexpr std::size_t max_parameters = 64;
-constexpr std::size_t max_arguments = 4096;
-
-Formula formula_of(const TomlValue& value) {
-  if (const auto number = value.as_number())
-    return {value.location(), fmt::format("{}", *number), number};
-  if (!value.node.is_string()) value.refuse("it must be a number, or an expression in quotes");
-  if (value.text().size() > max_expression_length) {
-    value.refuse(fmt::format("an expression may have {} characters", max_expression_length));
-  }
-  return {value.location(), value.text()};
-}
-
-std::vector<Formula> formulas_of(const TomlValue& value) {
-  std::vector<Formula> all;
-  for (const TomlValue& item : value.items()) all.push_back(formula_of(item));
-  return all;
-}
-
-std::optional<Formula> formula_at(const TomlValue& table, std::string_view key) {
-  const std::optional<TomlValue> value = table.find(key);
-  return value ? std::optional(formula_of(*value)) : std::nullopt;
-}
+constexpr std::size_t max_launches = 1024;
 
 KernelCall call_of(const TomlValue& table) {
   const TomlValue name = table.at("kernel", "the kernel's name");
@@ -43,46 +21,34 @@ KernelCall call_of(const TomlValue& table) {
   KernelCall call{name.text(), name.location()};
   call.global = formulas_of(global);
   if (call.global.empty() || call.global.size() > 3) global.refuse("it needs one to three sizes");
-  if (const auto local = table.find("local")) {
-    call.local = formulas_of(*local);
-    if (call.local.size() != call.global.size()) {
-      local->refuse(fmt::format("it has {}, but global has {}", count_of(call.local.size(), "size"),
+  for (const auto& [key, sizes] : {std::pair{"local", &call.local}, {"offset", &call.offset}}) {
+    const std::optional<TomlValue> value = table.find(key);
+    if (!value) continue;
+    *sizes = formulas_of(*value);
+    if (sizes->size() != call.global.size()) {
+      value->refuse(fmt::format("it has {}, but global has {}", count_of(sizes->size(), "size"),
                                 call.global.size()));
     }
   }
   return call;
 }
 
-// A matrix may be written as a list of rows.
-void add_numbers(const TomlValue& value, std::vector<GivenNumber>& list) {
-  if (!value.node.is_array()) {
-    list.emplace_back(value.number());
-    return;
+// An argument is given the name of an entry, or a value, which becomes an entry of its own.
+void add_later_call(const TomlValue& table, KernelDescription& description) {
+  table.allow_only({"kernel", "global", "local", "offset", "arguments"});
+  if (description.later_calls.size() + 1 == max_launches)
+    table.refuse(fmt::format("a run may have {} launches", max_launches));
+  KernelCall& call = description.later_calls.emplace_back(call_of(table));
+  const std::optional<TomlValue> arguments = table.find("arguments");
+  for (const std::string& name : arguments ? arguments->names() : std::vector<std::string>()) {
+    const TomlValue value = (*arguments)[name];
+    if (value.node.is_table())
+      value.refuse("describe it in [arguments], and give that entry's name here");
+    const bool is_entry = value.node.is_string() && description.arguments.contains(value.text());
+    call.entries[name] =
+        is_entry ? value.text() : fmt::format("{} {}", name, description.later_calls.size());
+    if (!is_entry) description.arguments[call.entries[name]] = bare_argument_of(value);
   }
-  // A list may have millions, which `items` would copy.
-  for (const toml::node& item : *value.node.as_array()) add_numbers(value.item(item), list);
-}
-
-ValueSource list_of(const TomlValue& value) {
-  ValueSource source{.location = value.location(), .repeated = !value.node.is_array()};
-  add_numbers(value, source.list);
-  if (source.list.empty()) value.refuse("the list is empty");
-  return source;
-}
-
-std::optional<ErrorBounds> bounds_of(const TomlValue& table) {
-  std::optional<ErrorBounds> bounds;
-  for (const auto& [key, field] : {std::pair{"absolute", &ErrorBounds::absolute},
-                                   {"relative", &ErrorBounds::relative},
-                                   {"ulps", &ErrorBounds::ulps}}) {
-    const std::optional<TomlValue> value = table.find(key);
-    if (!value) continue;
-    const auto bound = static_cast<double>(value->number());
-    if (!std::isfinite(bound) || bound < 0) value->refuse("it must be finite, and 0 or more");
-    if (!bounds) bounds.emplace();
-    (*bounds).*field = bound;
-  }
-  return bounds;
 }
 
 std::string macro_value_of(const TomlValue& value) {
@@ -113,6 +79,7 @@ Parameter parameter_of(const std::string& name, const TomlValue& value) {
 // Paths are left out, because the files' contents are hashed in their place.
 std::string digest_of(toml::table keys, const KernelDescription& description) {
   for (const char* key : {"parameters", "constraints", "source", "code"}) keys.erase(key);
+  keys.insert_or_assign("version", 1);  // Version 2 only has more keys.
   keys.insert_or_assign("options", description.options.others);
   replace_data_paths(keys, description, [](const ValueSource& /*source*/) { return ""; });
   std::ostringstream text;
@@ -121,51 +88,10 @@ std::string digest_of(toml::table keys, const KernelDescription& description) {
 }
 
 void require_known_version(const TomlValue& top) {
-  const TomlValue version = top.at("version", "the format's version: write version = 1");
+  const TomlValue version = top.at("version", "the format's version: write version = 2");
   if (version.number() > kernel_file_version)
     version.refuse("the file is for a later clproof; upgrade to read it");
-  if (version.number() != kernel_file_version) version.refuse("it must be 1");
-}
-
-// Whether a list is a vector or a buffer's values depends on the kernel, so it may be both.
-ArgumentDescription bare_argument_of(const TomlValue& value) {
-  constexpr std::size_t max_lanes = 16;
-  const auto is_expression = [](const toml::node& item) {
-    return item.is_string() && !parse_number<std::uint64_t>(item.as_string()->get());
-  };
-  ArgumentDescription entry{value.location()};
-  const toml::array* items = value.node.as_array();
-  if (items != nullptr && std::none_of(items->begin(), items->end(), is_expression))
-    entry.initial = list_of(value);
-  if (!entry.initial || (items->size() <= max_lanes && !items->front().is_array()))
-    entry.lanes = formulas_of(value);
-  return entry;
-}
-
-void read_random(const TomlValue& table, ArgumentDescription& entry) {
-  table.allow_only({"size", "low", "high"});
-  RandomValues& random = entry.random.emplace(RandomValues{table.location()});
-  if (const auto low = table.find("low")) random.low = low->number();
-  if (const auto high = table.find("high")) random.high = high->number();
-  if (entry.size && table.find("size")) table.refuse("give the size only once");
-  if (!entry.size) entry.size = formula_of(table.at("size", "the number of values"));
-}
-
-std::filesystem::path existing_file(const TomlValue& value) {
-  std::filesystem::path path = value.keys.folder / value.text();
-  if (std::error_code ignored; is_regular_file(path, ignored)) return path;
-  value.refuse(value.is_from_file()
-                   ? fmt::format("there is no file {}; a path starts from the kernel file's folder",
-                                 quote(path.string()))
-                   : "there is no file " + quote(value.text()));
-}
-
-ValueSource data_file(const TomlValue& value) {
-  ValueSource source{value.location()};
-  source.file = existing_file(value);
-  source.is_temporary =
-      !value.is_from_file() && source.file.parent_path() == value.keys.array_folder;
-  return source;
+  if (version.number() != 1 && version.number() != 2) version.refuse("it must be 1 or 2");
 }
 
 KernelCode inline_code_of(const TomlValue& value) {
@@ -209,65 +135,14 @@ std::vector<Parameter> parameters_of(const TomlValue& table) {
   return all;
 }
 
-void read_contents(const TomlValue& table, ArgumentDescription& entry) {
-  for (const std::string_view key : {"file", "values", "fill", "random"}) {
-    const std::optional<TomlValue> value = table.find(key);
-    if (!value) continue;
-    if (entry.has_contents()) value->refuse("give only one of file, values, fill and random");
-    if (key == "file") entry.initial = data_file(*value);
-    if (key == "values") entry.initial.emplace(list_of(*value)).repeated = false;
-    if (key == "fill") {
-      const long double number = value->number();
-      entry.initial = {.location = value->location(), .list = {number}, .repeated = true};
-    }
-    if (key == "random") read_random(*value, entry);
-  }
-}
-
-ArgumentDescription argument_of(const TomlValue& value) {
-  ArgumentDescription entry{value.location()};
-  value.allow_only({"file", "values", "fill", "random", "size", "expect", "absolute", "relative",
-                    "ulps", "output", "scratch", "type"});
-  entry.size = formula_at(value, "size");
-  read_contents(value, entry);
-  if (const auto expect = value.find("expect")) {
-    const bool is_file = expect->node.is_string() && !expect->as_number();
-    entry.expect = is_file ? data_file(*expect) : list_of(*expect);
-  }
-  entry.bounds = bounds_of(value);
-  if (const auto type = value.find("type")) entry.type = type->text();
-  if (const auto output = value.find("output")) entry.output = output->flag();
-  entry.output |= entry.expect || entry.bounds;
-  if (const auto scratch = value.find("scratch")) entry.scratch = scratch->flag();
-  if (entry.scratch && entry.output)
-    value.refuse(
-        "scratch memory is not judged, so drop either 'scratch' or the keys that judge it");
-  const auto has_length = [](const std::optional<ValueSource>& source) {
-    return source && !source->repeated;
-  };
-  if (!entry.size && !has_length(entry.initial) && !has_length(entry.expect))
-    value.refuse("it needs a size");
-  return entry;
-}
-
-std::map<std::string, ArgumentDescription> arguments_of(const TomlValue& table) {
-  std::map<std::string, ArgumentDescription> all;
-  for (const std::string& name : table.names()) {
-    const TomlValue value = table[name];
-    if (all.size() == max_arguments)
-      value.refuse(fmt::format("a kernel may have {} arguments", max_arguments));
-    all[name] = value.node.is_table() ? argument_of(value) : bare_argument_of(value);
-  }
-  return all;
-}
-
 }  // namespace
 
 KernelDescription describe_kernel(KernelKeys keys) {
   const TomlValue top{keys.table, keys};
   require_known_version(top);
   top.allow_only({"version", "source", "code", "kernel", "options", "extensions", "global", "local",
-                  "bytes", "flops", "constraints", "arguments", "parameters", "reference"});
+                  "offset", "then", "bytes", "flops", "constraints", "arguments", "parameters",
+                  "reference"});
   KernelDescription description;
   description.call = call_of(top);
   description.location = top.location();
@@ -284,12 +159,15 @@ KernelDescription describe_kernel(KernelKeys keys) {
     for (const TomlValue& item : extensions->items()) description.extensions.push_back(item.text());
   }
   if (const auto reference = top.find("reference")) {
-    reference->allow_only({"kernel", "global", "local"});
+    reference->allow_only({"kernel", "global", "local", "offset"});
     description.reference = call_of(*reference);
   }
   if (const auto arguments = top.find("arguments")) {
     description.arguments_location = arguments->location();
     description.arguments = arguments_of(*arguments);
+  }
+  if (const auto later = top.find("then")) {
+    for (const TomlValue& table : later->items()) add_later_call(table, description);
   }
   if (const auto parameters = top.find("parameters"))
     description.parameters = parameters_of(*parameters);

@@ -157,13 +157,13 @@ Number ExpressionEvaluator::value(const Formula& formula) {
       "number that it does not take");
 }
 
-std::size_t ExpressionEvaluator::count(const Formula& formula) {
+std::size_t ExpressionEvaluator::count(const Formula& formula, std::int64_t least) {
   const Number number = value(formula);
-  if (number.is_whole() && number >= Number(1) && number <= Number(max_count))
+  if (number.is_whole() && number >= Number(least) && number <= Number(max_count))
     return static_cast<std::size_t>(number.rounded());
   const std::string given = formula.number ? "it" : quote(formula.text);
-  throw formula.location.invalid(
-      fmt::format("{} is {}, which is not a whole number from 1 to 2^48", given, number.text()));
+  throw formula.location.invalid(fmt::format(
+      "{} is {}, which is not a whole number from {} to 2^48", given, number.text(), least));
 }
 
 Range ExpressionEvaluator::range(const KernelCall& call, const DeviceInfo& device) {
@@ -172,6 +172,7 @@ Range ExpressionEvaluator::range(const KernelCall& call, const DeviceInfo& devic
   for (const Formula& size : call.global) items *= range.global.emplace_back(count(size));
   if (items > max_count) throw call.global[0].location.invalid("that is over 2^48 work-items");
   for (const Formula& size : call.local) range.local.push_back(count(size));
+  for (const Formula& start : call.offset) range.offset.push_back(count(start, 0));
   if (const std::string problem = group_size_problem(range, device); !problem.empty()) {
     throw call.local[0].location.invalid(problem);
   }

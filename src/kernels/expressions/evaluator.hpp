@@ -25,8 +25,8 @@ class ExpressionEvaluator {
   const Expression& expression(const Formula& formula);
   /// Throws InvalidCandidate if an expression's value is undefined.
   Number value(const Formula& formula);
-  /// Throws InvalidCandidate unless the value is a whole number of 1 or more.
-  std::size_t count(const Formula& formula);
+  /// Throws InvalidCandidate unless the value is a whole number of `least` or more.
+  std::size_t count(const Formula& formula, std::int64_t least = 1);
   /// Throws InvalidCandidate unless the work-groups divide the work-items and may suit the device.
   Range range(const KernelCall& call, const DeviceInfo& device);
 

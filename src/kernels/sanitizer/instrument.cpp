@@ -4,9 +4,11 @@
 #include "core/base/patterns.hpp"
 #include "core/runtime/calls.hpp"
 #include "core/runtime/compiler_options.hpp"
+#include "core/runtime/includes.hpp"
+#include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
 #include "harness/result_json.hpp"
-#include "harness/workers/isolated_worker.hpp"
+
 #include "harness/workers/server.hpp"
 #include "kernels/sanitizer/parsing/device_macros.hpp"
 #include "kernels/sanitizer/rewriting/rewriter.hpp"
@@ -23,37 +25,68 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, sizing_source, reports,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentedBuilds, fast, reporting, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, version, has_wide_addresses, has_generic_space, option)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParseRequest, source, dialects, preprocessor_options,
+                                   driver_options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Run, offset, count, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Parameter, name, kind, bytes, runs, scalar)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, source, options, parameters, built_ins, has_floats,
+                                   depends_on_order, has_state)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications::Edit, kind, begin, end, replacement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications, source, edits, kernels)
+
 namespace {
 
 struct InstrumentJob {
   static constexpr const char* name = "instrument";
   using Result = InstrumentedBuilds;
 
-  std::string source;
+  ParseRequest request;
   std::string kernel;
-  /// The first that the source is valid in is used.
-  std::vector<Dialect> dialects;
-  std::vector<std::string> preprocessor_options;
+  SharedBuffers shared;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentJob, source, kernel, dialects, preprocessor_options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentJob, request, kernel, shared)
 
-InstrumentedBuilds instrument_here(const InstrumentJob& job) {
-  const Clang clang = Clang::find();
-  std::vector<std::string> options = options_for(job.dialects.at(0));
-  options.insert(options.end(), job.preprocessor_options.begin(), job.preprocessor_options.end());
-  Preprocessed source(clang, job.source, options);
-  std::optional<Syntax> syntax;
-  auto dialect = job.dialects.begin();
-  while (!syntax) {
-    try {
-      syntax.emplace(clang, source, *dialect);
-    } catch (const Obstacle&) {
-      if (++dialect == job.dialects.end()) throw;
+struct OutlineJob {
+  static constexpr const char* name = "outline";
+  using Result = Outline;
+
+  ParseRequest request;
+  std::vector<std::string> kernels;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutlineJob, request, kernels)
+
+struct SimplifyJob {
+  static constexpr const char* name = "simplify";
+  using Result = Simplifications;
+
+  ParseRequest request;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimplifyJob, request)
+
+Preprocessed preprocess(const ParseRequest& request, bool keeps_pragmas) {
+  std::vector<std::string> options = options_for(request.dialects.at(0));
+  append(options, request.preprocessor_options);
+  return {Clang::find(), request.source, options, keeps_pragmas};
+}
+
+struct Parsed {
+  Parsed(const ParseRequest& request, bool keeps_pragmas)
+      : source(preprocess(request, keeps_pragmas)) {
+    for (const Dialect& dialect : request.dialects) {
+      try {
+        syntax = std::make_unique<Syntax>(Clang::find(), source, dialect);
+        options = request.driver_options + dialect.option;
+        return;
+      } catch (const Obstacle&) {
+        if (&dialect == &request.dialects.back()) throw;
+      }
     }
   }
-  return {Rewriter(source, *syntax, false).rewrite(job.kernel),
-          Rewriter(source, *syntax, true).rewrite(job.kernel), dialect->option};
-}
+
+  Preprocessed source;
+  std::unique_ptr<Syntax> syntax;
+  std::string options;
+};
 
 struct DividedOptions {
   std::vector<std::string> for_preprocessor;
@@ -104,38 +137,123 @@ std::vector<Dialect> dialects_of(const Device& device, const std::string& option
   return {own};
 }
 
-}  // namespace
-
-InstrumentedBuilds instrument(const TestPlan& plan, const std::string& kernel, TestContext& context,
-                              const std::vector<std::string>& worker_command) {
-  CompilerOptions options;
-  options.add(context.flags() + ' ' + plan.options);
-  for (const char* variable : quirks::option_variables) options.add(environment(variable));
-  const DividedOptions divided = divide(options);
-  std::set<std::string> names = macros_tested_by(plan.source, options);
-  names.insert({generic_macro, version_macro});
-  const std::map<std::string, std::string> macros =
-      device_macros(names, divided.for_driver + divided.version, context);
-
-  InstrumentJob job{"", kernel, dialects_of(context.device(), divided.version, macros),
-                    divided.for_preprocessor};
-  if (kernel.starts_with(quirks::renamed_prefix))
-    job.kernel.erase(0, quirks::renamed_prefix.size());
-  for (const std::string& name : names) job.source += "#undef " + name + '\n';
-  for (const auto& [name, text] : macros) job.source += fmt::format("#define {} {}\n", name, text);
-  job.source += "#line 1 \"source\"\n" + plan.source;
-
-  constexpr double timeout = 60;
-  context.announce(Phase::build);
-  Reply reply = IsolatedWorker(worker_command).call(job, {timeout, timeout});
-  if (!reply.result) {
-    const bool is_explained = reply.fault.kind == Fault::Kind::unavailable;
-    throw Obstacle((is_explained ? "" : "the instrumenter failed: ") + reply.fault.detail);
-  }
-  reply.result->options.insert(0, divided.for_driver);
-  return std::move(*reply.result);
+std::string name_in_source(const Launch& launch) {
+  return launch.kernel.substr(
+      launch.kernel.starts_with(quirks::renamed_prefix) ? quirks::renamed_prefix.size() : 0);
 }
 
-void serve_instrumenting(Server& server) { server.handle<InstrumentJob>(instrument_here); }
+// Where macros name them, only a preprocessor can list the headers.
+std::vector<std::filesystem::path> headers_read(const ParseRequest& request,
+                                                const CompilerOptions& options) {
+  Headers headers = headers_of(request.source, options);
+  if (headers.is_complete) return headers.files;
+  try {
+    for (const std::filesystem::path file : preprocess(request, false).files()) {
+      if (std::error_code absent; is_regular_file(file, absent)) headers.files.push_back(file);
+    }
+  } catch (const Obstacle&) {
+    // It may need the driver's macros, and is tried again with those.
+  }
+  return headers.files;
+}
+
+template <class Result, class Compute>
+std::shared_ptr<const Result> remembered(
+    std::map<std::string, std::shared_ptr<const Result>>& answers, const nlohmann::json& question,
+    const Compute& compute) {
+  constexpr std::size_t max_answers = 16;
+  const std::string key = digest(cbor_of(question));
+  if (answers.contains(key)) return answers.at(key);
+  if (answers.size() == max_answers) answers.clear();
+  auto answer = std::make_shared<const Result>(compute());
+  return answers[key] = answer;
+}
+
+}  // namespace
+
+ParseRequest Instrumenter::request_for(const TestPlan& plan) {
+  CompilerOptions options;
+  options.add(context_.flags() + ' ' + plan.options);
+  for (const char* variable : quirks::option_variables) options.add(environment(variable));
+  const DividedOptions divided = divide(options);
+  ParseRequest request{
+      plan.source, {Dialect{"CL1.2"}}, divided.for_preprocessor, divided.for_driver};
+  std::set<std::string> names =
+      macros_tested_by(plan.source, headers_read(request, options), options);
+  names.insert({generic_macro, version_macro});
+  const std::string flags = divided.for_driver + divided.version;
+  const auto macros =
+      remembered(macros_, {names, flags}, [&] { return device_macros(names, flags, context_); });
+
+  request.dialects = dialects_of(context_.device(), divided.version, *macros);
+  request.source.clear();
+  for (const std::string& name : names) request.source += "#undef " + name + '\n';
+  for (const auto& [name, text] : *macros)
+    request.source += fmt::format("#define {} {}\n", name, text);
+  request.source += "#line 1 \"source\"\n" + plan.source;
+  return request;
+}
+
+template <class Job>
+typename Job::Result Instrumenter::call(const Job& job) {
+  constexpr double timeout = 60;
+  context_.announce(Phase::build);
+  Reply reply = worker_.call(job, {timeout, timeout});
+  if (reply.result) return std::move(*reply.result);
+  const bool is_explained = reply.fault.kind == Fault::Kind::unavailable;
+  throw Obstacle((is_explained ? "" : "the instrumenter failed: ") + reply.fault.detail);
+}
+
+std::shared_ptr<const InstrumentedBuilds> Instrumenter::instrument(const TestPlan& plan,
+                                                                   const Launch& launch) {
+  SharedBuffers shared;
+  std::map<std::size_t, std::size_t> first_uses;
+  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+    const Argument& argument = launch.arguments[index];
+    if (argument.kind != Argument::Kind::buffer) continue;
+    const auto [first, is_new] = first_uses.try_emplace(argument.number, index);
+    if (!is_new) shared[index] = first->second;
+  }
+  return remembered(builds_, {plan.source, plan.options, launch.kernel, shared}, [&] {
+    return call(InstrumentJob{request_for(plan), name_in_source(launch), shared});
+  });
+}
+
+std::shared_ptr<const Outline> Instrumenter::outline(const TestPlan& plan) {
+  const std::vector<std::string> kernels = transformed(plan.launches, name_in_source);
+  return remembered(outlines_, {plan.source, plan.options, kernels}, [&] {
+    return call(OutlineJob{request_for(plan), kernels});
+  });
+}
+
+Simplifications Instrumenter::simplifications(const TestPlan& plan) {
+  return call(SimplifyJob{request_for(plan)});
+}
+
+void serve_instrumenting(Server& server) {
+  server.handle<InstrumentJob>([](const InstrumentJob& job) -> InstrumentedBuilds {
+    const Parsed parsed(job.request, false);
+    const auto rewrite = [&](bool reports) {
+      return Rewriter(parsed.source, *parsed.syntax, reports).rewrite(job.kernel, job.shared);
+    };
+    InstrumentedBuilds builds{rewrite(false)};
+    builds.reporting = rewrite(true);
+    builds.options = parsed.options;
+    return builds;
+  });
+  server.handle<OutlineJob>([](const OutlineJob& job) {
+    const Parsed parsed(job.request, true);
+    Outline outline = outline_of(parsed.source, *parsed.syntax, job.kernels);
+    for (const std::string& word : split(parsed.options, " ")) {
+      if (!matches("-cl-nv-*", word) && !matches("-cl-intel-*", word))
+        outline.options += word + ' ';
+    }
+    return outline;
+  });
+  server.handle<SimplifyJob>([](const SimplifyJob& job) {
+    const Parsed parsed(job.request, true);
+    return simplifications_of(parsed.source, *parsed.syntax);
+  });
+}
 
 }  // namespace clproof::kernels::sanitizer

@@ -4,6 +4,7 @@
 #include "kernels/sanitizer/runtime/protocol.hpp"
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,8 @@ struct Object {
   /// The offset and the name of each of an element's members.
   std::vector<std::pair<std::size_t, std::string>> members;
 };
+
+using SharedBuffers = std::map<std::size_t, std::size_t>;
 
 struct PointerArgument {
   /// Its place among all of the kernel's arguments.

@@ -1,47 +1,31 @@
 #include "kernels/sanitizer/launcher.hpp"
 
-#include "harness/plan/guarded_buffer.hpp"
-
 #include <fmt/format.h>
 
 namespace clproof::kernels::sanitizer {
 
-Kernel build_kernel(const std::string& source, const std::string& options, TestContext& context) {
-  context.announce(Phase::build);
-  return {Program(context.context(), source,
-                  {.flags = options, .cache_directory = {}, .check_arguments = false}),
-          instrumented_kernel_name};
-}
-
-Launcher::Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-                   const Range& range, TestContext& context, bool is_compact)
+Launcher::Launcher(const Instrumented& kernel, LoadedLaunch& loaded, const Range& range,
+                   bool is_compact)
     : instrumented_(kernel),
-      plan_(plan),
-      launch_(plan.launches.at(0)),
-      context_(context),
-      queue_(context.context()),
+      plan_(loaded.plan),
+      launch_(loaded.launch),
+      context_(loaded.context),
+      queue_(loaded.queue),
+      memory_(loaded.memory),
       range_(range),
-      shadows_(kernel, plan, range, context.device().info()),
+      shadows_(kernel, plan_, range, context_.device().info()),
       layout_{.cells = shadows_.cells_at_once,
               .local_words = static_cast<unsigned>(shadows_.local_words)},
-      kernel_(build_kernel(fmt::format("{}#define CLP_IS_COMPACT {:d}\n{}", shadows_.macros,
-                                       is_compact, kernel.source),
-                           options, context)) {
-  context.announce(Phase::host);
+      kernel_(loaded.build(fmt::format("{}#define CLP_IS_COMPACT {:d}\n{}", shadows_.macros,
+                                       is_compact, kernel.source))) {
+  context_.announce(Phase::host);
   add_arguments();
 }
 
 void Launcher::add_arguments() {
   const Context& context = context_.context();
-  for (const PlanBuffer& buffer : plan_.buffers) buffers_.emplace_back(context, buffer.bytes());
-  unsigned index = 0;
-  for (const Argument& argument : launch_.arguments) {
-    if (argument.kind == Argument::Kind::buffer) {
-      kernel_.set_argument(index++, buffers_.at(argument.number));
-    } else {
-      set_unless_buffer(kernel_, index++, argument, plan_);
-    }
-  }
+  memory_.set_arguments(kernel_, launch_);
+  const auto index = static_cast<unsigned>(launch_.arguments.size());
   device_layout_ = {context, 1};
   shadows_.arguments.emplace_back();  // A buffer cannot be empty.
   device_arguments_ = {context, shadows_.arguments};
@@ -59,16 +43,20 @@ void Launcher::add_arguments() {
 }
 
 void Launcher::restore_buffers(bool all) {
+  std::set<std::size_t> chosen;
   for (const PointerArgument& pointer : instrumented_.arguments) {
     const Argument& given = launch_.arguments.at(pointer.index);
-    if (given.kind != Argument::Kind::buffer || (!all && pointer.grain == 0)) continue;
-    const PlanBuffer& buffer = plan_.buffers.at(given.number);
-    if (buffer.initial.empty()) {
-      queue_.fill(buffers_[given.number], std::byte{0}).wait();
-    } else if (buffer.size() == buffer.count) {
-      queue_.write(buffers_[given.number], buffer.initial.bytes());
+    if (given.kind == Argument::Kind::buffer && pointer.grain != 0) chosen.insert(given.number);
+  }
+  for (std::size_t index = 0; index < plan_.buffers.size(); ++index) {
+    const PlanBuffer& buffer = plan_.buffers[index];
+    if (!all && !buffer.image && !chosen.contains(index)) continue;
+    if (!buffer.initial.empty()) {
+      memory_.write(index, buffer.initial.bytes());
+    } else if (buffer.image) {
+      memory_.write(index, std::vector<std::byte>(buffer.bytes()));
     } else {
-      queue_.write(buffers_[given.number], GuardedBuffer(buffer, 0).bytes());
+      queue_.fill(memory_.whole(index), std::byte{0}).wait();
     }
   }
 }

@@ -1,21 +1,36 @@
 #pragma once
 
 #include <clproof/queue.hpp>
-#include "harness/check/test_context.hpp"
+#include "kernels/program_cache.hpp"
 #include "kernels/sanitizer/shadow_layout.hpp"
 
 namespace clproof::kernels::sanitizer {
 
-/// The kernel of a source that the rewriter made.
-Kernel build_kernel(const std::string& source, const std::string& options, TestContext& context);
+/// A plan of one launch, on the device. Its buffers have no gaps.
+struct LoadedLaunch {
+  LoadedLaunch(const TestPlan& one, std::string compiler_options, ProgramCache& cache)
+      : plan(one), options(std::move(compiler_options)), programs(cache) {}
+
+  /// The kernel of a source that the rewriter made.
+  Kernel build(const std::string& source) const {
+    return programs.program(source, options)->kernel(instrumented_kernel_name);
+  }
+
+  const TestPlan& plan;
+  const Launch& launch = plan.launches.at(0);
+  std::string options;
+  ProgramCache& programs;
+  TestContext& context = programs.context();
+  Queue queue{context.context()};
+  PlanMemory memory = PlanMemory::unset(queue, plan);
+};
 
 /// An instrumented kernel on the device, with a plan's buffers and their shadows.
 class Launcher {
  public:
-  /// The kernel, the plan and the context must outlive it. A compact build is for a launch that
+  /// The kernel and the launch must outlive it. A compact build is for a launch that
   /// takes less time than compiling does. Throws Obstacle or OpenClError.
-  Launcher(const Instrumented& kernel, const std::string& options, const TestPlan& plan,
-           const Range& range, TestContext& context, bool is_compact);
+  Launcher(const Instrumented& kernel, LoadedLaunch& loaded, const Range& range, bool is_compact);
 
   /// Makes the whole launch from the buffers' initial values. It takes the `examples` so far, and
   /// gives them back with what it found.
@@ -34,12 +49,13 @@ class Launcher {
   const TestPlan& plan_;
   const Launch& launch_;
   TestContext& context_;
-  Queue queue_;
+  Queue& queue_;
+  PlanMemory& memory_;
   Range range_;
   ShadowLayout shadows_;
   clp_launch layout_;
   Kernel kernel_;
-  std::vector<Buffer<std::byte>> buffers_;
+
   Buffer<clp_launch> device_layout_;
   Buffer<clp_argument> device_arguments_;
   Buffer<std::byte> sink_;

@@ -1,11 +1,12 @@
 #include "kernels/sanitizer/sanitizer.hpp"
 
 #include <clproof/timing.hpp>
+#include "core/base/lists.hpp"
 #include "core/runtime/includes.hpp"
 #include "core/runtime/quirks.hpp"
 #include "kernels/sanitizer/findings.hpp"
 #include "kernels/sanitizer/group_size.hpp"
-#include "kernels/sanitizer/instrument.hpp"
+
 #include "kernels/sanitizer/parsing/clang.hpp"
 
 namespace clproof::kernels {
@@ -65,8 +66,8 @@ struct FastRun {
   bool wants_compact_report;
 };
 
-FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPlan& plan,
-                       const Range& range, TestContext& context) {
+FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
+                       const Range& range) {
   using namespace sanitizer;
   // Inlined, the checks of 200 take PoCL 9 s to compile, and those of 700 over a minute.
   constexpr std::size_t max_inlined_accesses = 128;
@@ -74,12 +75,12 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPl
   // Up to this, a compact reporting build saves more in compiling than it loses in running.
   const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
   const Stopwatch building;
-  Launcher launcher(builds.fast, builds.options, plan, range, context, is_compact);
+  Launcher launcher(builds.fast, loaded, range, is_compact);
   const double build_seconds = building.seconds();
   std::vector<clp_example> none;
   const clp_summary summary = launcher.run(clp_search_pass, {}, none);
   if (summary.failed_kinds == 0 || is_compact ||
-      quirks::aborts_on_compact_checks(context.device().info()))
+      quirks::aborts_on_compact_checks(loaded.context.device().info()))
     return {summary, launcher.seconds(), is_compact};
   // On llvmpipe, a launch's time includes compiling until that has reached the driver's cache.
   for (int again = 0; again < 2; ++again) {
@@ -89,17 +90,12 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, const TestPl
   return {summary, launcher.seconds(), launcher.seconds() < brief_seconds};
 }
 
-void run_checks(const TestPlan& plan, TestContext& context,
-                const std::vector<std::string>& worker_command, Sanitization& result) {
+void run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
+                Sanitization& result) {
   using namespace sanitizer;
-  const InstrumentedBuilds builds =
-      instrument(plan, plan.launches.at(0).kernel, context, worker_command);
-  for (const PointerArgument& argument : builds.fast.arguments) {
-    if (!argument.may_be_read) result.unread_arguments.push_back(argument.name);
-  }
-  const Range range = range_of_plain_launch(builds, plan, context);
-  const auto [summary, seconds, is_compact] = run_fast_build(builds, plan, range, context);
-  result.seconds = seconds;
+  const Range range = range_of_plain_launch(builds, loaded);
+  const auto [summary, seconds, is_compact] = run_fast_build(builds, loaded, range);
+  result.seconds += seconds;
   const bool knows_races = summary.ran_out_of_epochs == 0;
   const unsigned failed_kinds = summary.failed_kinds & ~(knows_races ? 0 : bit_of(clp_race));
   if (failed_kinds != 0) {
@@ -107,15 +103,17 @@ void run_checks(const TestPlan& plan, TestContext& context,
     const std::string suspicion = suspicion_of(failed_kinds);
     const std::string stage = "while the sanitizer looked for the line of " + suspicion;
     result.has_unplaced_error = !suspicion.empty();
-    if (result.has_unplaced_error) context.announce_stage(JobStage::placing_error, stage);
+    if (result.has_unplaced_error) loaded.context.announce_stage(JobStage::placing_error, stage);
     try {
-      Launcher launcher(builds.reporting, builds.options, plan, range, context, is_compact);
-      result.findings =
-          findings_from(Evidence(builds.reporting, launcher), builds.reporting, range);
+      Launcher launcher(builds.reporting, loaded, range, is_compact);
+      add_findings(result.findings,
+                   findings_from(Evidence(builds.reporting, launcher), builds.reporting, range));
     } catch (const std::exception& error) {
       if (suspicion.empty()) throw;
       throw Obstacle(error.what() + (", " + stage));
     }
+    if (result.has_unplaced_error)
+      loaded.context.announce_stage(JobStage::optional, "in the sanitizer");
   }
   std::erase_if(result.findings, [&](const Finding& each) {
     return !knows_races && each.kind == Finding::Kind::race;
@@ -127,13 +125,58 @@ void run_checks(const TestPlan& plan, TestContext& context,
   if (!knows_races) throw Obstacle("a work-group passes too many barriers for races to be checked");
 }
 
+TestPlan without_gaps(TestPlan plan) {
+  for (PlanBuffer& buffer : plan.buffers) {
+    if (buffer.size() == buffer.count) continue;
+    if (!buffer.initial.empty()) {
+      const GuardedBuffer whole(buffer, 0);
+      buffer.initial = {std::vector(whole.bytes().begin(), whole.bytes().end()), buffer.type};
+    }
+    buffer.count = buffer.size();
+    buffer.layout = {};
+  }
+  return plan;
+}
+
 }  // namespace
 
-Sanitization sanitize(const TestPlan& plan, const KernelCode& code, TestContext& context,
-                      const std::vector<std::string>& worker_command) {
+void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string& more_options,
+                             Sanitization& found) {
+  std::set<std::size_t> unread;
+  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+    if (!plan.buffers[index].image) unread.insert(index);
+  }
+  const std::vector<Launch> launches = plan.launches;
+  for (const Launch& launch : launches) {
+    plan.launches = {launch};
+    const auto builds = instrumenter.instrument(plan, launch);
+    sanitizer::LoadedLaunch loaded(plan, builds->options + more_options, programs);
+    run_checks(*builds, loaded, found);
+    if (found.has_error()) return;
+    std::set<std::size_t> written;
+    for (const sanitizer::PointerArgument& pointer : builds->fast.arguments) {
+      const Argument& given = launch.arguments.at(pointer.index);
+      if (given.kind != Argument::Kind::buffer) continue;
+      if (pointer.may_be_read) unread.erase(given.number);
+      if (pointer.grain != 0) written.insert(given.number);
+    }
+    if (results == nullptr && &launch == &launches.back()) break;
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+      PlanBuffer& buffer = plan.buffers[index];
+      if (!buffer.image && !written.contains(index)) continue;
+      buffer.initial = loaded.memory.read(index);
+      buffer.starts_undefined = false;
+    }
+  }
+  for (const std::size_t index : unread) found.unread_arguments.push_back(plan.buffers[index].name);
+  if (results != nullptr) *results = transformed(plan.buffers, &PlanBuffer::initial);
+}
+
+Sanitization Sanitizer::sanitize(const TestPlan& plan, const KernelCode& code, Contents* results,
+                                 const std::string& more_options) {
   Sanitization result;
   try {
-    run_checks(plan, context, worker_command, result);
+    run_launches(without_gaps(plan), results, more_options, result);
   } catch (const sanitizer::Obstacle& obstacle) {
     result.obstacle = obstacle.what();
   } catch (const OpenClError& error) {

@@ -1,19 +1,38 @@
 #pragma once
 
 #include "harness/check/finding.hpp"
-#include "harness/check/test_context.hpp"
 #include "kernels/description/description.hpp"
+#include "kernels/program_cache.hpp"
+#include "kernels/sanitizer/instrument.hpp"
 
 namespace clproof::kernels {
 
-/// Rewrites a plan's kernel so that it checks itself, and makes the plan's one launch with it. Only
-/// the buffers' initial values matter: one that has none is uninitialised, and only `scratch`
-/// memory may be left so. `code` gives the lines of a source that is not a file of its own.
-///
-/// What cannot be instrumented, built or launched is an `obstacle`. The driver may still crash or
-/// hang, so this is for a worker process. It starts another, by `worker_command`, to run Clang in.
-Sanitization sanitize(const TestPlan& plan, const KernelCode& code, TestContext& context,
-                      const std::vector<std::string>& worker_command = {"/proc/self/exe",
-                                                                        "worker"});
+/// What each of a plan's buffers holds, gaps included.
+using Contents = std::vector<Array>;
+
+/// Rewrites kernels so that they check themselves. The driver may crash or hang, so this is for a
+/// worker process. It starts another, to run Clang in.
+class Sanitizer {
+ public:
+  explicit Sanitizer(TestContext& context)
+      : programs(context), instrumenter(context, {"/proc/self/exe", "worker"}) {}
+
+  /// Makes a plan's launches with the rewritten kernels, up to the first that has an error. Only
+  /// the buffers' initial values matter: one that has none is uninitialised until a launch may have
+  /// written it, and only `scratch` memory may be left so. `code` gives the lines of a source that
+  /// is not a file of its own. What cannot be instrumented, built or launched is an `obstacle`.
+  ///
+  /// `results` is optional, and is of use only with no error and no obstacle. The `more_options`
+  /// are for the rewritten kernels.
+  Sanitization sanitize(const TestPlan& plan, const KernelCode& code, Contents* results = nullptr,
+                        const std::string& more_options = "");
+
+  ProgramCache programs;
+  sanitizer::Instrumenter instrumenter;
+
+ private:
+  void run_launches(TestPlan plan, Contents* results, const std::string& more_options,
+                    Sanitization& found);
+};
 
 }  // namespace clproof::kernels

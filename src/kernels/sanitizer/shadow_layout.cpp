@@ -1,10 +1,12 @@
 #include "kernels/sanitizer/shadow_layout.hpp"
 
+#include "core/base/integers.hpp"
 #include "kernels/sanitizer/parsing/clang.hpp"
 
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 namespace clproof::kernels::sanitizer {
 namespace {
@@ -28,8 +30,8 @@ clp_argument describe(const Argument& given, const TestPlan& plan) {
   if (given.kind == Argument::Kind::local_memory) return {.bytes = given.number};
   if (given.kind != Argument::Kind::buffer) return {};
   const PlanBuffer& buffer = plan.buffers.at(given.number);
-  clp_argument argument{.bytes = buffer.bytes()};
-  if (!buffer.initial.empty()) argument.flags |= clp_starts_defined;
+  clp_argument argument{.bytes = given.part_bytes == 0 ? buffer.bytes() : given.part_bytes};
+  if (!buffer.initial.empty() && !buffer.starts_undefined) argument.flags |= clp_starts_defined;
   if (buffer.use == PlanBuffer::Use::scratch) argument.flags |= clp_is_scratch;
   return argument;
 }
@@ -47,13 +49,21 @@ ShadowLayout::ShadowLayout(const Instrumented& kernel, const TestPlan& plan, con
 
   std::size_t local_cells = kernel.local_cells;
   std::size_t local_bytes = kernel.local_bytes;
+  // Arguments that share a buffer have one grain, and share its cells.
+  std::map<std::size_t, std::size_t> first_cells;
   for (const PointerArgument& pointer : kernel.arguments) {
-    clp_argument& argument =
-        arguments.emplace_back(describe(plan.launches.at(0).arguments.at(pointer.index), plan));
-    std::size_t& cells = pointer.space == clp_local ? local_cells : all_cells;
-    argument.first_cell = cells;
-    if (pointer.grain != 0) cells += (argument.bytes + pointer.grain - 1) / pointer.grain;
+    const Argument& given = plan.launches.at(0).arguments.at(pointer.index);
+    clp_argument& argument = arguments.emplace_back(describe(given, plan));
     if (pointer.space == clp_local) local_bytes += argument.bytes;
+    if (pointer.grain == 0) continue;
+    if (given.kind != Argument::Kind::buffer) {
+      std::size_t& cells = pointer.space == clp_local ? local_cells : all_cells;
+      argument.first_cell = std::exchange(cells, cells + divide_up(argument.bytes, pointer.grain));
+      continue;
+    }
+    const auto [first, is_new] = first_cells.try_emplace(given.number, all_cells);
+    if (is_new) all_cells += divide_up(plan.buffers[given.number].bytes(), pointer.grain);
+    argument.first_cell = first->second + given.part_origin / pointer.grain;
   }
   if (local_bytes > device.local_memory_bytes)
     throw Obstacle(

@@ -1,5 +1,6 @@
 #include "kernels/worker/binding.hpp"
 
+#include "core/runtime/features.hpp"
 #include "core/runtime/group_size.hpp"
 #include "core/runtime/program_file.hpp"
 #include "kernels/worker/bounds.hpp"
@@ -17,7 +18,37 @@ constexpr std::size_t min_guard_bytes = 16 << 10;
 constexpr std::size_t max_guard_bytes = 256 << 10;
 
 bool is_buffer(const DeclaredArgument& declared) {
-  return declared.space == AddressSpace::global || declared.space == AddressSpace::constant;
+  return declared.space == AddressSpace::global || declared.space == AddressSpace::constant ||
+         declared.is_image();
+}
+
+bool is_bytes(const DeclaredArgument& declared) {
+  return declared.space != AddressSpace::value && declared.scalar && size_of(*declared.scalar) == 1;
+}
+
+const std::string& owner_of(const KernelDescription& description, const std::string& entry) {
+  const std::string& shared = description.arguments.at(entry).buffer;
+  return shared.empty() ? entry : shared;
+}
+
+// The entries that need memory, each declared as by the first argument that takes it whole, or
+// else a part of it. One is const only if all those arguments are.
+Signature owners_in(const KernelDescription& description, const CompiledKernel& kernel) {
+  const std::vector<const KernelCall*> calls = description.calls(kernel.is_reference);
+  Signature owners;
+  std::set<std::string> taken_whole;
+  for (std::size_t launch = 0; launch < calls.size(); ++launch) {
+    for (DeclaredArgument declared : kernel.kernels[launch].signature) {
+      const std::string entry = calls[launch]->entry_for(declared.name);
+      if (!is_buffer(declared) || description.arguments.at(entry).is_null) continue;
+      declared.name = owner_of(description, entry);
+      auto owner = std::ranges::find(owners, declared.name, &DeclaredArgument::name);
+      if (owner == owners.end()) owner = owners.insert(owner, declared);
+      declared.is_const = owner->is_const &= declared.is_const;
+      if (declared.name == entry && taken_whole.insert(entry).second) *owner = declared;
+    }
+  }
+  return owners;
 }
 
 // An entry with only a size is an output unless another has expected values and there is no
@@ -32,7 +63,7 @@ std::vector<Use> uses_of(const KernelDescription& description, const Signature& 
   for (std::size_t index = 0; index < uses.size(); ++index) {
     const DeclaredArgument& declared = signature[index];
     const ArgumentDescription& entry = description.arguments.at(declared.name);
-    if (!is_buffer(declared) || (!entry.lanes.empty() && !entry.initial)) continue;
+    if (!entry.has_memory()) continue;
     if (declared.is_const && (entry.output || !entry.has_contents())) {
       entry.location.refuse(
           fmt::format("the kernel takes {}, which it cannot write; give it file, values, fill or "
@@ -67,6 +98,8 @@ TestPlan with_fill_pattern(TestPlan plan, FillPattern pattern) {
 ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
                                             const DeclaredArgument& declared) {
   ElementType type{declared.scalar, declared.width, declared.text()};
+  if (declared.is_image())
+    return {image_for(entry, declared).format().type.storage, 1, "an image of " + entry.format};
   if (!declared.scalar && declared.type_name != "void" && !kernel_->is_reference) {
     type.struct_bytes = [this, name = declared.type_name] {
       if (!struct_bytes_.contains(name))
@@ -79,14 +112,45 @@ ElementType ArgumentBinder::element_type_of(const ArgumentDescription& entry,
   if (!named)
     entry.location.refuse(
         fmt::format("its type must be one such as float or uint, not {}", quote(entry.type)));
-  if (type.scalar && named != type.scalar)
-    entry.location.refuse(fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
+  if (type.scalar && named != type.scalar) {
+    // Bytes can hold anything, and anything can be given as bytes.
+    if (!is_bytes(declared) &&
+        (named != ScalarType::uint8 || declared.space == AddressSpace::value))
+      entry.location.refuse(
+          fmt::format("the kernel takes {}, not {}", type.declaration, entry.type));
+    type = {named, 1, fmt::format("{} as {}", type.declaration, entry.type)};
+  }
   type.scalar = named;
   return type;
 }
 
+ImageShape ArgumentBinder::image_for(const ArgumentDescription& entry,
+                                     const DeclaredArgument& declared) {
+  const auto* kind = std::ranges::find(image_kinds, declared.type_name, &ImageKind::name);
+  if (kind == image_kinds.end())
+    entry.location.refuse(fmt::format("clproof cannot give a kernel {}", declared.text()));
+  if (entry.image.size() != kind->dimensions) {
+    entry.location.refuse(
+        fmt::format("the kernel takes {}, so give it a format, and an image of {}", declared.text(),
+                    count_of(kind->dimensions, "size")));
+  }
+  const std::vector<ImageFormat> formats = all_image_formats();
+  const ImageFormat& format = *std::ranges::find(formats, entry.format, &ImageFormat::name);
+  ImageShape shape{kind->value, format.order.value, format.type.value};
+  double pixels = 1;
+  for (std::size_t axis = 0; axis < kind->dimensions; ++axis)
+    pixels *= static_cast<double>(shape.region.at(axis) = evaluator_.count(entry.image[axis]));
+  if (pixels > 0x1p48) throw entry.location.invalid("that is over 2^48 pixels");
+  return shape;
+}
+
 Argument ArgumentBinder::value_for(const ArgumentDescription& entry,
                                    const DeclaredArgument& declared) {
+  if (declared.is_sampler()) {
+    if (!entry.sampler)
+      entry.location.refuse("the kernel takes a sampler, such as { addressing = \"clamp\" }");
+    return {.kind = Argument::Kind::sampler, .sampler = *entry.sampler};
+  }
   const ElementType type = element_type_of(entry, declared);
   if (entry.lanes.empty()) {
     Array value =
@@ -142,7 +206,7 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
   ElementType type = element_type_of(entry, declared);
   BoundBuffer bound{.buffer = {.name = declared.name, .use = use},
                     .is_undeclared_scratch = use == Use::scratch && !entry.scratch,
-                    .holds_structs = !declared.scalar};
+                    .holds_structs = !declared.scalar && !declared.is_image()};
   PlanBuffer& buffer = bound.buffer;
   // Whatever has a length of its own comes first, because a repeated value needs one.
   const auto load = [&](const std::optional<ValueSource>& source, bool repeated,
@@ -166,8 +230,8 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
     buffer.initial = random_array(*entry.random, type, size, context_.seed() ^ stream);
   buffer.type = numbers_as({}, type, entry.location).type();
   buffer.count = size;
-  if (!declared.scalar && entry.type.empty() && buffer.type == ScalarType::uint8 && entry.bounds &&
-      !entry.bounds->is_exact()) {
+  if (bound.holds_structs && entry.type.empty() && buffer.type == ScalarType::uint8 &&
+      entry.bounds && !entry.bounds->is_exact()) {
     entry.location.refuse(
         "its records are compared as bytes, so a tolerance needs a type, such as type = \"float\"");
   }
@@ -176,8 +240,31 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
         "the kernel takes {}, but {} is not a multiple of {}; a size counts numbers, not vectors",
         type.declaration, size, type.width));
   }
-  if (type.width == 3) buffer.layout = {.length = 3, .stride = 4, .slack = 1};
+  buffer.layout = layout_for(entry, type, size);
+  buffer.unordered = entry.unordered;
+  if (buffer.unordered != 0 && (buffer.size() != size || size % buffer.unordered != 0))
+    entry.location.refuse("to be unordered, it must be whole records with no padding");
+  if (buffer.unordered != 0 && entry.expect)
+    bound.reference = sorted_records(bound.reference, buffer.unordered);
+  if (declared.is_image()) buffer.image = image_for(entry, declared);
+  // A struct that is taken as floats may hold integers too, whose errors would look tiny.
+  bound.holds_plain_numbers = entry.type.empty() || is_bytes(declared);
   return bound;
+}
+
+Layout ArgumentBinder::layout_for(const ArgumentDescription& entry, const ElementType& type,
+                                  std::size_t count) {
+  if (!entry.row || !entry.pitch)
+    return type.width == 3 ? Layout{.length = 3, .stride = 4, .slack = 1} : Layout();
+  if (type.width == 3) entry.location.refuse("3-component vectors cannot have a pitch too");
+  const std::size_t row = evaluator_.count(*entry.row);
+  const std::size_t pitch = evaluator_.count(*entry.pitch);
+  if (pitch < row || count % row != 0 || pitch > SIZE_MAX / 8 / (count / row)) {
+    throw entry.location.invalid(fmt::format(
+        "its {} cannot be rows of {} with a pitch of {}; give the values without their padding",
+        count_of(count, "value"), row, pitch));
+  }
+  return {.length = row, .stride = pitch, .slack = pitch - row};
 }
 
 void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const {
@@ -198,15 +285,17 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
                                              buffer.count, name_of(buffer.type),
                                              bound.reference.size(), name_of(given)));
   }
-  // A struct that is taken as floats may hold integers too, whose errors would look tiny.
   bound.has_default_bounds =
-      bound.computed && is_float(buffer.type) && entry.type.empty() && !entry.bounds;
+      bound.computed && is_float(buffer.type) && bound.holds_plain_numbers && !entry.bounds;
   if (bound.has_default_bounds) {
     bound.bounds = default_bounds(buffer.type);
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type,
                                  reference_->allowances_of(buffer.name));
   } else {
-    bound.bounds = entry.bounds.value_or(ErrorBounds());
+    // A driver may round a colour either way.
+    const bool is_rounded =
+        bound.computed && buffer.image && buffer.image->format().type.is_normalised;
+    bound.bounds = entry.bounds.value_or(ErrorBounds{.absolute = is_rounded ? 1.0 : 0.0});
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
   }
 }
@@ -226,8 +315,20 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
                     "numbers, or an array",
                     declared.text()));
   }
-  const std::size_t size = entry.size ? evaluator_.count(*entry.size) : 0;
-  const ScalarType scalar = element_type_of(entry, declared).scalar.value_or(ScalarType::uint8);
+  if (entry.sampler || (!entry.image.empty() && !declared.is_image()))
+    entry.location.refuse(fmt::format("the kernel takes {}, which is a buffer", declared.text()));
+  std::size_t size = entry.size ? evaluator_.count(*entry.size) : 0;
+  // All else that a parameter can change.
+  Extent extent;
+  for (const Formula& each : entry.image) extent.push_back(evaluator_.count(each));
+  if (entry.row && entry.pitch)
+    extent = {evaluator_.count(*entry.row), evaluator_.count(*entry.pitch)};
+  if (declared.is_image()) {
+    const ImageShape image = image_for(entry, declared);
+    size = image.pixels() * image.format().elements();
+  }
+  const ElementType type = element_type_of(entry, declared);
+  const ScalarType scalar = type.scalar.value_or(ScalarType::uint8);
   const std::uint64_t limit = context_.device().info().max_buffer_bytes - 2 * max_guard_bytes;
   const auto require_room = [&](std::size_t bytes) {
     if (bytes > limit)
@@ -236,10 +337,10 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
   };
   require_room(size * size_of(scalar));
   // A vector's width changes only which sizes are legal, unless it brings padding.
-  const std::string shape =
-      fmt::format("{} {} {} {}", name_of(scalar), declared.width == 3, size, static_cast<int>(use));
+  const std::string shape = fmt::format("{} {} {} {} {}", name_of(scalar), declared.width == 3,
+                                        size, static_cast<int>(use), fmt::join(extent, " "));
   CachedBuffer& cached = cache_[declared.name];
-  if (cached.buffer && cached.shape == shape && cached.buffer->buffer.count % declared.width == 0)
+  if (cached.buffer && cached.shape == shape && cached.buffer->buffer.count % type.width == 0)
     return cached.buffer;
 
   BoundBuffer bound = make_buffer(entry, declared, use, size);
@@ -253,39 +354,68 @@ std::shared_ptr<const BoundBuffer> ArgumentBinder::buffer_for(const ArgumentDesc
   return cached.buffer;
 }
 
-void ArgumentBinder::bind(BuiltKernel& built, const KernelCall& call) {
-  context_.announce(Phase::host);
-  const CompiledKernel& kernel = built.kernel;
-  kernel_ = &kernel;
-  const Signature& signature = kernel.signature;
-  evaluator_.set(kernel.macros);
+Argument ArgumentBinder::memory_for(const std::string& name, const DeclaredArgument& declared,
+                                    const TestPlan& plan) {
+  const ArgumentDescription& entry = description_.arguments.at(name);
+  if (entry.is_null && !declared.is_image()) return Argument::null();
+  const auto owner =
+      std::ranges::find(plan.buffers, owner_of(description_, name), &PlanBuffer::name);
+  const bool is_part = !entry.buffer.empty() && (entry.start || entry.size);
+  if (entry.is_null || owner->image.has_value() != declared.is_image() || (is_part && owner->image))
+    entry.location.refuse(
+        fmt::format("the kernel takes {}, which this cannot be", declared.text()));
+  Argument argument{.kind = Argument::Kind::buffer,
+                    .number = static_cast<std::size_t>(owner - plan.buffers.begin())};
+  if (!is_part) return argument;
+  const std::size_t start = entry.start ? evaluator_.count(*entry.start, 0) : 0;
+  const std::size_t end = entry.size ? start + evaluator_.count(*entry.size) : owner->size();
+  if (start >= end || end > owner->size()) {
+    throw entry.location.invalid(fmt::format("it does not lie within {}, which has {}", owner->name,
+                                             count_of(owner->size(), "value")));
+  }
+  argument.part_origin = start * size_of(owner->type);
+  argument.part_bytes = (end - start) * size_of(owner->type);
+  if (const std::size_t step = buffer_alignment_of(context_.device());
+      argument.part_origin % step != 0) {
+    throw entry.location.invalid(
+        fmt::format("it starts at byte {}, but this device needs a multiple of {}",
+                    argument.part_origin, step));
+  }
+  return argument;
+}
+
+Range ArgumentBinder::range_for(const KernelCall& call, const DeclaredKernel& kernel) {
   const DeviceInfo& device = context_.device().info();
-  Launch launch{kernel.name, evaluator_.range(call, device)};
+  Range range = evaluator_.range(call, device);
   // NVIDIA's driver gives 256 as every kernel's limit, yet launches more, so the launch decides.
-  WorkGroupInfo limits = kernel.program->kernel(kernel.name).work_group_info();
+  WorkGroupInfo limits = kernel_->program->kernel(kernel.name).work_group_info();
   limits.max_size = std::max(limits.max_size, device.max_work_group_size);
   if (call.local.empty() && limits.required_size[0] != 0) {
-    launch.range.local.assign(limits.required_size.begin(),
-                              limits.required_size.begin() + std::ssize(call.global));
+    range.local.assign(limits.required_size.begin(),
+                       limits.required_size.begin() + std::ssize(call.global));
   }
-  if (const std::string problem = group_size_problem(launch.range, device, &limits);
-      !problem.empty()) {
+  if (const std::string problem = group_size_problem(range, device, &limits); !problem.empty()) {
     throw(call.local.empty() ? call.global : call.local)[0].location.invalid(problem);
   }
-  const std::vector<Use> uses = uses_of(description_, signature);
-  built.plan = kernel.source;
-  built.buffers.clear();
-  std::uint64_t local_bytes = limits.local_memory_bytes;
-  for (std::size_t index = 0; index < signature.size(); ++index) {
-    const DeclaredArgument& declared = signature[index];
-    const ArgumentDescription& entry = description_.arguments.at(declared.name);
+  return range;
+}
+
+std::vector<Argument> ArgumentBinder::arguments_for(const KernelCall& call,
+                                                    const DeclaredKernel& kernel,
+                                                    const TestPlan& plan) {
+  const DeviceInfo& device = context_.device().info();
+  std::vector<Argument> arguments;
+  std::uint64_t local_bytes =
+      kernel_->program->kernel(kernel.name).work_group_info().local_memory_bytes;
+  for (const DeclaredArgument& declared : kernel.signature) {
+    const std::string& name = call.entry_for(declared.name);
+    const ArgumentDescription& entry = description_.arguments.at(name);
     if (is_buffer(declared)) {
-      built.buffers.push_back(buffer_for(entry, declared, uses[index]));
-      launch.arguments.push_back(built.plan.add(built.buffers.back()->buffer));
+      arguments.push_back(memory_for(name, declared, plan));
     } else if (declared.space == AddressSpace::local) {
-      local_bytes += launch.arguments.emplace_back(local_memory_for(entry, declared)).number;
+      local_bytes += arguments.emplace_back(local_memory_for(entry, declared)).number;
     } else {
-      launch.arguments.push_back(value_for(entry, declared));
+      arguments.push_back(value_for(entry, declared));
     }
   }
   if (local_bytes > device.local_memory_bytes) {
@@ -293,7 +423,34 @@ void ArgumentBinder::bind(BuiltKernel& built, const KernelCall& call) {
         fmt::format("it needs {} bytes of local memory, but the device has {}", local_bytes,
                     device.local_memory_bytes));
   }
-  built.plan.launches.push_back(std::move(launch));
+  return arguments;
+}
+
+void ArgumentBinder::bind(BuiltKernel& built) {
+  context_.announce(Phase::host);
+  kernel_ = &built.kernel;
+  evaluator_.set(kernel_->macros);
+  const std::vector<const KernelCall*> calls = description_.calls(kernel_->is_reference);
+  // An impossible launch is refused before any buffer costs a run of the reference.
+  std::vector<Range> ranges;
+  ranges.reserve(calls.size());
+  for (std::size_t launch = 0; launch < calls.size(); ++launch)
+    ranges.push_back(range_for(*calls[launch], kernel_->kernels[launch]));
+  const Signature owners = owners_in(description_, *kernel_);
+  const std::vector<Use> uses = uses_of(description_, owners);
+  built.plan = kernel_->source;
+  built.buffers.clear();
+  for (std::size_t index = 0; index < owners.size(); ++index) {
+    const DeclaredArgument& declared = owners[index];
+    built.buffers.push_back(
+        buffer_for(description_.arguments.at(declared.name), declared, uses[index]));
+    built.plan.add(built.buffers.back()->buffer);
+  }
+  for (std::size_t launch = 0; launch < calls.size(); ++launch) {
+    const DeclaredKernel& kernel = kernel_->kernels[launch];
+    built.plan.launches.push_back(
+        {kernel.name, ranges[launch], arguments_for(*calls[launch], kernel, built.plan)});
+  }
 }
 
 }  // namespace clproof::kernels

@@ -23,6 +23,7 @@ struct BoundBuffer {
   /// Whether it is taken as scratch memory though the description does not say so.
   bool is_undeclared_scratch = false;
   bool holds_structs = false;
+  bool holds_plain_numbers = false;
   /// Whether it is an output that is bound as scratch memory, because there is no reference.
   bool is_unjudged_result = false;
 };
@@ -64,8 +65,8 @@ class ArgumentBinder {
                  ComputedReference* reference = nullptr)
       : description_(description), context_(context), reference_(reference) {}
 
-  /// Gives a compiled kernel its buffers and its launch. Throws InputError for a mismatch.
-  void bind(BuiltKernel& built, const KernelCall& call);
+  /// Gives a compiled kernel its buffers and its launches. Throws InputError for a mismatch.
+  void bind(BuiltKernel& built);
 
   /// Makes the next `bind` ask for the allowances again.
   void forget_default_bounds();
@@ -77,8 +78,15 @@ class ArgumentBinder {
   std::shared_ptr<const BoundBuffer> buffer_for(const ArgumentDescription& entry,
                                                 const DeclaredArgument& declared,
                                                 PlanBuffer::Use use);
+  ImageShape image_for(const ArgumentDescription& entry, const DeclaredArgument& declared);
   BoundBuffer make_buffer(const ArgumentDescription& entry, const DeclaredArgument& declared,
                           PlanBuffer::Use use, std::size_t size);
+  Layout layout_for(const ArgumentDescription& entry, const ElementType& type, std::size_t count);
+  Argument memory_for(const std::string& name, const DeclaredArgument& declared,
+                      const TestPlan& plan);
+  Range range_for(const KernelCall& call, const DeclaredKernel& kernel);
+  std::vector<Argument> arguments_for(const KernelCall& call, const DeclaredKernel& kernel,
+                                      const TestPlan& plan);
   void add_expectation(BoundBuffer& bound, const ArgumentDescription& entry) const;
 
   const KernelDescription& description_;

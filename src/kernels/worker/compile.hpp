@@ -6,15 +6,20 @@
 
 namespace clproof::kernels {
 
+/// A kernel with its name as the driver gives it.
+struct DeclaredKernel {
+  std::string name;
+  Signature signature;
+};
+
 /// A kernel's program for some values of its parameters.
 struct CompiledKernel {
   Macros macros;
   /// A plan with only the source and its options.
   TestPlan source;
   std::shared_ptr<PlanProgram> program;
-  /// The kernel's name as the driver gives it.
-  std::string name;
-  Signature signature;
+  /// The kernel of each launch.
+  std::vector<DeclaredKernel> kernels;
   /// A reference may leave out some arguments, and only the tested kernel's structs are measured.
   bool is_reference = false;
 };

@@ -13,7 +13,7 @@ std::vector<std::string> compute_outputs(const KernelRequest& request, TestConte
   const KernelDescription& description = request.description;
   BuiltKernel built{
       compile(description, KernelSource(description, context.flags()), request.macros, context)};
-  ArgumentBinder(description, context).bind(built, description.call);
+  ArgumentBinder(description, context).bind(built);
   const Outputs outputs =
       outputs_of(*built.kernel.program, with_fill_pattern(built.plan, test_patterns[0]), context,
                  [](const std::string& text) { throw Error(text); });

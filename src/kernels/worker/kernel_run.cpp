@@ -84,15 +84,18 @@ CompiledKernel KernelRun::compile(const Macros& macros) {
   source.text += alias_probes_;
   CompiledKernel kernel =
       with_files_pinned([&] { return kernels::compile(description_, source, macros, context_); });
-  if (has_many_candidates_ && alias_probes_.empty())
-    alias_probes_ = alias_probes(aliases_in(kernel.signature));
+  if (has_many_candidates_ && alias_probes_.empty()) {
+    std::set<std::string> aliases;
+    for (const DeclaredKernel& each : kernel.kernels) aliases.merge(aliases_in(each.signature));
+    alias_probes_ = alias_probes(aliases);
+  }
   return kernel;
 }
 
 BuiltKernel KernelRun::build(CompiledKernel kernel) {
   return with_files_pinned([&] {
     BuiltKernel built{std::move(kernel)};
-    binder_.bind(built, description_.call);
+    binder_.bind(built);
     return built;
   });
 }
@@ -111,7 +114,7 @@ bool KernelRun::has_steady_reference(const std::string& argument) {
 }
 
 void KernelRun::bind(BuiltKernel& built) {
-  binder_.bind(built, description_.call);
+  binder_.bind(built);
   pinned_.require_unchanged();
 }
 

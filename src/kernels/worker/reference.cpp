@@ -32,9 +32,11 @@ std::vector<Array*> perturbable_inputs(const BoundBuffers& bound, TestPlan& plan
     }
   }
   if (floats.empty() && !integers.empty()) return integers;
-  for (Argument& argument : plan.launches[0].arguments) {
-    const long double first = argument.value.empty() ? 0 : value_at(argument.value, 0);
-    if (first != std::floor(first)) floats.push_back(&argument.value);
+  for (Launch& launch : plan.launches) {
+    for (Argument& argument : launch.arguments) {
+      const long double first = argument.value.empty() ? 0 : value_at(argument.value, 0);
+      if (first != std::floor(first)) floats.push_back(&argument.value);
+    }
   }
   return floats;
 }
@@ -89,7 +91,8 @@ void ComputedReference::require_independent(const Macros& tested) const {
   ExpressionEvaluator evaluator(description_, tested);
   const Range own = evaluator.range(description_.call, context_.device().info());
   const Range other = evaluator.range(call(), context_.device().info());
-  if (own.global != other.global || own.local != other.local) return;
+  if (own.global != other.global || own.local != other.local || own.offset != other.offset) return;
+  if (description_.reference && !description_.later_calls.empty()) return;
   refuse_vacuous_check(
       call().location,
       "the reference is the same kernel with the same launch, so it shares every mistake; name "
@@ -122,7 +125,7 @@ BuiltKernel ComputedReference::build(const std::string& stage) {
                           fmt::format("in the reference, which is {}{}", name(), stage));
   BuiltKernel built{compile(description_, source, macros, own_context(), true)};
   try {
-    ArgumentBinder(description_, own_context()).bind(built, call());
+    ArgumentBinder(description_, own_context()).bind(built);
   } catch (const InvalidCandidate& error) {
     throw InputError(fmt::format(
         "{}; that is in the reference, which takes the parameters' first values", error.what()));

@@ -10,7 +10,7 @@ namespace clproof::kernels {
 Sanitization sanitize_compiled(const CompiledKernel& kernel, const KernelDescription& description,
                                TestContext& context) {
   BuiltKernel built{kernel};
-  ArgumentBinder(description, context).bind(built, description.call);
+  ArgumentBinder(description, context).bind(built);
   for (std::size_t index = 0; index < built.buffers.size(); ++index) {
     if (built.buffers[index]->is_unjudged_result)
       built.plan.buffers[index].use = PlanBuffer::Use::result;
@@ -19,7 +19,7 @@ Sanitization sanitize_compiled(const CompiledKernel& kernel, const KernelDescrip
   context.announce_stage(JobStage::optional, "in the sanitizer");
   Sanitization found;
   try {
-    found = sanitize(built.plan, description.code, context);
+    found = Sanitizer(context).sanitize(built.plan, description.code);
   } catch (const std::exception& error) {
     // The arguments have been bound, so not even a lack of memory is the user's mistake.
     throw std::runtime_error(error.what());

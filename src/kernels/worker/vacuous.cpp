@@ -43,9 +43,12 @@ bool allows_every_value(const BoundBuffer& bound) {
 
 bool must_change(const BoundBuffer& bound) {
   const PlanBuffer& buffer = bound.buffer;
-  return buffer.initial.empty() || any_index(bound, [&](std::size_t index) {
-           return !AllowedBits(buffer.expected, index).contains(buffer.initial.bits(index));
-         });
+  if (buffer.initial.empty()) return true;
+  const Array initial =
+      buffer.unordered == 0 ? buffer.initial : sorted_records(buffer.initial, buffer.unordered);
+  return any_index(bound, [&](std::size_t index) {
+    return !AllowedBits(buffer.expected, index).contains(initial.bits(index));
+  });
 }
 
 }  // namespace

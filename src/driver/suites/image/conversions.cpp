@@ -9,7 +9,7 @@ namespace {
 constexpr Real write_error = 0.6L;
 
 struct Channel {
-  Channel(const Format& format, std::size_t index)
+  Channel(const ImageFormat& format, std::size_t index)
       : role(format.order.channels.at(index)),
         storage(format.type.storage),
         bits(format.type.is_packed() ? format.type.packing.at(index) : bit_count(storage)),
@@ -32,7 +32,7 @@ struct Channel {
 };
 
 // The channels that are not ignored, each with its index in the pixel.
-std::vector<std::pair<std::size_t, Channel>> channels_of(const Format& format) {
+std::vector<std::pair<std::size_t, Channel>> channels_of(const ImageFormat& format) {
   std::vector<std::pair<std::size_t, Channel>> channels;
   for (std::size_t at = 0; at < format.order.channels.size(); ++at) {
     if (format.order.channels[at] != 'x') channels.emplace_back(at, Channel(format, at));
@@ -47,7 +47,7 @@ Real to_srgb(Real c) {
   return c < 0.0031308L ? 12.92L * c : 1.055L * std::pow(c, 1 / 2.4L) - 0.055L;
 }
 
-Allowed channel_read(const Format& format, const Channel& channel, Bits bits, Real ulps) {
+Allowed channel_read(const ImageFormat& format, const Channel& channel, Bits bits, Real ulps) {
   const Value value{bits, channel.storage};
   if (!format.type.is_normalised) {
     const Real number = value_of(bits, channel.storage);
@@ -62,7 +62,7 @@ Allowed channel_read(const Format& format, const Channel& channel, Bits bits, Re
   return {exact, exact - error, exact + error};
 }
 
-Allowed channel_written(const Format& format, const Channel& channel, Real value) {
+Allowed channel_written(const ImageFormat& format, const Channel& channel, Real value) {
   if (is_float(channel.storage)) {
     const Real nearest = rounded_to(value, channel.storage).real();
     const Real truncated = rounded_to(value, channel.storage, Rounding::toward_zero).real();
@@ -81,7 +81,7 @@ Allowed channel_written(const Format& format, const Channel& channel, Real value
   return {saturated(std::nearbyint(exact)), saturated(std::ceil(exact - write_error)), high};
 }
 
-Real number_to_write(const Format& format, const Channel& channel, std::size_t turn,
+Real number_to_write(const ImageFormat& format, const Channel& channel, std::size_t turn,
                      Random& random) {
   const ScalarType type = format.colour_type();
   if (type != ScalarType::float32) {
@@ -107,7 +107,7 @@ Real number_to_write(const Format& format, const Channel& channel, std::size_t t
   return rounded_to((level + spread * (random.unit() - 0.5L)) / channel.unit(), type).real();
 }
 
-Bits packed(const Format& format, const Pixel& pixel) {
+Bits packed(const ImageFormat& format, const Pixel& pixel) {
   Bits word = 0;
   for (const auto& [at, channel] : channels_of(format)) word = word << channel.bits | pixel.at(at);
   return word;
@@ -132,7 +132,7 @@ Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type) {
                  [](const Allowed& each) { return each.may_be_zero ? 0 : each.value; })};
 }
 
-std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Random& random) {
+std::vector<Pixel> pixels_to_read(const ImageFormat& format, std::size_t count, Random& random) {
   std::vector<Pixel> pixels(count);
   for (const auto& [at, channel] : channels_of(format)) {
     const Bits top = channel.mask() / 2 + 1;
@@ -147,7 +147,7 @@ std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Rando
   return pixels;
 }
 
-std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Random& random) {
+std::vector<Pixel> pixels_to_sample(const ImageFormat& format, std::size_t count, Random& random) {
   std::vector<Pixel> pixels(count);
   for (Pixel& pixel : pixels) {
     for (const auto& [at, channel] : channels_of(format)) {
@@ -158,14 +158,14 @@ std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Ran
   return pixels;
 }
 
-Array stored(const Format& format, const std::vector<Pixel>& pixels) {
+Array stored(const ImageFormat& format, const std::vector<Pixel>& pixels) {
   const std::size_t each = format.elements();
   return make_array(format.type.storage, pixels.size() * each, [&](std::size_t at) {
     return format.type.is_packed() ? packed(format, pixels[at]) : pixels[at / each].at(at % each);
   });
 }
 
-Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profile) {
+Colour colour_read(const ImageFormat& format, const Pixel& pixel, bool embedded_profile) {
   Colour colour{{{}, {}, {}, Allowed::exactly(1)}};
   for (const auto& [at, channel] : channels_of(format)) {
     const Allowed number = channel_read(format, channel, pixel.at(at), embedded_profile ? 2 : 1.5L);
@@ -176,20 +176,20 @@ Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profi
   return colour;
 }
 
-Colour border_colour(const Format& format) {
+Colour border_colour(const ImageFormat& format) {
   // The specification's list leaves out that one order.
   const Real alpha = format.order.border_alpha;
   return {{{}, {}, {}, {alpha, format.order.name == "sRGB" ? 0 : alpha, alpha}}};
 }
 
-Real step_at(const Format& format, std::size_t component, Real value) {
+Real step_at(const ImageFormat& format, std::size_t component, Real value) {
   if (is_float(format.type.storage)) return ulp_at(value, format.type.storage);
   const std::size_t channel =
       format.type.is_packed() && format.type.packing.at(component) > 0 ? component : 0;
   return 1 / Channel(format, channel).unit();
 }
 
-std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Random& random) {
+std::vector<Colour> colours_to_write(const ImageFormat& format, std::size_t count, Random& random) {
   std::vector<Colour> colours(count);
   for (std::size_t component = 0; component < 4; ++component) {
     const bool is_packed_channel = format.type.is_packed() && format.type.packing.at(component) > 0;
@@ -206,7 +206,7 @@ std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Ra
   return colours;
 }
 
-std::vector<Allowed> elements_written(const Format& format, const Colour& colour) {
+std::vector<Allowed> elements_written(const ImageFormat& format, const Colour& colour) {
   std::vector<Allowed> elements(format.order.channels.size());
   Pixel pixel{};
   for (const auto& [at, channel] : channels_of(format)) {
@@ -217,7 +217,7 @@ std::vector<Allowed> elements_written(const Format& format, const Colour& colour
   return {Allowed::exactly(static_cast<Real>(packed(format, pixel)))};
 }
 
-Pixel defined_bits(const Format& format) {
+Pixel defined_bits(const ImageFormat& format) {
   Pixel pixel{};
   for (const auto& [at, channel] : channels_of(format)) pixel.at(at) = channel.mask();
   return pixel;

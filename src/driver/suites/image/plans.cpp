@@ -42,7 +42,7 @@ kernel void sample(global float4* out, read_only image2d_t image, global const f
 }}
 )";
 
-std::string kernels_for(const Format& format) {
+std::string kernels_for(const ImageFormat& format) {
   const bool is_depth = format.order.is_depth();
   return (is_depth ? enable_extension("cl_khr_depth_images") : "") +
          fmt::format(image_kernels, fmt::arg("suffix", format.suffix()),
@@ -50,7 +50,7 @@ std::string kernels_for(const Format& format) {
                      fmt::arg("image", is_depth ? "image2d_depth_t" : "image2d_t"));
 }
 
-Term new_image(Script& script, const Format& format, const Term& flags, Size size,
+Term new_image(Script& script, const ImageFormat& format, const Term& flags, Size size,
                const Term& contents = nullptr) {
   Term layout = api::values(std::vector<cl_uint>{format.order.value, format.type.value});
   layout.spelling =
@@ -78,7 +78,7 @@ api::Terms whole_image(const Term& image, Size size, std::size_t row_pitch, cons
       0,     memory};
 }
 
-std::vector<Allowed> components_of(const Format& format, const std::vector<Colour>& colours) {
+std::vector<Allowed> components_of(const ImageFormat& format, const std::vector<Colour>& colours) {
   std::vector<Allowed> all;
   for (const Colour& colour : colours)
     all.insert(all.end(), colour.begin(),
@@ -87,7 +87,7 @@ std::vector<Allowed> components_of(const Format& format, const std::vector<Colou
 }
 
 // The kernel's first argument is added, and gets a colour from each work-item.
-TestPlan reading_plan(Script& script, const Format& format, const std::string& kernel,
+TestPlan reading_plan(Script& script, const ImageFormat& format, const std::string& kernel,
                       api::Terms arguments, const std::vector<Colour>& colours) {
   const Expected expected = expected_of(components_of(format, colours), format.colour_type());
   const Term out = script.buffer("out", poison_for(expected));
@@ -98,7 +98,7 @@ TestPlan reading_plan(Script& script, const Format& format, const std::string& k
   return script.plan;
 }
 
-std::vector<Colour> colours_read(const Format& format, const std::vector<Pixel>& pixels,
+std::vector<Colour> colours_read(const ImageFormat& format, const std::vector<Pixel>& pixels,
                                  const TestContext& context) {
   const bool embedded = context.device().info().embedded_profile;
   return transformed(pixels,
@@ -131,7 +131,7 @@ PlanResult run_and_isolate(TestContext& context, const std::vector<Input>& input
 
 }  // namespace
 
-PlanResult test_reading(const Format& format, TestContext& context) {
+PlanResult test_reading(const ImageFormat& format, TestContext& context) {
   Random random(context.seed(), format.name());
   const auto plan_for = [&](std::vector<Pixel> pixels) {
     Script script(context, kernels_for(format));
@@ -153,7 +153,7 @@ PlanResult test_reading(const Format& format, TestContext& context) {
                          format.components(), plan_for);
 }
 
-PlanResult test_writing(const Format& format, bool non_finite, TestContext& context) {
+PlanResult test_writing(const ImageFormat& format, bool non_finite, TestContext& context) {
   Random random(context.seed(), format.name());
   const auto plan_for = [&](const std::vector<Colour>& colours) {
     Script script(context, kernels_for(format));
@@ -189,7 +189,7 @@ PlanResult test_writing(const Format& format, bool non_finite, TestContext& cont
                          format.elements(), plan_for);
 }
 
-PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_constant,
+PlanResult test_sampling(const ImageFormat& format, const Sampler& sampler, bool is_constant,
                          TestContext& context) {
   Random random(context.seed(), format.name());
   const auto [width, height] = sampled_size;
@@ -235,9 +235,9 @@ PlanResult test_sampling(const Format& format, const Sampler& sampler, bool is_c
                          format.components(), plan_for);
 }
 
-TestPlan creation_plan(const std::vector<Format>& formats, const TestContext& context) {
+TestPlan creation_plan(const std::vector<ImageFormat>& formats, const TestContext& context) {
   Script script(context);
-  for (const Format& format : formats) {
+  for (const ImageFormat& format : formats) {
     for (const Term& flags : {NAMED(CL_MEM_READ_ONLY), NAMED(CL_MEM_WRITE_ONLY)})
       new_image(script, format, flags, converted_size);
   }

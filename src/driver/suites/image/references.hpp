@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/runtime/image_formats.hpp"
 #include "driver/random.hpp"
-#include "driver/suites/image/formats.hpp"
 #include "harness/plan/plan.hpp"
 
 // What the OpenCL C specification says of images, on the host.
@@ -28,41 +28,24 @@ using Pixel = std::array<Bits, 4>;
 Expected expected_of(const std::vector<Allowed>& numbers, ScalarType type);
 
 /// Every value of a narrow channel, the edges of a wide one, and random values.
-std::vector<Pixel> pixels_to_read(const Format& format, std::size_t count, Random& random);
+std::vector<Pixel> pixels_to_read(const ImageFormat& format, std::size_t count, Random& random);
 /// Random pixels that can be filtered: they are finite, and not far apart in size.
-std::vector<Pixel> pixels_to_sample(const Format& format, std::size_t count, Random& random);
+std::vector<Pixel> pixels_to_sample(const ImageFormat& format, std::size_t count, Random& random);
 /// The pixels as the image's memory holds them.
-Array stored(const Format& format, const std::vector<Pixel>& pixels);
-Colour colour_read(const Format& format, const Pixel& pixel, bool embedded_profile);
-Colour border_colour(const Format& format);
+Array stored(const ImageFormat& format, const std::vector<Pixel>& pixels);
+Colour colour_read(const ImageFormat& format, const Pixel& pixel, bool embedded_profile);
+Colour border_colour(const ImageFormat& format);
 /// The gap between neighbouring values of a channel near `value`, as kernels see them.
-Real step_at(const Format& format, std::size_t component, Real value);
+Real step_at(const ImageFormat& format, std::size_t component, Real value);
 
 /// Exact colours, some at a channel's edges and some beyond.
-std::vector<Colour> colours_to_write(const Format& format, std::size_t count, Random& random);
+std::vector<Colour> colours_to_write(const ImageFormat& format, std::size_t count, Random& random);
 /// What each of the written pixel's elements may be, with its undefined bits as zeros.
-std::vector<Allowed> elements_written(const Format& format, const Colour& colour);
+std::vector<Allowed> elements_written(const ImageFormat& format, const Colour& colour);
 /// A pixel in which the defined bits are set.
-Pixel defined_bits(const Format& format);
+Pixel defined_bits(const ImageFormat& format);
 
 // "Addressing and Filter Modes".
-
-struct Addressing {
-  std::string_view name;
-  cl_addressing_mode value;
-  /// The name of its constant, after "CL_" or "CLK_".
-  std::string_view constant;
-
-  bool repeats() const { return value == CL_ADDRESS_REPEAT || value == CL_ADDRESS_MIRRORED_REPEAT; }
-};
-
-inline constexpr auto addressing_modes = std::to_array<Addressing>({
-    {"none", CL_ADDRESS_NONE, "ADDRESS_NONE"},
-    {"clamp-to-edge", CL_ADDRESS_CLAMP_TO_EDGE, "ADDRESS_CLAMP_TO_EDGE"},
-    {"clamp", CL_ADDRESS_CLAMP, "ADDRESS_CLAMP"},
-    {"repeat", CL_ADDRESS_REPEAT, "ADDRESS_REPEAT"},
-    {"mirrored-repeat", CL_ADDRESS_MIRRORED_REPEAT, "ADDRESS_MIRRORED_REPEAT"},
-});
 
 enum class Coordinates { unnormalised, normalised, integer };
 
@@ -73,7 +56,7 @@ struct Sampler {
 };
 
 struct Texture {
-  Format format;
+  ImageFormat format;
   std::array<int, 2> size;
   /// The texels, row by row.
   std::vector<Colour> colours;

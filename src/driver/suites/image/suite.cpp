@@ -26,12 +26,13 @@ std::vector<cl_image_format> advertised(const TestContext& context, cl_mem_flags
   return formats;
 }
 
-bool is_same(const Format& format, const cl_image_format& other) {
+bool is_same(const ImageFormat& format, const cl_image_format& other) {
   return format.order.value == other.image_channel_order &&
          format.type.value == other.image_channel_data_type;
 }
 
-std::size_t pixel_bytes(const Format& format, cl_mem_flags access, const TestContext& context) {
+std::size_t pixel_bytes(const ImageFormat& format, cl_mem_flags access,
+                        const TestContext& context) {
   const cl_image_format layout{format.order.value, format.type.value};
   const cl_image_desc shape{
       .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
@@ -43,7 +44,7 @@ std::size_t pixel_bytes(const Format& format, cl_mem_flags access, const TestCon
   return query<std::size_t>("clGetImageInfo", clGetImageInfo, made, CL_IMAGE_ELEMENT_SIZE);
 }
 
-std::optional<std::string> skip_reason(const Format& format, cl_mem_flags access,
+std::optional<std::string> skip_reason(const ImageFormat& format, cl_mem_flags access,
                                        const TestContext& context) {
   const std::vector<cl_image_format> offered = advertised(context, access);
   if (std::none_of(offered.begin(), offered.end(),
@@ -58,18 +59,20 @@ std::optional<std::string> skip_reason(const Format& format, cl_mem_flags access
 
 // These are OpenCL 1.2's required formats, which every later version keeps.
 PlanResult test_required_formats(TestContext& context) {
-  const std::vector<Format> known = all_formats();
-  std::vector<Format> required;
-  std::copy_if(known.begin(), known.end(), std::back_inserter(required), [&](const Format& format) {
-    if (format.name() == "BGRA/UNORM_INT8") return !context.device().info().embedded_profile;
-    return format.order.value == CL_RGBA && !format.type.is_packed() &&
-           !format.type.name.starts_with("SNORM");
-  });
+  const std::vector<ImageFormat> known = all_image_formats();
+  std::vector<ImageFormat> required;
+  std::copy_if(known.begin(), known.end(), std::back_inserter(required),
+               [&](const ImageFormat& format) {
+                 if (format.name() == "BGRA/UNORM_INT8")
+                   return !context.device().info().embedded_profile;
+                 return format.order.value == CL_RGBA && !format.type.is_packed() &&
+                        !format.type.name.starts_with("SNORM");
+               });
   PlanResult result = context.execute(creation_plan(required, context));
   std::vector<std::string> others;
   for (const cl_image_format& each : advertised(context, CL_MEM_READ_ONLY)) {
     if (std::none_of(known.begin(), known.end(),
-                     [&](const Format& format) { return is_same(format, each); }))
+                     [&](const ImageFormat& format) { return is_same(format, each); }))
       others.push_back(
           fmt::format("{:#x}/{:#x}", each.image_channel_order, each.image_channel_data_type));
   }
@@ -81,7 +84,7 @@ PlanResult test_required_formats(TestContext& context) {
   return result;
 }
 
-PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
+PlanResult test_sampler(const ImageFormat& format, Sampler sampler, bool is_constant,
                         TestContext& context) {
   if (sampler.is_linear && is_float(format.type.storage) &&
       context.device().info().embedded_profile)
@@ -99,7 +102,7 @@ PlanResult test_sampler(const Format& format, Sampler sampler, bool is_constant,
   return result;
 }
 
-std::vector<Sampler> samplers_for(const Format& format) {
+std::vector<Sampler> samplers_for(const ImageFormat& format) {
   std::vector<Sampler> samplers;
   for (const Addressing& addressing : addressing_modes) {
     samplers.push_back({addressing, false});
@@ -108,7 +111,7 @@ std::vector<Sampler> samplers_for(const Format& format) {
   return samplers;
 }
 
-void add_format_cases(std::vector<TableSuite::Row>& rows, const Format& format) {
+void add_format_cases(std::vector<TableSuite::Row>& rows, const ImageFormat& format) {
   const bool is_depth = format.order.is_depth();
   const bool is_commonest = format.name() == "RGBA/UNORM_INT8";
   const auto add = [&](std::string_view verb, const std::string& suffix, int variant,
@@ -162,7 +165,7 @@ std::unique_ptr<Suite> make_image_suite() {
                                       .batch = "image f",
                                       .requirements = {.images = true}},
                                      image::test_required_formats}};
-  for (const image::Format& format : image::all_formats()) image::add_format_cases(rows, format);
+  for (const ImageFormat& format : all_image_formats()) image::add_format_cases(rows, format);
   return std::make_unique<TableSuite>(rows);
 }
 

@@ -102,13 +102,13 @@ Clang Clang::find() {
 }
 
 Preprocessed::Preprocessed(const Clang& clang, const std::string& source,
-                           const std::vector<std::string>& options) {
+                           const std::vector<std::string>& options, bool keeps_pragmas) {
   Origin next;
   for (const auto& [number, line] : numbered_lines(run_preprocessor(clang, source, options))) {
     starts_.push_back(text_.size());
     origins_.push_back(next);
     ++next.line;
-    if (trim(line).starts_with('#')) {
+    if (trim(line).starts_with('#') && !(keeps_pragmas && trim(line).starts_with("#pragma"))) {
       add_directive(std::string(trim(line)), next);
     } else {
       text_ += line;
@@ -127,6 +127,12 @@ void Preprocessed::add_directive(const std::string& line, Origin& next) {
   } else if (matches("#pragma pack*", line)) {
     text_ += line;
   }
+}
+
+std::set<std::string> Preprocessed::files() const {
+  std::set<std::string> names;
+  for (const Origin& origin : origins_) names.insert(origin.file);
+  return names;
 }
 
 const Preprocessed::Origin& Preprocessed::origin_of(std::size_t offset) const {

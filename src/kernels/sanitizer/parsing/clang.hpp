@@ -3,6 +3,7 @@
 #include <clproof/error.hpp>
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,9 +30,9 @@ struct Clang {
 /// values are each driver's own.
 class Preprocessed {
  public:
-  /// Throws Obstacle if Clang fails.
+  /// Throws Obstacle if Clang fails. Rewriting moves statements, so it cannot keep every pragma.
   Preprocessed(const Clang& clang, const std::string& source,
-               const std::vector<std::string>& options);
+               const std::vector<std::string>& options, bool keeps_pragmas = false);
 
   struct Origin {
     std::string file;
@@ -42,6 +43,8 @@ class Preprocessed {
   /// The same, as the start of a message.
   std::string prefix_for(std::size_t offset) const;
   const std::string& text() const { return text_; }
+  /// The files that were read, and the names that #line gave.
+  std::set<std::string> files() const;
   /// The pragmas that the whole program needs. Those that are only hints are dropped.
   const std::string& pragmas() const { return pragmas_; }
 

@@ -44,13 +44,15 @@ void scan_for_macros(std::string text, std::set<std::string>& tested) {
 
 }  // namespace
 
-std::set<std::string> macros_tested_by(const std::string& source, const CompilerOptions& options) {
+std::set<std::string> macros_tested_by(const std::string& source,
+                                       const std::vector<std::filesystem::path>& headers,
+                                       const CompilerOptions& options) {
   std::set<std::string> tested;
   std::set<std::string> defined{"defined",      "__FILE__",          "__LINE__",    "__DATE__",
                                 "__TIME__",     "__COUNTER__",       "__VA_ARGS__", "__VA_OPT__",
                                 "__FUNCTION__", "cl_mem_fence_flags"};
   scan_for_macros(source, tested);
-  for (const std::filesystem::path& header : headers_of(source, options).files)
+  for (const std::filesystem::path& header : headers)
     scan_for_macros(read_source_file(header), tested);
   std::string before;
   for (const std::string& word : options.words()) {

@@ -12,7 +12,9 @@
 namespace clproof::kernels::sanitizer {
 
 /// The names that a source or its headers may test, and that the options do not define.
-std::set<std::string> macros_tested_by(const std::string& source, const CompilerOptions& options);
+std::set<std::string> macros_tested_by(const std::string& source,
+                                       const std::vector<std::filesystem::path>& headers,
+                                       const CompilerOptions& options);
 
 /// Those of the names that the driver defines, with their texts. It costs a build.
 std::map<std::string, std::string> device_macros(const std::set<std::string>& names,

@@ -324,6 +324,13 @@ Syntax::Syntax(const Clang& clang, Preprocessed& source, const Dialect& dialect)
   if (!unnamed.empty()) parse();
 }
 
+const Function& Syntax::kernel_named(const std::string& name) const {
+  for (const auto& [position, function] : functions) {
+    if (function.name == name) return function;
+  }
+  throw Obstacle("Clang finds no kernel " + quote(name) + " in it");
+}
+
 std::size_t find_outside_brackets(std::string_view text, std::size_t start,
                                   std::string_view marks) {
   int depth = 0;

@@ -159,6 +159,9 @@ struct Syntax {
   Syntax(const Syntax&) = delete;
   Syntax& operator=(const Syntax&) = delete;
 
+  /// Throws Obstacle if there is none.
+  const Function& kernel_named(const std::string& name) const;
+
   /// The definitions, and the variables outside them, by position.
   std::map<std::size_t, Function> functions;
   std::map<std::size_t, Node> variables;

@@ -40,11 +40,12 @@ Rewriter::Rewriter(const Preprocessed& source, const Syntax& syntax, bool report
   for (const auto& [position, declaration] : syntax.variables) add_variable(declaration, false);
 }
 
-Instrumented Rewriter::rewrite(const std::string& kernel_name) {
+Instrumented Rewriter::rewrite(const std::string& kernel_name, const SharedBuffers& shared) {
+  shared_ = shared;
   // The types and the variables stay as they are, and the functions that are needed follow them.
   std::string rest;
   std::size_t copied = 0;
-  const Function* kernel = nullptr;
+
   for (const auto& [position, function] : syntax_.functions) {
     rest += source_.text().substr(copied, function.begin - copied);
     // A call inside sizeof is not rewritten, so it needs the old declaration.
@@ -52,10 +53,9 @@ Instrumented Rewriter::rewrite(const std::string& kernel_name) {
         source_.text().substr(function.begin, function.body.begin - function.begin);
     if (!function.is_kernel) rest += head + ';';
     copied = function.body.end;
-    if (function.name == kernel_name) kernel = &function;
   }
   rest += source_.text().substr(copied);
-  if (kernel == nullptr) throw Obstacle("Clang finds no kernel " + quote(kernel_name) + " in it");
+  const Function* kernel = &syntax_.kernel_named(kernel_name);
   divergent_ = find_divergent(syntax_, *kernel);
   kernel_.global_accesses = frame_of(*kernel, kernel->body, true).global_accesses;
 
@@ -184,6 +184,8 @@ Rewriter::Value Rewriter::kernel_argument(const Node& parameter, std::size_t ind
       argument.object, address_of(parameter.name, pointee.space),
       fmt::format("clp_arguments[{}]", kernel_.arguments.size()), id, pointee.space,
       ProgramFacts::may_be_lost(argument.aliases));
+  if (shared_.contains(index))
+    facts_.aliases.join(argument.aliases, frame_->parameter_aliases.at(shared_.at(index)));
   kernel_.arguments.push_back({index, parameter.name, pointee.space});
   argument_aliases_.push_back(argument.aliases);
   return argument;

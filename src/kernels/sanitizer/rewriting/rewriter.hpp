@@ -16,8 +16,9 @@ class Rewriter {
  public:
   Rewriter(const Preprocessed& source, const Syntax& syntax, bool reports);
 
-  /// Call it once. Throws Obstacle for code that cannot be instrumented.
-  Instrumented rewrite(const std::string& kernel_name);
+  /// Call it once. `shared` maps an argument's index to that of an earlier one with the same
+  /// buffer. Throws Obstacle for code that cannot be instrumented.
+  Instrumented rewrite(const std::string& kernel_name, const SharedBuffers& shared);
 
  private:
   using Text = const std::string&;
@@ -243,6 +244,8 @@ class Rewriter {
   Value with_second_result(const Node& call, Text taint);
   Value select(const Node& call, Text taint);
   Value across_lanes(const Node& call, Text taint);
+  bool has_no_addressing(const Node& sampler) const;
+  std::string check_coordinates(const Node& call, Text coordinates);
   Value image_access(const Node& call, Text taint);
   Value print(const Node& call, Text taint);
 
@@ -270,6 +273,7 @@ class Rewriter {
   const Syntax& syntax_;
   Instrumented kernel_;
   ProgramFacts facts_;
+  SharedBuffers shared_;
   std::vector<std::size_t> argument_aliases_;
   /// Both are by the position of the declaration.
   std::map<std::size_t, Variable> variables_;

@@ -1,6 +1,6 @@
-#include "driver/suites/image/formats.hpp"
+#include "core/runtime/image_formats.hpp"
 
-namespace clproof::driver::image {
+namespace clproof {
 namespace {
 
 // The numbers are from headers later than OpenCL 1.2's.
@@ -46,7 +46,7 @@ constexpr auto channel_types = std::to_array<ChannelType>({
 });
 
 // Drivers advertise more pairs than the specification lists, such as RGB of floats.
-bool has_meaning(const Format& format) {
+bool has_meaning(const ImageFormat& format) {
   const auto& [order, type] = format;
   if (order.is_srgb()) return type.value == CL_UNORM_INT8;
   if (order.is_depth()) return type.value == CL_UNORM_INT16 || type.value == CL_FLOAT;
@@ -57,8 +57,8 @@ bool has_meaning(const Format& format) {
 
 }  // namespace
 
-std::vector<Format> all_formats() {
-  std::vector<Format> formats;
+std::vector<ImageFormat> all_image_formats() {
+  std::vector<ImageFormat> formats;
   for (const ChannelOrder& order : channel_orders) {
     for (const ChannelType& type : channel_types) {
       if (has_meaning({order, type})) formats.push_back({order, type});
@@ -67,4 +67,21 @@ std::vector<Format> all_formats() {
   return formats;
 }
 
-}  // namespace clproof::driver::image
+std::optional<ImageFormat> image_format_of(cl_channel_order order, cl_channel_type type) {
+  for (const ImageFormat& format : all_image_formats()) {
+    if (format.order.value == order && format.type.value == type) return format;
+  }
+  return std::nullopt;
+}
+
+cl_image_desc description_of(const ImageShape& shape) {
+  const auto [width, second, third] = shape.region;
+  const bool is_line_array = shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  return {.image_type = shape.kind,
+          .image_width = width,
+          .image_height = is_line_array ? 1 : second,
+          .image_depth = shape.kind == CL_MEM_OBJECT_IMAGE3D ? third : 1,
+          .image_array_size = is_line_array ? second : third};
+}
+
+}  // namespace clproof
