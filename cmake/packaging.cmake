@@ -18,6 +18,7 @@ install(FILES completions/_clproof DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vend
 install(FILES completions/clproof.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 
 if(NOT CLPROOF_SANITIZE)
+  install(TARGETS clproof-recorder DESTINATION ${CMAKE_INSTALL_LIBDIR}/clproof)
   add_custom_command(OUTPUT clproof.1 DEPENDS clproof_cli cmake/man_page.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:clproof_cli> -DOUTPUT=clproof.1
             -DVERSION=${PROJECT_VERSION} -DSUMMARY=${PROJECT_DESCRIPTION}

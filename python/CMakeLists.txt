@@ -11,7 +11,7 @@ target_compile_options(nanobind-static PRIVATE -w)
 
 if(SKBUILD)
   # Workers are processes of the command, because a driver's crash must not take the interpreter with it.
-  install(TARGETS _core clproof_cli DESTINATION clproof)
+  install(TARGETS _core clproof_cli clproof-recorder DESTINATION clproof)
   install(PROGRAMS launcher.py RENAME clproof DESTINATION ${SKBUILD_SCRIPTS_DIR})
   install(DIRECTORY ../docs ../examples DESTINATION ${SKBUILD_DATA_DIR}/share/doc/clproof
           PATTERN __pycache__ EXCLUDE)

@@ -1,8 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-add_library(fault_layer MODULE faults/calls.cpp faults/hardware.cpp faults/layer.cpp
-                               faults/recording.cpp)
+add_library(fault_layer MODULE faults/calls.cpp faults/hardware.cpp faults/layer.cpp)
 set_target_properties(fault_layer PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(fault_layer PRIVATE clproof_public)
 
@@ -10,11 +9,9 @@ add_executable(broken_worker faults/broken_worker.cpp)
 clproof_uses(broken_worker core harness)
 
 if(NOT CLPROOF_SANITIZE)
-  foreach(tool IN ITEMS sanitize_launch write_study)
-    add_executable(${tool} tools/${tool}.cpp)
-    target_compile_options(${tool} PRIVATE -O0)
-    clproof_uses(${tool} core harness driver kernels)
-  endforeach()
+  add_executable(write_study tools/write_study.cpp)
+  target_compile_options(write_study PRIVATE -O0)
+  clproof_uses(write_study core harness driver kernels)
 endif()
 
 # Both builds share what the driver has compiled, which is most of a test's time. LeakSanitizer

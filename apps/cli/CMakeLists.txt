@@ -1,4 +1,6 @@
 add_executable(clproof_cli)
 clproof_sources(clproof_cli)
 set_target_properties(clproof_cli PROPERTIES OUTPUT_NAME clproof)
+file(RELATIVE_PATH recorder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clproof)
+target_compile_definitions(clproof_cli PRIVATE CLPROOF_RECORDER_FROM_PROGRAM="${recorder}")
 clproof_uses(clproof_cli core harness ${products} report common pictures soaking)

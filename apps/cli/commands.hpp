@@ -19,6 +19,7 @@ Action price_command(Arguments& arguments);
 Action implied_vol_command(Arguments& arguments);
 Action mandelbrot_command(Arguments& arguments);
 Action check_command(Arguments& arguments);
+Action diagnose_command(Arguments& arguments);
 Action bench_command(Arguments& arguments);
 Action soak_command(Arguments& arguments);
 Action tune_command(Arguments& arguments);

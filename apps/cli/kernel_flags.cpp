@@ -7,6 +7,12 @@
 
 namespace clproof {
 
+DeviceAddress parse_device_address(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  return {whole_number32(text.substr(0, colon), 0),
+          colon == std::string::npos ? 0 : whole_number32(text.substr(colon + 1), 0)};
+}
+
 void KernelFlags::declare(Arguments& arguments, bool timed) {
   files_ = arguments.files();
   arguments.section("Kernel files");
@@ -19,15 +25,10 @@ void KernelFlags::declare(Arguments& arguments, bool timed) {
           choices_.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
         }
       });
-  arguments.option("--reference-device", "P[:D]",
-                   "Compute the outputs that a file lacks on platform P, device D",
-                   [this](const std::string& text) {
-                     const std::size_t colon = text.find(':');
-                     reference_device_ = {whole_number32(text.substr(0, colon), 0),
-                                          colon == std::string::npos
-                                              ? 0
-                                              : whole_number32(text.substr(colon + 1), 0)};
-                   });
+  arguments.option(
+      "--reference-device", "P[:D]",
+      "Compute the outputs that a file lacks on platform P, device D",
+      [this](const std::string& text) { reference_device_ = parse_device_address(text); });
   if (timed)
     arguments.flag("--cold-cache", "Empty the device's caches before each timed run",
                    choices_.cold_cache);

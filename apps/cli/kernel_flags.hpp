@@ -6,6 +6,9 @@
 
 namespace clproof {
 
+/// From P or P:D.
+DeviceAddress parse_device_address(const std::string& text);
+
 /// The flags of the commands that take kernel files.
 class KernelFlags {
  public:

@@ -49,6 +49,7 @@ constexpr auto commands = std::to_array<Command>({
     {"mandelbrot", "Render the Mandelbrot set to a file", mandelbrot_command},
     {"view", "Explore the Mandelbrot set in a window", nullptr},
     {"check", "Test a device's driver, or your own kernel", check_command},
+    {"diagnose", "Find the bad launch in any program, and say whose fault it is", diagnose_command},
     {"bench", "Measure a device's ceilings, and how near them the workloads or your kernel run",
      bench_command},
     {"soak", "Load every chosen device for a time, and say which is wrong or slow", soak_command},

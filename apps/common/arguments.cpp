@@ -55,7 +55,9 @@ Arguments::Arguments(const std::string& name, const std::string& summary)
 
 Arguments Arguments::command(const std::string& name, const std::string& summary) {
   CLI::App* command = app_->add_subcommand(name, summary)->group(summary.empty() ? "" : "Commands");
-  return {std::shared_ptr<CLI::App>(app_, command), files_};
+  Arguments own(std::shared_ptr<CLI::App>(app_, command), files_);
+  own.command_lines_ = command_lines_;
+  return own;
 }
 
 void Arguments::flag(const std::string& names, const std::string& help,
@@ -104,6 +106,14 @@ void Arguments::output(const std::string& names, const std::string& help,
   });
 }
 
+void Arguments::command_line(const std::string& name, const std::string& help,
+                             std::vector<std::string>& words) {
+  (*command_lines_)[app_->get_name()] = &words;
+  repeated(name, "", help, [](const std::string& /*text*/) {
+    throw InputError("put -- before the program, so that its flags are not taken for clproof's");
+  });
+}
+
 void Arguments::needs(const std::string& first, const std::string& second) {
   app_->get_option(first)->needs(second);
 }
@@ -115,7 +125,15 @@ void Arguments::exclusive(const std::string& first, const std::string& second) {
 bool Arguments::parse(std::vector<std::string> words) {
   // CLI11 has no two-letter short flags.
   for (std::string& word : words) {
+    if (word == "--") break;
     if (word == "-xs" || word.starts_with("-xs=")) word.replace(0, 3, "--xsize");
+  }
+  // Another program's words may be empty, or look like anything, so CLI11 does not see them.
+  const auto dashes = std::ranges::find(words, "--");
+  if (const auto taker = words.empty() ? command_lines_->end() : command_lines_->find(words[0]);
+      taker != command_lines_->end() && dashes != words.end()) {
+    taker->second->assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
   }
   std::reverse(words.begin(), words.end());
   try {
@@ -153,6 +171,20 @@ double real_number(std::string_view text) {
   if (!value || !std::isfinite(*value))
     throw InputError(quote(text) + " is not a number such as 1.5");
   return *value;
+}
+
+std::uint64_t size_in_bytes(const std::string& text, std::string_view other_forms) {
+  const std::size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<double> number = parse_number<double>(text.substr(0, unit));
+  const std::string suffix = lower_case(trim(text.substr(unit)));
+  for (const auto& [prefix, bytes] : {std::pair{"m", 0x1p20}, {"g", 0x1p30}}) {
+    for (const char* ending : {"", "b", "ib"}) {
+      if (suffix != std::string(prefix) + ending || !number) continue;
+      if (*number * bytes < 0x1p20 || *number * bytes > 0x1p50) break;
+      return static_cast<std::uint64_t>(*number * bytes);
+    }
+  }
+  throw InputError(fmt::format("{} is not {}a size from 1M such as 4G", quote(text), other_forms));
 }
 
 double positive_number(std::string_view text) {

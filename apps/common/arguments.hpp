@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -40,6 +41,9 @@ class Arguments {
   /// Adds an output file. `updates` is the name of an input that it may replace.
   void output(const std::string& names, const std::string& help, const OutputFormat& format,
               const Handler& handle, const std::string& updates = {});
+  /// Takes the words after "--", as they are.
+  void command_line(const std::string& name, const std::string& help,
+                    std::vector<std::string>& words);
   void exclusive(const std::string& first, const std::string& second);
   /// Refuses the first flag without the second.
   void needs(const std::string& first, const std::string& second);
@@ -57,6 +61,9 @@ class Arguments {
   std::shared_ptr<CLI::App> app_;
   std::shared_ptr<CommandFiles> files_;
   std::string section_ = "Options";
+  /// Where each command that takes a command line keeps it.
+  using CommandLines = std::map<std::string, std::vector<std::string>*>;
+  std::shared_ptr<CommandLines> command_lines_ = std::make_shared<CommandLines>();
 };
 
 // These throw InputError for anything else. A whole number may be written as 1e6.
@@ -65,5 +72,7 @@ std::uint32_t whole_number32(std::string_view text, std::uint32_t min,
                              std::uint32_t max = UINT32_MAX);
 double real_number(std::string_view text);
 double positive_number(std::string_view text);
+/// Such as "512M" or "1.5 GiB". The message begins with any `other_forms` that the flag takes.
+std::uint64_t size_in_bytes(const std::string& text, std::string_view other_forms = "");
 
 }  // namespace clproof

@@ -23,21 +23,6 @@ double parse_percentage(std::string_view text) {
   return percent / 100;
 }
 
-// Parses a size, such as "512M", "4G" or "1.5 GiB".
-std::uint64_t parse_size(const std::string& text) {
-  const std::size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
-  const std::optional<double> number = parse_number<double>(text.substr(0, unit));
-  const std::string suffix = lower_case(trim(text.substr(unit)));
-  for (const auto& [prefix, bytes] : {std::pair{"m", 0x1p20}, {"g", 0x1p30}}) {
-    for (const char* ending : {"", "b", "ib"}) {
-      if (suffix != std::string(prefix) + ending || !number) continue;
-      if (*number * bytes < 0x1p20 || *number * bytes > 0x1p50) break;
-      return static_cast<std::uint64_t>(*number * bytes);
-    }
-  }
-  throw InputError(quote(text) + " is not a share such as 50%, or a size from 1M such as 4G");
-}
-
 }  // namespace
 
 void SoakCommand::declare(Arguments& arguments) {
@@ -49,14 +34,15 @@ void SoakCommand::declare(Arguments& arguments) {
         if (request_.duration > SoakRequest::max_duration)
           throw InputError(fmt::format("it must be at most {:.0f}", SoakRequest::max_duration));
       });
-  arguments.option("--memory", "AMOUNT",
-                   "How much to test, such as 50% or 4G (95% of a card's; 512M of the host's)",
-                   [this](Text text) {
-                     const bool share = text.ends_with('%');
-                     request_.memory_fraction =
-                         share ? std::optional(parse_percentage(text)) : std::nullopt;
-                     request_.memory_bytes = share ? std::nullopt : std::optional(parse_size(text));
-                   });
+  arguments.option(
+      "--memory", "AMOUNT",
+      "How much to test, such as 50% or 4G (95% of a card's; 512M of the host's)",
+      [this](Text text) {
+        const bool share = text.ends_with('%');
+        request_.memory_fraction = share ? std::optional(parse_percentage(text)) : std::nullopt;
+        request_.memory_bytes =
+            share ? std::nullopt : std::optional(size_in_bytes(text, "a share such as 50%, or "));
+      });
   arguments.option("--seed", "N", "The seed of the inputs (a new one for each run)",
                    [this](Text text) { request_.seed = whole_number(text, 0, UINT64_MAX); });
   arguments.option("--expect-devices", "N", "Fail a host that has another number of devices",

@@ -4,6 +4,7 @@
 #include "core/formats/json.hpp"
 #include "core/runtime/program_file.hpp"
 #include "core/runtime/quirks.hpp"
+#include "kernels/diagnose/jobs.hpp"
 #include "kernels/expressions/evaluator.hpp"
 #include "kernels/sanitizer/instrument.hpp"
 #include "kernels/worker/jobs.hpp"
@@ -85,7 +86,7 @@ Tunable tunable_of(const ChosenKernel& kernel) {
 }
 
 Catalogue catalogue() {
-  return {.services = {serve_outputs, sanitizer::serve_instrumenting},
+  return {.services = {serve_outputs, sanitizer::serve_instrumenting, serve_launches},
           .user_kernels = {build_case, measure_kernel, build_candidates}};
 }
 

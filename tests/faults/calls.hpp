@@ -14,6 +14,5 @@ bool is_chosen(cl_device_id device);
 void crash_or_hang(const std::string& how);
 
 void plant_in_hardware(const cl_icd_dispatch& driver, cl_icd_dispatch& planted);
-void record_launches(const cl_icd_dispatch& below, cl_icd_dispatch& layer);
 /// Wraps the functions in `planted`, or else the driver's, that the settings name.
 void plant_in_calls(const cl_icd_dispatch& driver, cl_icd_dispatch& planted);

@@ -22,7 +22,7 @@
 //   FAULT_NUMBER_<n>           The same for a number
 //   FAULT_BYTES_<n>            The same in hexadecimal
 //
-// calls.cpp, hardware.cpp and recording.cpp have more.
+// calls.cpp and hardware.cpp have more.
 
 #include "calls.hpp"
 
@@ -249,7 +249,6 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   planted.clEnqueueNDRangeKernel = launch;
   if (!setting("FORMATS").empty()) planted.clGetSupportedImageFormats = every_format;
   plant_in_hardware(*driver, planted);
-  record_launches(*driver, planted);
   plant_in_calls(*driver, planted);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof planted / sizeof(void*));
   *layer_dispatch_ret = &planted;

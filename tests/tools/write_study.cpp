@@ -61,9 +61,9 @@ constexpr auto mutations = std::to_array<Mutation>(
 
 void write_kernel(const std::filesystem::path& folder, const TestPlan& plan,
                   const KernelTree& tree) {
-  make_folder(folder);
-  write_file(folder / "kernel.toml", kernel_file_text(plan));
-  write_file(folder / "kernel.cl", source_of(tree));
+  ReproducerFiles files{{"kernel.cl", source_of(tree)}};
+  add_kernel_file(KernelFile::of_buffers(plan), files);
+  write_files(folder, files);
 }
 
 // `check` refuses such a kernel file, because it could not fail.

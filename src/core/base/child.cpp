@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -115,6 +116,16 @@ Child::Ending Child::kill_and_wait() {
     if (waited.seconds() > longest_wait) return {128 + SIGKILL, "the process could not be killed"};
     std::this_thread::sleep_for(std::chrono::duration<double>(1e-4 + waited.seconds() / 16));
   }
+  return Ending::of(status);
+}
+
+bool Child::Ending::is_crash() const {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP},
+                            code - 128) != 0 &&
+         !signal.empty();
+}
+
+Child::Ending Child::Ending::of(int status) {
   if (!WIFSIGNALED(status))
     return {WEXITSTATUS(status), fmt::format("the process exited with {}", WEXITSTATUS(status))};
   const char* name = sigabbrev_np(WTERMSIG(status));

@@ -36,6 +36,11 @@ class Child {
   bool has_ended() const;
 
   struct Ending {
+    /// From the status that waitpid gives.
+    static Ending of(int status);
+    /// Whether the process brought a signal on itself.
+    bool is_crash() const;
+
     /// As a shell would give it: 127 if the command was not found, and over 128 for a signal.
     int code = 0;
     /// Such as "the process died of SIGSEGV".

@@ -48,10 +48,15 @@ std::vector<fs::path> registrations() {
   return found;
 }
 
+std::string library_of(const fs::path& registration) {
+  if (registration.extension() != ".icd") return registration;
+  return std::string(trim(read_file(registration, 1)));
+}
+
 std::optional<std::string> why_no_platform(const fs::path& registration) {
-  std::string name = registration;
+  std::string name;
   try {
-    if (registration.extension() == ".icd") name = trim(read_file(registration, 1));
+    name = library_of(registration);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -114,6 +119,15 @@ std::vector<DriverProblem> driver_problems() {
       problems.push_back({registration, *reason});
   }
   return problems;
+}
+
+std::vector<std::string> driver_libraries() {
+  std::vector<std::string> libraries;
+  for (const fs::path& registration : registrations()) {
+    if (access(registration.c_str(), R_OK) == 0 || registration.extension() != ".icd")
+      libraries.push_back(library_of(registration));
+  }
+  return libraries;
 }
 
 std::string driver_problems_text() {

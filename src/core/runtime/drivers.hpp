@@ -24,6 +24,9 @@ std::vector<DriverProblem> driver_problems();
 /// The problems as the end of a message, such as " [a.icd: it cannot be loaded: ...]"; or nothing.
 std::string driver_problems_text();
 
+/// The libraries that the loader would try, by the names that it would open them with.
+std::vector<std::string> driver_libraries();
+
 bool is_pocl(std::string_view platform_version);
 
 /// A message if PoCL's cache folder is read-only or full, or else nothing. PoCL itself gives no

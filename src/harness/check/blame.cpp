@@ -71,10 +71,11 @@ std::string_view name_of(Blame::Party party) {
 }
 
 std::string name_of(const OtherBuild& build) {
+  if (build.is_rewritten && build.is_on_reference_device)
+    return "the sanitizer's build on the reference device";
   if (build.is_rewritten)
     return build.is_unoptimised ? "the sanitizer's unoptimised build" : "the sanitizer's build";
-  if (!build.is_on_reference_device) return "an unoptimised build";
-  return build.is_unoptimised ? "the reference device's unoptimised build" : "the reference device";
+  return build.is_on_reference_device ? "the reference device" : "an unoptimised build";
 }
 
 std::optional<Blame::Party> party_named(std::string_view name) {

@@ -23,7 +23,7 @@ std::optional<Blame::Party> party_named(std::string_view name);
 
 /// Another build of the same kernel, with the same values of its parameters.
 struct OtherBuild {
-  bool operator==(const OtherBuild&) const = default;
+  auto operator<=>(const OtherBuild&) const = default;
 
   bool is_on_reference_device = false;
   bool is_unoptimised = false;

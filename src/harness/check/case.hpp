@@ -20,6 +20,10 @@ inline constexpr std::uint64_t default_check_seed = 16;
 /// What stands between a crash's detail and the last line that the driver printed.
 inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 
+/// A driver that aborts has usually just said why. For a crash, this moves the last line that was
+/// `printed` to the end of its detail.
+void add_last_words(Fault& fault, std::string& printed);
+
 struct CaseResult {
   /// Whether it seems to be the failure that was `seen` before.
   bool fails_as(const CaseResult& seen) const {

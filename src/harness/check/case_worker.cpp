@@ -1,7 +1,7 @@
 #include "harness/check/case_worker.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/text.hpp"
+
 #include "harness/check/case.hpp"
 #include "harness/check/sanitizing.hpp"
 
@@ -22,15 +22,9 @@ std::string CaseWorker::folder() {
   return (folder_ ? *folder_ : folder_.emplace()).path();
 }
 
-// A driver that aborts has usually just said why.
-void CaseWorker::pass_on_output(Fault* crash) const {
+void CaseWorker::pass_on_output(Fault& fault) const {
   std::string text = output_.take();
-  if (crash != nullptr && !trim(text).empty()) {
-    constexpr std::size_t longest = 300;
-    const std::size_t start = text.rfind('\n', text.find_last_not_of(" \t\r\n")) + 1;
-    crash->detail += std::string(stderr_tail_prefix) + printable(trim(text.substr(start, longest)));
-    text.resize(start);
-  }
+  add_last_words(fault, text);
   if (shows_worker_output && !muted && !confined) std::cerr << text;
 }
 
@@ -50,7 +44,7 @@ Reply<Job> CaseWorker::call(const Job& job, const std::function<void(double)>& o
     if (event.contains("next_plan")) next_plan_ = event["next_plan"];
   });
   if (!reply.result) built_ = false;
-  pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
+  pass_on_output(reply.fault);
   return reply;
 }
 
@@ -59,7 +53,7 @@ Reply<Job> CaseWorker::call_quietly(const Job& job, const Timeouts& timeouts) {
   Reply<Job> reply = worker_.call(job, timeouts, stop_);
   if (!reply.result) built_ = false;
   const bool was_muted = std::exchange(muted, true);
-  pass_on_output(!reply.result && reply.fault.kind == Fault::Kind::crash ? &reply.fault : nullptr);
+  pass_on_output(reply.fault);
   muted = was_muted;
   return reply;
 }

@@ -64,7 +64,7 @@ class CaseWorker {
   CaseResult run_from(std::size_t first_plan, const CaseInfo& info,
                       const std::function<void(double)>& on_progress);
   std::string folder();
-  void pass_on_output(Fault* crash) const;
+  void pass_on_output(Fault& fault) const;
 
   const RunSettings& settings_;
   CheckTarget target_;

@@ -13,7 +13,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 namespace clproof {
 namespace {
@@ -33,17 +32,6 @@ std::optional<int> run_command(const std::vector<std::string>& command, double t
   if (!poll_until([&] { return child.has_ended() || stopwatch.seconds() > timeout; }, stop))
     throw Cancelled();
   return child.has_ended() ? std::optional(child.end().code) : std::nullopt;
-}
-
-// On a full disk, none of them appears.
-void write_all(const fs::path& folder, const ReproducerFiles& files) {
-  std::deque<OutputFile> outputs;
-  for (const auto& [name, contents] : files) {
-    make_folder((folder / name).parent_path());
-    outputs.emplace_back(folder / name).write(contents);
-    outputs.back().flush();
-  }
-  for (OutputFile& output : outputs) output.commit();
 }
 
 class Diagnosis {
@@ -103,8 +91,8 @@ class Diagnosis {
 
       const fs::path folder = reproducer_folder(directory, info_);
       if (info_.shrink != nullptr && !plan_.launches.empty())
-        files["kernel.toml"] = kernel_file_text(plan_);
-      write_all(folder, files);
+        add_kernel_file(KernelFile::of_buffers(plan_), files);
+      write_files(folder, files);
       plan_ = plan;
       return Reproducer{folder, numbered_lines(plan.source).size(), shows.has_value()};
     }
@@ -164,7 +152,7 @@ class Diagnosis {
     const TemporaryFolder folder;
     const fs::path source = folder.path() / c_program_name;
     const fs::path program = folder.path() / "reproduce";
-    write_all(folder.path(), files);
+    write_files(folder.path(), files);
     if (run_command({"cc", source, "-lOpenCL", "-o", program}, compiling_seconds, stop_) != 0)
       return std::nullopt;
     const std::optional<int> exit =

@@ -70,6 +70,14 @@ void describe_crash(const Fault& fault, CaseResult& result) {
 
 }  // namespace
 
+void add_last_words(Fault& fault, std::string& printed) {
+  if (fault.kind != Fault::Kind::crash || trim(printed).empty()) return;
+  constexpr std::size_t longest = 300;
+  const std::size_t start = printed.rfind('\n', printed.find_last_not_of(" \t\r\n")) + 1;
+  fault.detail += std::string(stderr_tail_prefix) + printable(trim(printed.substr(start, longest)));
+  printed.resize(start);
+}
+
 CaseResult result_of(const Fault& fault) {
   if (fault.kind == Fault::Kind::bad_input) require_device_fault(fault);
   CaseResult result{.status = status_of(fault), .detail = fault.detail, .symptom = fault.detail};

@@ -149,6 +149,7 @@ std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult&
   if (result.beyond_known) lines.push_back("Not the known failure: " + *result.beyond_known);
   if (const std::optional<Blame>& blame = result.blame)
     lines.push_back(fmt::format("Blame: {}; {}", name_of(blame->party), blame->reason));
+  if (!group.kernel_file.empty()) lines.push_back("Kernel file: " + group.kernel_file.string());
   if (group.cured_by_opt_disable) {
     lines.emplace_back(*group.cured_by_opt_disable ? "-cl-opt-disable cures it"
                                                    : "-cl-opt-disable does not cure it");

@@ -36,6 +36,8 @@ struct FailureGroup {
   // From `diagnose`.
   std::optional<bool> cured_by_opt_disable;
   std::optional<Reproducer> reproducer;
+  /// For a launch that was captured from a program.
+  std::filesystem::path kernel_file;
 };
 
 /// The part of CheckResults that can go to another host.

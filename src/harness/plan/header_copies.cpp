@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace clproof {
 namespace {
@@ -30,14 +31,21 @@ bool finds_the_same(const Headers& originals, const std::string& source, Compile
                     const ReproducerFiles& copies) {
   const TemporaryFolder scratch;
   for (fs::path& folder : options.folders) folder = scratch.path() / folder;
-  for (const auto& [name, contents] : copies) {
-    make_folder((scratch.path() / name).parent_path());
-    write_file(scratch.path() / name, contents);
-  }
+  for (const auto& [name, contents] : copies) write_files(scratch.path(), {{name, contents}});
   return headers_of(source, options).digest == originals.digest;
 }
 
 }  // namespace
+
+void write_files(const fs::path& folder, const ReproducerFiles& files) {
+  std::deque<OutputFile> outputs;
+  for (const auto& [name, contents] : files) {
+    make_folder((folder / name).parent_path());
+    outputs.emplace_back(folder / name).write(contents);
+    outputs.back().flush();
+  }
+  for (OutputFile& output : outputs) output.commit();
+}
 
 TestPlan with_header_copies(const TestPlan& plan, ReproducerFiles& files) {
   CompilerOptions options;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/runtime/features.hpp"
+#include "core/runtime/signature.hpp"
 #include "harness/plan/plan.hpp"
 
 #include <map>
@@ -12,6 +13,7 @@ namespace clproof {
 using ReproducerFiles = std::map<std::string, std::string>;
 
 inline constexpr const char* c_program_name = "reproduce.c";
+inline constexpr const char* kernel_file_name = "kernel.toml";
 
 /// A C99 program that needs only OpenCL, and does what the executor does with a plan on a device.
 /// It prints `heading` first, and exits 0 only if every output is right. Large arrays, headers and
@@ -19,9 +21,31 @@ inline constexpr const char* c_program_name = "reproduce.c";
 ReproducerFiles c_program(const TestPlan& plan, const DescribedDevice& device,
                           const std::string& heading);
 
-/// A plan as a kernel file, whose source is in kernel.cl. It must have one launch, whose arguments
-/// are buffers of uints with initial values, under the kernel's own names.
-std::string kernel_file_text(const TestPlan& plan);
+/// A plan of one launch, as a kernel file whose source is in kernel.cl.
+struct KernelFile {
+  struct Tolerance {
+    double absolute = 0;
+    double relative = 0;
+  };
+
+  /// For a plan whose arguments are all buffers, under the kernel's own names.
+  static KernelFile of_buffers(const TestPlan& plan);
+
+  TestPlan plan;
+  /// Optional: a comment for the first line.
+  std::string heading;
+  /// Only the names, and the types of numbers, matter.
+  Signature signature;
+  /// By their indices: buffers that are outputs even if they expect nothing, and how near they
+  /// must come if they do.
+  std::map<std::size_t, Tolerance> outputs;
+};
+
+/// Adds kernel.toml, and the data files that it names.
+void add_kernel_file(const KernelFile& file, ReproducerFiles& files);
+
+/// Writes them all or, on a full disk, none.
+void write_files(const std::filesystem::path& folder, const ReproducerFiles& files);
 
 /// Adds copies of a plan's headers to `files`, and gives a plan that includes those when it is
 /// built in their folder. If copies could not stand in for the headers, it changes nothing.

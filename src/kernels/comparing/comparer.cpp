@@ -39,10 +39,10 @@ std::optional<BuildComparison> BuildComparer::freedom_of(const TestPlan& plan,
   return std::nullopt;
 }
 
-ProgramCache& BuildComparer::programs_for(const OtherBuild& build) {
-  if (!build.is_on_reference_device) return sanitizer_.programs;
-  if (programs_elsewhere_) return *programs_elsewhere_;
-  return programs_elsewhere_.emplace(
+Sanitizer& BuildComparer::sanitizer_for(const OtherBuild& build) {
+  if (!build.is_on_reference_device) return sanitizer_;
+  if (sanitizer_elsewhere_) return *sanitizer_elsewhere_;
+  return sanitizer_elsewhere_.emplace(
       elsewhere_.emplace(context_.on(Context(reference_device_.value().open()))));
 }
 
@@ -52,11 +52,12 @@ Contents BuildComparer::run_in_stage(const TestPlan& plan, const OtherBuild& bui
   const std::string more_options = build.is_unoptimised ? " -cl-opt-disable" : "";
   Contents results;
   if (build.is_rewritten) {
-    const Sanitization found = sanitizer_.sanitize(plan, {}, &results, more_options);
+    const Sanitization found = sanitizer_for(build).sanitize(plan, {}, &results, more_options);
     if (!found.is_complete()) throw sanitizer::Obstacle(found.obstacle);
     if (found.has_error()) throw sanitizer::Obstacle("the sanitizer finds an error in it");
   } else {
-    const auto program = programs_for(build).program(plan.source, plan.options + more_options);
+    const auto program =
+        sanitizer_for(build).programs.program(plan.source, plan.options + more_options);
     context_.announce(Phase::host);
     Execution execution(*program, plan);
     context_.announce(Phase::first_launch);
@@ -82,7 +83,7 @@ std::optional<BuildComparison> BuildComparer::by_rounding(const TestPlan& plan,
                                                           const Differences& found) {
   const std::string stage = "while looking at the rounding of " + name_of(other);
   const auto divides_exactly = [&](const OtherBuild& build) {
-    return DescribedDevice(programs_for(build).context().device())
+    return DescribedDevice(sanitizer_for(build).programs.context().device())
         .offers.correctly_rounded_divide_sqrt;
   };
   const bool is_exact = divides_exactly({}) && divides_exactly(other);

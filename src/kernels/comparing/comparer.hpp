@@ -26,7 +26,7 @@ class BuildComparer {
   std::optional<BuildComparison> freedom_of(const TestPlan& plan, const OtherBuild& other);
 
  private:
-  ProgramCache& programs_for(const OtherBuild& build);
+  Sanitizer& sanitizer_for(const OtherBuild& build);
 
   Contents run_in_stage(const TestPlan& plan, const OtherBuild& build, const std::string& stage);
   /// Nothing unless rounding may be why they differ.
@@ -38,7 +38,7 @@ class BuildComparer {
   TestContext& context_ = sanitizer_.programs.context();
   std::optional<DeviceAddress> reference_device_;
   std::optional<TestContext> elsewhere_;
-  std::optional<ProgramCache> programs_elsewhere_;
+  std::optional<Sanitizer> sanitizer_elsewhere_;
 };
 
 }  // namespace clproof::kernels

@@ -81,8 +81,7 @@ Differences::Differences(const TestPlan& plan, const Outline& outline, const Con
 
 void Differences::compare(const PlanBuffer& buffer, std::size_t index,
                           const Outline::Parameter& element, const Array& own, const Array& other) {
-  // A driver may round a colour either way.
-  const bool is_rounded = buffer.image && buffer.image->format().type.is_normalised;
+  const ErrorBounds image_bounds = bounds_between_builds(buffer);
   std::map<ScalarType, Series> found;
   std::map<ScalarType, double> largest;
   std::string first;
@@ -96,7 +95,7 @@ void Differences::compare(const PlanBuffer& buffer, std::size_t index,
       largest[type] = std::max(largest[type], static_cast<double>(std::abs(right)));
     const long double got = value_of(own_bits, type);
     const auto error =
-        error_between(got, right, is_rounded ? ErrorBounds{.absolute = 1} : default_bounds(type));
+        error_between(got, right, buffer.image ? image_bounds : default_bounds(type));
     if (!error) return;
     series.absolute.push_back(*error);
     series.relative.push_back(

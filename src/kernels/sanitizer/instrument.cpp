@@ -31,8 +31,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Run, offset, count, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Parameter, name, kind, bytes, runs, scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, source, options, parameters, built_ins, has_floats,
                                    depends_on_order, has_state)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications::Edit, kind, begin, end, replacement)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications, source, edits, kernels)
 
 namespace {
 
@@ -81,6 +79,14 @@ struct Parsed {
         if (&dialect == &request.dialects.back()) throw;
       }
     }
+  }
+
+  std::string portable_options() const {
+    std::string kept;
+    for (const std::string& word : split(options, " ")) {
+      if (!matches("-cl-nv-*", word) && !matches("-cl-intel-*", word)) kept += word + ' ';
+    }
+    return kept;
   }
 
   Preprocessed source;
@@ -244,15 +250,14 @@ void serve_instrumenting(Server& server) {
   server.handle<OutlineJob>([](const OutlineJob& job) {
     const Parsed parsed(job.request, true);
     Outline outline = outline_of(parsed.source, *parsed.syntax, job.kernels);
-    for (const std::string& word : split(parsed.options, " ")) {
-      if (!matches("-cl-nv-*", word) && !matches("-cl-intel-*", word))
-        outline.options += word + ' ';
-    }
+    outline.options = parsed.portable_options();
     return outline;
   });
   server.handle<SimplifyJob>([](const SimplifyJob& job) {
     const Parsed parsed(job.request, true);
-    return simplifications_of(parsed.source, *parsed.syntax);
+    Simplifications all = simplifications_of(parsed.source, *parsed.syntax);
+    all.options = parsed.portable_options();
+    return all;
   });
 }
 

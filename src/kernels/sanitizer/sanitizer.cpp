@@ -6,7 +6,6 @@
 #include "core/runtime/quirks.hpp"
 #include "kernels/sanitizer/findings.hpp"
 #include "kernels/sanitizer/group_size.hpp"
-
 #include "kernels/sanitizer/parsing/clang.hpp"
 
 namespace clproof::kernels {
@@ -15,24 +14,36 @@ namespace {
 // Reads each file that a finding names, once.
 class SourceTexts {
  public:
-  explicit SourceTexts(const KernelCode& code) : code_(code) {}
+  // A source that a program put together names its parts with #line.
+  explicit SourceTexts(const KernelCode& code) {
+    std::string file = "source";
+    std::size_t number = 1;
+    const std::string marker =
+        line_marker(code.path.empty() ? file : code.path.string(), code.first_line);
+    for (const auto& [index, line] : numbered_lines(marker + code.text)) {
+      const std::vector<std::string> words = split(line, "# \t");
+      const auto stated = trim(line).starts_with('#') && words.size() > 1 && words[0] == "line"
+                              ? parse_number<std::size_t>(words[1])
+                              : std::nullopt;
+      if (!stated) files_[file].try_emplace(number, line);
+      number = stated.value_or(number + 1);
+      if (const std::size_t open = line.find('"'); stated && open != std::string::npos)
+        file = line.substr(open + 1, line.rfind('"') - open - 1);
+    }
+  }
 
   void complete(WorkItemStep& step) {
     for (SourceLine& line : step.stack) {
-      const bool is_code =
-          line_marker(line.file, 1) == line_marker(code_.path.empty() ? "source" : code_.path, 1);
       const auto [file, is_new] = files_.try_emplace(line.file);
-      if (std::error_code absent;
-          is_new && (is_code || std::filesystem::is_regular_file(line.file, absent)))
-        file->second = numbered_lines(is_code ? code_.text : read_source_file(line.file));
-      const std::size_t index = line.line - (is_code ? code_.first_line : 1);
-      if (index < file->second.size()) line.text = trim(file->second[index].second);
+      if (std::error_code absent; is_new && std::filesystem::is_regular_file(line.file, absent))
+        std::ranges::copy(numbered_lines(read_source_file(line.file)),
+                          std::inserter(file->second, file->second.end()));
+      line.text = trim(file->second[line.line]);
     }
   }
 
  private:
-  const KernelCode& code_;
-  std::map<std::string, std::vector<std::pair<std::size_t, std::string>>> files_;
+  std::map<std::string, std::map<std::size_t, std::string>> files_;
 };
 
 constexpr unsigned bit_of(unsigned kind) { return 1U << kind; }
@@ -182,6 +193,7 @@ Sanitization Sanitizer::sanitize(const TestPlan& plan, const KernelCode& code, C
   } catch (const OpenClError& error) {
     result.obstacle = std::string("the instrumented kernel failed: ") + error.what();
   }
+  if (result.findings.empty()) return result;
   SourceTexts texts(code);
   for (Finding& finding : result.findings) {
     texts.complete(finding.step);

@@ -292,10 +292,9 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type,
                                  reference_->allowances_of(buffer.name));
   } else {
-    // A driver may round a colour either way.
-    const bool is_rounded =
-        bound.computed && buffer.image && buffer.image->format().type.is_normalised;
-    bound.bounds = entry.bounds.value_or(ErrorBounds{.absolute = is_rounded ? 1.0 : 0.0});
+    const bool is_rounded = bound.computed && buffer.image;
+    bound.bounds =
+        entry.bounds.value_or(is_rounded ? bounds_between_builds(buffer) : ErrorBounds());
     buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
   }
 }

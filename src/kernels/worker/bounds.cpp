@@ -39,6 +39,12 @@ ErrorBounds default_bounds(ScalarType type) {
   return {};
 }
 
+ErrorBounds bounds_between_builds(const PlanBuffer& buffer) {
+  // A driver may round a colour either way.
+  if (buffer.image && buffer.image->format().type.is_normalised) return {.absolute = 1};
+  return default_bounds(buffer.type);
+}
+
 std::string text_of(const ErrorBounds& bounds) {
   std::vector<std::string> parts;
   if (bounds.ulps > 0) parts.push_back(fmt::format("ulps = {:g}", bounds.ulps));

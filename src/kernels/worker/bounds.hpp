@@ -13,6 +13,8 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
 
 /// The bounds against a reference that a kernel computed, which has rounding errors of its own.
 ErrorBounds default_bounds(ScalarType type);
+/// The same for a buffer or an image.
+ErrorBounds bounds_between_builds(const PlanBuffer& buffer);
 
 /// The bounds in words, such as "ulps = 2 or relative = 1e-05", or "no error".
 std::string text_of(const ErrorBounds& bounds);

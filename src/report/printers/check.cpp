@@ -13,17 +13,6 @@ namespace {
 
 constexpr std::size_t max_entries = 20;
 
-// A heading and the first few entries under it.
-std::string section(std::string_view title, const std::vector<std::string>& entries) {
-  if (entries.empty()) return "";
-  std::string text = fmt::format("{}:\n", title);
-  for (std::size_t index = 0; index < std::min(entries.size(), max_entries); ++index)
-    text += fmt::format("  {}\n", entries[index]);
-  if (entries.size() > max_entries)
-    text += fmt::format("  and {} more; --json lists all\n", entries.size() - max_entries);
-  return text;
-}
-
 std::vector<std::string> group_entries(const CheckResults& run, bool expected) {
   std::vector<std::string> entries;
   for (const FailureGroup& group : run.groups) {
@@ -118,11 +107,36 @@ std::string_view heading_of(const Tally& counts) {
   }
 }
 
-std::string verdict_line(const CheckResults& run, const Tally& counts) {
+std::string times_table(const CheckResults& run) {
+  Table times({"Case", "Average ns/element", "Best ns/element"});
+  for (const CaseResult& result : run.results) {
+    if (result.average_ns > 0)
+      times.add_row({result.name, fmt::format("{:.4f}", result.average_ns),
+                     fmt::format("{:.4f}", result.best_ns)});
+  }
+  return times.text();
+}
+
+}  // namespace
+
+std::string section(std::string_view title, const std::vector<std::string>& entries) {
+  if (entries.empty()) return "";
+  std::string text = fmt::format("{}:\n", title);
+  for (std::size_t index = 0; index < std::min(entries.size(), max_entries); ++index)
+    text += fmt::format("  {}\n", entries[index]);
+  if (entries.size() > max_entries)
+    text += fmt::format("  and {} more; --json lists all\n", entries.size() - max_entries);
+  return text;
+}
+
+std::string verdict_line(const CheckResults& run, std::string_view if_all_skipped) {
+  const Tally counts = run.tally();
   const auto mention = [](std::size_t count, std::string_view what) {
     return count == 0 ? "" : fmt::format("{} {}, ", count, what);
   };
-  std::string_view remark = why_unverified(counts.conclusion());
+  std::string_view remark = counts.conclusion() == Conclusion::all_skipped
+                                ? if_all_skipped
+                                : why_unverified(counts.conclusion());
   if (counts.failed > 0 &&
       std::none_of(run.results.begin(), run.results.end(), [](const CaseResult& each) {
         return each.is_unexpected_failure() && !each.known;
@@ -136,18 +150,6 @@ std::string verdict_line(const CheckResults& run, const Tally& counts) {
                      obstacle_remark(unsanitized_in(run)));
 }
 
-std::string times_table(const CheckResults& run) {
-  Table times({"Case", "Average ns/element", "Best ns/element"});
-  for (const CaseResult& result : run.results) {
-    if (result.average_ns > 0)
-      times.add_row({result.name, fmt::format("{:.4f}", result.average_ns),
-                     fmt::format("{:.4f}", result.best_ns)});
-  }
-  return times.text();
-}
-
-}  // namespace
-
 std::string result_line(const CaseResult& result) {
   return printable(fmt::format("{} {}{}{}", name_of(result.status), result.name,
                                result.detail.empty() ? "" : ": ", result.detail));
@@ -160,7 +162,7 @@ std::string findings_text(const std::optional<Sanitization>& found) {
   return text;
 }
 
-std::string check_text(const CheckResults& run, bool quiet, bool timing) {
+std::string check_sections(const CheckResults& run) {
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
   std::vector<std::string> remarks;
@@ -173,16 +175,20 @@ std::string check_text(const CheckResults& run, bool quiet, bool timing) {
       remarks.push_back(printable(trim(result.name + ": " + result.detail)) + notes);
   }
 
-  std::string text = section("Failures", group_entries(run, false)) +
-                     section("Errors in clproof, not in the device", internal) +
-                     section("Advisories, which do not fail the run", advisory_entries(run)) +
-                     section("Unexpected passes", surprises) + section("Notes", remarks) +
-                     section("Not sanitized", obstacle_entries(unsanitized_in(run)));
+  return section("Failures", group_entries(run, false)) +
+         section("Errors in clproof, not in the device", internal) +
+         section("Advisories, which do not fail the run", advisory_entries(run)) +
+         section("Unexpected passes", surprises) + section("Notes", remarks) +
+         section("Not sanitized", obstacle_entries(unsanitized_in(run)));
+}
+
+std::string check_text(const CheckResults& run, bool quiet, bool timing) {
+  std::string text = check_sections(run);
   if (!quiet)
     text += section("Expected failures", group_entries(run, true)) +
             section("Skipped", skip_entries(run));
   if (timing) text += times_table(run);
-  return text + verdict_line(run, run.tally());
+  return text + verdict_line(run, why_unverified(Conclusion::all_skipped));
 }
 
 }  // namespace clproof::report

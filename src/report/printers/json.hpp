@@ -5,6 +5,7 @@
 #include "harness/bench/bench.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/tune/tune.hpp"
+#include "kernels/diagnose/diagnose.hpp"
 
 // Results as parts of a JSON report, which docs/formats.md describes.
 
@@ -16,6 +17,7 @@ Json json_of(const FailureGroup& group, const GroupedResults& run);
 /// One entry of "benchmarks".
 Json json_of(const Measurement& measurement);
 
+void add_json(Json& report, const kernels::DiagnoseResults& run);
 // Each adds the results of the last of the report's "devices".
 void add_json(Json& report, const CheckResults& run, bool timing);
 void add_json(Json& report, const BenchResults& run, const EarlierRates* earlier);

@@ -4,6 +4,7 @@
 #include "harness/bench/bench.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/tune/tune.hpp"
+#include "kernels/diagnose/diagnose.hpp"
 
 #include <string>
 #include <vector>
@@ -16,8 +17,15 @@ namespace clproof::report {
 std::string result_line(const CaseResult& result);
 /// The report on a kernel's findings, with each line indented after a newline.
 std::string findings_text(const std::optional<Sanitization>& found);
+/// A heading and the first few entries under it, or nothing if there are none.
+std::string section(std::string_view title, const std::vector<std::string>& entries);
+/// The sections of a check's report that even a quiet one has, and its last line.
+std::string check_sections(const CheckResults& run);
+std::string verdict_line(const CheckResults& run, std::string_view if_all_skipped);
 /// `timing` adds a table of the timed cases.
 std::string check_text(const CheckResults& run, bool quiet, bool timing);
+
+std::string diagnose_text(const kernels::DiagnoseResults& run, bool quiet);
 
 // The cells of a table of what was measured.
 std::vector<std::string> measurement_header();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/json.hpp"
 #include "kernels/sanitizer/parsing/syntax.hpp"
 
 namespace clproof::kernels::sanitizer {
@@ -21,8 +22,14 @@ struct Simplifications {
   std::vector<Edit> edits;
   /// The names of its kernels.
   std::vector<std::string> kernels;
+  /// Those of its options that any driver takes.
+  std::string options;
 };
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications::Edit, kind, begin, end, replacement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simplifications, source, edits, kernels, options)
+
+/// It has no options yet.
 Simplifications simplifications_of(const Preprocessed& source, const Syntax& syntax);
 
 }  // namespace clproof::kernels::sanitizer

@@ -1,0 +1,212 @@
+#include "kernels/diagnose/kernel_judge.hpp"
+
+#include "core/runtime/program_file.hpp"
+#include "harness/check/sanitizing.hpp"
+#include "kernels/sanitizer/parsing/clang.hpp"
+
+#include <fmt/format.h>
+
+namespace clproof::kernels {
+namespace {
+
+using capture::CapturedLaunch;
+using capture::Omission;
+
+JudgedKernel counts_of(const capture::CapturedKernel& kernel) {
+  JudgedKernel judged;
+  judged.counts = {.name = kernel.name, .launches = kernel.launches, .left_out = kernel.left_out};
+  if (kernel.timed > 0) {
+    judged.counts.seconds =
+        kernel.seconds * static_cast<double>(kernel.launches) / static_cast<double>(kernel.timed);
+  }
+  return judged;
+}
+
+// A kernel with no judged launch is never a pass.
+void skip_if_unjudged(JudgedKernel& judged, std::string detail) {
+  if (judged.counts.judged > 0 || is_failure(judged.result.status)) return;
+  for (const auto& [omission, count] : judged.counts.left_out) {
+    if (detail.empty()) detail = fmt::format("launches {}", reason_for(omission));
+  }
+  judged.result = {.status = ResultStatus::skip, .detail = detail};
+}
+
+// Equal contents are stored once, so launches that did just the same have the same record.
+std::string identity_of(CapturedLaunch launch) {
+  capture::LaunchRecord& record = launch.record;
+  record.number = record.slot = 0;
+  record.is_repeat = false;
+  return digest(cbor_of(launch));
+}
+
+class KernelJudge {
+ public:
+  KernelJudge(const capture::CapturedKernel& kernel, Subject common, const DiagnoseRequest& request,
+              const std::stop_token& stop)
+      : kernel_(kernel),
+        subject_(std::move(common)),
+        request_(request),
+        worker_(request.settings.worker_command, worker_timeouts(request.capture.timeout), stop),
+        judged_(counts_of(kernel)) {}
+
+  JudgedKernel judge() {
+    const Stopwatch stopwatch;
+    if (kernel_.is_unbuilt()) judge_build();
+    for (const CapturedLaunch& launch : kernel_.captured) {
+      if (const std::optional<Omission> omission = judge(launch)) {
+        ++judged_.counts.left_out[*omission];
+      } else {
+        ++judged_.counts.judged;
+      }
+    }
+    skip_if_unjudged(judged_, obstacle_);
+    judged_.result.seconds = stopwatch.seconds();
+    return std::move(judged_);
+  }
+
+ private:
+  // The program may have ended for another reason, while it happened to be building.
+  void judge_build() {
+    const Reply parsed = worker_.call(ListEditsJob{subject_});
+    const bool has_kernel = parsed.result && !parsed.result->kernels.empty();
+    judged_.counts.name = subject_.kernel = has_kernel ? parsed.result->kernels[0] : "unknown";
+    obstacle_ = "the program ended while it was being built";
+    const std::optional<Fault> fault = worker_.replay(subject_);
+    if (!fault || !is_crash_or_hang(*fault)) return;
+    judged_.result = result_of(*fault);
+    judged_.result.sanitization = {.obstacle = "it could not be built"};
+    judged_.result.blame = {Blame::Party::driver,
+                            "Clang accepts the source, and no build may crash"};
+    if (!parsed.result)
+      judged_.result.blame = {Blame::Party::unknown, "first mend this: " + parsed.fault.detail};
+    if (parsed.result && fault->kind == Fault::Kind::timeout)
+      judged_.result.blame = {Blame::Party::unknown, "a longer --timeout may do"};
+    judged_.example = subject_;
+  }
+
+  static bool is_crash_or_hang(const Fault& fault) {
+    return fault.kind == Fault::Kind::crash || fault.kind == Fault::Kind::timeout;
+  }
+
+  bool has_time_for(const CapturedLaunch& launch) const {
+    constexpr double for_repeats = 10;
+    constexpr double for_shapes = 60;
+    return !launch.results || !request_.capture.settings.launches.empty() ||
+           (launch.record.is_repeat ? repeat_seconds_ < for_repeats : shape_seconds_ < for_shapes);
+  }
+
+  std::optional<Omission> judge(const CapturedLaunch& launch) {
+    if (is_failure(judged_.result.status)) return Omission::after_failure;
+    const std::string identity = identity_of(launch);
+    if (passed_.contains(identity)) return std::nullopt;
+    if (!has_time_for(launch)) return obstacle_.empty() ? Omission::time : Omission::obstacle;
+    const Stopwatch stopwatch;
+    subject_.launch = launch;
+    const std::optional<LaunchVerdict> verdict = launch.results ? of_finished() : of_unfinished();
+    (launch.record.is_repeat ? repeat_seconds_ : shape_seconds_) += stopwatch.seconds();
+    if (!verdict) return Omission::unfinished;
+    if (verdict->result.status == ResultStatus::skip) {
+      obstacle_ = verdict->result.detail;
+      return Omission::obstacle;
+    }
+    add(*verdict, launch.record.number);
+    passed_.insert(identity);
+    return std::nullopt;
+  }
+
+  CompareBuilds comparison(bool replays) {
+    return [this, replays](const OtherBuild& other) {
+      // A build that failed or took too long would do so for every launch.
+      if (lost_.contains(other)) return lost_.at(other);
+      const BuildComparison answer = worker_.compare(subject_, other, replays);
+      if (answer.outcome == BuildComparison::Outcome::inconclusive && !worker_.has_process())
+        lost_[other] = answer;
+      return answer;
+    };
+  }
+
+  LaunchVerdict of_finished() {
+    try {
+      return verdict_on(worker_.sanitize(subject_), request_.settings.sanitizer.is_strict,
+                        comparison(false), comparison(true));
+    } catch (const sanitizer::Obstacle& obstacle) {
+      return {{.status = ResultStatus::skip, .detail = obstacle.what()}};
+    }
+  }
+
+  // Nothing if the program just ended during the launch, which can run to its end.
+  std::optional<LaunchVerdict> of_unfinished() {
+    std::optional<Fault> fault = subject_.launch.value().fault;
+    // Some drivers compile in the first launch, so a hang would get the time of a build.
+    if (!fault || fault->kind == Fault::Kind::timeout)
+      worker_.timeouts.build = std::max(worker_.timeouts.launch, 10.0);
+    if (!fault) fault = worker_.replay(subject_);
+    if (!fault || !(is_crash_or_hang(*fault) || fault->kind == Fault::Kind::api_error))
+      return std::nullopt;
+    Sanitization found;
+    try {
+      found = worker_.sanitize(subject_);
+    } catch (const sanitizer::Obstacle& obstacle) {
+      found.obstacle = obstacle.what();
+    }
+    const bool is_strict = request_.settings.sanitizer.is_strict;
+    LaunchVerdict verdict{with_sanitization(result_of(*fault), found, is_strict)};
+    verdict.result.blame = blame_for(verdict.result, is_strict, [&](const OtherBuild& other) {
+      const BuildComparison answer = comparison(true)(other);
+      if (answer.outcome == BuildComparison::Outcome::differs) verdict.witness = other;
+      return answer;
+    });
+    return verdict;
+  }
+
+  void add(const LaunchVerdict& verdict, std::uint64_t number) {
+    CaseResult& result = judged_.result;
+    const Sanitization& later = verdict.result.sanitization.value();
+    Sanitization all = later;
+    if (const std::optional<Sanitization>& earlier = result.sanitization) {
+      add_findings(all.findings, earlier->findings);
+      if (all.is_complete()) all.obstacle = earlier->obstacle;
+    }
+    const bool has_failed = is_failure(verdict.result.status);
+    if (has_failed || !judged_.example) {
+      judged_.example = subject_;
+      judged_.witness = verdict.witness;
+      judged_.counts.launch = number;
+    }
+    if (has_failed || result.detail.empty()) {
+      result = verdict.result;
+      if (!result.detail.empty()) result.detail.insert(0, fmt::format("launch {}: ", number));
+    }
+    result.sanitization = std::move(all);
+  }
+
+  const capture::CapturedKernel& kernel_;
+  Subject subject_;
+  const DiagnoseRequest& request_;
+  LaunchWorker worker_;
+  JudgedKernel judged_;
+  /// Why the last launch that could not be judged could not be.
+  std::string obstacle_;
+  std::set<std::string> passed_;
+  std::map<OtherBuild, BuildComparison> lost_;
+  double repeat_seconds_ = 0;
+  double shape_seconds_ = 0;
+};
+
+}  // namespace
+
+JudgedKernel judge_kernel(const capture::CapturedKernel& kernel, const Subject& common,
+                          const DiagnoseRequest& request, const std::stop_token& stop) {
+  return KernelJudge(kernel, common, request, stop).judge();
+}
+
+JudgedKernel unjudged_kernel(const capture::CapturedKernel& kernel, Omission omission,
+                             const std::string& detail) {
+  JudgedKernel judged = counts_of(kernel);
+  if (kernel.is_unbuilt()) judged.counts.name = "unknown";
+  if (!kernel.captured.empty()) judged.counts.left_out[omission] += kernel.captured.size();
+  skip_if_unjudged(judged, detail);
+  return judged;
+}
+
+}  // namespace clproof::kernels
