@@ -15,8 +15,10 @@ struct KernelHistory {
   std::string name;
   std::size_t slot = 0;
   std::optional<Omission> omission;
-  /// Of the launches that were sampled.
-  std::set<Hash> shapes;
+  /// The shapes of the launches that were sampled, and the scalars that each had.
+  std::map<Hash, std::set<Hash>> shapes;
+  /// The numbers of the read-only allocations that it has been seen not to write.
+  std::set<std::uint64_t> inputs;
 
   KernelCounts& counts() const { return store().counts->of_kernels.at(slot); }
 };
@@ -129,6 +131,7 @@ class LaunchCapture {
       result.status = status < 0 ? status : waited;
       add_time(event, history_.counts());
       if (result.status == CL_SUCCESS) omission = store_all(result.contents);
+      if (result.status == CL_SUCCESS && !omission) note_inputs(result.contents);
     }
     result.is_withdrawn = event == nullptr || omission.has_value();
     store().log("result", result);
@@ -136,21 +139,49 @@ class LaunchCapture {
   }
 
   void touch_memory() const {
-    for (const MemoryObject& each : memory_) each.allocation->touch(launch_.queue);
+    for (const MemoryObject& each : memory_) {
+      if (!history_.inputs.contains(each.allocation->number) || !is_large_input(each))
+        each.allocation->touch(launch_.queue);
+    }
   }
 
  private:
+  // Some kernels write read-only buffers, though OpenCL forbids it, so the flag is not enough.
+  void note_inputs(const std::vector<Chunks>& results) const {
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      const MemoryRecord& memory = record_.memory[index];
+      if (memory.contents != results[index]) memory_[index].allocation->may_change_unseen = true;
+      // Memory that stays zero may have been cleared.
+      if (is_large_input(memory_[index]) && std::ranges::max(memory.contents) != 0)
+        history_.inputs.insert(memory.allocation);
+    }
+  }
+
   Hash shape() const {
     std::string text;
     const auto add = [&](std::size_t number) { text += std::to_string(number) + ' '; };
-    for (const auto* sizes : {&record_.global, &record_.local, &record_.offset})
-      std::ranges::for_each(*sizes, add);
+    for (const auto* sizes : {&record_.global, &record_.local}) std::ranges::for_each(*sizes, add);
     for (const ArgumentRecord& argument : record_.arguments) {
       add(argument.memory ? memory_[*argument.memory].record.bytes : argument.size);
       add(argument.memory.value_or(0));
+    }
+    return hash_of(text);
+  }
+
+  Hash scalars() const {
+    std::string text;
+    for (const std::size_t offset : record_.offset) text += std::to_string(offset) + ' ';
+    for (const ArgumentRecord& argument : record_.arguments) {
       if (!argument.memory) text += argument.value;
     }
     return hash_of(text);
+  }
+
+  Novelty novelty() const {
+    const auto known = history_.shapes.find(shape());
+    if (known == history_.shapes.end())
+      return history_.shapes.empty() ? Novelty::kernel : Novelty::shape;
+    return known->second.contains(scalars()) ? Novelty::nothing : Novelty::scalars;
   }
 
   std::optional<Omission> sample() {
@@ -158,16 +189,13 @@ class LaunchCapture {
     if (history_.omission || launch_.omission)
       return history_.omission ? history_.omission : launch_.omission;
     if (is_in_callback) return Omission::in_callback;
-    const Hash own = shape();
-    record_.is_repeat = history_.shapes.contains(own);
-    Novelty novelty = record_.is_repeat ? Novelty::nothing : Novelty::shape;
-    if (history_.shapes.empty()) novelty = Novelty::kernel;
+    record_.novelty = novelty();
     const double spent = ledger().capturing_seconds;
-    allowance_ =
-        Allowance::of(novelty, store().settings, ledger().since_first_launch.seconds() - spent);
+    allowance_ = Allowance::of(record_.novelty, store().settings,
+                               ledger().since_first_launch.seconds() - spent);
     if (spent > allowance_.seconds) return Omission::time;
     if (store().bytes_used() > allowance_.bytes) return Omission::disk;
-    history_.shapes.insert(own);
+    history_.shapes[shape()].insert(scalars());
     return std::nullopt;
   }
 

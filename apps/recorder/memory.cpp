@@ -62,6 +62,7 @@ cl_mem follow(cl_mem handle, bool starts_set) {
     object.allocation->number = ++allocations;
     object.allocation->is_set =
         starts_set || (flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0;
+    object.allocation->may_change_unseen = starts_set || (flags & CL_MEM_USE_HOST_PTR) != 0;
   }
   object.record = {.allocation = object.allocation->number,
                    .origin = about(std::size_t(), CL_MEM_OFFSET),
@@ -87,14 +88,15 @@ struct Creation {
   }
 };
 
-template <std::size_t Target>
+template <std::size_t Target, bool Maps = false>
 struct Transfer {
   auto operator()(auto call, cl_command_queue queue, auto... rest) const {
     const auto target = object_of<MemoryObjects>(std::get<Target>(std::tuple(queue, rest...)));
     if (!target) return call(queue, rest...);
     ++target->allocation->writes_begun;
-    target->allocation->touch(queue);
+    if (Maps) target->allocation->may_change_unseen = true;
     const auto result = call(queue, rest...);
+    target->allocation->touch(queue);
     ++target->allocation->writes_enqueued;
     return result;
   }
@@ -128,6 +130,12 @@ void take_all_memory_as_set() { is_all_set = true; }
 
 bool is_set(const Allocation& allocation) { return is_all_set || allocation.is_set; }
 
+bool is_large_input(const MemoryObject& memory) {
+  return memory.record.is_read_only && !memory.record.image &&
+         memory.record.bytes >= 16 * chunk_bytes && !memory.allocation->may_change_unseen &&
+         !is_all_set;
+}
+
 std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObject& memory,
                                        std::uint64_t limit, Chunks& chunks) {
   // A piece stays in the cache while it is hashed. Only the one capture at a time uses it.
@@ -143,6 +151,13 @@ std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObjec
       return Omission::unreadable;
     return store().add_chunks(pixels, limit, chunks) ? std::nullopt : std::optional(Omission::disk);
   }
+  auto& stored = memory.allocation->stored;
+  const std::pair place(memory.record.origin, bytes);
+  const std::uint64_t version = memory.allocation->version;
+  if (is_large_input(memory) && stored.contains(place) && stored.at(place).first == version) {
+    chunks = stored.at(place).second;
+    return std::nullopt;
+  }
   for (std::size_t start = 0; start < bytes; start += piece_bytes) {
     const std::size_t size = std::min(piece_bytes, bytes - start);
     if (below->clEnqueueReadBuffer(queue, memory.handle, CL_TRUE, start, size, piece->data(), 0,
@@ -150,6 +165,7 @@ std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObjec
       return Omission::unreadable;
     if (!store().add_chunks({piece->data(), size}, limit, chunks)) return Omission::disk;
   }
+  if (is_large_input(memory)) stored[place] = {version, chunks};
   return std::nullopt;
 }
 
@@ -170,7 +186,7 @@ void intercept_memory(Interception& calls) {
   calls.add<&Table::clEnqueueWriteImage>(Transfer<1>());
   calls.add<&Table::clEnqueueFillBuffer>(Transfer<1>());
   calls.add<&Table::clEnqueueFillImage>(Transfer<1>());
-  calls.add<&Table::clEnqueueMapBuffer>(Transfer<1>());
+  calls.add<&Table::clEnqueueMapBuffer>(Transfer<1, true>());
   calls.add<&Table::clEnqueueMapImage>(Transfer<1>());
   calls.add<&Table::clEnqueueUnmapMemObject>(Transfer<1>());
   calls.add<&Table::clEnqueueCopyBuffer>(Transfer<2>());

@@ -23,6 +23,7 @@ struct Allocation {
   /// Notes a command that may write it.
   void touch(cl_command_queue queue) {
     is_set = true;
+    ++version;
     queues.lock()->insert(queue);
   }
 
@@ -33,6 +34,12 @@ struct Allocation {
   std::atomic<std::uint64_t> writes_enqueued = 0;
   /// Those that may still have commands that write it.
   Shared<std::set<cl_command_queue>> queues;
+  /// It grows with each command that may write it.
+  std::atomic<std::uint64_t> version = 0;
+  /// As mapped memory may, and a read-only buffer that a kernel has written.
+  std::atomic<bool> may_change_unseen = false;
+  /// The version and the contents of each large input in it, by its origin and size.
+  std::map<std::pair<std::size_t, std::size_t>, std::pair<std::uint64_t, Chunks>> stored;
 };
 
 struct MemoryObject {
@@ -48,6 +55,8 @@ std::optional<SamplerModes> sampler_named(std::string_view value);
 /// For a program that may write memory in ways that the recorder does not see.
 void take_all_memory_as_set();
 bool is_set(const Allocation& allocation);
+/// Whether it is a read-only buffer that is read again only if a command may have written it.
+bool is_large_input(const MemoryObject& memory);
 /// Reads memory into the store, unless that would pass the `limit` on disk.
 std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObject& memory,
                                        std::uint64_t limit, Chunks& chunks);

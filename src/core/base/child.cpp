@@ -37,7 +37,7 @@ void redirect(int descriptor, const char* path) {
 
 // Between fork and exec, so only async-signal-safe calls.
 [[noreturn]] void become(char* const* arguments, char* const* variables, int socket, pid_t parent,
-                         const std::optional<Child::Outputs>& outputs) {
+                         const std::optional<Child::Outputs>& outputs, std::size_t stack_bytes) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   // These reach a whole process group, and must not look like a crash of the driver.
@@ -47,6 +47,10 @@ void redirect(int descriptor, const char* path) {
   sigprocmask(SIG_SETMASK, &interrupts, nullptr);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  if (rlimit stack{}; stack_bytes > 0 && getrlimit(RLIMIT_STACK, &stack) == 0) {
+    stack.rlim_cur = std::min<rlim_t>(stack_bytes, stack.rlim_max);
+    setrlimit(RLIMIT_STACK, &stack);
+  }
   dup2(STDERR_FILENO, STDOUT_FILENO);  // A driver's chatter must not mix with the report.
   if (outputs) {
     redirect(STDOUT_FILENO, outputs->output.c_str());
@@ -61,7 +65,8 @@ void redirect(int descriptor, const char* path) {
 
 }  // namespace
 
-Child::Child(const std::vector<std::string>& command, const std::optional<Outputs>& outputs) {
+Child::Child(const std::vector<std::string>& command, const std::optional<Outputs>& outputs,
+             std::size_t stack_bytes) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -79,7 +84,7 @@ Child::Child(const std::vector<std::string>& command, const std::optional<Output
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start();
   const pid_t parent = getpid();
   id_ = fork();
-  if (id_ == 0) become(arguments.data(), variables.data(), ends[1], parent, outputs);
+  if (id_ == 0) become(arguments.data(), variables.data(), ends[1], parent, outputs, stack_bytes);
   close(ends[1]);
   if (id_ < 0) {
     close(ends[0]);

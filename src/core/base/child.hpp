@@ -23,9 +23,10 @@ class Child {
     std::string errors = "/dev/null";
   };
 
-  /// The command is looked up in PATH.
+  /// The command is looked up in PATH. If `stack_bytes` is not 0, each of its threads has that
+  /// much.
   explicit Child(const std::vector<std::string>& command,
-                 const std::optional<Outputs>& outputs = {});
+                 const std::optional<Outputs>& outputs = {}, std::size_t stack_bytes = 0);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();

@@ -56,6 +56,9 @@ inline bool aborts_on_compact_checks(const DeviceInfo& device) {
   return version.find("PoCL") != std::string::npos && version.find("LLVM 18") != std::string::npos;
 }
 
+/// PoCL keeps a whole work-group's variables on one thread's stack, and the sanitizer adds many.
+inline constexpr std::size_t sanitizer_stack_bytes = std::size_t{256} << 20U;
+
 /// Older AMD GPUs offer double precision only under AMD's own extension.
 inline constexpr std::string_view enable_either_fp64 = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

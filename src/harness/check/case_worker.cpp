@@ -122,13 +122,12 @@ SanitizerRun CaseWorker::sanitize(const CaseInfo& info) {
   const Sanitization unbuilt{.obstacle = "it could not be built"};
   if (const std::optional<CaseResult> failure = build(batch_, definition_))
     return {unbuilt, failure};
-  const Reply reply =
-      call_quietly(SanitizeCaseJob{info.name}, sanitizer_timeouts(settings_.timeout));
-  if (reply.result) {
-    // A launch that failed can spoil a driver's context.
-    if (!reply.result->is_complete() && worker_.has_launched()) restart();
-    return {*reply.result};
-  }
+  const Reply reply = sanitize_on(worker_, [&] {
+    build(batch_, definition_);
+    return call_quietly(SanitizeCaseJob{info.name}, sanitizer_timeouts(settings_.timeout));
+  });
+  built_ = built_ && worker_.has_process();
+  if (reply.result) return {*reply.result};
   const Fault& fault = reply.fault;
   if (fault.stage == JobStage::none) return {unbuilt, clproof::result_of(fault)};
   return {sanitization_after(fault), std::nullopt,

@@ -136,15 +136,13 @@ Candidate Evaluator::time(const Macros& macros, std::size_t min_runs, double sec
 
 Sanitization Evaluator::sanitize(const Macros& macros) {
   IsolatedWorker& worker = builder_of(macros);
-  const Reply reply = worker.call(SanitizeCandidateJob{target_for(worker), macros},
-                                  sanitizer_timeouts(timeouts_.launch), stop_);
-  if (!reply.result) {
-    if (reply.fault.stage == JobStage::none) require_device_fault(reply.fault);
-    return sanitization_after(reply.fault);
-  }
-  // A launch that failed can spoil a driver's context.
-  if (!reply.result->is_complete() && worker.has_launched()) worker.reset();
-  return *reply.result;
+  const Reply reply = sanitize_on(worker, [&] {
+    return worker.call(SanitizeCandidateJob{target_for(worker), macros},
+                       sanitizer_timeouts(timeouts_.launch), stop_);
+  });
+  if (reply.result) return *reply.result;
+  if (reply.fault.stage == JobStage::none) require_device_fault(reply.fault);
+  return sanitization_after(reply.fault);
 }
 
 }  // namespace clproof

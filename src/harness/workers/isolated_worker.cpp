@@ -17,7 +17,7 @@ constexpr double host_timeout = 600;
 
 void IsolatedWorker::start() {
   if (!outputs_ && !shows_worker_output) outputs_ = Child::Outputs();
-  if (!child_) channel_ = Channel(child_.emplace(command_, outputs_).socket());
+  if (!child_) channel_ = Channel(child_.emplace(command_, outputs_, stack_bytes).socket());
 }
 
 void IsolatedWorker::send(const Request& request, const Timeouts& timeouts) {

@@ -49,6 +49,9 @@ class IsolatedWorker {
   /// Ends the process, if there is one.
   void reset();
 
+  /// If not 0, the stack of each thread in the next process.
+  std::size_t stack_bytes = 0;
+
  private:
   Response fail(Fault fault);
   Response fail(Fault::Kind kind, const std::string& detail) { return fail({kind, detail}); }

@@ -157,14 +157,16 @@ struct ResultRecord {
   std::vector<Chunks> contents;
 };
 
+/// What a launch has that no earlier one had. A `shape` is the sizes of its range and its memory.
+enum class Novelty { nothing, scalars, shape, kernel };
+
 /// "launch", which comes before the driver gets it.
 struct LaunchRecord {
   /// All the launches of all the processes count from 1.
   std::uint64_t number = 0;
   std::size_t slot = 0;
   int process = 0;
-  /// Whether an earlier one had the same shape and scalars.
-  bool is_repeat = false;
+  Novelty novelty = Novelty::nothing;
   std::vector<std::size_t> global;
   std::vector<std::size_t> local;
   std::vector<std::size_t> offset;
@@ -182,7 +184,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRecord, allocation, origin, bytes, is_s
                                    image, contents)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentRecord, size, value, memory, sampler)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultRecord, number, status, is_withdrawn, contents)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, number, slot, process, is_repeat, global, local,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRecord, number, slot, process, novelty, global, local,
                                    offset, arguments, memory)
 
 }  // namespace clproof::kernels::capture

@@ -8,9 +8,6 @@
 
 namespace clproof::kernels::capture {
 
-/// What a launch has that no earlier one had. A `shape` includes the scalar arguments.
-enum class Novelty { nothing, shape, kernel };
-
 inline bool is_chosen(const Settings& settings, const std::string& kernel, std::uint64_t number) {
   const auto is_named = [&](const std::string& glob) {
     return fnmatch(glob.c_str(), kernel.c_str(), 0) == 0;
@@ -29,7 +26,8 @@ struct Allowance {
   static Allowance of(Novelty novelty, const Settings& settings, double own_seconds) {
     if (novelty == Novelty::kernel || !settings.launches.empty())
       return {HUGE_VAL, settings.max_bytes};
-    if (novelty == Novelty::shape) return {10 + own_seconds, settings.max_bytes / 2};
+    if (novelty == Novelty::shape) return {30 + own_seconds, settings.max_bytes / 2};
+    if (novelty == Novelty::scalars) return {10 + own_seconds, settings.max_bytes / 4};
     return {1 + own_seconds / 4, settings.max_bytes / 8};
   }
 

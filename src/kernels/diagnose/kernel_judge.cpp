@@ -35,8 +35,16 @@ void skip_if_unjudged(JudgedKernel& judged, std::string detail) {
 std::string identity_of(CapturedLaunch launch) {
   capture::LaunchRecord& record = launch.record;
   record.number = record.slot = 0;
-  record.is_repeat = false;
+  record.novelty = {};
   return digest(cbor_of(launch));
+}
+
+// Memory that nothing has written holds whatever the process left there, which evidence must not.
+Subject without_leftovers(Subject subject) {
+  for (capture::MemoryRecord& memory : subject.launch.value().record.memory) {
+    if (!memory.is_set) std::ranges::fill(memory.contents, 0);
+  }
+  return subject;
 }
 
 class KernelJudge {
@@ -88,11 +96,15 @@ class KernelJudge {
     return fault.kind == Fault::Kind::crash || fault.kind == Fault::Kind::timeout;
   }
 
+  static std::size_t place_of(const CapturedLaunch& launch) {
+    return static_cast<std::size_t>(launch.record.novelty);
+  }
+
   bool has_time_for(const CapturedLaunch& launch) const {
-    constexpr double for_repeats = 10;
-    constexpr double for_shapes = 60;
+    // By novelty.
+    constexpr std::array limits{10.0, 30.0, 60.0, HUGE_VAL};
     return !launch.results || !request_.capture.settings.launches.empty() ||
-           (launch.record.is_repeat ? repeat_seconds_ < for_repeats : shape_seconds_ < for_shapes);
+           seconds_.at(place_of(launch)) < limits.at(place_of(launch));
   }
 
   std::optional<Omission> judge(const CapturedLaunch& launch) {
@@ -103,7 +115,7 @@ class KernelJudge {
     const Stopwatch stopwatch;
     subject_.launch = launch;
     const std::optional<LaunchVerdict> verdict = launch.results ? of_finished() : of_unfinished();
-    (launch.record.is_repeat ? repeat_seconds_ : shape_seconds_) += stopwatch.seconds();
+    seconds_.at(place_of(launch)) += stopwatch.seconds();
     if (!verdict) return Omission::unfinished;
     if (verdict->result.status == ResultStatus::skip) {
       obstacle_ = verdict->result.detail;
@@ -169,7 +181,7 @@ class KernelJudge {
     }
     const bool has_failed = is_failure(verdict.result.status);
     if (has_failed || !judged_.example) {
-      judged_.example = subject_;
+      judged_.example = without_leftovers(subject_);
       judged_.witness = verdict.witness;
       judged_.counts.launch = number;
     }
@@ -189,8 +201,8 @@ class KernelJudge {
   std::string obstacle_;
   std::set<std::string> passed_;
   std::map<OtherBuild, BuildComparison> lost_;
-  double repeat_seconds_ = 0;
-  double shape_seconds_ = 0;
+  /// Those spent on the launches of each novelty.
+  std::array<double, 4> seconds_{};
 };
 
 }  // namespace

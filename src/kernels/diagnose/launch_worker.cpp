@@ -1,18 +1,14 @@
 #include "kernels/diagnose/launch_worker.hpp"
 
-#include "harness/check/sanitizing.hpp"
 #include "kernels/sanitizer/parsing/clang.hpp"
 
 namespace clproof::kernels {
 
 Sanitization LaunchWorker::sanitize(const Subject& subject) {
-  const Reply reply = call(SanitizeLaunchJob{subject});
-  if (!reply.result && reply.fault.stage == JobStage::none)
-    throw sanitizer::Obstacle(reply.fault.detail);
-  if (!reply.result) return sanitization_after(reply.fault);
-  // A launch that failed can spoil a driver's context.
-  if (!reply.result->is_complete() && worker_.has_launched()) worker_.reset();
-  return *reply.result;
+  const Reply reply = sanitize_on(worker_, [&] { return call(SanitizeLaunchJob{subject}); });
+  if (reply.result) return *reply.result;
+  if (reply.fault.stage == JobStage::none) throw sanitizer::Obstacle(reply.fault.detail);
+  return sanitization_after(reply.fault);
 }
 
 BuildComparison LaunchWorker::compare(const Subject& subject, const OtherBuild& other,

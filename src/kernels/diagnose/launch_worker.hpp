@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/check/case_worker.hpp"
+#include "harness/check/sanitizing.hpp"
 #include "kernels/diagnose/jobs.hpp"
 
 namespace clproof::kernels {
@@ -10,7 +11,10 @@ namespace clproof::kernels {
 class LaunchWorker {
  public:
   LaunchWorker(std::vector<std::string> command, Timeouts limits, std::stop_token stop)
-      : timeouts(limits), stop_(std::move(stop)), worker_(std::move(command), output_.outputs()) {}
+      : timeouts(limits), stop_(std::move(stop)), worker_(std::move(command), output_.outputs()) {
+    // The program has already shown what the plain kernel does with the usual stacks.
+    worker_.stack_bytes = quirks::sanitizer_stack_bytes;
+  }
 
   /// Throws Obstacle if the launch cannot be run again at all.
   Sanitization sanitize(const Subject& subject);
