@@ -84,10 +84,12 @@ class DiagnoseCommand {
         diagnose_program(request_, ConsoleObserver(interrupt.stop(), flags_.quiet, false));
     const Tally tally = run.checks.tally();
     const bool is_empty = run.launches() == 0 && tally.failed == 0;
-    const Exit code = is_empty ? Exit::bad_input : exit_for(tally.conclusion());
+    Exit code = is_empty ? Exit::bad_input : exit_for(tally.conclusion());
+    if (code == Exit::done && request_.settings.sanitizer.is_strict && run.unjudged() > 0)
+      code = exit_for(Conclusion::all_skipped);
     Report report("diagnose", flags_, true);
     report::add_json(report.json, run);
-    report.json["passed"] = code == Exit::done && !tally.interrupted;
+    report.json["passed"] = code == Exit::done && !tally.interrupted && run.unjudged() == 0;
     if (tally.interrupted) report.json["interrupted"] = true;
     const bool is_written = report_path.empty() || try_to_write([&] {
                               write_file(report_path, json_text(report.json, 2) + '\n');

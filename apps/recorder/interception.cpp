@@ -3,7 +3,7 @@
 
 #include "interception.hpp"
 
-#include "core/runtime/quirks.hpp"
+#include "core/base/environment.hpp"
 #include "store.hpp"
 
 #include <CL/cl_layer.h>
@@ -62,12 +62,18 @@ void intercept_driver(const std::string& name) {
   for (cl_platform_id platform : platforms) intercept_platform(platform);
 }
 
+bool is_recording() {
+  if (!Store::open()) return false;
+  // Loaders cut these lists short as they read them, and child processes need them whole.
+  for (const auto& [name, value] : store().settings.lists) {
+    if (!environment(name.c_str()).empty()) setenv(name.c_str(), value.c_str(), 1);
+  }
+  return true;
+}
+
 cl_int list_no_platform(cl_uint /*entries*/, cl_platform_id* /*platforms*/, cl_uint* count) {
-  if (Store::open()) {
-    const Settings& settings = store().settings;
-    // The loader has cut the list short, and child processes need it whole.
-    setenv(quirks::driver_list_variable, settings.driver_list.c_str(), 1);
-    for (const std::string& driver : settings.drivers) intercept_driver(driver);
+  if (is_recording()) {
+    for (const std::string& driver : store().settings.drivers) intercept_driver(driver);
   }
   if (count != nullptr) *count = 0;
   return CL_PLATFORM_NOT_FOUND_KHR;
@@ -111,7 +117,7 @@ CLPROOF_ENTRY cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* tar
                                  cl_uint* num_entries_ret,
                                  const cl_icd_dispatch** layer_dispatch_ret) {
   using namespace clproof::recorder;
-  if (!Store::open()) return CL_INVALID_OPERATION;
+  if (!is_recording()) return CL_INVALID_OPERATION;
   // Each of a process's loaders gets a table, and any can pass on a call for any object.
   auto* table = new cl_icd_dispatch();
   const std::size_t bytes = std::min(num_entries * sizeof(void*), sizeof *table);

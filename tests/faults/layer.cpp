@@ -254,3 +254,14 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   *layer_dispatch_ret = &planted;
   return CL_SUCCESS;
 }
+
+// The loader that PyOpenCL brings needs these two.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target,
+                                            cl_uint* own_entries, const cl_icd_dispatch** own,
+                                            const cl_properties* /*properties*/) {
+  return clInitLayer(entries, target, own_entries, own);
+}
+
+extern "C" cl_int clDeinitLayer() { return CL_SUCCESS; }
+// NOLINTEND(readability-identifier-naming)

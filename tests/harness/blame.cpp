@@ -47,6 +47,7 @@ class Findings : public testing::Test {
     const Blame blame = blame_for(with_sanitization(plain, found, is_strict), is_strict,
                                   [&](const OtherBuild& other) {
                                     EXPECT_EQ(other.is_on_reference_device, asked == 1);
+                                    EXPECT_EQ(other.is_rewritten, asked == 2);
                                     return BuildComparison{outcomes.at(asked++), "it has atomics"};
                                   });
     EXPECT_EQ(asked, outcomes.size());
@@ -92,9 +93,10 @@ TEST_F(Findings, TheDriverIsBlamedOnlyIfACleanKernelsBuildsDisagree) {
   EXPECT_THAT(blamed({.status = ResultStatus::flaky}, clean), StartsWith("unknown"));
   EXPECT_THAT(blamed(wrong, clean, {differs}), StartsWith("driver"));
   EXPECT_THAT(blamed(wrong, clean, {agrees, differs}), StartsWith("driver"));
-  EXPECT_THAT(blamed(wrong, clean, {agrees, absent}), HasSubstr("--reference-device"));
+  EXPECT_THAT(blamed(wrong, clean, {agrees, absent, differs}), StartsWith("driver"));
+  EXPECT_THAT(blamed(wrong, clean, {agrees, absent, agrees}), HasSubstr("--reference-device"));
   EXPECT_THAT(blamed(wrong, clean, {agrees, agrees}), Not(HasSubstr("--reference-device")));
-  EXPECT_EQ(blamed(wrong, clean, {inconclusive, absent}),
+  EXPECT_EQ(blamed(wrong, clean, {allowed, absent}),
             "unknown: the sanitizer finds nothing, but it has atomics");
 }
 
@@ -110,7 +112,8 @@ TEST_F(Findings, AFailedLaunchIsACrashUnlessItLackedResources) {
   Fault fault{.kind = Fault::Kind::api_error, .phase = Phase::launch, .call = "k", .code = -9999};
   EXPECT_EQ(comparison_after(fault, {}).outcome, differs);
   EXPECT_THAT(blamed(result_of(fault), clean, {differs}), StartsWith("driver"));
-  EXPECT_THAT(blamed(result_of(fault), clean, {agrees, absent}), HasSubstr("ran to its end"));
+  EXPECT_THAT(blamed(result_of(fault), clean, {agrees, absent, agrees}),
+              HasSubstr("ran to its end"));
   EXPECT_THAT(blamed({.status = ResultStatus::error}, clean), StartsWith("unknown"));
   for (const int code : {CL_OUT_OF_RESOURCES, CL_INVALID_WORK_GROUP_SIZE}) {
     fault.code = code;

@@ -28,6 +28,14 @@ def modes_kernel(modes):
     return scale_kernel(MODES, local_size=8, parameters={"MODE": modes})
 
 
+def test_a_sequence_with_an_offset_runs_as_one():
+    later = {"kernel": "scale", "global": 32, "arguments": {"factor": 3}}
+    arguments = {"factor": 2, "x": X, "y": {"size": 64}}
+    source = SCALE.replace("BODY", RIGHT)
+    kernel = clproof.Kernel(source, "scale", 32, offset=32, then=[later], arguments=arguments)
+    assert kernel.run()["y"].tolist() == [*3 * X[:32], *2 * X[32:]]
+
+
 def test_a_parameter_that_is_named_like_a_column_keeps_its_value():
     [row] = scale_kernel(parameters={"spread": [7]}).tune().candidates
     assert (row["spread_"], row["status"]) == (7, "pass")

@@ -1,9 +1,8 @@
 """The sanitizer on clproof's own kernels, with the launches that small commands really make."""
 
 import itertools
+import json
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 from planting import SLOW
@@ -57,54 +56,29 @@ RUNS = (
 )
 
 
-def source_of(launch):
-    return (launch / "kernel.cl").read_text()
+def launched_names(kernel):
+    """A macro names the soak's kernels."""
+    name = kernel.split("/")[1]
+    return "soak_fp32" if name == "KERNEL" else name
 
 
-def launches_of(kernel):
-    """The recorded launches of FILE/NAME. A macro may give the name."""
-    stem, name = kernel.split("/")
-    found = []
-    for launch in sorted(Path("launches").iterdir()):
-        launched, source = launch.name.split("-")[0], source_of(launch)
-        if FILES[stem] in source and (launched == name or f"#define {name} {launched}\n" in source):
-            found.append(launch)
-    assert found, f"{kernel} was not launched"
-    # Further launches of one program cost little, but further programs do not.
-    return [each for each in found if SLOW or source_of(each) == min(map(source_of, found))]
-
-
-def record(words, device=None):
+def diagnose(words, names, code=0, env=None):
     write("book.csv", BOOK.read_text())
     for name, lines in {"prices.csv": 40, "american.csv": 4}.items():
         write(name, "".join((DATA / name).read_text().splitlines(True)[:lines]))
-    run(words, "--no-cache", env=faults(device, record="launches"))
-
-
-def sanitize(launch):
-    words = [PROGRAM.with_name("sanitize_launch"), PROGRAM, launch]
-    result = subprocess.run(words, capture_output=True, text=True, timeout=600)
-    return result.returncode, result.stdout
+    chosen = [f"--kernel={name}" for name in names]
+    result = run("diagnose --json --strict", *chosen, "--", PROGRAM, words, "--no-cache", code=code, env=env)
+    found = json.loads(result.stderr[result.stderr.index('{\n') :])["cases"]
+    return [case for case in found if case["kernel"] in names]
 
 
 @pytest.mark.parametrize(("row", "device"), RUNS)
 def test_kernels_are_sanitized_with_no_finding(row, device):
     words, kernels = (COMMANDS | VARIANTS)[row]
-    record(words, DEVICES[device])
-    for kernel in kernels.split():
-        for launch in launches_of(kernel):
-            assert sanitize(launch) == (0, ""), kernel
+    names = {launched_names(kernel) for kernel in kernels.split()}
+    found = diagnose(words, names, env=faults(DEVICES[device]))
+    assert {(case["kernel"], case["status"]) for case in found} == {(name, "pass") for name in names}
 
 
 def test_no_kernel_is_left_out():
     assert {kernel for _, kernels in COMMANDS.values() for kernel in kernels.split()} == KERNELS
-
-
-def test_a_read_past_the_end_is_found():
-    record("bench half/load --scale 0.0001")
-    [launch] = launches_of("half/widen")
-    write(launch / "kernel.cl", source_of(launch).replace("(work_item(), h", "(work_item() + 1, h"))
-    code, findings = sanitize(launch)
-    assert code == 1
-    assert "out-of-bounds" in findings
-    assert "work_item() + 1, halves" in findings

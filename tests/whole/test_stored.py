@@ -50,6 +50,11 @@ def test_a_kernel_file_and_its_journals():
     assert Path("journal").read_bytes().startswith(stored)
 
 
+def test_a_kernel_file_with_several_launches():
+    [case] = cases(STORED / "kernel-2/launches.toml", sanitize=True).values()
+    assert (case["status"], case["sanitized"]) == ("pass", True)
+
+
 @pytest.mark.parametrize("name", ["expectations.txt", "expectations-2.txt"])
 def test_expectations(name):
     found = cases("half/vload_half/global --expect", STORED / name, env=faults(launch="drop"))

@@ -56,6 +56,12 @@ inline bool aborts_on_compact_checks(const DeviceInfo& device) {
   return version.find("PoCL") != std::string::npos && version.find("LLVM 18") != std::string::npos;
 }
 
+/// Intel's vectoriser for CPUs gives some lanes of a sanitized kernel the wrong address. It cannot
+/// be turned off for a kernel that uses sub-groups, except by -cl-opt-disable.
+inline bool invents_sub_group_findings(const DeviceInfo& device) {
+  return device.platform_name.starts_with("Intel") && device.type == DeviceType::cpu;
+}
+
 /// PoCL keeps a whole work-group's variables on one thread's stack, and the sanitizer adds many.
 inline constexpr std::size_t sanitizer_stack_bytes = std::size_t{256} << 20U;
 

@@ -118,9 +118,13 @@ class KernelFileWriter {
                                          argument.part_bytes / step));
   }
 
-  static std::string shape_of(const PlanBuffer& buffer) {
-    if (!buffer.image)
-      return fmt::format("type = \"{}\"\nsize = {}\n", name_of(buffer.type), buffer.count);
+  std::string shape_of(const PlanBuffer& buffer) const {
+    if (!buffer.image) {
+      const std::string size = fmt::format("size = {}\n", buffer.count);
+      return file_.declared_type(buffer) == buffer.type
+                 ? size
+                 : fmt::format("type = \"{}\"\n{}", name_of(buffer.type), size);
+    }
     const ImageShape& image = *buffer.image;
     const std::size_t sizes =
         std::ranges::find(image_kinds, image.kind, &ImageKind::value)->dimensions;
@@ -141,12 +145,15 @@ class KernelFileWriter {
       }
     }
     const auto tolerance = file_.outputs.find(index);
-    if (!buffer.is_output())
-      return text + (tolerance == file_.outputs.end() ? "" : "output = true\n");
-    const Array& right = buffer.expected.values;
-    text += fmt::format("expect = {}\n", is_listed(right)
-                                             ? toml_list(right)
-                                             : data_file(buffer.name + ".expected", right));
+    if (const Array& right = buffer.expected.values; buffer.is_output()) {
+      text += fmt::format("expect = {}\n", is_listed(right)
+                                               ? toml_list(right)
+                                               : data_file(buffer.name + ".expected", right));
+    } else if (buffer.use == PlanBuffer::Use::scratch) {
+      text += "scratch = true\n";
+    } else if (tolerance != file_.outputs.end()) {
+      text += "output = true\n";
+    }
     if (tolerance == file_.outputs.end()) return text;
     for (const auto& [key, bound] : {std::pair{"absolute", tolerance->second.absolute},
                                      {"relative", tolerance->second.relative}}) {
@@ -168,9 +175,14 @@ KernelFile KernelFile::of_buffers(const TestPlan& plan) {
   return file;
 }
 
+std::optional<ScalarType> KernelFile::declared_type(const PlanBuffer& buffer) const {
+  const auto own = std::ranges::find(signature, buffer.name, &DeclaredArgument::name);
+  return own == signature.end() ? std::nullopt : own->scalar;
+}
+
 void add_kernel_file(const KernelFile& file, ReproducerFiles& files) {
   const std::string text = KernelFileWriter(file, files).text();
-  files[kernel_file_name] = text;
+  files[file.name] = text;
 }
 
 }  // namespace clproof

@@ -30,18 +30,20 @@ struct KernelFile {
 
   /// For a plan whose arguments are all buffers, under the kernel's own names.
   static KernelFile of_buffers(const TestPlan& plan);
+  /// The type of the numbers that a buffer's own argument points to, if that is known.
+  std::optional<ScalarType> declared_type(const PlanBuffer& buffer) const;
 
   TestPlan plan;
   /// Optional: a comment for the first line.
   std::string heading;
   /// Only the names, and the types of numbers, matter.
   Signature signature;
-  /// By their indices: buffers that are outputs even if they expect nothing, and how near they
-  /// must come if they do.
+  /// By their indices: buffers that are outputs even if they expect nothing, and any tolerances.
   std::map<std::size_t, Tolerance> outputs;
+  std::string name = kernel_file_name;
 };
 
-/// Adds kernel.toml, and the data files that it names.
+/// Adds that file, and the data files that it names.
 void add_kernel_file(const KernelFile& file, ReproducerFiles& files);
 
 /// Writes them all or, on a full disk, none.

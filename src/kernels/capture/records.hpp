@@ -28,9 +28,10 @@ struct Settings {
   std::uint64_t max_bytes = std::uint64_t{4} << 30U;
   /// Where the source of each binary that a program took is kept. It may be empty.
   std::string source_folder;
-  /// For a loader with no layers: the drivers' libraries, and the list of them that it is given.
+  /// The drivers' libraries, for a loader with no layers.
   std::vector<std::string> drivers;
-  std::string driver_list;
+  /// The variables that list the recorder for a loader, with their values.
+  std::map<std::string, std::string> lists;
 };
 
 /// Why a launch was left out. Those from `unfinished` on are not the recorder's.
@@ -175,7 +176,7 @@ struct LaunchRecord {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, kernels, launches, max_bytes, source_folder, drivers,
-                                   driver_list)
+                                   lists)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, platform, name, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options, folder, headers, variables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, id, process, device, units, link_options, omission)

@@ -111,4 +111,12 @@ const CapturedSource& KeptSource::source() const {
   }
 }
 
+std::string original_name(const std::string& header, const fs::path& data) {
+  const std::string folder = data.parent_path() / "";
+  if (!header.starts_with(folder)) return header;
+  const std::string name = header.substr(header.find('/', folder.size()) + 1);
+  constexpr std::string_view copies = "headers/";
+  return name.starts_with(copies) ? name.substr(copies.size() - 1) : name;
+}
+
 }  // namespace clproof::kernels::capture

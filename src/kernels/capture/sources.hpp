@@ -19,4 +19,7 @@ class KeptSource {
   std::string headers_digest_;
 };
 
+/// The name by which the program knew a header, which may be a copy beside the capture's `data`.
+std::string original_name(const std::string& header, const std::filesystem::path& data);
+
 }  // namespace clproof::kernels::capture

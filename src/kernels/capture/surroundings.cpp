@@ -65,12 +65,13 @@ Surroundings::Surroundings(const CaptureRequest& request, const fs::path& folder
   settings.max_bytes = std::min<std::uint64_t>(settings.max_bytes, space(folder).available / 2);
   settings.source_folder = source_folder();
   settings.drivers = driver_libraries();
-  settings.driver_list = joined(recorder, environment(quirks::driver_list_variable));
-
   // The last layer is the nearest to the program.
-  Variables changed{{folder_variable, folder},
-                    {"OPENCL_LAYERS", joined(environment("OPENCL_LAYERS"), recorder)},
-                    {quirks::driver_list_variable, settings.driver_list}};
+  settings.lists = {
+      {"OPENCL_LAYERS", joined(environment("OPENCL_LAYERS"), recorder)},
+      {quirks::driver_list_variable, joined(recorder, environment(quirks::driver_list_variable))}};
+
+  Variables changed = settings.lists;
+  changed[folder_variable] = folder;
   hide_known_caches(folder / "caches", changed);
   for (char** each = environ; *each != nullptr; ++each) {
     const std::string variable = *each;

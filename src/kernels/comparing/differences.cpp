@@ -121,6 +121,15 @@ void Differences::compare(const PlanBuffer& buffer, std::size_t index,
     text_ = fmt::format("{}; {} of {} wrong", first, wrong, count_of(all, "value"));
 }
 
+double Differences::largest_in(std::size_t buffer, ScalarType type) const {
+  double largest = 0;
+  for (const auto& [key, series] : series_) {
+    if (key.first == buffer)
+      largest = std::max(largest, key.second == type ? series.absolute[0] : HUGE_VAL);
+  }
+  return largest;
+}
+
 bool Differences::are_slight() const {
   return std::ranges::all_of(
       series_, [](const auto& each) { return each.second.gross <= each.second.count / 100; });

@@ -17,6 +17,10 @@ class Differences {
   /// Such as "y[3] is 0, not 1, and 2 of its 8 values differ".
   const std::string& text() const { return text_; }
 
+  /// The largest error in a buffer. It is 0 if there is none, and infinite if the buffer's own type
+  /// has no number for it.
+  double largest_in(std::size_t buffer, ScalarType type) const;
+
   /// Whether hardly any are large beside the buffer's other values.
   bool are_slight() const;
   /// Whether they are not many more, and not much larger, than those that `noise` has.

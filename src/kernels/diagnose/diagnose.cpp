@@ -161,12 +161,11 @@ class ProgramDiagnosis {
     JudgedKernel& judged = judged_[index];
     if (!judged.example) return;
     try {
-      const std::filesystem::path folder =
-          kernel_file_folder(request_.evidence, judged.result.name);
-      write_kernel_file(judged, folder, request_, stop);
-      judged.counts.kernel_file = folder.filename() / kernel_file_name;
+      const std::filesystem::path path = kernel_file_path(request_.evidence, judged.result.name);
+      write_kernel_file(judged, path, request_, stop);
+      judged.counts.kernel_file = path.parent_path().filename() / path.filename();
       groups_[index] = reproduce(judged, devices_.at(judged.counts.device.value()), request_, stop);
-      groups_[index].kernel_file = folder / kernel_file_name;
+      groups_[index].kernel_file = path;
     } catch (const OutputError& error) {
       const std::scoped_lock lock(mutex_);
       lost_outputs_.emplace_back(error.what());
@@ -213,6 +212,16 @@ std::uint64_t DiagnoseResults::launches() const {
   std::uint64_t total = 0;
   for (const DiagnosedKernel& kernel : kernels) total += kernel.launches;
   return total;
+}
+
+std::size_t DiagnoseResults::unjudged() const {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < kernels.size(); ++index) {
+    const auto& left_out = kernels[index].left_out;
+    const bool is_unwanted = left_out.size() == 1 && left_out.contains(Omission::not_chosen);
+    if (checks.results[index].status == ResultStatus::skip && !is_unwanted) ++count;
+  }
+  return count;
 }
 
 DiagnoseResults diagnose_program(const DiagnoseRequest& request, const Observer& observer) {

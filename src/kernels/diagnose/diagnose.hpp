@@ -39,6 +39,8 @@ struct DiagnosedKernel {
 
 struct DiagnoseResults {
   std::uint64_t launches() const;
+  /// The kernels that have no judged launch, though the user did not leave them out.
+  std::size_t unjudged() const;
 
   /// A case for each kernel. Failures come first, in the order of their launches.
   CheckResults checks{{}};

@@ -92,17 +92,18 @@ bool is_drivers_fault(const CaseResult& result) {
 
 }  // namespace
 
-std::filesystem::path kernel_file_folder(const std::filesystem::path& directory,
-                                         const std::string& case_name) {
-  for (std::string name = case_name.substr(case_name.find('/') + 1);; name += ".captured") {
+std::filesystem::path kernel_file_path(const std::filesystem::path& directory,
+                                       const std::string& case_name) {
+  const std::string name = case_name.substr(case_name.find('/') + 1);
+  for (std::filesystem::path folder = directory / name;; folder += ".captured") {
+    const std::filesystem::path path = folder / (name + ".toml");
     std::string line;
-    std::getline(std::ifstream(directory / name / kernel_file_name), line);
-    if (!exists(directory / name) || line.starts_with(fmt::format("# {}", captured_heading)))
-      return directory / name;
+    std::getline(std::ifstream(path), line);
+    if (!exists(folder) || line.starts_with(fmt::format("# {}", captured_heading))) return path;
   }
 }
 
-void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& folder,
+void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& path,
                        const DiagnoseRequest& request, const std::stop_token& stop) {
   LaunchWorker worker(request.settings.worker_command, worker_timeouts(request.capture.timeout),
                       stop);
@@ -115,9 +116,10 @@ void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& 
                   printable(request.capture.command.at(0)));
   const Reply reply =
       worker.call(WriteLaunchJob{{subject, has_results ? judged.witness : std::nullopt},
-                                 folder,
+                                 path,
                                  heading,
-                                 reads_unset_memory(judged.result)});
+                                 reads_unset_memory(judged.result),
+                                 judged.builds_may_differ});
   if (!reply.result)
     throw OutputError(
         fmt::format("{} has no kernel file: {}", judged.result.name, reply.fault.detail));

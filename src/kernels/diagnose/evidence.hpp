@@ -4,12 +4,13 @@
 
 namespace clproof::kernels {
 
-/// A folder in `directory` for a case's kernel file. It is not one that holds the user's own files.
-std::filesystem::path kernel_file_folder(const std::filesystem::path& directory,
-                                         const std::string& case_name);
+/// Where in `directory` a case's kernel file goes. Its folder is not one that holds the user's own
+/// files.
+std::filesystem::path kernel_file_path(const std::filesystem::path& directory,
+                                       const std::string& case_name);
 
-/// Writes the kernel's example as a kernel file in that folder. Throws OutputError if it cannot.
-void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& folder,
+/// Writes the kernel's example as a kernel file. Throws OutputError if it cannot.
+void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& path,
                        const DiagnoseRequest& request, const std::stop_token& stop);
 
 /// For a fault of the driver: reduces the example's source, and writes a reproducer that has been

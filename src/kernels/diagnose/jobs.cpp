@@ -69,9 +69,11 @@ class LaunchHandler {
 
   bool run(const WriteLaunchJob& job) {
     const Subject& subject = job.plan.subject;
-    KernelFile file{run(job.plan), job.heading};
+    const std::filesystem::path path = job.path;
+    KernelFile file{.plan = run(job.plan), .heading = job.heading, .name = path.filename()};
     if (subject.launch) {
       describe_buffers(load(subject), job.leaves_unset, file);
+      if (job.builds_may_differ) allow_differences(file);
     } else {
       file.plan.launches = {{subject.kernel, {{1}}}};
     }
@@ -79,7 +81,7 @@ class LaunchHandler {
     file.plan = with_header_copies(file.plan, files);
     files["kernel.cl"] = file.plan.source;
     add_kernel_file(file, files);
-    write_files(job.folder, files);
+    write_files(path.parent_path(), files);
     return true;
   }
 
@@ -94,11 +96,33 @@ class LaunchHandler {
     for (std::size_t index = 0; index < file.plan.buffers.size(); ++index) {
       PlanBuffer& buffer = file.plan.buffers[index];
       const bool is_written = !launch.results.empty() && is_changed(buffer, launch.results[index]);
-      if (is_written || buffer.is_output()) {
+      if (is_written) file.outputs[index] = {};
+      // Structs have no default tolerance.
+      if (buffer.is_output() || (is_written && !buffer.image && !file.declared_type(buffer))) {
         const ErrorBounds bounds = bounds_between_builds(buffer);
         file.outputs[index] = {bounds.absolute, bounds.relative};
       }
       if (leaves_unset && buffer.starts_undefined) buffer.initial = {};
+    }
+  }
+
+  // `check` compares a file that expects nothing with an unoptimised build.
+  void allow_differences(KernelFile& file) {
+    const TestPlan& plan = loaded_.value().plan;
+    const OtherBuild other{.is_unoptimised = true};
+    const bool is_rounding = !comparer_.freedom_of(plan, other);
+    const Differences found(plan, *sanitizer_.instrumenter.outline(plan), comparer_.run(plan, {}),
+                            results_of(other));
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+      PlanBuffer& buffer = file.plan.buffers[index];
+      const double error = found.largest_in(index, buffer.type);
+      if (error == 0) continue;
+      if (std::isfinite(error) && (is_rounding || is_float(buffer.type))) {
+        file.outputs[index] = {4 * error, default_bounds(buffer.type).relative};
+      } else {
+        file.outputs.erase(index);
+        buffer.use = PlanBuffer::Use::scratch;
+      }
     }
   }
 

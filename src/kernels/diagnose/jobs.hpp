@@ -77,10 +77,12 @@ struct WriteLaunchJob {
   using Result = bool;
 
   PlanLaunchJob plan;
-  std::string folder;
+  std::string path;
   std::string heading;
   /// Whether memory that nothing had written is left without values.
   bool leaves_unset = false;
+  /// Whether an unoptimised build differs as OpenCL allows, which the file must then allow too.
+  bool builds_may_differ = false;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, device, reference_device, source, kernel, launch, data)
@@ -89,7 +91,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareLaunchJob, subject, other, replays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayJob, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListEditsJob, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlanLaunchJob, subject, witness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WriteLaunchJob, plan, folder, heading, leaves_unset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WriteLaunchJob, plan, path, heading, leaves_unset,
+                                   builds_may_differ)
 
 /// The worker's side.
 void serve_launches(Server& server);

@@ -2,6 +2,7 @@
 
 #include "core/runtime/program_file.hpp"
 #include "harness/check/sanitizing.hpp"
+#include "kernels/capture/sources.hpp"
 #include "kernels/sanitizer/parsing/clang.hpp"
 
 #include <fmt/format.h>
@@ -137,10 +138,23 @@ class KernelJudge {
     };
   }
 
+  Sanitization sanitize() {
+    Sanitization found = worker_.sanitize(subject_);
+    const auto rename = [&](WorkItemStep& step) {
+      for (SourceLine& line : step.stack)
+        line.file = capture::original_name(line.file, subject_.data);
+    };
+    for (Finding& finding : found.findings) {
+      rename(finding.step);
+      if (finding.other) rename(*finding.other);
+    }
+    return found;
+  }
+
   LaunchVerdict of_finished() {
     try {
-      return verdict_on(worker_.sanitize(subject_), request_.settings.sanitizer.is_strict,
-                        comparison(false), comparison(true));
+      return verdict_on(sanitize(), request_.settings.sanitizer.is_strict, comparison(false),
+                        comparison(true));
     } catch (const sanitizer::Obstacle& obstacle) {
       return {{.status = ResultStatus::skip, .detail = obstacle.what()}};
     }
@@ -157,7 +171,7 @@ class KernelJudge {
       return std::nullopt;
     Sanitization found;
     try {
-      found = worker_.sanitize(subject_);
+      found = sanitize();
     } catch (const sanitizer::Obstacle& obstacle) {
       found.obstacle = obstacle.what();
     }
@@ -183,6 +197,7 @@ class KernelJudge {
     if (has_failed || !judged_.example) {
       judged_.example = without_leftovers(subject_);
       judged_.witness = verdict.witness;
+      judged_.builds_may_differ = verdict.builds_may_differ;
       judged_.counts.launch = number;
     }
     if (has_failed || result.detail.empty()) {

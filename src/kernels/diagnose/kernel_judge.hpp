@@ -11,8 +11,9 @@ struct JudgedKernel {
   CaseResult result;
   /// The launch that failed, or else the first that was judged. A build that failed has no launch.
   std::optional<Subject> example;
-  /// The build that showed the example to be wrong, if one did.
+  /// As in the example's verdict.
   std::optional<OtherBuild> witness;
+  bool builds_may_differ = false;
 };
 
 /// Judges a kernel's launches in order, up to its first failure and within the limits on time.

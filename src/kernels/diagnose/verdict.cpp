@@ -18,18 +18,22 @@ class Witnesses {
     if (is_sanitized) ask({.is_rewritten = true});
     ask({.is_unoptimised = true});
     const auto elsewhere = ask({.is_on_reference_device = true});
-    if (with(differs).empty() || !is_sanitized) return;
+    if (with(differs).empty() || with(differs).size() > with(agrees).size() || !is_sanitized)
+      return;
     // The other build may be the wrong one, so one that is unlike all of these decides.
     const bool has_reference = elsewhere == agrees || elsewhere == differs;
-    const auto last = ask({has_reference, !has_reference, true});
-    is_outvoted = last == agrees && with(agrees).size() > with(differs).size();
+    is_outvoted = ask({has_reference, !has_reference, true}) == agrees;
   }
 
+  // The best witness comes first: a plain build, on another driver if there is one.
   std::vector<OtherBuild> with(BuildComparison::Outcome outcome) const {
     std::vector<OtherBuild> builds;
     for (const auto& [build, answer] : answers) {
       if (answer.outcome == outcome) builds.push_back(build);
     }
+    std::ranges::sort(builds, {}, [](const OtherBuild& each) {
+      return std::tuple(each.is_rewritten, !each.is_on_reference_device, each.is_unoptimised);
+    });
     return builds;
   }
 
@@ -76,6 +80,7 @@ LaunchVerdict verdict_on(const Sanitization& found, bool is_strict,
   const std::vector<OtherBuild> differing = witnesses.with(differs);
   if (differing.empty() || witnesses.is_outvoted) {
     result.detail = remark_on(witnesses);
+    verdict.builds_may_differ = witnesses.answers.at({.is_unoptimised = true}).outcome == allowed;
     if (!found.is_complete() && witnesses.with(agrees).empty()) {
       result.status = ResultStatus::skip;
       result.detail = fmt::format("{}; {}", found.obstacle, result.detail);

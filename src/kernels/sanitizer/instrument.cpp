@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, element_bytes, line, row
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerArgument, index, name, space, grain, may_be_read)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumented, source, sizing_source, reports, global_accesses,
                                    sites, objects, calls, arguments, global_cells, local_cells,
-                                   local_bytes, sink_bytes, orders_global_memory,
+                                   local_bytes, sink_bytes, orders_global_memory, uses_sub_groups,
                                    has_sub_group_barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentedBuilds, fast, reporting, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, version, has_wide_addresses, has_generic_space, option)

@@ -84,6 +84,7 @@ struct Instrumented {
   std::size_t sink_bytes = 0;
   /// Whether something can order two accesses to global memory by one work-group.
   bool orders_global_memory = false;
+  bool uses_sub_groups = false;
   bool has_sub_group_barriers = false;
 };
 

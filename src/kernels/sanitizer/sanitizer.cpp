@@ -101,11 +101,13 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, sanitizer::L
   return {summary, launcher.seconds(), launcher.seconds() < brief_seconds};
 }
 
-void run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
-                Sanitization& result) {
+// It gives false, and no findings, if a check failed in a build that cannot be trusted.
+bool run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
+                bool is_trusted, Sanitization& result) {
   using namespace sanitizer;
   const Range range = range_of_plain_launch(builds, loaded);
   const auto [summary, seconds, is_compact] = run_fast_build(builds, loaded, range);
+  if (summary.failed_kinds != 0 && !is_trusted) return false;
   result.seconds += seconds;
   const bool knows_races = summary.ran_out_of_epochs == 0;
   const unsigned failed_kinds = summary.failed_kinds & ~(knows_races ? 0 : bit_of(clp_race));
@@ -134,6 +136,7 @@ void run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLa
   if (result.has_unplaced_error)
     throw Obstacle("the sanitizer saw " + unplaced + ", but not again when it looked for the line");
   if (!knows_races) throw Obstacle("a work-group passes too many barriers for races to be checked");
+  return true;
 }
 
 TestPlan without_gaps(TestPlan plan) {
@@ -161,8 +164,13 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
   for (const Launch& launch : launches) {
     plan.launches = {launch};
     const auto builds = instrumenter.instrument(plan, launch);
-    sanitizer::LoadedLaunch loaded(plan, builds->options + more_options, programs);
-    run_checks(*builds, loaded, found);
+    const std::string options = builds->options + more_options;
+    const bool is_trusted = !builds->fast.uses_sub_groups ||
+                            !quirks::invents_sub_group_findings(programs.context().device().info());
+    std::optional<sanitizer::LoadedLaunch> loaded(std::in_place, plan, options, programs);
+    if (!run_checks(*builds, *loaded, is_trusted, found))
+      run_checks(*builds, loaded.emplace(plan, options + " -cl-opt-disable", programs), true,
+                 found);
     if (found.has_error()) return;
     std::set<std::size_t> written;
     for (const sanitizer::PointerArgument& pointer : builds->fast.arguments) {
@@ -175,7 +183,7 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
       PlanBuffer& buffer = plan.buffers[index];
       if (!buffer.image && !written.contains(index)) continue;
-      buffer.initial = loaded.memory.read(index);
+      buffer.initial = loaded->memory.read(index);
       buffer.starts_undefined = false;
     }
   }

@@ -106,13 +106,6 @@ Sanitization KernelRun::sanitize(const CompiledKernel& kernel) {
   return with_files_pinned([&] { return sanitize_compiled(kernel, description_, context_); });
 }
 
-bool KernelRun::has_steady_reference(const std::string& argument) {
-  const Array first = reference_.values_of(argument);
-  const Array second = reference_.second_values_of(argument);
-  return std::equal(first.bytes().begin(), first.bytes().end(), second.bytes().begin(),
-                    second.bytes().end());
-}
-
 void KernelRun::bind(BuiltKernel& built) {
   binder_.bind(built);
   pinned_.require_unchanged();

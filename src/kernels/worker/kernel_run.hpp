@@ -31,8 +31,6 @@ class KernelRun {
   double time(const BuiltKernel& built);
   /// Judges what the last run gave.
   PlanResult judge(BuiltKernel& built);
-  /// Whether two runs of the reference give an output the same values.
-  bool has_steady_reference(const std::string& argument);
 
  private:
   /// Buffers on the device, with one of `test_patterns`.

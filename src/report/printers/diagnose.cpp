@@ -88,8 +88,12 @@ std::string obstacles_text(const DiagnoseResults& run) {
 std::string diagnose_text(const DiagnoseResults& run, bool quiet) {
   const std::string findings =
       check_sections(run.checks) + obstacles_text(run) + left_out_text(run);
-  return (quiet ? findings : findings + program_text(run) + kernel_table(run)) +
-         verdict_line(run.checks, "No launch could be judged.");
+  std::string verdict = verdict_line(run.checks, "No launch could be judged.");
+  if (run.checks.tally().conclusion() == Conclusion::passed && run.unjudged() > 0)
+    verdict.replace(0, verdict.find(' '),
+                    fmt::format("Nothing found, but {} could not be judged:",
+                                count_of(run.unjudged(), "kernel")));
+  return (quiet ? findings : findings + program_text(run) + kernel_table(run)) + verdict;
 }
 
 void add_json(Json& report, const DiagnoseResults& run) {

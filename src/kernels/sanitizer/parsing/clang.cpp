@@ -80,6 +80,15 @@ std::string run_preprocessor(const Clang& clang, const std::string& source,
   throw Obstacle(quote(clang.program.string()) + " failed");
 }
 
+// Clang leaves the macros in a pragma unexpanded, and drops their definitions.
+bool needs_no_macros(std::string_view directive) {
+  const std::vector<std::string> words = split(directive, "#() \t");
+  if (words.size() < 2 || words[0] != "pragma") return false;
+  if (words[1].ends_with("unroll"))
+    return std::none_of(words.begin() + 2, words.end(), is_identifier);
+  return words[1] == "OPENCL" || words[1] == "STDC";
+}
+
 }  // namespace
 
 Clang Clang::find() {
@@ -108,7 +117,7 @@ Preprocessed::Preprocessed(const Clang& clang, const std::string& source,
     starts_.push_back(text_.size());
     origins_.push_back(next);
     ++next.line;
-    if (trim(line).starts_with('#') && !(keeps_pragmas && trim(line).starts_with("#pragma"))) {
+    if (trim(line).starts_with('#') && !(keeps_pragmas && needs_no_macros(trim(line)))) {
       add_directive(std::string(trim(line)), next);
     } else {
       text_ += line;

@@ -68,7 +68,7 @@ bool Rewriter::built_in_synchronises(Text name) {
 }
 
 Rewriter::Value Rewriter::call_built_in(const Node& call, Text taint) {
-  facts_.uses_sub_groups |= matches("*sub_group*", call.name);
+  kernel_.uses_sub_groups |= matches("*sub_group*", call.name);
   facts_.asks_about_groups |= matches("get_*local_*", call.name) || matches("*group*", call.name);
   if (const BuiltIn* row = built_in_named(call.name)) {
     facts_.synchronises |= row->synchronises;

@@ -123,7 +123,7 @@ std::string ProgramFacts::macros_for(Instrumented& kernel) {
       {"CLP_PRIVATE_SINK_BYTES", sink_bytes(largest[clp_private])},
       {"CLP_SINK_ALIGNMENT", alignment},
       {"CLP_HAS_GENERIC", std::ranges::any_of(accesses, is_generic)},
-      {"CLP_USES_SUB_GROUPS", uses_sub_groups},
+      {"CLP_USES_SUB_GROUPS", kernel.uses_sub_groups},
       {"CLP_HAS_COPIES", has_copies},
       {"CLP_HAS_SUB_GROUP_BARRIERS", kernel.has_sub_group_barriers},
       {"CLP_COOPERATES", cooperates(kernel)},

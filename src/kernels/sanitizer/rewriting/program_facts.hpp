@@ -80,7 +80,7 @@ class ProgramFacts {
   /// Whether some jump makes the intervals untrue.
   bool has_tangled_flow = false;
   bool synchronises = false;
-  bool uses_sub_groups = false;
+
   bool asks_about_groups = false;
   bool has_copies = false;
   bool has_fences = false;
