@@ -144,7 +144,9 @@ def test_every_kind_of_argument_is_judged_and_becomes_a_kernel_file():
 
 
 def test_relaxed_maths_and_the_order_of_atomics_are_no_faults():
-    assert diagnose("inexact", code=0)[2]["sanitized"]
+    _, _, case = diagnose("inexact", code=0)
+    assert case["sanitized"]
+    run("check", kernel_file(case))
 
 
 def test_a_drivers_fault_gets_a_reduced_reproducer():

@@ -145,7 +145,7 @@ class KernelFileWriter {
       }
     }
     const auto tolerance = file_.outputs.find(index);
-    if (const Array& right = buffer.expected.values; buffer.is_output()) {
+    if (const Array& right = buffer.expected.values; buffer.is_output() && !right.empty()) {
       text += fmt::format("expect = {}\n", is_listed(right)
                                                ? toml_list(right)
                                                : data_file(buffer.name + ".expected", right));
