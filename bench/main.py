@@ -12,6 +12,7 @@ TOPICS = [
     "kernels",
     "checks",
     "sanitizing",
+    "diagnosing",
     "soaking",
     "tuning",
     "pictures",

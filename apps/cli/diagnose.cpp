@@ -42,7 +42,7 @@ class DiagnoseCommand {
     arguments.option("-o,--output", "DIR", "Keep report.json, kernel files and reproducers here",
                      [this](const std::string& text) { request_.evidence = text; });
     arguments.option("--reference-device", "P[:D]",
-                     "Compare with platform P, device D (the best of another platform)",
+                     "Compare with platform P, device D (the first of another platform)",
                      [this](const std::string& text) {
                        request_.reference_device = parse_device_address(text);
                      });
@@ -95,7 +95,8 @@ class DiagnoseCommand {
                               write_file(report_path, json_text(report.json, 2) + '\n');
                             });
     if (is_empty) {
-      warn("no kernel was launched before " + run.ending.text);
+      warn("no kernel was launched before " + run.ending.text +
+           (run.failed_builds == 0 ? "" : "; " + count_of(run.failed_builds, "build") + " failed"));
     } else {
       report.print(report::diagnose_text(run, flags_.quiet));
     }

@@ -15,8 +15,10 @@ struct KernelHistory {
   std::string name;
   std::size_t slot = 0;
   std::optional<Omission> omission;
-  /// The shapes of the launches that were sampled, and the scalars that each had.
-  std::map<Hash, std::set<Hash>> shapes;
+  /// The same for each build of one source and options.
+  Hash identity;
+  /// The captures that came to nothing.
+  std::size_t misses = 0;
   /// The numbers of the read-only allocations that it has been seen not to write.
   std::set<std::uint64_t> inputs;
 
@@ -36,9 +38,12 @@ KernelHistory* history_of(cl_kernel kernel, cl_device_id device) {
                             describe(device)};
   if (record.slot >= store().counts->of_kernels.size()) return nullptr;
   store().log("kernel", record);
+  std::string text;
+  nlohmann::json::to_cbor({build->units, record.name, record.device}, text);
+  const Hash identity = hash_of(text);
   return &lasting<Histories>()
               .lock()
-              ->try_emplace(key, KernelHistory{record.name, record.slot, build->omission})
+              ->try_emplace(key, KernelHistory{record.name, record.slot, build->omission, identity})
               .first->second;
 }
 
@@ -70,6 +75,8 @@ struct Ledger {
     }
   }
 
+  /// For each kernel's identity: the shapes that were captured, and the scalars that each had.
+  std::map<Hash, std::map<Hash, std::set<Hash>>> shapes;
   Stopwatch since_first_launch;
   double capturing_seconds = 0;
   std::deque<std::tuple<cl_event, KernelCounts*, const cl_icd_dispatch*>> untimed;
@@ -82,7 +89,9 @@ Ledger& ledger() {
 
 class LaunchCapture {
  public:
-  LaunchCapture(Launch& launch, KernelHistory& history) : launch_(launch), history_(history) {
+  /// It `is_alone` if this thread holds the launches.
+  LaunchCapture(Launch& launch, KernelHistory& history, bool is_alone)
+      : launch_(launch), history_(history), is_alone_(is_alone) {
     for (ArgumentRecord& argument : record_.arguments) {
       argument.sampler = sampler_named(argument.value);
       const std::optional<MemoryObject> object = memory_named(argument.value);
@@ -138,11 +147,24 @@ class LaunchCapture {
     return omission;
   }
 
-  void touch_memory() const {
+  cl_int enqueue(cl_event* event) const {
+    // To a capture on another thread, it is like a transfer.
+    const int writes = is_alone_ ? 0 : 1;
+    for (const MemoryObject& each : memory_) each.allocation->writes_begun += writes;
+    const cl_int status = launch_.enqueue(event);
     for (const MemoryObject& each : memory_) {
-      if (!history_.inputs.contains(each.allocation->number) || !is_large_input(each))
+      if (!is_alone_ || !history_.inputs.contains(each.allocation->number) || !is_large_input(each))
         each.allocation->touch(launch_.queue);
+      each.allocation->writes_enqueued += writes;
     }
+    return status;
+  }
+
+  /// What was new in it stays new if it was missed, but only a few times.
+  void remember(bool is_missed) const {
+    constexpr std::size_t max_misses = 3;
+    if (is_sampled_ && (!is_missed || ++history_.misses > max_misses))
+      ledger().shapes[history_.identity][shape()].insert(scalars());
   }
 
  private:
@@ -178,9 +200,9 @@ class LaunchCapture {
   }
 
   Novelty novelty() const {
-    const auto known = history_.shapes.find(shape());
-    if (known == history_.shapes.end())
-      return history_.shapes.empty() ? Novelty::kernel : Novelty::shape;
+    const auto& shapes = ledger().shapes[history_.identity];
+    const auto known = shapes.find(shape());
+    if (known == shapes.end()) return shapes.empty() ? Novelty::kernel : Novelty::shape;
     return known->second.contains(scalars()) ? Novelty::nothing : Novelty::scalars;
   }
 
@@ -188,14 +210,16 @@ class LaunchCapture {
     if (!is_chosen(store().settings, history_.name, record_.number)) return Omission::not_chosen;
     if (history_.omission || launch_.omission)
       return history_.omission ? history_.omission : launch_.omission;
-    if (is_in_callback) return Omission::in_callback;
+    if (!is_alone_) return is_in_callback ? Omission::in_callback : Omission::waiting;
     record_.novelty = novelty();
     const double spent = ledger().capturing_seconds;
     allowance_ = Allowance::of(record_.novelty, store().settings,
                                ledger().since_first_launch.seconds() - spent);
     if (spent > allowance_.seconds) return Omission::time;
     if (store().bytes_used() > allowance_.bytes) return Omission::disk;
-    history_.shapes[shape()].insert(scalars());
+    // One launch that is too large must leave room for others.
+    allowance_.bytes -= (allowance_.bytes - store().bytes_used()) / 4;
+    is_sampled_ = true;
     return std::nullopt;
   }
 
@@ -215,6 +239,8 @@ class LaunchCapture {
   Launch& launch_;
   LaunchRecord& record_ = launch_.record;
   KernelHistory& history_;
+  bool is_alone_;
+  bool is_sampled_ = false;
   std::vector<MemoryObject> memory_;
   Allowance allowance_;
   /// The transfers into its memory that were enqueued before it.
@@ -224,7 +250,7 @@ class LaunchCapture {
 // An event slows a launch, so only some of a great many get one.
 bool is_worth_timing(const KernelCounts& counts) {
   constexpr std::size_t max_untimed = 4096;
-  return !is_in_callback && ledger().untimed.size() < max_untimed &&
+  return ledger().untimed.size() < max_untimed &&
          (counts.launches < 1000 || counts.launches % 16 == 0);
 }
 
@@ -232,7 +258,7 @@ bool is_worth_timing(const KernelCounts& counts) {
 
 cl_int make_launch(Launch launch, cl_event* event) {
   const auto held = hold_launches();
-  if (!is_in_callback) ledger().time_earlier_launches();
+  if (held) ledger().time_earlier_launches();
   KernelHistory* history =
       history_of(launch.kernel,
                  ask<cl_device_id>(below->clGetCommandQueueInfo, launch.queue, CL_QUEUE_DEVICE));
@@ -244,23 +270,25 @@ cl_int make_launch(Launch launch, cl_event* event) {
   launch.record.slot = history->slot;
   launch.record.process = getpid();
 
-  LaunchCapture capture(launch, *history);
+  LaunchCapture capture(launch, *history, held.owns_lock());
   std::optional<Omission> omission = capture.begin();
   const bool is_captured = !omission;
+  // It is counted first, because the launch may crash.
   if (omission) leave_out(counts, *omission);
-  const bool is_timed = !is_captured && is_worth_timing(counts);
+  const bool is_timed = !is_captured && held && is_worth_timing(counts);
   cl_event own = nullptr;
   const cl_int status =
-      launch.enqueue(is_captured || is_timed || event != nullptr ? &own : nullptr);
-  capture.touch_memory();
+      capture.enqueue(is_captured || is_timed || event != nullptr ? &own : nullptr);
   if (status != CL_SUCCESS) {
-    --counts.launches;
-    ++store().counts->refused;
     if (omission) --counts.left_out.at(static_cast<std::size_t>(*omission));
+    leave_out(counts, Omission::refused);
+    counts.refusal = status;
     if (is_captured) capture.end(nullptr);
+    capture.remember(true);
     return status;
   }
   if (is_captured && (omission = capture.end(own))) leave_out(counts, *omission);
+  capture.remember(omission.has_value());
   if (is_timed) {
     below->clRetainEvent(own);
     ledger().untimed.emplace_back(own, &counts, below);

@@ -65,9 +65,10 @@ std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObjec
 
 /// Whether this thread is in an event's callback, where it must not wait for the device.
 inline thread_local bool is_in_callback = false;
-/// A capture holds this, so that no other launch, and no new user event, comes during it. In a
-/// callback it holds nothing.
-std::unique_lock<std::recursive_mutex> hold_launches();
+/// A capture holds this, so that no other launch, and no new user event, comes during it. It is not
+/// taken in a callback, or if the capture may be waiting for a user event that this thread is to
+/// set.
+std::unique_lock<std::recursive_timed_mutex> hold_launches();
 /// Waits for the events, and for all that is in the queues. It gives false if one fails, or if they
 /// seem to wait for a user event, which the program cannot set until this returns.
 bool settle(const std::set<cl_command_queue>& queues, std::span<const cl_event> events,

@@ -110,6 +110,7 @@ cl_int record_build(cl_program program, std::span<const cl_device_id> devices, B
   const auto build = announce(std::move(record), first_device(program, devices));
   assign(program, devices, build);
   const cl_int status = run();
+  if (status != CL_SUCCESS) ++store().counts->failed_builds;
   store().log("built", build->id);
   return status;
 }
@@ -206,6 +207,7 @@ void intercept_programs(Interception& calls) {
         }
         const auto build = announce(linked, device);
         cl_program program = call(context, count, devices, options, input_count, inputs, rest...);
+        if (program == nullptr) ++store().counts->failed_builds;
         store().log("built", build->id);
         return remember(program, {.origin = linked, .builds = {{nullptr, build}}});
       });

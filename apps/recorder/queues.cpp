@@ -3,10 +3,14 @@
 #include "objects.hpp"
 
 #include <chrono>
+#include <future>
 #include <thread>
 
 namespace clproof::recorder {
 namespace {
+
+/// How long the recorder waits for what may be waiting for it.
+constexpr std::chrono::milliseconds patience(200);
 
 /// The program's references to each.
 using Queues = std::map<cl_command_queue, std::size_t>;
@@ -46,11 +50,28 @@ bool wait_for(cl_event event, std::chrono::steady_clock::time_point deadline) {
   }
 }
 
+/// The functions below, while this thread sets a callback.
+thread_local const cl_icd_dispatch* setting_callback = nullptr;
+
 struct Callback {
   static void call(cl_event event, cl_int status, void* data) {
-    const std::unique_ptr<Callback> own(static_cast<Callback*>(data));
+    const Callback own = *std::unique_ptr<Callback>(static_cast<Callback*>(data));
+    if (setting_callback == nullptr) return own.run(event, status);
+    // A captured launch has ended, so its callback comes at once, while the program may hold a
+    // lock.
+    setting_callback->clRetainEvent(event);
+    std::packaged_task<void()> task([=, functions = setting_callback] {
+      own.run(event, status);
+      functions->clReleaseEvent(event);
+    });
+    const std::future<void> done = task.get_future();
+    std::thread(std::move(task)).detach();
+    done.wait_for(patience);
+  }
+
+  void run(cl_event event, cl_int status) const {
     const Scoped inside(is_in_callback, true);
-    own->function(event, status, own->data);
+    function(event, status, data);
   }
 
   void (*function)(cl_event, cl_int, void*);
@@ -71,20 +92,25 @@ void intercept_events(Interception& calls) {
   calls.add<&cl_icd_dispatch::clSetEventCallback>(
       [](auto call, cl_event event, cl_int when, auto function, void* data) {
         if (function == nullptr) return call(event, when, function, data);
+        const Scoped setting(setting_callback, below);
         return call(event, when, Callback::call, new Callback{function, data});
       });
 }
 
 }  // namespace
 
-std::unique_lock<std::recursive_mutex> hold_launches() {
-  static auto* const mutex = new std::recursive_mutex();
-  return is_in_callback ? std::unique_lock<std::recursive_mutex>() : std::unique_lock(*mutex);
+std::unique_lock<std::recursive_timed_mutex> hold_launches() {
+  static auto* const mutex = new std::recursive_timed_mutex();
+  std::unique_lock lock(*mutex, std::defer_lock);
+  if (is_in_callback) return lock;
+  while (!lock.try_lock_for(patience) && lasting<UserEvents>().lock()->empty()) {
+  }
+  return lock;
 }
 
 bool settle(const std::set<cl_command_queue>& queues, std::span<const cl_event> events,
             cl_command_queue own) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   for (cl_command_queue queue : queues) {
     if (queue != own && !lasting<Queues>().lock()->contains(queue)) continue;
     cl_event marker = nullptr;

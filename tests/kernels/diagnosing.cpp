@@ -62,8 +62,10 @@ TEST_F(LaunchVerdicts, OneWrongBuildIsOutvotedAndAllowedDifferencesPass) {
   EXPECT_EQ(verdict({agrees, differs, absent, agrees}), "pass");
   EXPECT_EQ(verdict({agrees, agrees, differs, agrees}), "pass");
   EXPECT_EQ(verdict({allowed, allowed, allowed, differs}), "pass");
+  EXPECT_EQ(verdict({allowed, allowed, differs, allowed}), "pass");
+  EXPECT_EQ(verdict({agrees, agrees, differs, inconclusive}), "pass");
   EXPECT_EQ(verdict({agrees, differs, absent, inconclusive}),
-            "fail, driver, by an unoptimised build");
+            "fail, unknown, by an unoptimised build");
 }
 
 TEST_F(LaunchVerdicts, NobodyIsBlamedWithoutProofAndNothingPassesWithoutEvidence) {
@@ -74,6 +76,7 @@ TEST_F(LaunchVerdicts, NobodyIsBlamedWithoutProofAndNothingPassesWithoutEvidence
   EXPECT_EQ(verdict({agrees, differs, absent, agrees}, blocked),
             "fail, unknown, by an unoptimised build");
   EXPECT_EQ(verdict({agrees, agrees, absent, agrees}, blocked), "pass");
+  EXPECT_EQ(verdict({inconclusive, inconclusive, absent, agrees}), "skip");
   EXPECT_EQ(verdict({agrees, allowed, inconclusive, agrees}, blocked), "skip");
   EXPECT_EQ(verdict({}, {.findings = {{Finding::Kind::race, false, "", {"", {}, {{"k.cl", 1}}}}}}),
             "fail, kernel");

@@ -59,7 +59,6 @@ def test_a_bug_in_one_launch_of_hundreds_gets_a_private_kernel_file():
     [
         ("--launches 1-2,299-", 0, {"not-chosen": 296}),
         ("--kernel scatter*", 3, {"not-chosen": 300}),
-        
     ],
 )
 def test_what_is_left_out_is_counted_and_never_passes(flags, code, left_out):
@@ -85,7 +84,9 @@ def test_launches_that_cannot_be_captured_still_run():
 
 
 def test_threads_queues_and_child_processes_on_two_devices():
-    _, found, case = diagnose("threads_and_a_child", "--reference-device 0:1", code=0, env=TWO_DEVICES)
+    _, found, case = diagnose(
+        "threads_and_a_child", "--reference-device 0:1", code=0, env=TWO_DEVICES
+    )
     assert (case["launches"], case["judged"], case.get("detail")) == (41, 41, None)
     assert found["devices"][1]["is_reference"]
 
@@ -120,8 +121,37 @@ def test_the_launch_that_crashed_is_kept():
     assert place_of(case)[:2] == ("kernel", "out-of-bounds")
 
 
+def test_a_launch_that_ends_a_child_process_is_sanitized():
+    env = faults(launch="kill", once="killed")
+    wrapper = [Path("sh"), Path("-c"), Path('"$@"; exit 0'), Path("sh")]
+    result = run("diagnose --", *wrapper, *HOST, "once 1 16", code=1, env=env)
+    assert "out-of-bounds" in result.stderr
+
+
+def test_a_wrong_float_that_does_not_come_back_is_flaky():
+    env = faults(kernel="wave", when="50", effect="flip 0 0 1073741824")
+    _, _, case = diagnose("repeated", code=1, env=env)
+    assert (case["status"], case["launch"], case["blame"]) == ("flaky", 50, "unknown")
+
+
+def test_errors_that_the_program_ignores_are_shown():
+    result, found, case = diagnose("ignored_errors", code=0)
+    assert (found["failed_builds"], case["left_out"]) == (1, {"refused": 1})
+    assert "CL_INVALID_WORK_GROUP_SIZE" in result.stderr
+
+
+def test_only_unchanged_evidence_is_replaced():
+    paths = [kernel_file(diagnose("once", code=0)[2]) for _ in range(2)]
+    edited = paths[0].with_name("kernel.cl")
+    edited.write_text("mine")
+    assert paths[0] == paths[1] != kernel_file(diagnose("once", code=0)[2])
+    assert edited.read_text() == "mine"
+
+
 def test_the_launch_that_hangs_is_kept():
-    _, _, case = diagnose("lingering", "--timeout 1", code=1, env=faults(launch="hang", once="hung"))
+    _, _, case = diagnose(
+        "lingering", "--timeout 1", code=1, env=faults(launch="hang", once="hung")
+    )
     assert (case["status"], case["blame"]) == ("timeout", "kernel")
 
 
@@ -131,7 +161,6 @@ def test_an_interrupt_ends_the_program_and_judges_its_launches():
         assert own.stdout.readline() == "launched\n"
         own.terminate()
         assert "out-of-bounds" in own.stderr.read()
-    
 
 
 def test_every_kind_of_argument_is_judged_and_becomes_a_kernel_file():
@@ -160,9 +189,13 @@ def test_a_drivers_fault_gets_a_reduced_reproducer():
 
 
 def test_a_real_librarys_kernels():
-    result = run("diagnose -o out --kernel reduce* --kernel scan_lev1 --", *HOST, "algorithms", code=1)
+    result = run(
+        "diagnose -o out --kernel reduce* --kernel scan_lev1 --", *HOST, "algorithms", code=1
+    )
     assert result.stdout == "199990000 199990000\n"
-    found = {case["kernel"]: case for case in json.loads(Path("out/report.json").read_text())["cases"]}
+    found = {
+        case["kernel"]: case for case in json.loads(Path("out/report.json").read_text())["cases"]
+    }
     assert found["reduce_kernel_stage1"]["status"] == "pass"
     # It reads what another work-item wrote to global memory, after only a local fence.
     assert place_of(found["scan_lev1"])[:2] == ("kernel", "race")

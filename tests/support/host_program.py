@@ -1,5 +1,6 @@
 """A program that knows nothing of clproof. Its first argument names the function to run."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -89,8 +90,9 @@ def own_cache():
 
 
 def linked():
-    header = ("step.h", cl.Program(context, "#define STEP 2"))
-    first = "int far(global int* y, int i);\nkernel void k(global int* y) { y[0] = far(y, AT); }"
+    header = ("step.h", cl.Program(context, "#ifndef STEP\n#define STEP 2\n#endif"))
+    first = "#define STEP 1\n"
+    first += "int far(global int* y, int i);\nkernel void k(global int* y) { y[0] = far(y, AT); }"
     second = '#include "step.h"\nint far(global int* y, int i) {\n  return y[STEP * i + AT];\n}'
     parts = [
         cl.Program(context, first).compile("-DAT=3"),
@@ -177,6 +179,23 @@ def inexact():
     x, counts = np.linspace(0, 9, 4096, dtype="f4"), np.zeros(4096, "i4")
     program = build(source, "-cl-fast-relaxed-math")
     program.inexact(queue, x.shape, (8,), buffer(x), buffer(counts[:1]), buffer(counts)).wait()
+
+
+def repeated():
+    source = "kernel void wave(global float* y) { y[get_global_id(0)] = native_sin(1.0f); }"
+    kernel, y = build(source).wave, buffer(np.zeros(8, "f4"))
+    for _ in range(50):
+        kernel(queue, (8,), (8,), y)
+    queue.finish()
+
+
+def ignored_errors():
+    program = build(GATHER)
+    read(gather(program))
+    with contextlib.suppress(cl.Error):
+        program.gather(queue, (N,), (7,), np.int32(1), None, None, None)
+    with contextlib.suppress(cl.Error):
+        build("#error on purpose")
 
 
 def buried():

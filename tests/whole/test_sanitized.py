@@ -67,8 +67,10 @@ def diagnose(words, names, code=0, env=None):
     for name, lines in {"prices.csv": 40, "american.csv": 4}.items():
         write(name, "".join((DATA / name).read_text().splitlines(True)[:lines]))
     chosen = [f"--kernel={name}" for name in names]
-    result = run("diagnose --json --strict", *chosen, "--", PROGRAM, words, "--no-cache", code=code, env=env)
-    found = json.loads(result.stderr[result.stderr.index('{\n') :])["cases"]
+    result = run(
+        "diagnose --json --strict", *chosen, "--", PROGRAM, words, "--no-cache", code=code, env=env
+    )
+    found = json.loads(result.stderr[result.stderr.index("{\n") :])["cases"]
     return [case for case in found if case["kernel"] in names]
 
 
@@ -77,7 +79,9 @@ def test_kernels_are_sanitized_with_no_finding(row, device):
     words, kernels = (COMMANDS | VARIANTS)[row]
     names = {launched_names(kernel) for kernel in kernels.split()}
     found = diagnose(words, names, env=faults(DEVICES[device]))
-    assert {(case["kernel"], case["status"]) for case in found} == {(name, "pass") for name in names}
+    assert {(case["kernel"], case["status"]) for case in found} == {
+        (name, "pass") for name in names
+    }
 
 
 def test_no_kernel_is_left_out():

@@ -51,6 +51,8 @@ struct CapturedKernel {
   double seconds = 0;
   std::uint64_t timed = 0;
   std::map<Omission, std::uint64_t> left_out;
+  /// The error code of the last launch that the driver refused, or 0.
+  int refusal = 0;
   std::vector<CapturedLaunch> captured;
 };
 
@@ -58,6 +60,7 @@ struct Capture {
   Child::Ending ending;
   /// In the order of their first launches.
   std::vector<CapturedKernel> kernels;
+  std::uint64_t failed_builds = 0;
   /// The file that the launches' chunks are in.
   std::filesystem::path data;
   /// The bytes that it took on disk, and the time for which the program ran.

@@ -123,6 +123,11 @@ LaunchPlan::LaunchPlan(TestPlan program, const std::vector<Declared>& parameters
   const LaunchRecord& record = launch.record;
   if (parameters.size() != record.arguments.size())
     throw Obstacle("the source's kernel has other arguments than the program gave");
+  for (const MemoryRecord& each : record.memory) {
+    if (each.image &&
+        std::ranges::count(record.memory, each.allocation, &MemoryRecord::allocation) > 1)
+      throw Obstacle("an image shares its memory with another argument");
+  }
   const std::vector<Span> spans = spans_of(record.memory);
   const std::vector<Chunks> initial = transformed(record.memory, &MemoryRecord::contents);
   std::ifstream file(data, std::ios::binary);

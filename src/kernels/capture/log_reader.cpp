@@ -17,6 +17,7 @@ void read_at(std::ifstream& file, std::uint64_t position, T* values, std::size_t
 void add_counts(const KernelCounts& counts, CapturedKernel& kernel) {
   kernel.launches += counts.launches;
   kernel.last_number = std::max<std::uint64_t>(kernel.last_number, counts.last_number);
+  if (counts.refusal != 0) kernel.refusal = counts.refusal;
   kernel.timed += counts.timed;
   kernel.seconds += 1e-9 * static_cast<double>(counts.nanoseconds);
   for (std::size_t omission = 0; omission < counts.left_out.size(); ++omission) {
@@ -103,6 +104,7 @@ void LogReader::finish(Capture& capture) {
     if (!build.has_ended && !build.kept.source().text.empty())
       place_of("", build.device, build.kept.source());
   }
+  read_at(counts, offsetof(Counts, failed_builds), &capture.failed_builds);
   capture.data = folder_ / data_file;
   capture.bytes = file_size(capture.data) + position_;
 }

@@ -47,6 +47,7 @@ enum class Omission {
   waiting,
   concurrent,
   unreadable,
+  refused,
   unfinished,
   after_failure,
   obstacle,
@@ -61,14 +62,15 @@ struct KernelCounts {
   /// The device's time for some of them.
   std::atomic<std::uint64_t> timed;
   std::atomic<std::uint64_t> nanoseconds;
+  /// The error code of the last one that the driver refused.
+  std::atomic<int> refusal;
   std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Omission::count)> left_out;
 };
 
 /// Every process maps this, so a crash loses none of it.
 struct Counts {
   std::atomic<std::uint64_t> launches;
-  /// Those that a driver would not enqueue.
-  std::atomic<std::uint64_t> refused;
+  std::atomic<std::uint64_t> failed_builds;
   std::atomic<std::uint64_t> programs;
   std::atomic<std::uint64_t> kernels;
   std::atomic<std::uint64_t> log_bytes;
@@ -125,7 +127,19 @@ struct KernelRecord {
 
 inline constexpr std::size_t chunk_bytes = 64 << 10;
 /// Where each chunk of some memory is in the data file, counting from 1. A chunk of zeros has 0.
-using Chunks = std::vector<std::uint64_t>;
+struct Chunks : std::vector<std::uint64_t> {};
+
+// As a list of numbers, they would be most of the cost of capturing a launch.
+inline void to_json(nlohmann::json& json, const Chunks& chunks) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(chunks.data());
+  json = nlohmann::json::binary({bytes, bytes + chunks.size() * sizeof(std::uint64_t)});
+}
+
+inline void from_json(const nlohmann::json& json, Chunks& chunks) {
+  const std::vector<std::uint8_t>& bytes = json.get_binary();
+  chunks.resize(bytes.size() / sizeof(std::uint64_t));
+  std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(chunks.data()));
+}
 
 struct MemoryRecord {
   /// Sub-buffers of one buffer have its number, and their origins in it.

@@ -60,6 +60,12 @@ void add_linked_unit(const std::string& text, const CompilerOptions& own, std::s
                           equals == std::string::npos ? "1" : macro.substr(equals + 1));
     ending += fmt::format("#undef {}\n", macro.substr(0, macro.find_first_of("=(")));
   }
+  for (const std::string& line : split(text, "\n")) {
+    const std::vector<std::string> parts = split(line, "#( \t\r");
+    if (trim(line).starts_with('#') && parts.size() > 1 && parts[0] == "define" &&
+        is_identifier(parts[1]))
+      ending += fmt::format("#undef {}\n", parts[1]);
+  }
   options.folders.insert(options.folders.end(), own.folders.begin(), own.folders.end());
   source += line_marker(fmt::format("source-{}", number), 1) + text + ending;
 }

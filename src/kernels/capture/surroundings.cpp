@@ -34,15 +34,21 @@ fs::path source_folder() {
 
 // Binaries that a program cached before it was ever captured have no source. Some programs can be
 // told to ignore theirs, and the others are shown a cache folder that has all but theirs.
-void hide_known_caches(const fs::path& mirror, Variables& variables) {
+void hide_known_caches(const std::vector<std::string>& command, const fs::path& mirror,
+                       Variables& variables) {
   variables["PYOPENCL_NO_CACHE"] = "1";
   variables["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
   constexpr std::array hidden{"darktable", "hashcat"};
   std::error_code ignored;
   const fs::path caches = absolute(default_cache_directory().parent_path(), ignored);
-  if (std::ranges::none_of(hidden,
-                           [&](const char* name) { return exists(caches / name, ignored); }))
-    return;
+  // What is new in the mirror is lost, so no other program gets it.
+  const auto is_in_use = [&](const char* name) {
+    return exists(caches / name, ignored) &&
+           std::ranges::any_of(command, [&](const std::string& word) {
+             return word.find(name) != std::string::npos;
+           });
+  };
+  if (std::ranges::none_of(hidden, is_in_use)) return;
   create_directory(mirror);
   for (const fs::directory_entry& entry : fs::directory_iterator(caches, ignored)) {
     const fs::path name = entry.path().filename();
@@ -72,7 +78,7 @@ Surroundings::Surroundings(const CaptureRequest& request, const fs::path& folder
 
   Variables changed = settings.lists;
   changed[folder_variable] = folder;
-  hide_known_caches(folder / "caches", changed);
+  hide_known_caches(request.command, folder / "caches", changed);
   for (char** each = environ; *each != nullptr; ++each) {
     const std::string variable = *each;
     if (!changed.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);

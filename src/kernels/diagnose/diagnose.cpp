@@ -176,6 +176,7 @@ class ProgramDiagnosis {
     DiagnoseResults all{.devices = devices_,
                         .reference_devices = reference_devices_,
                         .ending = capture_.ending,
+                        .failed_builds = capture_.failed_builds,
                         .program_seconds = capture_.seconds,
                         .capture_bytes = capture_.bytes};
     CheckResults& checks = all.checks;

@@ -29,6 +29,8 @@ struct DiagnosedKernel {
   std::uint64_t launches = 0;
   std::uint64_t judged = 0;
   std::map<capture::Omission, std::uint64_t> left_out;
+  /// The error code of the last launch that the driver refused, or 0.
+  int refusal = 0;
   /// The number of the launch that failed, or else of the one in the kernel file. Otherwise 0.
   std::uint64_t launch = 0;
   /// The device's time for all its launches in the program, or 0 if none was timed.
@@ -51,6 +53,8 @@ struct DiagnoseResults {
   /// The indices of those that it was compared with.
   std::set<std::size_t> reference_devices;
   Child::Ending ending;
+  /// The builds that gave the program an error. Some programs try them on purpose.
+  std::uint64_t failed_builds = 0;
   /// The time for which the program ran, and the disk that its capture took.
   double program_seconds = 0;
   std::uint64_t capture_bytes = 0;

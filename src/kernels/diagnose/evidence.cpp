@@ -1,19 +1,39 @@
 #include "kernels/diagnose/evidence.hpp"
 
+#include "core/base/output_file.hpp"
 #include "core/base/text.hpp"
 #include "harness/check/diagnosis.hpp"
 #include "harness/check/shrinking.hpp"
 #include "harness/plan/printer.hpp"
 #include "kernels/diagnose/source_reducer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
 namespace clproof::kernels {
 namespace {
 
-constexpr std::string_view captured_heading = "Captured by clproof diagnose";
+/// It lists a kernel file's folder as it was written.
+constexpr const char* listing_name = ".captured";
+
+std::string listing_of(const std::filesystem::path& folder) {
+  std::set<std::string> lines;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_directory() || entry.path() == folder / listing_name) continue;
+    std::error_code ignored;
+    lines.insert(fmt::format("{} {} {}\n", entry.path().lexically_relative(folder).string(),
+                             entry.file_size(ignored),
+                             entry.last_write_time(ignored).time_since_epoch().count()));
+  }
+  return fmt::format("{}", fmt::join(lines, ""));
+}
+
+bool is_as_captured(const std::filesystem::path& folder) {
+  std::string listing;
+  return std::getline(std::ifstream(folder / listing_name), listing, '\0') &&
+         listing == listing_of(folder);
+}
 
 class FaultReducer {
  public:
@@ -96,10 +116,7 @@ std::filesystem::path kernel_file_path(const std::filesystem::path& directory,
                                        const std::string& case_name) {
   const std::string name = case_name.substr(case_name.find('/') + 1);
   for (std::filesystem::path folder = directory / name;; folder += ".captured") {
-    const std::filesystem::path path = folder / (name + ".toml");
-    std::string line;
-    std::getline(std::ifstream(path), line);
-    if (!exists(folder) || line.starts_with(fmt::format("# {}", captured_heading))) return path;
+    if (!exists(folder) || is_as_captured(folder)) return folder / (name + ".toml");
   }
 }
 
@@ -111,9 +128,11 @@ void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& 
   // After a crash there is nothing to compare.
   const bool has_results = subject.launch && subject.launch->results;
   const std::string heading =
-      fmt::format("{}: {} of {}", captured_heading,
+      fmt::format("Captured by clproof diagnose: {} of {}",
                   subject.launch ? fmt::format("launch {}", judged.counts.launch) : "a build",
                   printable(request.capture.command.at(0)));
+  const std::filesystem::path folder = path.parent_path();
+  if (std::error_code ignored; is_as_captured(folder)) remove_all(folder, ignored);
   const Reply reply =
       worker.call(WriteLaunchJob{{subject, has_results ? judged.witness : std::nullopt},
                                  path,
@@ -123,6 +142,7 @@ void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& 
   if (!reply.result)
     throw OutputError(
         fmt::format("{} has no kernel file: {}", judged.result.name, reply.fault.detail));
+  write_file(folder / listing_name, listing_of(folder));
 }
 
 FailureGroup reproduce(const JudgedKernel& judged, const DescribedDevice& device,

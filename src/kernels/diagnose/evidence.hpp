@@ -5,7 +5,7 @@
 namespace clproof::kernels {
 
 /// Where in `directory` a case's kernel file goes. Its folder is not one that holds the user's own
-/// files.
+/// files or edits.
 std::filesystem::path kernel_file_path(const std::filesystem::path& directory,
                                        const std::string& case_name);
 

@@ -36,8 +36,18 @@ class LaunchHandler {
   BuildComparison run(const CompareLaunchJob& job) {
     const capture::LaunchPlan& launch = load(job.subject);
     const Contents& theirs = results_of(job.other);
-    return comparer_.compare(launch.plan, job.other,
-                             job.replays ? comparer_.run(launch.plan, {}) : launch.results, theirs);
+    if (job.replays)
+      return comparer_.compare(launch.plan, job.other, comparer_.run(launch.plan, {}), theirs);
+    const BuildComparison answer =
+        comparer_.compare(launch.plan, job.other, launch.results, theirs);
+    const auto outline = sanitizer_.instrumenter.outline(launch.plan);
+    using enum BuildComparison::Outcome;
+    if (answer.outcome == agrees || answer.outcome == differs || outline->depends_on_order)
+      return answer;
+    // No freedom between two builds explains a result that its own build does not give again.
+    if (Differences(launch.plan, *outline, launch.results, results_of({})).is_empty())
+      return answer;
+    return {differs, Differences(launch.plan, *outline, launch.results, theirs).text()};
   }
 
   bool run(const ReplayJob& job) {

@@ -15,7 +15,10 @@ using capture::Omission;
 
 JudgedKernel counts_of(const capture::CapturedKernel& kernel) {
   JudgedKernel judged;
-  judged.counts = {.name = kernel.name, .launches = kernel.launches, .left_out = kernel.left_out};
+  judged.counts = {.name = kernel.name,
+                   .launches = kernel.launches,
+                   .left_out = kernel.left_out,
+                   .refusal = kernel.refusal};
   if (kernel.timed > 0) {
     judged.counts.seconds =
         kernel.seconds * static_cast<double>(kernel.launches) / static_cast<double>(kernel.timed);
@@ -97,13 +100,14 @@ class KernelJudge {
     return fault.kind == Fault::Kind::crash || fault.kind == Fault::Kind::timeout;
   }
 
+  // Each process takes a kernel as new.
   static std::size_t place_of(const CapturedLaunch& launch) {
-    return static_cast<std::size_t>(launch.record.novelty);
+    return static_cast<std::size_t>(std::min(launch.record.novelty, capture::Novelty::shape));
   }
 
   bool has_time_for(const CapturedLaunch& launch) const {
     // By novelty.
-    constexpr std::array limits{10.0, 30.0, 60.0, HUGE_VAL};
+    constexpr std::array limits{10.0, 30.0, 60.0};
     return !launch.results || !request_.capture.settings.launches.empty() ||
            seconds_.at(place_of(launch)) < limits.at(place_of(launch));
   }
@@ -160,23 +164,24 @@ class KernelJudge {
     }
   }
 
-  // Nothing if the program just ended during the launch, which can run to its end.
+  // Nothing if the program just ended during the launch, which is clean and can run to its end.
   std::optional<LaunchVerdict> of_unfinished() {
     std::optional<Fault> fault = subject_.launch.value().fault;
     // Some drivers compile in the first launch, so a hang would get the time of a build.
     if (!fault || fault->kind == Fault::Kind::timeout)
       worker_.timeouts.build = std::max(worker_.timeouts.launch, 10.0);
     if (!fault) fault = worker_.replay(subject_);
-    if (!fault || !(is_crash_or_hang(*fault) || fault->kind == Fault::Kind::api_error))
-      return std::nullopt;
+    if (fault && !is_crash_or_hang(*fault) && fault->kind != Fault::Kind::api_error) fault.reset();
     Sanitization found;
     try {
       found = sanitize();
     } catch (const sanitizer::Obstacle& obstacle) {
       found.obstacle = obstacle.what();
     }
+    if (!fault && !found.has_error()) return std::nullopt;
     const bool is_strict = request_.settings.sanitizer.is_strict;
-    LaunchVerdict verdict{with_sanitization(result_of(*fault), found, is_strict)};
+    LaunchVerdict verdict{
+        with_sanitization(fault ? result_of(*fault) : CaseResult(), found, is_strict)};
     verdict.result.blame = blame_for(verdict.result, is_strict, [&](const OtherBuild& other) {
       const BuildComparison answer = comparison(true)(other);
       if (answer.outcome == BuildComparison::Outcome::differs) verdict.witness = other;
@@ -217,7 +222,7 @@ class KernelJudge {
   std::set<std::string> passed_;
   std::map<OtherBuild, BuildComparison> lost_;
   /// Those spent on the launches of each novelty.
-  std::array<double, 4> seconds_{};
+  std::array<double, 3> seconds_{};
 };
 
 }  // namespace

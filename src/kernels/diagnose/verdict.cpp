@@ -18,12 +18,16 @@ class Witnesses {
     if (is_sanitized) ask({.is_rewritten = true});
     ask({.is_unoptimised = true});
     const auto elsewhere = ask({.is_on_reference_device = true});
-    if (with(differs).empty() || with(differs).size() > with(agrees).size() || !is_sanitized)
-      return;
+    const std::size_t against = with(differs).size();
+    if (against == 0 || against > supporters() || !is_sanitized) return;
     // The other build may be the wrong one, so one that is unlike all of these decides.
-    const bool has_reference = elsewhere == agrees || elsewhere == differs;
-    is_outvoted = ask({has_reference, !has_reference, true}) == agrees;
+    const bool has_reference = elsewhere != absent && elsewhere != inconclusive;
+    const auto last = ask({has_reference, !has_reference, true});
+    is_outvoted = last != differs && supporters() > against;
+    is_tied = last != differs && !is_outvoted;
   }
+
+  std::size_t supporters() const { return with(agrees).size() + with(allowed).size(); }
 
   // The best witness comes first: a plain build, on another driver if there is one.
   std::vector<OtherBuild> with(BuildComparison::Outcome outcome) const {
@@ -40,6 +44,7 @@ class Witnesses {
   std::map<OtherBuild, BuildComparison> answers;
   /// Whether those that differ are outvoted.
   bool is_outvoted = false;
+  bool is_tied = false;
 
  private:
   BuildComparison::Outcome ask(const OtherBuild& build) {
@@ -85,18 +90,23 @@ LaunchVerdict verdict_on(const Sanitization& found, bool is_strict,
       result.status = ResultStatus::skip;
       result.detail = fmt::format("{}; {}", found.obstacle, result.detail);
     }
+    if (witnesses.supporters() == 0 && found.findings.empty()) result.status = ResultStatus::skip;
     return verdict;
   }
   const OtherBuild& witness = verdict.witness.emplace(differing[0]);
   result.detail =
       fmt::format("it differs from {}: {}", name_of(witness), witnesses.answers.at(witness).reason);
-  result.status = with_replay(witness).outcome == agrees ? ResultStatus::flaky : ResultStatus::fail;
+  result.status =
+      with_replay(witness).outcome == differs ? ResultStatus::fail : ResultStatus::flaky;
   result.first_status = ResultStatus::fail;
   result.symptom = names_of(Symptom::wrong_value).group;
   result.profile.add(Symptom::wrong_value);
   result.blame = blame_for(result, is_strict, [&](const OtherBuild& build) {
     return witnesses.answers.contains(build) ? witnesses.answers.at(build) : BuildComparison();
   });
+  if (witnesses.is_tied && result.blame->party == Blame::Party::driver)
+    result.blame = {Blame::Party::unknown,
+                    "as many builds agree as disagree; compare it with another driver"};
   return verdict;
 }
 

@@ -1,3 +1,4 @@
+#include <clproof/error.hpp>
 #include <clproof/table.hpp>
 #include "core/base/text.hpp"
 #include "harness/device_report.hpp"
@@ -70,6 +71,18 @@ std::string left_out_text(const DiagnoseResults& run) {
   return section("Left out", entries);
 }
 
+// A program that does not look at these goes on with stale data.
+std::string errors_text(const DiagnoseResults& run) {
+  std::vector<std::string> entries;
+  for (std::size_t index = 0; index < run.kernels.size(); ++index) {
+    if (const int code = run.kernels[index].refusal; code != 0)
+      entries.push_back(
+          printable(OpenClError(code, "a launch of " + run.checks.results[index].name, "").what()));
+  }
+  if (run.failed_builds > 0) entries.push_back(count_of(run.failed_builds, "build") + " failed");
+  return section("Errors that the driver gave the program", entries);
+}
+
 // The other skips are explained among what was left out.
 std::string obstacles_text(const DiagnoseResults& run) {
   std::vector<std::string> entries;
@@ -87,7 +100,7 @@ std::string obstacles_text(const DiagnoseResults& run) {
 
 std::string diagnose_text(const DiagnoseResults& run, bool quiet) {
   const std::string findings =
-      check_sections(run.checks) + obstacles_text(run) + left_out_text(run);
+      check_sections(run.checks) + errors_text(run) + obstacles_text(run) + left_out_text(run);
   std::string verdict = verdict_line(run.checks, "No launch could be judged.");
   if (run.checks.tally().conclusion() == Conclusion::passed && run.unjudged() > 0)
     verdict.replace(0, verdict.find(' '),
@@ -99,6 +112,7 @@ std::string diagnose_text(const DiagnoseResults& run, bool quiet) {
 void add_json(Json& report, const DiagnoseResults& run) {
   report["launches"] = run.launches();
   report["program_exit_code"] = run.ending.code;
+  report["failed_builds"] = run.failed_builds;
   report["program_seconds"] = run.program_seconds;
   report["capture_bytes"] = run.capture_bytes;
   report["devices"] = report["cases"] = Json::array();
@@ -117,6 +131,7 @@ void add_json(Json& report, const DiagnoseResults& run) {
     json["judged"] = kernel.judged;
     for (const auto& [omission, count] : kernel.left_out)
       json["left_out"][std::string(name_of(omission))] = count;
+    if (kernel.refusal != 0) json["refusal"] = kernel.refusal;
     if (kernel.seconds > 0) json["device_seconds"] = kernel.seconds;
     const FailureGroup* group = run.checks.group_of(index);
     if (group == nullptr || !group->reproducer) continue;

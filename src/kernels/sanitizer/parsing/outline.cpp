@@ -44,7 +44,7 @@ class OutlineWriter {
     for (const Function* kernel : kernels) add_function(*kernel);
     for (const Function* kernel : kernels) {
       std::vector<Outline::Parameter>& list = outline_.parameters.emplace_back();
-      for (const Node& parameter : kernel->parameters) list.push_back(describe(parameter));
+      for (const Node& parameter : kernel->parameters) list.push_back(describe(parameter, *kernel));
     }
     std::size_t copied = 0;
     for (const auto& [position, function] : syntax_.functions) {
@@ -95,7 +95,22 @@ class OutlineWriter {
     }
   }
 
-  Outline::Parameter describe(const Node& declaration) const {
+  // A guess at what a pointer to bytes holds. Taking pixels for floats would hide their errors.
+  std::optional<ScalarType> type_in_bytes(const Function& kernel) const {
+    if (stored_.empty() || stored_.contains(ScalarType::int8) ||
+        stored_.contains(ScalarType::uint8))
+      return std::nullopt;
+    std::set<ScalarType> unexplained = stored_;
+    for (const Node& each : kernel.parameters) {
+      const Type& type = each.type();
+      if (!type.is(Type::Kind::pointer) || matches("* const*", type.spelling)) continue;
+      if (const auto own = number_type_of(type.element.type->component())) unexplained.erase(*own);
+    }
+    // The last type is the widest float, if there is one.
+    return *(unexplained.empty() ? stored_ : unexplained).rbegin();
+  }
+
+  Outline::Parameter describe(const Node& declaration, const Function& kernel) const {
     using Kind = Outline::Parameter::Kind;
     const Type& type = declaration.type();
     Outline::Parameter parameter{declaration.name};
@@ -113,11 +128,9 @@ class OutlineWriter {
     parameter.bytes = std::max<std::size_t>(element.bytes, 1);
     add_runs(element, 0, parameter.runs);
     if (parameter.kind != Kind::buffer || element.bytes > 1) return parameter;
-    // The last type is the widest float, if there is one.
     const bool is_written = type.element.space == clp_global && !matches("* const*", type.spelling);
-    const ScalarType held = is_written && !stored_.empty()
-                                ? *stored_.rbegin()
-                                : parameter.scalar.value_or(ScalarType::uint8);
+    const ScalarType held = (is_written ? type_in_bytes(kernel) : std::nullopt)
+                                .value_or(parameter.scalar.value_or(ScalarType::uint8));
     parameter.bytes = size_of(held);
     parameter.runs = {{.type = held}};
     return parameter;

@@ -373,7 +373,9 @@ Rewriter::Value Rewriter::image_access(const Node& call, Text taint) {
   const bool is_sampled = call[1].type().spelling == "sampler_t";
   const Node& position = call[is_sampled ? 2 : 1];
   // Any further argument chooses a level or a sample.
-  const bool is_checked = call.children.size() == (is_write || is_sampled ? 3 : 2) &&
+  // PoCL 3 cannot give the width of an image over a buffer.
+  const bool is_checked = !matches("image1d_buffer*", call[0].type().spelling) &&
+                          call.children.size() == (is_write || is_sampled ? 3 : 2) &&
                           position.type().component().is(Type::Kind::integer) &&
                           (!is_sampled || has_no_addressing(call[1]));
   const std::string is_inside = new_name("v");
