@@ -29,8 +29,10 @@ std::pair<std::uint64_t, std::uint64_t> range_of_launches(const std::string& tex
   const std::size_t dash = text.find('-');
   const std::uint64_t first = whole_number(text.substr(0, dash), 1, UINT64_MAX);
   if (dash == std::string::npos) return {first, first};
-  return {first, text.ends_with('-') ? UINT64_MAX
-                                     : whole_number(text.substr(dash + 1), first, UINT64_MAX)};
+  const std::uint64_t last =
+      text.ends_with('-') ? UINT64_MAX : whole_number(text.substr(dash + 1), 1, UINT64_MAX);
+  if (last < first) throw InputError(quote(text) + " runs backwards");
+  return {first, last};
 }
 
 class DiagnoseCommand {

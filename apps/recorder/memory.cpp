@@ -24,7 +24,7 @@ std::optional<typename Objects::mapped_type> object_named(std::string_view value
   void* handle = nullptr;
   if (value.size() != sizeof handle) return std::nullopt;
   std::memcpy(static_cast<void*>(&handle), value.data(), sizeof handle);
-  return object_of<Objects>(static_cast<typename Objects::key_type>(handle));
+  return object_of<Objects>(static_cast<Objects::key_type>(handle));
 }
 
 void describe_image(cl_mem image, cl_mem_object_type kind, MemoryRecord& record) {

@@ -40,7 +40,7 @@ std::string source_file_of(const unsigned char* binary, std::size_t size) {
 }
 
 BuildRecord origin_of_binary(const unsigned char* binary, std::size_t size) {
-  const BuildRecord unknown{.omission = Omission::binary};
+  BuildRecord unknown{.omission = Omission::binary};
   if (store().settings.source_folder.empty()) return unknown;
   const std::string path = source_file_of(binary, size);
   try {

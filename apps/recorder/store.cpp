@@ -3,6 +3,7 @@
 #include "core/base/environment.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -59,6 +60,8 @@ bool Store::open() {
     if (settings.is_discarded()) return false;
     settings.get_to(own.settings);
     const OpenFile file(own.folder_ + counts_file, O_RDWR);
+    // The mapping keeps this lock, by which `diagnose` knows that the process is still there.
+    flock(file.descriptor, LOCK_SH);
     void* mapped =
         mmap(nullptr, sizeof(Counts), PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor, 0);
     own.counts = static_cast<Counts*>(mapped);

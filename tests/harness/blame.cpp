@@ -100,6 +100,17 @@ TEST_F(Findings, TheDriverIsBlamedOnlyIfACleanKernelsBuildsDisagree) {
             "unknown: the sanitizer finds nothing, but it has atomics");
 }
 
+TEST_F(Findings, ADoubtAboutTheKernelSparesTheDriver) {
+  using enum BuildComparison::Outcome;
+  const auto compare = [](const OtherBuild& other) {
+    return other.is_on_reference_device ? BuildComparison{differs, "", "it has as_int"}
+                                        : BuildComparison{agrees};
+  };
+  const Blame blame = blame_for(with_sanitization(wrong, clean, false), false, compare);
+  EXPECT_EQ(blame.party, Blame::Party::unknown);
+  EXPECT_THAT(blame.reason, HasSubstr("the reference device disagrees, but it has as_int"));
+}
+
 TEST_F(Findings, AFailedCheckWithNoLineFailsAndBlamesNobody) {
   const Sanitization lost =
       sanitization_after({.kind = Fault::Kind::timeout, .stage = JobStage::placing_error});

@@ -39,7 +39,7 @@ class LaunchVerdicts : public testing::Test {
           build.is_on_reference_device ? 2 : std::size_t{build.is_unoptimised};
       return BuildComparison{builds.at(build.is_rewritten && plain > 0 ? 3 : plain), "why"};
     };
-    const auto [result, witness, builds_may_differ] =
+    const auto [result, witness, passed_unoptimised] =
         verdict_on(found, false, with_program,
                    [&](const OtherBuild& /*build*/) { return BuildComparison{replay}; });
     std::string text(name_of(result.status));

@@ -55,6 +55,24 @@ TEST_F(Instrumenting, ShadowsOnlyWhatIsWrittenInThePiecesThatAre) {
   EXPECT_FALSE(kernel.arguments[1].may_be_read);
 }
 
+TEST_F(Instrumenting, OutlinesWhatComparingNeeds) {
+  const TestPlan plan{.source = R"(#define TIMES 4
+    int unused() { return 1; }
+    kernel void k(global uchar* pixels, global float* restrict x) {
+      #pragma unroll TIMES
+      for (int i = 0; i < (int)4.5f; ++i) ((global uint*)pixels)[i] = x[(int)x[i]];
+      x[0] = convert_char_rte(x[1]);
+    })",
+                      .launches = {{"k"}}};
+  const auto outline = Instrumenter(context(), installed_worker_command()).outline(plan);
+  EXPECT_THAT(outline->source, testing::Not(testing::ContainsRegex("unused|TIMES|_sat")));
+  for (const char* text : {"(int)4.5f", "convert_uint_sat(x[(int) convert_int_sat(x[i])])",
+                           "convert_char_sat_rte(x[1])"})
+    EXPECT_THAT(outline->saturating_source, HasSubstr(text));
+  EXPECT_EQ(outline->parameters[0][0].runs[0].type, ScalarType::uint32);
+  EXPECT_TRUE(outline->parameters[0][1].is_restrict);
+}
+
 TEST_F(Instrumenting, CountsAFunctionsAccessesAtEachCall) {
   const Instrumented kernel = instrumented("int own[1] = {x[0]}; swap(x, own[0]); swap(x, n);",
                                            "void swap(global int* p, int i) { p[i] = p[0]; }");

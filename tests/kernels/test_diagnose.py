@@ -71,9 +71,9 @@ def test_the_limit_on_disk_holds():
     assert found["capture_bytes"] <= 2**20
 
 
-def test_an_unjudged_kernel_keeps_a_run_from_passing():
+def test_an_unjudged_launch_keeps_a_run_from_passing():
     result = run("diagnose --", *HOST, "partly_shared")
-    assert "Nothing found, but 1 kernel could not be judged: 1 passed" in result.stderr
+    assert "Nothing found, but 1 launch could not be judged: 1 passed" in result.stderr
     run("diagnose --strict --", *HOST, "partly_shared", code=3)
 
 
@@ -121,9 +121,9 @@ def test_the_launch_that_crashed_is_kept():
     assert place_of(case)[:2] == ("kernel", "out-of-bounds")
 
 
-def test_a_launch_that_ends_a_child_process_is_sanitized():
+def test_a_launch_that_ends_a_background_process_is_sanitized():
     env = faults(launch="kill", once="killed")
-    wrapper = [Path("sh"), Path("-c"), Path('"$@"; exit 0'), Path("sh")]
+    wrapper = [Path("sh"), Path("-c"), Path('"$@" &'), Path("sh")]
     result = run("diagnose --", *wrapper, *HOST, "once 1 16", code=1, env=env)
     assert "out-of-bounds" in result.stderr
 
@@ -170,6 +170,14 @@ def test_every_kind_of_argument_is_judged_and_becomes_a_kernel_file():
     assert file["offset"] == [2, 1]
     assert file["arguments"]["part"] == {"buffer": "a", "start": 1024, "size": 32}
     assert report("bench", kernel_file(case))["benchmarks"][0]["seconds"] > 0
+
+
+def test_padding_is_not_judged_in_the_launch_or_in_its_kernel_file():
+    _, _, case = diagnose("padded", code=0)
+    arguments = tomllib.loads(kernel_file(case).read_text())["arguments"]
+    assert arguments["items"]["padding"] == [0, 1, 1, 1, 0, 0, 0, 0]
+    assert (arguments["points"]["size"], arguments["points"]["output"]) == (24, True)
+    run("check", kernel_file(case))
 
 
 def test_relaxed_maths_and_the_order_of_atomics_are_no_faults():

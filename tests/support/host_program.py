@@ -118,7 +118,7 @@ def gather_shared(program):
 
 def partly_shared():
     read(gather(build(GATHER)))
-    gather_shared(build(GATHER, "-DOTHER"))
+    gather_shared(build(GATHER))
 
 
 def beyond_capture():
@@ -179,6 +179,18 @@ def inexact():
     x, counts = np.linspace(0, 9, 4096, dtype="f4"), np.zeros(4096, "i4")
     program = build(source, "-cl-fast-relaxed-math")
     program.inexact(queue, x.shape, (8,), buffer(x), buffer(counts[:1]), buffer(counts)).wait()
+
+
+def padded():
+    source = """typedef struct { char tag; int value; } Item;
+    kernel void padded(global Item* items, global float3* points) {
+      const int i = get_global_id(0);
+      const Item own = {i, 2 * i};
+      items[i] = own;
+      points[i] = points[i] * points[i] + 0.1f;
+    }"""
+    points = buffer(np.linspace(0, 1, 32, dtype="f4"))
+    build(source).padded(queue, (8,), (8,), buffer(np.full(64, 9, "u1")), points).wait()
 
 
 def repeated():

@@ -40,18 +40,24 @@ Blame blame_by_comparing(const CaseResult& failure, const BuildComparison& unopt
                          const CompareBuilds& compare, bool wrote) {
   using enum BuildComparison::Outcome;
   constexpr std::string_view clean = "the sanitizer finds nothing";
-  if (unoptimised.outcome == differs)
-    return {Party::driver, fmt::format("{}, and an unoptimised build disagrees", clean)};
+  const auto blame_driver = [&](const BuildComparison& other, std::string_view name) -> Blame {
+    const std::string evidence = fmt::format("{}, and {} disagrees", clean, name);
+    if (other.doubt.empty()) return {Party::driver, evidence};
+    return unknown_blame(fmt::format("{}, but {}", evidence, other.doubt));
+  };
+  if (unoptimised.outcome == differs) return blame_driver(unoptimised, "an unoptimised build");
   const BuildComparison elsewhere =
       compare({.is_on_reference_device = true, .is_about_writes = wrote});
-  if (elsewhere.outcome == differs)
-    return {Party::driver, fmt::format("{}, and the reference device disagrees", clean)};
+  if (elsewhere.outcome == differs && elsewhere.doubt.empty())
+    return blame_driver(elsewhere, "the reference device");
   const bool has_device = elsewhere.outcome != absent;
   const BuildComparison& last = has_device ? elsewhere : unoptimised;
   // Some faults are there without the optimiser too.
-  if (!wrote && elsewhere.outcome != agrees && last.outcome != allowed &&
-      compare({.is_rewritten = true}).outcome == differs)
-    return {Party::driver, fmt::format("{}, and its own build disagrees", clean)};
+  if (!wrote && elsewhere.outcome != agrees && last.outcome != allowed) {
+    const BuildComparison rewritten = compare({.is_rewritten = true});
+    if (rewritten.outcome == differs) return blame_driver(rewritten, "its own build");
+  }
+  if (elsewhere.outcome == differs) return blame_driver(elsewhere, "the reference device");
   if (last.outcome == inconclusive || last.outcome == allowed) {
     return unknown_blame(fmt::format("{}, but {}", clean, last.reason));
   }

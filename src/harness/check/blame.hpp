@@ -52,6 +52,8 @@ struct BuildComparison {
   Outcome outcome = Outcome::absent;
   /// Where it differs, or why that is allowed or inconclusive.
   std::string reason;
+  /// If it differs: what in the kernel may be the cause, though the sanitizer cannot check it.
+  std::string doubt;
 };
 using CompareBuilds = std::function<BuildComparison(const OtherBuild&)>;
 

@@ -84,7 +84,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunCaseJob, case_name, passes, folder, first_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizeCaseJob, case_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OtherBuild, is_on_reference_device, is_unoptimised, is_rewritten,
                                    is_about_writes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildComparison, outcome, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildComparison, outcome, reason, doubt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareBuildsJob, other)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPlanJob, device, plan, folder)
 

@@ -154,6 +154,9 @@ class KernelFileWriter {
     } else if (tolerance != file_.outputs.end()) {
       text += "output = true\n";
     }
+    if (buffer.unordered != 0) text += fmt::format("unordered = {}\n", buffer.unordered);
+    if (file_.paddings.contains(index))
+      text += "padding = " + toml_list(file_.paddings.at(index)) + '\n';
     if (tolerance == file_.outputs.end()) return text;
     for (const auto& [key, bound] : {std::pair{"absolute", tolerance->second.absolute},
                                      {"relative", tolerance->second.relative}}) {

@@ -40,6 +40,8 @@ struct KernelFile {
   Signature signature;
   /// By their indices: buffers that are outputs even if they expect nothing, and any tolerances.
   std::map<std::size_t, Tolerance> outputs;
+  /// By their indices: the key `padding` of buffers that have one.
+  std::map<std::size_t, std::vector<std::uint8_t>> paddings;
   std::string name = kernel_file_name;
 };
 

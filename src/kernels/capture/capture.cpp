@@ -7,9 +7,13 @@
 #include "kernels/capture/log_reader.hpp"
 #include "kernels/capture/surroundings.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -71,6 +75,35 @@ bool is_being_captured(pid_t process, const std::filesystem::path& folder) {
   return false;
 }
 
+/// Adopts the processes that the program leaves running, for as long as it lasts.
+class Orphans {
+ public:
+  explicit Orphans(const std::filesystem::path& folder) : counts_(folder / counts_file) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  }
+  Orphans(const Orphans&) = delete;
+  Orphans& operator=(const Orphans&) = delete;
+  ~Orphans() { prctl(PR_SET_CHILD_SUBREAPER, 0); }
+
+  /// Call it only once the program has ended.
+  static bool remain() {
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) {
+    }
+    return ended == 0;
+  }
+
+  bool use_opencl() const {
+    const int file = open(counts_.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool is_locked = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(file);
+    return is_locked;
+  }
+
+ private:
+  std::filesystem::path counts_;
+};
+
 /// Ends the process of a launch that takes too long.
 class Watchdog {
  public:
@@ -109,6 +142,7 @@ Capture capture_program(const CaptureRequest& request, const std::filesystem::pa
   LogReader log(folder, surroundings.settings);
   Watchdog watchdog(request.timeout, folder);
   const Stopwatch running;
+  const Orphans orphans(folder);
   RunningProgram program(request.command, surroundings.variables);
   const auto has_ended = [&] {
     log.read();
@@ -122,6 +156,15 @@ Capture capture_program(const CaptureRequest& request, const std::filesystem::pa
     poll_until([&, waited = Stopwatch()] { return has_ended() || waited.seconds() > 2; });
   }
   Capture capture{.ending = program.ending(), .seconds = running.seconds()};
+  // One may be about to load OpenCL, but others, such as a session's bus, never end.
+  poll_until(
+      [&, idle = Stopwatch()]() mutable {
+        has_ended();
+        if (orphans.use_opencl()) idle.reset();
+        capture.has_left_processes = Orphans::remain();
+        return !capture.has_left_processes || idle.seconds() > 3;
+      },
+      stop);
   log.read();
   for (const auto& [launch, process] : log.running()) {
     if (process != program.id() || !capture.ending.is_crash()) continue;

@@ -58,6 +58,8 @@ struct CapturedKernel {
 
 struct Capture {
   Child::Ending ending;
+  /// Whether some that it started are still running.
+  bool has_left_processes = false;
   /// In the order of their first launches.
   std::vector<CapturedKernel> kernels;
   std::uint64_t failed_builds = 0;

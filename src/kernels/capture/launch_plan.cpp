@@ -56,8 +56,18 @@ std::vector<std::byte> contents_of(const Span& span, const std::vector<MemoryRec
 // Memory that is not whole elements of one type stays bytes.
 ScalarType type_for(const Declared& declared, std::size_t bytes) {
   const std::vector<sanitizer::Outline::Run>& runs = declared.runs;
-  const bool is_plain = runs.size() == 1 && runs[0].count * size_of(runs[0].type) == declared.bytes;
+  const bool is_plain =
+      runs.size() == 1 &&
+      (declared.scalar || runs[0].count * size_of(runs[0].type) == declared.bytes);
   return is_plain && bytes % declared.bytes == 0 ? runs[0].type : ScalarType::uint8;
+}
+
+std::vector<std::uint8_t> padding_of(const Declared& declared) {
+  std::vector<std::uint8_t> padding(declared.bytes, 1);
+  for (const sanitizer::Outline::Run& run : declared.runs)
+    std::fill_n(&padding.at(run.offset), run.count * size_of(run.type), 0);
+  const std::size_t used = std::ranges::count(padding, 0);
+  return used == 0 || used == padding.size() ? std::vector<std::uint8_t>() : padding;
 }
 
 PlanBuffer buffer_for(const Span& span, const LaunchRecord& launch,
@@ -134,6 +144,10 @@ LaunchPlan::LaunchPlan(TestPlan program, const std::vector<Declared>& parameters
   for (const Span& span : spans) {
     PlanBuffer& buffer = plan.buffers.emplace_back(buffer_for(span, record, parameters));
     buffer.initial = {contents_of(span, record.memory, initial, file), buffer.type};
+    const auto owner = std::ranges::find(parameters, buffer.name, &Declared::name);
+    const bool holds_records = owner != parameters.end() && !owner->scalar && !buffer.image &&
+                               buffer.type == ScalarType::uint8;
+    paddings.push_back(holds_records ? padding_of(*owner) : std::vector<std::uint8_t>());
     if (!launch.results) continue;
     const bool is_unchanged = std::ranges::all_of(span.members, [&](std::size_t index) {
       return launch.results->at(index) == initial[index];

@@ -16,6 +16,8 @@ struct LaunchPlan {
   TestPlan plan;
   /// The names of the arguments, and the types of those that are numbers.
   Signature signature;
+  /// For each buffer of bytes whose elements have padding: 1 for each such byte of an element.
+  std::vector<std::vector<std::uint8_t>> paddings;
   /// What the program got. It is empty if the launch failed or never ended.
   Contents results;
 };

@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 
+#include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/includes.hpp"
 #include "core/runtime/program_file.hpp"
@@ -74,7 +75,8 @@ CapturedSource as_one_source(const BuildRecord& build, const fs::path& folder) {
   CapturedSource whole;
   CompilerOptions options;
   for (std::size_t index = 0; index < build.units.size(); ++index) {
-    const Unit& unit = build.units[index];
+    Unit unit = build.units[index];
+    require_text(unit.source, "the source");
     if (build.units.size() > 1) {
       add_linked_unit(unit.source, options_of(unit, folder), index + 1, whole.text, options);
       continue;

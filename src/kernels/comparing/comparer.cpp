@@ -19,6 +19,30 @@ bool may_filter(const TestPlan& plan, const sanitizer::Outline& outline) {
   return is_linear && outline.calls("read_image[fh]");
 }
 
+bool shares_restricted_memory(const TestPlan& plan, const sanitizer::Outline& outline) {
+  for (std::size_t launch = 0; launch < plan.launches.size(); ++launch) {
+    const std::vector<Argument>& all = plan.launches[launch].arguments;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      const auto is_same = [&](const Argument& each) {
+        return each.kind == Argument::Kind::buffer && each.number == all[index].number;
+      };
+      if (outline.parameters.at(launch).at(index).is_restrict && is_same(all[index]) &&
+          std::ranges::count_if(all, is_same) > 1)
+        return true;
+    }
+  }
+  return false;
+}
+
+std::string doubt_about(const TestPlan& plan, const sanitizer::Outline& outline,
+                        const OtherBuild& other) {
+  if (shares_restricted_memory(plan, outline))
+    return "a restrict pointer shares its buffer with another; drop restrict";
+  if (other.is_on_reference_device && outline.has_floats && outline.calls("as_*"))
+    return "each driver chooses the bits of a NaN, which as_ functions show";
+  return "";
+}
+
 }  // namespace
 
 std::optional<BuildComparison> BuildComparer::freedom_of(const TestPlan& plan,
@@ -27,6 +51,7 @@ std::optional<BuildComparison> BuildComparer::freedom_of(const TestPlan& plan,
   const sanitizer::Outline& outline = *kept;
   if (outline.depends_on_order)
     return allowed_because("its results may depend on the order of its atomics");
+  if (outline.hides_padding) return allowed_because("it may store padding through a cast");
   if (outline.calls("*sub_group*"))
     return allowed_because("a driver chooses the size of its sub-groups");
   const auto has_no_size = [](const Launch& launch) { return launch.range.local.empty(); };
@@ -97,7 +122,7 @@ std::optional<BuildComparison> BuildComparer::by_rounding(const TestPlan& plan,
     return differences.are_within(
         {plan, outline, run_in_stage(noisy_variant(strict), plain, stage), steady});
   };
-  const BuildComparison rounding =
+  BuildComparison rounding =
       allowed_because("builds differ only in their rounding, which it magnifies");
   if (!left.is_empty()) {
     if (is_exact && !has_inexact_functions(outline)) return std::nullopt;
@@ -108,9 +133,12 @@ std::optional<BuildComparison> BuildComparer::by_rounding(const TestPlan& plan,
   if (has_relaxed_maths(outline))
     return allowed_because("a driver chooses the accuracy of native and relaxed maths");
   if (found.are_slight() || is_noise(found)) return rounding;
-  return BuildComparison{BuildComparison::Outcome::inconclusive,
-                         "builds differ only where they may fuse multiply-adds; write fma(), or "
-                         "#pragma OPENCL FP_CONTRACT OFF"};
+  return BuildComparison{
+      BuildComparison::Outcome::inconclusive,
+      fmt::format(
+          "builds differ only where they may fuse multiply-adds, or where a conversion or a 24-bit "
+          "product is out of range; write fma(), convert with _sat, or multiply with * ({})",
+          found.text())};
 }
 
 BuildComparison BuildComparer::compare(const TestPlan& plan, const OtherBuild& other,
@@ -120,15 +148,16 @@ BuildComparison BuildComparer::compare(const TestPlan& plan, const OtherBuild& o
   context_.announce(Phase::host);
   const Differences found(plan, *outline, own, theirs);
   if (found.is_empty()) return {agrees};
-  if (const auto freedom = freedom_of(plan, other)) return *freedom;
+  if (const auto freedom = freedom_of(plan, other))
+    return allowed_because(fmt::format("{} ({})", freedom->reason, found.text()));
   if (const Differences again(plan, *outline, run(plan, other), theirs); !again.is_empty()) {
     return {inconclusive, fmt::format("{} varies between runs of {} too",
                                       plan.buffers[again.buffer()].name, name_of(other))};
   }
-  if (outline->has_floats) {
+  if (outline->has_floats || outline->calls("mul24 mad24")) {
     if (const auto rounding = by_rounding(plan, *outline, other, found)) return *rounding;
   }
-  return {differs, found.text()};
+  return {differs, found.text(), doubt_about(plan, *outline, other)};
 }
 
 }  // namespace clproof::kernels

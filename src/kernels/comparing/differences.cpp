@@ -67,11 +67,14 @@ Differences::Differences(const TestPlan& plan, const Outline& outline, const Con
     if (buffer.use == PlanBuffer::Use::scratch ||
         std::ranges::equal(own[index].bytes(), other[index].bytes()))
       continue;
-    const bool is_typed = size_of(buffer.type) > 1 || buffer.image ||
-                          buffer.size() != buffer.count || buffer.unordered != 0;
-    const Outline::Parameter plain{.bytes = size_of(buffer.type), .runs = {{.type = buffer.type}}};
-    compare(buffer, index, is_typed ? plain : parameter_for(index, plan, outline),
-            values_in(buffer, own[index]), values_in(buffer, other[index]));
+
+    Outline::Parameter element{.bytes = size_of(buffer.type), .runs = {{.type = buffer.type}}};
+    const Outline::Parameter& declared = parameter_for(index, plan, outline);
+    // A captured buffer of 3-component vectors still has their fourth lanes.
+    const bool is_whole = buffer.size() == buffer.count && buffer.unordered == 0 && !buffer.image;
+    if (is_whole && (size_of(buffer.type) == 1 || declared.scalar == buffer.type))
+      element = declared;
+    compare(buffer, index, element, values_in(buffer, own[index]), values_in(buffer, other[index]));
   }
   for (auto& [key, series] : series_) {
     std::ranges::sort(series.absolute, std::greater());

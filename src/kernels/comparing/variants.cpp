@@ -85,12 +85,16 @@ TestPlan strict_variant(TestPlan plan, const sanitizer::Outline& outline, bool d
   }
   plan.source =
       "#pragma OPENCL FP_CONTRACT OFF\n#define clp_divide(a, b) ((a) / (b))\n"
-      "#define clp_recip(a) (1.0f / (a))\n" +
-      with_calls_rewritten(outline.source, [&](std::string name, const std::string& arguments) {
+      "#define clp_recip(a) (1.0f / (a))\n#define clp_mul24(a, b) ((a) * (b))\n"
+      "#define clp_mad24(a, b, c) ((a) * (b) + (c))\n" +
+      with_calls_rewritten(outline.saturating_source, [&](std::string name,
+                                                          const std::string& arguments) {
         if (outline.built_ins.contains(name) && is_among(name, relaxed_functions)) {
           name.erase(0, name.find('_') + 1);
           if (name == "divide" || name == "recip") name.insert(0, "clp_");
         }
+        if (outline.built_ins.contains(name) && is_among(name, "mul24 mad24"))
+          name.insert(0, "clp_");
         return fmt::format(
             "{}({})", name == "mad" && outline.built_ins.contains(name) ? "fma" : name, arguments);
       });

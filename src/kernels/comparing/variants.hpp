@@ -15,6 +15,7 @@ bool has_inexact_functions(const sanitizer::Outline& outline);
 /// The plan with the outline's source, which any driver can build.
 TestPlan portable_variant(TestPlan plan, const sanitizer::Outline& outline);
 /// The same, with no fused multiply-adds, no relaxed maths, and precise functions for native ones.
+/// Conversions and 24-bit products give what every driver would.
 TestPlan strict_variant(TestPlan plan, const sanitizer::Outline& outline, bool divides_exactly);
 /// A strict variant with its inputs, and the results of inexact functions, moved by a few ULPs.
 TestPlan noisy_variant(TestPlan strict);

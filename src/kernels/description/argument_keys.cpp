@@ -126,8 +126,7 @@ void read_image(const TomlValue& table, ArgumentDescription& entry) {
   const TomlValue format = table.at("format", "the image's format, such as \"RGBA/FLOAT\"");
   entry.format = format.text();
   if (std::ranges::count(all_image_formats(), entry.format, &ImageFormat::name) == 0)
-    format.refuse(
-        "it must be a channel order and type, such as \"RGBA/UNORM_INT8\" or \"R/FLOAT\"");
+    format.refuse(R"(it must be a channel order and type, such as "RGBA/UNORM_INT8" or "R/FLOAT")");
   for (const char* key : {"size", "type", "row", "pitch"}) {
     if (table.find(key)) table[key].refuse("an image's sizes and format already say that");
   }
@@ -145,14 +144,21 @@ void read_layout(const TomlValue& table, ArgumentDescription& entry) {
       unordered->refuse("it must be true, or the number of values in a record");
     entry.unordered = static_cast<std::size_t>(length);
   }
+  if (const auto padding = table.find("padding")) {
+    for (const TomlValue& item : padding->items())
+      entry.padding.push_back(item.number() != 0 ? 1 : 0);
+    if (std::ranges::count(entry.padding, 0) == 0)
+      padding->refuse(
+          "it needs a 0 for each of a record's bytes that matters, and a 1 for each other");
+  }
 }
 
 ArgumentDescription argument_of(const TomlValue& value) {
   if (const auto other = argument_without_memory(value)) return *other;
   ArgumentDescription entry{value.location()};
-  value.allow_only({"file", "values", "fill", "random", "size", "expect", "absolute", "relative",
-                    "ulps", "output", "scratch", "type", "unordered", "row", "pitch", "image",
-                    "format", "buffer", "null"});
+  value.allow_only({"file",     "values", "fill",   "random",  "size",   "expect",    "absolute",
+                    "relative", "ulps",   "output", "scratch", "type",   "unordered", "padding",
+                    "row",      "pitch",  "image",  "format",  "buffer", "null"});
   read_layout(value, entry);
   entry.size = formula_at(value, "size");
   read_contents(value, entry);

@@ -112,6 +112,8 @@ struct ArgumentDescription {
   std::optional<Formula> pitch;
   /// If not 0, the output is records of this many values, in any order.
   std::size_t unordered = 0;
+  /// For bytes: 1 for each of a record's that may hold anything.
+  std::vector<std::uint8_t> padding;
   /// An image's sizes, and its format's name.
   std::vector<Formula> image;
   std::string format;
@@ -122,7 +124,7 @@ struct ArgumentDescription {
 /// A kernel's name and its launch.
 struct KernelCall {
   /// The name of the entry that gives one of the kernel's arguments.
-  const std::string& entry_for(const std::string& argument) const {
+  std::string entry_for(const std::string& argument) const {
     return entries.contains(argument) ? entries.at(argument) : argument;
   }
 

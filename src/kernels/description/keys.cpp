@@ -40,7 +40,8 @@ void add_later_call(const TomlValue& table, KernelDescription& description) {
     table.refuse(fmt::format("a run may have {} launches", max_launches));
   KernelCall& call = description.later_calls.emplace_back(call_of(table));
   const std::optional<TomlValue> arguments = table.find("arguments");
-  for (const std::string& name : arguments ? arguments->names() : std::vector<std::string>()) {
+  if (!arguments) return;
+  for (const std::string& name : arguments->names()) {
     const TomlValue value = (*arguments)[name];
     if (value.node.is_table())
       value.refuse("describe it in [arguments], and give that entry's name here");

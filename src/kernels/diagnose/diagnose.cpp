@@ -25,6 +25,9 @@ class ProgramDiagnosis {
       observer_.stop = {};
       observer_.on_warning("judging what was captured; interrupt again to end at once");
     }
+    if (capture_.has_left_processes)
+      observer_.on_warning(
+          "the program left processes running; their later launches are not judged");
     // All that is written from here on may hold the user's data.
     umask(S_IRWXG | S_IRWXO);
     judge_all();
@@ -215,14 +218,16 @@ std::uint64_t DiagnoseResults::launches() const {
   return total;
 }
 
-std::size_t DiagnoseResults::unjudged() const {
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < kernels.size(); ++index) {
-    const auto& left_out = kernels[index].left_out;
-    const bool is_unwanted = left_out.size() == 1 && left_out.contains(Omission::not_chosen);
-    if (checks.results[index].status == ResultStatus::skip && !is_unwanted) ++count;
+std::uint64_t DiagnoseResults::unjudged() const {
+  std::uint64_t total = 0;
+  for (const DiagnosedKernel& kernel : kernels) {
+    for (const auto& [omission, count] : kernel.left_out) {
+      const bool is_sampled =
+          kernel.judged > 0 && (omission == Omission::time || omission == Omission::disk);
+      if (!is_sampled && omission != Omission::not_chosen) total += count;
+    }
   }
-  return count;
+  return total;
 }
 
 DiagnoseResults diagnose_program(const DiagnoseRequest& request, const Observer& observer) {

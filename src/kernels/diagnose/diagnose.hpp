@@ -41,8 +41,9 @@ struct DiagnosedKernel {
 
 struct DiagnoseResults {
   std::uint64_t launches() const;
-  /// The kernels that have no judged launch, though the user did not leave them out.
-  std::size_t unjudged() const;
+  /// The launches that could not be judged. Those that sampling left out count only if their kernel
+  /// has no judged launch.
+  std::uint64_t unjudged() const;
 
   /// A case for each kernel. Failures come first, in the order of their launches.
   CheckResults checks{{}};

@@ -42,7 +42,7 @@ class FaultReducer {
 
   Subject reduce() {
     constexpr double seconds = 300;
-    const Subject original = subject_;
+    Subject original = subject_;
     const std::optional<sanitizer::Simplifications> start = parse(subject_.source.text);
     if (!start) return original;
     const Stopwatch stopwatch;
@@ -87,11 +87,12 @@ class FaultReducer {
   bool still_fails(const std::string& source) {
     with_source(source);
     if (!witness_) return worker_.replay(subject_).value_or(Fault()).kind == Fault::Kind::crash;
+    const OtherBuild witness = *witness_;
     // The sanitizer's build costs the most, unless it is the witness too.
-    if (witness_->is_rewritten && !is_legal()) return false;
-    return worker_.compare(subject_, *witness_, true).outcome ==
-               BuildComparison::Outcome::differs &&
-           (witness_->is_rewritten || is_legal());
+    if (witness.is_rewritten && !is_legal()) return false;
+    const BuildComparison answer = worker_.compare(subject_, witness, true);
+    return answer.outcome == BuildComparison::Outcome::differs && answer.doubt.empty() &&
+           (witness.is_rewritten || is_legal());
   }
 
   Subject subject_;
@@ -138,7 +139,7 @@ void write_kernel_file(const JudgedKernel& judged, const std::filesystem::path& 
                                  path,
                                  heading,
                                  reads_unset_memory(judged.result),
-                                 judged.builds_may_differ});
+                                 judged.passed_unoptimised});
   if (!reply.result)
     throw OutputError(
         fmt::format("{} has no kernel file: {}", judged.result.name, reply.fault.detail));

@@ -5,14 +5,11 @@
 #include "harness/workers/server.hpp"
 #include "kernels/capture/launch_plan.hpp"
 #include "kernels/comparing/comparer.hpp"
+#include "kernels/diagnose/captured_file.hpp"
 #include "kernels/worker/bounds.hpp"
 
 namespace clproof::kernels {
 namespace {
-
-bool is_changed(const PlanBuffer& buffer, const Array& contents) {
-  return !std::ranges::equal(buffer.initial.bytes(), contents.bytes());
-}
 
 /// One worker only ever has one kernel, on one device.
 class LaunchHandler {
@@ -38,8 +35,7 @@ class LaunchHandler {
     const Contents& theirs = results_of(job.other);
     if (job.replays)
       return comparer_.compare(launch.plan, job.other, comparer_.run(launch.plan, {}), theirs);
-    const BuildComparison answer =
-        comparer_.compare(launch.plan, job.other, launch.results, theirs);
+    BuildComparison answer = comparer_.compare(launch.plan, job.other, launch.results, theirs);
     const auto outline = sanitizer_.instrumenter.outline(launch.plan);
     using enum BuildComparison::Outcome;
     if (answer.outcome == agrees || answer.outcome == differs || outline->depends_on_order)
@@ -72,7 +68,7 @@ class LaunchHandler {
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
       PlanBuffer& buffer = plan.buffers[index];
       if (is_changed(buffer, right[index]) || is_changed(buffer, own[index]))
-        buffer.expected = allowed_by(right[index], bounds_between_builds(buffer), buffer.type);
+        buffer.expected = expectation_of(index, right[index]);
     }
     return plan;
   }
@@ -83,7 +79,8 @@ class LaunchHandler {
     KernelFile file{.plan = run(job.plan), .heading = job.heading, .name = path.filename()};
     if (subject.launch) {
       describe_buffers(load(subject), job.leaves_unset, file);
-      if (job.builds_may_differ) allow_differences(file);
+      if (job.has_passed) allow_differences(file);
+      drop_fourth_lanes(file);
     } else {
       file.plan.launches = {{subject.kernel, {{1}}}};
     }
@@ -100,40 +97,19 @@ class LaunchHandler {
     return {subject.source.text, subject.source.options};
   }
 
-  static void describe_buffers(const capture::LaunchPlan& launch, bool leaves_unset,
-                               KernelFile& file) {
-    file.signature = launch.signature;
-    for (std::size_t index = 0; index < file.plan.buffers.size(); ++index) {
-      PlanBuffer& buffer = file.plan.buffers[index];
-      const bool is_written = !launch.results.empty() && is_changed(buffer, launch.results[index]);
-      if (is_written) file.outputs[index] = {};
-      // Structs have no default tolerance.
-      if (buffer.is_output() || (is_written && !buffer.image && !file.declared_type(buffer))) {
-        const ErrorBounds bounds = bounds_between_builds(buffer);
-        file.outputs[index] = {bounds.absolute, bounds.relative};
-      }
-      if (leaves_unset && buffer.starts_undefined) buffer.initial = {};
-    }
+  Expected expectation_of(std::size_t index, const Array& right) const {
+    const capture::LaunchPlan& launch = loaded_.value();
+    const PlanBuffer& buffer = launch.plan.buffers[index];
+    return with_padding(allowed_by(right, bounds_between_builds(buffer), buffer.type),
+                        launch.paddings[index]);
   }
 
-  // `check` compares a file that expects nothing with an unoptimised build.
   void allow_differences(KernelFile& file) {
     const TestPlan& plan = loaded_.value().plan;
     const OtherBuild other{.is_unoptimised = true};
-    const bool is_rounding = !comparer_.freedom_of(plan, other);
-    const Differences found(plan, *sanitizer_.instrumenter.outline(plan), comparer_.run(plan, {}),
-                            results_of(other));
-    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
-      PlanBuffer& buffer = file.plan.buffers[index];
-      const double error = found.largest_in(index, buffer.type);
-      if (error == 0) continue;
-      if (std::isfinite(error) && (is_rounding || is_float(buffer.type))) {
-        file.outputs[index] = {4 * error, default_bounds(buffer.type).relative};
-      } else {
-        file.outputs.erase(index);
-        buffer.use = PlanBuffer::Use::scratch;
-      }
-    }
+    const Contents own = comparer_.run(plan, {});
+    kernels::allow_differences(*sanitizer_.instrumenter.outline(plan),
+                               !comparer_.freedom_of(plan, other), own, results_of(other), file);
   }
 
   const capture::LaunchPlan& load(const Subject& subject) {

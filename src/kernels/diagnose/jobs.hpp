@@ -81,8 +81,8 @@ struct WriteLaunchJob {
   std::string heading;
   /// Whether memory that nothing had written is left without values.
   bool leaves_unset = false;
-  /// Whether an unoptimised build differs as OpenCL allows, which the file must then allow too.
-  bool builds_may_differ = false;
+  /// Whether it passed beside an unoptimised build, whose differences the file must then allow.
+  bool has_passed = false;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, device, reference_device, source, kernel, launch, data)
@@ -91,8 +91,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareLaunchJob, subject, other, replays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayJob, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListEditsJob, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlanLaunchJob, subject, witness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WriteLaunchJob, plan, path, heading, leaves_unset,
-                                   builds_may_differ)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WriteLaunchJob, plan, path, heading, leaves_unset, has_passed)
 
 /// The worker's side.
 void serve_launches(Server& server);

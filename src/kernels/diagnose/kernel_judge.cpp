@@ -45,8 +45,13 @@ std::string identity_of(CapturedLaunch launch) {
 
 // Memory that nothing has written holds whatever the process left there, which evidence must not.
 Subject without_leftovers(Subject subject) {
-  for (capture::MemoryRecord& memory : subject.launch.value().record.memory) {
-    if (!memory.is_set) std::ranges::fill(memory.contents, 0);
+  CapturedLaunch& launch = subject.launch.value();
+  for (std::size_t index = 0; index < launch.record.memory.size(); ++index) {
+    capture::MemoryRecord& memory = launch.record.memory[index];
+    if (memory.is_set) continue;
+    const bool is_unchanged = launch.results && launch.results->at(index) == memory.contents;
+    std::ranges::fill(memory.contents, 0);
+    if (is_unchanged) launch.results.value().at(index) = memory.contents;
   }
   return subject;
 }
@@ -202,7 +207,7 @@ class KernelJudge {
     if (has_failed || !judged_.example) {
       judged_.example = without_leftovers(subject_);
       judged_.witness = verdict.witness;
-      judged_.builds_may_differ = verdict.builds_may_differ;
+      judged_.passed_unoptimised = verdict.passed_unoptimised;
       judged_.counts.launch = number;
     }
     if (has_failed || result.detail.empty()) {

@@ -13,7 +13,7 @@ struct JudgedKernel {
   std::optional<Subject> example;
   /// As in the example's verdict.
   std::optional<OtherBuild> witness;
-  bool builds_may_differ = false;
+  bool passed_unoptimised = false;
 };
 
 /// Judges a kernel's launches in order, up to its first failure and within the limits on time.

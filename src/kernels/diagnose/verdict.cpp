@@ -58,15 +58,15 @@ class Witnesses {
 std::string remark_on(const Witnesses& witnesses) {
   using enum BuildComparison::Outcome;
   for (const OtherBuild& build : witnesses.with(differs)) {
-    return fmt::format("most builds agree with the program, so {} seems wrong: {}", name_of(build),
-                       witnesses.answers.at(build).reason);
+    return fmt::format("most builds agree with the program, so {} seems wrong; in the program, {}",
+                       name_of(build), witnesses.answers.at(build).reason);
   }
   for (const OtherBuild& build : witnesses.with(inconclusive)) {
     return fmt::format("not compared with {}: {}", name_of(build),
                        witnesses.answers.at(build).reason);
   }
   for (const OtherBuild& build : witnesses.with(allowed))
-    return "builds differ, as OpenCL allows: " + witnesses.answers.at(build).reason;
+    return "builds differ, but that proves nothing: " + witnesses.answers.at(build).reason;
   return "";
 }
 
@@ -85,7 +85,8 @@ LaunchVerdict verdict_on(const Sanitization& found, bool is_strict,
   const std::vector<OtherBuild> differing = witnesses.with(differs);
   if (differing.empty() || witnesses.is_outvoted) {
     result.detail = remark_on(witnesses);
-    verdict.builds_may_differ = witnesses.answers.at({.is_unoptimised = true}).outcome == allowed;
+    const auto unoptimised = witnesses.answers.at({.is_unoptimised = true}).outcome;
+    verdict.passed_unoptimised = unoptimised == agrees || unoptimised == allowed;
     if (!found.is_complete() && witnesses.with(agrees).empty()) {
       result.status = ResultStatus::skip;
       result.detail = fmt::format("{}; {}", found.obstacle, result.detail);

@@ -11,8 +11,8 @@ struct LaunchVerdict {
   CaseResult result;
   /// A build that disagrees with the program, if the launch failed for that.
   std::optional<OtherBuild> witness;
-  /// Whether it passed, though an unoptimised build differs as OpenCL allows.
-  bool builds_may_differ = false;
+  /// Whether it passed, and an unoptimised build agrees or differs only as it may.
+  bool passed_unoptimised = false;
 };
 
 /// `with_program` compares a build with what the program got, and `with_replay` compares it with a

@@ -28,9 +28,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, version, has_wide_addresses, has_gen
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParseRequest, source, dialects, preprocessor_options,
                                    driver_options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Run, offset, count, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Parameter, name, kind, bytes, runs, scalar)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, source, options, parameters, built_ins, has_floats,
-                                   depends_on_order, has_state)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline::Parameter, name, kind, bytes, runs, scalar, is_restrict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, source, saturating_source, options, parameters,
+                                   built_ins, has_floats, hides_padding, depends_on_order,
+                                   has_state)
 
 namespace {
 
@@ -201,7 +202,7 @@ ParseRequest Instrumenter::request_for(const TestPlan& plan) {
 }
 
 template <class Job>
-typename Job::Result Instrumenter::call(const Job& job) {
+Job::Result Instrumenter::call(const Job& job) {
   constexpr double timeout = 60;
   context_.announce(Phase::build);
   Reply reply = worker_.call(job, {timeout, timeout});

@@ -48,7 +48,7 @@ class Instrumenter {
 
   ParseRequest request_for(const TestPlan& plan);
   template <class Job>
-  typename Job::Result call(const Job& job);
+  Job::Result call(const Job& job);
 
   TestContext& context_;
   IsolatedWorker worker_;

@@ -101,13 +101,15 @@ FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, sanitizer::L
   return {summary, launcher.seconds(), launcher.seconds() < brief_seconds};
 }
 
-// It gives false, and no findings, if a check failed in a build that cannot be trusted.
+// It gives false, and no findings, if a check failed that only an unoptimised build can confirm.
 bool run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
-                bool is_trusted, Sanitization& result) {
+                bool is_unoptimised, Sanitization& result) {
   using namespace sanitizer;
   const Range range = range_of_plain_launch(builds, loaded);
   const auto [summary, seconds, is_compact] = run_fast_build(builds, loaded, range);
-  if (summary.failed_kinds != 0 && !is_trusted) return false;
+  if (summary.failed_kinds != 0 && !is_unoptimised && builds.fast.uses_sub_groups &&
+      quirks::invents_sub_group_findings(loaded.context.device().info()))
+    return false;
   result.seconds += seconds;
   const bool knows_races = summary.ran_out_of_epochs == 0;
   const unsigned failed_kinds = summary.failed_kinds & ~(knows_races ? 0 : bit_of(clp_race));
@@ -165,10 +167,9 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
     plan.launches = {launch};
     const auto builds = instrumenter.instrument(plan, launch);
     const std::string options = builds->options + more_options;
-    const bool is_trusted = !builds->fast.uses_sub_groups ||
-                            !quirks::invents_sub_group_findings(programs.context().device().info());
+
     std::optional<sanitizer::LoadedLaunch> loaded(std::in_place, plan, options, programs);
-    if (!run_checks(*builds, *loaded, is_trusted, found))
+    if (!run_checks(*builds, *loaded, false, found))
       run_checks(*builds, loaded.emplace(plan, options + " -cl-opt-disable", programs), true,
                  found);
     if (found.has_error()) return;

@@ -15,9 +15,15 @@ bool is_buffer(const DeclaredArgument& declared) {
          declared.is_image();
 }
 
-const std::string& owner_of(const KernelDescription& description, const std::string& entry) {
+std::string owner_of(const KernelDescription& description, const std::string& entry) {
   const std::string& shared = description.arguments.at(entry).buffer;
   return shared.empty() ? entry : shared;
+}
+
+Argument sampler_for(const ArgumentDescription& entry) {
+  if (!entry.sampler)
+    entry.location.refuse("the kernel takes a sampler, such as { addressing = \"clamp\" }");
+  return {.kind = Argument::Kind::sampler, .sampler = entry.sampler.value()};
 }
 
 // The entries that need memory, each declared as by the first argument that takes it whole, or
@@ -76,11 +82,6 @@ std::vector<Use> uses_of(const KernelDescription& description, const Signature& 
 
 Argument ArgumentBinder::value_for(const ArgumentDescription& entry,
                                    const DeclaredArgument& declared) {
-  if (declared.is_sampler()) {
-    if (!entry.sampler)
-      entry.location.refuse("the kernel takes a sampler, such as { addressing = \"clamp\" }");
-    return {.kind = Argument::Kind::sampler, .sampler = *entry.sampler};
-  }
   const ElementType type = element_type_of(entry, declared);
   if (entry.lanes.empty()) {
     Array value =
@@ -184,12 +185,14 @@ std::vector<Argument> ArgumentBinder::arguments_for(const KernelCall& call,
   std::uint64_t local_bytes =
       kernel_->program->kernel(kernel.name).work_group_info().local_memory_bytes;
   for (const DeclaredArgument& declared : kernel.signature) {
-    const std::string& name = call.entry_for(declared.name);
+    const std::string name = call.entry_for(declared.name);
     const ArgumentDescription& entry = description_.arguments.at(name);
     if (is_buffer(declared)) {
       arguments.push_back(memory_for(name, declared, plan));
     } else if (declared.space == AddressSpace::local) {
       local_bytes += arguments.emplace_back(local_memory_for(entry, declared)).number;
+    } else if (declared.is_sampler()) {
+      arguments.push_back(sampler_for(entry));
     } else {
       arguments.push_back(value_for(entry, declared));
     }

@@ -123,6 +123,8 @@ BoundBuffer ArgumentBinder::make_buffer(const ArgumentDescription& entry,
   buffer.unordered = entry.unordered;
   if (buffer.unordered != 0 && (buffer.size() != size || size % buffer.unordered != 0))
     entry.location.refuse("to be unordered, it must be whole records with no padding");
+  if (!entry.padding.empty() && (buffer.type != ScalarType::uint8 || buffer.unordered != 0))
+    entry.location.refuse("padding is only for bytes that are in order; give it type = \"uchar\"");
   if (buffer.unordered != 0 && entry.expect)
     bound.reference = sorted_records(bound.reference, buffer.unordered);
   if (declared.is_image()) buffer.image = image_for(entry, declared);
@@ -174,7 +176,8 @@ void ArgumentBinder::add_expectation(BoundBuffer& bound, const ArgumentDescripti
     const bool is_rounded = bound.computed && buffer.image;
     bound.bounds =
         entry.bounds.value_or(is_rounded ? bounds_between_builds(buffer) : ErrorBounds());
-    buffer.expected = allowed_by(bound.reference, bound.bounds, buffer.type);
+    buffer.expected =
+        with_padding(allowed_by(bound.reference, bound.bounds, buffer.type), entry.padding);
   }
 }
 

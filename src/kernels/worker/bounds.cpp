@@ -31,6 +31,19 @@ Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarTyp
   return {nearest, end(-1), end(1)};
 }
 
+Expected with_padding(Expected bytes, std::span<const std::uint8_t> padding) {
+  if (padding.empty()) return bytes;
+  const auto widen = [&](Array& end, std::uint64_t limit) {
+    const Array before = end.empty() ? bytes.values : end;
+    end = make_array(before.type(), before.size(), [&](std::size_t index) {
+      return padding[index % padding.size()] != 0 ? limit : before.bits(index);
+    });
+  };
+  widen(bytes.low, 0);
+  widen(bytes.high, UINT8_MAX);
+  return bytes;
+}
+
 ErrorBounds default_bounds(ScalarType type) {
   // Subnormals have few digits, and a device may flush them.
   if (type == ScalarType::half) return {.absolute = 0x1p-23, .relative = 1e-2};

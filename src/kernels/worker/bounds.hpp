@@ -11,6 +11,9 @@ namespace clproof::kernels {
 Expected allowed_by(const Array& reference, const ErrorBounds& bounds, ScalarType type,
                     std::span<const double> allowances = {});
 
+/// Lets some bytes hold anything. `padding` has 1 for each of those, and repeats along the buffer.
+Expected with_padding(Expected bytes, std::span<const std::uint8_t> padding);
+
 /// The bounds against a reference that a kernel computed, which has rounding errors of its own.
 ErrorBounds default_bounds(ScalarType type);
 /// The same for a buffer or an image.

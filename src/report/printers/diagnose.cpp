@@ -1,3 +1,4 @@
+#include "kernels/diagnose/diagnose.hpp"
 #include <clproof/error.hpp>
 #include <clproof/table.hpp>
 #include "core/base/text.hpp"
@@ -103,9 +104,9 @@ std::string diagnose_text(const DiagnoseResults& run, bool quiet) {
       check_sections(run.checks) + errors_text(run) + obstacles_text(run) + left_out_text(run);
   std::string verdict = verdict_line(run.checks, "No launch could be judged.");
   if (run.checks.tally().conclusion() == Conclusion::passed && run.unjudged() > 0)
-    verdict.replace(0, verdict.find(' '),
-                    fmt::format("Nothing found, but {} could not be judged:",
-                                count_of(run.unjudged(), "kernel")));
+    verdict.replace(
+        0, verdict.find(' '),
+        fmt::format("Nothing found, but {} could not be judged:", launches_text(run.unjudged())));
   return (quiet ? findings : findings + program_text(run) + kernel_table(run)) + verdict;
 }
 

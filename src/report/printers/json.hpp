@@ -5,9 +5,12 @@
 #include "harness/bench/bench.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/tune/tune.hpp"
-#include "kernels/diagnose/diagnose.hpp"
 
 // Results as parts of a JSON report, which docs/formats.md describes.
+
+namespace clproof::kernels {
+struct DiagnoseResults;
+}
 
 namespace clproof::report {
 

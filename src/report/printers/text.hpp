@@ -4,12 +4,15 @@
 #include "harness/bench/bench.hpp"
 #include "harness/check/grouping.hpp"
 #include "harness/tune/tune.hpp"
-#include "kernels/diagnose/diagnose.hpp"
 
 #include <string>
 #include <vector>
 
 // Results as text for a terminal. With `quiet`, only what the user must act on.
+
+namespace clproof::kernels {
+struct DiagnoseResults;
+}
 
 namespace clproof::report {
 

@@ -3,6 +3,8 @@
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace clproof::kernels::sanitizer {
@@ -35,6 +37,14 @@ void add_runs(const Type& type, std::size_t offset, std::vector<Outline::Run>& r
   }
 }
 
+bool has_padding(const Type& type) {
+  std::vector<Outline::Run> runs;
+  add_runs(type, 0, runs);
+  std::size_t bytes = 0;
+  for (const Outline::Run& run : runs) bytes += run.count * size_of(run.type);
+  return bytes != 0 && bytes < type.bytes;
+}
+
 class OutlineWriter {
  public:
   OutlineWriter(const Preprocessed& source, const Syntax& syntax)
@@ -46,17 +56,34 @@ class OutlineWriter {
       std::vector<Outline::Parameter>& list = outline_.parameters.emplace_back();
       for (const Node& parameter : kernel->parameters) list.push_back(describe(parameter, *kernel));
     }
-    std::size_t copied = 0;
-    for (const auto& [position, function] : syntax_.functions) {
-      if (needed_.contains(&function)) continue;
-      outline_.source += text_.substr(copied, function.begin - copied);
-      copied = function.body.end;
-    }
-    outline_.source = without_blank_lines(outline_.source + text_.substr(copied));
+    outline_.source = needed_text({});
+    outline_.saturating_source = needed_text(saturations_);
     return std::move(outline_);
   }
 
  private:
+  using Insertions = std::map<std::size_t, std::string>;
+
+  std::string needed_text(const Insertions& insertions) const {
+    std::string text;
+    std::size_t copied = 0;
+    const auto copy_to = [&](std::size_t end) {
+      for (auto each = insertions.lower_bound(copied);
+           each != insertions.end() && each->first < end; ++each) {
+        text += text_.substr(copied, each->first - copied) + each->second;
+        copied = each->first;
+      }
+      text += text_.substr(copied, end - copied);
+    };
+    for (const auto& [position, function] : syntax_.functions) {
+      if (needed_.contains(&function)) continue;
+      copy_to(function.begin);
+      copied = function.body.end;
+    }
+    copy_to(text_.size());
+    return without_blank_lines(text);
+  }
+
   void add_function(const Function& function) {
     if (needed_.insert(&function).second) visit(function.body, false);
   }
@@ -70,10 +97,34 @@ class OutlineWriter {
     if (syntax_.functions.contains(call.declaration))
       return add_function(syntax_.functions.at(call.declaration));
     outline_.built_ins.insert(call.name);
+    if (call.name.starts_with("convert_") && !matches("*_sat*", call.name)) add_conversion(call);
     if (call.name.starts_with("vstore")) add_store(call.children.back().type().element);
     if (!matches("atom*_*", call.name)) return;
     outline_.depends_on_order |=
         is_used || matches("*xch*", call.name) || matches("*store*", call.name);
+  }
+
+  void saturate(const Node& node) {
+    if (node.is(Node::Kind::call)) {
+      const std::size_t type_end = std::min(node.name.find("_rt"), node.name.size());
+      saturations_[text_.find(node.name, node.begin) + type_end] += "_sat";
+    } else if (!node[0].type().is(Type::Kind::vector)) {
+      saturations_[node[0].begin] +=
+          fmt::format(" convert_{}_sat(", name_of(number_type_of(node.type().component()).value()));
+      saturations_[node[0].end].insert(0, ")");
+    }
+  }
+
+  void add_conversion(const Node& node) {
+    if (node.children.empty() || node.declared.type == nullptr || node[0].declared.type == nullptr)
+      return;
+    const Type& to = node.type();
+    if (to.component().is(Type::Kind::integer) && to.spelling != "bool" && !node.is_constant &&
+        node[0].type().component().is(Type::Kind::floating))
+      saturate(node);
+    outline_.hides_padding |= node.is(Node::Kind::cast) && to.is(Type::Kind::pointer) &&
+                              (to.element.space == clp_global || to.element.space == clp_generic) &&
+                              !matches("* const*", to.spelling) && has_padding(*to.element.type);
   }
 
   void visit(const Node& node, bool is_used) {
@@ -81,6 +132,7 @@ class OutlineWriter {
     if (node.declared.type != nullptr)
       outline_.has_floats |= node.type().component().is(Type::Kind::floating);
     if (node.is(Kind::call)) add_call(node, is_used);
+    if (node.is(Kind::cast) || node.is(Kind::conversion)) add_conversion(node);
     if (node.is(Kind::assignment)) add_store(node[0].declared);
     if (node.is(Kind::variable) ||
         (node.is(Kind::reference) && syntax_.variables.contains(node.declaration)))
@@ -124,6 +176,9 @@ class OutlineWriter {
     parameter.kind = Kind::value;
     if (is_pointer)
       parameter.kind = type.element.space == clp_local ? Kind::local_memory : Kind::buffer;
+    parameter.is_restrict =
+        text_.substr(declaration.begin, declaration.end - declaration.begin).find("restrict") !=
+        std::string::npos;
     parameter.scalar = number_type_of(element.component());
     parameter.bytes = std::max<std::size_t>(element.bytes, 1);
     add_runs(element, 0, parameter.runs);
@@ -142,6 +197,7 @@ class OutlineWriter {
   std::set<const Function*> needed_;
   /// The types that are stored in global memory.
   std::set<ScalarType> stored_;
+  Insertions saturations_;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ struct Outline {
     std::vector<Run> runs;
     /// The declared type of its numbers, unless it is a struct or void.
     std::optional<ScalarType> scalar;
+    bool is_restrict = false;
   };
 
   /// Whether they call a built-in function that one of the globs matches. Spaces separate those.
@@ -34,12 +35,17 @@ struct Outline {
 
   /// The source as its driver would preprocess it, without the functions that are not needed.
   std::string source;
+  /// The same, but each float that it turns into an integer saturates.
+  std::string saturating_source;
   /// Those of its options that any driver takes.
   std::string options;
   /// Each kernel's, in the order in which they were asked for.
   std::vector<std::vector<Parameter>> parameters;
   std::set<std::string> built_ins;
   bool has_floats = false;
+
+  /// Whether it casts global memory to a type with padding.
+  bool hides_padding = false;
   /// Whether the order of its atomics can show in the results.
   bool depends_on_order = false;
   /// Whether it uses a variable that lasts from one launch to the next.
