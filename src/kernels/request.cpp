@@ -32,7 +32,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueSource, location, file, list, repeated, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ErrorBounds, absolute, relative, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentDescription, location, lanes, size, initial, random,
                                    expect, bounds, type, output, scratch, buffer, start, row, pitch,
-                                   unordered, image, format, sampler, is_null)
+                                   unordered, padding, image, format, sampler, is_null)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCall, kernel, location, global, local, offset, entries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, text, path, is_inline, first_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDescription, location, code, options, options_location,

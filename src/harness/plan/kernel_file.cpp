@@ -155,7 +155,8 @@ class KernelFileWriter {
       text += "output = true\n";
     }
     if (buffer.unordered != 0) text += fmt::format("unordered = {}\n", buffer.unordered);
-    if (file_.paddings.contains(index))
+    if (file_.paddings.contains(index) && !file_.paddings.at(index).empty() &&
+        tolerance != file_.outputs.end())
       text += "padding = " + toml_list(file_.paddings.at(index)) + '\n';
     if (tolerance == file_.outputs.end()) return text;
     for (const auto& [key, bound] : {std::pair{"absolute", tolerance->second.absolute},

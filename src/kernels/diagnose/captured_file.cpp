@@ -6,6 +6,22 @@
 #include <cmath>
 
 namespace clproof::kernels {
+namespace {
+
+// A file compares structs as bytes, so those that rounding changed become padding. It gives false
+// if the element is no struct with floats.
+bool allow_low_digits(const sanitizer::Outline::Parameter& element, const Array& own,
+                      const Array& other, std::vector<std::uint8_t>& padding) {
+  if (std::ranges::none_of(element.runs, is_float, &sanitizer::Outline::Run::type)) return false;
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    if (own.bits(index) == other.bits(index)) continue;
+    padding.resize(element.bytes);
+    padding[index % element.bytes] = 1;
+  }
+  return padding.empty() || std::ranges::count(padding, 0) > 0;
+}
+
+}  // namespace
 
 bool is_changed(const PlanBuffer& buffer, const Array& contents) {
   return !std::ranges::equal(buffer.initial.bytes(), contents.bytes());
@@ -42,6 +58,11 @@ void allow_differences(const sanitizer::Outline& outline, bool is_rounding, Cont
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     PlanBuffer& buffer = buffers[index];
     const double error = found.largest_in(index, buffer.type);
+    if (buffer.type == ScalarType::uint8 && !buffer.image && buffer.unordered == 0 &&
+        (error == 0 || is_rounding) &&
+        allow_low_digits(parameter_for(index, file.plan, outline), own[index], unoptimised[index],
+                         file.paddings[index]))
+      continue;
     if (error == 0) continue;
     if (std::isfinite(error) && (is_rounding || is_float(buffer.type))) {
       file.outputs[index] = {4 * error, default_bounds(buffer.type).relative};
