@@ -79,6 +79,8 @@ struct Ledger {
   std::map<Hash, std::map<Hash, std::set<Hash>>> shapes;
   Stopwatch since_first_launch;
   double capturing_seconds = 0;
+  /// Whether a launch has been left out since the last capture, and so may still be running.
+  bool has_backlog = false;
   std::deque<std::tuple<cl_event, KernelCounts*, const cl_icd_dispatch*>> untimed;
 };
 
@@ -106,7 +108,9 @@ class LaunchCapture {
   /// Stores the memory and logs the launch, unless it is to be left out.
   std::optional<Omission> begin() {
     if (const auto omission = sample()) return omission;
-    std::set<cl_command_queue> queues{launch_.queue};
+    // Reads would wait for the queue's other work too, but that must not count as capturing.
+    std::set<cl_command_queue> queues;
+    if (ledger().has_backlog || has_user_events()) queues.insert(launch_.queue);
     for (const MemoryObject& each : memory_) {
       writes_ += each.allocation->writes_enqueued;
       const auto writers = each.allocation->queues.lock();
@@ -125,6 +129,7 @@ class LaunchCapture {
       memory.contents = std::move(contents[index]);
       memory_[index].allocation->queues.lock()->clear();
     }
+    ledger().has_backlog = false;
     store().log("launch", record_);
     return std::nullopt;
   }
@@ -147,14 +152,15 @@ class LaunchCapture {
     return omission;
   }
 
-  cl_int enqueue(cl_event* event) const {
+  cl_int enqueue(cl_event* event, bool is_captured) const {
+    if (is_alone_ && !is_captured) ledger().has_backlog = true;
     // To a capture on another thread, it is like a transfer.
     const int writes = is_alone_ ? 0 : 1;
     for (const MemoryObject& each : memory_) each.allocation->writes_begun += writes;
     const cl_int status = launch_.enqueue(event);
     for (const MemoryObject& each : memory_) {
       if (!is_alone_ || !history_.inputs.contains(each.allocation->number) || !is_large_input(each))
-        each.allocation->touch(launch_.queue);
+        each.allocation->touch(is_captured ? nullptr : launch_.queue);
       each.allocation->writes_enqueued += writes;
     }
     return status;
@@ -225,12 +231,9 @@ class LaunchCapture {
 
   std::optional<Omission> store_all(std::vector<Chunks>& contents) const {
     const Stopwatch storing;
-    std::optional<Omission> omission;
+    const std::optional<Omission> omission =
+        store_contents(launch_.queue, memory_, allowance_.bytes, contents);
     std::uint64_t writes = 0;
-    for (const MemoryObject& each : memory_) {
-      if (!omission)
-        omission = store_contents(launch_.queue, each, allowance_.bytes, contents.emplace_back());
-    }
     for (const MemoryObject& each : memory_) writes += each.allocation->writes_begun;
     ledger().capturing_seconds += storing.seconds();
     return !omission && writes != writes_ ? Omission::concurrent : omission;
@@ -278,7 +281,7 @@ cl_int make_launch(Launch launch, cl_event* event) {
   const bool is_timed = !is_captured && held && is_worth_timing(counts);
   cl_event own = nullptr;
   const cl_int status =
-      capture.enqueue(is_captured || is_timed || event != nullptr ? &own : nullptr);
+      capture.enqueue(is_captured || is_timed || event != nullptr ? &own : nullptr, is_captured);
   if (status != CL_SUCCESS) {
     if (omission) --counts.left_out.at(static_cast<std::size_t>(*omission));
     leave_out(counts, Omission::refused);

@@ -136,39 +136,6 @@ bool is_large_input(const MemoryObject& memory) {
          !is_all_set;
 }
 
-std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObject& memory,
-                                       std::uint64_t limit, Chunks& chunks) {
-  // A piece stays in the cache while it is hashed. Only the one capture at a time uses it.
-  constexpr std::size_t piece_bytes = 32 * chunk_bytes;
-  static auto* const piece = new std::array<char, piece_bytes>;
-  const std::size_t bytes = memory.record.bytes;
-  if (const std::optional<ImageShape>& image = memory.record.image) {
-    const std::array<std::size_t, 3> origin{};
-    std::string pixels(bytes, '\0');
-    if (below->clEnqueueReadImage(queue, memory.handle, CL_TRUE, origin.data(),
-                                  image->region.data(), 0, 0, pixels.data(), 0, nullptr,
-                                  nullptr) != CL_SUCCESS)
-      return Omission::unreadable;
-    return store().add_chunks(pixels, limit, chunks) ? std::nullopt : std::optional(Omission::disk);
-  }
-  auto& stored = memory.allocation->stored;
-  const std::pair place(memory.record.origin, bytes);
-  const std::uint64_t version = memory.allocation->version;
-  if (is_large_input(memory) && stored.contains(place) && stored.at(place).first == version) {
-    chunks = stored.at(place).second;
-    return std::nullopt;
-  }
-  for (std::size_t start = 0; start < bytes; start += piece_bytes) {
-    const std::size_t size = std::min(piece_bytes, bytes - start);
-    if (below->clEnqueueReadBuffer(queue, memory.handle, CL_TRUE, start, size, piece->data(), 0,
-                                   nullptr, nullptr) != CL_SUCCESS)
-      return Omission::unreadable;
-    if (!store().add_chunks({piece->data(), size}, limit, chunks)) return Omission::disk;
-  }
-  if (is_large_input(memory)) stored[place] = {version, chunks};
-  return std::nullopt;
-}
-
 void intercept_memory(Interception& calls) {
   using Table = cl_icd_dispatch;
   calls.add<&Table::clCreateBuffer>(Creation<1>());

@@ -20,11 +20,11 @@ std::shared_ptr<const BuildRecord> build_of(cl_program program, cl_device_id dev
 
 /// A buffer with all its sub-buffers, or an image.
 struct Allocation {
-  /// Notes a command that may write it.
+  /// Notes a command that may write it. The queue is null if the command is being waited for.
   void touch(cl_command_queue queue) {
     is_set = true;
     ++version;
-    queues.lock()->insert(queue);
+    if (queue != nullptr) queues.lock()->insert(queue);
   }
 
   std::uint64_t number = 0;
@@ -57,9 +57,12 @@ void take_all_memory_as_set();
 bool is_set(const Allocation& allocation);
 /// Whether it is a read-only buffer that is read again only if a command may have written it.
 bool is_large_input(const MemoryObject& memory);
-/// Reads memory into the store, unless that would pass the `limit` on disk.
-std::optional<Omission> store_contents(cl_command_queue queue, const MemoryObject& memory,
-                                       std::uint64_t limit, Chunks& chunks);
+
+// contents.cpp
+
+/// Reads each memory object into the store, unless that would pass the `limit` on disk.
+std::optional<Omission> store_contents(cl_command_queue queue, std::span<const MemoryObject> memory,
+                                       std::uint64_t limit, std::vector<Chunks>& contents);
 
 // queues.cpp
 
@@ -69,6 +72,8 @@ inline thread_local bool is_in_callback = false;
 /// taken in a callback, or if the capture may be waiting for a user event that this thread is to
 /// set.
 std::unique_lock<std::recursive_timed_mutex> hold_launches();
+/// Whether any has not been set.
+bool has_user_events();
 /// Waits for the events, and for all that is in the queues. It gives false if one fails, or if they
 /// seem to wait for a user event, which the program cannot set until this returns.
 bool settle(const std::set<cl_command_queue>& queues, std::span<const cl_event> events,

@@ -40,7 +40,7 @@ std::vector<cl_queue_properties> with_profiling(const cl_queue_properties* given
 }
 
 bool wait_for(cl_event event, std::chrono::steady_clock::time_point deadline) {
-  if (lasting<UserEvents>().lock()->empty()) return below->clWaitForEvents(1, &event) == CL_SUCCESS;
+  if (!has_user_events()) return below->clWaitForEvents(1, &event) == CL_SUCCESS;
   while (true) {
     const auto status =
         ask<cl_int>(below->clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -99,11 +99,13 @@ void intercept_events(Interception& calls) {
 
 }  // namespace
 
+bool has_user_events() { return !lasting<UserEvents>().lock()->empty(); }
+
 std::unique_lock<std::recursive_timed_mutex> hold_launches() {
   static auto* const mutex = new std::recursive_timed_mutex();
   std::unique_lock lock(*mutex, std::defer_lock);
   if (is_in_callback) return lock;
-  while (!lock.try_lock_for(patience) && lasting<UserEvents>().lock()->empty()) {
+  while (!lock.try_lock_for(patience) && !has_user_events()) {
   }
   return lock;
 }

@@ -73,7 +73,7 @@ TEST_F(KernelFiles, EachMistakeIsNamedWithItsLineAndKey) {
 
   EXPECT_EQ(verdict_of("k.toml"), "pass: ");
   const std::vector<std::array<std::string, 3>> mistakes{
-      {"version = 1", "version = 2", "line 1, version: the file is for a later clproof"},
+      {"version = 1", "version = 3", "line 1, version: the file is for a later clproof"},
       {"version = 1", "", "the key 'version' is missing"},
       {"local", "locals", "line 5, locals: there is no such key"},
       {"scale.cl", "gone.cl", "line 2, source: there is no file 'gone.cl'"},

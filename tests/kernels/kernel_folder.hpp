@@ -4,8 +4,10 @@
 #include "core/base/output_file.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/formats/npy.hpp"
+#include "kernels/calls.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/kernel_files.hpp"
+#include "kernels/sanitizer/sanitizer.hpp"
 #include "kernels/worker/jobs.hpp"
 
 #include <gmock/gmock.h>
@@ -19,7 +21,10 @@ namespace clproof::kernels {
 /// Runs a test in an empty folder, and verifies kernel files in this process as a worker would.
 class KernelFolder : public testing::Test {
  protected:
-  KernelFolder() { std::filesystem::current_path(folder_.path()); }
+  KernelFolder() {
+    Sanitizer::worker_command = installed_worker_command();
+    std::filesystem::current_path(folder_.path());
+  }
   ~KernelFolder() override { std::filesystem::current_path(root_); }
 
   std::filesystem::path data(const std::string& name) const { return root_ / "tests/data" / name; }

@@ -292,7 +292,8 @@ TEST_F(Verdicts, TwoBuildsDisagreeOnlyBeyondRoundingAndWhereTheSourceLeavesNoFre
                            body));
     const std::string file =
         kernel_file("k", 8, arguments + "\nx.random.size = 8\ny = { size = 8, expect = 9 }");
-    return build_case(case_of(chosen(file)).definition, context()).compare({});
+    return build_case(case_of(chosen(file)).definition, context())
+        .compare({.is_unoptimised = true});
   };
   EXPECT_EQ(compared("", "error = 3e-7").outcome, agrees);
   EXPECT_EQ(compared("", "error = 0.01").outcome, differs);

@@ -70,7 +70,7 @@ class KernelJudge {
     const Stopwatch stopwatch;
     if (kernel_.is_unbuilt()) judge_build();
     for (const CapturedLaunch& launch : kernel_.captured) {
-      if (const std::optional<Omission> omission = judge(launch)) {
+      if (const std::optional<Omission> omission = judge_unless_stopped(launch)) {
         ++judged_.counts.left_out[*omission];
       } else {
         ++judged_.counts.judged;
@@ -115,6 +115,15 @@ class KernelJudge {
     constexpr std::array limits{10.0, 30.0, 60.0};
     return !launch.results || !request_.capture.settings.launches.empty() ||
            seconds_.at(place_of(launch)) < limits.at(place_of(launch));
+  }
+
+  std::optional<Omission> judge_unless_stopped(const CapturedLaunch& launch) {
+    try {
+      if (!judged_.counts.left_out.contains(Omission::interrupted)) return judge(launch);
+    } catch (const Cancelled&) {
+      // Those before it still count.
+    }
+    return Omission::interrupted;
   }
 
   std::optional<Omission> judge(const CapturedLaunch& launch) {

@@ -17,7 +17,8 @@ struct JudgedKernel {
 };
 
 /// Judges a kernel's launches in order, up to its first failure and within the limits on time.
-/// `common` is the subject of them all, with no launch. Throws Cancelled if it is stopped.
+/// `common` is the subject of them all, with no launch. A stop leaves out the rest, or throws
+/// Cancelled.
 JudgedKernel judge_kernel(const capture::CapturedKernel& kernel, const Subject& common,
                           const DiagnoseRequest& request, const std::stop_token& stop);
 

@@ -14,8 +14,11 @@ using Contents = std::vector<Array>;
 /// worker process. It starts another, to run Clang in.
 class Sanitizer {
  public:
+  /// Only a process that is not clproof's own program need set it.
+  static inline std::vector<std::string> worker_command{"/proc/self/exe", "worker"};
+
   explicit Sanitizer(TestContext& context)
-      : programs(context), instrumenter(context, {"/proc/self/exe", "worker"}) {}
+      : programs(context), instrumenter(context, worker_command) {}
 
   /// Makes a plan's launches with the rewritten kernels, up to the first that has an error. Only
   /// the buffers' initial values matter: one that has none is uninitialised until a launch may have
