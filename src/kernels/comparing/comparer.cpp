@@ -74,15 +74,16 @@ Sanitizer& BuildComparer::sanitizer_for(const OtherBuild& build) {
 Contents BuildComparer::run_in_stage(const TestPlan& plan, const OtherBuild& build,
                                      const std::string& stage) {
   context_.announce_stage(stage.empty() ? JobStage::none : JobStage::reference, stage);
-  const std::string more_options = build.is_unoptimised ? " -cl-opt-disable" : "";
+
   Contents results;
   if (build.is_rewritten) {
-    const Sanitization found = sanitizer_for(build).sanitize(plan, {}, &results, more_options);
+    const Sanitization found =
+        sanitizer_for(build).sanitize(plan, {}, &results, build.is_unoptimised);
     if (!found.is_complete()) throw sanitizer::Obstacle(found.obstacle);
     if (found.has_error()) throw sanitizer::Obstacle("the sanitizer finds an error in it");
   } else {
-    const auto program =
-        sanitizer_for(build).programs.program(plan.source, plan.options + more_options);
+    const auto program = sanitizer_for(build).programs.program(
+        plan.source, plan.options + (build.is_unoptimised ? " -cl-opt-disable" : ""));
     context_.announce(Phase::host);
     Execution execution(*program, plan);
     context_.announce(Phase::first_launch);

@@ -78,11 +78,12 @@ struct FastRun {
 };
 
 FastRun run_fast_build(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLaunch& loaded,
-                       const Range& range) {
+                       const Range& range, bool is_unoptimised) {
   using namespace sanitizer;
   // Inlined, the checks of 200 take PoCL 9 s to compile, and those of 700 over a minute.
+  // Without the optimiser, even a few do.
   constexpr std::size_t max_inlined_accesses = 128;
-  const bool is_compact = builds.fast.global_accesses > max_inlined_accesses;
+  const bool is_compact = is_unoptimised || builds.fast.global_accesses > max_inlined_accesses;
   // Up to this, a compact reporting build saves more in compiling than it loses in running.
   const double brief_seconds = 0.001 * static_cast<double>(builds.reporting.sites.size());
   const Stopwatch building;
@@ -106,7 +107,7 @@ bool run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLa
                 bool is_unoptimised, Sanitization& result) {
   using namespace sanitizer;
   const Range range = range_of_plain_launch(builds, loaded);
-  const auto [summary, seconds, is_compact] = run_fast_build(builds, loaded, range);
+  const auto [summary, seconds, is_compact] = run_fast_build(builds, loaded, range, is_unoptimised);
   if (summary.failed_kinds != 0 && !is_unoptimised && builds.fast.uses_sub_groups &&
       quirks::invents_sub_group_findings(loaded.context.device().info()))
     return false;
@@ -156,7 +157,7 @@ TestPlan without_gaps(TestPlan plan) {
 
 }  // namespace
 
-void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string& more_options,
+void Sanitizer::run_launches(TestPlan plan, Contents* results, bool is_unoptimised,
                              Sanitization& found) {
   std::set<std::size_t> unread;
   for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
@@ -166,12 +167,13 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
   for (const Launch& launch : launches) {
     plan.launches = {launch};
     const auto builds = instrumenter.instrument(plan, launch);
-    const std::string options = builds->options + more_options;
-
-    std::optional<sanitizer::LoadedLaunch> loaded(std::in_place, plan, options, programs);
-    if (!run_checks(*builds, *loaded, false, found))
-      run_checks(*builds, loaded.emplace(plan, options + " -cl-opt-disable", programs), true,
-                 found);
+    std::optional<sanitizer::LoadedLaunch> loaded;
+    const auto check = [&](bool disables_optimiser) {
+      loaded.emplace(plan, builds->options + (disables_optimiser ? " -cl-opt-disable" : ""),
+                     programs);
+      return run_checks(*builds, *loaded, disables_optimiser, found);
+    };
+    if (!check(is_unoptimised)) check(true);
     if (found.has_error()) return;
     std::set<std::size_t> written;
     for (const sanitizer::PointerArgument& pointer : builds->fast.arguments) {
@@ -184,7 +186,7 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
       PlanBuffer& buffer = plan.buffers[index];
       if (!buffer.image && !written.contains(index)) continue;
-      buffer.initial = loaded->memory.read(index);
+      buffer.initial = loaded.value().memory.read(index);
       buffer.starts_undefined = false;
     }
   }
@@ -193,10 +195,10 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, const std::string
 }
 
 Sanitization Sanitizer::sanitize(const TestPlan& plan, const KernelCode& code, Contents* results,
-                                 const std::string& more_options) {
+                                 bool is_unoptimised) {
   Sanitization result;
   try {
-    run_launches(without_gaps(plan), results, more_options, result);
+    run_launches(without_gaps(plan), results, is_unoptimised, result);
   } catch (const sanitizer::Obstacle& obstacle) {
     result.obstacle = obstacle.what();
   } catch (const OpenClError& error) {

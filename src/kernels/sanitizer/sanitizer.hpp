@@ -25,17 +25,15 @@ class Sanitizer {
   /// written it, and only `scratch` memory may be left so. `code` gives the lines of a source that
   /// is not a file of its own. What cannot be instrumented, built or launched is an `obstacle`.
   ///
-  /// `results` is optional, and is of use only with no error and no obstacle. The `more_options`
-  /// are for the rewritten kernels.
+  /// `results` is optional, and is of use only with no error and no obstacle.
   Sanitization sanitize(const TestPlan& plan, const KernelCode& code, Contents* results = nullptr,
-                        const std::string& more_options = "");
+                        bool is_unoptimised = false);
 
   ProgramCache programs;
   sanitizer::Instrumenter instrumenter;
 
  private:
-  void run_launches(TestPlan plan, Contents* results, const std::string& more_options,
-                    Sanitization& found);
+  void run_launches(TestPlan plan, Contents* results, bool is_unoptimised, Sanitization& found);
 };
 
 }  // namespace clproof::kernels
