@@ -101,7 +101,9 @@ KeptSource::KeptSource(const BuildRecord& build, const fs::path& folder) {
   try {
     original_ = as_one_source(build, folder);
     ReproducerFiles files;
-    const TestPlan copied = with_header_copies({original_.text, original_.options}, files);
+    // With the root among its folders, each copy keeps its header's whole path.
+    const TestPlan copied =
+        with_header_copies({original_.text, original_.options + " -I /"}, files);
     if (files.empty()) return;
     headers_digest_ = digest_of_headers(original_);
     copy_ = {copied.source, options_in(copied.options, write_headers(files, folder)).text()};

@@ -114,8 +114,11 @@ std::optional<BuildComparison> BuildComparer::by_rounding(const TestPlan& plan,
   };
   const bool is_exact = divides_exactly({}) && divides_exactly(other);
   const TestPlan strict = strict_variant(plan, outline, is_exact);
-  const Contents theirs = run_in_stage(strict, other, stage);
-  const Differences left(plan, outline, run_in_stage(strict, {}, stage), theirs);
+  const TestPlan compared = other.is_on_reference_device
+                                ? strict
+                                : unfused_variant(plan, outline, is_exact).value_or(strict);
+  const Contents theirs = run_in_stage(compared, other, stage);
+  const Differences left(plan, outline, run_in_stage(compared, {}, stage), theirs);
   const auto is_noise = [&](const Differences& differences) {
     // Whether a function's last digits matter is the same in any build.
     const OtherBuild plain{.is_on_reference_device = other.is_on_reference_device};

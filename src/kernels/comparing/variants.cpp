@@ -10,6 +10,8 @@
 namespace clproof::kernels {
 namespace {
 
+constexpr std::string_view no_contraction = "#pragma OPENCL FP_CONTRACT OFF\n";
+constexpr std::string_view exact_division = "-cl-fp32-correctly-rounded-divide-sqrt ";
 constexpr std::string_view relaxed_functions = "native_* half_* fast_*";
 constexpr std::string_view relaxed_options =
     "-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-mad-enable "
@@ -79,12 +81,13 @@ TestPlan portable_variant(TestPlan plan, const sanitizer::Outline& outline) {
 }
 
 TestPlan strict_variant(TestPlan plan, const sanitizer::Outline& outline, bool divides_exactly) {
-  plan.options = divides_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
+  plan.options = divides_exactly ? exact_division : "";
   for (const std::string& word : split(outline.options, " ")) {
     if (!is_among(word, relaxed_options)) plan.options += word + ' ';
   }
   plan.source =
-      "#pragma OPENCL FP_CONTRACT OFF\n#define clp_divide(a, b) ((a) / (b))\n"
+      std::string(no_contraction) +
+      "#define clp_divide(a, b) ((a) / (b))\n"
       "#define clp_recip(a) (1.0f / (a))\n#define clp_mul24(a, b) ((a) * (b))\n"
       "#define clp_mad24(a, b, c) ((a) * (b) + (c))\n" +
       with_calls_rewritten(outline.saturating_source, [&](std::string name,
@@ -100,6 +103,17 @@ TestPlan strict_variant(TestPlan plan, const sanitizer::Outline& outline, bool d
       });
   for (const char* state : {"ON", "DEFAULT"})
     replace_all(plan.source, std::string("FP_CONTRACT ") + state, "FP_CONTRACT OFF");
+  return plan;
+}
+
+std::optional<TestPlan> unfused_variant(TestPlan plan, const sanitizer::Outline& outline,
+                                        bool divides_exactly) {
+  if (has_relaxed_maths(outline) || outline.calls("mul24 mad24") ||
+      outline.saturating_source != outline.source ||
+      outline.source.find("FP_CONTRACT") != std::string::npos)
+    return std::nullopt;
+  plan.source.insert(0, no_contraction);
+  if (divides_exactly) plan.options.insert(0, exact_division);
   return plan;
 }
 

@@ -17,6 +17,10 @@ TestPlan portable_variant(TestPlan plan, const sanitizer::Outline& outline);
 /// The same, with no fused multiply-adds, no relaxed maths, and precise functions for native ones.
 /// Conversions and 24-bit products give what every driver would.
 TestPlan strict_variant(TestPlan plan, const sanitizer::Outline& outline, bool divides_exactly);
+/// As strict a variant with the plan's own text, which is more likely to keep a compiler's fault.
+/// Nothing if the text needs more than a pragma.
+std::optional<TestPlan> unfused_variant(TestPlan plan, const sanitizer::Outline& outline,
+                                        bool divides_exactly);
 /// A strict variant with its inputs, and the results of inexact functions, moved by a few ULPs.
 TestPlan noisy_variant(TestPlan strict);
 

@@ -142,6 +142,17 @@ bool run_checks(const sanitizer::InstrumentedBuilds& builds, sanitizer::LoadedLa
   return true;
 }
 
+// The next launch starts from what this one left.
+void take_results(sanitizer::LoadedLaunch& loaded, const std::set<std::size_t>& written,
+                  TestPlan& plan) {
+  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+    PlanBuffer& buffer = plan.buffers[index];
+    if (!buffer.image && !written.contains(index)) continue;
+    buffer.initial = loaded.memory.read(index);
+    buffer.starts_undefined = false;
+  }
+}
+
 TestPlan without_gaps(TestPlan plan) {
   for (PlanBuffer& buffer : plan.buffers) {
     if (buffer.size() == buffer.count) continue;
@@ -183,12 +194,7 @@ void Sanitizer::run_launches(TestPlan plan, Contents* results, bool is_unoptimis
       if (pointer.grain != 0) written.insert(given.number);
     }
     if (results == nullptr && &launch == &launches.back()) break;
-    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
-      PlanBuffer& buffer = plan.buffers[index];
-      if (!buffer.image && !written.contains(index)) continue;
-      buffer.initial = loaded.value().memory.read(index);
-      buffer.starts_undefined = false;
-    }
+    take_results(loaded.value(), written, plan);
   }
   for (const std::size_t index : unread) found.unread_arguments.push_back(plan.buffers[index].name);
   if (results != nullptr) *results = transformed(plan.buffers, &PlanBuffer::initial);
