@@ -9,7 +9,19 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, ROOT, TWO_DEVICES, cases, faults, refusal, report, reproduce, run
+from planting import SLOW
+from support import (
+    PROGRAM,
+    ROOT,
+    TWO_DEVICES,
+    cases,
+    faults,
+    own_cache,
+    refusal,
+    report,
+    reproduce,
+    run,
+)
 
 HOST = [Path(sys.executable), ROOT / "tests/support/host_program.py"]
 
@@ -101,8 +113,7 @@ def test_a_program_with_its_own_cache_is_judged_on_its_second_run():
     cached = Path("kernels.bin").read_bytes()
     assert place_of(diagnose("own_cache", code=1)[2])[0] == "kernel"
     assert Path("kernels.bin").read_bytes() == cached
-    elsewhere = {"XDG_CACHE_HOME": os.path.abspath("empty")}
-    assert diagnose("own_cache", code=3, env=elsewhere)[2]["left_out"] == {"binary": 1}
+    assert diagnose("own_cache", code=3, env=own_cache())[2]["left_out"] == {"binary": 1}
 
 
 def test_linked_sources_keep_their_own_lines_and_macros():
@@ -196,17 +207,24 @@ def test_a_drivers_fault_gets_a_reduced_reproducer():
     run("check", kernel_file(case), env=env, code=1)
 
 
-def test_a_real_librarys_kernels():
-    result = run(
-        "diagnose -o out --kernel reduce* --kernel scan_lev1 --", *HOST, "algorithms", code=1
-    )
-    assert result.stdout == "199990000 199990000\n"
-    found = {
-        case["kernel"]: case for case in json.loads(Path("out/report.json").read_text())["cases"]
-    }
-    assert found["reduce_kernel_stage1"]["status"] == "pass"
-    # It reads what another work-item wrote to global memory, after only a local fence.
-    assert place_of(found["scan_lev1"])[:2] == ("kernel", "race")
+@pytest.mark.skipif(not SLOW, reason="each step of reducing it is two builds")
+def test_a_fault_that_pocl_has_without_its_optimiser_too():
+    _, _, case = diagnose("untaken_return", code=1)
+    assert case["blame"] == "driver"
+    assert case["kernel_lines"] <= 12
+
+
+def test_a_real_librarys_sum_passes():
+    result = run("diagnose --", *HOST, "algorithm sum")
+    assert result.stdout == "199990000\n"
+    assert "Passed! 2 passed" in result.stderr
+
+
+@pytest.mark.skipif(not SLOW, reason="its kernels take long to compile")
+def test_a_real_librarys_scan_has_a_race():
+    """It reads what another work-item wrote to global memory, after only a local fence."""
+    result = run("diagnose --", *HOST, "algorithm cumsum", code=1)
+    assert "fail kernel/scan_lev1: launch 1: race" in result.stderr
 
 
 def test_a_program_that_cannot_start_or_launches_nothing():

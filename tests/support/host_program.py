@@ -221,12 +221,29 @@ def buried():
     build(source).buried(queue, (8,), (8,), y, z).wait()
 
 
-def algorithms():
+def untaken_return():
+    source = """kernel void k(uint few, uint size, global int* y) {
+      local int mark[8];
+      uint l = get_local_id(0);
+      mark[l] = 0;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (l < few) {
+        if (l >= size) return;
+        if (y[l] == 0) mark[l] = 1;
+      }
+      barrier(CLK_LOCAL_MEM_FENCE);
+      y[l] = mark[l];
+    }"""
+    y = buffer(np.zeros(8, "i4"))
+    build(source).k(queue, (8,), (8,), np.uint32(3), np.uint32(8), y).wait()
+
+
+def algorithm(name):
     """PyOpenCL's own kernels."""
     from pyopencl import array
 
     x = array.to_device(queue, np.arange(20000, dtype="i4"))
-    print(array.sum(x).get(), array.cumsum(x).get()[-1])
+    print(getattr(array, name)(x).get().ravel()[-1])
 
 
 globals()[sys.argv[1]](*sys.argv[2:])

@@ -48,11 +48,11 @@ VARIANTS = {
 }
 DEVICES = {"cpu": {}, "gpu": {TYPE: 4, UNIFIED_MEMORY: 0}}
 # These compile in much less time at a GPU's widths.
-ON_GPU = {"greeks", "vols", "float"}
+ON_GPU = ["greeks", "vols", "float"]
 RUNS = (
     list(itertools.product(COMMANDS | VARIANTS, DEVICES))
     if SLOW
-    else [(row, "gpu" if row in ON_GPU else "cpu") for row in COMMANDS]
+    else [*((row, "gpu") for row in ON_GPU), ("deep", "cpu")]
 )
 
 
