@@ -78,7 +78,7 @@ BuildRecord compiled(cl_program program, const char* options,
 
 std::shared_ptr<const BuildRecord> announce(BuildRecord build, cl_device_id device) {
   build.id = ++store().counts->programs;
-  build.process = getpid();
+
   build.device = describe(device);
   store().log("build", build);
   if (build.may_read_headers()) store().wait_for_file(receipt_file(build.id));

@@ -65,12 +65,17 @@ void redirect(int descriptor, const char* path) {
 
 }  // namespace
 
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 Child::Child(const std::vector<std::string>& command, const std::optional<Outputs>& outputs,
              std::size_t stack_bytes) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = pointers_to(command);
   std::vector<char*> variables;
   std::string root_setting;
   if (environment(temporary_root_variable).empty()) {

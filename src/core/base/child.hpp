@@ -61,4 +61,7 @@ class Child {
   std::filesystem::path temporary_root_;
 };
 
+/// The list that exec takes, which ends in a null. The words must outlive it.
+std::vector<char*> pointers_to(const std::vector<std::string>& words);
+
 }  // namespace clproof

@@ -1,7 +1,7 @@
 #include "kernels/capture/capture.hpp"
 
 #include <clproof/error.hpp>
-#include "core/base/lists.hpp"
+
 #include "core/base/text.hpp"
 #include "harness/workers/device_worker.hpp"
 #include "kernels/capture/log_reader.hpp"
@@ -19,13 +19,6 @@
 
 namespace clproof::kernels::capture {
 namespace {
-
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-  std::vector<char*> pointers =
-      transformed(words, [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 /// Unlike a Child, it keeps this process's streams, limits and terminal.
 class RunningProgram {

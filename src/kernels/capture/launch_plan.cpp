@@ -21,13 +21,12 @@ std::vector<Span> spans_of(const std::vector<MemoryRecord>& memory) {
   std::vector<std::size_t> order(memory.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t index) {
-    return std::tuple(memory[index].image.has_value(), memory[index].allocation,
-                      memory[index].origin);
+    return std::pair(memory[index].allocation, memory[index].origin);
   });
   std::vector<Span> spans;
   for (const std::size_t index : order) {
     const MemoryRecord& own = memory[index];
-    if (spans.empty() || own.image || own.origin >= spans.back().end ||
+    if (spans.empty() || own.origin >= spans.back().end ||
         own.allocation != memory[spans.back().members[0]].allocation)
       spans.push_back({own.origin, own.origin});
     spans.back().end = std::max(spans.back().end, own.origin + own.bytes);

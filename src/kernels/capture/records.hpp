@@ -108,7 +108,6 @@ struct BuildRecord {
   }
 
   std::uint64_t id = 0;
-  int process = 0;
   DeviceRecord device;
   std::vector<Unit> units;
   std::string link_options;
@@ -193,7 +192,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, kernels, launches, max_bytes, sourc
                                    lists)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, platform, name, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options, folder, headers, variables)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, id, process, device, units, link_options, omission)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, id, device, units, link_options, omission)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRecord, slot, build, name, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRecord, allocation, origin, bytes, is_set, is_read_only,
                                    image, contents)

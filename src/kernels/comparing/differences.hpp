@@ -14,7 +14,7 @@ class Differences {
   bool is_empty() const { return series_.empty(); }
   /// The first buffer that differs.
   std::size_t buffer() const { return series_.begin()->first.first; }
-  /// Such as "y[3] is 0, not 1, and 2 of its 8 values differ".
+  /// Such as "y[3] is 0, not 1; 2 of 8 values wrong".
   const std::string& text() const { return text_; }
 
   /// The largest error in a buffer. It is 0 if there is none, and infinite if the buffer's own type

@@ -244,10 +244,12 @@ class Rewriter {
   Value with_second_result(const Node& call, Text taint);
   Value select(const Node& call, Text taint);
   Value across_lanes(const Node& call, Text taint);
+  Value print(const Node& call, Text taint);
+
+  // images.cpp
   bool has_no_addressing(const Node& sampler) const;
   std::string check_coordinates(const Node& call, Text coordinates);
   Value image_access(const Node& call, Text taint);
-  Value print(const Node& call, Text taint);
 
   // statements.cpp: control flow with no barrier in it.
   std::string statement(const Node& node);
