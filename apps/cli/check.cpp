@@ -1,6 +1,7 @@
 #include "harness/check/check.hpp"
 
 #include <clproof/error.hpp>
+#include "bisect.hpp"
 #include "commands.hpp"
 #include "common/console.hpp"
 #include "common/process.hpp"
@@ -33,18 +34,22 @@ class CheckCommand {
     arguments.option(
         "--seed", "N",
         fmt::format("Of the random inputs and generated kernels ({})", default_check_seed),
-        [this](Text text) { request_.settings.seed = whole_number(text, 0, UINT64_MAX); });
+        [this](Text text) { seed_ = whole_number(text, 0, UINT64_MAX); });
     arguments.option("--duration", "SECONDS", "Go on generating kernels until this time is up",
                      [this](Text text) { duration_ = positive_number(text); });
     arguments.option("--timeout", "SECONDS", "For one launch; a build gets longer (20)",
                      [this](Text text) { request_.settings.timeout = positive_number(text); });
     arguments.option("-j,--jobs", "N", "Processes at once (one per core, up to 16; with -t, one)",
                      [this](Text text) { jobs_ = whole_number(text, 1, 256); });
-    arguments.flag("--verbose", "Print each result as it comes", verbose_);
+    arguments.flag("--verbose",
+                   "Print each result as it comes, and all that is known of each fault", verbose_);
     arguments.output("--resume", "Keep results here as they come, and reuse those it has",
                      journal_format, [this](Text text) { request_.journal = text; });
     arguments.input("--expect", "Known failures, which do not fail the run",
                     [this](Text text) { request_.settings.expectations = Expectations(text); });
+    arguments.input("--compare", "An earlier --json report: fail only for what is new or worse",
+                    [this](Text text) { earlier_.emplace(text); });
+    arguments.flag(bisect_flag, "Give the exit codes that 'git bisect run' expects", bisect_);
     arguments.output(
         "--write-expectations", "Write this run's failures, for --expect", expectations_format,
         [this](Text text) { expectations_path_ = text; }, "--expect");
@@ -67,9 +72,16 @@ class CheckCommand {
     if (!junit_path_.empty()) junit.emplace(junit_path_);
     if (!expectations_path_.empty()) expectations.emplace(expectations_path_);
     if (!reproducers_.empty()) make_folder(reproducers_);
-    const std::vector<Device> devices = flags_.devices_in_turn();
-    for (const Device& device : devices) protect_inputs(reproducers_of(device, devices.size()));
+    const std::vector<Device> devices = open_devices();
     RunSettings& settings = request_.settings;
+    settings.seed = seed_.value_or(earlier_ ? earlier_->seed() : default_check_seed);
+    std::vector<std::shared_ptr<const EarlierCheck>> earlier;
+    for (const Device& device : devices) {
+      protect_inputs(reproducers_of(device, devices.size()));
+      earlier.push_back(earlier_ ? std::make_shared<EarlierCheck>(
+                                       earlier_->results_for(device.info(), settings.seed))
+                                 : nullptr);
+    }
     settings.worker_command = worker_command();
     settings.flags = flags_.build.flags;
     settings.passes = flags_.passes;
@@ -82,9 +94,11 @@ class CheckCommand {
     for (const Device& device : devices) {
       report.add_tested_device(device);
       request_.reproducers = reproducers_of(device, devices.size());
+      settings.expectations.earlier = earlier.at(all.size());
       const CheckResults& run = all.emplace_back(check_device(device, report, interrupt.stop()));
       if (flags_.json) report::add_json(report.json, run, flags_.timing);
-      report.print(report::check_text(run, flags_.quiet, flags_.timing));
+      report.print(
+          report::check_text(run, {flags_.quiet, verbose_, flags_.timing, earlier_.has_value()}));
       code = worse_of(code, exit_for(run.tally().conclusion()));
       all_written_ &= !run.lost_output;
     }
@@ -116,6 +130,8 @@ class CheckCommand {
         "PATTERN", "",
         "Run only cases that match, such as 'half/vload*'; or a kernel file, or a folder of them",
         [this](Text text) { selection_.patterns.push_back(text); });
+    arguments.input("--cases", "A list of cases to run, with a name or pattern on each line",
+                    [this](Text text) { listed_ = read_case_list(text); });
     arguments.repeated("--exclude", "PATTERN", "Leave out cases that match",
                        [this](Text text) { selection_.excluded.push_back(text); });
     arguments.flag("--quick", "Run a sample of every suite", selection_.quick);
@@ -135,9 +151,20 @@ class CheckCommand {
     for (const kernels::ChosenKernel& kernel :
          kernel_flags_.take_files(selection_.patterns, flags, !request_.journal.empty()))
       selection_.own.push_back(case_of(kernel));
+    append(selection_.patterns, listed_);
     const std::vector<SuiteEntry>& suites = report::all_products().suites;
     request_.cases = select_cases(selection_, suites);
     if (duration_) request_.search = {FurtherCases(selection_, suites), *duration_};
+  }
+
+  // To a bisection, a driver that cannot list its devices is neither good nor bad.
+  std::vector<Device> open_devices() const {
+    try {
+      return flags_.devices_in_turn();
+    } catch (const OpenClError& error) {
+      if (!bisect_) throw;
+      throw UnavailableError(error.what());
+    }
   }
 
   Exit list(Report& report) const {
@@ -175,7 +202,8 @@ class CheckCommand {
       const bool is_news = result.is_unexpected_failure() && ++failures <= max_announced;
       if (!verbose_ && (!is_news || flags_.quiet)) return;
       observer.clear();
-      print_to_stderr(report::result_line(result) + '\n');
+      print_to_stderr((verbose_ ? report::result_line(result) : report::outline_line(result)) +
+                      '\n');
     };
     request_.on_resume = [&](std::size_t done) {
       report.info(fmt::format("Resuming after {}\n", count_of(done, "case")));
@@ -191,9 +219,13 @@ class CheckCommand {
   std::filesystem::path expectations_path_;
   std::filesystem::path junit_path_;
   std::filesystem::path reproducers_;
+  std::vector<std::string> listed_;
+  std::optional<SavedCheck> earlier_;
+  std::optional<std::uint64_t> seed_;
   std::optional<std::size_t> jobs_;
   std::optional<double> duration_;
   bool list_ = false;
+  bool bisect_ = false;
   bool verbose_ = false;
   bool all_written_ = true;
 };

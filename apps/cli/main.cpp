@@ -1,4 +1,5 @@
 #include <clproof/error.hpp>
+#include "bisect.hpp"
 #include "commands.hpp"
 #include "common/signals.hpp"
 #include "harness/catalogue.hpp"
@@ -7,6 +8,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <utility>
@@ -83,5 +85,10 @@ Exit run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   // First, because the viewer would inherit blocked signals.
   if (argc > 1 && std::string_view(argv[1]) == "view") clproof::try_viewer(argv + 1);
-  return clproof::run_process(argc, argv, clproof::run);
+  const auto run = [&] { return clproof::run_process(argc, argv, clproof::run); };
+  // Even a mistake in the flags must not look like a bad commit, so this comes before they are
+  // parsed.
+  const bool bisects = argc > 1 && std::string_view(argv[1]) == "check" &&
+                       std::count(argv, argv + argc, std::string_view(clproof::bisect_flag)) > 0;
+  return bisects ? clproof::run_for_bisection(run) : run();
 }

@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResolvedScene, view, max_iterations, precisio
                                    antialias, palette, colour_scale, colours, shading, light_angle)
 }  // namespace mandelbrot
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RenderOutputs, counts, rgb, first_row, rows, exterior)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reproducer, folder, kernel_lines, compiled, interrupted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureGroup, members, pattern, constructs, passed_over,
                                    cured_by_opt_disable, reproducer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupedResults, results, groups, not_run, interrupted)

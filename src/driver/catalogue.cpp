@@ -32,7 +32,10 @@ Catalogue catalogue() {
       {"generated", make_generated_suite},
       {"api", make_api_suite},
       {"image", make_image_suite},
+      {"printf", make_printf_suite},
+      {"language", make_language_suite},
   };
+  for (SuiteEntry& suite : all.suites) suite.rule = rule_broken_by;
   for (const auto& family :
        {memory_benchmarks, arithmetic_benchmarks, link_benchmarks, half_benchmarks})
     append(all.benchmarks, family());

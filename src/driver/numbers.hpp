@@ -76,6 +76,11 @@ inline std::string enable_extension(std::string_view name) {
   return "#pragma OPENCL EXTENSION " + std::string(name) + " : enable\n";
 }
 
+/// The same, for one that a device may have as a core feature instead.
+inline std::string enable_extension_if_defined(std::string_view name) {
+  return "#ifdef " + std::string(name) + '\n' + enable_extension(name) + "#endif\n";
+}
+
 /// The product of a range's first `dimensions` sizes.
 inline std::size_t volume_of(std::span<const std::size_t> extent, std::size_t dimensions = 3) {
   std::size_t product = 1;

@@ -44,6 +44,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sanitization, findings, obstacle, has_unplace
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, party, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, status, detail, symptom, first_status, seconds,
                                    average_ns, best_ns, accuracy, profile, build_log, sanitization,
-                                   blame)
+                                   blame, rule)
 
 }  // namespace clproof

@@ -141,7 +141,7 @@ TEST(Shrinking, NeverAssignsToAnInput) {
     return plan.source.find("in,") != std::string::npos &&
            plan.source.find("if (0)") != std::string::npos;
   };
-  shrink({.root = block({kernel}), .range = {{1}, {1}}, .inputs = {5}},
+  shrink({.root = block({kernel}), .range = {{1}, {1}}, .inputs = {{"in", {5}}}},
          {.still_fails = still_fails,
           .has_time = [] { return true; },
           .is_duplicate = [](const Constructs&) { return false; }});

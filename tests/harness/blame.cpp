@@ -161,7 +161,7 @@ TEST_F(Findings, ReachEveryReportAsInertText) {
   CaseResult result = with_sanitization(pass, race, false);
   result.blame = Blame{Blame::Party::kernel, "why"};
   const CheckResults run = run_of(result);
-  EXPECT_THAT(report::check_text(run, true, false), HasSubstr(R"(
+  EXPECT_THAT(report::check_text(run, {.quiet = true}), HasSubstr(R"(
   fail kernel/k: race at k.h:2: t[3] of 64
     error: race: t[3] of 64
       read of 4 bytes, by work-item (3, 0)
@@ -187,9 +187,9 @@ TEST_F(Findings, APassShowsItsNotesAndItsObstacle) {
   const CheckResults run = run_of(
       with_sanitization(pass, {.findings = overflow.findings, .obstacle = "no\nroom"}, false));
   for (const std::string& text :
-       {report::check_text(run, true, false), report::junit_of({&run, 1}, false)})
+       {report::check_text(run, {.quiet = true}), report::junit_of({&run, 1}, false)})
     EXPECT_THAT(text, HasSubstr("note: signed-overflow: t[3] of 64"));
-  EXPECT_THAT(report::check_text(run, true, false),
+  EXPECT_THAT(report::check_text(run, {.quiet = true}),
               testing::EndsWith(". kernel/k was not sanitized: no\\x0aroom\n"));
   EXPECT_EQ(report::json_of(run.results[0])["sanitized"], false);
 }

@@ -100,9 +100,10 @@ TEST(SourceReducer, KeepsOnlyWhatTheFaultAndTheSyntaxNeed) {
     return has(source, "use") && has(source, "fault");
   };
   const std::string source = "a\ndeclare\nb\nc\nuse\nd\nfault\ne\n";
-  EXPECT_EQ(reduce_source(source, reduction), "declare\nuse\nfault\n");
+  const Simplifications start = reduction.parse(source).value();
+  EXPECT_EQ(reduce_source(start, reduction), "declare\nuse\nfault\n");
   reduction.has_time = [] { return false; };
-  EXPECT_EQ(reduce_source(source, reduction), source);
+  EXPECT_EQ(reduce_source(start, reduction), source);
 }
 
 }  // namespace

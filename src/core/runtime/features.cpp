@@ -14,6 +14,7 @@ namespace {
 // These come from cl_khr_fp16 and from headers later than OpenCL 1.2's.
 constexpr cl_device_info half_fp_config = 0x1033;
 constexpr cl_device_info max_num_sub_groups = 0x105C;
+constexpr cl_device_info opencl_c_all_versions = 0x1066;
 constexpr cl_device_info work_group_collective_functions_support = 0x1068;
 
 bool has_float_capability(const Device& device, cl_device_fp_config capability) {
@@ -24,14 +25,19 @@ bool has_float_capability(const Device& device, cl_device_fp_config capability) 
 // The specification fixes the form of both version strings.
 bool is_opencl_3(const Device& device) { return device.info().version >= "OpenCL 3"; }
 
+bool has_newer_language(const Device& device) {
+  return is_opencl_3(device) ||
+         device_text(device.handle(), CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 2";
+}
+
 bool has_work_group_functions(const Device& device) {
-  if (!is_opencl_3(device)) return newer_language_option(device).has_value();
+  if (!is_opencl_3(device)) return has_newer_language(device);
   return device_value<cl_bool>(device.handle(), work_group_collective_functions_support) != 0;
 }
 
 bool has_sub_groups(const Device& device) {
   if (!is_opencl_3(device))
-    return newer_language_option(device) && device.has_extension("cl_khr_subgroups");
+    return has_newer_language(device) && device.has_extension("cl_khr_subgroups");
   return device_value<cl_uint>(device.handle(), max_num_sub_groups) > 0;
 }
 
@@ -48,7 +54,7 @@ Requirements offers_of(const Device& device) {
       .link = !info.shares_host_memory,
       .round_to_nearest = !float_mode(device).toward_zero,
       .int64 = !info.embedded_profile || device.has_extension("cles_khr_int64"),
-      .newer_language = newer_language_option(device).has_value(),
+      .newer_language = has_newer_language(device),
       .correctly_rounded_divide_sqrt =
           has_float_capability(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
       .work_group_functions = has_work_group_functions(device),
@@ -81,11 +87,29 @@ constexpr auto reasons_for_lacking = std::to_array<std::pair<bool Requirements::
 
 }  // namespace
 
-std::optional<std::string> newer_language_option(const Device& device) {
-  if (is_opencl_3(device)) return "-cl-std=CL3.0";
-  if (device_text(device.handle(), CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 2")
-    return "-cl-std=CL2.0";
-  return std::nullopt;
+std::string newer_language_option(const DeviceInfo& device) {
+  return device.version >= "OpenCL 3" ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
+std::set<std::string> language_versions(const Device& device) {
+  // Each version up to 2.0 includes the earlier ones.
+  std::set<std::string> versions;
+  const std::string highest = device_text(device.handle(), CL_DEVICE_OPENCL_C_VERSION);
+  if (!is_opencl_3(device)) {
+    for (const std::string version : {"1.1", "1.2", "2.0"}) {
+      if (highest >= "OpenCL C " + version) versions.insert(version);
+    }
+    return versions;
+  }
+  struct NameAndVersion {
+    cl_uint version;
+    std::array<char, 64> name;
+  };
+  for (const NameAndVersion& each : query_list<NameAndVersion>(
+           "clGetDeviceInfo", clGetDeviceInfo, device.handle(), opencl_c_all_versions))
+    versions.insert(fmt::format("{}.{}", each.version >> 22U, each.version >> 12U & 0x3ffU));
+  versions.erase("1.0");  // No option chooses it.
+  return versions;
 }
 
 DescribedDevice::DescribedDevice(const Device& device)

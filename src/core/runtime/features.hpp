@@ -3,7 +3,9 @@
 #include <clproof/device.hpp>
 
 #include <optional>
+#include <set>
 #include <string>
+
 #include <string_view>
 
 namespace clproof {
@@ -36,8 +38,11 @@ struct Requirements {
   std::string extensions;
 };
 
-/// The option that selects OpenCL C 2.0 or 3.0, if the device has either.
-std::optional<std::string> newer_language_option(const Device& device);
+/// The option that selects OpenCL C 2.0 or 3.0, for a device that offers `newer_language`.
+std::string newer_language_option(const DeviceInfo& device);
+
+/// The versions of OpenCL C that -cl-std may choose, such as "1.2".
+std::set<std::string> language_versions(const Device& device);
 
 /// All that `check`, `bench` and `tune` need to know of a device. It is only data, so a worker can
 /// send it to a caller that never loads the driver.

@@ -16,8 +16,7 @@ std::set<std::string> pragmas_for(const Requirements& requirements) {
   if (requirements.fp64) pragmas.emplace(quirks::enable_either_fp64);
   if (requirements.fp16) pragmas.insert(enable_extension("cl_khr_fp16"));
   if (!requirements.extensions.empty()) pragmas.insert(enable_extension(requirements.extensions));
-  if (requirements.sub_groups)
-    pragmas.insert("#ifdef cl_khr_subgroups\n" + enable_extension("cl_khr_subgroups") + "#endif\n");
+  if (requirements.sub_groups) pragmas.insert(enable_extension_if_defined("cl_khr_subgroups"));
   return pragmas;
 }
 
@@ -96,7 +95,7 @@ TestPlan program_of(const std::vector<const CaseInfo*>& cases, const std::string
   for (const std::string& pragma : pragmas) plan.source += pragma;
   plan.source += kernels;
   if (cases[0]->requirements.newer_language)
-    plan.options = trim(options + ' ' + newer_language_option(device).value_or(""));
+    plan.options = trim(options + ' ' + newer_language_option(device.info()));
   return plan;
 }
 

@@ -33,7 +33,7 @@ Nodes Writer::exchange(const Flow& flow) {
                         ? local_index()
                         : plus_modulo(local_index(), expressions_.below(size, true), size);
   Nodes nodes{assign({element({shared.array, slot}), distinct_value(type)}), barrier_for(shared)};
-  if (type.is_integer() && size > 1 && draft_.chance(policy::tree_reduction))
+  if (type.is_number() && size > 1 && draft_.chance(policy::tree_reduction))
     nodes.push_back(tree_reduction(shared));
   if (type.is_integer() && type.size() == 4 && !type.is_vector() && draft_.mix.atomics > 0)
     append(nodes, atomic_phase(shared, inner));
@@ -55,9 +55,87 @@ Nodes Writer::exchange(const Flow& flow) {
 // Equal values would hide an exchange that went wrong.
 Node Writer::distinct_value(const Type& type) {
   Node value = expressions_.value(type);
-  return type.is_integer()
+  if (type.is_float()) return operation("+", {value, converted(local_index(), type)});
+
+  return type.is_number()
              ? converted(operation("+", {converted(value, uint_type()), local_index()}), type)
              : value;
+}
+
+// A CPU driver runs the code between barriers for each work-item in turn. So it must keep a copy of
+// each value that is used after a barrier, or else compute it again.
+Nodes Writer::carry(const Flow& flow) {
+  const Type type = draft_.number_type();
+
+  Nodes nodes{declaration(type)};
+  const std::size_t first = variables().size() - 1;
+  // Values that share their operands give a compiler the most to combine.
+  const auto from_those_alone = [&](const auto& write) {
+    if (!draft_.chance(policy::carried_from_one_value)) return write();
+    const std::vector<Place> all = variables();
+    variables().erase(variables().begin(),
+                      variables().begin() + static_cast<std::ptrdiff_t>(first));
+    const Nodes inputs = std::exchange(expressions_.float_inputs, {});
+    Node node = write();
+    variables().insert(variables().begin(), all.begin(),
+                       all.begin() + static_cast<std::ptrdiff_t>(first));
+    expressions_.float_inputs = inputs;
+    return node;
+  };
+  for (int count = draft_.random.between(1, 4); count > 0; --count)
+    nodes.push_back(from_those_alone([&] { return declaration(type); }));
+  if (!shared_arrays_.empty() && draft_.chance(policy::carried_through_exchange)) {
+    append(nodes, exchange(flow));
+  } else {
+    nodes.push_back(barrier_for({}));
+  }
+  nodes.push_back(from_those_alone([&] { return declaration(type); }));
+  return nodes;
+}
+
+// A bounds check that always holds. The compiler cannot know that, so to it a barrier that follows
+// is one that some work-items may skip.
+Nodes Writer::untaken_exit(const Flow& flow) {
+  const bool is_local = draft_.chance(policy::exit_by_local_id);
+  const Node id = is_local ? local_index() : variable("gid", uint_type());
+  const Node size = launch_size(is_local);
+  Nodes leaving;
+  if (draft_.chance(policy::exit_sets_flag)) leaving.push_back(output(0, uint_constant(1)));
+  const bool leaves_loop = flow.may_break && draft_.chance(policy::exit_leaves_loop);
+  leaving.push_back({Kind::jump, {}, leaves_loop ? "break" : "return"});
+  Nodes nodes{branch(operation(">=", {id, size}), leaving)};
+  if (!flow.is_uniform) return nodes;
+  if (draft_.chance(policy::exit_in_divergent_branch)) {
+    const Node takes_part = operation("<", {local_index(), small_input()});
+    append(nodes, nested(flow.diverging()));
+    nodes = {branch(takes_part, nodes)};
+  }
+  if (draft_.chance(policy::barrier_after_exit)) nodes.push_back(barrier_for({}));
+  return nodes;
+}
+
+Nodes Writer::sub_group_statement() {
+  const SubGroupIdiom& idiom = draft_.random.pick(sub_group_idioms);
+  const auto counters = std::ranges::find_if(counters_, [&](const Counters& each) {
+    return !idiom.atomic_function.empty() && each.array.type.parts[0] == uint_type() &&
+           each.commutes_with == item_named(atomic_functions, idiom.atomic_function).commutes_with;
+  });
+  const bool is_atomic = counters != counters_.end();
+  const Type type = !is_atomic && draft_.chance(draft_.mix.other_integers)
+                        ? Type::number(ScalarType::uint64)
+                        : uint_type();
+  Nodes nodes{declaration(type)};
+  const Node value = variables().back().node;
+  if (is_atomic) {
+    const Node cell =
+        element({counters->array, expressions_.below(counters->array.type.count, true)});
+    const Node pointer = address_of(cell, Type::pointer(cell.type, counters->space, 1));
+    nodes.push_back({Kind::atomic, {}, std::string(idiom.atomic_function), 0, {pointer, value}});
+  } else {
+    nodes.push_back(assign({value, value}));
+  }
+  if (is_atomic || idiom.atomic_function.empty()) nodes.back().idiom = &idiom;
+  return nodes;
 }
 
 Node Writer::tree_reduction(const SharedArray& shared) {

@@ -21,18 +21,20 @@ std::size_t Draft::weighted(std::span<const int> weights) {
 }
 
 ScalarType Draft::scalar_type() {
+  if (chance_if_any(mix.floats))
+    return chance(policy::other_float_not_float) ? mix.other_float : ScalarType::float32;
   if (chance(mix.other_integers)) return random.pick(integer_types);
   return chance(policy::int_not_uint) ? ScalarType::int32 : ScalarType::uint32;
 }
 
-Type Draft::integer_type() {
+Type Draft::number_type() {
   constexpr std::array<std::size_t, 8> widths{2, 2, 3, 3, 4, 4, 8, 16};
   const ScalarType scalar = scalar_type();
-  return Type::integer(scalar, chance(mix.vectors) ? random.pick(widths) : 1);
+  return Type::number(scalar, chance(mix.vectors) ? random.pick(widths) : 1);
 }
 
 Type Draft::value_type() {
-  return !records_.empty() && chance(mix.aggregates) ? random.pick(records_) : integer_type();
+  return !records_.empty() && chance(mix.aggregates) ? random.pick(records_) : number_type();
 }
 
 Type Draft::object_type() {
@@ -50,7 +52,7 @@ Type Draft::new_struct() {
   // Compilers keep a small plain struct in registers, and others in memory.
   const bool is_plain = chance(policy::plain_struct);
   for (int count = is_plain ? random.between(2, 3) : random.between(1, 4); count > 0; --count) {
-    type.parts.push_back(is_plain ? Type::integer(scalar_type()) : object_type());
+    type.parts.push_back(is_plain ? Type::number(scalar_type()) : object_type());
     if (type.size() > max_struct_bytes) type.parts.pop_back();
   }
   if (type.parts.empty()) type.parts.push_back(uint_type());
@@ -67,24 +69,27 @@ Type Draft::new_union() {
   for (const ScalarType scalar : std::span(scalars).first(random.between(2, 3))) {
     const std::size_t count = bytes / size_of(scalar);
     type.parts.push_back(count == 1 || chance(policy::union_member_is_vector)
-                             ? Type::integer(scalar, count)
-                             : Type::array(Type::integer(scalar), count));
+                             ? Type::number(scalar, count)
+                             : Type::array(Type::number(scalar), count));
   }
   return type;
 }
 
 Node Draft::literal(const Type& type) {
-  if (!type.is_integer() ||
+  if (!type.is_number() ||
       (type.is_vector() && type.count <= 4 && chance(policy::literal_lane_by_lane))) {
     Node whole{Kind::compose, type};
     std::size_t parts = type.is_record() ? type.parts.size() : type.count;
     if (type.kind == Type::Kind::union_of) parts = 1;
     for (std::size_t part = 0; part < parts; ++part) {
-      whole.children.push_back(literal(type.is_integer()
-                                           ? Type::integer(type.scalar)
-                                           : type.parts[type.is_record() ? part : 0]));
+      whole.children.push_back(literal(type.is_number() ? Type::number(type.scalar)
+                                                        : type.parts[type.is_record() ? part : 0]));
     }
     return whole;
+  }
+  if (type.is_float()) {
+    const Real whole = random.between(-4, 6);
+    return float_constant(type, chance(policy::float_literal_has_fraction) ? whole / 4 : whole);
   }
   const std::uint64_t near = random.between(-1, 1);
   switch (weighted(policy::literal_kinds)) {

@@ -20,6 +20,8 @@ class Draft {
   Draft(const Family& family, Random source);
 
   bool chance(int percent) { return random.between(0, 99) < percent; }
+  /// It draws no number for a share of 0, so that a kernel without the feature stays as it is.
+  bool chance_if_any(int share) { return share > 0 && chance(share); }
   /// An index, chosen in proportion to the weights.
   std::size_t weighted(std::span<const int> weights);
 
@@ -27,8 +29,8 @@ class Draft {
     return std::string(prefix) + std::to_string(names_++);
   }
   /// A scalar or a vector.
-  Type integer_type();
-  /// An integer, a vector, a struct or a union.
+  Type number_type();
+  /// A scalar, a vector, a struct or a union.
   Type value_type();
   /// A value type, or an array.
   Type object_type();

@@ -97,14 +97,14 @@ bool is_operand(const Node& node, const Node& parent) {
 
 std::optional<Node> as_type(const Node& value, const Type& type) {
   if (value.type == type) return value;
-  if (value.type.is_integer() && type.is_integer()) return converted(value, type);
+  if (value.type.is_number() && type.is_number()) return converted(value, type);
   return std::nullopt;
 }
 
 Rewrite to_constant(std::uint64_t bits) {
   return [bits](const Node& node, const Node& parent) -> std::optional<Node> {
-    if (!is_operand(node, parent) || node.type.kind == Type::Kind::pointer) return std::nullopt;
-    if (!node.type.is_integer())
+    if (!is_operand(node, parent) || node.type.holds_pointer()) return std::nullopt;
+    if (!node.type.is_number())
       return bits == 0 && !(node.kind == Kind::compose && node.children.empty())
                  ? std::optional(Node{Kind::compose, node.type})
                  : std::nullopt;
@@ -130,12 +130,11 @@ Rewrite to_operand(std::size_t which) {
 // Replaces an expression with its first or last variable, which drops a deep one in one step.
 Rewrite to_place(bool first) {
   return [first](const Node& node, const Node& parent) -> std::optional<Node> {
-    if (!is_operand(node, parent) || node.is_place() || !node.type.is_integer())
-      return std::nullopt;
+    if (!is_operand(node, parent) || node.is_place() || !node.type.is_number()) return std::nullopt;
     const Node* found = nullptr;
     const std::function<void(const Node&)> search = [&](const Node& each) {
       if (each.is_place() || each.kind == Kind::work_item) {
-        if (each.type.is_integer() && (found == nullptr || !first)) found = &each;
+        if (each.type.is_number() && (found == nullptr || !first)) found = &each;
       } else {
         std::for_each(each.children.begin(), each.children.end(), search);
       }
@@ -156,6 +155,13 @@ std::optional<Node> without_address(const Node& node, const Node& /*parent*/) {
 std::optional<Node> plain_assignment(const Node& node, const Node& /*parent*/) {
   if (node.kind != Kind::assign || node.name.empty()) return std::nullopt;
   return assign(node.children);
+}
+
+void drop_attributes_and_idioms(KernelTree& tree, Sites& sites) {
+  for_each_node(tree.root, [&](Node& node) {
+    if (node.is_noinline && sites.take()) node.is_noinline = false;
+    if (node.idiom != nullptr && sites.take()) node.idiom = nullptr;
+  });
 }
 
 // Declarations.
@@ -264,9 +270,10 @@ void drop_members(KernelTree& tree, Sites& sites) {
 }  // namespace
 
 std::vector<Edit> coarse_edits() {
-  return {everywhere(removed),      drop_labels,
-          everywhere(unwrapped(0)), everywhere(unwrapped(1)),
-          everywhere(unwrapped(2)), everywhere(as_branch)};
+  return {everywhere(removed),       drop_labels,
+          everywhere(unwrapped(0)),  everywhere(unwrapped(1)),
+          everywhere(unwrapped(2)),  everywhere(as_branch),
+          drop_attributes_and_idioms};
 }
 
 std::vector<Edit> fine_edits() {

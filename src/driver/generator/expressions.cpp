@@ -30,7 +30,7 @@ Node without_overflow(const Operation& chosen, Nodes operands) {
 }
 
 Node reinterpreted(const Node& value, ScalarType scalar) {
-  return cast(value, Type::integer(scalar, value.type.count), "as");
+  return cast(value, Type::number(scalar, value.type.count), "as");
 }
 
 Node wrapping(const Operation& chosen, Nodes operands) {
@@ -47,8 +47,11 @@ bool has_part(const Type& type, const TypeTest& wanted) {
 
 void add_words(const Node& place, Nodes& words) {
   const Type& type = place.type;
-  if (!type.is_integer() || type.is_vector()) {
+  if (!type.is_number() || type.is_vector()) {
     for (const Node& part : parts_of(place)) add_words(part, words);
+  } else if (type.is_float()) {
+    // Its bits would show the sign of a zero, which other cases test.
+    words.push_back(converted(operation("*", {place, constant(type, 4)}), uint_type()));
   } else {
     words.push_back(converted(place, uint_type()));
     if (type.size() == 8)
@@ -73,26 +76,39 @@ Node Expressions::value(const Type& type, int depth, bool uniform) {
                                      : draft_.mix.calls / policy::other_call_divisor)) {
     if (const std::optional<Node> call = call_(type)) return *call;
   }
-  if (!type.is_integer()) return aggregate(type, depth, uniform);
+  if (!type.is_number()) return aggregate(type, depth, uniform);
   if (depth <= 0 || draft_.chance(policy::early_leaf)) return leaf(type, uniform);
-  if (draft_.chance(draft_.mix.built_ins)) return built_in(type, depth - 1, uniform);
+  if (draft_.chance(draft_.mix.built_ins))
+    return type.is_float() ? float_built_in(type, depth - 1, uniform)
+                           : built_in(type, depth - 1, uniform);
   if (draft_.chance(policy::conversion))
-    return adapt(value(draft_.integer_type(), depth - 1, uniform), type);
+    return adapt(value(draft_.number_type(), depth - 1, uniform), type);
   if (type.is_promoted()) return converted(value(int_type(), depth, uniform), type);
   if (type.is_vector() && draft_.chance(policy::vector_from_parts))
     return vector(type, depth - 1, uniform);
   if (draft_.chance(policy::conditional)) return choice(type, depth - 1, uniform);
   if (draft_.chance(policy::comparison_as_value))
     return adapt(comparison(type, depth - 1, uniform), type);
-  return operator_on(type, depth - 1, uniform);
+  return type.is_float() ? float_operator(type, depth - 1, uniform)
+                         : operator_on(type, depth - 1, uniform);
 }
 
 Node Expressions::leaf(const Type& type, bool uniform) {
+  if (draft_.chance_if_any(draft_.mix.pointer_tables)) {
+    const auto is_table = [](const Place& place) {
+      return place.node.type.kind == Type::Kind::array && place.node.type.holds_pointer();
+    };
+    if (const std::optional<Place> entry = find_place(is_table, &Type::is_number, uniform))
+      return adapt(entry->node, type);
+  }
+  if (type.is_float() && !uniform && !float_inputs.empty() &&
+      draft_.chance(policy::float_from_input))
+    return adapt(draft_.random.pick(float_inputs), type);
   if (draft_.chance(policy::leaf_is_literal)) return draft_.literal(type);
   std::optional<Place> place;
   if (draft_.chance(policy::leaf_of_same_type))
     place = find_place(is_any_place, is_type(type), uniform);
-  if (!place) place = find_place(is_any_place, &Type::is_integer, uniform);
+  if (!place) place = find_place(is_any_place, &Type::is_number, uniform);
   return place ? adapt(place->node, type) : draft_.literal(type);
 }
 
@@ -112,11 +128,12 @@ Node Expressions::aggregate(const Type& type, int depth, bool uniform) {
 
 Node Expressions::successor(const Node& state, const Node& part) {
   const Type& type = part.type;
-  if (type.is_integer()) {
+  if (type.is_float()) return operation("+", {part, leaf(type, false)});
+  if (type.is_number()) {
     const Type unsigned_form =
-        type.is_promoted() ? uint_type() : Type::integer(unsigned_type(type.scalar), type.count);
+        type.is_promoted() ? uint_type() : Type::number(unsigned_type(type.scalar), type.count);
     const Node change = draft_.chance(policy::state_changes_by_itself)
-                            ? adapt(part_of({state}, &Type::is_integer).node, unsigned_form)
+                            ? adapt(part_of({state}, &Type::is_number).node, unsigned_form)
                             : leaf(unsigned_form, false);
     return converted(operation("+", {converted(part, unsigned_form), change}), type);
   }
@@ -128,7 +145,7 @@ Node Expressions::successor(const Node& state, const Node& part) {
 Node Expressions::vector(const Type& type, int depth, bool uniform) {
   if (type.count != 3 && type.count < 16 && draft_.chance(policy::half_of_wider_vector)) {
     constexpr std::array halves{"lo", "hi", "even", "odd"};
-    const Type twice = Type::integer(type.scalar, 2 * type.count);
+    const Type twice = Type::number(type.scalar, 2 * type.count);
     return {Kind::swizzle, type, draft_.random.pick(halves), 0, {value(twice, depth, uniform)}};
   }
   Node whole{Kind::compose, type};
@@ -137,7 +154,7 @@ Node Expressions::vector(const Type& type, int depth, bool uniform) {
     const std::size_t lanes = max_lanes >= 8 && draft_.chance(policy::eight_lane_part)
                                   ? 8
                                   : std::min<std::size_t>(max_lanes, draft_.random.between(1, 4));
-    whole.children.push_back(value(Type::integer(type.scalar, lanes), depth - 1, uniform));
+    whole.children.push_back(value(Type::number(type.scalar, lanes), depth - 1, uniform));
     left -= lanes;
   }
   return whole;
@@ -173,11 +190,36 @@ Node Expressions::operator_on(const Type& type, int depth, bool uniform) {
 Node Expressions::built_in(const Type& type, int depth, bool uniform) {
   const Operation* chosen = nullptr;
   do {
-    chosen = &draft_.random.pick(operations());
+    chosen = &draft_.random.pick(integer_operations());
   } while (!chosen->is_function() || chosen->role != Operation::Role::total);
   Nodes operands;
   while (operands.size() < chosen->arity) operands.push_back(value(type, depth, uniform));
   return operation(chosen->name, operands);
+}
+
+// A compiler folds a negation into the operation that follows it.
+Nodes Expressions::float_operands(std::size_t count, const Type& type, int depth, bool uniform) {
+  Nodes operands;
+  while (operands.size() < count) {
+    const Node operand = value(type, depth, uniform);
+    operands.push_back(draft_.chance(policy::negated_operand) ? operation("-", {operand})
+                                                              : operand);
+  }
+  return operands;
+}
+
+Node Expressions::float_operator(const Type& type, int depth, bool uniform) {
+  constexpr std::array names{"+", "-", "*"};
+  const char* name = draft_.random.pick(names);
+  return operation(name, float_operands(2, type, depth, uniform));
+}
+
+Node Expressions::float_built_in(const Type& type, int depth, bool uniform) {
+  const std::span functions = operations().subspan(integer_operations().size());
+  const Operation& chosen = draft_.chance(policy::fma_not_other_function)
+                                ? operation_named("fma", 3)
+                                : draft_.random.pick(functions);
+  return operation(chosen.name, float_operands(chosen.arity, type, depth, uniform));
 }
 
 Node Expressions::comparison(const Type& type, int depth, bool uniform) {
@@ -187,7 +229,7 @@ Node Expressions::comparison(const Type& type, int depth, bool uniform) {
 }
 
 Type Expressions::promoted_type() {
-  const Type type = draft_.integer_type();
+  const Type type = draft_.number_type();
   return type.is_promoted() ? int_type() : type;
 }
 
@@ -226,8 +268,12 @@ Node Expressions::adapt(Node value, const Type& type) {
     for (std::size_t& lane : lanes) lane = draft_.random.below(value.type.count);
     value = swizzle(value, lanes);
   }
-  if (value.type.scalar != type.scalar && draft_.chance(draft_.mix.built_ins))
-    value = cast(value, Type::integer(type.scalar, value.type.count), "sat");
+  if (value.type.is_integer() && type.is_float()) {
+    const Type words = Type::number(ScalarType::uint32, value.type.count);
+    value = operation("%", {converted(value, words), constant(words, draft_.random.between(3, 9))});
+  }
+  if (value.type.scalar != type.scalar && type.is_integer() && draft_.chance(draft_.mix.built_ins))
+    value = cast(value, Type::number(type.scalar, value.type.count), "sat");
   return converted(value, type);
 }
 
@@ -282,7 +328,7 @@ std::optional<Node> Expressions::pointer(const std::optional<Type>& type, std::s
       [&](const Type& target) {
         const Type part = pointer_to({}, target);
         return type ? part.parts == type->parts && part.count == type->count
-                    : part.parts[0].kind != Type::Kind::array;
+                    : part.parts[0].kind != Type::Kind::array && !target.holds_pointer();
       });
   if (!place || !place->is_addressable) return std::nullopt;
   return address_of(place->node, pointer_to(*place, place->node.type));

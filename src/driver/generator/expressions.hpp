@@ -20,8 +20,8 @@ struct Place {
 using TypeTest = std::function<bool(const Type&)>;
 using PlaceTest = std::function<bool(const Place&)>;
 
-/// Makes expressions that are defined for all values, and have no side effects. A `uniform` one has
-/// the same value throughout a work-group.
+/// Makes expressions that have no side effects, and are defined for all integers. `make_exact` sees
+/// to floats. A `uniform` expression has the same value throughout a work-group.
 class Expressions {
  public:
   /// `call` makes a call of a pure function, if it can.
@@ -36,9 +36,9 @@ class Expressions {
   Node condition(int depth, bool uniform);
   /// A uint that is less than `count`.
   Node below(std::size_t count, bool uniform);
-  /// The next value of some state: each integer in it changes by another, or by any value.
+  /// The next value of some state: each number in it changes by another, or by any value.
   Node successor(const Node& state) { return successor(state, state); }
-  /// Converts any integer to any other, taking random lanes.
+  /// Converts any scalar or vector to any other, taking random lanes.
   Node adapt(Node value, const Type& type);
   /// A swizzle with no lane twice.
   Node distinct_lanes(const Node& vector);
@@ -52,6 +52,8 @@ class Expressions {
 
   /// The variables in scope, in the order of their declarations.
   std::vector<Place> variables;
+  /// The work-item's own floats in global memory, where they are in scope.
+  Nodes float_inputs;
 
  private:
   Node successor(const Node& state, const Node& part);
@@ -61,6 +63,9 @@ class Expressions {
   Node choice(const Type& type, int depth, bool uniform);
   Node operator_on(const Type& type, int depth, bool uniform);
   Node built_in(const Type& type, int depth, bool uniform);
+  Nodes float_operands(std::size_t count, const Type& type, int depth, bool uniform);
+  Node float_operator(const Type& type, int depth, bool uniform);
+  Node float_built_in(const Type& type, int depth, bool uniform);
   Node comparison(const Type& type, int depth, bool uniform);
   Type promoted_type();
 
@@ -76,7 +81,7 @@ Place place_behind(const Node& pointer);
 /// The members or elements that make up a place. A union's first member fills it.
 Nodes parts_of(const Node& place);
 
-/// A uint that depends on every integer in a place.
+/// A uint that depends on every number in a place.
 Node checksum_of(const Node& place);
 
 }  // namespace clproof::driver::generator

@@ -27,6 +27,23 @@ struct Mix {
   int pointers = 0;
   int exchanges = 0;
   int atomics = 0;
+
+  // The first families have none of these, and must draw no random number for them.
+  /// Percentages: of its types, of its functions, and of the leaves of its expressions.
+  int floats = 0;
+  int noinline = 0;
+  int pointer_tables = 0;
+  /// Weights: of values that are carried across a barrier, of exits that are never taken, and of
+  /// sub-group functions.
+  int carries = 0;
+  int exits = 0;
+  int sub_groups = 0;
+
+  /// A type that it has beside float.
+  ScalarType other_float = ScalarType::float32;
+
+  /// Whether a group's work-items do things together.
+  bool cooperates() const { return exchanges + carries + sub_groups > 0; }
 };
 
 struct Family {
@@ -40,6 +57,10 @@ struct Family {
           &Mix::pointers, &Mix::exchanges, &Mix::atomics}) {
       if (share != subject) varied.*share *= random.pick(policy::mix_factors);
     }
+    for (int Mix::*const share :
+         {&Mix::floats, &Mix::noinline, &Mix::pointer_tables, &Mix::carries, &Mix::exits}) {
+      if (share != subject && mix.*share > 0) varied.*share *= random.pick(policy::mix_factors);
+    }
     return varied;
   }
 
@@ -50,6 +71,8 @@ struct Family {
   std::size_t kernels;
 };
 
+// A name must always mean the same kernel. So no row changes, and a new kind of code needs a new
+// family.
 // clang-format off
 inline constexpr auto families = std::to_array<Family>({
     {"expressions", &Mix::other_integers,
@@ -78,6 +101,31 @@ inline constexpr auto families = std::to_array<Family>({
     {"atomics", &Mix::atomics,
      {.statements = 16, .depth = 2, .other_integers = 10, .branches = 4, .loops = 3, .jumps = 2,
       .exchanges = 3, .atomics = 10}, 12},
+    {"floats", &Mix::floats,
+     {.statements = 8, .depth = 2, .vectors = 15, .aggregates = 10, .built_ins = 30, .calls = 4,
+      .branches = 2, .loops = 3, .exchanges = 4, .floats = 85, .noinline = 30, .carries = 16}, 48},
+    {"doubles", &Mix::floats,
+     {.statements = 10, .depth = 2, .other_integers = 20, .vectors = 20, .aggregates = 15,
+      .built_ins = 30, .calls = 10, .branches = 2, .loops = 4, .procedures = 1, .exchanges = 4,
+      .floats = 80, .noinline = 30, .carries = 8, .other_float = ScalarType::float64}, 16},
+    {"halves", &Mix::floats,
+     {.statements = 10, .depth = 2, .other_integers = 20, .vectors = 30, .aggregates = 15,
+      .built_ins = 30, .calls = 10, .branches = 2, .loops = 3, .procedures = 1, .exchanges = 4,
+      .floats = 80, .noinline = 30, .carries = 8, .other_float = ScalarType::half}, 16},
+    {"exits", &Mix::exits,
+     {.statements = 10, .depth = 1, .branches = 8, .loops = 2, .exchanges = 8, .floats = 10,
+      .carries = 6, .exits = 16}, 32},
+    {"noinline", &Mix::noinline,
+     {.statements = 8, .depth = 1, .other_integers = 20, .vectors = 50, .aggregates = 15,
+      .calls = 40, .branches = 2, .loops = 2, .procedures = 10, .pointers = 1, .exchanges = 2,
+      .floats = 20, .noinline = 90}, 48},
+    {"tables", &Mix::pointer_tables,
+     {.statements = 8, .depth = 2, .other_integers = 30, .vectors = 15, .aggregates = 20,
+      .calls = 10, .branches = 2, .loops = 2, .pointers = 2, .floats = 15, .noinline = 30,
+      .pointer_tables = 30}, 8},
+    {"sub-groups", &Mix::sub_groups,
+     {.statements = 12, .depth = 1, .other_integers = 20, .branches = 4, .loops = 3, .switches = 1,
+      .jumps = 1, .exchanges = 2, .atomics = 2, .carries = 2, .exits = 1, .sub_groups = 12}, 16},
 });
 // clang-format on
 

@@ -86,7 +86,11 @@ std::optional<Node> Writer::call_again(const Node& function, Nodes arguments) {
 
 Node Writer::write_function(const Nodes& arguments, Flow flow) {
   Node function{Kind::function, result_, draft_.name("f")};
-  Nodes body = flow.is_uniform ? id_declarations() : Nodes();
+  function.is_noinline = draft_.chance_if_any(draft_.mix.noinline);
+  // A vectoriser must give such a function each work-item's own ids.
+  const bool reads_ids =
+      flow.is_uniform || (function.is_noinline && draft_.chance(policy::function_reads_ids));
+  Nodes body = reads_ids ? id_declarations() : Nodes();
   for (const Node& argument : arguments) {
     if (flow.is_uniform && &argument == &arguments.back()) {
       function.children.push_back(declare(shared_arrays_[0].array.name, argument.type));
@@ -106,7 +110,8 @@ Node Writer::write_function(const Nodes& arguments, Flow flow) {
   const bool is_short = is_pure_ && draft_.chance(policy::short_pure_function);
   if (result_.is_record() && is_short) {
     own_result_ = expressions_.successor(variable(function[0].name, result_));
-    function.children.push_back(block({{Kind::jump, {}, "return", 0, {own_result_}}}));
+    body.push_back({Kind::jump, {}, "return", 0, {own_result_}});
+    function.children.push_back(block(body));
     return function;
   }
   body.push_back(declaration(result_.kind == Type::Kind::none ? uint_type() : result_));
@@ -122,7 +127,7 @@ Node Writer::write_function(const Nodes& arguments, Flow flow) {
 
 Nodes Writer::return_statements() {
   Nodes nodes;
-  if (is_kernel_) nodes.push_back(output(0, checksum_of(integer_target().node)));
+  if (is_kernel_) nodes.push_back(output(0, checksum_of(number_target().node)));
   nodes.push_back({Kind::jump, {}, "return"});
   if (result_.kind != Type::Kind::none)
     nodes.back().children.push_back(

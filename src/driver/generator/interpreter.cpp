@@ -42,13 +42,17 @@ Items running(Items items) {
 
 class Interpreter {
  public:
-  explicit Interpreter(const KernelTree& tree)
-      : tree_(tree), buffers_(tree.kernel().children.size() - 1), regions_(buffers_) {
+  /// Given `inexact`, it lists there the nodes whose results are not exact, and goes on.
+  explicit Interpreter(const KernelTree& tree, std::set<const Node*>* inexact = nullptr)
+      : tree_(tree),
+        inexact_(inexact),
+        buffers_(tree.kernel().children.size() - 1),
+        regions_(buffers_) {
     for (std::size_t at = 0; at < tree.range.global.size(); ++at)
       groups_.push_back(tree.range.global[at] / tree.range.local[at]);
     for (std::size_t buffer = 0; buffer < buffers_; ++buffer) {
       if (!tree.kernel()[buffer].type.read_only) continue;
-      for (const std::uint32_t word : tree.inputs)
+      for (const std::uint32_t word : tree.inputs.at(tree.kernel()[buffer].name))
         regions_[buffer].extend(regions_[buffer].bytes().size() + sizeof word, word);
     }
   }
@@ -147,8 +151,8 @@ class Interpreter {
   }
 
   Address pointed_at(const Node& pointer, WorkItem& item) {
-    return std::bit_cast<Address>(static_cast<std::uint64_t>(
-        evaluate(pointer, item).lane(Type::integer(ScalarType::uint64))));
+    return std::bit_cast<Address>(
+        static_cast<std::uint64_t>(evaluate(pointer, item).lane(Type::number(ScalarType::uint64))));
   }
 
   Address locate(const Node& place, WorkItem& item) {
@@ -200,8 +204,20 @@ class Interpreter {
       pure_call_base_ = outer;
       return item.returned;
     }
-    return combine(
-        node, transformed(node.children, [&](const Node& child) { return evaluate(child, item); }));
+    const auto operands =
+        transformed(node.children, [&](const Node& child) { return evaluate(child, item); });
+    return exactly(node, [&] { return combine(node, operands); });
+  }
+
+  template <class Compute>
+  Value exactly(const Node& node, const Compute& compute) {
+    if (inexact_ == nullptr) return compute();
+    try {
+      if (!inexact_->contains(&node)) return compute();
+    } catch (const Inexact&) {
+      inexact_->insert(&node);
+    }
+    return {};
   }
 
   // A call that is a statement's whole value has no operand beside it, so it may have side effects.
@@ -244,20 +260,22 @@ class Interpreter {
     const bool to_lanes = target.kind == Kind::swizzle;
     const Node& place = to_lanes ? target[0] : target;
     const std::vector<Value> values =
-        evaluate_all(node[1], items, target.kind == Kind::variable && node.name.empty());
+        evaluate_all(node[1], items,
+                     target.kind == Kind::variable && node.name.empty() && node.idiom == nullptr);
     for (std::size_t at = 0; at < items.size(); ++at) {
       WorkItem& item = *items[at];
       const Address address = locate(place, item);
       Value value = values[at];
       if (!node.name.empty()) {
-        value = apply(operation_named(node.name, 2), target.type,
-                      std::array{evaluate(target, item), value});
+        const std::array operands{evaluate(target, item), value};
+        value = exactly(
+            node, [&] { return apply(operation_named(node.name, 2), target.type, operands); });
       }
       if (to_lanes) {
         const Value part = std::exchange(value, load(address, place.type, item));
         std::size_t next = 0;
         for (const std::size_t lane : lanes_of(target))
-          value.set_lane(place.type, lane, part.lane(place.type, next++));
+          value.copy_lane(place.type, lane, part, next++);
       }
       store(address, place.type, item, value);
     }
@@ -300,9 +318,23 @@ class Interpreter {
     finish_jump(all, "break");
   }
 
-  void run_barrier(const Node& node, const Items& items) {
+  void require_whole_group(const Items& items, const std::string& what) const {
     if (items.size() != volume_of(tree_.range.local) || pure_call_base_)
-      throw Undefined("only some work-items reach a barrier");
+      throw Undefined("only some work-items reach " + what);
+  }
+
+  // A sub-group may be any part of the group.
+  void check_idiom(const Node& node, const Items& items) {
+    require_whole_group(items, "a sub-group function");
+    for (WorkItem* item : items) {
+      if (node.kind == Kind::atomic &&
+          evaluate(node[0], *item).bytes != evaluate(node[0], *items[0]).bytes)
+        throw Undefined("a sub-group's result goes to several places");
+    }
+  }
+
+  void run_barrier(const Node& node, const Items& items) {
+    require_whole_group(items, "a barrier");
     for (std::size_t region = 0; region < regions_.size(); ++region) {
       if ((node.number & fence_for(region < buffers_ ? Space::in_global : Space::in_local)) != 0)
         regions_[region].fence();
@@ -329,6 +361,7 @@ class Interpreter {
 
   void execute(const Node& node, const Items& items) {
     if (items.empty()) return;
+    if (node.idiom != nullptr) check_idiom(node, items);
     switch (node.kind) {
       case Kind::declare:
         return run_declaration(node, items);
@@ -359,6 +392,7 @@ class Interpreter {
   }
 
   const KernelTree& tree_;
+  std::set<const Node*>* inexact_;
   std::size_t buffers_;
   /// The kernel's buffers, and then the group's local variables.
   std::vector<SharedMemory> regions_;
@@ -374,6 +408,12 @@ class Interpreter {
 
 std::vector<std::vector<std::uint32_t>> interpret(const KernelTree& tree) {
   return Interpreter(tree).run();
+}
+
+std::set<const Node*> inexact_nodes(const KernelTree& tree) {
+  std::set<const Node*> found;
+  Interpreter(tree, &found).run();
+  return found;
 }
 
 }  // namespace clproof::driver::generator

@@ -6,7 +6,14 @@
 
 namespace clproof::driver::generator {
 
-/// An operator or a built-in function, whose operands are all of one integer type.
+/// One lane's operands.
+struct Floats {
+  Real x = 0;
+  Real y = 0;
+  Real z = 0;
+};
+
+/// An operator or a built-in function, whose operands are all of one type.
 struct Operation {
   enum class Role {
     /// Defined for all operands.
@@ -29,10 +36,14 @@ struct Operation {
   std::string_view name;
   std::size_t arity;
   Role role;
+  /// Its results for integers and for floats. Either is null if it does not take those.
   Int (*exact)(const Integers&);
+  Real (*real)(const Floats&) = nullptr;
 };
 
 std::span<const Operation> operations();
+/// The first of those, which integers have. Seeds choose among them, so the list cannot change.
+std::span<const Operation> integer_operations();
 const Operation& operation_named(std::string_view name, std::size_t arity);
 
 /// An atomic function whose calls give the same total in any order.
@@ -57,6 +68,28 @@ inline constexpr auto atomic_functions = std::to_array<AtomicFunction>({
     {"atomic_xor", true, "^", "^"},
 });
 
+/// Sub-group functions, combined so that the statement does the same however a device forms its
+/// sub-groups. In the text, `{0}` is an unsigned scalar.
+struct SubGroupIdiom {
+  std::string_view text;
+  /// The atomic function that gets the same total from it as from `{0}`, if all of a group pass one
+  /// pointer. If this is empty, the value is `{0}` itself.
+  std::string_view atomic_function;
+};
+
+inline constexpr auto sub_group_idioms = std::to_array<SubGroupIdiom>({
+    {"sub_group_scan_inclusive_add({0}) - sub_group_scan_exclusive_add({0})"},
+    {"{0} ^ sub_group_scan_inclusive_max({0}) ^ max({0}, sub_group_scan_exclusive_max({0}))"},
+    {"{0} ^ sub_group_scan_inclusive_min({0}) ^ min({0}, sub_group_scan_exclusive_min({0}))"},
+    {"{0} ^ sub_group_broadcast({0}, 0) ^ sub_group_reduce_add({0} * !get_sub_group_local_id())"},
+    {"{0} ^ !sub_group_any({0} % 4 == 0) ^ !sub_group_reduce_max({0} % 4 == 0)"},
+    {"{0} ^ !sub_group_all({0} % 4 != 0) ^ !sub_group_reduce_min({0} % 4 != 0)"},
+    {"{0} + sub_group_scan_exclusive_add(1u) - get_sub_group_local_id()"},
+    {"sub_group_reduce_add({0}) * !get_sub_group_local_id()", "atomic_add"},
+    {"sub_group_reduce_min({0})", "atomic_min"},
+    {"sub_group_reduce_max({0})", "atomic_max"},
+});
+
 /// The bytes of a value of any type, laid out as on a little-endian device.
 struct Value {
   static Value of(std::uint64_t bits) {
@@ -67,6 +100,15 @@ struct Value {
 
   Int lane(const Type& type, std::size_t index = 0) const {
     return ordinal(bits_at(bytes.data(), index, type.scalar), type.scalar);
+  }
+  Real real(const Type& type, std::size_t index) const {
+    return value_of(bits_at(bytes.data(), index, type.scalar), type.scalar);
+  }
+  /// Throws Inexact.
+  void set_real(const Type& type, std::size_t index, Real number);
+  /// Copies a lane's bits.
+  void copy_lane(const Type& type, std::size_t index, const Value& from, std::size_t its_index) {
+    set_lane(type, index, bits_at(from.bytes.data(), its_index, type.scalar));
   }
   /// Keeps the low bits of `number`.
   void set_lane(const Type& type, std::size_t index, Int number) {

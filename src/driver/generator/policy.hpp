@@ -21,6 +21,13 @@ inline constexpr int array_divisor = 4;
 /// Weights of a digit, an extreme, a power of two and any bits.
 inline constexpr std::array literal_kinds{5, 2, 2, 3};
 
+// Floats.
+inline constexpr int other_float_not_float = 70;
+inline constexpr int float_literal_has_fraction = 25;
+inline constexpr int float_from_input = 30;
+inline constexpr int fma_not_other_function = 60;
+inline constexpr int negated_operand = 25;
+
 // Places.
 inline constexpr int whole_not_part = 70;
 
@@ -92,6 +99,16 @@ inline constexpr int tree_reduction = 15;
 inline constexpr int read_relative_element = 75;
 inline constexpr int read_only_phase = 25;
 
+inline constexpr int carried_from_one_value = 70;
+inline constexpr int carried_through_exchange = 30;
+
+// Exits that are never taken.
+inline constexpr int exit_in_divergent_branch = 60;
+inline constexpr int exit_sets_flag = 25;
+inline constexpr int exit_by_local_id = 70;
+inline constexpr int exit_leaves_loop = 30;
+inline constexpr int barrier_after_exit = 70;
+
 // Functions.
 inline constexpr int skip_existing_function = 50;
 inline constexpr int short_pure_function = 40;
@@ -99,6 +116,8 @@ inline constexpr int return_own_variable = 70;
 inline constexpr int pointer_argument = 50;
 /// For a pure function, that chance is the mix's `pointers` times this.
 inline constexpr int pure_pointer_argument_factor = 5;
+
+inline constexpr int function_reads_ids = 70;
 
 // The kernel.
 inline constexpr int required_group_size = 15;
@@ -109,6 +128,10 @@ inline constexpr std::array build_options{"", "-cl-opt-disable", "-cl-std=CL1.2"
                                           "-cl-fast-relaxed-math",
                                           "-cl-mad-enable -cl-no-signed-zeros"};
 inline constexpr std::array build_option_weights{14, 3, 1, 1, 1};
+/// The last two would let a compiler reorder floating-point operations, and round their results.
+inline constexpr std::array float_build_option_weights{16, 3, 1, 0, 0};
+/// Sub-groups need a newer language.
+inline constexpr std::array sub_group_build_option_weights{17, 3, 0, 0, 0};
 
 /// Each kernel multiplies each share of its family's mix by one of these.
 inline constexpr std::array mix_factors{0, 1, 1, 2};

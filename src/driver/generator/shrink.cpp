@@ -18,6 +18,12 @@ std::string major_construct(const Node& node, Enclosure around) {
   if (node.kind == Kind::barrier && around.in_loop) return "a barrier in a loop";
   if (node.kind == Kind::barrier) return around.in_branch ? "a barrier in a branch" : "a barrier";
   if (node.kind == Kind::loop) return "a loop";
+  if (node.is_noinline) return "a function that is not inlined";
+  if (node.idiom != nullptr) return "sub-group functions";
+  if (node.kind == Kind::operation && node[0].type.is_float()) return "floating-point operations";
+  if (node.kind == Kind::variable && node.name == "sizes") return "a bounds check";
+  if (node.type.kind == Type::Kind::array && node.type.holds_pointer())
+    return "a table of pointers";
   if (node.kind == Kind::atomic) return "an atomic function";
   if (node.kind == Kind::address && node.type.space == Space::in_private)
     return "a private pointer";
@@ -92,24 +98,12 @@ class Shrinker {
 
   bool apply(const std::vector<Edit>& edits) {
     bool changed = false;
-    for (const Edit& edit : edits) changed |= apply(edit);
-    return changed;
-  }
-
-  // A step costs a build. So it takes twice as many sites after each success, and one after a miss.
-  bool apply(const Edit& edit) {
-    bool changed = false;
-    for (std::size_t first = 0, count = 1; request_.has_time();) {
-      KernelTree candidate = tree_;
-      Sites sites{first, count};
-      edit(candidate, sites);
-      if (sites.seen <= first) break;
-      if (attempt(candidate)) {
-        changed = true;
-        count *= 2;
-      } else if (std::exchange(count, 1) == 1) {
-        ++first;
-      }
+    for (const Edit& edit : edits) {
+      changed |= search_.apply([&](Sites& sites) {
+        KernelTree candidate = tree_;
+        edit(candidate, sites);
+        return attempt(candidate);
+      });
     }
     return changed;
   }
@@ -123,8 +117,7 @@ class Shrinker {
         fmt::format("{} {} {} {}", source_of(candidate), candidate.options,
                     fmt::join(range.global, ","), fmt::join(range.local, ","));
     try {
-      if (!tried_.insert(identity).second || !request_.still_fails(plan_of(candidate)))
-        return false;
+      if (!search_.is_new(identity) || !request_.still_fails(plan_of(candidate))) return false;
     } catch (const Undefined&) {
       return false;
     }
@@ -134,7 +127,7 @@ class Shrinker {
 
   KernelTree tree_;
   const ShrinkRequest& request_;
-  std::set<std::string> tried_;
+  EditSearch search_{request_.has_time};
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 namespace clproof::driver::generator {
@@ -16,7 +17,7 @@ std::string_view qualifier(Space space) {
 }
 
 std::string type_text(const Type& type) {
-  if (type.is_integer()) return type_name(type.scalar, type.count);
+  if (type.is_number()) return type_name(type.scalar, type.count);
   if (type.kind == Type::Kind::pointer) {
     return fmt::format("{}{}{}*", qualifier(type.space),
                        type.read_only && type.space != Space::in_constant ? "const " : "",
@@ -25,12 +26,25 @@ std::string type_text(const Type& type) {
   return type.is_record() ? type.name : "void";
 }
 
-std::string declarator(const Type& type, const std::string& name) {
-  if (type.kind != Type::Kind::array) return type_text(type) + ' ' + name;
-  return declarator(type.parts[0], fmt::format("{}[{}]", name, type.count));
+std::string declarator(const Type& type, const std::string& name, Space space = Space::in_private) {
+  if (type.kind == Type::Kind::array)
+    return declarator(type.parts[0], fmt::format("{}[{}]", name, type.count), space);
+  // A qualifier before a pointer's type would be its target's.
+  if (type.kind == Type::Kind::pointer)
+    return fmt::format("{} {}{}", type_text(type), qualifier(space), name);
+  return fmt::format("{}{} {}", qualifier(space), type_text(type), name);
+}
+
+std::string float_text(const Node& node) {
+  const ScalarType type = node.type.scalar;
+  const auto value = static_cast<double>(value_of(node.number, type));
+  return fmt::format("{}{}{}{}", type == ScalarType::half ? "(half)" : "", value,
+                     value == std::trunc(value) ? ".0" : "",
+                     type == ScalarType::float64 ? "" : "f");
 }
 
 std::string constant_text(const Node& node) {
+  if (node.type.is_float()) return float_text(node);
   const ScalarType type = node.type.scalar;
   const Int value = ordinal(node.number, type);
   if (node.type.is_promoted()) return fmt::format("({}){}", name_of(type), static_cast<int>(value));
@@ -95,7 +109,7 @@ std::string conversion_text(const Node& node) {
 }
 
 std::string initialiser(const Node& node) {
-  if (node.kind != Kind::compose || node.type.is_integer()) return expression(node);
+  if (node.kind != Kind::compose || node.type.is_number()) return expression(node);
   return node.children.empty() ? "{0}" : '{' + list_of(node.children, initialiser) + '}';
 }
 
@@ -115,7 +129,7 @@ std::string expression(const Node& node) {
     case Kind::convert:
       return conversion_text(node);
     case Kind::compose:
-      if (!node.type.is_integer()) return '(' + type_text(node.type) + ')' + initialiser(node);
+      if (!node.type.is_number()) return '(' + type_text(node.type) + ')' + initialiser(node);
       return fmt::format("({})({})", type_text(node.type), list_of(node.children));
     case Kind::swizzle:
       return postfix_operand(node[0]) + '.' + node.name;
@@ -133,22 +147,30 @@ std::string expression(const Node& node) {
     case Kind::conditional:
       return fmt::format("{} ? {} : {}", operand(node[0]), operand(node[1]), operand(node[2]));
     case Kind::call:
-    case Kind::atomic:
       return fmt::format("{}({})", node.name, list_of(node.children));
     default:
       return node.name;
   }
 }
 
+// The value of an assignment or of an atomic function.
+std::string given_value(const Node& node) {
+  if (node.idiom == nullptr) return expression(node[1]);
+  return fmt::format(fmt::runtime(node.idiom->text), operand(node[1]));
+}
+
 // A statement that needs only a semicolon.
 std::string simple_statement(const Node& node) {
   if (node.kind == Kind::declare) {
-    return fmt::format("{}{}{}", qualifier(static_cast<Space>(node.number)),
-                       declarator(node.type, node.name),
-                       node.children.empty() ? "" : " = " + initialiser(node[0]));
+    return declarator(node.type, node.name, static_cast<Space>(node.number)) +
+           (node.children.empty() ? "" : " = " + initialiser(node[0]));
   }
   if (node.kind == Kind::assign)
-    return fmt::format("{} {}= {}", expression(node[0]), node.name, expression(node[1]));
+    return fmt::format("{} {}= {}", expression(node[0]), node.name, given_value(node));
+  if (node.kind == Kind::atomic) {
+    return fmt::format("{}({}{})", node.name, expression(node[0]),
+                       node.children.size() == 1 ? "" : ", " + given_value(node));
+  }
   if (node.kind == Kind::jump && !node.children.empty()) return "return " + expression(node[0]);
   if (node.kind != Kind::barrier) return expression(node);
   std::vector<std::string_view> fences;
@@ -196,7 +218,8 @@ std::string statement(const Node& node) {
       return fmt::format("case {}: {}", node.number, body(node));
     case Kind::function:
       return fmt::format(
-          "{} {}({}) {}", type_text(node.type), node.name,
+          "{}{} {}({}) {}", node.is_noinline ? "__attribute__((noinline)) " : "",
+          type_text(node.type), node.name,
           node.children.size() == 1
               ? "void"
               : list_of({node.children.begin(), node.children.end() - 1}, simple_statement),
@@ -215,10 +238,27 @@ void add_typedefs(const Type& type, std::set<std::string>& defined, std::string&
   text += fmt::format(" }} {};\n", type.name);
 }
 
+bool uses(const Type& type, ScalarType scalar) {
+  return (type.is_number() && type.scalar == scalar) ||
+         std::ranges::any_of(type.parts, [&](const Type& part) { return uses(part, scalar); });
+}
+
+// Doubles have needed none since OpenCL C 1.2.
+std::string pragmas_for(const Node& root) {
+  bool has_halves = false;
+  bool has_sub_groups = false;
+  for_each_node(root, [&](const Node& node) {
+    has_halves |= uses(node.type, ScalarType::half);
+    has_sub_groups |= node.idiom != nullptr;
+  });
+  return (has_halves ? enable_extension("cl_khr_fp16") : "") +
+         (has_sub_groups ? enable_extension_if_defined("cl_khr_subgroups") : "");
+}
+
 }  // namespace
 
 std::string source_of(const KernelTree& tree) {
-  std::string text;
+  std::string text = pragmas_for(tree.root);
   std::set<std::string> defined;
   for_each_node(tree.root, [&](const Node& node) { add_typedefs(node.type, defined, text); });
   for (const Node& node : tree.root.children) {

@@ -12,6 +12,8 @@ bool is_own_variable(const Place& place) { return place.is_writable && !place.is
 
 // Signed integers could overflow, and so could two ushorts that are multiplied as ints.
 std::string compound_for(const Type& type, Draft& draft) {
+  constexpr std::array float_names{"+", "+", "+", "-", "*"};
+  if (type.is_float()) return draft.random.pick(float_names);
   constexpr std::array names{"^", "+", "+", "-"};
   return is_signed_integer(type.scalar) ? "^" : draft.random.pick(names);
 }
@@ -45,7 +47,10 @@ void Writer::add_statement(Nodes& to, const Flow& flow) {
     to_jump,
     to_call,
     to_point,
-    to_exchange
+    to_exchange,
+    to_atomic,
+    to_carry,
+    to_exit
   };
   const Mix& mix = draft_.mix;
   flow_ = flow;
@@ -59,7 +64,8 @@ void Writer::add_statement(Nodes& to, const Flow& flow) {
       flow.loops < max_loop_depth ? mix.loops * may_nest : 0, mix.switches * may_nest,
       may_jump ? mix.jumps : 0, is_pure_ ? 0 : mix.procedures * may_nest, mix.pointers,
       flow.is_uniform && !shared_arrays_.empty() ? mix.exchanges : 0,
-      counters_.empty() ? 0 : mix.atomics})) {
+      counters_.empty() ? 0 : mix.atomics, flow.is_uniform ? mix.carries * may_nest : 0,
+      is_kernel_ ? mix.exits : 0, flow.is_uniform ? mix.sub_groups : 0})) {
     case to_assign:
       return to.push_back(assignment(flow));
     case to_declare:
@@ -78,8 +84,14 @@ void Writer::add_statement(Nodes& to, const Flow& flow) {
       return to.push_back(pointer_statement());
     case to_exchange:
       return append(to, exchange(flow));
-    default:
+    case to_atomic:
       return to.push_back(atomic(Counters(draft_.random.pick(counters_))));
+    case to_carry:
+      return append(to, carry(flow));
+    case to_exit:
+      return append(to, untaken_exit(flow));
+    default:
+      return append(to, sub_group_statement());
   }
 }
 
@@ -93,18 +105,18 @@ Node Writer::declaration(const Type& type, bool uniform) {
   return node;
 }
 
-Place Writer::integer_target() {
-  const std::optional<Place> place = expressions_.find_place(is_own_variable, &Type::is_integer);
-  return place ? *place : throw std::logic_error("a function has no integer variable");
+Place Writer::number_target() {
+  const std::optional<Place> place = expressions_.find_place(is_own_variable, &Type::is_number);
+  return place ? *place : throw std::logic_error("a function has no variable");
 }
 
 Node Writer::assignment(const Flow& flow) {
   std::optional<Place> target;
   if (flow.is_uniform && draft_.chance(policy::uniform_target))
-    target = expressions_.find_place(&Place::is_writable, &Type::is_integer, true);
+    target = expressions_.find_place(&Place::is_writable, &Type::is_number, true);
   if (!target && draft_.chance(draft_.mix.aggregates))
     target = expressions_.find_place(is_own_variable, &Type::is_record);
-  if (!target) target = integer_target();
+  if (!target) target = number_target();
 
   Node place = target->node;
   if (place.type.is_vector() && draft_.chance(policy::assign_some_lanes))
@@ -123,7 +135,7 @@ Node Writer::update(const Node& state) {
 }
 
 Node Writer::accumulation(const Node& value) {
-  const Node place = integer_target().node;
+  const Node place = number_target().node;
   const Node adapted = expressions_.adapt(value, place.type);
   return assign({place, adapted}, compound_for(place.type, draft_));
 }
@@ -143,12 +155,13 @@ Node Writer::pointer_statement() {
   if (const std::optional<Node> other = expressions_.pointer(type, among))
     pointer = conditional(type, {expressions_.condition(1, false), *pointer, *other});
   if (reassigns) return assign({old, *pointer});
-  // Any object may be reached as bytes, but a vector of three has some that are unspecified.
+  // Any object may be reached as bytes. But a vector of three has some that are unspecified, and a
+  // float would no longer be exact.
   const Type target = type.parts[0];
   const bool as_bytes =
       target.is_integer() && target.count != 3 && draft_.chance(policy::byte_pointer);
   if (as_bytes) {
-    type.parts = {Type::integer(ScalarType::uint8)};
+    type.parts = {Type::number(ScalarType::uint8)};
     type.count *= target.size();
     pointer = cast(*pointer, type);
   }

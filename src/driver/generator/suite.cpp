@@ -2,15 +2,26 @@
 #include "core/base/text.hpp"
 #include "driver/catalogue.hpp"
 #include "driver/generator/passes.hpp"
+#include "driver/rules.hpp"
 
 #include <fmt/core.h>
 
 namespace clproof::driver::generator {
 namespace {
 
+const Family& family_of(const std::string& name) {
+  return item_named(families, split(name, "/").at(1));
+}
+
 KernelTree kernel_named(const std::string& name, std::uint64_t seed) {
-  const std::vector<std::string> parts = split(name, "/");
-  return generate(item_named(families, parts.at(1)), seed, std::stoull(parts.at(2)));
+  return generate(family_of(name), seed, std::stoull(split(name, "/").at(2)));
+}
+
+Requirements requirements_of(const Mix& mix) {
+  Requirements requirements{
+      .int64 = true, .newer_language = mix.sub_groups > 0, .sub_groups = mix.sub_groups > 0};
+  require_type(requirements, mix.other_float);
+  return requirements;
 }
 
 ShrunkCase shrink_kernel(const ShrinkRequest& request) {
@@ -27,7 +38,9 @@ std::size_t local_bytes_of(const KernelTree& tree) {
 
 PlanResult run_kernel(const std::string& name, TestContext& context) {
   const KernelTree tree = kernel_named(name, context.seed());
-  const TestPlan plan = plan_of(tree);
+  TestPlan plan = plan_of(tree);
+  if (family_of(name).mix.sub_groups > 0)
+    plan.options += ' ' + newer_language_option(context.device().info());
   const Extent& size = tree.range.local;
   const DeviceInfo& device = context.device().info();
   // A name must mean one kernel everywhere, so its launch is not fitted to the device.
@@ -50,7 +63,7 @@ class GeneratedSuite : public Suite {
         const std::string name = fmt::format("{}/{}", stem, number);
         all.push_back({.name = name,
                        .batch = name,
-                       .requirements = {.int64 = true},
+                       .requirements = requirements_of(family.mix),
                        .cost = 40,
                        .quick = number == 1,
                        .brief = true,
@@ -76,7 +89,8 @@ TestPlan plan_of(const KernelTree& tree) {
   Launch launch{tree.kernel().name, tree.range};
   for (const std::vector<std::uint32_t>& words : interpret(tree)) {
     const Node& parameter = tree.kernel()[plan.buffers.size()];
-    PlanBuffer buffer = PlanBuffer::input(parameter.name, words);
+    PlanBuffer buffer =
+        PlanBuffer::input(parameter.name, Array(words, parameter.type.parts[0].scalar));
     if (!parameter.type.read_only) {
       buffer.expected = {buffer.initial};
       buffer.initial = std::vector(words.size(), initial_word);

@@ -31,10 +31,15 @@ std::vector<std::size_t> lanes_of(const Node& swizzle) {
   return lanes;
 }
 
+Node float_constant(const Type& type, Real value) {
+  return converted({Kind::constant, Type::number(type.scalar), "", round_to(value, type.scalar)},
+                   type);
+}
+
 Node constant(const Type& type, std::uint64_t bits) {
-  Node scalar{.kind = Kind::constant,
-              .type = Type::integer(type.scalar),
-              .number = wrap(bits, type.scalar)};
+  if (type.is_float()) return float_constant(type, static_cast<std::int64_t>(bits));
+  Node scalar{
+      .kind = Kind::constant, .type = Type::number(type.scalar), .number = wrap(bits, type.scalar)};
   return converted(std::move(scalar), type);
 }
 
@@ -48,18 +53,22 @@ Node operation(std::string_view name, Nodes operands) {
 Node swizzle(Node vector, const std::vector<std::size_t>& lanes) {
   std::string name = "s";
   for (const std::size_t lane : lanes) name += lane_digits.at(lane);
-  const Type type = Type::integer(vector.type.scalar, lanes.size());
+  const Type type = Type::number(vector.type.scalar, lanes.size());
   return {Kind::swizzle, type, name, 0, {std::move(vector)}};
 }
 
 Node converted(Node value, const Type& type) {
   if (value.type.is_vector() && value.type.count != type.count)
     value = swizzle(std::move(value), {0});
-  if (value.kind == Kind::constant) {
+  // An unsigned type could not take a negative float.
+  if (const Type ints = Type::number(ScalarType::int32, value.type.count);
+      value.type.is_float() && type.is_integer())
+    value = cast(std::move(value), ints);
+  if (value.kind == Kind::constant && type.is_integer()) {
     value.number = wrap(ordinal(value.number, value.type.scalar), type.scalar);
     value.type.scalar = type.scalar;
   }
-  const Type same_width = Type::integer(type.scalar, value.type.count);
+  const Type same_width = Type::number(type.scalar, value.type.count);
   if (value.type.scalar != type.scalar) value = cast(std::move(value), same_width);
   if (value.type.count == type.count) return value;
   return {Kind::compose, type, "", 0, {std::move(value)}};

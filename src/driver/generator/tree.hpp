@@ -3,6 +3,7 @@
 #include <clproof/kernel.hpp>
 #include "driver/generator/type.hpp"
 
+#include <map>
 #include <utility>
 
 namespace clproof::driver::generator {
@@ -13,7 +14,7 @@ enum class Kind {
   variable,   ///< The name is the variable's.
   work_item,  ///< A named function such as get_local_id, as a uint. The number is the dimension.
   operation,  ///< The operands. The number is its place in `operations()`.
-  convert,    ///< An integer or a pointer. Named "sat", "as" or nothing.
+  convert,    ///< A number or a pointer. Named "sat", "as" or nothing.
   compose,    ///< A vector's or an aggregate's parts. One scalar fills a vector; none gives zeros.
   swizzle,    ///< A vector. Named as in "s10" or "even".
   member,     ///< A place. The number is the member's.
@@ -35,6 +36,8 @@ enum class Kind {
   function,   ///< Declarations of its parameters, then a block. The type is its result's.
 };
 
+struct SubGroupIdiom;
+
 /// An expression or a statement. Operands have exactly the types that they are used as.
 struct Node {
   Kind kind = Kind::block;
@@ -42,6 +45,11 @@ struct Node {
   std::string name;
   std::uint64_t number = 0;
   std::vector<Node> children;
+  /// For a function: whether it asks not to be inlined.
+  bool is_noinline = false;
+  /// For an assignment or an atomic function: the way in which its value passes through sub-group
+  /// functions, if it does.
+  const SubGroupIdiom* idiom = nullptr;
 
   bool is_expression() const { return kind <= Kind::call; }
   bool is_empty() const { return kind == Kind::block && children.empty(); }
@@ -58,14 +66,15 @@ using Nodes = std::vector<Node>;
 struct KernelTree {
   const Node& kernel() const { return root.children.back(); }
 
-  /// A block of constants, then functions, then the kernel. All its parameters are global uints.
+  /// A block of constants, then functions, then the kernel. Its parameters point to global uints or
+  /// floats.
   Node root;
   Range range;
   /// Whether the kernel has reqd_work_group_size.
   bool requires_size = false;
   std::string options;
-  /// What its read-only parameter holds. The others start with `initial_word` throughout.
-  std::vector<std::uint32_t> inputs;
+  /// What each read-only parameter holds. The others start with `initial_word` throughout.
+  std::map<std::string, std::vector<std::uint32_t>> inputs;
 };
 inline constexpr std::uint32_t initial_word = 0x7ed3a5c1;
 /// The interpreter rejects a loop that runs more often.
@@ -88,8 +97,9 @@ std::vector<std::size_t> lanes_of(const Node& swizzle);
 // The builders take lists, because C++ fixes the order of those, and not that of arguments. A seed
 // must give the same kernel whichever compiler built clproof.
 
-/// A vector gets the constant in every lane.
+/// A vector gets the constant in every lane. For floats, `bits` is a signed whole number.
 Node constant(const Type& type, std::uint64_t bits);
+Node float_constant(const Type& type, Real value);
 inline Node uint_constant(std::uint64_t value) { return constant(uint_type(), value); }
 inline Node variable(const std::string& name, const Type& type) {
   return {Kind::variable, type, name};
@@ -119,7 +129,7 @@ inline Node element(Nodes operands) {
   const Type type = operands.at(0).type.parts.at(0);
   return {Kind::index, type, "", 0, std::move(operands)};
 }
-/// Converts any integer or vector to any other.
+/// Converts any scalar or vector to any other. A float becomes an int first.
 Node converted(Node value, const Type& type);
 inline Node block(Nodes statements) {
   return {.kind = Kind::block, .children = std::move(statements)};

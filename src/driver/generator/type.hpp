@@ -16,15 +16,21 @@ class Undefined : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
+/// A floating-point result is not one that every device must give exactly.
+class Inexact : public Undefined {
+ public:
+  Inexact() : Undefined("a floating-point result is not exact") {}
+};
+
 /// The limit on the size of a type whose values are copied.
 inline constexpr std::size_t max_value_bytes = 256;
 
 /// A type of OpenCL C. The default is void.
 struct Type {
-  enum class Kind { none, integer, array, structure, union_of, pointer };
+  enum class Kind { none, number, array, structure, union_of, pointer };
 
-  static Type integer(ScalarType scalar, std::size_t lanes = 1) {
-    return {.kind = Kind::integer, .scalar = scalar, .count = lanes};
+  static Type number(ScalarType scalar, std::size_t lanes = 1) {
+    return {.kind = Kind::number, .scalar = scalar, .count = lanes};
   }
   static Type array(const Type& element, std::size_t count) {
     return {.kind = Kind::array, .count = count, .parts = {element}};
@@ -39,8 +45,13 @@ struct Type {
 
   bool operator==(const Type&) const = default;
 
-  bool is_integer() const { return kind == Kind::integer; }
-  bool is_vector() const { return is_integer() && count > 1; }
+  bool is_number() const { return kind == Kind::number; }
+  bool is_float() const { return is_number() && clproof::is_float(scalar); }
+  bool is_integer() const { return is_number() && !is_float(); }
+  bool holds_pointer() const {
+    return kind == Kind::pointer || std::ranges::any_of(parts, &Type::holds_pointer);
+  }
+  bool is_vector() const { return is_number() && count > 1; }
   bool is_record() const { return kind == Kind::structure || kind == Kind::union_of; }
   bool is_indexed() const { return kind == Kind::array || kind == Kind::pointer; }
   /// Whether C's operators would turn it into an int.
@@ -50,7 +61,7 @@ struct Type {
     switch (kind) {
       case Kind::none:
         return 0;
-      case Kind::integer:
+      case Kind::number:
         return size_of(scalar) * std::bit_ceil(count);
       case Kind::array:
         return count * parts[0].size();
@@ -66,7 +77,7 @@ struct Type {
   }
 
   std::size_t alignment() const {
-    if (kind == Kind::integer || kind == Kind::pointer) return size();
+    if (kind == Kind::number || kind == Kind::pointer) return size();
     std::size_t largest = 1;
     for (const Type& part : parts) largest = std::max(largest, part.alignment());
     return largest;
@@ -91,7 +102,7 @@ struct Type {
   std::vector<Type> parts;
 };
 
-inline Type int_type() { return Type::integer(ScalarType::int32); }
-inline Type uint_type() { return Type::integer(ScalarType::uint32); }
+inline Type int_type() { return Type::number(ScalarType::int32); }
+inline Type uint_type() { return Type::number(ScalarType::uint32); }
 
 }  // namespace clproof::driver::generator

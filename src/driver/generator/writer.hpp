@@ -46,10 +46,10 @@ class Writer {
   Nodes nested(const Flow& flow) { return statements(draft_.random.between(1, 3), flow); }
   void add_statement(Nodes& to, const Flow& flow);
   Node declaration(const Type& type, bool uniform = false);
-  Place integer_target();
+  Place number_target();
   Node assignment(const Flow& flow);
   Node update(const Node& state);
-  /// Mixes an integer into some variable.
+  /// Mixes a number into some variable.
   Node accumulation(const Node& value);
   Node pointer_statement();
   Node if_statement(const Flow& flow);
@@ -61,6 +61,9 @@ class Writer {
   // cooperation.cpp
   Nodes exchange(const Flow& flow);
   Node distinct_value(const Type& type);
+  Nodes carry(const Flow& flow);
+  Nodes untaken_exit(const Flow& flow);
+  Nodes sub_group_statement();
   Node tree_reduction(const SharedArray& shared);
   Nodes atomic_phase(const SharedArray& shared, const Flow& flow);
   Node atomic(const Counters& counters);
@@ -81,6 +84,8 @@ class Writer {
   Nodes shared_memory();
   static Node local_index();
   Node small_input();
+  /// The size of a group or of the launch, read from memory.
+  static Node launch_size(bool of_group);
   static Node output(std::size_t slot, const Node& value);
 
   std::vector<Place>& variables() { return expressions_.variables; }

@@ -24,6 +24,13 @@ inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 /// `printed` to the end of its detail.
 void add_last_words(Fault& fault, std::string& printed);
 
+/// How a case's result differs from that in an earlier report.
+enum class CaseChange { none, new_failure, worse, fixed, newly_skipped };
+
+inline std::string_view name_of(CaseChange change) {
+  return std::array{"", "new", "worse", "fixed", "skipped"}.at(static_cast<std::size_t>(change));
+}
+
 struct CaseResult {
   /// Whether it seems to be the failure that was `seen` before.
   bool fails_as(const CaseResult& seen) const {
@@ -56,6 +63,9 @@ struct CaseResult {
   std::optional<Sanitization> sanitization;
   std::optional<Blame> blame;
 
+  /// For a failure of one of clproof's own cases: the specification, its version and the section.
+  std::string rule;
+
   // From `Expectations::annotate`. Journals do not store these.
   /// Whether the user's list excuses it, and whether it passed although the list says that it
   /// fails.
@@ -65,7 +75,18 @@ struct CaseResult {
   std::optional<std::string> known;
   /// If a list names the case but does not excuse this failure: how it exceeds that line.
   std::optional<std::string> beyond_known;
+  CaseChange change = CaseChange::none;
+  std::string how_worse;
 };
+
+/// A part of OpenCL's specifications.
+struct Rule {
+  enum class Specification { language, api };
+
+  Specification specification = Specification::language;
+  std::string_view section;
+};
+using FindRule = Rule (*)(const CaseResult& failure);
 
 struct ShrunkCase;
 struct ShrinkRequest;
@@ -104,9 +125,14 @@ struct CaseInfo {
   bool upsets_driver = false;
   /// Whether its name ends in a number, and any other number there names a case too.
   bool numbered = false;
+  /// Null for a user's kernel.
+  FindRule rule = nullptr;
   /// Optional: simplifies a failing case by changing what it computes, which no plan can do.
   ShrunkCase (*shrink)(const ShrinkRequest&) = nullptr;
 };
+
+/// Gives a failure its `rule`, in the version that the device must follow.
+void cite_rule(CaseResult& result, const CaseInfo& info, const DeviceInfo& device);
 
 /// What it means for a case that its worker gave no result. Throws InputError if the user is the
 /// cause.

@@ -69,6 +69,7 @@ void CaseJournal::read(nlohmann::json line, bool had_less_time) {
   const bool is_users = line.contains("fingerprint");
   line.emplace("sanitization", is_users ? std::optional(no_sanitization()) : std::nullopt);
   line.emplace("blame", nullptr);
+  line.emplace("rule", "");
   const auto result = line.get<CaseResult>();
   if (is_users && line.value("sanitizer", "off") != sanitizer_) return;
   if (line.at("device").get<std::string>() != device_) return;

@@ -34,11 +34,7 @@ class Check {
     run_.not_run = request_.cases.size() - run_.cases.size();
     if (request_.search) search(*request_.search);
     run_.groups = group_failures(run_);
-    try {
-      write_or_warn([&] { diagnose_groups(); });
-    } catch (const Cancelled&) {
-      // The results stand without it.
-    }
+    if (!observer_.stop.stop_requested()) write_or_warn([&] { diagnose_groups(); });
     run_.interrupted = observer_.stop.stop_requested();
     run_.seconds = stopwatch_.seconds();
     return std::move(run_);
@@ -71,7 +67,9 @@ class Check {
     std::vector<CaseInfo> remaining;
     for (const CaseInfo& info : cases) {
       if (const CaseResult* earlier = earlier_result(info)) {
-        settings_.expectations.annotate(finished[info.name] = *earlier, run_.device.info());
+        CaseResult& result = finished[info.name] = *earlier;
+        cite_rule(result, info, run_.device.info());
+        settings_.expectations.annotate(result, run_.device.info());
       } else {
         remaining.push_back(info);
       }
@@ -133,7 +131,7 @@ class Check {
     }
     diagnose(chosen, run_, settings_, request_.reproducers, observer_);
     for (const FailureGroup* group : chosen) {
-      if (!wants_reproducers || group->reproducer) continue;
+      if (!wants_reproducers || group->reproducer || observer_.stop.stop_requested()) continue;
       observer_.on_warning(run_.results[group->members[0]].name +
                            " has no reproducer, because it did not fail again");
     }

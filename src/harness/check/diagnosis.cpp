@@ -80,23 +80,24 @@ class Diagnosis {
       worker_.restart();
       const CaseResult result = worker_.run(plan);
       if (!result.fails_as(seen_)) continue;
-      const DeviceInfo& device = run_.device.info();
-      ReproducerFiles files =
-          c_program(plan, run_.device,
-                    fmt::format("{} on {}, driver {}\n{}: {}", info_.name, printable(device.name),
-                                printable(device.driver_version), name_of(result.status),
-                                printable(result.detail)));
+      ReproducerFiles files = files_for(plan, result);
       const std::optional<bool> shows = shows_fault(files, result.status);
       if (shows == false) continue;
 
-      const fs::path folder = reproducer_folder(directory, info_);
-      if (info_.shrink != nullptr && !plan_.launches.empty())
-        add_kernel_file(KernelFile::of_buffers(plan_), files);
-      write_files(folder, files);
+      Reproducer written = write(std::move(files), plan, directory);
+      written.compiled = shows.has_value();
       plan_ = plan;
-      return Reproducer{folder, numbered_lines(plan.source).size(), shows.has_value()};
+      return written;
     }
     return std::nullopt;
+  }
+
+  Reproducer write_untried_reproducer(const fs::path& directory) const {
+    CaseResult result = seen_;
+    if (result.status == ResultStatus::fail) result.detail = "a reduction that was interrupted";
+    Reproducer written = write(files_for(plan_, result), plan_, directory);
+    written.interrupted = true;
+    return written;
   }
 
   std::optional<bool> is_cured_by_opt_disable() {
@@ -126,6 +127,23 @@ class Diagnosis {
   }
 
  private:
+  ReproducerFiles files_for(const TestPlan& plan, const CaseResult& result) const {
+    const DeviceInfo& device = run_.device.info();
+    return c_program(
+        plan, run_.device,
+        fmt::format("{} on {}, driver {}\n{}: {}{}", info_.name, printable(device.name),
+                    printable(device.driver_version), name_of(result.status),
+                    printable(result.detail), seen_.rule.empty() ? "" : "\nRule: " + seen_.rule));
+  }
+
+  Reproducer write(ReproducerFiles files, const TestPlan& plan, const fs::path& directory) const {
+    const fs::path folder = reproducer_folder(directory, info_);
+    if (info_.shrink != nullptr && !plan_.launches.empty())
+      add_kernel_file(KernelFile::of_buffers(plan_), files);
+    write_files(folder, files);
+    return {folder, numbered_lines(plan.source).size()};
+  }
+
   bool has_time() const { return stopwatch_.seconds() < shrinking_seconds; }
 
   bool fails_beside(const std::vector<std::string>& others) {
@@ -211,9 +229,19 @@ void diagnose(std::span<FailureGroup* const> groups, const CheckResults& run,
   const auto diagnose_at = [&](std::size_t index, const std::stop_token& stop) {
     diagnose_one(*groups[index], run, settings, directory, stop);
   };
-  for_each_in_pool(groups.size(), settings.jobs, observer.stop, diagnose_at, [&](double fraction) {
-    observer.on_progress({"Diagnosing", fraction});
-  });
+  try {
+    for_each_in_pool(groups.size(), settings.jobs, observer.stop, diagnose_at,
+                     [&](double fraction) {
+                       observer.on_progress({"Diagnosing", fraction});
+                     });
+  } catch (const Cancelled&) {
+    for (FailureGroup* group : groups) {
+      if (!group->shrunk || group->reproducer || directory.empty()) continue;
+      Diagnosis diagnosis(run, group->members[0], settings, observer.stop);
+      diagnosis.adopt(group->shrunk->plan);
+      group->reproducer = diagnosis.write_untried_reproducer(directory);
+    }
+  }
 }
 
 }  // namespace clproof

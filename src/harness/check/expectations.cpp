@@ -217,8 +217,9 @@ const Expectations& known_faults() {
 
 void Expectations::annotate(CaseResult& result, const DeviceInfo& device) const {
   result.unexpected_pass = is_unexpected_pass(result, device);
-  if (!is_failure(result.status)) return;
   result.expected = excuses(result, device);
+  if (earlier) earlier->compare(result);
+  if (!is_failure(result.status)) return;
   result.known = known_faults().note_on(result, device);
   result.beyond_known = result.expected ? std::nullopt : excess_of(result, device);
   if (!result.expected && !result.beyond_known)

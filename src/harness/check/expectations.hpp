@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/check/case.hpp"
+#include "harness/check/earlier_check.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -22,13 +22,16 @@ class Expectations {
   /// The comment on the line that excuses a result, if one does. The comment may be empty.
   std::optional<std::string> note_on(const CaseResult& result, const DeviceInfo& device) const;
   bool excuses(const CaseResult& result, const DeviceInfo& device) const {
-    return note_on(result, device).has_value();
+    return (earlier && earlier->excuses(result)) || note_on(result, device).has_value();
   }
   /// Fills in what this list and `known_faults` say of a result.
   void annotate(CaseResult& result, const DeviceInfo& device) const;
 
   /// The file's contents.
   const std::string& text() const { return text_; }
+
+  /// Optional: an earlier run, whose failures are excused too.
+  std::shared_ptr<const EarlierCheck> earlier;
 
  private:
   struct Entry {

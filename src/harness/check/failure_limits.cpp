@@ -128,6 +128,16 @@ FailureProfile limits_for(const FailureProfile& failure) {
   return limits;
 }
 
+FailureProfile tight_limits_for(const FailureProfile& failure) {
+  FailureProfile limits = limits_for(failure);
+  for (const auto& [aspect, values] : failure.aspects) {
+    if (is_numeric(aspect)) limits.aspects[aspect] = values;
+  }
+  // They may be whatever was left in memory.
+  limits.aspects.erase(Aspect::actual);
+  return limits;
+}
+
 std::string literal_glob(std::string_view text) {
   std::string glob;
   for (const char c : text) {

@@ -19,6 +19,9 @@ std::vector<std::string> excesses_over(const FailureProfile& limits, const Failu
 /// Limits for a failure, wide enough that the same fault stays within them under another seed.
 FailureProfile limits_for(const FailureProfile& failure);
 
+/// Limits for a failure under the same seed, where only the wrong results themselves may differ.
+FailureProfile tight_limits_for(const FailureProfile& failure);
+
 /// A glob that matches someone else's text, and cannot end a heading or a value or start a comment.
 std::string literal_glob(std::string_view text);
 

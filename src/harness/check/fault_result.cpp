@@ -28,11 +28,15 @@ void add_build_errors(FailureProfile& profile, std::string_view log) {
   constexpr std::size_t max_errors = 20;
   std::vector<std::string> lines = split(log, "\r\n");
   const auto is_error = [](const std::string& line) {
-    return lower_case(line).find("error") != std::string::npos;
+    // A line that ends in a colon only heads those that follow.
+    return lower_case(line).find("error") != std::string::npos && !trim(line).ends_with(':');
   };
   // Some linkers do not use that word.
   if (std::any_of(lines.begin(), lines.end(), is_error))
     std::erase_if(lines, std::not_fn(is_error));
+  // PoCL's last line names the device, and no error.
+  std::erase_if(
+      lines, [](const std::string& line) { return line.ends_with("failed to build the program"); });
   lines.resize(std::min(lines.size(), max_errors));
   for (const std::string& line : lines) {
     const std::size_t colon = line.rfind(": ");

@@ -29,7 +29,9 @@ bool are_neighbours(const Traits& a, const Traits& b, const std::vector<const Tr
 
 /// What all the failures of a group have in common.
 struct FailureKind {
-  auto tied() const { return std::tie(family, status, symptom, expected, known, beyond_known); }
+  auto tied() const {
+    return std::tie(family, status, symptom, expected, known, beyond_known, change);
+  }
   bool operator<(const FailureKind& other) const { return tied() < other.tied(); }
 
   std::string family;
@@ -38,6 +40,7 @@ struct FailureKind {
   bool expected = false;
   std::optional<std::string> known;
   bool beyond_known = false;
+  CaseChange change = CaseChange::none;
 };
 
 // That two generated kernels give wrong values says nothing about why, until they are reduced.
@@ -51,7 +54,8 @@ FailureKind kind_of(const CaseInfo& info, const CaseResult& result) {
   FailureKind kind{.status = result.status,
                    .expected = result.expected,
                    .known = result.known,
-                   .beyond_known = result.beyond_known.has_value()};
+                   .beyond_known = result.beyond_known.has_value(),
+                   .change = result.change};
   if (kind.known) return kind;
   kind.family = family_of(info, result);
   kind.symptom = result.symptom;
@@ -130,6 +134,13 @@ std::vector<FailureGroup> group_failures(const CheckResults& run) {
   return groups;
 }
 
+std::string_view caveat_on(const Reproducer& reproducer) {
+  if (reproducer.compiled) return "";
+  return reproducer.interrupted
+             ? " (its launches failed, but the run was interrupted before it was compiled)"
+             : " (its launches were run and failed, but cc could not compile it here)";
+}
+
 std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result) {
   std::vector<std::string> lines;
   if (result.sanitization) lines = lines_of(result.sanitization->findings);
@@ -145,8 +156,10 @@ std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult&
   if (group.passed_over)
     lines.emplace_back(
         "Not reduced, as others like it only showed faults above; name one to reduce it");
+  if (!result.rule.empty()) lines.push_back("Rule: " + result.rule);
   if (result.known) lines.push_back("A known fault of this driver: " + *result.known);
   if (result.beyond_known) lines.push_back("Not the known failure: " + *result.beyond_known);
+  if (result.change == CaseChange::worse) lines.push_back("Worse than before: " + result.how_worse);
   if (const std::optional<Blame>& blame = result.blame)
     lines.push_back(fmt::format("Blame: {}; {}", name_of(blame->party), blame->reason));
   if (!group.kernel_file.empty()) lines.push_back("Kernel file: " + group.kernel_file.string());
@@ -160,10 +173,7 @@ std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult&
                     reproducer->kernel_lines == 0
                         ? ""
                         : ", with a kernel of " + count_of(reproducer->kernel_lines, "line"),
-                    reproducer->folder.string(),
-                    reproducer->compiled
-                        ? ""
-                        : " (its launches were run and failed, but cc could not compile it here)"));
+                    reproducer->folder.string(), caveat_on(*reproducer)));
   }
   return lines;
 }

@@ -17,6 +17,8 @@ struct Reproducer {
   std::size_t kernel_lines = 0;
   /// Whether reproduce.c itself was compiled and seen to fail. Its plan always was.
   bool compiled = false;
+  /// Whether a stop cut its reduction short, or came before it could be compiled.
+  bool interrupted = false;
 };
 
 /// Failures that seem to have one cause.
@@ -77,6 +79,9 @@ std::vector<FailureGroup> group_failures(const CheckResults& run);
 
 /// A glob for the names of some results.
 std::string pattern_of(const CheckResults& run, const std::vector<std::size_t>& members);
+
+/// What to put after its path, if it was not seen to fail.
+std::string_view caveat_on(const Reproducer& reproducer);
 
 /// What is known of one of a group's failures beyond its detail, a line for each thing.
 std::vector<std::string> remarks_on(const FailureGroup& group, const CaseResult& result);

@@ -224,6 +224,7 @@ class Runner {
           judge_kernel(result, {.obstacle = "it could not be run", .is_wanted = is_wanted}, {});
     }
     identify(result, index);
+    cite_rule(result, cases_[index], device_.info());
     settings_.expectations.annotate(result, device_.info());
     pool_.deliver([this, index, result = std::move(result)] {
       advance(index, 1);

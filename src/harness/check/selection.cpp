@@ -1,6 +1,7 @@
 #include "harness/check/selection.hpp"
 
 #include <clproof/error.hpp>
+#include "core/base/input_file.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
@@ -32,18 +33,22 @@ CaseInfo renumbered(CaseInfo info, std::uint64_t number) {
   return info;
 }
 
-// A search may have named a case past those that are listed.
-void add_if_numbered(const std::string& name, std::vector<CaseInfo>& all) {
-  const std::optional<std::uint32_t> number = number_in(name);
-  if (!number) return;
-  const auto sibling = std::find_if(all.begin(), all.end(), [&](const CaseInfo& info) {
-    return info.numbered && series_of(info.name) == series_of(name);
-  });
-  if (sibling == all.end()) return;
-  const CaseInfo info = renumbered(*sibling, *number);
-  if (std::none_of(sibling, all.end(),
-                   [&](const CaseInfo& each) { return each.name == info.name; }))
-    all.push_back(info);
+// A search may have named cases past those that are listed.
+void add_numbered(const std::vector<std::string>& names, std::vector<CaseInfo>& all) {
+  std::map<std::string, CaseInfo> series;
+  std::set<std::string> listed;
+  for (const CaseInfo& info : all) {
+    if (!info.numbered) continue;
+    series.try_emplace(series_of(info.name), info);
+    listed.insert(info.name);
+  }
+  for (const std::string& name : names) {
+    const auto sibling = series.find(series_of(name));
+    const std::optional<std::uint32_t> number = number_in(name);
+    if (sibling == series.end() || !number) continue;
+    const CaseInfo info = renumbered(sibling->second, *number);
+    if (listed.insert(info.name).second) all.push_back(info);
+  }
 }
 
 std::vector<CaseInfo> candidates(const Selection& selection, std::span<const SuiteEntry> suites) {
@@ -57,16 +62,19 @@ std::vector<CaseInfo> candidates(const Selection& selection, std::span<const Sui
     if (!(selection.patterns.empty() && selection.own.empty()) && !names_it(selection.patterns) &&
         !names_it(selection.excluded))
       continue;
-    for (CaseInfo& info : suite.make()->cases()) all.push_back(std::move(info));
+    for (CaseInfo& info : suite.make()->cases())
+      all.emplace_back(std::move(info)).rule = suite.rule;
   }
-  for (const std::vector<std::string>& names : {selection.patterns, selection.excluded}) {
-    for (const std::string& name : names) add_if_numbered(name, all);
-  }
+  add_numbered(selection.patterns, all);
+  add_numbered(selection.excluded, all);
   return all;
 }
 
 void keep_sample(std::vector<CaseInfo>& cases, const std::vector<std::string>& patterns) {
-  for (const std::string& pattern : patterns) {
+  // A list may have thousands of whole names.
+  std::set<std::string> globs(patterns.begin(), patterns.end());
+  for (CaseInfo& info : cases) info.quick |= globs.erase(info.name) > 0;
+  for (const std::string& pattern : globs) {
     const auto named = [&](const CaseInfo& info) { return matches(pattern, info.name); };
     const auto first = std::find_if(cases.begin(), cases.end(), named);
     if (first != cases.end() && std::none_of(first, cases.end(), [&](const CaseInfo& info) {
@@ -164,6 +172,19 @@ std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const S
   chosen = shard_of(chosen, selection.shard, selection.shards);
   merge_small_batches(chosen);
   return chosen;
+}
+
+std::vector<std::string> read_case_list(const std::filesystem::path& path) {
+  constexpr std::size_t max_mib = 16;
+  std::vector<std::string> patterns;
+  for (auto [number, line] : numbered_lines(read_text_file(path, max_mib))) {
+    replace_all(line, "\xc2\xa0", " ");  // A no-break space, from a line that was pasted.
+    const std::string_view pattern = trim(std::string_view(line).substr(0, line.find('#')));
+    if (!pattern.empty()) patterns.emplace_back(pattern);
+  }
+  // With no pattern, every case would run.
+  if (patterns.empty()) throw InputError(quote(path.string()) + " names no case");
+  return patterns;
 }
 
 FurtherCases::FurtherCases(const Selection& selection, std::span<const SuiteEntry> suites)

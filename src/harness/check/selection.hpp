@@ -3,6 +3,7 @@
 #include "harness/check/suite.hpp"
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -28,6 +29,9 @@ struct Selection {
 /// Only suites that a pattern could match are made. A pattern that matches no case throws
 /// InputError, and so does excluding them all; a shard may be empty.
 std::vector<CaseInfo> select_cases(const Selection& selection, std::span<const SuiteEntry> suites);
+
+/// The names and globs in a file that has one on each line. Throws InputError if it has none.
+std::vector<std::string> read_case_list(const std::filesystem::path& path);
 
 /// The numbered cases that follow those of a selection, for a search that goes on.
 class FurtherCases {

@@ -35,6 +35,9 @@ struct SuiteEntry {
   /// Its cases' names start with this and a slash.
   std::string_view name;
   std::unique_ptr<Suite> (*make)();
+  FindRule rule = [](const CaseResult& /*failure*/) {
+    return Rule{.section = "OpenCL Numerical Compliance"};
+  };
 };
 
 /// A suite whose cases are the rows of a table, each building its own program as it runs.

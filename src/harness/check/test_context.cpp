@@ -1,6 +1,7 @@
 #include "harness/check/test_context.hpp"
 
 #include <clproof/error.hpp>
+#include "harness/plan/printed_text.hpp"
 
 #include <utility>
 
@@ -77,7 +78,14 @@ PlanResult TestContext::make_launches(const TestPlan& plan,
   PlanResult result;
   {
     Execution execution(built, plan);
-    for (std::uint64_t pass = 0; pass < timing.passes; ++pass) {
+    if (plan.printed) {
+      const auto run = [&] {
+        execution.run();
+        built.queue().finish();
+      };
+      result = judge_printed(*plan.printed, printed_during(run));
+    }
+    for (std::uint64_t pass = 0; pass < timing.passes && !plan.printed; ++pass) {
       if (pass > 0) watcher_.phase(Phase::launch);
       const double seconds = execution.run();
       timing.seconds += seconds;
@@ -85,7 +93,7 @@ PlanResult TestContext::make_launches(const TestPlan& plan,
       if (timing.best_ns == 0 || 1e9 * seconds / values < timing.best_ns)
         timing.best_ns = 1e9 * seconds / values;
     }
-    result = execution.verify();
+    result += execution.verify();
     if (inspect) inspect(execution, result);
   }
   watcher_.phase(Phase::host);

@@ -39,8 +39,12 @@ class Triage {
     singles_.push_back(single);
   }
 
-  // Each under the simplest that explains it.
-  std::vector<FailureGroup> merged() {
+  // Each under the simplest that explains it. Those that a stop left out stand alone.
+  std::vector<FailureGroup> merged(const std::vector<std::size_t>& failures) {
+    for (const std::size_t member : failures) {
+      if (std::ranges::count(singles_, std::vector{member}, &FailureGroup::members) == 0)
+        singles_.push_back({.members = {member}});
+    }
     const auto order_of = [](const FailureGroup& group) {
       const ShrunkCase* shrunk = group.shrunk.get();
       return shrunk == nullptr ? std::tuple(SIZE_MAX, SIZE_MAX, group.members[0])
@@ -92,6 +96,7 @@ class Triage {
     if (first.status != second.status || !alike) return false;
     // A case is known or expected only if a list says so of that case.
     if (first.expected != second.expected || first.known != second.known ||
+        first.change != second.change ||
         first.beyond_known.has_value() != second.beyond_known.has_value())
       return false;
     if (first.symptom.find(stderr_tail_prefix) != std::string::npos) return true;
@@ -116,6 +121,8 @@ class Triage {
 
     const auto with_flags = [&](TestPlan plan) {
       plan.options = trim(settings_.flags + ' ' + plan.options);
+      if (info.requirements.newer_language)
+        plan.options += ' ' + newer_language_option(run_.device.info());
       return plan;
     };
     const Stopwatch stopwatch;
@@ -135,8 +142,14 @@ class Triage {
     ShrunkCase shrunk = info.shrink(request);
     // A fault that reads what earlier kernels left behind may have come to need them.
     afresh = true;
-    if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan))
-      shrunk = info.shrink(request);
+    try {
+      if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan)) {
+        ShrunkCase again = info.shrink(request);
+        if (!stop.stop_requested()) shrunk = std::move(again);
+      }
+    } catch (const Cancelled&) {
+      // It has failed at least once.
+    }
     shrunk.plan = with_flags(shrunk.plan);
     return std::make_shared<ShrunkCase>(shrunk);
   }
@@ -161,13 +174,17 @@ void triage(CheckResults& run, const RunSettings& settings, const Observer& obse
     failures.insert(failures.end(), group.members.begin(), group.members.end());
   }
   Triage triage(run, settings);
-  for_each_in_pool(
-      failures.size(), settings.jobs, observer.stop,
-      [&](std::size_t at, const std::stop_token& stop) { triage.add(failures[at], stop); },
-      [&](double fraction) {
-        observer.on_progress({"Reducing", fraction});
-      });
-  for (const FailureGroup& group : triage.merged()) groups.push_back(group);
+  try {
+    for_each_in_pool(
+        failures.size(), settings.jobs, observer.stop,
+        [&](std::size_t at, const std::stop_token& stop) { triage.add(failures[at], stop); },
+        [&](double fraction) {
+          observer.on_progress({"Reducing", fraction});
+        });
+  } catch (const Cancelled&) {
+    // The kernels are kept as far as they were reduced.
+  }
+  for (const FailureGroup& group : triage.merged(failures)) groups.push_back(group);
   run.groups = groups;
 }
 

@@ -25,7 +25,7 @@ struct CallArgument {
     text,
     /// The names, as an array of strings.
     texts,
-    /// A pointer to a copy of the values.
+    /// A pointer to a copy of the values. With a name, that handle replaces their word `number`.
     values,
     /// A pointer `number` bytes into the plan's buffer `names[0]`.
     host_memory,

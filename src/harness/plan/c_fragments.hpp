@@ -134,6 +134,33 @@ char *sorted(char *all, size_t guard, size_t count, size_t size, size_t length,
 }
 )";
 
+inline constexpr std::string_view printing_code = R"(
+#include <unistd.h>
+int (fileno)(FILE *);
+
+FILE *captured;
+int terminal;
+
+void capture_output(void) {
+  captured = tmpfile();
+  terminal = dup(1);
+  dup2(fileno(captured), 1);
+}
+
+int printed_wrongly(cl_command_queue queue, const char *expected) {
+  static char actual[65536];
+  cl_int status = clFinish(queue);
+  fflush(stdout);
+  dup2(terminal, 1);
+  CHECK(status);
+  rewind(captured);
+  size_t size = fread(actual, 1, sizeof actual - 1, captured);
+  if (size == strlen(expected) && strcmp(actual, expected) == 0) return 0;
+  printf("expected:\n%s\nactual:\n%s\n", expected, actual);
+  return 1;
+}
+)";
+
 inline constexpr std::string_view page_code = R"(
 /* A copy, which starts `guard` bytes before a page. It gives that page. */
 char *on_page(const char *from, size_t size, size_t guard, size_t page) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <map>
 #include <memory>
@@ -83,7 +84,8 @@ class CallExecution {
     const auto [status, handle] = function.invoke(words);
     if (handle != nullptr) {
       const std::string name = call.result.empty() ? std::to_string(created_.size()) : call.result;
-      if (call.function == "clCreateBuffer" && (words.at(1) & CL_MEM_USE_HOST_PTR) != 0)
+      if ((call.function == "clCreateBuffer" || call.function == "clCreateImage") &&
+          (words.at(1) & CL_MEM_USE_HOST_PTR) != 0)
         keep_alive_for(static_cast<cl_mem>(handle), memory_);
       created_.emplace_back(function.makes, &(handles_[name] = handle));
     }
@@ -134,8 +136,14 @@ class CallExecution {
       }
       case Kind::text:
         return word(names.at(0).c_str());
-      case Kind::values:
-        return word(argument.values.bytes().data());
+      case Kind::values: {
+        const std::span<const std::byte> bytes = argument.values.bytes();
+        if (names.empty()) return word(bytes.data());
+        std::vector<const void*>& words = lists_.emplace_back(bytes.size() / sizeof(void*));
+        std::memcpy(static_cast<void*>(words.data()), bytes.data(), bytes.size());
+        words.at(argument.number) = handles_.at(names[0]);
+        return word(words.data());
+      }
       case Kind::host_memory:
         return word(memory_->at(names.at(0)).start()) + argument.number;
       default:

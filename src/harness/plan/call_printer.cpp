@@ -52,9 +52,9 @@ class CallPrinter {
 
   std::string text_of(const CallArgument& argument) {
     using Kind = CallArgument::Kind;
-    if (!argument.spelling.empty()) return argument.spelling;
     std::vector<std::string> names = argument.names;
     for (const std::string& name : names) std::erase(unused_, name);
+    if (!argument.spelling.empty()) return argument.spelling;
     switch (argument.kind) {
       case Kind::number:
         return std::to_string(argument.number) + (argument.number > INT64_MAX ? "u" : "");

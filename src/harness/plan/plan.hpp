@@ -146,6 +146,8 @@ struct TestPlan {
   bool guarded = true;
   /// Added to the description of a wrong result.
   std::string note;
+  /// What the launches must write to standard output, if that is judged.
+  std::optional<std::string> printed;
   /// Calls replace the launches. The buffers are then the host's own memory, and the source is
   /// optional.
   std::vector<ApiCall> calls;

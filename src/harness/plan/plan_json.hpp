@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallArgument, kind, number, names, values, sp
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiCall, function, arguments, result, errors, may_lack_memory,
                                    may_defer_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestPlan, source, options, through_binary, buffers, launches,
-                                   items, guarded, note, calls)
+                                   items, guarded, note, printed, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailureLocation, buffer, index, symptom)
 
 }  // namespace clproof

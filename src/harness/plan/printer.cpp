@@ -79,6 +79,7 @@ class Printer {
 
   ReproducerFiles print(const std::string& heading) {
     for (const PlanBuffer& buffer : plan_.buffers) add_buffer(buffer);
+    if (plan_.printed) steps_ += "  capture_output();\n";
     for (const Launch& launch : plan_.launches) add_launch(launch);
     const CallsInC calls = calls_in_c(plan_.calls);
     const DeviceInfo& info = device_.info();
@@ -88,6 +89,11 @@ class Printer {
     if (std::ranges::any_of(plan_.buffers, [](const auto& each) { return each.image.has_value(); }))
       text += image_code;
     if (sorts_) text += sorting_code;
+    if (plan_.printed) {
+      text += printing_code;
+      comparisons_.insert(
+          0, fmt::format("  wrong += printed_wrongly(queue, {});\n", c_string(*plan_.printed)));
+    }
     if (!plan_.calls.empty()) text += std::string(page_code) + calls.definitions;
     if (!plan_.source.empty())
       text += fmt::format("\nconst char *source =\n{};\n", c_string(plan_.source));

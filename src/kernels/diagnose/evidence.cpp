@@ -55,10 +55,10 @@ class FaultReducer {
     const Timeouts before = worker_.timeouts;
     const double limit = 5 + 2 * stopwatch.seconds();
     worker_.timeouts = {limit, limit};
-    subject_.source.text = reduce_source(
-        start->source, {[&](const std::string& source) { return parse(source); },
-                        [&](const std::string& source) { return still_fails(source); },
-                        [&] { return stopwatch.seconds() < seconds; }});
+    subject_.source.text =
+        reduce_source(*start, {[&](const std::string& source) { return parse(source); },
+                               [&](const std::string& source) { return still_fails(source); },
+                               [&] { return stopwatch.seconds() < seconds; }});
     worker_.timeouts = before;
     return subject_;
   }
@@ -154,12 +154,16 @@ FailureGroup reproduce(const JudgedKernel& judged, const DescribedDevice& device
   settings.timeout = request.capture.timeout;
   LaunchWorker worker(settings.worker_command, worker_timeouts(settings.timeout), stop);
   const bool has_results = judged.result.status == ResultStatus::fail;
-  for (const Subject& subject : {FaultReducer(judged, worker).reduce(), judged.example.value()}) {
+  const Subject reduced = FaultReducer(judged, worker).reduce();
+  // A stop has ended the reduction, and these few steps keep what it had.
+  const std::stop_token later_stop = stop.stop_requested() ? std::stop_token() : stop;
+  LaunchWorker planner(settings.worker_command, worker_timeouts(settings.timeout), later_stop);
+  for (const Subject& subject : {reduced, judged.example.value()}) {
     const Reply plan =
-        worker.call(PlanLaunchJob{subject, has_results ? judged.witness : std::nullopt});
+        planner.call(PlanLaunchJob{subject, has_results ? judged.witness : std::nullopt});
     if (!plan.result) continue;
     CheckResults run(device, {{.name = judged.result.name}});
-    CaseWorker runner(device, settings, stop);
+    CaseWorker runner(device, settings, later_stop);
     runner.muted = true;
     run.results = {runner.run(*plan.result)};
     if (!is_failure(run.results[0].status)) continue;

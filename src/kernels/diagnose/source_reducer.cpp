@@ -1,9 +1,7 @@
 #include "kernels/diagnose/source_reducer.hpp"
 
-#include "harness/plan/reducer.hpp"
+#include "harness/plan/edit_search.hpp"
 #include "kernels/sanitizer/parsing/outline.hpp"
-
-#include <map>
 
 namespace clproof::kernels {
 namespace {
@@ -11,68 +9,56 @@ namespace {
 using sanitizer::Simplifications;
 using EditKind = Simplifications::Edit::Kind;
 
-// An edit that lies inside another is lost with it.
-std::string edited(const Simplifications& all, EditKind kind, const std::set<std::size_t>& unmade) {
-  std::string text;
-  std::size_t copied = 0;
-  for (std::size_t index = 0; index < all.edits.size(); ++index) {
-    const Simplifications::Edit& edit = all.edits[index];
-    if (edit.kind != kind || unmade.contains(index) || edit.begin < copied) continue;
-    text += all.source.substr(copied, edit.begin - copied) + edit.replacement;
-    copied = std::min(edit.end, all.source.size());
+// It starts at the end, so that uses go before their declarations. An edit that lies inside one
+// that is made is lost with it.
+std::string edited(Simplifications all, EditKind kind, Sites& sites) {
+  std::ranges::stable_sort(all.edits, std::greater(), &Simplifications::Edit::end);
+  std::size_t unchanged = SIZE_MAX;
+  for (const Simplifications::Edit& edit : all.edits) {
+    if (edit.kind != kind || edit.end > unchanged || !sites.take()) continue;
+    all.source.replace(edit.begin, edit.end - edit.begin, edit.replacement);
+    unchanged = edit.begin;
   }
-  return sanitizer::without_blank_lines(text + all.source.substr(copied));
+  return sanitizer::without_blank_lines(all.source);
 }
 
 class SourceReducer {
  public:
-  SourceReducer(std::string source, const SourceReduction& reduction)
-      : source_(std::move(source)), reduction_(reduction) {}
+  SourceReducer(Simplifications start, const SourceReduction& reduction)
+      : best_(std::move(start)), reduction_(reduction) {}
 
   std::string reduce() {
     // Expressions have many edits, which only serve to free more statements.
     constexpr std::ptrdiff_t short_enough = 20;
-    const auto is_long = [&] { return std::ranges::count(source_, '\n') > short_enough; };
+    const auto is_long = [&] { return std::ranges::count(best_.source, '\n') > short_enough; };
     while (shortens(EditKind::removal) || shortens(EditKind::unwrapping) ||
            (is_long() && (shortens(EditKind::constant) || shortens(EditKind::operand)))) {
     }
-    return source_;
+    return best_.source;
   }
 
  private:
   bool shortens(EditKind kind) {
-    const std::optional<Simplifications> all = reduction_.parse(source_);
-    if (!all || !reduction_.has_time()) return false;
-    // From the end, so that uses go before their declarations.
-    std::vector<std::size_t> unmade;
-    for (std::size_t index = all->edits.size(); index-- > 0;) {
-      if (all->edits[index].kind == kind) unmade.push_back(index);
-    }
-    const std::string before = source_ = edited(*all, kind, {unmade.begin(), unmade.end()});
-    reduce_list(unmade, [&](const std::vector<std::size_t>& rest) {
-      return reduction_.has_time() && adopts(edited(*all, kind, {rest.begin(), rest.end()}));
-    });
-    return source_.size() < before.size();
+    return search_.apply([&](Sites& sites) { return adopts(edited(best_, kind, sites)); });
   }
 
-  bool adopts(const std::string& candidate) {
-    if (candidate == source_) return true;
-    if (!tried_.insert(std::hash<std::string>()(candidate)).second ||
-        !reduction_.parse(candidate) || !reduction_.still_fails(candidate))
-      return false;
-    source_ = candidate;
+  bool adopts(const std::string& source) {
+    if (source.size() >= best_.source.size() || !search_.is_new(source)) return false;
+    std::optional<Simplifications> parsed = reduction_.parse(source);
+    if (!parsed || !reduction_.still_fails(parsed->source)) return false;
+    best_ = *std::move(parsed);
     return true;
   }
 
-  std::string source_;
+  Simplifications best_;
   const SourceReduction& reduction_;
-  std::set<std::size_t> tried_;
+  EditSearch search_{reduction_.has_time};
 };
 
 }  // namespace
 
-std::string reduce_source(std::string source, const SourceReduction& reduction) {
-  return SourceReducer(std::move(source), reduction).reduce();
+std::string reduce_source(Simplifications start, const SourceReduction& reduction) {
+  return SourceReducer(std::move(start), reduction).reduce();
 }
 
 }  // namespace clproof::kernels

@@ -14,7 +14,7 @@ struct SourceReduction {
   std::function<bool()> has_time;
 };
 
-/// Makes every edit after which the source still fails. It must be preprocessed, and must fail.
-std::string reduce_source(std::string source, const SourceReduction& reduction);
+/// Makes every edit after which the source still fails. After a stop, it gives the source so far.
+std::string reduce_source(sanitizer::Simplifications start, const SourceReduction& reduction);
 
 }  // namespace clproof::kernels

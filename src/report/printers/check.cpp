@@ -1,5 +1,6 @@
 #include <clproof/table.hpp>
 #include "core/base/text.hpp"
+#include "harness/check/severity.hpp"
 #include "harness/measure/units.hpp"
 #include "report/printers/text.hpp"
 
@@ -11,28 +12,93 @@
 namespace clproof::report {
 namespace {
 
-constexpr std::size_t max_entries = 20;
-
-std::vector<std::string> group_entries(const CheckResults& run, bool expected) {
-  std::vector<std::string> entries;
+// A user's own kernel always gets its whole report.
+std::vector<std::string> group_entries(const CheckResults& run, bool expected, bool verbose) {
+  std::vector<const FailureGroup*> groups;
   for (const FailureGroup& group : run.groups) {
-    if (run.first_of(group).expected != expected) continue;
-    entries.push_back(result_line(run.first_of(group)));
-    for (const std::string& remark : remarks_on(group, run.first_of(group)))
-      entries.back() += "\n    " + printable(remark);
-    if (run.cases[group.members[0]].shrink != nullptr && !group.shrunk && !group.passed_over &&
-        !group.reproducer)
-      entries.back() +=
-          "\n    --reproducers DIR reduces such kernels, and tells their faults apart";
+    const CaseResult& first = run.first_of(group);
+    if (first.expected == expected && (verbose || first.sanitization)) groups.push_back(&group);
   }
-  return entries;
+  std::ranges::stable_sort(groups, {}, [&](const FailureGroup* group) {
+    const CaseResult& first = run.first_of(*group);
+    return std::pair(first.known.has_value(), first.sanitization ? Severity() : severity_of(first));
+  });
+  return transformed(groups, [&](const FailureGroup* group) {
+    std::string entry = result_line(run.first_of(*group));
+    for (const std::string& remark : remarks_on(*group, run.first_of(*group)))
+      entry += "\n    " + printable(remark);
+    return entry;
+  });
 }
 
-std::vector<std::string> skip_entries(const CheckResults& run) {
-  std::map<std::string, std::vector<std::string>> by_reason;
-  for (const CaseResult& result : run.results) {
-    if (result.status == ResultStatus::skip) by_reason[result.detail].push_back(result.name);
+std::string failure_sections(const CheckResults& run, bool verbose) {
+  if (verbose) return section("Failures", group_entries(run, false, true), SIZE_MAX);
+  const auto unexpected = [&](std::string_view title, CaseChange change,
+                              std::optional<bool> known = {}) {
+    return fault_section(title, run, [&](const CaseResult& first) {
+      return !first.expected && first.change == change &&
+             known.value_or(first.known.has_value()) == first.known.has_value();
+    });
+  };
+  return section("Failures", group_entries(run, false, false)) +
+         unexpected("New since the earlier report", CaseChange::new_failure) +
+         unexpected("Worse than in the earlier report", CaseChange::worse) +
+         unexpected("New faults", CaseChange::none, false) +
+         unexpected("Known faults of this driver", CaseChange::none, true);
+}
+
+// The cases with that change, by their suite and function.
+std::vector<std::string> change_entries(const CheckResults& run, CaseChange change) {
+  std::map<std::string, std::vector<std::size_t>> by_function;
+  for (std::size_t index = 0; index < run.results.size(); ++index) {
+    const std::string& name = run.results[index].name;
+    if (run.results[index].change == change)
+      by_function[name.substr(0, name.find('/', name.find('/') + 1))].push_back(index);
   }
+  return transformed(by_function, [&](const auto& entry) {
+    const CaseResult& first = run.results[entry.second[0]];
+    return printable(fmt::format("{}{}", cases_text(run, entry.second),
+                                 change == CaseChange::newly_skipped ? ": " + first.detail : ""));
+  });
+}
+
+std::string changes_line(const CheckResults& run) {
+  const auto count = [&](CaseChange change) {
+    return std::ranges::count(run.results, change, &CaseResult::change);
+  };
+  return fmt::format("Cases since the earlier report: {} new, {} worse, {} fixed.\n",
+                     count(CaseChange::new_failure), count(CaseChange::worse),
+                     count(CaseChange::fixed));
+}
+
+std::string advice_line(const CheckResults& run, bool verbose) {
+  bool has_outline = false;
+  bool has_unreduced = false;
+  for (const FailureGroup& group : run.groups) {
+    if (run.first_of(group).expected) continue;
+    has_outline |= !verbose && !run.first_of(group).sanitization;
+    has_unreduced |= is_unreduced(run, group);
+  }
+  return std::string(has_outline
+                         ? "--verbose gives each fault's values and the rule that it breaks.\n"
+                         : "") +
+         (has_unreduced
+              ? "--reproducers DIR reduces generated kernels, and tells their faults apart.\n"
+              : "");
+}
+
+// Every device lacks dozens of the features that cases need.
+std::vector<std::string> skip_entries(const CheckResults& run, bool verbose) {
+  constexpr std::size_t max_reasons = 5;
+  std::map<std::string, std::vector<std::string>> by_reason;
+  std::size_t total = 0;
+  for (const CaseResult& result : run.results) {
+    if (result.status != ResultStatus::skip) continue;
+    by_reason[result.detail].push_back(result.name);
+    ++total;
+  }
+  if (!verbose && by_reason.size() > max_reasons)
+    return {fmt::format("{} cases, for {} reasons that --verbose lists", total, by_reason.size())};
   std::vector<std::string> entries;
   entries.reserve(by_reason.size());
   for (const auto& [reason, names] : by_reason) {
@@ -43,7 +109,7 @@ std::vector<std::string> skip_entries(const CheckResults& run) {
 }
 
 // A driver that departs from a recommendation does so in many cases.
-std::vector<std::string> advisory_entries(const CheckResults& run) {
+std::vector<std::string> advisory_entries(const CheckResults& run, bool verbose) {
   std::map<std::string, std::vector<std::size_t>> by_advice;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
     const CaseResult& result = run.results[index];
@@ -52,7 +118,12 @@ std::vector<std::string> advisory_entries(const CheckResults& run) {
   }
   std::vector<std::string> entries;
   for (const auto& [advice, members] : by_advice) {
-    entries.push_back(result_line(run.results[members[0]]));
+    const CaseResult& first = run.results[members[0]];
+    if (!verbose) {
+      entries.push_back(printable(fmt::format("{}: {}", cases_text(run, members), advice)));
+      continue;
+    }
+    entries.push_back(result_line(first));
     if (members.size() > 1) {
       entries.back() += fmt::format("\n    One of {} such cases, among {}", members.size(),
                                     pattern_of(run, members));
@@ -119,7 +190,8 @@ std::string times_table(const CheckResults& run) {
 
 }  // namespace
 
-std::string section(std::string_view title, const std::vector<std::string>& entries) {
+std::string section(std::string_view title, const std::vector<std::string>& entries,
+                    std::size_t max_entries) {
   if (entries.empty()) return "";
   std::string text = fmt::format("{}:\n", title);
   for (std::size_t index = 0; index < std::min(entries.size(), max_entries); ++index)
@@ -162,7 +234,7 @@ std::string findings_text(const std::optional<Sanitization>& found) {
   return text;
 }
 
-std::string check_sections(const CheckResults& run) {
+std::string check_sections(const CheckResults& run, bool verbose) {
   std::vector<std::string> surprises;
   std::vector<std::string> internal;
   std::vector<std::string> remarks;
@@ -175,19 +247,27 @@ std::string check_sections(const CheckResults& run) {
       remarks.push_back(printable(trim(result.name + ": " + result.detail)) + notes);
   }
 
-  return section("Failures", group_entries(run, false)) +
+  return failure_sections(run, verbose) +
+         section("Fixed since the earlier report", change_entries(run, CaseChange::fixed)) +
+         section("Skipped, but run in the earlier report",
+                 change_entries(run, CaseChange::newly_skipped)) +
          section("Errors in clproof, not in the device", internal) +
-         section("Advisories, which do not fail the run", advisory_entries(run)) +
+         section("Advisories, which do not fail the run", advisory_entries(run, verbose)) +
          section("Unexpected passes", surprises) + section("Notes", remarks) +
          section("Not sanitized", obstacle_entries(unsanitized_in(run)));
 }
 
-std::string check_text(const CheckResults& run, bool quiet, bool timing) {
-  std::string text = check_sections(run);
-  if (!quiet)
-    text += section("Expected failures", group_entries(run, true)) +
-            section("Skipped", skip_entries(run));
-  if (timing) text += times_table(run);
+std::string check_text(const CheckResults& run, const CheckStyle& style) {
+  std::string text = check_sections(run, style.verbose);
+  // A comparison is about what has changed.
+  if (!style.quiet && (style.verbose || !style.compared)) {
+    text += section("Expected failures", group_entries(run, true, style.verbose));
+    if (!style.verbose) text += fault_section("Expected faults", run, &CaseResult::expected);
+    text += section("Skipped", skip_entries(run, style.verbose), SIZE_MAX);
+  }
+  if (style.timing) text += times_table(run);
+  if (!style.quiet) text += advice_line(run, style.verbose);
+  if (style.compared) text += changes_line(run);
   return text + verdict_line(run, why_unverified(Conclusion::all_skipped));
 }
 

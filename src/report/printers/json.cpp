@@ -1,6 +1,7 @@
 #include "report/printers/json.hpp"
 
 #include "core/base/text.hpp"
+#include "harness/check/severity.hpp"
 #include "harness/plan/plan_json.hpp"
 
 namespace clproof::report {
@@ -71,6 +72,9 @@ Json json_of(const CaseResult& result) {
   }
   if (!result.build_log.empty()) json["build_log"] = result.build_log;
   if (is_failure(result.status)) json["profile"] = nlohmann::json(result.profile);
+  if (!result.rule.empty()) json["rule"] = result.rule;
+  if (result.change != CaseChange::none) json["change"] = name_of(result.change);
+  if (result.change == CaseChange::worse) json["how_worse"] = result.how_worse;
   if (result.beyond_known) json["beyond_known"] = *result.beyond_known;
   if (result.expected) json["expected"] = true;
   if (result.status == ResultStatus::flaky) json["first_status"] = name_of(result.first_status);
@@ -84,6 +88,9 @@ Json json_of(const FailureGroup& group, const GroupedResults& run) {
   const CaseResult& first = run.first_of(group);
   Json json{{"status", name_of(first.status)}, {"detail", first.detail}};
   for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
+  json["kind"] = name_of(severity_of(first));
+  if (!first.rule.empty()) json["rule"] = first.rule;
+  if (first.change != CaseChange::none) json["change"] = name_of(first.change);
   if (first.expected) json["expected"] = true;
   if (first.known) json["known"] = *first.known;
   if (first.beyond_known) json["beyond_known"] = *first.beyond_known;

@@ -20,6 +20,9 @@ void add_transfer_cases(Rows& rows);
 void add_argument_cases(Rows& rows);
 void add_launch_cases(Rows& rows);
 void add_event_cases(Rows& rows);
+void add_failure_cases(Rows& rows);
+void add_image_cases(Rows& rows);
+void add_fill_colour_cases(Rows& rows);
 void add_linking_cases(Rows& rows);
 void add_error_cases(Rows& rows);
 

@@ -60,6 +60,8 @@ class Steps {
     script_.expect_in(number_, std::vector{expected});
   }
 
+  const Term& number() const { return number_; }
+
   Term gate = nullptr;
 
  private:
@@ -113,19 +115,79 @@ void follow_barrier(Script& script) {
   steps.finish(steps.append(2, other), 12);
 }
 
-// This uses a context of its own, because a command's failure may spoil one.
-void fail_a_gate(Script& script) {
-  const Term own =
-      script.make("own", "clCreateContext", {nullptr, 1, device().address(), nullptr, nullptr});
-  const Term line = script.make("line", "clCreateCommandQueue", {own, device(), 0});
-  const Term buffer = script.make("buffer", "clCreateBuffer", {own, 0, 4, nullptr});
-  const Term gate = script.make("gate", "clCreateUserEvent", {own});
-  const Term write = script.enqueue(
-      "clEnqueueWriteBuffer", {buffer, NAMED(CL_FALSE), 0, 4, script.memory("word", Bytes(4))},
-      {line, {gate}, "writing"});
-  script.call("clSetUserEventStatus", {gate, NAMED(-7)});
-  script.call("clWaitForEvents", {1, list_of({write})});
-  script.must_give({CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST});
+// In an out-of-order queue, a marker with no list still waits for all that came before.
+void follow_marker_out_of_order(Script& script) {
+  Steps steps(script);
+  const Term line = steps.new_queue(out_of_order());
+  steps.append(1, line, {steps.gate});
+  const Term marker = script.enqueue("clEnqueueMarkerWithWaitList", {}, {line, {}, "marker"});
+  steps.finish(steps.append(2, line, {marker}), 12);
+}
+
+// Only their events order a write, a fill, two copies, a kernel and a read.
+void chain_transfers(Script& script) {
+  Steps steps(script);
+  const Term line = steps.new_queue(out_of_order());
+  const Term pair = script.buffer("pair", std::vector<cl_uint>{0, 0});
+  const Term written =
+      script.enqueue("clEnqueueWriteBuffer",
+                     {pair, NAMED(CL_FALSE), 0, 4, script.memory("four", std::vector<cl_uint>{4})},
+                     {line, {steps.gate}, "written"});
+  const Term copied = script.enqueue("clEnqueueCopyBuffer", {pair, steps.number(), 0, 0, 4},
+                                     {line, {written}, "copied"});
+  const Term filled =
+      script.enqueue("clEnqueueFillBuffer", {pair, values(std::vector<cl_uint>{9}), 4, 0, 8},
+                     {line, {copied}, "filled"});
+  const Term appended = steps.append(2, line, {copied});
+  const Term back = script.enqueue("clEnqueueCopyBuffer", {steps.number(), pair, 0, 4, 4},
+                                   {line, {filled, appended}, "back"});
+  const Term result = script.output("result", {std::vector<cl_uint>{9, 42}});
+  steps.finish(script.enqueue("clEnqueueReadBuffer", {pair, NAMED(CL_FALSE), 0, 8, result},
+                              {line, {back}, "reading"}),
+               42);
+}
+
+void finish_out_of_order(Script& script) {
+  Steps steps(script);
+  const Term line = steps.new_queue(out_of_order());
+  Term last = steps.gate;
+  for (const cl_uint digit : {1, 2, 3, 4}) last = steps.append(digit, line, {last});
+  script.enqueue("clEnqueueMarkerWithWaitList", {}, {line, {steps.gate}});
+  script.call("clSetUserEventStatus", {steps.gate, NAMED(CL_COMPLETE)});
+  script.call("clFinish", {line});
+  steps.expect_status(last, CL_COMPLETE, CL_COMPLETE);
+  script.expect_in(steps.number(), std::vector<cl_uint>{1234});
+}
+
+// Each callback comes once. Before OpenCL 2.0, it may be given a later status than its own.
+template <bool IsLate>
+void call_back(Script& script) {
+  Steps steps(script);
+  const Term held = steps.append(1, queue(), {steps.gate});
+  if (IsLate) steps.finish(held, 1);
+  const Terms statuses{NAMED(CL_SUBMITTED), NAMED(CL_RUNNING), NAMED(CL_COMPLETE),
+                       NAMED(CL_COMPLETE)};
+  const Terms records =
+      transformed(statuses, [&](const Term& status) { return script.watch(held, status); });
+  if (!IsLate) {
+    steps.flush_and_pause();
+    for (const Term& record : std::span(records).subspan(1))
+      script.call("expect_calls", {record, 0, 0, 0, 0});
+    steps.finish(held, 1);
+  }
+  script.call("pause_for", {pause_ms});
+  const bool is_exact = script.tested.info().version >= "OpenCL 2";
+  for (std::size_t at = 0; at < records.size(); ++at)
+    script.expect_call(records[at], is_exact ? statuses[at] : NAMED(CL_COMPLETE), statuses[at]);
+}
+
+void call_back_for_user_event(Script& script) {
+  const Term gate = script.make("gate", "clCreateUserEvent", {context()});
+  const Term record = script.watch(gate, NAMED(CL_COMPLETE));
+  script.call("pause_for", {pause_ms});
+  script.call("expect_calls", {record, 0, 0, 0, 0});
+  script.call("clSetUserEventStatus", {gate, NAMED(CL_COMPLETE)});
+  script.expect_call(record, NAMED(CL_COMPLETE), NAMED(CL_COMPLETE));
 }
 
 // This is far longer than a busy machine takes, but less than a pause on a clock a thousand times
@@ -177,11 +239,16 @@ void add_event_cases(Rows& rows) {
                                {.out_of_order_queues = name.ends_with("out-of-order")}));
   };
   add("clSetUserEventStatus/complete", hold_back);
-  add("clSetUserEventStatus/failed", fail_a_gate);
+  add("clSetEventCallback/statuses", call_back<false>);
+  add("clSetEventCallback/after-completion", call_back<true>);
+  add("clSetEventCallback/user-event", call_back_for_user_event);
   add("clCreateCommandQueue/in-order", keep_order);
+  add("clCreateCommandQueue/out-of-order", chain_transfers);
+  add("clFinish/out-of-order", finish_out_of_order);
   add("clWaitForEvents/two-queues", follow_events<false>);
   add("clWaitForEvents/out-of-order", follow_events<true>);
   add("clEnqueueMarkerWithWaitList/two-queues", follow_marker);
+  add("clEnqueueMarkerWithWaitList/out-of-order", follow_marker_out_of_order);
   add("clEnqueueBarrierWithWaitList/two-queues", follow_barrier<false>);
   add("clEnqueueBarrierWithWaitList/out-of-order", follow_barrier<true>);
   add("clGetEventProfilingInfo/times", time_commands);

@@ -29,8 +29,8 @@ struct Term : CallArgument {
 };
 using Terms = std::vector<Term>;
 
-inline Term named(std::uint64_t value, const std::string& spelling) {
-  return CallArgument{.number = value, .spelling = spelling};
+inline Term named(std::integral auto value, const std::string& spelling) {
+  return CallArgument{.number = static_cast<std::uint64_t>(value), .spelling = spelling};
 }
 inline Term handle(const std::string& name) { return CallArgument{Term::Kind::handle, 0, {name}}; }
 /// The address for a command's event, whose handle then has that name.
@@ -93,6 +93,16 @@ class Script {
   Term kernel(const std::string& name, const Terms& arguments, const Term& from = program());
   void set_argument(const Term& kernel, std::size_t index, const Term& argument);
   void launch(const Term& kernel, const Range& range, const Order& order = {});
+
+  /// Sets a callback for that status of an event, and gives the record of its calls.
+  Term watch(const Term& event, const Term& status) {
+    return make(numbered("callback"), "set_event_callback", {event, status});
+  }
+  /// The callback must be called once, soon, with a status in that range.
+  void expect_call(const Term& record, const Term& min, const Term& max) {
+    constexpr int patience_ms = 1500;
+    call("expect_calls", {record, patience_ms, 1, min, max});
+  }
 
   Bytes random_bytes(std::size_t count);
   /// Makes a name unique.

@@ -26,7 +26,8 @@ TableSuite::Row api::script_case(const std::string& name, const std::string& sou
 std::unique_ptr<Suite> make_api_suite() {
   api::Rows rows;
   for (const auto add : {api::add_transfer_cases, api::add_argument_cases, api::add_launch_cases,
-                         api::add_event_cases, api::add_linking_cases, api::add_error_cases})
+                         api::add_event_cases, api::add_failure_cases, api::add_image_cases,
+                         api::add_fill_colour_cases, api::add_linking_cases, api::add_error_cases})
     add(rows);
   // --quick has the first case of each function.
   std::set<std::string> functions;

@@ -1,11 +1,9 @@
 #include "driver/suites/image/plans.hpp"
 
-#include "driver/suites/api/script.hpp"
+#include "driver/suites/image/target.hpp"
 #include "harness/plan/allowed.hpp"
 
 #include <fmt/format.h>
-
-#include <cstring>
 
 namespace clproof::driver::image {
 namespace {
@@ -52,23 +50,11 @@ std::string kernels_for(const ImageFormat& format) {
 
 Term new_image(Script& script, const ImageFormat& format, const Term& flags, Size size,
                const Term& contents = nullptr) {
-  Term layout = api::values(std::vector<cl_uint>{format.order.value, format.type.value});
-  layout.spelling =
-      fmt::format("&(cl_image_format){{{:#x} /* {} */, {:#x} /* {} */}}", format.order.value,
-                  format.order.name, format.type.value, format.type.name);
-  cl_image_desc description{};
-  description.image_type = CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = size[0];
-  description.image_height = size[1];
-  std::vector<cl_ulong> words(sizeof description / sizeof(cl_ulong));
-  std::memcpy(words.data(), &description, sizeof description);
-  Term shape = api::values(words);
-  shape.spelling = fmt::format(
-      "&(cl_image_desc){{.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = {}, .image_height = "
-      "{}}}",
-      size[0], size[1]);
-  return script.make(script.numbered("image"), "clCreateImage",
-                     {api::context(), flags, layout, shape, contents});
+  const cl_image_desc shape{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = size[0], .image_height = size[1]};
+  return script.make(
+      script.numbered("image"), "clCreateImage",
+      {api::context(), flags, format_argument(format), description_argument(shape), contents});
 }
 
 // The first arguments of clEnqueueReadImage and clEnqueueWriteImage.
@@ -86,16 +72,11 @@ std::vector<Allowed> components_of(const ImageFormat& format, const std::vector<
   return all;
 }
 
-// The kernel's first argument is added, and gets a colour from each work-item.
 TestPlan reading_plan(Script& script, const ImageFormat& format, const std::string& kernel,
-                      api::Terms arguments, const std::vector<Colour>& colours) {
-  const Expected expected = expected_of(components_of(format, colours), format.colour_type());
-  const Term out = script.buffer("out", poison_for(expected));
-  arguments.insert(arguments.begin(), out);
-  script.launch(script.kernel(kernel, arguments), {{colours.size()}, {1}});
-  script.enqueue("clEnqueueReadBuffer", {out, NAMED(CL_TRUE), 0, expected.values.bytes().size(),
-                                         script.output("colour", expected)});
-  return script.plan;
+                      const api::Terms& arguments, const std::vector<Colour>& colours) {
+  return image::reading_plan(script, kernel, arguments,
+                             expected_of(components_of(format, colours), format.colour_type()),
+                             colours.size());
 }
 
 std::vector<Colour> colours_read(const ImageFormat& format, const std::vector<Pixel>& pixels,
@@ -110,6 +91,26 @@ std::string numbers_in(const Array& array) {
   for (std::size_t at = 0; at < array.size(); ++at)
     numbers[at] = show(array.bits(at), array.type());
   return fmt::format("({})", fmt::join(numbers, ", "));
+}
+
+// `store` must put the colours, which it is given as numbers, into a new image.
+TestPlan storing_plan(Script& script, const ImageFormat& format, const std::vector<Colour>& colours,
+                      Size size, const Term& flags,
+                      const std::function<void(const Term& image, const Array& given)>& store) {
+  const Array given = expected_of(components_of(format, colours), format.colour_type()).values;
+  if (colours.size() == 1) script.plan.note = "for the colour " + numbers_in(given);
+  std::vector<Allowed> elements;
+  for (const Colour& colour : colours) append(elements, elements_written(format, colour));
+  const Expected expected = expected_of(elements, format.type.storage);
+  const Term image =
+      new_image(script, format, flags, size, script.memory("before", poison_for(expected)));
+  store(image, given);
+  const Term pixels = script.output("pixel", expected);
+  script.enqueue("clEnqueueReadImage", whole_image(image, size, 0, pixels));
+  const Array mask = stored(format, {defined_bits(format)});
+  script.call("mask_bytes",
+              {pixels, expected.values.bytes().size(), api::values(mask), mask.bytes().size()});
+  return script.plan;
 }
 
 // Runs all the inputs, and after a failure the worst by itself. `each` is how many values of the
@@ -130,6 +131,16 @@ PlanResult run_and_isolate(TestContext& context, const std::vector<Input>& input
 }
 
 }  // namespace
+
+TestPlan reading_plan(Script& script, const std::string& kernel, api::Terms arguments,
+                      const Expected& expected, std::size_t items) {
+  const Term out = script.buffer("out", poison_for(expected));
+  arguments.insert(arguments.begin(), out);
+  script.launch(script.kernel(kernel, arguments), {{items}, {1}});
+  script.enqueue("clEnqueueReadBuffer", {out, NAMED(CL_TRUE), 0, expected.values.bytes().size(),
+                                         script.output("colour", expected)});
+  return script.plan;
+}
 
 PlanResult test_reading(const ImageFormat& format, TestContext& context) {
   Random random(context.seed(), format.name());
@@ -153,26 +164,44 @@ PlanResult test_reading(const ImageFormat& format, TestContext& context) {
                          format.components(), plan_for);
 }
 
+PlanResult test_filling(const ImageFormat& format, TestContext& context) {
+  constexpr std::size_t count = 96;
+  Random random(context.seed(), format.name());
+  const auto plan_for = [&](const std::vector<Colour>& colours) {
+    Script script(context);
+    return storing_plan(
+        script, format, colours, {colours.size(), 1},
+        NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR), [&](const Term& image, const Array& given) {
+          for (std::size_t x = 0; x < colours.size(); ++x) {
+            const Array colour = given.slice(x * format.components(), format.components());
+            script.enqueue("clEnqueueFillImage",
+                           {image, api::values(colour), sizes_of({x, 0, 0}), sizes_of({1, 1, 1})});
+          }
+        });
+  };
+  // The specification of OpenCL 3.0 does not say what a fill makes of a colour that is out of
+  // range.
+  const ScalarType storage = format.type.storage;
+  const Real highest = format.type.is_normalised ? 1 : highest_of(storage);
+  const Real lowest = std::max(lowest_of(storage), format.type.is_normalised ? -1 : -infinity);
+  std::vector<Colour> colours = colours_to_write(format, count, random);
+  for (Colour& colour : colours) {
+    for (Allowed& number : colour)
+      number = Allowed::exactly(std::clamp(number.value, lowest, highest));
+  }
+  return run_and_isolate(context, colours, format.elements(), plan_for);
+}
+
 PlanResult test_writing(const ImageFormat& format, bool non_finite, TestContext& context) {
   Random random(context.seed(), format.name());
   const auto plan_for = [&](const std::vector<Colour>& colours) {
     Script script(context, kernels_for(format));
-    const Size size = colours.size() == 1 ? Size{1, 1} : converted_size;
-    const Array given = expected_of(components_of(format, colours), format.colour_type()).values;
-    if (colours.size() == 1) script.plan.note = "for the colour " + numbers_in(given);
-    std::vector<Allowed> elements;
-    for (const Colour& colour : colours) append(elements, elements_written(format, colour));
-    const Expected expected = expected_of(elements, format.type.storage);
-    const Term image = new_image(script, format, NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR),
-                                 size, script.memory("before", poison_for(expected)));
-    script.launch(script.kernel("store", {script.buffer("in", given), image}),
-                  {{colours.size()}, {1}});
-    const Term pixels = script.output("pixel", expected);
-    script.enqueue("clEnqueueReadImage", whole_image(image, size, 0, pixels));
-    const Array mask = stored(format, {defined_bits(format)});
-    script.call("mask_bytes",
-                {pixels, expected.values.bytes().size(), api::values(mask), mask.bytes().size()});
-    return script.plan;
+    return storing_plan(script, format, colours, colours.size() == 1 ? Size{1, 1} : converted_size,
+                        NAMED(CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR),
+                        [&](const Term& image, const Array& given) {
+                          script.launch(script.kernel("store", {script.buffer("in", given), image}),
+                                        {{colours.size()}, {1}});
+                        });
   };
   if (non_finite) {
     PlanResult result;

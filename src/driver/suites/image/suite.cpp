@@ -1,6 +1,7 @@
 #include "harness/check/suite.hpp"
 #include "core/runtime/calls.hpp"
 #include "driver/catalogue.hpp"
+#include "driver/suites/api/cases.hpp"
 #include "driver/suites/image/plans.hpp"
 
 #include <fmt/format.h>
@@ -160,12 +161,26 @@ void add_format_cases(std::vector<TableSuite::Row>& rows, const ImageFormat& for
 }  // namespace
 }  // namespace image
 
+void api::add_fill_colour_cases(Rows& rows) {
+  for (const ImageFormat& format : all_image_formats()) {
+    TableSuite::Row& row = rows.emplace_back(
+        script_case("clEnqueueFillImage/" + format.name(), "", {}, {.images = true}));
+    row.info.family = "api/clEnqueueFillImage";
+    row.info.traits = {static_cast<int>(format.order.value), static_cast<int>(format.type.value)};
+    row.run = [format](TestContext& context) {
+      const auto reason = image::skip_reason(format, CL_MEM_READ_ONLY, context);
+      return reason ? PlanResult::skip(*reason) : image::test_filling(format, context);
+    };
+  }
+}
+
 std::unique_ptr<Suite> make_image_suite() {
   std::vector<TableSuite::Row> rows{{{.name = "image/clCreateImage/required-formats",
                                       .batch = "image f",
                                       .requirements = {.images = true}},
                                      image::test_required_formats}};
   for (const ImageFormat& format : all_image_formats()) image::add_format_cases(rows, format);
+  image::add_type_cases(rows);
   return std::make_unique<TableSuite>(rows);
 }
 
