@@ -6,6 +6,7 @@
 // A mutant expects its original's results. It may be harmless, as when its fault is never reached.
 
 #include "core/base/output_file.hpp"
+#include "core/base/patterns.hpp"
 #include "driver/generator/passes.hpp"
 #include "harness/plan/printer.hpp"
 
@@ -75,15 +76,16 @@ bool changes_nothing(const TestPlan& plan) {
 }
 
 void write_study(const std::filesystem::path& folder, std::size_t clean, std::size_t mutants,
-                 std::uint64_t seed) {
+                 std::uint64_t seed, const std::vector<Family>& chosen) {
   std::array<std::size_t, mutations.size()> left{};
   for (std::size_t at = 0; at < mutants; ++at) ++left.at(at % left.size());
   for (std::size_t at = 0; at < clean || mutants > 0; ++at) {
-    const Family& family = families.at(at % families.size());
-    const std::size_t number = 1 + at / families.size();
+    const Family& family = chosen.at(at % chosen.size());
+    const std::size_t number = 1 + at / chosen.size();
     const std::string name = std::string(family.name) + '-' + std::to_string(number);
     const KernelTree original = generate(family, seed, number);
-    const TestPlan plan = plan_of(original);
+    TestPlan plan = plan_of(original);
+    if (family.mix.sub_groups > 0) plan.options += " -cl-std=CL3.0";
     if (changes_nothing(plan)) {
       ++clean;
       continue;
@@ -106,9 +108,19 @@ void write_study(const std::filesystem::path& folder, std::size_t clean, std::si
 }  // namespace clproof::driver::generator
 
 int main(int count, char** words) try {
-  if (count != 5) throw std::invalid_argument("usage: write_study FOLDER CLEAN MUTANTS SEED");
-  clproof::driver::generator::write_study(words[1], std::stoul(words[2]), std::stoul(words[3]),
-                                          std::stoull(words[4]));
+  using namespace clproof::driver::generator;
+  if (count < 5)
+    throw std::invalid_argument("usage: write_study FOLDER CLEAN MUTANTS SEED [FAMILY...]");
+  std::vector<Family> chosen;
+  for (const char* name : std::span(words, count).subspan(5))
+    chosen.push_back(clproof::item_named(families, name));
+  // Oclgrind has neither halves nor sub-groups.
+  for (const Family& family : families) {
+    if (count == 5 && family.mix.other_float != clproof::ScalarType::half &&
+        family.mix.sub_groups == 0)
+      chosen.push_back(family);
+  }
+  write_study(words[1], std::stoul(words[2]), std::stoul(words[3]), std::stoull(words[4]), chosen);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;

@@ -30,6 +30,7 @@ ScalarType Draft::scalar_type() {
 Type Draft::number_type() {
   constexpr std::array<std::size_t, 8> widths{2, 2, 3, 3, 4, 4, 8, 16};
   const ScalarType scalar = scalar_type();
+  if (chance_if_any(mix.short_vectors)) return Type::number(scalar, random.between(2, 4));
   return Type::number(scalar, chance(mix.vectors) ? random.pick(widths) : 1);
 }
 
@@ -50,7 +51,9 @@ Type Draft::new_struct() {
   Type type{.kind = Type::Kind::structure, .name = name("S")};
   constexpr std::size_t max_struct_bytes = max_value_bytes / 2;
   // Compilers keep a small plain struct in registers, and others in memory.
-  const bool is_plain = chance(policy::plain_struct);
+  // An array in a packed struct could be misaligned, so that is plain too.
+  type.is_packed = chance_if_any(mix.packed);
+  const bool is_plain = type.is_packed || chance(policy::plain_struct);
   for (int count = is_plain ? random.between(2, 3) : random.between(1, 4); count > 0; --count) {
     type.parts.push_back(is_plain ? Type::number(scalar_type()) : object_type());
     if (type.size() > max_struct_bytes) type.parts.pop_back();

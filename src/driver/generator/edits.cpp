@@ -1,5 +1,7 @@
 #include "driver/generator/passes.hpp"
 
+#include "core/base/patterns.hpp"
+
 #include <map>
 #include <optional>
 
@@ -162,6 +164,12 @@ void drop_attributes_and_idioms(KernelTree& tree, Sites& sites) {
     if (node.is_noinline && sites.take()) node.is_noinline = false;
     if (node.idiom != nullptr && sites.take()) node.idiom = nullptr;
   });
+  if (!sites.take()) return;
+  const std::function<void(Type&)> unpack = [&](Type& type) {
+    type.is_packed = false;
+    std::ranges::for_each(type.parts, unpack);
+  };
+  for_each_node(tree.root, [&](Node& node) { unpack(node.type); });
 }
 
 // Declarations.
@@ -235,6 +243,41 @@ void drop_parameters(KernelTree& tree, Sites& sites) {
   }
 }
 
+// A function's body, in place of a statement that calls it.
+std::optional<Node> inlined_call(const Node& statement, const Nodes& functions) {
+  const bool is_assigned = statement.kind == Kind::assign && statement.name.empty();
+  const Node& call = is_assigned ? statement[1] : statement;
+  if (call.kind != Kind::call) return std::nullopt;
+  const Node& function = item_named(functions, call.name);
+  Nodes nodes;
+  for (std::size_t at = 0; at < call.children.size(); ++at)
+    nodes.push_back(declare(function[at].name, function[at].type, {call[at]}));
+  append(nodes, function.children.back().children);
+  if (call.type.kind != Type::Kind::none)
+    nodes.back() = is_assigned ? assign({statement[0], nodes.back()[0]}) : block({});
+  const Node body = block(nodes);
+  return count_named(body, Kind::jump, "return") == 0 ? std::optional(body) : std::nullopt;
+}
+
+void inline_calls(KernelTree& tree, Sites& sites) {
+  const Nodes functions = tree.root.children;
+  rewrite_below(
+      tree.root,
+      [&](const Node& node, const Node& parent) {
+        return parent.kind == Kind::block || parent.kind == Kind::label
+                   ? inlined_call(node, functions)
+                   : std::nullopt;
+      },
+      sites);
+}
+
+// An unused result would keep the code that computes it.
+std::optional<Node> only_the_call(const Node& node, const Node& parent) {
+  if (node.kind != Kind::assign || parent.kind == Kind::loop || node[1].kind != Kind::call)
+    return std::nullopt;
+  return node[1];
+}
+
 void drop_member(Type& type, const std::string& record, std::size_t at) {
   if (type.name == record) erase_at(type.parts, at);
   for (Type& part : type.parts) drop_member(part, record, at);
@@ -270,10 +313,10 @@ void drop_members(KernelTree& tree, Sites& sites) {
 }  // namespace
 
 std::vector<Edit> coarse_edits() {
-  return {everywhere(removed),       drop_labels,
-          everywhere(unwrapped(0)),  everywhere(unwrapped(1)),
-          everywhere(unwrapped(2)),  everywhere(as_branch),
-          drop_attributes_and_idioms};
+  return {everywhere(removed),        drop_labels,
+          everywhere(unwrapped(0)),   everywhere(unwrapped(1)),
+          everywhere(unwrapped(2)),   everywhere(as_branch),
+          drop_attributes_and_idioms, inline_calls};
 }
 
 std::vector<Edit> fine_edits() {
@@ -289,7 +332,8 @@ std::vector<Edit> fine_edits() {
           drop_parameters,
           drop_members,
           everywhere(without_address),
-          everywhere(plain_assignment)};
+          everywhere(plain_assignment),
+          everywhere(only_the_call)};
 }
 
 }  // namespace clproof::driver::generator

@@ -307,8 +307,9 @@ Place Expressions::part_of(Place place, const TypeTest& wanted, bool uniform) {
   if (candidates.empty() ||
       (type.kind != Type::Kind::pointer && wanted(type) && draft_.chance(policy::whole_not_part)))
     return place;
-  // A pointer into a union would break the aliasing rules.
-  place.is_addressable &= type.kind != Type::Kind::union_of;
+  // A pointer into a union would break the aliasing rules, and one into a packed struct could be
+  // misaligned.
+  place.is_addressable &= type.kind != Type::Kind::union_of && !type.is_packed;
   place.node = type.is_indexed() ? element({place.node, below(type.count, uniform)})
                                  : member(place.node, draft_.random.pick(candidates));
   return part_of(place, wanted, uniform);

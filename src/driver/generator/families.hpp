@@ -29,16 +29,23 @@ struct Mix {
   int atomics = 0;
 
   // The first families have none of these, and must draw no random number for them.
-  /// Percentages: of its types, of its functions, and of the leaves of its expressions.
+  /// A percentage of its types.
   int floats = 0;
+  /// Percentages of its functions, and of the leaves of its expressions.
   int noinline = 0;
   int pointer_tables = 0;
+  /// A percentage of its types. They have up to four lanes, so calls pass them in registers.
+  int short_vectors = 0;
+  /// A percentage of its structs.
+  int packed = 0;
   /// Weights: of values that are carried across a barrier, of exits that are never taken, and of
   /// sub-group functions.
   int carries = 0;
   int exits = 0;
   int sub_groups = 0;
 
+  /// The fewest work-items in a group's first dimension. A CPU driver vectorises only wide groups.
+  std::size_t min_group_width = 1;
   /// A type that it has beside float.
   ScalarType other_float = ScalarType::float32;
 
@@ -116,13 +123,16 @@ inline constexpr auto families = std::to_array<Family>({
      {.statements = 10, .depth = 1, .branches = 8, .loops = 2, .exchanges = 8, .floats = 10,
       .carries = 6, .exits = 16}, 32},
     {"noinline", &Mix::noinline,
-     {.statements = 8, .depth = 1, .other_integers = 20, .vectors = 50, .aggregates = 15,
-      .calls = 40, .branches = 2, .loops = 2, .procedures = 10, .pointers = 1, .exchanges = 2,
-      .floats = 20, .noinline = 90}, 48},
+     {.statements = 5, .depth = 1, .other_integers = 15, .vectors = 10, .aggregates = 10,
+      .calls = 60, .branches = 2, .loops = 1, .procedures = 10, .pointers = 1, .floats = 15,
+      .noinline = 90, .short_vectors = 70, .min_group_width = 16}, 48},
     {"tables", &Mix::pointer_tables,
      {.statements = 8, .depth = 2, .other_integers = 30, .vectors = 15, .aggregates = 20,
       .calls = 10, .branches = 2, .loops = 2, .pointers = 2, .floats = 15, .noinline = 30,
       .pointer_tables = 30}, 8},
+        {"packed", &Mix::aggregates,
+     {.statements = 12, .depth = 1, .other_integers = 80, .aggregates = 90, .calls = 10,
+      .branches = 2, .loops = 6, .procedures = 1, .exchanges = 2, .floats = 10, .packed = 80}, 16},
     {"sub-groups", &Mix::sub_groups,
      {.statements = 12, .depth = 1, .other_integers = 20, .branches = 4, .loops = 3, .switches = 1,
       .jumps = 1, .exchanges = 2, .atomics = 2, .carries = 2, .exits = 1, .sub_groups = 12}, 16},

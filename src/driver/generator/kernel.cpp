@@ -45,7 +45,9 @@ void choose_launch(Draft& draft) {
                                    {12},  {16},   {17},   {32},   {33},   {48},      {64},     {96},
                                    {128}, {2, 2}, {4, 3}, {1, 8}, {8, 8}, {2, 3, 2}, {4, 2, 5}};
   Range& range = draft.tree.range;
-  range.global = range.local = draft.random.pick(shapes);
+  do {
+    range.global = range.local = draft.random.pick(shapes);
+  } while (range.local[0] < draft.mix.min_group_width);
   range.global[0] *= draft.random.between(1, 2);
   range.global.back() *= draft.random.between(1, 2);
   draft.tree.requires_size = draft.chance(policy::required_group_size);

@@ -35,7 +35,8 @@ TestPlan plan_of(const KernelTree& tree);
 void tidy(KernelTree& tree);
 
 /// Whether a compiler must accept the kernel, given that its types agree. An edit may have left a
-/// name out of scope, a jump with nowhere to go, or a value where a place must be.
+/// name out of scope or declared twice, a jump with nowhere to go, or a value where a place must
+/// be.
 bool is_well_formed(const KernelTree& tree);
 
 /// A way to simplify a kernel. It keeps types right, but may leave the tree ill-formed. It need not

@@ -27,6 +27,7 @@ std::string major_construct(const Node& node, Enclosure around) {
   if (node.kind == Kind::atomic) return "an atomic function";
   if (node.kind == Kind::address && node.type.space == Space::in_private)
     return "a private pointer";
+  if (node.type.is_packed) return "a packed struct";
   return node.type.is_record() ? "a struct or union" : "";
 }
 
@@ -72,7 +73,8 @@ Constructs constructs_of(const KernelTree& tree) {
 auto complexity_of(const KernelTree& tree) {
   std::size_t statements = 0;
   for_each_node(tree.root, [&](const Node& node) {
-    const bool is_heavy = node.kind == Kind::loop || node.kind == Kind::switch_on;
+    const bool is_heavy =
+        node.kind == Kind::loop || node.kind == Kind::switch_on || node.kind == Kind::function;
     statements += node.is_expression() || node.kind == Kind::block ? 0 : is_heavy ? 2 : 1;
   });
   const Extent& global = tree.range.global;
@@ -86,14 +88,21 @@ class Shrinker {
       : tree_(std::move(tree)), request_(request) {}
 
   ShrunkCase run() {
-    do {
+    // Each round tries again all that failed in the last. For a short kernel, that is worth its
+    // builds only after a round that has freed a line.
+    constexpr std::size_t short_enough = 15;
+    for (bool goes_on = true; goes_on;) {
       while (apply(coarse_edits())) {
       }
-    } while (!is_duplicate() && apply(fine_edits()));
+      const std::size_t before = lines();
+      goes_on =
+          !is_duplicate() && apply(fine_edits()) && (lines() < before || lines() > short_enough);
+    }
     return {plan_of(tree_), constructs_of(tree_)};
   }
 
  private:
+  std::size_t lines() const { return std::ranges::count(source_of(tree_), '\n'); }
   bool is_duplicate() const { return request_.is_duplicate(constructs_of(tree_)); }
 
   bool apply(const std::vector<Edit>& edits) {

@@ -232,7 +232,8 @@ std::string statement(const Node& node) {
 void add_typedefs(const Type& type, std::set<std::string>& defined, std::string& text) {
   for (const Type& part : type.parts) add_typedefs(part, defined, text);
   if (!type.is_record() || !defined.insert(type.name).second) return;
-  text += type.kind == Type::Kind::structure ? "typedef struct {" : "typedef union {";
+  text += fmt::format("typedef {} {}{{", type.kind == Type::Kind::structure ? "struct" : "union",
+                      type.is_packed ? "__attribute__((packed)) " : "");
   for (std::size_t at = 0; at < type.parts.size(); ++at)
     text += fmt::format(" {};", declarator(type.parts[at], fmt::format("m{}", at)));
   text += fmt::format(" }} {};\n", type.name);

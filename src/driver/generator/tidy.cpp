@@ -36,6 +36,9 @@ bool is_valid(const Node& node, const Surroundings& around) {
   switch (node.kind) {
     case Kind::variable:
       return std::find(around.names.begin(), around.names.end(), node.name) != around.names.end();
+      // Inlining may bring two declarations of a name together, or one into its own value.
+    case Kind::declare:
+      return std::find(around.names.begin(), around.names.end(), node.name) == around.names.end();
     case Kind::assign:
       return (node[0].kind == Kind::swizzle ? node[0][0] : node[0]).is_place();
     case Kind::index:

@@ -96,6 +96,9 @@ struct Type {
   std::size_t count = 1;
   Space space = Space::in_private;
   bool read_only = false;
+  /// Whether a struct has that attribute. Nothing sees its bytes, so its layout here need not
+  /// change.
+  bool is_packed = false;
   /// A struct's or union's name.
   std::string name;
   /// The members, the element, or the pointer's target.

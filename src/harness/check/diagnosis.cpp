@@ -194,8 +194,11 @@ class Diagnosis {
 
 void diagnose_one(FailureGroup& group, const CheckResults& run, const RunSettings& settings,
                   const fs::path& directory, const std::stop_token& stop) {
-  for (std::size_t tried = 0; tried < std::min(group.members.size(), max_cases_tried); ++tried) {
-    Diagnosis diagnosis(run, group.members[tried], settings, stop);
+  std::vector<std::size_t> members = group.members;
+  members.resize(std::min(members.size(), max_cases_tried));
+  if (group.shrunk) members.insert(members.begin(), members[0]);
+  for (std::size_t tried = 0; tried < members.size(); ++tried) {
+    Diagnosis diagnosis(run, members[tried], settings, stop);
     if (tried > 0) {  // The shrunk case did not show the fault after all.
       group.shrunk = nullptr;
       group.constructs.clear();

@@ -16,6 +16,8 @@ constexpr double seconds_for_a_case = 240;
 // A long search may find one fault hundreds of times. After so many in a row that show nothing new,
 // the rest with that family and symptom are left as they are.
 constexpr std::size_t max_duplicates = 12;
+// A reduced kernel must fail in this many fresh processes.
+constexpr std::size_t fresh_tries = 3;
 
 class Triage {
  public:
@@ -127,10 +129,16 @@ class Triage {
     };
     const Stopwatch stopwatch;
     bool afresh = false;
-    const auto still_fails = [&](const TestPlan& plan) {
+    const auto fails_once = [&](const TestPlan& plan) {
       if (afresh) worker.restart();
       const CaseResult result = worker.run(with_flags(plan));
       return result.fails_as(seen) && result.symptom == seen.symptom;
+    };
+    const auto still_fails = [&](const TestPlan& plan) {
+      for (std::size_t tries = afresh ? fresh_tries : 1; tries > 0; --tries) {
+        if (!fails_once(plan)) return false;
+      }
+      return true;
     };
     const auto is_duplicate = [&](const Constructs& constructs) {
       const std::scoped_lock lock(mutex_);
@@ -140,7 +148,7 @@ class Triage {
                                 [&] { return stopwatch.seconds() < seconds_for_a_case; },
                                 is_duplicate};
     ShrunkCase shrunk = info.shrink(request);
-    // A fault that reads what earlier kernels left behind may have come to need them.
+    // A fault that reads what was left in memory may have come to need earlier kernels, or luck.
     afresh = true;
     try {
       if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan)) {
