@@ -63,6 +63,8 @@ class CheckCommand {
   }
 
   Exit run() {
+    // The exit code for a crash here would make the commit bad.
+    if (bisect_) let_crashes_through();
     choose_cases();
     Report report("check", flags_, is_stdout(junit_path_) || is_stdout(expectations_path_));
     report.json["cases"] = Json::array();

@@ -15,7 +15,7 @@ namespace clproof {
 /// Call it before any thread starts.
 void handle_signals();
 
-/// Restores the default action for a crash. A worker calls it, because its parent reports crashes.
+/// Restores the default action for a crash. It is for a process whose parent reports crashes.
 void let_crashes_through();
 
 /// Removes a file or folder when this is destroyed, or when a signal ends the process first.

@@ -1,6 +1,7 @@
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/program_file.hpp"
+#include "driver/generator/operations.hpp"
 #include "driver/generator/passes.hpp"
 #include "driver/generator/type.hpp"
 #include "sanitized.hpp"
@@ -70,6 +71,9 @@ TEST(Interpreter, LetsAtomicFunctionsThatCommuteShareACell) {
 TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
   const Node own = assign({shared_at(item_id()), item_id()});
   const Node lowest = constant(int_type(), 1U << 31U);
+  const Type half = Type::number(ScalarType::half);
+  Node through_sub_group = give(item_id());
+  through_sub_group.idiom = sub_group_idioms.data();
   const Node forever{
       Kind::loop, {}, "while", 0, {block({}), uint_constant(1), block({}), block({})}};
   const std::vector<std::pair<std::string, Nodes>> kernels{
@@ -88,6 +92,12 @@ TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
       {"overflows", {give(operation("%", {lowest, constant(int_type(), -1)}))}},
       {"by zero", {give(operation("/", {uint_constant(1), item_id()}))}},
       {"too long", {forever}},
+      {"not exact", {give(operation("*", {float_constant(half, 2047), float_constant(half, 3)}))}},
+      {"not exact", {give(cast(uint_constant(4097), half))}},
+      {"not exact",
+       {give(operation("*", {float_constant(half, 0x1p-8L), float_constant(half, 0.5L)}))}},
+      {"cannot hold it", {give(cast(float_constant(half, -2), uint_type()))}},
+      {"only some work-items reach a sub-group function", {branch(item_id(), {through_sub_group})}},
   };
   for (const auto& kernel : kernels)
     EXPECT_THAT([&] { outcome_of(kernel.second); }, is_refused_for(kernel.first));
@@ -95,6 +105,7 @@ TEST(Interpreter, RefusesWhatHasNoOneAnswer) {
 
 TEST(Generator, MakesTheSameWellFormedAndDefinedKernelsOnEveryMachine) {
   std::string all;
+  std::vector<std::string> digests;
   for (const Family& family : families) {
     for (std::uint64_t number = 1; number <= (sanitized ? 1 : 10); ++number) {
       const KernelTree tree = generate(family, 16, number);
@@ -102,10 +113,13 @@ TEST(Generator, MakesTheSameWellFormedAndDefinedKernelsOnEveryMachine) {
       EXPECT_NO_THROW(interpret(tree)) << source_of(tree);
       all += source_of(tree);
     }
+    if (family.name == "atomics" || family.name == "sub-groups") digests.push_back(digest(all));
   }
   if (sanitized) return;
-  // If this changes, so does the kernel that a user's note or list of known failures names.
-  EXPECT_EQ(digest(all), "ef41ac169c315cf85e67d00b65f05b44");
+  // One for the families of each release. If it changes, so does the kernel that a user's note or
+  // list of known failures names.
+  EXPECT_THAT(digests,
+              ElementsAre("ef41ac169c315cf85e67d00b65f05b44", "13735208fce74b9fee74894c38724a0e"));
 }
 
 TEST(Shrinking, LeavesLittleButWhatTheFaultNeeds) {

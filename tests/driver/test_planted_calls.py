@@ -24,6 +24,7 @@ def cut(*functions):
     return arguments(*(f"clEnqueue{function} & {2**32 - 1}" for function in functions))
 
 
+ROW_PITCH = 0x1112
 NO_WAITING = arguments("clEnqueueNDRangeKernel 6 = 0", "clEnqueueNDRangeKernel 7 = 0")
 READ_FLOATS, READ_INTEGERS = (rf"out\[i\] = read_image{kind}\(.*\)" for kind in ("f", "u?i"))
 WRITE_FLOATS, WRITE_INTEGERS = (rf"write_image{kind}\(.*in\[i\]" for kind in ("f", "u?i"))
@@ -31,6 +32,17 @@ WRITE_FLOATS, WRITE_INTEGERS = (rf"write_image{kind}\(.*in\[i\]" for kind in ("f
 # A case gets the first fault whose pattern it matches. Only a command under test has an odd offset.
 FAULTS = {
     "*/error/*": {"status": "-9999"},
+    "api/*/failed*": arguments("clSetUserEventStatus 1 = 0"),
+    "api/*/terminated-command": arguments("clSetUserEventStatus 1 = 0"),
+    "api/clSetEventCallback/*": arguments("clSetEventCallback 1 = 2"),
+    "api/clCreateImage/*-ptr": arguments("clCreateImage 4 ^ 4"),
+    "api/clCreateImage/*": arguments("clCreateBuffer 3 ^ 4"),
+    "api/clGetImageInfo/*": arguments(f"clGetImageInfo 1 = {ROW_PITCH}"),
+    "api/clEnqueue*Image*/*": arguments(
+        *(f"clEnqueue{verb} 3 *& -2" for verb in ("ReadImage", "WriteImage", "FillImage")),
+        *(f"clEnqueue{verb} 3 *& -2" for verb in ("CopyImage", "CopyImageToBuffer")),
+        *(f"clEnqueue{verb} 4 *& -2" for verb in ("CopyBufferToImage", "MapImage")),
+    ),
     "api/clEnqueueReadBuffer/*": arguments("clEnqueueReadBuffer 3 & -2"),
     "api/clEnqueueWriteBuffer/*": arguments("clEnqueueWriteBuffer 3 & -2"),
     "api/clEnqueueCopyBuffer/*": arguments("clEnqueueCopyBuffer 3 & -2"),
@@ -48,7 +60,6 @@ FAULTS = {
     "api/clSetKernelArg/after-launch": source(r"\*out = value", "*out = 33"),
     "api/clSetKernelArg/most": source("= x126", "= x125"),
     "api/clSetKernelArg/*": source(r"\(x3,", "(x3.xzy,"),
-    "api/clSetUserEventStatus/failed": arguments("clSetUserEventStatus 1 = 0"),
     "api/clEnqueueBarrierWithWaitList/two-queues": arguments(
         "clEnqueueBarrierWithWaitList 1 = 0", "clEnqueueBarrierWithWaitList 2 = 0"
     ),
@@ -56,6 +67,8 @@ FAULTS = {
     "api/*Program/*": source(r"\b100(?=[;}])", "101"),
     "api/*": NO_WAITING,
     "image/clCreateImage/*": arguments("clCreateImage 1 ^ 1"),
+    "image/get_*": source(r"\*out\+\+ =", "$& 1 +"),
+    "image/*/[123]d*": source(r"points\[get_global_id\(0\)", "$& / 2"),
     "image/*/linear": arguments("clCreateSampler 3 ^ 1"),
     "image/*/linear/constant": source("LINEAR", "NEAREST"),
     "image/*/nearest*": source(r"at\[get_global_id\(0\)\]", "$&.yx"),
@@ -92,6 +105,7 @@ LEFT_FOR_SLOW = [
     "image/*/clamp*/constant",
     "image/*/mirrored*/constant",
     "image/*/none/*/constant",
+    "image/*/[12]d*",
 ]
 
 
@@ -155,3 +169,11 @@ def test_a_fault_of_one_kind_of_memory_is_caught_there(pattern):
     if not ran:
         pytest.skip("the device has no buffers so large")
     assert [case for case in ran if case["status"] != "fail"] == []
+
+
+# No real driver gives that error, so this shows that the cases can pass.
+@pytest.mark.parametrize("function", ["ReadBuffer", "WriteBuffer", "MapBuffer"])
+def test_a_blocking_call_passes_if_it_reports_a_failed_event(function):
+    env = faults(status="-14", **arguments(f"clEnqueue{function} 1 = 0"))
+    [case] = cases(f"api/clEnqueue{function}/failed-event", env=env).values()
+    assert case["status"] == "pass"

@@ -1,7 +1,7 @@
 // Faults in the arguments and statuses of calls:
 //
 //   FAULT_ARGUMENTS  Changes such as "clEnqueueReadBuffer 3 & -2", separated by commas: the
-//                    function, the argument's index, and one of = & ^ with a number. With *= or *^,
+//                    function, the argument's index, and one of = & ^ with a number. After a *,
 //                    it is the first size_t that the argument points to
 //   FAULT_STATUS     The status to give in place of any error
 
@@ -104,18 +104,27 @@ void plant_in_calls(const cl_icd_dispatch& driver, cl_icd_dispatch& planted) {
   PLANT(clEnqueueBarrierWithWaitList);
   PLANT(clEnqueueCopyBuffer);
   PLANT(clEnqueueCopyBufferRect);
+  PLANT(clEnqueueCopyBufferToImage);
+  PLANT(clEnqueueCopyImage);
+  PLANT(clEnqueueCopyImageToBuffer);
   PLANT(clEnqueueFillBuffer);
+  PLANT(clEnqueueFillImage);
   PLANT(clEnqueueMapBuffer);
+  PLANT(clEnqueueMapImage);
   PLANT(clEnqueueNDRangeKernel);
   PLANT(clEnqueueReadBuffer);
   PLANT(clEnqueueReadBufferRect);
+  PLANT(clEnqueueReadImage);
   PLANT(clEnqueueUnmapMemObject);
   PLANT(clEnqueueWriteBuffer);
   PLANT(clEnqueueWriteBufferRect);
+  PLANT(clEnqueueWriteImage);
   PLANT(clGetDeviceInfo);
   PLANT(clGetEventProfilingInfo);
+  PLANT(clGetImageInfo);
   PLANT(clGetMemObjectInfo);
   PLANT(clLinkProgram);
+  PLANT(clSetEventCallback);
   PLANT(clSetKernelArg);
   PLANT(clSetUserEventStatus);
   PLANT(clWaitForEvents);

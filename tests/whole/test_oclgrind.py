@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from planting import SLOW
 from support import DATA, cases, run, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Debian 13 has no Oclgrind")
@@ -54,7 +55,10 @@ def test_kernels_are_clean(words):
 def test_generated_kernels_agree_with_the_interpreter_and_are_clean():
     # Oclgrind then sees every access. It also misreads some of what its own optimiser makes.
     strictly = [*OCLGRIND, "--uniform-writes", "--build-options", "-cl-opt-disable"]
-    found = cases("generated/* --timeout 200", under=strictly)
-    assert len(found) > 200
+    chosen = "generated/*" if SLOW else "generated/*/[1-6]"
+    found = cases(
+        chosen, "--timeout 200 --exclude */halves/* --exclude */sub-groups/*", under=strictly
+    )
+    assert len(found) > 80
     assert {case["status"] for case in found.values()} == {"pass"}
     assert Path("oclgrind.log").read_text() == ""

@@ -152,7 +152,9 @@ void finish_out_of_order(Script& script) {
   const Term line = steps.new_queue(out_of_order());
   Term last = steps.gate;
   for (const cl_uint digit : {1, 2, 3, 4}) last = steps.append(digit, line, {last});
-  script.enqueue("clEnqueueMarkerWithWaitList", {}, {line, {steps.gate}});
+  steps.flush_and_pause();
+  steps.expect_status(last, CL_SUBMITTED, CL_QUEUED);
+
   script.call("clSetUserEventStatus", {steps.gate, NAMED(CL_COMPLETE)});
   script.call("clFinish", {line});
   steps.expect_status(last, CL_COMPLETE, CL_COMPLETE);

@@ -41,16 +41,16 @@ std::vector<cl_int> points_in(const Box& box) {
 PlanResult test_pixel_reads(const ImageType& type, TestContext& context) {
   api::Script script = script_for(
       context, type,
-      R"(kernel void test(global uchar4* out, read_only {image} image, global const int4* at) {{
-  out[get_global_id(0)] = convert_uchar4(read_imageui(image, at[get_global_id(0)]{part}));
+      R"(kernel void test(global uchar4* out, read_only {image} image, global const int4* points) {{
+  out[get_global_id(0)] = convert_uchar4(read_imageui(image, points[get_global_id(0)]{part}));
 }}
 )");
   const Target target(script, type, CL_UNSIGNED_INT8);
   const api::Bytes pixels = target.contents(target.whole());
   const api::Term out = script.buffer("out", script.random_bytes(pixels.size()));
-  script.launch(
-      script.kernel("test", {out, target.image, script.buffer("at", points_in(target.whole()))}),
-      {{volume_of(target.size)}, {1}});
+  script.launch(script.kernel("test", {out, target.image,
+                                       script.buffer("points", points_in(target.whole()))}),
+                {{volume_of(target.size)}, {1}});
   script.expect_in(out, pixels);
   return context.execute(script.plan);
 }
@@ -58,8 +58,8 @@ PlanResult test_pixel_reads(const ImageType& type, TestContext& context) {
 PlanResult test_pixel_writes(const ImageType& type, TestContext& context) {
   api::Script script = script_for(
       context, type,
-      R"(kernel void test(global const uchar4* in, write_only {image} image, global const int4* at) {{
-  write_imageui(image, at[get_global_id(0)]{part}, convert_uint4(in[get_global_id(0)]));
+      R"(kernel void test(global const uchar4* in, write_only {image} image, global const int4* points) {{
+  write_imageui(image, points[get_global_id(0)]{part}, convert_uint4(in[get_global_id(0)]));
 }}
 )");
   Target target(script, type, CL_UNSIGNED_INT8);
@@ -67,7 +67,7 @@ PlanResult test_pixel_writes(const ImageType& type, TestContext& context) {
   const api::Bytes pixels = script.random_bytes(target.bytes_of(box));
   target.write(box, pixels);
   script.launch(script.kernel("test", {script.buffer("in", pixels), target.image,
-                                       script.buffer("at", points_in(box))}),
+                                       script.buffer("points", points_in(box))}),
                 {{volume_of(box.size)}, {1}});
   target.verify();
   return context.execute(script.plan);
@@ -111,8 +111,8 @@ Real sampled_channel(const Target& target, const float* point, bool is_linear, s
 PlanResult test_sampled_reads(const ImageType& type, bool is_linear, TestContext& context) {
   api::Script script = script_for(
       context, type,
-      R"(kernel void test(global float4* out, read_only {image} image, global const float4* at, sampler_t sampler) {{
-  out[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)]{part});
+      R"(kernel void test(global float4* out, read_only {image} image, global const float4* points, sampler_t sampler) {{
+  out[get_global_id(0)] = read_imagef(image, sampler, points[get_global_id(0)]{part});
 }}
 )");
   const Target target(script, type, CL_UNORM_INT8);
@@ -134,7 +134,7 @@ PlanResult test_sampled_reads(const ImageType& type, bool is_linear, TestContext
                   {api::context(), NAMED(CL_FALSE), NAMED(CL_ADDRESS_CLAMP_TO_EDGE),
                    is_linear ? NAMED(CL_FILTER_LINEAR) : NAMED(CL_FILTER_NEAREST)});
   return context.execute(reading_plan(script, "test",
-                                      {target.image, script.buffer("at", points), sampler},
+                                      {target.image, script.buffer("points", points), sampler},
                                       expected_of(colours, ScalarType::float32), sampled_points));
 }
 
