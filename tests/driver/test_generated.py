@@ -34,7 +34,7 @@ def test_a_crash_is_given_the_drivers_last_words_which_merge_it_and_leaves_no_li
     env = faults(find="kernel void test", build="abort")
     result = run("check -q -j 1 --reproducers out generated/calls/[12]", env=env, code=1)
     assert "SIGABRT; it had printed: Assertion \\x1b failed" in result.stdout
-    assert "One of 2 cases" in result.stdout
+    assert "generated/calls/1 and 1 more" in result.stdout
     assert result.stderr == ""
     assert list(Path().iterdir()) == [Path("out")]
 

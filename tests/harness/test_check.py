@@ -60,7 +60,7 @@ def test_a_real_fault_gets_a_reproducer_that_shows_it(case, code):
 def test_a_known_fault_is_named_and_still_fails_the_run():
     env = faults({NAME: "llvmpipe", DRIVER: "25.0.7"}, find="z = step_of(z)", replace="z.x = 2")
     output = run("check program/struct/*", env=env, code=1).stdout
-    assert "A known fault of this driver: A struct" in output
+    assert "Known faults of this driver:\n  wrong result   program/struct/nested-loops: A s" in output
     assert "Every failure is a known fault" in output
     other_version = env | faults({DRIVER: "26.0.7"})
     assert "known" not in run("check program/struct/*", env=other_version, code=1).stdout
@@ -123,7 +123,7 @@ def test_a_wrong_result_that_goes_away_is_flaky():
 
 def test_a_later_pass_does_not_hide_a_failure_and_failures_come_first():
     lines = run("check", TWO_LOADS, env=faults(**SWAPPED), code=1).stdout.splitlines()
-    assert lines[2] == "Failures:"
+    assert lines[2] == "New faults:"
     assert lines[-1].startswith("Failed: 1 passed, 1 failed")
 
 

@@ -118,7 +118,8 @@ def test_only_a_program_that_passed_is_cached_and_it_is_not_tested_again():
 )
 def test_a_wrong_workload_is_caught(words, find, replace):
     env = faults(GPU, find=find, replace=replace, **NO_LAST_WORKAROUND)
-    assert "should be" in run(words, env=env, code=1).stdout
+    verbose = "--verbose" if words.startswith("check") else ""
+    assert "should be" in run(words, verbose, env=env, code=1).stdout
 
 
 @pytest.mark.parametrize("words", ["price -o out", PICTURE])

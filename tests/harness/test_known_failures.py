@@ -110,7 +110,7 @@ def test_a_nan_that_does_not_saturate_to_zero_fails_only_from_opencl_3_1():
     plant = source(r"r\[i\] = [^;]*;", "$& if (isnan(x[i])) r[i] = INT_MIN;")
     older = faults({VERSION: "OpenCL 3.0 Old"}, **plant)
     said = run("check --junit out.xml", name, env=older).stdout
-    assert f"advisory {name}: a NaN should become 0" in said
+    assert f"the run:\n  {name}: a NaN should become 0" in said
     assert "Passed! 0 passed, 1 advisory, 0 failed" in said
     test = ElementTree.parse("out.xml").find("*/testcase")
     assert [(each.tag, "advisory: " in each.text) for each in test] == [("system-out", True)]

@@ -83,7 +83,7 @@ def test_one_cause_gets_one_entry_and_one_small_reproducer():
 
 
 def test_it_is_said_when_opt_disable_is_no_cure():
-    output = run("check half/vload_half2/global", env=faults(**SWAPPED), code=1).stdout
+    output = run("check --verbose half/vload_half2/global", env=faults(**SWAPPED), code=1).stdout
     assert "-cl-opt-disable does not cure it" in output
 
 

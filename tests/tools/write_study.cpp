@@ -114,10 +114,10 @@ int main(int count, char** words) try {
   std::vector<Family> chosen;
   for (const char* name : std::span(words, count).subspan(5))
     chosen.push_back(clproof::item_named(families, name));
-  // Oclgrind has neither halves nor sub-groups.
+  // Oclgrind has neither halves nor sub-groups, and misreads tables of pointers.
   for (const Family& family : families) {
     if (count == 5 && family.mix.other_float != clproof::ScalarType::half &&
-        family.mix.sub_groups == 0)
+        family.mix.sub_groups + family.mix.pointer_tables == 0)
       chosen.push_back(family);
   }
   write_study(words[1], std::stoul(words[2]), std::stoul(words[3]), std::stoull(words[4]), chosen);

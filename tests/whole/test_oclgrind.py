@@ -56,9 +56,9 @@ def test_generated_kernels_agree_with_the_interpreter_and_are_clean():
     # Oclgrind then sees every access. It also misreads some of what its own optimiser makes.
     strictly = [*OCLGRIND, "--uniform-writes", "--build-options", "-cl-opt-disable"]
     chosen = "generated/*" if SLOW else "generated/*/[1-6]"
-    found = cases(
-        chosen, "--timeout 200 --exclude */halves/* --exclude */sub-groups/*", under=strictly
-    )
-    assert len(found) > 80
+    # It lacks the first two, and gets wrong the pointers in a constant's initialiser.
+    excluded = [f"--exclude */{family}/*" for family in ("halves", "sub-groups", "tables")]
+    found = cases(chosen, "--timeout 200", *excluded, under=strictly)
+    assert len(found) > 70
     assert {case["status"] for case in found.values()} == {"pass"}
     assert Path("oclgrind.log").read_text() == ""

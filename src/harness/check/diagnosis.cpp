@@ -76,7 +76,8 @@ class Diagnosis {
     const TestPlan smallest = reduce(plan_, location_, [&](const TestPlan& plan) {
       return has_time() && worker_.run(plan).fails_as(seen_);
     });
-    for (const TestPlan& plan : {smallest, plan_}) {
+    // Some faults show only now and then.
+    for (const TestPlan& plan : {smallest, plan_, smallest, plan_}) {
       worker_.restart();
       const CaseResult result = worker_.run(plan);
       if (!result.fails_as(seen_)) continue;

@@ -19,6 +19,18 @@ constexpr std::size_t max_duplicates = 12;
 // A reduced kernel must fail in this many fresh processes.
 constexpr std::size_t fresh_tries = 3;
 
+// A wild access may raise any signal, so of a crash only its phase and an abort's message count.
+bool is_same_failure(const CaseResult& result, const CaseResult& seen) {
+  const auto words = [](const CaseResult& failure, Aspect aspect) {
+    const auto found = failure.profile.aspects.find(aspect);
+    return found == failure.profile.aspects.end() ? std::set<std::string>() : found->second.words;
+  };
+  return result.fails_as(seen) &&
+         (result.status != ResultStatus::crash ||
+          (words(result, Aspect::phase) == words(seen, Aspect::phase) &&
+           words(result, Aspect::message) == words(seen, Aspect::message)));
+}
+
 class Triage {
  public:
   Triage(const CheckResults& run, const RunSettings& settings) : run_(run), settings_(settings) {}
@@ -110,12 +122,14 @@ class Triage {
   std::shared_ptr<ShrunkCase> shrunk_case(const FailureGroup& single, const std::stop_token& stop) {
     const CaseInfo& info = run_.cases[single.members[0]];
     const CaseResult& seen = run_.results[single.members[0]];
-    // Each step that keeps a hang takes a whole timeout. The reproducer is tried with the full one.
-    RunSettings settings = settings_;
-    // It stays long enough that a slow build is not taken for the hang.
+    // A step that hangs takes a whole timeout, and a faulty compiler may hang on any. This stays
+    // long
+    // enough that a slow build is not taken for a hang. The reproducer is tried with the full one.
     constexpr double shortest = 2;
-    if (seen.status == ResultStatus::timeout)
-      settings.timeout = std::max(settings.timeout / 10, std::min(settings.timeout, shortest));
+    RunSettings settings = settings_;
+    const double usual = seen.status == ResultStatus::timeout ? 0 : seen.seconds;
+    settings.timeout =
+        std::min(settings.timeout, std::max({settings.timeout / 10, shortest, usual}));
     CaseWorker worker(run_.device, settings, stop);
     worker.muted = true;
     if (worker.build({info.name}, info.definition) || !worker.run(info).fails_as(seen))
@@ -129,16 +143,15 @@ class Triage {
     };
     const Stopwatch stopwatch;
     bool afresh = false;
-    const auto fails_once = [&](const TestPlan& plan) {
-      if (afresh) worker.restart();
-      const CaseResult result = worker.run(with_flags(plan));
-      return result.fails_as(seen) && result.symptom == seen.symptom;
-    };
-    const auto still_fails = [&](const TestPlan& plan) {
+    const auto keeps_failing = [&](const std::function<CaseResult()>& run) {
       for (std::size_t tries = afresh ? fresh_tries : 1; tries > 0; --tries) {
-        if (!fails_once(plan)) return false;
+        if (afresh) worker.restart();
+        if (!is_same_failure(run(), seen)) return false;
       }
       return true;
+    };
+    const auto still_fails = [&](const TestPlan& plan) {
+      return keeps_failing([&] { return worker.run(with_flags(plan)); });
     };
     const auto is_duplicate = [&](const Constructs& constructs) {
       const std::scoped_lock lock(mutex_);
@@ -148,10 +161,12 @@ class Triage {
                                 [&] { return stopwatch.seconds() < seconds_for_a_case; },
                                 is_duplicate};
     ShrunkCase shrunk = info.shrink(request);
-    // A fault that reads what was left in memory may have come to need earlier kernels, or luck.
+    // A fault that reads what was left in memory may have come to need earlier kernels, or luck. If
+    // the whole kernel did not, it starts again.
     afresh = true;
     try {
-      if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan)) {
+      if (!is_duplicate(shrunk.constructs) && !still_fails(shrunk.plan) && request.has_time() &&
+          keeps_failing([&] { return worker.run(info); })) {
         ShrunkCase again = info.shrink(request);
         if (!stop.stop_requested()) shrunk = std::move(again);
       }

@@ -88,7 +88,7 @@ Json json_of(const FailureGroup& group, const GroupedResults& run) {
   const CaseResult& first = run.first_of(group);
   Json json{{"status", name_of(first.status)}, {"detail", first.detail}};
   for (const std::size_t member : group.members) json["cases"].push_back(run.results[member].name);
-  json["kind"] = name_of(severity_of(first));
+  if (!first.sanitization) json["kind"] = name_of(severity_of(first));
   if (!first.rule.empty()) json["rule"] = first.rule;
   if (first.change != CaseChange::none) json["change"] = name_of(first.change);
   if (first.expected) json["expected"] = true;

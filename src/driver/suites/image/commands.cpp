@@ -62,7 +62,8 @@ void copy_images(Script& script, Target& target) {
 
 void copy_to_buffer(Script& script, Target& target) {
   const Box box = target.inner();
-  Bytes bytes = script.random_bytes(target.bytes_of(box) + 2 * buffer_offset);
+  // A driver that takes the offset as pixels then stays within the buffer, and harms no later case.
+  Bytes bytes = script.random_bytes(target.bytes_of(box) + buffer_offset * target.pixel_bytes);
   const Term buffer = script.buffer("copy", bytes);
   std::ranges::copy(target.contents(box), &bytes[buffer_offset]);
   script.enqueue("clEnqueueCopyImageToBuffer",

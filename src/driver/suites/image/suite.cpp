@@ -163,6 +163,8 @@ void add_format_cases(std::vector<TableSuite::Row>& rows, const ImageFormat& for
 
 void api::add_fill_colour_cases(Rows& rows) {
   for (const ImageFormat& format : all_image_formats()) {
+    // The specification does not say how well a fill must encode these.
+    if (format.order.is_srgb()) continue;
     TableSuite::Row& row = rows.emplace_back(
         script_case("clEnqueueFillImage/" + format.name(), "", {}, {.images = true}));
     row.info.family = "api/clEnqueueFillImage";
