@@ -2,10 +2,12 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
+from statistics import median
 from unittest import mock
 
-from harness import MIB, cost, default_device, show
+from harness import MIB, cost, default_device, report, show
 
 CHECK = f"clproof check -q --expect {Path(__file__).parents[1]}/examples/known-failures.txt"
 
@@ -18,12 +20,29 @@ RUNS = {
     "convert/*": None,
     "generated/*": 90,
     "api/* image/*": None,
+    "printf/* language/*": None,
     "--quick": 45,
     "*": 600,
 }
 
 
+def measure_reducing() -> None:
+    """The first few default kernels that this driver gets wrong, each by itself."""
+    faults = report(f"{CHECK} generated/*")["faults"]
+    seconds, lines = [], []
+    for fault in faults[:5]:
+        start = time.perf_counter()
+        [reduced] = report(f"{CHECK} --reproducers reduced {fault['cases'][0]}")["faults"]
+        seconds.append(time.perf_counter() - start)
+        lines.append(reduced["kernel_lines"])
+    if faults:
+        show("reducing a generated kernel, median", median(seconds), "s", most=30)
+        show("the longest that is left", max(lines), "lines", most=30)
+
+
 def measure(_rounds: int) -> None:
+    measure_reducing()
+
     for words, most in RUNS.items():
         cache = tempfile.mkdtemp(dir=Path.cwd())
         with mock.patch.dict(os.environ, POCL_CACHE_DIR=cache, CUDA_CACHE_PATH=cache):

@@ -132,8 +132,12 @@ class CheckCommand {
         "PATTERN", "",
         "Run only cases that match, such as 'half/vload*'; or a kernel file, or a folder of them",
         [this](Text text) { selection_.patterns.push_back(text); });
-    arguments.input("--cases", "A list of cases to run, with a name or pattern on each line",
-                    [this](Text text) { listed_ = read_case_list(text); });
+    arguments.repeated("--cases", "FILE",
+                       "A list of cases to run, with a name or pattern on each line",
+                       [this](Text text) {
+                         files_->add_input("the --cases file", text);
+                         append(listed_, read_case_list(text));
+                       });
     arguments.repeated("--exclude", "PATTERN", "Leave out cases that match",
                        [this](Text text) { selection_.excluded.push_back(text); });
     arguments.flag("--quick", "Run a sample of every suite", selection_.quick);

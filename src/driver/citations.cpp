@@ -2,8 +2,8 @@
 #include "driver/catalogue.hpp"
 #include "harness/check/severity.hpp"
 
-// The section of the specifications that each case tests, by its title. The titles stay the same
-// from one version to the next, and the numbers do not.
+// The section of the specifications that each case tests, by its title in the unified
+// specifications. Their numbers change from one revision to the next.
 
 namespace clproof::driver {
 namespace {

@@ -109,9 +109,10 @@ TEST(Rules, CoverEveryCaseInTheDevicesVersion) {
     cite_rule(failure, info, {.version = "OpenCL 2.1 Vendor"});
     ASSERT_NE(rules[info.name] = failure.rule, "") << info.name;
   }
-  EXPECT_EQ(rules["math/sin/float/1"], R"(OpenCL C specification 2.0, "Relative Error as ULPs")");
+  EXPECT_EQ(rules["math/sin/float/1"],
+            R"(unified OpenCL C specification, for version 2.0, "Relative Error as ULPs")");
   EXPECT_EQ(rules["api/clEnqueueFillImage/3d"],
-            R"(OpenCL API specification 2.1, "Filling Image Objects")");
+            R"(unified OpenCL API specification, for version 2.1, "Filling Image Objects")");
 }
 
 TEST(PrintedText, IsWrongIfALineIsMissingExtraOrUnended) {

@@ -47,6 +47,8 @@ def test_a_list_chooses_cases():
     )
     names = run("check --list --cases", write("cases.txt", lines), OTHER_CASE).stdout.split()
     assert names == [SWAPPED_CASE, OTHER_CASE, *(f"generated/calls/{n}" for n in (1, 2, 99))]
+    first, second = write("a.txt", SWAPPED_CASE), write("b.txt", OTHER_CASE)
+    assert run("check --list --cases", first, "--cases", second).stdout.split() == names[:2]
     assert "names no case" in refusal("check --cases", write("cases.txt", "# None\n"))
     assert "no case matches 'half/nothing'" in refusal(
         "check --cases", write("cases.txt", "half/nothing")

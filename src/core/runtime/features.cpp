@@ -61,6 +61,7 @@ Requirements offers_of(const Device& device) {
       .sub_groups = has_sub_groups(device),
       .wide_addresses = device_value<cl_uint>(device.handle(), CL_DEVICE_ADDRESS_BITS) >= 64,
       .images = device_value<cl_bool>(device.handle(), CL_DEVICE_IMAGE_SUPPORT) != 0,
+      .all_image_types = !info.embedded_profile || info.version >= "OpenCL 2",
       .linker = device_value<cl_bool>(device.handle(), CL_DEVICE_LINKER_AVAILABLE) != 0,
       .out_of_order_queues = has_out_of_order_queues(device),
       .argument_bytes = device_value<std::size_t>(device.handle(), CL_DEVICE_MAX_PARAMETER_SIZE),
@@ -81,6 +82,8 @@ constexpr auto reasons_for_lacking = std::to_array<std::pair<bool Requirements::
     {&Requirements::sub_groups, "the device has no sub-groups"},
     {&Requirements::wide_addresses, "the device has 32-bit addresses"},
     {&Requirements::images, "the device has no images"},
+    {&Requirements::all_image_types,
+     "the embedded profile of OpenCL 1.2 need not have that type of image"},
     {&Requirements::linker, "the device has no linker"},
     {&Requirements::out_of_order_queues, "the device has no out-of-order queues"},
 });

@@ -28,6 +28,8 @@ struct Requirements {
   /// A size_t of 64 bits.
   bool wide_addresses = false;
   bool images = false;
+  /// 3D images and writes to 2D arrays, which the embedded profile may lack before OpenCL 2.0.
+  bool all_image_types = false;
   bool linker = false;
   bool out_of_order_queues = false;
   /// The total size of a kernel's arguments.

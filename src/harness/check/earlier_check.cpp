@@ -20,6 +20,8 @@ std::vector<std::string> excesses(const EarlierCheck::Entry& earlier, const Case
 }  // namespace
 
 const EarlierCheck::Entry* EarlierCheck::entry_for(const CaseResult& result) const {
+  // Under another seed, a generated kernel's name means another kernel.
+  if (!has_same_seed_ && result.profile.aspects.contains(Aspect::seed)) return nullptr;
   const auto found = entries_.find(result.name);
   return found == entries_.end() ? nullptr : &found->second;
 }
@@ -72,11 +74,7 @@ EarlierCheck SavedCheck::results_for(const DeviceInfo& device, std::uint64_t see
   std::map<std::string, EarlierCheck::Entry> entries = found->entries;
   for (auto& [name, entry] : entries)
     entry.limits = seed == seed_ ? tight_limits_for(entry.limits) : limits_for(entry.limits);
-  // Under another seed, a generated kernel's name means another kernel.
-  std::erase_if(entries, [&](const auto& each) {
-    return seed != seed_ && each.second.limits.aspects.contains(Aspect::seed);
-  });
-  return EarlierCheck(std::move(entries));
+  return {std::move(entries), seed == seed_};
 }
 
 }  // namespace clproof

@@ -19,7 +19,8 @@ class EarlierCheck {
     FailureProfile limits;
   };
 
-  explicit EarlierCheck(std::map<std::string, Entry> entries) : entries_(std::move(entries)) {}
+  EarlierCheck(std::map<std::string, Entry> entries, bool has_same_seed)
+      : entries_(std::move(entries)), has_same_seed_(has_same_seed) {}
 
   /// Whether it is a failure that the case had before, and is no worse.
   bool excuses(const CaseResult& result) const;
@@ -30,6 +31,7 @@ class EarlierCheck {
   const Entry* entry_for(const CaseResult& result) const;
 
   std::map<std::string, Entry> entries_;
+  bool has_same_seed_;
 };
 
 /// What `clproof check --json` printed.

@@ -15,8 +15,13 @@ void cite_rule(CaseResult& result, const CaseInfo& info, const DeviceInfo& devic
   const bool is_language = rule.specification == Rule::Specification::language;
   // OpenCL 2.1 and 2.2 kept the language of 2.0.
   if (is_language && version.starts_with("2.")) version = "2.0";
-  result.rule = fmt::format(R"(OpenCL {} specification {}, "{}")", is_language ? "C" : "API",
-                            version, rule.section);
+  // Since 3.0, one text has covered every version, and the titles are those of that text.
+  const char* name = is_language ? "C" : "API";
+  result.rule =
+      version < "3"
+          ? fmt::format(R"(unified OpenCL {} specification, for version {}, "{}")", name, version,
+                        rule.section)
+          : fmt::format(R"(OpenCL {} specification {}, "{}")", name, version, rule.section);
 }
 
 }  // namespace clproof

@@ -19,8 +19,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, platform_index, index, type, name
                                    pci_address, uuid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Requirements, fp64, fp16, link, round_to_nearest, int64,
                                    newer_language, correctly_rounded_divide_sqrt,
-                                   work_group_functions, sub_groups, wide_addresses, images, linker,
-                                   out_of_order_queues, argument_bytes, buffer_bytes, extensions)
+                                   work_group_functions, sub_groups, wide_addresses, images,
+                                   all_image_types, linker, out_of_order_queues, argument_bytes,
+                                   buffer_bytes, extensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribedDevice, properties, offers, buffer_alignment)
 
 /// The chosen devices, best first. A CPU does not replace a GPU that was asked for.

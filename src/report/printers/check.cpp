@@ -211,7 +211,7 @@ std::string verdict_line(const CheckResults& run, std::string_view if_all_skippe
                                 : why_unverified(counts.conclusion());
   if (counts.failed > 0 &&
       std::none_of(run.results.begin(), run.results.end(), [](const CaseResult& each) {
-        return each.is_unexpected_failure() && !each.known;
+        return each.is_unexpected_failure() && (!each.known || each.change != CaseChange::none);
       }))
     remark = "Every failure is a known fault of the driver.";
   return fmt::format("{} {} passed, {}{} failed, {}{} skipped, {}in {}.{}{}{}\n",

@@ -159,6 +159,7 @@ TableSuite::Row command_case(std::string_view function, const ImageType& type, C
   }
   TableSuite::Row row = api::script_case(fmt::format("{}/{}{}", function, type.name, suffix), "",
                                          scripts, type.requirements());
+  row.info.requirements.all_image_types |= command == copy_images;
   row.info.family = "api/images";
   row.info.traits = {static_cast<int>(&type - image_types.data()),
                      static_cast<int>(std::ranges::find(commands, function, &NamedCommand::first) -

@@ -17,7 +17,9 @@ struct ImageType {
   /// Its dimensions, without an array's layers.
   std::size_t axes() const { return kind().dimensions - (is_array() ? 1 : 0); }
   Requirements requirements() const {
-    return {.images = true, .extensions = std::string(extension)};
+    return {.images = true,
+            .all_image_types = kind().dimensions == 3,
+            .extensions = std::string(extension)};
   }
 
   std::string_view name;

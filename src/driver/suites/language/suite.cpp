@@ -51,7 +51,8 @@ bool has_type(const DescribedDevice& device, const std::string& type) {
   return (offers.fp64 || !type.starts_with("double")) &&
          (offers.fp16 || !type.starts_with("half")) &&
          (offers.int64 || type.find("long") == std::string::npos) &&
-         (offers.images || !type.starts_with("image"));
+         (offers.images || !type.starts_with("image")) &&
+         (offers.all_image_types || (type != "image3d_t" && !type.starts_with("image2d_array")));
 }
 
 Statements statements_of(const FunctionSet& set, std::string_view version,
