@@ -60,7 +60,9 @@ def test_a_real_fault_gets_a_reproducer_that_shows_it(case, code):
 def test_a_known_fault_is_named_and_still_fails_the_run():
     env = faults({NAME: "llvmpipe", DRIVER: "25.0.7"}, find="z = step_of(z)", replace="z.x = 2")
     output = run("check program/struct/*", env=env, code=1).stdout
-    assert "Known faults of this driver:\n  wrong result   program/struct/nested-loops: A s" in output
+    assert (
+        "Known faults of this driver:\n  wrong result   program/struct/nested-loops: A s" in output
+    )
     assert "Every failure is a known fault" in output
     other_version = env | faults({DRIVER: "26.0.7"})
     assert "known" not in run("check program/struct/*", env=other_version, code=1).stdout

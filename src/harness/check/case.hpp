@@ -24,6 +24,10 @@ inline constexpr std::string_view stderr_tail_prefix = "; it had printed: ";
 /// `printed` to the end of its detail.
 void add_last_words(Fault& fault, std::string& printed);
 
+/// The first errors of a build log, each without the place before it, which often names a temporary
+/// file.
+std::vector<std::string> build_errors_in(std::string_view log);
+
 /// How a case's result differs from that in an earlier report.
 enum class CaseChange { none, new_failure, worse, fixed, newly_skipped };
 

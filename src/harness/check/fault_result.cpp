@@ -23,27 +23,6 @@ void add_message(FailureProfile& profile, std::string_view text) {
   if (!trim(message).empty()) profile.add(Aspect::message, trim(message));
 }
 
-// Each error without the place before it, which often names a temporary file.
-void add_build_errors(FailureProfile& profile, std::string_view log) {
-  constexpr std::size_t max_errors = 20;
-  std::vector<std::string> lines = split(log, "\r\n");
-  const auto is_error = [](const std::string& line) {
-    // A line that ends in a colon only heads those that follow.
-    return lower_case(line).find("error") != std::string::npos && !trim(line).ends_with(':');
-  };
-  // Some linkers do not use that word.
-  if (std::any_of(lines.begin(), lines.end(), is_error))
-    std::erase_if(lines, std::not_fn(is_error));
-  // PoCL's last line names the device, and no error.
-  std::erase_if(
-      lines, [](const std::string& line) { return line.ends_with("failed to build the program"); });
-  lines.resize(std::min(lines.size(), max_errors));
-  for (const std::string& line : lines) {
-    const std::size_t colon = line.rfind(": ");
-    add_message(profile, line.substr(colon == std::string::npos ? 0 : colon + 1));
-  }
-}
-
 // The start of a log has the errors that the rest follow from.
 std::string bounded_log(std::string_view log) {
   constexpr std::size_t max_lines = 100;
@@ -73,6 +52,27 @@ void describe_crash(const Fault& fault, CaseResult& result) {
 }
 
 }  // namespace
+
+std::vector<std::string> build_errors_in(std::string_view log) {
+  constexpr std::size_t max_errors = 20;
+  std::vector<std::string> lines = split(log, "\r\n");
+  // A line that ends in a colon only heads those that follow, and PoCL's last one names the device.
+  std::erase_if(lines, [](const std::string& line) {
+    return trim(line).ends_with(':') || line.ends_with("failed to build the program");
+  });
+  const auto is_error = [](const std::string& line) {
+    return lower_case(line).find("error") != std::string::npos;
+  };
+  // Some linkers do not use that word.
+  if (std::any_of(lines.begin(), lines.end(), is_error))
+    std::erase_if(lines, std::not_fn(is_error));
+  lines.resize(std::min(lines.size(), max_errors));
+  for (std::string& line : lines) {
+    const std::size_t colon = line.rfind(": ");
+    line = std::string(trim(line.substr(colon == std::string::npos ? 0 : colon + 1)));
+  }
+  return lines;
+}
 
 void add_last_words(Fault& fault, std::string& printed) {
   if (fault.kind != Fault::Kind::crash || trim(printed).empty()) return;
@@ -106,7 +106,7 @@ CaseResult result_of(const Fault& fault) {
       result.symptom = names_of(Symptom::build_failure).group;
       result.build_log = bounded_log(fault.build_log);
       profile.add(Symptom::build_failure);
-      add_build_errors(profile, fault.build_log);
+      for (const std::string& error : build_errors_in(fault.build_log)) add_message(profile, error);
       break;
     case Fault::Kind::wrong_result:
       result.symptom = names_of(Symptom::wrong_result).group;

@@ -23,12 +23,9 @@ std::optional<double> largest(const FailureProfile& profile, Aspect aspect) {
 // What went wrong, without the bits and lanes of a wrong value.
 std::string outline_of(const CaseResult& failure) {
   const FailureProfile& profile = failure.profile;
-  if (const auto errors = profile.aspects.find(Aspect::message);
-      profile.has(Symptom::build_failure) && errors != profile.aspects.end()) {
-    const std::set<std::string>& words = errors->second.words;
-    return "it does not build: " + *words.begin() +
-           (words.size() == 1 ? "" : ", and " + count_of(words.size() - 1, "other error"));
-  }
+  if (const std::vector<std::string> errors = build_errors_in(failure.build_log); !errors.empty())
+    return "it does not build: " + errors[0] +
+           (errors.size() == 1 ? "" : ", and " + count_of(errors.size() - 1, "other error"));
   const std::optional<double> share = largest(profile, Aspect::share);
   if (!share || failure.failure_status() != ResultStatus::fail ||
       profile.aspects.contains(Aspect::message))
