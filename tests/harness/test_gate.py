@@ -68,7 +68,6 @@ def test_a_list_chooses_cases():
         ("half/nothing", {}, 128),
         ("--no-such-flag", {}, 128),
     ],
-    ids="good wrong crashing absent unlistable crashing-at-start skipped misnamed misused".split(),
 )
 def test_bisection_gets_its_exit_codes(words, env, code):
     run("check --bisect", words, env=env, code=code)
@@ -99,7 +98,7 @@ def test_a_failure_and_its_reproducer_cite_the_rule():
 
 
 def test_an_interrupted_reduction_keeps_its_kernel():
-    # The compiler loses the body of a kernel with a loop, and hangs on the first step that has none.
+    # The compiler loses the body of a kernel with a loop, and hangs on the first step with none.
     wrong = source(r"(kernel void test\(.*\)) \{[\s\S]*for \([\s\S]*", "$1 {}")
     edits = f"{wrong['find']}\n{wrong['replace']}\n"
     hanging = source(r"^(?![\s\S]*for \()", "") | {"build": "hang"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import PROGRAM, ROOT, run, write
 
-# Oclgrind's verdicts. A change to the generator renames the kernels, so choose them again then.
+# Oclgrind's verdicts. 
 MUTANTS = {
     "barrier/barriers-2": ["race", "uninitialized"],
     "bound/control-1": ["out-of-bounds"],
@@ -23,7 +23,8 @@ def compare():
 
 
 def test_generated_kernels_have_no_finding_and_their_mutants_do():
-    subprocess.run([PROGRAM.with_name("write_study"), "all", "8", "9", "16"], check=True)
+    families = ["expressions", "vectors", "control", "pointers", "barriers"]
+    subprocess.run([PROGRAM.with_name("write_study"), "all", "5", "9", "16", *families], check=True)
     for folder, names, code in [("clean", CLEAN, 0), ("mutants", MUTANTS, 1)]:
         for name in names:
             shutil.copytree(Path("all", folder, name), Path(folder, name))
