@@ -75,13 +75,15 @@ TEST(Comparing, NamesEachChangeOfStatus) {
   EXPECT_EQ(change_from(failure, skip), "skipped");
 }
 
-TEST(Comparing, AGeneratedKernelOfAnotherSeedIsAnotherKernel) {
+TEST(Comparing, AGeneratedKernelGetsSlackAndIsAnotherUnderAnotherSeed) {
   const auto kernel = [](const char* seed) {
     CaseResult result = small_fault_but(Aspect::seed, seed);
     result.name = "generated/floats/1";
     return result;
   };
-  EXPECT_EQ(change_from(kernel("16"), kernel("16")), "");
+  CaseResult varied = kernel("16");
+  varied.profile.aspects[Aspect::share] = parse_values(Aspect::share, {"2.1%"});
+  EXPECT_EQ(change_from(kernel("16"), varied), "");
   EXPECT_EQ(change_from(kernel("16"), kernel("1"), 1), "new");
 }
 

@@ -130,8 +130,10 @@ FailureProfile limits_for(const FailureProfile& failure) {
 
 FailureProfile tight_limits_for(const FailureProfile& failure) {
   FailureProfile limits = limits_for(failure);
+  // A miscompiled kernel often reads leftovers, so even the number of its wrong results varies.
+  const bool is_generated = failure.aspects.contains(Aspect::seed);
   for (const auto& [aspect, values] : failure.aspects) {
-    if (is_numeric(aspect)) limits.aspects[aspect] = values;
+    if (is_numeric(aspect) && !is_generated) limits.aspects[aspect] = values;
   }
   // They may be whatever was left in memory.
   limits.aspects.erase(Aspect::actual);
