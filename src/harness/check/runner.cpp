@@ -129,7 +129,12 @@ class Runner {
 
   CaseResult run_case(std::size_t index, CaseWorker& worker) {
     const bool short_timeout = cases_[index].brief && !is_slow_;
-    return confirm(index, worker, attempt(index, worker, short_timeout), short_timeout);
+    CaseResult result =
+        confirm(index, worker, attempt(index, worker, short_timeout), short_timeout);
+    // On a CPU, a miscompiled kernel may have damaged the process, and the next would get the
+    // blame.
+    if (cases_[index].numbered && is_failure(result.status)) worker.restart();
+    return result;
   }
 
   // The sanitizer comes first, because the plain build of a kernel with an error may hang the
