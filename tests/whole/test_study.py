@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import PROGRAM, ROOT, run, write
 
-# Oclgrind's verdicts. 
+# Oclgrind's verdicts.
 MUTANTS = {
     "barrier/barriers-2": ["race", "uninitialized"],
     "bound/control-1": ["out-of-bounds"],
