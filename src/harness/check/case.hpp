@@ -28,6 +28,11 @@ void add_last_words(Fault& fault, std::string& printed);
 /// file.
 std::vector<std::string> build_errors_in(std::string_view log);
 
+/// The first two parts of a case's name: its suite and its function.
+inline std::string function_of(const std::string& case_name) {
+  return case_name.substr(0, case_name.find('/', case_name.find('/') + 1));
+}
+
 /// How a case's result differs from that in an earlier report.
 enum class CaseChange { none, new_failure, worse, fixed, newly_skipped };
 

@@ -39,13 +39,9 @@ ValueSet outside(Aspect aspect, const ValueSet& limit, ValueSet values) {
 // A percentage. With two operands, only a few random inputs hit a fault that is so rare.
 constexpr double rare_share = 0.2;
 
-double maximum_of(Aspect aspect, const FailureProfile& failure) {
-  const auto found = failure.aspects.find(aspect);
-  return found == failure.aspects.end() ? 0 : found->second.intervals.back().high;
-}
-
 bool is_hit_by_chance(const FailureProfile& failure) {
-  return failure.aspects.contains(Aspect::y) && maximum_of(Aspect::share, failure) < rare_share;
+  return failure.aspects.contains(Aspect::y) &&
+         failure.largest(Aspect::share).value_or(0) < rare_share;
 }
 
 // It rounds to the nearest; the slack leaves room for rounding down.
@@ -55,7 +51,7 @@ double two_digits(double value) {
 
 // Nothing if the limit would allow anything.
 std::optional<ValueSet> widened_maximum(Aspect aspect, const FailureProfile& failure) {
-  const double seen = maximum_of(aspect, failure);
+  const double seen = failure.largest(aspect).value_or(0);
   double limit = 4 * seen;
   if (aspect == Aspect::share) {
     // A count varies by about its square root, which matters most when it is small.

@@ -27,11 +27,6 @@ CaseResult as_flaky(CaseResult failure, std::string_view then = "passed") {
   return failure;
 }
 
-// The suite and the function.
-std::string function_of(const CaseInfo& info) {
-  return info.name.substr(0, info.name.find('/', info.name.find('/') + 1));
-}
-
 class Runner {
  public:
   using OnResult = std::function<void(const CaseInfo&, const CaseResult&)>;
@@ -131,8 +126,7 @@ class Runner {
     const bool short_timeout = cases_[index].brief && !is_slow_;
     CaseResult result =
         confirm(index, worker, attempt(index, worker, short_timeout), short_timeout);
-    // On a CPU, a miscompiled kernel may have damaged the process, and the next would get the
-    // blame.
+    // On a CPU, a miscompiled kernel may damage the process, and the next would be blamed.
     if (cases_[index].numbered && is_failure(result.status)) worker.restart();
     return result;
   }
@@ -186,7 +180,7 @@ class Runner {
     CaseResult again = attempt(index, worker, false);
     const std::scoped_lock lock(mutex_);
     if (again.status == ResultStatus::timeout) {
-      hung_.insert(function_of(info));
+      hung_.insert(function_of(info.name));
     } else if (!info.numbered) {
       is_slow_ = true;
     }
@@ -215,7 +209,7 @@ class Runner {
 
   bool has_hung(const CaseInfo& info) {
     const std::scoped_lock lock(mutex_);
-    return hung_.contains(function_of(info));
+    return hung_.contains(function_of(info.name));
   }
 
   void advance(std::size_t index, double fraction) {

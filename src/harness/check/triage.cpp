@@ -123,8 +123,7 @@ class Triage {
     const CaseInfo& info = run_.cases[single.members[0]];
     const CaseResult& seen = run_.results[single.members[0]];
     // A step that hangs takes a whole timeout, and a faulty compiler may hang on any. This stays
-    // long
-    // enough that a slow build is not taken for a hang. The reproducer is tried with the full one.
+    // long enough that a slow build is not taken for a hang. The reproducer gets the full one.
     constexpr double shortest = 2;
     RunSettings settings = settings_;
     const double usual = seen.status == ResultStatus::timeout ? 0 : seen.seconds;

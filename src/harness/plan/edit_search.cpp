@@ -8,9 +8,10 @@ namespace clproof {
 
 // It takes twice as many sites after each success. After a miss, it finds the site to blame by
 // halving.
-bool EditSearch::apply(const Step& step, std::size_t count) {
+bool EditSearch::apply(const Step& step) {
   bool changed = false;
   std::size_t first = 0;
+  std::size_t count = 1;
   // If not 0, the fault needs one of this many sites from `first` on.
   std::size_t suspects = 0;
   try {

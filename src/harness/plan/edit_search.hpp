@@ -26,9 +26,9 @@ class EditSearch {
 
   explicit EditSearch(std::function<bool()> has_time) : has_time_(std::move(has_time)) {}
 
-  /// Goes through the sites once, starting with `count` at a time, and says whether any step was
-  /// kept. After a stop it only returns, so that the kernel so far is not lost.
-  bool apply(const Step& step, std::size_t count = 1);
+  /// Goes through the sites once, and says whether any step was kept. After a stop it only
+  /// returns, so that the kernel so far is not lost.
+  bool apply(const Step& step);
 
   /// True only the first time that it gets a kernel's text.
   bool is_new(const std::string& text) {

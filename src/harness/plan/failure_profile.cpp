@@ -82,6 +82,12 @@ bool FailureProfile::has(Symptom symptom) const {
          found->second.words.contains(std::string(names_of(symptom).name));
 }
 
+std::optional<double> FailureProfile::largest(Aspect aspect) const {
+  const auto found = aspects.find(aspect);
+  if (found == aspects.end() || found->second.intervals.empty()) return std::nullopt;
+  return found->second.intervals.back().high;
+}
+
 FailureProfile& FailureProfile::operator+=(const FailureProfile& other) {
   for (const auto& [aspect, values] : other.aspects) {
     ValueSet& own = aspects[aspect];

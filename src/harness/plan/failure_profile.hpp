@@ -105,6 +105,8 @@ struct FailureProfile {
   void add(Aspect aspect, std::string_view word) { aspects[aspect].words.emplace(word); }
   void add(Symptom symptom) { add(Aspect::symptom, names_of(symptom).name); }
   bool has(Symptom symptom) const;
+  /// The largest number that an aspect took, if it took any.
+  std::optional<double> largest(Aspect aspect) const;
   FailureProfile& operator+=(const FailureProfile& other);
 
   std::map<Aspect, ValueSet> aspects;

@@ -51,9 +51,8 @@ std::string failure_sections(const CheckResults& run, bool verbose) {
 std::vector<std::string> change_entries(const CheckResults& run, CaseChange change) {
   std::map<std::string, std::vector<std::size_t>> by_function;
   for (std::size_t index = 0; index < run.results.size(); ++index) {
-    const std::string& name = run.results[index].name;
-    if (run.results[index].change == change)
-      by_function[name.substr(0, name.find('/', name.find('/') + 1))].push_back(index);
+    const CaseResult& result = run.results[index];
+    if (result.change == change) by_function[function_of(result.name)].push_back(index);
   }
   return transformed(by_function, [&](const auto& entry) {
     const CaseResult& first = run.results[entry.second[0]];

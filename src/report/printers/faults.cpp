@@ -14,24 +14,18 @@ namespace {
 // A line is short, so a screen has room for many.
 constexpr std::size_t max_lines = 60;
 
-std::optional<double> largest(const FailureProfile& profile, Aspect aspect) {
-  const auto found = profile.aspects.find(aspect);
-  if (found == profile.aspects.end() || found->second.intervals.empty()) return std::nullopt;
-  return found->second.intervals.back().high;
-}
-
 // What went wrong, without the bits and lanes of a wrong value.
 std::string outline_of(const CaseResult& failure) {
   const FailureProfile& profile = failure.profile;
   if (const std::vector<std::string> errors = build_errors_in(failure.build_log); !errors.empty())
     return "it does not build: " + errors[0] +
            (errors.size() == 1 ? "" : ", and " + count_of(errors.size() - 1, "other error"));
-  const std::optional<double> share = largest(profile, Aspect::share);
+  const std::optional<double> share = profile.largest(Aspect::share);
   if (!share || failure.failure_status() != ResultStatus::fail ||
       profile.aspects.contains(Aspect::message))
     return failure.detail;
   std::string text = fmt::format("{:g}% of the results are wrong", *share);
-  const double ulp = largest(profile, Aspect::ulp).value_or(0);
+  const double ulp = profile.largest(Aspect::ulp).value_or(0);
   // Past this, the error is no matter of rounding.
   constexpr double max_ulp = 1e6;
   if (ulp > 0 && ulp < max_ulp) text += fmt::format(", by up to {:g} ULP", ulp);

@@ -31,10 +31,8 @@ std::unique_ptr<Suite> make_api_suite() {
     add(rows);
   // --quick has the first case of each function.
   std::set<std::string> functions;
-  for (TableSuite::Row& row : rows) {
-    const std::string& name = row.info.name;
-    row.info.quick = functions.insert(name.substr(0, name.find('/', name.find('/') + 1))).second;
-  }
+  for (TableSuite::Row& row : rows)
+    row.info.quick = functions.insert(function_of(row.info.name)).second;
   return std::make_unique<TableSuite>(rows);
 }
 
