@@ -75,10 +75,35 @@ nb::list python_texts(const std::vector<std::string>& texts) {
   return list;
 }
 
+// The columns that give none of the arrays of `book_columns`.
+TextColumns other_columns(const Schema& schema) {
+  TextColumns columns;
+  for (std::size_t column = 0; column < schema.layout.header.size(); ++column) columns[column];
+  std::vector returned{Field::type, Field::style, Field::spot,     Field::forward, Field::strike,
+                       Field::time, Field::rate,  Field::dividend, Field::vol};
+  if (schema.settings.solve_for_vol)
+    append(returned, {Field::quote, Field::bid, Field::ask, Field::underlying, Field::date});
+  if (schema.settings.solve_for_vol && schema.has(Field::date)) returned.push_back(Field::expiry);
+  for (const Field field : returned) columns.erase(schema.sources[field].column.value_or(SIZE_MAX));
+  return columns;
+}
+
+// The places of those columns in the file, where a call's and a put's are apart.
+std::vector<std::size_t> other_cells(const Book& book) {
+  std::vector<std::size_t> cells;
+  for (const auto& [column, text] : other_columns(book.schema())) {
+    for (const Side& side : book.schema().layout.sides) {
+      if (column < side.cells.size()) cells.push_back(side.cells[column]);
+    }
+  }
+  return cells;
+}
+
 nb::dict book_columns(LoadedBook& all, bool solved) {
   nb::dict columns;
   OptionTable& table = all.rows.table;
   MarketData& market = all.rows.market;
+  if (!solved) market = {};
   if (!market.underlying.empty()) {
     for (std::string& name : market.underlying) name = printable(name);
     columns["underlying"] = python_texts(market.underlying);
@@ -110,24 +135,34 @@ nb::dict book_columns(LoadedBook& all, bool solved) {
   return columns;
 }
 
-// Given a pricer, it reads quotes and finds their vols.
-nb::tuple read_book(const nb::bytes& path, const NamedTexts& options, Pricer* pricer,
-                    bool imply_forward, bool bid_ask_vols) {
-  BookSettings settings = book_settings(options, pricer != nullptr);
+void open_book(Book* book, const nb::bytes& path, const NamedTexts& options, bool solve_for_vol,
+               std::optional<bool> imply_forward) {
+  BookSettings settings = book_settings(options, solve_for_vol);
   settings.imply_forward = imply_forward;
   const std::string name(path.c_str(), path.size());
+  const nb::gil_scoped_release released;
+  new (book) Book(name, settings);
+}
+
+// Gives the arrays, the text of the other columns if it is wanted, the warnings and the notes.
+nb::tuple load_book(Book& book, Pricer* pricer, bool bid_ask_vols, bool with_text) {
+  const Schema& schema = book.schema();
+  const TextColumns kept = with_text ? other_columns(schema) : TextColumns();
   LoadedBook all;
   interruptibly(true, [&](const Control& control) {
-    Book book(name, settings);
-    if (pricer == nullptr) {
-      all = load_inputs(book, control);
+    if (!schema.settings.solve_for_vol) {
+      all = load_inputs(book, pricer, kept, control);
     } else {
       Valuer valuer(*pricer, {.solve_for_vol = true, .bid_ask_vols = bid_ask_vols}, true);
-      all = load_results(book, valuer, control);
+      all = load_results(book, valuer, kept, control);
     }
   });
-  return nb::make_tuple(book_columns(all, pricer != nullptr), python_texts(all.notices.warnings),
-                        python_texts(all.notices.notes));
+  nb::list texts;
+  for (const auto& [column, cells] : all.other_columns)
+    texts.append(
+        nb::make_tuple(python_text(trim(schema.layout.header[column])), python_texts(cells)));
+  return nb::make_tuple(book_columns(all, schema.settings.solve_for_vol), texts,
+                        python_texts(all.notices.warnings), python_texts(all.notices.notes));
 }
 
 }  // namespace
@@ -140,7 +175,12 @@ void define_pricing(nb::module_& module) {
   module.def("book_options", [](bool solve_for_vol) {
     return transformed(book_options(solve_for_vol), &BookOption::name);
   });
-  module.def("read_book", read_book, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  nb::class_<Book>(module, "Book")
+      .def("__init__", open_book, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def_prop_ro("has_chains", [](const Book& book) { return book.schema().has_chains; })
+      .def_prop_ro("sides", [](const Book& book) { return book.schema().layout.sides.size(); })
+      .def_prop_ro("other_cells", other_cells)
+      .def("load", load_book, nb::arg().none(), nb::arg(), nb::arg());
   nb::class_<Pricer>(module, "Pricer")
       .def_static("on", immortal<Pricer>, nb::rv_policy::reference)
       .def("value", value, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg(),

@@ -115,8 +115,6 @@ class Price {
       arguments.exclusive("--samples", "BOOK");
       arguments.exclusive("--seed", "BOOK");
     } else {
-      arguments.flag("--imply-forward", "Take each expiry's forward from its calls and puts",
-                     settings_.imply_forward);
       arguments.flag("--bid-ask-vols", "Add the vols of the bid and the ask, and mark a zero bid",
                      request_.bid_ask_vols);
     }
@@ -136,13 +134,23 @@ class Price {
     arguments.section("What the book lacks or leaves in doubt");
     for (const BookOption& option : book_options(request_.solve_for_vol)) {
       const std::string flag = fmt::format("--{}", option.name);
-      const auto take = [this, option, flag](Text text) {
+      const auto take = [this, option, flag, files = arguments.files()](Text text) {
+        if (option.placeholder == "FILE") files->add_input(fmt::format("the {} file", flag), text);
         option.take(settings_, text);
         book_flags_.push_back(flag);
       };
       const auto declare = option.repeats ? &Arguments::repeated : &Arguments::option;
       (arguments.*declare)(flag, std::string(option.placeholder), std::string(option.help), take);
     }
+    for (const bool implies : {true, false}) {
+      const std::string flag = implies ? "--imply-forward" : "--no-imply-forward";
+      arguments.flag(flag,
+                     implies ? "Take forwards from calls and puts, even if the carry is stated"
+                             : "Take the spot and the carry as given, whatever the quotes say",
+                     [this, implies] { settings_.imply_forward = implies; });
+      arguments.needs(flag, "BOOK");
+    }
+    arguments.exclusive("--imply-forward", "--no-imply-forward");
     arguments.flag("--explain", "Print how each column is read, and why", explain_);
     arguments.needs("--explain", "BOOK");
   }
@@ -196,7 +204,9 @@ class Price {
     for (const BadRow& row : counts.examples) {
       report.json["first_bad_rows"].push_back(
           {{"line", row.line}, {"status", row.status}, {"reason", row.reason}});
-      if (!only_json()) warn(fmt::format("line {}: {}: {}", row.line, row.status, row.reason));
+      // A warning has already said why rows are inconsistent.
+      if (!only_json() && row.status != "inconsistent")
+        warn(fmt::format("line {}: {}: {}", row.line, row.status, row.reason));
     }
     if (is_stdout(output_path_)) return;
     report.info(fmt::format("{} {}.\n", request_.solve_for_vol ? "Solved" : "Priced",

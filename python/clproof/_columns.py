@@ -16,6 +16,18 @@ _STYLES = {"american": 1, "a": 1, "european": -1, "e": -1}
 SignOf = Callable[[object], int]
 
 
+class BookColumn(str):
+    """The name of a book's column. `price` ignores those it does not take, but not a typing slip."""
+
+    __slots__ = ()
+
+
+def refuse_unknown(keywords: Mapping[str, object]) -> None:
+    for name in keywords:
+        if not isinstance(name, BookColumn):
+            raise TypeError(f"unexpected keyword argument {name!r}")
+
+
 def _has_nulls(values: Any) -> bool:
     """Whether it is a masked array or an Arrow column with nulls, or a list that holds one."""
     if not isinstance(values, list | tuple):

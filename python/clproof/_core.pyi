@@ -101,14 +101,25 @@ class Pricer:
     ) -> None: ...
 
 def book_options(solve_for_vol: bool, /) -> list[str]: ...
-def read_book(
-    path: bytes,
-    options: Sequence[tuple[str, str]],
-    pricer: Pricer | None,
-    imply_forward: bool,
-    bid_ask_vols: bool,
-    /,
-) -> tuple[dict[str, Any], list[str], list[str]]: ...
+
+class Book:
+    def __init__(
+        self,
+        path: bytes,
+        options: Sequence[tuple[str, str]],
+        solve_for_vol: bool,
+        imply_forward: bool | None,
+        /,
+    ) -> None: ...
+    @property
+    def has_chains(self) -> bool: ...
+    @property
+    def sides(self) -> int: ...
+    @property
+    def other_cells(self) -> list[int]: ...
+    def load(
+        self, pricer: Pricer | None, bid_ask_vols: bool, with_text: bool, /
+    ) -> tuple[dict[str, Any], list[tuple[str, list[str]]], list[str], list[str]]: ...
 
 class View:
     @staticmethod

@@ -95,6 +95,7 @@ def price(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[False] = False,
+    **other_columns: object,
 ) -> Floats: ...
 @overload
 def price(
@@ -110,6 +111,7 @@ def price(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[True],
+    **other_columns: object,
 ) -> tuple[Floats, Statuses]: ...
 def price(
     spot: ArrayLike,
@@ -124,12 +126,14 @@ def price(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: bool = False,
+    **other_columns: object,
 ) -> Floats | tuple[Floats, Statuses]:
     """Prices. Time is in years, and rates are continuously compounded fractions a year.
 
     The inputs broadcast. A bad row gives NaN, and `with_status` adds an array of each row's Status.
     With `on_forward`, `spot` is the forward price (Black-76). `style` is "european" or "american".
     """
+    _columns.refuse_unknown(other_columns)
     inputs = (spot, strike, time, rate, dividend, vol)
     results, status = _value(["price"], type, style, inputs, on_forward, with_status, device)
     return (results["price"], status) if with_status else results["price"]
@@ -151,6 +155,7 @@ def greeks(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[False] = False,
+    **other_columns: object,
 ) -> dict[str, Floats]: ...
 @overload
 def greeks(
@@ -168,6 +173,7 @@ def greeks(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[True],
+    **other_columns: object,
 ) -> tuple[dict[str, Floats], Statuses]: ...
 def greeks(
     spot: ArrayLike,
@@ -184,6 +190,7 @@ def greeks(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: bool = False,
+    **other_columns: object,
 ) -> dict[str, Floats] | tuple[dict[str, Floats], Statuses]:
     """The price and the Greeks in `which`, by name. The rest is as for `price`.
 
@@ -194,6 +201,7 @@ def greeks(
     which = [which] if isinstance(which, str) else which
     if unknown := set(which) - set(GREEKS):
         raise ValueError(f"which must be a list from {GREEKS}, but has {sorted(unknown)}")
+    _columns.refuse_unknown(other_columns)
     inputs = (spot, strike, time, rate, dividend, vol)
     results, status = _value(
         ["price", *which], type, style, inputs, on_forward, with_status, device
@@ -218,6 +226,7 @@ def implied_vol(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[False] = False,
+    **other_columns: object,
 ) -> Floats: ...
 @overload
 def implied_vol(
@@ -233,6 +242,7 @@ def implied_vol(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: Literal[True],
+    **other_columns: object,
 ) -> tuple[Floats, Statuses]: ...
 def implied_vol(
     spot: ArrayLike,
@@ -247,8 +257,10 @@ def implied_vol(
     on_forward: bool = False,
     device: _devices.Device | None = None,
     with_status: bool = False,
+    **other_columns: object,
 ) -> Floats | tuple[Floats, Statuses]:
     """The vols that give the quotes, or NaN where there is none. The rest is as for `price`."""
+    _columns.refuse_unknown(other_columns)
     inputs = (spot, strike, time, rate, dividend, quote)
     results, status = _value(["implied_vol"], type, style, inputs, on_forward, with_status, device)
     return (results["implied_vol"], status) if with_status else results["implied_vol"]

@@ -1,10 +1,8 @@
-#include "options/books/audit.hpp"
+
 #include "options/books/cells.hpp"
 #include "options/csv/dates.hpp"
 
 #include <gtest/gtest.h>
-
-#include <random>
 
 namespace clproof::options {
 namespace {
@@ -16,9 +14,10 @@ DateTime date_of(const char* text, std::optional<DateOrder> order = {}) {
 
 TEST(DateTime, ReadsWhatPeopleType) {
   using namespace std::chrono;
-  for (const char* text : {"2027-01-15", "20270115", "15-Jan-27", "Fri Jan 15 2027", "15/01/2027",
-                           "1/15/27", "January 15th, 2027", "2027-01-15 00:00:00+00:00", "15JAN27",
-                           "20270115.0", "46402", "1799971200"}) {
+  for (const char* text :
+       {"2027-01-15", "20270115", "15-Jan-27", "Fri Jan 15 2027", "15/01/2027", "1/15/27",
+        "January 15th, 2027", "15 de enero de 2027", "15 gennaio 2027", "2027-01-15 00:00:00+00:00",
+        "15JAN27", "20270115.0", "46402", "1799971200"}) {
     const DateTime date = date_of(text);
     EXPECT_EQ(date.day, sys_days(2027y / January / 15)) << text;
     EXPECT_FALSE(has_time_of_day(date)) << text;
@@ -55,35 +54,19 @@ TEST(ContractSymbol, IsReadInEachForm) {
   using namespace std::chrono;
   for (const char* text :
        {"XYZ270305P00012500", "XYZ   270305P00012500", "O:XYZ270305P00012500", "XYZ-5MAR27-12d5-P",
-        "$XYZ|20270305|12.50WP", "27 Mar 12.50 (XYZ2705O12.5-E)"}) {
+        "XYZ-USD-270305-12.5-P", "XYZ-5MAR27-12.5-P-USDT", " -XYZ270305P12.5", ".XYZ270305P12.5",
+        "XYZ 03/05/2027 12.50 P", "$XYZ|20270305|12.50WP", "27 Mar 12.50 (XYZ2705O12.5-E)"}) {
     const ContractSymbol symbol = parse_symbol(text).value_or(ContractSymbol{});
     EXPECT_EQ(std::tuple(symbol.root, symbol.expiry, symbol.type, symbol.strike),
               std::tuple("XYZ", sys_days(2027y / March / 5), OptionType::put, 12.5))
         << text;
   }
-  for (const char* text :
-       {"", "XYZ", "XYZ270230P00012500", "BTC-PERPETUAL", "BTC-5MAR27", "SPB.FT", "|||", "(-)"}) {
+  for (const char* text : {"", "XYZ", "XYZ270230P00012500", "BTC-PERPETUAL", "BTC-5MAR27", "SPB.FT",
+                           "US.XYZ270305P12500", "|||", "(-)"}) {
     EXPECT_FALSE(parse_symbol(text)) << text;
   }
 }
 
-TEST(SuspectTally, FindsTheSameRunHoweverRowsAreSplit) {
-  std::mt19937 random(1);
-  for (int book = 0; book < 200; ++book) {
-    SuspectTally whole;
-    SuspectTally block;
-    std::int64_t lead = 0;
-    std::int64_t longest = 0;
-    for (int row = 0; row < 100; ++row) {
-      const bool suspect = random() % 2 == 0;
-      lead = std::max<std::int64_t>(0, lead + (suspect ? 1 : -1));
-      longest = std::max(longest, lead);
-      block.add_rows(1, suspect);
-      if (random() % 7 == 0 || row == 99) whole.add(std::exchange(block, {}));
-    }
-    EXPECT_EQ(whole.longest_run, longest);
-  }
-}
-
 }  // namespace
+
 }  // namespace clproof::options

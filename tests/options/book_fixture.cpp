@@ -26,7 +26,9 @@ Command parse_command(const std::string& command) {
   if (take("--greeks")) request.greeks = {greeks.begin(), greeks.end()};
   request.verify = take("--verify");
   request.bid_ask_vols = take("--bid-ask-vols");
-  const bool imply_forward = take("--imply-forward");
+  std::optional<bool> imply_forward;
+  if (take("--imply-forward")) imply_forward = true;
+  if (take("--no-imply-forward")) imply_forward = false;
   NamedTexts flags;
   for (std::size_t word = 0; word < words.size(); word += 2) {
     flags.emplace_back(words[word].substr(2), words.at(word + 1));
@@ -51,8 +53,9 @@ Book open_book(const std::string& command, const std::string& book) {
 LoadedBook read(const std::string& command, const std::string& book) {
   Book opened = open_book(command, book);
   LoadedBook all;
-  opened.stream(
-      [&](BookBlock& block) { return [&, rows = block.rows] { all.rows.append(rows); }; });
+  opened.stream(opened.schema().has_chains ? &shared_pricer() : nullptr, [&](BookBlock& block) {
+    return [&, rows = block.rows] { all.rows.append(rows); };
+  });
   all.notices = opened.notices();
   return all;
 }
@@ -117,6 +120,12 @@ void Output::expect(const std::string& expected, double absolute, double relativ
       EXPECT_TRUE(std::isnan(results[row])) << "row " << row;
     }
   }
+}
+
+void expect_to_stand_alone(const Output& output) {
+  const Output again =
+      value(output.result_column == "implied_vol" ? "implied-vol" : "price", output.csv);
+  EXPECT_EQ(again.texts(output.result_column), output.texts(output.result_column)) << output.csv;
 }
 
 std::string only_warning(const Notices& notices) {

@@ -18,10 +18,10 @@ using Texts = std::vector<std::string>;
 
 Book open_book(const std::string& command, const std::string& book);
 
-/// Reads a book with no device.
+/// Reads a book without valuing it.
 LoadedBook read(const std::string& command, const std::string& book);
 
-/// The message with which a book is refused, or "" if it is not. It needs no device.
+/// The message with which a book is refused, or "" if it is not.
 std::string refusal(const std::string& command, const std::string& book);
 
 /// The CSV that a valued book gives, and its messages.
@@ -40,6 +40,9 @@ struct Output {
 };
 
 Output value(const std::string& command, const std::string& book);
+
+/// Checks that reading the output with no flags gives the same results.
+void expect_to_stand_alone(const Output& output);
 
 /// The only warning, or "" and a failure if there are more or none.
 std::string only_warning(const Notices& notices);

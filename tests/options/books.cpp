@@ -1,11 +1,6 @@
-#include "core/base/temporary_folder.hpp"
+
 #include "options/book_fixture.hpp"
 #include "options/pricing/reference.hpp"
-
-#include <sys/stat.h>
-
-#include <fstream>
-#include <thread>
 
 #define HEADER "type,spot,strike,time,rate,vol\n"
 
@@ -66,6 +61,7 @@ TEST(Book, IsReadAsPeopleSaveIt) {
        }) {
     const Rows rows = read("price "s + each.flags, each.book).rows;
     ASSERT_EQ(rows.table.type.size(), 1) << each.book;
+    expect_to_stand_alone(value("price "s + each.flags, each.book));
     EXPECT_NEAR(reference_price(rows, 0), usual_price, 1e-14 * usual_price) << each.book;
   }
 }
@@ -89,8 +85,7 @@ TEST(Book, IsRefusedWithTheCause) {
            {"type,spot,strike,Tenor (M),rate,vol\ncall,1,1,6,0,0.2\n", "", "unit of 'Tenor (M)'"},
            {"spot,Strike %,time,rate,vol\n4700,105,1,0,0.2\n", "", "unit of 'Strike %'"},
            {"spot,strike,time,rate,Last,Vol\n100,100,1,0,10.45,2\n", "", "lacks the volatility"},
-           {"days-read-as-years.csv", "--rate 0 --date 2027-01-15",
-            "--column days='timetoMaturity'"},
+           {"days-read-as-years.csv", "--rate 0", "--column days='timetoMaturity'"},
            {commas, "--spot 18.500", "--decimal"},
            {commas, "--spot 105%", "not a number above 0"},
            {commas, "--spot 1 --dividend $0.26", "such as 0.05"},
@@ -105,6 +100,9 @@ TEST(Book, IsRefusedWithTheCause) {
   for (const auto& [book, cause] : std::initializer_list<std::pair<std::string, const char*>>{
            {"\xff\xfet\0y\0p\0e\0"s, "UTF-8"},
            {"PK\3\4" + std::string(99, '\0'), "ZIP archive"},
+           {"PK\3\4\0\0xl/workbook.xml"s,
+            "an Excel workbook; save it as CSV, or in Python pass pandas.read_excel"},
+           {"PAR1\x15\0"s, "a Parquet file; save it as CSV, or in Python pass pandas.read_parquet"},
            {"spot," + repeated("unknown,", 99) + "Level\n1\n", "unknown,Level'"},
            {start + std::string((1U << 20U) + 2, 'x') + "\n", "1 MiB"},
            {repeated("a,", 10'000) + "a\n", "10000 columns"},
@@ -116,18 +114,10 @@ TEST(Book, IsRefusedWithTheCause) {
 
 TEST(Book, SaysWhatItDoesNotUse) {
   for (const auto& [book, flags, notice] : std::initializer_list<BookCase>{
-           {"K,spot,time,Dividend (bp)\n1,1,1,300", "",
-            "'Dividend (bp)' is not read as the dividend"},
-           {"K,spot,time,Dividend ($)\n1,1,1,0.24", "",
-            "'Dividend ($)' is not read as the dividend"},
-           {"K,spot,time,Fwd Div Yld\n1,1,1,0.03", "", "'Fwd Div Yld' is not read as the dividend"},
-           {"K,spot,time,Style\n1,1,1,Growth", "", "'Style' is not read as the style"},
-           {"K,spot,time\n1,0.001,1", "", "in one unit"},
            {"K,spot,time,expiry\n1,1,1,2027-01-15", "", "'expiry' is not read as the expiry"},
-           {"K,spot,maturity\n1,1,2027", "", "read as years"},
-           {"K,forward,time\n1,1,1", "--spot 2", "--spot is not used"},
+           {"K,forward,time\n1,1,1", "--dividend 2%", "--dividend is not used"},
            {"K,spot,days\n1,1,1", "--date 2027-01-15", "--date is not used"},
-           {"K,spot,time,symbol\n1,1,1,XYZ270115C01000000", "--type put", "no OCC symbol"},
+           {"strike,K,spot,days\n1,2,1,1", "", "from 'strike', not 'K'"},
        }) {
     EXPECT_THAT(all_notices(read("price --rate 0 --vol 0.2 "s + flags, book).notices),
                 HasSubstr(notice));
@@ -170,7 +160,7 @@ TEST(Book, ALateAmbiguityIsNotGuessed) {
            {"c;100;100;1;3;20%;0", "bad_rate", "--percent rate"},
        }) {
     Book book = open_book("price", start + line + "\nc;1000;1000;1;0,05;0.2;0\n");
-    const LoadedBook loaded = load_inputs(book);
+    const LoadedBook loaded = load_inputs(book, nullptr);
     ASSERT_EQ(loaded.rows.errors.size(), 1) << line;
     EXPECT_EQ(status_of(loaded.rows.errors[0]), status);
     EXPECT_THAT(only_warning(loaded.notices), HasSubstr(cause));
@@ -183,6 +173,20 @@ TEST(Book, OutputIsABookWhateverTheDecimalMark) {
   const Output last = value("price", value("implied-vol", first.csv).csv);
   EXPECT_NEAR(last.numbers("implied_vol").at(0), 0.2, 2e-7);
   last.expect(last.texts("input_price").at(0), 0, 1e-6);
+}
+
+TEST(Book, OutputKeepsWhatFlagsSaid) {
+  value("price", value("implied-vol --decimal comma", "decimal-comma.csv").csv)
+      .expect("900 520", 1e-9);
+  const Output solved = value("implied-vol --dividend 3%", "flag-not-stored.csv");
+  EXPECT_THAT(
+      solved.csv,
+      testing::StartsWith("type,spot,strike,days,rate,price,implied_vol,used_dividend,status\n"));
+  value("price", solved.csv).expect("14.0368", 1e-9);
+  // A new flag changes the result, and the next reader gets that.
+  const Output changed = value("price --dividend 0", solved.csv);
+  changed.expect("17.68", 0.005);
+  expect_to_stand_alone(changed);
 }
 
 TEST(Book, ALargeFractionalVolIsNotTakenForPercent) {
@@ -228,8 +232,8 @@ TEST(Book, ChoosesTheQuoteAndNotesAnUnsafeChoice) {
     bool noted = false;
   };
   for (const auto& [header, cells, noted] : std::initializer_list<QuoteCase>{
-           {"quote,price,bid,ask", "7.965567,1,1,2"},
-           {"price,bid,ask", "7.965567,1,2", true},
+           {"quote,price,bid,ask", "7.965567,1,7,8"},
+           {"price,bid,ask", "1,7.865567,8.065567"},
            {"last,bid,ask", "1,7.865567,8.065567"},
            {"last", "7.965567", true},
            {"close,a", "7.965567,7", true},
@@ -254,8 +258,8 @@ TEST(Book, TinyNumbersGetRightGreeks) {
 }
 
 TEST(Book, GivesStylesAndMarketData) {
-  const auto [table, market, errors] =
-      read("implied-vol --rate 0 --date 2027-01-14 --style american",
+  const auto [table, market, errors, findings] =
+      read("implied-vol --rate 0 --date 2027-01-14",
            "symbol,spot,bid,ask,mid,IV %,style\nAB270115C00100000,100,1,3,2,20,E\n"
            "CD270116P00100000,100,0,oops,2,0,\nCD270116P00100000,100,0,4,2,-,Bermudan\n")
           .rows;
@@ -277,32 +281,11 @@ TEST(Book, IsAmericanOnlyIfARowIs) {
   };
   EXPECT_TRUE(has_american("", "A"));
   EXPECT_TRUE(has_american("--style american", ""));
-  EXPECT_TRUE(has_american("--style american --ignore style", "E"));
-  EXPECT_FALSE(has_american("--style american", "E"));
+  EXPECT_TRUE(has_american("--style american", "E"));
+  EXPECT_FALSE(has_american("--style american --column style=style", "E"));
   EXPECT_FALSE(has_american("", ""));
 }
 
-TEST(Book, PassesTwiceOverAFileOrAPipe) {
-  constexpr int count = 2500;
-  const TemporaryFolder folder;
-  const auto write = [&](const char* name) {
-    std::ofstream file(folder.path() / name);
-    file << "A title\ntype,strike,time,quote\n";
-    for (int row = 1; row <= count; ++row) file << "c," << row << ",1,1\n";
-  };
-  write("file");
-  ASSERT_EQ(mkfifo((folder.path() / "pipe").c_str(), 0600), 0);
-  const std::jthread writer(write, "pipe");
-  for (const char* name : {"pipe", "file"}) {
-    Book book(folder.path() / name, book_settings({{"rate", "0"}, {"spot", "100"}}, true));
-    Rows first;
-    book.stream([&](BookBlock& block) { return [&, rows = block.rows] { first.append(rows); }; },
-                {}, Book::Pass::not_last);
-    ASSERT_EQ(first.size(), count) << name;
-    EXPECT_EQ(first.table.strike.back(), count) << name;
-    EXPECT_EQ(load_inputs(book).rows.table.strike, first.table.strike) << name;
-  }
-}
-
 }  // namespace
+
 }  // namespace clproof::options

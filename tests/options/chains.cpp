@@ -1,4 +1,4 @@
-// Implied forwards, the vols of bids and asks, and the checks on a chain's vols.
+// Implied forwards and spots, the evidence of a chain's quotes, and the vols of bids and asks.
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
@@ -114,27 +114,96 @@ TEST(Chain, StaleQuotesDoNotMoveTheForward) {
     std::vector<double> fresh;
     std::ranges::set_difference(usual_strikes, stale, std::back_inserter(fresh));
     const Output output = value(imply, book_of({103, false, fresh}, {108, false, stale}));
-    EXPECT_THAT(output.numbers("implied_forward"), testing::Each(testing::DoubleNear(103, 5e-7)));
+    expect_smile(output, 2 * fresh.size());
+    EXPECT_EQ(std::ranges::count(output.texts("status"), "inconsistent"), 2 * stale.size());
   }
 }
 
-TEST(Chain, AnExpiryWithNoPairKeepsItsCarryAndSaysSo) {
-  const std::string book = book_of({103}, {100 * std::exp(0.05 * 0.2), true, usual_strikes, "C"});
+TEST(Chain, AStaleQuoteCostsOnlyItself) {
+  std::vector<double> fresh = usual_strikes;
+  std::erase(fresh, 105);
+  const Output output = value(solve, book_of({103, false, fresh}, {103, false, {105}, "P"}) +
+                                         lines_of({106, false, {105}, "C"}));
+  expect_smile(output, 17);
+  EXPECT_EQ(output.texts("status").back(), "inconsistent");
+  EXPECT_THAT(only_warning(output.notices), HasSubstr("at the strike 105"));
+}
+
+TEST(Chain, AnExpiryWithNoPairTakesTheCarryOfTheOthersAndSaysSo) {
+  const std::string book = book_of({103}, {100 * std::pow(1.03, 0.2), true, usual_strikes, "C"});
   const Output output = value(imply, book);
   expect_smile(output);
   EXPECT_EQ(std::ranges::count(output.texts("implied_forward"), ""), 9);
   EXPECT_THAT(only_warning(output.notices),
-              HasSubstr("1 of 2 expiries (AB 2027-03-29 on 2027-01-15)"));
+              HasSubstr("AB 2027-03-29 on 2027-01-15, no call and put"));
 
   const Output without_spot = value(imply + "--ignore spot", book);
   expect_smile(without_spot, 18);
   EXPECT_EQ(std::ranges::count(without_spot.texts("status"), "no_forward"), 9);
 }
 
-TEST(Chain, FewPairsGetANote) {
-  const Notices notices = value(imply, book_of({103, false, {100}})).notices;
-  EXPECT_THAT(notices.warnings, IsEmpty());
-  EXPECT_THAT(notices.notes.at(0), HasSubstr("one or two pairs"));
+TEST(Chain, TheForwardIsImpliedUnlessTheCarryIsStated) {
+  const Output implied = value(solve, book_of({102}));
+  expect_smile(implied);
+  expect_to_stand_alone(implied);
+  EXPECT_THAT(all_notices(implied.notices), IsEmpty());
+  expect_smile(value(imply + "--dividend 0", book_of({102})));
+  for (const char* flags : {"--dividend 0", "--no-imply-forward"}) {
+    const Output obeyed = value(solve + flags, book_of({102}));
+    const std::vector<double> vols = obeyed.numbers("implied_vol");
+    EXPECT_GT(vols.at(9) - vols.at(8), 0.05) << flags;
+    EXPECT_THAT(only_warning(obeyed.notices), HasSubstr("--imply-forward"));
+    expect_to_stand_alone(obeyed);
+  }
+}
+
+TEST(Chain, PricesUseTheImpliedForwardUnlessAFlagMovesTheSpot) {
+  const std::string book = book_of({102, false, {100}}) + lines_of({102, false, {105}});
+  const auto call = [](double forward) {
+    return std::exp(-0.05) * black(OptionType::call, forward, 100, 0.2);
+  };
+  const Output priced = value("price --rate 5% --vol 0.2", book);
+  EXPECT_NEAR(priced.numbers("price").at(0), call(102), 1e-9);
+  expect_to_stand_alone(priced);
+  EXPECT_NEAR(value("price --rate 5% --vol 0.2 --spot 110", book).numbers("price").at(0),
+              call(110 * std::exp(0.05)), 1e-9);
+}
+
+TEST(Chain, UnrelatedPricesBesideASpotAreLeftAlone) {
+  std::string book = "type,spot,strike,days,price\n";
+  std::string vols;
+  for (const auto& [strike, call_vol, put_vol] :
+       {std::tuple(95, 0.2, 0.5), {100, 0.6, 0.15}, {105, 0.3, 0.3}, {110, 0.25, 0.7}}) {
+    book += fmt::format("C,100,{0},365,{1}\nP,100,{0},365,{2}\n", strike,
+                        black(OptionType::call, 100, strike, call_vol),
+                        black(OptionType::put, 100, strike, put_vol));
+    vols += fmt::format("{} {} ", call_vol, put_vol);
+  }
+  value("implied-vol --rate 0", book).expect(vols, 1e-9);
+}
+
+TEST(Chain, ABookThatIsGroupedByChainIsReadInSmallBlocks) {
+  std::string calls;
+  std::string puts;
+  std::string grouped;
+  for (int ticker = 0; ticker < 2000; ++ticker) {
+    const std::string name = fmt::format("T{}X", ticker);
+    const double forward = 97 + ticker % 7;
+    calls += lines_of({.forward = forward, .types = "C", .ticker = name.c_str()});
+    puts += lines_of({.forward = forward, .types = "P", .ticker = name.c_str()});
+    grouped += lines_of({.forward = forward, .ticker = name.c_str()});
+  }
+  const auto largest_block = [](const std::string& text) {
+    std::size_t largest = 0;
+    const auto measure = [&](BookBlock& block) -> Delivery {
+      return [&, size = block.rows.size()] { largest = std::max(largest, size); };
+    };
+    open_book(solve, text).stream(&shared_pricer(), measure);
+    return largest;
+  };
+  EXPECT_LT(largest_block(chain_header + grouped), 10'000);
+  expect_smile(value(solve, chain_header + grouped));
+  expect_smile(value(solve, chain_header + calls + puts));
 }
 
 TEST(Chain, AnAmericanOneGivesItsForward) {
@@ -173,16 +242,6 @@ TEST(Chain, AnExpiredRowNeedsNoSpotAndALongTimeIsNoDate) {
   }
 }
 
-TEST(Chain, AHugeYieldOfAmericanOptionsGetsAWarningBesideGreeks) {
-  const Output priced =
-      value("price --rate 5% --style american --spot 100 --vol 0.3",
-            "type,strike,days\nC,99,7\nP,99,7\nC,100,7\nP,100,7\nC,101,7\nP,101,7\n");
-  const std::string command = imply + "--greeks --style american --spot ";
-  EXPECT_THAT(value(command + "100.6", priced.csv).notices.warnings.at(0),
-              HasSubstr("distorts theta"));
-  EXPECT_THAT(value(command + "100", priced.csv).notices.warnings, IsEmpty());
-}
-
 TEST(Chain, ASmileGivesItsQuotesBack) {
   const Texts lines = split(example_chain(), "\n");
   std::string shorter;
@@ -191,8 +250,7 @@ TEST(Chain, ASmileGivesItsQuotesBack) {
   for (const std::string& flags : Texts{"", "--style american", "--ignore spot"}) {
     const Output solved =
         value("implied-vol --rate 4% --imply-forward " + flags, example_chain() + shorter);
-    const Output priced =
-        value("price --rate 4% " + (flags == "--ignore spot" ? flags : ""), solved.csv);
+    const Output priced = value("price", solved.csv);
     const std::vector<double> bids = priced.numbers("bid");
     const std::vector<double> asks = priced.numbers("ask");
     std::string middles;
@@ -222,51 +280,62 @@ TEST(Chain, TheUnitOfOptionMetricsStrikesNeedsNoSpot) {
   }
 }
 
-TEST(Chain, ChecksOnTheVolsNameTheirCause) {
-  const std::string as_american = "implied-vol --rate 4% --imply-forward --style american ";
-  const auto stating = [](const char* vol) {
-    return "ticker,date,expiry,spot,type,strike,bid,ask,IV\n" +
-           lines_of({.forward = 100 * std::exp(0.05), .extra_cells = vol});
-  };
-  struct VolCase {
-    std::string command;
-    std::string book;
-    /// Part of the first warning, or null if there must be none.
-    const char* warning = nullptr;
-    bool is_only_warning = true;
-  };
-  for (const auto& [command, book, warning, is_only_warning] : std::initializer_list<VolCase>{
-           {"implied-vol --rate 6%", "american-chain.csv", "--style american"},
-           {"implied-vol --rate 6% --style american", "american-chain.csv"},
-           {solve, book_of({102}), "--imply-forward"},
-           {imply, book_of({102})},
-           {"implied-vol --rate 1% --imply-forward", book_of({103}), "a rate near 5.0%"},
-           {"implied-vol --rate 4% --imply-forward", example_chain(), "--style american"},
-           {as_american, example_chain()},
-           {as_american + "--ignore spot", example_chain(), "--dividend 0", false},
-           {as_american + "--ignore spot --spot 106", example_chain(), "exercise would pay", false},
-           {imply, book_of({103}, {136, false, {131, 134, 137, 140, 143}}),
-            "--column underlying=", false},
-           {solve, stating(",0.21")},
-           {solve, stating(",0.3"), "--date"},
-           {solve, stating(",0.002"), "--percent"},
-       }) {
-    SCOPED_TRACE(command);
-    const Notices notices = value(command, book).notices;
-    if (warning == nullptr) {
-      EXPECT_THAT(notices.warnings, IsEmpty());
-    } else {
-      EXPECT_THAT(is_only_warning ? only_warning(notices) : notices.warnings.at(0),
-                  HasSubstr(warning));
-    }
-  }
-  value("implied-vol --rate 6% --style american", "american-chain.csv").expect("0.2 0.2", 2e-4);
+std::string stating_vol(const char* cell) {
+  return "ticker,date,expiry,spot,type,strike,bid,ask,IV\n" +
+         lines_of({.forward = 100 * std::exp(0.05), .extra_cells = cell});
 }
 
-TEST(Chain, APutOfferedUnderItsExerciseValueIsNotAmerican) {
-  const Output output = value(solve, book_of({103.5, false, {100, 105, 110, 115, 125}}));
-  EXPECT_THAT(only_warning(output.notices),
-              testing::AllOf(HasSubstr("--imply-forward"), Not(HasSubstr("American"))));
+TEST(Chain, TheOneReadingThatFitsIsTakenWithANote) {
+  const Output stated = value("implied-vol --rate 4% --style american", example_chain());
+  const Output found = value("implied-vol --rate 4%", example_chain());
+  EXPECT_EQ(found.texts("implied_vol"), stated.texts("implied_vol"));
+  EXPECT_THAT(all_notices(found.notices), HasSubstr("fit the style american"));
+  EXPECT_THAT(all_notices(value("implied-vol --rate 5%", "stale-spot.csv").notices),
+              HasSubstr("a spot of 98.99"));
+  value("implied-vol --rate 6%", "american-chain.csv").expect("0.2 0.2", 2e-4);
+  expect_smile(value(solve, stating_vol(",0.21")));
+}
+
+TEST(Chain, AContradictionThatNoReadingMendsIsInconsistent) {
+  const TestChain calls{100 * std::exp(0.05 * 0.2), true, {75, 80, 85, 90, 100}, "C"};
+  TestChain stale = calls;
+  stale.spot = 105;
+  for (const auto& [flags, book, cause] : std::initializer_list<std::array<std::string, 3>>{
+           {"--rate 4% --ignore company", "two-underlyings.csv", "strikes repeat"},
+           {"--rate 4% --style american --ignore act_symbol", "dolthub-two-names.csv",
+            "--column underlying="},
+           {"--rate 5%", book_of({103}, {136, false, {131, 134, 137, 140, 143}}),
+            "--column underlying="},
+           {"--rate 5%", book_of({.forward = 103, .strike_unit = 7}), "another unit"},
+           {"--rate 5%", book_of({140, true, {140}}), "the only call and put"},
+           {"--rate 5%", stating_vol(",0.3"), "the book's own is 0.3"},
+           {"--rate 5%", book_of(stale), "less than exercise would pay"},
+           {"--rate 5% --spot 100", book_of({98, false, {72, 74, 76, 78, 100}, "C"}), "--dividend"},
+       }) {
+    SCOPED_TRACE(cause);
+    const Output output = value("implied-vol " + flags, book);
+    EXPECT_THAT(output.texts("status"), testing::Each("inconsistent"));
+    EXPECT_THAT(only_warning(output.notices), HasSubstr(cause));
+    expect_to_stand_alone(output);
+  }
+  expect_smile(value(solve, book_of(calls)));
+}
+
+TEST(Chain, WhatTheUserStatedIsObeyedWithAWarning) {
+  for (const auto& [flags, book, warning] : std::initializer_list<std::array<std::string, 3>>{
+           {"--rate 4% --style european", example_chain(), "--style american"},
+           {"--rate 1%", book_of({103}), "a rate near 5.0%"},
+           {"--rate 5% --spot 100.5", "stale-spot.csv", "a spot near 9"},
+           {"--rate 5% --ignore spot --spot 105", book_of({101, true}), "a spot near 99.99"},
+           {"--rate 5% --date 2027-01-15", stating_vol(",0.3"), "the book's own is 0.3"},
+           {"--rate 4% --ignore company --spot 100 --no-imply-forward", "two-underlyings.csv",
+            "strikes repeat"},
+       }) {
+    SCOPED_TRACE(flags);
+    const Output output = value("implied-vol " + flags, book);
+    EXPECT_THAT(output.texts("status"), Not(testing::Contains("inconsistent")));
+    EXPECT_THAT(only_warning(output.notices), HasSubstr(warning));
+  }
 }
 
 TEST(Chain, GivesBidAndAskVolsAndMarksAZeroBid) {

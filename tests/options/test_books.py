@@ -33,12 +33,15 @@ def test_bad_rows_are_named_and_may_fail_the_command():
 
 
 def test_warnings_and_notes_reach_standard_error_and_the_report():
-    words = "price --json --vol 0.2", BOOKS / "cash-dividend.csv"
+    book = write("book.csv", f"K,{HEADER}1,call,1,1,1,0,0.2\n1,call,1,1,1,4.5,0.2\n")
+    words = "price --json", book
     result = run(*words, "-o out.csv")
     said = json.loads(result.stdout)
     [warning], [note] = said["warnings"], said["notes"]
     assert f"warning: {warning}" in result.stderr
     assert note in result.stderr
+    assert result.stderr.count("--percent rate") == 1
+    assert said["first_bad_rows"][0]["status"] == "inconsistent"
     # With the CSV on standard output, standard error holds only the report.
     assert json.loads(run(*words).stderr)["warnings"] == [warning]
 
@@ -57,12 +60,22 @@ def test_each_reading_is_explained():
 def test_a_chain_is_read_twice_from_a_file_a_pipe_or_a_gzip():
     header, *lines = (ROOT / "examples" / "chain.csv").read_text().splitlines(keepends=True)
     text = header + "".join(lines[::2] * 220 + lines[1::2])
-    words = "implied-vol --rate 4% --imply-forward --bid-ask-vols"
+    words = "implied-vol --rate 4% --bid-ask-vols"
     solved = run(words, write("chain.csv", text)).stdout
-    assert "implied_vol,implied_forward,bid_vol,ask_vol,zero_bid,status\n" in solved
+    assert "implied_vol,implied_forward,bid_vol,ask_vol,zero_bid,used_type," in solved
     assert solved.count(",ok\n") == text.count("\n") - 1
     assert run(words, "-", input=text).stdout == solved
     assert run(words, write("chain.gz", gzip.compress(text.encode(), 1))).stdout == solved
+
+
+def test_a_market_file_is_an_input():
+    market = write("market.csv", "ticker,rate\nXYZ,4%\n")
+    chain = ROOT / "examples" / "chain.csv"
+    assert (
+        run("implied-vol --market", market, chain).stdout
+        == run("implied-vol --rate 4%", chain).stdout
+    )
+    assert "--market file" in refusal("implied-vol --market", market, chain, "-o", market)
 
 
 def test_a_long_book_keeps_its_order_through_pipes_and_gzip():

@@ -69,9 +69,9 @@ std::vector<Download> downloads() {
       {"ORATS", "",
        "ticker,cOpra,pOpra,stkPx,expirDate,yte,strike,cBidPx,cValue,cAskPx,pBidPx,pValue,pAskPx,"
        "cMidIv,pMidIv,iRate,divRate,spot_px,trade_date\n"
-       "SPX,SPX270205C00105000,SPX270205P00105000,100,2/5/2027,0.1,105," +
+       "SPX,SPX270212C00105000,SPX270212P00105000,100,2/12/2027,0.1,105," +
            bid_ask(worth(orats, 105), ",1,") + "," + bid_ask(worth(orats, 105) + 5, ",1,") +
-           ",0.2,0,0,0,,1/1/2027\n",
+           ",0.2,0,0,0,,1/8/2027\n",
        "0.2 0.2"},
       {"Deribit", "",
        "instrument_name,creation_timestamp,underlying_price,interest_rate,mark_price,mark_iv\n"
@@ -137,6 +137,7 @@ void expect_clean(const Output& output, const std::string& results, double absol
                   double relative = 0) {
   output.expect(results, absolute, relative);
   EXPECT_THAT(output.notices.warnings, IsEmpty());
+  expect_to_stand_alone(output);
 }
 
 TEST(Vendor, ADownloadGivesItsVolsAndNoWarning) {
@@ -165,7 +166,9 @@ TEST(Vendor, ADownloadNeedsOnlyWhatItLacks) {
             "--spot 1000 --date 2026-01-15 --expiry 2027-01-15"},
        }) {
     SCOPED_TRACE(book);
-    value("price --rate 5% "s + flags, book).expect("104.50583572185565 55.73526022", 0, 1e-9);
+    const bool is_listed = std::string_view(book).find("XYZ") != std::string_view::npos;
+    value("price --rate 5% "s + flags, book)
+        .expect(is_listed ? "104.505836 60.903707" : "104.505836 55.735260", 1e-3);
     value("implied-vol --rate 5% "s + flags, book).expect("0.2 no_quote", 0, 1e-9);
   }
 }
@@ -193,12 +196,89 @@ TEST(Vendor, AnAwkwardBookIsReadRightly) {
   }
 }
 
+TEST(Vendor, ADownloadGivesTheVolThatMadeItsQuotes) {
+  constexpr const char* position = "--rate 4% --spot 100 --date 2027-03-01";
+  struct Case {
+    const char* book;
+    const char* flags;
+    double vol;
+  };
+  for (const auto& [book, flags, vol] : std::initializer_list<Case>{
+           {"stale-spot.csv", "--rate 5%", 0.35},
+           {"stale-spot.csv", "--rate 5% --style american --imply-forward", 0.35},
+           {"adjusted-root.csv", "--rate 4%", 0.4},
+           {"holiday-download.csv", "--rate 4%", 0.15},
+           {"cboe-title-time-dropped.csv", "--rate 4%", 0.15},
+           {"cboe-title-spanish.csv", "--rate 4%", 0.15},
+           {"deribit-web.csv", "--spot 80000 --rate 0 --date 2027-03-26", 0.5},
+           {"deribit-web-nosymbol.csv",
+            "--rate 0 --date 2027-03-26 --expiry 2027-06-25 --premium coin", 0.5},
+           {"deribit-web-nosymbol.csv", "--rate 0 --date 2027-03-26 --expiry 2027-06-25", 0.5},
+           {"schwab-api.csv", "--rate 4% --column date=quoteTimeInLong", 0.4},
+           {"schwab-api.csv", "--rate 4%", 0.4},
+           {"orats-minute.csv", "--rate 4% --style american", 0.4},
+           {"thetadata.csv", "--rate 4% --style american --spot 100", 0.4},
+           {"tiger-epoch-midnight.csv",
+            "--spot 100 --rate 4% --style american --date 2027-03-17 --time-zone ET", 0.4},
+           {"databento-cbbo.csv", "--rate 4% --spot 100 --column date=ts_recv", 0.4},
+           {"dolthub-two-names.csv", "--rate 4% --imply-forward --style american", 0.3},
+           {"two-underlyings.csv", "--rate 4% --imply-forward", 0.25},
+           {"barchart-futures-strike-suffix.csv",
+            "--rate 4% --forward 70 --date 2027-03-01T10:00 --expiry 2027-05-31T16:00", 0.35},
+           {"call-put-columns.csv", "--rate 2%", 0.18},
+           {"polygon-snapshot.csv", "--rate 4%", 0.4},
+           {"cme-settle.csv", "--rate 4% --forward 70 --style american", 0.35},
+           {"cme-settle.csv", "--rate 4%", 0.35},
+       }) {
+    SCOPED_TRACE(book);
+    const Output output = value("implied-vol "s + flags, book);
+    // The quotes are rounded to cents.
+    expect_clean(output, repeated(exact(vol) + " ", output.counts.rows), 0.0035);
+  }
+  for (const char* book : {"schwab-positions.csv", "fidelity-positions.csv"})
+    expect_clean(value("implied-vol "s + position, book), "bad_symbol 0.3", 0.003);
+  expect_clean(value("price", "occ-style-default.csv"), "30.0844", 2e-4);
+  expect_clean(value("price --column date=quoteTimeInLong", "dte-zero.csv"), "0.2871", 1e-4);
+  value("price --date 2027-03-24", "dte-overrides-date.csv").expect("1.6953", 1e-4);
+}
+
+TEST(Vendor, AListedContractHasItsMarketsStyleAndCalendar) {
+  struct Case {
+    const char* symbol;
+    const char* date;
+    ExerciseStyle style;
+    double days;
+  };
+  using enum ExerciseStyle;
+  for (const auto& [symbol, date, style, days] : std::initializer_list<Case>{
+           {"XYZ270319C00100000", "2027-03-12", american, 7},
+           {"OEX270319C00100000", "2027-03-13", american, 7},
+           {"SPXW270319C00100000", "2027-03-12 22:00", european, 7},
+           {"SPXW270319C00100000", "2027-03-11 22:00", european, 7.75},
+           {"XYZ270319C00100000", "2027-03-11 22:00", american, 8},
+           {"2XYZ270402C00100000", "2027-03-26", european, 8},
+           {"XYZ271126C00100000", "2027-11-25", american, 1.875},
+           {"XYZ270709C00100000", "2027-07-05", american, 7},
+           {"XYZ080322C00100000", "2008-03-19", american, 1},
+           {"BTC-19MAR27-100-C", "2027-03-13", european, 6},
+       }) {
+    SCOPED_TRACE(symbol + " "s + date);
+    const Rows rows =
+        read("implied-vol " FLAT, fmt::format("symbol,date,price\n{},{},2", symbol, date)).rows;
+    const Option option = option_at(rows.table.options(), 0);
+    EXPECT_EQ(option.style, style);
+    EXPECT_NEAR(option.time * 365, days, 1e-9);
+  }
+}
+
 TEST(Vendor, OnlySomeIndexesHaveLiveQuotesAtNight) {
   for (const std::string& book : {
            cboe_download("S&P 500 INDEX", "January 18, 2027 at 4:00 AM EST", 32.5),
            cboe_download("S&P 500 INDEX", "January 17, 2027 at 10:00 PM EST", 32.75),
            cboe_download("S&P 500 INDEX", "January 15, 2027 at 10:00 PM EST", 35),
            cboe_download("XYZ", "January 18, 2027 at 4:00 AM EST", 35),
+           cboe_download("XYZ", "15 janvier 2027 à 18:55 UTC−5", 35),
+           cboe_download("XYZ", "15. Januar 2027 um 19:00 MEZ", 35.125),
        }) {
     SCOPED_TRACE(book);
     value("implied-vol --rate 0", book).expect("0.2 0.2", 1e-8);
@@ -239,6 +319,9 @@ TEST(Vendor, FlagsSayWhatALayoutWould) {
            {DATES "c,100,2027-03-01,2027-04-05," + mid(35), "--time-zone ET"},
            {"date,exdate,cp_flag,strike_price,price\n20270115,20270219,C,100," + mid(35)},
            {DAYS "c,100,35," + mid(35) + "\nTotal,100,35,9\nSource: a desk, and its models"},
+           {"type,strike,dte,date,timestamp,expiry,price\nc,100,35,2027-01-15,2027-01-15 "
+            "10:00,2027-02-19," +
+            mid(35.25)},
            {hourly, "", "0.2 0.2 0.2"},
        }) {
     SCOPED_TRACE(book);

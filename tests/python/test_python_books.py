@@ -1,10 +1,12 @@
 """Python's book readers, American options and desk units."""
 
+import datetime
 import gzip
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow.csv
 import pytest
 from support import BOOK, DATA, ROOT, rows, write
 
@@ -66,6 +68,61 @@ def test_a_chains_vols_are_the_commands():
     assert chain["expiry"][0] == np.datetime64(found[0]["expiry"] + "T16:00")
 
 
+READERS = [pd.read_csv, pl.read_csv, pyarrow.csv.read_csv]
+
+
+@pytest.mark.parametrize("read", READERS)
+@pytest.mark.parametrize("name", ["polygon-snapshot", "orats-minute", "schwab-api"])
+def test_a_table_is_read_as_its_file_is(read, name):
+    path = DATA / "books" / f"{name}.csv"
+    chain, from_file = (clproof.read_chain(each, rate="4%") for each in [read(path), path])
+    assert chain["implied_vol"] == pytest.approx([0.4] * 6, abs=0.003)
+    for key in ["implied_vol", "time", "date", "type"]:
+        np.testing.assert_array_equal(chain[key], from_file[key])
+
+
+@pytest.mark.parametrize("read", [str, *READERS])
+def test_other_columns_are_kept_and_the_result_goes_into_greeks(read):
+    text = "desk,lots,units,Call Bid,Call Ask,strike,Put Bid,Put Ask\n"
+    text += '"a, b",3,x,13.58,13.60,90,3.58,3.60\nc,-2,y,7.96,7.98,100,7.96,7.98\n'
+    table = read(write("chain.csv", text))
+    chain = clproof.read_chain(table, rate=0, date="2027-01-15", expiry="2028-01-15")
+    assert list(chain["desk"]) == ["a, b", "a, b", "c", "c"]
+    assert list(chain["lots"]) == [3, 3, -2, -2]
+    assert list(chain["input_units"]) == ["x", "x", "y", "y"]
+    greeks = clproof.greeks(**chain)
+    assert greeks["price"] == pytest.approx(chain["quote"])
+    assert greeks["delta"][2] == pytest.approx(0.5398, abs=1e-3)
+    assert clproof.implied_vol(**chain) == pytest.approx(chain["implied_vol"])
+    with pytest.raises(TypeError, match="divident"):
+        clproof.greeks(**chain, divident=0.02)
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pyarrow.table])
+def test_a_table_keeps_its_rows_and_joins_a_market(make):
+    book = make(
+        {
+            "ticker": ["AB", None, "CD"],
+            "type": ["call", None, "put"],
+            "strike": [100.0, None, 50.0],
+            "expiry": [datetime.date(2028, 1, 15), None, datetime.date(2028, 1, 15)],
+            "tags": [[1], [], [2, 3]],
+        }
+    )
+    market = make({"ticker": ["CD", "AB"], "spot": [50, 100]})
+    with pytest.warns(clproof.BookWarning, match="1 of 3 rows"):
+        found = clproof.read_book(book, market=market, date="2027-01-15", rate=0, vol=0.2)
+    assert clproof.price(**found) == pytest.approx([7.965567, np.nan, 3.982784], nan_ok=True)
+    assert list(found["tags"][2]) == [2, 3]
+
+
+def test_a_named_index_is_read_and_other_objects_are_refused():
+    frame = pd.read_csv(CHAIN).set_index(["expiry", "strike"])
+    assert set(clproof.read_chain(frame, rate="4%")["status"]) == {"ok"}
+    with pytest.raises(TypeError, match="a path, or a table"):
+        clproof.read_book([1, 2])
+
+
 def test_settings_are_the_commands_flags():
     book = write("a.csv", "side;Preis;strike;days;vol\n1;100;105000;73;20\n2;100;95000;73;20\n")
     found = clproof.read_book(
@@ -83,7 +140,10 @@ def test_settings_are_the_commands_flags():
 
 def test_likely_misreadings_and_bad_rows_are_warnings():
     with pytest.warns(clproof.BookWarning, match="--percent dividend") as said:
-        book = clproof.read_book(DATA / "books" / "yield-in-percent.csv", percent=["vol", "rate"])
+        book = clproof.read_book(
+            DATA / "books" / "yield-in-percent.csv", percent="vol", scale={"rate": 0.01}
+        )
+    assert np.isnan(clproof.price(**book)).all()
     assert book.warnings == [str(warning.message) for warning in said]
     text = "type,spot,strike,time,rate,vol\nC,100,100,1,0,0.2\nC,100,soon,1,0,0.2\n"
     with pytest.warns(clproof.BookWarning, match="1 of 2 rows .* line 3"):

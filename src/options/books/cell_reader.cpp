@@ -1,6 +1,7 @@
 #include "options/books/cell_reader.hpp"
 
 #include "core/base/text.hpp"
+#include "options/books/market_file.hpp"
 
 namespace clproof::options {
 namespace {
@@ -16,7 +17,7 @@ double scaled(double value, double scale) {
 CellReader::CellReader(const Schema& schema) : schema_(schema) {
   for (const Field field : all_fields()) {
     const FieldSource& source = schema.sources[field];
-    if (source.column && source.unit == Unit::fraction && source.scale == 1)
+    if (source.column && !source.market_file && source.unit == Unit::fraction && source.scale == 1)
       plain_marks_[field] = source.decimal_mark;
   }
   for (const Side& side : schema.layout.sides) {
@@ -26,6 +27,7 @@ CellReader::CellReader(const Schema& schema) : schema_(schema) {
       cells[field] = column < side.cells.size() ? side.cells[column] : SIZE_MAX;
     }
   }
+  for (const auto& file : schema.market_files) joined_.emplace_back(file->schema());
   dates_.constant = resolve(Field::date, schema.sources[Field::date].date);
   expiries_.constant = resolve(Field::expiry, schema.sources[Field::expiry].date);
 }
@@ -36,6 +38,15 @@ void CellReader::start(const CsvBlock::Record& record, const Side& side) {
   cells_ = &side_cells_[&side - schema_.layout.sides.data()];
   error_.reset();
   if (schema_.sources[Field::symbol].column) symbol_ = parse_symbol(cell(Field::symbol));
+  for (std::size_t index = 0; index < joined_.size(); ++index) {
+    const MarketFile& file = *schema_.market_files[index];
+    joined_[index].start(file.find(*this), file.schema().layout.sides[0]);
+  }
+}
+
+std::string_view CellReader::word(Field field) const {
+  const std::optional<std::size_t>& file = schema_.sources[field].market_file;
+  return file && !is_missing(joined_[*file].cell(field)) ? joined_[*file].cell(field) : cell(field);
 }
 
 double CellReader::fail(RowError::Kind kind, Field field) {
@@ -46,12 +57,19 @@ double CellReader::fail(RowError::Kind kind, Field field) {
 // What stands in for a cell that gave no value.
 double CellReader::fallback(Field field) {
   const FieldSource& source = schema_.sources[field];
-  if (source.column && !is_missing(cell(field))) return fail(RowError::Kind::malformed, field);
+  if (!is_missing(word(field))) return fail(RowError::Kind::malformed, field);
+  if (source.constant) return *source.constant;
+  // Our own output leaves a cell empty where the row had no such input.
+  if (source.is_own) return fail(RowError::Kind::missing, field);
   if (symbol_ && field == Field::type) return static_cast<double>(symbol_->type);
   if (symbol_ && field == Field::strike) return symbol_->strike;
-  if (source.constant) return *source.constant;
+  if (field == Field::style) {
+    const bool on_index = find_index_root(underlying()) != nullptr;
+    return static_cast<double>(
+        symbol_ ? symbol_->style : (on_index ? ExerciseStyle::european : schema_.market.style));
+  }
+  if (source.market_file && !source.column) return fail(RowError::Kind::unjoined, field);
   if (field == Field::dividend) return 0;
-  if (field == Field::style) return static_cast<double>(ExerciseStyle::european);
   return source.column ? fail(RowError::Kind::missing, field)
                        : fail(RowError::Kind::malformed, Field::symbol);
 }
@@ -65,10 +83,12 @@ double CellReader::number(Field field) {
 
 double CellReader::any_number(Field field) {
   const FieldSource& source = schema_.sources[field];
-  if (!source.column) return fallback(field);
-  std::string_view text = cell(field);
-  const std::string_view letter = schema_.layout.vendor.price_mark;
-  if (text.ends_with(letter)) text.remove_suffix(letter.size());
+  if (source.market_file && !is_missing(joined_[*source.market_file].cell(field)))
+    return joined_[*source.market_file].number(field);
+  if (!source.column) return source.constant ? *source.constant : fallback(field);
+  std::string_view text = trim(cell(field));
+  if (!text.empty() && schema_.layout.vendor.suffixes.find(text.back()) != std::string_view::npos)
+    text.remove_suffix(1);
   const auto read = [&](DecimalMark mark) {
     return parse_formatted_number(text, mark, source.unit == Unit::percent);
   };
@@ -95,15 +115,15 @@ std::string_view CellReader::underlying() const {
 }
 
 OptionType CellReader::type() {
-  if (schema_.sources[Field::type].column) {
-    if (const auto parsed = parse_option_type(cell(Field::type), schema_.settings.type_words))
-      return *parsed;
-  }
+  const std::string_view text = word(Field::type);
+  if (const auto parsed =
+          text.empty() ? std::nullopt : parse_option_type(text, schema_.settings.type_words))
+    return *parsed;
   return fallback(Field::type) < 0 ? OptionType::put : OptionType::call;
 }
 
 ExerciseStyle CellReader::style() {
-  if (const auto parsed = parse_exercise_style(cell(Field::style))) return *parsed;
+  if (const auto parsed = parse_exercise_style(word(Field::style))) return *parsed;
   const bool american = fallback(Field::style) == static_cast<double>(ExerciseStyle::american);
   return american ? ExerciseStyle::american : ExerciseStyle::european;
 }
@@ -121,16 +141,31 @@ double CellReader::duration() {
   return schema_.knows(Field::time) ? number(Field::time) : number(Field::days) / days_a_year;
 }
 
+CellReader::ResolvedDate CellReader::valued_at(const DateTime& date, Moment moment) const {
+  const Market& market = schema_.market;
+  const auto close = schema_.dates_are_downloads
+                         ? market.close_before(moment, schema_.trades_at_night)
+                         : std::nullopt;
+  return {date, close ? market.moment_of(*close) : moment, close};
+}
+
 CellReader::ResolvedDate CellReader::resolve(Field field,
                                              const std::optional<DateTime>& date) const {
   if (!date) return {};
   const Market& market = schema_.market;
-  if (has_time_of_day(*date)) return {date, market.moment_of(*date)};
-  if (field == Field::expiry) return {date};
-  if (date->time_of_day && (schema_.midnight_is_real || (market.never_closes && date->zone)))
-    return {date, market.moment_of(*date)};
-  const ClockTime usual{schema_.layout.vendor.quoted_at.value_or(market.close)};
-  return {date, market.moment_of(date->day, schema_.sources[Field::clock].time.value_or(usual))};
+  const Moment moment = market.moment_of(*date);
+  const bool never_closes = market.calendar == Calendar::every_day;
+  // A feed that counts seconds gives a plain date as midnight on the market's clock.
+  const bool at_midnight = !never_closes && std::fmod(moment.on_clock, seconds_a_day) == 0;
+  const bool is_timed = has_time_of_day(*date) && !at_midnight;
+  const DateTime plain{at_midnight ? day_of(moment) : date->day};
+  if (field == Field::expiry) return is_timed ? ResolvedDate{date, moment} : ResolvedDate{plain};
+  if (is_timed || (date->time_of_day && (schema_.midnight_is_real || (never_closes && date->zone))))
+    return valued_at(*date, moment);
+  const ClockTime usual{
+      std::min(schema_.layout.vendor.quoted_at.value_or(market.close), market.close_on(plain.day))};
+  return valued_at(plain,
+                   market.moment_of(plain.day, schema_.sources[Field::clock].time.value_or(usual)));
 }
 
 // Returns null if the row has no such date. An expiry may then be in its symbol.
@@ -154,35 +189,53 @@ const CellReader::ResolvedDate* CellReader::cached_date(Field field, DateCache& 
       return nullptr;
     }
   }
-  if (symbol_ && field == Field::expiry) return nullptr;
   if (dates.constant.date) return &dates.constant;
-  fallback(field);
+  if (!symbol_ || field != Field::expiry) fallback(field);
   return nullptr;
 }
 
 Moment CellReader::valuation_date() {
   const ResolvedDate* known = cached_date(Field::date, dates_);
   if (known == nullptr || !known->date) return {};
-  if (!schema_.sources[Field::clock].column || is_missing(cell(Field::clock))) return known->moment;
-  if (const auto time = parse_clock_time(cell(Field::clock)))
-    return schema_.market.moment_of(known->date->day, *time);
-  return {fail(RowError::Kind::malformed, Field::clock)};
+  const std::string_view text = word(Field::clock);
+  if (text.empty() || is_missing(text)) return known->moment;
+  std::optional<ClockTime> time = parse_clock_time(text);
+  if (const auto count = parse_number<unsigned>(text);
+      count && schema_.layout.vendor.clock_in_milliseconds)
+    time = ClockTime{std::chrono::seconds(*count / 1000)};
+  if (!time) return {fail(RowError::Kind::malformed, Field::clock)};
+  return valued_at(*known->date, schema_.market.moment_of(known->date->day, *time)).moment;
+}
+
+std::optional<DateTime> CellReader::last_close() {
+  const ResolvedDate* known = cached_date(Field::date, dates_);
+  return known == nullptr ? std::nullopt : known->last_close;
 }
 
 Moment CellReader::settlement_on(std::chrono::sys_days day) {
-  const Market& market = schema_.market;
+  Market market = schema_.market;
   day = market.last_day_of(day);
-  const FieldSource& source = schema_.sources[Field::settlement];
-  if (source.column && !is_missing(cell(Field::settlement))) {
-    const auto time = parse_settlement(cell(Field::settlement), market);
+  market.close = market.close_on(day);
+  if (const std::string_view text = word(Field::settlement); !text.empty() && !is_missing(text)) {
+    const auto time = parse_settlement(text, market);
     return time ? market.moment_of(day, *time)
                 : Moment{fail(RowError::Kind::malformed, Field::settlement)};
   }
-  if (source.time) return market.moment_of(day, *source.time);
+  if (const auto& time = schema_.sources[Field::settlement].time)
+    return market.moment_of(day, *time);
+  const IndexRoot* index = symbol_ ? nullptr : find_index_root(trim(cell(Field::root)));
   const bool morning =
-      symbol_ ? symbol_->settles_in_the_morning
-              : schema_.knows(Field::root) && settles_in_the_morning(trim(cell(Field::root)));
+      symbol_ ? symbol_->settles_in_the_morning : index != nullptr && index->settles_in_the_morning;
   return market.moment_of(day, {morning ? market.open : market.close});
+}
+
+std::uint64_t CellReader::chain_id() {
+  const double period =
+      schema_.knows(Field::date) ? std::floor(valuation_date().on_clock / schema_.chain_period) : 0;
+  std::uint64_t id = std::hash<std::string>()(underlying_key(underlying()));
+  for (const double part : {period, schema_.chains_by_spot ? spot_or_forward() : 0})
+    id = id * 0x9e3779b97f4a7c15 + std::hash<double>()(part);
+  return id;
 }
 
 Moment CellReader::expiry() {

@@ -23,6 +23,7 @@ class CellReader {
     const std::optional<std::size_t>& column = schema_.sources[field].column;
     return field == Field::type && column ? cell_at(*column) : record_[(*cells_)[field]];
   }
+  const Schema& schema() const { return schema_; }
   std::string_view cell_at(std::size_t column) const { return side_->cell(record_, column); }
   const std::optional<ContractSymbol>& symbol() const { return symbol_; }
   /// The underlying's name, else the root of its contracts, else "".
@@ -36,7 +37,10 @@ class CellReader {
   double duration();
   Moment valuation_date();
   Moment expiry();
-  double years_between_dates() { return years_between(valuation_date(), expiry()); }
+  /// The close that `valuation_date` gives, if the row's own date is one when the market was shut.
+  std::optional<DateTime> last_close();
+  /// A hash of what the rows of one chain share.
+  std::uint64_t chain_id();
 
   /// Records an error, unless the row has one, and returns NaN.
   double fail(RowError::Kind kind, Field field);
@@ -47,6 +51,7 @@ class CellReader {
     std::optional<DateTime> date;
     /// Applies unless another cell of the row gives a time of day.
     Moment moment;
+    std::optional<DateTime> last_close;
   };
   /// Dates are slow to parse, and a book has few different ones, mostly in runs.
   struct DateCache {
@@ -57,8 +62,11 @@ class CellReader {
     ResolvedDate constant;
   };
 
+  /// The field's text in its market file, or else in the row.
+  std::string_view word(Field field) const;
   double any_number(Field field);
   double fallback(Field field);
+  ResolvedDate valued_at(const DateTime& date, Moment moment) const;
   ResolvedDate resolve(Field field, const std::optional<DateTime>& date) const;
   const ResolvedDate* cached_date(Field field, DateCache& dates);
   Moment settlement_on(std::chrono::sys_days day);
@@ -75,6 +83,8 @@ class CellReader {
   const Side* side_ = nullptr;
   std::optional<ContractSymbol> symbol_;
   std::optional<RowError> error_;
+  /// A reader for each market file, at the record that this row joins.
+  std::vector<CellReader> joined_;
 };
 
 }  // namespace clproof::options

@@ -50,46 +50,71 @@ Parsed contract_of(std::string_view root, Day expiry, std::optional<OptionType> 
                    std::optional<double> strike) {
   if (!expiry || !type || !strike) return std::nullopt;
   if (root.starts_with("O:")) root.remove_prefix(2);
-  if (root.starts_with('$') || root.starts_with('^') || root.starts_with('.'))
-    root.remove_prefix(1);
-  return ContractSymbol{.root = root,
-                        .expiry = *expiry,
-                        .type = *type,
-                        .strike = *strike,
-                        .settles_in_the_morning = settles_in_the_morning(root)};
+  if (root.find_first_of("$^.-") == 0) root.remove_prefix(1);
+  const IndexRoot* index = find_index_root(root);
+  // A FLEX option's root starts with a digit, which is even if it is European.
+  const bool european = index != nullptr || root.starts_with('2') || root.starts_with('4');
+  return ContractSymbol{
+      .root = root,
+      .expiry = *expiry,
+      .type = *type,
+      .strike = *strike,
+      .style = european ? ExerciseStyle::european : ExerciseStyle::american,
+      .settles_in_the_morning = index != nullptr && index->settles_in_the_morning};
 }
 
-// "XYZ270115C00100000": the strike is in thousandths.
+// "XYZ270115C00100000", with the strike in thousandths. Brokers write ".XYZ270115C100", or
+// the same after a dash.
 Parsed parse_occ(std::string_view text) {
-  constexpr std::size_t after_root = 15;
-  if (text.size() <= after_root) return std::nullopt;
-  const std::string_view rest = text.substr(text.size() - after_root);
-  const auto thousandths = parse_number<unsigned>(rest.substr(7));
-  if (!thousandths) return std::nullopt;
-  return contract_of(trim(text.substr(0, text.size() - after_root)),
-                     day_of(digits_of(rest.substr(0, 6))), parse_option_type(rest.substr(6, 1)),
-                     *thousandths / 1000.0);
+  const std::size_t letter = text.find_last_not_of("0123456789.");
+  if (letter == std::string_view::npos || letter < 7) return std::nullopt;
+  const std::string_view digits = text.substr(letter + 1);
+  std::optional<double> strike = parse_number<double>(digits);
+  if (strike && digits.size() == 8 && digits.find('.') == std::string_view::npos) {
+    *strike /= 1000;
+  } else if (text.find_first_of(".-") != 0) {
+    return std::nullopt;
+  }
+  return contract_of(trim(text.substr(0, letter - 6)),
+                     day_of(digits_of(text.substr(letter - 6, 6))),
+                     parse_option_type(text.substr(letter, 1)), strike);
 }
 
-// "BTC-26FEB27-60000-C", or "XRP_USDC-5MAR27-0d625-P" with a "d" for the decimal point.
-Parsed parse_deribit(std::string_view text) {
+// "XYZ 01/15/2027 100.00 C".
+Parsed parse_schwab(std::string_view text) {
+  const std::string_view root = take_part(text, ' ');
+  const unsigned month = digits_of(take_part(text, '/'));
+  const unsigned day = digits_of(take_part(text, '/'));
+  const Day expiry = day_of(digits_of(take_part(text, ' ')), month, day);
+  const auto strike = parse_number<double>(take_part(text, ' '));
+  return contract_of(root, expiry, parse_option_type(text), strike);
+}
+
+// "26FEB27", "5MAR27" or "270226".
+Day coin_expiry(const std::string& date) {
   constexpr std::string_view months = "janfebmaraprmayjunjulaugsepoctnovdec";
-  const std::string_view root = take_part(text, '-');
-  const std::string date = lower_case(take_part(text, '-'));
   if (date.size() != 6 && date.size() != 7) return std::nullopt;
   const std::size_t letters = date.size() - 5;
   const std::size_t month = months.find(date.substr(letters, 3));
-  if (month == std::string_view::npos || month % 3 != 0) return std::nullopt;
+  if (month == std::string_view::npos || month % 3 != 0) return day_of(digits_of(date));
+  return day_of(digits_of(date.substr(letters + 3)), static_cast<unsigned>(month / 3 + 1),
+                digits_of(date.substr(0, letters)));
+}
+
+// "BTC-26FEB27-60000-C" or "BTC-USD-270226-60000-C". Those in cash name a stablecoin, as in
+// "BTC-26FEB27-60000-C-USDT", or "XRP_USDC-5MAR27-0d625-P" with a "d" for the decimal point.
+Parsed parse_coin_symbol(std::string_view text) {
+  const std::string_view root = take_part(text, '-');
+  if (text.starts_with("USD-")) text.remove_prefix(4);
+  const Day expiry = coin_expiry(lower_case(take_part(text, '-')));
   std::string strike = lower_case(take_part(text, '-'));
   std::replace(strike.begin(), strike.end(), 'd', '.');
-  const Day expiry =
-      day_of(digits_of(date.substr(letters + 3)), static_cast<unsigned>(month / 3 + 1),
-             digits_of(date.substr(0, letters)));
-  Parsed contract =
-      contract_of(root, expiry, parse_option_type(text), parse_number<double>(strike));
+  const auto type = parse_option_type(take_part(text, '-'));
+  Parsed contract = contract_of(root, expiry, type, parse_number<double>(strike));
   if (contract) {
     contract->market = &coin_market;
-    contract->quoted_in_cash = root.find('_') != std::string_view::npos;
+    contract->style = coin_market.style;
+    contract->quoted_in_cash = root.find('_') != std::string_view::npos || !text.empty();
   }
   return contract;
 }
@@ -166,24 +191,13 @@ std::optional<ClockTime> parse_settlement(std::string_view text, const Market& m
 }
 
 std::optional<ContractSymbol> parse_symbol(std::string_view text) {
-  text = trim(text);
-  for (const auto parse : {parse_occ, parse_deribit, parse_barchart, parse_old_cboe}) {
+  // Our own output puts an apostrophe before a symbol that starts with a dash.
+  text = trim(text.substr(text.starts_with('\'') ? 1 : 0));
+  for (const auto parse :
+       {parse_occ, parse_coin_symbol, parse_barchart, parse_old_cboe, parse_schwab}) {
     if (const Parsed contract = parse(text)) return contract;
   }
   return std::nullopt;
-}
-
-bool is_adjusted(std::string_view root) {
-  return root.size() >= 2 && root.find_first_of("0123456789") == root.size() - 1;
-}
-
-std::string_view family_of(std::string_view root) {
-  if (is_adjusted(root)) root.remove_suffix(1);
-  for (const std::string_view series : {"W", "P", "PM", "Q"}) {
-    const std::string_view index = root.substr(0, 3);
-    if (settles_in_the_morning(index) && root.substr(index.size()) == series) return index;
-  }
-  return root;
 }
 
 }  // namespace clproof::options

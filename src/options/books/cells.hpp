@@ -24,6 +24,10 @@ inline bool is_american(std::string_view text) {
   return parse_exercise_style(text) == ExerciseStyle::american;
 }
 
+inline std::string_view name_of(ExerciseStyle style) {
+  return style == ExerciseStyle::american ? "american" : "european";
+}
+
 /// Whether it names a style, even one that clproof does not value, such as Bermudan.
 bool looks_like_style(std::string_view text);
 
@@ -38,18 +42,13 @@ struct ContractSymbol {
   OptionType type = OptionType::call;
   double strike = 0;
   const Market* market = &new_york;
+  ExerciseStyle style = ExerciseStyle::american;
   bool settles_in_the_morning = false;
   /// Whether it is quoted in cash, in a market whose other contracts are quoted in coin.
   bool quoted_in_cash = false;
 };
 
-/// Reads the symbols of the OCC, Deribit, Barchart or CBOE's older downloads.
+/// Reads the symbols of the OCC, brokers, cryptocurrency exchanges, Barchart and older CBOE files.
 std::optional<ContractSymbol> parse_symbol(std::string_view text);
-
-/// Whether a root is such as XYZ1, whose contracts deliver something else since a split or merger.
-bool is_adjusted(std::string_view root);
-
-/// The underlying of a root: XYZ for XYZ1, and SPX for SPXW.
-std::string_view family_of(std::string_view root);
 
 }  // namespace clproof::options

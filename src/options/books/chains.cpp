@@ -1,14 +1,20 @@
 #include "options/books/chains.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
+#include "options/books/median.hpp"
 
-#include <fmt/chrono.h>
-
-#include <cctype>
+#include <map>
 #include <tuple>
 
 namespace clproof::options {
 namespace {
+
+// The median of five outvotes two stale quotes.
+constexpr std::size_t max_central_pairs = 5;
+// The limit on |ln(strike / forward)|. Further out, an error in the rate matters as much as the
+// forward.
+constexpr double max_log_moneyness = 0.3;
 
 double cell_of(const std::vector<double>& column, std::size_t row) {
   return column.empty() ? NAN : column[row];
@@ -16,67 +22,158 @@ double cell_of(const std::vector<double>& column, std::size_t row) {
 
 }  // namespace
 
-Expiry expiry_of(const Rows& rows, std::size_t row) {
-  const MarketData& market = rows.market;
-  const double valued_at = cell_of(market.valued_at, row);
-  const double expires_at = cell_of(market.expires_at, row);
-  std::string name = market.underlying.empty() ? "" : market.underlying[row];
-  for (char& letter : name) {
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+std::vector<std::size_t> Chain::rows() const {
+  std::vector<std::size_t> all;
+  for (const Expiry& expiry : expiries) append(all, expiry.rows);
+  return all;
+}
+
+const Expiry* Chain::first_paired() const {
+  const auto first = std::ranges::find_if(expiries, &Expiry::is_paired);
+  return first == expiries.end() ? nullptr : &*first;
+}
+
+Quotes::Quotes(const Schema& schema, const Rows& rows)
+    : rows_(rows),
+      market_(rows.market),
+      options_(rows.table.options()),
+      solves_for_vol_(schema.settings.solve_for_vol) {}
+
+double Quotes::spot_or_one(std::size_t row) const {
+  return std::isnan(options_.spot[row]) ? 1 : options_.spot[row];
+}
+
+double Quotes::price(std::size_t row) const {
+  return solves_for_vol_ ? rows_.table.vol[row] : cell_of(market_.bid, row) + half_spread(row);
+}
+
+double Quotes::half_spread(std::size_t row) const {
+  const double half = (cell_of(market_.ask, row) - cell_of(market_.bid, row)) / 2;
+  return half >= 0 ? half : NAN;
+}
+
+double Quotes::stated_vol(std::size_t row) const { return cell_of(market_.stated_vol, row); }
+
+std::vector<Chain> Quotes::chains() const {
+  std::map<std::pair<std::uint64_t, ExerciseStyle>, std::size_t> places;
+  std::vector<std::map<double, Expiry>> by_time;
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    const Option one = option(row);
+    const RowError* error = rows_.error_of(row);
+    if ((error != nullptr && !error->lacks_only_quote_or_vol()) || !(one.time > 0) ||
+        !(one.strike > 0) || one.spot <= 0)
+      continue;
+    const std::size_t place =
+        places.try_emplace({market_.chain_id[row], one.style}, places.size()).first->second;
+    by_time.resize(places.size());
+    by_time[place][market_.expires_at.empty() ? one.time : market_.expires_at[row]].rows.push_back(
+        row);
   }
-  const double spot = rows.table.spot[row];
-  const bool is_named = !name.empty() && !std::isnan(valued_at);
-  return {std::move(name),
-          std::isnan(valued_at) ? 0 : std::floor(valued_at / 60),
-          std::isnan(expires_at) ? rows.table.time[row] : expires_at,
-          is_named || std::isnan(spot) ? 0 : spot,
-          rows.table.style.empty() ? ExerciseStyle::european : rows.table.style[row],
-          !std::isnan(expires_at)};
-}
-
-std::string describe(const Expiry& expiry) {
-  const auto day = [](double seconds) {
-    return fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(seconds)));
-  };
-  return fmt::format("{}{}{}{}", printable(expiry.underlying), expiry.underlying.empty() ? "" : " ",
-                     expiry.expires_is_moment ? day(expiry.expires)
-                                              : fmt::format("{:.4g} days", 365 * expiry.expires),
-                     expiry.valued_at == 0 ? "" : " on " + day(60 * expiry.valued_at));
-}
-
-bool is_traded(const Rows& rows, std::size_t row) {
-  const OptionTable& table = rows.table;
-  const auto positive = [](double value) { return value > 0 && std::isfinite(value); };
-  return positive(table.vol[row]) && positive(table.time[row]) && positive(table.strike[row]) &&
-         std::isfinite(table.rate[row]) && cell_of(rows.market.bid, row) != 0;
-}
-
-Quote quote_at(const Rows& rows, std::size_t row) {
-  const OptionTable& table = rows.table;
-  const double half_spread = (cell_of(rows.market.ask, row) - cell_of(rows.market.bid, row)) / 2;
-  return {option_at(table.options(), row), table.vol[row], half_spread > 0 ? half_spread : 0, NAN,
-          cell_of(rows.market.stated_vol, row)};
-}
-
-std::vector<Pair> pairs_of(std::vector<Quote> quotes) {
-  std::ranges::sort(quotes, {}, [](const Quote& quote) {
-    return std::tuple(quote.option.strike, quote.option.type, quote.price, quote.half_spread,
-                      quote.option.time);
-  });
-  std::vector<Pair> pairs;
-  for (auto first = quotes.begin(); first != quotes.end();) {
-    const auto end = std::find_if(first, quotes.end(), [&](const Quote& quote) {
-      return quote.option.strike != first->option.strike;
-    });
-    const auto calls = std::find_if(
-        first, end, [](const Quote& quote) { return quote.option.type == OptionType::call; });
-    // The puts sort first.
-    if (calls != first && calls != end) {
-      pairs.push_back({calls[(end - calls) / 2], first[(calls - first) / 2]});
+  std::vector<Chain> chains(by_time.size());
+  for (std::size_t place = 0; place < chains.size(); ++place) {
+    for (auto& [time, expiry] : by_time[place]) {
+      pair_up(expiry);
+      find_central(expiry);
+      chains[place].expiries.push_back(std::move(expiry));
     }
-    first = end;
   }
+  return chains;
+}
+
+void Quotes::pair_up(Expiry& expiry) const {
+  const auto contract_of = [&](std::size_t row) {
+    return std::pair(options_.strike[row], options_.type[row]);
+  };
+  std::vector<std::size_t> rows = expiry.rows;
+  std::erase_if(rows, [&](std::size_t row) { return !(price(row) > 0); });
+  std::ranges::sort(rows, {}, [&](std::size_t row) {
+    return std::tuple(contract_of(row), price(row), options_.time[row]);
+  });
+  expiry.time = options_.time[rows.empty() ? expiry.rows[0] : rows[0]];
+  for (auto first = rows.begin(), end = first; first != rows.end(); first = end) {
+    end = std::find_if(first, rows.end(),
+                       [&](std::size_t row) { return contract_of(row) != contract_of(*first); });
+    const std::size_t last = end[-1];
+    const double allowed =
+        0.05 * price(last) + std::fmax(half_spread(*first) + half_spread(last), 0);
+    if (price(last) - price(*first) > allowed) {
+      expiry.repeated.insert(expiry.repeated.end(), first, end);
+      continue;
+    }
+    const std::size_t row = first[(end - first) / 2];
+    // The put of a strike sorts before its call.
+    if (!expiry.quoted.empty() && options_.strike[expiry.quoted.back()] == options_.strike[row])
+      expiry.pairs.push_back({row, expiry.quoted.back()});
+    expiry.quoted.push_back(row);
+  }
+}
+
+std::vector<Pair> Quotes::pairs_with_bids(const Expiry& expiry) const {
+  std::vector<Pair> pairs = expiry.pairs;
+  std::erase_if(pairs, [&](const Pair& pair) { return !has_bid(pair.call) || !has_bid(pair.put); });
   return pairs;
+}
+
+void Quotes::find_central(Expiry& expiry) const {
+  std::vector<Pair> pairs = pairs_with_bids(expiry);
+  const double rough =
+      median(transformed(pairs, [&](const Pair& pair) { return parity_growth(pair); }));
+  const auto distance = [&](const Pair& pair) {
+    return std::abs(std::log(options_.strike[pair.call] / (rough * spot_or_one(pair.call))));
+  };
+  if (!(rough > 0)) return;
+  std::ranges::stable_sort(pairs, {}, distance);
+  // A far pair is better than none, as for the few strikes of an adjusted root.
+  const auto near = std::ranges::count_if(
+      pairs, [&](const Pair& pair) { return distance(pair) <= max_log_moneyness; });
+  pairs.resize(
+      std::min(near > 0 ? static_cast<std::size_t>(near) : pairs.size(), max_central_pairs));
+  expiry.central = std::move(pairs);
+}
+
+double Quotes::parity_growth(const Pair& pair) const {
+  const Option call = option(pair.call);
+  const double difference = price(pair.call) - price(pair.put);
+  const double forward = in_coin(pair.call)
+                             ? call.strike / (1 - difference)
+                             : call.strike + std::exp(call.rate * call.time) * difference;
+  return 2 * forward / (spot_or_one(pair.call) + spot_or_one(pair.put));
+}
+
+double Quotes::parity_growth(const Expiry& expiry) const {
+  const Option given = option(expiry.rows[0]);
+  const std::vector<double> growths =
+      transformed(expiry.central, [&](const Pair& pair) { return parity_growth(pair); });
+  const double growth = robust_mean(growths, std::exp((given.rate - given.dividend) * given.time),
+                                    vol_point(median(growths), expiry.time));
+  return growth > 0 ? growth : no_value;
+}
+
+ParityLine Quotes::parity_line(const Expiry& expiry) const {
+  const std::vector<Pair> pairs = pairs_with_bids(expiry);
+  const auto difference = [&](const Pair& pair) { return price(pair.call) - price(pair.put); };
+  std::vector<double> slopes;
+  for (std::size_t index = 0; index < pairs.size() / 2; ++index) {
+    const Pair& low = pairs[index];
+    const Pair& high = pairs[index + (pairs.size() + 1) / 2];
+    slopes.push_back((difference(low) - difference(high)) /
+                     (options_.strike[high.call] - options_.strike[low.call]));
+  }
+  const double discount = median(slopes);
+  return {discount, median(transformed(pairs, [&](const Pair& pair) {
+            return options_.strike[pair.call] + difference(pair) / discount;
+          }))};
+}
+
+std::string Quotes::describe(const Expiry& expiry) const {
+  const std::size_t row = expiry.rows[0];
+  const auto day = [](double seconds) { return text_of(DateTime{day_of(Moment{seconds})}); };
+  std::string text = market_.underlying.empty() ? "" : printable(market_.underlying[row]);
+  text += text.empty() ? "" : " ";
+  text += market_.expires_at.empty() ? fmt::format("{:.4g} days", days_a_year * expiry.time)
+                                     : day(market_.expires_at[row]);
+  const double valued_at = cell_of(market_.valued_at, row);
+  return std::isnan(valued_at) ? text : text + " on " + day(valued_at);
 }
 
 }  // namespace clproof::options

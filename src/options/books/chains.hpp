@@ -1,97 +1,96 @@
 #pragma once
 
-#include "options/books/book.hpp"
-#include "options/books/valuer.hpp"
+#include "options/books/row_reader.hpp"
 
-#include <atomic>
-#include <compare>
 #include <cstddef>
-#include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 namespace clproof::options {
 
-/// What the options that share a forward have in common.
-struct Expiry {
-  /// The name in capitals, however it was typed.
-  std::string underlying;
-  /// The valuation time in whole minutes, because a feed stamps each quote of a snapshot a little
-  /// differently.
-  double valued_at = 0;
-  /// Seconds since 1970, or years where the book gives a duration.
-  double expires = 0;
-  /// Tells underlyings and dates apart where the book does not name both. Otherwise it is 0.
-  double spot = 0;
-  ExerciseStyle style = ExerciseStyle::european;
-  bool expires_is_moment = false;
-
-  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of `order < 0` for a pointer.
-  auto operator<=>(const Expiry&) const = default;
-};
-
-/// The row's time must be a number.
-Expiry expiry_of(const Rows& rows, std::size_t row);
-
-/// A name for messages, such as "SPX 2027-01-15".
-std::string describe(const Expiry& expiry);
-
-/// An option that is bid and offered.
-struct Quote {
-  Option option;
-  double price = 0;
-  /// Half of the ask less the bid, or 0 if the book lacks them.
-  double half_spread = 0;
-  /// The vol that the price implies, and the book's own vol. Each is NaN where there is none.
-  double vol = 0;
-  double stated_vol = 0;
-};
-
-/// Whether a row has a price above 0, time left, and no bid of 0.
-bool is_traded(const Rows& rows, std::size_t row);
-Quote quote_at(const Rows& rows, std::size_t row);
-
-using Chain = std::map<Expiry, std::vector<Quote>>;
-
+/// The rows of a call and a put with one strike.
 struct Pair {
-  Quote call;
-  Quote put;
+  std::size_t call = 0;
+  std::size_t put = 0;
 };
 
-/// The call and put of each strike that has both, in the order of the strikes. The order of
-/// `quotes` does not matter: of several for one option, the middle price is taken.
-std::vector<Pair> pairs_of(std::vector<Quote> quotes);
+/// The rows of a chain that expire together, and so share a forward.
+struct Expiry {
+  std::vector<std::size_t> rows;
+  double time = 0;
+  /// One row for each contract that has a quote.
+  std::vector<std::size_t> quoted;
+  /// The rows of contracts that are quoted at several prices. They are in no other list but `rows`.
+  std::vector<std::size_t> repeated;
+  /// The pairs are in the order of their strikes.
+  std::vector<Pair> pairs;
+  /// The few pairs nearest the money that have bids. They give the forward.
+  std::vector<Pair> central;
 
-using Forwards = std::map<Expiry, double>;
+  bool is_paired() const { return !central.empty(); }
+};
 
-/// The forward of each expiry, as its calls and puts imply it. This makes a pass over the book, and
-/// adds to its notices.
-Forwards imply_forwards(Book& book, Valuer& valuer, const Control& control);
+/// What a point of vol is worth at the money.
+inline double vol_point(double forward, double time) { return 0.004 * forward * std::sqrt(time); }
 
-/// Sets each row's carry to match its expiry's forward. Returns each row's forward, or NaN.
-std::vector<double> apply_forwards(const Forwards& forwards, Rows& rows);
+/// The options of one underlying and style, at one time.
+struct Chain {
+  /// The expiries are in the order of their times.
+  std::vector<Expiry> expiries;
 
-/// Compares the quotes and vols of a book's first options with each other, with the book's own
-/// vols, and with its spot.
-class VolChecks {
+  std::size_t first_row() const { return expiries[0].rows[0]; }
+  std::vector<std::size_t> rows() const;
+  std::ptrdiff_t count_paired() const {
+    return std::ranges::count_if(expiries, &Expiry::is_paired);
+  }
+  /// Null if no expiry is paired.
+  const Expiry* first_paired() const;
+};
+
+/// The line of a call less a put against the strike. For European options in cash, its slope is
+/// minus the discount factor, and it crosses 0 at the forward.
+struct ParityLine {
+  double discount = no_value;
+  double forward = no_value;
+};
+
+/// A view of rows as the market's quotes. The rows must outlive it, and keep their size.
+class Quotes {
  public:
-  struct Sample {
-    Chain near_the_money;
-    /// American options that are worth something if exercised, and those offered for less.
-    std::size_t exercisable = 0;
-    std::size_t underpriced = 0;
-  };
+  Quotes(const Schema& schema, const Rows& rows);
 
-  /// Picks what the checks need from a block. Any thread may call it.
-  Sample sample(const Rows& rows, std::span<const double> vols) const;
-  /// Call it in the order of the blocks.
-  void add(const Sample& sample, std::size_t rows);
-  void report(bool forwards_are_implied, Notices& notices) const;
+  /// The rows that have time left and sound inputs, whatever their order.
+  std::vector<Chain> chains() const;
+
+  Option option(std::size_t row) const { return option_at(options_, row); }
+  /// Forwards are kept as multiples of this, because a feed may stamp each row with its own spot.
+  double spot_or_one(std::size_t row) const;
+  bool in_coin(std::size_t row) const { return !market_.in_coin.empty() && market_.in_coin[row]; }
+  /// The price and the half spread are in the book's unit. Each is NaN where there is none.
+  double price(std::size_t row) const;
+  double half_spread(std::size_t row) const;
+  bool has_bid(std::size_t row) const { return market_.bid.empty() || market_.bid[row] != 0; }
+  double stated_vol(std::size_t row) const;
+
+  /// The forward by European put-call parity, as a multiple of `spot_or_one`.
+  double parity_growth(const Pair& pair) const;
+  /// A robust mean of that over the central pairs, or NaN if there are none.
+  double parity_growth(const Expiry& expiry) const;
+  /// Unlike that, it needs no unit for the quotes. It is NaN with fewer than two pairs.
+  ParityLine parity_line(const Expiry& expiry) const;
+
+  /// A name for messages, such as "SPX 2027-01-15 on 2027-01-04".
+  std::string describe(const Expiry& expiry) const;
 
  private:
-  Sample all_;
-  std::atomic<std::size_t> rows_ = 0;
+  void pair_up(Expiry& expiry) const;
+  std::vector<Pair> pairs_with_bids(const Expiry& expiry) const;
+  void find_central(Expiry& expiry) const;
+
+  const Rows& rows_;
+  const MarketData& market_;
+  Options options_;
+  bool solves_for_vol_;
 };
 
 }  // namespace clproof::options

@@ -44,6 +44,48 @@ bool is_one_snapshot(const Schema& schema, std::size_t column) {
   return moments.empty() || *moments.rbegin() - *moments.begin() <= 3600;
 }
 
+// The symbols of contracts have digits, and are longer or do not repeat.
+bool holds_tickers(const Schema& schema, std::size_t column) {
+  const auto cells = schema.filled_cells(column);
+  const std::set<std::string_view> distinct(cells.begin(), cells.end());
+  const auto is_like_contract = [&](std::string_view cell) {
+    return cell.find_first_of("0123456789") != std::string::npos &&
+           (trim(cell).size() > 7 || 2 * distinct.size() > cells.size());
+  };
+  return schema.settings.is_market_file ||
+         2 * std::ranges::count_if(cells, is_like_contract) < std::ssize(cells);
+}
+
+// Our output has its results and the inputs that it used, and then "status".
+std::optional<HeaderMatch> match_own(const Schema& schema, std::size_t column) {
+  const std::vector<std::string>& header = schema.layout.header;
+  const std::string& name = header[column];
+  // The latest run's columns are the last.
+  const auto as = [&](Field field) {
+    return HeaderMatch{.field = field, .rank = header.size() - column, .is_own = true};
+  };
+
+  for (const Field field : all_fields()) {
+    if (name == used_header(field)) return as(field);
+  }
+  const auto end = std::find_if(header.begin() + static_cast<std::ptrdiff_t>(column) + 1,
+                                header.end(), [](const std::string& next) {
+                                  return next.ends_with("status") || next.ends_with("implied_vol");
+                                });
+  const auto is_plain = [](std::string_view cell) {
+    return parse_number<double>(cell).has_value();
+  };
+  if (header.back() != "status") return std::nullopt;
+  if (name == "style" && may_hold(schema, Field::style, column)) return as(Field::style);
+  if (end == header.end() || !end->ends_with("status") ||
+      !std::ranges::all_of(schema.filled_cells(column), is_plain))
+    return std::nullopt;
+  if (name == "price") return as(Field::quote);
+  if (name == "implied_vol") return as(Field::vol);
+  if (name == "implied_forward") return as(Field::implied_forward);
+  return std::nullopt;
+}
+
 std::optional<HeaderMatch> match_by_vendor(const Schema& schema, std::size_t column) {
   const std::string& name = schema.layout.names[column];
   auto found = schema.layout.vendor.match(name);
@@ -57,27 +99,25 @@ std::optional<HeaderMatch> match_by_vendor(const Schema& schema, std::size_t col
 std::optional<HeaderMatch> match_by_name(const Schema& schema, std::size_t column) {
   auto found = match_header(schema.layout.header[column]);
   const std::string& name = schema.layout.names[column];
-  if (name == "impliedforward" && schema.is_clproof_result(column))
-    return HeaderMatch{Field::implied_forward, 0};
   if (!found) return found;
+  // A market file has no options, so its prices are the underlying's.
+  if (schema.settings.is_market_file &&
+      (found->field == Field::quote || found->field == Field::last))
+    found->field = Field::spot;
   if (name == "maturity" && may_hold(schema, Field::expiry, column))
     found = {Field::expiry, found->rank};
   if (name == "time" && may_hold(schema, Field::clock, column)) found = {Field::clock, found->rank};
+  if (name == "optionroot" && may_hold(schema, Field::symbol, column)) found->field = Field::symbol;
   // Beside a currency's domestic rate "rd", "rf" is its foreign rate.
   if (name == "rf" && std::ranges::count(schema.layout.names, "rd") > 0)
     found->field = Field::dividend;
   if (name == "vol" && is_volume(schema, column)) return std::nullopt;
   // Beside contracts' symbols, that date is a dividend's.
   if (name == "exdate" && has_other(schema, Field::symbol, column)) return std::nullopt;
-  // Under these headers, words with no digits name the underlying, and not its price or a contract.
-  if (name == "underlying" || name == "stock" || name == "symbol" || name == "ticker") {
-    const auto cells = schema.filled_cells(column);
-    const auto with_digits = std::ranges::count_if(cells, [](std::string_view cell) {
-      return cell.find_first_of("0123456789") != std::string::npos;
-    });
-    if (2 * with_digits < std::ssize(cells) && !may_hold(schema, found->field, column))
-      found->field = Field::underlying;
-  }
+  const bool may_name =
+      name == "underlying" || name == "stock" || name == "symbol" || name == "ticker";
+  if (may_name && !may_hold(schema, found->field, column) && holds_tickers(schema, column))
+    found->field = Field::underlying;
   if (schema.settings.scales[found->field]) found->usable = true;
   return found;
 }
@@ -93,8 +133,9 @@ void match_columns(Schema& schema) {
   schema.matches.resize(header.size());
   for (std::size_t column = 0; column < header.size(); ++column) {
     if (is_excluded(schema, column)) continue;
-    schema.matches[column] = match_by_vendor(schema, column);
-    if (!schema.matches[column]) schema.matches[column] = match_by_name(schema, column);
+    for (const auto match : {match_own, match_by_vendor, match_by_name}) {
+      if (!schema.matches[column]) schema.matches[column] = match(schema, column);
+    }
   }
 }
 
@@ -119,7 +160,8 @@ bool may_hold(const Schema& schema, Field field, std::size_t column) {
       return parse_settlement(cell, {}) && (flags || !looks_like_number(cell));
     if (field == Field::underlying || field == Field::root) return !parse_symbol(cell);
     if (field == Field::symbol) return parse_symbol(cell).has_value();
-    if (field == Field::clock) return parse_clock_time(cell).has_value();
+    if (field == Field::clock && !schema.layout.vendor.clock_in_milliseconds)
+      return parse_clock_time(cell).has_value();
     if (is_date(field)) return looks_like_date(cell);
     return looks_like_number(cell);
   });
@@ -127,13 +169,31 @@ bool may_hold(const Schema& schema, Field field, std::size_t column) {
 
 namespace {
 
-enum class Priority { clproof_result, by_vendor, by_name, weak, unreadable };
+enum class Priority { own, by_vendor, exact_time, by_name, weak, unreadable };
+
+// Whether a column has the days of a column of plain dates, each with its time of day.
+bool adds_time_of_day(const Schema& schema, std::size_t column) {
+  const auto refines = [](std::string_view timed, std::string_view plain) {
+    const auto exact = parse_date(timed, {});
+    const auto day = parse_date(plain, {});
+    return exact && day && exact->day == day->day && has_time_of_day(*exact) &&
+           !has_time_of_day(*day);
+  };
+  for (std::size_t other = 0; other < schema.matches.size(); ++other) {
+    const auto& found = schema.matches[other];
+    if (found && found->field == Field::date &&
+        std::ranges::equal(schema.filled_cells(column), schema.filled_cells(other), refines))
+      return true;
+  }
+  return false;
+}
 
 // Nothing if the column cannot give the field.
 std::optional<Priority> priority_of(const Schema& schema, Field field, std::size_t column) {
   const auto& found = schema.matches[column];
   if (!found || found->field != field || !found->usable) return std::nullopt;
   if (found->weak && schema.settings.values[field]) return std::nullopt;
+  if (found->is_own) return Priority::own;
   if (!may_hold(schema, field, column)) {
     // A column with the field's own name is taken even if unreadable, so its rows say why.
     const bool exact = schema.layout.names[column] == name_of(field) && field != Field::date;
@@ -141,8 +201,8 @@ std::optional<Priority> priority_of(const Schema& schema, Field field, std::size
     if (needs_plausible_cells(field) || (!exact && !empty)) return std::nullopt;
     return Priority::unreadable;
   }
-  if (field == Field::vol && schema.is_clproof_result(column)) return Priority::clproof_result;
   if (found->by_vendor) return Priority::by_vendor;
+  if (field == Field::date && adds_time_of_day(schema, column)) return Priority::exact_time;
   return found->weak ? Priority::weak : Priority::by_name;
 }
 

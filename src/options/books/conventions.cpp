@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
+#include "options/books/cell_reader.hpp"
 
 namespace clproof::options {
 namespace {
@@ -27,7 +28,7 @@ std::optional<double> parse_flag_number(const std::string& text, Field field,
   const bool percent = settings.units[field] == Unit::percent;
   const auto point = parse_formatted_number(text, DecimalMark::point, percent);
   const auto comma = parse_formatted_number(text, DecimalMark::comma, percent);
-  if (percent && source.column && text.find('%') == std::string::npos &&
+  if (percent && !candidates_for(schema, field).empty() && text.find('%') == std::string::npos &&
       point.value_or(comma.value_or(0)) != 0) {
     throw InputError(
         fmt::format("{} {} could be percent like the column, or a fraction; write it with a % sign",
@@ -41,20 +42,6 @@ std::optional<double> parse_flag_number(const std::string& text, Field field,
     refuse_decimal_mark(source.origin + " " + quote(text));
   }
   return as_in_file;
-}
-
-// A download that is made while the market is shut holds the quotes of its last close.
-void move_to_last_close(Schema& schema) {
-  FieldSource& source = schema.sources[Field::date];
-  if (!source.date) return;
-  const auto close = schema.market.close_before(*source.date, schema.titles.trades_at_night);
-  if (!close) return;
-  schema.notices.note(
-      "the market was shut at the title's time, so the quotes are taken as those of "
-      "{}; --date changes that",
-      text_of(*close));
-  source.date = close;
-  source.text = text_of(*close);
 }
 
 void parse_constant(Schema& schema, Field field) {
@@ -133,10 +120,9 @@ std::optional<DecimalMark> find_decimal_mark(const Schema& schema, char delimite
 
 void infer_decimal_marks(Schema& schema, char delimiter) {
   // clproof writes its results with points, beside whatever mark the book had.
-  for (const Field field : {Field::quote, Field::vol, Field::forward}) {
+  for (const Field field : all_fields()) {
     FieldSource& source = schema.sources[field];
-    if (delimiter == ',' && source.column && schema.is_clproof_result(*source.column))
-      source.decimal_mark = DecimalMark::point;
+    if (delimiter == ',' && source.is_own) source.decimal_mark = DecimalMark::point;
   }
   const auto mark = schema.settings.decimal_mark ? schema.settings.decimal_mark
                                                  : find_decimal_mark(schema, delimiter);
@@ -156,6 +142,16 @@ std::optional<DateOrder> find_date_order(Schema& schema) {
   for (const std::string_view cell : distinct_cells(schema, is_date)) {
     orders.vote(cell, day_of(cell, DateOrder::day_first), day_of(cell, DateOrder::month_first));
   }
+  // A contract's symbol shows which way its expiry reads.
+  const auto symbols = schema.filled_cells(schema.sources[Field::symbol].column);
+  const auto expiries = schema.filled_cells(schema.sources[Field::expiry].column);
+  if (const auto symbol =
+          symbols.empty() || expiries.empty() ? std::nullopt : parse_symbol(symbols[0])) {
+    const auto if_right = [&](DateOrder order) {
+      return day_of(expiries[0], order) == symbol->expiry ? std::optional(true) : std::nullopt;
+    };
+    orders.vote(expiries[0], if_right(DateOrder::day_first), if_right(DateOrder::month_first));
+  }
   if (orders.only_first > 0 && orders.only_second == 0) return DateOrder::day_first;
   if (orders.only_second > 0 && orders.only_first == 0) return DateOrder::month_first;
   if (orders.ambiguous.empty()) return std::nullopt;
@@ -167,12 +163,14 @@ std::optional<DateOrder> find_date_order(Schema& schema) {
   return DateOrder::month_first;
 }
 
-// A layout or the contracts' symbols tell the market.
+// The contracts' symbols tell the market, or else the layout does.
 void infer_market(Schema& schema) {
   std::optional<Market> market = schema.layout.vendor.market;
   for (const std::string_view cell : schema.filled_cells(schema.sources[Field::symbol].column)) {
-    if (market) break;
-    if (const auto symbol = parse_symbol(cell)) market = *symbol->market;
+    const auto symbol = parse_symbol(cell);
+    if (!symbol) continue;
+    market = *symbol->market;
+    break;
   }
   schema.market = market.value_or(Market{});
   if (schema.settings.time_zone) schema.market.zone = schema.settings.time_zone;
@@ -184,6 +182,26 @@ void infer_market(Schema& schema) {
     timed += date && has_time_of_day(*date) ? 1 : 0;
   }
   schema.midnight_is_real = 2 * timed > dates.size();
+}
+
+// A download that is made while the market is shut holds the quotes of its last close.
+void infer_downloads(Schema& schema) {
+  const bool has_quotes = schema.settings.solve_for_vol || schema.knows(Field::bid);
+  if (!schema.has(Field::date) || schema.sample.size() == 0 || !(has_quotes || schema.titles.date))
+    return;
+  CellReader first(schema);
+  first.start(schema.sample[0], schema.layout.sides[0]);
+  const IndexRoot* index = find_index_root(first.underlying());
+  schema.trades_at_night = schema.titles.date ? schema.titles.trades_at_night
+                                              : index != nullptr && index->trades_at_night;
+  const auto close = schema.market.close_before(first.valuation_date(), schema.trades_at_night);
+  if (!schema.settings.values[Field::date] && !schema.settings.values[Field::clock]) {
+    schema.dates_are_downloads = schema.market.calendar == Calendar::united_states;
+  } else if (close) {
+    schema.notices.warn(
+        "the market was shut at the time given, so the quotes are probably those of {}",
+        text_of(*close));
+  }
 }
 
 // Text or a gap that shifts into a used column is noticed there. A number is not.
@@ -214,10 +232,11 @@ void infer_conventions(Schema& schema, char delimiter) {
   schema.date_order =
       schema.settings.date_order ? schema.settings.date_order : find_date_order(schema);
   infer_market(schema);
-  move_to_last_close(schema);
+
   for (const Field field : all_fields()) {
     if (schema.sources[field].text && !schema.sources[field].date) parse_constant(schema, field);
   }
+  infer_downloads(schema);
   infer_width(schema);
 }
 

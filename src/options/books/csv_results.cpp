@@ -1,7 +1,9 @@
 #include "options/books/results.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/runtime/pipeline.hpp"
+#include "options/books/used_inputs.hpp"
 #include "options/pricing/samples.hpp"
 
 #include <fmt/format.h>
@@ -11,9 +13,17 @@ namespace {
 
 constexpr std::size_t max_examples = 5;
 
-// Without a style column, the output would be read back as a book of European options.
-bool adds_style(const Schema& schema) {
-  return !schema.sources[Field::style].column && schema.has_american();
+// The inputs that the output adds, before its results and after them.
+struct AddedInputs {
+  bool style = false;
+  std::vector<Field> used;
+};
+
+AddedInputs added_inputs(const Schema& schema) {
+  AddedInputs added{!schema.sources[Field::style].column && schema.has_american(),
+                    used_inputs(schema)};
+  if (added.style) std::erase(added.used, Field::style);
+  return added;
 }
 
 std::string header_line(const RecordLayout& layout, std::vector<std::string> added) {
@@ -68,18 +78,19 @@ struct ValuedBlock {
 
 std::string reason_for(Status status, const Schema& schema) {
   std::string reason(meaning_of(status));
-  if (schema.has(Field::forward)) replace_all(reason, "spot", "forward");
+  if (schema.is_on_forward()) replace_all(reason, "spot", "forward");
   return reason;
 }
 
-ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows& rows,
-                         const ResultTable& results) {
+ValuedBlock format_block(const Schema& schema, const AddedInputs& added, const CsvBlock& block,
+                         const Rows& rows, const ResultTable& results) {
   ValuedBlock valued;
   valued.text.reserve(block.joined().size() * schema.layout.sides.size() +
-                      rows.table.size() * (8 + 25 * results.columns.size()));
+                      rows.table.size() *
+                          (8 + 25 * results.columns.size() + 12 * added.used.size()));
   RowCounts& counts = valued.counts;
   const bool plain = is_surely_plain(block);
-  const bool with_style = adds_style(schema);
+
   auto next_error = rows.errors.begin();
   for (std::size_t index = 0; index < block.size(); ++index) {
     const CsvBlock::Record record = block[index];
@@ -89,8 +100,10 @@ ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows
       if (next_error != rows.errors.end() && next_error->row == row) error = &*next_error++;
       append_inputs(valued.text, schema.layout, record, side,
                     error != nullptr && error->kind == RowError::Kind::ragged, plain);
-      if (with_style) valued.text += "american,";
+      if (added.style) append_used_input(valued.text, Field::style, rows.table, row, error);
       append_results(valued.text, results, row);
+      for (const Field field : added.used)
+        append_used_input(valued.text, field, rows.table, row, error);
       const Status outcome = results.statuses[row];
       if (outcome == Status::ok) {
         valued.text += "ok\n";
@@ -106,7 +119,7 @@ ValuedBlock format_block(const Schema& schema, const CsvBlock& block, const Rows
                            counts.examples.back().status == status;
       if (repeats || counts.examples.size() == max_examples) continue;
       counts.examples.push_back(error != nullptr
-                                    ? describe_error(*error, schema, block)
+                                    ? describe_error(*error, rows, schema, block)
                                     : BadRow{record.line(), status, reason_for(outcome, schema)});
     }
   }
@@ -142,14 +155,16 @@ std::string sample_lines(const OptionTable& table, const ResultTable& results, C
 
 RowCounts value_book(Book& book, Valuer& valuer, const ByteSink& output, const Control& control) {
   const Schema& schema = book.schema();
-  std::vector<std::string> added = result_names(book, valuer);
-  if (adds_style(schema)) added.insert(added.begin(), "style");
-  output(header_line(schema.layout, added));
+  const AddedInputs added = added_inputs(schema);
+  std::vector<std::string> names = result_names(book, valuer);
+  if (added.style) names.insert(names.begin(), "style");
+  append(names, transformed(added.used, used_header));
+  output(header_line(schema.layout, names));
   RowCounts total;
   const auto value = [&](const BookBlock& block, const ResultTable& results) -> Delivery {
     StageTimes own;
     ValuedBlock valued = own.time(Stage::formatting, [&] {
-      return format_block(schema, block.records, block.rows, results);
+      return format_block(schema, added, block.records, block.rows, results);
     });
     return [&, own, valued = std::move(valued)] {
       (book.stages() += own).time(Stage::writing, [&] { output(valued.text); });

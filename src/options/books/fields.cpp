@@ -41,7 +41,7 @@ constexpr std::array<FieldNames, field_count> field_names{{
      "maturitydate expires exp exdate",
      "optionexpiration expirationtimestamp expirytimestamp"},
     {"date", "valuationdate quotedate pricingdate asofdate asof date",
-     "quotedatetime datadate snapshotdate datetime timestamp"},
+     "quotedatetime datadate snapshotdate datepulled datetime timestamp"},
     {"clock", "clock timeofday quotetime"},
     {"rate", "rate riskfreerate interestrate riskfree domesticrate rd rfr rf r interest"},
     {"dividend",
@@ -59,11 +59,12 @@ constexpr std::array<FieldNames, field_count> field_names{{
     {"style", "style exercisestyle optionstyle exercisetype exercise"},
     {"settlement", "amsettlement amsetflag amsettled settlement settlementtime settlementtype"},
     {"root", "root optionroot rootsymbol"},
-    {"underlying", "underlyingsymbol underlyingticker underlyingname undsymbol"},
+    {"underlying", "underlyingsymbol underlyingticker underlyingname undsymbol actsymbol",
+     "company"},
     {"symbol",
      "contractsymbol optionsymbol occsymbol occ osi contractname contract symbol option "
      "ticker instrument",
-     "instrumentname"},
+     "instrumentname instrumento identifier instid"},
 }};
 
 const std::map<std::string, HeaderMatch>& known_headers() {
@@ -95,6 +96,8 @@ std::string unit_of(std::string_view header) {
 std::string_view name_of(Field field) {
   return field_names.at(static_cast<std::size_t>(field)).name;
 }
+
+std::string used_header(Field field) { return fmt::format("used_{}", name_of(field)); }
 
 Field field_named(std::string_view name) {
   std::vector<std::string_view> names;
@@ -140,6 +143,8 @@ std::optional<HeaderMatch> match_header(std::string_view header) {
   if (match.field == Field::days) match.usable = in_days || unit.empty();
   if (match.field == Field::time) match.usable = unit.starts_with('y') || unit.empty();
   if (unit.starts_with("bp") || unit == "basis") match.usable = false;
+  // Bachelier's vol is in money, and not a fraction of the price.
+  if (unit == "normal" || unit == "bachelier" || unit.starts_with("abs")) match.usable = false;
   if (is_money(match.field) && header_says_percent(header)) match.usable = false;
   // A rate may well be a currency's, but a dividend or a volume in one is cash.
   const bool in_cash = has_currency_sign(header) || unit == "usd" || unit == "eur" || unit == "gbp";
@@ -158,6 +163,11 @@ bool has_wrong_unit(Field field, std::string_view text) {
   if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return false;
   return (!is_fraction(field) && text.find('%') != std::string::npos) ||
          (!is_money(field) && has_currency_sign(text));
+}
+
+bool header_says_years(std::string_view header) {
+  return unit_of(unbracketed(header)).starts_with('y') ||
+         normalise_header(header).find("year") != std::string::npos;
 }
 
 bool header_says_percent(std::string_view header) {

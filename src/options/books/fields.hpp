@@ -69,11 +69,10 @@ inline bool is_number(Field field) {
 /// Whether the field's headers have other uses, so that a column's cells must confirm it.
 inline bool needs_plausible_cells(Field field) { return field >= Field::spot_bid; }
 
-/// The size past which a vol or a rate is more often a percentage than a fraction.
-inline double max_usual(Field field) { return field == Field::vol ? 3 : 0.5; }
-
-/// Past this a yield is worth a warning, as cash dividends and yields in percent are of that size.
-inline constexpr double max_likely_yield = 0.2;
+/// The size past which a vol, a rate or a yield is more often a percentage than a fraction.
+inline double max_usual(Field field) {
+  return field == Field::vol ? 3 : (field == Field::rate ? 0.5 : 0.2);
+}
 
 /// Whether `value`, typed as `text` with no % sign, is more often a percentage than a fraction.
 bool may_be_percent(Field field, double value, std::string_view text);
@@ -82,6 +81,9 @@ bool may_be_percent(Field field, double value, std::string_view text);
 bool has_wrong_unit(Field field, std::string_view text);
 
 std::string_view name_of(Field field);
+
+/// The header under which the output keeps an input that the book's own cells do not give.
+std::string used_header(Field field);
 
 /// Throws InputError, listing the fields, if there is none of that name.
 Field field_named(std::string_view name);
@@ -104,9 +106,13 @@ struct HeaderMatch {
   /// Whether the column gives way to a flag, and to any other column for its field.
   bool weak = false;
   bool by_vendor = false;
+  /// Whether clproof wrote the column, when it made this book from another.
+  bool is_own = false;
 };
 
 std::optional<HeaderMatch> match_header(std::string_view header);
+
+bool header_says_years(std::string_view header);
 
 /// Whether a header gives its unit as percent, as "Vol (%)" does.
 bool header_says_percent(std::string_view header);

@@ -17,14 +17,17 @@ void match_columns(Schema& schema);
 /// Gives each field its column, flag or title.
 void choose_sources(Schema& schema);
 
-/// Adds a notice for each flag and column that a user might expect to be read, but that is not.
-void report_unused_inputs(Schema& schema);
-
 /// Finds the decimal mark, the date order, the market and the width of a row, and parses constants.
 void infer_conventions(Schema& schema, char delimiter);
 
 /// Finds which columns are in percent, scaled or in coin.
 void infer_units(Schema& schema);
+
+/// Finds whether the quotes form chains, and the units that put-call parity shows.
+void infer_chains(Schema& schema);
+
+/// Warns of each flag that is not used, and refuses a column that results need but cannot use.
+void report_unused_inputs(Schema& schema);
 
 // What those steps ask about a column.
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <clproof/pricing.hpp>
 #include "options/csv/dates.hpp"
 
 #include <chrono>
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace clproof::options {
@@ -25,6 +27,11 @@ struct Moment {
   double day() const { return std::floor(on_clock / seconds_a_day); }
 };
 
+/// The moment must be known.
+inline std::chrono::sys_days day_of(Moment moment) {
+  return std::chrono::sys_days(std::chrono::days(std::llround(moment.day())));
+}
+
 /// Uses UTC if both state a zone. Otherwise uses the clock, so that plain dates are whole days
 /// apart.
 inline double years_between(Moment from, Moment to) {
@@ -33,34 +40,68 @@ inline double years_between(Moment from, Moment to) {
   return seconds / (days_a_year * seconds_a_day);
 }
 
-/// A market's hours. Its holidays are not known.
+enum class Calendar { unknown, united_states, every_day };
+
+/// A market's hours, and the terms of the contracts that it lists.
 struct Market {
+  /// It is empty if the market is not known.
+  std::string_view name;
   /// The zone of times that state none.
   std::optional<TimeZone> zone;
   std::chrono::seconds open = std::chrono::hours(9) + std::chrono::minutes(30);
-  /// When options expire, and when a date with no time of day is valued.
+  /// When options expire, and when a date with no time of day is valued, on a full day.
   std::chrono::seconds close = std::chrono::hours(16);
-  bool never_closes = false;
-  /// Whether monthly options were dated on the Saturday after their last day, until February 2015.
-  bool had_saturday_expiries = false;
+  Calendar calendar = Calendar::unknown;
+  ExerciseStyle style = ExerciseStyle::european;
+  /// The units of the underlying in one contract, where all contracts have the same.
+  double multiplier = 1;
+  bool on_futures = false;
+  bool quoted_in_coin = false;
 
   Moment moment_of(std::chrono::sys_days day, const ClockTime& time) const;
   /// A date with no time of day is at its start.
   Moment moment_of(const DateTime& date) const;
+  std::chrono::seconds close_on(std::chrono::sys_days day) const;
   std::chrono::sys_days last_day_of(std::chrono::sys_days expiry) const;
-  /// The close whose quotes a download at `date` holds, or nothing if the market was open.
-  std::optional<DateTime> close_before(const DateTime& date, bool trades_at_night) const;
+  /// The close whose quotes a download at `moment` holds, or nothing if the market was open.
+  std::optional<DateTime> close_before(Moment moment, bool trades_at_night) const;
 };
 
-inline constexpr Market new_york{.zone = eastern_time, .had_saturday_expiries = true};
-inline constexpr Market mumbai{.zone = TimeZone{std::chrono::minutes(5 * 60 + 30)},
+inline constexpr Market new_york{.name = "US options",
+                                 .zone = eastern_time,
+                                 .calendar = Calendar::united_states,
+                                 .style = ExerciseStyle::american,
+                                 .multiplier = 100};
+inline constexpr Market futures_market{.name = "US futures options",
+                                       .zone = TimeZone{std::chrono::hours(-6), true},
+                                       .style = ExerciseStyle::american,
+                                       .on_futures = true};
+inline constexpr Market mumbai{.name = "NSE options",
+                               .zone = TimeZone{std::chrono::minutes(5 * 60 + 30)},
                                .open = std::chrono::hours(9) + std::chrono::minutes(15),
                                .close = std::chrono::hours(15) + std::chrono::minutes(30)};
-inline constexpr Market coin_market{
-    .zone = TimeZone{}, .close = std::chrono::hours(8), .never_closes = true};
+inline constexpr Market coin_market{.name = "cryptocurrency options",
+                                    .zone = TimeZone{},
+                                    .close = std::chrono::hours(8),
+                                    .calendar = Calendar::every_day,
+                                    .quoted_in_coin = true};
 
-/// Whether options of this root settle at the open, as SPX does and SPXW does not.
-bool settles_in_the_morning(std::string_view root);
+/// The terms of a root of US index options. All but OEX are European.
+struct IndexRoot {
+  std::string_view root;
+  std::string_view index;
+  bool settles_in_the_morning = false;
+  bool trades_at_night = false;
+};
+
+/// Null for any other root. A ticker may be marked as an index, as in "^SPX" or "$SPX.X".
+const IndexRoot* find_index_root(std::string_view root);
+
+/// Whether a root is such as XYZ1, whose contracts deliver something else since a split or merger.
+bool is_adjusted(std::string_view root);
+
+/// One spelling for all the roots and tickers of an underlying: "spx" for SPXW and for ^SPX.
+std::string underlying_key(std::string_view name);
 
 /// Midnight is how data frames and spreadsheets write a plain date, so it does not count.
 inline bool has_time_of_day(const DateTime& date) {

@@ -17,4 +17,18 @@ inline double median(std::vector<double> values, double tiebreak = HUGE_VAL) {
   return tiebreak > (low + high) / 2 ? high : low;
 }
 
+/// The mean of the values within about `width` of their median, by Tukey's biweight. It averages
+/// out the rounding of quotes, and ignores stale ones.
+inline double robust_mean(const std::vector<double>& values, double tiebreak, double width) {
+  const double middle = median(values, tiebreak);
+  double sum = 0;
+  double weights = 0;
+  for (const double value : values) {
+    const double weight = std::pow(std::fmax(1 - std::pow((value - middle) / width, 2), 0), 2);
+    sum += weight > 0 ? weight * (value - middle) : 0;
+    weights += weight;
+  }
+  return middle + sum / weights;
+}
+
 }  // namespace clproof::options

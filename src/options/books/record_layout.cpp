@@ -129,7 +129,9 @@ std::size_t middle_of(const std::vector<std::string>& header) {
 }
 
 // Pairs up calls' and puts' columns: by their names, or as twins on both sides of the strike.
-void split_sides(RecordLayout& layout, std::optional<OptionType> left) {
+// `quotes` is the first row of a book of quotes, and is otherwise empty.
+void split_sides(RecordLayout& layout, std::optional<OptionType> left,
+                 const CsvBlock::Record& quotes) {
   const std::vector<std::string>& header = layout.record_header;
   const std::size_t middle = middle_of(header);
   const std::vector<std::size_t> types = cells_named(Field::type, header);
@@ -142,6 +144,10 @@ void split_sides(RecordLayout& layout, std::optional<OptionType> left) {
   std::map<std::pair<std::string, OptionType>, std::size_t> places;
   for (std::size_t cell = 0; cell < header.size(); ++cell) {
     sided.push_back(split_side(header[cell]));
+    if (parse_option_type(header[cell]) && quotes.size() > 0 &&
+        cells_named(Field::bid, header).empty() &&
+        (looks_like_number(quotes[cell]) || is_missing(quotes[cell])))
+      sided[cell].name = "price";
     const OptionType side = sided[cell].side.value_or(cell < middle ? left_type : right_type);
     places.emplace(std::pair(lower_case(sided[cell].name), side), cell);
   }
@@ -177,9 +183,11 @@ void split_sides(RecordLayout& layout, std::optional<OptionType> left) {
 bool is_remark(const std::vector<std::string_view>& filled, std::size_t cells, std::size_t width) {
   const std::string first = lower_case(filled[0]);
   const std::string word = normalise_header(first);
-  const bool total =
-      word == "total" || word == "totals" || word == "subtotal" || word == "grandtotal";
-  if (total) return std::all_of(filled.begin() + 1, filled.end(), looks_like_number);
+  if (word.ends_with("total") || word == "totals") {
+    return std::all_of(filled.begin() + 1, filled.end(), [](std::string_view cell) {
+      return looks_like_number(cell) || is_missing(cell);
+    });
+  }
   // A single word may be a row that was cut short, and a word per column one with other separators.
   const std::size_t words = split(first, " \t,;|").size();
   if (first.find(' ') == std::string::npos || words == width || parse_symbol(first)) return false;
@@ -212,6 +220,23 @@ RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout) {
   return remark ? RecordKind::remark : RecordKind::row;
 }
 
+std::string read_start(InputFile& file) {
+  std::string text = file.read(max_record_bytes);
+  const auto refuse = [&](std::string_view format, std::string_view function) {
+    throw InputError(
+        fmt::format("{} is {}; save it as CSV, or in Python pass pandas.{}(path) to "
+                    "clproof.read_book or read_chain",
+                    file.name(), format, function));
+  };
+  if (text.starts_with("PAR1")) refuse("a Parquet file", "read_parquet");
+  if (text.starts_with("ARROW1")) refuse("an Arrow file", "read_feather");
+  if (text.starts_with("\xd0\xcf\x11\xe0") ||
+      (text.starts_with("PK\3\4") && text.find("xl/") != std::string::npos))
+    refuse("an Excel workbook", "read_excel");
+  require_text(text, file.name());
+  return text;
+}
+
 char find_delimiter(std::string_view start, const BookSettings& settings) {
   char best = ',';
   std::size_t max_fields = 0;
@@ -234,7 +259,8 @@ RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& setti
   std::iota(layout.sides[0].cells.begin(), layout.sides[0].cells.end(), 0);
   std::optional<OptionType> left = settings.left_side;
   if (!left) left = left_side(start, layout.header_record);
-  split_sides(layout, left);
+  const bool has_quotes = settings.solve_for_vol && layout.header_record + 1 < start.size();
+  split_sides(layout, left, has_quotes ? start[layout.header_record + 1] : CsvBlock::Record());
   layout.names = transformed(layout.header, normalise_header);
   return layout;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options/books/vendors.hpp"
+#include "options/csv/csv.hpp"
 
 #include <cstddef>
 #include <string>
@@ -46,6 +47,9 @@ enum class RecordKind { row, remark, same_header, other_header };
 
 /// A remark is a section's heading, a total or a footer. What may be a damaged row is a row.
 RecordKind kind_of(const CsvBlock::Record& record, const RecordLayout& layout);
+
+/// Reads the start of a book's text. Throws InputError if the file has another format.
+std::string read_start(InputFile& file);
 
 /// The delimiter under which the start of a file has the most convincing header.
 char find_delimiter(std::string_view start, const BookSettings& settings);

@@ -3,15 +3,17 @@
 #include <clproof/error.hpp>
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "options/books/chains.hpp"
+#include "options/books/readings.hpp"
 
 namespace clproof::options {
 namespace {
 
 void add_bid_ask_vols(const Rows& rows, Valuer& valuer, ResultTable& results) {
   const std::vector<double>& bids = rows.market.bid;
-  results.columns.push_back(valuer.vols_of(rows.table, bids));
-  results.columns.push_back(valuer.vols_of(rows.table, rows.market.ask));
+  for (std::vector<double> quotes : {bids, rows.market.ask}) {
+    for (const RowError& error : rows.errors) quotes[error.row] = NAN;
+    results.columns.push_back(valuer.vols_of(rows.table, quotes));
+  }
   results.columns.push_back(transformed(bids, [](double bid) { return bid == 0 ? 1.0 : 0.0; }));
 }
 
@@ -27,7 +29,7 @@ std::size_t vols_from_zero_bids(const Rows& rows, const ResultTable& results) {
 
 std::vector<std::string> result_names(const Book& book, const Valuer& valuer) {
   std::vector<std::string> names = valuer.column_names();
-  if (book.schema().settings.imply_forward) names.emplace_back("implied_forward");
+  if (may_imply_forwards(book.schema())) names.emplace_back("implied_forward");
   if (valuer.request().bid_ask_vols) {
     if (!book.schema().knows(Field::bid) || !book.schema().knows(Field::ask)) {
       throw InputError(
@@ -41,26 +43,20 @@ std::vector<std::string> result_names(const Book& book, const Valuer& valuer) {
 
 void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control) {
   const ValuationRequest& request = valuer.request();
-  const bool implies = book.schema().settings.imply_forward;
-  const Forwards forwards = implies ? imply_forwards(book, valuer, control) : Forwards();
-  VolChecks checks;
+  const bool implies = may_imply_forwards(book.schema());
   std::size_t zero_bids = 0;
   const auto value = [&](BookBlock& block) -> Delivery {
     Rows& rows = block.rows;
-    std::vector<double> implied = implies ? apply_forwards(forwards, rows) : std::vector<double>();
     ResultTable results = valuer.value(rows.table);
-    if (!request.solve_for_vol) return work(block, results);
-    if (implies) results.columns.push_back(std::move(implied));
+    if (implies) results.columns.push_back(std::move(rows.market.implied_forward));
     if (request.bid_ask_vols) add_bid_ask_vols(rows, valuer, results);
-    return [&, sample = checks.sample(rows, results.columns[0]), size = rows.size(),
-            zeros = vols_from_zero_bids(rows, results), deliver = work(block, results)] {
-      checks.add(sample, size);
+    const std::size_t zeros = vols_from_zero_bids(rows, results);
+    return [&, zeros, deliver = work(block, results)] {
       zero_bids += zeros;
       deliver();
     };
   };
-  book.stream(value, control);
-  checks.report(implies, book.notices());
+  book.stream(&valuer.pricer(), value, control);
   if (zero_bids > 0 && !request.bid_ask_vols && book.schema().has(Field::bid)) {
     book.notices().note(
         "{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",
@@ -68,19 +64,22 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
   }
 }
 
-LoadedBook load_inputs(Book& book, const Control& control) {
-  LoadedBook all;
+LoadedBook load_inputs(Book& book, Pricer* pricer, const TextColumns& kept,
+                       const Control& control) {
+  LoadedBook all{.other_columns = kept};
   std::string first_error;
   const auto keep = [&](BookBlock& block) -> Delivery {
     return [&, part = std::move(block)] {
       if (first_error.empty() && !part.rows.errors.empty()) {
-        const BadRow bad = describe_error(part.rows.errors.front(), book.schema(), part.records);
+        const BadRow bad =
+            describe_error(part.rows.errors.front(), part.rows, book.schema(), part.records);
         first_error = fmt::format("line {}: {}", bad.line, bad.reason);
       }
-      all.rows.append(part.rows);
+      all.add(book.schema(), part);
     };
   };
-  book.stream(keep, control);
+  book.stream(pricer, keep, control);
+  for (const RowError& error : all.rows.errors) all.rows.table.spot[error.row] = NAN;
   all.notices = book.notices();
   if (!book.schema().has_type())
     all.notices.warn(
@@ -92,12 +91,13 @@ LoadedBook load_inputs(Book& book, const Control& control) {
   return all;
 }
 
-LoadedBook load_results(Book& book, Valuer& valuer, const Control& control) {
-  LoadedBook all{.result_names = result_names(book, valuer)};
+LoadedBook load_results(Book& book, Valuer& valuer, const TextColumns& kept,
+                        const Control& control) {
+  LoadedBook all{.other_columns = kept, .result_names = result_names(book, valuer)};
   all.results.columns.resize(all.result_names.size());
   const auto keep = [&](BookBlock& block, ResultTable& results) -> Delivery {
-    return [&, rows = block.rows, part = results] {
-      all.rows.append(rows);
+    return [&, block = std::move(block), part = std::move(results)] {
+      all.add(book.schema(), block);
       for (std::size_t index = 0; index < part.columns.size(); ++index)
         append(all.results.columns[index], part.columns[index]);
       append(all.results.statuses, part.statuses);
@@ -106,6 +106,16 @@ LoadedBook load_results(Book& book, Valuer& valuer, const Control& control) {
   stream_results(book, valuer, keep, control);
   all.notices = book.notices();
   return all;
+}
+
+void LoadedBook::add(const Schema& schema, const BookBlock& block) {
+  rows.append(block.rows);
+  for (auto& [column, cells] : other_columns) {
+    for (std::size_t index = 0; index < block.records.size(); ++index) {
+      for (const Side& side : schema.layout.sides)
+        cells.emplace_back(side.cell(block.records[index], column));
+    }
+  }
 }
 
 }  // namespace clproof::options

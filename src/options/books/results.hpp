@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,18 +23,27 @@ using ResultWork = std::function<Delivery(BookBlock&, ResultTable&)>;
 /// Values every row of a book, and adds any warnings about the results to its notices.
 void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Control& control);
 
+/// The cells of some of a book's columns, by their indexes.
+using TextColumns = std::map<std::size_t, std::vector<std::string>>;
+
 /// A whole book in memory.
 struct LoadedBook {
   Rows rows;
+  TextColumns other_columns;
   /// These two are empty if the book was not valued.
   std::vector<std::string> result_names;
   ResultTable results;
   Notices notices;
+
+  void add(const Schema& schema, const BookBlock& block);
 };
 
 /// Reads a book without valuing it. A warning gives the first row that could not be read.
-LoadedBook load_inputs(Book& book, const Control& control = {});
-LoadedBook load_results(Book& book, Valuer& valuer, const Control& control = {});
+/// `kept` has the columns whose text is wanted too. The pricer is as for `Book::stream`.
+LoadedBook load_inputs(Book& book, Pricer* pricer, const TextColumns& kept = {},
+                       const Control& control = {});
+LoadedBook load_results(Book& book, Valuer& valuer, const TextColumns& kept = {},
+                        const Control& control = {});
 
 struct RowCounts {
   std::uint64_t rows = 0;

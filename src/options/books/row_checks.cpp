@@ -1,260 +1,252 @@
-#include "options/books/audit.hpp"
+#include "options/books/row_checks.hpp"
 
 #include "core/base/text.hpp"
+#include "options/books/cell_reader.hpp"
+#include "options/books/median.hpp"
+
+#include <ranges>
 
 namespace clproof::options {
 namespace {
 
 using Checks = std::vector<RowCheck>;
-// Real chains have shorter runs of huge vols and far strikes, in the wings of one expiry.
-constexpr std::size_t long_run = 50;
+using Table = const OptionTable&;
 
-// Returns, for example, "'4.5' under 'rate'".
-std::string cite_cell(const Schema& schema, CellReader& row, Field field) {
-  return fmt::format("{} under {}", quote(trim(row.cell(field))), schema.quoted_header(field));
+// Returns, for example, "'4.5' under 'rate'", or "--rate 4.5".
+std::string cite(CellReader& row, Field field) {
+  const FieldSource& source = row.schema().sources[field];
+  if (!source.column)
+    return fmt::format("{} {}", source.origin, printable(source.text.value_or("")));
+  return fmt::format("{} under {}", quote(trim(row.cell(field))),
+                     row.schema().quoted_header(field));
 }
 
-// A bare number has no percent sign to state its unit.
-auto has_bare_number(Field field) {
-  return [field](CellReader& row) {
-    return !is_missing(row.cell(field)) && row.cell(field).find('%') == std::string::npos;
-  };
+Severity severity_for(const Schema& schema, Field field) {
+  return schema.sources[field].is_stated ? Severity::warning : Severity::inconsistent;
 }
 
-void check_fractions(const Schema& schema, Checks& checks) {
-  struct Limit {
+// A number that is absurd in the unit that was assumed is in another.
+void check_sizes(const Schema& schema, Checks& checks) {
+  struct Size {
     Field field;
-    std::vector<double> OptionTable::*column;
-    double max;
-    std::size_t min_run;
-    std::string_view other_cause;
+    RowCheck::Range range;
+    /// Whether books whose first rows are outside the range are taken to mean it.
+    bool may_be_meant;
+    std::string_view advice;
   };
-  for (const Limit& limit : {Limit{Field::vol, &OptionTable::vol, max_usual(Field::vol), long_run},
-                             Limit{Field::rate, &OptionTable::rate, max_usual(Field::rate), 1},
-                             Limit{Field::dividend, &OptionTable::dividend, max_likely_yield, 1,
-                                   ", or like cash, which is not converted"}}) {
-    const FieldSource& source = schema.sources[limit.field];
-    if (!schema.has(limit.field) || !source.column || source.unit_is_stated) continue;
-    const auto message = [&schema, limit](CellReader& row) {
-      return fmt::format(
-          "{0} is read as {1:.4g}%, but looks like percent{2}; give --percent {3} if it is "
-          "percent, or --fraction {3} if it is right",
-          cite_cell(schema, row, limit.field), 100 * row.number(limit.field), limit.other_cause,
-          name_of(limit.field));
+  const auto sizes = std::to_array<Size>({
+      {Field::rate,
+       {&OptionTable::rate, -0.5, 0.5},
+       false,
+       "looks like percent; give --percent rate or --fraction rate"},
+      {Field::dividend,
+       {&OptionTable::dividend, -0.2, 0.2},
+       false,
+       "looks like percent, or like cash; give --percent dividend or --fraction dividend"},
+      {Field::vol,
+       {&OptionTable::vol, -HUGE_VAL, 5},
+       false,
+       "looks like percent; give --percent vol or --fraction vol"},
+      {Field::time,
+       {&OptionTable::time, -HUGE_VAL, 50},
+       true,
+       "looks like days, unlike the first rows; give --scale time=1 if it is years"},
+      {Field::strike,
+       {&OptionTable::strike, -HUGE_VAL, 80, &OptionTable::spot},
+       true,
+       "looks to be in another unit than the spot; give --scale strike=1 if it is not"},
+  });
+  const OptionTable sample = read_rows(schema, schema.sample).table;
+  const auto is_in_sample = [&](const RowCheck::Range& range) {
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, sample.size()),
+                               [&](std::size_t row) { return range.excludes(sample, row); });
+  };
+  for (const Size& size : sizes) {
+    const FieldSource& source = schema.sources[size.field];
+    if (!schema.has(size.field) || !source.column || source.market_file || source.unit_is_stated)
+      continue;
+
+    const auto is_suspect = [field = size.field](CellReader& row, Table table) {
+      // Real chains have vols over 10, in the wings of a short expiry.
+      const bool is_wing =
+          field == Field::vol && table.vol.back() * std::sqrt(table.time.back()) < 2;
+      return !is_wing && !is_missing(row.cell(field)) &&
+             row.cell(field).find('%') == std::string::npos;
     };
-    const double low = limit.field == Field::vol ? -HUGE_VAL : -limit.max;
+    const auto describe = [size](CellReader& row) {
+      return fmt::format("{} {}", cite(row, size.field), size.advice);
+    };
+    if (size.may_be_meant && is_in_sample(size.range)) continue;
     checks.push_back(
-        {has_bare_number(limit.field), message, limit.min_run, {limit.column, low, limit.max}});
+        {name_of(size.field), Severity::inconsistent, is_suspect, describe, size.range});
   }
-}
-
-void check_percent_vols(const Schema& schema, Checks& checks) {
-  constexpr double min_usual = 0.015;
-  if (!schema.has(Field::vol) || schema.sources[Field::vol].unit != Unit::percent ||
-      schema.settings.scales[Field::vol] == 1)
+  const RowCheck::Range percentages{&OptionTable::vol, 0.015, HUGE_VAL};
+  if (!schema.has(Field::vol) || schema.settings.units[Field::vol] != Unit::percent ||
+      !schema.sources[Field::vol].column)
     return;
-  const auto suspect = [](CellReader& row) {
-    return has_bare_number(Field::vol)(row) && row.number(Field::vol) > 0;
+  // Feeds have a few tiny vols. It is odd if all are, or if they start late.
+  if (is_in_sample(percentages) && !(median(sample.vol) < percentages.low)) return;
+  const auto describe = [](CellReader& row) {
+    return cite(row, Field::vol) + " looks like a fraction, but --percent vol is given";
   };
-  const auto message = [&schema](CellReader& row) {
-    return fmt::format(
-        "{} is read as {:.4g}%, but looks like a fraction; give --fraction vol if it is, or "
-        "--scale vol=1 if it is right",
-        cite_cell(schema, row, Field::vol), 100 * row.number(Field::vol));
-  };
-  checks.push_back({suspect, message, long_run, {&OptionTable::vol, min_usual, HUGE_VAL}});
-}
-
-void check_years(const Schema& schema, Checks& checks) {
-  constexpr double max_usual_years = 30;
-  if (!schema.has(Field::time) || schema.settings.scales[Field::time]) return;
-  const auto message = [&schema](CellReader& row) {
-    return cite_cell(schema, row, Field::time) +
-           " is read as years; give --column days=HEADER or expiry=HEADER if it is not, or --scale "
-           "time=1 if it is";
-  };
-  checks.push_back({has_bare_number(Field::time),
-                    message,
-                    long_run,
-                    {&OptionTable::time, -HUGE_VAL, max_usual_years}});
-}
-
-// Some feeds give strikes in thousandths, and some markets quote in pence.
-void check_strikes(const Schema& schema, Checks& checks) {
-  constexpr double max_ratio = 50;
-  if (schema.settings.scales[Field::strike] == 1) return;
-  const auto suspect = [](CellReader& row) {
-    return row.number(Field::strike) > 0 && row.spot_or_forward() > 0;
-  };
-  const auto message = [&schema](CellReader& row) {
-    const double strike = row.number(Field::strike);
-    return fmt::format(
-        "the strike is {:g} and the {} {:g}, which may not be in one unit; --scale strike={:g} "
-        "would bring them together",
-        strike, schema.has(Field::forward) ? "forward" : "spot", row.spot_or_forward(),
-        std::pow(10, std::round(std::log10(row.spot_or_forward() / strike))));
-  };
-  checks.push_back({suspect,
-                    message,
-                    long_run,
-                    {&OptionTable::strike, 1 / max_ratio, max_ratio, &OptionTable::spot}});
+  checks.push_back({"fraction", Severity::warning,
+                    [](CellReader&, Table table) { return table.vol.back() > 0; }, describe,
+                    percentages});
 }
 
 void check_duration_against_dates(const Schema& schema, Checks& checks) {
-  const Field field = schema.has(Field::time) ? Field::time : Field::days;
-  if (!schema.can_check_duration() || schema.settings.headers[field]) return;
-  const auto suspect = [](CellReader& row) {
-    // Enough for a weekend, and for years that are counted in trading days.
-    const double dated = row.years_between_dates();
-    return std::abs(row.duration() - dated) > 3 / days_a_year + 0.05 * std::abs(dated);
+  const Field field = schema.knows(Field::time) ? Field::time : Field::days;
+  if (!schema.knows(field) || schema.sources[field].is_own || !schema.knows(Field::date) ||
+      schema.date_order_is_guessed || !(schema.knows(Field::expiry) || schema.has(Field::symbol)))
+    return;
+  const auto days_apart = [](CellReader& row) {
+    return row.expiry().day() - row.valuation_date().day();
   };
-  const auto message = [&schema, field](CellReader& row) {
+  const auto is_suspect = [=](CellReader& row, Table) {
+    // Feeds count the first day or not, and some have a year of 360 days.
+    const double allowed = field == Field::time ? 1.1 + 0.015 * days_apart(row) : 1.1;
+    const double excess = row.duration() * days_a_year - days_apart(row);
+    // They also count from a download's day, and to the Saturday after an old Good Friday.
+    const bool is_moved =
+        row.last_close() || (excess > 0 && excess < 2.1 &&
+                             std::chrono::weekday(day_of(row.expiry())) == std::chrono::Thursday);
+    return std::abs(excess) > allowed && !is_moved;
+  };
+  const auto describe = [=](CellReader& row) {
     return fmt::format(
-        "{0} is read as {1:.4g} days, but the dates are {2:.4g} days apart; it may be stale or in "
-        "another unit, so give --ignore {3} or --column {4}={3}",
-        cite_cell(schema, row, field), row.duration() * days_a_year,
-        row.years_between_dates() * days_a_year, schema.quoted_header(field), name_of(field));
+        "{0} is {1:.4g} days, but the dates are {2:g} days apart; choose with --ignore {3} or "
+        "--column {4}={3}",
+        cite(row, field), row.duration() * days_a_year, days_apart(row),
+        row.schema().quoted_header(field), name_of(field));
   };
-  checks.push_back({suspect, message});
+  const bool is_stated = schema.sources[field].is_stated || schema.sources[Field::date].is_stated ||
+                         schema.sources[Field::expiry].is_stated;
+  checks.push_back(
+      {"duration", is_stated ? Severity::warning : Severity::inconsistent, is_suspect, describe});
 }
 
-void check_columns_against_symbols(const Schema& schema, Checks& checks) {
+void check_against_symbols(const Schema& schema, Checks& checks) {
   const auto add = [&](Field field, auto differs) {
-    if (!schema.has(Field::symbol) || !schema.has(field) || !schema.sources[field].column) return;
-    const auto suspect = [differs](CellReader& row) {
-      return row.symbol() && differs(row, *row.symbol()) && !row.error();
+    if (!schema.has(Field::symbol) || !schema.has(field) || schema.sources[field].is_own) return;
+    const auto is_suspect = [differs](CellReader& row, Table table) {
+      return row.symbol() && differs(row, table, *row.symbol());
     };
-    const auto message = [&schema, field](CellReader& row) {
-      return fmt::format(
-          "{} is used, but disagrees with {}; one may be in another unit or from another row, so "
-          "give --ignore with the wrong one's header",
-          cite_cell(schema, row, field), cite_cell(schema, row, Field::symbol));
+    const auto describe = [field](CellReader& row) {
+      return fmt::format("{} disagrees with {}; give --ignore with the wrong one's header",
+                         cite(row, field), cite(row, Field::symbol));
     };
-    checks.push_back({suspect, message});
+    checks.push_back({"symbol", severity_for(schema, field), is_suspect, describe});
   };
+  using Symbol = const ContractSymbol&;
   add(Field::type,
-      [](CellReader& row, const ContractSymbol& symbol) { return row.type() != symbol.type; });
-  add(Field::strike, [](CellReader& row, const ContractSymbol& symbol) {
-    return std::abs(row.number(Field::strike) - symbol.strike) > 0.01 * symbol.strike;
+      [](CellReader&, Table table, Symbol symbol) { return table.type.back() != symbol.type; });
+  add(Field::strike, [](CellReader&, Table table, Symbol symbol) {
+    return std::abs(table.strike.back() - symbol.strike) > 1e-3 * symbol.strike;
   });
-  // An old symbol has the Saturday, and a holiday may put the last day on the Thursday.
-  add(Field::expiry, [](CellReader& row, const ContractSymbol& symbol) {
-    return std::abs(row.expiry().day() -
-                    static_cast<double>(symbol.expiry.time_since_epoch().count())) > 2;
+  // An old symbol has the Saturday, and some feeds give a morning expiry's last day of trading.
+  add(Field::expiry, [](CellReader& row, Table, Symbol symbol) {
+    const auto last_day = symbol.market->last_day_of(symbol.expiry).time_since_epoch().count();
+    return std::abs(row.expiry().day() - static_cast<double>(last_day)) > 1;
   });
 }
 
 void check_alternative_columns(const Schema& schema, Checks& checks) {
-  for (const Field field : all_fields()) {
-    const auto& alternative = schema.sources[field].alternative;
-    if (!alternative || !schema.has(field) || !is_number(field)) continue;
-    const auto suspect = [&schema, field, alternative = *alternative](CellReader& row) {
-      const auto ours = parse_formatted_number(row.cell(field), schema.decimal_mark);
-      const auto theirs = parse_formatted_number(row.cell_at(alternative), schema.decimal_mark);
-      return ours && theirs && std::abs(*ours - *theirs) > 0.1 * std::abs(*ours);
+  for (const Field field :
+       {Field::spot, Field::forward, Field::strike, Field::rate, Field::dividend}) {
+    const auto& other = schema.sources[field].alternative;
+    // A single letter, such as the X over R's row numbers, may head anything.
+    if (!other || !schema.has(field) || schema.layout.names[*other].size() == 1) continue;
+    const auto is_suspect = [field, other = *other](CellReader& row, Table) {
+      const auto ours = parse_formatted_number(row.cell(field), row.schema().decimal_mark);
+      const auto theirs = parse_formatted_number(row.cell_at(other), row.schema().decimal_mark);
+      return ours && theirs &&
+             std::abs(*ours - *theirs) > (is_money(field) ? 0.01 : 0.1) * std::abs(*ours);
     };
-    const auto message = [&schema, field, alternative = *alternative](CellReader& row) {
-      return fmt::format("{0} is read as the {1}, but {2} has {3}; choose with --column {1}=HEADER",
-                         cite_cell(schema, row, field), name_of(field),
-                         quote(schema.layout.header[alternative]),
-                         quote(trim(row.cell_at(alternative))));
+    const auto describe = [field, other = *other](CellReader& row) {
+      return fmt::format("{} disagrees with {} under {}; choose with --column {}=HEADER",
+                         cite(row, field), quote(trim(row.cell_at(other))),
+                         quote(row.schema().layout.header[other]), name_of(field));
     };
-    checks.push_back({suspect, message, RowCheck::majority});
-  }
-}
-
-// A flag that a column overrules was probably meant to count.
-void check_flags_against_columns(const Schema& schema, Checks& checks) {
-  for (const Field field : all_fields()) {
-    const FieldSource& source = schema.sources[field];
-    if (!source.column || !source.constant || !schema.settings.values[field]) continue;
-    if (schema.has_empty_cells(*source.column) || (field == Field::vol && schema.vols_are_quoted))
-      continue;
-    const auto suspect = [field, given = *source.constant](CellReader& row) {
-      if (field == Field::type) return static_cast<double>(row.type()) != given;
-      if (field == Field::style) return static_cast<double>(row.style()) != given;
-      return std::abs(row.number(field) - given) > 0.01 * std::abs(given);
-    };
-    const auto message = [&schema, field](CellReader& row) {
-      return fmt::format("{} is used, not --{} {}; --ignore {} changes that",
-                         cite_cell(schema, row, field), name_of(field),
-                         printable(schema.sources[field].text.value_or("")),
-                         schema.quoted_header(field));
-    };
-    checks.push_back({suspect, message, RowCheck::majority});
+    checks.push_back({"columns", severity_for(schema, field), is_suspect, describe});
   }
 }
 
 void check_quote_against_spread(const Schema& schema, Checks& checks) {
-  if (!schema.has(Field::quote) || !schema.knows(Field::bid) || !schema.knows(Field::ask) ||
-      schema.settings.headers[Field::quote])
+  const FieldSource& source = schema.sources[Field::quote];
+  if (!schema.has(Field::quote) || source.is_own || source.is_stated || !schema.knows(Field::bid) ||
+      !schema.knows(Field::ask))
     return;
-  const auto suspect = [](CellReader& row) {
-    const double quote = row.number(Field::quote);
+  const auto is_suspect = [](CellReader& row, Table table) {
     const double ask = row.number(Field::ask);
-    return ask > 0 && (quote > 1.1 * ask || quote < 0.9 * row.number(Field::bid));
+    return ask > 0 &&
+           (table.vol.back() > 1.1 * ask || table.vol.back() < 0.9 * row.number(Field::bid));
   };
-  const auto message = [&schema](CellReader& row) {
+  const auto describe = [](CellReader& row) {
     return fmt::format(
-        "{} is read as the quote, but is far from the bid and the ask; it may be stale or another "
-        "price, so give --ignore {} to take their middle",
-        cite_cell(schema, row, Field::quote), schema.quoted_header(Field::quote));
+        "{0} is far from the bid and the ask; give --ignore {1} to take their middle, or --column "
+        "quote={1}",
+        cite(row, Field::quote), row.schema().quoted_header(Field::quote));
   };
-  checks.push_back({suspect, message, RowCheck::majority});
+  checks.push_back({"spread", Severity::inconsistent, is_suspect, describe});
 }
 
 void check_one_spot(const Schema& schema, Checks& checks) {
   const Field field = schema.has(Field::forward) ? Field::forward : Field::spot;
-  if (!schema.settings.values[field] || schema.sources[field].column) return;
-  const auto add = [&](std::string_view what, auto key_of, auto alike) {
-    CellReader reader(schema);
-    std::string first;
-    for (std::size_t index = 0; index < schema.sample.size() && first.empty(); ++index) {
-      reader.start(schema.sample[index], schema.layout.sides[0]);
-      first = key_of(reader);
-    }
-    const auto suspect = [=](CellReader& row) {
-      const std::string key = key_of(row);
-      return !key.empty() && !alike(key, first);
-    };
-    const auto message = [=](CellReader& row) {
-      return fmt::format(
-          "one --{0} serves several {1}, such as {2} and {3}; give each row its own with --column "
-          "{0}=HEADER, or split the book",
-          name_of(field), what, quote(first), quote(key_of(row)));
-    };
-    checks.push_back({suspect, message});
+  const bool may_vary = schema.names_underlyings() || schema.sources[Field::date].column;
+  if (!schema.settings.values[field] || schema.sources[field].column || !may_vary ||
+      schema.sample.size() == 0)
+    return;
+  const auto key_of = [](CellReader& row) {
+    return std::pair(
+        underlying_key(row.underlying()),
+        row.schema().knows(Field::date) ? std::fmax(row.valuation_date().day(), 0) : 0);
   };
-  const auto day_of = [](CellReader& row) {
-    const double day = row.valuation_date().day();
-    return std::isnan(day)
-               ? ""
-               : text_of(DateTime{std::chrono::sys_days(std::chrono::days(std::llround(day)))});
+  CellReader first(schema);
+  // A broker's export starts with shares, whose symbols are not read.
+  for (std::size_t index = 0;
+       index == 0 || (index < schema.sample.size() && first.underlying().empty()); ++index)
+    first.start(schema.sample[index], schema.layout.sides[0]);
+  const auto is_suspect = [key_of, key = key_of(first)](CellReader& row, Table) {
+    return key_of(row) != key;
   };
-  if (schema.sources[Field::date].column) add("dates", day_of, std::equal_to<>());
-  const auto one_family = [](const std::string& one, const std::string& other) {
-    return lower_case(family_of(one)) == lower_case(family_of(other));
+  const auto describe = [field](CellReader&) {
+    return fmt::format(
+        "one --{0} serves several underlyings or dates; give each its own with --market FILE or "
+        "--column {0}=HEADER",
+        name_of(field));
   };
-  if (schema.names_underlyings())
-    add(
-        "underlyings", [](CellReader& row) { return std::string(row.underlying()); }, one_family);
+  checks.push_back({"one spot", Severity::warning, is_suspect, describe});
 }
 
-// A time in UTC says nothing of the market's own clock, and hours matter near expiry.
-void check_zones(const Schema& schema, Checks& checks) {
+void check_times(const Schema& schema, Checks& checks) {
+  if (schema.dates_are_downloads) {
+    const auto describe = [](CellReader& row) {
+      return fmt::format(
+          "the market was shut at its time, so the quotes are taken as those of {}; --date changes "
+          "that",
+          text_of(row.last_close().value_or(DateTime{})));
+    };
+    checks.push_back({"shut", Severity::note,
+                      [](CellReader& row, Table) { return row.last_close().has_value(); },
+                      describe});
+  }
   if (!schema.has(Field::date) || schema.market.zone) return;
-  const auto suspect = [](CellReader& row) {
+  // A time in UTC says nothing of the market's own clock, and hours matter near expiry.
+  const auto is_suspect = [](CellReader& row, Table table) {
     const Moment date = row.valuation_date();
     const Moment expiry = row.expiry();
-    return date.has_zone() != expiry.has_zone() &&
-           (date.in_utc == date.on_clock || expiry.in_utc == expiry.on_clock) &&
-           std::abs(years_between(date, expiry)) < 30 / days_a_year;
+    return table.time.back() > -1 / days_a_year && date.has_zone() != expiry.has_zone() &&
+           (date.in_utc == date.on_clock || expiry.in_utc == expiry.on_clock);
   };
-  const auto message = [](CellReader& /*row*/) {
-    return "of the date and the expiry, one is in UTC and the other states no zone, so it is taken "
-           "as UTC too; give --time-zone, such as ET or UTC";
+  const auto describe = [](CellReader&) {
+    return "of the date and the expiry, one is in UTC and the other states no zone; give "
+           "--time-zone, such as ET or UTC";
   };
-  checks.push_back({suspect, message});
+  checks.push_back({"zones",
+                    Severity::inconsistent,
+                    is_suspect,
+                    describe,
+                    {&OptionTable::time, 14 / days_a_year, HUGE_VAL}});
 }
 
 }  // namespace
@@ -262,9 +254,8 @@ void check_zones(const Schema& schema, Checks& checks) {
 std::vector<RowCheck> row_checks_for(const Schema& schema) {
   Checks checks;
   for (const auto add :
-       {check_fractions, check_percent_vols, check_years, check_strikes,
-        check_duration_against_dates, check_columns_against_symbols, check_alternative_columns,
-        check_quote_against_spread, check_zones, check_flags_against_columns, check_one_spot}) {
+       {check_sizes, check_duration_against_dates, check_against_symbols, check_alternative_columns,
+        check_quote_against_spread, check_one_spot, check_times}) {
     add(schema, checks);
   }
   return checks;

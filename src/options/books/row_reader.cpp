@@ -18,10 +18,10 @@ class RowReader {
 
   void read(const CsvBlock::Record& record, const Side& side, Rows& rows) {
     cells_.start(record, side);
-    if (ragged(record)) cells_.fail(RowError::Kind::ragged, Field::type);
+    if (is_ragged(schema_, record)) cells_.fail(RowError::Kind::ragged, Field::type);
     OptionTable& table = rows.table;
     if (has_[Field::type] || has_[Field::symbol]) table.type.push_back(cells_.type());
-    if (has_[Field::style]) table.style.push_back(cells_.style());
+    if (has_style_) table.style.push_back(cells_.style());
     table.spot.push_back(cells_.spot_or_forward());
     table.strike.push_back(cells_.number(Field::strike));
     table.time.push_back(time());
@@ -29,27 +29,34 @@ class RowReader {
     table.rate.push_back(cells_.number(Field::rate));
     if (has_[Field::dividend]) table.dividend.push_back(cells_.number(Field::dividend));
     if (has_[Field::implied_forward]) take_implied_forward(table);
-    const double cash = schema_.premium_in_coin ? price_of_coin(table) : 1;
-    table.vol.push_back(schema_.settings.solve_for_vol ? cash * quote() : vol());
+    table.vol.push_back(schema_.settings.solve_for_vol ? quote() : vol());
     // With no time left no forward is implied, and the fault is the time's, not the missing spot's.
     const bool ended =
         expired || (schema_.settings.solve_for_vol && table.time.back() == 0 && !cells_.error());
     if (ended && std::isnan(table.spot.back())) table.spot.back() = table.strike.back();
-    if (const auto& error = cells_.error(); error && !expired) {
-      table.spot.back() = no_value;
-      rows.errors.push_back({table.size() - 1, error->kind, error->field});
+    // What follows reads other cells, which cannot spoil the row by being unreadable.
+    std::optional<RowError> error = expired ? std::nullopt : cells_.error();
+    if (!error || error->lacks_only_quote_or_vol()) check(record, rows, error);
+    if (error) {
+      table.vol.back() = no_value;
+      rows.errors.emplace_back(*error).row = table.size() - 1;
     }
-    // This comes last, so that a cell which it cannot read spoils no row.
-    if (schema_.settings.solve_for_vol) read_market(rows.market, cash);
+    if (schema_.settings.solve_for_vol || schema_.has_chains) read_market(rows.market);
   }
 
  private:
-  // Extra cells or lost ones shift the rest.
-  bool ragged(const CsvBlock::Record& record) const {
-    for (std::size_t extra = record_cells_; extra < record.size(); ++extra) {
-      if (!schema_.allows_padding || !trim(record[extra]).empty()) return true;
+  void check(const CsvBlock::Record& record, Rows& rows, std::optional<RowError>& error) {
+    for (const RowCheck& check : schema_.row_checks) {
+      if (!check.is_out_of_range(rows.table) || !check.is_suspect(cells_, rows.table)) continue;
+      const bool rejects = check.severity == Severity::inconsistent;
+
+      rows.findings.add(check.severity, check.topic, rejects ? 1 : 0, [&] {
+        return fmt::format("line {}: {}", record.line(), check.describe(cells_));
+      });
+      if (!rejects) continue;
+      error = {0, RowError::Kind::inconsistent, Field::spot, check.topic};
+      return;
     }
-    return record.size() < schema_.min_cells;
   }
 
   double time() {
@@ -68,13 +75,6 @@ class RowReader {
     const double forward = cells_.number(Field::implied_forward);
     if (forward <= 0) cells_.fail(RowError::Kind::malformed, Field::implied_forward);
     table.set_forward(table.size() - 1, forward);
-  }
-
-  // The premium is paid now, so a forward is discounted.
-  double price_of_coin(const OptionTable& table) const {
-    if (cells_.symbol() && cells_.symbol()->quoted_in_cash) return 1;
-    return table.spot.back() *
-           (table.on_forward ? std::exp(-table.rate.back() * table.time.back()) : 1);
   }
 
   double vol() {
@@ -101,14 +101,17 @@ class RowReader {
     return bid_ > ask_ ? cells_.fail(RowError::Kind::crossed, Field::bid) : (bid_ + ask_) / 2;
   }
 
-  void read_market(MarketData& market, double cash) {
+  void read_market(MarketData& market) {
+    if (schema_.premium_in_coin)
+      market.in_coin.push_back(!cells_.symbol() || !cells_.symbol()->quoted_in_cash);
+    if (schema_.has_chains) market.chain_id.push_back(cells_.chain_id());
     if (schema_.knows(Field::bid))
-      market.bid.push_back(cash * (has_[Field::bid] ? bid_ : cells_.number(Field::bid)));
+      market.bid.push_back(has_[Field::bid] ? bid_ : cells_.number(Field::bid));
     if (schema_.knows(Field::ask)) {
       const double ask = has_[Field::ask] ? ask_ : cells_.number(Field::ask);
-      market.ask.push_back(ask > 0 ? cash * ask : no_value);
+      market.ask.push_back(ask > 0 ? ask : no_value);
     }
-    if (schema_.knows(Field::vol)) {
+    if (schema_.settings.solve_for_vol && schema_.knows(Field::vol)) {
       const double vol = cells_.number(Field::vol);
       market.stated_vol.push_back(vol >= min_quoted_vol ? vol : no_value);
     }
@@ -119,8 +122,10 @@ class RowReader {
   }
 
   const Schema& schema_;
-  const std::size_t record_cells_ = schema_.layout.record_cells();
+
   const bool names_underlyings_ = schema_.names_underlyings();
+  const bool has_style_ =
+      schema_.has(Field::style) || schema_.market.style == ExerciseStyle::american;
   PerField<bool> has_;
   CellReader cells_;
   double bid_ = no_value;
@@ -147,6 +152,8 @@ std::string_view expected_content(const RowError& error, const Schema& schema) {
   return comma ? "a number with a decimal comma" : "a number with a decimal point";
 }
 
+}  // namespace
+
 std::string explain(const RowError& error, const Schema& schema, const CsvBlock::Record& record,
                     const Side& side) {
   if (error.kind == Kind::ragged) {
@@ -155,6 +162,8 @@ std::string explain(const RowError& error, const Schema& schema, const CsvBlock:
   }
   if (error.kind == Kind::crossed) return "the bid is above the ask";
   if (error.kind == Kind::unpaired) return "its expiry has no call and put to imply a forward";
+  if (error.kind == Kind::unjoined)
+    return fmt::format("--market has no {} for it", name_of(error.field));
   const std::size_t column = schema.sources[error.field].column.value_or(0);
   const std::string header = schema.quoted_header(error.field);
   if (error.kind == Kind::untraded) return header + " shows no trade, so the price is stale";
@@ -171,7 +180,10 @@ std::string explain(const RowError& error, const Schema& schema, const CsvBlock:
   return fmt::format("{} under {} is not {}", quote(text), header, expected_content(error, schema));
 }
 
-}  // namespace
+const RowError* Rows::error_of(std::size_t row) const {
+  const auto found = std::ranges::lower_bound(errors, row, {}, &RowError::row);
+  return found != errors.end() && found->row == row ? &*found : nullptr;
+}
 
 void Rows::append(const Rows& more) {
   for (RowError error : more.errors) {
@@ -192,7 +204,7 @@ void Rows::append(const Rows& more) {
 Rows read_rows(const Schema& schema, const CsvBlock& block) {
   Rows rows;
   OptionTable& table = rows.table;
-  table.on_forward = schema.has(Field::forward);
+  table.on_forward = schema.is_on_forward();
   const std::size_t count = block.size() * schema.layout.sides.size();
   for (auto* column :
        {&table.spot, &table.strike, &table.time, &table.rate, &table.dividend, &table.vol})
@@ -211,19 +223,41 @@ Rows read_rows(const Schema& schema, const CsvBlock& block) {
 }
 
 std::string status_of(const RowError& error) {
+  if (error.kind == Kind::inconsistent) return "inconsistent";
   if (error.kind == Kind::ragged) return "bad_row";
   if (error.kind == Kind::untraded) return "no_quote";
   if (error.kind == Kind::unpaired) return "no_forward";
   Field field = is_quote(error.field) ? Field::quote : error.field;
   if (field == Field::spot_bid || field == Field::spot_ask) field = Field::spot;
-  return fmt::format("{}_{}", error.kind == Kind::missing ? "no" : "bad", name_of(field));
+  return fmt::format("{}_{}",
+                     error.kind == Kind::missing || error.kind == Kind::unjoined ? "no" : "bad",
+                     name_of(field));
 }
 
-BadRow describe_error(const RowError& error, const Schema& schema, const CsvBlock& records) {
+BadRow describe_error(const RowError& error, const Rows& rows, const Schema& schema,
+                      const CsvBlock& records) {
   const std::vector<Side>& sides = schema.layout.sides;
   const CsvBlock::Record record = records[error.row / sides.size()];
   return {record.line(), status_of(error),
-          explain(error, schema, record, sides[error.row % sides.size()])};
+          error.kind == Kind::inconsistent
+              ? rows.findings.cause_of(error.topic)
+              : explain(error, schema, record, sides[error.row % sides.size()])};
+}
+
+double price_of_coin(const Option& option) {
+  return option.spot * (option.on_forward ? std::exp(-option.rate * option.time) : 1);
+}
+
+void convert_coin_to_cash(const Schema& schema, Rows& rows) {
+  MarketData& market = rows.market;
+  const Options options = rows.table.options();
+  for (std::size_t row = 0; row < market.in_coin.size(); ++row) {
+    const double cash = market.in_coin[row] ? price_of_coin(option_at(options, row)) : 1;
+    if (schema.settings.solve_for_vol) rows.table.vol[row] *= cash;
+    if (!market.bid.empty()) market.bid[row] *= cash;
+    if (!market.ask.empty()) market.ask[row] *= cash;
+  }
+  market.in_coin.clear();
 }
 
 }  // namespace clproof::options

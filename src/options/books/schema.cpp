@@ -2,6 +2,8 @@
 
 #include "core/base/text.hpp"
 #include "options/books/inference.hpp"
+#include "options/books/market_file.hpp"
+#include "options/books/row_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -56,11 +58,8 @@ bool Schema::reads(std::size_t column) const {
 }
 
 bool Schema::has_american() const {
-  const FieldSource& style = sources[Field::style];
-  const bool by_flag = is_american(style.text.value_or(""));
-  if (!style.column) return by_flag;
-  return (by_flag && has_empty_cells(*style.column)) ||
-         std::ranges::any_of(filled_cells(style.column), is_american);
+  if (!has(Field::style) && market.style == ExerciseStyle::european) return false;
+  return !all_european(std::span<const ExerciseStyle>(read_rows(*this, sample).table.style));
 }
 
 std::vector<std::string_view> Schema::filled_cells(std::optional<std::size_t> column) const {
@@ -74,20 +73,6 @@ std::vector<std::string_view> Schema::filled_cells(std::optional<std::size_t> co
   return cells;
 }
 
-bool Schema::has_empty_cells(std::size_t column) const {
-  return filled_cells(column).size() < sample.size() * layout.sides.size();
-}
-
-bool Schema::is_clproof_result(std::size_t column) const {
-  const std::string& name = layout.header[column];
-  const auto is_plain = [](std::string_view cell) {
-    return parse_number<double>(cell).has_value();
-  };
-  return layout.header.back() == "status" &&
-         (name == "price" || name == "implied_vol" || name == "implied_forward") &&
-         std::ranges::all_of(filled_cells(column), is_plain);
-}
-
 std::string Schema::quoted_header(Field field) const {
   return quote(trim(layout.header[sources[field].column.value_or(0)]));
 }
@@ -98,23 +83,28 @@ Schema infer_schema(const CsvBlock& start, char delimiter, const BookSettings& s
   const RecordLayout& layout = schema.layout;
   schema.sample = start;
   schema.sample.drop_records([&](std::size_t index) {
-    return index <= layout.header_record || kind_of(start[index], layout) != RecordKind::row;
+    return index <= layout.header_record || index >= sample_records ||
+           kind_of(start[index], layout) != RecordKind::row;
   });
   if (layout.sides_are_assumed) {
     schema.notices.note("the calls are read from the {}, as in {}; --calls changes that",
                         layout.vendor.left_side == OptionType::call ? "left" : "right",
                         schema.vendor_name());
   }
-  if (layout.vendor.read_titles != nullptr) {
-    CsvBlock titles = start;
-    titles.drop_records([&](std::size_t index) { return index >= layout.header_record; });
-    schema.titles = layout.vendor.read_titles(titles);
-  }
+  if (settings.type_words.call.empty())
+    schema.settings.type_words = {std::string(layout.vendor.call_word),
+                                  std::string(layout.vendor.put_word)};
+  schema.titles = read_titles(start, layout.header_record, layout.vendor);
+  for (const auto& path : settings.market_files)
+    schema.market_files.push_back(std::make_shared<const MarketFile>(path, settings));
   match_columns(schema);
   choose_sources(schema);
-  report_unused_inputs(schema);
   infer_conventions(schema, delimiter);
   infer_units(schema);
+  if (settings.is_market_file) return schema;
+  infer_chains(schema);
+  report_unused_inputs(schema);
+  schema.row_checks = row_checks_for(schema);
   return schema;
 }
 
@@ -124,6 +114,7 @@ std::vector<SourceReading> readings_of(const Schema& schema) {
     add_column(readings, schema, column);
   for (const Field field : all_fields()) {
     const FieldSource& source = schema.sources[field];
+    if (source.market_file) readings.push_back({"--market", std::string(name_of(field)), "joined"});
     if (!source.text) continue;
     readings.push_back(
         {source.origin, std::string(name_of(field)),
@@ -132,6 +123,10 @@ std::vector<SourceReading> readings_of(const Schema& schema) {
   const std::string_view vendor = schema.layout.vendor.name;
   readings.push_back(
       {"(layout)", "", vendor.empty() ? "none known" : fmt::format("{}, by its headers", vendor)});
+  if (const Market& market = schema.market; !market.name.empty()) {
+    readings.push_back(
+        {"(market)", "", fmt::format("{}, by the layout or the symbols", market.name)});
+  }
   readings.push_back(
       {"(numbers)", "",
        schema.decimal_mark == DecimalMark::point ? "decimal points" : "decimal commas"});

@@ -1,36 +1,27 @@
 #pragma once
 
+#include "options/books/notices.hpp"
 #include "options/books/record_layout.hpp"
-
-#include <fmt/core.h>
+#include "options/books/row_checks.hpp"
+#include "options/books/titles.hpp"
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace clproof::options {
 
-/// Messages for the user about a book, one line each.
-struct Notices {
-  /// Signs that results may be wrong. Each names its likely cause, and the flag that corrects it.
-  std::vector<std::string> warnings;
-  /// Choices that are probably right, but that the user might not expect.
-  std::vector<std::string> notes;
+class MarketFile;
 
-  template <class... Args>
-  void warn(fmt::format_string<Args...> format, Args&&... args) {
-    warnings.push_back(fmt::format(format, std::forward<Args>(args)...));
-  }
-  template <class... Args>
-  void note(fmt::format_string<Args...> format, Args&&... args) {
-    notes.push_back(fmt::format(format, std::forward<Args>(args)...));
-  }
-};
+/// The schema is inferred from 2,000 rows, which may follow titles and the header.
+inline constexpr std::size_t sample_records = max_title_rows + 1 + 2000;
 
-/// Where one field comes from. A constant also stands in for a column's empty cells.
+/// Where one field comes from: a market file, else a column, else a constant.
 struct FieldSource {
+  /// An index into the schema's `market_files`.
+  std::optional<std::size_t> market_file;
   std::optional<std::size_t> column;
   /// Another column that could have given the field.
   std::optional<std::size_t> alternative;
@@ -47,12 +38,16 @@ struct FieldSource {
   double scale = 1;
   /// Whether a flag, the header or the layout gave the unit, and it was not merely assumed.
   bool unit_is_stated = false;
+  /// Whether the user chose this source. It is then obeyed, whatever the book says.
+  bool is_stated = false;
+  /// Whether clproof wrote the column, when it made this book from another.
+  bool is_own = false;
   /// No result needs the field, so it can neither spoil a row nor have the book refused.
   bool informational = false;
   /// Why the column was taken, then each thing that was inferred about it, with the reason.
   std::vector<std::string> reasons;
 
-  bool exists() const { return column || text; }
+  bool exists() const { return column || text || market_file; }
 };
 
 /// How to read a book's rows, as inferred from the first ones.
@@ -64,6 +59,7 @@ struct Schema {
   /// What each column may mean, by its header and its cells.
   std::vector<std::optional<HeaderMatch>> matches;
   PerField<FieldSource> sources;
+  std::vector<std::shared_ptr<const MarketFile>> market_files;
   Market market;
   Titles titles;
   /// The likeliest mark for the file as a whole.
@@ -73,6 +69,16 @@ struct Schema {
   bool date_order_is_guessed = false;
   /// Whether a valuation date at 00:00 is at that time, and not a plain date.
   bool midnight_is_real = false;
+  /// Whether valuation dates are those of downloads, so that one at which the market was shut
+  /// stands for its last close.
+  bool dates_are_downloads = false;
+  bool trades_at_night = false;
+  /// Whether the quotes form option chains, which are then fitted and checked as wholes.
+  bool has_chains = false;
+  /// The rows of a chain share an underlying, and a period of this many seconds.
+  double chain_period = 60;
+  /// Whether they also share a spot.
+  bool chains_by_spot = false;
   /// Whether quotes are in units of the underlying.
   bool premium_in_coin = false;
   /// Whether the vols are a feed's, which marks a missing one with 0 or less.
@@ -81,6 +87,7 @@ struct Schema {
   std::size_t min_cells = 0;
   /// Whether empty cells past the header's are harmless, and no sign of a split cell.
   bool allows_padding = false;
+  std::vector<RowCheck> row_checks;
   Notices notices;
 
   /// Whether results depend on the field. `knows` also counts one that is only informational.
@@ -91,19 +98,19 @@ struct Schema {
   bool names_underlyings() const {
     return knows(Field::underlying) || knows(Field::root) || knows(Field::symbol);
   }
-  /// Whether it has dates beside its years or days to expiry.
-  bool can_check_duration() const {
-    return !has(Field::date) && knows(Field::date) && !date_order_is_guessed &&
-           (knows(Field::expiry) || has(Field::symbol));
+  bool has_spot() const { return has(Field::spot) || has(Field::spot_bid) || has(Field::forward); }
+  /// Whether `spot` holds forwards, which the quotes may have to give.
+  bool is_on_forward() const { return has(Field::forward) || (market.on_futures && !has_spot()); }
+  /// Whether its quotes are a market's. Plain prices beside a spot may have nothing to do with each
+  /// other.
+  bool has_market_quotes() const {
+    return knows(Field::bid) || has(Field::last) || !has_spot() || !market.name.empty();
   }
-  /// Whether the sample has an American option.
+  /// Whether its flags, its market or its sample make some option American.
   bool has_american() const;
 
   /// The sample's cells that hold a value. A field with no column has none.
   std::vector<std::string_view> filled_cells(std::optional<std::size_t> column) const;
-  bool has_empty_cells(std::size_t column) const;
-  /// Whether clproof itself wrote the column, when it made this book from another.
-  bool is_clproof_result(std::size_t column) const;
 
   /// The header of a field's column, for a message.
   std::string quoted_header(Field field) const;

@@ -39,6 +39,8 @@ void take_column(BookSettings& settings, Text text) {
 
 void take_ignored(BookSettings& settings, Text text) { settings.ignored.push_back(text); }
 
+void take_market(BookSettings& settings, Text text) { settings.market_files.emplace_back(text); }
+
 void take_scale(BookSettings& settings, Text text) {
   const auto [field, factor] = field_and_value(text, "FACTOR");
   if (!is_number(field)) throw InputError(fmt::format("the {} is not a number", name_of(field)));
@@ -91,16 +93,19 @@ std::vector<BookOption> book_options(bool solve_for_vol) {
       value_option(Field::spot, "PRICE", "The underlying's price"),
       value_option(Field::forward, "PRICE", "In place of the spot and the dividend"),
       value_option(Field::rate, "RATE", "Such as 0.05 or 5%"),
-      value_option(Field::dividend, "RATE", "The dividend yield (0)"),
+      value_option(Field::dividend, "RATE", "The dividend yield (implied by a chain, or 0)"),
       value_option(Field::vol, "VOL", "Such as 0.2 or 20%"),
       value_option(Field::type, "call|put", "For every row"),
-      value_option(Field::style, "american|european", "The exercise style (european)"),
+      value_option(Field::style, "american|european",
+                   "The exercise style (a listed contract's own, or european)"),
       value_option(Field::date, "DATE",
                    "The valuation date, such as 2027-01-15 or 2027-01-15T10:30"),
       value_option(Field::expiry, "DATE", "For every row"),
       value_option(Field::clock, "TIME",
                    "The time of day of valuation dates that have none (16:00)"),
       value_option(Field::settlement, "TIME", "The same for expiries; am is 09:30 (16:00)"),
+      {"market", "FILE", "Join spots, rates or yields by underlying, date and expiry", take_market,
+       true},
       {"time-zone", "ZONE", "Of times that state none, such as ET, UTC or +05:30", take_time_zone},
       {"column", "FIELD=HEADER", "Take a field from this column", take_column, true},
       {"ignore", "HEADER", "Read nothing from this column", take_ignored, true},
@@ -115,9 +120,8 @@ std::vector<BookOption> book_options(bool solve_for_vol) {
       {"type-words", "CALL,PUT", "The book's own words for them, such as 1,-1", take_type_words},
       {"premium", "cash|coin", "coin if quotes are in units of the underlying", take_premium},
   };
-  std::erase_if(options, [&](const BookOption& option) {
-    return option.name == (solve_for_vol ? "vol" : "premium");
-  });
+  if (solve_for_vol)
+    std::erase_if(options, [](const BookOption& option) { return option.name == "vol"; });
   return options;
 }
 

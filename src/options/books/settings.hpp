@@ -5,6 +5,7 @@
 #include "options/csv/numbers.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -20,7 +21,7 @@ enum class Unit { fraction, percent };
 struct BookSettings {
   /// Whether vols are to be found from quotes, not prices from vols.
   bool solve_for_vol = false;
-  /// Values as typed, for what the file lacks.
+  /// Values as typed, for every row. Where `headers` names a column, they only fill its gaps.
   PerField<std::optional<std::string>> values;
   /// The header to take a field from.
   PerField<std::optional<std::string>> headers;
@@ -36,8 +37,11 @@ struct BookSettings {
   std::optional<OptionType> left_side;
   TypeWords type_words;
   std::optional<bool> premium_in_coin;
-  /// Whether forwards will come from the quotes, so that the book needs no spot.
-  bool imply_forward = false;
+  /// By default, forwards come from the quotes unless the carry is stated.
+  std::optional<bool> imply_forward;
+  std::vector<std::filesystem::path> market_files;
+  /// Whether this is one of those files, which needs no field and holds no options.
+  bool is_market_file = false;
 
   bool ignores(std::string_view header) const {
     return std::ranges::any_of(ignored, std::bind_front(is_same_header, header));

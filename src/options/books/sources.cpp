@@ -2,6 +2,7 @@
 
 #include <clproof/error.hpp>
 #include "core/base/text.hpp"
+#include "options/books/market_file.hpp"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,10 @@ class SourceChooser {
   }
 
   void choose() {
+    if (settings_.is_market_file) {
+      for (const Field field : all_fields()) use(field);
+      return;
+    }
     choose_contract();
     choose_underlying();
     choose_time();
@@ -31,13 +36,20 @@ class SourceChooser {
     if (!missing_.empty())
       refuse_with_header(schema_, fmt::format("the book lacks {}", fmt::join(missing_, ", ")));
     use_for_checks({Field::underlying, Field::root});
-    if (settings_.solve_for_vol) use_for_checks({Field::bid, Field::ask, Field::vol});
+    use_for_checks({Field::bid, Field::ask});
+    if (settings_.solve_for_vol) use_for_checks({Field::vol});
+    for (const auto& file : schema_.market_files) file->require_keys(schema_);
     schema_.vols_are_quoted = by_vendor(Field::vol) ||
                               (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
   }
 
  private:
   bool is_named(Field field) const { return settings_.headers[field].has_value(); }
+  bool is_flagged(Field field) const { return settings_.values[field].has_value(); }
+  bool is_stated(Field field) const {
+    return is_named(field) || is_flagged(field) || market_file_with(field);
+  }
+  bool is_own(Field field) const { return match_of(field).is_own; }
   bool in_file(Field field) const { return !candidates_[field].empty(); }
   const std::string& header(Field field) const {
     return schema_.layout.header[candidates_[field][0]];
@@ -53,54 +65,60 @@ class SourceChooser {
   bool by_vendor(Field field) const { return match_of(field).by_vendor; }
   bool is_sure(Field field) const { return readable(field) && !match_of(field).weak; }
 
+  std::optional<std::size_t> market_file_with(Field field) const {
+    for (std::size_t index = 0; index < schema_.market_files.size(); ++index) {
+      if (schema_.market_files[index]->gives(field)) return index;
+    }
+    return std::nullopt;
+  }
+
   void take_column(Field field) {
     const std::vector<std::size_t>& columns = candidates_[field];
     FieldSource& source = schema_.sources[field];
     source.column = columns[0];
-    if (columns.size() > 1 && !by_vendor(field)) source.alternative = columns[1];
+    source.is_own = is_own(field);
+    if (columns.size() > 1 && !by_vendor(field) && !source.is_own) source.alternative = columns[1];
     source.reasons = {by_vendor(field) ? schema_.vendor_name() : "its header"};
+    if (source.is_own) source.reasons = {"clproof's own output"};
     if (is_named(field)) source.reasons = {"--column"};
-  }
-
-  void take_constant(Field field) {
-    FieldSource& source = schema_.sources[field];
-    source.text = settings_.values[field];
-    source.origin = source.text ? fmt::format("--{}", name_of(field)) : "the title rows";
-    if (source.text) return;
-    if (field == Field::spot) source.text = schema_.titles.spot;
-    if (field != Field::date || !schema_.titles.date) return;
-    source.date = schema_.titles.date;
-    source.text = text_of(*schema_.titles.date);
-  }
-
-  // Takes the field's column and constant, and returns whether it has either.
-  bool use(Field field) {
-    if (in_file(field)) take_column(field);
-    take_constant(field);
-    const auto& alternative = schema_.sources[field].alternative;
-    if (alternative &&
-        lower_case(trim(header(field))) == lower_case(trim(schema_.layout.header[*alternative]))) {
+    if (source.alternative &&
+        lower_case(trim(header(field))) == lower_case(trim(schema_.layout.header[columns[1]]))) {
       throw InputError(
           fmt::format("two columns are headed {}; rename or remove one", quote(header(field))));
     }
-    return schema_.has(field);
+  }
+
+  // Takes the field from a flag, or else from the files. Returns whether it has a source.
+  bool use(Field field) {
+    FieldSource& source = schema_.sources[field];
+    source.is_stated = is_stated(field);
+    if (in_file(field) && (!is_flagged(field) || is_named(field))) take_column(field);
+    source.text = settings_.values[field];
+    source.origin = source.text ? fmt::format("--{}", name_of(field)) : "the title rows";
+    if (source.text) return true;
+    source.market_file = market_file_with(field);
+    if (field == Field::spot) source.text = schema_.titles.spot;
+    if (field == Field::date && schema_.titles.date) {
+      source.date = schema_.titles.date;
+      source.text = text_of(*schema_.titles.date);
+    }
+    return source.exists();
   }
 
   // Reads fields that no result needs, if the book has them.
   void use_for_checks(Fields fields) {
     for (const Field field : fields) {
       if (schema_.has(field)) continue;
-      if (readable(field)) take_column(field);
-      if (is_date(field) && parse_date(settings_.values[field].value_or(""), settings_.date_order))
-        take_constant(field);
+      if (readable(field) || (is_date(field) && is_flagged(field))) use(field);
       schema_.sources[field].informational = true;
     }
   }
 
-  // Picks among equivalent fields: the one that the user named, else the first that the file has.
+  // Picks among equivalent fields: the one that the user gave, else the first that the file has.
   std::optional<Field> first_of(Fields fields) const {
-    for (const auto test : {&SourceChooser::is_named, &SourceChooser::is_sure,
-                            &SourceChooser::readable, &SourceChooser::in_file}) {
+    for (const auto test :
+         {&SourceChooser::is_stated, &SourceChooser::is_own, &SourceChooser::is_sure,
+          &SourceChooser::readable, &SourceChooser::in_file}) {
       const auto* found = std::ranges::find_if(fields, std::bind_front(test, this));
       if (found != fields.end()) return *found;
     }
@@ -115,8 +133,8 @@ class SourceChooser {
       if (!found || found->field != field) continue;
       const std::string name = quote(schema_.layout.header[column]);
       if (!found->usable)
-        advice = fmt::format("the unit of {} is not converted; give --scale {}=FACTOR", name,
-                             name_of(field));
+        advice = fmt::format("the unit of {} is not converted; give --scale {}=FACTOR{}", name,
+                             name_of(field), field == Field::vol ? " if it is lognormal" : "");
       if (field == Field::type)
         advice = fmt::format("the words under {} are not known; give --type-words CALL,PUT", name);
     }
@@ -134,53 +152,76 @@ class SourceChooser {
   }
 
   bool is_on_forward() const {
-    const bool chosen = is_named(Field::spot) || is_named(Field::forward);
-    if (!chosen && is_sure(Field::spot) && is_sure(Field::forward)) {
+    if (is_flagged(Field::spot) && is_flagged(Field::forward))
+      throw InputError("give --spot or --forward, not both");
+    for (const auto test :
+         {&SourceChooser::is_flagged, &SourceChooser::is_stated, &SourceChooser::is_own}) {
+      if ((this->*test)(Field::spot)) return false;
+      if ((this->*test)(Field::forward)) return true;
+    }
+    if (is_sure(Field::spot) && is_sure(Field::forward)) {
       throw InputError(
           "the book has both a spot and a forward; choose with --column spot=HEADER or --column "
           "forward=HEADER");
     }
-    if (settings_.values[Field::spot] && settings_.values[Field::forward])
-      throw InputError("give --spot or --forward, not both");
-    if (!chosen && settings_.values[Field::forward]) return true;
     // Feeds keep a column of forwards that they never fill.
-    if (!chosen && !readable(Field::forward) &&
-        (settings_.values[Field::spot] || schema_.titles.spot))
-      return false;
+    if (!readable(Field::forward) && schema_.titles.spot) return false;
     return first_of({Field::spot, Field::forward}) == Field::forward;
   }
 
   void choose_underlying() {
-    // Vols that were found with a forward give their quotes back only with it.
-    const bool takes_forwards =
-        !settings_.solve_for_vol || (is_named(Field::implied_forward) && !settings_.imply_forward);
-    const bool has_forwards = takes_forwards && use(Field::implied_forward);
     if (is_on_forward()) {
       use(Field::forward);
-      return;
+    } else {
+      const bool is_quoted = in_file(Field::spot_bid) && in_file(Field::spot_ask);
+      if (!use(Field::spot) && is_quoted) {
+        use(Field::spot_bid);
+        use(Field::spot_ask);
+      }
+      use(Field::dividend);
     }
-    if (!use(Field::spot)) {
-      const bool quoted = in_file(Field::spot_bid) && in_file(Field::spot_ask);
-      const bool found = quoted && use(Field::spot_bid) && use(Field::spot_ask);
-      if (!found && !settings_.imply_forward && !has_forwards)
-        report_missing("the spot", settings_.solve_for_vol ? "--spot, --imply-forward" : "--spot",
-                       Field::spot);
-    }
-    use(Field::dividend);
+    // Vols that were found with a forward give their quotes back only with it. Our own spots and
+    // yields already hold it.
+    const bool holds_forwards = schema_.sources[Field::spot].is_own || is_stated(Field::dividend) ||
+                                is_stated(Field::forward);
+    if (is_named(Field::implied_forward) || (!settings_.solve_for_vol && !holds_forwards))
+      use(Field::implied_forward);
+    const bool has_quotes = settings_.solve_for_vol || in_file(Field::bid);
+    if (!schema_.has_spot() && !schema_.has(Field::implied_forward) &&
+        !(has_quotes && settings_.imply_forward != false))
+      report_missing("the spot", "--spot", Field::spot);
+  }
+
+  bool has_times_of_day() const {
+    const auto is_timed = [](std::string_view cell) {
+      return has_time_of_day(
+          parse_date(cell, DateOrder::day_first)
+              .value_or(parse_date(cell, DateOrder::month_first).value_or(DateTime{})));
+    };
+    return schema_.titles.date || readable(Field::clock) ||
+           std::ranges::any_of(schema_.filled_cells(candidates_[Field::date].at(0)), is_timed);
   }
 
   // Whether to take the time to expiry from dates, though a column may give a duration.
   bool prefers_dates(Field duration) const {
     const bool has_expiry =
-        readable(Field::expiry) || settings_.values[Field::expiry] || schema_.has(Field::symbol);
-    if (is_named(duration) || !has_expiry) return false;
-    return !readable(duration) || (by_vendor(Field::expiry) && readable(Field::date));
+        readable(Field::expiry) || is_flagged(Field::expiry) || schema_.has(Field::symbol);
+    if (is_stated(duration) || !has_expiry) return false;
+    if (!readable(duration) && !is_own(duration)) return true;
+    if (!readable(Field::date) && !is_flagged(Field::date) && !schema_.titles.date) return false;
+    if (std::ranges::any_of(Fields{Field::date, Field::expiry, Field::clock, Field::settlement},
+                            std::bind_front(&SourceChooser::is_stated, this)))
+      return true;
+    // An exact time beats whole days.
+    return !is_own(duration) && (by_vendor(Field::expiry) || has_times_of_day());
   }
 
   void choose_time() {
-    const Field field = first_of({Field::time, Field::days, Field::expiry}).value_or(Field::expiry);
-    if (field != Field::expiry && !prefers_dates(field)) {
-      use(field);
+    const bool has_duration = in_file(Field::time) || in_file(Field::days) ||
+                              is_stated(Field::time) || is_stated(Field::days);
+    const Field duration = first_of({Field::time, Field::days}).value_or(Field::time);
+    if (has_duration && !prefers_dates(duration)) {
+      use(duration);
       use_for_checks({Field::expiry, Field::date});
       return;
     }
@@ -195,12 +236,18 @@ class SourceChooser {
     if (!in_file(Field::date) && !is_named(Field::clock)) candidates_[Field::clock].clear();
     use(Field::clock);
     use(Field::settlement);
+    if (!is_own(duration)) use_for_checks({duration});
   }
 
   void choose_quote() {
     if (is_named(Field::bid) && !in_file(Field::ask)) report_missing("the ask", "", Field::ask);
     if (is_named(Field::ask) && !in_file(Field::bid)) report_missing("the bid", "", Field::bid);
     const bool has_both = in_file(Field::bid) && in_file(Field::ask);
+    // Beside a bid and an ask, a plain "Price" is the last trade's, or even the underlying's.
+    const bool is_vague =
+        in_file(Field::quote) && normalise_header(header(Field::quote)) == "price";
+    if (has_both && is_vague && !is_stated(Field::quote) && !is_own(Field::quote))
+      candidates_[Field::quote].erase(candidates_[Field::quote].begin());
     auto field = has_both ? first_of({Field::quote, Field::bid, Field::ask, Field::last})
                           : first_of({Field::quote, Field::last});
     if (!field) return report_missing("the quote", "", Field::quote);
@@ -210,10 +257,9 @@ class SourceChooser {
     if (two_sided) use(Field::ask);
     if (schema_.has(Field::last) && (!is_named(Field::last) || is_named(Field::volume)))
       use(Field::volume);
-    if (two_sided || is_named(*field)) return;
-    // A last trade may be stale, and a screener's "Price" is often the underlying's.
-    if (field == Field::last ||
-        (in_file(Field::bid) && normalise_header(header(*field)) == "price")) {
+    if (two_sided || is_stated(*field) || is_own(*field)) return;
+    // A last trade may be stale.
+    if (field == Field::last || (is_vague && in_file(Field::bid))) {
       schema_.notices.note(
           "the quote is read from {}; --column bid=HEADER with ask=HEADER takes their middle",
           quote(header(*field)));

@@ -45,9 +45,9 @@ std::optional<Unit> find_unit(const Schema& schema, Field field) {
 void infer_unit(Schema& schema, Field field) {
   FieldSource& source = schema.sources[field];
   const std::optional<Unit> given = schema.settings.units[field];
-  const double largest = field == Field::dividend ? max_likely_yield : max_usual(field);
-  if (source.constant && !given && std::abs(*source.constant) > largest &&
-      source.text.value_or("").find('%') == std::string::npos) {
+
+  if (source.constant && !given &&
+      may_be_percent(field, *source.constant, source.text.value_or(""))) {
     schema.notices.warn("--{0} {1} is read as {2:g}%; for {1} percent, write {1}%", name_of(field),
                         *source.constant, 100 * *source.constant);
   }
@@ -61,10 +61,10 @@ void infer_unit(Schema& schema, Field field) {
         fmt::format("{}, by {}", unit == Unit::percent ? "percent" : "fractions", reason));
   };
   set_unit(given, given == Unit::percent ? "--percent" : "--fraction");
-  if (schema.settings.scales[field]) source.unit_is_stated = true;
+
   if (header_says_percent(schema.layout.header[*source.column]))
     set_unit(Unit::percent, "its header");
-  if (schema.is_clproof_result(*source.column)) set_unit(Unit::fraction, "clproof's own output");
+
   if (field == Field::vol && vendor.match(schema.layout.names[*source.column]))
     set_unit(vendor.vol_unit, schema.vendor_name());
   if (source.unit_is_stated) return;
@@ -74,19 +74,17 @@ void infer_unit(Schema& schema, Field field) {
 }
 
 // A book that gives its rates in percent rarely gives its yields as fractions.
-void check_dividend_unit(Schema& schema) {
+void refuse_unstated_yield(const Schema& schema) {
   const FieldSource& dividend = schema.sources[Field::dividend];
-  if (!dividend.column || dividend.unit_is_stated || !dividend.unit ||
-      schema.settings.units[Field::rate] != Unit::percent)
+  if (schema.settings.units[Field::rate] != Unit::percent || !dividend.column || !dividend.unit ||
+      dividend.unit_is_stated)
     return;
-  const double yield =
-      median_over_rows(schema, [](CellReader& row) { return row.number(Field::dividend); });
-  if (std::isnan(yield)) return;
-  schema.notices.warn(
-      "the rate is in percent, but the column {} is read as fractions, for a yield of "
-      "about {:.3g}%; give --percent dividend or --fraction dividend",
-      schema.quoted_header(Field::dividend), 100 * yield);
-  schema.sources[Field::dividend].unit_is_stated = true;  // One warning is enough.
+  if (std::isnan(
+          median_over_rows(schema, [](CellReader& row) { return row.number(Field::dividend); })))
+    return;
+  throw InputError(fmt::format(
+      "the rate is in percent, so {} may be too; give --percent dividend or --fraction dividend",
+      schema.quoted_header(Field::dividend)));
 }
 
 void apply_scale_flags(Schema& schema) {
@@ -99,13 +97,15 @@ void apply_scale_flags(Schema& schema) {
     if (!scales[field] && (field == Field::spot_bid || field == Field::spot_ask))
       owner = Field::spot;
     FieldSource& source = schema.sources[field];
-    if (!scales[owner] || !source.column) continue;
-    used[owner] = true;
+    // Our own columns hold what came of such flags.
+    source.unit_is_stated = source.is_own || scales[owner];
+    used[owner] = used[owner] || source.column;
+    if (!scales[owner] || !source.column || source.is_own) continue;
     source.scale = scales[owner].value_or(1);
     source.reasons.push_back(fmt::format("times {:g}, by --scale", source.scale));
   }
   for (const Field field : all_fields()) {
-    if (!scales[field] || used[field]) continue;
+    if (!scales[field] || used[field] || schema.sources[Field::spot].is_own) continue;
     schema.notices.warn(
         "--scale {0} is not used, as no column is read as the {0}; --column {0}=HEADER names one",
         name_of(field));
@@ -115,7 +115,7 @@ void apply_scale_flags(Schema& schema) {
 void infer_strike_scale(Schema& schema) {
   FieldSource& strike = schema.sources[Field::strike];
   const double scale = schema.layout.vendor.strike_scale;
-  if (scale == 1 || !strike.column || schema.settings.scales[Field::strike]) return;
+  if (scale == 1 || !strike.column || strike.unit_is_stated) return;
   if (!schema.layout.vendor.match(schema.layout.names[*strike.column])) return;
   const double ratio = median_over_rows(schema, [&](CellReader& row) {
     // With no spot, an ask gives its rough size.
@@ -130,34 +130,17 @@ void infer_strike_scale(Schema& schema) {
 
 void infer_premium_unit(Schema& schema) {
   const std::optional<bool> given = schema.settings.premium_in_coin;
-  if (!schema.settings.solve_for_vol || !given.value_or(schema.layout.vendor.premium_in_coin))
+  const Field quote = schema.has(Field::quote)
+                          ? Field::quote
+                          : (schema.has(Field::last) ? Field::last : Field::ask);
+  FieldSource& source = schema.sources[quote];
+  if (!source.column || source.is_own ||
+      !given.value_or(schema.market.quoted_in_coin && !source.unit_is_stated))
     return;
-  const Field quote =
-      schema.has(Field::ask) ? Field::ask : (schema.has(Field::last) ? Field::last : Field::quote);
   // No call is worth more than the coin itself.
-  const bool in_cash =
-      median_over_rows(schema, [&](CellReader& row) { return row.number(quote); }) > 1 ||
-      schema.is_clproof_result(schema.sources[quote].column.value_or(0));
-  if (!given && (in_cash || schema.settings.scales[Field::quote])) return;
-  schema.premium_in_coin = true;
-  schema.sources[quote].reasons.push_back("in coin, by " +
-                                          (given ? "--premium" : schema.vendor_name()));
-  if (!given)
-    schema.notices.note("the quotes are read as amounts of coin; --premium cash changes that");
-}
-
-void refuse_days_as_years(const Schema& schema) {
-  if (!schema.has(Field::time) || !schema.can_check_duration() ||
-      schema.settings.headers[Field::time])
+  if (!given && median_over_rows(schema, [&](CellReader& row) { return row.number(quote); }) > 1)
     return;
-  const double ratio = median_over_rows(
-      schema, [](CellReader& row) { return row.duration() / row.years_between_dates(); });
-  // The range covers trading days and calendar days, give or take a day.
-  if (!(ratio > 150 && ratio < 750)) return;
-  throw InputError(
-      fmt::format("the column {0} would be read as years, but by the book's dates it holds days; "
-                  "give --column days={0} or --ignore {0}",
-                  schema.quoted_header(Field::time)));
+  schema.premium_in_coin = true;
 }
 
 }  // namespace
@@ -165,10 +148,9 @@ void refuse_days_as_years(const Schema& schema) {
 void infer_units(Schema& schema) {
   apply_scale_flags(schema);
   for (const Field field : {Field::vol, Field::rate, Field::dividend}) infer_unit(schema, field);
-  check_dividend_unit(schema);
+  refuse_unstated_yield(schema);
   infer_strike_scale(schema);
-  infer_premium_unit(schema);
-  refuse_days_as_years(schema);
+  if (!schema.settings.is_market_file) infer_premium_unit(schema);
 }
 
 }  // namespace clproof::options

@@ -1,41 +1,43 @@
 #include "options/books/inference.hpp"
 
+#include <clproof/error.hpp>
 #include "core/base/text.hpp"
+#include "options/books/cell_reader.hpp"
 
 namespace clproof::options {
 namespace {
 
-// The field that the book has in place of one that it does not use.
-Field stand_in_for(Field field, const Schema& schema) {
-  if (field == Field::spot || field == Field::dividend) return Field::forward;
-  if (field == Field::forward) return Field::spot;
-  return schema.has(Field::time) ? Field::time : Field::days;
+// Whether a cell says what a flag does.
+bool agrees_with_flag(const Schema& schema, Field field, std::string_view cell) {
+  const FieldSource& source = schema.sources[field];
+  if (field == Field::style) return is_american(cell) == is_american(source.text.value_or(""));
+  if (field == Field::type)
+    return parse_option_type(cell) == parse_option_type(source.text.value_or(""));
+  if (source.date)
+    return parse_date(cell, schema.date_order).value_or(DateTime{}).day == source.date->day;
+  return source.constant ? parse_formatted_number(cell, schema.decimal_mark) == source.constant
+                         : cell == source.text;
 }
 
-void report_unused_flag(Schema& schema, Field field) {
+// Says that a flag or a market file has taken a column's place.
+void report_overruled_column(Schema& schema, Field field) {
   const FieldSource& source = schema.sources[field];
-  Notices& notices = schema.notices;
-  if (!schema.has(field)) {
-    const Field instead = stand_in_for(field, schema);
-    const std::string other = schema.sources[instead].column
-                                  ? fmt::format("the book has {0}; --ignore {0} changes that",
-                                                schema.quoted_header(instead))
-                                  : "--forward takes its place";
-    // Dates that are checked against the book's own durations are still of some use.
-    const bool checked = is_date(field) && schema.knows(Field::date) &&
-                         (schema.knows(Field::expiry) || schema.has(Field::symbol));
-    (checked ? notices.notes : notices.warnings)
-        .push_back(fmt::format("--{} is not used: {}", name_of(field), other));
-  } else if (source.column) {
-    const bool has_gaps = schema.has_empty_cells(*source.column);
-    notices.note("--{0} only fills empty cells of the column {1}{2}", name_of(field),
-                 schema.quoted_header(field),
-                 has_gaps
-                     ? ""
-                     : fmt::format("; --ignore {} applies it to all", schema.quoted_header(field)));
-  } else if (schema.has(Field::symbol) && (field == Field::type || field == Field::expiry)) {
-    notices.note("--{} only fills rows that have no OCC symbol or the like", name_of(field));
-  }
+  std::vector<std::size_t> columns = candidates_for(schema, field);
+  if (columns.empty() && field == Field::spot) columns = candidates_for(schema, Field::forward);
+  std::erase_if(columns, [&](std::size_t column) { return schema.filled_cells(column).empty(); });
+  if (columns.empty() || schema.settings.headers[field] || !source.is_stated) return;
+  if (schema.matches[columns[0]].value_or(HeaderMatch{}).is_own) return;
+  const std::string header = quote(trim(schema.layout.header[columns[0]]));
+  if (source.market_file)
+    return schema.notices.warn("--market gives the {} in place of {}, where it has one",
+                               name_of(field), header);
+  const bool agrees = std::ranges::all_of(
+      schema.filled_cells(columns[0]),
+      [&](std::string_view cell) { return agrees_with_flag(schema, field, cell); });
+  (agrees ? schema.notices.notes : schema.notices.warnings)
+      .push_back(fmt::format("--{0} is used in place of the column {1}; with --column {0}={1}, it "
+                             "only fills empty cells",
+                             name_of(field), header));
 }
 
 // A lone A may be a ticker or a rating, so it counts only under a header that suggests a style.
@@ -48,70 +50,79 @@ bool suggests_american(const std::string& header, const std::vector<std::string_
   });
 }
 
-// The optional field that a column which is not read may hold. Without it the book is still
-// valued, so nothing else would show the loss.
-std::optional<Field> lost_field(const Schema& schema, std::size_t column) {
-  if (schema.reads(column) || is_excluded(schema, column)) return std::nullopt;
+// The flags to give, if a column that is not read contradicts a default.
+std::string_view advice_for_unread(const Schema& schema, std::size_t column) {
+  if (schema.reads(column) || is_excluded(schema, column)) return "";
   const std::string& name = schema.layout.names[column];
   const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
   const auto& found = schema.matches[column];
-  if (name.ends_with("dividendrho")) return std::nullopt;  // One of clproof's own results.
-  if (name == "impliedforward" && !schema.settings.solve_for_vol) return Field::implied_forward;
-  if (found && found->field == Field::type && !schema.has_type()) return Field::type;
-  if (found && found->field == Field::style && name.ends_with("style")) return Field::style;
-  if (!schema.has(Field::style) && suggests_american(name, schema.filled_cells(column)))
-    return Field::style;
-  const bool dividend =
-      found ? found->field == Field::dividend
-            : (name.starts_with("div") || has("dividend") || has("yield") || has("yld")) &&
-                  may_hold(schema, Field::dividend, column);
-  return dividend && !schema.has(Field::forward) ? std::optional(Field::dividend) : std::nullopt;
+  const auto cells = schema.filled_cells(column);
+  if (found && found->field == Field::type && !schema.has_type())
+    return "the type; give --type-words CALL,PUT";
+  if (!schema.has(Field::style) && schema.market.name.empty() && suggests_american(name, cells))
+    return "the style; give --style or --column style=HEADER";
+  if (schema.has_chains || schema.is_on_forward() || schema.has(Field::implied_forward)) return "";
+  if (name == "impliedforward" && !schema.has(Field::dividend))
+    return "forwards; give --column implied_forward=HEADER";
+  const FieldSource& dividend = schema.sources[Field::dividend];
+  const bool is_ex_date = (name == "exdate" || has("exdiv")) && !cells.empty() &&
+                          column != schema.sources[Field::expiry].column;
+  if (is_ex_date && dividend.column && !dividend.unit_is_stated)
+    return "the dates of cash dividends, which are not converted; give --fraction dividend if they "
+           "are yields";
+  const bool is_yield = found ? found->field == Field::dividend
+                              : has("dividend") || has("divy") || has("yield") || has("yld");
+  const auto is_above_zero = [&](std::string_view cell) {
+    return parse_formatted_number(cell, schema.decimal_mark) > 0;
+  };
+  if (is_yield && !name.ends_with("rho") && !schema.has(Field::dividend) &&
+      std::ranges::any_of(cells, is_above_zero))
+    return "dividends; give --dividend, or --column dividend=HEADER with --scale dividend=FACTOR";
+  return "";
 }
 
 // A European value rests on the forward alone. An American one needs the spot as well.
 void report_missing_spot(Schema& schema) {
-  if (schema.has(Field::spot) || schema.has(Field::spot_bid) || !schema.has_american()) return;
-  if (schema.has(Field::forward)) {
-    const bool has_spot_column = !candidates_for(schema, Field::spot).empty();
-    (has_spot_column ? schema.notices.warnings : schema.notices.notes)
-        .push_back(fmt::format(
-            "American options with a forward are valued as options on a future. For options on "
-            "shares, give {} with --dividend or --column implied_forward=HEADER",
-            has_spot_column ? "--column spot=HEADER" : "--spot"));
-  } else if (!schema.has(Field::dividend)) {
-    schema.notices.warn(
-        "American options with no spot are taken to pay no dividend; give --spot, or --dividend 0 "
-        "if that is right");
-  }
+  if (!schema.has(Field::forward) || schema.market.on_futures || !schema.has_american()) return;
+  const bool has_spot_column = !candidates_for(schema, Field::spot).empty();
+  (has_spot_column ? schema.notices.warnings : schema.notices.notes)
+      .push_back(fmt::format(
+          "American options with a forward are valued as options on a future. For options on "
+          "shares, give {} with --dividend or --column implied_forward=HEADER",
+          has_spot_column ? "--column spot=HEADER" : "--spot"));
 }
 
 }  // namespace
 
 void report_unused_inputs(Schema& schema) {
   for (const Field field : all_fields()) {
-    if (schema.settings.values[field]) report_unused_flag(schema, field);
-    const auto& alternative = schema.sources[field].alternative;
-    if (!alternative || !schema.has(field)) continue;
+    const FieldSource& source = schema.sources[field];
+    if (schema.settings.values[field] && !schema.has(field)) {
+      const bool has_duration = field != Field::dividend;
+      schema.notices.warn("--{} is not used, as {}", name_of(field),
+                          has_duration ? "the book lacks a date or an expiry to go with it"
+                                       : "a forward already holds it");
+    }
+    if (!schema.has(field)) continue;
+    report_overruled_column(schema, field);
+    if (!source.alternative) continue;
     schema.notices.note("{0} is read from {1}, not {2}; --column {0}=HEADER changes that",
                         name_of(field), schema.quoted_header(field),
-                        quote(schema.layout.header[*alternative]));
+                        quote(schema.layout.header[*source.alternative]));
   }
   report_missing_spot(schema);
-  if (schema.sources[Field::expiry].column && !schema.knows(Field::date)) {
+  if (schema.sources[Field::expiry].column && !schema.knows(Field::date) &&
+      !schema.sources[Field::time].is_own) {
     schema.notices.note(
         "the column {} is not read as the expiry; --column expiry=HEADER changes that",
         schema.quoted_header(Field::expiry));
   }
   for (std::size_t column = 0; column < schema.layout.header.size(); ++column) {
-    const auto field = lost_field(schema, column);
-    if (!field || schema.has(*field)) continue;
-    const auto& found = schema.matches[column];
-    std::string remedy = fmt::format("--column {}=HEADER", name_of(*field));
-    if (found && !found->usable) remedy = "its unit is not converted; --scale dividend=FACTOR";
-    if (field == Field::style) remedy += " or --style";
-    if (field == Field::type) remedy = "--type-words CALL,PUT";
-    schema.notices.warn("the column {} is not read as the {}; {} changes that",
-                        quote(schema.layout.header[column]), name_of(*field), remedy);
+    const std::string_view advice = advice_for_unread(schema, column);
+    if (advice.empty()) continue;
+    throw InputError(
+        fmt::format("the column {0} is not read, but seems to hold {1}, or --ignore {0}",
+                    quote(trim(schema.layout.header[column])), advice));
   }
 }
 

@@ -5,75 +5,6 @@
 namespace clproof::options {
 namespace {
 
-// What follows `label` in the first cell that has it.
-std::optional<std::string> text_after(std::string_view label, const CsvBlock& titles) {
-  for (std::size_t index = 0; index < titles.size(); ++index) {
-    for (std::size_t cell = 0; cell < titles[index].size(); ++cell) {
-      const std::string_view text = titles[index][cell];
-      const std::size_t at = text.find(label);
-      if (at != std::string::npos) return std::string(trim(text.substr(at + label.size())));
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> if_number(std::string_view text) {
-  return looks_like_number(text) ? std::optional<std::string>(trim(text)) : std::nullopt;
-}
-
-bool trades_at_night(const CsvBlock& titles) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"^SPX", "^XSP", "^VIX", "S&P 500 INDEX", "MINI SPX", "VOLATILITY INDEX"});
-  return std::ranges::any_of(
-      names, [&](std::string_view name) { return text_after(name, titles).has_value(); });
-}
-
-// A heading such as "19 FEB 27  (35)  100" gives the expiry and the days that are left.
-std::optional<std::chrono::sys_days> day_by_heading(std::string_view heading) {
-  const std::vector<std::string> parts = split(heading, "()");
-  if (parts.size() < 2) return std::nullopt;
-  const auto expiry = parse_date(parts[0], {});
-  const auto days = parse_number<short>(parts[1]);
-  if (!expiry || !days) return std::nullopt;
-  return expiry->day - std::chrono::days(*days);
-}
-
-// "XYZ Index,Last: 5000" over "Date: January 15, 2027 at 4:00 PM EST".
-Titles read_cboe_titles(const CsvBlock& titles) {
-  return {text_after("Last:", titles), parse_date(text_after("Date:", titles).value_or(""), {}),
-          trades_at_night(titles)};
-}
-
-// "XYZ (XYZ Index),5000" over "Jan 15 2027 @ 16:00 ET".
-Titles read_old_cboe_titles(const CsvBlock& titles) {
-  for (std::size_t index = 1; index < titles.size(); ++index) {
-    if (titles[index][0].find('@') == std::string::npos) continue;
-    return {if_number(titles[index - 1][1]), parse_date(titles[index][0], {}),
-            trades_at_night(titles)};
-  }
-  return {};
-}
-
-// A line that ends in the time, a small table of the underlying, and the first expiry's heading.
-Titles read_thinkorswim_titles(const CsvBlock& titles) {
-  Titles found;
-  for (std::size_t index = 1; index < titles.size(); ++index) {
-    for (std::size_t cell = 0; cell < titles[index - 1].size() && !found.spot; ++cell) {
-      if (lower_case(trim(titles[index - 1][cell])) == "last")
-        found.spot = if_number(titles[index][cell]);
-    }
-  }
-  // The title has the user's own clock and order of dates, so only the heading can give the day.
-  const auto day = titles.size() > 0 ? day_by_heading(titles[titles.size() - 1][0]) : std::nullopt;
-  if (!day) return found;
-  found.date = DateTime{*day};
-  for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
-    const auto saved = parse_date(text_after(" on ", titles).value_or(""), order);
-    if (saved && saved->day == *day) found.date = saved;
-  }
-  return found;
-}
-
 constexpr std::chrono::seconds quarter_to_four = std::chrono::hours(15) + std::chrono::minutes(45);
 
 constexpr auto vendors = std::to_array<Vendor>({
@@ -85,14 +16,16 @@ constexpr auto vendors = std::to_array<Vendor>({
      .columns = "vol=iv",
      .market = new_york,
      .date_order = DateOrder::month_first,
-     .read_titles = read_cboe_titles},
+     // "XYZ Index,Last: 5000" over "Date: January 15, 2027 at 4:00 PM EST,Bid: 4999".
+     .titles = {.spot = "Last:([^\t\n]+)", .date = "Date:(.+?)(?:\tBid|\n)"}},
     {.name = "older CBOE",
      .signature = "symbol lastsale net vol openint",
      .columns = "vol=iv",
      .ignored = "vol",
      .market = new_york,
      .date_order = DateOrder::month_first,
-     .read_titles = read_old_cboe_titles},
+     // "XYZ (XYZ Index),5000" over "Jan 15 2027 @ 16:00 ET".
+     .titles = {.spot = "\t([^\t\n]+).*\n[^\t\n]*@", .date = "\n([^\t\n]*@[^\t\n]*)"}},
     {.name = "CBOE DataShop",
      .signature = "bid1545 ask1545",
      .columns = "bid=bid1545 ask=ask1545 vol=impliedvolatility1545 spot=activeunderlyingprice1545 "
@@ -115,13 +48,14 @@ constexpr auto vendors = std::to_array<Vendor>({
      .market = new_york},
     {.name = "ORATS",
      .signature = "expirdate stkpx|stockprice tradedate",
-     .columns = "symbol=opra spot=stkpx|stockprice expiry=expirdate date=tradedate rate=irate "
+     .columns = "symbol=opra spot=stkpx|stockprice expiry=expirdate date=quotedate|tradedate "
+                "settlement=expirytod rate=irate "
                 "dividend=divrate bid=bidpx|bidprice ask=askpx|askprice vol=midiv",
      .market = new_york,
      .quoted_at = quarter_to_four + std::chrono::minutes(1),
      .date_order = DateOrder::month_first},
     {.name = "iVolatility",
-     .signature = "stockpriceclose optionexpiration",
+     .signature = "stockpriceclose optionexpiration|expirationdate",
      .columns = "vol=iv",
      .market = new_york,
      .date_order = DateOrder::month_first},
@@ -133,8 +67,7 @@ constexpr auto vendors = std::to_array<Vendor>({
          "date=timestamp|quoteunixtime|creationtimestamp expiry=expiryunix",
      .snapshot_time = "creationtimestamp",
      .market = coin_market,
-     .vol_unit = Unit::percent,
-     .premium_in_coin = true},
+     .vol_unit = Unit::percent},
     {.name = "Barchart",
      .signature = "strike type openint moneyness|midpoint",
      .columns = "vol=iv last=last|latest",
@@ -146,7 +79,8 @@ constexpr auto vendors = std::to_array<Vendor>({
     {.name = "Barchart futures",
      .signature = "strike type openint last premium",
      .ignored = "premium",
-     .price_mark = "s"},
+     .market = futures_market,
+     .suffixes = "sCP"},
     {.name = "NSE option chain",
      .signature = "oi chnginoi iv ltp",
      .columns = "vol=iv",
@@ -168,7 +102,47 @@ constexpr auto vendors = std::to_array<Vendor>({
      .signature = "exp strike bid ask",
      .market = new_york,
      .left_side = OptionType::call,
-     .read_titles = read_thinkorswim_titles},
+     // A line that ends in the time, a table of the underlying, and "19 FEB 27  (35)  100".
+     .titles = {.spot = "\nLAST\t.*\n([^\t\n]+)",
+                .date = " on ([^\t\n]+)",
+                .days_left = R"(\n(.+?)\((\d+)\).*\n$)"}},
+    {.name = "Schwab API",
+     .signature = "quotetimeinlong",
+     .columns = "date=quotetimeinlong vol=volatility",
+     .market = new_york,
+     .vol_unit = Unit::percent},
+    {.name = "Schwab positions",
+     .signature = "symbol description qty|quantity price mktval|marketvalue",
+     .market = new_york,
+     .date_order = DateOrder::month_first,
+     // "Positions for account ... as of 04:00 PM ET, 2027/03/01".
+     .titles = {.date = "as of .*ET,?\\s*([0-9/]+)", .clock = "as of (.*ET)"}},
+    {.name = "Fidelity positions",
+     .signature = "symbol description quantity lastprice currentvalue",
+     .ignored = "type",
+     .market = new_york},
+    {.name = "Polygon",
+     .signature = "detailscontracttype detailsstrikeprice",
+     .columns = "symbol=detailsticker type=detailscontracttype strike=detailsstrikeprice "
+                "expiry=detailsexpirationdate style=detailsexercisestyle bid=lastquotebid "
+                "ask=lastquoteask last=dayclose date=lastquotelastupdated vol=impliedvolatility "
+                "spot=underlyingassetprice|underlyingassetvalue underlying=underlyingassetticker",
+     .market = new_york},
+    {.name = "ThetaData",
+     .signature = "msofday right",
+     .columns = "clock=msofday strike=strike",
+     .market = new_york,
+     .strike_scale = 0.001,
+     .clock_in_milliseconds = true},
+    {.name = "Databento",
+     .signature = "tsrecv bidpx00 askpx00",
+     .columns = "date=tsrecv bid=bidpx00 ask=askpx00"},
+    {.name = "CME settlements",
+     .signature = "bizdt strkpx putcall settleprice",
+     .columns = "date=bizdt strike=strkpx expiry=lasttrddt|matdt quote=settleprice underlying=sym",
+     .market = futures_market,
+     .call_word = "1",
+     .put_word = "0"},
 });
 
 }  // namespace

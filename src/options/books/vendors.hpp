@@ -1,7 +1,6 @@
 #pragma once
 
 #include "options/books/settings.hpp"
-#include "options/csv/csv.hpp"
 
 #include <chrono>
 #include <optional>
@@ -11,13 +10,15 @@
 
 namespace clproof::options {
 
-/// What the rows above a download's header say.
-struct Titles {
-  std::optional<std::string> spot;
+/// Regular expressions for the rows above a download's header, whose cells are joined by tabs.
+struct TitlePatterns {
+  std::string_view spot;
   /// When the file was made, which may be long after its quotes.
-  std::optional<DateTime> date;
-  /// Whether it names an index whose options CBOE also trades at night.
-  bool trades_at_night = false;
+  std::string_view date;
+  /// The time of day, if it does not follow the date.
+  std::string_view clock;
+  /// An expiry and the days left to it, where the date is on the user's own clock.
+  std::string_view days_left;
 };
 
 /// What a vendor's download means but does not say. Headers here are normalised, and have no call
@@ -43,12 +44,14 @@ struct Vendor {
   std::optional<Unit> vol_unit = Unit::fraction;
   /// Used only if it brings the strikes nearer the spot, as users often divide them themselves.
   double strike_scale = 1;
-  /// Used only if most premiums are under one coin.
-  bool premium_in_coin = false;
-  /// A letter that may follow a price.
-  std::string_view price_mark;
+  /// Letters that may follow a price or a strike.
+  std::string_view suffixes;
+  bool clock_in_milliseconds = false;
+  /// The words for a call and a put, if they are not the usual ones.
+  std::string_view call_word;
+  std::string_view put_word;
   std::optional<OptionType> left_side;
-  Titles (*read_titles)(const CsvBlock& titles) = nullptr;
+  TitlePatterns titles;
 
   std::optional<HeaderMatch> match(std::string_view normalised) const;
   bool ignores(std::string_view normalised) const;

@@ -27,6 +27,8 @@ constexpr auto named_zones = std::to_array<NamedZone>({
     {"bst", 60},
     {"cet", 60},
     {"cest", 120},
+    {"mez", 60},
+    {"mesz", 120},
     {"ist", 330},
     {"hkt", 480},
     {"sgt", 480},
@@ -51,14 +53,43 @@ constexpr auto named_zones = std::to_array<NamedZone>({
 
 using Days = std::optional<std::chrono::sys_days>;
 
+// Browsers write a download's date in the user's language. These are how the months start in
+// English, Spanish, Portuguese, French, Italian, German and Dutch.
+constexpr auto foreign_months = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"jan", "ene jan gen"},
+    {"feb", "feb fev fév"},
+    {"mar", "mar mär maa"},
+    {"apr", "apr abr avr"},
+    {"may", "may mai mag mei"},
+    {"jun", "jun juin giu"},
+    {"jul", "jul juil lug"},
+    {"aug", "aug ago aoû"},
+    {"sep", "sep set"},
+    {"oct", "oct out ott okt"},
+    {"nov", "nov"},
+    {"dec", "dec dic dez déc"},
+});
+constexpr auto filler_words = std::to_array<std::string_view>(
+    {"at", "@", "de", "a", "las", "à", "às", "um", "om", "alle", "ore"});
+
+std::string_view english_month(std::string_view word) {
+  for (const auto& [month, starts] : foreign_months) {
+    for (const std::string& start : split(starts, " ")) {
+      if (word.starts_with(start) && word.find_first_of("0123456789") == std::string::npos)
+        return month;
+    }
+  }
+  return word;
+}
+
 // Every kind of separator becomes one space, so that few formats cover many spellings.
 std::string normalise_separators(std::string_view text) {
   std::string lower = lower_case(text);
   replace_all(lower, "\u00a0", " ");
   std::string words;
   for (std::string word : split(lower, " \t,./-")) {
-    if (word == "at" || word == "@") continue;
-    if (word == "sept") word.pop_back();
+    if (std::ranges::count(filler_words, word) > 0) continue;
+    if (word.front() > '9') word = std::string(english_month(word));
     const bool ordinal = word.ends_with("st") || word.ends_with("nd") || word.ends_with("rd") ||
                          word.ends_with("th");
     if (ordinal && word.front() <= '9') word.resize(word.size() - 2);
@@ -164,6 +195,7 @@ std::optional<TimeZone> parse_time_zone(std::string_view text) {
   for (const NamedZone& zone : named_zones) {
     if (zone.name == name) return TimeZone{std::chrono::minutes(zone.minutes), zone.us_summer_time};
   }
+  replace_all(name, "\u2212", "-");
   if (name.starts_with("utc") || name.starts_with("gmt")) name = trim(name.substr(3));
   if (!name.starts_with('+') && !name.starts_with('-')) return std::nullopt;
   std::string digits = name.substr(1, name.find(' ') - 1);

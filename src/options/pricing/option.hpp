@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -25,6 +26,7 @@ struct Option {
   /// 1 for a call, and -1 for a put.
   double sign() const { return type == OptionType::call ? 1 : -1; }
   double exercise_value() const { return sign() * (spot - strike); }
+  double forward() const { return spot * std::exp((rate - dividend) * time); }
 };
 
 /// Options that own their columns. An empty `type`, `dividend` or `style` is the default.

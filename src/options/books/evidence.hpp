@@ -1,0 +1,39 @@
+#pragma once
+
+#include "options/books/fitter.hpp"
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof::options {
+
+/// What may be at fault. A fault of single `quotes` leaves the forward sound.
+enum class Blame { chain, quotes, spot, carry, time };
+
+/// Rows whose quotes cannot be right if the chain is read as its fit says.
+struct Contradiction {
+  /// A literal, as for Findings.
+  std::string_view topic;
+  std::vector<std::size_t> rows;
+  /// The cause, and the flag to give.
+  std::string message;
+  Blame blame = Blame::chain;
+};
+using Contradictions = std::vector<Contradiction>;
+
+/// Looks for repeated contracts, and for pairs that break put-call parity. `errors` are those of
+/// every pair.
+Contradictions check_parity(const Quotes& quotes, const Fit& fit,
+                            const std::vector<std::vector<PairError>>& errors);
+
+/// Looks for quotes that no vol gives, in a chain that has no pairs to show more.
+Contradictions check_bounds(const Quotes& quotes, const Fitter& fitter, const Fit& fit);
+
+/// Compares vols near the money with the book's own. It gives a list for each fit.
+std::vector<Contradictions> check_stated_vols(const Quotes& quotes, const Fitter& fitter,
+                                              Pricer& pricer, std::span<const Fit> fits);
+
+}  // namespace clproof::options

@@ -1,0 +1,209 @@
+#include "options/books/fitter.hpp"
+
+#include "core/base/lists.hpp"
+#include "options/books/median.hpp"
+
+#include <map>
+
+namespace clproof::options {
+namespace {
+
+// Enough to tell readings apart, however many strikes an expiry has.
+constexpr std::size_t max_scored_pairs = 16;
+constexpr double max_usual_yield = 0.15;
+
+// The indexes of the expiries that have forwards.
+std::vector<std::size_t> solved_expiries(const Fit& fit) {
+  std::vector<std::size_t> indexes;
+  for (std::size_t index = 0; index < fit.growths.size(); ++index) {
+    if (fit.growths[index] > 0) indexes.push_back(index);
+  }
+  return indexes;
+}
+
+}  // namespace
+
+// An expiry with no pairs lies on the line through its neighbours, of which the spot is the first.
+double Fitter::growth_at(const Fit& fit, std::size_t expiry) const {
+  const std::vector<Expiry>& expiries = fit.chain->expiries;
+  if (fit.growths[expiry] > 0 || std::isnan(quotes_.option(fit.chain->first_row()).spot))
+    return fit.growths[expiry];
+  std::pair before(0.0, fit.spot_factor);
+  std::pair after(no_value, no_value);
+  for (const std::size_t index : solved_expiries(fit)) {
+    after = {expiries[index].time, fit.growths[index]};
+    if (index > expiry) break;
+    before = after;
+  }
+  if (before == after) before = {0, fit.spot_factor};
+  const double share = (expiries[expiry].time - before.first) / (after.first - before.first);
+  // A short expiry's carry is mostly noise, so it is not carried far.
+  return share <= 2 ? before.second * std::pow(after.second / before.second, share) : no_value;
+}
+
+Option Fitter::option_under(const Fit& fit, std::size_t expiry, std::size_t row) const {
+  const Reading& reading = fit.reading;
+  Option option = quotes_.option(row);
+  option.style = reading.style;
+  if (!std::isnan(reading.rate)) option.rate = reading.rate;
+  if (option.on_forward) option.dividend = option.rate;
+  const double growth = reading.implies_forward ? growth_at(fit, expiry) : no_value;
+  if (reading.implies_spot && (growth > 0 || !std::isnan(option.spot)))
+    option.spot = fit.spot_factor * quotes_.spot_or_one(row);
+  if (!(growth > 0)) return option;
+  // A quote in coin is a share of the discounted forward, so that must be the spot.
+  if (quotes_.in_coin(row)) option.spot = no_value;
+  return with_forward(option, growth * quotes_.spot_or_one(row));
+}
+
+void Fitter::find_spot(Fit& fit) const {
+  const std::vector<std::size_t> solved = solved_expiries(fit);
+  if (!fit.reading.implies_spot || solved.empty()) return;
+  const Expiry& first = fit.chain->expiries[solved.front()];
+  const Expiry& last = fit.chain->expiries[solved.back()];
+  const double rate =
+      std::isnan(fit.reading.rate) ? quotes_.option(first.rows[0]).rate : fit.reading.rate;
+  double yield = fit.reading.first_yield;
+  if (std::isnan(yield)) {
+    const double carry = std::log(fit.growths[solved.back()] / fit.growths[solved.front()]) /
+                         (last.time - first.time);
+    yield = last.time > 1.2 * first.time ? std::clamp(rate - carry, 0.0, max_usual_yield) : 0;
+  }
+  fit.spot_factor = fit.growths[solved.front()] * std::exp((yield - rate) * first.time);
+}
+
+Fitter::Errors Fitter::errors_of(std::span<const Fit* const> fits, std::vector<Pair> Expiry::*pairs,
+                                 std::size_t max_pairs) {
+  Errors errors(fits.size());
+  OptionTable cheap;
+  OptionTable dear;
+  for (std::size_t place = 0; place < fits.size(); ++place) {
+    const Fit& fit = *fits[place];
+    for (std::size_t expiry = 0; expiry < fit.chain->expiries.size(); ++expiry) {
+      const std::vector<Pair>& all = fit.chain->expiries[expiry].*pairs;
+      const std::size_t count = std::min(all.size(), max_pairs);
+      std::vector<PairError>& own = errors[place].emplace_back();
+      for (std::size_t index = 0; index < count; ++index) {
+        const Pair pair = all[(2 * index + 1) * all.size() / (2 * count)];
+        const Option call = option_under(fit, expiry, pair.call);
+        const Option put = option_under(fit, expiry, pair.put);
+        if (std::isnan(call.spot)) continue;
+        const double cash = cash_per_unit(call, pair.call);
+        const double call_price = cash * quotes_.price(pair.call);
+        const double put_price = cash * quotes_.price(pair.put);
+        (call_price < put_price ? cheap : dear).append(call, call_price);
+        (call_price < put_price ? dear : cheap).append(put, put_price);
+        const double forward = (call.forward() + put.forward()) / 2;
+        own.push_back(
+            {pair,
+             call_price - put_price - std::exp(-call.rate * call.time) * (forward - call.strike),
+             cash * (quotes_.half_spread(pair.call) + quotes_.half_spread(pair.put)),
+             vol_point(forward, call.time), 0.01 * std::abs(forward - call.strike) * call.time});
+      }
+    }
+  }
+  // Parity is exact for European options, and stands in for American ones that have no vol.
+  if (all_european(std::span<const ExerciseStyle>(cheap.style))) return errors;
+  std::vector<double> vols(cheap.size());
+  std::vector<double> prices(cheap.size());
+  pricer_.implied_vol(cheap.options(), cheap.vol, {vols});
+  pricer_.price(dear.options(), vols, {prices});
+  std::size_t row = 0;
+  for (auto& of_fit : errors) {
+    for (auto& of_expiry : of_fit) {
+      for (PairError& each : of_expiry) {
+        if (dear.style[row] == ExerciseStyle::american && !std::isnan(prices[row]))
+          each.error = static_cast<double>(dear.type[row]) * (dear.vol[row] - prices[row]);
+        ++row;
+      }
+    }
+  }
+  return errors;
+}
+
+// Moves each forward until its central pairs have no error.
+void Fitter::refine_american(std::vector<Fit*> active) {
+  struct Step {
+    double size = 0;
+    double error = 0;
+  };
+  std::map<const double*, Step> last_steps;
+  for (int round = 0; round < 24 && !active.empty(); ++round) {
+    const Errors errors = errors_of(active, &Expiry::central);
+    std::vector<Fit*> moving;
+    for (std::size_t place = 0; place < active.size(); ++place) {
+      Fit& fit = *active[place];
+      bool moves = false;
+      for (const std::size_t expiry : solved_expiries(fit)) {
+        const std::size_t row = fit.chain->expiries[expiry].central[0].call;
+        const Option option = quotes_.option(row);
+        const std::vector<PairError>& central = errors[place][expiry];
+        const double error =
+            robust_mean(transformed(central, &PairError::error), 0, central[0].per_vol_point) *
+            std::exp(option.rate * option.time) / quotes_.spot_or_one(row);
+        double& growth = fit.growths[expiry];
+        // A secant step. Early exercise makes prices respond less than parity says, never more.
+        Step& last = last_steps[&growth];
+        const double gain = last.size / (last.error - error);
+        last = {error * (gain > 1 ? std::min(gain, 4.0) : 1), error};
+        growth += last.size;
+        moves = moves || std::abs(last.size) > 1e-8 * growth;
+      }
+      find_spot(fit);
+      if (moves) moving.push_back(&fit);
+    }
+    active = std::move(moving);
+  }
+}
+
+void Fitter::solve(std::span<Fit> fits) {
+  std::vector<Fit*> all;
+  std::vector<Fit*> american;
+  std::vector<bool> keeps_forward;
+  for (Fit& fit : fits) {
+    all.push_back(&fit);
+    fit.growths = transformed(fit.chain->expiries,
+                              [&](const Expiry& expiry) { return quotes_.parity_growth(expiry); });
+    find_spot(fit);
+    // An implied spot comes from the implied forwards, even if the reading does not keep them.
+    Reading& reading = fit.reading;
+    keeps_forward.push_back(reading.implies_forward);
+    reading.implies_forward = reading.implies_forward || reading.implies_spot;
+    if (reading.implies_forward && reading.style == ExerciseStyle::american)
+      american.push_back(&fit);
+  }
+  refine_american(american);
+  for (std::size_t place = 0; place < fits.size(); ++place)
+    fits[place].reading.implies_forward = keeps_forward[place];
+
+  const Errors errors = errors_of(all, &Expiry::pairs, max_scored_pairs);
+  for (std::size_t place = 0; place < fits.size(); ++place) {
+    fits[place].misfit = fits[place].freedom = 0;
+    for (const std::vector<PairError>& of_expiry : errors[place]) {
+      fits[place].freedom += std::fmax(static_cast<double>(of_expiry.size()) - 1, 0);
+      for (const PairError& each : of_expiry) {
+        const double unit =
+            std::fmax(each.spread, 0) + 0.1 * each.per_vol_point + 0.5 * each.per_rate_point;
+        fits[place].misfit += std::pow(std::fmin(std::abs(each.error) / unit, 4), 2);
+      }
+    }
+  }
+}
+
+void Fitter::search_first_yields(std::span<Fit> fits) {
+  for (int halvings = 1; halvings <= 8 && !fits.empty(); ++halvings) {
+    const double step = std::ldexp(0.08, -halvings);
+    std::vector<Fit> trials;
+    for (const Fit& fit : fits) {
+      for (const double change : {-step, step})
+        trials.emplace_back(fit).reading.first_yield =
+            std::max(fit.reading.first_yield + change, 0.0);
+    }
+    solve(trials);
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+      if (trials[index].misfit < fits[index / 2].misfit) fits[index / 2] = trials[index];
+    }
+  }
+}
+
+}  // namespace clproof::options

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "options/books/notices.hpp"
+#include "options/pricing/option.hpp"
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clproof::options {
+
+class CellReader;
+struct Schema;
+
+/// Looks for evidence, within one row, against how the book is read. The row is the table's last.
+struct RowCheck {
+  /// The usual values of a column, or of its ratio to `divisor`.
+  struct Range {
+    std::vector<double> OptionTable::*column = nullptr;
+    double low = 0;
+    double high = 0;
+    std::vector<double> OptionTable::*divisor = nullptr;
+
+    bool excludes(const OptionTable& table, std::size_t row) const {
+      const double unit = divisor != nullptr ? (table.*divisor)[row] : 1;
+      return (table.*column)[row] < low * unit || (table.*column)[row] > high * unit;
+    }
+  };
+
+  std::string_view topic;
+  Severity severity = Severity::inconsistent;
+  std::function<bool(CellReader&, const OptionTable&)> is_suspect;
+  /// Says what is odd about a suspect row, its likely cause and the flag to give.
+  std::function<std::string(CellReader&)> describe;
+  /// With a range, `is_suspect` sees only the rows outside it, which keeps plain books quick.
+  Range range;
+
+  bool is_out_of_range(const OptionTable& table) const {
+    return range.column == nullptr || range.excludes(table, table.size() - 1);
+  }
+};
+
+/// The checks that apply to a book.
+std::vector<RowCheck> row_checks_for(const Schema& schema);
+
+}  // namespace clproof::options

@@ -1,0 +1,195 @@
+// What a book's first rows show, once they can be read as options.
+
+#include "options/books/inference.hpp"
+
+#include <clproof/error.hpp>
+#include "options/books/chains.hpp"
+#include "options/books/median.hpp"
+
+namespace clproof::options {
+namespace {
+
+struct Survey {
+  Rows rows;
+  std::size_t chains = 0;
+  /// Counts of quotes: all of them, those that share an expiry with another, and those that repeat
+  /// a contract.
+  std::size_t quotes = 0;
+  std::size_t grouped = 0;
+  std::size_t repeated = 0;
+  std::size_t pairs = 0;
+  /// Medians over the expiries. The first is the unit of the quotes in that of the strikes.
+  double slope = NAN;
+  double slope_in_coin = NAN;
+  double forward_over_spot = NAN;
+  double rough_vol = NAN;
+};
+
+Survey survey(const Schema& schema) {
+  Survey found{read_rows(schema, schema.sample)};
+  if (!schema.has_chains) return found;
+  const Quotes quotes(schema, found.rows);
+  std::array<std::vector<double>, 4> values;
+  for (const Chain& chain : quotes.chains()) {
+    ++found.chains;
+    for (const Expiry& expiry : chain.expiries) {
+      const std::size_t count = expiry.quoted.size() + expiry.repeated.size();
+      found.quotes += count;
+      found.grouped += count > 1 ? count : 0;
+      found.repeated += expiry.repeated.size();
+      found.pairs += expiry.pairs.size();
+      const auto [discount, forward] = quotes.parity_line(expiry);
+      if (!(discount > 0 && forward > 0) || !expiry.is_paired()) continue;
+      const Option option = quotes.option(expiry.rows[0]);
+      const double straddle =
+          quotes.price(expiry.central[0].call) + quotes.price(expiry.central[0].put);
+
+      values[0].push_back(discount);
+      values[1].push_back(discount * forward);
+      values[2].push_back(forward / option.spot);
+      values[3].push_back(straddle / (0.8 * discount * forward * std::sqrt(expiry.time)));
+    }
+  }
+  found.slope = median(values[0]);
+  found.slope_in_coin = median(values[1]);
+  found.forward_over_spot = median(values[2]);
+  found.rough_vol = median(values[3]);
+  return found;
+}
+
+// Takes the widest grouping in which contracts do not repeat.
+Survey choose_grouping(Schema& schema) {
+  const bool is_named = schema.names_underlyings() && schema.knows(Field::date);
+  schema.chains_by_spot = !is_named && schema.has_spot();
+  Survey found = survey(schema);
+  if (!is_named || !schema.has_chains) return found;
+  if (found.repeated > 0 && schema.has_spot()) {
+    schema.chains_by_spot = true;
+    Survey by_spot = survey(schema);
+    schema.chains_by_spot = 2 * by_spot.repeated < found.repeated;
+    return schema.chains_by_spot ? by_spot : found;
+  }
+  // Some feeds stamp each quote of a snapshot with the time of its last change.
+  schema.chain_period = seconds_a_day;
+  Survey by_day = survey(schema);
+  const bool is_same_contract = by_day.quotes < found.quotes || by_day.repeated > 0;
+  if (by_day.chains < found.chains && !is_same_contract) return by_day;
+  schema.chain_period = 60;
+  return found;
+}
+
+bool forms_chains(const Schema& schema, const Survey& found) {
+  if (schema.settings.imply_forward == true || !schema.has_spot()) return true;
+  // Our own output is already fitted, unless a flag now changes an input.
+  const auto is_flagged = [&](Field field) { return schema.settings.values[field].has_value(); };
+  const bool is_own =
+      schema.sources[schema.has(Field::forward) ? Field::forward : Field::spot].is_own;
+  if (is_own && std::ranges::none_of(all_fields(), is_flagged) && schema.market_files.empty())
+    return false;
+  if (schema.has(Field::quote) && schema.sources[Field::quote].is_own &&
+      schema.layout.header[schema.sources[Field::quote].column.value_or(0)] == "price")
+    return false;
+  if (!schema.has_market_quotes()) return found.pairs >= 3 && found.repeated == 0;
+  return found.grouped > 0 && 4 * found.grouped >= found.quotes;
+}
+
+void rescale(Schema& schema, Field field, double scale) {
+  FieldSource& source = schema.sources[field];
+  source.scale *= scale;
+  source.reasons.push_back(fmt::format("times {:g}, by put-call parity", scale));
+}
+
+// Put-call parity shows the unit of the quotes, and the spot shows that of the strikes.
+void infer_units_from_parity(Schema& schema, const Survey& found) {
+  const auto is_near = [](double value, double target, double by) {
+    return std::abs(std::log(value / target)) < by;
+  };
+  const auto is_free = [&](Field field) { return !schema.sources[field].unit_is_stated; };
+  if (schema.settings.premium_in_coin || !is_free(Field::quote) || !is_free(Field::strike) ||
+      std::isnan(found.slope))
+    return;
+  const double power = std::pow(10, std::round(std::log10(found.slope)));
+  const bool in_coin = is_near(found.slope_in_coin, 1, 0.05) && !is_near(found.slope, 1, 0.3);
+  const bool is_scaled = power != 1 && is_near(found.slope, power, 0.2);
+  const bool has_strikes = is_scaled && is_near(found.forward_over_spot * power, 1, 0.5);
+  const bool has_quotes = is_scaled && is_near(found.forward_over_spot, 1, 0.5);
+  if (in_coin && (schema.market.quoted_in_coin || !(has_strikes || has_quotes)) &&
+      (!is_scaled || schema.market.quoted_in_coin || schema.has_spot())) {
+    schema.premium_in_coin = true;
+  } else if (is_near(found.slope, 1, 0.3) && !is_near(found.slope_in_coin, 1, 0.3)) {
+    schema.premium_in_coin = false;
+  } else if (has_strikes) {
+    rescale(schema, Field::strike, power);
+    schema.notices.note(
+        "put-call parity shows that the strikes are to be multiplied by {:g}; --scale strike=1 "
+        "changes that",
+        power);
+  } else if (!in_coin && (has_quotes || (is_scaled && power == schema.market.multiplier))) {
+    for (const Field field : {Field::quote, Field::bid, Field::ask, Field::last})
+      rescale(schema, field, 1 / power);
+    schema.notices.note(
+        "put-call parity shows that the quotes are to be divided by {:g}; --scale quote=1 changes "
+        "that",
+        power);
+  }
+}
+
+void refuse_days_as_years(const Schema& schema, const Survey& found) {
+  const FieldSource& source = schema.sources[Field::time];
+  if (!schema.has(Field::time) || !source.column || source.is_stated || source.unit_is_stated)
+    return;
+  if (header_says_years(schema.layout.header[*source.column])) return;
+  std::vector<double> times = found.rows.table.time;
+  std::erase_if(times, [](double time) { return std::isnan(time); });
+  const bool are_whole =
+      std::ranges::all_of(times, [](double time) { return time == std::round(time); });
+  const bool are_long = median(times, 0) > (are_whole ? 10 : 30);
+  // Days that are read as years make a vol 19 times too small.
+  if (!are_long && !(median(times) >= 1 && found.rough_vol < 0.045)) return;
+  throw InputError(fmt::format(
+      "the column {0} may hold days, not years; give --column days={0} or --column time={0}",
+      schema.quoted_header(Field::time)));
+}
+
+// Some feeds give strikes in thousandths, and some markets quote in pence.
+void refuse_scaled_strikes(const Schema& schema, const OptionTable& table) {
+  if (schema.sources[Field::strike].unit_is_stated || schema.sources[Field::spot].unit_is_stated)
+    return;
+  std::vector<double> digits;
+  for (std::size_t row = 0; row < table.size(); ++row)
+    digits.push_back(std::log10(table.spot[row] / table.strike[row]));
+  const double power = std::round(median(digits));
+  const auto near =
+      std::ranges::count_if(digits, [&](double each) { return std::abs(each - power) < 0.4; });
+  if (!(std::abs(power) >= 2) || near < 3 || 5 * near < 4 * std::ssize(digits) ||
+      !(median(table.time) > 0))
+    return;
+  throw InputError(
+      fmt::format("the strikes and the spot are in different units; give --scale strike={:g}, "
+                  "or --scale strike=1 if they are not",
+                  std::pow(10, power)));
+}
+
+}  // namespace
+
+void infer_chains(Schema& schema) {
+  schema.has_chains = schema.has_type() && (schema.settings.solve_for_vol ||
+                                            (schema.knows(Field::bid) && schema.knows(Field::ask)));
+  const Survey found = choose_grouping(schema);
+  // The puts of a long book may all come after its first rows.
+  const bool may_pair = found.pairs > 0 || found.repeated > 0 || found.quotes == 0 ||
+                        schema.sample.size() >= sample_records - max_title_rows - 1;
+  if (!schema.has_spot() && !schema.has(Field::implied_forward) &&
+      !(schema.has_chains && (may_pair || schema.settings.imply_forward == true)))
+    refuse_with_header(schema,
+                       "the book lacks the spot (give --spot or --column spot=HEADER), and calls "
+                       "and puts to imply it");
+  schema.has_chains = schema.has_chains && forms_chains(schema, found);
+  if (schema.has_chains) infer_units_from_parity(schema, found);
+  if (schema.premium_in_coin && !schema.settings.premium_in_coin)
+    schema.notices.note("the quotes are read as amounts of coin; --premium cash changes that");
+  refuse_days_as_years(schema, found);
+  refuse_scaled_strikes(schema, read_rows(schema, schema.sample).table);
+}
+
+}  // namespace clproof::options

@@ -1,0 +1,84 @@
+#include "options/books/used_inputs.hpp"
+
+namespace clproof::options {
+namespace {
+
+using Fields = std::initializer_list<Field>;
+
+// Whether nothing but its header and its cells says how a field is read.
+bool is_plain(const Schema& schema, Field field) {
+  const FieldSource& source = schema.sources[field];
+  const BookSettings& settings = schema.settings;
+  return !source.is_stated && !source.text && source.scale == 1 && !settings.units[field] &&
+         !settings.scales[field];
+}
+
+// The output has other headers, delimiters or titles, or a flag bears on every column.
+bool needs_every_input(const Schema& schema) {
+  const BookSettings& settings = schema.settings;
+  const bool has_decimal_mark =
+      schema.sources[Field::strike].decimal_mark || !schema.has(Field::strike);
+  return schema.has_chains || !schema.layout.vendor.name.empty() ||
+         !is_plain(schema, Field::symbol) || !settings.ignored.empty() || settings.decimal_mark ||
+         (!has_decimal_mark && !schema.sources[Field::strike].is_own);
+}
+
+}  // namespace
+
+std::vector<Field> used_inputs(const Schema& schema) {
+  const BookSettings& settings = schema.settings;
+  const bool every = needs_every_input(schema);
+  std::vector<Field> fields;
+  const auto add = [&](Field field, Fields sources, bool is_needed = false) {
+    const auto is_lost = [&](Field source) { return !is_plain(schema, source); };
+    const bool is_there = schema.sources[field].is_own && !schema.has_chains;
+    if (std::ranges::any_of(sources, is_lost) || ((every || is_needed) && !is_there))
+      fields.push_back(field);
+  };
+  if (schema.has_type()) add(Field::type, {Field::type}, !settings.type_words.call.empty());
+  if (schema.has(Field::style) || schema.has_chains ||
+      schema.market.style == ExerciseStyle::american || !settings.ignored.empty())
+    add(Field::style, {Field::style});
+  const Fields carry{Field::spot, Field::spot_bid, Field::spot_ask, Field::forward,
+                     Field::implied_forward};
+  add(schema.is_on_forward() ? Field::forward : Field::spot, carry);
+  add(Field::strike, {Field::strike});
+  add(Field::time,
+      {Field::time, Field::days, Field::expiry, Field::date, Field::clock, Field::settlement},
+      schema.dates_are_downloads || settings.date_order || settings.time_zone);
+  add(Field::rate, {Field::rate});
+  if (!schema.is_on_forward())
+    add(Field::dividend, {Field::dividend, Field::implied_forward},
+        schema.has(Field::implied_forward) && !is_plain(schema, Field::spot));
+  if (settings.solve_for_vol) {
+    add(Field::quote, {Field::quote, Field::bid, Field::ask, Field::last, Field::volume},
+        settings.premium_in_coin || schema.premium_in_coin);
+  } else {
+    add(Field::vol, {Field::vol});
+  }
+  return fields;
+}
+
+void append_used_input(std::string& line, Field field, const OptionTable& table, std::size_t row,
+                       const RowError* error) {
+  if (field == Field::type || field == Field::style) {
+    const bool is_known =
+        error == nullptr ||
+        (error->field != Field::type && error->field != field && error->field != Field::symbol);
+    if (is_known && field == Field::style)
+      line += name_of(table.style.empty() ? ExerciseStyle::european : table.style[row]);
+    if (is_known && field == Field::type)
+      line += table.type[row] == OptionType::call ? "call" : "put";
+  } else if (error == nullptr || error->lacks_only_quote_or_vol()) {
+    const std::vector<double>* column = &table.vol;
+    if (field == Field::spot || field == Field::forward) column = &table.spot;
+    if (field == Field::strike) column = &table.strike;
+    if (field == Field::time) column = &table.time;
+    if (field == Field::rate) column = &table.rate;
+    if (field == Field::dividend) column = &table.dividend;
+    append_number(line, column->empty() ? 0 : (*column)[row]);
+  }
+  line += ',';
+}
+
+}  // namespace clproof::options

@@ -1,0 +1,213 @@
+// True chains, each with one thing spoiled. A vol that is marked ok must still be right.
+
+#include <clproof/error.hpp>
+#include "options/book_fixture.hpp"
+#include "options/pricer_fixture.hpp"
+
+#include <fmt/chrono.h>
+
+#include <random>
+
+namespace clproof::options {
+namespace {
+
+using namespace std::chrono;
+
+enum class Spoil {
+  nothing,
+  quotes_in_cents,
+  quotes_in_coin,
+  strikes_in_thousandths,
+  spot_in_pence,
+  time_in_days,
+  rate_in_percent,
+  style,
+  date_against_days,
+  date_against_vols,
+  date_at_weekend,
+  spot,
+  repeated_strikes,
+  alternate_strikes,
+  distant_strikes,
+};
+constexpr int spoil_count = static_cast<int>(Spoil::distant_strikes) + 1;
+constexpr sys_days friday = 2027y / March / 5;
+
+struct Contract {
+  Option option;
+  int days = 0;
+  double vol = 0;
+  double price = 0;
+};
+
+class SpoiledChain {
+ public:
+  SpoiledChain(Spoil spoil, unsigned seed) : spoil_(spoil), random_(seed) {
+    // Only the vols of several expiries, one of them near, tell a wrong date from a vendor's way of
+    // counting time.
+    const bool needs_near = is(Spoil::date_against_vols);
+    std::vector<int> expiries{whole(3, 60) * (whole(0, 3) == 0 && !needs_near ? 6 : 1)};
+    for (int more = whole(needs_near ? 1 : 0, 3); more > 0; --more)
+      expiries.push_back(expiries.back() * 3 / 2 + whole(7, 60));
+    add_underlying(expiries, 1, 0);
+    const double other = real(1.03, 1.12);
+    if (is(Spoil::repeated_strikes)) add_underlying(expiries, other, 0);
+    if (is(Spoil::alternate_strikes)) add_underlying(expiries, other, 0.5);
+    if (is(Spoil::distant_strikes)) add_underlying(expiries, 3 * other, NAN);
+    OptionTable table;
+    for (const Contract& each : contracts) table.append(each.option, each.vol);
+    std::vector<double> prices(table.size());
+    shared_pricer().price(table.options(), table.vol, {prices});
+    for (std::size_t row = 0; row < prices.size(); ++row) contracts[row].price = prices[row];
+  }
+
+  std::string book() {
+    const bool is_mixed = spoil_ >= Spoil::repeated_strikes;
+    const bool has_symbols = whole(0, 1) == 0 || is(Spoil::date_at_weekend);
+    const bool is_listed =
+        has_symbols && !is(Spoil::strikes_in_thousandths) && !is(Spoil::time_in_days);
+    const bool has_spot = whole(0, 3) > 0 || is(Spoil::spot) || is(Spoil::spot_in_pence);
+    const bool has_vols = is(Spoil::date_against_vols) || whole(0, 2) == 0;
+    const bool has_yield = has_spot && !is_mixed && !is(Spoil::quotes_in_coin) &&
+                           whole(0, 4) == 0 &&
+                           // One expiry cannot tell a wrong spot from a wrong yield.
+                           !(is(Spoil::spot) && contracts.front().days == contracts.back().days);
+    const bool is_index = (style_ == ExerciseStyle::european) != is(Spoil::style);
+    const double error =
+        (whole(0, 1) == 0 ? -1 : 1) * std::exp(real(std::log(0.003), std::log(0.2)));
+    const double spot =
+        spot_ * (is(Spoil::spot) ? 1 + error : 1) * (is(Spoil::spot_in_pence) ? 100 : 1);
+    int shift = is(Spoil::date_at_weekend) ? whole(1, 2) : 0;
+    if (is(Spoil::date_against_days) || is(Spoil::date_against_vols)) shift = -whole(2, 4);
+
+    std::string text;
+    for (const auto& [option, days_left, vol, price] : contracts) {
+      std::string header;
+      std::string line;
+      const auto add = [&](bool wanted, const char* name, const auto& cell) {
+        if (wanted) header += fmt::format("{},", name);
+        if (wanted) line += fmt::format("{},", cell);
+      };
+      const auto day = [](int after) {
+        return fmt::gmtime(sys_seconds(friday + days(after)).time_since_epoch().count());
+      };
+      const char type = option.type == OptionType::call ? 'C' : 'P';
+      const bool is_dated = !is(Spoil::time_in_days);
+      add(is_listed, "symbol",
+          fmt::format("{}{:%y%m%d}{}{:08.0f}", is_index && !is(Spoil::style) ? "SPXW" : "XYZ",
+                      day(days_left), type, 1000 * option.strike));
+      add(!is_listed, "type", type);
+      add(!is_listed, "strike", option.strike * (is(Spoil::strikes_in_thousandths) ? 1000 : 1));
+      add(!is_listed && is_dated, "expiry", fmt::format("{:%F}", day(days_left)));
+      add(!is_listed && !is(Spoil::style), "style", is_index ? "E" : "A");
+      add(is_dated, "date", fmt::format("{:%F}", day(shift)));
+      add(!is_dated, "time", days_left);
+      add(is(Spoil::date_against_days), "dte", days_left);
+      add(has_spot, "spot", spot);
+      add(true, "rate", option.rate * (is(Spoil::rate_in_percent) ? 100 : 1));
+      add(has_yield, "dividend", option.dividend);
+      add(has_vols, "iv", vol);
+      const double in_coin = std::exp(option.rate * option.time) / option.forward();
+      const double unit =
+          is(Spoil::quotes_in_coin) ? in_coin : (is(Spoil::quotes_in_cents) ? 100 : 1);
+      const double half_spread = std::min(price / 2, spread_ * (price + 0.02 * spot_));
+      add(true, "bid", unit * (price - half_spread));
+      add(true, "ask", unit * (price + half_spread));
+      if (text.empty()) text = header + "note\n";
+      text += line + "-\n";
+    }
+    return text;
+  }
+
+  std::vector<Contract> contracts;
+
+ private:
+  bool is(Spoil spoil) const { return spoil_ == spoil; }
+  int whole(int low, int high) {
+    return low + static_cast<int>(random_() % static_cast<unsigned>(high - low + 1));
+  }
+  double real(double low, double high) { return std::lerp(low, high, whole(0, 9999) / 9999.0); }
+
+  // The strikes are `offset` steps from those of the first underlying, or with NaN around its own
+  // spot.
+  void add_underlying(const std::vector<int>& expiries, double factor, double offset) {
+    for (int days_left : expiries) {
+      // Half days would change the time of expiry.
+      while (new_york.close_on(friday + days(days_left)) != new_york.close) ++days_left;
+      const double time = days_left / 365.0;
+      for (int step = -strikes_; step <= strikes_; ++step) {
+        const double deviations = 1.8 * (step + std::fmax(offset, 0)) / strikes_;
+        const double centre = spot_ * (std::isnan(offset) ? factor : 1);
+        const double strike =
+            std::round(100 * centre * std::exp(deviations * vol_ * std::sqrt(time))) / 100;
+        for (const OptionType type : {OptionType::call, OptionType::put}) {
+          contracts.push_back({{type, spot_ * factor, strike, time, rate_, yield_, false, style_},
+                               days_left,
+                               vol_ * (1 - 0.06 * deviations + 0.03 * deviations * deviations)});
+        }
+      }
+    }
+  }
+
+  Spoil spoil_;
+  std::mt19937 random_;
+  double spot_ = std::exp(real(3, 8));
+  double vol_ = real(0.12, 0.7);
+  double rate_ =
+      is(Spoil::rate_in_percent) && whole(0, 1) == 0 ? real(0.002, 0.005) : real(0.01, 0.06);
+  double yield_ = whole(0, 1) * real(0, 0.04);
+  double spread_ = real(0.001, 0.006);
+  int strikes_ = whole(3, 8);
+  ExerciseStyle style_ = whole(0, 1) == 0 || is(Spoil::quotes_in_coin) ? ExerciseStyle::european
+                                                                       : ExerciseStyle::american;
+};
+
+// Early exercise can leave a quote so little time value that many vols give it.
+bool has_one_vol(const Contract& contract) {
+  return contract.price - contract.option.exercise_value() > 1e-4 * contract.option.strike ||
+         contract.option.style == ExerciseStyle::european;
+}
+
+TEST(SpoiledChain, GivesNoWrongVolAndACleanOneLosesNoRow) {
+  const unsigned chains =
+      std::getenv("CLPROOF_SLOW") == nullptr ? 20 * spoil_count : 400 * spoil_count;
+  std::array<std::size_t, spoil_count> solved{};
+  for (unsigned seed = 0; seed < chains; ++seed) {
+    const auto spoil = static_cast<Spoil>(seed % spoil_count);
+    SpoiledChain chain(spoil, seed);
+    const std::string book = chain.book();
+    Output output;
+    try {
+      output = value("implied-vol", book);
+    } catch (const InputError& error) {
+      EXPECT_NE(spoil, Spoil::nothing) << error.what();
+      EXPECT_THAT(error.what(), HasSubstr("give --"));
+      continue;
+    }
+    const std::vector<double> vols = output.numbers("implied_vol");
+    double worst = 0;
+    std::size_t lost = 0;
+    for (std::size_t row = 0; row < vols.size(); ++row) {
+      if (!has_one_vol(chain.contracts[row])) continue;
+      worst = std::fmax(worst, std::abs(vols[row] - chain.contracts[row].vol));
+      lost += std::isnan(vols[row]) ? 1 : 0;
+    }
+    const std::string trace =
+        fmt::format("seed {}, spoil {}: {}", seed, seed % spoil_count, all_notices(output.notices));
+
+    EXPECT_LT(worst, 0.005) << trace;
+    solved.at(seed % spoil_count) += lost == 0 ? 1 : 0;
+    if (spoil != Spoil::nothing) continue;
+    EXPECT_EQ(lost, 0) << trace;
+    EXPECT_THAT(output.notices.warnings, IsEmpty()) << trace;
+  }
+  // Where one reading fits, it is taken.
+  for (const Spoil spoil :
+       {Spoil::quotes_in_cents, Spoil::quotes_in_coin, Spoil::strikes_in_thousandths, Spoil::style,
+        Spoil::date_at_weekend, Spoil::spot})
+    EXPECT_GT(2 * solved.at(static_cast<std::size_t>(spoil)), chains / spoil_count)
+        << static_cast<int>(spoil);
+}
+
+}  // namespace
+}  // namespace clproof::options
