@@ -43,11 +43,10 @@ struct Contract {
 class SpoiledChain {
  public:
   SpoiledChain(Spoil spoil, unsigned seed) : spoil_(spoil), random_(seed) {
-    // Only the vols of several expiries, one of them near, tell a wrong date from a vendor's way of
-    // counting time.
+    // Only the vols of a near expiry tell a wrong date from a vendor's way of counting time.
     const bool needs_near = is(Spoil::date_against_vols);
     std::vector<int> expiries{whole(3, 60) * (whole(0, 3) == 0 && !needs_near ? 6 : 1)};
-    for (int more = whole(needs_near ? 1 : 0, 3); more > 0; --more)
+    for (int more = whole(0, 3); more > 0; --more)
       expiries.push_back(expiries.back() * 3 / 2 + whole(7, 60));
     add_underlying(expiries, 1, 0);
     const double other = real(1.03, 1.12);
@@ -72,13 +71,15 @@ class SpoiledChain {
                            whole(0, 4) == 0 &&
                            // One expiry cannot tell a wrong spot from a wrong yield.
                            !(is(Spoil::spot) && contracts.front().days == contracts.back().days);
+    const bool has_wrong_style = whole(0, 2) == 0;
     const bool is_index = (style_ == ExerciseStyle::european) != is(Spoil::style);
     const double error =
         (whole(0, 1) == 0 ? -1 : 1) * std::exp(real(std::log(0.003), std::log(0.2)));
     const double spot =
         spot_ * (is(Spoil::spot) ? 1 + error : 1) * (is(Spoil::spot_in_pence) ? 100 : 1);
     int shift = is(Spoil::date_at_weekend) ? whole(1, 2) : 0;
-    if (is(Spoil::date_against_days) || is(Spoil::date_against_vols)) shift = -whole(2, 4);
+    if (is(Spoil::date_against_days) || is(Spoil::date_against_vols))
+      shift = -whole(is(Spoil::date_against_days) ? 2 : 1, 4);
 
     std::string text;
     for (const auto& [option, days_left, vol, price] : contracts) {
@@ -99,7 +100,7 @@ class SpoiledChain {
       add(!is_listed, "type", type);
       add(!is_listed, "strike", option.strike * (is(Spoil::strikes_in_thousandths) ? 1000 : 1));
       add(!is_listed && is_dated, "expiry", fmt::format("{:%F}", day(days_left)));
-      add(!is_listed && !is(Spoil::style), "style", is_index ? "E" : "A");
+      add(!is_listed && (!is(Spoil::style) || has_wrong_style), "style", is_index ? "E" : "A");
       add(is_dated, "date", fmt::format("{:%F}", day(shift)));
       add(!is_dated, "time", days_left);
       add(is(Spoil::date_against_days), "dte", days_left);

@@ -2,8 +2,8 @@
 
 #include <clproof/error.hpp>
 #include "core/runtime/pipeline.hpp"
-#include "options/books/chain_blocks.hpp"
-#include "options/books/readings.hpp"
+#include "options/books/chains/blocks.hpp"
+#include "options/books/chains/readings.hpp"
 #include "options/books/remarks.hpp"
 
 namespace clproof::options {

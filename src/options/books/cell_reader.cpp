@@ -17,6 +17,8 @@ double scaled(double value, double scale) {
 CellReader::CellReader(const Schema& schema) : schema_(schema) {
   for (const Field field : all_fields()) {
     const FieldSource& source = schema.sources[field];
+    constants_[field] =
+        source.column || source.market_file ? no_value : source.constant.value_or(no_value);
     if (source.column && !source.market_file && source.unit == Unit::fraction && source.scale == 1)
       plain_marks_[field] = source.decimal_mark;
   }
@@ -76,7 +78,7 @@ double CellReader::fallback(Field field) {
 
 double CellReader::number(Field field) {
   const std::optional<DecimalMark>& mark = plain_marks_[field];
-  if (!mark) return any_number(field);
+  if (!mark) return std::isnan(constants_[field]) ? any_number(field) : constants_[field];
   const double value = parse_plain_number(record_[(*cells_)[field]], *mark);
   return std::isnan(value) ? any_number(field) : value;
 }
@@ -85,7 +87,7 @@ double CellReader::any_number(Field field) {
   const FieldSource& source = schema_.sources[field];
   if (source.market_file && !is_missing(joined_[*source.market_file].cell(field)))
     return joined_[*source.market_file].number(field);
-  if (!source.column) return source.constant ? *source.constant : fallback(field);
+  if (!source.column) return fallback(field);
   std::string_view text = trim(cell(field));
   if (!text.empty() && schema_.layout.vendor.suffixes.find(text.back()) != std::string_view::npos)
     text.remove_suffix(1);
@@ -197,8 +199,8 @@ const CellReader::ResolvedDate* CellReader::cached_date(Field field, DateCache& 
 Moment CellReader::valuation_date() {
   const ResolvedDate* known = cached_date(Field::date, dates_);
   if (known == nullptr || !known->date) return {};
+  if (!schema_.knows(Field::clock) || is_missing(word(Field::clock))) return known->moment;
   const std::string_view text = word(Field::clock);
-  if (text.empty() || is_missing(text)) return known->moment;
   std::optional<ClockTime> time = parse_clock_time(text);
   if (const auto count = parse_number<unsigned>(text);
       count && schema_.layout.vendor.clock_in_milliseconds)
@@ -213,20 +215,22 @@ std::optional<DateTime> CellReader::last_close() {
 }
 
 Moment CellReader::settlement_on(std::chrono::sys_days day) {
-  Market market = schema_.market;
+  const Market& market = schema_.market;
   day = market.last_day_of(day);
-  market.close = market.close_on(day);
-  if (const std::string_view text = word(Field::settlement); !text.empty() && !is_missing(text)) {
-    const auto time = parse_settlement(text, market);
+  if (schema_.knows(Field::settlement) && !is_missing(word(Field::settlement))) {
+    Market that_day = market;
+    that_day.close = market.close_on(day);
+    const auto time = parse_settlement(word(Field::settlement), that_day);
     return time ? market.moment_of(day, *time)
                 : Moment{fail(RowError::Kind::malformed, Field::settlement)};
   }
   if (const auto& time = schema_.sources[Field::settlement].time)
     return market.moment_of(day, *time);
-  const IndexRoot* index = symbol_ ? nullptr : find_index_root(trim(cell(Field::root)));
+  const IndexRoot* index =
+      symbol_ || !schema_.knows(Field::root) ? nullptr : find_index_root(trim(cell(Field::root)));
   const bool morning =
       symbol_ ? symbol_->settles_in_the_morning : index != nullptr && index->settles_in_the_morning;
-  return market.moment_of(day, {morning ? market.open : market.close});
+  return market.moment_of(day, {morning ? market.open : market.close_on(day)});
 }
 
 std::uint64_t CellReader::chain_id() {

@@ -74,6 +74,8 @@ class CellReader {
   const Schema& schema_;
   /// For each field whose column needs no conversion, its decimal mark.
   PerField<std::optional<DecimalMark>> plain_marks_;
+  /// The value of each field that has only a constant, or NaN.
+  PerField<double> constants_;
   /// The index of each field's cell, or SIZE_MAX: for every side, and for the current one.
   std::vector<PerField<std::size_t>> side_cells_;
   const PerField<std::size_t>* cells_ = nullptr;

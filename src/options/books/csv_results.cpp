@@ -91,6 +91,8 @@ ValuedBlock format_block(const Schema& schema, const AddedInputs& added, const C
   RowCounts& counts = valued.counts;
   const bool plain = is_surely_plain(block);
 
+  UsedColumn style(Field::style);
+  std::vector<UsedColumn> used(added.used.begin(), added.used.end());
   auto next_error = rows.errors.begin();
   for (std::size_t index = 0; index < block.size(); ++index) {
     const CsvBlock::Record record = block[index];
@@ -100,10 +102,9 @@ ValuedBlock format_block(const Schema& schema, const AddedInputs& added, const C
       if (next_error != rows.errors.end() && next_error->row == row) error = &*next_error++;
       append_inputs(valued.text, schema.layout, record, side,
                     error != nullptr && error->kind == RowError::Kind::ragged, plain);
-      if (added.style) append_used_input(valued.text, Field::style, rows.table, row, error);
+      if (added.style) style.append(valued.text, rows.table, row, error);
       append_results(valued.text, results, row);
-      for (const Field field : added.used)
-        append_used_input(valued.text, field, rows.table, row, error);
+      for (UsedColumn& column : used) column.append(valued.text, rows.table, row, error);
       const Status outcome = results.statuses[row];
       if (outcome == Status::ok) {
         valued.text += "ok\n";

@@ -3,7 +3,7 @@
 #include <clproof/error.hpp>
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
-#include "options/books/readings.hpp"
+#include "options/books/chains/assumptions.hpp"
 
 namespace clproof::options {
 namespace {

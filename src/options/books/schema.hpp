@@ -83,6 +83,8 @@ struct Schema {
   bool premium_in_coin = false;
   /// Whether the vols are a feed's, which marks a missing one with 0 or less.
   bool vols_are_quoted = false;
+  /// Whether their header or the layout says that they were implied by the quotes.
+  bool vols_are_implied = false;
   /// A record with fewer cells has lost one, and the rest may have shifted.
   std::size_t min_cells = 0;
   /// Whether empty cells past the header's are harmless, and no sign of a split cell.

@@ -39,6 +39,10 @@ class SourceChooser {
     use_for_checks({Field::bid, Field::ask});
     if (settings_.solve_for_vol) use_for_checks({Field::vol});
     for (const auto& file : schema_.market_files) file->require_keys(schema_);
+    schema_.vols_are_implied =
+        by_vendor(Field::vol) ||
+        (in_file(Field::vol) && !normalise_header(header(Field::vol)).starts_with("vol") &&
+         normalise_header(header(Field::vol)) != "sigma");
     schema_.vols_are_quoted = by_vendor(Field::vol) ||
                               (in_file(Field::vol) && in_file(Field::bid) && in_file(Field::ask));
   }

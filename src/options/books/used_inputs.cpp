@@ -59,26 +59,34 @@ std::vector<Field> used_inputs(const Schema& schema) {
   return fields;
 }
 
-void append_used_input(std::string& line, Field field, const OptionTable& table, std::size_t row,
-                       const RowError* error) {
-  if (field == Field::type || field == Field::style) {
+void UsedColumn::append(std::string& line, const OptionTable& table, std::size_t row,
+                        const RowError* error) {
+  if (field_ == Field::type || field_ == Field::style) {
     const bool is_known =
         error == nullptr ||
-        (error->field != Field::type && error->field != field && error->field != Field::symbol);
-    if (is_known && field == Field::style)
+        (error->field != Field::type && error->field != field_ && error->field != Field::symbol);
+    if (is_known && field_ == Field::style)
       line += name_of(table.style.empty() ? ExerciseStyle::european : table.style[row]);
-    if (is_known && field == Field::type)
+    if (is_known && field_ == Field::type)
       line += table.type[row] == OptionType::call ? "call" : "put";
-  } else if (error == nullptr || error->lacks_only_quote_or_vol()) {
-    const std::vector<double>* column = &table.vol;
-    if (field == Field::spot || field == Field::forward) column = &table.spot;
-    if (field == Field::strike) column = &table.strike;
-    if (field == Field::time) column = &table.time;
-    if (field == Field::rate) column = &table.rate;
-    if (field == Field::dividend) column = &table.dividend;
-    append_number(line, column->empty() ? 0 : (*column)[row]);
+    line += ',';
+    return;
   }
-  line += ',';
+  const std::vector<double>* column = &table.vol;
+  if (field_ == Field::spot || field_ == Field::forward) column = &table.spot;
+  if (field_ == Field::strike) column = &table.strike;
+  if (field_ == Field::time) column = &table.time;
+  if (field_ == Field::rate) column = &table.rate;
+  if (field_ == Field::dividend) column = &table.dividend;
+  const bool is_known = error == nullptr || error->lacks_only_quote_or_vol();
+  const double value = is_known ? (column->empty() ? 0 : (*column)[row]) : no_value;
+  if (value != last_value_) {
+    last_value_ = value;
+    last_cell_.clear();
+    append_number(last_cell_, value);
+    last_cell_ += ',';
+  }
+  line += last_cell_;
 }
 
 }  // namespace clproof::options

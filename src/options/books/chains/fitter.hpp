@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/books/chains.hpp"
+#include "options/books/chains/quotes.hpp"
 
 #include <cstddef>
 #include <span>
@@ -16,6 +16,9 @@ struct Reading {
   /// The yield up to the first expiry, which leads from its forward to an implied spot. If it is
   /// NaN, it is the one that later expiries show.
   double first_yield = no_value;
+  /// Whether to move that yield to where the misfit is least. One expiry shows a yield only through
+  /// early exercise.
+  bool searches_yield = false;
   /// Unless it is NaN, it replaces the rows' rate.
   double rate = no_value;
 };
@@ -32,6 +35,9 @@ struct Fit {
   double misfit = 0;
   /// How many more of those errors there are than forwards that were fitted to them.
   double freedom = 0;
+  /// The misfit of pairs whose leg in the money is too dear, less that of the others. Early
+  /// exercise can explain only the first.
+  double premium = 0;
 };
 
 /// A call and a put of one strike share a vol, even if they are American. This finds the vol of the
@@ -58,9 +64,7 @@ class Fitter {
 
   /// Fills in each fit from its chain and its reading.
   void solve(std::span<Fit> fits);
-  /// Moves each solved fit's `first_yield` to where its misfit is least. One expiry shows a yield
-  /// only through early exercise.
-  void search_first_yields(std::span<Fit> fits);
+
   /// At most `max_pairs` of each expiry's `pairs` are taken, evenly spaced.
   Errors errors_of(std::span<const Fit* const> fits, std::vector<Pair> Expiry::*pairs,
                    std::size_t max_pairs = SIZE_MAX);
@@ -76,6 +80,7 @@ class Fitter {
   double growth_at(const Fit& fit, std::size_t expiry) const;
   void find_spot(Fit& fit) const;
   void refine_american(std::vector<Fit*> active);
+  void solve_at_first_yields(std::span<Fit> fits);
 
   const Quotes& quotes_;
   Pricer& pricer_;

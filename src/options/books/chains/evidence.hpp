@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/books/fitter.hpp"
+#include "options/books/chains/fitter.hpp"
 
 #include <cstddef>
 #include <span>
@@ -10,14 +10,20 @@
 
 namespace clproof::options {
 
+/// What stands for the half spread of a single price, as a share of it. It may be a trade of
+/// another moment.
+inline constexpr double unknown_spread = 0.1;
+
 /// What may be at fault. A fault of single `quotes` leaves the forward sound.
-enum class Blame { chain, quotes, spot, carry, time };
+enum class Blame { chain, quotes, spot, carry, date, stated_vols };
 
 /// Rows whose quotes cannot be right if the chain is read as its fit says.
 struct Contradiction {
   /// A literal, as for Findings.
   std::string_view topic;
   std::vector<std::size_t> rows;
+  /// The first expiry that shows it.
+  const Expiry* expiry = nullptr;
   /// The cause, and the flag to give.
   std::string message;
   Blame blame = Blame::chain;
@@ -32,8 +38,12 @@ Contradictions check_parity(const Quotes& quotes, const Fit& fit,
 /// Looks for quotes that no vol gives, in a chain that has no pairs to show more.
 Contradictions check_bounds(const Quotes& quotes, const Fitter& fitter, const Fit& fit);
 
+/// Whether the later puts of a paired chain are offered for less than exercise would pay, as no
+/// American ones are.
+bool rules_out_early_exercise(const Quotes& quotes, const Chain& chain);
+
 /// Compares vols near the money with the book's own. It gives a list for each fit.
 std::vector<Contradictions> check_stated_vols(const Quotes& quotes, const Fitter& fitter,
-                                              Pricer& pricer, std::span<const Fit> fits);
+                                              Pricer& pricer, std::span<const Fit* const> fits);
 
 }  // namespace clproof::options

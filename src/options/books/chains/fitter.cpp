@@ -1,4 +1,4 @@
-#include "options/books/fitter.hpp"
+#include "options/books/chains/fitter.hpp"
 
 #include "core/base/lists.hpp"
 #include "options/books/median.hpp"
@@ -128,7 +128,7 @@ void Fitter::refine_american(std::vector<Fit*> active) {
     double error = 0;
   };
   std::map<const double*, Step> last_steps;
-  for (int round = 0; round < 24 && !active.empty(); ++round) {
+  for (int round = 0; round < 12 && !active.empty(); ++round) {
     const Errors errors = errors_of(active, &Expiry::central);
     std::vector<Fit*> moving;
     for (std::size_t place = 0; place < active.size(); ++place) {
@@ -147,7 +147,7 @@ void Fitter::refine_american(std::vector<Fit*> active) {
         const double gain = last.size / (last.error - error);
         last = {error * (gain > 1 ? std::min(gain, 4.0) : 1), error};
         growth += last.size;
-        moves = moves || std::abs(last.size) > 1e-8 * growth;
+        moves = moves || std::abs(last.size) > 1e-7 * growth;
       }
       find_spot(fit);
       if (moves) moving.push_back(&fit);
@@ -156,7 +156,7 @@ void Fitter::refine_american(std::vector<Fit*> active) {
   }
 }
 
-void Fitter::solve(std::span<Fit> fits) {
+void Fitter::solve_at_first_yields(std::span<Fit> fits) {
   std::vector<Fit*> all;
   std::vector<Fit*> american;
   std::vector<bool> keeps_forward;
@@ -178,30 +178,39 @@ void Fitter::solve(std::span<Fit> fits) {
 
   const Errors errors = errors_of(all, &Expiry::pairs, max_scored_pairs);
   for (std::size_t place = 0; place < fits.size(); ++place) {
-    fits[place].misfit = fits[place].freedom = 0;
+    Fit& fit = fits[place];
+    fit.misfit = fit.freedom = fit.premium = 0;
     for (const std::vector<PairError>& of_expiry : errors[place]) {
-      fits[place].freedom += std::fmax(static_cast<double>(of_expiry.size()) - 1, 0);
+      fit.freedom += std::fmax(static_cast<double>(of_expiry.size()) - 1, 0);
       for (const PairError& each : of_expiry) {
         const double unit =
             std::fmax(each.spread, 0) + 0.1 * each.per_vol_point + 0.5 * each.per_rate_point;
-        fits[place].misfit += std::pow(std::fmin(std::abs(each.error) / unit, 4), 2);
+        const double square = std::pow(std::fmin(std::abs(each.error) / unit, 4), 2);
+        fit.misfit += square;
+        fit.premium += std::copysign(
+            square, each.error * (quotes_.price(each.pair.call) - quotes_.price(each.pair.put)));
       }
     }
   }
 }
 
-void Fitter::search_first_yields(std::span<Fit> fits) {
-  for (int halvings = 1; halvings <= 8 && !fits.empty(); ++halvings) {
+void Fitter::solve(std::span<Fit> fits) {
+  solve_at_first_yields(fits);
+  std::vector<Fit*> searched;
+  for (Fit& fit : fits) {
+    if (fit.reading.searches_yield) searched.push_back(&fit);
+  }
+  for (int halvings = 1; halvings <= 8; ++halvings) {
     const double step = std::ldexp(0.08, -halvings);
     std::vector<Fit> trials;
-    for (const Fit& fit : fits) {
+    for (const Fit* fit : searched) {
       for (const double change : {-step, step})
-        trials.emplace_back(fit).reading.first_yield =
-            std::max(fit.reading.first_yield + change, 0.0);
+        trials.emplace_back(*fit).reading.first_yield =
+            std::max(fit->reading.first_yield + change, 0.0);
     }
-    solve(trials);
+    solve_at_first_yields(trials);
     for (std::size_t index = 0; index < trials.size(); ++index) {
-      if (trials[index].misfit < fits[index / 2].misfit) fits[index / 2] = trials[index];
+      if (trials[index].misfit < searched[index / 2]->misfit) *searched[index / 2] = trials[index];
     }
   }
 }

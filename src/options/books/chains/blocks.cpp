@@ -1,4 +1,4 @@
-#include "options/books/chain_blocks.hpp"
+#include "options/books/chains/blocks.hpp"
 
 #include "options/books/cell_reader.hpp"
 

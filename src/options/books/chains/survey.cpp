@@ -3,7 +3,7 @@
 #include "options/books/inference.hpp"
 
 #include <clproof/error.hpp>
-#include "options/books/chains.hpp"
+#include "options/books/chains/quotes.hpp"
 #include "options/books/median.hpp"
 
 namespace clproof::options {
@@ -18,18 +18,19 @@ struct Survey {
   std::size_t grouped = 0;
   std::size_t repeated = 0;
   std::size_t pairs = 0;
-  /// Medians over the expiries. The first is the unit of the quotes in that of the strikes.
-  double slope = NAN;
-  double slope_in_coin = NAN;
-  double forward_over_spot = NAN;
-  double rough_vol = NAN;
+  /// A value for each expiry that has a parity line. A slope is near 1 if the quotes are in the
+  /// unit of the strikes, and a slope in coin is if they are in units of the underlying.
+  std::vector<double> slopes;
+  std::vector<double> slopes_in_coin;
+  std::vector<double> forwards_over_spot;
+  std::vector<double> rough_vols;
 };
 
 Survey survey(const Schema& schema) {
   Survey found{read_rows(schema, schema.sample)};
   if (!schema.has_chains) return found;
   const Quotes quotes(schema, found.rows);
-  std::array<std::vector<double>, 4> values;
+
   for (const Chain& chain : quotes.chains()) {
     ++found.chains;
     for (const Expiry& expiry : chain.expiries) {
@@ -44,16 +45,12 @@ Survey survey(const Schema& schema) {
       const double straddle =
           quotes.price(expiry.central[0].call) + quotes.price(expiry.central[0].put);
 
-      values[0].push_back(discount);
-      values[1].push_back(discount * forward);
-      values[2].push_back(forward / option.spot);
-      values[3].push_back(straddle / (0.8 * discount * forward * std::sqrt(expiry.time)));
+      found.slopes.push_back(discount);
+      found.slopes_in_coin.push_back(discount * forward);
+      found.forwards_over_spot.push_back(forward / option.spot);
+      found.rough_vols.push_back(straddle / (0.8 * discount * forward * std::sqrt(expiry.time)));
     }
   }
-  found.slope = median(values[0]);
-  found.slope_in_coin = median(values[1]);
-  found.forward_over_spot = median(values[2]);
-  found.rough_vol = median(values[3]);
   return found;
 }
 
@@ -86,51 +83,45 @@ bool forms_chains(const Schema& schema, const Survey& found) {
       schema.sources[schema.has(Field::forward) ? Field::forward : Field::spot].is_own;
   if (is_own && std::ranges::none_of(all_fields(), is_flagged) && schema.market_files.empty())
     return false;
-  if (schema.has(Field::quote) && schema.sources[Field::quote].is_own &&
-      schema.layout.header[schema.sources[Field::quote].column.value_or(0)] == "price")
-    return false;
+  // Our own prices are a model's, whatever vols they were given.
+  const FieldSource& quote = schema.sources[Field::quote];
+  if (quote.is_own && quote.column && schema.layout.header[*quote.column] == "price") return false;
   if (!schema.has_market_quotes()) return found.pairs >= 3 && found.repeated == 0;
   return found.grouped > 0 && 4 * found.grouped >= found.quotes;
 }
 
-void rescale(Schema& schema, Field field, double scale) {
-  FieldSource& source = schema.sources[field];
-  source.scale *= scale;
-  source.reasons.push_back(fmt::format("times {:g}, by put-call parity", scale));
+void rescale(Schema& schema, std::initializer_list<Field> fields, double scale) {
+  for (const Field field : fields) {
+    schema.sources[field].scale *= scale;
+    schema.sources[field].reasons.push_back(fmt::format("times {:g}, by put-call parity", scale));
+  }
+  schema.notices.note(
+      "by put-call parity, each {0} is multiplied by {1:g}; --scale {0}=1 changes that",
+      name_of(*fields.begin()), scale);
 }
 
-// Put-call parity shows the unit of the quotes, and the spot shows that of the strikes.
+// Put-call parity shows the unit of the quotes against that of the strikes, and the spot or the
+// market shows which of them is odd. If two readings fit, neither is taken.
 void infer_units_from_parity(Schema& schema, const Survey& found) {
-  const auto is_near = [](double value, double target, double by) {
-    return std::abs(std::log(value / target)) < by;
-  };
-  const auto is_free = [&](Field field) { return !schema.sources[field].unit_is_stated; };
-  if (schema.settings.premium_in_coin || !is_free(Field::quote) || !is_free(Field::strike) ||
-      std::isnan(found.slope))
+  if (schema.settings.premium_in_coin || schema.sources[Field::quote].unit_is_stated ||
+      schema.sources[Field::strike].unit_is_stated)
     return;
-  const double power = std::pow(10, std::round(std::log10(found.slope)));
-  const bool in_coin = is_near(found.slope_in_coin, 1, 0.05) && !is_near(found.slope, 1, 0.3);
-  const bool is_scaled = power != 1 && is_near(found.slope, power, 0.2);
-  const bool has_strikes = is_scaled && is_near(found.forward_over_spot * power, 1, 0.5);
-  const bool has_quotes = is_scaled && is_near(found.forward_over_spot, 1, 0.5);
-  if (in_coin && (schema.market.quoted_in_coin || !(has_strikes || has_quotes)) &&
-      (!is_scaled || schema.market.quoted_in_coin || schema.has_spot())) {
-    schema.premium_in_coin = true;
-  } else if (is_near(found.slope, 1, 0.3) && !is_near(found.slope_in_coin, 1, 0.3)) {
+  const auto is_near = [](const std::vector<double>& values, double target, double by) {
+    return std::abs(std::log(median(values) / target)) < by;
+  };
+  const double power = std::pow(10, std::round(std::log10(median(found.slopes))));
+  const bool fits_coin = is_near(found.slopes_in_coin, 1, 0.05);
+  const bool fits_power = is_near(found.slopes, power, 0.2);
+  const bool fits_strikes = fits_power && is_near(found.forwards_over_spot, 1 / power, 0.5);
+  const bool fits_quotes = fits_power && (is_near(found.forwards_over_spot, 1, 0.5) ||
+                                          power == schema.market.multiplier);
+  if (fits_coin) {
+    schema.premium_in_coin = schema.premium_in_coin || !fits_power;
+  } else if (fits_power && (power == 1 || fits_strikes || fits_quotes)) {
     schema.premium_in_coin = false;
-  } else if (has_strikes) {
-    rescale(schema, Field::strike, power);
-    schema.notices.note(
-        "put-call parity shows that the strikes are to be multiplied by {:g}; --scale strike=1 "
-        "changes that",
-        power);
-  } else if (!in_coin && (has_quotes || (is_scaled && power == schema.market.multiplier))) {
-    for (const Field field : {Field::quote, Field::bid, Field::ask, Field::last})
-      rescale(schema, field, 1 / power);
-    schema.notices.note(
-        "put-call parity shows that the quotes are to be divided by {:g}; --scale quote=1 changes "
-        "that",
-        power);
+    if (power == 1) return;
+    fits_strikes ? rescale(schema, {Field::strike}, power)
+                 : rescale(schema, {Field::quote, Field::bid, Field::ask, Field::last}, 1 / power);
   }
 }
 
@@ -145,7 +136,7 @@ void refuse_days_as_years(const Schema& schema, const Survey& found) {
       std::ranges::all_of(times, [](double time) { return time == std::round(time); });
   const bool are_long = median(times, 0) > (are_whole ? 10 : 30);
   // Days that are read as years make a vol 19 times too small.
-  if (!are_long && !(median(times) >= 1 && found.rough_vol < 0.045)) return;
+  if (!are_long && !(median(times) >= 1 && median(found.rough_vols) < 0.045)) return;
   throw InputError(fmt::format(
       "the column {0} may hold days, not years; give --column days={0} or --column time={0}",
       schema.quoted_header(Field::time)));

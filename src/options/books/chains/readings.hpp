@@ -4,9 +4,6 @@
 
 namespace clproof::options {
 
-/// Whether a book's forwards may come from its quotes.
-bool may_imply_forwards(const Schema& schema);
-
 /// Gives each chain the style, spot and forwards that fit its quotes, as far as the user left them
 /// open. Rows that the quotes contradict become inconsistent. `rows` must hold whole chains.
 void fit_chains(const Schema& schema, Pricer& pricer, Rows& rows);

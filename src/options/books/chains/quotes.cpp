@@ -1,4 +1,4 @@
-#include "options/books/chains.hpp"
+#include "options/books/chains/quotes.hpp"
 
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

@@ -1,0 +1,165 @@
+#include "options/books/chains/assumptions.hpp"
+
+#include <ranges>
+
+namespace clproof::options {
+namespace {
+
+// A spot that gives the first expiry a yield outside this range is from another moment.
+constexpr double min_likely_yield = -0.01;
+constexpr double max_likely_yield = 0.15;
+
+// Whether the user has asked for the spot and the carry just as they are. A flag for the spot asks
+// `price` what the options would be worth there.
+bool takes_inputs_as_given(const BookSettings& settings) {
+  const bool is_scenario =
+      !settings.solve_for_vol && (settings.values[Field::spot] || settings.values[Field::forward]);
+  return !settings.imply_forward.value_or(!is_scenario);
+}
+
+// A vendor's yield is only its estimate, but a yield in any other book is the user's own.
+bool states_carry(const Schema& schema) {
+  const FieldSource& dividend = schema.sources[Field::dividend];
+  return dividend.is_stated || schema.sources[Field::forward].is_stated ||
+         schema.has(Field::implied_forward) ||
+         (dividend.column && !dividend.is_own && schema.layout.vendor.name.empty());
+}
+
+}  // namespace
+
+bool may_imply_forwards(const Schema& schema) {
+  if (!schema.has_chains || takes_inputs_as_given(schema.settings)) return false;
+  return schema.settings.imply_forward == true || !schema.has_spot() || !states_carry(schema);
+}
+
+Assumptions::Assumptions(const Schema& schema, const Quotes& quotes)
+    : schema_(schema),
+      quotes_(quotes),
+      as_given_(takes_inputs_as_given(schema.settings)),
+      keeps_carry_(!may_imply_forwards(schema)),
+      keeps_spot_(as_given_ || schema.sources[Field::spot].is_stated ||
+                  schema.sources[Field::forward].is_stated) {}
+
+// The yield that leads from the given spot to the first implied forward, or NaN.
+double Assumptions::first_yield(const Chain& chain) const {
+  const Expiry* first = chain.first_paired();
+  if (first == nullptr) return NAN;
+  return quotes_.option(first->rows[0]).rate -
+         std::log(quotes_.parity_growth(*first)) / first->time;
+}
+
+bool Assumptions::has_stale_spot(const Chain& chain) const {
+  const double yield = first_yield(chain);
+  if (!keeps_carry_) return yield < min_likely_yield || yield > max_likely_yield;
+  // Or else the stated yield is wrong, which is the user's affair. A flag gets more room.
+  const double gap = std::abs(yield - quotes_.option(chain.first_row()).dividend);
+  return schema_.sources[Field::dividend].is_stated ? gap > max_likely_yield
+                                                    : gap > 0.05 || yield < min_likely_yield;
+}
+
+double Assumptions::spot_against_flag(const Chain& chain) const {
+  if (!keeps_spot_ || !has_stale_spot(chain)) return NAN;
+  const Option given = quotes_.option(chain.first_row());
+  const double gap = (first_yield(chain) - given.dividend) * chain.first_paired()->time;
+  return std::abs(gap) > 0.003 ? given.spot * std::exp(-gap) : NAN;
+}
+
+Reading Assumptions::usual_reading(const Chain& chain, ExerciseStyle style) const {
+  const bool has_carry =
+      schema_.has(Field::dividend) || schema_.has(Field::forward) || keeps_carry_;
+  const bool implies = !schema_.has_spot() || schema_.settings.imply_forward.value_or(!has_carry);
+  // A European value rests on the forward alone, but exercise pays by the spot.
+  const bool needs_spot =
+      schema_.has_spot() ? !keeps_spot_ && has_stale_spot(chain) : style == ExerciseStyle::american;
+  Reading reading{style, implies, implies && needs_spot && !schema_.is_on_forward()};
+  if (schema_.has(Field::dividend) && !schema_.has_spot())
+    reading.first_yield = quotes_.option(chain.first_row()).dividend;
+  return reading;
+}
+
+// European boxes show the rate. An American forward grows by it, if there are no dividends.
+double Assumptions::rate_shown(const Chain& chain, ExerciseStyle style) const {
+  for (const Expiry& expiry : chain.expiries | std::views::reverse) {
+    const double rate = -std::log(quotes_.parity_line(expiry).discount) / expiry.time;
+    if (std::isnan(rate) || quotes_.in_coin(expiry.rows[0])) continue;
+    return style == ExerciseStyle::european ? rate
+                                            : std::log(quotes_.parity_growth(expiry)) / expiry.time;
+  }
+  return NAN;
+}
+
+std::vector<Reading> Assumptions::rivals_of(const Fit& fit) const {
+  const Chain& chain = *fit.chain;
+  const Option first = quotes_.option(chain.first_row());
+  const bool needs_spot = !first.on_forward && !quotes_.in_coin(chain.first_row());
+  std::vector<ExerciseStyle> styles{first.style};
+  // American options cost a hundred times as much to fit, so that style needs a sign of it.
+  const bool is_listed = !schema_.market.name.empty() && !schema_.has(Field::style);
+  if (first.style == ExerciseStyle::american) styles.push_back(ExerciseStyle::european);
+  if (first.style == ExerciseStyle::european && !is_listed && 2 * fit.premium > fit.misfit &&
+      !rules_out_early_exercise(quotes_, chain))
+    styles.push_back(ExerciseStyle::american);
+  std::vector<Reading> rivals;
+  for (const ExerciseStyle style : styles) {
+    Reading reading = usual_reading(chain, style);
+    if (style != first.style) rivals.push_back(reading);
+    if (!reading.implies_forward) {
+      if (needs_spot && (chain.count_paired() > 1 || has_stale_spot(chain)))
+        rivals.push_back({.style = style, .implies_spot = true, .first_yield = first.dividend});
+      reading.implies_forward = true;
+      rivals.push_back(reading);
+    }
+    if (style == ExerciseStyle::american && needs_spot) {
+      if (schema_.has_spot())
+        rivals.push_back(
+            {.style = style, .implies_forward = true, .implies_spot = !reading.implies_spot});
+      if (chain.count_paired() == 1)
+        rivals.push_back({.style = style,
+                          .implies_forward = true,
+                          .implies_spot = true,
+                          .first_yield = 0,
+                          .searches_yield = true});
+    }
+    // A rate that is far too high may hide a yield that is above the true one.
+    const double shown = rate_shown(chain, style);
+    const double rate = first.rate > 0.1 && shown < 0 ? 0 : shown;
+    if (std::abs(rate - first.rate) > 0.01 && rate > -0.01 && rate < 0.5)
+      rivals.push_back({.style = style, .implies_forward = true, .rate = rate});
+  }
+  return rivals;
+}
+
+std::string Assumptions::objection_to(const Fit& rival) const {
+  const Reading& reading = rival.reading;
+  const Option first = quotes_.option(rival.chain->first_row());
+  if (!std::isnan(reading.rate))
+    return fmt::format("a rate near {:.1f}% (--rate)", 100 * reading.rate);
+  if (reading.style != first.style && schema_.has(Field::style))
+    return fmt::format("--style {}", name_of(reading.style));
+  if (reading.implies_spot && keeps_spot_ && schema_.has_spot())
+    return fmt::format("a spot near {:.5g} (--spot)", rival.spot_factor * first.spot);
+  // A larger yield in a column is more likely a percentage, or cash.
+  const FieldSource& dividend = schema_.sources[Field::dividend];
+  const bool is_misread =
+      first.dividend > 0.1 && dividend.column && !dividend.unit_is_stated && !as_given_;
+  const bool keeps_forward = keeps_carry_ && schema_.has_spot() && !is_misread;
+  return reading.implies_forward && keeps_forward ? "the forwards that they imply (--imply-forward)"
+                                                  : "";
+}
+
+bool Assumptions::is_stated(Blame blame, const Chain& chain) const {
+  if (as_given_) return true;
+  if (blame == Blame::chain || blame == Blame::quotes) return false;
+  if (blame == Blame::spot) return keeps_spot_;
+  if (blame == Blame::carry) return keeps_spot_ && (keeps_carry_ || schema_.is_on_forward());
+  // Under a header such as "vol" or "sigma", they may be a model's or a forecast.
+  if (blame == Blame::stated_vols && !schema_.vols_are_implied) return true;
+  const auto states = [&](Field field) { return schema_.sources[field].is_stated; };
+  // With no forward from the quotes, the spot moves the vols as much as the time does.
+  return std::ranges::any_of(
+             std::array{Field::date, Field::clock, Field::expiry, Field::time, Field::days},
+             states) ||
+         (keeps_spot_ && chain.count_paired() == 0);
+}
+
+}  // namespace clproof::options

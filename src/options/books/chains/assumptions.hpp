@@ -1,0 +1,44 @@
+#pragma once
+
+#include "options/books/chains/evidence.hpp"
+
+#include <string>
+#include <vector>
+
+namespace clproof::options {
+
+/// Whether a book's forwards may come from its quotes.
+bool may_imply_forwards(const Schema& schema);
+
+/// Tells what clproof assumed of a book's chains from what the user stated. Evidence may overturn
+/// only the first.
+class Assumptions {
+ public:
+  Assumptions(const Schema& schema, const Quotes& quotes);
+
+  /// How a chain is read unless its quotes speak against it.
+  Reading usual_reading(const Chain& chain, ExerciseStyle style) const;
+  /// The other readings that could explain a solved fit's errors. The simplest come first.
+  std::vector<Reading> rivals_of(const Fit& fit) const;
+  /// What a reading would change of the stated inputs, for a message, or "" if nothing.
+  std::string objection_to(const Fit& rival) const;
+  /// Whether the user has stated all that a contradiction may blame.
+  bool is_stated(Blame blame, const Chain& chain) const;
+
+  /// The spot that the quotes show, if the stated one is stale. Otherwise it is NaN.
+  double spot_against_flag(const Chain& chain) const;
+
+ private:
+  double first_yield(const Chain& chain) const;
+  bool has_stale_spot(const Chain& chain) const;
+  double rate_shown(const Chain& chain, ExerciseStyle style) const;
+
+  const Schema& schema_;
+  const Quotes& quotes_;
+  /// Whether the spot and the carry are to be taken just as they are.
+  bool as_given_;
+  bool keeps_carry_;
+  bool keeps_spot_;
+};
+
+}  // namespace clproof::options

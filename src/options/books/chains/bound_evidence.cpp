@@ -1,0 +1,83 @@
+#include "options/books/chains/evidence.hpp"
+
+namespace clproof::options {
+namespace {
+
+// Counts the quotes in the money that are near a lower bound, and those that break a bound.
+class BoundCount {
+ public:
+  void add(const Option& option, double price, double spread, double low) {
+    const bool is_too_high =
+        price - spread > (option.type == OptionType::call ? option.spot : option.strike);
+    // Far in the money, real chains keep quotes that are months old.
+    if (!is_too_high && !(low > 0 && low < 0.3 * option.spot)) return;
+    const bool is_outside = is_too_high || price + spread < low - 1e-4 * option.spot;
+    ++in_the_money_;
+    near_ += is_outside || price < low + 0.002 * option.spot ? 1 : 0;
+    outside_ += is_outside ? 1 : 0;
+  }
+  bool is_broken() const {
+    return outside_ >= 2 && 2 * outside_ > near_ && 10 * outside_ >= in_the_money_;
+  }
+
+ private:
+  std::size_t in_the_money_ = 0;
+  std::size_t near_ = 0;
+  std::size_t outside_ = 0;
+};
+
+}  // namespace
+
+bool rules_out_early_exercise(const Quotes& quotes, const Chain& chain) {
+  const Expiry* first = chain.first_paired();
+  if (first == nullptr) return false;
+  const double growth = quotes.parity_growth(*first);
+  BoundCount puts;
+  for (const Expiry& expiry : std::span(chain.expiries).subspan(chain.expiries.size() / 2)) {
+    for (const auto& [call, put] : expiry.pairs) {
+      Option option = quotes.option(put);
+      // The given spot may be stale, and the true one is hardly above this.
+      option.spot = quotes.spot_or_one(put) * growth * std::exp(0.05 * first->time);
+      puts.add(option, quotes.price(put), quotes.half_spread(put), option.exercise_value());
+    }
+  }
+  return puts.is_broken();
+}
+
+Contradictions check_bounds(const Quotes& quotes, const Fitter& fitter, const Fit& fit) {
+  if (fit.chain->count_paired() > 0) return {};
+  const std::vector<Expiry>& expiries = fit.chain->expiries;
+  BoundCount spot;
+  for (std::size_t index = 0; index < expiries.size(); ++index) {
+    BoundCount carry;
+    for (const std::size_t row : expiries[index].quoted) {
+      const Option option = fitter.option_under(fit, index, row);
+      const double cash = fitter.cash_per_unit(option, row);
+      const double price = cash * quotes.price(row);
+      const double spread = std::isnan(quotes.half_spread(row)) ? unknown_spread * price
+                                                                : cash * quotes.half_spread(row);
+      const double forward_value =
+          option.sign() * std::exp(-option.rate * option.time) * (option.forward() - option.strike);
+      // No usual carry takes a European option further below its exercise value.
+      const double carried =
+          option.style == ExerciseStyle::american ? 0 : 0.1 * option.spot * option.time;
+      spot.add(option, price, spread, option.exercise_value() - carried);
+      carry.add(option, price, spread, forward_value);
+    }
+    if (spot.is_broken()) {
+      return {{"spot bound", fit.chain->rows(), &expiries[index],
+               "options are offered for less than exercise would pay, or bid above any value; "
+               "check --spot, and the quotes' unit (--premium, --scale)",
+               Blame::spot}};
+    }
+    if (!carry.is_broken()) continue;
+    // A yield moves the vols of earlier expiries too, before it shows like this.
+    return {{"carry bound", fit.chain->rows(), &expiries[index],
+             "options are offered for less than the forward would pay; give --dividend, or check "
+             "--spot and --rate",
+             Blame::carry}};
+  }
+  return {};
+}
+
+}  // namespace clproof::options

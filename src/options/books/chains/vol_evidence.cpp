@@ -1,0 +1,126 @@
+#include "options/books/chains/evidence.hpp"
+
+#include "core/base/text.hpp"
+
+namespace clproof::options {
+namespace {
+
+// The vols of one expiry near the money: ours and the book's.
+struct VolGap {
+  const Expiry* expiry = nullptr;
+  double ours = 0;
+  double theirs = 0;
+  /// The half spread, as a change of vol.
+  double spread = 0;
+  /// How far one quote's gap is from the mean, at most. It shows how unlike the models are.
+  double scatter = 0;
+
+  double days() const { return expiry->time * days_a_year; }
+  /// The gap that is left if the expiry is so many days further away.
+  double after(double shift) const {
+    return std::abs(ours * std::sqrt(days() / (days() + shift)) - theirs);
+  }
+  /// Vendors differ this much in how they count time and carry. Some ignore the rate, which only
+  /// the mean of calls and puts hides.
+  bool is_gross() const {
+    const double carry = expiry->is_paired() ? 0 : 0.07 * std::sqrt(expiry->time);
+    return after(0) > spread + carry + theirs * (0.08 + 0.5 / days());
+  }
+};
+
+// The whole days by which the expiries are further away for the book's vols, if one number explains
+// the gaps. Otherwise it is 0.
+double days_shifted(const std::vector<VolGap>& gaps) {
+  // The first expiry is the most sensitive to the date.
+  const VolGap& first = gaps[0];
+  const double shift = std::round(first.days() * (std::pow(first.ours / first.theirs, 2) - 1));
+  if (first.after(0) < std::max(0.002, 2 * first.scatter)) return 0;
+  double before = 0;
+  double after = 0;
+  // Later expiries show more of the vendor's model than of its date.
+  std::size_t near = 0;
+  for (; near < gaps.size() && (near < 2 || gaps[near].days() <= 5 * first.days()); ++near) {
+    before += gaps[near].after(0);
+    after += gaps[near].after(shift);
+  }
+  // Few expiries can agree roughly by chance, and vendors differ by a day in what they count.
+  const double closeness = near > 2 ? 5 : (near == 2 && std::abs(shift) > 1 ? 15 : 30);
+  return closeness * after < before && (near > 2 || first.days() <= 90) ? shift : 0;
+}
+
+Contradictions judge_vols(const Chain& chain, const std::vector<VolGap>& gaps) {
+  if (const double shift = gaps.empty() ? 0 : days_shifted(gaps); shift != 0) {
+    return {
+        {"date", chain.rows(), gaps[0].expiry,
+         fmt::format(
+             "the book's own vols are those of a date {} {}; give --date, or --ignore their header",
+             count_of(static_cast<std::uint64_t>(std::abs(shift)), "day"),
+             shift > 0 ? "earlier" : "later"),
+         Blame::date}};
+  }
+  if (2 * std::ranges::count_if(gaps, &VolGap::is_gross) <= std::ssize(gaps)) return {};
+  const VolGap& gap = *std::ranges::find_if(gaps, &VolGap::is_gross);
+  return {{"vols", chain.rows(), gap.expiry,
+           fmt::format("the vol near the money is {:.3g}, but the book's own is {:.3g}. Check the "
+                       "time to expiry (--date, --clock), the spot and the units (--premium, "
+                       "--scale), or --ignore the vols' header",
+                       gap.ours, gap.theirs),
+           Blame::stated_vols}};
+}
+
+}  // namespace
+
+std::vector<Contradictions> check_stated_vols(const Quotes& quotes, const Fitter& fitter,
+                                              Pricer& pricer, std::span<const Fit* const> fits) {
+  // As many calls as puts, so that the vendor's choice of forward cancels.
+  constexpr std::size_t quotes_per_expiry = 4;
+  OptionTable table;
+  std::vector<std::vector<std::size_t>> chosen;
+  for (const Fit* fit : fits) {
+    for (std::size_t index = 0; index < fit->chain->expiries.size(); ++index) {
+      std::vector<std::size_t>& rows = chosen.emplace_back(fit->chain->expiries[index].quoted);
+      if (rows.empty()) continue;
+      const Option first = fitter.option_under(*fit, index, rows[0]);
+      const auto distance = [&](std::size_t row) {
+        return std::abs(std::log(quotes.option(row).strike / first.forward()));
+      };
+      std::erase_if(rows, [&](std::size_t row) {
+        return !quotes.has_bid(row) ||
+               !(distance(row) < quotes.stated_vol(row) * std::sqrt(first.time));
+      });
+      std::ranges::stable_sort(rows, {}, distance);
+      rows.resize(std::min(rows.size(), quotes_per_expiry));
+      for (const std::size_t row : rows) {
+        const Option option = fitter.option_under(*fit, index, row);
+        table.append(option, fitter.cash_per_unit(option, row) * quotes.price(row));
+      }
+    }
+  }
+  std::vector<double> vols(table.size());
+  if (table.size() > 0) pricer.implied_vol(table.options(), table.vol, {vols});
+
+  std::vector<Contradictions> found;
+  auto rows = chosen.begin();
+  auto vol = vols.begin();
+  for (const Fit* fit : fits) {
+    std::vector<VolGap> gaps;
+    for (const Expiry& expiry : fit->chain->expiries) {
+      VolGap gap{&expiry};
+      const auto count = static_cast<double>(rows->size());
+      std::vector<double> differences;
+      for (const std::size_t row : *rows++) {
+        gap.ours += *vol / count;
+        gap.theirs += quotes.stated_vol(row) / count;
+        gap.spread += *vol * std::fmax(quotes.half_spread(row), 0) / quotes.price(row) / count;
+        differences.push_back(*vol++ - quotes.stated_vol(row));
+      }
+      for (const double each : differences)
+        gap.scatter = std::max(gap.scatter, std::abs(each - gap.ours + gap.theirs));
+      if (gap.ours > 0) gaps.push_back(gap);
+    }
+    found.push_back(judge_vols(*fit->chain, gaps));
+  }
+  return found;
+}
+
+}  // namespace clproof::options
