@@ -61,6 +61,9 @@ class Price {
     if (!report.passes_self_test(devices, [&] { pricer->prepare(request_.job()); }))
       return report.finish(Exit::device_wrong);
     Valuer valuer(*pricer, request_, book && book->schema().has_type());
+    // A loaded program does one job, and fitting takes others.
+    std::optional<Pricer> from_source;
+    if (!flags_.build.binary.empty()) valuer.fit_chains_with(from_source.emplace(devices));
     if (flags_.timing) valuer.warm_up();
     report.end_phase(CommandPhase::setup);
     report.add_devices(devices);

@@ -78,6 +78,12 @@ def test_a_market_file_is_an_input():
     assert "--market file" in refusal("implied-vol --market", market, chain, "-o", market)
 
 
+def test_a_chain_is_fitted_beside_a_loaded_program():
+    words = "implied-vol --rate 4% --style american", ROOT / "examples" / "chain.csv"
+    run("implied-vol --style american --dump vols.bin")
+    assert run(*words, "--load vols.bin").stdout == run(*words).stdout
+
+
 def test_a_long_book_keeps_its_order_through_pipes_and_gzip():
     plain = run("price -", input=LONG_BOOK).stdout
     prices = [float(row["price"]) for row in csv.DictReader(plain.splitlines())]

@@ -56,7 +56,7 @@ void stream_results(Book& book, Valuer& valuer, const ResultWork& work, const Co
       deliver();
     };
   };
-  book.stream(&valuer.pricer(), value, control);
+  book.stream(&valuer.chain_pricer(), value, control);
   if (zero_bids > 0 && !request.bid_ask_vols && book.schema().has(Field::bid)) {
     book.notices().note(
         "{} with a bid of 0 took half the ask as the quote; --bid-ask-vols marks them",

@@ -56,7 +56,9 @@ class Valuer {
   /// Values one option, untimed. Some drivers finish compiling only at the first launch.
   void warm_up();
   const ValuationRequest& request() const { return request_; }
-  Pricer& pricer() { return pricer_; }
+  /// The pricer for fitting chains. By default it is the same one.
+  Pricer& chain_pricer() { return *chain_pricer_; }
+  void fit_chains_with(Pricer& pricer) { chain_pricer_ = &pricer; }
   const ValuationTotals& totals() const { return totals_; }
 
  private:
@@ -66,6 +68,7 @@ class Valuer {
              const ImpliedVols& results);
 
   Pricer& pricer_;
+  Pricer* chain_pricer_ = &pricer_;
   ValuationRequest request_;
   bool has_type_;
   std::vector<std::string> names_;
