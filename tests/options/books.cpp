@@ -56,6 +56,8 @@ TEST(Book, IsReadAsPeopleSaveIt) {
            {"type,spot,strike,Ex Date,Maturity Date,vol\nc,1000,1000,2026-03-01,2027-01-15,0.2\n",
             "--date 2026-01-15 --rate 5%"},
            {"type,spot,strike,time,bid,Vol\ncall,$1000,1000 €,1,3,20\n", "--rate 5% --percent vol"},
+           {"type,spot,strike,time,IV, Implied Vol, USED_SPOT,Used "
+            "Rate,Status\nc,9,1000,1,0.9,0.2,1000,0.05,ok\n"},
            {HEADER "c,1000,1000,1,5%,0.2\n", "--scale rate=0.01"},
            {HEADER "c,1000,1000,1,5,0.2\n", "--scale rate=0.01"},
        }) {

@@ -321,6 +321,16 @@ TEST(Chain, AContradictionThatNoReadingMendsIsInconsistent) {
   expect_smile(value(solve, book_of(calls)));
 }
 
+TEST(Chain, ARowWithAStrayNameDoesNotFallBackOnTheDefaults) {
+  const Output output = value(solve, book_of({103}, {103, false, {100}, "C", "AB."}));
+  expect_smile(output, 18);
+  EXPECT_EQ(output.texts("status").back(), "inconsistent");
+  value(solve,
+        "symbol,date,spot,bid,ask\nAB1270219C00100000,2027-01-15,100,50,51\nAB1270219C00110000,"
+        "2027-01-15,100,40,41")
+      .expect("inconsistent inconsistent", 0);
+}
+
 TEST(Chain, WhatTheUserStatedIsObeyedWithAWarning) {
   for (const auto& [flags, book, warning] : std::initializer_list<std::array<std::string, 3>>{
            {"--rate 4% --style european", example_chain(), "--style american"},

@@ -202,7 +202,7 @@ Moment CellReader::valuation_date() {
   if (!schema_.knows(Field::clock) || is_missing(word(Field::clock))) return known->moment;
   const std::string_view text = word(Field::clock);
   std::optional<ClockTime> time = parse_clock_time(text);
-  if (const auto count = parse_number<unsigned>(text);
+  if (const auto count = parse_number<unsigned>(trim(text));
       count && schema_.layout.vendor.clock_in_milliseconds)
     time = ClockTime{std::chrono::seconds(*count / 1000)};
   if (!time) return {fail(RowError::Kind::malformed, Field::clock)};

@@ -58,7 +58,7 @@ bool holds_tickers(const Schema& schema, std::size_t column) {
 
 // Our output has its results and the inputs that it used, and then "status".
 std::optional<HeaderMatch> match_own(const Schema& schema, std::size_t column) {
-  const std::vector<std::string>& header = schema.layout.header;
+  const std::vector<std::string>& header = schema.layout.own_header;
   const std::string& name = header[column];
   // The latest run's columns are the last.
   const auto as = [&](Field field) {

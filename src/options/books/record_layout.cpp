@@ -4,6 +4,8 @@
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <numeric>
 
@@ -262,6 +264,12 @@ RecordLayout find_record_layout(const CsvBlock& start, const BookSettings& setti
   const bool has_quotes = settings.solve_for_vol && layout.header_record + 1 < start.size();
   split_sides(layout, left, has_quotes ? start[layout.header_record + 1] : CsvBlock::Record());
   layout.names = transformed(layout.header, normalise_header);
+  layout.own_header = transformed(layout.header, [](const std::string& name) {
+    return lower_case(fmt::to_string(fmt::join(split(name, " _"), "_")));
+  });
+  if (std::ranges::none_of(layout.own_header,
+                           [](const std::string& name) { return name.starts_with("used_"); }))
+    layout.own_header = layout.header;
   return layout;
 }
 

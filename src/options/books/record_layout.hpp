@@ -33,6 +33,8 @@ struct RecordLayout {
   std::vector<std::string> header;
   /// Each of those, normalised.
   std::vector<std::string> names;
+  /// The header again. If it shows that clproof wrote the file, it is spelled as clproof does.
+  std::vector<std::string> own_header;
   /// One side, or two where calls and puts stand side by side.
   std::vector<Side> sides;
   Vendor vendor;

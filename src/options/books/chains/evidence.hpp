@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace clproof::options {
@@ -37,6 +38,11 @@ Contradictions check_parity(const Quotes& quotes, const Fit& fit,
 
 /// Looks for quotes that no vol gives, in a chain that has no pairs to show more.
 Contradictions check_bounds(const Quotes& quotes, const Fitter& fitter, const Fit& fit);
+
+/// Looks for chains with no pairs whose spot is another's: an adjusted root, or a misspelt name.
+std::vector<std::pair<const Chain*, Contradiction>> check_strays(const Quotes& quotes,
+                                                                 const Fitter& fitter,
+                                                                 std::span<const Fit> fits);
 
 /// Whether the later puts of a paired chain are offered for less than exercise would pay, as no
 /// American ones are.

@@ -37,7 +37,8 @@ Quotes::Quotes(const Schema& schema, const Rows& rows)
     : rows_(rows),
       market_(rows.market),
       options_(rows.table.options()),
-      solves_for_vol_(schema.settings.solve_for_vol) {}
+      solves_for_vol_(schema.settings.solve_for_vol),
+      is_us_listed_(schema.market.calendar == Calendar::united_states) {}
 
 double Quotes::spot_or_one(std::size_t row) const {
   return std::isnan(options_.spot[row]) ? 1 : options_.spot[row];

@@ -71,6 +71,9 @@ class Quotes {
   double half_spread(std::size_t row) const;
   bool has_bid(std::size_t row) const { return market_.bid.empty() || market_.bid[row] != 0; }
   double stated_vol(std::size_t row) const;
+  bool is_adjusted_root(std::size_t row) const {
+    return is_us_listed_ && !market_.underlying.empty() && is_adjusted(market_.underlying[row]);
+  }
 
   /// The forward by European put-call parity, as a multiple of `spot_or_one`.
   double parity_growth(const Pair& pair) const;
@@ -91,6 +94,7 @@ class Quotes {
   const MarketData& market_;
   Options options_;
   bool solves_for_vol_;
+  bool is_us_listed_;
 };
 
 }  // namespace clproof::options

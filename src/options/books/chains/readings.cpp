@@ -51,6 +51,7 @@ class ChainReader {
       if (best[index] == &fits[index] && !judge_quotes(fits[index], errors[index])) continue;
       for (const Contradiction& found : by_vols[index]) record(found, chains[index]);
     }
+    for (const auto& [chain, found] : check_strays(quotes_, fitter_, fits)) record(found, *chain);
     // These change the rows, which all that comes before reads.
     apply(fits);
     reject_rows();
@@ -91,8 +92,7 @@ class ChainReader {
            "--no-imply-forward changes that");
     const bool is_asked = schema_.settings.imply_forward == true;
     const auto unpaired = std::ranges::find(chain.expiries, false, &Expiry::is_paired);
-    if (unpaired != chain.expiries.end() && schema_.has_spot() &&
-        (is_asked || chain.count_paired() > 0)) {
+    if (unpaired != chain.expiries.end() && schema_.has_spot()) {
       report(is_asked ? Severity::warning : Severity::note, "unpaired", *unpaired,
              "no call and put imply a forward, so it is that of the expiries around it, or else of "
              "the spot and the dividend");

@@ -85,7 +85,8 @@ bool forms_chains(const Schema& schema, const Survey& found) {
     return false;
   // Our own prices are a model's, whatever vols they were given.
   const FieldSource& quote = schema.sources[Field::quote];
-  if (quote.is_own && quote.column && schema.layout.header[*quote.column] == "price") return false;
+  if (quote.is_own && quote.column && schema.layout.own_header[*quote.column] == "price")
+    return false;
   if (!schema.has_market_quotes()) return found.pairs >= 3 && found.repeated == 0;
   return found.grouped > 0 && 4 * found.grouped >= found.quotes;
 }

@@ -1,5 +1,7 @@
 #include "options/books/chains/evidence.hpp"
 
+#include <set>
+
 namespace clproof::options {
 namespace {
 
@@ -27,6 +29,35 @@ class BoundCount {
 };
 
 }  // namespace
+
+std::vector<std::pair<const Chain*, Contradiction>> check_strays(const Quotes& quotes,
+                                                                 const Fitter& fitter,
+                                                                 std::span<const Fit> fits) {
+  // The spots of chains whose pairs show that the defaults do not suit them.
+  std::set<double> refitted;
+  for (const Fit& fit : fits) {
+    const Option given = quotes.option(fit.chain->expiries.back().rows[0]);
+    const Option fitted = fitter.option_under(fit, fit.chain->expiries.size() - 1,
+                                              fit.chain->expiries.back().rows[0]);
+    const bool has_moved =
+        std::abs(fitted.forward() - given.forward()) > 0.25 * vol_point(given.spot, given.time);
+    if (given.spot > 0 && (fitted.style != given.style || has_moved)) refitted.insert(given.spot);
+  }
+  std::vector<std::pair<const Chain*, Contradiction>> found;
+  for (const Fit& fit : fits) {
+    const Chain& chain = *fit.chain;
+    const double spot = quotes.option(chain.first_row()).spot;
+    if (chain.count_paired() > 0 || !(spot > 0) ||
+        !(refitted.contains(spot) || quotes.is_adjusted_root(chain.first_row())))
+      continue;
+    found.emplace_back(
+        &chain, Contradiction{"stray", chain.rows(), chain.expiries.data(),
+                              "no call and put imply a forward, and the spot seems to be another "
+                              "underlying's; mend the name, or give --market or --no-imply-forward",
+                              Blame::spot});
+  }
+  return found;
+}
 
 bool rules_out_early_exercise(const Quotes& quotes, const Chain& chain) {
   const Expiry* first = chain.first_paired();
