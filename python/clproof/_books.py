@@ -112,7 +112,12 @@ def _read(
         options = _options(settings, solve_for_vol, folder)
         path, table = _path_of(source, folder, "table")
         implies = None if imply_forward is None else bool(imply_forward)
-        opened = _core.Book(os.fsencode(path), options, solve_for_vol, implies)
+        try:
+            opened = _core.Book(os.fsencode(path), options, solve_for_vol, implies)
+        except ValueError as error:
+            # The temporary files and their row numbers would mean nothing to the caller.
+            error.args = (str(error).replace(f"{folder}/", "").replace("is '#,", "is '"),)
+            raise
         pricer = None
         if solve_for_vol or opened.has_chains:
             _devices.require_own_driver()

@@ -157,16 +157,26 @@ TEST(Chain, TheForwardIsImpliedUnlessTheCarryIsStated) {
   }
 }
 
-TEST(Chain, PricesUseTheImpliedForwardUnlessAFlagMovesTheSpot) {
+TEST(Chain, PricesUseTheImpliedForwardOfADownloadThatNoFlagChanges) {
   const std::string book = book_of({102, false, {100}}) + lines_of({102, false, {105}});
   const auto call = [](double forward) {
     return std::exp(-0.05) * black(OptionType::call, forward, 100, 0.2);
   };
-  const Output priced = value("price --rate 5% --vol 0.2", book);
+  const Output priced = value("price --rate 5% --vol 0.2 --imply-forward", book);
   EXPECT_NEAR(priced.numbers("price").at(0), call(102), 1e-9);
   expect_to_stand_alone(priced);
-  EXPECT_NEAR(value("price --rate 5% --vol 0.2 --spot 110", book).numbers("price").at(0),
-              call(110 * std::exp(0.05)), 1e-9);
+  EXPECT_NEAR(value("price --rate 5% --vol 0.2", book).numbers("price").at(0),
+              call(100 * std::exp(0.05)), 1e-9);
+  const auto spot_with = [](const std::string& flags) {
+    return value("price --rate 5% --vol 0.35 " + flags, "stale-spot.csv")
+        .numbers("used_spot")
+        .at(0);
+  };
+  EXPECT_NEAR(spot_with(""), 99, 0.01);
+  EXPECT_EQ(spot_with("--spot 110"), 110);
+  EXPECT_EQ(spot_with("--scale spot=2"), 201);
+  for (const char* flags : {"--column spot=spot", "--dividend 0.2", "--no-imply-forward"})
+    EXPECT_EQ(spot_with(flags), 100.5) << flags;
 }
 
 TEST(Chain, UnrelatedPricesBesideASpotAreLeftAlone) {
@@ -309,6 +319,18 @@ TEST(Chain, AContradictionThatNoReadingMendsIsInconsistent) {
            {"--rate 5%", book_of({.forward = 103, .strike_unit = 7}), "another unit"},
            {"--rate 5%", book_of({140, true, {140}}), "the only call and put"},
            {"--rate 5%", stating_vol(",0.3"), "the book's own is 0.3"},
+           {"--rate 5% --type-words p,c", book_of({103}), "swapped"},
+           {"--rate 5%",
+            "ticker,date,expiry,spot,type,strike,bid,ask,IV\n" + lines_of({.forward = 103,
+                                                                 .short_dated = true,
+                                                                 .strikes = {100, 105},
+                                                                 .types = "C",
+                                                                 .extra_cells = ",0.2"}),
+            "--spot"},
+           {"",
+            "ticker,date,expiry,spot,type,strike,bid,ask,rate\n" +
+                lines_of({.forward = 103, .extra_cells = ",0.45"}),
+            "--percent rate"},
            {"--rate 5%", book_of(stale), "less than exercise would pay"},
            {"--rate 5% --spot 100", book_of({98, false, {72, 74, 76, 78, 100}, "C"}), "--dividend"},
        }) {
@@ -329,6 +351,19 @@ TEST(Chain, ARowWithAStrayNameDoesNotFallBackOnTheDefaults) {
         "symbol,date,spot,bid,ask\nAB1270219C00100000,2027-01-15,100,50,51\nAB1270219C00110000,"
         "2027-01-15,100,40,41")
       .expect("inconsistent inconsistent", 0);
+}
+
+TEST(Chain, AWrongSpotInAFlagDoesNotChangeTheStyle) {
+  const Output output = value(solve + "--spot 110", "stale-spot.csv");
+  EXPECT_THAT(output.texts("style"), testing::Each("american"));
+  EXPECT_THAT(output.texts("used_spot"), testing::Each("110"));
+}
+
+TEST(Chain, TheVolsOfBidsAndAsksInCoinReadBack) {
+  const std::string command = "implied-vol --bid-ask-vols";
+  const Output first = value(command + " --rate 0 --date 2027-03-26", "deribit-web.csv");
+  EXPECT_NEAR(first.numbers("bid_vol").at(4), 0.4975, 1e-3);
+  EXPECT_EQ(value(command, first.csv).texts("bid_vol"), first.texts("bid_vol"));
 }
 
 TEST(Chain, WhatTheUserStatedIsObeyedWithAWarning) {

@@ -62,6 +62,7 @@ class SpoiledChain {
 
   std::string book() {
     const bool is_mixed = spoil_ >= Spoil::repeated_strikes;
+    const bool has_one_expiry = contracts.front().days == contracts.back().days;
     const bool has_symbols = whole(0, 1) == 0 || is(Spoil::date_at_weekend);
     const bool is_listed =
         has_symbols && !is(Spoil::strikes_in_thousandths) && !is(Spoil::time_in_days);
@@ -70,16 +71,17 @@ class SpoiledChain {
     const bool has_yield = has_spot && !is_mixed && !is(Spoil::quotes_in_coin) &&
                            whole(0, 4) == 0 &&
                            // One expiry cannot tell a wrong spot from a wrong yield.
-                           !(is(Spoil::spot) && contracts.front().days == contracts.back().days);
+                           !(is(Spoil::spot) && has_one_expiry);
     const bool has_wrong_style = whole(0, 2) == 0;
     const bool is_index = (style_ == ExerciseStyle::european) != is(Spoil::style);
     const double error =
         (whole(0, 1) == 0 ? -1 : 1) * std::exp(real(std::log(0.003), std::log(0.2)));
     const double spot =
         spot_ * (is(Spoil::spot) ? 1 + error : 1) * (is(Spoil::spot_in_pence) ? 100 : 1);
+    // Vendors differ by a day in what they count.
     int shift = is(Spoil::date_at_weekend) ? whole(1, 2) : 0;
     if (is(Spoil::date_against_days) || is(Spoil::date_against_vols))
-      shift = -whole(is(Spoil::date_against_days) ? 2 : 1, 4);
+      shift = -whole(is(Spoil::date_against_days) || has_one_expiry ? 2 : 1, 4);
 
     std::string text;
     for (const auto& [option, days_left, vol, price] : contracts) {

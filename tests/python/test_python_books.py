@@ -116,6 +116,13 @@ def test_a_table_keeps_its_rows_and_joins_a_market(make):
     assert list(found["tags"][2]) == [2, 3]
 
 
+def test_a_result_on_a_forward_reads_back():
+    chain = clproof.read_chain(DATA / "books" / "cme-settle.csv", rate="4%")
+    again = clproof.read_chain(pd.DataFrame(chain))
+    assert again["on_forward"]
+    assert again["implied_vol"] == pytest.approx(chain["implied_vol"])
+
+
 def test_a_named_index_is_read_and_other_objects_are_refused():
     frame = pd.read_csv(CHAIN).set_index(["expiry", "strike"])
     assert set(clproof.read_chain(frame, rate="4%")["status"]) == {"ok"}

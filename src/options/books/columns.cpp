@@ -108,6 +108,12 @@ std::optional<HeaderMatch> match_by_name(const Schema& schema, std::size_t colum
     found = {Field::expiry, found->rank};
   if (name == "time" && may_hold(schema, Field::clock, column)) found = {Field::clock, found->rank};
   if (name == "optionroot" && may_hold(schema, Field::symbol, column)) found->field = Field::symbol;
+  // Python's readers give a forward as a spot, with this column beside it.
+  const auto on_forward = std::ranges::find(schema.layout.names, "onforward");
+  if (name == "spot" && on_forward != schema.layout.names.end()) {
+    const auto cells = schema.filled_cells(on_forward - schema.layout.names.begin());
+    if (!cells.empty() && lower_case(cells[0]) == "true") found->field = Field::forward;
+  }
   // Beside a currency's domestic rate "rd", "rf" is its foreign rate.
   if (name == "rf" && std::ranges::count(schema.layout.names, "rd") > 0)
     found->field = Field::dividend;

@@ -102,9 +102,9 @@ ValuedBlock format_block(const Schema& schema, const AddedInputs& added, const C
       if (next_error != rows.errors.end() && next_error->row == row) error = &*next_error++;
       append_inputs(valued.text, schema.layout, record, side,
                     error != nullptr && error->kind == RowError::Kind::ragged, plain);
-      if (added.style) style.append(valued.text, rows.table, row, error);
+      if (added.style) style.append(valued.text, rows, row, error);
       append_results(valued.text, results, row);
-      for (UsedColumn& column : used) column.append(valued.text, rows.table, row, error);
+      for (UsedColumn& column : used) column.append(valued.text, rows, row, error);
       const Status outcome = results.statuses[row];
       if (outcome == Status::ok) {
         valued.text += "ok\n";

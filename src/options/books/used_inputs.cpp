@@ -53,14 +53,19 @@ std::vector<Field> used_inputs(const Schema& schema) {
   if (settings.solve_for_vol) {
     add(Field::quote, {Field::quote, Field::bid, Field::ask, Field::last, Field::volume},
         settings.premium_in_coin || schema.premium_in_coin);
+    const bool is_converted =
+        schema.premium_in_coin || settings.decimal_mark || schema.sources[Field::bid].scale != 1;
+    if (is_converted && schema.knows(Field::bid) && schema.knows(Field::ask))
+      fields.insert(fields.end(), {Field::bid, Field::ask});
   } else {
     add(Field::vol, {Field::vol});
   }
   return fields;
 }
 
-void UsedColumn::append(std::string& line, const OptionTable& table, std::size_t row,
+void UsedColumn::append(std::string& line, const Rows& rows, std::size_t row,
                         const RowError* error) {
+  const OptionTable& table = rows.table;
   if (field_ == Field::type || field_ == Field::style) {
     const bool is_known =
         error == nullptr ||
@@ -76,6 +81,8 @@ void UsedColumn::append(std::string& line, const OptionTable& table, std::size_t
   if (field_ == Field::spot || field_ == Field::forward) column = &table.spot;
   if (field_ == Field::strike) column = &table.strike;
   if (field_ == Field::time) column = &table.time;
+  if (field_ == Field::bid) column = &rows.market.bid;
+  if (field_ == Field::ask) column = &rows.market.ask;
   if (field_ == Field::rate) column = &table.rate;
   if (field_ == Field::dividend) column = &table.dividend;
   const bool is_known = error == nullptr || error->lacks_only_quote_or_vol();

@@ -17,7 +17,7 @@ class UsedColumn {
   explicit UsedColumn(Field field) : field_(field) {}
 
   /// Appends a cell and a comma. It is empty if the row's error leaves the input in doubt.
-  void append(std::string& line, const OptionTable& table, std::size_t row, const RowError* error);
+  void append(std::string& line, const Rows& rows, std::size_t row, const RowError* error);
 
  private:
   Field field_;

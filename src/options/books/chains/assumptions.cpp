@@ -9,12 +9,19 @@ namespace {
 constexpr double min_likely_yield = -0.01;
 constexpr double max_likely_yield = 0.15;
 
-// Whether the user has asked for the spot and the carry just as they are. A flag for the spot asks
-// `price` what the options would be worth there.
-bool takes_inputs_as_given(const BookSettings& settings) {
+// Whether the spot and the carry are wanted just as they are. `price` is asked what options are
+// worth at the user's own inputs, so it fits only a vendor's or an exchange's chain that no flag
+// changes.
+bool takes_inputs_as_given(const Schema& schema) {
+  const auto is_changed = [&](Field field) {
+    return schema.sources[field].is_stated || schema.settings.scales[field];
+  };
+  const bool is_download = !schema.market.name.empty() || !schema.layout.vendor.name.empty();
   const bool is_scenario =
-      !settings.solve_for_vol && (settings.values[Field::spot] || settings.values[Field::forward]);
-  return !settings.imply_forward.value_or(!is_scenario);
+      !schema.settings.solve_for_vol && schema.has_spot() &&
+      (!is_download ||
+       std::ranges::any_of(std::array{Field::spot, Field::forward, Field::dividend}, is_changed));
+  return !schema.settings.imply_forward.value_or(!is_scenario);
 }
 
 // A vendor's yield is only its estimate, but a yield in any other book is the user's own.
@@ -28,14 +35,14 @@ bool states_carry(const Schema& schema) {
 }  // namespace
 
 bool may_imply_forwards(const Schema& schema) {
-  if (!schema.has_chains || takes_inputs_as_given(schema.settings)) return false;
+  if (!schema.has_chains || takes_inputs_as_given(schema)) return false;
   return schema.settings.imply_forward == true || !schema.has_spot() || !states_carry(schema);
 }
 
 Assumptions::Assumptions(const Schema& schema, const Quotes& quotes)
     : schema_(schema),
       quotes_(quotes),
-      as_given_(takes_inputs_as_given(schema.settings)),
+      as_given_(takes_inputs_as_given(schema)),
       keeps_carry_(!may_imply_forwards(schema)),
       keeps_spot_(as_given_ || schema.sources[Field::spot].is_stated ||
                   schema.sources[Field::forward].is_stated) {}
@@ -50,11 +57,12 @@ double Assumptions::first_yield(const Chain& chain) const {
 
 bool Assumptions::has_stale_spot(const Chain& chain) const {
   const double yield = first_yield(chain);
-  if (!keeps_carry_) return yield < min_likely_yield || yield > max_likely_yield;
+  const bool is_unlikely = yield < min_likely_yield || yield > max_likely_yield;
+  if (!keeps_carry_) return is_unlikely;
   // Or else the stated yield is wrong, which is the user's affair. A flag gets more room.
-  const double gap = std::abs(yield - quotes_.option(chain.first_row()).dividend);
-  return schema_.sources[Field::dividend].is_stated ? gap > max_likely_yield
-                                                    : gap > 0.05 || yield < min_likely_yield;
+  const double excess = yield - quotes_.option(chain.first_row()).dividend;
+  return schema_.sources[Field::dividend].is_stated ? is_unlikely && std::abs(excess) > 0.05
+                                                    : is_unlikely || excess > 0.05;
 }
 
 double Assumptions::spot_against_flag(const Chain& chain) const {
@@ -96,7 +104,10 @@ std::vector<Reading> Assumptions::rivals_of(const Fit& fit) const {
   // American options cost a hundred times as much to fit, so that style needs a sign of it.
   const bool is_listed = !schema_.market.name.empty() && !schema_.has(Field::style);
   if (first.style == ExerciseStyle::american) styles.push_back(ExerciseStyle::european);
-  if (first.style == ExerciseStyle::european && !is_listed && 2 * fit.premium > fit.misfit &&
+  // A wrong carry would hide that sign.
+  const bool has_sign =
+      2 * fit.premium > fit.misfit || (!fit.reading.implies_forward && fit.misfit > fit.freedom);
+  if (first.style == ExerciseStyle::european && !is_listed && has_sign &&
       !rules_out_early_exercise(quotes_, chain))
     styles.push_back(ExerciseStyle::american);
   std::vector<Reading> rivals;
@@ -138,10 +149,10 @@ std::string Assumptions::objection_to(const Fit& rival) const {
     return fmt::format("--style {}", name_of(reading.style));
   if (reading.implies_spot && keeps_spot_ && schema_.has_spot())
     return fmt::format("a spot near {:.5g} (--spot)", rival.spot_factor * first.spot);
-  // A larger yield in a column is more likely a percentage, or cash.
   const FieldSource& dividend = schema_.sources[Field::dividend];
-  const bool is_misread =
-      first.dividend > 0.1 && dividend.column && !dividend.unit_is_stated && !as_given_;
+  const bool is_misread = dividend.column && !dividend.is_stated && !dividend.unit_is_stated &&
+                          !as_given_ &&
+                          looks_like_percent(first.dividend, first_yield(*rival.chain));
   const bool keeps_forward = keeps_carry_ && schema_.has_spot() && !is_misread;
   return reading.implies_forward && keeps_forward ? "the forwards that they imply (--imply-forward)"
                                                   : "";
@@ -149,7 +160,7 @@ std::string Assumptions::objection_to(const Fit& rival) const {
 
 bool Assumptions::is_stated(Blame blame, const Chain& chain) const {
   if (as_given_) return true;
-  if (blame == Blame::chain || blame == Blame::quotes) return false;
+  if (blame == Blame::chain || blame == Blame::quotes || blame == Blame::types) return false;
   if (blame == Blame::spot) return keeps_spot_;
   if (blame == Blame::carry) return keeps_spot_ && (keeps_carry_ || schema_.is_on_forward());
   // Under a header such as "vol" or "sigma", they may be a model's or a forecast.

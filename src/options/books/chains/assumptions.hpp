@@ -10,6 +10,11 @@ namespace clproof::options {
 /// Whether a book's forwards may come from its quotes.
 bool may_imply_forwards(const Schema& schema);
 
+/// Whether a rate or a yield, as read, is so far above what the quotes show that its unit is wrong.
+inline bool looks_like_percent(double read, double shown) {
+  return read > 0.03 && std::abs(shown) < read / 5;
+}
+
 /// Tells what clproof assumed of a book's chains from what the user stated. Evidence may overturn
 /// only the first.
 class Assumptions {

@@ -16,7 +16,7 @@ namespace clproof::options {
 inline constexpr double unknown_spread = 0.1;
 
 /// What may be at fault. A fault of single `quotes` leaves the forward sound.
-enum class Blame { chain, quotes, spot, carry, date, stated_vols };
+enum class Blame { chain, quotes, types, spot, carry, date, stated_vols };
 
 /// Rows whose quotes cannot be right if the chain is read as its fit says.
 struct Contradiction {

@@ -122,7 +122,7 @@ Fitter::Errors Fitter::errors_of(std::span<const Fit* const> fits, std::vector<P
 }
 
 // Moves each forward until its central pairs have no error.
-void Fitter::refine_american(std::vector<Fit*> active) {
+void Fitter::refine_forwards(std::vector<Fit*> active) {
   struct Step {
     double size = 0;
     double error = 0;
@@ -136,7 +136,7 @@ void Fitter::refine_american(std::vector<Fit*> active) {
       bool moves = false;
       for (const std::size_t expiry : solved_expiries(fit)) {
         const std::size_t row = fit.chain->expiries[expiry].central[0].call;
-        const Option option = quotes_.option(row);
+        const Option option = option_under(fit, expiry, row);
         const std::vector<PairError>& central = errors[place][expiry];
         const double error =
             robust_mean(transformed(central, &PairError::error), 0, central[0].per_vol_point) *
@@ -158,7 +158,7 @@ void Fitter::refine_american(std::vector<Fit*> active) {
 
 void Fitter::solve_at_first_yields(std::span<Fit> fits) {
   std::vector<Fit*> all;
-  std::vector<Fit*> american;
+  std::vector<Fit*> beyond_parity;
   std::vector<bool> keeps_forward;
   for (Fit& fit : fits) {
     all.push_back(&fit);
@@ -169,10 +169,11 @@ void Fitter::solve_at_first_yields(std::span<Fit> fits) {
     Reading& reading = fit.reading;
     keeps_forward.push_back(reading.implies_forward);
     reading.implies_forward = reading.implies_forward || reading.implies_spot;
-    if (reading.implies_forward && reading.style == ExerciseStyle::american)
-      american.push_back(&fit);
+    if (reading.implies_forward &&
+        (reading.style == ExerciseStyle::american || !std::isnan(reading.rate)))
+      beyond_parity.push_back(&fit);
   }
-  refine_american(american);
+  refine_forwards(beyond_parity);
   for (std::size_t place = 0; place < fits.size(); ++place)
     fits[place].reading.implies_forward = keeps_forward[place];
 

@@ -79,7 +79,7 @@ class Fitter {
  private:
   double growth_at(const Fit& fit, std::size_t expiry) const;
   void find_spot(Fit& fit) const;
-  void refine_american(std::vector<Fit*> active);
+  void refine_forwards(std::vector<Fit*> active);
   void solve_at_first_yields(std::span<Fit> fits);
 
   const Quotes& quotes_;

@@ -126,6 +126,11 @@ Contradictions check_parity(const Quotes& quotes, const Fit& fit,
                             const std::vector<std::vector<PairError>>& errors) {
   Contradictions found;
   const std::vector<Expiry>& expiries = fit.chain->expiries;
+  const Expiry& widest =
+      *std::ranges::max_element(expiries, {}, [](const Expiry& each) { return each.pairs.size(); });
+  if (widest.pairs.size() >= 4 && std::abs(quotes.parity_line(widest).discount + 1) < 0.2)
+    return {{"types", fit.chain->rows(), &widest,
+             "calls and puts are swapped; give --calls or --type-words", Blame::types}};
   std::size_t tested = 0;
   std::size_t failed = 0;
   std::size_t pairs = 0;

@@ -10,11 +10,28 @@ namespace {
 constexpr double noticeable_misfit = 1;
 constexpr double negligible_misfit = 1e-4;
 
-// A gain that is within the spreads counts only if too many pairs show it for it to be chance.
+// The logarithm of the odds that a gain is no chance, roughly.
+double evidence_for(const Fit& rival, const Fit& fit) {
+  return fit.freedom * std::log(fit.misfit / rival.misfit);
+}
+
+// A gain that is within the spreads counts only if many pairs show it.
 bool fits_far_better(const Fit& rival, const Fit& fit) {
-  const double evidence = fit.freedom * std::log(fit.misfit / rival.misfit);
   return 3 * rival.misfit < fit.misfit && fit.misfit > negligible_misfit &&
-         (fit.misfit - rival.misfit > noticeable_misfit || evidence > 15);
+         (fit.misfit - rival.misfit > noticeable_misfit || evidence_for(rival, fit) > 15);
+}
+
+// Takes each rival in turn that is far better than the best so far.
+template <class Wanted>
+const Fit& best_of(const Fit& fit, std::span<const Fit> rivals, const Wanted& is_wanted) {
+  const Fit* best = &fit;
+  for (const Fit& rival : rivals)
+    best = fits_far_better(rival, *best) && is_wanted(rival) ? &rival : best;
+  return *best;
+}
+
+const Fit& best_of(const Fit& fit, std::span<const Fit> rivals) {
+  return best_of(fit, rivals, [](const Fit& /*rival*/) { return true; });
 }
 
 class ChainReader {
@@ -68,9 +85,12 @@ class ChainReader {
   // Takes the best reading that the user allows, and says where the rows alone would give another.
   void choose(Fit& fit, std::span<const Fit> rivals) {
     const bool had_carry = !fit.reading.implies_forward;
-    for (const Fit& rival : rivals) {
-      if (fits_far_better(rival, fit) && assumptions_.objection_to(rival).empty()) fit = rival;
-    }
+    // A style must not win merely because it hides a wrong flag.
+    const ExerciseStyle style =
+        schema_.has(Field::style) ? fit.reading.style : best_of(fit, rivals).reading.style;
+    fit = best_of(fit, rivals, [&](const Fit& rival) {
+      return rival.reading.style == style && assumptions_.objection_to(rival).empty();
+    });
     const Chain& chain = *fit.chain;
     const Reading& reading = fit.reading;
     const Option given = quotes_.option(chain.first_row());
@@ -86,9 +106,13 @@ class ChainReader {
                                "--spot changes that",
                                fit.spot_factor * given.spot, given.spot));
     if (!reading.implies_forward) return;
-    if (had_carry)
+    const bool moves_plain_prices =
+        !schema_.has_market_quotes() && !reading.implies_spot &&
+        std::abs(fitter_.option_under(fit, 0, chain.first_row()).forward() / given.forward() - 1) >
+            1e-3;
+    if (had_carry || moves_plain_prices)
       note("carry",
-           "the book's own forward or yield does not fit the quotes, so forwards are implied; "
+           "the given spot and carry do not fit the quotes, so forwards are implied; "
            "--no-imply-forward changes that");
     const bool is_asked = schema_.settings.imply_forward == true;
     const auto unpaired = std::ranges::find(chain.expiries, false, &Expiry::is_paired);
@@ -104,9 +128,8 @@ class ChainReader {
 
   // Reports and returns a reading that fits far better but is not allowed, or else returns `fit`.
   const Fit& overruled_by(const Fit& fit, std::span<const Fit> rivals) {
-    const Fit* best = &fit;
-    for (const Fit& rival : rivals) best = fits_far_better(rival, *best) ? &rival : best;
-    if (best == &fit) return fit;
+    const Fit* best = &best_of(fit, rivals);
+    if (assumptions_.objection_to(*best).empty()) return fit;
     const Chain& chain = *fit.chain;
     const std::string message =
         "the quotes fit far better with " + assumptions_.objection_to(*best);
@@ -120,12 +143,12 @@ class ChainReader {
                                        schema_.quoted_header(field), advice)});
       return true;
     };
-    // So large an error in a rate is one of its unit.
-    if (quotes_.option(chain.first_row()).rate - best->reading.rate > 0.1 &&
+    if (looks_like_percent(quotes_.option(chain.first_row()).rate, best->reading.rate) &&
         reject_column(Field::rate, "--percent rate or --fraction rate"))
       return *best;
+    // It takes more to refuse a book than to mend a default.
     if (best->reading.style != fit.reading.style && std::isnan(best->reading.rate) &&
-        reject_column(Field::style, "--style"))
+        evidence_for(*best, fit) > 30 && reject_column(Field::style, "--style"))
       return *best;
     if (fit.misfit - best->misfit <= noticeable_misfit) return fit;
     report(Severity::warning, "stated", chain.expiries[0], message);
@@ -135,10 +158,12 @@ class ChainReader {
   // Returns whether the forwards are sound.
   bool judge_quotes(Fit& fit, const std::vector<std::vector<PairError>>& errors) {
     Contradictions all = check_parity(quotes_, fit, errors);
-    const bool is_sound = std::ranges::count(all, Blame::chain, &Contradiction::blame) == 0;
+    const bool is_sound =
+        std::ranges::count(all, Blame::quotes, &Contradiction::blame) == std::ssize(all);
     // Plain prices that fit no reading have nothing to do with each other.
-    const bool are_unrelated =
-        !is_sound && !schema_.has_market_quotes() && schema_.settings.imply_forward != true;
+    const bool are_unrelated = !is_sound && all[0].blame != Blame::types &&
+                               !schema_.has_market_quotes() &&
+                               schema_.settings.imply_forward != true;
     if (are_unrelated) fit.reading = {quotes_.option(fit.chain->first_row()).style};
     if (is_sound) append(all, check_bounds(quotes_, fitter_, fit));
     for (const Contradiction& found : all) record(found, *fit.chain, are_unrelated);

@@ -17,7 +17,8 @@ struct Survey {
   std::size_t quotes = 0;
   std::size_t grouped = 0;
   std::size_t repeated = 0;
-  std::size_t pairs = 0;
+
+  std::size_t max_pairs_of_expiry = 0;
   /// A value for each expiry that has a parity line. A slope is near 1 if the quotes are in the
   /// unit of the strikes, and a slope in coin is if they are in units of the underlying.
   std::vector<double> slopes;
@@ -36,9 +37,14 @@ Survey survey(const Schema& schema) {
     for (const Expiry& expiry : chain.expiries) {
       const std::size_t count = expiry.quoted.size() + expiry.repeated.size();
       found.quotes += count;
-      found.grouped += count > 1 ? count : 0;
+      const auto is_other = [&](std::size_t row) {
+        return quotes.option(row).strike != quotes.option(expiry.rows[0]).strike;
+      };
+      found.grouped +=
+          !expiry.pairs.empty() || std::ranges::any_of(expiry.rows, is_other) ? count : 0;
+      found.max_pairs_of_expiry = std::max(found.max_pairs_of_expiry, expiry.pairs.size());
       found.repeated += expiry.repeated.size();
-      found.pairs += expiry.pairs.size();
+
       const auto [discount, forward] = quotes.parity_line(expiry);
       if (!(discount > 0 && forward > 0) || !expiry.is_paired()) continue;
       const Option option = quotes.option(expiry.rows[0]);
@@ -87,7 +93,7 @@ bool forms_chains(const Schema& schema, const Survey& found) {
   const FieldSource& quote = schema.sources[Field::quote];
   if (quote.is_own && quote.column && schema.layout.own_header[*quote.column] == "price")
     return false;
-  if (!schema.has_market_quotes()) return found.pairs >= 3 && found.repeated == 0;
+  if (!schema.has_market_quotes()) return found.max_pairs_of_expiry >= 3 && found.repeated == 0;
   return found.grouped > 0 && 4 * found.grouped >= found.quotes;
 }
 
@@ -136,8 +142,10 @@ void refuse_days_as_years(const Schema& schema, const Survey& found) {
   const bool are_whole =
       std::ranges::all_of(times, [](double time) { return time == std::round(time); });
   const bool are_long = median(times, 0) > (are_whole ? 10 : 30);
-  // Days that are read as years make a vol 19 times too small.
-  if (!are_long && !(median(times) >= 1 && median(found.rough_vols) < 0.045)) return;
+  // Days that are read as years make a vol 19 times too small, and show no discounting.
+  if (!are_long &&
+      !(median(times) >= 1 && median(found.rough_vols) < 0.045 && median(found.slopes) > 0.98))
+    return;
   throw InputError(fmt::format(
       "the column {0} may hold days, not years; give --column days={0} or --column time={0}",
       schema.quoted_header(Field::time)));
@@ -169,7 +177,7 @@ void infer_chains(Schema& schema) {
                                             (schema.knows(Field::bid) && schema.knows(Field::ask)));
   const Survey found = choose_grouping(schema);
   // The puts of a long book may all come after its first rows.
-  const bool may_pair = found.pairs > 0 || found.repeated > 0 || found.quotes == 0 ||
+  const bool may_pair = found.max_pairs_of_expiry > 0 || found.repeated > 0 || found.quotes == 0 ||
                         schema.sample.size() >= sample_records - max_title_rows - 1;
   if (!schema.has_spot() && !schema.has(Field::implied_forward) &&
       !(schema.has_chains && (may_pair || schema.settings.imply_forward == true)))

@@ -14,6 +14,8 @@ struct VolGap {
   double spread = 0;
   /// How far one quote's gap is from the mean, at most. It shows how unlike the models are.
   double scatter = 0;
+  /// The mean gap of calls less that of puts, which is what a wrong spot makes.
+  double tilt = 0;
 
   double days() const { return expiry->time * days_a_year; }
   /// The gap that is left if the expiry is so many days further away.
@@ -24,39 +26,71 @@ struct VolGap {
   /// the mean of calls and puts hides.
   bool is_gross() const {
     const double carry = expiry->is_paired() ? 0 : 0.07 * std::sqrt(expiry->time);
-    return after(0) > spread + carry + theirs * (0.08 + 0.5 / days());
+    return std::max(after(0), expiry->is_paired() ? 0 : std::abs(tilt)) >
+           spread + carry + theirs * (0.08 + 0.5 / days());
   }
 };
 
-// The whole days by which the expiries are further away for the book's vols, if one number explains
-// the gaps. Otherwise it is 0.
-double days_shifted(const std::vector<VolGap>& gaps) {
-  // The first expiry is the most sensitive to the date.
-  const VolGap& first = gaps[0];
-  const double shift = std::round(first.days() * (std::pow(first.ours / first.theirs, 2) - 1));
-  if (first.after(0) < std::max(0.002, 2 * first.scatter)) return 0;
+// Whether one cause explains the near expiries' gaps, given each one's size and what is left of it.
+// Later expiries show more of the vendor's model than of its inputs.
+template <class Gap, class Rest>
+bool explains(const std::vector<VolGap>& gaps, const Gap& gap_of, const Rest& rest_of,
+              double closeness_of_two) {
   double before = 0;
   double after = 0;
-  // Later expiries show more of the vendor's model than of its date.
   std::size_t near = 0;
-  for (; near < gaps.size() && (near < 2 || gaps[near].days() <= 5 * first.days()); ++near) {
-    before += gaps[near].after(0);
-    after += gaps[near].after(shift);
+  for (; near < gaps.size() && (near < 2 || gaps[near].days() <= 5 * gaps[0].days()); ++near) {
+    before += std::abs(gap_of(gaps[near]));
+    after += std::abs(rest_of(gaps[near]));
   }
-  // Few expiries can agree roughly by chance, and vendors differ by a day in what they count.
-  const double closeness = near > 2 ? 5 : (near == 2 && std::abs(shift) > 1 ? 15 : 30);
-  return closeness * after < before && (near > 2 || first.days() <= 90) ? shift : 0;
+  // Few expiries can agree roughly by chance.
+  return near > 2 ? 5 * after < before
+                  : gaps[0].days() <= 90 && (near == 2 ? closeness_of_two : 30) * after < before;
+}
+
+// The whole days by which the expiries are further away for the book's vols, or 0.
+double days_shifted(const std::vector<VolGap>& gaps) {
+  const VolGap& first = gaps[0];
+  const double shift = std::round(first.days() * (std::pow(first.ours / first.theirs, 2) - 1));
+  // Vendors differ by a day in what they count.
+  const bool is_small = std::abs(shift) <= 1;
+  if (first.after(0) < std::max(0.002, 2 * first.scatter) || (gaps.size() == 1 && is_small))
+    return 0;
+  return explains(
+             gaps, [](const VolGap& gap) { return gap.after(0); },
+             [&](const VolGap& gap) { return gap.after(shift); }, is_small ? 30 : 15)
+             ? shift
+             : 0;
+}
+
+// A wrong spot moves calls and puts apart, by less as the root of the time grows.
+bool has_other_spot(const std::vector<VolGap>& gaps) {
+  const VolGap& first = gaps[0];
+  const auto rest_of = [&](const VolGap& gap) {
+    return gap.tilt - first.tilt * std::sqrt(first.days() / gap.days());
+  };
+  return (first.is_gross() && first.days() > 2) ||
+         (gaps.size() > 1 && std::abs(first.tilt) > 0.005 + first.spread &&
+          explains(gaps, std::mem_fn(&VolGap::tilt), rest_of, 15));
 }
 
 Contradictions judge_vols(const Chain& chain, const std::vector<VolGap>& gaps) {
-  if (const double shift = gaps.empty() ? 0 : days_shifted(gaps); shift != 0) {
+  if (gaps.empty()) return {};
+  const bool is_paired = chain.count_paired() > 0;
+  if (const double shift = days_shifted(gaps); shift != 0) {
     return {
         {"date", chain.rows(), gaps[0].expiry,
-         fmt::format(
-             "the book's own vols are those of a date {} {}; give --date, or --ignore their header",
-             count_of(static_cast<std::uint64_t>(std::abs(shift)), "day"),
-             shift > 0 ? "earlier" : "later"),
+         fmt::format("the book's own vols are those of a date {} {}{}; give --date, or --ignore "
+                     "their header",
+                     count_of(static_cast<std::uint64_t>(std::abs(shift)), "day"),
+                     shift > 0 ? "earlier" : "later", is_paired ? "" : ", or of another --spot"),
          Blame::date}};
+  }
+  if (!is_paired && has_other_spot(gaps)) {
+    return {{"vols' spot", chain.rows(), gaps[0].expiry,
+             "the book's own vols are those of another spot or date; give --spot or --date, or "
+             "--ignore their header",
+             Blame::stated_vols}};
   }
   if (2 * std::ranges::count_if(gaps, &VolGap::is_gross) <= std::ssize(gaps)) return {};
   const VolGap& gap = *std::ranges::find_if(gaps, &VolGap::is_gross);
@@ -112,6 +146,7 @@ std::vector<Contradictions> check_stated_vols(const Quotes& quotes, const Fitter
         gap.ours += *vol / count;
         gap.theirs += quotes.stated_vol(row) / count;
         gap.spread += *vol * std::fmax(quotes.half_spread(row), 0) / quotes.price(row) / count;
+        gap.tilt += quotes.option(row).sign() * (*vol - quotes.stated_vol(row)) / count;
         differences.push_back(*vol++ - quotes.stated_vol(row));
       }
       for (const double each : differences)
