@@ -17,7 +17,7 @@ SignOf = Callable[[object], int]
 
 
 class BookColumn(str):
-    """The name of a book's column. `price` ignores those it does not take, but not a typing slip."""
+    """The name of a book's column. `price` ignores such keywords, but no mistyped one."""
 
     __slots__ = ()
 

@@ -21,7 +21,7 @@ class Table:
         self._library = _library(table)
         if not self._library or not hasattr(table, "columns"):
             raise TypeError(
-                f"expected a path, or a table of pandas, Polars or Arrow, not {type(table).__name__}"
+                f"give a path, or a table of pandas, Polars or Arrow, not {type(table).__name__}"
             )
         if self._library == "pandas" and any(
             name is not None and name not in table.columns for name in table.index.names

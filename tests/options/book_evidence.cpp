@@ -19,7 +19,8 @@ TEST(BookEvidence, ARowInAnotherUnitIsInconsistentUntilTheUnitIsStated) {
            {"c,100,100,91,0.25,0.2\n", "'91' under 'time'", "--scale time=1"},
            {"c,100,100000,1,0.25,0.2\n", "'100000' under 'strike'", "--scale strike=1"},
        }) {
-    const std::string book = plain_header + repeated(plain_row, 2200) + row + plain_row;
+    const std::string book =
+        fmt::format("{}{}{}{}", plain_header, repeated(plain_row, 2200), row, plain_row);
     const LoadedBook loaded = read("price", book);
     ASSERT_EQ(loaded.rows.errors.size(), 1) << row;
     EXPECT_EQ(status_of(loaded.rows.errors[0]), "inconsistent");
@@ -130,6 +131,8 @@ TEST(BookEvidence, ADefaultThatAColumnContradictsIsRefused) {
 
 TEST(BookEvidence, ACleanBookLosesNoRowAndGetsNoWarning) {
   const std::string wings = repeated(plain_row, 100) + repeated("c,100,1,0.001,0.25,12.9\n", 20);
+  const std::string agreeing_sources =
+      "symbol,type,spot,strike,T,date,rate,vol\nA110219C00100000,c,99,100,0.099,20110114,0,0.2";
   for (const std::string& book : Texts{
            read_file("examples/book.csv", 1),
            read_file("tests/data/prices.csv", 1),
@@ -137,8 +140,7 @@ TEST(BookEvidence, ACleanBookLosesNoRowAndGetsNoWarning) {
            plain_header + repeated(plain_row, 2200) + "c,100,100,1,450%,0.2\n",
            plain_header + "c,100,100,1,0,0.2\nc,100,100,5,0,0.2\nc,100,100,10,0,0.2\n",
            "X,type,spot,strike,Time (years),rate,vol\n1,c,100,100,30,0,0.2\n",
-           "symbol,type,spot,strike,T,date,rate,vol\nA110219C00100000,c,99,100,0.099,20110114,0,0."
-           "2",
+           agreeing_sources,
        }) {
     const LoadedBook loaded = read("price", book);
     EXPECT_THAT(loaded.notices.warnings, IsEmpty());

@@ -61,63 +61,17 @@ class SpoiledChain {
   }
 
   std::string book() {
-    const bool is_mixed = spoil_ >= Spoil::repeated_strikes;
-    const bool has_one_expiry = contracts.front().days == contracts.back().days;
-    const bool has_symbols = whole(0, 1) == 0 || is(Spoil::date_at_weekend);
-    const bool is_listed =
-        has_symbols && !is(Spoil::strikes_in_thousandths) && !is(Spoil::time_in_days);
-    const bool has_spot = whole(0, 3) > 0 || is(Spoil::spot) || is(Spoil::spot_in_pence);
-    const bool has_vols = is(Spoil::date_against_vols) || whole(0, 2) == 0;
-    const bool has_yield = has_spot && !is_mixed && !is(Spoil::quotes_in_coin) &&
-                           whole(0, 4) == 0 &&
-                           // One expiry cannot tell a wrong spot from a wrong yield.
-                           !(is(Spoil::spot) && has_one_expiry);
-    const bool has_wrong_style = whole(0, 2) == 0;
-    const bool is_index = (style_ == ExerciseStyle::european) != is(Spoil::style);
-    const double error =
-        (whole(0, 1) == 0 ? -1 : 1) * std::exp(real(std::log(0.003), std::log(0.2)));
-    const double spot =
-        spot_ * (is(Spoil::spot) ? 1 + error : 1) * (is(Spoil::spot_in_pence) ? 100 : 1);
-    // Vendors differ by a day in what they count.
-    int shift = is(Spoil::date_at_weekend) ? whole(1, 2) : 0;
-    if (is(Spoil::date_against_days) || is(Spoil::date_against_vols))
-      shift = -whole(is(Spoil::date_against_days) || has_one_expiry ? 2 : 1, 4);
-
+    const Layout layout = choose_layout();
     std::string text;
-    for (const auto& [option, days_left, vol, price] : contracts) {
-      std::string header;
-      std::string line;
-      const auto add = [&](bool wanted, const char* name, const auto& cell) {
-        if (wanted) header += fmt::format("{},", name);
-        if (wanted) line += fmt::format("{},", cell);
-      };
-      const auto day = [](int after) {
-        return fmt::gmtime(sys_seconds(friday + days(after)).time_since_epoch().count());
-      };
-      const char type = option.type == OptionType::call ? 'C' : 'P';
-      const bool is_dated = !is(Spoil::time_in_days);
-      add(is_listed, "symbol",
-          fmt::format("{}{:%y%m%d}{}{:08.0f}", is_index && !is(Spoil::style) ? "SPXW" : "XYZ",
-                      day(days_left), type, 1000 * option.strike));
-      add(!is_listed, "type", type);
-      add(!is_listed, "strike", option.strike * (is(Spoil::strikes_in_thousandths) ? 1000 : 1));
-      add(!is_listed && is_dated, "expiry", fmt::format("{:%F}", day(days_left)));
-      add(!is_listed && (!is(Spoil::style) || has_wrong_style), "style", is_index ? "E" : "A");
-      add(is_dated, "date", fmt::format("{:%F}", day(shift)));
-      add(!is_dated, "time", days_left);
-      add(is(Spoil::date_against_days), "dte", days_left);
-      add(has_spot, "spot", spot);
-      add(true, "rate", option.rate * (is(Spoil::rate_in_percent) ? 100 : 1));
-      add(has_yield, "dividend", option.dividend);
-      add(has_vols, "iv", vol);
-      const double in_coin = std::exp(option.rate * option.time) / option.forward();
-      const double unit =
-          is(Spoil::quotes_in_coin) ? in_coin : (is(Spoil::quotes_in_cents) ? 100 : 1);
-      const double half_spread = std::min(price / 2, spread_ * (price + 0.02 * spot_));
-      add(true, "bid", unit * (price - half_spread));
-      add(true, "ask", unit * (price + half_spread));
-      if (text.empty()) text = header + "note\n";
-      text += line + "-\n";
+    for (const Contract& contract : contracts) {
+      Texts names;
+      Texts cells;
+      for (const auto& [is_wanted, name, cell] : columns_of(contract, layout)) {
+        if (is_wanted) names.push_back(name);
+        if (is_wanted) cells.push_back(cell);
+      }
+      if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
+      text += fmt::format("{}\n", fmt::join(cells, ","));
     }
     return text;
   }
@@ -125,7 +79,77 @@ class SpoiledChain {
   std::vector<Contract> contracts;
 
  private:
+  struct Layout {
+    bool is_listed;
+    bool has_spot;
+    bool has_vols;
+    bool has_yield;
+    bool has_style;
+    double spot;
+    /// The days by which the stated date is late.
+    int shift = 0;
+  };
+
   bool is(Spoil spoil) const { return spoil_ == spoil; }
+  double factor_for(Spoil spoil, double factor) const { return is(spoil) ? factor : 1; }
+
+  Layout choose_layout() {
+    const bool has_one_expiry = contracts.front().days == contracts.back().days;
+    Layout layout{};
+    layout.is_listed = (whole(0, 1) == 0 || is(Spoil::date_at_weekend)) &&
+                       !is(Spoil::strikes_in_thousandths) && !is(Spoil::time_in_days);
+    layout.has_spot = whole(0, 3) > 0 || is(Spoil::spot) || is(Spoil::spot_in_pence);
+    layout.has_vols = is(Spoil::date_against_vols) || whole(0, 2) == 0;
+    // One expiry cannot tell a wrong spot from a wrong yield.
+    layout.has_yield = layout.has_spot && spoil_ < Spoil::repeated_strikes &&
+                       !is(Spoil::quotes_in_coin) && whole(0, 4) == 0 &&
+                       !(is(Spoil::spot) && has_one_expiry);
+    layout.has_style = (whole(0, 2) == 0 || !is(Spoil::style)) && !layout.is_listed;
+    const double sign = whole(0, 1) == 0 ? -1 : 1;
+    const double error = sign * std::exp(real(std::log(0.003), std::log(0.2)));
+    layout.spot =
+        spot_ * factor_for(Spoil::spot, 1 + error) * factor_for(Spoil::spot_in_pence, 100);
+    if (is(Spoil::date_at_weekend)) layout.shift = whole(1, 2);
+    // Vendors differ by a day in what they count.
+    if (is(Spoil::date_against_days)) layout.shift = -whole(2, 4);
+    if (is(Spoil::date_against_vols)) layout.shift = -whole(has_one_expiry ? 2 : 1, 4);
+    return layout;
+  }
+
+  std::vector<std::tuple<bool, std::string, std::string>> columns_of(const Contract& contract,
+                                                                     const Layout& layout) const {
+    const auto& [option, days_left, vol, price] = contract;
+    const auto day = [](int after) {
+      return fmt::gmtime(sys_seconds(friday + days(after)).time_since_epoch().count());
+    };
+    const std::string type = option.type == OptionType::call ? "C" : "P";
+    const bool is_european = style_ == ExerciseStyle::european;
+    const bool is_dated = !is(Spoil::time_in_days);
+    const double unit =
+        factor_for(Spoil::quotes_in_cents, 100) *
+        factor_for(Spoil::quotes_in_coin, std::exp(option.rate * option.time) / option.forward());
+    const double half_spread = std::min(price / 2, spread_ * (price + 0.02 * spot_));
+    const char* root = is_european && !is(Spoil::style) ? "SPXW" : "XYZ";
+    return {
+        {layout.is_listed, "symbol",
+         fmt::format("{}{:%y%m%d}{}{:08.0f}", root, day(days_left), type, 1000 * option.strike)},
+        {!layout.is_listed, "type", type},
+        {!layout.is_listed, "strike",
+         exact(option.strike * factor_for(Spoil::strikes_in_thousandths, 1000))},
+        {!layout.is_listed && is_dated, "expiry", fmt::format("{:%F}", day(days_left))},
+        {layout.has_style, "style", is_european != is(Spoil::style) ? "E" : "A"},
+        {is_dated, "date", fmt::format("{:%F}", day(layout.shift))},
+        {!is_dated, "time", exact(days_left)},
+        {is(Spoil::date_against_days), "dte", exact(days_left)},
+        {layout.has_spot, "spot", exact(layout.spot)},
+        {true, "rate", exact(option.rate * factor_for(Spoil::rate_in_percent, 100))},
+        {layout.has_yield, "dividend", exact(option.dividend)},
+        {layout.has_vols, "iv", exact(vol)},
+        {true, "bid", exact(unit * (price - half_spread))},
+        {true, "ask", exact(unit * (price + half_spread))},
+    };
+  }
+
   int whole(int low, int high) {
     return low + static_cast<int>(random_() % static_cast<unsigned>(high - low + 1));
   }

@@ -322,6 +322,8 @@ TEST(Vendor, FlagsSayWhatALayoutWould) {
            {"type,strike,dte,date,timestamp,expiry,price\nc,100,35,2027-01-15,2027-01-15 "
             "10:00,2027-02-19," +
             mid(35.25)},
+           {"type,strike,dte,date,expiry,price\nc,100,34.9,2027-01-15 10:00,2027-02-19," +
+            mid(34.9)},
            {hourly, "", "0.2 0.2 0.2"},
        }) {
     SCOPED_TRACE(book);

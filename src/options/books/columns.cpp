@@ -68,22 +68,23 @@ std::optional<HeaderMatch> match_own(const Schema& schema, std::size_t column) {
   for (const Field field : all_fields()) {
     if (name == used_header(field)) return as(field);
   }
-  const auto end = std::find_if(header.begin() + static_cast<std::ptrdiff_t>(column) + 1,
-                                header.end(), [](const std::string& next) {
-                                  return next.ends_with("status") || next.ends_with("implied_vol");
-                                });
+  if (header.back() != "status") return std::nullopt;
+  if (name == "style")
+    return may_hold(schema, Field::style, column) ? std::optional(as(Field::style)) : std::nullopt;
+  if (name != "price" && name != "implied_vol" && name != "implied_forward") return std::nullopt;
+  // A price that our vols follow was their input.
+  const auto next = std::find_if(header.begin() + static_cast<std::ptrdiff_t>(column), header.end(),
+                                 [&](const std::string& each) {
+                                   return each.ends_with("status") ||
+                                          (name == "price" && each.ends_with("implied_vol"));
+                                 });
   const auto is_plain = [](std::string_view cell) {
     return parse_number<double>(cell).has_value();
   };
-  if (header.back() != "status") return std::nullopt;
-  if (name == "style" && may_hold(schema, Field::style, column)) return as(Field::style);
-  if (end == header.end() || !end->ends_with("status") ||
-      !std::ranges::all_of(schema.filled_cells(column), is_plain))
+  if (!next->ends_with("status") || !std::ranges::all_of(schema.filled_cells(column), is_plain))
     return std::nullopt;
-  if (name == "price") return as(Field::quote);
-  if (name == "implied_vol") return as(Field::vol);
-  if (name == "implied_forward") return as(Field::implied_forward);
-  return std::nullopt;
+  return as(name == "price" ? Field::quote
+                            : (name == "implied_vol" ? Field::vol : Field::implied_forward));
 }
 
 std::optional<HeaderMatch> match_by_vendor(const Schema& schema, std::size_t column) {
@@ -94,6 +95,14 @@ std::optional<HeaderMatch> match_by_vendor(const Schema& schema, std::size_t col
   const auto by_name = match_header(schema.layout.header[column]);
   found->weak = !by_name || by_name->weak || by_name->field != found->field;
   return found;
+}
+
+// Python's readers give a forward as a spot, with this column beside it.
+bool is_marked_on_forward(const Schema& schema) {
+  const auto found = std::ranges::find(schema.layout.names, "onforward");
+  if (found == schema.layout.names.end()) return false;
+  const auto cells = schema.filled_cells(found - schema.layout.names.begin());
+  return !cells.empty() && lower_case(cells[0]) == "true";
 }
 
 std::optional<HeaderMatch> match_by_name(const Schema& schema, std::size_t column) {
@@ -108,12 +117,7 @@ std::optional<HeaderMatch> match_by_name(const Schema& schema, std::size_t colum
     found = {Field::expiry, found->rank};
   if (name == "time" && may_hold(schema, Field::clock, column)) found = {Field::clock, found->rank};
   if (name == "optionroot" && may_hold(schema, Field::symbol, column)) found->field = Field::symbol;
-  // Python's readers give a forward as a spot, with this column beside it.
-  const auto on_forward = std::ranges::find(schema.layout.names, "onforward");
-  if (name == "spot" && on_forward != schema.layout.names.end()) {
-    const auto cells = schema.filled_cells(on_forward - schema.layout.names.begin());
-    if (!cells.empty() && lower_case(cells[0]) == "true") found->field = Field::forward;
-  }
+  if (name == "spot" && is_marked_on_forward(schema)) found->field = Field::forward;
   // Beside a currency's domestic rate "rd", "rf" is its foreign rate.
   if (name == "rf" && std::ranges::count(schema.layout.names, "rd") > 0)
     found->field = Field::dividend;
@@ -185,13 +189,13 @@ bool adds_time_of_day(const Schema& schema, std::size_t column) {
     return exact && day && exact->day == day->day && has_time_of_day(*exact) &&
            !has_time_of_day(*day);
   };
-  for (std::size_t other = 0; other < schema.matches.size(); ++other) {
-    const auto& found = schema.matches[other];
-    if (found && found->field == Field::date &&
-        std::ranges::equal(schema.filled_cells(column), schema.filled_cells(other), refines))
-      return true;
-  }
-  return false;
+  const auto plain =
+      std::ranges::find_if(schema.matches, [](const std::optional<HeaderMatch>& found) {
+        return found && found->field == Field::date && !found->weak;
+      });
+  return plain != schema.matches.end() &&
+         std::ranges::equal(schema.filled_cells(column),
+                            schema.filled_cells(plain - schema.matches.begin()), refines);
 }
 
 // Nothing if the column cannot give the field.

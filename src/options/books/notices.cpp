@@ -20,8 +20,9 @@ void Findings::report(Notices& notices) const {
   for (const auto& [severity, topic, message, rows] : findings_) {
     const std::string count = rows > 0 ? count_of(rows, "row") + ' ' : "";
     (severity == Severity::note ? notices.notes : notices.warnings)
-        .push_back(count + (severity == Severity::inconsistent ? "marked inconsistent: " : "") +
-                   message);
+        .push_back(fmt::format("{}{}{}", count,
+                               severity == Severity::inconsistent ? "marked inconsistent: " : "",
+                               message));
   }
 }
 

@@ -130,6 +130,14 @@ std::size_t middle_of(const std::vector<std::string>& header) {
   return middle;
 }
 
+// A bare "Call" or "Put" is over symbols, or over prices in a book that has no other quotes.
+bool holds_prices(const std::vector<std::string>& header, std::size_t cell,
+                  const CsvBlock::Record& quotes) {
+  return quotes.size() > 0 && parse_option_type(header[cell]) &&
+         (looks_like_number(quotes[cell]) || is_missing(quotes[cell])) &&
+         cells_named(Field::bid, header).empty();
+}
+
 // Pairs up calls' and puts' columns: by their names, or as twins on both sides of the strike.
 // `quotes` is the first row of a book of quotes, and is otherwise empty.
 void split_sides(RecordLayout& layout, std::optional<OptionType> left,
@@ -146,10 +154,7 @@ void split_sides(RecordLayout& layout, std::optional<OptionType> left,
   std::map<std::pair<std::string, OptionType>, std::size_t> places;
   for (std::size_t cell = 0; cell < header.size(); ++cell) {
     sided.push_back(split_side(header[cell]));
-    if (parse_option_type(header[cell]) && quotes.size() > 0 &&
-        cells_named(Field::bid, header).empty() &&
-        (looks_like_number(quotes[cell]) || is_missing(quotes[cell])))
-      sided[cell].name = "price";
+    if (holds_prices(header, cell, quotes)) sided[cell].name = "price";
     const OptionType side = sided[cell].side.value_or(cell < middle ? left_type : right_type);
     places.emplace(std::pair(lower_case(sided[cell].name), side), cell);
   }

@@ -196,6 +196,17 @@ class SourceChooser {
       report_missing("the spot", "--spot", Field::spot);
   }
 
+  bool has_whole_days(Field duration) const {
+    return std::ranges::all_of(
+        schema_.filled_cells(candidates_[duration].at(0)), [&](std::string_view cell) {
+          const double days =
+              parse_formatted_number(cell, DecimalMark::point)
+                  .value_or(parse_formatted_number(cell, DecimalMark::comma).value_or(0)) *
+              (duration == Field::time ? days_a_year : 1);
+          return std::abs(days - std::round(days)) < 0.02;
+        });
+  }
+
   bool has_times_of_day() const {
     const auto is_timed = [](std::string_view cell) {
       return has_time_of_day(
@@ -217,7 +228,8 @@ class SourceChooser {
                             std::bind_front(&SourceChooser::is_stated, this)))
       return true;
     // An exact time beats whole days.
-    return !is_own(duration) && (by_vendor(Field::expiry) || has_times_of_day());
+    return !is_own(duration) &&
+           (by_vendor(Field::expiry) || (has_whole_days(duration) && has_times_of_day()));
   }
 
   void choose_time() {

@@ -88,12 +88,24 @@ Reading Assumptions::usual_reading(const Chain& chain, ExerciseStyle style) cons
 // European boxes show the rate. An American forward grows by it, if there are no dividends.
 double Assumptions::rate_shown(const Chain& chain, ExerciseStyle style) const {
   for (const Expiry& expiry : chain.expiries | std::views::reverse) {
-    const double rate = -std::log(quotes_.parity_line(expiry).discount) / expiry.time;
-    if (std::isnan(rate) || quotes_.in_coin(expiry.rows[0])) continue;
-    return style == ExerciseStyle::european ? rate
-                                            : std::log(quotes_.parity_growth(expiry)) / expiry.time;
+    const double of_boxes = -std::log(quotes_.parity_line(expiry).discount) / expiry.time;
+    if (std::isnan(of_boxes) || quotes_.in_coin(expiry.rows[0])) continue;
+    const double rate = style == ExerciseStyle::european
+                            ? of_boxes
+                            : std::log(quotes_.parity_growth(expiry)) / expiry.time;
+    // Behind a rate that is far too high, the true one may be under the yield.
+    return quotes_.option(expiry.rows[0]).rate > 0.1 && rate < 0 ? 0 : rate;
   }
   return NAN;
+}
+
+// American options cost far more to fit, so that style is tried only on a sign of it.
+bool Assumptions::may_be_american(const Fit& fit) const {
+  const bool is_listed = !schema_.market.name.empty() && !schema_.has(Field::style);
+  // A wrong carry would hide the premium.
+  const bool has_sign =
+      2 * fit.premium > fit.misfit || (!fit.reading.implies_forward && fit.misfit > fit.freedom);
+  return !is_listed && has_sign && !rules_out_early_exercise(quotes_, *fit.chain);
 }
 
 std::vector<Reading> Assumptions::rivals_of(const Fit& fit) const {
@@ -101,15 +113,11 @@ std::vector<Reading> Assumptions::rivals_of(const Fit& fit) const {
   const Option first = quotes_.option(chain.first_row());
   const bool needs_spot = !first.on_forward && !quotes_.in_coin(chain.first_row());
   std::vector<ExerciseStyle> styles{first.style};
-  // American options cost a hundred times as much to fit, so that style needs a sign of it.
-  const bool is_listed = !schema_.market.name.empty() && !schema_.has(Field::style);
-  if (first.style == ExerciseStyle::american) styles.push_back(ExerciseStyle::european);
-  // A wrong carry would hide that sign.
-  const bool has_sign =
-      2 * fit.premium > fit.misfit || (!fit.reading.implies_forward && fit.misfit > fit.freedom);
-  if (first.style == ExerciseStyle::european && !is_listed && has_sign &&
-      !rules_out_early_exercise(quotes_, chain))
+  if (first.style == ExerciseStyle::american) {
+    styles.push_back(ExerciseStyle::european);
+  } else if (may_be_american(fit)) {
     styles.push_back(ExerciseStyle::american);
+  }
   std::vector<Reading> rivals;
   for (const ExerciseStyle style : styles) {
     Reading reading = usual_reading(chain, style);
@@ -131,9 +139,7 @@ std::vector<Reading> Assumptions::rivals_of(const Fit& fit) const {
                           .first_yield = 0,
                           .searches_yield = true});
     }
-    // A rate that is far too high may hide a yield that is above the true one.
-    const double shown = rate_shown(chain, style);
-    const double rate = first.rate > 0.1 && shown < 0 ? 0 : shown;
+    const double rate = rate_shown(chain, style);
     if (std::abs(rate - first.rate) > 0.01 && rate > -0.01 && rate < 0.5)
       rivals.push_back({.style = style, .implies_forward = true, .rate = rate});
   }

@@ -36,6 +36,7 @@ class Assumptions {
  private:
   double first_yield(const Chain& chain) const;
   bool has_stale_spot(const Chain& chain) const;
+  bool may_be_american(const Fit& fit) const;
   double rate_shown(const Chain& chain, ExerciseStyle style) const;
 
   const Schema& schema_;

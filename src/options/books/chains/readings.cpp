@@ -57,7 +57,8 @@ class ChainReader {
     for (Fit& fit : fits) {
       const auto own = std::ranges::equal_range(rivals, fit.chain, {}, &Fit::chain);
       choose(fit, own);
-      best.push_back(&overruled_by(fit, own));
+      const Fit& rival = best_of(fit, own);
+      best.push_back(report_objection(fit, rival) ? &rival : &fit);
     }
 
     const auto errors =
@@ -82,7 +83,7 @@ class ChainReader {
     });
   }
 
-  // Takes the best reading that the user allows, and says where the rows alone would give another.
+  // Takes the best reading that the user allows.
   void choose(Fit& fit, std::span<const Fit> rivals) {
     const bool had_carry = !fit.reading.implies_forward;
     // A style must not win merely because it hides a wrong flag.
@@ -91,6 +92,11 @@ class ChainReader {
     fit = best_of(fit, rivals, [&](const Fit& rival) {
       return rival.reading.style == style && assumptions_.objection_to(rival).empty();
     });
+    report_reading(fit, had_carry);
+  }
+
+  // Says where the rows and flags alone would give another reading.
+  void report_reading(const Fit& fit, bool had_carry) {
     const Chain& chain = *fit.chain;
     const Reading& reading = fit.reading;
     const Option given = quotes_.option(chain.first_row());
@@ -126,13 +132,12 @@ class ChainReader {
              fmt::format("the quotes are for a spot near {:.5g}, or a cash dividend is due", spot));
   }
 
-  // Reports and returns a reading that fits far better but is not allowed, or else returns `fit`.
-  const Fit& overruled_by(const Fit& fit, std::span<const Fit> rivals) {
-    const Fit* best = &best_of(fit, rivals);
-    if (assumptions_.objection_to(*best).empty()) return fit;
+  // Returns whether the best reading is one that is not allowed, and matters enough to report.
+  bool report_objection(const Fit& fit, const Fit& best) {
+    const std::string objection = assumptions_.objection_to(best);
+    if (objection.empty()) return false;
     const Chain& chain = *fit.chain;
-    const std::string message =
-        "the quotes fit far better with " + assumptions_.objection_to(*best);
+    const std::string message = "the quotes fit far better with " + objection;
     const auto reject_column = [&](Field field, std::string_view advice) {
       const FieldSource& source = schema_.sources[field];
       if (!source.column || source.is_stated || source.unit_is_stated ||
@@ -143,16 +148,16 @@ class ChainReader {
                                        schema_.quoted_header(field), advice)});
       return true;
     };
-    if (looks_like_percent(quotes_.option(chain.first_row()).rate, best->reading.rate) &&
+    if (looks_like_percent(quotes_.option(chain.first_row()).rate, best.reading.rate) &&
         reject_column(Field::rate, "--percent rate or --fraction rate"))
-      return *best;
+      return true;
     // It takes more to refuse a book than to mend a default.
-    if (best->reading.style != fit.reading.style && std::isnan(best->reading.rate) &&
-        evidence_for(*best, fit) > 30 && reject_column(Field::style, "--style"))
-      return *best;
-    if (fit.misfit - best->misfit <= noticeable_misfit) return fit;
+    if (best.reading.style != fit.reading.style && std::isnan(best.reading.rate) &&
+        evidence_for(best, fit) > 30 && reject_column(Field::style, "--style"))
+      return true;
+    if (fit.misfit - best.misfit <= noticeable_misfit) return false;
     report(Severity::warning, "stated", chain.expiries[0], message);
-    return *best;
+    return true;
   }
 
   // Returns whether the forwards are sound.

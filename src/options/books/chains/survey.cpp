@@ -155,9 +155,9 @@ void refuse_days_as_years(const Schema& schema, const Survey& found) {
 void refuse_scaled_strikes(const Schema& schema, const OptionTable& table) {
   if (schema.sources[Field::strike].unit_is_stated || schema.sources[Field::spot].unit_is_stated)
     return;
-  std::vector<double> digits;
+  std::vector<double> digits(table.size());
   for (std::size_t row = 0; row < table.size(); ++row)
-    digits.push_back(std::log10(table.spot[row] / table.strike[row]));
+    digits[row] = std::log10(table.spot[row] / table.strike[row]);
   const double power = std::round(median(digits));
   const auto near =
       std::ranges::count_if(digits, [&](double each) { return std::abs(each - power) < 0.4; });
