@@ -1,11 +1,12 @@
-"""`clproof price` as a whole process, on books of short numbers and of numbers with all digits."""
+"""`price` and `implied-vol` as whole processes, on plain books and on option chains."""
 
+import math
 import random
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import NormalDist, median
 
 from harness import MIB, cost, default_device, fresh_seconds, interleave, ratio, show, typical
 
@@ -36,6 +37,30 @@ def write_book(millions: int, numbers: str) -> None:
         subprocess.run(cat_of(millions), stdout=large, check=True)
 
 
+def write_chains(count: int) -> None:
+    """European chains of 1,000 rows each, at a vol of 20%, a rate of 0 and a forward of 101."""
+    chance, rows = NormalDist().cdf, []
+    for days in range(30, 330, 30):
+        spread = 0.2 * math.sqrt(days / 365)
+        for strike in (88 + step / 2 for step in range(50)):
+            d1 = math.log(101 / strike) / spread + spread / 2
+            call = 101 * chance(d1) - strike * chance(d1 - spread)
+            for kind, price in ("C", call), ("P", call - 101 + strike):
+                rows.append(f",100,{days},{kind},{strike},{price - 0.01:.2f},{price + 0.01:.2f}\n")
+    with open("chains.csv", "w") as file:
+        file.write("underlying_symbol,spot,days,type,strike,bid,ask\n")
+        for chain in range(count):
+            file.writelines(f"T{chain}{row}" for row in rows)
+
+
+def measure_chains() -> None:
+    for millions in (1, 10):
+        write_chains(1000 * millions)
+        solved = cost("clproof implied-vol chains.csv --rate 0 -q -o /dev/null")
+        show(f"{millions} million rows of chains", solved.seconds, "s")
+        show("its memory", solved.peak_bytes / MIB, "MiB")
+
+
 def measure(rounds: int) -> None:
     Path("small.csv").write_text(HEADER + random_rows(100, DECIMALS["long"]))
     gpu = default_device()["type"] == "gpu"
@@ -60,3 +85,4 @@ def measure(rounds: int) -> None:
             piped = cost("clproof price - -q", cat.stdout)
         show(f"{size} million, piped", piped.seconds, "s")
         show("its memory", piped.peak_bytes / MIB, "MiB", most=None if gpu else 400)
+    measure_chains()

@@ -161,7 +161,15 @@ CellReader::ResolvedDate CellReader::resolve(Field field,
   const bool at_midnight = !never_closes && std::fmod(moment.on_clock, seconds_a_day) == 0;
   const bool is_timed = has_time_of_day(*date) && !at_midnight;
   const DateTime plain{at_midnight ? day_of(moment) : date->day};
-  if (field == Field::expiry) return is_timed ? ResolvedDate{date, moment} : ResolvedDate{plain};
+  if (field == Field::expiry) {
+    if (is_timed) return {date, moment};
+    // Another cell of the row may say when in the day it settles.
+    if (schema_.knows(Field::settlement) || schema_.knows(Field::root) ||
+        schema_.knows(Field::symbol))
+      return {plain};
+    const auto day = market.last_day_of(plain.day);
+    return {plain, market.moment_of(day, {market.close_on(day)})};
+  }
   if (is_timed || (date->time_of_day && (schema_.midnight_is_real || (never_closes && date->zone))))
     return valued_at(*date, moment);
   const ClockTime usual{

@@ -49,7 +49,6 @@ class RowReader {
     for (const RowCheck& check : schema_.row_checks) {
       if (!check.is_out_of_range(rows.table) || !check.is_suspect(cells_, rows.table)) continue;
       const bool rejects = check.severity == Severity::inconsistent;
-
       rows.findings.add(check.severity, check.topic, rejects ? 1 : 0, [&] {
         return fmt::format("line {}: {}", record.line(), check.describe(cells_));
       });

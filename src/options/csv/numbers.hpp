@@ -13,7 +13,8 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 
 /// The usual case of `parse_formatted_number`, many times quicker: a normal number with no percent
 /// sign, spaces or other marks. Anything else gives NaN.
-inline double parse_plain_number(std::string_view text, DecimalMark mark) {
+/// The parser is inlined, so that its tests of the format fold away.
+[[gnu::flatten]] inline double parse_plain_number(std::string_view text, DecimalMark mark) {
   double value = 0;
   const auto [end, error] = fast_float::from_chars_advanced(
       text.data(), text.data() + text.size(), value,
