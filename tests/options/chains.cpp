@@ -1,9 +1,8 @@
-// Implied forwards and spots, the evidence of a chain's quotes, and the vols of bids and asks.
+// Implied forwards, the grouping of chains, and the vols of bids and asks.
 
 #include <clproof/error.hpp>
-#include "core/base/input_file.hpp"
 #include "core/base/text.hpp"
-#include "options/book_fixture.hpp"
+#include "options/chain_fixture.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,66 +11,11 @@
 namespace clproof::options {
 namespace {
 
-using testing::Not;
-
-const std::string chain_header = "ticker,date,expiry,spot,type,strike,bid,ask\n";
-const std::string solve = "implied-vol --rate 5% ";
-const std::string imply = solve + "--imply-forward ";
-const std::vector<double> usual_strikes{80, 85, 90, 95, 100, 105, 110, 115, 120};
-
-double smile(double strike) { return 0.2 + std::pow(strike / 100 - 1, 2); }
-
-// A European chain that has this forward, whatever its spot says.
-struct TestChain {
-  double forward;
-  bool short_dated = false;
-  std::vector<double> strikes = usual_strikes;
-  const char* types = "CP";
-  const char* ticker = "AB";
-  const char* date = "2027-01-15";
-  double spot = 100;
-  const char* extra_cells = "";
-  double strike_unit = 1;
-};
-
-std::string lines_of(const TestChain& chain) {
-  const double time = chain.short_dated ? 0.2 : 1;
-  std::string text;
-  for (const double strike : chain.strikes) {
-    for (const char type : std::string_view(chain.types)) {
-      const double price =
-          std::exp(-0.05 * time) * black(type == 'C' ? OptionType::call : OptionType::put,
-                                         chain.forward, strike, smile(strike) * std::sqrt(time));
-      text +=
-          fmt::format("{},{},{},{},{},{},{},{}{}\n", chain.ticker, chain.date,
-                      chain.short_dated ? "2027-03-29" : "2028-01-15", chain.spot, type,
-                      strike * chain.strike_unit, 0.99 * price, 1.01 * price, chain.extra_cells);
-    }
-  }
-  return text;
-}
-
-std::string book_of(const TestChain& chain) { return chain_header + lines_of(chain); }
-std::string book_of(const TestChain& first, const TestChain& second) {
-  return book_of(first) + lines_of(second);
-}
-
 std::string book_of_lines(const Texts& lines) {
   std::string text = chain_header;
   for (const std::string& line : lines) (text += line) += '\n';
   return text;
 }
-
-// Checks the first `rows` rows.
-void expect_smile(const Output& output, std::size_t rows = SIZE_MAX) {
-  const std::vector<double> vols = output.numbers("implied_vol");
-  const std::vector<double> strikes = output.numbers("strike");
-  ASSERT_FALSE(vols.empty());
-  for (std::size_t row = 0; row < std::min(rows, vols.size()); ++row)
-    ASSERT_NEAR(vols[row], smile(strikes[row]), 1e-9) << row;
-}
-
-std::string example_chain() { return read_file("examples/chain.csv", 1); }
 
 TEST(Chain, EachUnderlyingAndExpiryGetsItsOwnForwardInAnyOrder) {
   Texts lines = split(
@@ -107,26 +51,6 @@ TEST(Chain, APairMayBeBlocksApart) {
   expect_smile(value(imply, book_of({.forward = 103, .types = "C"}) +
                                 repeated(lines_of({.forward = 97, .ticker = "CD"}), 120) +
                                 lines_of({.forward = 103, .types = "P"})));
-}
-
-TEST(Chain, StaleQuotesDoNotMoveTheForward) {
-  for (const std::vector<double>& stale : {std::vector{100.0}, {100, 105}}) {
-    std::vector<double> fresh;
-    std::ranges::set_difference(usual_strikes, stale, std::back_inserter(fresh));
-    const Output output = value(imply, book_of({103, false, fresh}, {108, false, stale}));
-    expect_smile(output, 2 * fresh.size());
-    EXPECT_EQ(std::ranges::count(output.texts("status"), "inconsistent"), 2 * stale.size());
-  }
-}
-
-TEST(Chain, AStaleQuoteCostsOnlyItself) {
-  std::vector<double> fresh = usual_strikes;
-  std::erase(fresh, 105);
-  const Output output = value(solve, book_of({103, false, fresh}, {103, false, {105}, "P"}) +
-                                         lines_of({106, false, {105}, "C"}));
-  expect_smile(output, 17);
-  EXPECT_EQ(output.texts("status").back(), "inconsistent");
-  EXPECT_THAT(only_warning(output.notices), HasSubstr("at the strike 105"));
 }
 
 TEST(Chain, AnExpiryWithNoPairTakesTheCarryOfTheOthersAndSaysSo) {
@@ -177,19 +101,6 @@ TEST(Chain, PricesUseTheImpliedForwardOfADownloadThatNoFlagChanges) {
   EXPECT_EQ(spot_with("--scale spot=2"), 201);
   for (const char* flags : {"--column spot=spot", "--dividend 0.2", "--no-imply-forward"})
     EXPECT_EQ(spot_with(flags), 100.5) << flags;
-}
-
-TEST(Chain, UnrelatedPricesBesideASpotAreLeftAlone) {
-  std::string book = "type,spot,strike,days,price\n";
-  std::string vols;
-  for (const auto& [strike, call_vol, put_vol] :
-       {std::tuple(95, 0.2, 0.5), {100, 0.6, 0.15}, {105, 0.3, 0.3}, {110, 0.25, 0.7}}) {
-    book += fmt::format("C,100,{0},365,{1}\nP,100,{0},365,{2}\n", strike,
-                        black(OptionType::call, 100, strike, call_vol),
-                        black(OptionType::put, 100, strike, put_vol));
-    vols += fmt::format("{} {} ", call_vol, put_vol);
-  }
-  value("implied-vol --rate 0", book).expect(vols, 1e-9);
 }
 
 TEST(Chain, ABookThatIsGroupedByChainIsReadInSmallBlocks) {
@@ -290,97 +201,11 @@ TEST(Chain, TheUnitOfOptionMetricsStrikesNeedsNoSpot) {
   }
 }
 
-std::string stating_vol(const char* cell) {
-  return "ticker,date,expiry,spot,type,strike,bid,ask,IV\n" +
-         lines_of({.forward = 100 * std::exp(0.05), .extra_cells = cell});
-}
-
-TEST(Chain, TheOneReadingThatFitsIsTakenWithANote) {
-  const Output stated = value("implied-vol --rate 4% --style american", example_chain());
-  const Output found = value("implied-vol --rate 4%", example_chain());
-  EXPECT_EQ(found.texts("implied_vol"), stated.texts("implied_vol"));
-  EXPECT_THAT(all_notices(found.notices), HasSubstr("fit the style american"));
-  EXPECT_THAT(all_notices(value("implied-vol --rate 5%", "stale-spot.csv").notices),
-              HasSubstr("a spot of 98.99"));
-  value("implied-vol --rate 6%", "american-chain.csv").expect("0.2 0.2", 2e-4);
-  expect_smile(value(solve, stating_vol(",0.21")));
-}
-
-TEST(Chain, AContradictionThatNoReadingMendsIsInconsistent) {
-  const TestChain calls{100 * std::exp(0.05 * 0.2), true, {75, 80, 85, 90, 100}, "C"};
-  TestChain stale = calls;
-  stale.spot = 105;
-  for (const auto& [flags, book, cause] : std::initializer_list<std::array<std::string, 3>>{
-           {"--rate 4% --ignore company", "two-underlyings.csv", "strikes repeat"},
-           {"--rate 4% --style american --ignore act_symbol", "dolthub-two-names.csv",
-            "--column underlying="},
-           {"--rate 5%", book_of({103}, {136, false, {131, 134, 137, 140, 143}}),
-            "--column underlying="},
-           {"--rate 5%", book_of({.forward = 103, .strike_unit = 7}), "another unit"},
-           {"--rate 5%", book_of({140, true, {140}}), "the only call and put"},
-           {"--rate 5%", stating_vol(",0.3"), "the book's own is 0.3"},
-           {"--rate 5% --type-words p,c", book_of({103}), "swapped"},
-           {"--rate 5%",
-            "ticker,date,expiry,spot,type,strike,bid,ask,IV\n" + lines_of({.forward = 103,
-                                                                 .short_dated = true,
-                                                                 .strikes = {100, 105},
-                                                                 .types = "C",
-                                                                 .extra_cells = ",0.2"}),
-            "--spot"},
-           {"",
-            "ticker,date,expiry,spot,type,strike,bid,ask,rate\n" +
-                lines_of({.forward = 103, .extra_cells = ",0.45"}),
-            "--percent rate"},
-           {"--rate 5%", book_of(stale), "less than exercise would pay"},
-           {"--rate 5% --spot 100", book_of({98, false, {72, 74, 76, 78, 100}, "C"}), "--dividend"},
-       }) {
-    SCOPED_TRACE(cause);
-    const Output output = value("implied-vol " + flags, book);
-    EXPECT_THAT(output.texts("status"), testing::Each("inconsistent"));
-    EXPECT_THAT(only_warning(output.notices), HasSubstr(cause));
-    expect_to_stand_alone(output);
-  }
-  expect_smile(value(solve, book_of(calls)));
-}
-
-TEST(Chain, ARowWithAStrayNameDoesNotFallBackOnTheDefaults) {
-  const Output output = value(solve, book_of({103}, {103, false, {100}, "C", "AB."}));
-  expect_smile(output, 18);
-  EXPECT_EQ(output.texts("status").back(), "inconsistent");
-  value(solve,
-        "symbol,date,spot,bid,ask\nAB1270219C00100000,2027-01-15,100,50,51\nAB1270219C00110000,"
-        "2027-01-15,100,40,41")
-      .expect("inconsistent inconsistent", 0);
-}
-
-TEST(Chain, AWrongSpotInAFlagDoesNotChangeTheStyle) {
-  const Output output = value(solve + "--spot 110", "stale-spot.csv");
-  EXPECT_THAT(output.texts("style"), testing::Each("american"));
-  EXPECT_THAT(output.texts("used_spot"), testing::Each("110"));
-}
-
 TEST(Chain, TheVolsOfBidsAndAsksInCoinReadBack) {
   const std::string command = "implied-vol --bid-ask-vols";
   const Output first = value(command + " --rate 0 --date 2027-03-26", "deribit-web.csv");
   EXPECT_NEAR(first.numbers("bid_vol").at(4), 0.4975, 1e-3);
   EXPECT_EQ(value(command, first.csv).texts("bid_vol"), first.texts("bid_vol"));
-}
-
-TEST(Chain, WhatTheUserStatedIsObeyedWithAWarning) {
-  for (const auto& [flags, book, warning] : std::initializer_list<std::array<std::string, 3>>{
-           {"--rate 4% --style european", example_chain(), "--style american"},
-           {"--rate 1%", book_of({103}), "a rate near 5.0%"},
-           {"--rate 5% --spot 100.5", "stale-spot.csv", "a spot near 9"},
-           {"--rate 5% --ignore spot --spot 105", book_of({101, true}), "a spot near 99.99"},
-           {"--rate 5% --date 2027-01-15", stating_vol(",0.3"), "the book's own is 0.3"},
-           {"--rate 4% --ignore company --spot 100 --no-imply-forward", "two-underlyings.csv",
-            "strikes repeat"},
-       }) {
-    SCOPED_TRACE(flags);
-    const Output output = value("implied-vol " + flags, book);
-    EXPECT_THAT(output.texts("status"), Not(testing::Contains("inconsistent")));
-    EXPECT_THAT(only_warning(output.notices), HasSubstr(warning));
-  }
 }
 
 TEST(Chain, GivesBidAndAskVolsAndMarksAZeroBid) {

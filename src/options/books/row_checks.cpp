@@ -36,11 +36,11 @@ void check_sizes(const Schema& schema, Checks& checks) {
   };
   const auto sizes = std::to_array<Size>({
       {Field::rate,
-       {&OptionTable::rate, -0.5, 0.5},
+       {&OptionTable::rate, -max_usual(Field::rate), max_usual(Field::rate)},
        false,
        "looks like percent; give --percent rate or --fraction rate"},
       {Field::dividend,
-       {&OptionTable::dividend, -0.2, 0.2},
+       {&OptionTable::dividend, -max_usual(Field::dividend), max_usual(Field::dividend)},
        false,
        "looks like percent, or like cash; give --percent dividend or --fraction dividend"},
       {Field::vol,

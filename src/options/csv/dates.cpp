@@ -1,5 +1,6 @@
 #include "options/csv/dates.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 #include <date/date.h>
@@ -73,11 +74,12 @@ constexpr auto filler_words = std::to_array<std::string_view>(
     {"at", "@", "de", "a", "las", "à", "às", "um", "om", "alle", "ore"});
 
 std::string_view english_month(std::string_view word) {
-  for (const auto& [month, starts] : foreign_months) {
-    for (const std::string& start : split(starts, " ")) {
-      if (word.starts_with(start) && word.find_first_of("0123456789") == std::string::npos)
-        return month;
-    }
+  static const auto starts =
+      transformed(foreign_months, [](const auto& month) { return split(month.second, " "); });
+  if (word.find_first_of("0123456789") != std::string::npos) return word;
+  const auto begins_word = [&](const std::string& start) { return word.starts_with(start); };
+  for (std::size_t month = 0; month < starts.size(); ++month) {
+    if (std::ranges::any_of(starts[month], begins_word)) return foreign_months.at(month).first;
   }
   return word;
 }

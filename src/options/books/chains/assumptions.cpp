@@ -5,10 +5,6 @@
 namespace clproof::options {
 namespace {
 
-// A spot that gives the first expiry a yield outside this range is from another moment.
-constexpr double min_likely_yield = -0.01;
-constexpr double max_likely_yield = 0.15;
-
 // Whether the spot and the carry are wanted just as they are. `price` is asked what options are
 // worth at the user's own inputs, so it fits only a vendor's or an exchange's chain that no flag
 // changes.

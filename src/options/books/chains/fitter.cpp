@@ -10,7 +10,6 @@ namespace {
 
 // Enough to tell readings apart, however many strikes an expiry has.
 constexpr std::size_t max_scored_pairs = 16;
-constexpr double max_usual_yield = 0.15;
 
 // The indexes of the expiries that have forwards.
 std::vector<std::size_t> solved_expiries(const Fit& fit) {
@@ -67,7 +66,7 @@ void Fitter::find_spot(Fit& fit) const {
   if (std::isnan(yield)) {
     const double carry = std::log(fit.growths[solved.back()] / fit.growths[solved.front()]) /
                          (last.time - first.time);
-    yield = last.time > 1.2 * first.time ? std::clamp(rate - carry, 0.0, max_usual_yield) : 0;
+    yield = last.time > 1.2 * first.time ? std::clamp(rate - carry, 0.0, max_likely_yield) : 0;
   }
   fit.spot_factor = fit.growths[solved.front()] * std::exp((yield - rate) * first.time);
 }
@@ -77,12 +76,14 @@ Fitter::Errors Fitter::errors_of(std::span<const Fit* const> fits, std::vector<P
   Errors errors(fits.size());
   OptionTable cheap;
   OptionTable dear;
+  std::vector<PairError*> american;
   for (std::size_t place = 0; place < fits.size(); ++place) {
     const Fit& fit = *fits[place];
     for (std::size_t expiry = 0; expiry < fit.chain->expiries.size(); ++expiry) {
       const std::vector<Pair>& all = fit.chain->expiries[expiry].*pairs;
       const std::size_t count = std::min(all.size(), max_pairs);
       std::vector<PairError>& own = errors[place].emplace_back();
+      own.reserve(count);  // `american` points into it.
       for (std::size_t index = 0; index < count; ++index) {
         const Pair pair = all[(2 * index + 1) * all.size() / (2 * count)];
         const Option call = option_under(fit, expiry, pair.call);
@@ -91,32 +92,28 @@ Fitter::Errors Fitter::errors_of(std::span<const Fit* const> fits, std::vector<P
         const double cash = cash_per_unit(call, pair.call);
         const double call_price = cash * quotes_.price(pair.call);
         const double put_price = cash * quotes_.price(pair.put);
-        (call_price < put_price ? cheap : dear).append(call, call_price);
-        (call_price < put_price ? dear : cheap).append(put, put_price);
         const double forward = (call.forward() + put.forward()) / 2;
         own.push_back(
             {pair,
              call_price - put_price - std::exp(-call.rate * call.time) * (forward - call.strike),
              cash * (quotes_.half_spread(pair.call) + quotes_.half_spread(pair.put)),
              vol_point(forward, call.time), 0.01 * std::abs(forward - call.strike) * call.time});
+        // Parity is exact for European options, and stands in for American ones that have no vol.
+        if (fit.reading.style == ExerciseStyle::european) continue;
+        american.push_back(&own.back());
+        (call_price < put_price ? cheap : dear).append(call, call_price);
+        (call_price < put_price ? dear : cheap).append(put, put_price);
       }
     }
   }
-  // Parity is exact for European options, and stands in for American ones that have no vol.
-  if (all_european(std::span<const ExerciseStyle>(cheap.style))) return errors;
-  std::vector<double> vols(cheap.size());
-  std::vector<double> prices(cheap.size());
+  if (american.empty()) return errors;
+  std::vector<double> vols(american.size());
+  std::vector<double> prices(american.size());
   pricer_.implied_vol(cheap.options(), cheap.vol, {vols});
   pricer_.price(dear.options(), vols, {prices});
-  std::size_t row = 0;
-  for (auto& of_fit : errors) {
-    for (auto& of_expiry : of_fit) {
-      for (PairError& each : of_expiry) {
-        if (dear.style[row] == ExerciseStyle::american && !std::isnan(prices[row]))
-          each.error = static_cast<double>(dear.type[row]) * (dear.vol[row] - prices[row]);
-        ++row;
-      }
-    }
+  for (std::size_t row = 0; row < american.size(); ++row) {
+    if (!std::isnan(prices[row]))
+      american[row]->error = static_cast<double>(dear.type[row]) * (dear.vol[row] - prices[row]);
   }
   return errors;
 }

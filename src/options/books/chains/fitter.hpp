@@ -8,6 +8,10 @@
 
 namespace clproof::options {
 
+/// A spot that gives the first expiry a yield outside this range is from another moment.
+inline constexpr double min_likely_yield = -0.01;
+inline constexpr double max_likely_yield = 0.15;
+
 /// One way to read a chain.
 struct Reading {
   ExerciseStyle style = ExerciseStyle::european;

@@ -70,6 +70,7 @@ class Quotes {
   double price(std::size_t row) const;
   double half_spread(std::size_t row) const;
   bool has_bid(std::size_t row) const { return market_.bid.empty() || market_.bid[row] != 0; }
+  bool has_stated_vols() const { return !market_.stated_vol.empty(); }
   double stated_vol(std::size_t row) const;
   bool is_adjusted_root(std::size_t row) const {
     return is_us_listed_ && !market_.underlying.empty() && is_adjusted(market_.underlying[row]);

@@ -106,6 +106,7 @@ Contradictions judge_vols(const Chain& chain, const std::vector<VolGap>& gaps) {
 
 std::vector<Contradictions> check_stated_vols(const Quotes& quotes, const Fitter& fitter,
                                               Pricer& pricer, std::span<const Fit* const> fits) {
+  if (!quotes.has_stated_vols()) return std::vector<Contradictions>(fits.size());
   // As many calls as puts, so that the vendor's choice of forward cancels.
   constexpr std::size_t quotes_per_expiry = 4;
   OptionTable table;
