@@ -37,6 +37,8 @@ TEST(BookEvidence, RowsWhoseSourcesDisagreeAreInconsistent) {
   for (const auto& [book, flag] : std::initializer_list<std::array<const char*, 2>>{
            {"type,strike,days,date,expiry,price\nc,100,32,2027-01-15,2027-02-19,1",
             "--column days='days'"},
+           {"type,strike,days,date,expiry,price\nc,100,36,2027-01-15,2027-02-18,1",
+            "34 days apart"},
            {"symbol,type,days,price\nAB270219C00100000,put,9,1", "'put' under 'type'"},
            {"symbol,strike,days,price\nAB270219C00100000,90,9,1", "'90' under 'strike'"},
            {"symbol,date,expiry,price\nAB270219C00100000,2027-01-15,2027-03-19,1", "--ignore"},
@@ -52,6 +54,19 @@ TEST(BookEvidence, RowsWhoseSourcesDisagreeAreInconsistent) {
     EXPECT_THAT(output.counts.examples.at(0).reason, HasSubstr(flag));
     expect_to_stand_alone(output);
   }
+}
+
+TEST(BookEvidence, AContractOfAnotherMarketDoesNotTakeTheFirstOnesTerms) {
+  const Output output = value("price --spot 100 --rate 5% --vol 0.2 --date 2027-01-15",
+                              "symbol\nBTC-19FEB27-100-P\nAB270219P00100000");
+  EXPECT_THAT(output.texts("status"), testing::ElementsAre("ok", "inconsistent"));
+  expect_to_stand_alone(output);
+}
+
+TEST(BookEvidence, DaysMayCountToTheSaturdayAfterAnOldGoodFriday) {
+  const LoadedBook book = read("price --rate 0 --vol 0.2",
+                               "symbol,spot,date,days\nAB080322C00100000,100,2008-02-21,30");
+  EXPECT_THAT(book.rows.errors, IsEmpty());
 }
 
 TEST(BookEvidence, AFlagIsObeyedWithAWarning) {

@@ -107,9 +107,11 @@ void check_duration_against_dates(const Schema& schema, Checks& checks) {
     const double allowed = field == Field::time ? 1.1 + 0.015 * days_apart(row) : 1.1;
     const double excess = row.duration() * days_a_year - days_apart(row);
     // They also count from a download's day, and to the Saturday after an old Good Friday.
-    const bool is_moved =
-        row.last_close() || (excess > 0 && excess < 2.1 &&
-                             std::chrono::weekday(day_of(row.expiry())) == std::chrono::Thursday);
+    const auto precedes_saturday = [&] {
+      const auto day = day_of(row.expiry());
+      return row.schema().market.last_day_of(day + std::chrono::days(2)) == day;
+    };
+    const bool is_moved = row.last_close() || (excess > 0 && excess < 2.1 && precedes_saturday());
     return std::abs(excess) > allowed && !is_moved;
   };
   const auto describe = [=](CellReader& row) {
@@ -137,6 +139,18 @@ void check_against_symbols(const Schema& schema, Checks& checks) {
     };
     checks.push_back({"symbol", severity_for(schema, field), is_suspect, describe});
   };
+  // A book has one market's hours, style and unit of quotes.
+  if (schema.has(Field::symbol) &&
+      (schema.has(Field::date) || !schema.has(Field::style) || schema.premium_in_coin)) {
+    const auto is_foreign = [](CellReader& row, Table) {
+      return row.symbol() && row.symbol()->market->name != row.schema().market.name;
+    };
+    const auto describe = [](CellReader& row) {
+      return cite(row, Field::symbol) +
+             " is of another market than the first contract; split the book by market";
+    };
+    checks.push_back({"market", Severity::inconsistent, is_foreign, describe});
+  }
   using Symbol = const ContractSymbol&;
   add(Field::type,
       [](CellReader&, Table table, Symbol symbol) { return table.type.back() != symbol.type; });

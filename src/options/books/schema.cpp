@@ -130,6 +130,7 @@ std::vector<SourceReading> readings_of(const Schema& schema) {
   readings.push_back(
       {"(numbers)", "",
        schema.decimal_mark == DecimalMark::point ? "decimal points" : "decimal commas"});
+  if (schema.premium_in_coin) readings.push_back({"(quotes)", "", "in coin"});
   if (schema.date_order)
     readings.push_back(
         {"(dates)", "", schema.date_order == DateOrder::day_first ? "day first" : "month first"});
