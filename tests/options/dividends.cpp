@@ -35,19 +35,37 @@ TEST_F(Dividends, OneAtExpiryMovesAEuropeanStrike) {
   }
 }
 
+TEST_F(Dividends, APutIsExercisedOnceItsShareHasPaidAllThatItIsWorth) {
+  const Options options{put,
+                        100,
+                        100,
+                        1,
+                        0.05,
+                        0,
+                        false,
+                        ExerciseStyle::american,
+                        DividendSchedule{{0.1, 50}, {0.2, 49}, {0.3, 0.9}}};
+  const std::vector<double> vols{0.3};
+  std::vector<double> prices{one(options, vols[0])};
+  const Verdict verdict = verify_valuation(1, options, vols, {.price = prices});
+  EXPECT_TRUE(verdict.passed()) << verdict.worst;
+}
+
 TEST_F(Dividends, RowsOfEveryKindShareACallAndKeepTheirOwnResults) {
   OptionTable table = test_options(Pricer::Job::dividend_price, 21);
-  for (const std::size_t row : {2, 7, 20}) table.schedule[row] = {{0.01, 0}};
+  for (const std::size_t row : {2, 8, 20}) table.schedule[row] = {{0.01, 0}};
   table.vol[4] = 9;
   table.schedule[5] = {{0.01, table.spot[5] * 2}};
   table.strike[6] = -1;
+  table.strike[7] = table.spot[7];
+  table.schedule[7] = {{0.01, table.spot[7] * 0.6}};
   std::vector<double> prices(table.size());
   std::vector<double> puts(table.size());
   std::vector<Status> statuses(table.size());
   pricer.price(table.options(), table.vol, {.price = prices, .put = puts, .status = statuses});
-  EXPECT_EQ(
-      std::vector(&statuses[3], &statuses[7]),
-      std::vector({Status::ok, Status::unsupported, Status::bad_dividend, Status::bad_strike}));
+  EXPECT_EQ(std::vector(&statuses[3], &statuses[8]),
+            std::vector({Status::ok, Status::unsupported, Status::bad_dividend, Status::bad_strike,
+                         Status::unsupported}));
   for (std::size_t row = 0; row < table.size(); ++row) {
     const Option option = option_at(table.options(), row);
     Options alone{option.type, option.spot,     option.strike, option.time,
@@ -95,6 +113,7 @@ struct DividendRange {
   double max_yield = 0;
   double max_amount = 0.015;
   double deviations = 2.5;
+  bool is_uneven = false;
 };
 
 // Many have a dividend within hours of today or of expiry, where grids do worst.
@@ -121,11 +140,12 @@ OptionTable options_in(const DividendRange& range, std::size_t rows, std::uint64
     option.strike = option.spot * std::exp(range.deviations * uniform(-width, width));
     const double period = std::array{1.0 / 12, 0.25, 0.25, 1.0}.at(engine() % 4);
     const double offset = std::min(period, option.time) * any_size(1e-4, 1);
-    const double amount = option.spot * range.max_amount * any_size(0.01, 1);
+    const auto any_amount = [&] { return option.spot * range.max_amount * any_size(0.01, 1); };
+    const double amount = any_amount();
     std::vector<CashDividend> dividends;
     for (double time = engine() % 2 == 0 ? offset : std::fmod(option.time - offset, period);
          time <= option.time; time += period)
-      dividends.push_back({time, amount});
+      dividends.push_back({time, range.is_uneven ? any_amount() : amount});
     option.schedule = DividendSchedule(dividends);
     if (option.pays_cash() && diagnose(option, vol) == Status::ok) table.append(option, vol);
   }
@@ -170,6 +190,7 @@ INSTANTIATE_TEST_SUITE_P(
         DividendRange{.name = "yields", .rate = {-0.02, 0.1}, .max_yield = 0.08},
         DividendRange{.name = "wings", .deviations = 5},
         DividendRange{.name = "large", .time = {0.003, 1}, .max_amount = 0.3},
+        DividendRange{.name = "special", .time = {0.1, 2}, .max_amount = 0.9, .is_uneven = true},
         DividendRange{.name = "quiet", .vol = {1e-3, 0.1}, .max_yield = 0.03, .deviations = 1},
         DividendRange{.name = "brief", .vol = {0.05, 3}, .time = {1e-5, 0.05}, .max_yield = 0.3},
         DividendRange{

@@ -68,9 +68,10 @@ class Integrator {
       const ValueOfSpot after =
           is_certain(period) ? carried_back(period, std::move(value)) : integrated(period, value);
       value = [this, after, amount = events_[period - 1].amount](double spot) {
-        const double held = after(std::max(spot - amount, 0.0));
-        return option_.style == ExerciseStyle::american ? std::max(held, exercise_value(spot))
-                                                        : held;
+        const double left = std::max(spot - amount, 0.0);
+        if (option_.style == ExerciseStyle::european) return after(left);
+        // A put on a share that has little left may be exercised under the lowest node.
+        return std::max({after(left), exercise_value(left), exercise_value(spot)});
       };
     }
     if (!is_certain(0)) return curve_of(integrated(0, value));
@@ -117,7 +118,7 @@ class Integrator {
         if (each == period) break;
         spot *= std::exp(drift_ * length_of(each));
         const double amount = events_[each].amount;
-        spot = std::max(spot - amount, std::min({spot, amount / 50, option_.strike / 50}));
+        spot = std::max(spot - amount, std::min({spot, amount / 50, option_.strike / 5000}));
       }
       return std::log(spot);
     };

@@ -9,6 +9,8 @@
 // A narrower grid's differences would be mostly rounding error.
 #define MIN_GRID_WIDTH 2e-4
 #define STENCIL 6
+// A share that falls under a dividend this small bends its option's value too little to matter.
+#define SMALL_CASH 0.01
 // A dividend in this last part of an American call's life leaves two corners closer than a whole
 // grid's nodes. So that part is then solved on grids that reach only a little way from the strike.
 #define ENDGAME (1.0 / 64)
@@ -91,7 +93,7 @@ typedef struct {
 
 // Spans the spots that are in reach at `time`, after the first `payments` of the schedule. In the
 // endgame, that is only up to `late_cash` and a few deviations from the strike.
-INLINE mesh mesh_at(contract c, int payments, reals time, reals late_cash) {
+INLINE mesh mesh_at(contract c, int payments, reals time, reals least_cash, reals late_cash) {
   reals low = c.low_spot, high = c.high_spot, before = 0;
   _Pragma("unroll 1") for (int index = 0; index <= payments; ++index) {
     payment paid = {time, (reals)(0), time == time};
@@ -102,8 +104,8 @@ INLINE mesh mesh_at(contract c, int payments, reals time, reals late_cash) {
     const reals reach = REACH * c.vol * (sqrt(now) - sqrt(before));
     low *= exponential(drift - reach);
     high *= exponential(drift + reach);
-    // Far under the dividend and the strike, values are on a line.
-    low = greater(low - amount, lesser(low, 0.125 * lesser(amount, 1.0)));
+    // Far under the strike and every dividend that matters, values are on a line.
+    low = greater(low - amount, lesser(low, 0.125 * lesser(amount, least_cash)));
     high = greater(high - amount, low);
     before = now;
   }

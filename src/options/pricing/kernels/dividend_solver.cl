@@ -1,5 +1,13 @@
 // Takes a grid from expiry back to today, through each ex-date.
 
+// Where a gain changes sign between two nodes, they misjudge the area under its positive part's
+// corner, by Euler and Maclaurin's first term. This is the first node's share of making that up.
+INLINE reals corner_share(reals gain, reals other) {
+  const masks crosses = (gain > 0) != (other > 0);
+  const reals part = crosses ? gain / (gain - other) : 1.0;
+  return 0.5 * fabs(gain - other) * (part * (part - 1) + 1.0 / 6) * (1 - part);
+}
+
 // Fills `before` with the values that holding has just before a payment. Past the ends of a grid
 // they are on a line, but a share cannot pay more than it is worth.
 INLINE void hold_through(contract c, payment paid, grid after, grid before) {
@@ -9,7 +17,7 @@ INLINE void hold_through(contract c, payment paid, grid after, grid before) {
   const reals worthless_put = c.american ? greater(discount, 1.0) : discount;
   const reals last = after.at.first * exp_minus_product(after.at.step, 1 - CELLS);
   const reals low = lesser(after.at.first, last), high = greater(after.at.first, last);
-  const reals ratio = exponential(before.at.step);
+  const reals ratio = exponential(before.at.step), per_ratio = 1.0 / ratio;
   SHARED const reals* values = after.values->nodes;
   const reals first_slope = (values[1] - values[0]) * s.per_gap[1][0] / after.at.first;
   const reals last_slope =
@@ -17,23 +25,22 @@ INLINE void hold_through(contract c, payment paid, grid after, grid before) {
   reals spot = before.at.first * exp_minus_product(before.at.step, -FIRST_NODE);
   _Pragma("unroll 1") for (int node = FIRST_NODE; node < FIRST_NODE + OWN_NODES;
                            ++node, spot *= ratio) {
-    const reals left = positive_part(spot - paid.amount);
+    // A put has a corner where nothing is left. The node under it takes the slope from the next.
+    const reals own = spot - paid.amount, next = fma(spot, ratio, -paid.amount);
+    const reals left = positive_part((own > 0) | (c.sign > 0) ? own : next);
     const reals inside = lesser(greater(left, low), high);
     const reals place = logarithm(inside, after.at.first) * s.per_step;
     const reals value = fma(left - inside, place < 1 ? first_slope : last_slope,
                             interpolate_grid(after, &s, inside, place, 0.0).value);
-    const reals put = (c.american & (left < low)) ? greater(value, 1 - left) : value;
-    before.values->nodes[node] =
-        c.sign > 0 ? value : (left > 0 ? lesser(put, worthless_put) : worthless_put);
+    const reals put =
+        lesser((c.american & (left < low)) ? greater(value, 1 - left) : value, worthless_put);
+    reals held = c.sign > 0 ? value : (own > 0 ? put : worthless_put);
+    const reals other = own > 0 ? fma(spot, per_ratio, -paid.amount) : next;
+    const masks is_corner = (c.sign < 0) & ((own > 0) != (other > 0));
+    if (ANY(is_corner))
+      held -= is_corner ? (worthless_put - put) / left * corner_share(own, other) : 0.0;
+    before.values->nodes[node] = held;
   }
-}
-
-// Where the gain from exercise changes sign between two nodes, they misjudge the area under the
-// corner, by Euler and Maclaurin's first term. This is the first node's share of making that up.
-INLINE reals corner_share(reals gain, reals other) {
-  const masks crosses = (gain > 0) != (other > 0);
-  const reals part = crosses ? gain / (gain - other) : 1.0;
-  return 0.5 * fabs(gain - other) * (part * (part - 1) + 1.0 / 6) * (1 - part);
 }
 
 // Gives the lanes that are new the values of holding, or of exercise if they may and that is more.
@@ -60,13 +67,14 @@ INLINE void take_best(reals sign, masks is_new, masks may_exercise, SHARED const
 INLINE void solve_grid(contract c, double effort, private grid* g, SHARED workspace* work) {
   const reals endgame = (1 - ENDGAME) * c.time;
   const masks is_american_call = c.american & (c.sign > 0);
-  reals late_cash = 0;
+  reals least_cash = 1, late_cash = 0;
   _Pragma("unroll 1") for (int index = 0; index < c.cash.count; ++index) {
     const payment paid = payment_of(c, index);
+    least_cash = paid.is_paid ? lesser(least_cash, greater(paid.amount, SMALL_CASH)) : least_cash;
     late_cash += (paid.is_paid & is_american_call & (paid.time > endgame)) ? paid.amount : 0.0;
   }
   reals now = c.time;
-  g->at = mesh_at(c, c.cash.count, now, late_cash);
+  g->at = mesh_at(c, c.cash.count, now, least_cash, late_cash);
   // With the strike always just beside a node, the error moves smoothly as Greeks bump the inputs.
   const reals to_strike = logarithm(1.0, g->at.first) / g->at.step;
   g->at.first *= exponential((to_strike - rint(to_strike) - 0.1) * g->at.step);
@@ -96,7 +104,7 @@ INLINE void solve_grid(contract c, double effort, private grid* g, SHARED worksp
     if (!ANY(is_new)) continue;
     paid.time = now = is_new ? paid.time : now;
     late_cash = widens ? 0.0 : late_cash;
-    const grid before = {mesh_at(c, ahead, now, late_cash), &work->held};
+    const grid before = {mesh_at(c, ahead, now, least_cash, late_cash), &work->held};
     hold_through(c, paid, *g, before);
     g->at.first = is_new ? before.at.first : g->at.first;
     g->at.step = is_new ? before.at.step : g->at.step;

@@ -141,8 +141,7 @@ INLINE void step_back(contract c, spacing s, reals duration, reals first_spot, m
 INLINE void march_back(contract c, reals duration, reals steps, private grid* g,
                        SHARED workspace* work) {
 #if TEAM == 1
- private
-  reals* values = g->values->nodes;
+  SHARED reals* values = g->values->nodes;
 #else
   reals values[OWN_NODES];
   EACH_OWN_NODE(node) values[node] = g->values->nodes[FIRST_NODE + node];
