@@ -24,11 +24,12 @@ NAMES = ["type", "spot", "strike", "time", "rate", "dividend", "vol", "quantity"
 
 
 def positions(count: int) -> list[list[float]]:
-    """Like listed options: within two deviations of the money, and from a month to two years."""
+    """Like listed options: within two deviations of the money, and most of them short-dated."""
     draw = random.Random(1)
     rows = []
     for _ in range(count):
-        spot, time, vol = draw.uniform(10, 500), draw.uniform(0.1, 2), draw.uniform(0.15, 0.6)
+        spot, vol = draw.uniform(10, 500), draw.uniform(0.15, 0.6)
+        time = math.exp(draw.uniform(math.log(10 / 365), math.log(2)))
         strike = spot * math.exp(draw.uniform(-2, 2) * vol * math.sqrt(time))
         rates = draw.uniform(0.01, 0.05), draw.uniform(0.002, 0.04)
         numbers = [round(each, 4) for each in (spot, strike, time, *rates, vol)]

@@ -89,7 +89,7 @@ ATTRIBUTES kernel void value_positions(uint slices, uint spots, uint tile, uint 
     const reals quantity = valid ? held.quantity : (reals)(NAN);
 #if IN_SERIES
     if (has_series && !ANY(!(SERIES_REACH * spread >= radius))) {
-      add_to_series(&series, shocked_market(m, middle), vol, quantity, radius);
+      add_to_series(&series, shocked_market(m, middle), spread, quantity, radius);
       continue;
     }
 #elif AMERICAN

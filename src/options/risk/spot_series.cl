@@ -12,11 +12,12 @@ typedef struct {
 } spot_series;
 
 // `m` is the market at the middle shock, and `radius` the distance from it to either end.
-INLINE void add_to_series(spot_series* series, market m, reals vol, reals quantity, double radius) {
-  const reals root_time = sqrt(m.time), spread = vol * root_time, reach = radius / spread;
+INLINE void add_to_series(spot_series* series, market m, reals spread, reals quantity,
+                          double radius) {
+  const reals reach = radius / spread;
   const time_value_parts parts = time_value_of(m, spread);
   const reals price = parts.value + intrinsic_value(m, m.sign);
-  const reals delta = european_greeks(m, vol, root_time, parts, price, false).delta;
+  const reals delta = european_delta(m, spread, parts);
   series->value = fma(quantity, price, series->value);
   series->slope = fma(quantity, radius * delta * m.spot, series->slope);
   // V'' - V' is a bell curve, whose terms follow Hermite's recurrence.

@@ -112,9 +112,18 @@ class SortedPositions {
   }
 
  private:
-  // Neighbouring lanes wait for each other, so those with grids should be alike.
+  // A vector costs as much as its dearest lane, so neighbours should be alike.
   void sort(Model model, std::vector<std::size_t>& rows) const {
-    if (model == Model::dividends) {
+    if (model == Model::european) {
+      // Only options with enough variance share a series in the spot.
+      std::map<int, std::vector<std::size_t>> by_variance;
+      for (const std::size_t row : rows) {
+        const double vol = positions_.vol[row];
+        by_variance[std::ilogb(vol * vol * positions_.options.time[row])].push_back(row);
+      }
+      rows.clear();
+      for (const auto& [power, alike] : by_variance) append(rows, alike);
+    } else if (model == Model::dividends) {
       std::ranges::stable_sort(rows, {}, [&](std::size_t row) {
         const auto paid =
             positions_.options.cash_dividends[row].until(positions_.options.time[row]);

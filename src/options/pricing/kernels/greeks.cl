@@ -18,6 +18,15 @@ typedef struct {
 #define GREEK_OUTPUTS
 #endif
 
+// Derivatives by the spot start from shares of it, which do not underflow when it is tiny.
+INLINE reals european_delta(market m, reals spread, time_value_parts parts) {
+  const reals d1 = fma(spread, (reals)(0.5), m.moneyness < 0 ? -parts.distance : parts.distance);
+  const reals per_spot = 1.0 / m.spot;
+  const reals tail =
+      m.low * per_spot * parts.gauss * (m.moneyness < 0 ? parts.tail.near : parts.tail.far);
+  return m.sign * (m.sign * d1 > 0 ? m.discounted_spot * per_spot - tail : tail);
+}
+
 INLINE greek_values european_greeks(market m, reals vol, reals root_time, time_value_parts parts,
                                     reals price, bool on_forward) {
   const reals spread = vol * root_time;
@@ -25,19 +34,15 @@ INLINE greek_values european_greeks(market m, reals vol, reals root_time, time_v
   const reals centre = m.moneyness < 0 ? -parts.distance : parts.distance;
   const reals d1 = fma(spread, (reals)(0.5), centre);
   const reals d2 = fma(spread, (reals)(-0.5), centre);
-  // Derivatives by the spot start from shares of it, which do not underflow when it is tiny.
   const reals per_spot = 1.0 / m.spot;
-  const reals bell_share = m.low * per_spot * parts.gauss;
-  const reals spot_tail = bell_share * (m.moneyness < 0 ? parts.tail.near : parts.tail.far);
   const reals strike_tail = parts.bell * (m.moneyness < 0 ? parts.tail.far : parts.tail.near);
-  const reals shares =
-      m.sign * (m.sign * d1 > 0 ? m.discounted_spot * per_spot - spot_tail : spot_tail);
+  const reals shares = european_delta(m, spread, parts);
   const reals spot_leg = shares * m.spot;
   const reals strike_leg =
       m.sign * (m.sign * d2 > 0 ? m.discounted_strike - strike_tail : strike_tail);
 
   // Terms that would be infinite, at the money with no spread, are left out.
-  const reals density = bell_share * DENSITY_AT_ZERO;
+  const reals density = m.low * per_spot * parts.gauss * DENSITY_AT_ZERO;
   const masks smooth = (spread > 0) & (density > 0);
   // In two steps, because 1 / spread may overflow.
   const reals per_large_spread = 1.0 / (spread * 0x1p60);
