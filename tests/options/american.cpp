@@ -1,4 +1,5 @@
 #include "options/pricer_fixture.hpp"
+#include "options/pricing/dividend_quadrature.hpp"
 #include "options/pricing/reference.hpp"
 #include "options/pricing/samples.hpp"
 
@@ -130,6 +131,12 @@ TEST_F(American, PricesAndVolsKeepTheirBoundsAtTheEdgesOfTheRange) {
   verdict += verify_implied_vols(table.options(), prices, {vols, statuses});
   EXPECT_TRUE(verdict.passed()) << verdict.worst;
   EXPECT_EQ(verdict.set_aside, 0);
+}
+
+TEST_F(American, TheReferenceFollowsAPremiumThatANegativeDividendCarriesFar) {
+  const Option far{put, 2e7, 100, 1, 4e-5, -5.8, false, ExerciseStyle::american};
+  const BoundedValue found = reference_valuation(far, 3.9, Derivatives::none).price;
+  EXPECT_NEAR(static_cast<double>(found.value), integrate_dividends(far, 3.9, 128).value, 1e-5);
 }
 
 TEST_F(American, AskingForGreeksDoesNotChangeAPrice) {

@@ -89,8 +89,10 @@ class FrontFixing {
   double reach() const {
     const double spreads = 7 * option_.spread * std::sqrt(time_);
     const double away = -option_.sign * drift_;
-    return away > 0 ? 1 / std::hypot(1 / spreads, away / (24 * diffusion_))
-                    : spreads - away * time_;
+    if (away <= 0) return spreads - away * time_;
+    // A negative rate makes the premium grow, so it dies away more slowly.
+    const double length = 24 * diffusion_ / away * (1 - std::min(option_.rate, 0.0));
+    return 1 / std::hypot(1 / spreads, 1 / length);
   }
 
   // Solves the level for a boundary at `depth`. Returns how far the price's slope there is from the
