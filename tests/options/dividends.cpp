@@ -44,10 +44,24 @@ TEST_F(Dividends, APutIsExercisedOnceItsShareHasPaidAllThatItIsWorth) {
                         0,
                         false,
                         ExerciseStyle::american,
-                        DividendSchedule{{0.1, 50}, {0.2, 49}, {0.3, 0.9}}};
-  const std::vector<double> vols{0.3};
-  std::vector<double> prices{one(options, vols[0])};
-  const Verdict verdict = verify_valuation(1, options, vols, {.price = prices});
+                        DividendSchedule{{0.1, 49.5}, {0.2, 49.5}, {0.3, 0.9}}};
+  std::vector<double> prices{one(options, 0.3)};
+  const Verdict verdict = verify_valuation(1, options, 0.3, {.price = prices});
+  EXPECT_TRUE(verdict.passed()) << verdict.worst;
+}
+
+TEST_F(Dividends, ACallWithANegativeYieldIsHeldThroughALateDividendIfItIsDeep) {
+  const Options options{call,
+                        1200,
+                        100,
+                        1,
+                        0.05,
+                        -0.05,
+                        false,
+                        ExerciseStyle::american,
+                        DividendSchedule{{0.99, 0.4}}};
+  std::vector<double> prices{one(options, 0.4)};
+  const Verdict verdict = verify_valuation(1, options, 0.4, {.price = prices});
   EXPECT_TRUE(verdict.passed()) << verdict.worst;
 }
 
@@ -188,6 +202,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         DividendRange{"usual"},
         DividendRange{.name = "yields", .rate = {-0.02, 0.1}, .max_yield = 0.08},
+        DividendRange{.name = "negative", .time = {0.1, 2}, .max_yield = -0.1, .deviations = 6},
         DividendRange{.name = "wings", .deviations = 5},
         DividendRange{.name = "large", .time = {0.003, 1}, .max_amount = 0.3},
         DividendRange{.name = "special", .time = {0.1, 2}, .max_amount = 0.9, .is_uneven = true},

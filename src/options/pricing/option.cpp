@@ -65,8 +65,7 @@ Status diagnose_cash(const Option& option, double spread) {
                          option.strike <= bounds::largest_cash_moneyness * option.spot;
   if (!supported) return Status::unsupported;
   if (!(option.cash_value() < option.spot)) return Status::bad_dividend;
-  const double largest = std::max(bounds::largest_cash_of_spot * option.spot,
-                                  bounds::largest_cash_of_strike * option.strike);
+  const double largest = bounds::largest_cash_amount * option.strike;
   const auto is_small = [&](const CashDividend& each) { return each.amount <= largest; };
   return std::ranges::all_of(option.cash_dividends(), is_small) ? Status::ok : Status::unsupported;
 }

@@ -67,12 +67,19 @@ INLINE void take_best(reals sign, masks is_new, masks may_exercise, SHARED const
 INLINE void solve_grid(contract c, double effort, private grid* g, SHARED workspace* work) {
   const reals endgame = (1 - ENDGAME) * c.time;
   const masks is_american_call = c.american & (c.sign > 0);
+  // A yield under 0 makes holding pay again at high spots. A narrow grid would miss that corner.
+  const reals high_growth = -c.dividend * c.high_spot *
+                            exponential(fma(REACH * c.vol, sqrt(c.time), log_drift(c) * c.time));
+  masks holds_when_high = 0;
   reals least_cash = 1, late_cash = 0;
   _Pragma("unroll 1") for (int index = 0; index < c.cash.count; ++index) {
     const payment paid = payment_of(c, index);
     least_cash = paid.is_paid ? lesser(least_cash, greater(paid.amount, SMALL_CASH)) : least_cash;
-    late_cash += (paid.is_paid & is_american_call & (paid.time > endgame)) ? paid.amount : 0.0;
+    const masks is_late = paid.is_paid & is_american_call & (paid.time > endgame);
+    late_cash += is_late ? paid.amount : 0.0;
+    holds_when_high |= is_late & (high_growth * (c.time - paid.time) > paid.amount);
   }
+  late_cash = holds_when_high ? 0.0 : late_cash;
   reals now = c.time;
   g->at = mesh_at(c, c.cash.count, now, least_cash, late_cash);
   // With the strike always just beside a node, the error moves smoothly as Greeks bump the inputs.
