@@ -35,6 +35,36 @@ TEST_F(Dividends, OneAtExpiryMovesAEuropeanStrike) {
   }
 }
 
+TEST_F(Dividends, OneJustBeforeExpiryLeavesVolgaSmooth) {
+  for (const double vol : {0.55, 0.6, 0.63, 0.7}) {
+    const Options paying{
+        .spot = 80, .strike = 100, .time = 0.75, .cash_dividends = DividendSchedule{{0.7499, 48}}};
+    const double moved = one({call, 80, 148, 0.75}, vol, &Valuation::volga);
+    EXPECT_NEAR(one(paying, vol, &Valuation::volga), moved, 0.01 * moved) << vol;
+  }
+}
+
+TEST_F(Dividends, TheBoundHoldsAcrossAnExerciseBoundary) {
+  const std::vector<double> spots{40, 41, 42, 43, 44, 45, 46, 47, 48};
+  for (const double first : {1e-4, 1.2}) {
+    const Options options{put,
+                          spots,
+                          100,
+                          2,
+                          0.1,
+                          0,
+                          false,
+                          ExerciseStyle::american,
+                          DividendSchedule{{first, 0.1}, {1.9, 0.1}}};
+    std::vector<double> prices = column(spots.size(), options, 0.65);
+    const Verdict verdict = verify_valuation(spots.size(), options, 0.65, {.price = prices});
+    EXPECT_TRUE(verdict.passed()) << verdict.worst;
+    if (first < 1) continue;
+    EXPECT_EQ(prices.front(), 60);
+    EXPECT_GT(prices.back(), 52.01);
+  }
+}
+
 TEST_F(Dividends, APutIsExercisedOnceItsShareHasPaidAllThatItIsWorth) {
   const Options options{put,
                         100,
@@ -117,6 +147,18 @@ TEST_F(Dividends, AQuoteWithNoVolSaysWhy) {
   EXPECT_NEAR(one(options, vols[4]), 22, 1e-6);
   const Verdict verdict = verify_implied_vols(options, quotes, {vols, statuses});
   EXPECT_TRUE(verdict.passed()) << verdict.worst;
+}
+
+TEST_F(Dividends, ACallWithTwoBoundariesHasNoPriceAndNoVol) {
+  const Options options{
+      call, 100, 80, 1, -0.05, -0.01, false, ExerciseStyle::american, DividendSchedule{{0.1, 1}}};
+  std::vector<double> results(1);
+  std::vector<Status> statuses(1);
+  pricer.price(options, 0.3, {.price = results, .status = statuses});
+  EXPECT_EQ(statuses[0], Status::two_boundaries);
+  pricer.implied_vol(options, 25, {results, statuses});
+  EXPECT_EQ(statuses[0], Status::two_boundaries);
+  EXPECT_TRUE(verify_implied_vols(options, 25, {results, statuses}).passed());
 }
 
 struct DividendRange {
@@ -202,7 +244,11 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         DividendRange{"usual"},
         DividendRange{.name = "yields", .rate = {-0.02, 0.1}, .max_yield = 0.08},
-        DividendRange{.name = "negative", .time = {0.1, 2}, .max_yield = -0.1, .deviations = 6},
+        DividendRange{.name = "negative",
+                      .time = {0.1, 2},
+                      .rate = {-0.05, 0.1},
+                      .max_yield = -0.1,
+                      .deviations = 6},
         DividendRange{.name = "wings", .deviations = 5},
         DividendRange{.name = "large", .time = {0.003, 1}, .max_amount = 0.3},
         DividendRange{.name = "special", .time = {0.1, 2}, .max_amount = 0.9, .is_uneven = true},

@@ -58,8 +58,12 @@ class Integrator {
     const auto paid = option.cash_dividends();
     events_.assign(paid.begin(), paid.end());
     events_.push_back({option.time, 0});
-    // An empty payment soon after today gives the spot's neighbourhood finer nodes.
-    if (exercises_any_time_) events_.insert(events_.begin(), {events_.front().time / 32, 0});
+    if (!exercises_any_time_) return;
+    // Empty payments soon after today give the spot's neighbourhood finer nodes.
+    const double first = events_.front().time;
+    if (first < option.time / 32) events_.push_back({option.time / 32, 0});
+    events_.push_back({first / 32, 0});
+    std::ranges::stable_sort(events_, {}, &CashDividend::time);
   }
 
   SpotCurve run() const {

@@ -64,6 +64,9 @@ Status diagnose_cash(const Option& option, double spread) {
                          option.spot <= bounds::largest_cash_moneyness * option.strike &&
                          option.strike <= bounds::largest_cash_moneyness * option.spot;
   if (!supported) return Status::unsupported;
+  // Its upper boundary may be many strikes away, where the grid is too coarse for the bound.
+  if (option.type == OptionType::call && may_pay_early(option) && option.dividend < 0)
+    return Status::two_boundaries;
   if (!(option.cash_value() < option.spot)) return Status::bad_dividend;
   const double largest = bounds::largest_cash_amount * option.strike;
   const auto is_small = [&](const CashDividend& each) { return each.amount <= largest; };

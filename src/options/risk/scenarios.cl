@@ -37,7 +37,8 @@ INLINE reals spot_window(contract c) {
   }
   const reals spread = c.vol * sqrt(c.time);
   const reals carry = greater(fabs(c.rate), fabs(c.dividend)) * c.time;
-  const reals difficulty = greater(greater(spread, carry * (1 / USUAL_CASH_CARRY)), 0.01);
+  const reals of_carry = greater(carry, 5 * exercise_carry(c)) * (1 / USUAL_CASH_CARRY);
+  const reals difficulty = greater(greater(spread, of_carry), 0.01);
   const reals deviations = greater(2.4 * REACH / sqrt(difficulty) - 2 * REACH, 1.5);
   const reals width = greater(lesser(16 * c.vol * sqrt(first), deviations * spread), 0.002);
   return c.time > 0 ? exponential(width) : 1e100;

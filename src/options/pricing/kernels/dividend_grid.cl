@@ -15,6 +15,10 @@
 // grid's nodes. So that part is then solved on grids that reach only a little way from the strike.
 #define ENDGAME (1.0 / 64)
 #define ENDGAME_REACH 2.0
+// Beside an exercise boundary, the error grows with the carry and jumps from node to node. So past
+// this carry, the first part of a life has its own fine grid, which smooths that out.
+#define OPENING (1.0 / 32)
+#define OPENING_CARRY 0.03
 
 // Rows of `count` dividends, each a time and an amount, in order. Amounts of 0 pad a row.
 typedef struct {
@@ -51,6 +55,13 @@ INLINE payment payment_of(contract c, int index) {
 }
 
 INLINE reals log_drift(contract c) { return c.rate - c.dividend - 0.5 * c.vol * c.vol; }
+
+// What exercise earns over the option's life, at most, for each unit of the strike.
+INLINE reals exercise_carry(contract c) {
+  const reals own_rate = c.sign > 0 ? c.dividend : c.rate;
+  return c.american ? positive_part(greater(own_rate, c.sign * (c.dividend - c.rate))) * c.time
+                    : 0.0;
+}
 
 // Node i is at the spot `first` exp(i step). Exercise is at the low nodes, so a call's step is
 // negative.
@@ -119,6 +130,14 @@ INLINE mesh mesh_at(contract c, int payments, reals time, reals least_cash, real
   mesh at;
   at.first = c.sign > 0 ? high * (1 + 0.5 * MIN_GRID_WIDTH) : low * (1 - 0.5 * MIN_GRID_WIDTH);
   at.step = -c.sign * width * (1.0 / (CELLS - 1));
+  return at;
+}
+
+// Moves a mesh so that `corner` is `part` of a step past a node. The corner's error then moves
+// smoothly as Greeks bump the inputs.
+INLINE mesh aligned(mesh at, reals corner, double part) {
+  const reals place = logarithm(corner, at.first) / at.step;
+  at.first *= exponential((place - rint(place) - part) * at.step);
   return at;
 }
 

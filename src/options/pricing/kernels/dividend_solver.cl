@@ -63,28 +63,44 @@ INLINE void take_best(reals sign, masks is_new, masks may_exercise, SHARED const
   }
 }
 
+// An American call's dividends in the endgame, or 0 if it is not to have narrow grids there.
+INLINE reals late_cash_of(contract c) {
+  const reals spread = greater(c.vol * sqrt(c.time), 1e-9);
+  masks narrows = c.american & (c.sign > 0);
+  reals sum = 0;
+  _Pragma("unroll 1") for (int index = 0; index < c.cash.count; ++index) {
+    const payment paid = payment_of(c, index);
+    const masks is_late = paid.is_paid & (paid.time > (1 - ENDGAME) * c.time);
+    sum += is_late ? paid.amount : 0.0;
+    // A yield under 0 makes holding pay again above some spot. A narrow grid would miss that gain.
+    const reals left = c.time - paid.time, gain = greater(-c.dividend * left, 1e-30);
+    const reals corner = greater(paid.amount - c.rate * left, gain) / gain;
+    const reals away = (logarithm(corner, c.high_spot) - log_drift(c) * c.time) / spread - spread;
+    const reals deviations = lesser(positive_part(away), 10.0);
+    const reals missed = gain * c.high_spot * exp_minus_product(0.5 * deviations, deviations);
+    narrows &= !(is_late & (missed > 0.25 * CASH_BOUND));
+  }
+  return narrows ? sum : 0.0;
+}
+
+INLINE reals least_cash_of(contract c) {
+  reals least = 1;
+  _Pragma("unroll 1") for (int index = 0; index < c.cash.count; ++index) {
+    const payment paid = payment_of(c, index);
+    least = paid.is_paid ? lesser(least, paid.amount) : least;
+  }
+  return greater(least, SMALL_CASH);
+}
+
 // Finds today's values. `effort` is the number of time steps if there is no dividend.
 INLINE void solve_grid(contract c, double effort, private grid* g, SHARED workspace* work) {
   const reals endgame = (1 - ENDGAME) * c.time;
-  const masks is_american_call = c.american & (c.sign > 0);
-  // A yield under 0 makes holding pay again at high spots. A narrow grid would miss that corner.
-  const reals high_growth = -c.dividend * c.high_spot *
-                            exponential(fma(REACH * c.vol, sqrt(c.time), log_drift(c) * c.time));
-  masks holds_when_high = 0;
-  reals least_cash = 1, late_cash = 0;
-  _Pragma("unroll 1") for (int index = 0; index < c.cash.count; ++index) {
-    const payment paid = payment_of(c, index);
-    least_cash = paid.is_paid ? lesser(least_cash, greater(paid.amount, SMALL_CASH)) : least_cash;
-    const masks is_late = paid.is_paid & is_american_call & (paid.time > endgame);
-    late_cash += is_late ? paid.amount : 0.0;
-    holds_when_high |= is_late & (high_growth * (c.time - paid.time) > paid.amount);
-  }
-  late_cash = holds_when_high ? 0.0 : late_cash;
+  const reals opening = (exercise_carry(c) > OPENING_CARRY ? OPENING : (reals)(1)) * c.time;
+  const reals least_cash = least_cash_of(c);
+  reals late_cash = late_cash_of(c);
   reals now = c.time;
-  g->at = mesh_at(c, c.cash.count, now, least_cash, late_cash);
-  // With the strike always just beside a node, the error moves smoothly as Greeks bump the inputs.
-  const reals to_strike = logarithm(1.0, g->at.first) / g->at.step;
-  g->at.first *= exponential((to_strike - rint(to_strike) - 0.1) * g->at.step);
+  reals corner = 1;
+  g->at = aligned(mesh_at(c, c.cash.count, now, least_cash, late_cash), corner, 0.1);
   _Pragma("unroll 1") for (int node = 0; node < OWN_NODES; ++node)
       work->held.nodes[FIRST_NODE + node] = 0;
   masks is_new = now == now, may_exercise = is_new;
@@ -93,10 +109,11 @@ INLINE void solve_grid(contract c, double effort, private grid* g, SHARED worksp
     if (ANY(is_new)) take_best(c.sign, is_new, may_exercise, work->held.nodes, *g);
     payment paid = {(reals)(0), (reals)(0), now == now};
     if (ahead > 0) paid = payment_of(c, ahead - 1);
-    // The endgame's start is like a payment of nothing.
-    const masks widens = paid.is_paid & (late_cash > 0) & (paid.time <= endgame);
-    const payment nothing = {endgame, (reals)(0), widens};
-    if (ANY(widens)) {
+    // The endgame's start and the opening's end are like payments of nothing.
+    const reals pause = late_cash > 0 ? endgame : (now > opening ? opening : -1.0);
+    const masks pauses = paid.is_paid & (paid.time <= pause);
+    const payment nothing = {pause, (reals)(0), pauses};
+    if (ANY(pauses)) {
       paid = nothing;
     } else {
       --ahead;
@@ -106,12 +123,15 @@ INLINE void solve_grid(contract c, double effort, private grid* g, SHARED worksp
         late_cash > 0 ? ENDGAME_REACH * ENDGAME_REACH / (REACH * REACH) * c.time : now;
     march_back(c, duration, duration > 0 ? ceil(effort * sqrt(duration / span)) : 0.0, g, work);
     if (ahead < 0) return;
-    may_exercise = paid.is_paid & (paid.amount > 0) & is_american_call;
+    may_exercise = paid.is_paid & (paid.amount > 0) & c.american & (c.sign > 0);
     is_new = paid.is_paid;
     if (!ANY(is_new)) continue;
     paid.time = now = is_new ? paid.time : now;
-    late_cash = widens ? 0.0 : late_cash;
-    const grid before = {mesh_at(c, ahead, now, least_cash, late_cash), &work->held};
+    late_cash = pauses ? 0.0 : late_cash;
+    // Near expiry, the payoff's corner is still sharp. Euler and Maclaurin's first term is 0 here.
+    corner += is_new ? paid.amount : 0.0;
+    const grid before = {aligned(mesh_at(c, ahead, now, least_cash, late_cash), corner, 0.2113),
+                         &work->held};
     hold_through(c, paid, *g, before);
     g->at.first = is_new ? before.at.first : g->at.first;
     g->at.step = is_new ? before.at.step : g->at.step;

@@ -34,10 +34,8 @@ INLINE reals model_spread(market model, reals excess) {
 
 // It is under the price's bound for a short life, and is relative in the wings.
 INLINE reals price_error(contract c, reals spread, reals min_price, reals excess) {
-  const reals own_rate = c.sign > 0 ? c.dividend : c.rate;
-  const reals gain = greater(own_rate, c.sign * (c.dividend - c.rate));
   const reals exercise_share = min_price > 0 ? 1.0 : lesser(100 * excess / spread, 1.0);
-  const reals of_exercise = c.american ? positive_part(gain) * c.time * exercise_share : 0.0;
+  const reals of_exercise = exercise_carry(c) * exercise_share;
   const reals of_spread =
       lesser(CASH_BOUND * spread * greater(spread, 1.0), fma(excess, (reals)(0.05), 1e-6 * spread));
   return fma(of_exercise, (reals)(CASH_BOUND / USUAL_CASH_CARRY), of_spread);
