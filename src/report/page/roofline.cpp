@@ -13,7 +13,7 @@ namespace {
 // Logarithmic axes: instructions a byte across, and instructions a second up.
 struct Plot {
   static constexpr double left = 70;
-  static constexpr double right = 880;
+  static constexpr double right = 860;  // Leaves room for half the last label.
   static constexpr double top = 20;
   static constexpr double bottom = 370;
   static constexpr int first_decade = -1;
