@@ -2,12 +2,12 @@
 
 #include <clproof/error.hpp>
 #include "core/base/input_file.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/option_error.hpp"
 #include "core/base/patterns.hpp"
 #include "core/base/text.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace clproof {
@@ -89,10 +89,7 @@ void keep_sample(std::vector<CaseInfo>& cases, const std::vector<std::string>& p
 // Equal costs, cut from the cases in order of their batches, so that few programs are built twice.
 std::vector<CaseInfo> shard_of(const std::vector<CaseInfo>& cases, std::size_t shard,
                                std::size_t shards) {
-  std::vector<std::size_t> order(cases.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return cases[a].batch < cases[b].batch; });
+  const std::vector<std::size_t> order = rising_order(cases, &CaseInfo::batch);
   double total = 0;
   for (const CaseInfo& info : cases) total += info.cost;
   std::set<std::size_t> own;

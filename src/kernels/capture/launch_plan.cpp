@@ -1,5 +1,7 @@
 #include "kernels/capture/launch_plan.hpp"
 
+#include "core/base/lists.hpp"
+
 #include <fstream>
 #include <numeric>
 
@@ -18,11 +20,8 @@ struct Span {
 };
 
 std::vector<Span> spans_of(const std::vector<MemoryRecord>& memory) {
-  std::vector<std::size_t> order(memory.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t index) {
-    return std::pair(memory[index].allocation, memory[index].origin);
-  });
+  const std::vector<std::size_t> order = rising_order(
+      memory, [](const MemoryRecord& each) { return std::pair(each.allocation, each.origin); });
   std::vector<Span> spans;
   for (const std::size_t index : order) {
     const MemoryRecord& own = memory[index];

@@ -1,13 +1,12 @@
 #include "options/risk/heat_map.hpp"
 
 #include "core/base/integers.hpp"
+#include "core/base/lists.hpp"
 #include "options/risk/risk_output.hpp"
 #include "options/risk/risk_reference.hpp"
 #include "options/risk/totals.hpp"
 
 #include <fmt/format.h>
-
-#include <numeric>
 
 namespace clproof::options {
 namespace {
@@ -32,12 +31,7 @@ struct Axis {
     return is_days || value == 0 ? fmt::format("{:.4g}", value)
                                  : fmt::format("{:+.4g}%", 100 * value);
   }
-  std::vector<std::size_t> rising() const {
-    std::vector<std::size_t> order(size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return (*values)[index]; });
-    return order;
-  }
+  std::vector<std::size_t> rising() const { return rising_order(*values); }
 };
 
 // Across, up, and from panel to panel. An axis with one value goes last.

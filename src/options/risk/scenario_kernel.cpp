@@ -2,10 +2,9 @@
 
 #include <clproof/error.hpp>
 #include "core/base/integers.hpp"
+#include "core/base/lists.hpp"
 #include "core/runtime/quirks.hpp"
 #include "core/runtime/scratch.hpp"
-
-#include <numeric>
 
 namespace clproof::options {
 namespace {
@@ -164,10 +163,7 @@ DeviceTime ScenarioKernel::add(const Positions& positions, std::span<const std::
   value_.set_argument(7, book);
   value_.set_argument(8, cash);
 
-  std::vector<std::size_t> order(scenarios.spot_shocks.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t index) { return scenarios.spot_shocks[index]; });
+  const std::vector<std::size_t> order = rising_order(scenarios.spot_shocks);
   const std::size_t horizons = scenarios.size() / order.size();
   const std::size_t outputs = job_.outputs();
   const std::size_t records = packed.group_of_record.size();
